@@ -7,9 +7,9 @@ import dev.berth.app.store.DataFolder;
 import dev.berth.app.store.FolderConsoleStore;
 import dev.berth.app.store.LocalFiles;
 import dev.berth.service.failure.InternalFaults;
-import dev.berth.views.model.ConsoleServices;
-import dev.berth.views.model.ConsoleThreads;
-import dev.berth.views.model.FilePicker;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.services.FilePicker;
 import dev.berth.views.shell.ConsoleWindow;
 import dev.berth.views.shell.NativeFilePicker;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ public final class ConsoleLauncher {
                 new ConsoleWindow(stage, outside(environment, new NativeFilePicker(stage), threads), files);
         Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
             String message = InternalFaults.report(fault);
-            Platform.runLater(() -> shell.bench().notice.set(message + " Your text is safe."));
+            Platform.runLater(() -> shell.showNotice(message + " Your text is safe."));
         });
         stage.setOnHidden(hidden -> onClosed.run());
         shell.show();

@@ -95,8 +95,20 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule MODELS_NEED_NO_WINDOW = noClasses()
             .that()
-            .resideInAPackage("dev.berth.views.model")
+            .resideInAnyPackage("dev.berth.views.state..", "dev.berth.views.services", "dev.berth.views.workbench")
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage("javafx.scene..", "javafx.stage..", "javafx.application..");
+
+    /** Views and models get what they use through their constructors. Only the classes that wire the window see all models. */
+    @ArchTest
+    static final ArchRule ONLY_THE_WIRING_KNOWS_THE_WORKBENCH = noClasses()
+            .that()
+            .resideOutsideOfPackage("dev.berth.views.workbench")
+            .and()
+            .haveNameNotMatching(
+                    "dev\\.berth\\.views\\.shell\\.(ConsoleWindow|ToolRegistry|MenuActions|AutomaticLayoutChanges)(\\$.*)?")
+            .should()
+            .dependOnClassesThat()
+            .resideInAPackage("dev.berth.views.workbench");
 }

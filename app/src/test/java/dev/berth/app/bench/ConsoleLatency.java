@@ -2,7 +2,7 @@ package dev.berth.app.bench;
 
 import static dev.berth.app.bench.RealWindow.onFx;
 
-import dev.berth.views.model.BackgroundPlanner;
+import dev.berth.views.state.planning.BackgroundPlanner;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;

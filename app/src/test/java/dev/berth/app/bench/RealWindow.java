@@ -1,10 +1,10 @@
 package dev.berth.app.bench;
 
 import dev.berth.app.ConsoleLauncher;
-import dev.berth.views.model.ConsoleThreads;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.shell.ConsoleWindow;
 import dev.berth.views.shell.NativeFilePicker;
+import dev.berth.views.workbench.Workbench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.berth.app.bench;
 
 import dev.berth.engine.history.Recording;
-import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.LatestOnlyWorker;
+import dev.berth.views.workbench.Workbench;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

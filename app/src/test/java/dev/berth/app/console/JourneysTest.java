@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.views.fleet.FleetLayout;
-import dev.berth.views.model.NodeSummary;
+import dev.berth.views.state.planning.NodeSummary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

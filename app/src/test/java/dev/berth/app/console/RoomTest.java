@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.berth.app.FakeRay;
 import dev.berth.service.live.Connection;
-import dev.berth.views.model.Document;
+import dev.berth.views.state.documents.Document;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,12 +1,13 @@
 package dev.berth.views.autoscaler;
 
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
+import dev.berth.views.widget.TableContext;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;
@@ -21,25 +22,26 @@ public final class AutoscalerView extends AdaptiveSplitPane implements HasHeader
     private static final double FIGURES_WIDTH = 110;
     private static final int MOST_BARS = 100;
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final DataTable<RoundRows.Step> table;
     private final RepaintingCanvas chart = new RepaintingCanvas(this::paint);
     private List<RoundRows.Bar> bars = List.of();
 
-    public AutoscalerView(Workbench bench) {
-        this.bench = bench;
+    public AutoscalerView(PlanContext context, TableContext tables) {
+        this.context = context;
         String empty = "Nothing launches or ends. If work is stuck, Problems says why no node starts for it.";
-        table = new DataTable<>(bench, "autoscaler", RoundRows.COLUMNS, empty);
+        table = new DataTable<>(tables, "autoscaler", RoundRows.COLUMNS, empty);
         table.link(
                 step -> false,
                 step -> {},
-                step -> bench.planning
+                step -> context.planner()
                         .current()
                         .flatMap(result -> result.cluster().type(step.subject()))
-                        .ifPresent(type -> bench.planning.reveal(type.origin().location(), true)));
+                        .ifPresent(
+                                type -> context.planner().reveal(type.origin().location(), true)));
         hold(table, Ui.scrolling(chart), 0.64);
         Runnable refresh = () -> {
-            Optional<ShownPlan> result = bench.planning.current();
+            Optional<ShownPlan> result = context.planner().current();
             table.setRows(result.map(ShownPlan::plan).map(RoundRows::steps).orElse(List.of()));
             bars = result.map(RoundRows::bars).orElse(List.of()).stream()
                     .limit(MOST_BARS)
@@ -47,11 +49,11 @@ public final class AutoscalerView extends AdaptiveSplitPane implements HasHeader
             chart.setPrefHeight((bars.size() + 1.5) * ROW);
             chart.repaint();
         };
-        Ui.follow(this, refresh, bench.planning.result(), bench.dark);
+        Ui.follow(this, refresh, context.planner().result(), context.darkTheme());
     }
 
     private void paint(GraphicsContext g) {
-        Palette palette = Palette.of(bench.dark.get());
+        Palette palette = Palette.of(context.darkTheme().get());
         double width = chart.getWidth() - NAME_WIDTH - FIGURES_WIDTH;
         String heading = bars.isEmpty()
                 ? "No node types. Open a manifest to see its limits."

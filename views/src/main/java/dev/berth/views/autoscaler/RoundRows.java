@@ -5,7 +5,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.AutoscalerRound;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.DataColumn;
 import java.util.ArrayList;
 import java.util.List;

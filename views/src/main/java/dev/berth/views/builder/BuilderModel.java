@@ -20,12 +20,16 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -44,14 +48,27 @@ final class BuilderModel {
      */
     private record Anchor(Document document, int offset, FormEditedMapping typed, String text, String name) {}
 
-    private final Workbench bench;
+    private final PlanContext context;
+    private final OpenDocuments documents;
+    private final OpenProject openProject;
+    private final Dialogs dialogs;
+    private final Consumer<String> notice;
     private final ObjectProperty<@Nullable WorkloadForm> form = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
     private @Nullable Anchor anchor;
     private boolean writing;
 
-    BuilderModel(Workbench bench) {
-        this.bench = bench;
+    BuilderModel(
+            PlanContext context,
+            OpenDocuments documents,
+            OpenProject openProject,
+            Dialogs dialogs,
+            Consumer<String> notice) {
+        this.context = context;
+        this.documents = documents;
+        this.openProject = openProject;
+        this.dialogs = dialogs;
+        this.notice = notice;
     }
 
     /** Null unless a workload is picked that stands in an open file. */
@@ -70,9 +87,9 @@ final class BuilderModel {
             return;
         }
         if (anchor != null
-                && anchor.name.equals(bench.selection.workload())
+                && anchor.name.equals(context.selection().workload())
                 && anchor.text.equals(anchor.document.text().get())
-                && bench.workspace.documents().contains(anchor.document)) {
+                && documents.documents().contains(anchor.document)) {
             return;
         }
         if (!problem.get().isEmpty()) {
@@ -80,7 +97,7 @@ final class BuilderModel {
         }
         anchor = null;
         problem.set("");
-        form.set(bench.selectedOutcome()
+        form.set(context.selectedOutcome()
                 .map(WorkloadOutcome::workload)
                 .flatMap(this::load)
                 .orElse(null));
@@ -89,10 +106,10 @@ final class BuilderModel {
     private Optional<WorkloadForm> load(Workload workload) {
         Origin origin = workload.origin();
         Location at = origin.location();
-        Optional<Document> document = bench.workspace
+        Optional<Document> document = documents
                 .find(at.file())
                 .filter(found -> !found.isReadOnly()
-                        && bench.planning.current().orElseThrow().sources().stream()
+                        && context.planner().current().orElseThrow().sources().stream()
                                 .anyMatch(source -> source.name().equals(found.id())
                                         && source.text().equals(found.text().get())));
         Origin list = origin.parent();
@@ -134,7 +151,7 @@ final class BuilderModel {
                     ? String.valueOf(wanted.get("name"))
                     : place.name;
             if (!name.equals(place.name)
-                    && bench.planning
+                    && context.planner()
                             .outcome(name)
                             .filter(other -> !other.workload().live()
                                     && other.workload().origin().location().start() != place.offset)
@@ -148,7 +165,7 @@ final class BuilderModel {
             // The pick and the text change in turn, and between them a renamed workload is in neither.
             writing = true;
             current.wrote(wanted);
-            bench.selection.pickWorkload(name);
+            context.selection().pickWorkload(name);
             place.document.text().set(text);
         } catch (InputException refused) {
             problem.set(Ui.plain(String.valueOf(refused.getMessage())));
@@ -161,7 +178,7 @@ final class BuilderModel {
         DocumentValue item = DocumentParser.parse(new SourceText("", YamlWriter.inline(wanted, true)))
                 .get(0);
         if (current.inScenario) {
-            WorkloadKinds.read(item, bench.planning.rules(), ProgramReader.UNREAD);
+            WorkloadKinds.read(item, context.planner().rules(), ProgramReader.UNREAD);
         } else {
             ServeKind.deployment(item, null, item.require("name").text(), true);
         }
@@ -181,8 +198,8 @@ final class BuilderModel {
                                     source,
                                     List.of(DocumentEdits.removeItem(FormEditedMapping.at(source, place.offset))))
                             .text());
-            bench.selection.clear();
-            bench.notice.set("Removed " + place.name + ". Undo brings it back.");
+            context.selection().clear();
+            notice.accept("Removed " + place.name + ". Undo brings it back.");
         } catch (InputException refused) {
             problem.set(Ui.plain(String.valueOf(refused.getMessage())));
         }
@@ -190,15 +207,15 @@ final class BuilderModel {
 
     /** Adds an actor to the first open list of workloads, or to a new file, and picks it. */
     void add() {
-        if (bench.planning.refusal().get() != null) {
-            bench.dialogs.ask(
+        if (context.planner().refusal().get() != null) {
+            dialogs.ask(
                     "Mend the text first",
-                    String.valueOf(bench.planning.refusal().get().getMessage()));
+                    String.valueOf(context.planner().refusal().get().getMessage()));
             return;
         }
         String name = IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> "workload-" + number)
-                .filter(each -> bench.workspace.inputs().stream()
+                .filter(each -> documents.inputs().stream()
                         .noneMatch(document -> document.text().get().contains(each)))
                 .findFirst()
                 .orElseThrow();
@@ -207,11 +224,11 @@ final class BuilderModel {
                 .put("kind", "actor")
                 .put("resources", Map.of(Resources.CPU, 1))
                 .map();
-        for (Document document : bench.workspace.inputs()) {
+        for (Document document : documents.inputs()) {
             SourceText source = document.source();
             // In a project, an open file may be a template, a program, or another environment's.
-            if (bench.project.folder().get() != null
-                    && bench.project.toPush().orElse(List.of()).stream()
+            if (openProject.folder().get() != null
+                    && openProject.toPush().orElse(List.of()).stream()
                             .noneMatch(input ->
                                     input.name().equals(source.name()) && !FileType.PYTHON.matches(source.name()))) {
                 continue;
@@ -224,17 +241,17 @@ final class BuilderModel {
             if (list.isPresent()) {
                 TextEdit edit = DocumentEdits.append(list.get(), workload);
                 document.text().set(TextEdit.apply(source, List.of(edit)).text());
-                bench.planning.reveal(source.locate(edit.start(), edit.start()), false);
-                bench.selection.pickWorkload(name);
+                context.planner().reveal(source.locate(edit.start(), edit.start()), false);
+                context.selection().pickWorkload(name);
                 return;
             }
         }
-        bench.workspace.create(
+        documents.create(
                 "workloads.yaml",
                 YamlWriter.document(new MapBuilder()
                         .put("version", ScenarioSchema.VERSION)
                         .put("workloads", List.of(workload))
                         .map()));
-        bench.selection.pickWorkload(name);
+        context.selection().pickWorkload(name);
     }
 }

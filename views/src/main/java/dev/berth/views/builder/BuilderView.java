@@ -3,14 +3,14 @@ package dev.berth.views.builder;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.kind.SnippetFormat;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.wording.Words;
-import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Ui;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -24,7 +24,7 @@ import org.kordamp.ikonli.feather.Feather;
 /** The form of the picked workload. Every change is written into its text at once. */
 public final class BuilderView extends BorderPane {
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final BuilderModel model;
     private final ScrollPane scroll = Ui.scrolling(new Region());
     private final Button add;
@@ -33,16 +33,22 @@ public final class BuilderView extends BorderPane {
     private final Label verdict = Ui.id("builder-verdict", Ui.wrapped(""));
     private @Nullable FormPage page;
 
-    public BuilderView(Workbench bench) {
-        this.bench = bench;
-        model = new BuilderModel(bench);
+    public BuilderView(
+            PlanContext context,
+            OpenDocuments documents,
+            OpenProject openProject,
+            Dialogs dialogs,
+            Consumer<String> notice) {
+        this.context = context;
+        model = new BuilderModel(context, documents, openProject, dialogs, notice);
+        SnippetCopier copier = new SnippetCopier(context, notice);
         add = Ui.id("add-workload", Ui.button("New workload", Feather.PLUS, model::add));
         MenuButton copy = Ui.menu(
                 "Copy as",
-                () -> bench.selectedOutcome().stream()
+                () -> context.selectedOutcome().stream()
                         .flatMap(outcome ->
                                 Arrays.stream(SnippetFormat.values()).filter(form -> form.suits(outcome.workload())))
-                        .map(form -> Ui.item(form.title(), () -> copy(bench, form)))
+                        .map(form -> Ui.item(form.title(), () -> copier.copy(form)))
                         .toList());
         copy.setAccessibleText("Copy the workload as");
         setTop(Ui.styled(Ui.row(add, Ui.spacer(), Ui.id("copy-as", copy)), "bar"));
@@ -58,37 +64,17 @@ public final class BuilderView extends BorderPane {
                     Optional.ofNullable(page).ifPresent(FormPage::count);
                     showVerdict();
                 },
-                bench.planning.result(),
-                bench.selection.picks());
+                context.planner().result(),
+                context.selection().picks());
     }
 
     public void addWorkload() {
         model.add();
     }
 
-    /** Copies the picked workload, or with none all that the user drafted. */
-    public static void copy(Workbench bench, SnippetFormat form) {
-        List<Workload> workloads = bench.selectedOutcome()
-                .map(outcome -> Stream.of(outcome.workload()))
-                .orElseGet(() -> bench.planning.current().stream()
-                        .flatMap(result -> result.analysis().scenario().workloads().stream())
-                        .filter(workload -> !workload.live()))
-                .filter(form::suits)
-                .toList();
-        if (!workloads.isEmpty()) {
-            Ui.copy(form.write(workloads, bench.planning.rules()));
-        }
-        bench.notice.set(
-                workloads.isEmpty()
-                        ? "Nothing here can be written as " + form.title()
-                        : "Copied "
-                                + Words.list(
-                                        workloads.stream().map(Workload::name).toList(), 3) + " as " + form.title());
-    }
-
     private void showVerdict() {
         Optional<WorkloadOutcome> outcome =
-                bench.selectedOutcome().filter(found -> model.form().get() != null);
+                context.selectedOutcome().filter(found -> model.form().get() != null);
         String problem = model.problem().get();
         verdict.setText(
                 !problem.isEmpty()
@@ -97,7 +83,7 @@ public final class BuilderView extends BorderPane {
                                         + (found.units().placed() == 0
                                                 ? ""
                                                 : ": "
-                                                        + bench.planning
+                                                        + context.planner()
                                                                 .current()
                                                                 .orElseThrow()
                                                                 .plan()
@@ -113,7 +99,7 @@ public final class BuilderView extends BorderPane {
     private void draw() {
         WorkloadForm form = model.form().get();
         boolean hadFocus = isFocusWithin();
-        page = form == null ? null : new FormPage(bench, model, form, scroll);
+        page = form == null ? null : new FormPage(context, model, form, scroll);
         scroll.setContent(page);
         setCenter(page == null ? empty : scroll);
         if (hadFocus) {

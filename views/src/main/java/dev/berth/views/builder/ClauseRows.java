@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Selector;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The rows of one selector, with the count of matches after each. Tab goes from key to operator to values. */
 final class ClauseRows extends VBox {
-    private final Workbench bench;
+    private final PlanContext context;
     private final FieldSuggestions suggestions;
     private final List<SelectorEntry.Row> rows;
     private final Runnable commit;
@@ -34,9 +34,10 @@ final class ClauseRows extends VBox {
     private final Button add;
 
     /** @param owner names the selector for a screen reader */
-    ClauseRows(FieldSuggestions suggestions, SelectorEntry clauses, String owner, Runnable commit) {
+    ClauseRows(
+            PlanContext context, FieldSuggestions suggestions, SelectorEntry clauses, String owner, Runnable commit) {
         super(6);
-        this.bench = suggestions.bench();
+        this.context = context;
         this.suggestions = suggestions;
         this.rows = clauses.rows;
         this.owner = owner;
@@ -118,11 +119,11 @@ final class ClauseRows extends VBox {
     }
 
     private void light() {
-        bench.selection.lit().set(selector().isEmpty() ? null : selector());
+        context.selection().lit().set(selector().isEmpty() ? null : selector());
     }
 
     void count() {
-        bench.planning.current().ifPresent(result -> {
+        context.planner().current().ifPresent(result -> {
             SelectorMatch match = result.match(selector());
             Iterator<SelectorMatch.Step> steps = match.steps().iterator();
             rows.forEach(row -> requireNonNull(counts.get(row))

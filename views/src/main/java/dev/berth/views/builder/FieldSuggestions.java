@@ -10,8 +10,8 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.SuggestingTextField.Pick;
 import java.util.ArrayList;
@@ -23,11 +23,11 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** What the form's fields suggest, from the cluster and from the keys' descriptors. */
-record FieldSuggestions(Workbench bench, WorkloadForm form) {
+record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     private static final List<String> COUNTS = List.of("1", "2", "4", "8", "16", "32");
 
     private Optional<NodeCatalog> catalog() {
-        return bench.planning.current().map(ShownPlan::catalog);
+        return planner.current().map(ShownPlan::catalog);
     }
 
     static List<Pick> counts() {
@@ -101,7 +101,7 @@ record FieldSuggestions(Workbench bench, WorkloadForm form) {
 
     List<Pick> resources() {
         return SuggestingTextField.of(
-                bench.planning.current().map(ShownPlan::resourceNames).orElse(Set.of()));
+                planner.current().map(ShownPlan::resourceNames).orElse(Set.of()));
     }
 
     static List<Pick> amounts(String resource) {

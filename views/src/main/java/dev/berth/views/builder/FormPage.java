@@ -5,7 +5,7 @@ import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.SchemaKeyShape;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -52,6 +52,7 @@ final class FormPage extends VBox {
 
     private static final int MOST_PARTS = 24;
 
+    private final PlanContext context;
     private final WorkloadForm form;
     private final BuilderModel model;
     private final ScrollPane scroll;
@@ -63,11 +64,12 @@ final class FormPage extends VBox {
 
     private final List<Subscription> subscriptions = new ArrayList<>();
 
-    FormPage(Workbench bench, BuilderModel model, WorkloadForm form, ScrollPane scroll) {
+    FormPage(PlanContext context, BuilderModel model, WorkloadForm form, ScrollPane scroll) {
+        this.context = context;
         this.scroll = scroll;
         this.form = form;
         this.model = model;
-        suggestions = new FieldSuggestions(bench, form);
+        suggestions = new FieldSuggestions(context.planner(), form);
         Ui.id("builder", Ui.styled(this, "page"));
         draw();
     }
@@ -287,7 +289,7 @@ final class FormPage extends VBox {
     }
 
     private Node clauses(SelectorEntry clauses, Place place) {
-        selectors.add(new ClauseRows(suggestions, clauses, place.within, model::commit));
+        selectors.add(new ClauseRows(context, suggestions, clauses, place.within, model::commit));
         return selectors.get(selectors.size() - 1);
     }
 

@@ -1,4 +1,7 @@
-/** A form that writes workloads, for those who do not write YAML. */
+/**
+ * The Builder tool window: a form that edits the selected workload and writes each change into its YAML. It may use
+ * the state packages, the services and the widgets, but no other tool window.
+ */
 @NullMarked
 package dev.berth.views.builder;
 

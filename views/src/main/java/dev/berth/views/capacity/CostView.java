@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.capacity.LimitSizing;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.PlanCost;
-import dev.berth.views.model.FixApplier;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.planning.FixApplier;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Palette;
@@ -38,17 +40,22 @@ import org.kordamp.ikonli.feather.Feather;
 public final class CostView extends AdaptiveSplitPane {
     private static final int MOST_TYPES = 40;
 
-    private final Workbench bench;
+    private final PlanContext context;
+    private final FixApplier fixes;
+    private final OpenProject openProject;
     private final VBox totals = Ui.id("cost-totals", new VBox(2));
     private final VBox saving = Ui.id("saving", new VBox(4));
     private final GridPane chart = Ui.id("cost-chart", new GridPane(10, 4));
     private final FlowPane legend = new FlowPane(12, 4);
     private final SearchRunnerBar search;
 
-    public CostView(Workbench bench) {
-        this.bench = bench;
+    public CostView(PlanContext context, FixApplier fixes, OpenProject openProject, ConsoleThreads threads) {
+        this.context = context;
+        this.fixes = fixes;
+        this.openProject = openProject;
         search = new SearchRunnerBar(
-                bench,
+                context.planner(),
+                threads,
                 Ui.id("size", Ui.button("Find cheaper limits", Feather.TRENDING_DOWN, this::size)),
                 saving.getChildren()::clear);
         ColumnConstraints bars = new ColumnConstraints();
@@ -58,17 +65,19 @@ public final class CostView extends AdaptiveSplitPane {
                 Ui.scrolling(Ui.styled(new VBox(totals, search, saving), "page")),
                 Ui.scrolling(Ui.styled(new VBox(legend, chart), "page")),
                 0.36);
-        Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
+        Ui.follow(this, this::refresh, context.planner().result(), context.darkTheme());
     }
 
     private record Bill(ShownPlan result, Optional<PlanCost> cost, Map<String, Map<String, Double>> shares) {}
 
     private void refresh() {
-        if (bench.planning.current().isEmpty()) {
+        if (context.planner().current().isEmpty()) {
             Stream.of(totals, chart, legend).forEach(pane -> pane.getChildren().clear());
         }
-        bench.planning.ask(
-                result -> new Bill(result, PlanCost.of(result.plan()), PlanCost.shares(result.plan())), this::show);
+        context.planner()
+                .ask(
+                        result -> new Bill(result, PlanCost.of(result.plan()), PlanCost.shares(result.plan())),
+                        this::show);
     }
 
     private void show(Bill bill) {
@@ -85,7 +94,7 @@ public final class CostView extends AdaptiveSplitPane {
                                         "muted")))
                         .orElse(List.of(CodeStyledText.of(
                                 "No prices yet. They go in a CSV with the headings `node_type,per_hour`, or under `prices` in a YAML file. "
-                                        + (bench.project.folder().get() == null
+                                        + (openProject.folder().get() == null
                                                 ? "Open that file."
                                                 : "List that file under `files` in `berth.yaml`.")))));
         chart.getChildren().clear();
@@ -138,10 +147,10 @@ public final class CostView extends AdaptiveSplitPane {
         part.setMaxHeight(side);
         part.setBackground(Background.fill(
                 workload
-                        ? Palette.of(bench.dark.get()).workload(result, name)
+                        ? Palette.of(context.darkTheme().get()).workload(result, name)
                         : Color.gray(0.5, name.equals(PlanCost.IDLE) ? 0.25 : 0.7)));
         if (workload) {
-            part.setOnMouseClicked(click -> bench.selection.pickWorkload(name));
+            part.setOnMouseClicked(click -> context.selection().pickWorkload(name));
         }
         return part;
     }
@@ -159,11 +168,7 @@ public final class CostView extends AdaptiveSplitPane {
                                 .add(Ui.row(
                                         Ui.id(
                                                 "apply-size",
-                                                Ui.button(
-                                                        "Apply",
-                                                        Feather.TOOL,
-                                                        () -> bench.fixes.apply(offer),
-                                                        "accent")),
+                                                Ui.button("Apply", Feather.TOOL, () -> fixes.apply(offer), "accent")),
                                         Ui.growing(Ui.wrapped(sizing.summary().get(0)))));
                     }
                     Stream<String> lines = sizing == null

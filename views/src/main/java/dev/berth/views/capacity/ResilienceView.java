@@ -7,13 +7,15 @@ import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.FixApplier;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
+import dev.berth.views.widget.TableContext;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,24 +32,28 @@ import org.kordamp.ikonli.feather.Feather;
 public final class ResilienceView extends AdaptiveSplitPane implements HasHeaderControls {
     private static final int MOST_WORKLOADS = 24;
 
-    private final Workbench bench;
+    private final BackgroundPlanner planner;
+    private final FixApplier fixes;
+    private final TableContext tables;
     private final BorderPane matrix = new BorderPane();
     private final VBox detail = Ui.id("cures", new VBox(6));
     private final SearchRunnerBar search;
     private final HBox tools = Ui.row();
     private @Nullable WhatIf shown;
 
-    public ResilienceView(Workbench bench) {
-        this.bench = bench;
+    public ResilienceView(BackgroundPlanner planner, FixApplier fixes, TableContext tables, ConsoleThreads threads) {
+        this.planner = planner;
+        this.fixes = fixes;
+        this.tables = tables;
         search = new SearchRunnerBar(
-                bench, Ui.id("drill", Ui.button("Try each failure", Feather.ZAP, this::drill)), this::clear);
+                planner, threads, Ui.id("drill", Ui.button("Try each failure", Feather.ZAP, this::drill)), this::clear);
         hold(Ui.scrolling(Ui.styled(new VBox(search, detail), "page")), matrix, 0.34);
         clear();
     }
 
     private void clear() {
-        if (shown != null && shown.equals(bench.planning.whatIf().get())) {
-            bench.planning.whatIf().set(WhatIf.NONE);
+        if (shown != null && shown.equals(planner.whatIf().get())) {
+            planner.whatIf().set(WhatIf.NONE);
         }
         shown = null;
         detail.getChildren().clear();
@@ -90,8 +96,8 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
                 70,
                 each -> each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
         DataTable<FailureDrill.Failure> table =
-                new DataTable<>(bench, "resilience", columns, "This cluster has no workers to lose.");
-        table.link(row -> bench.planning.whatIf().get().without().contains(row.outage()), this::pick, this::pick);
+                new DataTable<>(tables, "resilience", columns, "This cluster has no workers to lose.");
+        table.link(row -> planner.whatIf().get().without().contains(row.outage()), this::pick, this::pick);
         table.setRows(drill.failures());
         matrix.setCenter(table);
         tools.getChildren().setAll(table.tools());
@@ -107,9 +113,9 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
     }
 
     private void pick(FailureDrill.Failure failure) {
-        bench.planning.current().ifPresent(result -> {
+        planner.current().ifPresent(result -> {
             shown = WhatIf.NONE.outage(failure.outage(), result.cluster());
-            bench.planning.whatIf().set(shown);
+            planner.whatIf().set(shown);
         });
         String effect = failure.stops().isEmpty()
                 ? ", no work stops for good."
@@ -121,7 +127,7 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
                         Ui.button(
                                 "End the failure",
                                 Feather.X,
-                                () -> bench.planning.whatIf().set(WhatIf.NONE),
+                                () -> planner.whatIf().set(WhatIf.NONE),
                                 "chip"));
         search.run(
                 (run, progress) -> failure.stops().isEmpty()
@@ -145,7 +151,7 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
     }
 
     private Button cure(FixApplier.Offer offer) {
-        Button button = Ui.button(offer.fix().title(), Feather.TOOL, () -> bench.fixes.apply(offer), "cure");
+        Button button = Ui.button(offer.fix().title(), Feather.TOOL, () -> fixes.apply(offer), "cure");
         button.setMinHeight(USE_PREF_SIZE);
         return button;
     }

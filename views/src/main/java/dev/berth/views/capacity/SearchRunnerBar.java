@@ -4,8 +4,9 @@ import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.BackgroundJobBar;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -15,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a search on the inputs of the plan that is on show. */
 final class SearchRunnerBar extends BackgroundJobBar {
-    private final Workbench bench;
+    private final BackgroundPlanner planner;
     private @Nullable ShownPlan searched;
 
     /** {@code outdated} is told when the inputs are no longer those that were searched. */
-    SearchRunnerBar(Workbench bench, Button start, Runnable outdated) {
-        super(bench.outside.threads(), start);
-        this.bench = bench;
-        bench.planning.result().addListener((property, before, after) -> {
+    SearchRunnerBar(BackgroundPlanner planner, ConsoleThreads threads, Button start, Runnable outdated) {
+        super(threads, start);
+        this.planner = planner;
+        planner.result().addListener((property, before, after) -> {
             if (searched != null
                     && (after == null
                             || !texts(after).equals(texts(searched))
@@ -39,7 +40,7 @@ final class SearchRunnerBar extends BackgroundJobBar {
     }
 
     <T> void run(BiFunction<DryRun, SearchProgress, T> search, Consumer<T> answer, Consumer<String> refusal) {
-        ShownPlan asked = bench.planning.result().get();
+        ShownPlan asked = planner.result().get();
         searched = asked;
         if (asked == null) {
             refusal.accept("Nothing is planned yet.");

@@ -8,7 +8,7 @@ import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Job;
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.ShownPlan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

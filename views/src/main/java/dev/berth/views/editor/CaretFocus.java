@@ -3,7 +3,7 @@ package dev.berth.views.editor;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.ShownPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

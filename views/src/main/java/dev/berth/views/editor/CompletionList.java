@@ -1,8 +1,8 @@
 package dev.berth.views.editor;
 
 import dev.berth.views.editor.Completions.Completion;
-import dev.berth.views.model.BackgroundPlanner;
-import dev.berth.views.model.Document;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;

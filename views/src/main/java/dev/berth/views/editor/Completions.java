@@ -11,7 +11,7 @@ import dev.berth.engine.format.kuberay.KubeRayGroup;
 import dev.berth.engine.format.scenario.ScenarioSchema;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.ShownPlan;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

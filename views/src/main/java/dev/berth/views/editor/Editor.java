@@ -2,12 +2,13 @@ package dev.berth.views.editor;
 
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.finding.Finding;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.OpenDocuments;
-import dev.berth.views.model.Problem;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.documents.UnsavedChangesGuard;
+import dev.berth.views.state.planning.Problem;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.util.Map;
 import java.util.Objects;
@@ -30,8 +31,10 @@ import org.kordamp.ikonli.feather.Feather;
 /** One document's editor. Edits from elsewhere, such as a fix, arrive as one step that undo takes back. */
 public final class Editor extends BorderPane {
 
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
+    private final PlanContext context;
+    private final UnsavedChangesGuard unsavedChanges;
+    private final Dialogs dialogs;
+    private final FixChooser fixChooser;
     private final Document document;
     private final CodeArea area = new CodeArea();
     private final EditorDecorations decorations;
@@ -44,12 +47,19 @@ public final class Editor extends BorderPane {
 
     private boolean mirroring;
 
-    Editor(Workbench bench, InWindowDialogs overlays, Document document) {
-        this.bench = bench;
-        this.overlays = overlays;
+    Editor(
+            PlanContext context,
+            UnsavedChangesGuard unsavedChanges,
+            Dialogs dialogs,
+            FixChooser fixChooser,
+            Document document) {
+        this.context = context;
+        this.unsavedChanges = unsavedChanges;
+        this.dialogs = dialogs;
+        this.fixChooser = fixChooser;
         this.document = document;
         decorations = new EditorDecorations(area, document, this::offerFixes);
-        completions = new CompletionList(area, document, bench.planning);
+        completions = new CompletionList(area, document, context.planner());
         findBar = new FindBar(area, document);
         body = new StackPane(new VirtualizedScrollPane<>(area), completions);
         tooLong = Ui.empty(
@@ -77,17 +87,17 @@ public final class Editor extends BorderPane {
                 this,
                 () -> {
                     decorations.show(
-                            ProblemsByLine.of(document.id(), bench.planning),
-                            bench.planning
+                            ProblemsByLine.of(document.id(), context.planner()),
+                            context.planner()
                                     .current()
                                     .filter(result -> document.isPython()
-                                            && bench.planning.refusal().get() == null)
+                                            && context.planner().refusal().get() == null)
                                     .map(result -> CallOutcomeHint.in(document.id(), result))
                                     .orElse(Map.of()));
                     followCaret();
                 },
-                bench.planning.result(),
-                bench.planning.refusal());
+                context.planner().result(),
+                context.planner().refusal());
     }
 
     private Node diskBanner() {
@@ -95,8 +105,8 @@ public final class Editor extends BorderPane {
                 Ui.row(
                         Ui.growing(Ui.wrapped("The file has changed on disk.")),
                         Ui.spacer(),
-                        Ui.button("Load it", null, () -> bench.safekeeping.resolve(document, true)),
-                        Ui.button("Keep mine", null, () -> bench.safekeeping.resolve(document, false))),
+                        Ui.button("Load it", null, () -> unsavedChanges.resolve(document, true)),
+                        Ui.button("Keep mine", null, () -> unsavedChanges.resolve(document, false))),
                 "banner");
         banner.visibleProperty().bind(document.changedOnDisk());
         banner.managedProperty().bind(document.changedOnDisk());
@@ -202,28 +212,29 @@ public final class Editor extends BorderPane {
     private void followCaret() {
         if (!area.isFocused()
                 || mirroring
-                || bench.planning.busy().get()
-                || bench.planning.refusal().get() != null) {
+                || context.planner().busy().get()
+                || context.planner().refusal().get() != null) {
             return;
         }
-        bench.planning
+        context.planner()
                 .current()
                 .map(result -> CaretFocus.at(result, document.id(), area.getCaretPosition()))
                 .ifPresent(focus -> {
                     if (focus.workload() != null) {
-                        bench.selection.pickWorkload(focus.workload().name());
+                        context.selection().pickWorkload(focus.workload().name());
                     }
-                    if (!Objects.equals(focus.selector(), bench.selection.lit().get())) {
-                        bench.selection.lit().set(focus.selector());
+                    if (!Objects.equals(
+                            focus.selector(), context.selection().lit().get())) {
+                        context.selection().lit().set(focus.selector());
                     }
                 });
     }
 
     private void offerFixes(Problem mark) {
         if (mark.finding() == null) {
-            bench.dialogs.ask("This text has no plan", mark.summary().advice());
+            dialogs.ask("This text has no plan", mark.summary().advice());
         } else {
-            FixChooser.show(bench, overlays, mark.finding());
+            fixChooser.show(mark.finding());
         }
     }
 

@@ -2,8 +2,8 @@ package dev.berth.views.editor;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Severity;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Problem;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.planning.Problem;
 import dev.berth.views.widget.Ui;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,8 +1,11 @@
 package dev.berth.views.editor;
 
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.documents.UnsavedChangesGuard;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.Ui;
 import java.util.HashMap;
 import java.util.List;
@@ -19,16 +22,28 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** A tab for each open document. */
 public final class EditorTabs extends StackPane {
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
+    private final PlanContext context;
+    private final OpenDocuments documents;
+    private final UnsavedChangesGuard unsavedChanges;
+    private final Dialogs dialogs;
+    private final FixChooser fixChooser;
     private final TabPane pane = Ui.styled(new TabPane(), "editor-tabs");
     private final Map<Document, Tab> tabs = new HashMap<>();
     private final Node empty;
     private boolean syncing;
 
-    public EditorTabs(Workbench bench, InWindowDialogs overlays, Node... firstSteps) {
-        this.bench = bench;
-        this.overlays = overlays;
+    public EditorTabs(
+            PlanContext context,
+            OpenDocuments documents,
+            UnsavedChangesGuard unsavedChanges,
+            Dialogs dialogs,
+            FixChooser fixChooser,
+            Node... firstSteps) {
+        this.context = context;
+        this.documents = documents;
+        this.unsavedChanges = unsavedChanges;
+        this.dialogs = dialogs;
+        this.fixChooser = fixChooser;
         empty = Ui.empty(
                 Feather.FILE_PLUS,
                 "Open a KubeRay manifest, a Serve config, a Python program or a scenario, or drop one here.",
@@ -37,32 +52,30 @@ public final class EditorTabs extends StackPane {
         pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
         getChildren().addAll(pane, empty);
         setMinWidth(0);
-        bench.workspace.documents().addListener((InvalidationListener) changed -> sync());
-        bench.workspace.active().addListener((property, before, after) -> sync());
+        documents.documents().addListener((InvalidationListener) changed -> sync());
+        documents.active().addListener((property, before, after) -> sync());
         pane.getSelectionModel().selectedItemProperty().addListener((property, before, tab) -> {
             if (!syncing && tab != null) {
-                bench.workspace.active().set((Document) tab.getUserData());
+                documents.active().set((Document) tab.getUserData());
             }
         });
-        bench.workspace
-                .jump()
-                .addListener((property, before, jump) -> active().ifPresent(editor -> editor.jumpTo(jump)));
+        documents.jump().addListener((property, before, jump) -> active().ifPresent(editor -> editor.jumpTo(jump)));
         sync();
     }
 
     public Optional<Editor> active() {
-        return Optional.ofNullable(tabs.get(bench.workspace.active().get())).map(tab -> (Editor) tab.getContent());
+        return Optional.ofNullable(tabs.get(documents.active().get())).map(tab -> (Editor) tab.getContent());
     }
 
     private void sync() {
         syncing = true;
-        List<Document> documents = bench.workspace.documents();
-        tabs.keySet().retainAll(documents);
+        List<Document> open = documents.documents();
+        tabs.keySet().retainAll(open);
         pane.getTabs().retainAll(tabs.values());
-        documents.stream().filter(document -> !tabs.containsKey(document)).forEach(this::add);
-        Optional.ofNullable(tabs.get(bench.workspace.active().get())).ifPresent(pane.getSelectionModel()::select);
-        empty.setVisible(documents.isEmpty());
-        pane.setVisible(!documents.isEmpty());
+        open.stream().filter(document -> !tabs.containsKey(document)).forEach(this::add);
+        Optional.ofNullable(tabs.get(documents.active().get())).ifPresent(pane.getSelectionModel()::select);
+        empty.setVisible(open.isEmpty());
+        pane.setVisible(!open.isEmpty());
         syncing = false;
     }
 
@@ -72,7 +85,7 @@ public final class EditorTabs extends StackPane {
     }
 
     private void add(Document document) {
-        Tab tab = new Tab("", new Editor(bench, overlays, document));
+        Tab tab = new Tab("", new Editor(context, unsavedChanges, dialogs, fixChooser, document));
         tab.setUserData(document);
         tab.textProperty()
                 .bind(Bindings.createStringBinding(
@@ -86,7 +99,7 @@ public final class EditorTabs extends StackPane {
         tab.setGraphic(Ui.icon(document.isReadOnly() ? Feather.LOCK : Feather.FILE_TEXT));
         tab.setOnCloseRequest(request -> {
             request.consume();
-            bench.safekeeping.close(document);
+            unsavedChanges.close(document);
         });
         tabs.put(document, tab);
         pane.getTabs().add(tab);

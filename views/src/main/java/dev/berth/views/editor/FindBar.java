@@ -1,6 +1,6 @@
 package dev.berth.views.editor;
 
-import dev.berth.views.model.Document;
+import dev.berth.views.state.documents.Document;
 import dev.berth.views.widget.Ui;
 import java.util.Collections;
 import java.util.List;

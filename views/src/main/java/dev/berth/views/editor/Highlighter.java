@@ -1,7 +1,7 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.finding.Severity;
-import dev.berth.views.model.Problem;
+import dev.berth.views.state.planning.Problem;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.text.Location;
-import dev.berth.views.model.BackgroundPlanner;
-import dev.berth.views.model.Problem;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

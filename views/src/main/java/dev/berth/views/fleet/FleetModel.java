@@ -2,10 +2,10 @@ package dev.berth.views.fleet;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,13 +1,13 @@
 package dev.berth.views.fleet;
 
 import dev.berth.engine.label.Labels;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.LatestOnlyWorker;
 import dev.berth.views.picture.Legend;
 import dev.berth.views.picture.PictureToolbar;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ public final class FleetView extends BorderPane {
     private static final double ZOOMS_FROM = 270;
     private static final long MOMENT_MILLIS = 2500;
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final ObservableValue<@Nullable ShownPlan> drawn;
     private final DrawingViewport<FleetLayout> sheet;
     private final Legend legend;
@@ -65,15 +65,15 @@ public final class FleetView extends BorderPane {
     /** Null to fit. */
     private @Nullable TileZoom zoom;
 
-    public FleetView(Workbench bench) {
-        this(bench, bench.planning.result());
+    public FleetView(PlanContext context) {
+        this(context, context.planner().result());
     }
 
-    public FleetView(Workbench bench, ObservableValue<@Nullable ShownPlan> drawn) {
-        this.bench = bench;
+    public FleetView(PlanContext context, ObservableValue<@Nullable ShownPlan> drawn) {
+        this.context = context;
         this.drawn = drawn;
-        sheet = new DrawingViewport<>(bench, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
-        legend = new Legend(bench);
+        sheet = new DrawingViewport<>(context, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
+        legend = new Legend(context);
         HBox zooms = new HBox(
                 Ui.iconButton(Feather.ZOOM_OUT, "Zoom out", () -> zoom(-1)),
                 Ui.iconButton(Feather.ZOOM_IN, "Zoom in", () -> zoom(1)),
@@ -96,8 +96,8 @@ public final class FleetView extends BorderPane {
         });
         sheet.setOnKeyPressed(this::onKey);
 
-        Ui.follow(this, this::refresh, drawn, bench.dark);
-        Ui.follow(this, sheet::repaint, bench.selection.lit());
+        Ui.follow(this, this::refresh, drawn, context.darkTheme());
+        Ui.follow(this, sheet::repaint, context.selection().lit());
     }
 
     private void onKey(KeyEvent pressed) {
@@ -181,7 +181,7 @@ public final class FleetView extends BorderPane {
         String groupedBy = key;
         String first = resource;
         Colouring.By colouredBy = by;
-        Palette palette = Palette.of(bench.dark.get());
+        Palette palette = Palette.of(context.darkTheme().get());
         models.compute(
                 LatestOnlyWorker.isLarge(result),
                 () -> FleetModel.of(result, before, groupedBy, first, colouredBy, palette));
@@ -211,7 +211,7 @@ public final class FleetView extends BorderPane {
 
     private void showLegend() {
         if (model != null) {
-            Palette palette = Palette.of(bench.dark.get());
+            Palette palette = Palette.of(context.darkTheme().get());
             List<Legend.Entry> keys = new ArrayList<>(model.colouring().keys());
             if (!model.result().split().isEmpty()) {
                 keys.add(new Legend.Entry("split", Legend.Mark.FRAME, palette.error()));

@@ -1,13 +1,13 @@
 package dev.berth.views.groups;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.Legend;
 import dev.berth.views.picture.PlanPicture;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -17,9 +17,9 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Every placement group: the split ones first, then those that wait. */
 public final class GroupsView extends PlanPicture<GroupCards> {
-    public GroupsView(Workbench bench) {
+    public GroupsView(PlanContext context) {
         super(
-                bench,
+                context,
                 "groups",
                 "Groups",
                 Ui.empty(

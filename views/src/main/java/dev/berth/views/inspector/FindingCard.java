@@ -3,13 +3,12 @@ package dev.berth.views.inspector;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
-import dev.berth.views.model.FixApplier;
-import dev.berth.views.model.Problem;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.FixApplier;
+import dev.berth.views.state.planning.Problem;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.FindingSummaryView;
 import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Objects;
@@ -24,7 +23,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** A finding, then its proven fixes. The card outlasts a plan, so its buttons do not flicker while someone types. */
 final class FindingCard extends VBox {
-    private final Workbench bench;
+    private final FixApplier fixApplier;
     private final FindingSummaryView gist = new FindingSummaryView();
     private final VBox fixes = new VBox(6);
     private final CodeStyledText message = new CodeStyledText("muted");
@@ -36,12 +35,12 @@ final class FindingCard extends VBox {
     private Problem shown;
     private List<FixApplier.Offer> offers = List.of();
 
-    FindingCard(Workbench bench, InWindowDialogs overlays, Problem first) {
-        this.bench = bench;
+    FindingCard(BackgroundPlanner planner, FixApplier fixApplier, FixChooser fixChooser, Problem first) {
+        this.fixApplier = fixApplier;
         shown = first;
-        place.setOnAction(event -> bench.planning.reveal(shown.location(), true));
-        preview.setOnAction(event ->
-                Optional.ofNullable(shown.finding()).ifPresent(finding -> FixChooser.show(bench, overlays, finding)));
+        place.setOnAction(event -> planner.reveal(shown.location(), true));
+        preview.setOnAction(
+                event -> Optional.ofNullable(shown.finding()).ifPresent(finding -> fixChooser.show(finding)));
         inFull.setOnAction(event -> unfold(!message.isVisible()));
         Ui.show(fixes, false);
         Ui.show(message, false);
@@ -68,7 +67,7 @@ final class FindingCard extends VBox {
         }
         showGist();
         if (finding != null && !finding.remedies().isEmpty()) {
-            bench.fixes.prove(finding, proofs -> {
+            fixApplier.prove(finding, proofs -> {
                 if (finding.equals(shown.finding())) {
                     offer(proofs.offers());
                     boolean explains =
@@ -118,7 +117,7 @@ final class FindingCard extends VBox {
         Button apply = Ui.button(
                 offers.get(at).fix().title(),
                 Feather.TOOL,
-                () -> bench.fixes.apply(offers.get(at)),
+                () -> fixApplier.apply(offers.get(at)),
                 at == 0 ? "accent" : "plain",
                 "apply-fix");
         apply.setWrapText(true);

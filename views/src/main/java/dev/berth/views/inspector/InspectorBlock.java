@@ -5,7 +5,7 @@ import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.views.model.Problem;
+import dev.berth.views.state.planning.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

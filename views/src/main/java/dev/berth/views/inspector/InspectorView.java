@@ -7,11 +7,12 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.inspector.CheckTable.Cell;
-import dev.berth.views.model.Selection;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.FixApplier;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.FactTable;
-import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,29 +46,36 @@ public final class InspectorView extends StackPane {
         }
     }
 
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
+    private final PlanContext context;
+    private final FixApplier fixes;
+    private final FixChooser fixChooser;
     private final VBox page = Ui.id("inspector", Ui.styled(new VBox(), "page"));
     private final ScrollPane scroll = Ui.scrolling(page);
     private final Node empty = Ui.empty(Feather.INFO, "Open a file, then pick a workload or a node.");
     private List<Part> parts = List.of();
     private int drawnPick = -1;
 
-    public InspectorView(Workbench bench, InWindowDialogs overlays) {
-        this.bench = bench;
-        this.overlays = overlays;
+    public InspectorView(PlanContext context, FixApplier fixes, FixChooser fixChooser) {
+        this.context = context;
+        this.fixes = fixes;
+        this.fixChooser = fixChooser;
         scroll.setAccessibleText("Inspector");
         getChildren().addAll(scroll, empty);
-        Ui.follow(this, this::refresh, bench.planning.result(), bench.planning.refusal(), bench.selection.picks());
+        Ui.follow(
+                this,
+                this::refresh,
+                context.planner().result(),
+                context.planner().refusal(),
+                context.selection().picks());
     }
 
     private void refresh() {
-        Selection selection = bench.selection;
-        InputException refusal = bench.planning.refusal().get();
-        empty.setVisible(bench.planning.current().isEmpty() && refusal == null);
+        Selection selection = context.selection();
+        InputException refusal = context.planner().refusal().get();
+        empty.setVisible(context.planner().current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
         if (refusal != null) {
-            show(Lists.map(bench.planning.problems(), InspectorBlock.Card::new));
+            show(Lists.map(context.planner().problems(), InspectorBlock.Card::new));
             return;
         }
         int pick = selection.picks().get();
@@ -75,8 +83,8 @@ public final class InspectorView extends StackPane {
         String node = selection.node();
         String slice = selection.slice();
         Finding finding = selection.finding();
-        bench.planning.ask(result -> InspectorPages.of(result, workload, node, slice, finding), blocks -> {
-            if (pick == selection.picks().get() && bench.planning.refusal().get() == null) {
+        context.planner().ask(result -> InspectorPages.of(result, workload, node, slice, finding), blocks -> {
+            if (pick == selection.picks().get() && context.planner().refusal().get() == null) {
                 show(blocks);
                 scroll.setVvalue(pick == drawnPick ? scroll.getVvalue() : 0);
                 drawnPick = pick;
@@ -126,11 +134,11 @@ public final class InspectorView extends StackPane {
             return new Part(InspectorBlock.Facts.class, table, facts -> table.show(facts.facts()));
         }
         if (block instanceof InspectorBlock.Pairs) {
-            PairList list = new PairList(bench);
+            PairList list = new PairList(context);
             return new Part(InspectorBlock.Pairs.class, list, pairs -> list.show(pairs.pairs()));
         }
         if (block instanceof InspectorBlock.Card first) {
-            FindingCard card = new FindingCard(bench, overlays, first.problem());
+            FindingCard card = new FindingCard(context.planner(), fixes, fixChooser, first.problem());
             return new Part(InspectorBlock.Card.class, card, next -> card.show(next.problem()));
         }
         return block instanceof InspectorBlock.Clauses ? clauses() : grid();

@@ -1,6 +1,6 @@
 package dev.berth.views.inspector;
 
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Ui;
 import java.util.List;
@@ -14,11 +14,11 @@ import javafx.scene.layout.VBox;
 
 /** Rows of a name, a value and a note. A new plan changes their texts, not their nodes. */
 final class PairList extends VBox {
-    private final Workbench bench;
+    private final PlanContext context;
 
-    PairList(Workbench bench) {
+    PairList(PlanContext context) {
         super(4);
-        this.bench = bench;
+        this.context = context;
     }
 
     void show(List<InspectorBlock.Pair> pairs) {
@@ -61,12 +61,12 @@ final class PairList extends VBox {
             Hyperlink link = new Hyperlink();
             link.setOnAction(event -> {
                 if (pair.workload() != null) {
-                    bench.selection.pickWorkload(pair.workload());
+                    context.selection().pickWorkload(pair.workload());
                 } else {
-                    bench.planning
+                    context.planner()
                             .current()
                             .flatMap(result -> result.card(pair.node()))
-                            .ifPresent(card -> bench.selection.pickNode(card.node()));
+                            .ifPresent(card -> context.selection().pickNode(card.node()));
                 }
             });
             return link;

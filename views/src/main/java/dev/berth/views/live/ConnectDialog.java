@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.input.InputException;
 import dev.berth.service.live.Connection;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.connection.LiveConnectionModel;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.nio.file.InvalidPathException;
@@ -28,9 +28,15 @@ public final class ConnectDialog {
     private static final Connection FIRST =
             new Connection("local", "http://127.0.0.1:8265", "green", false, false, null, null, null, null);
 
-    private ConnectDialog() {}
+    private final LiveConnectionModel liveConnection;
+    private final InWindowDialogs overlays;
 
-    public static void show(Workbench bench, InWindowDialogs overlays, @Nullable Connection saved) {
+    public ConnectDialog(LiveConnectionModel liveConnection, InWindowDialogs overlays) {
+        this.liveConnection = liveConnection;
+        this.overlays = overlays;
+    }
+
+    public void show(@Nullable Connection saved) {
         Connection old = requireNonNullElse(saved, FIRST);
         overlays.show("Connect to a Ray cluster", 520, sheet -> {
             GridPane form = new GridPane(12, 8);
@@ -69,7 +75,7 @@ public final class ConnectDialog {
                             given(cluster),
                             given(namespace),
                             given(context));
-                    bench.live.connect(connection, token.getText());
+                    liveConnection.connect(connection, token.getText());
                     sheet.close();
                 } catch (InputException | InvalidPathException refused) {
                     problem.setText(Ui.plain(String.valueOf(refused.getMessage())));
@@ -78,7 +84,7 @@ public final class ConnectDialog {
             Stream.of(address, name, token, ca, cluster, namespace, context)
                     .forEach(field -> field.setOnAction(event -> connect.run()));
             Button forget = Ui.button(
-                    "Forget", null, sheet.closing(() -> bench.live.saved().remove(old)));
+                    "Forget", null, sheet.closing(() -> liveConnection.saved().remove(old)));
             Ui.show(forget, saved != null);
             Button accept = Ui.id("connect", Ui.button("Connect", null, connect, "accent"));
             Button cancel = Ui.button("Cancel", null, sheet::close);

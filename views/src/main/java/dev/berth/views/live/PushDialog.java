@@ -1,18 +1,14 @@
 package dev.berth.views.live;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.PushProposal;
-import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
-import java.util.Map;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import javafx.scene.Node;
@@ -27,67 +23,30 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
 /** Shows a push or an undo: its diff and consequences, then predicted beside actual. */
-public final class PushDialog {
+final class PushDialog {
     private final PushFlow flow;
     private final InWindowDialogs.Sheet sheet;
     private final String verb;
     private final VBox content = Ui.id("push", new VBox(12));
     private final HBox buttons = Ui.row();
 
-    private PushDialog(PushFlow flow, InWindowDialogs.Sheet sheet, String verb) {
+    PushDialog(PushFlow flow, InWindowDialogs.Sheet sheet, String verb) {
         this.flow = flow;
         this.sheet = sheet;
         this.verb = verb;
     }
 
-    public static void push(Workbench bench, InWindowDialogs overlays) {
-        bench.project
-                .toPush()
-                .ifPresentOrElse(
-                        files -> open(
-                                bench,
-                                overlays,
-                                "Push",
-                                "Push to ",
-                                cluster -> cluster.proposePush(files, bench.resolver(), Map.of())),
-                        () -> bench.notice.set("This environment has no current plan to push"));
-    }
-
-    static void undo(Workbench bench, InWindowDialogs overlays, String pushId) {
-        open(bench, overlays, "Undo", "Undo a push on ", cluster -> cluster.proposeUndo(pushId));
-    }
-
-    private static void open(
-            Workbench bench,
-            InWindowDialogs overlays,
-            String verb,
-            String title,
-            Function<LiveCluster, PushProposal> propose) {
-        if (bench.past.cursor().get() != null) {
-            bench.notice.set("The console shows the past, which cannot be changed. Press Now in the Timeline first");
-            return;
-        }
-        LiveCluster cluster = bench.live.cluster().orElse(null);
-        if (cluster == null) {
-            ConnectDialog.show(bench, overlays, null);
-            return;
-        }
-        String name = requireNonNull(bench.live.connection().get()).name();
-        PushFlow flow = new PushFlow(bench, () -> propose.apply(cluster));
-        overlays.show(title + name, 720, sheet -> new PushDialog(flow, sheet, verb).build(bench));
-    }
-
     /** A sheet that is hidden while it applies leaves its outcome as a notice. */
-    private Node build(Workbench bench) {
+    Node build(Consumer<String> notice) {
         ScrollPane scroll = Ui.scrolling(content, 460);
         flow.state().addListener((property, before, after) -> {
             if (content.getScene() != null || !(before instanceof PushFlow.Applying)) {
                 draw(after);
             } else if (after instanceof PushFlow.Done done) {
-                bench.notice.set(verb + ": " + verdict(done.result()) + ". "
+                notice.accept(verb + ": " + verdict(done.result()) + ". "
                         + requireNonNullElse(done.result().failure(), "See Pushes."));
             } else if (after instanceof PushFlow.Failed failed) {
-                bench.notice.set(failed.why());
+                notice.accept(failed.why());
             }
         });
         draw(flow.state().get());

@@ -2,8 +2,8 @@ package dev.berth.views.live;
 
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.PushProposal;
-import dev.berth.views.model.ConsoleThreads;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.connection.LiveConnectionModel;
 import java.time.Duration;
 import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
@@ -32,12 +32,14 @@ final class PushFlow implements PushProposal.Progress {
 
     private static final Duration WAIT = Duration.ofMinutes(3);
 
-    private final Workbench bench;
+    private final ConsoleThreads threads;
+    private final LiveConnectionModel liveConnection;
     private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
     private volatile boolean patient = true;
 
-    PushFlow(Workbench bench, Supplier<PushProposal> propose) {
-        this.bench = bench;
+    PushFlow(ConsoleThreads threads, LiveConnectionModel liveConnection, Supplier<PushProposal> propose) {
+        this.threads = threads;
+        this.liveConnection = liveConnection;
         inBackground(() -> new Reviewing(propose.get()));
     }
 
@@ -54,12 +56,12 @@ final class PushFlow implements PushProposal.Progress {
 
     @Override
     public void step(String words) {
-        bench.outside.threads().ui().execute(() -> state.set(new Applying(words, false)));
+        threads.ui().execute(() -> state.set(new Applying(words, false)));
     }
 
     @Override
     public void waiting(String words) {
-        bench.outside.threads().ui().execute(() -> state.set(new Applying(words, true)));
+        threads.ui().execute(() -> state.set(new Applying(words, true)));
     }
 
     @Override
@@ -73,14 +75,14 @@ final class PushFlow implements PushProposal.Progress {
     }
 
     private void inBackground(Supplier<State> work) {
-        ConsoleThreads threads = bench.outside.threads();
+
         threads.ask(
                 threads.network(), work, this::reach, failed -> reach(new Failed(FailureMessages.describe(failed))));
     }
 
     private void reach(State next) {
         state.set(next);
-        bench.live.journalChanges().set(bench.live.journalChanges().get() + 1);
-        bench.live.refresh();
+        liveConnection.journalChanges().set(liveConnection.journalChanges().get() + 1);
+        liveConnection.refresh();
     }
 }

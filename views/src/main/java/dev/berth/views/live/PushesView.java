@@ -3,21 +3,23 @@ package dev.berth.views.live;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.service.ClusterConnector;
 import dev.berth.service.ClusterConnector.PastPush;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.Connection;
-import dev.berth.views.model.ConsoleThreads;
-import dev.berth.views.model.Dialogs;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.connection.LiveConnectionModel;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
-import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.widget.TableContext;
 import dev.berth.views.widget.Ui;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.layout.BorderPane;
@@ -33,23 +35,41 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
             new DataColumn<>("State", 140, PastPush::state),
             new DataColumn<>("Changes", 600, push -> String.join("; ", push.changes())));
 
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
+    private final LiveConnectionModel liveConnection;
+    private final ClusterConnector clusters;
+    private final ConsoleThreads threads;
+    private final Dialogs dialogs;
+    private final ConnectDialog connectDialog;
+    private final PushLauncher pushLauncher;
+    private final Consumer<String> notice;
     private final DataTable<PastPush> table;
     private final Button undo;
     private List<PastPush> history = List.of();
 
-    public PushesView(Workbench bench, InWindowDialogs overlays) {
-        this.bench = bench;
-        this.overlays = overlays;
-        table = new DataTable<>(bench, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
+    public PushesView(
+            LiveConnectionModel liveConnection,
+            ClusterConnector clusters,
+            ConsoleThreads threads,
+            Dialogs dialogs,
+            ConnectDialog connectDialog,
+            PushLauncher pushLauncher,
+            TableContext tables,
+            Consumer<String> notice) {
+        this.liveConnection = liveConnection;
+        this.clusters = clusters;
+        this.threads = threads;
+        this.dialogs = dialogs;
+        this.connectDialog = connectDialog;
+        this.pushLauncher = pushLauncher;
+        this.notice = notice;
+        table = new DataTable<>(tables, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
         undo = Ui.id("undo-push", Ui.button("Undo…", Feather.ROTATE_CCW, () -> picked().ifPresent(this::undo)));
         table.link(push -> false, push -> undo.setDisable(!push.undoable()), this::undo);
         Button forget = Ui.id("forget-push", Ui.button("Forget…", null, () -> picked().ifPresent(this::forget)));
         forget.disableProperty().bind(undo.disableProperty());
         table.tools().getChildren().addAll(0, List.of(undo, forget));
         setCenter(table);
-        Ui.follow(this, this::load, bench.live.journalChanges());
+        Ui.follow(this, this::load, liveConnection.journalChanges());
     }
 
     private Optional<PastPush> picked() {
@@ -57,26 +77,26 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
     }
 
     private void forget(PastPush push) {
-        ConsoleThreads threads = bench.outside.threads();
+
         Runnable write = () -> threads.ask(
                 threads.files(),
                 () -> {
-                    bench.outside.clusters().forget(push.id());
+                    clusters.forget(push.id());
                     return push;
                 },
                 forgotten -> load(),
-                failed -> bench.notice.set(FailureMessages.describe(failed)));
-        bench.dialogs.ask(
+                failed -> notice.accept(FailureMessages.describe(failed)));
+        dialogs.ask(
                 "Forget this push?",
                 "The push " + code(push.id()) + " can then no longer be undone. No cluster is changed.",
                 new Dialogs.Answer("Forget", write));
     }
 
     private void load() {
-        ConsoleThreads threads = bench.outside.threads();
+
         threads.ask(
                 threads.files(),
-                bench.outside.clusters()::history,
+                clusters::history,
                 read -> show(read, table),
                 damaged -> show(
                         List.of(),
@@ -93,15 +113,15 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
     }
 
     private void undo(PastPush push) {
-        Connection now = bench.live.connection().get();
+        Connection now = liveConnection.connection().get();
         if (now != null && now.isAt(push.connection().address())) {
-            PushDialog.undo(bench, overlays, push.id());
+            pushLauncher.undo(push.id());
         } else {
             Connection old = push.connection();
-            Connection known = Lists.first(bench.live.saved(), saved -> saved.isAt(old.address()))
+            Connection known = Lists.first(liveConnection.saved(), saved -> saved.isAt(old.address()))
                     .orElse(old);
-            Dialogs.Answer connect = new Dialogs.Answer("Connect…", () -> ConnectDialog.show(bench, overlays, known));
-            bench.dialogs.ask("Connect first", "This push went to " + code(old.address()) + ".", connect);
+            Dialogs.Answer connect = new Dialogs.Answer("Connect…", () -> connectDialog.show(known));
+            dialogs.ask("Connect first", "This push went to " + code(old.address()) + ".", connect);
         }
     }
 

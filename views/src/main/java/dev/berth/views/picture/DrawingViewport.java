@@ -1,7 +1,7 @@
 package dev.berth.views.picture;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
 import dev.berth.views.widget.Ui;
@@ -35,7 +35,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     /** A drawing with more is painted off the FX thread. */
     private static final int MOST_SPOTS_AT_ONCE = 300;
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final String name;
     private final RepaintingCanvas picture = RepaintingCanvas.of(this::painting);
     private final ScrollBar scroll = new ScrollBar();
@@ -49,8 +49,8 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     private double dragFrom;
 
     /** {@code keys} tells a screen reader's user what the keys do besides walking. */
-    public DrawingViewport(Workbench bench, String id, String name, String keys) {
-        this.bench = bench;
+    public DrawingViewport(PlanContext context, String id, String name, String keys) {
+        this.context = context;
         this.name = name;
         picture.setId(id);
         picture.setFocusTraversable(true);
@@ -71,7 +71,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         getChildren().forEach(child -> child.setManaged(false));
         setMinSize(0, 0);
         listen();
-        Ui.follow(this, this::followSelection, bench.selection.picks());
+        Ui.follow(this, this::followSelection, context.selection().picks());
     }
 
     private void listen() {
@@ -89,7 +89,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         picture.setOnMouseExited(exit -> tell("", 0));
         picture.setOnMouseClicked(click -> {
             if (click.isStillSincePress() && click.getButton() == MouseButton.PRIMARY && click.getClickCount() == 1) {
-                spotAt(click).ifPresentOrElse(this::pick, bench.selection::clear);
+                spotAt(click).ifPresentOrElse(this::pick, context.selection()::clear);
             }
         });
         picture.setOnKeyPressed(this::onKey);
@@ -172,12 +172,12 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     }
 
     private Optional<PickableRegion> picked() {
-        SelectionSnapshot picked = SelectionSnapshot.of(bench.selection);
+        SelectionSnapshot picked = SelectionSnapshot.of(context.selection());
         return picked.isEmpty() ? Optional.empty() : find(spot -> spot.isPicked(picked));
     }
 
     private void followSelection() {
-        if (!picking && (cursor == null || !cursor.isPicked(SelectionSnapshot.of(bench.selection)))) {
+        if (!picking && (cursor == null || !cursor.isPicked(SelectionSnapshot.of(context.selection())))) {
             point(picked().orElse(null));
             cursor().ifPresent(this::reveal);
         }
@@ -194,7 +194,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     private void pick(PickableRegion spot) {
         point(spot);
         picking = true;
-        spot.pick(bench.selection);
+        spot.pick(context.selection());
         picking = false;
     }
 
@@ -266,8 +266,8 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         }
         double top = Math.rint(scroll.getValue());
         Rectangle2D view = new Rectangle2D(0, top / all.scale(), getWidth() / all.scale(), getHeight() / all.scale());
-        Palette palette = Palette.of(bench.dark.get());
-        SelectionSnapshot picked = SelectionSnapshot.of(bench.selection);
+        Palette palette = Palette.of(context.darkTheme().get());
+        SelectionSnapshot picked = SelectionSnapshot.of(context.selection());
         double density = all.scale() * CanvasPen.densityOf(this);
         PickableRegion on = picture.isFocused() ? cursor : null;
         boolean framed = picture.isFocusVisible() && cursor == null;

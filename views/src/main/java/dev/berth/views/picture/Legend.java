@@ -1,7 +1,7 @@
 package dev.berth.views.picture;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
 import java.util.ArrayList;
@@ -50,21 +50,21 @@ public final class Legend extends StackPane {
     private static final double GAP = 11;
     private static final double ONE_ROW_FROM = 900;
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final RepaintingCanvas picture = new RepaintingCanvas(this::paint);
     private final Map<Rectangle2D, Entry> placed = new LinkedHashMap<>();
     private List<Entry> entries = List.of();
     private List<Entry> keys = List.of();
 
-    public Legend(Workbench bench) {
-        this.bench = bench;
+    public Legend(PlanContext context) {
+        this.context = context;
         getChildren().add(picture);
         setMinWidth(0);
         picture.setAccessibleRole(AccessibleRole.TEXT);
         picture.setOnMouseClicked(click -> Lists.first(
                         placed.entrySet(),
                         each -> each.getValue().workload && each.getKey().contains(click.getX(), click.getY()))
-                .ifPresent(each -> bench.selection.pickWorkload(each.getValue().text)));
+                .ifPresent(each -> context.selection().pickWorkload(each.getValue().text)));
     }
 
     /** The keys always show; of the entries, as many as there is room for. */
@@ -92,7 +92,7 @@ public final class Legend extends StackPane {
     }
 
     private void paint(GraphicsContext g) {
-        Palette palette = Palette.of(bench.dark.get());
+        Palette palette = Palette.of(context.darkTheme().get());
         int shown = entries.size();
         while (!place(shown, palette) && shown > 0) {
             shown--;

@@ -1,6 +1,6 @@
 package dev.berth.views.picture;
 
-import dev.berth.views.model.Selection;
+import dev.berth.views.state.selection.Selection;
 import javafx.geometry.Rectangle2D;
 
 /** A part of a drawing that can be pointed at, walked to and picked. */

@@ -1,7 +1,7 @@
 package dev.berth.views.picture;
 
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.List;
@@ -20,13 +20,13 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
 
     /** {@code prepare} may run off the FX thread, and is empty if the plan has nothing for this view. */
     protected PlanPicture(
-            Workbench bench,
+            PlanContext context,
             String id,
             String name,
             Node empty,
             BiFunction<ShownPlan, Palette, Optional<Content<D>>> prepare) {
-        sheet = new DrawingViewport<>(bench, id, name, "");
-        Legend legend = new Legend(bench);
+        sheet = new DrawingViewport<>(context, id, name, "");
+        Legend legend = new Legend(context);
         empty.setId(id + "-empty");
         empty.setVisible(false);
         setCenter(new StackPane(sheet, empty));
@@ -38,19 +38,21 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
             content.ifPresentOrElse(
                     found -> {
                         sheet.show(
-                                LatestOnlyWorker.isLarge(bench.planning.result().get()), found.fitter);
+                                LatestOnlyWorker.isLarge(
+                                        context.planner().result().get()),
+                                found.fitter);
                         legend.show(found.entries, found.keys);
                     },
                     sheet::clear);
         });
         Runnable refresh = () -> {
-            Optional<ShownPlan> result = bench.planning.current();
-            Palette palette = Palette.of(bench.dark.get());
+            Optional<ShownPlan> result = context.planner().current();
+            Palette palette = Palette.of(context.darkTheme().get());
             contents.compute(
                     LatestOnlyWorker.isLarge(result.orElse(null)),
                     () -> result.flatMap(plan -> prepare.apply(plan, palette)));
         };
-        Ui.follow(this, refresh, bench.planning.result(), bench.dark);
+        Ui.follow(this, refresh, context.planner().result(), context.darkTheme());
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.berth.views.picture;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.NodeSummary;
+import dev.berth.views.state.planning.NodeSummary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.berth.views.picture;
 
 import dev.berth.engine.label.Selector;
-import dev.berth.views.model.Selection;
+import dev.berth.views.state.selection.Selection;
 import org.jspecify.annotations.Nullable;
 
 /** The selection at one moment, for a painting that may be done off the FX thread. */

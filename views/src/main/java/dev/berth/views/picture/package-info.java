@@ -1,4 +1,7 @@
-/** What the pictures share: a sheet to scroll and walk, a pen, colours and a legend. */
+/**
+ * What the canvas pictures share: a viewport that scrolls and handles the keyboard, a pen, resource gauges, colours
+ * and a legend. It may use the state packages and the widgets, but no tool window.
+ */
 @NullMarked
 package dev.berth.views.picture;
 

@@ -7,8 +7,8 @@ import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.widget.Ui;
 import java.io.File;
 import java.nio.file.Path;
@@ -32,19 +32,21 @@ public final class ProjectView extends BorderPane {
     /** A line of the tree. */
     private record Row(String text, String detail, Feather icon, Runnable open) {}
 
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
+    private final OpenProject openProject;
+    private final BackgroundPlanner planner;
+    private final ConnectDialog connectDialog;
     private final TreeView<Row> tree = Ui.id("project-tree", new TreeView<>());
     private final Node empty;
     private List<String> shown = List.of();
 
-    public ProjectView(Workbench bench, InWindowDialogs overlays) {
-        this.bench = bench;
-        this.overlays = overlays;
+    public ProjectView(OpenProject openProject, BackgroundPlanner planner, ConnectDialog connectDialog) {
+        this.openProject = openProject;
+        this.planner = planner;
+        this.connectDialog = connectDialog;
         empty = Ui.empty(
                 Feather.FOLDER,
                 "Open a repository with charts, overlays or manifests.",
-                Ui.button("Open Folder…", null, () -> openFolder(bench), "accent"));
+                Ui.button("Open Folder…", null, openProject::chooseFolder, "accent"));
         tree.setShowRoot(false);
         tree.setFixedCellSize(24);
         tree.setCellFactory(view -> new TreeCell<>() {
@@ -67,42 +69,38 @@ public final class ProjectView extends BorderPane {
         Ui.follow(
                 this,
                 this::refresh,
-                bench.project.folder(),
-                bench.project.project(),
-                bench.project.environment(),
-                bench.planning.result());
-    }
-
-    public static void openFolder(Workbench bench) {
-        bench.outside.picker().folder().ifPresent(bench.project::openFolder);
+                openProject.folder(),
+                openProject.project(),
+                openProject.environment(),
+                planner.result());
     }
 
     private void refresh() {
-        Path root = bench.project.folder().get();
+        Path root = openProject.folder().get();
         setCenter(root == null ? empty : tree);
         if (root == null) {
             return;
         }
-        Project.Environment chosen = bench.project.chosen().orElse(null);
+        Project.Environment chosen = openProject.chosen().orElse(null);
         List<Row> environments = new ArrayList<>(Lists.map(
-                bench.project.environments(),
+                openProject.environments(),
                 each -> new Row(
                         each.name(),
                         "",
                         each.equals(chosen) ? Feather.CHECK_CIRCLE : Feather.CIRCLE,
-                        () -> bench.project.choose(each.name()))));
+                        () -> openProject.choose(each.name()))));
         Optional.ofNullable(chosen)
                 .map(Project.Environment::live)
-                .ifPresent(live -> environments.add(new Row(
-                        "Connect…", live.address(), Feather.LINK, () -> ConnectDialog.show(bench, overlays, live))));
-        List<String> rendered = bench.planning.current().stream()
+                .ifPresent(live -> environments.add(
+                        new Row("Connect…", live.address(), Feather.LINK, () -> connectDialog.show(live))));
+        List<String> rendered = planner.current().stream()
                 .flatMap(result -> result.run().renderings().stream())
                 .map(rendering -> rendering.text().name())
                 .toList();
         List<Row> files = Stream.concat(
-                        Stream.ofNullable(bench.project.project().get())
+                        Stream.ofNullable(openProject.project().get())
                                 .map(project -> project.file().toString()),
-                        bench.planning.current().stream()
+                        planner.current().stream()
                                 .flatMap(result -> result.run().sources().stream())
                                 .map(SourceText::name))
                 .distinct()
@@ -113,7 +111,7 @@ public final class ProjectView extends BorderPane {
                         rendered.contains(name)
                                 ? Feather.LOCK
                                 : FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT,
-                        () -> bench.planning.reveal(Location.startOf(name), true)))
+                        () -> planner.reveal(Location.startOf(name), true)))
                 .toList();
         // Built anew at every key, the tree would lose its selection and its scroll.
         List<String> now = Stream.concat(environments.stream(), files.stream())

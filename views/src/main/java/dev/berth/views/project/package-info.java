@@ -1,4 +1,7 @@
-/** The open project's files and environments, and the comparison with an earlier plan. */
+/**
+ * The Project tool window: the environments of the open project and the files that its plan read. It may use the
+ * state packages, the widgets and the dialog that connects to a cluster.
+ */
 @NullMarked
 package dev.berth.views.project;
 

@@ -1,11 +1,11 @@
 package dev.berth.views.shell;
 
 import dev.berth.engine.finding.Severity;
-import dev.berth.views.model.BackgroundPlanner;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.project.CompareView;
+import dev.berth.views.compare.CompareView;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.widget.Ui;
+import dev.berth.views.workbench.Workbench;
 import javafx.beans.InvalidationListener;
 import javafx.beans.Observable;
 import javafx.collections.ListChangeListener;

@@ -4,11 +4,14 @@ import dev.berth.resources.Embedded;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
-import dev.berth.views.model.ConsoleServices;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.live.ConnectDialog;
+import dev.berth.views.live.PushLauncher;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
+import dev.berth.views.workbench.Workbench;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -47,6 +50,7 @@ public final class ConsoleWindow {
     private final Stage stage;
     private final Workbench bench;
     private final InWindowDialogs overlays = new InWindowDialogs();
+    private final SharedDialogs dialogs;
     private final ToolLayout layout;
     private final StatusLine status;
 
@@ -64,15 +68,44 @@ public final class ConsoleWindow {
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
         double width = Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0));
         size(width, Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
-        layout = new ToolLayout(bench, overlays, this::editors, width);
+        dialogs = createDialogs();
+        layout = new ToolLayout(
+                new ToolRegistry(bench, dialogs),
+                bench.planning,
+                bench.restored,
+                bench.notice::set,
+                overlays,
+                this::editors,
+                width);
         AutomaticLayoutChanges.install(bench, layout);
-        status = new StatusLine(bench, () -> AutomaticLayoutChanges.showCompare(layout));
-        Toolbar toolbar = new Toolbar(bench, overlays, layout);
-        WelcomeStrip welcome = new WelcomeStrip(bench, overlays, layout);
+        status = new StatusLine(
+                bench.planning,
+                bench.live,
+                bench.comparing,
+                bench.notice,
+                () -> AutomaticLayoutChanges.showCompare(layout));
+        Toolbar toolbar = new Toolbar(
+                bench.planContext(),
+                bench.live,
+                bench.past,
+                bench.project,
+                dialogs.connect(),
+                dialogs.push(),
+                bench::dryRun,
+                bench::switchTheme,
+                layout);
+        WelcomeStrip welcome = new WelcomeStrip(
+                bench.workspace,
+                bench.live,
+                bench.project,
+                bench.selection,
+                dialogs.connect(),
+                then -> bench.openExample(Embedded.EXAMPLES.get(0), then),
+                layout);
         if (files.isEmpty() && stored.layout().isEmpty() && stored.openFiles().isEmpty()) {
             welcome.offer();
         }
-        MenuActions actions = new MenuActions(bench, overlays, layout, toolbar, welcome, this::quit);
+        MenuActions actions = new MenuActions(bench, dialogs, layout, toolbar, welcome, this::quit);
 
         MenuBar menus = actions.menuBar();
         menus.setMinWidth(Region.USE_PREF_SIZE);
@@ -113,10 +146,26 @@ public final class ConsoleWindow {
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, hiding -> layout.closeWindows());
     }
 
+    private SharedDialogs createDialogs() {
+        PushLauncher push = new PushLauncher(
+                bench.live,
+                bench.project,
+                bench.past,
+                bench.planning.resolver(),
+                bench.outside.threads(),
+                overlays,
+                bench.notice::set);
+        return new SharedDialogs(
+                overlays, new ConnectDialog(bench.live, overlays), push, new FixChooser(bench.fixes, overlays));
+    }
+
     private EditorTabs editors() {
         return new EditorTabs(
-                bench,
+                bench.planContext(),
+                bench.workspace,
+                bench.safekeeping,
                 overlays,
+                dialogs.fixChooser(),
                 Ui.button(
                         "Open…",
                         null,
@@ -130,6 +179,12 @@ public final class ConsoleWindow {
         return key.getCode() == KeyCode.ESCAPE && !key.isShiftDown();
     }
 
+    /** Shows a message in the status bar. */
+    public void showNotice(String message) {
+        bench.notice.set(message);
+    }
+
+    /** Returns the window's models, for tests and benchmarks. */
     public Workbench bench() {
         return bench;
     }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
 import java.nio.file.Path;
@@ -28,24 +30,32 @@ import org.jspecify.annotations.Nullable;
 final class FindAction {
     private static final int MOST = 50;
 
-    private FindAction() {}
+    private final PlanContext context;
+    private final OpenDocuments documents;
+    private final OpenProject openProject;
+    private final InWindowDialogs overlays;
 
-    static void show(Workbench bench, InWindowDialogs overlays, List<Action> actions) {
-        Stream<Action> workloads = bench.planning.outcomes().stream()
-                .map(outcome -> new Action("Workload", outcome.name(), null, () -> reveal(bench, outcome), false));
-        Stream<Action> files = bench.workspace.recent().stream()
-                .map(file ->
-                        new Action("Recent", file, null, () -> bench.workspace.open(List.of(Path.of(file))), false));
+    FindAction(PlanContext context, OpenDocuments documents, OpenProject openProject, InWindowDialogs overlays) {
+        this.context = context;
+        this.documents = documents;
+        this.openProject = openProject;
+        this.overlays = overlays;
+    }
+
+    void show(List<Action> actions) {
+        Stream<Action> workloads = context.planner().outcomes().stream()
+                .map(outcome -> new Action("Workload", outcome.name(), null, () -> reveal(outcome), false));
+        Stream<Action> files = documents.recent().stream()
+                .map(file -> new Action("Recent", file, null, () -> documents.open(List.of(Path.of(file))), false));
         List<Action> all = Stream.of(actions.stream(), workloads, files)
                 .flatMap(each -> each)
                 .toList();
-        pick(overlays, "Find Action", "An action, a workload or a recent file", all);
+        pick("Find Action", "An action, a workload or a recent file", all);
     }
 
-    static void files(Workbench bench, InWindowDialogs overlays) {
-        Path root = requireNonNull(bench.project.folder().get());
-        bench.project.files(files -> pick(
-                overlays,
+    void files() {
+        Path root = requireNonNull(openProject.folder().get());
+        openProject.files(files -> pick(
                 "Go to File",
                 "A file of this project",
                 Lists.map(
@@ -55,21 +65,20 @@ final class FindAction {
                                         .toString(),
                                 String.valueOf(file.getFileName()),
                                 null,
-                                () -> bench.workspace.open(List.of(file)),
+                                () -> documents.open(List.of(file)),
                                 false))));
     }
 
-    static void environments(Workbench bench, InWindowDialogs overlays) {
+    void environments() {
         pick(
-                overlays,
                 "Switch Environment",
                 "An environment",
                 Lists.map(
-                        bench.project.environments(),
-                        each -> new Action("", each.name(), null, () -> bench.project.choose(each.name()), false)));
+                        openProject.environments(),
+                        each -> new Action("", each.name(), null, () -> openProject.choose(each.name()), false)));
     }
 
-    private static void pick(InWindowDialogs overlays, String title, String prompt, List<Action> all) {
+    private void pick(String title, String prompt, List<Action> all) {
         overlays.show(title, 560, sheet -> {
             TextField words = new TextField();
             words.setPromptText(prompt);
@@ -121,9 +130,9 @@ final class FindAction {
                 .toList();
     }
 
-    private static void reveal(Workbench bench, WorkloadOutcome outcome) {
-        bench.selection.pickWorkload(outcome.name());
-        bench.planning.reveal(outcome);
+    private void reveal(WorkloadOutcome outcome) {
+        context.selection().pickWorkload(outcome.name());
+        context.planner().reveal(outcome);
     }
 
     private static HBox row(Action action) {

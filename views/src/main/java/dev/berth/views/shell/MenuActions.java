@@ -8,19 +8,15 @@ import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Location;
 import dev.berth.resources.Embedded;
 import dev.berth.views.builder.BuilderView;
+import dev.berth.views.builder.SnippetCopier;
 import dev.berth.views.editor.Editor;
-import dev.berth.views.live.ConnectDialog;
-import dev.berth.views.live.PushDialog;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.OpenDocuments;
-import dev.berth.views.model.Problem;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.project.ProjectView;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.planning.Problem;
 import dev.berth.views.tables.PlanTables;
-import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.PngExporter;
 import dev.berth.views.widget.Ui;
+import dev.berth.views.workbench.Workbench;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +37,8 @@ final class MenuActions {
     private static final double STEP = 40;
 
     private final Workbench bench;
-    private final InWindowDialogs overlays;
+    private final SharedDialogs dialogs;
+    private final FindAction finder;
     private final ToolLayout layout;
     private final List<Action> all = new ArrayList<>();
     private String menu = "";
@@ -49,13 +46,14 @@ final class MenuActions {
 
     MenuActions(
             Workbench bench,
-            InWindowDialogs overlays,
+            SharedDialogs dialogs,
             ToolLayout layout,
             Toolbar toolbar,
             WelcomeStrip welcome,
             Runnable quit) {
         this.bench = bench;
-        this.overlays = overlays;
+        this.dialogs = dialogs;
+        finder = new FindAction(bench.planContext(), bench.workspace, bench.project, dialogs.host());
         this.layout = layout;
         file(quit);
         edit(toolbar);
@@ -65,19 +63,20 @@ final class MenuActions {
         group("Help");
         add("Welcome", "", welcome::offer);
         add("Take the Tour", "", welcome::tour);
-        add("Find Action…", "Shortcut+Shift+A", () -> FindAction.show(bench, overlays, all));
-        add("Show Log", "", () -> LogDialog.show(overlays, bench.outside.disk()));
+        add("Find Action…", "Shortcut+Shift+A", () -> finder.show(all));
+        add("Show Log", "", () -> LogDialog.show(dialogs.host(), bench.outside.disk()));
         add(
                 "About Berth",
                 "",
-                () -> overlays.ask(
-                        "Berth",
-                        "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as "
-                                + RayRelease.KNOWN.get(0) + " to "
-                                + RayRelease.KNOWN
-                                        .get(RayRelease.KNOWN.size() - 1)
-                                        .release()
-                                + " do, by the release that your inputs name. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
+                () -> dialogs.host()
+                        .ask(
+                                "Berth",
+                                "Dry runs, explanations and safe pushes for Ray's label-aware scheduling. It answers as "
+                                        + RayRelease.KNOWN.get(0) + " to "
+                                        + RayRelease.KNOWN
+                                                .get(RayRelease.KNOWN.size() - 1)
+                                                .release()
+                                        + " do, by the release that your inputs name. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
     }
 
     private void file(Runnable quit) {
@@ -87,8 +86,8 @@ final class MenuActions {
                 "Open…",
                 "Shortcut+O",
                 () -> bench.workspace.open(bench.outside.picker().open()));
-        add("Open Folder…", "Shortcut+Shift+O", () -> ProjectView.openFolder(bench));
-        add("Go to File…", "Shortcut+Shift+N", onProject(() -> FindAction.files(bench, overlays)));
+        add("Open Folder…", "Shortcut+Shift+O", bench.project::chooseFolder);
+        add("Go to File…", "Shortcut+Shift+N", onProject(finder::files));
         group("File/Examples");
         Embedded.EXAMPLES.forEach(example -> add(example.title(), "", () -> bench.openExample(example)));
         group("File");
@@ -98,7 +97,7 @@ final class MenuActions {
         add("Close Tab", "Shortcut+W", onDocument(bench.safekeeping::close));
         add("Close Project", "", onProject(bench.project::close));
         group("File");
-        add("Export Plan as CSV…", "", () -> PlanTables.exportPlan(bench));
+        add("Export Plan as CSV…", "", () -> PlanTables.exportPlan(bench.planning, bench.exporter));
         add("Export Picture as PNG…", "", this::exportPicture);
         group("File");
         add("Quit", "Shortcut+Q", quit);
@@ -107,11 +106,10 @@ final class MenuActions {
     /** The picture that was last used, or else the one on show. */
     private void exportPicture() {
         Stream.concat(layout.active().stream(), layout.tools.all.stream())
-                .filter(tool ->
-                        tool.isShowing() && (tool.isPicture() || tool.view().lookup("RepaintingCanvas") != null))
+                .filter(tool -> tool.isShowing() && tool.hasPicture())
                 .findFirst()
                 .ifPresentOrElse(
-                        tool -> bench.export(
+                        tool -> bench.exporter.export(
                                 tool.id() + ".png",
                                 () -> PngExporter.of(tool.view().getParent())),
                         () -> bench.notice.set("No picture is on show"));
@@ -142,11 +140,12 @@ final class MenuActions {
         add("Next Problem", "F2", this::nextProblem);
         add("Try a Selector", "Shortcut+L", toolbar::focusSelector);
         group("Edit");
+        SnippetCopier copier = new SnippetCopier(bench.planContext(), bench.notice::set);
         for (SnippetFormat form : SnippetFormat.values()) {
             add(
                     "Copy as " + form.title(),
                     form == SnippetFormat.PYTHON ? "Shortcut+Shift+C" : "",
-                    () -> BuilderView.copy(bench, form));
+                    () -> copier.copy(form));
         }
     }
 
@@ -161,7 +160,7 @@ final class MenuActions {
                         .findFirst())
                 .filter(finding -> bench.planning.refusal().get() == null)
                 .ifPresentOrElse(
-                        finding -> FixChooser.show(bench, overlays, finding),
+                        finding -> dialogs.fixChooser().show(finding),
                         () -> bench.notice.set("There is no finding here to fix"));
     }
 
@@ -200,7 +199,7 @@ final class MenuActions {
                                 .get((bench.workspace.documents().indexOf(document) + 1)
                                         % bench.workspace.documents().size()))));
         group("View");
-        add("Switch Between Light and Dark", "", () -> bench.dark.set(!bench.dark.get()));
+        add("Switch Between Light and Dark", "", bench::switchTheme);
     }
 
     private void window() {
@@ -239,10 +238,10 @@ final class MenuActions {
 
     private void cluster() {
         group("Cluster");
-        add("Dry Run", "Shortcut+R", () -> Toolbar.dryRun(bench));
+        add("Dry Run", "Shortcut+R", bench::dryRun);
         add("Clear What If", "", () -> bench.planning.whatIf().set(WhatIf.NONE));
         group("Cluster");
-        add("Switch Environment…", "Shortcut+Shift+E", onProject(() -> FindAction.environments(bench, overlays)));
+        add("Switch Environment…", "Shortcut+Shift+E", onProject(finder::environments));
         add(
                 "Compare with Revision",
                 "Shortcut+D",
@@ -255,14 +254,12 @@ final class MenuActions {
         add(
                 "Connect…",
                 "Shortcut+K",
-                () -> ConnectDialog.show(
-                        bench,
-                        overlays,
-                        Optional.ofNullable(bench.live.connection().get())
+                () -> dialogs.connect()
+                        .show(Optional.ofNullable(bench.live.connection().get())
                                 .or(() -> bench.live.saved().stream().findFirst())
                                 .orElse(null)));
         add("Disconnect", "", bench.live::disconnect);
-        add("Push…", "Shortcut+Shift+K", () -> PushDialog.push(bench, overlays));
+        add("Push…", "Shortcut+Shift+K", dialogs.push()::push);
     }
 
     private Runnable onProject(Runnable action) {

@@ -3,7 +3,7 @@ package dev.berth.views.shell;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.input.FileType;
-import dev.berth.views.model.FilePicker;
+import dev.berth.views.services.FilePicker;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;

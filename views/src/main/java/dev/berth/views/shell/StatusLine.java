@@ -8,14 +8,17 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.ComparisonModel;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.beans.property.StringProperty;
 import javafx.geometry.Side;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -30,7 +33,10 @@ final class StatusLine extends HBox {
     /** A plan that is over sooner than this never shows its progress. */
     private static final Duration SLOW = Duration.ofMillis(700);
 
-    private final Workbench bench;
+    private final BackgroundPlanner planner;
+    private final LiveConnectionModel liveConnection;
+    private final ComparisonModel comparison;
+    private final StringProperty noticeText;
     private final Label summary = Ui.id("summary", Ui.label(""));
     private final Label live = Ui.id("live-summary", Ui.label(""));
     private final Label time = Ui.label("", "muted");
@@ -47,8 +53,16 @@ final class StatusLine extends HBox {
     private Instant noticed = Instant.MIN;
     private Instant busySince = Instant.MIN;
 
-    StatusLine(Workbench bench, Runnable showComparison) {
-        this.bench = bench;
+    StatusLine(
+            BackgroundPlanner planner,
+            LiveConnectionModel liveConnection,
+            ComparisonModel comparison,
+            StringProperty noticeText,
+            Runnable showComparison) {
+        this.planner = planner;
+        this.liveConnection = liveConnection;
+        this.comparison = comparison;
+        this.noticeText = noticeText;
         release = Ui.styled(Ui.id("release", Ui.menu("", () -> releases(showComparison))), "quiet");
         release.setPopupSide(Side.TOP);
         getStyleClass().add("status-bar");
@@ -59,38 +73,38 @@ final class StatusLine extends HBox {
         Stream.of(live, time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
         getChildren().addAll(live, summary, notice, progress, time, age, release);
-        bench.notice.addListener((property, before, after) -> noticed = Instant.now());
+        noticeText.addListener((property, before, after) -> noticed = Instant.now());
         // Of the same kind as those that follow, so that it is told before them.
-        Ui.follow(this, () -> busySince = Instant.now(), bench.planning.busy());
-        Ui.follow(this, this::showPlan, bench.planning.result(), bench.planning.refusal());
+        Ui.follow(this, () -> busySince = Instant.now(), planner.busy());
+        Ui.follow(this, this::showPlan, planner.result(), planner.refusal());
         Ui.follow(
                 this,
                 () -> showState(Instant.now()),
-                bench.notice,
-                bench.live.readAt(),
-                bench.live.trouble(),
-                bench.live.connection(),
-                bench.planning.busy());
+                noticeText,
+                liveConnection.readAt(),
+                liveConnection.trouble(),
+                liveConnection.connection(),
+                planner.busy());
     }
 
     private List<MenuItem> releases(Runnable showComparison) {
         MenuItem own = Ui.item("The inputs' own release", () -> {
-            bench.comparing.stop();
-            bench.planning.release().set(null);
+            comparison.stop();
+            planner.release().set(null);
         });
         Stream<MenuItem> others = RayRelease.KNOWN.stream()
                 .map(rules -> Ui.item("Try " + rules, () -> {
-                    bench.comparing.withRelease(rules);
+                    comparison.withRelease(rules);
                     showComparison.run();
                 }));
         return Stream.concat(Stream.of(own), others).toList();
     }
 
     private void showPlan() {
-        RayRelease tried = bench.planning.release().get();
-        release.setText(tried != null ? "Trying " + tried : bench.planning.rules() + " rules");
-        InputException refusal = bench.planning.refusal().get();
-        Optional<ShownPlan> result = bench.planning.current();
+        RayRelease tried = planner.release().get();
+        release.setText(tried != null ? "Trying " + tried : planner.rules() + " rules");
+        InputException refusal = planner.refusal().get();
+        Optional<ShownPlan> result = planner.current();
         summary.setText(
                 refusal != null
                         ? "Line " + refusal.location().line() + ": " + Ui.plain(String.valueOf(refusal.getMessage()))
@@ -113,24 +127,23 @@ final class StatusLine extends HBox {
 
     void tick(Instant now) {
         if (noticed.isBefore(now.minus(NOTICE_LASTS))) {
-            bench.notice.set("");
+            noticeText.set("");
         }
         showState(now);
     }
 
     private void showState(Instant now) {
         notice.setText(
-                bench.notice.get().isEmpty() ? Ui.plain(bench.live.trouble().get()) : bench.notice.get());
-        age.setText(bench.live.age(now));
+                noticeText.get().isEmpty() ? Ui.plain(liveConnection.trouble().get()) : noticeText.get());
+        age.setText(liveConnection.age(now));
         Ui.show(age, !age.getText().isEmpty());
-        boolean slow = bench.planning.busy().get() && busySince.isBefore(now.minus(SLOW));
+        boolean slow = planner.busy().get() && busySince.isBefore(now.minus(SLOW));
         if (slow == progress.getChildren().isEmpty()) {
             progress.getChildren()
                     .setAll(
                             slow
                                     ? List.<Node>of(
-                                            new ProgressBar(),
-                                            Ui.button("Cancel", null, bench.planning::cancel, "quiet"))
+                                            new ProgressBar(), Ui.button("Cancel", null, planner::cancel, "quiet"))
                                     : List.<Node>of());
         }
         Ui.show(progress, slow);

@@ -1,10 +1,12 @@
 package dev.berth.views.shell;
 
+import dev.berth.views.widget.RepaintingCanvas;
 import dev.berth.views.widget.Ui;
 import java.util.Locale;
 import java.util.function.Supplier;
 import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
+import javafx.scene.Parent;
 import javafx.scene.control.ToggleButton;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
@@ -37,6 +39,17 @@ final class Tool {
 
     boolean isPicture() {
         return home == DockArea.PICTURES;
+    }
+
+    /** Returns whether the tool is one of the central pictures, or has a canvas somewhere in its view. */
+    boolean hasPicture() {
+        return isPicture() || containsCanvas(view());
+    }
+
+    private static boolean containsCanvas(Node node) {
+        return node instanceof RepaintingCanvas
+                || (node instanceof Parent parent
+                        && parent.getChildrenUnmodifiable().stream().anyMatch(Tool::containsCanvas));
     }
 
     boolean isShowing() {

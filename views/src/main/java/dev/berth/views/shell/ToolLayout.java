@@ -6,7 +6,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.InWindowDialogs;
 import dev.berth.views.widget.Ui;
@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.scene.Node;
@@ -36,7 +37,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     final ToolRegistry tools;
     private final Supplier<EditorTabs> makeEditors;
-    private final Workbench bench;
+    private final BackgroundPlanner planner;
+    private final Consumer<String> notice;
     private final InWindowDialogs overlays;
     private final PerspectiveArrangements arrangements;
     private final Map<DockArea, Dock> docks = new EnumMap<>(DockArea.class);
@@ -57,13 +59,21 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     /** Where the user was before Berth chose a perspective; null once they have chosen one themselves. */
     private @Nullable Perspective ledFrom;
 
-    ToolLayout(Workbench bench, InWindowDialogs overlays, Supplier<EditorTabs> makeEditors, double windowWidth) {
-        this.bench = bench;
+    ToolLayout(
+            ToolRegistry tools,
+            BackgroundPlanner planner,
+            ConsoleSettings restoredSettings,
+            Consumer<String> notice,
+            InWindowDialogs overlays,
+            Supplier<EditorTabs> makeEditors,
+            double windowWidth) {
+        this.planner = planner;
+        this.notice = notice;
         this.overlays = overlays;
         this.makeEditors = makeEditors;
         setManaged(false);
-        arrangements = new PerspectiveArrangements(bench.restored, windowWidth);
-        tools = new ToolRegistry(bench, overlays);
+        arrangements = new PerspectiveArrangements(restoredSettings, windowWidth);
+        this.tools = tools;
         editorArea = Ui.styled(new SingleNodePane(), "editor-area");
         whenUsed(editorArea, () -> active = null);
         for (DockArea place : DockArea.DOCKS) {
@@ -126,7 +136,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         if (from != wanted && maximised == null) {
             switchTo(wanted);
             ledFrom = from;
-            bench.notice.set("Now in " + wanted.title + "; " + from.keys + " goes back to " + from.title);
+            notice.accept("Now in " + wanted.title + "; " + from.keys + " goes back to " + from.title);
         }
     }
 
@@ -319,7 +329,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         if (!restore()) {
             maximised = place;
             arrange();
-            bench.notice.set("Esc brings the other tool windows back");
+            notice.accept("Esc brings the other tool windows back");
         }
     }
 
@@ -330,7 +340,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
         maximised = null;
         arrange();
-        bench.notice.set("");
+        notice.accept("");
         return true;
     }
 
@@ -401,7 +411,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
 
     /** The Inspector says why there is no plan, and the tables and the project are needed to mend it. */
     void dimOutdated() {
-        double opacity = bench.planning.refusal().get() == null ? 1 : 0.45;
+        double opacity = planner.refusal().get() == null ? 1 : 0.45;
         tools.all.stream()
                 .filter(tool -> tool.home != DockArea.BOTTOM
                         && !Set.of("Inspector", "Project").contains(tool.name)

@@ -5,22 +5,25 @@ import dev.berth.views.autoscaler.AutoscalerView;
 import dev.berth.views.builder.BuilderView;
 import dev.berth.views.capacity.CostView;
 import dev.berth.views.capacity.ResilienceView;
+import dev.berth.views.compare.CompareView;
 import dev.berth.views.fleet.FleetView;
 import dev.berth.views.groups.GroupsView;
 import dev.berth.views.inspector.InspectorView;
 import dev.berth.views.live.PushesView;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.project.CompareView;
 import dev.berth.views.project.ProjectView;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.tables.PlanTables;
 import dev.berth.views.timeline.TimelineView;
 import dev.berth.views.topology.DomainsView;
 import dev.berth.views.topology.TopologyView;
 import dev.berth.views.tree.ClusterTree;
 import dev.berth.views.whatif.WhatIfView;
-import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.widget.TableContext;
+import dev.berth.views.workbench.Workbench;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.scene.Node;
 import org.kordamp.ikonli.feather.Feather;
@@ -29,25 +32,84 @@ import org.kordamp.ikonli.feather.Feather;
 final class ToolRegistry {
     final List<Tool> all = new ArrayList<>();
 
-    ToolRegistry(Workbench bench, InWindowDialogs overlays) {
-        add("Cluster", Feather.LAYERS, DockArea.LEFT, "Alt+1", () -> new ClusterTree(bench));
-        add("Project", Feather.FOLDER, DockArea.LEFT, "Alt+0", () -> new ProjectView(bench, overlays));
-        add("Fleet", Feather.GRID, DockArea.PICTURES, "Shortcut+1", () -> new FleetView(bench));
-        add("Topology", Feather.BOX, DockArea.PICTURES, "Shortcut+2", () -> new TopologyView(bench));
-        add("Groups", Feather.GIT_MERGE, DockArea.PICTURES, "Shortcut+3", () -> new GroupsView(bench));
-        add("Domains", Feather.COLUMNS, DockArea.PICTURES, "Shortcut+4", () -> new DomainsView(bench));
-        add("Compare", Feather.GIT_PULL_REQUEST, DockArea.PICTURES, "Shortcut+5", () -> new CompareView(bench));
-        add("Inspector", Feather.INFO, DockArea.RIGHT, "Alt+2", () -> new InspectorView(bench, overlays));
-        add("Builder", Feather.SLIDERS, DockArea.RIGHT, "Alt+3", () -> new BuilderView(bench));
-        add("Problems", Feather.ALERT_CIRCLE, DockArea.BOTTOM, "Alt+4", () -> PlanTables.problemsView(bench));
-        add("Plan", Feather.LIST, DockArea.BOTTOM, "Alt+5", () -> PlanTables.planView(bench));
-        add("Nodes", Feather.SERVER, DockArea.BOTTOM, "Alt+6", () -> PlanTables.nodesView(bench));
-        add("Autoscaler", Feather.TRENDING_UP, DockArea.BOTTOM, "Alt+7", () -> new AutoscalerView(bench));
-        add("What if", Feather.SHUFFLE, DockArea.BOTTOM, "Alt+8", () -> new WhatIfView(bench));
-        add("Pushes", Feather.UPLOAD_CLOUD, DockArea.BOTTOM, "Alt+9", () -> new PushesView(bench, overlays));
-        add("Cost", Feather.DOLLAR_SIGN, DockArea.BOTTOM, "Shortcut+6", () -> new CostView(bench));
-        add("Resilience", Feather.SHIELD, DockArea.BOTTOM, "Shortcut+7", () -> new ResilienceView(bench));
-        add("Timeline", Feather.CLOCK, DockArea.BOTTOM, "Shortcut+8", () -> new TimelineView(bench));
+    ToolRegistry(Workbench bench, SharedDialogs dialogs) {
+        PlanContext context = bench.planContext();
+        ConsoleServices services = bench.outside;
+        Consumer<String> notice = bench.notice::set;
+        TableContext tables = new TableContext(bench.selection, bench.exporter, notice);
+        add("Cluster", Feather.LAYERS, DockArea.LEFT, "Alt+1", () -> new ClusterTree(context));
+        add(
+                "Project",
+                Feather.FOLDER,
+                DockArea.LEFT,
+                "Alt+0",
+                () -> new ProjectView(bench.project, bench.planning, dialogs.connect()));
+        add("Fleet", Feather.GRID, DockArea.PICTURES, "Shortcut+1", () -> new FleetView(context));
+        add("Topology", Feather.BOX, DockArea.PICTURES, "Shortcut+2", () -> new TopologyView(context));
+        add("Groups", Feather.GIT_MERGE, DockArea.PICTURES, "Shortcut+3", () -> new GroupsView(context));
+        add("Domains", Feather.COLUMNS, DockArea.PICTURES, "Shortcut+4", () -> new DomainsView(context));
+        add(
+                "Compare",
+                Feather.GIT_PULL_REQUEST,
+                DockArea.PICTURES,
+                "Shortcut+5",
+                () -> new CompareView(context, bench.comparing, bench.workspace, services.picker(), notice));
+        add(
+                "Inspector",
+                Feather.INFO,
+                DockArea.RIGHT,
+                "Alt+2",
+                () -> new InspectorView(context, bench.fixes, dialogs.fixChooser()));
+        add(
+                "Builder",
+                Feather.SLIDERS,
+                DockArea.RIGHT,
+                "Alt+3",
+                () -> new BuilderView(context, bench.workspace, bench.project, dialogs.host(), notice));
+        add("Problems", Feather.ALERT_CIRCLE, DockArea.BOTTOM, "Alt+4", () -> PlanTables.problemsView(context, tables));
+        add("Plan", Feather.LIST, DockArea.BOTTOM, "Alt+5", () -> PlanTables.planView(context, tables));
+        add("Nodes", Feather.SERVER, DockArea.BOTTOM, "Alt+6", () -> PlanTables.nodesView(context, tables));
+        add("Autoscaler", Feather.TRENDING_UP, DockArea.BOTTOM, "Alt+7", () -> new AutoscalerView(context, tables));
+        add("What if", Feather.SHUFFLE, DockArea.BOTTOM, "Alt+8", () -> new WhatIfView(context, tables));
+        add(
+                "Pushes",
+                Feather.UPLOAD_CLOUD,
+                DockArea.BOTTOM,
+                "Alt+9",
+                () -> new PushesView(
+                        bench.live,
+                        services.clusters(),
+                        services.threads(),
+                        dialogs.host(),
+                        dialogs.connect(),
+                        dialogs.push(),
+                        tables,
+                        notice));
+        add(
+                "Cost",
+                Feather.DOLLAR_SIGN,
+                DockArea.BOTTOM,
+                "Shortcut+6",
+                () -> new CostView(context, bench.fixes, bench.project, services.threads()));
+        add(
+                "Resilience",
+                Feather.SHIELD,
+                DockArea.BOTTOM,
+                "Shortcut+7",
+                () -> new ResilienceView(bench.planning, bench.fixes, tables, services.threads()));
+        add(
+                "Timeline",
+                Feather.CLOCK,
+                DockArea.BOTTOM,
+                "Shortcut+8",
+                () -> new TimelineView(
+                        bench.past,
+                        bench.workspace,
+                        bench.project,
+                        services.threads(),
+                        services.picker(),
+                        bench.dark,
+                        bench::openExample));
     }
 
     private void add(String name, Feather icon, DockArea home, String keys, Supplier<Node> make) {

@@ -10,10 +10,12 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.service.live.Connection;
 import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
-import dev.berth.views.live.PushDialog;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.live.PushLauncher;
+import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -40,24 +42,35 @@ final class Toolbar extends HBox {
 
     private static final double EXTRA = 140;
 
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
+    private final PlanContext context;
+    private final LiveConnectionModel liveConnection;
+    private final TimelineModel timeline;
+    private final ConnectDialog connectDialog;
     private final SuggestingTextField selector;
     private final Label count = Ui.id("selector-count", Ui.label("", "muted"));
     private final MenuButton connection;
     private final Button push;
 
-    Toolbar(Workbench bench, InWindowDialogs overlays, ToolLayout layout) {
-        this.bench = bench;
-        this.overlays = overlays;
+    Toolbar(
+            PlanContext context,
+            LiveConnectionModel liveConnection,
+            TimelineModel timeline,
+            OpenProject openProject,
+            ConnectDialog connectDialog,
+            PushLauncher pushLauncher,
+            Runnable dryRun,
+            Runnable switchTheme,
+            ToolLayout layout) {
+        this.context = context;
+        this.liveConnection = liveConnection;
+        this.timeline = timeline;
+        this.connectDialog = connectDialog;
         getStyleClass().addAll("row", "toolbar");
         connection = Ui.id("connection", Ui.styled(Ui.menu("", this::connections), "quiet"));
 
         connection.setMaxWidth(200);
         connection.setMinWidth(96);
-        push = Ui.id(
-                "push-button",
-                Ui.button("Push…", Feather.UPLOAD_CLOUD, () -> PushDialog.push(bench, overlays), "quiet"));
+        push = Ui.id("push-button", Ui.button("Push…", Feather.UPLOAD_CLOUD, pushLauncher::push, "quiet"));
         selector = Ui.id("selector", new SuggestingTextField("Try a selector: key=value", "", this::suggestions));
         Ui.tip(selector, () -> "Lights the nodes that match: key=value, key=in(a,b), key=!value");
         selector.setLeft(Ui.icon(Feather.CROSSHAIR));
@@ -69,23 +82,23 @@ final class Toolbar extends HBox {
         count.setPrefWidth(0);
         count.setMaxWidth(Double.MAX_VALUE);
         selector.textProperty().addListener((property, before, text) -> tryOut(text));
-        ObjectProperty<WhatIf> tried = bench.planning.whatIf();
+        ObjectProperty<WhatIf> tried = context.planner().whatIf();
         Button whatIf = Ui.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
         Ui.follow(this, () -> Ui.show(whatIf, tried.get().baseline().isPresent()), tried);
-        Button past = Ui.id("past", Ui.button("In the past", Feather.X, () -> bench.past.moveTo(null), "chip"));
+        Button past = Ui.id("past", Ui.button("In the past", Feather.X, () -> timeline.moveTo(null), "chip"));
         Ui.tip(past, () -> "Every view shows a recorded moment. Return to the present");
-        Ui.follow(this, () -> Ui.show(past, bench.past.cursor().get() != null), bench.past.cursor());
-        Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, () -> dryRun(bench), "quiet", "go"));
-        Runnable flip = () -> bench.dark.set(!bench.dark.get());
-        Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", flip));
+        Ui.follow(this, () -> Ui.show(past, timeline.cursor().get() != null), timeline.cursor());
+        Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, dryRun, "quiet", "go"));
+
+        Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", switchTheme));
         MenuButton environment = Ui.id(
                 "environment",
                 Ui.styled(
                         Ui.menu(
                                 "",
                                 () -> Lists.map(
-                                        bench.project.environments(),
-                                        each -> Ui.item(each.name(), () -> bench.project.choose(each.name())))),
+                                        openProject.environments(),
+                                        each -> Ui.item(each.name(), () -> openProject.choose(each.name())))),
                         "quiet"));
         environment.setGraphic(Ui.icon(Feather.LAYERS));
         environment.setMaxWidth(160);
@@ -93,10 +106,10 @@ final class Toolbar extends HBox {
         Ui.tip(environment, () -> "Environment");
         Runnable showEnvironment = () -> {
             environment.setText(
-                    bench.project.chosen().map(Project.Environment::name).orElse(""));
-            Ui.show(environment, bench.project.chosen().isPresent());
+                    openProject.chosen().map(Project.Environment::name).orElse(""));
+            Ui.show(environment, openProject.chosen().isPresent());
         };
-        Ui.follow(this, showEnvironment, bench.project.project(), bench.project.environment());
+        Ui.follow(this, showEnvironment, openProject.project(), openProject.environment());
         getChildren()
                 .addAll(
                         connection,
@@ -124,8 +137,12 @@ final class Toolbar extends HBox {
                 environment.visibleProperty(),
                 past.visibleProperty(),
                 whatIf.visibleProperty());
-        Ui.follow(this, this::showCount, bench.planning.result(), bench.selection.lit());
-        Ui.follow(this, this::showConnection, bench.live.connection(), bench.live.trouble(), bench.past.cursor());
+        Ui.follow(
+                this,
+                this::showCount,
+                context.planner().result(),
+                context.selection().lit());
+        Ui.follow(this, this::showConnection, liveConnection.connection(), liveConnection.trouble(), timeline.cursor());
     }
 
     private static HBox perspectives(ToolLayout layout) {
@@ -148,20 +165,12 @@ final class Toolbar extends HBox {
         return row;
     }
 
-    /** Plans happen as one types; this also reads the cluster and the files again. */
-    static void dryRun(Workbench bench) {
-        bench.live.refresh();
-        bench.safekeeping.checkDisk();
-        bench.planning.replan();
-        bench.notice.set("Reading and planning again. Berth also plans as you type.");
-    }
-
     void focusSelector() {
         selector.requestFocus();
     }
 
     private List<SuggestingTextField.Pick> suggestions() {
-        return bench.planning.current().map(ShownPlan::catalog).stream()
+        return context.planner().current().map(ShownPlan::catalog).stream()
                 .flatMap(catalog -> catalog.keys().stream()
                         .filter(key -> !key.equals(Labels.NODE_ID) && !key.equals(Labels.WORKER_ID))
                         .flatMap(key ->
@@ -172,18 +181,18 @@ final class Toolbar extends HBox {
 
     private void tryOut(String text) {
         try {
-            bench.selection.lit().set(text.isBlank() ? null : LabelReader.selector(text));
+            context.selection().lit().set(text.isBlank() ? null : LabelReader.selector(text));
             showCount();
         } catch (InputException refused) {
-            bench.selection.lit().set(null);
+            context.selection().lit().set(null);
             count.setText(Ui.plain(String.valueOf(refused.getMessage())));
             count.setTextOverrun(OverrunStyle.ELLIPSIS);
         }
     }
 
     private void showCount() {
-        Selector lit = bench.selection.lit().get();
-        ShownPlan result = bench.planning.result().get();
+        Selector lit = context.selection().lit().get();
+        ShownPlan result = context.planner().result().get();
         String prefix =
                 lit == null || selector.isFocusWithin() ? "" : lit.toString().replace("ray.io/", "") + ":  ";
         count.setText(lit == null || result == null ? "" : prefix + result.count(result.match(lit)));
@@ -192,22 +201,22 @@ final class Toolbar extends HBox {
 
     private List<MenuItem> connections() {
         List<MenuItem> items = new ArrayList<>();
-        for (Connection saved : bench.live.saved()) {
-            items.add(Ui.item(saved.name() + "…", () -> ConnectDialog.show(bench, overlays, saved)));
+        for (Connection saved : liveConnection.saved()) {
+            items.add(Ui.item(saved.name() + "…", () -> connectDialog.show(saved)));
             items.get(items.size() - 1).setGraphic(Ui.styled(new Region(), "dot", "dot-" + saved.colour()));
         }
-        items.add(Ui.item("New connection…", () -> ConnectDialog.show(bench, overlays, null)));
-        if (bench.live.connection().get() != null) {
-            items.add(Ui.item("Disconnect", bench.live::disconnect));
+        items.add(Ui.item("New connection…", () -> connectDialog.show(null)));
+        if (liveConnection.connection().get() != null) {
+            items.add(Ui.item("Disconnect", liveConnection::disconnect));
         }
         return items;
     }
 
     private void showConnection() {
-        Connection now = bench.live.connection().get();
+        Connection now = liveConnection.connection().get();
         connection.setText(now == null ? "Offline" : now.name() + (now.readOnly() ? " (read-only)" : ""));
         Node dot = Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()));
-        connection.setGraphic(bench.live.trouble().get().isEmpty() ? dot : Ui.icon(Severity.WARNING));
-        push.setDisable((now != null && now.readOnly()) || bench.past.cursor().get() != null);
+        connection.setGraphic(liveConnection.trouble().get().isEmpty() ? dot : Ui.icon(Severity.WARNING));
+        push.setDisable((now != null && now.readOnly()) || timeline.cursor().get() != null);
     }
 }

@@ -1,14 +1,15 @@
 package dev.berth.views.shell;
 
-import dev.berth.resources.Embedded;
 import dev.berth.views.live.ConnectDialog;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.project.ProjectView;
-import dev.berth.views.widget.InWindowDialogs;
+import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.collections.ListChangeListener;
 import javafx.geometry.Insets;
 import javafx.scene.control.Button;
@@ -55,27 +56,38 @@ final class WelcomeStrip extends HBox {
                     List.of("Fleet", "Cost"),
                     null));
 
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
+    private final OpenProject openProject;
+    private final Selection selection;
+    private final ConnectDialog connectDialog;
+    private final Consumer<Runnable> openTourExample;
     private final ToolLayout layout;
 
-    WelcomeStrip(Workbench bench, InWindowDialogs overlays, ToolLayout layout) {
-        this.bench = bench;
-        this.overlays = overlays;
+    WelcomeStrip(
+            OpenDocuments documents,
+            LiveConnectionModel liveConnection,
+            OpenProject openProject,
+            Selection selection,
+            ConnectDialog connectDialog,
+            Consumer<Runnable> openTourExample,
+            ToolLayout layout) {
+        this.openProject = openProject;
+        this.selection = selection;
+        this.connectDialog = connectDialog;
+        this.openTourExample = openTourExample;
         this.layout = layout;
         setId("welcome");
         getStyleClass().addAll("row", "welcome");
         setManaged(false);
         setVisible(false);
         // Whoever opens something of their own has begun.
-        bench.workspace.documents().addListener((ListChangeListener<Document>) change -> {
+        documents.documents().addListener((ListChangeListener<Document>) change -> {
             while (change.next()) {
                 if (change.wasAdded()) {
                     close();
                 }
             }
         });
-        bench.live.connection().addListener((property, before, after) -> close());
+        liveConnection.connection().addListener((property, before, after) -> close());
     }
 
     void offer() {
@@ -88,18 +100,15 @@ final class WelcomeStrip extends HBox {
     }
 
     private Button folder() {
-        return Ui.id(
-                "welcome-folder", Ui.button("Open a folder…", Feather.FOLDER, () -> ProjectView.openFolder(bench)));
+        return Ui.id("welcome-folder", Ui.button("Open a folder…", Feather.FOLDER, openProject::chooseFolder));
     }
 
     private Button connect() {
-        return Ui.id(
-                "welcome-connect",
-                Ui.button("Connect…", Feather.LINK, () -> ConnectDialog.show(bench, overlays, null)));
+        return Ui.id("welcome-connect", Ui.button("Connect…", Feather.LINK, () -> connectDialog.show(null)));
     }
 
     void tour() {
-        bench.openExample(Embedded.EXAMPLES.get(0), () -> {
+        openTourExample.accept(() -> {
             layout.switchTo(Perspective.AUTHOR);
             visit(0);
         });
@@ -117,7 +126,7 @@ final class WelcomeStrip extends HBox {
         Stop stop = STOPS.get(at);
         layout.restore();
         stop.tools.forEach(name -> layout.show(layout.tools.named(name)));
-        Optional.ofNullable(stop.workload).ifPresentOrElse(bench.selection::pickWorkload, bench.selection::clear);
+        Optional.ofNullable(stop.workload).ifPresentOrElse(selection::pickWorkload, selection::clear);
         Button back = Ui.button("Back", null, () -> visit(at - 1));
         back.setDisable(at == 0);
         Button next = Ui.id("tour-next", Ui.button("Next", null, () -> visit(at + 1), "accent"));

@@ -15,14 +15,16 @@ import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.BackgroundPlanner;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.Problem;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.documents.FileExporter;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.Problem;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.FindingSummaryView;
+import dev.berth.views.widget.TableContext;
 import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -195,19 +197,19 @@ public final class PlanTables {
                         .collect(joining(", ")));
     }
 
-    public static void exportPlan(Workbench bench) {
-        Optional<ShownPlan> shown = bench.planning.current();
+    public static void exportPlan(BackgroundPlanner planner, FileExporter exporter) {
+        Optional<ShownPlan> shown = planner.current();
         DataTable.export(
-                bench,
+                exporter,
                 "plan",
                 suited(PLAN, shown.filter(ShownPlan::hasLiveWork).isPresent()),
                 shown.map(PlanTables::planned).orElse(List.of()));
     }
 
-    public static Node problemsView(Workbench bench) {
+    public static Node problemsView(PlanContext context, TableContext tables) {
         DataTable<ProblemRow> table = new DataTable<>(
-                bench, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
-        BackgroundPlanner planning = bench.planning;
+                tables, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
+        BackgroundPlanner planning = context.planner();
         addDetail(table);
         TableUpdater<ProblemRow> feed =
                 new TableUpdater<>(table, planning, PROBLEMS, PlanTables::problems, PlanTables::look);
@@ -225,12 +227,12 @@ public final class PlanTables {
                 planning.result(),
                 planning.refusal());
         table.link(
-                row -> row.workload.equals(bench.selection.workload())
-                        || Optional.ofNullable(bench.selection.finding())
+                row -> row.workload.equals(context.selection().workload())
+                        || Optional.ofNullable(context.selection().finding())
                                 .filter(picked -> picked.identity().equals(row.problem.identity()))
                                 .isPresent(),
                 row -> Lists.first(planning.findings(), each -> each.identity().equals(row.problem.identity()))
-                        .ifPresent(bench.selection::pickFinding),
+                        .ifPresent(context.selection()::pickFinding),
                 row -> planning.reveal(row.problem.location(), true));
         return table;
     }
@@ -264,44 +266,47 @@ public final class PlanTables {
         });
     }
 
-    public static Node planView(Workbench bench) {
+    public static Node planView(PlanContext context, TableContext tables) {
         DataTable<Planned> table = new DataTable<>(
-                bench,
+                tables,
                 "plan",
                 suited(PLAN, false),
                 "No workloads yet. Add one in the Builder, or open a file of them.");
         Ui.follow(
                 table,
-                new TableUpdater<>(table, bench.planning, PLAN, PlanTables::planned, row -> row)::refresh,
-                bench.planning.result(),
-                bench.planning.refusal());
+                new TableUpdater<>(table, context.planner(), PLAN, PlanTables::planned, row -> row)::refresh,
+                context.planner().result(),
+                context.planner().refusal());
         table.link(
-                row -> row.name.equals(bench.selection.workload()),
-                row -> bench.selection.pickWorkload(row.name),
-                row -> bench.planning.outcome(row.name).ifPresent(bench.planning::reveal));
+                row -> row.name.equals(context.selection().workload()),
+                row -> context.selection().pickWorkload(row.name),
+                row -> context.planner().outcome(row.name).ifPresent(context.planner()::reveal));
         return table;
     }
 
-    public static Node nodesView(Workbench bench) {
+    public static Node nodesView(PlanContext context, TableContext tables) {
         DataTable<NodeRow> table =
-                new DataTable<>(bench, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
-        Function<NodeRow, Optional<RayNode>> node = row ->
-                bench.planning.current().flatMap(result -> result.card(row.id)).map(NodeSummary::node);
+                new DataTable<>(tables, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
+        Function<NodeRow, Optional<RayNode>> node = row -> context.planner()
+                .current()
+                .flatMap(result -> result.card(row.id))
+                .map(NodeSummary::node);
         Ui.follow(
                 table,
                 new TableUpdater<>(
-                                table,
-                                bench.planning,
-                                NODES,
-                                result -> Lists.map(result.cards(), PlanTables::row),
-                                row -> row)::refresh,
-                bench.planning.result(),
-                bench.planning.refusal());
+                        table,
+                        context.planner(),
+                        NODES,
+                        result -> Lists.map(result.cards(), PlanTables::row),
+                        row -> row)::refresh,
+                context.planner().result(),
+                context.planner().refusal());
         table.link(
-                row -> row.id.equals(bench.selection.node()),
-                row -> node.apply(row).ifPresent(bench.selection::pickNode),
+                row -> row.id.equals(context.selection().node()),
+                row -> node.apply(row).ifPresent(context.selection()::pickNode),
                 row -> node.apply(row)
-                        .ifPresent(found -> bench.planning.reveal(found.origin().location(), true)));
+                        .ifPresent(
+                                found -> context.planner().reveal(found.origin().location(), true)));
         return table;
     }
 }

@@ -1,8 +1,8 @@
 package dev.berth.views.tables;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.BackgroundPlanner;
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import java.util.List;

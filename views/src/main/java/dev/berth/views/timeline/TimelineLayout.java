@@ -4,7 +4,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.WaitingEpisode;
-import dev.berth.views.model.TimelineModel;
+import dev.berth.views.state.recording.TimelineModel;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -4,12 +4,12 @@ import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.Workbench;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
+import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** In words: what a replay found, and who waited at the cursor. */
-record TimelineNarrative(Workbench bench, @Nullable RecordingReplay replay, String replayRefusal) {
+record TimelineNarrative(
+        ReadOnlyBooleanProperty darkTheme, @Nullable RecordingReplay replay, String replayRefusal) {
     private static final int MOST_TOLD = 4;
 
     List<Node> of(boolean recorded, boolean present, List<WaitingEpisode> waiting) {
@@ -49,7 +50,7 @@ record TimelineNarrative(Workbench bench, @Nullable RecordingReplay replay, Stri
 
     private Node episode(WaitingEpisode episode) {
         Label title = Ui.wrapped(episode.titleAndSubmitter(), "strong");
-        title.setGraphic(new Circle(4.5, TimelinePainter.colour(Palette.of(bench.dark.get()), episode.cause())));
+        title.setGraphic(new Circle(4.5, TimelinePainter.colour(Palette.of(darkTheme.get()), episode.cause())));
         VBox box = new VBox(
                 4,
                 title,

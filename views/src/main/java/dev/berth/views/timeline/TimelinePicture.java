@@ -9,8 +9,7 @@ import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.TimelineModel;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.recording.TimelineModel;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
 import dev.berth.views.widget.Ui;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.control.Tooltip;
@@ -35,7 +35,8 @@ final class TimelinePicture extends StackPane {
     /** The episode that was last clicked or walked to. */
     final ObjectProperty<@Nullable WaitingEpisode> picked = new SimpleObjectProperty<>();
 
-    private final Workbench bench;
+    private final TimelineModel timeline;
+    private final ReadOnlyBooleanProperty darkTheme;
     private final RepaintingCanvas lanes = new RepaintingCanvas(this::paintLanes);
     private final RepaintingCanvas cursor = new RepaintingCanvas(this::paintCursor);
     private final Tooltip tip = new Tooltip();
@@ -45,8 +46,9 @@ final class TimelinePicture extends StackPane {
     /** Null for the whole recording, which then grows in view. */
     private @Nullable VisiblePeriod zoomed;
 
-    TimelinePicture(Workbench bench) {
-        this.bench = bench;
+    TimelinePicture(TimelineModel timeline, ReadOnlyBooleanProperty darkTheme) {
+        this.timeline = timeline;
+        this.darkTheme = darkTheme;
         setId("timeline");
         setFocusTraversable(true);
         setAccessibleText("Timeline");
@@ -59,7 +61,7 @@ final class TimelinePicture extends StackPane {
                 picked.set(drawn.episodeAt(press.getX(), press.getY()).orElse(null));
                 WaitingEpisode episode = picked.get();
                 Instant time = drawn.time(press.getX());
-                bench.past.moveTo(
+                timeline.moveTo(
                         episode == null
                                 ? time
                                 : time.isAfter(episode.seen())
@@ -67,7 +69,7 @@ final class TimelinePicture extends StackPane {
                                         : time.isBefore(episode.from()) ? episode.from() : time);
             });
         });
-        setOnMouseDragged(drag -> shown().ifPresent(drawn -> bench.past.moveTo(drawn.time(drag.getX()))));
+        setOnMouseDragged(drag -> shown().ifPresent(drawn -> timeline.moveTo(drawn.time(drag.getX()))));
         setOnMouseMoved(move -> shown().ifPresent(drawn -> describe(drawn, move.getX(), move.getY())));
         setOnScroll(scroll -> shown().ifPresent(drawn -> {
             VisiblePeriod period = drawn.period;
@@ -83,15 +85,15 @@ final class TimelinePicture extends StackPane {
         tip.setShowDelay(javafx.util.Duration.millis(300));
         picked.addListener((property, before, episode) -> {
             lanes.repaint();
-            Optional.ofNullable(episode).ifPresent(bench.past::pick);
+            Optional.ofNullable(episode).ifPresent(timeline::pick);
         });
-        Ui.follow(this, this::redraw, bench.past.loaded(), bench.dark);
-        Ui.follow(this, this::followCursor, bench.past.cursor());
+        Ui.follow(this, this::redraw, timeline.loaded(), darkTheme);
+        Ui.follow(this, this::followCursor, timeline.cursor());
     }
 
     /** Laid out again only when the recording, the period or the size has changed. */
     Optional<TimelineLayout> shown() {
-        TimelineModel.Loaded loaded = bench.past.loaded().get();
+        TimelineModel.Loaded loaded = timeline.loaded().get();
         if (loaded == null) {
             zoomed = null;
             return Optional.empty();
@@ -119,7 +121,7 @@ final class TimelinePicture extends StackPane {
     void showLength(Duration length) {
         shown().ifPresent(drawn -> {
             Instant around = requireNonNullElse(
-                    bench.past.cursor().get(), drawn.loaded.recording().last());
+                    timeline.cursor().get(), drawn.loaded.recording().last());
             double half = length.toSeconds() / 2.0;
             show(new VisiblePeriod(around.getEpochSecond() - half, around.getEpochSecond() + half));
         });
@@ -131,7 +133,7 @@ final class TimelinePicture extends StackPane {
     }
 
     private void followCursor() {
-        Instant time = bench.past.cursor().get();
+        Instant time = timeline.cursor().get();
         shown().filter(drawn -> time != null && Math.abs(drawn.period.share(time) - 0.5) > 0.5)
                 .ifPresent(drawn -> showLength(Duration.ofSeconds(Math.round(drawn.period.length()))));
         setAccessibleText(time == null ? "Timeline, in the present" : "Timeline, at " + VisiblePeriod.words(time));
@@ -143,23 +145,23 @@ final class TimelinePicture extends StackPane {
             return;
         }
         Recording recording = drawn.loaded.recording();
-        Instant now = requireNonNullElse(bench.past.cursor().get(), recording.last());
+        Instant now = requireNonNullElse(timeline.cursor().get(), recording.last());
         long step = Math.max(1, Math.round(drawn.period.length() / STEPS_ACROSS)) * (key.isShiftDown() ? 10 : 1);
         switch (key.getCode()) {
             case LEFT ->
-                bench.past.moveTo(recording
+                timeline.moveTo(recording
                         .gapAt(now.minusSeconds(step))
                         .map(Recording.Gap::from)
                         .orElse(now.minusSeconds(step)));
             case RIGHT ->
-                bench.past.moveTo(recording
+                timeline.moveTo(recording
                         .gapAt(now.plusSeconds(step))
                         .map(Recording.Gap::to)
                         .orElse(now.plusSeconds(step)));
             case UP -> walk(-1);
             case DOWN -> walk(1);
-            case HOME -> bench.past.moveTo(recording.first());
-            case END -> bench.past.moveTo(null);
+            case HOME -> timeline.moveTo(recording.first());
+            case END -> timeline.moveTo(null);
             case PLUS, ADD, EQUALS -> show(drawn.period.zoomed(0.5, drawn.share(drawn.x(now))));
             case MINUS, SUBTRACT -> show(drawn.period.zoomed(2, drawn.share(drawn.x(now))));
             default -> {
@@ -173,7 +175,7 @@ final class TimelinePicture extends StackPane {
     void walk(int direction) {
         shown().ifPresent(drawn -> {
             List<WaitingEpisode> all = drawn.loaded.recording().episodes();
-            Instant now = requireNonNullElse(bench.past.cursor().get(), Instant.MAX);
+            Instant now = requireNonNullElse(timeline.cursor().get(), Instant.MAX);
             int from = Lists.map(all, episode -> episode.isSameAs(picked.get())).indexOf(true);
             int begun =
                     Lists.filter(all, episode -> !episode.from().isAfter(now)).size();
@@ -184,7 +186,7 @@ final class TimelinePicture extends StackPane {
                     : direction > 0 ? begun : begun - 1;
             if (next >= 0 && next < all.size()) {
                 picked.set(all.get(next));
-                bench.past.moveTo(all.get(next).middle());
+                timeline.moveTo(all.get(next).middle());
             }
         });
     }
@@ -216,11 +218,11 @@ final class TimelinePicture extends StackPane {
 
     private void paintLanes(GraphicsContext g) {
         shown().ifPresent(drawn ->
-                new TimelinePainter(g, Palette.of(bench.dark.get()), drawn).paint(verdicts, picked.get()));
+                new TimelinePainter(g, Palette.of(darkTheme.get()), drawn).paint(verdicts, picked.get()));
     }
 
     private void paintCursor(GraphicsContext g) {
-        shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(bench.dark.get()), drawn)
-                .paintCursor(bench.past.cursor().get()));
+        shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(darkTheme.get()), drawn)
+                .paintCursor(timeline.cursor().get()));
     }
 }

@@ -7,8 +7,11 @@ import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
 import dev.berth.resources.Embedded;
-import dev.berth.views.model.TimelineModel;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.services.FilePicker;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.recording.TimelineModel;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.BackgroundJobBar;
 import dev.berth.views.widget.Ui;
@@ -19,9 +22,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.beans.binding.Bindings;
+import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
@@ -38,7 +43,9 @@ public final class TimelineView extends AdaptiveSplitPane {
     private static final List<Duration> LENGTHS =
             List.of(Duration.ofMinutes(15), Duration.ofHours(3), Duration.ofHours(12), Duration.ofDays(2));
 
-    private final Workbench bench;
+    private final TimelineModel timeline;
+    private final FilePicker picker;
+    private final ReadOnlyBooleanProperty darkTheme;
     private final TimelinePicture picture;
     private final VBox story = Ui.id("episode", Ui.styled(new VBox(), "page"));
     private final VBox empty;
@@ -49,9 +56,18 @@ public final class TimelineView extends AdaptiveSplitPane {
     private String replayRefusal = "";
     private List<Object> told = List.of();
 
-    public TimelineView(Workbench bench) {
-        this.bench = bench;
-        picture = new TimelinePicture(bench);
+    public TimelineView(
+            TimelineModel timeline,
+            OpenDocuments documents,
+            OpenProject openProject,
+            ConsoleThreads threads,
+            FilePicker picker,
+            ReadOnlyBooleanProperty darkTheme,
+            Consumer<Embedded.Example> openExample) {
+        this.timeline = timeline;
+        this.picker = picker;
+        this.darkTheme = darkTheme;
+        picture = new TimelinePicture(timeline, darkTheme);
         empty = Ui.empty(
                 Feather.CLOCK,
                 "Berth records a cluster while it is connected, or with berth record.",
@@ -62,16 +78,15 @@ public final class TimelineView extends AdaptiveSplitPane {
                                 Ui.button(
                                         "See a recorded night",
                                         null,
-                                        () -> bench.openExample(Embedded.example(Embedded.RECORDED))))));
+                                        () -> openExample.accept(Embedded.example(Embedded.RECORDED))))));
         ((HBox) empty.getChildren().get(2)).setMaxWidth(USE_PREF_SIZE);
         replayer = new BackgroundJobBar(
-                bench.outside.threads(),
-                Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
+                threads, Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
         Button now =
-                Ui.id("timeline-now", Ui.button("Now", Feather.SKIP_FORWARD, () -> bench.past.moveTo(null), "quiet"));
-        now.disableProperty().bind(Bindings.isNull(bench.past.cursor()));
+                Ui.id("timeline-now", Ui.button("Now", Feather.SKIP_FORWARD, () -> timeline.moveTo(null), "quiet"));
+        now.disableProperty().bind(Bindings.isNull(timeline.cursor()));
         CheckBox withFiles = Ui.id("with-files", new CheckBox("With open files"));
-        withFiles.selectedProperty().bindBidirectional(bench.past.withFiles());
+        withFiles.selectedProperty().bindBidirectional(timeline.withFiles());
         withFiles.setMinWidth(USE_PREF_SIZE);
         Ui.tip(withFiles, () -> "Plan the open files on the moment at the cursor, as on a live cluster");
         controls = Ui.styled(
@@ -93,10 +108,10 @@ public final class TimelineView extends AdaptiveSplitPane {
         lanes.setMinSize(0, 0);
         hold(lanes, Ui.scrolling(story), 0.72);
 
-        sceneProperty().addListener((property, before, scene) -> bench.past.watched(scene != null));
-        bench.workspace.documents().addListener((InvalidationListener) edited -> forgetReplay());
-        bench.project.environment().addListener((property, before, after) -> forgetReplay());
-        bench.past.loaded().addListener((property, before, after) -> {
+        sceneProperty().addListener((property, before, scene) -> timeline.watched(scene != null));
+        documents.documents().addListener((InvalidationListener) edited -> forgetReplay());
+        openProject.environment().addListener((property, before, after) -> forgetReplay());
+        timeline.loaded().addListener((property, before, after) -> {
             if (after == null) {
                 picture.picked.set(null);
                 forgetReplay();
@@ -105,15 +120,15 @@ public final class TimelineView extends AdaptiveSplitPane {
         Ui.follow(
                 this,
                 this::refresh,
-                bench.past.loaded(),
-                bench.past.cursor(),
-                bench.past.trouble(),
+                timeline.loaded(),
+                timeline.cursor(),
+                timeline.trouble(),
                 picture.picked,
-                bench.dark);
+                darkTheme);
     }
 
     private void open() {
-        bench.outside.picker().open().stream().findFirst().ifPresent(bench.past::open);
+        picker.open().stream().findFirst().ifPresent(timeline::open);
     }
 
     private List<MenuItem> lengths() {
@@ -127,7 +142,7 @@ public final class TimelineView extends AdaptiveSplitPane {
     private void replay() {
         picture.shown()
                 .ifPresent(drawn -> replayer.run(
-                        bench.past.replay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
+                        timeline.replay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
                         found -> showReplay(found, ""),
                         why -> showReplay(null, why)));
     }
@@ -147,12 +162,12 @@ public final class TimelineView extends AdaptiveSplitPane {
     }
 
     private void refresh() {
-        TimelineModel.Loaded loaded = bench.past.loaded().get();
-        trouble.setText(Ui.plain(bench.past.trouble().get()));
+        TimelineModel.Loaded loaded = timeline.loaded().get();
+        trouble.setText(Ui.plain(timeline.trouble().get()));
         Ui.show(trouble, !trouble.getText().isEmpty());
         Ui.show(empty, loaded == null);
         Stream.of(controls, picture).forEach(node -> Ui.show(node, loaded != null));
-        Instant cursor = bench.past.cursor().get();
+        Instant cursor = timeline.cursor().get();
         List<WaitingEpisode> waiting = loaded == null
                 ? List.of()
                 : loaded.recording()
@@ -163,11 +178,11 @@ public final class TimelineView extends AdaptiveSplitPane {
                 .toList();
         // A drag within one wait leaves the scene alone.
         List<Object> state = List.of(
-                ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, bench.dark.get());
+                ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, darkTheme.get());
         if (!state.equals(told)) {
             told = state;
             story.getChildren()
-                    .setAll(new TimelineNarrative(bench, replay, replayRefusal)
+                    .setAll(new TimelineNarrative(darkTheme, replay, replayRefusal)
                             .of(loaded != null, cursor == null, ordered));
         }
     }

@@ -1,4 +1,7 @@
-/** A recording over time: what waited, the use of accelerators, and nodes by type. */
+/**
+ * The Timeline tool window: a recording over time, with the work that waited, the use of accelerators, and nodes by
+ * type. It may use the state packages, the services and the widgets, but no other tool window.
+ */
 @NullMarked
 package dev.berth.views.timeline;
 

@@ -2,8 +2,6 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.Selection;
 import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
@@ -11,6 +9,8 @@ import dev.berth.views.picture.PickableRegion;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.picture.RowPacker;
 import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
 import java.util.List;

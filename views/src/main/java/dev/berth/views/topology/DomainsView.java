@@ -1,12 +1,12 @@
 package dev.berth.views.topology;
 
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.PlanPicture;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.List;
@@ -15,9 +15,9 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Each domain as a rack: a row for each node, with its devices in the colours of the work that holds them. */
 public final class DomainsView extends PlanPicture<DomainRacksDrawing> {
-    public DomainsView(Workbench bench) {
+    public DomainsView(PlanContext context) {
         super(
-                bench,
+                context,
                 "domains",
                 "Domains",
                 Ui.empty(Feather.SERVER, "No node has ray.io/gpu-domain, or a label that a topology_strategy names."),

@@ -1,12 +1,12 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.Selection;
 import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.PickableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.state.selection.Selection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -2,13 +2,13 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.tpu.TpuTopology;
-import dev.berth.views.model.Selection;
 import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.PickableRegion;
 import dev.berth.views.picture.RowPacker;
 import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.NodeSummary;
 import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.topology.SliceDrawing.Block;
 import dev.berth.views.topology.SliceDrawing.Face;
 import dev.berth.views.topology.SliceModel.Host;

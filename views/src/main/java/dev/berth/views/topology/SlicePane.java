@@ -1,9 +1,9 @@
 package dev.berth.views.topology;
 
-import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.DrawingViewport;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.topology.Projection.Pose;
 import dev.berth.views.widget.Ui;
 import java.util.EnumMap;
@@ -58,9 +58,9 @@ final class SlicePane extends BorderPane {
     private double pitch = 0.52;
     private Point2D dragFrom = Point2D.ZERO;
 
-    SlicePane(Workbench bench) {
+    SlicePane(PlanContext context) {
         sheet = new DrawingViewport<>(
-                bench,
+                context,
                 "topology",
                 "Slice",
                 "Page Up and Page Down change the layer, Shift and the arrows turn the slice, and Space pulls it apart.");

@@ -1,13 +1,13 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
 import dev.berth.views.picture.Colouring;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.LatestOnlyWorker;
 import dev.berth.views.picture.Legend;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public final class TopologyView extends BorderPane {
         }
     }
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final DrawingViewport<SliceOverview> overview;
     private final SlicePane detail;
     private final Legend legend;
@@ -57,11 +57,11 @@ public final class TopologyView extends BorderPane {
             Ui.empty(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
     private @Nullable Slices slices;
 
-    public TopologyView(Workbench bench) {
-        this.bench = bench;
-        overview = new DrawingViewport<>(bench, "slices", "Slices", "Enter goes to the slice's hosts.");
-        detail = new SlicePane(bench);
-        legend = new Legend(bench);
+    public TopologyView(PlanContext context) {
+        this.context = context;
+        overview = new DrawingViewport<>(context, "slices", "Slices", "Enter goes to the slice's hosts.");
+        detail = new SlicePane(context);
+        legend = new Legend(context);
         body = new Pane(overview, detail) {
             @Override
             protected void layoutChildren() {
@@ -79,8 +79,8 @@ public final class TopologyView extends BorderPane {
                 pressed.consume();
             }
         });
-        Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
-        Ui.follow(this, this::showDetail, bench.selection.picks());
+        Ui.follow(this, this::refresh, context.planner().result(), context.darkTheme());
+        Ui.follow(this, this::showDetail, context.selection().picks());
     }
 
     /** The more slices, the more of the room is theirs: beside the detail in a wide pane, else above it. */
@@ -96,7 +96,7 @@ public final class TopologyView extends BorderPane {
     }
 
     private void refresh() {
-        ShownPlan result = bench.planning.result().get();
+        ShownPlan result = context.planner().result().get();
         boolean nothing = result == null || result.slices().isEmpty();
         empty.setVisible(nothing);
         Stream.of(body, legend).forEach(part -> part.setVisible(!nothing));
@@ -105,7 +105,7 @@ public final class TopologyView extends BorderPane {
             slices = null;
             overview.clear();
         } else {
-            Palette palette = Palette.of(bench.dark.get());
+            Palette palette = Palette.of(context.darkTheme().get());
             models.compute(LatestOnlyWorker.isLarge(result), () -> Slices.of(result, palette));
         }
     }
@@ -125,16 +125,16 @@ public final class TopologyView extends BorderPane {
         if (all == null) {
             return;
         }
-        String workload = bench.selection.workload();
+        String workload = context.selection().workload();
         Optional<SliceModel> kept = all.named(detail.name());
-        SliceModel model = all.named(bench.selection.slice())
+        SliceModel model = all.named(context.selection().slice())
                 .or(() -> kept.filter(each -> each.holds(workload)))
                 .or(() -> Lists.first(all.models, each -> each.holds(workload)))
                 .or(() -> kept)
                 .orElse(all.models.get(0));
         detail.show(model, all.colouring);
         overview.repaint();
-        Palette palette = Palette.of(bench.dark.get());
+        Palette palette = Palette.of(context.darkTheme().get());
         List<Legend.Entry> keys = new ArrayList<>(all.colouring.keys());
         if (all.anyBroken) {
             keys.add(new Legend.Entry("missing", Legend.Mark.CROSS, palette.error()));

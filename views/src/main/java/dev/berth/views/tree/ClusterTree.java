@@ -11,10 +11,10 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.Selection;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Ui;
 import java.util.HashSet;
 import java.util.List;
@@ -33,15 +33,15 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The cluster and its workloads. A branch's children are made when it opens, and what is open stays so across plans. */
 public final class ClusterTree extends TreeView<ClusterTreeEntry> {
-    private final Workbench bench;
+    private final PlanContext context;
     private final Set<String> open = new HashSet<>(Set.of(ClusterTreeEntry.CLUSTER, ClusterTreeEntry.WORKLOADS));
     /** Jobs start open, unlike the other branches. */
     private final Set<String> closed = new HashSet<>();
 
     private boolean refreshing;
 
-    public ClusterTree(Workbench bench) {
-        this.bench = bench;
+    public ClusterTree(PlanContext context) {
+        this.context = context;
         setId("tree");
         setShowRoot(false);
         setFixedCellSize(24);
@@ -62,13 +62,13 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
                 reveal();
             }
         });
-        Ui.follow(this, this::rebuild, bench.planning.result());
-        Ui.follow(this, () -> showSelection(true), bench.selection.picks());
+        Ui.follow(this, this::rebuild, context.planner().result());
+        Ui.follow(this, () -> showSelection(true), context.selection().picks());
     }
 
     private void rebuild() {
         refreshing = true;
-        fill(getRoot(), bench.planning.current().map(ClusterTreeEntry::of).orElse(List.of()));
+        fill(getRoot(), context.planner().current().map(ClusterTreeEntry::of).orElse(List.of()));
         refreshing = false;
         showSelection(false);
     }
@@ -97,19 +97,19 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
 
     private void pick(ClusterTreeEntry branch) {
         if (branch.subject() instanceof WorkloadOutcome outcome) {
-            bench.selection.pickWorkload(outcome.name());
+            context.selection().pickWorkload(outcome.name());
         } else if (branch.subject() instanceof ClusterTreeEntry.LiveWork live) {
-            bench.selection.pickWorkload(live.plannedName());
+            context.selection().pickWorkload(live.plannedName());
         } else if (branch.subject() instanceof NodeSummary card) {
-            bench.selection.pickNode(card.node());
+            context.selection().pickNode(card.node());
         } else if (branch.subject() instanceof TpuSlice slice) {
-            bench.selection.pickSlice(slice.name());
+            context.selection().pickSlice(slice.name());
         } else {
-            bench.selection.clear();
+            context.selection().clear();
         }
         boolean isType = branch.key().startsWith("type ") && branch.subject() != null;
         boolean selects = isType && Labels.valueProblem(branch.title()).isEmpty();
-        bench.selection.lit().set(selects ? Selector.of(Labels.NODE_GROUP, branch.title()) : null);
+        context.selection().lit().set(selects ? Selector.of(Labels.NODE_GROUP, branch.title()) : null);
     }
 
     private void reveal() {
@@ -120,12 +120,12 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
                         ? card.node().origin()
                         : subject instanceof NodeType type ? type.origin() : null;
         if (place != null) {
-            bench.planning.reveal(place.location(), true);
+            context.planner().reveal(place.location(), true);
         }
     }
 
     private void showSelection(boolean scrolls) {
-        Selection selection = bench.selection;
+        Selection selection = context.selection();
         String key = selection.workload() != null
                 ? "workload " + selection.workload()
                 : selection.node() != null ? "node " + selection.node() : "slice " + selection.slice();
@@ -237,7 +237,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
             title.setText(item.branch.title());
             detail.setText(item.branch.detail());
             boolean heading = !item.branch.key().contains(" ");
-            ShownPlan result = bench.planning.current().orElse(null);
+            ShownPlan result = context.planner().current().orElse(null);
             Severity worst =
                     result != null && subject instanceof WorkloadOutcome outcome ? result.alarm(outcome) : null;
             Object kind = heading ? "heading" : requireNonNullElse(worst, iconOf(subject));

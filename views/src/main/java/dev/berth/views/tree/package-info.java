@@ -1,4 +1,7 @@
-/** The tree of node types, slices, nodes and workloads. */
+/**
+ * The Cluster tool window: a tree of node types, slices, nodes and workloads. It may use the state packages, the
+ * services and the widgets, but no other tool window.
+ */
 @NullMarked
 package dev.berth.views.tree;
 

@@ -8,8 +8,8 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.SuggestingTextField.Pick;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,25 +18,25 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Adds to the what-if, and takes from it. */
-record WhatIfEditor(Workbench bench) {
+record WhatIfEditor(PlanContext context) {
     /** One part of the what-if, and how to take it back. */
     record Active(String text, Runnable undo) {}
 
     private static final int MOST_VALUES = 6;
 
     private WhatIf now() {
-        return bench.planning.whatIf().get();
+        return context.planner().whatIf().get();
     }
 
     /** What can be taken away: the picked node or slice, then the values of each label. */
     List<Pick> suggestions() {
         List<Pick> picks = new ArrayList<>();
-        bench.planning.current().ifPresent(result -> {
-            result.card(bench.selection.node())
+        context.planner().current().ifPresent(result -> {
+            result.card(context.selection().node())
                     .ifPresent(card -> picks.add(new Pick(
                             "Node " + card.node().shortName(),
                             Labels.NODE_ID + "=" + card.node().labels().get(Labels.NODE_ID))));
-            Optional.ofNullable(bench.selection.slice())
+            Optional.ofNullable(context.selection().slice())
                     .ifPresent(slice -> picks.add(new Pick("Slice " + slice, Labels.SLICE_NAME + "=" + slice)));
             NodeCatalog catalog = result.catalog();
             for (String key : List.of(Labels.MARKET_TYPE, Labels.ZONE)) {
@@ -63,7 +63,7 @@ record WhatIfEditor(Workbench bench) {
         if (parsed.isEmpty()) {
             throw new InputException("selector", "Type a selector, or pick one from the list.");
         }
-        Cluster cluster = bench.planning.current().map(ShownPlan::cluster).orElse(Cluster.EMPTY);
+        Cluster cluster = context.planner().current().map(ShownPlan::cluster).orElse(Cluster.EMPTY);
         UnaryOperator<WhatIf> losing = from -> forGood
                 ? from.outage(parsed, cluster)
                 : from.withoutNodes(Stream.concat(from.without().stream(), Stream.of(parsed)));
@@ -74,7 +74,7 @@ record WhatIfEditor(Workbench bench) {
     /** Why the what-if no longer fits the cluster, as after an edit or a change of environment; empty if it does. */
     Optional<String> misfit() {
         try {
-            bench.planning.current().ifPresent(result -> now().checkedAgainst(result.cluster(), "selector"));
+            context.planner().current().ifPresent(result -> now().checkedAgainst(result.cluster(), "selector"));
             return Optional.empty();
         } catch (InputException refused) {
             return Optional.ofNullable(refused.getMessage());
@@ -83,7 +83,7 @@ record WhatIfEditor(Workbench bench) {
 
     /** A bare name stands for the node type, slice or node that has it. */
     private Optional<Selector> named(String name) {
-        return bench.planning
+        return context.planner()
                 .current()
                 .flatMap(result -> Stream.of(Labels.NODE_GROUP, Labels.SLICE_NAME, Labels.NODE_ID)
                         .filter(key -> result.catalog().values(key).containsKey(name))
@@ -117,6 +117,6 @@ record WhatIfEditor(Workbench bench) {
     }
 
     private void set(WhatIf whatIf) {
-        bench.planning.whatIf().set(whatIf);
+        context.planner().whatIf().set(whatIf);
     }
 }

@@ -6,13 +6,14 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.SuggestingTextField;
+import dev.berth.views.widget.TableContext;
 import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,7 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
             new DataColumn<>("After", 100, Change::after),
             new DataColumn<>("Detail", 340, Change::detail));
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final WhatIfEditor experiments;
     private final DataTable<Change> table;
     private final SuggestingTextField selector;
@@ -63,19 +64,22 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
 
     private boolean showsMisfit;
 
-    public WhatIfView(Workbench bench) {
-        this.bench = bench;
-        experiments = new WhatIfEditor(bench);
+    public WhatIfView(PlanContext context, TableContext tables) {
+        this.context = context;
+        experiments = new WhatIfEditor(context);
         table = new DataTable<>(
-                bench, "what-if", COLUMNS, "No change. Take nodes away, mark a type as out of stock, or add replicas.");
+                tables,
+                "what-if",
+                COLUMNS,
+                "No change. Take nodes away, mark a type as out of stock, or add replicas.");
         table.link(
-                row -> row.subject.equals(bench.selection.workload()),
+                row -> row.subject.equals(context.selection().workload()),
                 row -> {
                     if (row.status != null) {
-                        bench.selection.pickWorkload(row.subject);
+                        context.selection().pickWorkload(row.subject);
                     }
                 },
-                row -> bench.selectedOutcome().ifPresent(bench.planning::reveal));
+                row -> context.selectedOutcome().ifPresent(context.planner()::reveal));
         selector =
                 Ui.id("what-if-selector", new SuggestingTextField("Nodes, as key=value", "", experiments::suggestions));
         CheckBox forGood = new CheckBox("Their types cannot launch either");
@@ -86,7 +90,7 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
         selector.setOnAction(event -> takeAway.run());
         MenuButton stock = Ui.menu(
                 "Out of stock",
-                () -> bench.planning.current().stream()
+                () -> context.planner().current().stream()
                         .flatMap(result -> result.catalog().types().stream())
                         .limit(MOST_LISTED)
                         .map(type -> Ui.item(type.name(), () -> experiments.outOfStock(type.name())))
@@ -96,8 +100,8 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
         VBox controls = Ui.styled(new VBox(take, forGood, menus, problem), "page");
         Ui.show(problem, false);
         hold(Ui.scrolling(controls), new BorderPane(table, Ui.styled(chips, "chips"), null, null, null), 0.36);
-        Ui.follow(this, this::showChips, bench.planning.whatIf());
-        Ui.follow(this, this::showChanges, bench.planning.result());
+        Ui.follow(this, this::showChips, context.planner().whatIf());
+        Ui.follow(this, this::showChanges, context.planner().result());
     }
 
     private void showChips() {
@@ -108,7 +112,7 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
     }
 
     private void showChanges() {
-        Optional<PlanDiff> diff = bench.planning.current().map(ShownPlan::diff);
+        Optional<PlanDiff> diff = context.planner().current().map(ShownPlan::diff);
         table.setRows(diff.map(WhatIfView::changes).orElse(List.of()));
         Optional<String> misfit = experiments.misfit();
         if (misfit.isPresent() || showsMisfit) {
@@ -134,7 +138,7 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
 
     private List<MenuItem> growths() {
         Stream<WorkloadOutcome> all =
-                Stream.concat(bench.selectedOutcome().stream(), bench.planning.outcomes().stream());
+                Stream.concat(context.selectedOutcome().stream(), context.planner().outcomes().stream());
         return all.filter(outcome -> outcome.units().size() > 0)
                 .map(WorkloadOutcome::name)
                 .distinct()

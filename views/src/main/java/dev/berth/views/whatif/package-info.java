@@ -1,4 +1,7 @@
-/** Trying the plan without some nodes, out of stock, or with more work. */
+/**
+ * The What if tool window: plans again without some nodes, with a node type out of stock, or with more replicas. It
+ * may use the state packages, the services and the widgets, but no other tool window.
+ */
 @NullMarked
 package dev.berth.views.whatif;
 

@@ -3,7 +3,7 @@ package dev.berth.views.widget;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.failure.FailureMessages;
-import dev.berth.views.model.ConsoleThreads;
+import dev.berth.views.services.ConsoleThreads;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.engine.wording.Words;
 import dev.berth.service.files.UserFiles;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.documents.FileExporter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -32,7 +32,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** A table that sorts, filters, copies and exports. Its tools go into the header of the tool window that shows it. */
 public final class DataTable<T> extends BorderPane implements HasHeaderControls {
-    private final Workbench bench;
+    private final TableContext tables;
     private final String name;
     private List<DataColumn<T>> columns;
     private final TableView<T> table = new TableView<>();
@@ -44,8 +44,8 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     private Consumer<T> onPick = row -> {};
     private Consumer<T> onOpen = row -> {};
 
-    public DataTable(Workbench bench, String name, List<DataColumn<T>> columns, String whenEmpty) {
-        this.bench = bench;
+    public DataTable(TableContext tables, String name, List<DataColumn<T>> columns, String whenEmpty) {
+        this.tables = tables;
         this.name = name;
         this.columns = columns;
         table.setId(name + "-table");
@@ -141,7 +141,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         isSelected = selectedRow;
         onPick = pick;
         onOpen = open;
-        Ui.follow(this, this::showSelection, bench.selection.picks());
+        Ui.follow(this, this::showSelection, tables.selection().picks());
     }
 
     public void setColumns(List<DataColumn<T>> others) {
@@ -204,16 +204,16 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
                 ? table.getItems()
                 : table.getSelectionModel().getSelectedItems();
         Ui.copy(DataColumn.tabbed(columns, chosen));
-        bench.notice.set("Copied " + Words.count(chosen.size(), "row"));
+        tables.notice().accept("Copied " + Words.count(chosen.size(), "row"));
     }
 
     private void export() {
-        export(bench, name, columns, table.getItems());
+        export(tables.exporter(), name, columns, table.getItems());
     }
 
     /** With a byte-order mark, without which Excel misreads UTF-8. */
-    public static <T> void export(Workbench bench, String name, List<DataColumn<T>> columns, List<T> rows) {
-        bench.export(name + ".csv", () -> new UserFiles.Content(DataColumn.csv(columns, rows), UTF_8, true).bytes());
+    public static <T> void export(FileExporter exporter, String name, List<DataColumn<T>> columns, List<T> rows) {
+        exporter.export(name + ".csv", () -> new UserFiles.Content(DataColumn.csv(columns, rows), UTF_8, true).bytes());
     }
 
     @Override

@@ -1,8 +1,7 @@
 package dev.berth.views.widget;
 
 import dev.berth.engine.finding.Finding;
-import dev.berth.views.model.FixApplier;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.FixApplier;
 import java.util.List;
 import javafx.scene.control.Button;
 import javafx.scene.control.Hyperlink;
@@ -12,20 +11,26 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The proven fixes of a finding, each with its diff, to apply with a click or Enter. */
 public final class FixChooser {
-    private FixChooser() {}
+    private final FixApplier fixes;
+    private final InWindowDialogs overlays;
 
-    public static void show(Workbench bench, InWindowDialogs overlays, Finding finding) {
+    public FixChooser(FixApplier fixes, InWindowDialogs overlays) {
+        this.fixes = fixes;
+        this.overlays = overlays;
+    }
+
+    public void show(Finding finding) {
         overlays.show(
                 finding.rule().id() + (finding.workload() == null ? "" : " · " + finding.workload()), 620, sheet -> {
                     Button close = Ui.button("Close", null, sheet::close);
                     VBox offers = new VBox(12, Ui.label("Planning each fix to see whether it works…", "muted"));
                     ScrollPane scroll = Ui.scrolling(offers, 380);
-                    bench.fixes.prove(finding, proofs -> {
+                    fixes.prove(finding, proofs -> {
                         List<FixApplier.Offer> proven = proofs.offers();
                         String none = "No edit could be proven to cure this. The finding says what to change.";
                         offers.getChildren().setAll(proven.isEmpty() ? List.of(Ui.wrapped(none, "muted")) : List.of());
                         for (FixApplier.Offer offer : proven) {
-                            Runnable action = sheet.closing(() -> bench.fixes.apply(offer));
+                            Runnable action = sheet.closing(() -> fixes.apply(offer));
                             String look = offers.getChildren().isEmpty() ? "accent" : "plain";
                             Button apply = Ui.button(offer.fix().title(), Feather.TOOL, action, look, "apply-fix");
                             apply.setMinWidth(0);

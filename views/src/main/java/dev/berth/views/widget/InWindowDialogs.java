@@ -1,7 +1,7 @@
 package dev.berth.views.widget;
 
-import dev.berth.views.model.Dialogs;
-import dev.berth.views.model.Dialogs.Answer;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.services.Dialogs.Answer;
 import java.util.Optional;
 import java.util.function.Function;
 import javafx.application.Platform;

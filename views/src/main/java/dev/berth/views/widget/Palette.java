@@ -1,6 +1,6 @@
 package dev.berth.views.widget;
 
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.ShownPlan;
 import java.util.Arrays;
 import java.util.List;
 import javafx.geometry.Rectangle2D;

@@ -17,7 +17,12 @@ import org.junit.jupiter.api.Test;
 class BuilderModelTest {
     private static BuilderModel on(Bench bench, String workload) {
         bench.workbench.selection.pickWorkload(workload);
-        BuilderModel model = new BuilderModel(bench.workbench);
+        BuilderModel model = new BuilderModel(
+                bench.workbench.planContext(),
+                bench.workbench.workspace,
+                bench.workbench.project,
+                bench,
+                bench.workbench.notice::set);
         model.follow();
         return model;
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.Bench;
-import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.Colouring;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.Palette;
 import java.util.List;
 import javafx.geometry.Rectangle2D;

@@ -3,7 +3,7 @@ package dev.berth.views.inspector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.views.Bench;
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.ShownPlan;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

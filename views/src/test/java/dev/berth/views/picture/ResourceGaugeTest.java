@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.Bench;
-import dev.berth.views.model.NodeSummary;
+import dev.berth.views.state.planning.NodeSummary;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;

@@ -47,7 +47,7 @@ class PlanTablesTest {
     }
 
     private static String exported(Bench bench) {
-        PlanTables.exportPlan(bench.workbench);
+        PlanTables.exportPlan(bench.workbench.planning, bench.workbench.exporter);
         return bench.files.values().iterator().next().text();
     }
 }

@@ -10,7 +10,7 @@ class WhatIfEditorTest {
     @Test
     void addedReplicasLaunchNodesAndCanBeTakenBack() {
         Bench bench = Bench.example("tour");
-        WhatIfEditor experiments = new WhatIfEditor(bench.workbench);
+        WhatIfEditor experiments = new WhatIfEditor(bench.workbench.planContext());
         experiments.grow("chat", 5);
         assertThat(bench.result().diff().describe())
                 .contains("chat grows: from 3 to 8", "h100 launches 4 hosts, against 2");
@@ -21,7 +21,7 @@ class WhatIfEditorTest {
     @Test
     void takingASliceAwayLeavesItsTypeInStock() {
         Bench bench = Bench.example("tour");
-        WhatIfEditor experiments = new WhatIfEditor(bench.workbench);
+        WhatIfEditor experiments = new WhatIfEditor(bench.workbench.planContext());
         experiments.takeAway("ray.io/tpu-slice-name=tpu-v6e-0", true);
         assertThat(experiments.active()).hasSize(1);
         assertThat(bench.result().diff().describe()).anyMatch(line -> line.startsWith("pretrain moves"));
@@ -30,7 +30,7 @@ class WhatIfEditorTest {
     @Test
     void aSelectorThatMatchesNothingIsRefused() {
         Bench bench = Bench.example("spot-first");
-        WhatIfEditor experiments = new WhatIfEditor(bench.workbench);
+        WhatIfEditor experiments = new WhatIfEditor(bench.workbench.planContext());
         assertThatThrownBy(() -> experiments.takeAway("ray.io/market-type=sopt", true))
                 .hasMessageContaining("matches no node")
                 .hasMessageContaining("`spot`");

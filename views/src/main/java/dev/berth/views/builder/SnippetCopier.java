@@ -1,0 +1,39 @@
+package dev.berth.views.builder;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.kind.SnippetFormat;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Workload;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Ui;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Copies workloads to the clipboard as code or configuration.
+ *
+ * @param notice shows a message in the status bar
+ */
+public record SnippetCopier(PlanContext context, Consumer<String> notice) {
+    /** Copies the selected workload or, if none is selected, every drafted workload that the format can express. */
+    public void copy(SnippetFormat format) {
+        List<Workload> workloads = context.selectedOutcome()
+                .map(outcome -> Stream.of(outcome.workload()))
+                .orElseGet(this::drafts)
+                .filter(format::suits)
+                .toList();
+        if (workloads.isEmpty()) {
+            notice.accept("Nothing here can be written as " + format.title());
+            return;
+        }
+        Ui.copy(format.write(workloads, context.planner().rules()));
+        notice.accept("Copied " + Words.list(Lists.map(workloads, Workload::name), 3) + " as " + format.title());
+    }
+
+    private Stream<Workload> drafts() {
+        return context.planner().current().stream()
+                .flatMap(shownPlan -> shownPlan.analysis().scenario().workloads().stream())
+                .filter(workload -> !workload.live());
+    }
+}

@@ -1,0 +1,72 @@
+package dev.berth.views.live;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.service.live.PushProposal;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.widget.InWindowDialogs;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Starts a push or an undo: checks that one is possible now, and opens its dialog. */
+public final class PushLauncher {
+    private static final double DIALOG_WIDTH = 720;
+
+    private final LiveConnectionModel liveConnection;
+    private final OpenProject openProject;
+    private final TimelineModel timeline;
+    private final FileResolver resolver;
+    private final ConsoleThreads threads;
+    private final InWindowDialogs dialogs;
+    private final Consumer<String> notice;
+
+    public PushLauncher(
+            LiveConnectionModel liveConnection,
+            OpenProject openProject,
+            TimelineModel timeline,
+            FileResolver resolver,
+            ConsoleThreads threads,
+            InWindowDialogs dialogs,
+            Consumer<String> notice) {
+        this.liveConnection = liveConnection;
+        this.openProject = openProject;
+        this.timeline = timeline;
+        this.resolver = resolver;
+        this.threads = threads;
+        this.dialogs = dialogs;
+        this.notice = notice;
+    }
+
+    public void push() {
+        openProject
+                .toPush()
+                .ifPresentOrElse(
+                        files -> open("Push", "Push to ", cluster -> cluster.proposePush(files, resolver, Map.of())),
+                        () -> notice.accept("This environment has no current plan to push"));
+    }
+
+    void undo(String pushId) {
+        open("Undo", "Undo a push on ", cluster -> cluster.proposeUndo(pushId));
+    }
+
+    private void open(String verb, String titlePrefix, Function<LiveCluster, PushProposal> propose) {
+        if (timeline.cursor().get() != null) {
+            notice.accept("The console shows the past, which cannot be changed. Press Now in the Timeline first");
+            return;
+        }
+        LiveCluster cluster = liveConnection.cluster().orElse(null);
+        if (cluster == null) {
+            new ConnectDialog(liveConnection, dialogs).show(null);
+            return;
+        }
+        String clusterName = requireNonNull(liveConnection.connection().get()).name();
+        PushFlow flow = new PushFlow(threads, liveConnection, () -> propose.apply(cluster));
+        dialogs.show(titlePrefix + clusterName, DIALOG_WIDTH, sheet -> new PushDialog(flow, sheet, verb).build(notice));
+    }
+}

@@ -1,0 +1,15 @@
+package dev.berth.views.services;
+
+import dev.berth.service.ClusterConnector;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.ProjectReader;
+import dev.berth.service.settings.ConsoleStore;
+
+/** Everything that the console needs from outside. */
+public record ConsoleServices(
+        UserFiles disk,
+        ConsoleStore store,
+        ClusterConnector clusters,
+        ProjectReader projects,
+        FilePicker picker,
+        ConsoleThreads threads) {}

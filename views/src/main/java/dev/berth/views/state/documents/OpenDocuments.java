@@ -1,0 +1,191 @@
+package dev.berth.views.state.documents;
+
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.resources.Embedded;
+import dev.berth.service.files.UserFiles;
+import dev.berth.views.services.Dialogs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import javafx.beans.Observable;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.jspecify.annotations.Nullable;
+
+/** The open documents, which together are one scenario. */
+public final class OpenDocuments {
+    /** A request to show a place; each is a new object, so that asking twice shows it twice. */
+    public static final class Jump {
+        public final Document document;
+        public final Location location;
+        public final boolean takesFocus;
+
+        Jump(Document document, Location location, boolean takesFocus) {
+            this.document = document;
+            this.location = location;
+            this.takesFocus = takesFocus;
+        }
+    }
+
+    private static final int MOST_RECENT = 10;
+
+    private final UserFiles disk;
+    private final Dialogs dialogs;
+    private final List<Predicate<Path>> pathHandlers = new ArrayList<>();
+    private final ObservableList<Document> documents =
+            FXCollections.observableArrayList(document -> new Observable[] {document.text(), document.name()});
+    private final ObservableList<String> recent = FXCollections.observableArrayList();
+    private final ObjectProperty<@Nullable Document> active = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable Jump> jump = new SimpleObjectProperty<>();
+
+    public OpenDocuments(UserFiles disk, Dialogs dialogs) {
+        this.disk = disk;
+        this.dialogs = dialogs;
+    }
+
+    /** Tells its listeners of every edit too. */
+    public ObservableList<Document> documents() {
+        return documents;
+    }
+
+    public ObservableList<String> recent() {
+        return recent;
+    }
+
+    public ObjectProperty<@Nullable Document> active() {
+        return active;
+    }
+
+    public ReadOnlyObjectProperty<@Nullable Jump> jump() {
+        return jump;
+    }
+
+    public List<Document> inputs() {
+        return documents.stream().filter(document -> !document.isReadOnly()).toList();
+    }
+
+    public Optional<Document> find(String id) {
+        return documents.stream().filter(document -> document.id().equals(id)).findFirst();
+    }
+
+    /** Registers a handler for paths that are not opened as text, such as a project. It returns whether it opened the path. */
+    public void addPathHandler(Predicate<Path> handler) {
+        pathHandlers.add(handler);
+    }
+
+    public void open(List<Path> paths) {
+        for (Path path : paths) {
+            try {
+                Path absolute = path.toAbsolutePath().normalize();
+                if (pathHandlers.stream().noneMatch(handler -> handler.test(absolute))) {
+                    disk.expand(path)
+                            .forEach(file -> openFile(file.toAbsolutePath().normalize()));
+                }
+            } catch (InputException unreadable) {
+                dialogs.ask("Cannot open " + unreadable.location().file(), String.valueOf(unreadable.getMessage()));
+            }
+        }
+    }
+
+    private void openFile(Path file) {
+        Document document = find(file.toString()).orElse(null);
+        if (document == null) {
+            document = new Document(file.getFileName().toString(), file, disk.read(file), false);
+            closeUntouchedExample();
+            documents.add(document);
+        }
+        active.set(document);
+        remember(file);
+    }
+
+    public void remember(Path file) {
+        recent.setAll(Stream.concat(Stream.of(file.toString()), recent.stream())
+                .distinct()
+                .limit(MOST_RECENT)
+                .toList());
+    }
+
+    /** An example that nobody has edited makes way for the user's own cluster. */
+    public void closeUntouchedExample() {
+        if (inputs().stream()
+                .allMatch(
+                        document -> document.path() == null && !document.dirty().get())) {
+            inputs().forEach(this::remove);
+        }
+    }
+
+    public void replaceWith(Embedded.Example example) {
+        documents.setAll(example.files().stream()
+                .map(file -> new Document(file, null, UserFiles.Content.of(example.text(file)), false))
+                .toList());
+        active.set(documents.get(0));
+    }
+
+    /** A document without a file, under a name that is free. */
+    public Document create(String wantedName, String text) {
+        String name = wantedName;
+        for (int number = 2; find(name).isPresent(); number++) {
+            name = wantedName.replaceFirst("(\\.\\w+)?$", "-" + number + "$1");
+        }
+        Document document = new Document(name, null, UserFiles.Content.of(""), false);
+        document.text().set(text);
+        documents.add(document);
+        active.set(document);
+        return document;
+    }
+
+    public void remove(Document document) {
+        int at = documents.indexOf(document);
+        documents.remove(document);
+        if (document.equals(active.get())) {
+            active.set(documents.isEmpty() ? null : documents.get(Math.min(at, documents.size() - 1)));
+        }
+    }
+
+    /** Shows a place. One that is in a live cluster's text opens that, read-only. */
+    public void reveal(Location location, List<SourceText> planned, boolean takesFocus) {
+        openIfFollowed(location.file(), planned);
+        find(location.file())
+                .or(() -> planned.stream()
+                        .filter(source -> source.name().equals(location.file()))
+                        .findFirst()
+                        .map(source -> {
+                            Document live =
+                                    new Document(source.name(), null, UserFiles.Content.of(source.text()), true);
+                            documents.add(live);
+                            return live;
+                        }))
+                .ifPresent(document -> {
+                    active.set(document);
+                    jump.set(new Jump(document, location, takesFocus));
+                });
+    }
+
+    /** A program that a manifest led to is opened once it is shown or fixed. */
+    public void openIfFollowed(String name, List<SourceText> planned) {
+        if (FileType.PYTHON.matches(name)
+                && find(name).isEmpty()
+                && planned.stream().anyMatch(source -> source.name().equals(name))) {
+            open(List.of(Path.of(name)));
+        }
+    }
+
+    public void refreshLive(List<SourceText> planned) {
+        for (Document document : documents.stream().filter(Document::isReadOnly).toList()) {
+            planned.stream()
+                    .filter(source -> source.name().equals(document.id()))
+                    .findFirst()
+                    .ifPresentOrElse(
+                            source -> document.load(UserFiles.Content.of(source.text())), () -> remove(document));
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package dev.berth.views.state.documents;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.settings.ConsoleStore;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.services.Dialogs.Answer;
+import dev.berth.views.services.FilePicker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Sees that no text is lost: not by closing, by a crash, or by saving over someone else's change. */
+public final class UnsavedChangesGuard {
+    private final OpenDocuments workspace;
+    private final UserFiles disk;
+    private final ConsoleStore store;
+    private final Dialogs dialogs;
+    private final FilePicker picker;
+    private final ConsoleThreads threads;
+    private final Consumer<String> notice;
+    private List<ConsoleStore.Unsaved> kept = List.of();
+
+    public UnsavedChangesGuard(
+            OpenDocuments workspace, ConsoleServices outside, Dialogs dialogs, Consumer<String> notice) {
+        this.workspace = workspace;
+        this.dialogs = dialogs;
+        this.notice = notice;
+        disk = outside.disk();
+        store = outside.store();
+        picker = outside.picker();
+        threads = outside.threads();
+    }
+
+    public void save(Document document, Runnable then) {
+        Path path = document.path();
+        if (path == null) {
+            saveAs(document, then);
+        } else if (onDisk(path)
+                .filter(content -> !content.equals(document.stored()))
+                .isPresent()) {
+            document.markChangedOnDisk();
+            dialogs.ask(
+                    document.name().get() + " has changed on disk",
+                    "Saving would overwrite what someone else wrote since you opened it.",
+                    new Answer("Save as…", () -> saveAs(document, then)),
+                    new Answer("Overwrite", () -> write(document, path, then)));
+        } else {
+            write(document, path, then);
+        }
+    }
+
+    public void saveAs(Document document, Runnable then) {
+        picker.save(document.isReadOnly() ? "snapshot.yaml" : document.name().get())
+                .map(path -> path.toAbsolutePath().normalize())
+                .ifPresent(path -> {
+                    if (workspace
+                            .find(path.toString())
+                            .filter(other -> !other.equals(document))
+                            .isPresent()) {
+                        dialogs.ask(
+                                "That file is open", "Close " + path.getFileName() + " first, or choose another name.");
+                    } else {
+                        write(document, path, then);
+                    }
+                });
+    }
+
+    public void saveAll(Runnable then) {
+        unsaved().findFirst().ifPresentOrElse(document -> save(document, () -> saveAll(then)), then);
+    }
+
+    private void write(Document document, Path path, Runnable then) {
+        UserFiles.Content content = document.content();
+        if (export(path, content.bytes())) {
+            if (!document.isReadOnly()) {
+                document.savedAs(path, content);
+            }
+            workspace.remember(path);
+            keepUnsaved();
+            then.run();
+        }
+    }
+
+    /** Writes a file, and tells the user how that went. */
+    public boolean export(Path path, byte[] bytes) {
+        try {
+            disk.write(path, bytes);
+            notice.accept("Saved " + path);
+            return true;
+        } catch (IOException failed) {
+            dialogs.ask(
+                    "Cannot save " + path, FailureMessages.describe(failed) + ". Nothing is lost: try another place.");
+            return false;
+        }
+    }
+
+    public void close(Document document) {
+        close(List.of(document));
+    }
+
+    /** Closes them in turn, and stops where the user cancels. */
+    public void close(List<Document> documents) {
+        if (documents.isEmpty()) {
+            return;
+        }
+        Document document = documents.get(0);
+        Runnable close = () -> {
+            workspace.remove(document);
+            close(documents.subList(1, documents.size()));
+        };
+        if (document.dirty().get()) {
+            Answer save = new Answer("Save", () -> save(document, close));
+            dialogs.ask(
+                    "Save " + document.name().get() + "?", "It has unsaved edits.", save, new Answer("Discard", close));
+        } else {
+            close.run();
+        }
+    }
+
+    /** Runs something that closes every document, once no edit would be lost by it. */
+    public void beforeClosingAll(Runnable then) {
+        List<String> names = unsaved().map(document -> document.name().get()).toList();
+        if (names.isEmpty()) {
+            then.run();
+        } else {
+            Answer save = new Answer("Save", () -> saveAll(then));
+            dialogs.ask(
+                    "Save your edits?", "Unsaved: " + Words.list(names, 5) + ".", save, new Answer("Discard", then));
+        }
+    }
+
+    private Stream<Document> unsaved() {
+        return workspace.inputs().stream().filter(document -> document.dirty().get());
+    }
+
+    /** Reloads the files that changed and have no edits, and marks those that have. */
+    public void checkDisk() {
+        for (Document document : workspace.inputs()) {
+            Path path = document.path();
+            UserFiles.Content known = document.stored();
+            if (path == null) {
+                continue;
+            }
+            threads.files().execute(() -> {
+                Optional<UserFiles.Content> found = onDisk(path);
+                if (!found.orElse(UserFiles.Content.of("")).text().equals(known.text())) {
+                    threads.ui().execute(() -> noticeChange(document, known, found));
+                }
+            });
+        }
+    }
+
+    private void noticeChange(Document document, UserFiles.Content known, Optional<UserFiles.Content> found) {
+        if (!document.stored().equals(known)) {
+            return;
+        }
+        if (found.isPresent() && !document.dirty().get()) {
+            document.load(found.get());
+            notice.accept(document.name().get() + " changed on disk, and was read again");
+        } else {
+            document.markChangedOnDisk();
+        }
+    }
+
+    /** Settles a change on disk: the file's text replaces the edits, which undo brings back, or the edits stay to be saved over it. */
+    public void resolve(Document document, boolean takeDisk) {
+        Optional<UserFiles.Content> found = Optional.ofNullable(document.path()).flatMap(this::onDisk);
+        if (takeDisk && found.isPresent()) {
+            document.load(found.get());
+        } else {
+            document.rebase(found.orElse(document.stored().with("")));
+        }
+    }
+
+    private Optional<UserFiles.Content> onDisk(Path path) {
+        try {
+            return Optional.of(disk.read(path));
+        } catch (InputException gone) {
+            return Optional.empty();
+        }
+    }
+
+    /** Stores the unsaved texts, so that they outlive a killed process. */
+    public void keepUnsaved() {
+        // The untouched files of an edited example are in no other place that a restart would open.
+        boolean edited = unsaved().anyMatch(document -> document.path() == null);
+        List<ConsoleStore.Unsaved> texts = workspace.inputs().stream()
+                .filter(document -> document.dirty().get() || (edited && document.path() == null))
+                .map(document -> new ConsoleStore.Unsaved(
+                        document.name().get(),
+                        document.path() == null ? null : document.id(),
+                        document.text().get(),
+                        document.stored().text()))
+                .toList();
+        if (!texts.equals(kept)) {
+            kept = texts;
+            threads.files().execute(() -> keep(texts));
+        }
+    }
+
+    /** For a close that the user has agreed to. */
+    public void forgetUnsaved() {
+        threads.files().execute(() -> keep(List.of()));
+    }
+
+    private void keep(List<ConsoleStore.Unsaved> texts) {
+        try {
+            store.keep(texts);
+        } catch (IOException failed) {
+            threads.ui()
+                    .execute(() -> notice.accept("Unsaved text cannot be kept safe from a crash. "
+                            + FailureMessages.describe(failed) + "."));
+        }
+    }
+
+    public void recover() {
+        List<ConsoleStore.Unsaved> texts = store.recover();
+        for (ConsoleStore.Unsaved text : texts) {
+            Path path = text.path() == null ? null : Path.of(text.path());
+            Optional<Document> open = Optional.ofNullable(text.path()).flatMap(workspace::find);
+            if (path == null || open.filter(document -> document.dirty().get()).isPresent()) {
+                workspace.create(text.name(), text.text());
+                continue;
+            }
+            Document document = open.orElseGet(
+                    () -> new Document(text.name(), path, onDisk(path).orElse(UserFiles.Content.of("")), false));
+            document.rebase(document.stored().with(text.base()));
+            document.text().set(text.text());
+            if (open.isEmpty()) {
+                workspace.documents().add(document);
+            }
+            workspace.active().set(document);
+        }
+        if (!texts.isEmpty()) {
+            notice.accept("Recovered unsaved edits of "
+                    + Words.list(texts.stream().map(ConsoleStore.Unsaved::name).toList(), 3));
+            keepUnsaved();
+            checkDisk();
+        }
+    }
+}

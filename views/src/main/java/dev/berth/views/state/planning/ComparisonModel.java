@@ -1,0 +1,147 @@
+package dev.berth.views.state.planning;
+
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.Baseline;
+import dev.berth.service.Comparison;
+import dev.berth.service.DryRunService;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.ProjectReader;
+import dev.berth.views.state.documents.Document;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
+
+/** The plan on show against an earlier one, worked out again after every change. */
+public final class ComparisonModel {
+    /**
+     * A comparison, or in {@code note} why there is none.
+     *
+     * @param before null where there was nothing to plan
+     */
+    public record Compared(
+            String against,
+            @Nullable ShownPlan before,
+            @Nullable PlanComparison comparison,
+            String note) {}
+
+    private final BackgroundPlanner planner;
+    private final UserFiles disk;
+    private final ProjectReader projects;
+    private final ObjectProperty<@Nullable Compared> compared = new SimpleObjectProperty<>();
+    private @Nullable Runnable again;
+    private boolean watched = true;
+    private boolean outdated;
+
+    public ComparisonModel(BackgroundPlanner planner, UserFiles disk, ProjectReader projects) {
+        this.planner = planner;
+        this.disk = disk;
+        this.projects = projects;
+        planner.result().addListener((property, before, after) -> {
+            if (after == null) {
+                compared.set(null);
+            } else {
+                outdated = true;
+                catchUp();
+            }
+        });
+    }
+
+    /** A comparison is a second plan, so it waits while nobody sees it. */
+    public void setWatched(boolean now) {
+        watched = now;
+        catchUp();
+    }
+
+    private void catchUp() {
+        if (watched && outdated && again != null) {
+            outdated = false;
+            again.run();
+        }
+    }
+
+    public ReadOnlyObjectProperty<@Nullable Compared> compared() {
+        return compared;
+    }
+
+    public void withRevision(String revision) {
+        start(() -> compare(revision, now -> {
+            if (now.request().paths().isEmpty()) {
+                throw new InputException(revision, "No open text is a file yet, so none has revisions.");
+            }
+            return new Baseline.Revision(revision);
+        }));
+    }
+
+    /** Compares with the plan in which another file stands in the place of an open one. */
+    public void withFile(Document replaced, Path other) {
+        String name = replaced.id();
+        start(() ->
+                compare(other.getFileName() + " in place of " + replaced.name().get(), now -> {
+                    if (replaced.isReadOnly()
+                            || now.run().sources().stream()
+                                    .noneMatch(source -> source.name().equals(name))) {
+                        throw new InputException(
+                                name,
+                                "This is no input of the plan. Show the tab that the other file should stand in for.");
+                    }
+                    return new Baseline.ReplacedText(
+                            new SourceText(name, disk.read(other).text()));
+                }));
+    }
+
+    /** Plans as another release would, and compares with the inputs' own. */
+    public void withRelease(RayRelease other) {
+        again = () -> compare("the inputs' own release", now -> new Baseline.OwnRelease());
+        planner.release().set(other);
+    }
+
+    public void stop() {
+        again = null;
+        compared.set(null);
+    }
+
+    private void start(Runnable how) {
+        again = how;
+        outdated = false;
+        how.run();
+    }
+
+    private void compare(String against, Function<ShownPlan, Baseline> baseline) {
+        Runnable asked = again;
+        planner.ask(
+                now -> {
+                    try {
+                        Comparison found = new DryRunService(projects.view(Map.of()))
+                                .compare(now.request(), now.run(), now.analysis(), baseline.apply(now));
+                        return new Compared(against, earlierPlan(found, now), found.changes(), found.note());
+                    } catch (InputException refused) {
+                        return new Compared(against, null, null, refused.describe());
+                    }
+                },
+                found -> {
+                    if (Objects.equals(asked, again)) {
+                        compared.set(found);
+                    }
+                });
+    }
+
+    private static @Nullable ShownPlan earlierPlan(Comparison comparison, ShownPlan now) {
+        DryRun run = comparison.before();
+        PlanAnalysis analysis = comparison.changes().before();
+        if (run == null || analysis == null) {
+            return null;
+        }
+        return ShownPlan.of(now.request(), run, analysis, null, System.nanoTime())
+                .colouredAs(now);
+    }
+}

@@ -1,0 +1,177 @@
+package dev.berth.views.state.planning;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node as the plan leaves it, worked out ahead so that the FX thread only draws.
+ *
+ * @param number its place in the plan's fleet; -1 if it is taken away
+ * @param resource what the node is for: a kind of device, else CPU
+ * @param partlyFree by resource, what is left of each partly used device
+ */
+public record NodeSummary(
+        int number,
+        RayNode node,
+        State state,
+        String resource,
+        Map<String, Double> free,
+        Map<String, List<Double>> partlyFree,
+        List<Plan.Tenant> tenants) {
+    /** Whether it runs now, is launched, is terminated, or is taken away in a what-if. */
+    public enum State {
+        RUNNING("running"),
+        LAUNCHED("to launch"),
+        ENDED("ends"),
+        TAKEN_AWAY("taken away");
+
+        public final String phrase;
+
+        State(String phrase) {
+            this.phrase = phrase;
+        }
+    }
+
+    static NodeSummary of(Plan plan, int number) {
+        RayNode node = plan.fleet().node(number);
+        Map<String, Double> free = new HashMap<>();
+        node.resources()
+                .amounts()
+                .keySet()
+                .forEach(name -> free.put(name, plan.fleet().free(number, name)));
+        Map<String, List<Double>> partlyFree = new HashMap<>();
+        Resources.DEVICES.stream()
+                .filter(free::containsKey)
+                .forEach(name -> partlyFree.put(name, plan.fleet().partlyFree(number, name)));
+        State alive = plan.isLaunched(number) ? State.LAUNCHED : State.RUNNING;
+        State state = plan.fleet().isAlive(number) ? alive : State.ENDED;
+        return new NodeSummary(number, node, state, mainResource(node), free, partlyFree, plan.tenants(number));
+    }
+
+    static NodeSummary takenAway(RayNode node) {
+        return new NodeSummary(
+                -1, node, State.TAKEN_AWAY, mainResource(node), node.resources().amounts(), Map.of(), List.of());
+    }
+
+    private static String mainResource(RayNode node) {
+        return node.resources().get(Resources.TPU) > 0
+                ? Resources.TPU
+                : Lists.first(Resources.DEVICES, name -> node.resources().get(name) > 0)
+                        .orElse(Resources.CPU);
+    }
+
+    /** What work can use up, the main resource first; without those by which Ray only marks a node. */
+    public List<String> resources() {
+        List<String> names = new ArrayList<>(4);
+        node.resources().amounts().forEach((name, amount) -> {
+            boolean mark = name.startsWith("node:")
+                    || name.startsWith(Resources.ACCELERATOR_PREFIX)
+                    || SliceShape.isHeadResource(name)
+                    || name.equals(node.slice());
+            if (amount > 0 && !mark) {
+                names.add(name);
+            }
+        });
+        names.sort(Comparator.comparing((String name) -> !name.equals(resource))
+                .thenComparing(name -> !name.equals(Resources.CPU))
+                .thenComparing(name -> !name.equals(Resources.MEMORY)));
+        return names;
+    }
+
+    /** Whether a reservation has taken the resource by which Ray claims this host's slice. */
+    public boolean isClaimed() {
+        return free.keySet().stream().anyMatch(name -> SliceShape.isHeadResource(name) && used(name) > 0);
+    }
+
+    /** Whether it is there once the plan is carried out. */
+    public boolean stays() {
+        return state == State.RUNNING || state == State.LAUNCHED;
+    }
+
+    public boolean isUsageKnown() {
+        return !node.unknown().has(UnknownFields.AVAILABLE);
+    }
+
+    /** Whether the same work holds as much of it as in another plan. */
+    public boolean isLike(NodeSummary other) {
+        return state == other.state
+                && free.equals(other.free)
+                && tenants.size() == other.tenants.size()
+                && IntStream.range(0, tenants.size()).allMatch(at -> {
+                    Plan.Tenant mine = tenants.get(at);
+                    Plan.Tenant theirs = other.tenants.get(at);
+                    return mine.units() == theirs.units()
+                            && mine.held().equals(theirs.held())
+                            && mine.outcome().name().equals(theirs.outcome().name());
+                });
+    }
+
+    /** In one line, for the pointer and for a screen reader. */
+    public String describe() {
+        Stream<String> usage = resources().stream()
+                .filter(name -> stays())
+                .map(name -> usage(name).replace("/", " of ") + " " + name);
+        Stream<String> fragments = partlyFree.entrySet().stream()
+                .filter(entry -> !entry.getValue().isEmpty())
+                .map(entry -> Lists.map(entry.getValue(), left -> Resources.format(entry.getKey(), left)).stream()
+                                .collect(Collectors.joining(" + "))
+                        + " left on partly used " + entry.getKey() + "s");
+        List<String> drafts = tenants.stream()
+                .map(Plan.Tenant::outcome)
+                .filter(outcome -> !outcome.workload().live())
+                .map(WorkloadOutcome::name)
+                .toList();
+        String mixed =
+                drafts.isEmpty() || drafts.size() == tenants.size() ? "" : "not yet pushed: " + Words.list(drafts, 3);
+        return Stream.of(Stream.of(node.shortName(), state.phrase), usage, fragments, Stream.of(holders(), mixed))
+                .flatMap(parts -> parts)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" · "));
+    }
+
+    public double total() {
+        return node.resources().get(resource);
+    }
+
+    public double used(String name) {
+        return node.resources().get(name) - free.getOrDefault(name, 0.0);
+    }
+
+    /** Such as {@code 3/8}; empty where the node has none. */
+    public String usage(String name) {
+        double all = node.resources().get(name);
+        return all == 0
+                ? ""
+                : (isUsageKnown() ? Resources.format(name, used(name)) : "?") + "/" + Resources.format(name, all);
+    }
+
+    public boolean holds(@Nullable String workload) {
+        // Asked of every node in view at each frame, so without a stream.
+        for (int at = 0; workload != null && at < tenants.size(); at++) {
+            if (tenants.get(at).outcome().name().equals(workload)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public String holders() {
+        return Words.list(
+                Lists.map(tenants, each -> each.outcome().name() + (each.units() > 1 ? " ×" + each.units() : "")), 4);
+    }
+}

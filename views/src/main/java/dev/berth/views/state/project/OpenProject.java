@@ -1,0 +1,305 @@
+package dev.berth.views.state.project;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.render.RenderedManifest;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.DryRunService;
+import dev.berth.service.InputRequest;
+import dev.berth.service.InputSource;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectReader;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.documents.UnsavedChangesGuard;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.ComparisonModel;
+import dev.berth.views.state.selection.Selection;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
+
+/** The project that is open, if one is. Its environment is then what is planned, and the open texts are edits of its files. */
+public final class OpenProject {
+    private static final int MOST_LINES_SHOWN = 14;
+
+    private final ConsoleServices services;
+    private final Dialogs dialogs;
+    private final OpenDocuments documents;
+    private final UnsavedChangesGuard unsavedChanges;
+    private final BackgroundPlanner planner;
+    private final Selection selection;
+    private final ComparisonModel comparison;
+    private final LiveConnectionModel liveConnection;
+    private final Consumer<String> notice;
+    private final ObjectProperty<@Nullable Path> folder = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable Project> project = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable String> environment = new SimpleObjectProperty<>();
+
+    /** What the latest plan read. */
+    private volatile ProjectReader.@Nullable View view;
+
+    private boolean showsFirstFile;
+
+    public OpenProject(
+            ConsoleServices services,
+            Dialogs dialogs,
+            OpenDocuments documents,
+            UnsavedChangesGuard unsavedChanges,
+            BackgroundPlanner planner,
+            Selection selection,
+            ComparisonModel comparison,
+            LiveConnectionModel liveConnection,
+            Consumer<String> notice) {
+        this.services = services;
+        this.dialogs = dialogs;
+        this.documents = documents;
+        this.unsavedChanges = unsavedChanges;
+        this.planner = planner;
+        this.selection = selection;
+        this.comparison = comparison;
+        this.liveConnection = liveConnection;
+        this.notice = notice;
+
+        planner.result().addListener((property, before, after) -> planned());
+        planner.refusal().addListener((property, before, after) -> planned());
+        documents.active().addListener((property, before, after) -> warnIfUnplanned());
+    }
+
+    public ReadOnlyObjectProperty<@Nullable Path> folder() {
+        return folder;
+    }
+
+    /** As it was last read without a fault. */
+    public ReadOnlyObjectProperty<@Nullable Project> project() {
+        return project;
+    }
+
+    /** Null for the first. */
+    public ReadOnlyObjectProperty<@Nullable String> environment() {
+        return environment;
+    }
+
+    public List<Project.Environment> environments() {
+        return Optional.ofNullable(project.get()).map(Project::environments).orElse(List.of());
+    }
+
+    public Optional<Project.Environment> chosen() {
+        return Lists.first(environments(), each -> each.name().equals(environment.get()))
+                .or(() -> environments().stream().findFirst());
+    }
+
+    public void choose(@Nullable String name) {
+        environment.set(name);
+        Path root = folder.get();
+        if (root != null) {
+            selection.clear();
+            showsFirstFile = name != null || showsFirstFile;
+            planner.planProject(open -> request(root, name, open));
+        }
+    }
+
+    /** The open files are edits of the project's own. Unsaved texts are planned after them. */
+    private BackgroundPlanner.Opened request(Path root, @Nullable String name, List<InputSource> open) {
+        ProjectReader.View now = services.projects().view(BackgroundPlanner.editsIn(open));
+        view = now;
+        Project read = now.project(root);
+        services.threads().ui().execute(() -> {
+            if (root.equals(folder.get())) {
+                project.set(read);
+            }
+        });
+        boolean exists =
+                read.environments().stream().anyMatch(each -> each.name().equals(name));
+        List<InputSource> sources = new ArrayList<>(List.of(new InputSource.OnDisk(root)));
+        sources.addAll(Lists.filter(open, InputSource.Unsaved.class::isInstance));
+        return new BackgroundPlanner.Opened(new DryRunService(now), InputRequest.of(sources, exists ? name : null));
+    }
+
+    /** Opens the path if it is a project, or a folder that could become one, and returns whether it did. */
+    public boolean takes(Path path) {
+        if (!path.toFile().isDirectory() && !path.endsWith(Project.FILE)) {
+            return false;
+        }
+        Optional<Path> found = services.projects().folderOf(path);
+        if (found.isPresent()) {
+            boolean isOwnFile = !found.get().equals(path) && found.get().equals(folder.get());
+            if (!isOwnFile) {
+                open(found.get());
+            }
+            return !isOwnFile;
+        }
+        try {
+            services.disk().expand(path);
+            return false;
+        } catch (InputException noFiles) {
+            openFolder(path);
+            return true;
+        }
+    }
+
+    /** Asks the user for a folder, and opens it as {@link #openFolder} does. */
+    public void chooseFolder() {
+        services.picker().folder().ifPresent(this::openFolder);
+    }
+
+    /** Opens a folder's project; if it has none, offers to write one. */
+    public void openFolder(Path root) {
+        ProjectReader projects = services.projects();
+        inBackground(
+                () -> projects.folderOf(root).isPresent() ? Optional.of("") : projects.propose(root),
+                proposal -> proposal.ifPresentOrElse(
+                        text -> {
+                            if (text.isEmpty()) {
+                                open(root);
+                            } else {
+                                offer(root, text);
+                            }
+                        },
+                        () -> dialogs.ask(
+                                "There is no Ray cluster here",
+                                "No chart, overlay, manifest, launcher file or scenario under " + code(root)
+                                        + " describes one.")));
+    }
+
+    private void offer(Path root, String text) {
+        Path file = root.resolve(Project.FILE);
+        dialogs.ask(
+                "Make this folder a project?",
+                "Berth can list what it found under " + code(root) + " in a new " + code(Project.FILE) + " there:\n\n"
+                        + text.lines()
+                                .dropWhile(line -> !line.startsWith(" "))
+                                .limit(MOST_LINES_SHOWN)
+                                .map(line -> code(line.substring(2)))
+                                .collect(joining("\n")),
+                new Dialogs.Answer("Write " + Project.FILE, () -> {
+                    if (file.toFile().exists()) {
+                        dialogs.ask(Project.FILE + " exists already", "It is no project file, and was left as it is.");
+                    } else if (unsavedChanges.export(file, text.getBytes(UTF_8))) {
+                        open(root);
+                    }
+                }));
+    }
+
+    private void open(Path root) {
+        unsavedChanges.beforeClosingAll(() -> {
+            leave();
+            liveConnection.disconnect();
+            folder.set(root);
+            showsFirstFile = true;
+            documents.remember(root);
+            choose(null);
+        });
+    }
+
+    public void close() {
+        unsavedChanges.beforeClosingAll(this::leave);
+    }
+
+    /** Unsaved edits have been asked about. */
+    public void leave() {
+        folder.set(null);
+        project.set(null);
+        environment.set(null);
+        view = null;
+        showsFirstFile = false;
+        comparison.stop();
+        planner.whatIf().set(WhatIf.NONE);
+        List.copyOf(documents.documents()).forEach(documents::remove);
+        planner.planProject(null);
+    }
+
+    private void planned() {
+        Project read = project.get();
+        Path root = folder.get();
+        if (showsFirstFile && root != null) {
+            showsFirstFile = false;
+            boolean blank = documents.documents().isEmpty();
+            boolean switched = environment.get() != null;
+            // Later, since opening a file starts a plan, and this one is still being announced.
+            services.threads().ui().execute(() -> {
+                if (blank) {
+                    planner.openInProject((read == null ? root.resolve(Project.FILE) : read.file()).toString());
+                }
+                chosen().filter(each -> blank || switched)
+                        .map(Project.Environment::helm)
+                        .ifPresent(chart -> documents.open(chart.values()));
+            });
+        }
+    }
+
+    private void warnIfUnplanned() {
+        Document active = documents.active().get();
+        Project read = project.get();
+        if (active != null
+                && read != null
+                && active.path() != null
+                && !read.file().equals(active.path())
+                && !planner.busy().get()
+                && planner.current()
+                        .filter(shown -> shown.sources().stream()
+                                .noneMatch(source -> source.name().equals(active.id())))
+                        .isPresent()) {
+            notice.accept(active.name().get() + " is no part of this environment's plan: list it under files in "
+                    + Project.FILE);
+        }
+    }
+
+    /** Plans again if a file that the plan read, open or not, has changed. */
+    public void checkDisk() {
+        ProjectReader.View read = view;
+        if (read != null && !planner.busy().get()) {
+            inBackground(read::isStale, stale -> {
+                if (stale && read.equals(view)) {
+                    planner.replan();
+                }
+            });
+        }
+    }
+
+    /** Lists the project's files. */
+    public void files(Consumer<List<Path>> answer) {
+        Optional.ofNullable(folder.get())
+                .ifPresent(root -> inBackground(() -> services.projects().files(root), answer));
+    }
+
+    private <T> void inBackground(Supplier<T> work, Consumer<T> answer) {
+        ConsoleThreads threads = services.threads();
+        threads.ask(
+                threads.network(),
+                work,
+                answer,
+                failed -> dialogs.ask("Cannot read this folder", FailureMessages.describe(failed)));
+    }
+
+    /** What a push takes: the open texts, or in a project what its environment renders; empty while that has no plan. */
+    public Optional<List<SourceText>> toPush() {
+        return folder.get() == null
+                ? Optional.of(Lists.map(documents.inputs(), Document::source))
+                : planner.current()
+                        .filter(shown ->
+                                !planner.busy().get() && planner.refusal().get() == null)
+                        .map(shown -> Stream.concat(
+                                        shown.run().renderings().stream().map(RenderedManifest::text),
+                                        shown.run().inputs().files().stream())
+                                .toList());
+    }
+}
