@@ -177,6 +177,10 @@ public final class Fleet {
         return capacities.get(node);
     }
 
+    public CapacitySnapshot capacitySnapshot() {
+        return new CapacitySnapshot(table, capacities);
+    }
+
     public FixedPointAmounts amounts(Resources resources) {
         return table.amounts(resources);
     }

@@ -23,6 +23,13 @@ final class ResourceIds {
         Resources.DEVICES.forEach(this::id);
     }
 
+    /** Returns an independent table that gives the same ids to the names seen so far. */
+    ResourceIds copy() {
+        ResourceIds copy = new ResourceIds();
+        names.forEach(copy::id);
+        return copy;
+    }
+
     static boolean isDevice(int id) {
         return id >= GPU && id < GPU + Resources.DEVICES.size();
     }

@@ -5,6 +5,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.NodeRejection;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
@@ -12,7 +13,6 @@ import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -75,13 +75,15 @@ final class BundleShortage {
         return match.nodes().stream().mapToObj(result.cards()::get).toList();
     }
 
-    private static Optional<String> tooSmall(List<NodeSummary> nodes, Resources asked) {
+    /** Describes the first resource for which every one of the nodes is too small, if there is one. */
+    private Optional<String> tooSmall(List<NodeSummary> nodes, Resources asked) {
         for (String name : asked.amounts().keySet()) {
-            double largest = nodes.stream()
-                    .mapToDouble(card -> card.node().resources().get(name))
-                    .max()
-                    .orElse(Double.MAX_VALUE);
-            if (largest < asked.get(name)) {
+            Resources oneResource = Resources.of(name, asked.get(name));
+            List<NodeRejection.TooSmall> rejections = nodes.stream()
+                    .flatMap(card -> result.capacities().checkSize(card.number(), oneResource).stream())
+                    .toList();
+            if (!nodes.isEmpty() && rejections.size() == nodes.size()) {
+                double largest = Collections.max(Lists.map(rejections, NodeRejection.TooSmall::total));
                 boolean unsure =
                         nodes.stream().anyMatch(card -> card.node().unknown().hasResource(name));
                 return Optional.of("lacks a node with " + Resources.describe(name, asked.get(name)) + "\n"
@@ -93,7 +95,7 @@ final class BundleShortage {
         return Optional.empty();
     }
 
-    private static String tooFull(Question question, List<NodeSummary> nodes, Resources asked) {
+    private String tooFull(Question question, List<NodeSummary> nodes, Resources asked) {
         long room = room(question, nodes, asked);
         if (room >= question.count) {
             return "";
@@ -116,36 +118,16 @@ final class BundleShortage {
     }
 
     /** How many fit, in the roomiest domain if they must share one. */
-    private static long room(Question question, List<NodeSummary> nodes, Resources asked) {
+    private long room(Question question, List<NodeSummary> nodes, Resources asked) {
         Map<String, Long> byDomain = new HashMap<>();
         for (NodeSummary card : nodes) {
-            long fitting = question.onePerNode ? 1 : question.count;
-            for (Map.Entry<String, Double> amount : asked.amounts().entrySet()) {
-                fitting = Math.min(fitting, timesFitting(card, amount.getKey(), amount.getValue()));
-            }
+            long fitting =
+                    result.capacities().timesFitting(card.number(), asked, question.onePerNode ? 1 : question.count);
             String domain = question.domain == null ? "" : card.node().labels().get(question.domain);
             if (domain != null) {
                 byDomain.merge(domain, fitting, Long::sum);
             }
         }
         return byDomain.values().stream().max(Long::compare).orElse(0L);
-    }
-
-    /** A fraction must fit on one device, and a whole number takes untouched ones. */
-    private static long timesFitting(NodeSummary card, String name, double amount) {
-        long asked = Math.max(1, Resources.fixed(amount));
-        long free = Math.round(card.free().getOrDefault(name, 0.0) * Resources.UNIT);
-        List<Double> partly = card.partlyFree().get(name);
-        if (partly == null) {
-            return free / asked;
-        }
-        long[] shares = partly.stream()
-                .mapToLong(share -> Math.round(share * Resources.UNIT))
-                .toArray();
-        long whole = (free - Arrays.stream(shares).sum()) / Resources.UNIT;
-        return asked >= Resources.UNIT
-                ? whole * Resources.UNIT / asked
-                : whole * (Resources.UNIT / asked)
-                        + Arrays.stream(shares).map(share -> share / asked).sum();
     }
 }

@@ -79,6 +79,15 @@ class GroupModelTest {
     }
 
     @Test
+    void fractionsFitOnlyWhereOneDeviceHasRoomForThem() {
+        GroupModel group = groups("""
+                {name: w, kind: actor, count: 7, resources: {GPU: 0.6}},
+                {name: g, kind: placement_group, bundles: [{GPU: 0.5}, {GPU: 0.5}, {GPU: 0.5}]}
+                """).get(0);
+        assertThat(column(group, 1)).containsExactly("lacks 0.5 GPU on one node · room for 2 of 3");
+    }
+
+    @Test
     void aBundleShowsTheWorkInsideIt() {
         GroupModel group = groups("""
                 {name: g, kind: placement_group, bundles: [{GPU: 2}, {GPU: 2}, {CPU: 2}]},

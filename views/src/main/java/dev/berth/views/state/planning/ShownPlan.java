@@ -13,6 +13,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.CapacitySnapshot;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -46,6 +47,7 @@ public record ShownPlan(
         DryRun run,
         PlanAnalysis analysis,
         List<NodeSummary> cards,
+        CapacitySnapshot capacities,
         List<TpuSlice> slices,
         List<Headroom.Slices> sliceCounts,
         Set<String> resourceNames,
@@ -77,6 +79,7 @@ public record ShownPlan(
                 run,
                 analysis,
                 cards,
+                plan.fleet().capacitySnapshot(),
                 TpuSlice.among(plan.fleet().nodes()),
                 Headroom.slices(plan),
                 analysis.catalog().resourceNames(),
@@ -105,6 +108,7 @@ public record ShownPlan(
                 run,
                 analysis,
                 cards,
+                capacities,
                 slices,
                 sliceCounts,
                 resourceNames,

@@ -1,0 +1,50 @@
+package dev.berth.engine.placement;
+
+import dev.berth.engine.cluster.Resources;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A copy of every node's capacity at one moment, under the node numbers of its {@link Fleet}. It answers with the
+ * comparisons that placement uses. Unlike a fleet, it may be asked from any thread.
+ */
+public final class CapacitySnapshot {
+    private final ResourceIds resourceIds;
+    private final List<NodeCapacity> capacities;
+
+    CapacitySnapshot(ResourceIds resourceIds, List<NodeCapacity> capacities) {
+        this.resourceIds = resourceIds.copy();
+        this.capacities = capacities.stream().map(NodeCapacity::copy).toList();
+    }
+
+    /** Returns the rejection of a node that could not hold the resources even when empty. */
+    public synchronized Optional<NodeRejection.TooSmall> checkSize(int node, Resources resources) {
+        FixedPointAmounts asked = resourceIds.amounts(resources);
+        NodeCapacity capacity = capacities.get(node);
+        int position = capacity.firstAboveTotal(asked);
+        if (position < 0) {
+            return Optional.empty();
+        }
+        int id = asked.ids[position];
+        String name = resourceIds.name(id);
+        return Optional.of(
+                new NodeRejection.TooSmall(name, resources.get(name), (double) capacity.total(id) / Resources.UNIT));
+    }
+
+    /** Returns how many copies of the resources a node could still take, up to {@code limit}. */
+    public synchronized int timesFitting(int node, Resources resources, int limit) {
+        FixedPointAmounts asked = resourceIds.amounts(resources);
+        int timesBySums = capacities.get(node).timesFitting(asked, limit);
+        if (Arrays.stream(asked.ids).noneMatch(ResourceIds::isDevice)) {
+            return timesBySums;
+        }
+        // What is free of a device resource may be spread over partly used devices, so take the copies one by one.
+        NodeCapacity trial = capacities.get(node).copy();
+        int taken = 0;
+        while (taken < timesBySums && trial.tryTake(asked)) {
+            taken++;
+        }
+        return taken;
+    }
+}
