@@ -8,6 +8,7 @@ import dev.berth.app.ConsoleLauncher;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.fleet.FleetLayout;
 import dev.berth.views.fleet.FleetView;
+import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.FilePicker;
 import dev.berth.views.shell.ConsoleWindow;
@@ -92,7 +93,7 @@ abstract class ConsoleRobot extends FxRobot {
             ConsoleThreads threads = new ConsoleThreads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
             ConsoleWindow shell = new ConsoleWindow(
                     stage,
-                    ConsoleLauncher.outside(cli.environment, picker, threads),
+                    decorate(ConsoleLauncher.outside(cli.environment, picker, threads)),
                     Stream.of(files).map(Path::of).toList());
             bench = shell.bench();
             shell.show();
@@ -103,6 +104,11 @@ abstract class ConsoleRobot extends FxRobot {
                 "the whole window",
                 () -> lookup(".dock-body").queryAllAs(Pane.class).stream()
                         .noneMatch(body -> body.getChildren().isEmpty()));
+    }
+
+    /** Lets a test replace some of the real services. */
+    ConsoleServices decorate(ConsoleServices services) {
+        return services;
     }
 
     @AfterEach

@@ -6,6 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.FakeRay;
 import java.io.IOException;
+import java.util.List;
+import javafx.scene.control.TableCell;
+import javafx.scene.text.Text;
 import org.junit.jupiter.api.Test;
 
 class LiveConsoleTest extends LiveJourney {
@@ -99,5 +102,23 @@ workloads: [{name: api, kind: serve_deployment, num_replicas: 2, ray_actor_optio
         sees("#summary", "With your edits: 1 placed");
         sees("#tree", "down, 0/2 running", "Drafts");
         sees("#problems-table", "live now", "no-match");
+        int listed =
+                onFx(() -> lookup("#problems-table").queryTableView().getItems().size());
+        sees("#tab-problems", "Problems  " + listed);
+        assertThat(clippedTexts("#problems-table", "Severity", "Work")).isEmpty();
+        clickOn("#tab-plan");
+        sees("#plan-table", "replaces live");
+        assertThat(clippedTexts("#plan-table", "Work", "Kind", "Status")).isEmpty();
+    }
+
+    /** Returns the texts of the cells in these columns that are drawn with an ellipsis. */
+    private List<String> clippedTexts(String table, String... columns) {
+        return onFx(() -> lookup(table + " .table-cell").<TableCell<?, ?>>queryAll().stream()
+                .filter(cell -> List.of(columns).contains(cell.getTableColumn().getText()))
+                .filter(cell -> cell.getText() != null
+                        && cell.lookup(".text") instanceof Text drawn
+                        && !drawn.getText().equals(cell.getText()))
+                .map(TableCell::getText)
+                .toList());
     }
 }

@@ -3,12 +3,14 @@ package dev.berth.app.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.views.widget.Palette;
+import java.io.IOException;
 import java.util.stream.IntStream;
 import javafx.scene.Node;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.image.WritableImage;
 import javafx.scene.input.KeyCode;
 import javafx.scene.paint.Color;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 
 class PicturesTest extends ConsoleRobot {
@@ -53,6 +55,21 @@ class PicturesTest extends ConsoleRobot {
         type(KeyCode.RIGHT).type(KeyCode.RIGHT);
         sees("#groups", "shard · tpu-0");
         assertThat(onFx(bench.selection::slice)).isEqualTo("tpu-0");
+    }
+
+    @Test
+    void exportTakesTheLastUsedToolIfItHasAPictureAndElseTheCentralPicture() throws IOException {
+        start(cli.example("tour"));
+        act(Hand.KEYBOARD, "View", "Autoscaler");
+        sees("#autoscaler-table", "launches");
+        act(Hand.MOUSE, "File", "Export Picture");
+        assertThat(ImageIO.read(cli.folder.resolve("autoscaler.png").toFile()).getWidth())
+                .isGreaterThan(300);
+
+        clickOn("#tab-nodes");
+        act(Hand.MOUSE, "File", "Export Picture");
+        assertThat(cli.folder.resolve("fleet.png")).exists();
+        assertThat(cli.folder.resolve("nodes.png")).doesNotExist();
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.berth.views.shell;
 
-import dev.berth.engine.finding.Severity;
 import dev.berth.views.compare.CompareView;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.planning.BackgroundPlanner;
@@ -89,9 +88,7 @@ final class AutomaticLayoutChanges {
     }
 
     private static void countProblems(BackgroundPlanner planning, Tool problems) {
-        long count = planning.problems().stream()
-                .filter(problem -> problem.severity() != Severity.INFO)
-                .count();
+        long count = planning.countErrorsAndWarnings();
         problems.tab.setText(count == 0 ? problems.name : problems.name + "  " + count);
     }
 }

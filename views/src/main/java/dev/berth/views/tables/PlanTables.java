@@ -68,10 +68,11 @@ public final class PlanTables {
     private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
 
     private static final List<DataColumn<ProblemRow>> PROBLEMS = List.of(
-            new DataColumn<>(
-                    "Severity", 90, row -> row.problem.severity().id(), row -> Ui.icon(row.problem.severity())),
+            new DataColumn<ProblemRow>(
+                            "Severity", 96, row -> row.problem.severity().id(), row -> Ui.icon(row.problem.severity()))
+                    .neverNarrower(),
             new DataColumn<>("Workload", 110, ProblemRow::workload),
-            new DataColumn<>("Work", 95, ProblemRow::standing),
+            new DataColumn<>("Work", 100, ProblemRow::standing).neverNarrower(),
             new DataColumn<>(
                     "Cause",
                     380,
@@ -84,9 +85,10 @@ public final class PlanTables {
 
     private static final List<DataColumn<Planned>> PLAN = List.of(
             new DataColumn<>("Workload", 150, Planned::name),
-            new DataColumn<>("Work", 95, Planned::standing),
-            new DataColumn<>("Kind", 140, Planned::kind),
-            new DataColumn<>("Status", 140, row -> row.status.phrase(), row -> Ui.icon(row.status, row.alarm)),
+            new DataColumn<>("Work", 100, Planned::standing).neverNarrower(),
+            new DataColumn<>("Kind", 140, Planned::kind).neverNarrower(),
+            new DataColumn<Planned>("Status", 130, row -> row.status.phrase(), row -> Ui.icon(row.status, row.alarm))
+                    .neverNarrower(),
             new DataColumn<>("Placed", 70, Planned::placed),
             new DataColumn<>("Units", 70, Planned::units),
             new DataColumn<>("Job", 160, Planned::job),
@@ -97,7 +99,7 @@ public final class PlanTables {
     private static final List<DataColumn<NodeRow>> NODES = List.of(
             new DataColumn<>("Node", 160, NodeRow::name),
             new DataColumn<>("Type", 110, NodeRow::type),
-            new DataColumn<>("State", 80, NodeRow::state),
+            new DataColumn<>("State", 90, NodeRow::state).neverNarrower(),
             used(0),
             used(1),
             used(2),
@@ -136,6 +138,9 @@ public final class PlanTables {
             live.ifPresent(now -> rows.add(liveRow(outcome.name(), now, result)));
             Workload workload = outcome.workload();
             String doubts = String.join("; ", result.analysis().doubtsOf(outcome.name()));
+            String notKnown = Ui.plain(result.analysis().missing().getOrDefault(outcome.name(), doubts));
+            // A workload of unknown status has no placement to show, so Where says what is missing instead.
+            boolean unknown = outcome.status() == WorkloadStatus.UNKNOWN;
             rows.add(new Planned(
                     outcome.name(),
                     live.isPresent() && workload.live() ? "with edits" : result.standing(outcome),
@@ -146,10 +151,8 @@ public final class PlanTables {
                     outcome.units().size(),
                     workload.liveMetadata().owner(),
                     age(workload.liveMetadata(), result.cluster()),
-                    outcome.status() == WorkloadStatus.UNKNOWN
-                            ? ""
-                            : result.plan().where(outcome),
-                    Ui.plain(result.analysis().missing().getOrDefault(outcome.name(), doubts))));
+                    unknown ? notKnown : result.plan().where(outcome),
+                    unknown ? "" : notKnown));
         }
         return rows;
     }

@@ -70,7 +70,9 @@ record TimelineNarrative(
         box.getChildren()
                 .addAll(
                         CodeStyledText.of(
-                                episode.to() == null ? "It still waited then." : "Ended: " + episode.ending() + "."),
+                                episode.to() == null
+                                        ? "Still waiting at " + VisiblePeriod.words(episode.seen()) + "."
+                                        : "Ended: " + episode.ending() + "."),
                         Ui.wrapped("At its last reading", "muted", "small-text"),
                         CodeStyledText.of(episode.cause().message()));
         return box;

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param value a number or an {@link Amount} sorts by its size, anything else by its text
  */
-public record DataColumn<T>(String title, double width, Function<T, Object> value, Function<T, @Nullable Node> icon) {
+public record DataColumn<T>(
+        String title, double width, double minWidth, Function<T, Object> value, Function<T, @Nullable Node> icon) {
     /** An amount in words, such as an age. */
     public record Amount(String words, long size) {
         @Override
@@ -26,6 +27,15 @@ public record DataColumn<T>(String title, double width, Function<T, Object> valu
 
     public DataColumn(String title, double width, Function<T, Object> value) {
         this(title, width, value, row -> null);
+    }
+
+    public DataColumn(String title, double width, Function<T, Object> value, Function<T, @Nullable Node> icon) {
+        this(title, width, Math.min(width, 150) * 0.8, value, icon);
+    }
+
+    /** Returns this column with its width as its minimum. For a column of fixed terms, which mean nothing when clipped. */
+    public DataColumn<T> neverNarrower() {
+        return new DataColumn<>(title, width, width, value, icon);
     }
 
     String text(T row) {

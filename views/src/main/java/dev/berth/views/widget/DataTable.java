@@ -59,7 +59,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
                         width.doubleValue()
                                         < this.columns.stream()
                                                 .filter(column -> column.width() > 0)
-                                                .mapToDouble(DataTable::leastWidth)
+                                                .mapToDouble(DataColumn::minWidth)
                                                 .sum()
                                 ? TableView.UNCONSTRAINED_RESIZE_POLICY
                                 : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
@@ -93,14 +93,10 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         setCenter(table);
     }
 
-    private static double leastWidth(DataColumn<?> column) {
-        return Math.min(column.width(), 150) * 0.8;
-    }
-
     private TableColumn<T, T> column(DataColumn<T> column) {
         TableColumn<T, T> made = new TableColumn<>(column.title());
         made.setPrefWidth(column.width());
-        made.setMinWidth(leastWidth(column));
+        made.setMinWidth(column.minWidth());
         made.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
         made.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
         made.setComparator(column::compare);

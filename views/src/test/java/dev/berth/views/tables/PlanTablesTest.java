@@ -3,7 +3,10 @@ package dev.berth.views.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.views.Bench;
+import dev.berth.views.widget.Ui;
 import org.junit.jupiter.api.Test;
 
 class PlanTablesTest {
@@ -44,6 +47,24 @@ class PlanTablesTest {
                         "old,live,actor,placed,1,1,nightly,runs 6 hours,a",
                         "new,draft,");
         assertThat(exported(Bench.example("tour"))).contains("Workload,Kind,Status,Placed,Units,Where");
+    }
+
+    @Test
+    void whereSaysWhatIsMissingForAWorkloadOfUnknownStatus() {
+        Bench bench = Bench.of("""
+                cluster: {nodes: [{id: a, resources: {CPU: 2}}]}
+                """);
+        bench.workbench.workspace.create("train.py", """
+                import os, ray
+                @ray.remote(num_gpus=int(os.environ["GPUS"]))
+                def train(): pass
+                train.remote()
+                """);
+        WorkloadOutcome outcome = bench.result().plan().outcomes().get(0);
+        assertThat(outcome.status()).isEqualTo(WorkloadStatus.UNKNOWN);
+        String missing = Ui.plain(bench.result().analysis().missing().get(outcome.name()));
+        // Where is the last column but one, so the row ends with its text and an empty cell.
+        assertThat(exported(bench).replace("\"", "")).contains(missing.replace("\"", "") + ",\r\n");
     }
 
     private static String exported(Bench bench) {

@@ -7,6 +7,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.LiveState;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
@@ -136,6 +137,17 @@ public final class BackgroundPlanner {
         return refusal.get() != null
                 ? Lists.map(refusal.get().all(), Problem::of)
                 : Lists.map(findings(), Problem::new);
+    }
+
+    /** Counts the errors and warnings that the Problems table lists, with the live errors that a draft hides. */
+    public long countErrorsAndWarnings() {
+        long planned = problems().stream()
+                .filter(problem -> problem.severity() != Severity.INFO)
+                .count();
+        if (refusal.get() != null) {
+            return planned;
+        }
+        return planned + current().map(shown -> shown.hiddenLiveErrors().size()).orElse(0);
     }
 
     public List<Finding> findings() {
