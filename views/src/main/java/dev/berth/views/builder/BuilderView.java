@@ -76,23 +76,13 @@ public final class BuilderView extends BorderPane {
         Optional<WorkloadOutcome> outcome =
                 context.selectedOutcome().filter(found -> model.form().get() != null);
         String problem = model.problem().get();
-        verdict.setText(
-                !problem.isEmpty()
-                        ? "Not written yet. " + problem
-                        : outcome.map(found -> found.status().phrase() + " " + found.tally()
-                                        + (found.units().placed() == 0
-                                                ? ""
-                                                : ": "
-                                                        + context.planner()
-                                                                .current()
-                                                                .orElseThrow()
-                                                                .plan()
-                                                                .where(found)))
-                                .orElse(""));
-        verdict.setGraphic(
-                !problem.isEmpty()
-                        ? Ui.icon(Severity.ERROR)
-                        : outcome.map(found -> Ui.icon(found.status())).orElse(null));
+        if (problem.isEmpty()) {
+            verdict.setText(outcome.map(this::describe).orElse(""));
+            verdict.setGraphic(outcome.map(found -> Ui.icon(found.status())).orElse(null));
+        } else {
+            verdict.setText("Not written yet. " + problem);
+            verdict.setGraphic(Ui.icon(Severity.ERROR));
+        }
         Ui.show(verdict, !verdict.getText().isEmpty());
     }
 
@@ -110,5 +100,13 @@ public final class BuilderView extends BorderPane {
     @Override
     public void requestFocus() {
         add.requestFocus();
+    }
+
+    private String describe(WorkloadOutcome outcome) {
+        String status = outcome.status().phrase() + " " + outcome.tally();
+        if (outcome.units().placed() == 0) {
+            return status;
+        }
+        return status + ": " + context.planner().current().orElseThrow().plan().where(outcome);
     }
 }

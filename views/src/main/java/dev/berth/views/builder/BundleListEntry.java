@@ -102,11 +102,15 @@ final class BundleListEntry extends FormEntry {
     Map<String, Object> values() {
         List<Map<String, Object>> each = each(part -> part.selector.filled());
         boolean single = each.stream().distinct().count() == 1;
+        Object selectorValue = each;
+        if (single && !listed) {
+            selectorValue = each.get(0);
+        } else if (single && oneForAll) {
+            selectorValue = each.subList(0, 1);
+        }
         return new MapBuilder()
                 .putAll(unlessEmpty(each(part -> part.resources.filled())))
-                .putSome(
-                        selectors.name(),
-                        single && !listed ? each.get(0) : single && oneForAll ? each.subList(0, 1) : each)
+                .putSome(selectors.name(), selectorValue)
                 .map();
     }
 }

@@ -44,12 +44,13 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
             case "placement_group" -> () -> workloads(workload -> workload.demand() instanceof Demand.Gangs);
             case "until" -> () -> workloads(workload -> true);
             case "ignore" -> RuleId::ids;
-            default ->
-                key.choices().isEmpty()
-                        ? scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS
-                                ? () -> COUNTS
-                                : null
-                        : key::choices;
+            default -> {
+                if (!key.choices().isEmpty()) {
+                    yield key::choices;
+                }
+                boolean numeric = scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS;
+                yield numeric ? () -> COUNTS : null;
+            }
         };
         return Optional.ofNullable(values)
                 .map(found -> () -> scalar.shape == SchemaKeyShape.WORDS

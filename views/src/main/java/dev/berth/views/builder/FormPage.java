@@ -238,7 +238,8 @@ final class FormPage extends VBox {
             box.setMaxWidth(Double.MAX_VALUE);
             control = box;
         } else {
-            String prompt = scalar.shape == SchemaKeyShape.WORDS ? "a, b" : scalar.key.required() ? "" : "default";
+            String singlePrompt = scalar.key.required() ? "" : "default";
+            String prompt = scalar.shape == SchemaKeyShape.WORDS ? "a, b" : singlePrompt;
             TextField field = suggestions
                     .of(scalar)
                     .<TextField>map(picks -> new SuggestingTextField(prompt, "", picks))
@@ -259,17 +260,19 @@ final class FormPage extends VBox {
         String noun = pairs.resources ? "resource" : "entry";
         boolean byLabel = pairs.key.name().equals("topology_strategy");
         for (NameValueEntry.Row row : pairs.rows) {
-            TextField name = pairs.resources
-                    ? new SuggestingTextField("resource", row.name, suggestions::resources)
-                    : byLabel
-                            ? new SuggestingTextField("label key", row.name, suggestions::labelKeys)
-                            : plain("name", row.name);
-            TextField value = pairs.resources
-                    ? new SuggestingTextField("amount", row.value, () -> FieldSuggestions.amounts(row.name))
-                    : byLabel
-                            ? new SuggestingTextField(
-                                    "strategy", row.value, () -> SuggestingTextField.of(pairs.key.choices()))
-                            : plain("value", row.value);
+            TextField name;
+            TextField value;
+            if (pairs.resources) {
+                name = new SuggestingTextField("resource", row.name, suggestions::resources);
+                value = new SuggestingTextField("amount", row.value, () -> FieldSuggestions.amounts(row.name));
+            } else if (byLabel) {
+                name = new SuggestingTextField("label key", row.name, suggestions::labelKeys);
+                value = new SuggestingTextField(
+                        "strategy", row.value, () -> SuggestingTextField.of(pairs.key.choices()));
+            } else {
+                name = plain("name", row.name);
+                value = plain("value", row.value);
+            }
             name.setAccessibleHelp(place.name(name.getPromptText()));
             value.accessibleHelpProperty()
                     .bind(Bindings.concat(place.name(value.getPromptText()), " of ", name.textProperty()));

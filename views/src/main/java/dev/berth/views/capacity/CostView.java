@@ -145,10 +145,9 @@ public final class CostView extends AdaptiveSplitPane {
         Region part = new Region();
         part.setPrefSize(side, side);
         part.setMaxHeight(side);
-        part.setBackground(Background.fill(
-                workload
-                        ? Palette.of(context.darkTheme().get()).workload(result, name)
-                        : Color.gray(0.5, name.equals(PlanCost.IDLE) ? 0.25 : 0.7)));
+        Color grey = Color.gray(0.5, name.equals(PlanCost.IDLE) ? 0.25 : 0.7);
+        part.setBackground(
+                Background.fill(workload ? Palette.of(context.darkTheme().get()).workload(result, name) : grey));
         if (workload) {
             part.setOnMouseClicked(click -> context.selection().pickWorkload(name));
         }
@@ -171,11 +170,8 @@ public final class CostView extends AdaptiveSplitPane {
                                                 Ui.button("Apply", Feather.TOOL, () -> fixes.apply(offer), "accent")),
                                         Ui.growing(Ui.wrapped(sizing.summary().get(0)))));
                     }
-                    Stream<String> lines = sizing == null
-                            ? Stream.of(found.getValue().whyNone())
-                            : Stream.concat(
-                                    sizing.summary().stream().skip(sizing.fix() == null ? 0 : 1),
-                                    sizing.changes().stream());
+                    Stream<String> lines =
+                            sizing == null ? Stream.of(found.getValue().whyNone()) : detailLines(sizing);
                     lines.forEach(line -> saving.getChildren().add(Ui.wrapped(line, "muted")));
                 },
                 why -> saving.getChildren().setAll(CodeStyledText.of(why)));
@@ -184,5 +180,10 @@ public final class CostView extends AdaptiveSplitPane {
     @Override
     public void requestFocus() {
         search.requestFocus();
+    }
+
+    /** Leaves out the first line of the summary if that already stands beside the Apply button. */
+    private static Stream<String> detailLines(LimitSizing sizing) {
+        return Stream.concat(sizing.summary().stream().skip(sizing.fix() == null ? 0 : 1), sizing.changes().stream());
     }
 }

@@ -78,15 +78,8 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
                         drill.failures().stream().flatMap(each -> each.returns().stream()))
                 .distinct()
                 .limit(MOST_WORKLOADS)
-                .forEach(name -> columns.add(new DataColumn<>(
-                        name,
-                        86,
-                        each -> each.stops().contains(name)
-                                ? "stops"
-                                : each.returns().contains(name) ? "returns" : "",
-                        each -> each.stops().contains(name)
-                                ? Ui.icon(WorkloadStatus.INFEASIBLE)
-                                : each.returns().contains(name) ? Ui.icon(WorkloadStatus.SCALE_UP) : null)));
+                .forEach(name -> columns.add(
+                        new DataColumn<>(name, 86, each -> effectText(each, name), each -> effectIcon(each, name))));
         columns.add(new DataColumn<>(
                 "Launches",
                 90,
@@ -159,5 +152,19 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
     @Override
     public Node tools() {
         return tools;
+    }
+
+    private static String effectText(FailureDrill.Failure failure, String workload) {
+        if (failure.stops().contains(workload)) {
+            return "stops";
+        }
+        return failure.returns().contains(workload) ? "returns" : "";
+    }
+
+    private static @Nullable Node effectIcon(FailureDrill.Failure failure, String workload) {
+        if (failure.stops().contains(workload)) {
+            return Ui.icon(WorkloadStatus.INFEASIBLE);
+        }
+        return failure.returns().contains(workload) ? Ui.icon(WorkloadStatus.SCALE_UP) : null;
     }
 }

@@ -193,10 +193,11 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
     }
 
     private static String change(double before, double after) {
-        return before == after
-                ? PlanCost.format(after) + " as before"
-                : PlanCost.format(before) + " → " + PlanCost.format(after) + " (" + (after > before ? "+" : "−")
-                        + PlanCost.format(Math.abs(after - before)) + ")";
+        if (before == after) {
+            return PlanCost.format(after) + " as before";
+        }
+        return PlanCost.format(before) + " → " + PlanCost.format(after) + " (" + (after > before ? "+" : "−")
+                + PlanCost.format(Math.abs(after - before)) + ")";
     }
 
     private static Node workload(PlanComparison.Shift shift) {

@@ -50,9 +50,10 @@ record CallOutcomeHint(String text, WorkloadStatus status) {
         String device = types.size() == 1 && !types.get(0).isEmpty() && !Resources.CPU.equals(resource)
                 ? types.get(0)
                 : resource;
-        String size = resource == null
-                ? outcome.name()
-                : Quantity.format(held.getOrDefault(resource, 0.0)) + (resource.equals(device) ? " " : " × ") + device;
+        String size = outcome.name();
+        if (resource != null) {
+            size = Quantity.format(held.getOrDefault(resource, 0.0)) + (resource.equals(device) ? " " : " × ") + device;
+        }
         long launched = outcome.units()
                 .distinctNodes()
                 .filter(result.plan()::isLaunched)

@@ -64,33 +64,16 @@ final class Completions {
         Collection<String> resources = result == null
                 ? List.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY)
                 : result.resourceNames();
-        Collection<String> keys = ScenarioSchema.named(parent).anyMatch(SchemaKey::holdsResources)
-                ? resources
-                : switch (parent) {
-                    case "workloads" ->
-                        WorkloadKinds.IDS.contains(context.kind())
-                                ? SchemaKey.names(
-                                        WorkloadKinds.named(context.kind()).keys())
-                                : List.of("name", "kind");
-                    case "deployments" -> WorkloadKinds.SERVE.configKeys();
-                    case "workerGroupSpecs" -> KubeRayGroup.KEYS;
-                    case "node_types" -> List.<String>of();
-                    default ->
-                        ScenarioSchema.named(context.path().indexOf("node_types") == 1 ? "node_types" : parent)
-                                .flatMap(key -> key.parts().stream())
-                                .map(SchemaKey::name)
-                                .distinct()
-                                .toList();
-                };
+        Collection<String> keys =
+                ScenarioSchema.named(parent).anyMatch(SchemaKey::holdsResources) ? resources : schemaKeys(context);
         return keys.stream().map(key -> new Completion(key, "", key + ": "));
     }
 
     private static Stream<Completion> values(CaretContext context, String key, @Nullable ShownPlan result) {
         if (result != null
                 && (holdsLabels(context.parent()) || key.equals("accelerator_type") || key.equals("topology"))) {
-            String label = holdsLabels(context.parent())
-                    ? key
-                    : key.equals("topology") ? Labels.TOPOLOGY : Labels.ACCELERATOR_TYPE;
+            String labelOfOption = key.equals("topology") ? Labels.TOPOLOGY : Labels.ACCELERATOR_TYPE;
+            String label = holdsLabels(context.parent()) ? key : labelOfOption;
             return result.catalog().values(label).entrySet().stream()
                     .map(value -> new Completion(value.getKey(), NodeCatalog.phrase(value.getValue()), value.getKey()));
         }
@@ -111,5 +94,24 @@ final class Completions {
 
     private static Stream<Completion> words(Collection<String> words) {
         return words.stream().map(word -> new Completion(word, "", word));
+    }
+
+    private static Collection<String> schemaKeys(CaretContext context) {
+        String parent = context.parent();
+        return switch (parent) {
+            case "workloads" ->
+                WorkloadKinds.IDS.contains(context.kind())
+                        ? SchemaKey.names(WorkloadKinds.named(context.kind()).keys())
+                        : List.of("name", "kind");
+            case "deployments" -> WorkloadKinds.SERVE.configKeys();
+            case "workerGroupSpecs" -> KubeRayGroup.KEYS;
+            case "node_types" -> List.<String>of();
+            default ->
+                ScenarioSchema.named(context.path().indexOf("node_types") == 1 ? "node_types" : parent)
+                        .flatMap(key -> key.parts().stream())
+                        .map(SchemaKey::name)
+                        .distinct()
+                        .toList();
+        };
     }
 }

@@ -38,13 +38,11 @@ final class PythonCaret {
         }
         boolean inSelector = inString
                 && requireNonNullElse(open.peek(), "").toLowerCase(Locale.ROOT).contains("selector");
-        return new CaretContext(
-                List.of(inSelector ? "label_selector" : "python"),
-                inSelector && key.isEmpty()
-                        ? null
-                        : inSelector || (inString && key.equals("accelerator_type")) ? key : "",
-                "",
-                start,
-                text.substring(start, caret));
+        String word = text.substring(start, caret);
+        if (inSelector) {
+            return new CaretContext(List.of("label_selector"), key.isEmpty() ? null : key, "", start, word);
+        }
+        boolean inAcceleratorType = inString && key.equals("accelerator_type");
+        return new CaretContext(List.of("python"), inAcceleratorType ? key : "", "", start, word);
     }
 }

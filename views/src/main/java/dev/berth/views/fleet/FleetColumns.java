@@ -67,7 +67,9 @@ record FleetColumns(List<Block> blocks, List<Rectangle2D> places, double height)
             }
             int hosts = run.cards().size();
             int fit = Math.max(1, (int) ((most - 2 * zoom.inset() + gap) / (zoom.width() + gap)));
-            int columns = hosts <= fit ? hosts : hosts > 64 && fit >= 8 ? fit - fit % 8 : Integer.highestOneBit(fit);
+            // A slice that needs several rows gets a round number of hosts in each.
+            int roundedFit = hosts > 64 && fit >= 8 ? fit - fit % 8 : Integer.highestOneBit(fit);
+            int columns = hosts <= fit ? hosts : roundedFit;
             return rows.place(
                     columns * (zoom.width() + gap) - gap + 2 * zoom.inset(),
                     Math.ceil((double) hosts / columns) * (tall + gap) - gap + 2 * zoom.inset() + zoom.frameTitle());

@@ -99,7 +99,7 @@ public final class FleetLayout implements Drawing {
     static TileZoom fitting(FleetModel model, double width, double height) {
         int nodes = model.result().cards().size();
         // A few nodes are worth their names, even if that takes scrolling.
-        TileZoom least = new TileZoom(nodes <= 16 ? 44 : nodes <= 5000 ? 6 : 4, 1);
+        TileZoom least = new TileZoom(minTileWidth(nodes), 1);
         return TileZoom.FITS.stream()
                 .filter(zoom -> zoom.width() >= least.width() && (zoom.width() + 3 * MARGIN) * zoom.scale() <= width)
                 // Type much larger than the window's own is for a wall, not for a pane beside the editor.
@@ -182,5 +182,12 @@ public final class FleetLayout implements Drawing {
     @Override
     public void paint(CanvasPen pen) {
         new FleetPainter(pen, this, marksChanges.getAsBoolean() ? model.changed() : Set.of()).paint();
+    }
+
+    private static double minTileWidth(int nodeCount) {
+        if (nodeCount <= 16) {
+            return 44;
+        }
+        return nodeCount <= 5000 ? 6 : 4;
     }
 }

@@ -79,9 +79,7 @@ record FleetModel(
         Map<String, Map<String, List<NodeSummary>>> grouped = new LinkedHashMap<>();
         for (NodeSummary card : cards) {
             RayNode node = card.node();
-            String name = key.isEmpty()
-                    ? node.group()
-                    : node.labels().getOrDefault(key, node.unknown().hasLabel(key) ? "unknown" : "without " + key);
+            String name = key.isEmpty() ? node.group() : labelValueOf(node, key);
             String section = grouped.size() < MOST_SECTIONS || grouped.containsKey(name) ? name : "others";
             String run = node.slice() == null ? "\0" + node.id() : node.slice();
             grouped.computeIfAbsent(section, added -> new LinkedHashMap<>())
@@ -147,5 +145,9 @@ record FleetModel(
                 .limit(most)
                 .map(name -> ResourceGauge.of(card, name))
                 .toList();
+    }
+
+    private static String labelValueOf(RayNode node, String key) {
+        return node.labels().getOrDefault(key, node.unknown().hasLabel(key) ? "unknown" : "without " + key);
     }
 }

@@ -70,9 +70,12 @@ final class FleetPainter {
         Rectangle2D box = frame.box();
         boolean picked = frame.isPicked(pen.picked());
         boolean split = frame.split() != null;
-        Color line = picked
-                ? palette.accent()
-                : split ? palette.error() : zoom.isNamed() ? palette.border() : palette.track();
+        Color line = zoom.isNamed() ? palette.border() : palette.track();
+        if (picked) {
+            line = palette.accent();
+        } else if (split) {
+            line = palette.error();
+        }
         pen.outline(line, picked || split ? 2 : 1, false, box, zoom.isNamed() ? 11 : 0);
         if (zoom.isNamed()) {
             String title = frame.slice() + "  " + (split ? "split: " + frame.split() : frame.shape());
@@ -90,7 +93,9 @@ final class FleetPainter {
         Rectangle2D box = tile.box();
         boolean away = card.state() == NodeSummary.State.TAKEN_AWAY;
         boolean launched = card.state() == NodeSummary.State.LAUNCHED;
-        pen.g().setGlobalAlpha(lit != null && (away || !lit.get(card.number())) ? DIMMED : card.stays() ? 1 : FADED);
+        boolean unmatched = lit != null && (away || !lit.get(card.number()));
+        double opacity = card.stays() ? 1 : FADED;
+        pen.g().setGlobalAlpha(unmatched ? DIMMED : opacity);
         if (zoom.isNamed()) {
             if (!launched) {
                 pen.plate(palette.panel(), box, RADIUS);
@@ -139,11 +144,12 @@ final class FleetPainter {
         double width = box.getWidth() - 2 * pad;
         double y = box.getMinY() + (zoom.namesHolders() ? 11 : 9.5);
         HeatScale.Reading reading = tile.reading();
-        String figure = reading != null
-                ? reading.figure()
-                : zoom.namesHolders() && !zoom.isCard() && card.stays()
-                        ? card.usage(tile.gauges().get(0).resource())
-                        : "";
+        String figure = "";
+        if (reading != null) {
+            figure = reading.figure();
+        } else if (zoom.namesHolders() && !zoom.isCard() && card.stays()) {
+            figure = card.usage(tile.gauges().get(0).resource());
+        }
         double taken = figure.isEmpty() ? 0 : Palette.width(figure, Palette.SMALL) + 4;
         pen.aligned(
                 TextAlignment.RIGHT,
@@ -180,25 +186,21 @@ final class FleetPainter {
             return card.state().phrase;
         }
         if (card.tenants().isEmpty()) {
-            return !card.isUsageKnown()
-                    ? "usage unknown"
-                    : card.node().unknown().hasResource(card.resource())
-                            ? "size unknown"
-                            : card.total() == 0
-                                    ? "no CPU for work"
-                                    : card.used(card.resource()) > 0 ? "other work" : "";
+            return describeWithoutTenants(card);
         }
         String all = card.tenants().size() > 4 ? "" : card.holders();
         int more = card.tenants().size() - 1;
-        return !all.isEmpty() && Palette.width(all, Palette.SMALL) <= width
-                ? all
-                : card.tenants().get(0).outcome().name() + (more > 0 ? " +" + more : "");
+        if (!all.isEmpty() && Palette.width(all, Palette.SMALL) <= width) {
+            return all;
+        }
+        return card.tenants().get(0).outcome().name() + (more > 0 ? " +" + more : "");
     }
 
     private void bars(FleetLayout.Tile tile, double x, double top, double width, double shrunk) {
+        double gapBetweenBars = zoom.isNamed() ? 2 : 1;
         double y = top;
         for (ResourceGauge gauge : tile.gauges()) {
-            double gap = y == top ? 0 : zoom.isNamed() ? 2 : 1;
+            double gap = y == top ? 0 : gapBetweenBars;
             double height = (y == top ? zoom.first() : zoom.further()) * shrunk;
             gauge(tile, gauge, x, y + gap, width, height - gap);
             y += height;
@@ -223,7 +225,11 @@ final class FleetPainter {
     }
 
     private static String label(String resource) {
-        return resource.equals(Resources.MEMORY) ? "mem" : resource.equals(Resources.OBJECT_STORE) ? "store" : resource;
+        return switch (resource) {
+            case Resources.MEMORY -> "mem";
+            case Resources.OBJECT_STORE -> "store";
+            default -> resource;
+        };
     }
 
     /** Bytes as whole units of the total's size, such as {@code 12/64G}. */
@@ -237,8 +243,8 @@ final class FleetPainter {
         int power = Math.max(0, Math.min(4, Math.getExponent(gauge.total() / 4) / 10));
         double unit = 1L << (10 * power);
         double used = card.used(gauge.resource()) / unit;
-        return (!gauge.known() ? "?" : used > 0.001 && used < 1 ? "<1" : String.valueOf(Math.round(used))) + "/"
-                + Math.round(gauge.total() / unit) + "BKMGT".charAt(power);
+        String usedText = used > 0.001 && used < 1 ? "<1" : String.valueOf(Math.round(used));
+        return (gauge.known() ? usedText : "?") + "/" + Math.round(gauge.total() / unit) + "BKMGT".charAt(power);
     }
 
     /** A node that has none of the resource is an empty outline: it has none free, either. */
@@ -252,5 +258,18 @@ final class FleetPainter {
 
     private void small(String text, Color colour, double x, double y, double room) {
         pen.text(text, Palette.SMALL, colour, x, y, room);
+    }
+
+    private static String describeWithoutTenants(NodeSummary card) {
+        if (!card.isUsageKnown()) {
+            return "usage unknown";
+        }
+        if (card.node().unknown().hasResource(card.resource())) {
+            return "size unknown";
+        }
+        if (card.total() == 0) {
+            return "no CPU for work";
+        }
+        return card.used(card.resource()) > 0 ? "other work" : "";
     }
 }

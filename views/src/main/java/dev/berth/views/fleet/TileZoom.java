@@ -17,7 +17,7 @@ record TileZoom(double width, double scale) {
     /** What a fleet may be fitted at, the largest first. Saying more counts for more than saying it larger. */
     static final List<TileZoom> FITS = STEPS.stream()
             .filter(step -> step.scale == 1)
-            .flatMap(step -> IntStream.rangeClosed(10, step.width >= 168 ? 20 : step.width >= 38 ? 14 : 10)
+            .flatMap(step -> IntStream.rangeClosed(10, step.maxScaleInTenths())
                     .mapToObj(tenths -> new TileZoom(step.width, tenths / 10.0)))
             .sorted(Comparator.comparingDouble(
                     zoom -> -zoom.width * zoom.height(3) * Math.pow(zoom.scale, zoom.isNamed() ? 1.5 : 1)))
@@ -49,12 +49,15 @@ record TileZoom(double width, double scale) {
 
     /** How many of a node's resources are drawn. */
     int gauges(int resources) {
-        return Math.max(1, Math.min(resources, isCard() ? 12 : isNamed() ? 4 : width >= 18 ? 3 : 1));
+        return Math.max(1, Math.min(resources, maxGauges()));
     }
 
     /** The height of the first gauge. */
     double first() {
-        return isNamed() ? Math.min(14, Math.rint(width / 12 + 4)) : width >= 18 ? Math.rint(width / 3 + 4) : width;
+        if (isNamed()) {
+            return Math.min(14, Math.rint(width / 12 + 4));
+        }
+        return width >= 18 ? Math.rint(width / 3 + 4) : width;
     }
 
     /** The height of each further gauge, with the gap above it. */
@@ -74,15 +77,41 @@ record TileZoom(double width, double scale) {
     }
 
     double gap() {
-        return width >= 24 ? 4 : width >= 14 ? 3 : width >= 8 ? 2 : 1;
+        if (width >= 24) {
+            return 4;
+        }
+        if (width >= 14) {
+            return 3;
+        }
+        return width >= 8 ? 2 : 1;
     }
 
     /** Between a slice's frame and its hosts. */
     double inset() {
-        return isNamed() ? 4 : width >= 11 ? 3 : 2;
+        if (isNamed()) {
+            return 4;
+        }
+        return width >= 11 ? 3 : 2;
     }
 
     double frameTitle() {
         return isNamed() ? 15 : 0;
+    }
+
+    private int maxScaleInTenths() {
+        if (width >= 168) {
+            return 20;
+        }
+        return width >= 38 ? 14 : 10;
+    }
+
+    private int maxGauges() {
+        if (isCard()) {
+            return 12;
+        }
+        if (isNamed()) {
+            return 4;
+        }
+        return width >= 18 ? 3 : 1;
     }
 }

@@ -121,17 +121,9 @@ final class BundleFlowBuilder {
         PlacementStrategy strategy = gang != null
                 ? gang.strategy()
                 : ((Demand.Slices) outcome.workload().demand()).strategy();
-        String where = cards.isEmpty()
-                ? ""
-                : " · " + (onSlices > 0 ? Words.count(onSlices, "slice") : Words.count(cards.size(), "node"));
-        String state = outcome.ended()
-                ? " · has ended"
-                : waiting == 0
-                        ? ""
-                        : " · " + (spans.size() > 1 ? waiting + " " : "")
-                                + (outcome.status().runs()
-                                        ? "queued"
-                                        : outcome.status().phrase());
+        String extent = onSlices > 0 ? Words.count(onSlices, "slice") : Words.count(cards.size(), "node");
+        String where = cards.isEmpty() ? "" : " · " + extent;
+        String state = stateSuffix(outcome, waiting, spans.size());
         RuleId cause = waiting == 0 || outcome.status().runs() ? null : causes.get(outcome.name());
         return new GroupModel(
                 outcome,
@@ -172,24 +164,7 @@ final class BundleFlowBuilder {
     private static Map<String, Function<NodeSummary, Place>> stages(List<NodeSummary> cards, @Nullable Gang gang) {
         long loose = cards.stream().filter(card -> card.node().slice() == null).count();
         Map<String, Function<NodeSummary, Place>> stages = new LinkedHashMap<>();
-        stages.put(
-                cards.isEmpty()
-                        ? "Lacks"
-                        : loose == 0 ? "Slices" : loose == cards.size() ? "Nodes" : "Slices and nodes",
-                card -> {
-                    RayNode node = card.node();
-
-                    return node.slice() != null
-                            ? new Place(Kind.SLICE, node.slice(), "")
-                            : loose <= MOST_NODES
-                                    ? new Place(Kind.PLACE, node.shortName(), node.id())
-                                    : new Place(
-                                            Kind.PLACE,
-                                            node.group(),
-                                            List.of(
-                                                    String.valueOf(node.labels().get(Labels.GPU_DOMAIN)),
-                                                    String.valueOf(node.labels().get(Labels.ZONE))));
-                });
+        stages.put(innermostTitle(cards.size(), loose), card -> innermostPlace(card.node(), loose));
         String own = gang == null ? null : gang.domain();
         String domain =
                 own == null || own.equals(Labels.ZONE) || Labels.PER_HOST.contains(own) ? Labels.GPU_DOMAIN : own;
@@ -336,5 +311,42 @@ final class BundleFlowBuilder {
                 List.of(),
                 List.of(),
                 guests.in(outcome, part, all));
+    }
+
+    private static String stateSuffix(WorkloadOutcome outcome, long waitingGroups, int groupCount) {
+        if (outcome.ended()) {
+            return " · has ended";
+        }
+        if (waitingGroups == 0) {
+            return "";
+        }
+        return " · " + (groupCount > 1 ? waitingGroups + " " : "")
+                + (outcome.status().runs() ? "queued" : outcome.status().phrase());
+    }
+
+    private static String innermostTitle(int nodeCount, long nodesOutsideSlices) {
+        if (nodeCount == 0) {
+            return "Lacks";
+        }
+        if (nodesOutsideSlices == 0) {
+            return "Slices";
+        }
+        return nodesOutsideSlices == nodeCount ? "Nodes" : "Slices and nodes";
+    }
+
+    /** Returns the node's slice, or else the node itself. If there are many nodes, those of one type, domain and zone share a place. */
+    private static Place innermostPlace(RayNode node, long nodesOutsideSlices) {
+        if (node.slice() != null) {
+            return new Place(Kind.SLICE, node.slice(), "");
+        }
+        if (nodesOutsideSlices <= MOST_NODES) {
+            return new Place(Kind.PLACE, node.shortName(), node.id());
+        }
+        return new Place(
+                Kind.PLACE,
+                node.group(),
+                List.of(
+                        String.valueOf(node.labels().get(Labels.GPU_DOMAIN)),
+                        String.valueOf(node.labels().get(Labels.ZONE))));
     }
 }

@@ -51,8 +51,8 @@ final class GroupCards implements Drawing {
 
         @Override
         public String text() {
-            return group.title() + " · " + stop.describe()
-                    + (stop.kind() == Kind.WAITING ? " · waiting" : stop.isLaunched() ? " · to launch" : "");
+            String launchNote = stop.isLaunched() ? " · to launch" : "";
+            return group.title() + " · " + stop.describe() + (stop.kind() == Kind.WAITING ? " · waiting" : launchNote);
         }
 
         private boolean isNode() {
@@ -123,7 +123,12 @@ final class GroupCards implements Drawing {
     private static Card card(GroupModel group, double left, double top, double width) {
         int count = group.columns().size();
         double inner = width - 2 * PAD;
-        double between = Math.rint(inner * (count == 2 ? 0.13 : count == 3 ? 0.075 : 0.045));
+        double ribbonShare = switch (count) {
+            case 2 -> 0.13;
+            case 3 -> 0.075;
+            default -> 0.045;
+        };
+        double between = Math.rint(inner * ribbonShare);
         double unit = (inner - (count - 1) * between) / (2 + (count - 2) * 0.58);
         double head = 46 + (group.reason().isEmpty() ? 0 : LINE + 2);
         double tallest = IntStream.range(0, count)

@@ -65,13 +65,15 @@ final class GroupPainter {
     }
 
     private void head(double x, double top, double width) {
-        String verdict = (cards.hasLive ? draft ? "draft · " : "live · " : "") + group.verdict();
+        String standing = draft ? "draft · " : "live · ";
+        String verdict = (cards.hasLive ? standing : "") + group.verdict();
         Font font = group.split() ? Palette.BOLD : Palette.SMALL;
         double wide = Math.min(width * 0.7, Palette.width(verdict, font));
         if (group.split()) {
             pen.plate(palette.error(), new Rectangle2D(x + width - wide - 14, top + 8, wide + 14, 19), 7);
         }
-        Color ink = group.split() ? palette.background() : group.waits() ? alarm : palette.muted();
+        Color inkOnCard = group.waits() ? alarm : palette.muted();
+        Color ink = group.split() ? palette.background() : inkOnCard;
         pen.aligned(
                 group.split() ? TextAlignment.CENTER : TextAlignment.RIGHT,
                 verdict,
@@ -199,7 +201,7 @@ final class GroupPainter {
     /** A slice's hosts, with the group's own filled. */
     private void hosts(List<Boolean> held, double x, double y, double width) {
         double step = Math.min(20, (width + 2) / Math.max(1, held.size()));
-        double gap = step >= 6 ? 2 : step >= 3 ? 1 : 0;
+        double gap = Math.min(2, Math.floor(step / 3));
         for (int at = 0; at < held.size(); at++) {
             pen.held(held.get(at) ? colour : palette.track(), draft && held.get(at), x + at * step, y, step - gap, 7);
         }

@@ -228,9 +228,10 @@ final class InspectorPages {
                             known.labels().containsKey(label.getKey()) ? "declared" : "not known to the autoscaler")
                     .orElse("");
             // A long value, such as Ray's id of a node, would leave its key no room.
-            return label.getValue().length() > LONGEST_BESIDE
-                    ? new Pair(label.getKey(), "", label.getValue() + (note.isEmpty() ? "" : ", " + note), null, null)
-                    : new Pair(label.getKey(), label.getValue(), note, null, null);
+            if (label.getValue().length() > LONGEST_BESIDE) {
+                return new Pair(label.getKey(), "", label.getValue() + (note.isEmpty() ? "" : ", " + note), null, null);
+            }
+            return new Pair(label.getKey(), label.getValue(), note, null, null);
         })));
         if (!node.unknown().isEmpty()) {
             page.add(new InspectorBlock.Words("Unknown: " + codes(node.unknown().fields(), 6) + "."));

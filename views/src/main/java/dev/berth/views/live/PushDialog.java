@@ -106,9 +106,10 @@ final class PushDialog {
     }
 
     private static String verdict(PushProposal.Result result) {
-        return result.failure() != null
-                ? "Stopped midway"
-                : result.asPlanned() ? "Done, as planned" : "Done, but unlike the plan";
+        if (result.failure() != null) {
+            return "Stopped midway";
+        }
+        return result.asPlanned() ? "Done, as planned" : "Done, but unlike the plan";
     }
 
     private void report(PushProposal.Result result) {

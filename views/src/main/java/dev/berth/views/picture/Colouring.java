@@ -68,9 +68,11 @@ public final class Colouring {
         this.palette = palette;
         this.by = by;
         hasLive = result.hasLiveWork();
-        heat = by == By.COST
-                ? HeatScale.ofCost(result, palette, cards)
-                : by == By.IDLE ? HeatScale.ofIdleTime(palette, cards) : null;
+        heat = switch (by) {
+            case COST -> HeatScale.ofCost(result, palette, cards);
+            case IDLE -> HeatScale.ofIdleTime(palette, cards);
+            case WORKLOAD, JOB -> null;
+        };
         if (heat == null) {
             colourHolders(cards);
         } else {
@@ -119,7 +121,8 @@ public final class Colouring {
         int rest = own.size() - colours.size();
         if (rest > 0 || nameless) {
             String more = rest == 0 ? "" : Words.count(rest, "more " + by.phrase);
-            key(!nameless ? more : rest == 0 ? "no job" : more + ", or none", Legend.Mark.SOLID, palette.smallWork());
+            String moreOrNone = rest == 0 ? "no job" : more + ", or none";
+            key(nameless ? moreOrNone : more, Legend.Mark.SOLID, palette.smallWork());
         }
     }
 
@@ -184,11 +187,12 @@ public final class Colouring {
             return palette.otherWork();
         }
         Color colour = colours.get(nameOf(holder));
-        return colour != null
-                ? colour
-                : by == By.WORKLOAD && holder.name().equals(picked)
-                        ? palette.workload(result, holder.name())
-                        : palette.smallWork();
+        if (colour != null) {
+            return colour;
+        }
+        return by == By.WORKLOAD && holder.name().equals(picked)
+                ? palette.workload(result, holder.name())
+                : palette.smallWork();
     }
 
     /** Without a cluster all work is a draft, and there is nothing to tell it from. */

@@ -29,7 +29,10 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
     public static ResourceGauge of(NodeSummary card, String resource) {
         double total = card.node().resources().get(resource);
         boolean devices = Resources.DEVICES.contains(resource) && total <= MOST_DEVICES && total == Math.rint(total);
-        List<Share> shares = !card.stays() ? List.of() : devices ? onDevices(card, resource) : inRow(card, resource);
+        List<Share> shares = List.of();
+        if (card.stays()) {
+            shares = devices ? onDevices(card, resource) : inRow(card, resource);
+        }
         return new ResourceGauge(resource, total, devices ? (int) total : 0, card.isUsageKnown(), shares);
     }
 

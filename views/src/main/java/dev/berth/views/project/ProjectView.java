@@ -108,9 +108,7 @@ public final class ProjectView extends BorderPane {
                 .map(name -> new Row(
                         Words.fileName(name),
                         name.replace(root + File.separator, ""),
-                        rendered.contains(name)
-                                ? Feather.LOCK
-                                : FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT,
+                        rendered.contains(name) ? Feather.LOCK : fileIcon(name),
                         () -> planner.reveal(Location.startOf(name), true)))
                 .toList();
         // Built anew at every key, the tree would lose its selection and its scroll.
@@ -144,5 +142,9 @@ public final class ProjectView extends BorderPane {
     @Override
     public void requestFocus() {
         (tree.getScene() == null ? empty.lookup(".button") : tree).requestFocus();
+    }
+
+    private static Feather fileIcon(String name) {
+        return FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT;
     }
 }

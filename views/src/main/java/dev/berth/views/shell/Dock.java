@@ -18,7 +18,6 @@ import javafx.scene.control.ScrollBar;
 import javafx.scene.control.Slider;
 import javafx.scene.control.TableView;
 import javafx.scene.control.TextInputControl;
-import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
@@ -95,7 +94,11 @@ final class Dock extends Pane {
     }
 
     private void walkTabs(KeyEvent key) {
-        int step = key.getCode() == KeyCode.LEFT ? -1 : key.getCode() == KeyCode.RIGHT ? 1 : 0;
+        int step = switch (key.getCode()) {
+            case LEFT -> -1;
+            case RIGHT -> 1;
+            default -> 0;
+        };
         if (step != 0 && !key.isShortcutDown() && current != null && current.tab.equals(key.getTarget())) {
             layout.visit(tools.get(Math.floorMod(tools.indexOf(current) + step, tools.size())));
             key.consume();

@@ -71,19 +71,19 @@ final class DockAreaLayout extends Pane {
     }
 
     private void resize(DockArea place, double pixels) {
-        sizes.resize(
-                place,
-                place == DockArea.EDITOR
-                        ? between(LEAST_SHARE, pixels / middleWidth, 1 - LEAST_SHARE)
-                        : Math.rint(Math.max(place == DockArea.BOTTOM ? LEAST_HEIGHT : LEAST_SIDE, pixels)));
+        if (place == DockArea.EDITOR) {
+            sizes.resize(place, between(LEAST_SHARE, pixels / middleWidth, 1 - LEAST_SHARE));
+        } else {
+            double minimum = place == DockArea.BOTTOM ? LEAST_HEIGHT : LEAST_SIDE;
+            sizes.resize(place, Math.rint(Math.max(minimum, pixels)));
+        }
         requestLayout();
     }
 
     /** The pictures have what the others leave, so they grow at the cost of a neighbour. */
     void grow(DockArea place, double pixels) {
-        DockArea sized = place != DockArea.PICTURES
-                ? place
-                : open.containsKey(DockArea.EDITOR) ? DockArea.EDITOR : DockArea.BOTTOM;
+        DockArea neighbour = open.containsKey(DockArea.EDITOR) ? DockArea.EDITOR : DockArea.BOTTOM;
+        DockArea sized = place == DockArea.PICTURES ? neighbour : place;
         Region area = open.get(sized);
         if (area != null) {
             resize(
@@ -128,11 +128,7 @@ final class DockAreaLayout extends Pane {
         double end = getWidth() - right - Math.signum(right);
         double upper = getHeight() - bottom - Math.signum(bottom);
         middleWidth = Math.max(1, end - start);
-        double editor = !open.containsKey(DockArea.EDITOR)
-                ? 0
-                : !open.containsKey(DockArea.PICTURES)
-                        ? middleWidth
-                        : Math.rint(middleWidth * between(LEAST_SHARE, sizes.size(DockArea.EDITOR), 1 - LEAST_SHARE));
+        double editor = editorWidth();
         double pictures = start + editor + Math.signum(editor);
         put(DockArea.LEFT, 0, 0, left, upper);
         put(DockArea.EDITOR, start, 0, editor, upper);
@@ -190,5 +186,15 @@ final class DockAreaLayout extends Pane {
             Bounds zone = zone(place);
             hint.resizeRelocate(zone.getMinX(), zone.getMinY(), zone.getWidth(), zone.getHeight());
         }
+    }
+
+    private double editorWidth() {
+        if (!open.containsKey(DockArea.EDITOR)) {
+            return 0;
+        }
+        if (!open.containsKey(DockArea.PICTURES)) {
+            return middleWidth;
+        }
+        return Math.rint(middleWidth * between(LEAST_SHARE, sizes.size(DockArea.EDITOR), 1 - LEAST_SHARE));
     }
 }

@@ -214,7 +214,8 @@ final class Toolbar extends HBox {
 
     private void showConnection() {
         Connection now = liveConnection.connection().get();
-        connection.setText(now == null ? "Offline" : now.name() + (now.readOnly() ? " (read-only)" : ""));
+        String readOnlyNote = now != null && now.readOnly() ? " (read-only)" : "";
+        connection.setText(now == null ? "Offline" : now.name() + readOnlyNote);
         Node dot = Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()));
         connection.setGraphic(liveConnection.trouble().get().isEmpty() ? dot : Ui.icon(Severity.WARNING));
         push.setDisable((now != null && now.readOnly()) || timeline.cursor().get() != null);

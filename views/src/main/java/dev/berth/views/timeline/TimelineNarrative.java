@@ -31,12 +31,7 @@ record TimelineNarrative(
             all.add(Ui.id("replay-summary", Ui.wrapped(replay.summary(), "strong")));
         }
         if (waiting.isEmpty()) {
-            all.add(Ui.wrapped(
-                    !recorded
-                            ? "Who waited, why, and what ended it will be here."
-                            : (present ? "Nothing waited at the last reading." : "Nothing waited at this moment.")
-                                    + " Click a wait for its story, or drag the cursor to move every view to that time.",
-                    "muted"));
+            all.add(Ui.wrapped(nothingWaitedText(recorded, present), "muted"));
         }
         waiting.stream().limit(MOST_TOLD).map(this::episode).forEach(all::add);
         if (waiting.size() > MOST_TOLD) {
@@ -76,5 +71,13 @@ record TimelineNarrative(
                         Ui.wrapped("At its last reading", "muted", "small-text"),
                         CodeStyledText.of(episode.cause().message()));
         return box;
+    }
+
+    private static String nothingWaitedText(boolean recorded, boolean present) {
+        if (!recorded) {
+            return "Who waited, why, and what ended it will be here.";
+        }
+        return (present ? "Nothing waited at the last reading." : "Nothing waited at this moment.")
+                + " Click a wait for its story, or drag the cursor to move every view to that time.";
     }
 }

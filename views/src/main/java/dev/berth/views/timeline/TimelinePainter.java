@@ -109,7 +109,9 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         for (double x = GUTTER; x <= end; x++) {
             double value = lane.peak(
                     layout.time(x).getEpochSecond(), layout.time(x + 1).getEpochSecond());
-            double height = x == end ? -1 : value > 0 ? Math.max(1, Math.rint(value / most * (band.height() - 4))) : 0;
+            double columnHeight = value > 0 ? Math.max(1, Math.rint(value / most * (band.height() - 4))) : 0;
+            // At the right edge, an impossible height makes the last run of columns be drawn.
+            double height = x == end ? -1 : columnHeight;
             if (height != drawn) {
                 g.fillRect(start, band.top() + band.height() - drawn, x - start, drawn);
                 start = x;
@@ -228,6 +230,9 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
 
     private static String figure(RecordedSeries lane, Instant time) {
         double value = lane.at(time.getEpochSecond());
-        return Double.isNaN(value) ? "?" : Quantity.format(value < 10 ? Math.rint(value * 10) / 10 : Math.rint(value));
+        if (Double.isNaN(value)) {
+            return "?";
+        }
+        return Quantity.format(value < 10 ? Math.rint(value * 10) / 10 : Math.rint(value));
     }
 }

@@ -61,12 +61,7 @@ final class TimelinePicture extends StackPane {
                 picked.set(drawn.episodeAt(press.getX(), press.getY()).orElse(null));
                 WaitingEpisode episode = picked.get();
                 Instant time = drawn.time(press.getX());
-                timeline.moveTo(
-                        episode == null
-                                ? time
-                                : time.isAfter(episode.seen())
-                                        ? episode.seen()
-                                        : time.isBefore(episode.from()) ? episode.from() : time);
+                timeline.moveTo(episode == null ? time : clampToEpisode(time, episode));
             });
         });
         setOnMouseDragged(drag -> shown().ifPresent(drawn -> timeline.moveTo(drawn.time(drag.getX()))));
@@ -179,11 +174,11 @@ final class TimelinePicture extends StackPane {
             int from = Lists.map(all, episode -> episode.isSameAs(picked.get())).indexOf(true);
             int begun =
                     Lists.filter(all, episode -> !episode.from().isAfter(now)).size();
-            int next = from >= 0
-                            && !all.get(from).from().isAfter(now)
-                            && !all.get(from).seen().isBefore(now)
-                    ? from + direction
-                    : direction > 0 ? begun : begun - 1;
+            boolean cursorInPicked = from >= 0
+                    && !all.get(from).from().isAfter(now)
+                    && !all.get(from).seen().isBefore(now);
+            int nearest = direction > 0 ? begun : begun - 1;
+            int next = cursorInPicked ? from + direction : nearest;
             if (next >= 0 && next < all.size()) {
                 picked.set(all.get(next));
                 timeline.moveTo(all.get(next).middle());
@@ -224,5 +219,12 @@ final class TimelinePicture extends StackPane {
     private void paintCursor(GraphicsContext g) {
         shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(darkTheme.get()), drawn)
                 .paintCursor(timeline.cursor().get()));
+    }
+
+    private static Instant clampToEpisode(Instant time, WaitingEpisode episode) {
+        if (time.isAfter(episode.seen())) {
+            return episode.seen();
+        }
+        return time.isBefore(episode.from()) ? episode.from() : time;
     }
 }

@@ -70,8 +70,8 @@ final class LinkPainter {
 
     /** A line through a host's side for each of its chips there. */
     private void edge(Host host, int axis, int step, Reach reach, Color colour, double width) {
-        double side = (axis == 0 ? host.x() : host.y())
-                + (step > 0 ? (axis == 0 ? model.hostX() : model.hostY()) - drawing.inset : drawing.inset);
+        int hostLength = axis == 0 ? model.hostX() : model.hostY();
+        double side = (axis == 0 ? host.x() : host.y()) + (step > 0 ? hostLength - drawing.inset : drawing.inset);
         Projection.Axes axes = projection.axes();
         double from = side - step * reach.inside;
         double to = side + step * reach.outside;

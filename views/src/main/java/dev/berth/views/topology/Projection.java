@@ -111,7 +111,8 @@ record Projection(
 
     /** Which end of x or y faces the viewer: 1 or -1. */
     int facing(int axis) {
-        return (axis == 0 ? Math.sin(yaw) : Math.cos(yaw)) >= 0 ? 1 : -1;
+        double towardsViewer = axis == 0 ? Math.sin(yaw) : Math.cos(yaw);
+        return towardsViewer >= 0 ? 1 : -1;
     }
 
     /** The steps on the canvas of one chip along x, along y, and down. */

@@ -200,7 +200,11 @@ final class SliceDrawing implements Drawing {
     /** Along the slice's own axes, however it is turned: the arrows for x and y, the page keys for z. */
     @Override
     public Optional<PickableRegion> next(PickableRegion from, KeyCode key) {
-        int axis = key == KeyCode.LEFT || key == KeyCode.RIGHT ? 0 : key.isArrowKey() ? 1 : 2;
+        int axis = switch (key) {
+            case LEFT, RIGHT -> 0;
+            case UP, DOWN -> 1;
+            default -> 2;
+        };
         int step = key == KeyCode.RIGHT || key == KeyCode.DOWN || key == KeyCode.PAGE_UP ? 1 : -1;
         return Optional.ofNullable(model.beside(((Block) from).host, axis, step))
                 .map(host -> blocks.get(host.place()));

@@ -134,7 +134,12 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
 
     /** How many hosts stand along an axis. */
     int hostsAlong(int axis) {
-        return topology.length(axis) / (axis == 0 ? hostX : axis == 1 ? hostY : 1);
+        int chipsPerHost = switch (axis) {
+            case 0 -> hostX;
+            case 1 -> hostY;
+            default -> 1;
+        };
+        return topology.length(axis) / chipsPerHost;
     }
 
     /** The next place along an axis; null at the slice's edge. */
@@ -145,7 +150,11 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
     }
 
     private int stride(int axis) {
-        return axis == 0 ? 1 : axis == 1 ? hostsAlong(0) : hostsAlong(0) * hostsAlong(1);
+        return switch (axis) {
+            case 0 -> 1;
+            case 1 -> hostsAlong(0);
+            default -> hostsAlong(0) * hostsAlong(1);
+        };
     }
 
     public List<Link> links(Host host) {
@@ -168,9 +177,7 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         if (host.card == null) {
             return "worker " + host.label() + " is missing";
         }
-        List<String> linked = Lists.map(
-                links(host),
-                link -> link.to.label() + (link.to.isHole() ? " (missing)" : link.wraps ? " (around)" : ""));
+        List<String> linked = Lists.map(links(host), SliceModel::describeLink);
         return "worker " + host.label() + " · " + host.card.describe()
                 + (linked.isEmpty() ? "" : " · linked to " + Words.list(linked, 6));
     }
@@ -203,18 +210,32 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
                             share.to() - share.from(),
                             Double::sum));
         }
-        List<String> shares = Lists.map(
-                held.entrySet(),
-                entry -> entry.getKey() + " holds " + Resources.format(Resources.TPU, entry.getValue()));
-        String use = state == State.FULL && held.size() == 1
-                ? "held whole by " + held.keySet().iterator().next()
-                : state == State.CLAIMED
-                        ? "claimed by a reservation that holds no chip"
-                        : hosts.stream().anyMatch(host -> !host.chips.known())
-                                ? "usage unknown" + (held.isEmpty() ? "" : ", but " + Words.list(shares, 3))
-                                : held.isEmpty() ? state.phrase : Words.list(shares, 3);
+        String use = describeUse(held);
         return slice.shapeName() + " · " + Words.count(topology.chips(), "chip") + " on "
                 + Words.count(hosts.size(), "host") + (missing > 0 ? ", " + missing + " missing" : "") + " · " + use
                 + (isLaunched() ? " · to launch" : "");
+    }
+
+    private String describeUse(Map<String, Double> chipsByHolder) {
+        if (state == State.FULL && chipsByHolder.size() == 1) {
+            return "held whole by " + chipsByHolder.keySet().iterator().next();
+        }
+        if (state == State.CLAIMED) {
+            return "claimed by a reservation that holds no chip";
+        }
+        List<String> shares = Lists.map(
+                chipsByHolder.entrySet(),
+                entry -> entry.getKey() + " holds " + Resources.format(Resources.TPU, entry.getValue()));
+        if (hosts.stream().anyMatch(host -> !host.chips.known())) {
+            return "usage unknown" + (shares.isEmpty() ? "" : ", but " + Words.list(shares, 3));
+        }
+        return shares.isEmpty() ? state.phrase : Words.list(shares, 3);
+    }
+
+    private static String describeLink(Link link) {
+        if (link.to.isHole()) {
+            return link.to.label() + " (missing)";
+        }
+        return link.to.label() + (link.wraps ? " (around)" : "");
     }
 }

@@ -239,9 +239,7 @@ final class SliceOverview implements Drawing {
                     model.hostX() * chip - gap,
                     model.hostY() * chip - gap);
             if (host.isHole()) {
-                pen.cross(
-                        pen.palette().error(),
-                        CanvasPen.grown(box, box.getWidth() > 8 ? -2 : box.getWidth() < 4 ? 1 : 0));
+                pen.cross(pen.palette().error(), CanvasPen.grown(box, crossMargin(box.getWidth())));
             } else if (chip < 6) {
                 pen.stretch(
                         host.chips(),
@@ -257,5 +255,13 @@ final class SliceOverview implements Drawing {
                 SlicePainter.chips(pen, colouring, model, host, box, chip >= 9 ? 1 : 0);
             }
         }
+    }
+
+    /** Returns how far the cross on a missing host extends beyond its box: a tiny one is enlarged to stay visible. */
+    private static double crossMargin(double hostWidth) {
+        if (hostWidth > 8) {
+            return -2;
+        }
+        return hostWidth < 4 ? 1 : 0;
     }
 }

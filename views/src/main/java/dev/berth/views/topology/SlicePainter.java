@@ -116,11 +116,7 @@ final class SlicePainter {
         int rows = side == 0 ? model.hostY() : 1;
         List<Color> colours = new ArrayList<>();
         for (int at = 0; at < columns * rows; at++) {
-            int chip = side == 0
-                    ? at
-                    : side == 1
-                            ? at * model.hostX() + (projection.facing(0) > 0 ? model.hostX() - 1 : 0)
-                            : at + (projection.facing(1) > 0 ? model.hostY() - 1 : 0) * model.hostX();
+            int chip = chipOnFace(side, at);
             colours.add(colour(block.host(), chip).interpolate(Color.BLACK, SHADES[side]));
         }
         boolean lined = projection.scale() >= CHIPS_FROM;
@@ -162,8 +158,7 @@ final class SlicePainter {
 
     /** The worker id, on the first face that shows, where it has the room. */
     private void label(Block block) {
-        int side =
-                block.open().get(0) ? 0 : block.open().get(2) ? 2 : block.open().get(1) ? 1 : -1;
+        int side = IntStream.of(0, 2, 1).filter(block.open()::get).findFirst().orElse(-1);
         if (side < 0) {
             return;
         }
@@ -218,12 +213,20 @@ final class SlicePainter {
                             axes.at(model.topology().length(0), 0, z, 0).subtract(corner),
                             axes.at(0, model.topology().length(1), z, 0).subtract(corner))
                     .bounds();
-            double y = projection.isFlat()
-                    ? plate.getMinY() - 7 - (model.wraps(1) ? LinkPainter.STUB * projection.scale() : 0)
-                    : plate.getMinY() + 5;
+            double stubLength = model.wraps(1) ? LinkPainter.STUB * projection.scale() : 0;
+            double y = projection.isFlat() ? plate.getMinY() - 7 - stubLength : plate.getMinY() + 5;
             if (projection.isFlat() || plate.getHeight() > 30) {
                 pen.text("z " + z, Palette.SMALL, palette.muted(), plate.getMinX(), y, 40);
             }
         }
+    }
+
+    /** Returns the index, within its host, of the chip that a cell of a face shows. A side shows the nearest row of chips. */
+    private int chipOnFace(int side, int cell) {
+        return switch (side) {
+            case 0 -> cell;
+            case 1 -> cell * model.hostX() + (projection.facing(0) > 0 ? model.hostX() - 1 : 0);
+            default -> cell + (projection.facing(1) > 0 ? model.hostY() - 1 : 0) * model.hostX();
+        };
     }
 }

@@ -117,9 +117,10 @@ final class SlicePane extends BorderPane {
         if (model == null || model.topology().length(2) == 1) {
             return Pose.FLAT;
         }
-        return chosen != null
-                ? chosen
-                : Math.min(model.hostsAlong(0), model.hostsAlong(1)) == 1 ? Pose.BLOCK : Pose.LAYERS;
+        if (chosen != null) {
+            return chosen;
+        }
+        return Math.min(model.hostsAlong(0), model.hostsAlong(1)) == 1 ? Pose.BLOCK : Pose.LAYERS;
     }
 
     private void choose(Pose pose) {
@@ -142,9 +143,13 @@ final class SlicePane extends BorderPane {
                         case FLAT -> Pose.BLOCK;
                     });
         } else if (key.isArrowKey() && pressed.isShiftDown()) {
-            turn(
-                    key == KeyCode.LEFT ? 0.15 : key == KeyCode.RIGHT ? -0.15 : 0,
-                    key == KeyCode.DOWN ? 0.1 : key == KeyCode.UP ? -0.1 : 0);
+            switch (key) {
+                case LEFT -> turn(0.15, 0);
+                case RIGHT -> turn(-0.15, 0);
+                case DOWN -> turn(0, 0.1);
+                case UP -> turn(0, -0.1);
+                default -> {}
+            }
         } else {
             return;
         }

@@ -86,9 +86,10 @@ public final class TopologyView extends BorderPane {
     /** The more slices, the more of the room is theirs: beside the detail in a wide pane, else above it. */
     private void share(double width, double height) {
         int count = slices == null ? 0 : slices.models.size();
-        double part = count < 2 ? 0 : count <= 6 ? 0.3 : count <= 40 ? 0.4 : 0.55;
+        double part = overviewShare(count);
         boolean beside = width > 560 && width > 1.15 * height;
-        double left = beside ? Math.rint(count <= 6 ? Math.min(390, width * part * 1.2) : width * part) : 0;
+        double overviewWidth = count <= 6 ? Math.min(390, width * part * 1.2) : width * part;
+        double left = beside ? Math.rint(overviewWidth) : 0;
         double top = beside ? 0 : Math.rint(height * part);
         overview.setVisible(count > 1);
         overview.resizeRelocate(0, 0, beside ? left : width, beside ? height : top);
@@ -148,5 +149,15 @@ public final class TopologyView extends BorderPane {
     @Override
     public void requestFocus() {
         (overview.isVisible() ? overview : detail).requestFocus();
+    }
+
+    private static double overviewShare(int sliceCount) {
+        if (sliceCount < 2) {
+            return 0;
+        }
+        if (sliceCount <= 6) {
+            return 0.3;
+        }
+        return sliceCount <= 40 ? 0.4 : 0.55;
     }
 }

@@ -30,6 +30,7 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** The cluster and its workloads. A branch's children are made when it opens, and what is open stays so across plans. */
 public final class ClusterTree extends TreeView<ClusterTreeEntry> {
@@ -114,11 +115,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
 
     private void reveal() {
         Object subject = getSelectionModel().getSelectedItem() instanceof Item item ? item.branch.subject() : null;
-        Origin place = subject instanceof WorkloadOutcome outcome
-                ? outcome.workload().place()
-                : subject instanceof NodeSummary card
-                        ? card.node().origin()
-                        : subject instanceof NodeType type ? type.origin() : null;
+        Origin place = originOf(subject);
         if (place != null) {
             context.planner().reveal(place.location(), true);
         }
@@ -126,9 +123,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
 
     private void showSelection(boolean scrolls) {
         Selection selection = context.selection();
-        String key = selection.workload() != null
-                ? "workload " + selection.workload()
-                : selection.node() != null ? "node " + selection.node() : "slice " + selection.slice();
+        String key = entryKeyOf(selection);
         TreeItem<ClusterTreeEntry> selected = getSelectionModel().getSelectedItem();
         if ((selected != null && selected.getValue().key().equals(key)) || (isFocused() && scrolls)) {
             return;
@@ -244,14 +239,36 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
             if (!kind.equals(iconKind)) {
                 iconKind = kind;
                 title.getStyleClass().setAll("label", heading ? "strong" : "entry");
-                title.setGraphic(
-                        kind instanceof Severity severity
-                                ? Ui.icon(severity)
-                                : kind instanceof WorkloadStatus status
-                                        ? Ui.icon(status)
-                                        : kind instanceof Feather glyph ? Ui.icon(glyph) : null);
+                title.setGraphic(createIcon(kind));
             }
             setGraphic(content);
         }
+    }
+
+    private static @Nullable Origin originOf(@Nullable Object subject) {
+        if (subject instanceof WorkloadOutcome outcome) {
+            return outcome.workload().place();
+        }
+        if (subject instanceof NodeSummary card) {
+            return card.node().origin();
+        }
+        return subject instanceof NodeType type ? type.origin() : null;
+    }
+
+    private static String entryKeyOf(Selection selection) {
+        if (selection.workload() != null) {
+            return "workload " + selection.workload();
+        }
+        return selection.node() != null ? "node " + selection.node() : "slice " + selection.slice();
+    }
+
+    private static @Nullable FontIcon createIcon(Object kind) {
+        if (kind instanceof Severity severity) {
+            return Ui.icon(severity);
+        }
+        if (kind instanceof WorkloadStatus status) {
+            return Ui.icon(status);
+        }
+        return kind instanceof Feather glyph ? Ui.icon(glyph) : null;
     }
 }

@@ -110,9 +110,8 @@ record ClusterTreeEntry(
     /** The age comes before the count, since the tree is narrow. */
     private static String detail(WorkloadOutcome outcome, Cluster cluster) {
         Workload work = outcome.workload();
-        String state = work.live()
-                ? work.liveMetadata().age(cluster, Words::briefly)
-                : work.replaces() == null ? "" : "replaces live work";
+        String draftState = work.replaces() == null ? "" : "replaces live work";
+        String state = work.live() ? work.liveMetadata().age(cluster, Words::briefly) : draftState;
         return state.isEmpty() ? outcome.tally() : state + " · " + outcome.tally();
     }
 

@@ -99,7 +99,7 @@ public record Palette(
                 case 'f', 'r', 't', '/', '(', ')' -> 0.37;
                 case '-', '1', '_' -> 0.46;
                 case 'm', 'w', 'M', 'W', '…', '%' -> 0.88;
-                default -> letter >= 0x2000 ? 1 : letter >= 'a' && letter <= 'z' ? 0.58 : letter <= '9' ? 0.63 : 0.69;
+                default -> widthInEmsByRange(letter);
             };
         }
         return ems * font.getSize() * (font.equals(BOLD) ? 1.06 : 1);
@@ -127,5 +127,16 @@ public record Palette(
         if (dashed) {
             g.setLineDashes();
         }
+    }
+
+    /** Tells apart symbols and wide scripts, lower-case letters, digits, and the rest, which are mostly capitals. */
+    private static double widthInEmsByRange(char letter) {
+        if (letter >= 0x2000) {
+            return 1;
+        }
+        if (letter >= 'a' && letter <= 'z') {
+            return 0.58;
+        }
+        return letter <= '9' ? 0.63 : 0.69;
     }
 }

@@ -247,8 +247,7 @@ public final class Ui {
     public static VBox diff(List<String> lines) {
         VBox box = styled(new VBox(), "diff");
         for (String line : lines) {
-            String change = line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same";
-            String look = line.startsWith("+++") ? "file" : change;
+            String look = diffLineStyle(line);
             Label label = wrapped(line.replaceFirst("^\\+\\+\\+ (.*[/\\\\])?", ""), look);
             label.setMaxWidth(Double.MAX_VALUE);
             if (!line.startsWith("@@")) {
@@ -275,5 +274,15 @@ public final class Ui {
                     source.getValue();
                     ifShown.run();
                 }));
+    }
+
+    private static String diffLineStyle(String line) {
+        if (line.startsWith("+++")) {
+            return "file";
+        }
+        if (line.startsWith("+")) {
+            return "added";
+        }
+        return line.startsWith("-") ? "removed" : "same";
     }
 }

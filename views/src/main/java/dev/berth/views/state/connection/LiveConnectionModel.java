@@ -184,8 +184,11 @@ public final class LiveConnectionModel {
     /** The age of the data, in words. */
     public String age(Instant now) {
         Instant read = readAt.get();
+        if (read == null && connection.get() == null) {
+            return "";
+        }
         if (read == null) {
-            return connection.get() == null ? "" : trouble.get().isEmpty() ? "connecting…" : "not connected";
+            return trouble.get().isEmpty() ? "connecting…" : "not connected";
         }
         Duration age = read.isAfter(now) ? Duration.ZERO : Duration.between(read, now);
         return (trouble.get().isEmpty() ? "read " : "unreachable; last read ") + Words.briefly(age) + " ago";

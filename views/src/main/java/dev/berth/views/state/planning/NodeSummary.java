@@ -155,9 +155,11 @@ public record NodeSummary(
     /** Such as {@code 3/8}; empty where the node has none. */
     public String usage(String name) {
         double all = node.resources().get(name);
-        return all == 0
-                ? ""
-                : (isUsageKnown() ? Resources.format(name, used(name)) : "?") + "/" + Resources.format(name, all);
+        if (all == 0) {
+            return "";
+        }
+        String used = isUsageKnown() ? Resources.format(name, used(name)) : "?";
+        return used + "/" + Resources.format(name, all);
     }
 
     public boolean holds(@Nullable String workload) {

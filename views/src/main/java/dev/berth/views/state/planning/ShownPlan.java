@@ -124,7 +124,13 @@ public record ShownPlan(
     /** Empty where all is drafted, and no view need say so. */
     public String standing(WorkloadOutcome outcome) {
         Workload work = outcome.workload();
-        return !hasLiveWork ? "" : work.replaces() != null ? "replaces live" : work.live() ? "live" : "draft";
+        if (!hasLiveWork) {
+            return "";
+        }
+        if (work.replaces() != null) {
+            return "replaces live";
+        }
+        return work.live() ? "live" : "draft";
     }
 
     /** The live work behind a planned workload, where the plan does not show it as it is. */
