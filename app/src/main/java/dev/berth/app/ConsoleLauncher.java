@@ -73,7 +73,7 @@ public final class ConsoleLauncher {
             List<Path> files, Map<String, String> environment, ConsoleThreads threads, Runnable onClosed) {
         Stage stage = new Stage();
         ConsoleWindow shell =
-                new ConsoleWindow(stage, outside(environment, new NativeFilePicker(stage), threads), files);
+                new ConsoleWindow(stage, createServices(environment, new NativeFilePicker(stage), threads), files);
         Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
             String message = InternalFaults.report(fault);
             Platform.runLater(() -> shell.showNotice(message + " Your text is safe."));
@@ -82,7 +82,8 @@ public final class ConsoleLauncher {
         shell.show();
     }
 
-    public static ConsoleServices outside(Map<String, String> environment, FilePicker picker, ConsoleThreads threads) {
+    public static ConsoleServices createServices(
+            Map<String, String> environment, FilePicker picker, ConsoleThreads threads) {
         return new ConsoleServices(
                 new LocalFiles(),
                 new FolderConsoleStore(DataFolder.of(environment)),

@@ -20,7 +20,7 @@ public final class Embedded {
     /** The example that comes with a recording. */
     public static final String RECORDED = "last-night";
 
-    private static final List<String> PAIR = List.of("workloads.yaml", "cluster.yaml");
+    private static final List<String> WORKLOADS_AND_CLUSTER = List.of("workloads.yaml", "cluster.yaml");
 
     /** The first is what a new user sees. */
     public static final List<Example> EXAMPLES = List.of(
@@ -28,12 +28,12 @@ public final class Embedded {
                     "tour",
                     "Tour: TPU slices, GPUs and spot",
                     List.of("workloads.yaml", "cluster.yaml", "embed.py", "prices.yaml")),
-            new Example("multislice", "Multi-slice TPU training", PAIR),
-            new Example("llm-fallback", "LLM serving with a fallback", PAIR),
-            new Example("spot-first", "Spot first, on-demand second", PAIR),
-            new Example("capacity-floor", "A floor of labelled capacity", PAIR),
-            new Example("slice-split", "A group split across slices", PAIR),
-            new Example("scale-from-zero", "A selector that never scales from zero", PAIR),
+            new Example("multislice", "Multi-slice TPU training", WORKLOADS_AND_CLUSTER),
+            new Example("llm-fallback", "LLM serving with a fallback", WORKLOADS_AND_CLUSTER),
+            new Example("spot-first", "Spot first, on-demand second", WORKLOADS_AND_CLUSTER),
+            new Example("capacity-floor", "A floor of labelled capacity", WORKLOADS_AND_CLUSTER),
+            new Example("slice-split", "A group split across slices", WORKLOADS_AND_CLUSTER),
+            new Example("scale-from-zero", "A selector that never scales from zero", WORKLOADS_AND_CLUSTER),
             new Example(RECORDED, "Last night, recorded", List.of("cluster.yaml")));
 
     private Embedded() {}

@@ -35,7 +35,7 @@ public final class ConsoleLatency {
     private ConsoleLatency() {}
 
     public static void main(String[] arguments) throws IOException {
-        BackgroundPlanner planning = RealWindow.open(Path.of(arguments[0])).planning;
+        BackgroundPlanner planning = RealWindow.open(Path.of(arguments[0])).planner;
         Scene scene = Window.getWindows().get(0).getScene();
         settle(planning);
         CodeArea area = RealWindow.awaited(() -> (CodeArea) scene.lookup(".code-area"));
@@ -44,7 +44,7 @@ public final class ConsoleLatency {
             area.requestFocus();
             area.moveTo(area.getText().indexOf("count: 40") + "count: 4".length());
             area.requestFollowCaret();
-            planning.result()
+            planning.shownPlan()
                     .addListener(
                             (property, before, after) -> LONGEST_BEFORE_PLAN.set(LONGEST_WAIT.getAndSet(Wait.NONE)));
             return area;

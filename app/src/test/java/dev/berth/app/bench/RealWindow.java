@@ -33,11 +33,13 @@ final class RealWindow {
                     Executors.newSingleThreadExecutor(),
                     Executors.newCachedThreadPool());
             ConsoleWindow shell = new ConsoleWindow(
-                    stage, ConsoleLauncher.outside(environment, new NativeFilePicker(stage), threads), List.of(file));
+                    stage,
+                    ConsoleLauncher.createServices(environment, new NativeFilePicker(stage), threads),
+                    List.of(file));
             shell.show();
             started.complete(shell);
         });
-        return started.join().bench();
+        return started.join().workbench();
     }
 
     static <T> T onFx(Supplier<T> question) {

@@ -24,7 +24,7 @@ public final class TimelineLatency {
 
     public static void main(String[] arguments) throws IOException {
         Workbench bench = RealWindow.open(Path.of(arguments[0]));
-        Recording recording = RealWindow.awaited(bench.past.loaded()::get).recording();
+        Recording recording = RealWindow.awaited(bench.timeline.loaded()::get).recording();
         Random random = new Random(1);
         long[] millis = new long[WARM_UP + MEASURED];
         for (int step = 0; step < millis.length; step++) {
@@ -34,8 +34,8 @@ public final class TimelineLatency {
                     .plusSeconds(random.nextLong(Duration.between(recording.first(), recording.last())
                             .toSeconds()));
             long started = System.nanoTime();
-            Platform.runLater(() -> bench.past.moveTo(time));
-            RealWindow.awaited(() -> bench.planning
+            Platform.runLater(() -> bench.timeline.moveTo(time));
+            RealWindow.awaited(() -> bench.planner
                     .current()
                     .filter(result ->
                             time.equals(result.analysis().scenario().cluster().taken()))

@@ -38,7 +38,7 @@ class AccessibilityTest extends ConsoleRobot {
         List<MenuItem> tools = items("_View");
         assertThat(tools).hasSizeGreaterThan(17);
         for (String workload : List.of("rerank", "pretrain", "chat")) {
-            interact(() -> bench.selection.pickWorkload(workload));
+            interact(() -> workbench.selection.selectWorkload(workload));
             tools.stream().filter(item -> item.getAccelerator() != null).forEach(this::look);
         }
         for (MenuItem item : items(".*")) {
@@ -62,7 +62,8 @@ class AccessibilityTest extends ConsoleRobot {
     private void look(MenuItem item) {
         interact(item::fire);
         // Some pages are worked out on the planner's thread.
-        CompletableFuture.runAsync(() -> {}, bench.outside.threads().planner()).join();
+        CompletableFuture.runAsync(() -> {}, workbench.services.threads().planner())
+                .join();
         interact(() -> {
             stage.getScene().getRoot().applyCss();
             walk(stage.getScene().getRoot());

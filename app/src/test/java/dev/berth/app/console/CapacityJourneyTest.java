@@ -35,7 +35,7 @@ class CapacityJourneyTest extends ConsoleRobot {
         clickOn(".cure");
         await(
                 "the end of the failure",
-                () -> bench.planning.whatIf().get().without().isEmpty());
+                () -> workbench.planner.whatIf().get().without().isEmpty());
         clickOn("#drill");
         sees("#cures", "0 of 2 failures");
     }

@@ -62,7 +62,7 @@ abstract class ConsoleRobot extends FxRobot {
     final Deque<Path> picked = new ConcurrentLinkedDeque<>();
     Cli cli;
     Stage stage;
-    Workbench bench;
+    Workbench workbench;
     private final List<ExecutorService> pools = List.of(
             Executors.newSingleThreadExecutor(), Executors.newSingleThreadExecutor(), Executors.newCachedThreadPool());
 
@@ -93,13 +93,13 @@ abstract class ConsoleRobot extends FxRobot {
             ConsoleThreads threads = new ConsoleThreads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
             ConsoleWindow shell = new ConsoleWindow(
                     stage,
-                    decorate(ConsoleLauncher.outside(cli.environment, picker, threads)),
+                    decorate(ConsoleLauncher.createServices(cli.environment, picker, threads)),
                     Stream.of(files).map(Path::of).toList());
-            bench = shell.bench();
+            workbench = shell.workbench();
             shell.show();
         });
         targetWindow(stage);
-        await("a plan", () -> bench.planning.current().isPresent());
+        await("a plan", () -> workbench.planner.current().isPresent());
         await(
                 "the whole window",
                 () -> lookup(".dock-body").queryAllAs(Pane.class).stream()
@@ -115,7 +115,7 @@ abstract class ConsoleRobot extends FxRobot {
     void stop() throws InterruptedException {
         interact(() -> {
             List.copyOf(Window.getWindows()).forEach(Window::hide);
-            bench.live.disconnect();
+            workbench.liveConnection.disconnect();
         });
         WaitForAsyncUtils.waitForFxEvents();
         pools.get(1).shutdown();

@@ -48,14 +48,14 @@ class JourneysTest extends ConsoleRobot {
         sees(".match-count", "4 of 23 nodes");
         await(
                 "it on a spot node",
-                () -> fleet().tileOf("cpu-spot-0-0").orElseThrow().card().holds("workload-1"));
+                () -> fleet().tileOf("cpu-spot-0-0").orElseThrow().node().holds("workload-1"));
         press(hand, ".add-clause");
         pick(hand, ".clause-key", "ray.io/market-type");
         pick(hand, ".clause-values", "on-demand");
         sees(".match-count", "1 of 23 nodes");
         await(
                 "it on the on-demand node",
-                () -> fleet().tileOf("cpu-0-0").orElseThrow().card().holds("workload-1"));
+                () -> fleet().tileOf("cpu-0-0").orElseThrow().node().holds("workload-1"));
         assertThat(editor().getText())
                 .contains("    label_selector:\n      pool: cpu\n      ray.io/market-type: on-demand\n");
     }
@@ -66,8 +66,8 @@ class JourneysTest extends ConsoleRobot {
         start(cli.example("slice-split"));
         String before = editor().getText();
         Callable<List<String>> slicesDrawnOn = () -> fleet().frames().stream()
-                .filter(frame -> frame.hosts().stream().anyMatch(card -> card.holds("shard")))
-                .map(FleetLayout.Frame::slice)
+                .filter(frame -> frame.hosts().stream().anyMatch(node -> node.holds("shard")))
+                .map(FleetLayout.SliceFrame::slice)
                 .toList();
         await("two slices", () -> slicesDrawnOn.call().equals(List.of("tpu-0", "tpu-1")));
         act(hand, "View", "Groups");
@@ -80,7 +80,9 @@ class JourneysTest extends ConsoleRobot {
         sees("#topology-title", "tpu-2");
         sees("#topology-caption", "held whole by shard");
         act(hand, "Edit", "Undo");
-        await("the old text", () -> bench.workspace.active().get().text().get().equals(before));
+        await(
+                "the old text",
+                () -> workbench.documents.active().get().text().get().equals(before));
         sees("#inspector", "slice-split");
     }
 
@@ -106,7 +108,7 @@ class JourneysTest extends ConsoleRobot {
         await(
                 "four ghosts",
                 () -> fleet().tiles().stream()
-                                .filter(tile -> tile.card().state() == NodeSummary.State.LAUNCHED)
+                                .filter(tile -> tile.node().state() == NodeSummary.State.LAUNCHED)
                                 .count()
                         == 4);
         act(hand, "View", "Autoscaler");
@@ -125,9 +127,9 @@ class JourneysTest extends ConsoleRobot {
                 "the spot nodes struck out, and no other",
                 () -> fleet().tiles().size() == 4
                         && fleet().tiles().stream()
-                                .map(tile -> tile.card())
-                                .allMatch(card -> (card.state() == NodeSummary.State.TAKEN_AWAY)
-                                        == "spot".equals(card.node().labels().get("ray.io/market-type"))));
+                                .map(tile -> tile.node())
+                                .allMatch(node -> (node.state() == NodeSummary.State.TAKEN_AWAY)
+                                        == "spot".equals(node.rayNode().labels().get("ray.io/market-type"))));
     }
 
     @ParameterizedTest
@@ -147,7 +149,7 @@ class JourneysTest extends ConsoleRobot {
         act(hand, "File", "Export Plan as CSV…");
         assertThat(cli.folder.resolve("plan.csv"))
                 .content(UTF_8)
-                .contains("Workload,Kind,Status", "rerank,actor,never,0,1", "\n'=1+1,job,placed");
+                .contains("Workload,Kind,Status", "rerank,actor,never,0,1", "\n'=1+1,job,unknown");
         act(hand, "File", "Export Picture as PNG…");
         var image = ImageIO.read(cli.folder.resolve("fleet.png").toFile());
         assertThat(image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth()))

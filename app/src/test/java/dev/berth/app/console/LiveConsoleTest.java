@@ -21,7 +21,7 @@ class LiveConsoleTest extends LiveJourney {
             sees("#age", "unreachable; last read");
             assertThat(onFx(() -> fleet().tiles())).hasSize(7);
             ray.faults.clear();
-            await("recovery", () -> bench.live.trouble().get().isEmpty());
+            await("recovery", () -> workbench.liveConnection.readError().get().isEmpty());
         }
     }
 
@@ -39,7 +39,7 @@ class LiveConsoleTest extends LiveJourney {
             clickOn("#push-close");
 
             cli.file("home/pushes/damaged.json", "{");
-            interact(() -> bench.live.journalChanges().set(-1));
+            interact(() -> workbench.liveConnection.journalChanges().set(-1));
             sees("#journal-trouble", "This journal entry cannot be read");
         }
     }
@@ -55,7 +55,7 @@ class LiveConsoleTest extends LiveJourney {
             sees("#push", "Waiting for");
             clickOn("#push-close");
             ray.faults.clear();
-            await("the notice", () -> bench.notice.get().startsWith("Undo: Done, as planned"));
+            await("the notice", () -> workbench.notice.get().startsWith("Undo: Done, as planned"));
         }
     }
 
@@ -101,6 +101,7 @@ workloads: [{name: api, kind: serve_deployment, num_replicas: 2, ray_actor_optio
         sees("#live-summary", "Live: api down, 1 error");
         sees("#summary", "With your edits: 1 placed");
         sees("#tree", "down, 0/2 running", "Drafts");
+        clickOn("#tab-problems");
         sees("#problems-table", "live now", "no-match");
         int listed =
                 onFx(() -> lookup("#problems-table").queryTableView().getItems().size());

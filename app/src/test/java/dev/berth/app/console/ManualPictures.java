@@ -28,12 +28,12 @@ class ManualPictures extends ConsoleRobot {
     }
 
     private void pickWorkload(String name) {
-        interact(() -> bench.selection.pickWorkload(name));
+        interact(() -> workbench.selection.selectWorkload(name));
     }
 
     private void take(String name) throws IOException {
         sleep(SETTLES_MS);
-        interact(() -> bench.notice.set(""));
+        interact(() -> workbench.notice.set(""));
         Files.write(
                 IMAGES.resolve(name + ".png"),
                 onFx(() -> PngExporter.of(stage.getScene().getRoot())));
@@ -48,19 +48,19 @@ class ManualPictures extends ConsoleRobot {
     @Test
     void theTour() throws IOException {
         open(cli.example("tour"));
-        interact(() -> bench.workspace.open(List.of(cli.folder.resolve("tour/workloads.yaml"))));
+        interact(() -> workbench.documents.open(List.of(cli.folder.resolve("tour/workloads.yaml"))));
         take("console");
         keys(KeyCode.ALT, KeyCode.ENTER);
         take("fix");
         type(KeyCode.ESCAPE);
         takeMaximised("#tab-fleet", "fleet");
-        interact(() -> bench.dark.set(false));
+        interact(() -> workbench.darkTheme.set(false));
         pickWorkload("finetune");
         take("inspector");
         clickOn("#tab-builder").clickOn("#tab-autoscaler");
         pickWorkload("chat");
         take("builder");
-        interact(() -> bench.dark.set(true));
+        interact(() -> workbench.darkTheme.set(true));
         pickWorkload("distill");
         takeMaximised("#tab-topology", "topology");
     }
@@ -88,8 +88,8 @@ class ManualPictures extends ConsoleRobot {
         String cluster = Embedded.example("tour").text("cluster.yaml");
         picked.add(Path.of(cli.file("before.yaml", cluster)));
         interact(() -> {
-            bench.workspace.open(List.of(cli.folder.resolve("tour/cluster.yaml")));
-            bench.workspace.active().get().text().set(cluster.replace("maxReplicas: 6", "maxReplicas: 3"));
+            workbench.documents.open(List.of(cli.folder.resolve("tour/cluster.yaml")));
+            workbench.documents.active().get().text().set(cluster.replace("maxReplicas: 6", "maxReplicas: 3"));
         });
         act(Hand.KEYBOARD, "Cluster", "Compare with File…");
         take("compare");
@@ -104,7 +104,7 @@ class ManualPictures extends ConsoleRobot {
     @Test
     void lastNight() throws IOException {
         open(cli.example("tour"));
-        interact(() -> bench.openExample(Embedded.example(Embedded.RECORDED)));
+        interact(() -> workbench.openExample(Embedded.example(Embedded.RECORDED)));
         sees("#episode", "train-7");
         take("timeline");
     }
@@ -119,7 +119,7 @@ class ManualPictures extends ConsoleRobot {
                         bundles: [{CPU: 1}]
                         bundle_label_selector: [{zone: b}]
                     """));
-            interact(() -> bench.live.connect(
+            interact(() -> workbench.liveConnection.connect(
                     new Connection("staging", ray.address(), "", false, false, null, null, null, null), ""));
             sees("#age", "read ");
             clickOn("#push-button");

@@ -28,7 +28,7 @@ class PicturesTest extends ConsoleRobot {
         sees("#fleet", "slice tpu-v6e-0");
         type(KeyCode.RIGHT).type(KeyCode.RIGHT);
         sees("#fleet", "tpu-v6e-0-1 · running · 4 of 4 TPU", "pretrain");
-        assertThat(onFx(bench.selection::node)).isEqualTo("tpu-v6e-0-1");
+        assertThat(onFx(workbench.selection::node)).isEqualTo("tpu-v6e-0-1");
         press(Hand.MOUSE, "#fleet-colours");
         choose(Hand.MOUSE, "Colour by cost");
         sees("#fleet", "10.00 an hour");
@@ -54,7 +54,7 @@ class PicturesTest extends ConsoleRobot {
         sees("#groups", "shard · SPLIT");
         type(KeyCode.RIGHT).type(KeyCode.RIGHT);
         sees("#groups", "shard · tpu-0");
-        assertThat(onFx(bench.selection::slice)).isEqualTo("tpu-0");
+        assertThat(onFx(workbench.selection::slice)).isEqualTo("tpu-0");
     }
 
     @Test
@@ -78,7 +78,8 @@ class PicturesTest extends ConsoleRobot {
                 cluster: {node_types: {t: {resources: {GPU: 1}, min_workers: 900, max_workers: 900}}}
                 workloads: [{name: w, kind: actor, count: 800, resources: {GPU: 1}}]
                 """));
-        Color colour = onFx(() -> Palette.of(bench.dark.get()).workloads().get(0));
+        Color colour =
+                onFx(() -> Palette.of(workbench.darkTheme.get()).workloads().get(0));
 
         await("the workload's colour", () -> {
             WritableImage shot = lookup("#fleet").<Node>query().snapshot(null, null);

@@ -33,7 +33,7 @@ class ProjectJourneyTest extends ConsoleRobot {
         act(Hand.KEYBOARD, "File", "Go to File…");
         sees("#found-actions", "embed.yaml");
         write("embed").type(KeyCode.ENTER);
-        await("the file", () -> bench.workspace.active().get().text().get().contains("count: 30"));
+        await("the file", () -> workbench.documents.active().get().text().get().contains("count: 30"));
     }
 
     @Test
@@ -45,7 +45,7 @@ class ProjectJourneyTest extends ConsoleRobot {
         sees("#inspector", "max-workers");
         press(Hand.MOUSE, ".apply-fix");
         sees("#summary", "1 after scale-up");
-        assertThat(onFx(() -> bench.workspace.active().get().text().get())).contains("max_workers: 3");
+        assertThat(onFx(() -> workbench.documents.active().get().text().get())).contains("max_workers: 3");
         picked.add(cli.folder.resolve("old.yaml"));
         act(Hand.KEYBOARD, "Cluster", "Compare with File…");
         sees("#changes", "embed starts", "launches 1 → 3", "max hosts 1 → 3", "Gone:");

@@ -48,6 +48,6 @@ class ShowLogTest extends ConsoleRobot {
 
         planningFails.set(false);
         clickOn("#dry-run");
-        await("a plan again", () -> bench.planning.refusal().get() == null);
+        await("a plan again", () -> workbench.planner.refusal().get() == null);
     }
 }

@@ -19,7 +19,7 @@ class TimelineTest extends ConsoleRobot {
         sees("#tree", "train-7 research", "Trainer waits 51 min");
         assertThat(lookup("#push-button").query().isDisabled()).isTrue();
         keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.K);
-        await("a refusal", () -> bench.notice.get().contains("the past"));
+        await("a refusal", () -> workbench.notice.get().contains("the past"));
 
         clickOn("#with-files");
         sees("#summary", "1 after scale-up");
@@ -33,10 +33,10 @@ class TimelineTest extends ConsoleRobot {
         Bounds lanes = bounds(lookup("#timeline").<Node>query()).query();
         drag(lanes.getCenterX(), lanes.getMaxY() - 30).dropTo(lanes.getMinX() + 5, lanes.getMaxY() - 30);
         sees("#summary", "2 placed");
-        assertThat(bench.past.cursor().get()).isEqualTo(MadeNight.DUSK);
+        assertThat(workbench.timeline.cursor().get()).isEqualTo(MadeNight.DUSK);
         type(KeyCode.DOWN, 3);
         sees("#episode", "report-weekly/Reporter", "no-match");
-        await("its workload picked", () -> "Reporter".equals(bench.selection.workload()));
+        await("its workload picked", () -> "Reporter".equals(workbench.selection.workload()));
         type(KeyCode.END);
         sees("#summary", "no workloads");
     }
@@ -45,7 +45,7 @@ class TimelineTest extends ConsoleRobot {
     void aConnectedConsoleRecords() {
         try (FakeRay ray = new FakeRay().start()) {
             start();
-            interact(() -> bench.live.connect(
+            interact(() -> workbench.liveConnection.connect(
                     new Connection("demo", ray.address(), "", true, false, null, null, null, null), ""));
             sees("#episode", "no-match");
             assertThat(cli.run("history", "--address", ray.address()).out()).contains("no-match");

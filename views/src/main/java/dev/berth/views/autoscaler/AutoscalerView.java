@@ -3,12 +3,12 @@ package dev.berth.views.autoscaler;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
 import dev.berth.views.widget.TableContext;
-import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;
 import javafx.geometry.Rectangle2D;
@@ -20,72 +20,79 @@ public final class AutoscalerView extends AdaptiveSplitPane implements HasHeader
     private static final double ROW = 22;
     private static final double NAME_WIDTH = 120;
     private static final double FIGURES_WIDTH = 110;
-    private static final int MOST_BARS = 100;
+    private static final int MAX_BARS = 100;
 
     private final PlanContext context;
-    private final DataTable<RoundRows.Step> table;
+    private final DataTable<AutoscalerRows.RoundRow> table;
     private final RepaintingCanvas chart = new RepaintingCanvas(this::paint);
-    private List<RoundRows.Bar> bars = List.of();
+    private List<AutoscalerRows.HostCountBar> bars = List.of();
 
     public AutoscalerView(PlanContext context, TableContext tables) {
         this.context = context;
         String empty = "Nothing launches or ends. If work is stuck, Problems says why no node starts for it.";
-        table = new DataTable<>(tables, "autoscaler", RoundRows.COLUMNS, empty);
-        table.link(
+        table = new DataTable<>(tables, "autoscaler", AutoscalerRows.COLUMNS, empty);
+        table.bindToSelection(
                 step -> false,
                 step -> {},
                 step -> context.planner()
                         .current()
-                        .flatMap(result -> result.cluster().type(step.subject()))
+                        .flatMap(shownPlan -> shownPlan.cluster().type(step.subject()))
                         .ifPresent(
                                 type -> context.planner().reveal(type.origin().location(), true)));
-        hold(table, Ui.scrolling(chart), 0.64);
+        setParts(table, Controls.scrolling(chart), 0.64);
         Runnable refresh = () -> {
-            Optional<ShownPlan> result = context.planner().current();
-            table.setRows(result.map(ShownPlan::plan).map(RoundRows::steps).orElse(List.of()));
-            bars = result.map(RoundRows::bars).orElse(List.of()).stream()
-                    .limit(MOST_BARS)
+            Optional<ShownPlan> shownPlan = context.planner().current();
+            table.setRows(
+                    shownPlan.map(ShownPlan::plan).map(AutoscalerRows::steps).orElse(List.of()));
+            bars = shownPlan.map(AutoscalerRows::bars).orElse(List.of()).stream()
+                    .limit(MAX_BARS)
                     .toList();
             chart.setPrefHeight((bars.size() + 1.5) * ROW);
             chart.repaint();
         };
-        Ui.follow(this, refresh, context.planner().result(), context.darkTheme());
+        Controls.refreshWhileShown(this, refresh, context.planner().shownPlan(), context.darkTheme());
     }
 
-    private void paint(GraphicsContext g) {
+    private void paint(GraphicsContext graphics) {
         Palette palette = Palette.of(context.darkTheme().get());
         double width = chart.getWidth() - NAME_WIDTH - FIGURES_WIDTH;
         String heading = bars.isEmpty()
                 ? "No node types. Open a manifest to see its limits."
                 : "Hosts against the limit; the tick is the minimum";
-        Palette.write(g, heading, Palette.SMALL, palette.muted(), 12, ROW * 0.6, chart.getWidth() - 12);
+        Palette.drawText(graphics, heading, Palette.SMALL, palette.muted(), 12, ROW * 0.6, chart.getWidth() - 12);
         for (int at = 0; at < bars.size() && width > 0; at++) {
-            RoundRows.Bar bar = bars.get(at);
+            AutoscalerRows.HostCountBar bar = bars.get(at);
             double y = Math.rint((at + 1.3) * ROW);
             long hosts = bar.staying() + bar.launched();
             double scale = width / Math.max(1, Math.max(hosts, bar.isLimited() ? bar.max() : 2 * hosts));
-            Palette.write(g, bar.type(), Palette.NORMAL, palette.text(), 12, y + 6, NAME_WIDTH - 16);
-            g.setFill(palette.track());
-            g.fillRect(NAME_WIDTH, y, width, 12);
-            g.setFill(palette.accent());
-            g.fillRect(NAME_WIDTH, y, Math.rint(bar.staying() * scale), 12);
+            Palette.drawText(graphics, bar.type(), Palette.NORMAL, palette.text(), 12, y + 6, NAME_WIDTH - 16);
+            graphics.setFill(palette.track());
+            graphics.fillRect(NAME_WIDTH, y, width, 12);
+            graphics.setFill(palette.accent());
+            graphics.fillRect(NAME_WIDTH, y, Math.rint(bar.staying() * scale), 12);
             if (bar.launched() > 0) {
                 double left = NAME_WIDTH + Math.rint(bar.staying() * scale);
                 double added = Math.max(2, Math.rint(bar.launched() * scale));
-                Palette.outline(g, palette.accent(), 1, true, new Rectangle2D(left, y, added, 12), 0);
+                Palette.outline(graphics, palette.accent(), 1, true, new Rectangle2D(left, y, added, 12), 0);
             }
-            g.setFill(palette.text());
+            graphics.setFill(palette.text());
             if (bar.min() > 0) {
-                g.fillRect(NAME_WIDTH + Math.min(width, Math.rint(bar.min() * scale)) - 1, y - 2, 2, 16);
+                graphics.fillRect(NAME_WIDTH + Math.min(width, Math.rint(bar.min() * scale)) - 1, y - 2, 2, 16);
             }
-            Palette.write(
-                    g, bar.figures(), Palette.SMALL, palette.muted(), NAME_WIDTH + width + 8, y + 6, FIGURES_WIDTH - 8);
+            Palette.drawText(
+                    graphics,
+                    bar.figures(),
+                    Palette.SMALL,
+                    palette.muted(),
+                    NAME_WIDTH + width + 8,
+                    y + 6,
+                    FIGURES_WIDTH - 8);
         }
     }
 
     @Override
-    public Node tools() {
-        return table.tools();
+    public Node headerControls() {
+        return table.headerControls();
     }
 
     @Override

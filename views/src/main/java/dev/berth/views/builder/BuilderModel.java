@@ -25,7 +25,7 @@ import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.selection.PlanContext;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +46,7 @@ final class BuilderModel {
      *
      * @param typed the workload before the form touched it. Each change starts from there, so a row that is emptied and filled again keeps its comment.
      */
-    private record Anchor(Document document, int offset, FormEditedMapping typed, String text, String name) {}
+    private record TextPosition(Document document, int offset, FormEditedMapping typed, String text, String name) {}
 
     private final PlanContext context;
     private final OpenDocuments documents;
@@ -55,7 +55,7 @@ final class BuilderModel {
     private final Consumer<String> notice;
     private final ObjectProperty<@Nullable WorkloadForm> form = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
-    private @Nullable Anchor anchor;
+    private @Nullable TextPosition position;
     private boolean writing;
 
     BuilderModel(
@@ -82,20 +82,20 @@ final class BuilderModel {
     }
 
     /** Reads the form afresh, unless the text is as the form left it: rows that are half filled in are in no text. */
-    void follow() {
+    void syncWithText() {
         if (writing) {
             return;
         }
-        if (anchor != null
-                && anchor.name.equals(context.selection().workload())
-                && anchor.text.equals(anchor.document.text().get())
-                && documents.documents().contains(anchor.document)) {
+        if (position != null
+                && position.name.equals(context.selection().workload())
+                && position.text.equals(position.document.text().get())
+                && documents.all().contains(position.document)) {
             return;
         }
         if (!problem.get().isEmpty()) {
             form.set(null);
         }
-        anchor = null;
+        position = null;
         problem.set("");
         form.set(context.selectedOutcome()
                 .map(WorkloadOutcome::workload)
@@ -119,7 +119,7 @@ final class BuilderModel {
                 || !List.of("workloads", "deployments").contains(list.key())) {
             return Optional.empty();
         }
-        anchor = new Anchor(
+        position = new TextPosition(
                 document.get(),
                 at.start(),
                 FormEditedMapping.of(item),
@@ -128,7 +128,7 @@ final class BuilderModel {
         Map<String, Object> typed = FormEntry.map(DocumentRewriter.plain(item));
         // An edit elsewhere in the text leaves the form, and so its controls, alone.
         return Optional.ofNullable(form.get())
-                .filter(shown -> shown.holds(typed))
+                .filter(shown -> shown.isInSyncWith(typed))
                 .or(() -> Optional.of(
                         new WorkloadForm(WorkloadKinds.named(workload.spec().kind()), typed)));
     }
@@ -136,39 +136,39 @@ final class BuilderModel {
     /** Writes the form into the text, if Ray would accept it. */
     void commit() {
         WorkloadForm current = form.get();
-        Anchor place = anchor;
+        TextPosition textPosition = position;
         if (writing
                 || current == null
-                || place == null
-                || !place.text.equals(place.document.text().get())) {
+                || textPosition == null
+                || !textPosition.text.equals(textPosition.document.text().get())) {
             return;
         }
         try {
             Map<String, Object> wanted = current.workload();
             check(current, wanted);
             // A config's deployment may go by a longer name in the plan, to tell it from another application's.
-            String name = current.inScenario || place.name.equals(current.writtenName())
+            String name = current.inScenario || textPosition.name.equals(current.writtenName())
                     ? String.valueOf(wanted.get("name"))
-                    : place.name;
-            if (!name.equals(place.name)
+                    : textPosition.name;
+            if (!name.equals(textPosition.name)
                     && context.planner()
                             .outcome(name)
                             .filter(other -> !other.workload().live()
-                                    && other.workload().origin().location().start() != place.offset)
+                                    && other.workload().origin().location().start() != textPosition.offset)
                             .isPresent()) {
                 problem.set("Another workload is called " + name + ".");
                 return;
             }
-            String text = place.typed.with(wanted);
-            anchor = new Anchor(place.document, place.offset, place.typed, text, name);
+            String text = textPosition.typed.with(wanted);
+            position = new TextPosition(textPosition.document, textPosition.offset, textPosition.typed, text, name);
             problem.set("");
             // The pick and the text change in turn, and between them a renamed workload is in neither.
             writing = true;
-            current.wrote(wanted);
-            context.selection().pickWorkload(name);
-            place.document.text().set(text);
+            current.noteWritten(wanted);
+            context.selection().selectWorkload(name);
+            textPosition.document.text().set(text);
         } catch (InputException refused) {
-            problem.set(Ui.plain(String.valueOf(refused.getMessage())));
+            problem.set(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
         } finally {
             writing = false;
         }
@@ -186,22 +186,25 @@ final class BuilderModel {
 
     /** Takes the form's workload out of its text. */
     void remove() {
-        Anchor place = anchor;
-        if (place == null || !place.text.equals(place.document.text().get())) {
+        TextPosition textPosition = position;
+        if (textPosition == null
+                || !textPosition.text.equals(textPosition.document.text().get())) {
             return;
         }
         try {
-            SourceText source = place.document.source();
-            place.document
+            SourceText source = textPosition.document.source();
+            textPosition
+                    .document
                     .text()
                     .set(TextEdit.apply(
                                     source,
-                                    List.of(DocumentEdits.removeItem(FormEditedMapping.at(source, place.offset))))
+                                    List.of(DocumentEdits.removeItem(
+                                            FormEditedMapping.at(source, textPosition.offset))))
                             .text());
             context.selection().clear();
-            notice.accept("Removed " + place.name + ". Undo brings it back.");
+            notice.accept("Removed " + textPosition.name + ". Undo brings it back.");
         } catch (InputException refused) {
-            problem.set(Ui.plain(String.valueOf(refused.getMessage())));
+            problem.set(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
         }
     }
 
@@ -228,7 +231,7 @@ final class BuilderModel {
             SourceText source = document.source();
             // In a project, an open file may be a template, a program, or another environment's.
             if (openProject.folder().get() != null
-                    && openProject.toPush().orElse(List.of()).stream()
+                    && openProject.sourcesToPush().orElse(List.of()).stream()
                             .noneMatch(input ->
                                     input.name().equals(source.name()) && !FileType.PYTHON.matches(source.name()))) {
                 continue;
@@ -242,7 +245,7 @@ final class BuilderModel {
                 TextEdit edit = DocumentEdits.append(list.get(), workload);
                 document.text().set(TextEdit.apply(source, List.of(edit)).text());
                 context.planner().reveal(source.locate(edit.start(), edit.start()), false);
-                context.selection().pickWorkload(name);
+                context.selection().selectWorkload(name);
                 return;
             }
         }
@@ -252,6 +255,6 @@ final class BuilderModel {
                         .put("version", ScenarioSchema.VERSION)
                         .put("workloads", List.of(workload))
                         .map()));
-        context.selection().pickWorkload(name);
+        context.selection().selectWorkload(name);
     }
 }

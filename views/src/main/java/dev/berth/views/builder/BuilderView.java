@@ -7,7 +7,7 @@ import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.selection.PlanContext;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,11 +26,11 @@ public final class BuilderView extends BorderPane {
 
     private final PlanContext context;
     private final BuilderModel model;
-    private final ScrollPane scroll = Ui.scrolling(new Region());
+    private final ScrollPane scroll = Controls.scrolling(new Region());
     private final Button add;
-    private final Node empty =
-            Ui.empty(Feather.SLIDERS, "Add a workload, or pick one from an open file, to edit it as a form.");
-    private final Label verdict = Ui.id("builder-verdict", Ui.wrapped(""));
+    private final Node empty = Controls.emptyState(
+            Feather.SLIDERS, "Add a workload, or pick one from an open file, to edit it as a form.");
+    private final Label verdict = Controls.withId("builder-verdict", Controls.wrappingLabel(""));
     private @Nullable FormPage page;
 
     public BuilderView(
@@ -42,30 +42,30 @@ public final class BuilderView extends BorderPane {
         this.context = context;
         model = new BuilderModel(context, documents, openProject, dialogs, notice);
         SnippetCopier copier = new SnippetCopier(context, notice);
-        add = Ui.id("add-workload", Ui.button("New workload", Feather.PLUS, model::add));
-        MenuButton copy = Ui.menu(
+        add = Controls.withId("add-workload", Controls.button("New workload", Feather.PLUS, model::add));
+        MenuButton copyMenu = Controls.menu(
                 "Copy as",
                 () -> context.selectedOutcome().stream()
                         .flatMap(outcome ->
                                 Arrays.stream(SnippetFormat.values()).filter(form -> form.suits(outcome.workload())))
-                        .map(form -> Ui.item(form.title(), () -> copier.copy(form)))
+                        .map(form -> Controls.menuItem(form.title(), () -> copier.copy(form)))
                         .toList());
-        copy.setAccessibleText("Copy the workload as");
-        setTop(Ui.styled(Ui.row(add, Ui.spacer(), Ui.id("copy-as", copy)), "bar"));
-        setBottom(Ui.styled(verdict, "verdict"));
+        copyMenu.setAccessibleText("Copy the workload as");
+        setTop(Controls.styled(Controls.row(add, Controls.spacer(), Controls.withId("copy-as", copyMenu)), "bar"));
+        setBottom(Controls.styled(verdict, "verdict"));
         verdict.setMaxWidth(Double.MAX_VALUE);
         model.form().addListener((property, before, after) -> draw());
         model.problem().addListener((property, before, after) -> showVerdict());
         draw();
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 () -> {
-                    model.follow();
-                    Optional.ofNullable(page).ifPresent(FormPage::count);
+                    model.syncWithText();
+                    Optional.ofNullable(page).ifPresent(FormPage::refreshCounts);
                     showVerdict();
                 },
-                context.planner().result(),
-                context.selection().picks());
+                context.planner().shownPlan(),
+                context.selection().changeCount());
     }
 
     public void addWorkload() {
@@ -78,12 +78,13 @@ public final class BuilderView extends BorderPane {
         String problem = model.problem().get();
         if (problem.isEmpty()) {
             verdict.setText(outcome.map(this::describe).orElse(""));
-            verdict.setGraphic(outcome.map(found -> Ui.icon(found.status())).orElse(null));
+            verdict.setGraphic(
+                    outcome.map(found -> Controls.icon(found.status())).orElse(null));
         } else {
             verdict.setText("Not written yet. " + problem);
-            verdict.setGraphic(Ui.icon(Severity.ERROR));
+            verdict.setGraphic(Controls.icon(Severity.ERROR));
         }
-        Ui.show(verdict, !verdict.getText().isEmpty());
+        Controls.setShown(verdict, !verdict.getText().isEmpty());
     }
 
     private void draw() {

@@ -13,18 +13,18 @@ import java.util.stream.Stream;
 /** A list of bundles with the list of their selectors, or selectors alone. Equal neighbours are one part with a count. */
 final class BundleListEntry extends FormEntry {
     /** Equal bundles. */
-    static final class Part {
+    static final class EqualBundles {
         int copies = 1;
         final NameValueEntry resources;
         final SelectorEntry selector;
 
-        private Part(NameValueEntry resources, SelectorEntry selector) {
+        private EqualBundles(NameValueEntry resources, SelectorEntry selector) {
             this.resources = resources;
             this.selector = selector;
         }
     }
 
-    final List<Part> parts = new ArrayList<>();
+    final List<EqualBundles> bundleSets = new ArrayList<>();
 
     /** False while a single selector stands for all workers. */
     boolean listed;
@@ -50,7 +50,7 @@ final class BundleListEntry extends FormEntry {
                     at < bundles.size() ? map(bundles.get(at)) : Map.of(),
                     each.isEmpty() ? Map.of() : map(each.get(at % each.size())));
             if (bundle.equals(last)) {
-                parts.get(parts.size() - 1).copies++;
+                bundleSets.get(bundleSets.size() - 1).copies++;
             } else {
                 add(bundle.get(0), bundle.get(1));
             }
@@ -62,19 +62,20 @@ final class BundleListEntry extends FormEntry {
         return !key.equals(selectors);
     }
 
-    private Part add(Object resources, Object selector) {
-        parts.add(new Part(new NameValueEntry(key, true, resources), new SelectorEntry(selectors, selector)));
-        return parts.get(parts.size() - 1);
+    private EqualBundles add(Object resources, Object selector) {
+        bundleSets.add(
+                new EqualBundles(new NameValueEntry(key, true, resources), new SelectorEntry(selectors, selector)));
+        return bundleSets.get(bundleSets.size() - 1);
     }
 
-    Part add() {
+    EqualBundles add() {
         listed = true;
         return add(hasResources() ? Map.of(Resources.CPU, 1) : Map.of(), Map.of());
     }
 
-    void remove(Part part) {
-        parts.remove(part);
-        listed = hasResources() || parts.size() > 1;
+    void remove(EqualBundles bundleSet) {
+        bundleSets.remove(bundleSet);
+        listed = hasResources() || bundleSets.size() > 1;
     }
 
     @Override
@@ -86,21 +87,22 @@ final class BundleListEntry extends FormEntry {
     Stream<FormEntry> all() {
         return Stream.concat(
                 Stream.of(this),
-                parts.stream()
-                        .flatMap(part ->
-                                hasResources() ? Stream.of(part.resources, part.selector) : Stream.of(part.selector)));
+                bundleSets.stream()
+                        .flatMap(bundleSet -> hasResources()
+                                ? Stream.of(bundleSet.resources, bundleSet.selector)
+                                : Stream.of(bundleSet.selector)));
     }
 
-    private List<Map<String, Object>> each(Function<Part, Map<String, Object>> value) {
-        List<Map<String, Object>> each = parts.stream()
-                .flatMap(part -> Collections.nCopies(part.copies, value.apply(part)).stream())
+    private List<Map<String, Object>> each(Function<EqualBundles, Map<String, Object>> value) {
+        List<Map<String, Object>> each = bundleSets.stream()
+                .flatMap(bundleSet -> Collections.nCopies(bundleSet.copies, value.apply(bundleSet)).stream())
                 .toList();
         return each.stream().allMatch(Map::isEmpty) ? List.of() : each;
     }
 
     @Override
     Map<String, Object> values() {
-        List<Map<String, Object>> each = each(part -> part.selector.filled());
+        List<Map<String, Object>> each = each(bundleSet -> bundleSet.selector.filled());
         boolean single = each.stream().distinct().count() == 1;
         Object selectorValue = each;
         if (single && !listed) {
@@ -109,7 +111,7 @@ final class BundleListEntry extends FormEntry {
             selectorValue = each.subList(0, 1);
         }
         return new MapBuilder()
-                .putAll(unlessEmpty(each(part -> part.resources.filled())))
+                .putAll(unlessEmpty(each(bundleSet -> bundleSet.resources.filled())))
                 .putSome(selectors.name(), selectorValue)
                 .map();
     }

@@ -13,7 +13,7 @@ import dev.berth.engine.workload.Workload;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.SuggestingTextField;
-import dev.berth.views.widget.SuggestingTextField.Pick;
+import dev.berth.views.widget.SuggestingTextField.Suggestion;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -30,12 +30,12 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
         return planner.current().map(ShownPlan::catalog);
     }
 
-    static List<Pick> counts() {
+    static List<Suggestion> counts() {
         return SuggestingTextField.of(COUNTS);
     }
 
     /** Empty for a key whose value is free text. */
-    Optional<Supplier<List<Pick>>> of(ScalarEntry scalar) {
+    Optional<Supplier<List<Suggestion>>> of(ScalarEntry scalar) {
         SchemaKey key = scalar.key;
         Supplier<Collection<String>> values = switch (key.name()) {
             case "topology", "subslice_topology" -> this::topologies;
@@ -78,11 +78,11 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
         return catalog().map(catalog -> catalog.values(label).keySet()).orElse(Set.of());
     }
 
-    List<Pick> labelKeys() {
+    List<Suggestion> labelKeys() {
         return SuggestingTextField.of(catalog().map(NodeCatalog::keys).orElse(Set.of()));
     }
 
-    List<Pick> labelValues(SelectorEntry.Row row) {
+    List<Suggestion> labelValues(SelectorEntry.Row row) {
         return catalog().stream()
                 .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
                 .map(value ->
@@ -91,21 +91,21 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     }
 
     /** Picking a value adds it to those of the field, or takes it out again. */
-    private static Pick toggle(String typed, String value, String note, String separator) {
-        List<String> then = new ArrayList<>(FormEntry.split(typed));
-        boolean had = then.remove(value);
+    private static Suggestion toggle(String typed, String value, String note, String separator) {
+        List<String> newValues = new ArrayList<>(FormEntry.split(typed));
+        boolean had = newValues.remove(value);
         if (!had) {
-            then.add(value);
+            newValues.add(value);
         }
-        return new Pick((had ? "✓ " : "") + value + note, String.join(separator, then));
+        return new Suggestion((had ? "✓ " : "") + value + note, String.join(separator, newValues));
     }
 
-    List<Pick> resources() {
+    List<Suggestion> resources() {
         return SuggestingTextField.of(
                 planner.current().map(ShownPlan::resourceNames).orElse(Set.of()));
     }
 
-    static List<Pick> amounts(String resource) {
+    static List<Suggestion> amounts(String resource) {
         return SuggestingTextField.of(
                 resource.equals(Resources.MEMORY)
                         ? List.of("1Gi", "4Gi", "16Gi", "64Gi")

@@ -6,8 +6,8 @@ import dev.berth.engine.format.kind.SchemaKeyShape;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.SuggestingTextField;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -36,13 +36,13 @@ import org.kordamp.ikonli.feather.Feather;
 /** The controls of a form. A control's id is the path of its key, such as {@code builder-autoscaling_config-max_replicas}. */
 final class FormPage extends VBox {
     /** Where an entry is: its controls' id, and the names of what it is in, for a screen reader. */
-    private record Place(String id, String within) {
-        Place in(SchemaKey key) {
-            return new Place(id + "-" + key.name(), within);
+    private record ControlPath(String id, String within) {
+        ControlPath in(SchemaKey key) {
+            return new ControlPath(id + "-" + key.name(), within);
         }
 
-        Place under(String title) {
-            return new Place(id, name(title));
+        ControlPath under(String title) {
+            return new ControlPath(id, name(title));
         }
 
         String name(String label) {
@@ -50,17 +50,17 @@ final class FormPage extends VBox {
         }
     }
 
-    private static final int MOST_PARTS = 24;
+    private static final int MAX_BUNDLE_SETS = 24;
 
     private final PlanContext context;
     private final WorkloadForm form;
     private final BuilderModel model;
     private final ScrollPane scroll;
     private final FieldSuggestions suggestions;
-    private final List<ClauseRows> selectors = new ArrayList<>();
+    private final List<SelectorEditor> selectors = new ArrayList<>();
 
     /** What draws each entry, part and row, so that the focus can go there after the page is drawn again. */
-    private final Map<Object, Node> drawn = new HashMap<>();
+    private final Map<Object, Node> focusTargets = new HashMap<>();
 
     private final List<Subscription> subscriptions = new ArrayList<>();
 
@@ -70,34 +70,34 @@ final class FormPage extends VBox {
         this.form = form;
         this.model = model;
         suggestions = new FieldSuggestions(context.planner(), form);
-        Ui.id("builder", Ui.styled(this, "page"));
+        Controls.withId("builder", Controls.styled(this, "page"));
         draw();
     }
 
-    void count() {
-        selectors.forEach(ClauseRows::count);
+    void refreshCounts() {
+        selectors.forEach(SelectorEditor::refreshCounts);
     }
 
     private void draw() {
         selectors.clear();
-        drawn.clear();
+        focusTargets.clear();
         subscriptions.forEach(Subscription::unsubscribe);
         subscriptions.clear();
         getChildren().clear();
         if (form.inScenario) {
-            getChildren().add(noted(form, field("Kind", "kind", kinds())));
+            getChildren().add(registerFocusTarget(form, field("Kind", "kind", kinds())));
         }
         getChildren()
                 .addAll(
-                        section(form.root, new Place("builder", "")),
-                        Ui.button("Remove this workload", Feather.TRASH_2, model::remove, "quiet"));
+                        section(form.root, new ControlPath("builder", "")),
+                        Controls.button("Remove this workload", Feather.TRASH_2, model::remove, "quiet"));
     }
 
     /** Makes a change that adds or takes away rows, and gives the focus to what it returns. */
-    private void reshape(Supplier<Object> change) {
+    private void changeStructure(Supplier<Object> change) {
         Object target = change.get();
         draw();
-        focus(drawn.getOrDefault(target, this));
+        focus(focusTargets.getOrDefault(target, this));
         model.commit();
         controls(this).filter(Node::isFocused).findFirst().ifPresent(this::reveal);
     }
@@ -106,12 +106,12 @@ final class FormPage extends VBox {
     private void reveal(Node control) {
         scroll.applyCss();
         scroll.layout();
-        Bounds place = sceneToLocal(control.localToScene(control.getLayoutBounds()));
+        Bounds path = sceneToLocal(control.localToScene(control.getLayoutBounds()));
         double view = scroll.getViewportBounds().getHeight();
         double hidden = getHeight() - view;
         double top = scroll.getVvalue() * hidden;
-        if (hidden > 0 && (place.getMinY() < top || place.getMaxY() > top + view)) {
-            scroll.setVvalue(Math.max(0, Math.min(1, (place.getMinY() - view / 3) / hidden)));
+        if (hidden > 0 && (path.getMinY() < top || path.getMaxY() > top + view)) {
+            scroll.setVvalue(Math.max(0, Math.min(1, (path.getMinY() - view / 3) / hidden)));
         }
     }
 
@@ -129,22 +129,22 @@ final class FormPage extends VBox {
                 : Stream.of(node).filter(each -> each instanceof Control && !(each instanceof Label));
     }
 
-    private <T extends Node> T noted(Object part, T node) {
-        drawn.put(part, node);
+    private <T extends Node> T registerFocusTarget(Object element, T node) {
+        focusTargets.put(element, node);
         return node;
     }
 
     private Control kinds() {
-        MenuButton menu = Ui.id(
+        MenuButton menu = Controls.withId(
                 "builder-kind",
-                Ui.menu(
+                Controls.menu(
                         form.kind.id(),
                         () -> Lists.map(
                                 WorkloadKinds.IDS,
-                                kind -> Ui.item(kind, () -> {
+                                kind -> Controls.menuItem(kind, () -> {
                                     if (!kind.equals(form.kind.id())) {
-                                        reshape(() -> {
-                                            form.become(kind);
+                                        changeStructure(() -> {
+                                            form.changeKind(kind);
                                             return form;
                                         });
                                     }
@@ -154,20 +154,21 @@ final class FormPage extends VBox {
         return menu;
     }
 
-    private Node section(MappingEntry section, Place place) {
-        VBox box = noted(section, new VBox(8));
+    private Node section(MappingEntry section, ControlPath path) {
+        VBox box = registerFocusTarget(section, new VBox(8));
         List<FormEntry> shown = Lists.filter(section.entries, entry -> entry.shown);
         if (!section.key.choices().isEmpty() && shown.isEmpty()) {
             box.getChildren()
                     .add(field(
                             "Policy",
                             section.key.name(),
-                            scalar(section.word, new Place(place.id + "-policy", place.within), "Policy")));
+                            scalar(section.plainChoice, new ControlPath(path.id + "-policy", path.within), "Policy")));
         }
-        shown.forEach(entry -> box.getChildren().add(entry(section, entry, place.in(entry.key))));
-        if (!section.others().isEmpty()) {
+        shown.forEach(entry -> box.getChildren().add(entry(section, entry, path.in(entry.key))));
+        if (!section.unknownKeys().isEmpty()) {
             box.getChildren()
-                    .add(Ui.wrapped("Kept as typed: " + String.join(", ", section.others()), "muted", "small-text"));
+                    .add(Controls.wrappingLabel(
+                            "Kept as typed: " + String.join(", ", section.unknownKeys()), "muted", "small-text"));
         }
         List<FormEntry> offered = section.entries.stream()
                 .filter(entry -> !entry.shown)
@@ -175,58 +176,58 @@ final class FormPage extends VBox {
                 .toList();
         if (!offered.isEmpty()) {
             String text = section.equals(form.root) ? "Add setting" : "Add to " + lower(title(section.key));
-            MenuButton more = Ui.menu(
+            MenuButton more = Controls.menu(
                     text,
                     () -> Lists.map(
                             offered,
-                            entry -> Ui.item(
+                            entry -> Controls.menuItem(
                                     title(entry.key),
-                                    () -> reshape(() -> {
+                                    () -> changeStructure(() -> {
                                         section.add(entry);
                                         return entry;
                                     }))));
-            more.setGraphic(Ui.icon(Feather.PLUS));
+            more.setGraphic(Controls.icon(Feather.PLUS));
             more.setMinWidth(0);
             more.setAccessibleText(text);
-            box.getChildren().add(Ui.id(place.id + "-more", Ui.styled(more, "quiet", "add-setting")));
+            box.getChildren().add(Controls.withId(path.id + "-more", Controls.styled(more, "quiet", "add-setting")));
         }
         return box;
     }
 
-    private Node entry(MappingEntry owner, FormEntry entry, Place place) {
+    private Node entry(MappingEntry owner, FormEntry entry, ControlPath path) {
         String title = title(entry.key);
         HBox head;
         Node body = null;
         if (entry instanceof ScalarEntry scalar) {
-            head = field(title, entry.key.name(), scalar(scalar, place, title));
+            head = field(title, entry.key.name(), scalar(scalar, path, title));
         } else {
-            Label heading = Ui.label(title, "heading");
-            Ui.tip(heading, () -> String.join(", ", SchemaKey.names(entry.keys())));
-            head = Ui.styled(Ui.row(heading, Ui.spacer()), "section-head");
-            body = Ui.id(place.id, body(entry, place.under(title)));
+            Label heading = Controls.label(title, "heading");
+            Controls.lazyTooltip(heading, () -> String.join(", ", SchemaKey.names(entry.keys())));
+            head = Controls.styled(Controls.row(heading, Controls.spacer()), "section-head");
+            body = Controls.withId(path.id, body(entry, path.under(title)));
         }
         if (!owner.isBasic(entry)) {
-            head.getChildren().add(remover("Remove " + lower(title), () -> entry.shown = false, owner));
+            head.getChildren().add(removeButton("Remove " + lower(title), () -> entry.shown = false, owner));
         }
-        return noted(entry, body == null ? head : new VBox(6, head, body));
+        return registerFocusTarget(entry, body == null ? head : new VBox(6, head, body));
     }
 
-    private Node body(FormEntry entry, Place place) {
+    private Node body(FormEntry entry, ControlPath path) {
         if (entry instanceof NameValueEntry pairs) {
-            return pairs(pairs, place);
+            return pairs(pairs, path);
         }
         if (entry instanceof SelectorEntry clauses) {
-            return clauses(clauses, place);
+            return clauses(clauses, path);
         }
         if (entry instanceof BundleListEntry bundles) {
-            return bundles(bundles, place);
+            return bundles(bundles, path);
         }
         return entry instanceof MappingListEntry list
-                ? fallbacks(list, place)
-                : Ui.styled(section((MappingEntry) entry, place), "nested");
+                ? fallbacks(list, path)
+                : Controls.styled(section((MappingEntry) entry, path), "nested");
     }
 
-    private Control scalar(ScalarEntry scalar, Place place, String title) {
+    private Control scalar(ScalarEntry scalar, ControlPath path, String title) {
         Control control;
         if (scalar.shape == SchemaKeyShape.FLAG) {
             CheckBox box = new CheckBox();
@@ -242,7 +243,7 @@ final class FormPage extends VBox {
             String prompt = scalar.shape == SchemaKeyShape.WORDS ? "a, b" : singlePrompt;
             TextField field = suggestions
                     .of(scalar)
-                    .<TextField>map(picks -> new SuggestingTextField(prompt, "", picks))
+                    .<TextField>map(choices -> new SuggestingTextField(prompt, "", choices))
                     .orElseGet(TextField::new);
             field.setPrefColumnCount(4);
             subscriptions.add(scalar.text.subscribe(text -> {
@@ -250,13 +251,13 @@ final class FormPage extends VBox {
                     field.setText(text);
                 }
             }));
-            control = committing(field, scalar.text::set);
+            control = commitOnChange(field, scalar.text::set);
         }
-        return Ui.id(place.id, Ui.named(place.name(title), control));
+        return Controls.withId(path.id, Controls.withAccessibleName(path.name(title), control));
     }
 
-    private Node pairs(NameValueEntry pairs, Place place) {
-        VBox box = noted(pairs, new VBox(6));
+    private Node pairs(NameValueEntry pairs, ControlPath path) {
+        VBox box = registerFocusTarget(pairs, new VBox(6));
         String noun = pairs.resources ? "resource" : "entry";
         boolean byLabel = pairs.key.name().equals("topology_strategy");
         for (NameValueEntry.Row row : pairs.rows) {
@@ -273,93 +274,95 @@ final class FormPage extends VBox {
                 name = plain("name", row.name);
                 value = plain("value", row.value);
             }
-            name.setAccessibleHelp(place.name(name.getPromptText()));
+            name.setAccessibleHelp(path.name(name.getPromptText()));
             value.accessibleHelpProperty()
-                    .bind(Bindings.concat(place.name(value.getPromptText()), " of ", name.textProperty()));
+                    .bind(Bindings.concat(path.name(value.getPromptText()), " of ", name.textProperty()));
             box.getChildren()
-                    .add(noted(
+                    .add(registerFocusTarget(
                             row,
-                            Ui.row(
-                                    Ui.growing(committing(name, typed -> row.name = typed)),
-                                    Ui.growing(committing(value, typed -> row.value = typed)),
-                                    remover("Remove this " + noun, () -> pairs.rows.remove(row), pairs))));
+                            Controls.row(
+                                    Controls.growing(commitOnChange(name, typed -> row.name = typed)),
+                                    Controls.growing(commitOnChange(value, typed -> row.value = typed)),
+                                    removeButton("Remove this " + noun, () -> pairs.rows.remove(row), pairs))));
         }
-        box.getChildren().add(adder("Add " + noun, place, () -> {
+        box.getChildren().add(addButton("Add " + noun, path, () -> {
             pairs.rows.add(new NameValueEntry.Row("", pairs.resources ? "1" : ""));
             return pairs.rows.get(pairs.rows.size() - 1);
         }));
         return box;
     }
 
-    private Node clauses(SelectorEntry clauses, Place place) {
-        selectors.add(new ClauseRows(context, suggestions, clauses, place.within, model::commit));
+    private Node clauses(SelectorEntry clauses, ControlPath path) {
+        selectors.add(new SelectorEditor(context, suggestions, clauses, path.within, model::commit));
         return selectors.get(selectors.size() - 1);
     }
 
-    private Node bundles(BundleListEntry bundles, Place place) {
+    private Node bundles(BundleListEntry bundles, ControlPath path) {
         VBox box = new VBox(8);
         String noun = bundles.hasResources() ? "bundles" : "workers";
-        for (BundleListEntry.Part part : bundles.parts.subList(0, Math.min(bundles.parts.size(), MOST_PARTS))) {
+        for (BundleListEntry.EqualBundles element :
+                bundles.bundleSets.subList(0, Math.min(bundles.bundleSets.size(), MAX_BUNDLE_SETS))) {
             if (!bundles.listed) {
-                box.getChildren().add(clauses(part.selector, place));
+                box.getChildren().add(clauses(element.selector, path));
                 continue;
             }
-            Place own = place.under("set " + (bundles.parts.indexOf(part) + 1));
+            ControlPath own = path.under("set " + (bundles.bundleSets.indexOf(element) + 1));
             SuggestingTextField copies =
-                    new SuggestingTextField("1", String.valueOf(part.copies), FieldSuggestions::counts);
+                    new SuggestingTextField("1", String.valueOf(element.copies), FieldSuggestions::counts);
             copies.setAccessibleHelp(own.name("number of " + noun));
-            committing(
+            commitOnChange(
                     copies,
-                    typed -> part.copies =
-                            typed.strip().matches("[1-9]\\d{0,3}") ? Integer.parseInt(typed.strip()) : part.copies);
+                    typed -> element.copies =
+                            typed.strip().matches("[1-9]\\d{0,3}") ? Integer.parseInt(typed.strip()) : element.copies);
             HBox head = field("How many", "Equal " + noun, copies);
-            head.getChildren().add(remover("Remove these " + noun, () -> bundles.remove(part), bundles));
-            VBox card = noted(part, Ui.styled(new VBox(6, head), "nested"));
+            head.getChildren().add(removeButton("Remove these " + noun, () -> bundles.remove(element), bundles));
+            VBox card = registerFocusTarget(element, Controls.styled(new VBox(6, head), "nested"));
             if (bundles.hasResources()) {
-                card.getChildren().add(pairs(part.resources, own));
+                card.getChildren().add(pairs(element.resources, own));
             }
-            card.getChildren().add(clauses(part.selector, own));
+            card.getChildren().add(clauses(element.selector, own));
             box.getChildren().add(card);
         }
-        if (bundles.parts.size() > MOST_PARTS) {
+        if (bundles.bundleSets.size() > MAX_BUNDLE_SETS) {
             box.getChildren()
-                    .add(Ui.wrapped(
-                            Words.count(bundles.parts.size() - MOST_PARTS, "more set") + ", kept as typed",
+                    .add(Controls.wrappingLabel(
+                            Words.count(bundles.bundleSets.size() - MAX_BUNDLE_SETS, "more set") + ", kept as typed",
                             "muted",
                             "small-text"));
         } else {
             box.getChildren()
-                    .add(adder("Add " + (bundles.parts.isEmpty() ? "" : "other ") + noun, place, bundles::add));
+                    .add(addButton("Add " + (bundles.bundleSets.isEmpty() ? "" : "other ") + noun, path, bundles::add));
         }
         return box;
     }
 
-    private Node fallbacks(MappingListEntry list, Place place) {
+    private Node fallbacks(MappingListEntry list, ControlPath path) {
         VBox box = new VBox(8);
         for (MappingEntry item : list.items) {
             int at = list.items.indexOf(item);
             String title = "Fallback " + (at + 1);
-            Button up = Ui.iconButton(
+            Button up = Controls.iconButton(
                     Feather.ARROW_UP,
                     "Try " + lower(title) + " earlier",
-                    () -> reshape(() -> {
+                    () -> changeStructure(() -> {
                         Collections.swap(list.items, at, at - 1);
                         return item;
                     }));
-            Ui.show(up, at > 0);
-            HBox head = Ui.row(
-                    Ui.label(title, "strong"),
-                    Ui.spacer(),
+            Controls.setShown(up, at > 0);
+            HBox head = Controls.row(
+                    Controls.label(title, "strong"),
+                    Controls.spacer(),
                     up,
-                    remover("Remove " + lower(title), () -> list.items.remove(item), list));
+                    removeButton("Remove " + lower(title), () -> list.items.remove(item), list));
             // A fallback has one entry, which needs no heading of its own.
             FormEntry only = item.entries.get(0);
             Node body = item.entries.size() == 1
-                    ? Ui.id(place.in(only.key).id, body(only, place.in(only.key).under(title)))
-                    : section(item, place.under(title));
-            box.getChildren().add(Ui.styled(new VBox(6, head, noted(item, body)), "nested"));
+                    ? Controls.withId(
+                            path.in(only.key).id, body(only, path.in(only.key).under(title)))
+                    : section(item, path.under(title));
+            box.getChildren().add(Controls.styled(new VBox(6, head, registerFocusTarget(item, body)), "nested"));
         }
-        box.getChildren().add(adder("Add fallback", place, list::add));
+        box.getChildren().add(addButton("Add fallback", path, list::add));
         return box;
     }
 
@@ -386,7 +389,7 @@ final class FormPage extends VBox {
         return field;
     }
 
-    private TextField committing(TextField field, Consumer<String> store) {
+    private TextField commitOnChange(TextField field, Consumer<String> store) {
         field.textProperty().addListener((property, before, after) -> {
             store.accept(after);
             model.commit();
@@ -394,26 +397,26 @@ final class FormPage extends VBox {
         return field;
     }
 
-    private Button adder(String text, Place place, Supplier<Object> change) {
-        Button button = Ui.button(text, Feather.PLUS, () -> reshape(change), "quiet");
-        button.setAccessibleText(place.name(text));
+    private Button addButton(String text, ControlPath path, Supplier<Object> change) {
+        Button button = Controls.button(text, Feather.PLUS, () -> changeStructure(change), "quiet");
+        button.setAccessibleText(path.name(text));
         return button;
     }
 
-    private Button remover(String tip, Runnable change, Object owner) {
-        return Ui.iconButton(
+    private Button removeButton(String tip, Runnable change, Object owner) {
+        return Controls.iconButton(
                 Feather.X,
                 tip,
-                () -> reshape(() -> {
+                () -> changeStructure(() -> {
                     change.run();
                     return owner;
                 }));
     }
 
     private static HBox field(String title, String tip, Control control) {
-        Label label = Ui.wrapped(title, "muted", "builder-label");
-        Ui.tip(label, () -> tip);
+        Label label = Controls.wrappingLabel(title, "muted", "builder-label");
+        Controls.lazyTooltip(label, () -> tip);
         label.setLabelFor(control);
-        return Ui.row(label, Ui.growing(control));
+        return Controls.row(label, Controls.growing(control));
     }
 }

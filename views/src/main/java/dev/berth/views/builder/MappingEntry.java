@@ -24,7 +24,7 @@ final class MappingEntry extends FormEntry {
     final List<FormEntry> entries = new ArrayList<>();
 
     /** What stands in place of the mapping, for a key that also takes a plain choice. */
-    final ScalarEntry word;
+    final ScalarEntry plainChoice;
 
     private final Map<String, Object> typed;
     private final Map<FormEntry, Map<String, Object>> asRead = new HashMap<>();
@@ -33,24 +33,24 @@ final class MappingEntry extends FormEntry {
     MappingEntry(SchemaKey key, List<SchemaKey> keys, @Nullable Object value, boolean oneForAll) {
         super(key);
         typed = map(value);
-        word = new ScalarEntry(
+        plainChoice = new ScalarEntry(
                 SchemaKey.of(key.name(), SchemaKey.TEXT).suggesting(key.choices()),
                 value instanceof Map ? null : value);
-        List<SchemaKey> left = new ArrayList<>(keys);
+        List<SchemaKey> remainingKeys = new ArrayList<>(keys);
         // Those that take in their neighbours come first.
-        List<FormEntry> made = new ArrayList<>();
+        List<FormEntry> created = new ArrayList<>();
         for (Set<SchemaKeyShape> shapes : List.of(
                 EnumSet.of(SchemaKeyShape.RESOURCES, SchemaKeyShape.BUNDLES), EnumSet.allOf(SchemaKeyShape.class))) {
             for (SchemaKey each : keys) {
-                if (left.contains(each) && shapes.contains(SchemaKeyShape.of(each))) {
-                    made.add(entry(each, keys, oneForAll));
-                    left.removeAll(made.get(made.size() - 1).keys());
+                if (remainingKeys.contains(each) && shapes.contains(SchemaKeyShape.of(each))) {
+                    created.add(entry(each, keys, oneForAll));
+                    remainingKeys.removeAll(created.get(created.size() - 1).keys());
                 }
             }
         }
-        made.sort(Comparator.<FormEntry, Boolean>comparing(entry -> !(entry instanceof ScalarEntry))
+        created.sort(Comparator.<FormEntry, Boolean>comparing(entry -> !(entry instanceof ScalarEntry))
                 .thenComparing(entry -> keys.indexOf(entry.key)));
-        for (FormEntry entry : made) {
+        for (FormEntry entry : created) {
             entry.shown = isBasic(entry) || entry.keys().stream().anyMatch(each -> typed.get(each.name()) != null);
             entries.add(entry);
             asRead.put(entry, entry.values());
@@ -90,8 +90,8 @@ final class MappingEntry extends FormEntry {
     /** Shows an entry, with a first row to fill in. */
     void add(FormEntry entry) {
         entry.shown = true;
-        word.text.set("");
-        if (entry instanceof BundleListEntry bundles && bundles.parts.isEmpty()) {
+        plainChoice.text.set("");
+        if (entry instanceof BundleListEntry bundles && bundles.bundleSets.isEmpty()) {
             bundles.add();
         } else if (entry instanceof MappingListEntry list && list.items.isEmpty()) {
             list.add();
@@ -109,7 +109,7 @@ final class MappingEntry extends FormEntry {
     }
 
     /** The keys that were typed here and that no descriptor names. They stay. */
-    List<String> others() {
+    List<String> unknownKeys() {
         return Lists.filter(
                 typed.keySet(), name -> !name.equals("kind") && find(name).isEmpty());
     }
@@ -137,6 +137,6 @@ final class MappingEntry extends FormEntry {
     @Override
     Map<String, Object> values() {
         Map<String, Object> mapping = mapping();
-        return mapping.isEmpty() ? word.values() : unlessEmpty(mapping);
+        return mapping.isEmpty() ? plainChoice.values() : unlessEmpty(mapping);
     }
 }

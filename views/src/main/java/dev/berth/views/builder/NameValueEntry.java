@@ -41,7 +41,7 @@ final class NameValueEntry extends FormEntry {
     private final Map<String, SchemaKey> options = new LinkedHashMap<>();
 
     /** The resources that are written as such an option. */
-    private final Set<String> apart = new HashSet<>();
+    private final Set<String> writtenAsOption = new HashSet<>();
 
     /** Rows without a mapping around them, as in a bundle. */
     NameValueEntry(SchemaKey key, boolean resources, @Nullable Object value) {
@@ -58,16 +58,18 @@ final class NameValueEntry extends FormEntry {
             if (resource != null) {
                 pairs.options.put(resource, sibling);
                 if (mapping.get(sibling.name()) != null) {
-                    pairs.rows.add(pairs.apart.size(), new Row(resource, String.valueOf(mapping.get(sibling.name()))));
-                    pairs.apart.add(resource);
+                    pairs.rows.add(
+                            pairs.writtenAsOption.size(),
+                            new Row(resource, String.valueOf(mapping.get(sibling.name()))));
+                    pairs.writtenAsOption.add(resource);
                 }
             }
         }
         // Only tasks and actors take CPU and GPU among their `resources`.
         boolean mayHoldAll = siblings.stream().anyMatch(sibling -> sibling.field() == Field.SCHEDULING_STRATEGY);
         Map<String, Object> listed = map(mapping.get(key.name()));
-        if (!mayHoldAll || (listed.isEmpty() && !pairs.apart.isEmpty())) {
-            pairs.apart.addAll(Lists.filter(pairs.options.keySet(), name -> !listed.containsKey(name)));
+        if (!mayHoldAll || (listed.isEmpty() && !pairs.writtenAsOption.isEmpty())) {
+            pairs.writtenAsOption.addAll(Lists.filter(pairs.options.keySet(), name -> !listed.containsKey(name)));
         }
         return pairs;
     }
@@ -90,7 +92,8 @@ final class NameValueEntry extends FormEntry {
     Map<String, Object> values() {
         Map<String, Object> rest = filled();
         MapBuilder values = new MapBuilder();
-        options.forEach((name, option) -> values.put(option.name(), apart.contains(name) ? rest.remove(name) : null));
+        options.forEach(
+                (name, option) -> values.put(option.name(), writtenAsOption.contains(name) ? rest.remove(name) : null));
         return values.putAll(unlessEmpty(rest)).map();
     }
 }

@@ -5,7 +5,7 @@ import dev.berth.engine.format.kind.SnippetFormat;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.state.selection.PlanContext;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ public record SnippetCopier(PlanContext context, Consumer<String> notice) {
             notice.accept("Nothing here can be written as " + format.title());
             return;
         }
-        Ui.copy(format.write(workloads, context.planner().rules()));
+        Controls.copyToClipboard(format.write(workloads, context.planner().rules()));
         notice.accept("Copied " + Words.list(Lists.map(workloads, Workload::name), 3) + " as " + format.title());
     }
 

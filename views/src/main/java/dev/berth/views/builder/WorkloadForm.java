@@ -47,7 +47,7 @@ final class WorkloadForm {
     }
 
     /** Notes what has gone into the text, and shows the keys that followed. */
-    void wrote(Map<String, Object> workload) {
+    void noteWritten(Map<String, Object> workload) {
         Map<String, Object> shown = root.mapping();
         written = workload;
         for (FormEntry entry : root.entries) {
@@ -59,7 +59,7 @@ final class WorkloadForm {
     }
 
     /** Whether this is the workload that the form last read or wrote. */
-    boolean holds(Map<String, Object> workload) {
+    boolean isInSyncWith(Map<String, Object> workload) {
         return written.equals(workload);
     }
 
@@ -76,7 +76,7 @@ final class WorkloadForm {
     }
 
     /** Becomes another kind, with the keys that both have, and the first resources and selector. */
-    void become(String other) {
+    void changeKind(String other) {
         WorkloadKind<?> next = WorkloadKinds.named(other);
         List<NameValueEntry.Row> resources = first(NameValueEntry.class, pairs -> pairs.resources)
                 .map(pairs -> pairs.rows)
@@ -96,7 +96,7 @@ final class WorkloadForm {
         root = read(next, written, true);
         boolean fresh = first(NameValueEntry.class, pairs -> pairs.resources && !pairs.rows.isEmpty())
                 .isEmpty();
-        first(BundleListEntry.class, bundles -> bundles.parts.isEmpty()).ifPresent(BundleListEntry::add);
+        first(BundleListEntry.class, bundles -> bundles.bundleSets.isEmpty()).ifPresent(BundleListEntry::add);
         first(NameValueEntry.class, pairs -> pairs.resources && fresh).ifPresent(pairs -> {
             pairs.rows.clear();
             pairs.rows.addAll(resources.isEmpty() ? List.of(new NameValueEntry.Row(Resources.CPU, "1")) : resources);

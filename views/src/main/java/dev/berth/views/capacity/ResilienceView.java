@@ -12,11 +12,11 @@ import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.TableContext;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,24 +30,27 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Failures against workloads. Picking a failure shows it in the pictures, with its cures. */
 public final class ResilienceView extends AdaptiveSplitPane implements HasHeaderControls {
-    private static final int MOST_WORKLOADS = 24;
+    private static final int MAX_WORKLOADS = 24;
 
     private final BackgroundPlanner planner;
     private final FixApplier fixes;
     private final TableContext tables;
     private final BorderPane matrix = new BorderPane();
-    private final VBox detail = Ui.id("cures", new VBox(6));
-    private final SearchRunnerBar search;
-    private final HBox tools = Ui.row();
+    private final VBox detail = Controls.withId("cures", new VBox(6));
+    private final PlanSearchBar search;
+    private final HBox tools = Controls.row();
     private @Nullable WhatIf shown;
 
     public ResilienceView(BackgroundPlanner planner, FixApplier fixes, TableContext tables, ConsoleThreads threads) {
         this.planner = planner;
         this.fixes = fixes;
         this.tables = tables;
-        search = new SearchRunnerBar(
-                planner, threads, Ui.id("drill", Ui.button("Try each failure", Feather.ZAP, this::drill)), this::clear);
-        hold(Ui.scrolling(Ui.styled(new VBox(search, detail), "page")), matrix, 0.34);
+        search = new PlanSearchBar(
+                planner,
+                threads,
+                Controls.withId("drill", Controls.button("Try each failure", Feather.ZAP, this::drill)),
+                this::clear);
+        setParts(Controls.scrolling(Controls.styled(new VBox(search, detail), "page")), matrix, 0.34);
         clear();
     }
 
@@ -58,7 +61,7 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
         shown = null;
         detail.getChildren().clear();
         tools.getChildren().clear();
-        matrix.setCenter(Ui.empty(
+        matrix.setCenter(Controls.emptyState(
                 Feather.SHIELD, "See what the loss of a zone, a type, a slice, a node or all spot would stop."));
     }
 
@@ -77,7 +80,7 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
                         drill.failures().stream().flatMap(each -> each.stops().stream()),
                         drill.failures().stream().flatMap(each -> each.returns().stream()))
                 .distinct()
-                .limit(MOST_WORKLOADS)
+                .limit(MAX_WORKLOADS)
                 .forEach(name -> columns.add(
                         new DataColumn<>(name, 86, each -> effectText(each, name), each -> effectIcon(each, name))));
         columns.add(new DataColumn<>(
@@ -90,24 +93,25 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
                 each -> each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
         DataTable<FailureDrill.Failure> table =
                 new DataTable<>(tables, "resilience", columns, "This cluster has no workers to lose.");
-        table.link(row -> planner.whatIf().get().without().contains(row.outage()), this::pick, this::pick);
+        table.bindToSelection(
+                row -> planner.whatIf().get().without().contains(row.outage()), this::showFailure, this::showFailure);
         table.setRows(drill.failures());
         matrix.setCenter(table);
-        tools.getChildren().setAll(table.tools());
+        tools.getChildren().setAll(table.headerControls());
         long fatal = drill.failures().stream()
                 .filter(each -> !each.stops().isEmpty())
                 .count();
         detail.getChildren()
-                .setAll(Ui.wrapped(
+                .setAll(Controls.wrappingLabel(
                         fatal + " of " + Words.count(drill.failures().size(), "failure")
                                 + " stop work for good. Pick one to see it, and its cures."
                                 + (drill.nodesSkipped() ? " Single nodes are not tried in a fleet this large." : ""),
                         "muted"));
     }
 
-    private void pick(FailureDrill.Failure failure) {
-        planner.current().ifPresent(result -> {
-            shown = WhatIf.NONE.outage(failure.outage(), result.cluster());
+    private void showFailure(FailureDrill.Failure failure) {
+        planner.current().ifPresent(shownPlan -> {
+            shown = WhatIf.NONE.outage(failure.outage(), shownPlan.cluster());
             planner.whatIf().set(shown);
         });
         String effect = failure.stops().isEmpty()
@@ -117,22 +121,25 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
                 .setAll(
                         CodeStyledText.of("Without " + failure.title() + effect
                                 + (failure.takesHead() ? " The head is lost too, which Berth does not model." : "")),
-                        Ui.button(
+                        Controls.button(
                                 "End the failure",
                                 Feather.X,
                                 () -> planner.whatIf().set(WhatIf.NONE),
                                 "chip"));
         search.run(
                 (run, progress) -> failure.stops().isEmpty()
-                        ? List.<FixApplier.Offer>of()
+                        ? List.<FixApplier.ProvenFix>of()
                         : Lists.map(
-                                OutageCures.of(run, failure, progress), fix -> FixApplier.offer(fix, run.sources())),
+                                OutageCures.of(run, failure, progress), fix -> FixApplier.withDiff(fix, run.sources())),
                 offers -> {
                     detail.getChildren()
                             .addAll(1, offers.stream().limit(3).map(this::cure).toList());
                     if (offers.isEmpty() && !failure.stops().isEmpty()) {
                         detail.getChildren()
-                                .add(1, Ui.wrapped("No cure was proven: this work has nowhere else to go.", "muted"));
+                                .add(
+                                        1,
+                                        Controls.wrappingLabel(
+                                                "No cure was proven: this work has nowhere else to go.", "muted"));
                     }
                 },
                 why -> detail.getChildren().add(CodeStyledText.of(why)));
@@ -143,14 +150,14 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
         search.requestFocus();
     }
 
-    private Button cure(FixApplier.Offer offer) {
-        Button button = Ui.button(offer.fix().title(), Feather.TOOL, () -> fixes.apply(offer), "cure");
+    private Button cure(FixApplier.ProvenFix provenFix) {
+        Button button = Controls.button(provenFix.fix().title(), Feather.TOOL, () -> fixes.apply(provenFix), "cure");
         button.setMinHeight(USE_PREF_SIZE);
         return button;
     }
 
     @Override
-    public Node tools() {
+    public Node headerControls() {
         return tools;
     }
 
@@ -163,8 +170,8 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
 
     private static @Nullable Node effectIcon(FailureDrill.Failure failure, String workload) {
         if (failure.stops().contains(workload)) {
-            return Ui.icon(WorkloadStatus.INFEASIBLE);
+            return Controls.icon(WorkloadStatus.INFEASIBLE);
         }
-        return failure.returns().contains(workload) ? Ui.icon(WorkloadStatus.SCALE_UP) : null;
+        return failure.returns().contains(workload) ? Controls.icon(WorkloadStatus.SCALE_UP) : null;
     }
 }

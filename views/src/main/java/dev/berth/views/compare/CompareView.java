@@ -17,8 +17,8 @@ import dev.berth.views.state.planning.ComparisonModel;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -44,20 +44,20 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** What the present texts change, against a revision or another file, with the fleet before and after. */
 public final class CompareView extends BorderPane implements HasHeaderControls {
-    private static final int MOST_ROWS = 50;
+    private static final int MAX_ROWS = 50;
 
     private final PlanContext context;
     private final ComparisonModel comparison;
     private final OpenDocuments documents;
     private final FilePicker picker;
     private final Consumer<String> notice;
-    private final TextField revision = Ui.id("revision", new TextField("HEAD"));
-    private final VBox changes = Ui.id("changes", new VBox(6));
+    private final TextField revision = Controls.withId("revision", new TextField("HEAD"));
+    private final VBox changes = Controls.withId("changes", new VBox(6));
     private final ObjectProperty<@Nullable ShownPlan> before = new SimpleObjectProperty<>();
-    private final Node empty = Ui.empty(
+    private final Node empty = Controls.emptyState(
             Feather.GIT_PULL_REQUEST,
             "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.",
-            Ui.button("Compare", null, this::withRevision, "accent"));
+            Controls.button("Compare", null, this::withRevision, "accent"));
     private final Node earlier;
     private final SplitPane body;
     private final Button stop;
@@ -77,27 +77,27 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
         revision.setPromptText("A Git revision");
 
         revision.setOnAction(event -> withRevision());
-        stop = Ui.id("stop-comparing", Ui.iconButton(Feather.X, "Stop comparing", comparison::stop));
-        bar = Ui.row(
-                Ui.styled(revision, "filter"),
-                Ui.id("compare", Ui.button("Compare", null, this::withRevision, "quiet")),
-                Ui.button("With a file…", null, this::withFile, "quiet"),
+        stop = Controls.withId("stop-comparing", Controls.iconButton(Feather.X, "Stop comparing", comparison::stop));
+        bar = Controls.row(
+                Controls.styled(revision, "filter"),
+                Controls.withId("compare", Controls.button("Compare", null, this::withRevision, "quiet")),
+                Controls.button("With a file…", null, this::withFile, "quiet"),
                 stop);
 
         changes.setPadding(new Insets(6, 12, 8, 12));
         earlier = fleet("Before", new FleetView(context, before));
-        body = new SplitPane(Ui.scrolling(changes), new HBox(earlier, fleet("After", new FleetView(context))));
+        body = new SplitPane(Controls.scrolling(changes), new HBox(earlier, fleet("After", new FleetView(context))));
         body.setOrientation(Orientation.VERTICAL);
         body.setDividerPositions(0.4);
 
-        sceneProperty().addListener((property, left, scene) -> comparison.setWatched(scene != null));
-        Ui.follow(this, this::refresh, comparison.compared());
+        sceneProperty().addListener((property, left, scene) -> comparison.setVisible(scene != null));
+        Controls.refreshWhileShown(this, this::refresh, comparison.result());
     }
 
     private static Node fleet(String title, FleetView view) {
-        Label heading = Ui.label(title, "muted");
+        Label heading = Controls.label(title, "muted");
         heading.setPadding(new Insets(6, 12, 0, 12));
-        BorderPane pane = Ui.growing(new BorderPane(view, heading, null, null, null));
+        BorderPane pane = Controls.growing(new BorderPane(view, heading, null, null, null));
         pane.setMinSize(0, 0);
         pane.setPrefWidth(0);
         return pane;
@@ -116,56 +116,64 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
     }
 
     private void refresh() {
-        ComparisonModel.Compared compared = comparison.compared().get();
-        PlanComparison all = compared == null ? null : compared.comparison();
-        Ui.show(stop, compared != null);
-        if (compared == null || all == null) {
-            setCenter(compared == null ? empty : Ui.empty(Feather.ALERT_TRIANGLE, Ui.plain(compared.note())));
+        ComparisonModel.Result compared = comparison.result().get();
+        PlanComparison planComparison = compared == null ? null : compared.comparison();
+        Controls.setShown(stop, compared != null);
+        if (compared == null || planComparison == null) {
+            setCenter(
+                    compared == null
+                            ? empty
+                            : Controls.emptyState(Feather.ALERT_TRIANGLE, Controls.withoutBackticks(compared.note())));
             return;
         }
         before.set(compared.before());
-        Ui.show(earlier, compared.before() != null);
+        Controls.setShown(earlier, compared.before() != null);
         setCenter(body);
         List<Node> rows = new ArrayList<>();
-        Label verdict = Ui.wrapped(all.verdict());
+        Label verdict = Controls.wrappingLabel(planComparison.verdict());
         verdict.getStyleClass().add("strong");
-        WorkloadStatus unlessWorse = all.after().missing().isEmpty() ? WorkloadStatus.PLACED : WorkloadStatus.UNKNOWN;
-        rows.add(row(all.isWorse() ? Ui.icon(Severity.ERROR) : Ui.icon(unlessWorse), verdict));
+        WorkloadStatus unlessWorse =
+                planComparison.after().missing().isEmpty() ? WorkloadStatus.PLACED : WorkloadStatus.UNKNOWN;
+        rows.add(row(planComparison.isWorse() ? Controls.icon(Severity.ERROR) : Controls.icon(unlessWorse), verdict));
         rows.add(row(
-                Ui.icon(Feather.GIT_COMMIT),
-                Ui.wrapped(
-                        "Your files as they are now, uncommitted edits included, against " + compared.against(),
+                Controls.icon(Feather.GIT_COMMIT),
+                Controls.wrappingLabel(
+                        "Your files as they are now, uncommitted edits included, against " + compared.baselineName(),
                         "muted")));
-        rows.add(row(Ui.icon(Feather.DOLLAR_SIGN), Ui.wrapped(cost(all))));
+        rows.add(row(Controls.icon(Feather.DOLLAR_SIGN), Controls.wrappingLabel(cost(planComparison))));
         if (!compared.note().isEmpty()) {
             rows.add(CodeStyledText.of(compared.note()));
         }
-        all.workloads().stream().limit(MOST_ROWS).forEach(shift -> rows.add(workload(shift)));
-        all.launch()
+        planComparison.workloads().stream().limit(MAX_ROWS).forEach(shift -> rows.add(workload(shift)));
+        planComparison
+                .launch()
                 .forEach((type, hosts) -> rows.add(row(
-                        Ui.icon(Feather.TRENDING_UP),
+                        Controls.icon(Feather.TRENDING_UP),
                         CodeStyledText.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
-        all.types()
+        planComparison
+                .types()
                 .forEach((type, change) ->
-                        rows.add(row(Ui.icon(Feather.SERVER), CodeStyledText.of(code(type) + ": " + change))));
-        all.added().stream().limit(MOST_ROWS).forEach(finding -> {
-            Hyperlink place = new Hyperlink(Ui.brief(finding.location()));
+                        rows.add(row(Controls.icon(Feather.SERVER), CodeStyledText.of(code(type) + ": " + change))));
+        planComparison.added().stream().limit(MAX_ROWS).forEach(finding -> {
+            Hyperlink place = new Hyperlink(Controls.fileAndLine(finding.location()));
             place.setMnemonicParsing(false);
             place.setOnAction(event -> context.planner().reveal(finding.location(), true));
             TextFlow text = CodeStyledText.of("New: " + brief(finding) + " ");
             text.getChildren().add(place);
-            rows.add(row(Ui.icon(finding.severity()), text));
+            rows.add(row(Controls.icon(finding.severity()), text));
         });
-        all.gone().stream()
-                .limit(MOST_ROWS)
+        planComparison.gone().stream()
+                .limit(MAX_ROWS)
                 .forEach(finding -> rows.add(
-                        row(Ui.icon(Feather.CHECK, "tone-good"), CodeStyledText.of("Gone: " + brief(finding)))));
-        if (!all.after().unsure().isEmpty()) {
+                        row(Controls.icon(Feather.CHECK, "tone-good"), CodeStyledText.of("Gone: " + brief(finding)))));
+        if (!planComparison.after().unsure().isEmpty()) {
             rows.add(row(
-                    Ui.icon(Feather.HELP_CIRCLE),
-                    CodeStyledText.of("Not certain: " + codes(all.after().unsure(), 6) + ". Plan says why.")));
+                    Controls.icon(Feather.HELP_CIRCLE),
+                    CodeStyledText.of(
+                            "Not certain: " + codes(planComparison.after().unsure(), 6) + ". Plan says why.")));
         }
-        if (Stream.of(all.workloads(), all.added(), all.gone()).anyMatch(list -> list.size() > MOST_ROWS)) {
+        if (Stream.of(planComparison.workloads(), planComparison.added(), planComparison.gone())
+                .anyMatch(list -> list.size() > MAX_ROWS)) {
             rows.add(CodeStyledText.of("There is more: `berth diff` lists it all."));
         }
         changes.getChildren().setAll(rows);
@@ -177,9 +185,9 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 + finding.summary().cause();
     }
 
-    private static String cost(PlanComparison all) {
-        PlanCost after = PlanCost.of(all.after().plan()).orElse(null);
-        PlanCost before = Optional.ofNullable(all.before())
+    private static String cost(PlanComparison planComparison) {
+        PlanCost after = PlanCost.of(planComparison.after().plan()).orElse(null);
+        PlanCost before = Optional.ofNullable(planComparison.before())
                 .flatMap(earlier -> PlanCost.of(earlier.plan()))
                 .orElse(null);
         if (after == null || before == null) {
@@ -207,13 +215,13 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 .map(WorkloadStatus::phrase)
                 .collect(joining(" → "));
         return row(
-                after == null ? Ui.icon(Feather.MINUS_CIRCLE) : Ui.icon(after),
+                after == null ? Controls.icon(Feather.MINUS_CIRCLE) : Controls.icon(after),
                 CodeStyledText.of(code(shift.name()) + " " + shift.phrase() + ": " + statuses
                         + (shift.certain() ? "" : " (not certain)")));
     }
 
     private static Node row(Node icon, Node text) {
-        HBox row = new HBox(8, icon, Ui.growing(text));
+        HBox row = new HBox(8, icon, Controls.growing(text));
         HBox.setMargin(icon, new Insets(2, 0, 0, 0));
         return row;
     }
@@ -224,7 +232,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
     }
 
     @Override
-    public Node tools() {
+    public Node headerControls() {
         return bar;
     }
 }

@@ -17,14 +17,14 @@ import java.util.stream.Stream;
 /** What comes of a program's call, in a few words, such as "4 × H100, launches 1 host". */
 record CallOutcomeHint(String text, WorkloadStatus status) {
     /** By line, counted from 0. */
-    static Map<Integer, CallOutcomeHint> in(String file, ShownPlan result) {
+    static Map<Integer, CallOutcomeHint> in(String file, ShownPlan shownPlan) {
         Map<Integer, CallOutcomeHint> found = new HashMap<>();
-        for (WorkloadOutcome outcome : result.plan().outcomes()) {
+        for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
             Location at = outcome.workload().place().location();
             if (at.file().equals(file) && !(outcome.workload().spec() instanceof Job)) {
                 found.merge(
                         at.line() - 1,
-                        of(outcome, result),
+                        of(outcome, shownPlan),
                         (one, other) -> new CallOutcomeHint(
                                 one.text + "  ·  " + other.text,
                                 one.status.compareTo(other.status) > 0 ? one.status : other.status));
@@ -33,7 +33,7 @@ record CallOutcomeHint(String text, WorkloadStatus status) {
         return found;
     }
 
-    private static CallOutcomeHint of(WorkloadOutcome outcome, ShownPlan result) {
+    private static CallOutcomeHint of(WorkloadOutcome outcome, ShownPlan shownPlan) {
         Map<String, Double> held = new HashMap<>();
         for (int unit = 0; unit < outcome.units().size(); unit++) {
             outcome.held(unit).amounts().forEach((name, amount) -> held.merge(name, amount, Double::sum));
@@ -44,7 +44,8 @@ record CallOutcomeHint(String text, WorkloadStatus status) {
                 .orElse(null);
         List<String> types = outcome.units()
                 .distinctNodes()
-                .mapToObj(node -> result.cards().get(node).node().labels().getOrDefault(Labels.ACCELERATOR_TYPE, ""))
+                .mapToObj(node ->
+                        shownPlan.nodes().get(node).rayNode().labels().getOrDefault(Labels.ACCELERATOR_TYPE, ""))
                 .distinct()
                 .toList();
         String device = types.size() == 1 && !types.get(0).isEmpty() && !Resources.CPU.equals(resource)
@@ -56,9 +57,9 @@ record CallOutcomeHint(String text, WorkloadStatus status) {
         }
         long launched = outcome.units()
                 .distinctNodes()
-                .filter(result.plan()::isLaunched)
+                .filter(shownPlan.plan()::isLaunched)
                 .count();
-        String fate = switch (outcome.status()) {
+        String statusPhrase = switch (outcome.status()) {
             case PLACED -> outcome.units().placed() < outcome.units().size() ? "runs in turns" : "runs now";
             case SCALE_UP -> launched > 0 ? "launches " + Words.count(launched, "host") : "launches hosts";
             case UNKNOWN -> "unknown";
@@ -66,9 +67,10 @@ record CallOutcomeHint(String text, WorkloadStatus status) {
             case INFEASIBLE -> "cannot run";
         };
         return new CallOutcomeHint(
-                size + ", " + fate
+                size + ", " + statusPhrase
                         + (outcome.status() == WorkloadStatus.UNKNOWN
-                                        || result.analysis()
+                                        || shownPlan
+                                                .analysis()
                                                 .doubtsOf(outcome.name())
                                                 .isEmpty()
                                 ? ""

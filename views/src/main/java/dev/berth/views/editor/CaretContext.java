@@ -34,7 +34,7 @@ record CaretContext(List<String> path, @Nullable String key, String kind, int st
             start--;
         }
         if (python) {
-            return PythonCaret.at(text, start, caret);
+            return PythonCaretParser.at(text, start, caret);
         }
         int lineStart = text.lastIndexOf('\n', start - 1) + 1;
         String line = text.substring(lineStart, start);

@@ -3,7 +3,7 @@ package dev.berth.views.editor;
 import dev.berth.views.editor.Completions.Completion;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.planning.BackgroundPlanner;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -25,12 +25,12 @@ final class CompletionList extends ListView<Completion> {
 
     private final CodeArea area;
     private final Supplier<CaretContext> context;
-    private final BackgroundPlanner planning;
+    private final BackgroundPlanner planner;
     private final Document document;
 
-    CompletionList(CodeArea area, Document document, BackgroundPlanner planning) {
+    CompletionList(CodeArea area, Document document, BackgroundPlanner planner) {
         this.area = area;
-        this.planning = planning;
+        this.planner = planner;
         this.document = document;
         context = () -> CaretContext.at(document.text().get(), area.getCaretPosition(), document.isPython());
         getStyleClass().add("completions");
@@ -47,11 +47,14 @@ final class CompletionList extends ListView<Completion> {
                 setGraphic(
                         item == null
                                 ? null
-                                : Ui.row(Ui.label(item.word(), "mono"), Ui.spacer(), Ui.label(item.detail(), "muted")));
+                                : Controls.row(
+                                        Controls.label(item.word(), "mono"),
+                                        Controls.spacer(),
+                                        Controls.label(item.detail(), "muted")));
             }
         });
         setOnMouseClicked(click -> accept());
-        area.addEventFilter(KeyEvent.KEY_PRESSED, this::steer);
+        area.addEventFilter(KeyEvent.KEY_PRESSED, this::handleKey);
         area.addEventFilter(MouseEvent.MOUSE_PRESSED, click -> setVisible(false));
         area.addEventFilter(ScrollEvent.SCROLL, scroll -> setVisible(false));
         area.addEventFilter(KeyEvent.KEY_TYPED, key -> {
@@ -72,12 +75,12 @@ final class CompletionList extends ListView<Completion> {
     /** Unasked, it stays shut for a word that is already whole, so that Enter still breaks the line. */
     void open(boolean asked) {
         CaretContext at = context.get();
-        List<Completion> found = Completions.at(at, planning.result().get());
-        boolean worthIt = asked
+        List<Completion> found = Completions.at(at, planner.shownPlan().get());
+        boolean shouldOpen = asked
                 || (!at.word().isEmpty()
                         && !at.word().equals("-")
                         && found.stream().noneMatch(each -> each.word().equals(at.word())));
-        Optional<Bounds> caret = found.isEmpty() || !worthIt
+        Optional<Bounds> caret = found.isEmpty() || !shouldOpen
                 ? Optional.empty()
                 : area.getCaretBounds().map(getParent()::screenToLocal);
         setVisible(caret.isPresent());
@@ -98,7 +101,7 @@ final class CompletionList extends ListView<Completion> {
         });
     }
 
-    private void steer(KeyEvent key) {
+    private void handleKey(KeyEvent key) {
         if (!isVisible()) {
             return;
         }

@@ -24,18 +24,18 @@ final class Completions {
     /** A word, what stands beside it in the list, and the text that it inserts. */
     record Completion(String word, String detail, String insert) {}
 
-    private static final int MOST = 60;
+    private static final int MAX_SHOWN = 60;
 
     private Completions() {}
 
-    static List<Completion> at(CaretContext context, @Nullable ShownPlan result) {
+    static List<Completion> at(CaretContext context, @Nullable ShownPlan shownPlan) {
         String typed = context.word().toLowerCase(Locale.ROOT);
         String key = context.key();
-        return (key == null ? keys(context, result) : values(context, key, result))
+        return (key == null ? keys(context, shownPlan) : values(context, key, shownPlan))
                 .filter(each -> each.word.toLowerCase(Locale.ROOT).contains(typed))
                 .sorted(Comparator.comparing(
                         each -> !each.word.toLowerCase(Locale.ROOT).startsWith(typed)))
-                .limit(MOST)
+                .limit(MAX_SHOWN)
                 .toList();
     }
 
@@ -43,10 +43,10 @@ final class Completions {
         return key.contains("label_selector") || key.endsWith("labels") || key.equals("hard") || key.equals("soft");
     }
 
-    private static Stream<Completion> keys(CaretContext context, @Nullable ShownPlan result) {
+    private static Stream<Completion> keys(CaretContext context, @Nullable ShownPlan shownPlan) {
         String parent = context.parent();
         if (holdsLabels(parent)) {
-            return Stream.ofNullable(result)
+            return Stream.ofNullable(shownPlan)
                     .map(ShownPlan::catalog)
                     .flatMap(catalog -> catalog.keys().stream()
                             .map(key -> new Completion(
@@ -61,29 +61,29 @@ final class Completions {
         if (parent.equals("ignore")) {
             return words(RuleId.ids());
         }
-        Collection<String> resources = result == null
+        Collection<String> resources = shownPlan == null
                 ? List.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY)
-                : result.resourceNames();
+                : shownPlan.resourceNames();
         Collection<String> keys =
                 ScenarioSchema.named(parent).anyMatch(SchemaKey::holdsResources) ? resources : schemaKeys(context);
         return keys.stream().map(key -> new Completion(key, "", key + ": "));
     }
 
-    private static Stream<Completion> values(CaretContext context, String key, @Nullable ShownPlan result) {
-        if (result != null
+    private static Stream<Completion> values(CaretContext context, String key, @Nullable ShownPlan shownPlan) {
+        if (shownPlan != null
                 && (holdsLabels(context.parent()) || key.equals("accelerator_type") || key.equals("topology"))) {
             String labelOfOption = key.equals("topology") ? Labels.TOPOLOGY : Labels.ACCELERATOR_TYPE;
             String label = holdsLabels(context.parent()) ? key : labelOfOption;
-            return result.catalog().values(label).entrySet().stream()
+            return shownPlan.catalog().values(label).entrySet().stream()
                     .map(value -> new Completion(value.getKey(), NodeCatalog.phrase(value.getValue()), value.getKey()));
         }
         return words(
                 switch (key) {
                     case "kind" -> context.parent().equals("workloads") ? WorkloadKinds.IDS : List.<String>of();
                     case "type" ->
-                        result == null
+                        shownPlan == null
                                 ? List.<String>of()
-                                : Lists.map(result.cluster().types(), NodeType::name);
+                                : Lists.map(shownPlan.cluster().types(), NodeType::name);
                     default ->
                         ScenarioSchema.named(key)
                                 .flatMap(found -> found.choices().stream())

@@ -8,8 +8,8 @@ import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.documents.UnsavedChangesGuard;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.Ui;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,11 +41,11 @@ public final class Editor extends BorderPane {
     private final CompletionList completions;
     private final FindBar findBar;
     private final StackPane body;
-    private final Node tooLong;
+    private final Node linesTooLongNotice;
     /** What the area holds, without asking it to join its lines. */
-    private String shown = "";
+    private String areaText = "";
 
-    private boolean mirroring;
+    private boolean copyingFromDocument;
 
     Editor(
             PlanContext context,
@@ -62,79 +62,79 @@ public final class Editor extends BorderPane {
         completions = new CompletionList(area, document, context.planner());
         findBar = new FindBar(area, document);
         body = new StackPane(new VirtualizedScrollPane<>(area), completions);
-        tooLong = Ui.empty(
+        linesTooLongNotice = Controls.emptyState(
                 Feather.FILE_TEXT,
                 "This file is planned, but its lines are too long to edit here.",
-                Ui.button(
+                Controls.button(
                         "Break JSON into lines",
                         null,
                         () -> document.text()
-                                .set(MinifiedJsonFormatter.broken(
+                                .set(MinifiedJsonFormatter.breakIntoLines(
                                         document.text().get()))));
         area.setEditable(!document.isReadOnly());
         area.setAccessibleText(document.name().get());
-        area.plainTextChanges().subscribe(this::typed);
+        area.plainTextChanges().subscribe(this::copyToDocument);
         area.addEventFilter(KeyEvent.KEY_PRESSED, this::indent);
         area.addEventFilter(KeyEvent.ANY, this::passOnAltKeys);
         area.caretPositionProperty().addListener((property, before, after) -> followCaret());
-        document.text().addListener((Observable changed) -> mirror());
+        document.text().addListener((Observable changed) -> copyFromDocument());
         setTop(new VBox(diskBanner(), findBar));
-        mirror();
+        copyFromDocument();
         area.moveTo(0);
         area.showParagraphAtTop(0);
         area.getUndoManager().forgetHistory();
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 () -> {
                     decorations.show(
                             ProblemsByLine.of(document.id(), context.planner()),
                             context.planner()
                                     .current()
-                                    .filter(result -> document.isPython()
+                                    .filter(shownPlan -> document.isPython()
                                             && context.planner().refusal().get() == null)
-                                    .map(result -> CallOutcomeHint.in(document.id(), result))
+                                    .map(shownPlan -> CallOutcomeHint.in(document.id(), shownPlan))
                                     .orElse(Map.of()));
                     followCaret();
                 },
-                context.planner().result(),
+                context.planner().shownPlan(),
                 context.planner().refusal());
     }
 
     private Node diskBanner() {
-        Node banner = Ui.styled(
-                Ui.row(
-                        Ui.growing(Ui.wrapped("The file has changed on disk.")),
-                        Ui.spacer(),
-                        Ui.button("Load it", null, () -> unsavedChanges.resolve(document, true)),
-                        Ui.button("Keep mine", null, () -> unsavedChanges.resolve(document, false))),
+        Node banner = Controls.styled(
+                Controls.row(
+                        Controls.growing(Controls.wrappingLabel("The file has changed on disk.")),
+                        Controls.spacer(),
+                        Controls.button("Load it", null, () -> unsavedChanges.resolveDiskChange(document, true)),
+                        Controls.button("Keep mine", null, () -> unsavedChanges.resolveDiskChange(document, false))),
                 "banner");
         banner.visibleProperty().bind(document.changedOnDisk());
         banner.managedProperty().bind(document.changedOnDisk());
         return banner;
     }
 
-    private void typed(PlainTextChange change) {
-        shown = shown.substring(0, change.getPosition())
+    private void copyToDocument(PlainTextChange change) {
+        areaText = areaText.substring(0, change.getPosition())
                 + change.getInserted()
-                + shown.substring(change.getRemovalEnd());
-        if (!mirroring) {
-            document.text().set(shown);
+                + areaText.substring(change.getRemovalEnd());
+        if (!copyingFromDocument) {
+            document.text().set(areaText);
         }
     }
 
-    private void mirror() {
+    private void copyFromDocument() {
         String text = document.text().get();
-        if (text.equals(shown) && getCenter() != null) {
+        if (text.equals(areaText) && getCenter() != null) {
             return;
         }
-        boolean editable = !MinifiedJsonFormatter.has(text);
-        setCenter(editable ? body : tooLong);
+        boolean editable = !MinifiedJsonFormatter.hasOverlongLine(text);
+        setCenter(editable ? body : linesTooLongNotice);
         if (!editable) {
             return;
         }
-        TextEdit edit = TextEdit.between(document.id(), shown, text);
-        boolean first = shown.isEmpty();
-        mirroring = true;
+        TextEdit edit = TextEdit.between(document.id(), areaText, text);
+        boolean first = areaText.isEmpty();
+        copyingFromDocument = true;
         area.getUndoManager().preventMerge();
         area.replaceText(edit.start(), edit.end(), edit.replacement());
         area.getUndoManager().preventMerge();
@@ -142,17 +142,17 @@ public final class Editor extends BorderPane {
             area.moveTo(0);
             area.getUndoManager().forgetHistory();
         }
-        mirroring = false;
+        copyingFromDocument = false;
     }
 
     /** The text area swallows Alt with a letter, a digit or Enter, which are the window's. On a Mac, Alt types brackets. */
     private void passOnAltKeys(KeyEvent key) {
-        boolean windows = key.getCode() == KeyCode.ENTER
-                || (!Ui.IS_MAC
+        boolean isWindowKey = key.getCode() == KeyCode.ENTER
+                || (!Controls.IS_MAC
                         && (key.getCode().isLetterKey()
                                 || key.getCode().isDigitKey()
                                 || key.getEventType().equals(KeyEvent.KEY_TYPED)));
-        if (key.isAltDown() && !key.isControlDown() && windows && !key.isConsumed()) {
+        if (key.isAltDown() && !key.isControlDown() && isWindowKey && !key.isConsumed()) {
             fireEvent(key.copyFor(this, this));
             key.consume();
         }
@@ -199,10 +199,10 @@ public final class Editor extends BorderPane {
 
     private void changeLines(UnaryOperator<String> change) {
         IndexRange range = area.getSelection();
-        int start = shown.lastIndexOf('\n', range.getStart() - 1) + 1;
-        int lineEnd = shown.indexOf('\n', Math.max(range.getStart(), range.getEnd() - 1));
-        int end = lineEnd < 0 ? shown.length() : lineEnd;
-        String shifted = change.apply(shown.substring(start, end));
+        int start = areaText.lastIndexOf('\n', range.getStart() - 1) + 1;
+        int lineEnd = areaText.indexOf('\n', Math.max(range.getStart(), range.getEnd() - 1));
+        int end = lineEnd < 0 ? areaText.length() : lineEnd;
+        String shifted = change.apply(areaText.substring(start, end));
         area.replaceText(start, end, shifted);
         if (range.getLength() > 0) {
             area.selectRange(start, start + shifted.length());
@@ -211,42 +211,43 @@ public final class Editor extends BorderPane {
 
     private void followCaret() {
         if (!area.isFocused()
-                || mirroring
+                || copyingFromDocument
                 || context.planner().busy().get()
                 || context.planner().refusal().get() != null) {
             return;
         }
         context.planner()
                 .current()
-                .map(result -> CaretFocus.at(result, document.id(), area.getCaretPosition()))
+                .map(shownPlan -> WorkloadAtCaret.at(shownPlan, document.id(), area.getCaretPosition()))
                 .ifPresent(focus -> {
                     if (focus.workload() != null) {
-                        context.selection().pickWorkload(focus.workload().name());
+                        context.selection().selectWorkload(focus.workload().name());
                     }
                     if (!Objects.equals(
-                            focus.selector(), context.selection().lit().get())) {
-                        context.selection().lit().set(focus.selector());
+                            focus.selector(),
+                            context.selection().highlightedSelector().get())) {
+                        context.selection().highlightedSelector().set(focus.selector());
                     }
                 });
     }
 
-    private void offerFixes(Problem mark) {
-        if (mark.finding() == null) {
-            dialogs.ask("This text has no plan", mark.summary().advice());
+    private void offerFixes(Problem problem) {
+        if (problem.finding() == null) {
+            dialogs.ask("This text has no plan", problem.summary().advice());
         } else {
-            fixChooser.show(mark.finding());
+            fixChooser.show(problem.finding());
         }
     }
 
     /** The finding on the caret's line, if the editor has the focus. */
     public Optional<Finding> findingAtCaret() {
-        return decorations.marks().on(area.getCurrentParagraph()).stream()
-                .filter(mark -> area.isFocused())
-                .flatMap(mark -> Stream.ofNullable(mark.finding()))
+        return decorations.problems().on(area.getCurrentParagraph()).stream()
+                .filter(problem -> area.isFocused())
+                .flatMap(problem -> Stream.ofNullable(problem.finding()))
                 .findFirst();
     }
 
-    void jumpTo(OpenDocuments.Jump jump) {
+    void jumpTo(OpenDocuments.JumpRequest jump) {
         int line = Math.min(jump.location.line(), area.getParagraphs().size()) - 1;
         if (jump.takesFocus) {
             area.requestFocus();

@@ -4,7 +4,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Severity;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.planning.Problem;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -30,33 +30,33 @@ import org.jspecify.annotations.Nullable;
 /** An editor's colours, squiggles and gutter. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
 final class EditorDecorations {
     /** All that a line's colours follow from. A paragraph is replaced when it changes, so it is compared by identity first. */
-    private record Styled(Object paragraph, List<List<Object>> marks, int columns) {}
+    private record LineStyleKey(Object paragraph, List<List<Object>> marks, int columns) {}
 
     /** Sideways, the colours are extended in steps, so that scrolling seldom makes a line anew. */
     private static final int COLUMN_STEP = 32;
 
     private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-result");
     private static final double COLUMN_WIDTH = 7.5;
-    private static final double RESULT_WIDTH = 900;
-    private static final double RESULT_HEIGHT = 18;
+    private static final double HINT_WIDTH = 900;
+    private static final double HINT_HEIGHT = 18;
 
     private static final int MARGIN_LINES = 10;
-    private static final double LEAST_LINE_HEIGHT = 14;
-    private static final double LEAST_COLUMN_WIDTH = 7;
+    private static final double MIN_LINE_HEIGHT = 14;
+    private static final double MIN_COLUMN_WIDTH = 7;
 
     private final CodeArea area;
-    private final ObjectProperty<ProblemsByLine> marks = new SimpleObjectProperty<>(ProblemsByLine.NONE);
-    private final ObjectProperty<Map<Integer, CallOutcomeHint>> results = new SimpleObjectProperty<>(Map.of());
+    private final ObjectProperty<ProblemsByLine> problems = new SimpleObjectProperty<>(ProblemsByLine.NONE);
+    private final ObjectProperty<Map<Integer, CallOutcomeHint>> callHints = new SimpleObjectProperty<>(Map.of());
     private final Document document;
-    private Map<Integer, Styled> styled = Map.of();
-    private boolean queued;
+    private Map<Integer, LineStyleKey> styled = Map.of();
+    private boolean restyleQueued;
 
     EditorDecorations(CodeArea area, Document document, Consumer<Problem> onGutterClick) {
         this.area = area;
         this.document = document;
         IntFunction<Node> numbers = LineNumberFactory.get(area, digits -> "%" + Math.max(2, digits) + "s", null, null);
-        area.setParagraphGraphicFactory(line ->
-                withResult(line, Ui.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter")));
+        area.setParagraphGraphicFactory(line -> withCallHint(
+                line, Controls.styled(new HBox(numbers.apply(line), gutterMark(line, onGutterClick)), "gutter")));
         area.estimatedScrollYProperty().addListener((property, before, after) -> restyleSoon());
         area.estimatedScrollXProperty().addListener((property, before, after) -> restyleSoon());
         area.widthProperty().addListener((property, before, after) -> restyleSoon());
@@ -68,102 +68,102 @@ final class EditorDecorations {
             Optional.ofNullable(before).ifPresent(scene -> scene.removePreLayoutPulseListener(beforeFrame));
             Optional.ofNullable(after).ifPresent(scene -> scene.addPreLayoutPulseListener(beforeFrame));
         });
-        new FindingTip(area, marks::get).install();
+        new ProblemTooltip(area, problems::get).install();
     }
 
-    ProblemsByLine marks() {
-        return marks.get();
+    ProblemsByLine problems() {
+        return problems.get();
     }
 
     void show(ProblemsByLine found, Map<Integer, CallOutcomeHint> byLine) {
-        marks.set(found);
-        results.set(byLine);
+        problems.set(found);
+        callHints.set(byLine);
         restyleSoon();
     }
 
     /** A call's result stands in room that its line leaves above it, where a narrow editor still shows it. */
-    private Node withResult(int line, HBox gutter) {
+    private Node withCallHint(int line, HBox gutter) {
         if (!document.isPython()) {
             return gutter;
         }
-        Label label = Ui.label("", "call-result");
+        Label label = Controls.label("", "call-result");
         label.setManaged(false);
         label.setMouseTransparent(true);
-        ObjectBinding<@Nullable CallOutcomeHint> own =
-                Bindings.createObjectBinding(() -> results.get().get(line), results);
-        label.setUserData(own);
-        own.subscribe(result -> {
-            gutter.pseudoClassStateChanged(WITH_RESULT, result != null);
-            label.setText(result == null ? "" : result.text());
-            label.setGraphic(result == null ? null : Ui.icon(result.status()));
-            String code = result == null || line >= area.getParagraphs().size() ? "" : area.getText(line);
+        ObjectBinding<@Nullable CallOutcomeHint> hintBinding =
+                Bindings.createObjectBinding(() -> callHints.get().get(line), callHints);
+        label.setUserData(hintBinding);
+        hintBinding.subscribe(hint -> {
+            gutter.pseudoClassStateChanged(WITH_RESULT, hint != null);
+            label.setText(hint == null ? "" : hint.text());
+            label.setGraphic(hint == null ? null : Controls.icon(hint.status()));
+            String code = hint == null || line >= area.getParagraphs().size() ? "" : area.getText(line);
             label.layoutXProperty()
                     .bind(gutter.widthProperty()
                             .add((code.length() - code.stripLeading().length()) * COLUMN_WIDTH));
         });
-        label.resize(RESULT_WIDTH, RESULT_HEIGHT);
+        label.resize(HINT_WIDTH, HINT_HEIGHT);
         gutter.getChildren().add(label);
         return gutter;
     }
 
     private Node gutterMark(int line, Consumer<Problem> onClick) {
-        Label mark = Ui.label("", "gutter-mark");
+        Label mark = Controls.label("", "gutter-mark");
         ObjectBinding<@Nullable Severity> worst = Bindings.createObjectBinding(
-                () -> marks.get().on(line).stream()
+                () -> problems.get().on(line).stream()
                         .findFirst()
                         .map(Problem::severity)
                         .orElse(null),
-                marks);
+                problems);
         // A listener, so that a new plan with the same mark keeps its icon. The label holds the binding, which listens
         // weakly.
         mark.setUserData(worst);
-        worst.subscribe(severity -> mark.setGraphic(severity == null ? null : Ui.icon(severity)));
-        mark.setOnMousePressed(press -> marks.get().on(line).stream()
+        worst.subscribe(severity -> mark.setGraphic(severity == null ? null : Controls.icon(severity)));
+        mark.setOnMousePressed(press -> problems.get().on(line).stream()
                 .findFirst()
                 .ifPresent(found -> Platform.runLater(() -> onClick.accept(found))));
         return mark;
     }
 
     private void restyleSoon() {
-        if (!queued) {
-            queued = true;
+        if (!restyleQueued) {
+            restyleQueued = true;
             Platform.runLater(this::restyle);
         }
     }
 
     private void restyle() {
-        if (!queued) {
+        if (!restyleQueued) {
             return;
         }
-        queued = false;
+        restyleQueued = false;
         int lines = area.getParagraphs().size();
         double total = area.totalHeightEstimateProperty().getOrElse(0.0);
         int first = total <= 0 ? 0 : (int) (area.estimatedScrollYProperty().getOrElse(0.0) / total * lines);
-        int columns = ((int) ((area.estimatedScrollXProperty().getOrElse(0.0) + area.getWidth()) / LEAST_COLUMN_WIDTH)
+        int columns = ((int) ((area.estimatedScrollXProperty().getOrElse(0.0) + area.getWidth()) / MIN_COLUMN_WIDTH)
                                 / COLUMN_STEP
                         + 1)
                 * COLUMN_STEP;
-        Map<Integer, Styled> before = styled;
+        Map<Integer, LineStyleKey> before = styled;
         styled = new HashMap<>();
         for (int line = Math.max(0, first - MARGIN_LINES);
-                line < Math.min(lines, first + area.getHeight() / LEAST_LINE_HEIGHT + MARGIN_LINES);
+                line < Math.min(lines, first + area.getHeight() / MIN_LINE_HEIGHT + MARGIN_LINES);
                 line++) {
-            List<String> room = results.get().containsKey(line) ? List.of("with-result") : List.of();
+            List<String> room = callHints.get().containsKey(line) ? List.of("with-result") : List.of();
             if (!room.equals(List.copyOf(area.getParagraph(line).getParagraphStyle()))) {
                 area.setParagraphStyle(line, room);
             }
-            List<List<Object>> looks = Lists.map(marks.get().on(line), ProblemsByLine::look);
+            List<List<Object>> appearanceKeys = Lists.map(problems.get().on(line), ProblemsByLine::appearanceKey);
             if (area.getParagraphLength(line) > 0
-                    && !new Styled(area.getParagraph(line), looks, columns).equals(before.get(line))) {
+                    && !new LineStyleKey(area.getParagraph(line), appearanceKeys, columns).equals(before.get(line))) {
                 colour(line, columns);
             }
-            styled.put(line, new Styled(area.getParagraph(line), looks, columns));
+            styled.put(line, new LineStyleKey(area.getParagraph(line), appearanceKeys, columns));
         }
     }
 
     private void colour(int line, int columns) {
         StyleSpansBuilder<Collection<String>> builder = new StyleSpansBuilder<>();
-        Highlighter.spans(area.getText(line), marks.get().on(line), document.isPython(), columns)
+        SyntaxHighlighter.spans(area.getText(line), problems.get().on(line), document.isPython(), columns)
                 .forEach(span -> builder.add(span.classes(), span.length()));
         StyleSpans<Collection<String>> spans = builder.create();
         if (!spans.equals(area.getStyleSpans(line))) {

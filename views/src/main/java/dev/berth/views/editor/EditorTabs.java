@@ -5,8 +5,8 @@ import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.documents.UnsavedChangesGuard;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.Ui;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ public final class EditorTabs extends StackPane {
     private final UnsavedChangesGuard unsavedChanges;
     private final Dialogs dialogs;
     private final FixChooser fixChooser;
-    private final TabPane pane = Ui.styled(new TabPane(), "editor-tabs");
+    private final TabPane pane = Controls.styled(new TabPane(), "editor-tabs");
     private final Map<Document, Tab> tabs = new HashMap<>();
     private final Node empty;
     private boolean syncing;
@@ -44,7 +44,7 @@ public final class EditorTabs extends StackPane {
         this.unsavedChanges = unsavedChanges;
         this.dialogs = dialogs;
         this.fixChooser = fixChooser;
-        empty = Ui.empty(
+        empty = Controls.emptyState(
                 Feather.FILE_PLUS,
                 "Open a KubeRay manifest, a Serve config, a Python program or a scenario, or drop one here.",
                 firstSteps);
@@ -52,7 +52,7 @@ public final class EditorTabs extends StackPane {
         pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
         getChildren().addAll(pane, empty);
         setMinWidth(0);
-        documents.documents().addListener((InvalidationListener) changed -> sync());
+        documents.all().addListener((InvalidationListener) changed -> sync());
         documents.active().addListener((property, before, after) -> sync());
         pane.getSelectionModel().selectedItemProperty().addListener((property, before, tab) -> {
             if (!syncing && tab != null) {
@@ -69,7 +69,7 @@ public final class EditorTabs extends StackPane {
 
     private void sync() {
         syncing = true;
-        List<Document> open = documents.documents();
+        List<Document> open = documents.all();
         tabs.keySet().retainAll(open);
         pane.getTabs().retainAll(tabs.values());
         open.stream().filter(document -> !tabs.containsKey(document)).forEach(this::add);
@@ -96,7 +96,7 @@ public final class EditorTabs extends StackPane {
         Tooltip name = new Tooltip();
         name.textProperty().bind(document.name());
         tab.setTooltip(name);
-        tab.setGraphic(Ui.icon(document.isReadOnly() ? Feather.LOCK : Feather.FILE_TEXT));
+        tab.setGraphic(Controls.icon(document.isReadOnly() ? Feather.LOCK : Feather.FILE_TEXT));
         tab.setOnCloseRequest(request -> {
             request.consume();
             unsavedChanges.close(document);

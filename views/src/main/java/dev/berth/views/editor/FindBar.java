@@ -1,7 +1,7 @@
 package dev.berth.views.editor;
 
 import dev.berth.views.state.documents.Document;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -20,27 +20,27 @@ import org.kordamp.ikonli.feather.Feather;
 final class FindBar extends VBox {
     private final CodeArea area;
     private final Document document;
-    private final TextField words = Ui.id("find", new TextField());
-    private final Label count = Ui.label("", "muted");
-    private final TextField replacement = Ui.id("replace", new TextField());
-    private final HBox replaceRow = Ui.styled(
-            Ui.row(
-                    Ui.growing(replacement),
-                    Ui.button("Replace", null, this::replace, "quiet"),
-                    Ui.id("replace-all", Ui.button("All", null, this::replaceAll, "quiet"))),
+    private final TextField searchField = Controls.withId("find", new TextField());
+    private final Label count = Controls.label("", "muted");
+    private final TextField replacement = Controls.withId("replace", new TextField());
+    private final HBox replaceRow = Controls.styled(
+            Controls.row(
+                    Controls.growing(replacement),
+                    Controls.button("Replace", null, this::replace, "quiet"),
+                    Controls.withId("replace-all", Controls.button("All", null, this::replaceAll, "quiet"))),
             "bar");
 
     FindBar(CodeArea area, Document document) {
         this.area = area;
         this.document = document;
-        Ui.named("Find", words).setPromptText("Find");
-        words.textProperty().addListener((property, before, after) -> go(0));
-        words.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+        Controls.withAccessibleName("Find", searchField).setPromptText("Find");
+        searchField.textProperty().addListener((property, before, after) -> selectMatch(0));
+        searchField.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ENTER) {
-                go(key.isShiftDown() ? -1 : 1);
+                selectMatch(key.isShiftDown() ? -1 : 1);
             }
         });
-        Ui.named("Replace with", replacement).setPromptText("Replace with");
+        Controls.withAccessibleName("Replace with", replacement).setPromptText("Replace with");
         replacement.setOnAction(event -> replace());
         addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ESCAPE) {
@@ -48,64 +48,64 @@ final class FindBar extends VBox {
                 close();
             }
         });
-        HBox findRow = Ui.row(
-                Ui.growing(words),
+        HBox findRow = Controls.row(
+                Controls.growing(searchField),
                 count,
-                Ui.iconButton(Feather.ARROW_UP, "Previous", () -> go(-1)),
-                Ui.iconButton(Feather.ARROW_DOWN, "Next", () -> go(1)),
-                Ui.iconButton(Feather.X, "Close", this::close));
-        getChildren().addAll(Ui.styled(findRow, "bar"), replaceRow);
-        Ui.show(this, false);
+                Controls.iconButton(Feather.ARROW_UP, "Previous", () -> selectMatch(-1)),
+                Controls.iconButton(Feather.ARROW_DOWN, "Next", () -> selectMatch(1)),
+                Controls.iconButton(Feather.X, "Close", this::close));
+        getChildren().addAll(Controls.styled(findRow, "bar"), replaceRow);
+        Controls.setShown(this, false);
     }
 
     void open(boolean replacing) {
-        Ui.show(this, true);
-        Ui.show(replaceRow, replacing && area.isEditable());
-        words.requestFocus();
-        words.selectAll();
+        Controls.setShown(this, true);
+        Controls.setShown(replaceRow, replacing && area.isEditable());
+        searchField.requestFocus();
+        searchField.selectAll();
     }
 
     private void close() {
-        Ui.show(this, false);
+        Controls.setShown(this, false);
         area.requestFocus();
     }
 
     private Matcher matcher(String text) {
-        return Pattern.compile(words.getText(), Pattern.LITERAL | Pattern.CASE_INSENSITIVE)
+        return Pattern.compile(searchField.getText(), Pattern.LITERAL | Pattern.CASE_INSENSITIVE)
                 .matcher(text);
     }
 
     /** Replaces the match that is selected, and goes to the next. */
     private void replace() {
-        if (!words.getText().isEmpty() && matcher(area.getSelectedText()).matches()) {
+        if (!searchField.getText().isEmpty() && matcher(area.getSelectedText()).matches()) {
             area.replaceSelection(replacement.getText());
         }
-        go(0);
+        selectMatch(0);
     }
 
     /** Through the document, so that one undo takes all back. */
     private void replaceAll() {
-        if (!words.getText().isEmpty()) {
+        if (!searchField.getText().isEmpty()) {
             String text = document.text().get();
             count.setText(matcher(text).results().count() + " replaced");
             document.text().set(matcher(text).replaceAll(Matcher.quoteReplacement(replacement.getText())));
         }
     }
 
-    private void go(int direction) {
-        List<Integer> starts = words.getText().isEmpty()
+    private void selectMatch(int direction) {
+        List<Integer> starts = searchField.getText().isEmpty()
                 ? List.of()
                 : matcher(document.text().get())
                         .results()
                         .map(MatchResult::start)
                         .toList();
-        count.setText(words.getText().isEmpty() ? "" : "none");
+        count.setText(searchField.getText().isEmpty() ? "" : "none");
         if (starts.isEmpty()) {
             return;
         }
         int found = Collections.binarySearch(starts, area.getSelection().getStart());
         int at = Math.floorMod(found >= 0 ? found + direction : -found - 1 + Math.min(0, direction), starts.size());
-        area.selectRange(starts.get(at), starts.get(at) + words.getText().length());
+        area.selectRange(starts.get(at), starts.get(at) + searchField.getText().length());
         area.requestFollowCaret();
         count.setText((at + 1) + " of " + starts.size());
     }

@@ -5,15 +5,15 @@ import java.util.Deque;
 
 /** Minified JSON is one line, which no editor control lays out in good time. */
 final class MinifiedJsonFormatter {
-    private static final int LONGEST = 20_000;
+    private static final int MAX_LINE_LENGTH = 20_000;
     private static final int DEEPEST_BREAK = 3;
 
     private MinifiedJsonFormatter() {}
 
-    static boolean has(String text) {
+    static boolean hasOverlongLine(String text) {
         for (int start = 0; start < text.length(); ) {
             int end = text.indexOf('\n', start);
-            if ((end < 0 ? text.length() : end) - start > LONGEST) {
+            if ((end < 0 ? text.length() : end) - start > MAX_LINE_LENGTH) {
                 return true;
             }
             start = end < 0 ? text.length() : end + 1;
@@ -22,7 +22,7 @@ final class MinifiedJsonFormatter {
     }
 
     /** JSON with a line for each node, type and workload. Only white space changes; other text comes back as it is. */
-    static String broken(String text) {
+    static String breakIntoLines(String text) {
         if (!text.stripLeading().startsWith("{")) {
             return text;
         }

@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 record ProblemsByLine(Map<Integer, List<Problem>> byLine) {
     static final ProblemsByLine NONE = new ProblemsByLine(Map.of());
 
-    static ProblemsByLine of(String file, BackgroundPlanner planning) {
-        return new ProblemsByLine(planning.problems().stream()
+    static ProblemsByLine of(String file, BackgroundPlanner planner) {
+        return new ProblemsByLine(planner.problems().stream()
                 .filter(problem -> problem.location().file().equals(file))
                 .collect(Collectors.groupingBy(problem -> problem.location().line() - 1)));
     }
@@ -23,7 +23,7 @@ record ProblemsByLine(Map<Integer, List<Problem>> byLine) {
     }
 
     /** What of a problem is drawn. */
-    static List<Object> look(Problem problem) {
+    static List<Object> appearanceKey(Problem problem) {
         Location at = problem.location();
         return List.of(problem.severity(), at.column(), at.end() - at.start());
     }

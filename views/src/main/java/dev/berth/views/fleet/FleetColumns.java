@@ -9,22 +9,22 @@ import java.util.List;
 import javafx.geometry.Rectangle2D;
 
 /** Where the sections of a fleet go at one zoom: in as many columns as make the page shortest. */
-record FleetColumns(List<Block> blocks, List<Rectangle2D> places, double height) {
+record FleetColumns(List<SectionBlock> blocks, List<Rectangle2D> places, double height) {
     /** A section's runs, placed from its own corner. */
-    record Block(FleetModel.Section section, List<Rectangle2D> runs, double width, double height) {}
+    record SectionBlock(FleetModel.Section section, List<Rectangle2D> runs, double width, double height) {}
 
     static final double HEADING = 22;
 
     private static final double GAP = 22;
-    private static final int MOST_COLUMNS = 5;
+    private static final int MAX_COLUMNS = 5;
 
     static FleetColumns of(List<FleetModel.Section> sections, TileZoom zoom, double width) {
         double room = Math.floor(Math.max(zoom.width() + 2 * zoom.inset(), width / zoom.scale() - 2 * Drawing.MARGIN));
         FleetColumns best = flowed(Lists.map(sections, section -> block(section, zoom, room)), zoom, room, 1, 0);
-        for (int columns = 2; columns <= MOST_COLUMNS; columns++) {
+        for (int columns = 2; columns <= MAX_COLUMNS; columns++) {
             double column = Math.floor((room + GAP) / columns - GAP);
             if (column >= Math.max(180, 2 * zoom.width() + 30)) {
-                List<Block> blocks = Lists.map(sections, section -> block(section, zoom, column));
+                List<SectionBlock> blocks = Lists.map(sections, section -> block(section, zoom, column));
                 double share = flowed(blocks, zoom, column, 1, 0).height / columns;
                 for (FleetColumns page :
                         List.of(flowed(blocks, zoom, room, 1, 0), flowed(blocks, zoom, column, columns, share))) {
@@ -36,16 +36,17 @@ record FleetColumns(List<Block> blocks, List<Rectangle2D> places, double height)
     }
 
     /** In order, down one column until it has its {@code share} of the height, and then down the next. */
-    private static FleetColumns flowed(List<Block> blocks, TileZoom zoom, double width, int columns, double share) {
+    private static FleetColumns flowed(
+            List<SectionBlock> blocks, TileZoom zoom, double width, int columns, double share) {
         List<Rectangle2D> places = new ArrayList<>();
         int column = 0;
-        RowPacker shelves = column(zoom, width, 0);
+        RowPacker packer = column(zoom, width, 0);
         double height = 0;
-        for (Block block : blocks) {
-            Rectangle2D place = shelves.place(block.width, block.height);
+        for (SectionBlock block : blocks) {
+            Rectangle2D place = packer.place(block.width, block.height);
             if (column < columns - 1 && place.getMinY() > 0 && place.getMinY() + block.height / 2 > share) {
-                shelves = column(zoom, width, ++column);
-                place = shelves.place(block.width, block.height);
+                packer = column(zoom, width, ++column);
+                place = packer.place(block.width, block.height);
             }
             places.add(place);
             height = Math.max(height, place.getMaxY());
@@ -54,19 +55,19 @@ record FleetColumns(List<Block> blocks, List<Rectangle2D> places, double height)
     }
 
     private static RowPacker column(TileZoom zoom, double width, int index) {
-        return new RowPacker(Drawing.MARGIN + index * (width + GAP), 0, width, GAP, zoom.isNamed() ? 5 : 3);
+        return new RowPacker(Drawing.MARGIN + index * (width + GAP), 0, width, GAP, zoom.showsName() ? 5 : 3);
     }
 
-    private static Block block(FleetModel.Section section, TileZoom zoom, double most) {
+    private static SectionBlock block(FleetModel.Section section, TileZoom zoom, double maxWidth) {
         double gap = zoom.gap();
         double tall = zoom.height(section.resources());
-        RowPacker rows = new RowPacker(0, HEADING, most, gap, gap);
+        RowPacker rows = new RowPacker(0, HEADING, maxWidth, gap, gap);
         List<Rectangle2D> runs = Lists.map(section.runs(), run -> {
             if (run.slice() == null) {
                 return rows.place(zoom.width(), tall);
             }
-            int hosts = run.cards().size();
-            int fit = Math.max(1, (int) ((most - 2 * zoom.inset() + gap) / (zoom.width() + gap)));
+            int hosts = run.nodes().size();
+            int fit = Math.max(1, (int) ((maxWidth - 2 * zoom.inset() + gap) / (zoom.width() + gap)));
             // A slice that needs several rows gets a round number of hosts in each.
             int roundedFit = hosts > 64 && fit >= 8 ? fit - fit % 8 : Integer.highestOneBit(fit);
             int columns = hosts <= fit ? hosts : roundedFit;
@@ -74,9 +75,9 @@ record FleetColumns(List<Block> blocks, List<Rectangle2D> places, double height)
                     columns * (zoom.width() + gap) - gap + 2 * zoom.inset(),
                     Math.ceil((double) hosts / columns) * (tall + gap) - gap + 2 * zoom.inset() + zoom.frameTitle());
         });
-        double heading = Math.min(most, CanvasPen.headingWidth(section.name(), section.detail()));
+        double heading = Math.min(maxWidth, CanvasPen.headingWidth(section.name(), section.detail()));
         // Long sections of small tiles take their whole column, so that those beside them line up.
-        boolean fills = !zoom.isNamed() && runs.get(runs.size() - 1).getMinY() > HEADING;
-        return new Block(section, runs, fills ? most : Math.max(heading, rows.widest()), rows.bottom());
+        boolean fills = !zoom.showsName() && runs.get(runs.size() - 1).getMinY() > HEADING;
+        return new SectionBlock(section, runs, fills ? maxWidth : Math.max(heading, rows.widest()), rows.bottom());
     }
 }

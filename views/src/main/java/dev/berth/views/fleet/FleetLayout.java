@@ -5,9 +5,9 @@ import dev.berth.engine.wording.Words;
 import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.HeatScale;
-import dev.berth.views.picture.PickableRegion;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.SelectableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.selection.Selection;
@@ -24,53 +24,52 @@ public final class FleetLayout implements Drawing {
     record Heading(FleetModel.Section section, Rectangle2D box) {}
 
     /** The frame around a slice; {@code split} names a workload on it that is split across slices. */
-    public record Frame(
+    public record SliceFrame(
             String slice, String shape, @Nullable String split, List<NodeSummary> hosts, Rectangle2D box)
-            implements PickableRegion {
+            implements SelectableRegion {
         @Override
         public String key() {
             return "\0" + slice;
         }
 
         @Override
-        public String text() {
+        public String description() {
             return "slice " + slice + " · " + shape + " · " + FleetModel.tally(hosts)
                     + (split == null ? "" : " · " + split + " is split");
         }
 
         @Override
-        public void pick(Selection selection) {
-            selection.pickSlice(slice);
+        public void select(Selection selection) {
+            selection.selectSlice(slice);
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return picked.node() == null && slice.equals(picked.slice());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return selected.node() == null && slice.equals(selected.slice());
         }
     }
 
     /** A node's place, and what is drawn there. */
-    public record Tile(
-            NodeSummary card, List<ResourceGauge> gauges, HeatScale.@Nullable Reading reading, Rectangle2D box)
-            implements PickableRegion {
+    public record Tile(NodeSummary node, List<ResourceGauge> gauges, HeatScale.@Nullable NodeHeat heat, Rectangle2D box)
+            implements SelectableRegion {
         @Override
         public String key() {
-            return card.node().id();
+            return node.rayNode().id();
         }
 
         @Override
-        public String text() {
-            return card.describe() + (reading == null ? "" : " · " + reading.phrase());
+        public String description() {
+            return node.describe() + (heat == null ? "" : " · " + heat.phrase());
         }
 
         @Override
-        public void pick(Selection selection) {
-            selection.pickNode(card.node());
+        public void select(Selection selection) {
+            selection.selectNode(node.rayNode());
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return key().equals(picked.node()) || card.holds(picked.workload());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return key().equals(selected.node()) || node.holds(selected.workload());
         }
     }
 
@@ -78,9 +77,9 @@ public final class FleetLayout implements Drawing {
     final TileZoom zoom;
     final List<Heading> headings = new ArrayList<>();
 
-    private final List<Frame> frames = new ArrayList<>();
+    private final List<SliceFrame> frames = new ArrayList<>();
     private final List<Tile> tiles = new ArrayList<>();
-    private final List<PickableRegion> spots = new ArrayList<>();
+    private final List<SelectableRegion> regions = new ArrayList<>();
     private final BooleanSupplier marksChanges;
     private final double height;
 
@@ -97,36 +96,36 @@ public final class FleetLayout implements Drawing {
 
     /** The largest step at which everything is in view; where none is, the smallest that can be told apart. */
     static TileZoom fitting(FleetModel model, double width, double height) {
-        int nodes = model.result().cards().size();
+        int nodes = model.shownPlan().nodes().size();
         // A few nodes are worth their names, even if that takes scrolling.
         TileZoom least = new TileZoom(minTileWidth(nodes), 1);
-        return TileZoom.FITS.stream()
+        return TileZoom.AUTO_FIT_STEPS.stream()
                 .filter(zoom -> zoom.width() >= least.width() && (zoom.width() + 3 * MARGIN) * zoom.scale() <= width)
                 // Type much larger than the window's own is for a wall, not for a pane beside the editor.
-                .filter(zoom -> !zoom.isNamed() || zoom.scale() <= Math.max(1.1, width / 700))
+                .filter(zoom -> !zoom.showsName() || zoom.scale() <= Math.max(1.1, width / 700))
                 .filter(zoom -> nodes * zoom.pixels() * zoom.height(1) * zoom.scale() <= width * height)
                 .filter(zoom -> FleetColumns.of(model.sections(), zoom, width).height() * zoom.scale() <= height)
                 .findFirst()
                 .orElse(least);
     }
 
-    private void add(FleetColumns.Block block, Rectangle2D place) {
+    private void add(FleetColumns.SectionBlock block, Rectangle2D place) {
         headings.add(new Heading(
                 block.section(),
                 new Rectangle2D(place.getMinX(), place.getMinY(), place.getWidth(), FleetColumns.HEADING)));
         double tall = zoom.height(block.section().resources());
         int gauges = zoom.gauges(block.section().resources());
         for (int at = 0; at < block.runs().size(); at++) {
-            FleetModel.Run run = block.section().runs().get(at);
+            FleetModel.NodeRun run = block.section().runs().get(at);
             Rectangle2D own = block.runs().get(at);
             Rectangle2D box = new Rectangle2D(
                     place.getMinX() + own.getMinX(), place.getMinY() + own.getMinY(), own.getWidth(), own.getHeight());
             double inset = run.slice() == null ? 0 : zoom.inset();
             double title = run.slice() == null ? 0 : zoom.frameTitle();
             if (run.slice() != null) {
-                Frame frame = new Frame(run.slice(), run.shape(), run.split(), run.cards(), box);
+                SliceFrame frame = new SliceFrame(run.slice(), run.shape(), run.split(), run.nodes(), box);
                 frames.add(frame);
-                spots.add(frame);
+                regions.add(frame);
             }
             RowPacker hosts = new RowPacker(
                     box.getMinX() + inset,
@@ -134,19 +133,19 @@ public final class FleetLayout implements Drawing {
                     box.getWidth() - 2 * inset,
                     zoom.gap(),
                     zoom.gap());
-            for (NodeSummary card : run.cards()) {
+            for (NodeSummary node : run.nodes()) {
                 Tile tile = new Tile(
-                        card,
-                        model.gauges(card, gauges),
-                        model.colouring().reading(card),
+                        node,
+                        model.gauges(node, gauges),
+                        model.colourScheme().heatOf(node),
                         hosts.place(zoom.width(), tall));
                 tiles.add(tile);
-                spots.add(tile);
+                regions.add(tile);
             }
         }
     }
 
-    public List<Frame> frames() {
+    public List<SliceFrame> frames() {
         return frames;
     }
 
@@ -169,8 +168,8 @@ public final class FleetLayout implements Drawing {
     }
 
     @Override
-    public List<PickableRegion> spots() {
-        return spots;
+    public List<SelectableRegion> regions() {
+        return regions;
     }
 
     @Override
@@ -181,7 +180,7 @@ public final class FleetLayout implements Drawing {
 
     @Override
     public void paint(CanvasPen pen) {
-        new FleetPainter(pen, this, marksChanges.getAsBoolean() ? model.changed() : Set.of()).paint();
+        new FleetPainter(pen, this, marksChanges.getAsBoolean() ? model.changedNodeIds() : Set.of()).paint();
     }
 
     private static double minTileWidth(int nodeCount) {

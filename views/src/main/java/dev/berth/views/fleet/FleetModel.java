@@ -2,7 +2,7 @@ package dev.berth.views.fleet;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
@@ -21,53 +21,66 @@ import org.jspecify.annotations.Nullable;
 /**
  * The nodes of a plan in sections, ready to be laid out at any size.
  *
- * @param shown the resource that a tile shows first; empty for what each node is for
- * @param changed the ids of the nodes that are new, or hold other work than in the plan before
- * @param gone how many nodes of the plan before are in this one no more
+ * @param firstResource the resource that a tile shows first; empty for what each node is for
+ * @param changedNodeIds the ids of the nodes that are new, or hold other work than in the plan before
+ * @param goneCount how many nodes of the plan before are in this one no more
  */
 record FleetModel(
-        ShownPlan result, List<Section> sections, Colouring colouring, String shown, Set<String> changed, int gone) {
+        ShownPlan shownPlan,
+        List<Section> sections,
+        ColourScheme colourScheme,
+        String firstResource,
+        Set<String> changedNodeIds,
+        int goneCount) {
     /** The nodes that share a value of the grouping label, with the most resources that one of them has. */
-    record Section(String name, String detail, List<Run> runs, int resources) {}
+    record Section(String name, String detail, List<NodeRun> runs, int resources) {}
 
     /** One slice, or one node outside any; {@code split} names a workload on it that is split across slices. */
-    record Run(
-            List<NodeSummary> cards,
+    record NodeRun(
+            List<NodeSummary> nodes,
             @Nullable String slice,
             String shape,
             @Nullable String split) {}
 
-    private static final int MOST_SECTIONS = 500;
+    private static final int MAX_SECTIONS = 500;
 
     /** Groups by node type if {@code key} is empty. */
     static FleetModel of(
-            ShownPlan result, @Nullable ShownPlan before, String key, String shown, Colouring.By by, Palette palette) {
-        List<NodeSummary> cards = result.cardsWithTakenAway();
+            ShownPlan shownPlan,
+            @Nullable ShownPlan before,
+            String key,
+            String firstResource,
+            ColourScheme.Mode mode,
+            Palette palette) {
+        List<NodeSummary> nodes = shownPlan.nodesWithTakenAway();
         Map<String, NodeSummary> earlier = new HashMap<>();
-        (before == null ? List.<NodeSummary>of() : before.cardsWithTakenAway())
-                .forEach(card -> earlier.put(card.node().id(), card));
-        int had = earlier.size();
+        (before == null ? List.<NodeSummary>of() : before.nodesWithTakenAway())
+                .forEach(node -> earlier.put(node.rayNode().id(), node));
+        int earlierCount = earlier.size();
         Set<String> changed = new HashSet<>();
-        for (NodeSummary card : cards) {
-            NodeSummary old = earlier.remove(card.node().id());
-            if (old == null || !old.isLike(card)) {
-                changed.add(card.node().id());
+        for (NodeSummary node : nodes) {
+            NodeSummary old = earlier.remove(node.rayNode().id());
+            if (old == null || !old.hasSameOccupancy(node)) {
+                changed.add(node.rayNode().id());
             }
         }
         // Where most nodes went and most are new, this is another cluster, not a change.
-        boolean related = had > 0 && (earlier.size() * 2 <= had || (had - earlier.size()) * 2 >= cards.size());
+        boolean related = earlierCount > 0
+                && (earlier.size() * 2 <= earlierCount || (earlierCount - earlier.size()) * 2 >= nodes.size());
         return new FleetModel(
-                result,
-                sections(result, cards, key, shown),
-                new Colouring(result, palette, by, cards, NodeSummary::resources),
-                shown,
+                shownPlan,
+                sections(shownPlan, nodes, key, firstResource),
+                new ColourScheme(shownPlan, palette, mode, nodes, NodeSummary::resources),
+                firstResource,
                 related ? changed : Set.of(),
                 related ? earlier.size() : 0);
     }
 
-    private static List<Section> sections(ShownPlan result, List<NodeSummary> cards, String key, String shown) {
+    private static List<Section> sections(
+            ShownPlan shownPlan, List<NodeSummary> nodes, String key, String firstResource) {
         Map<String, String> shapes = new HashMap<>();
-        result.slices()
+        shownPlan
+                .slices()
                 .forEach(slice -> shapes.put(
                         slice.name(),
                         slice.shapeName()
@@ -77,53 +90,55 @@ record FleetModel(
                                                 + (slice.hostsNeeded()
                                                         - slice.hosts().size()) + " missing")));
         Map<String, Map<String, List<NodeSummary>>> grouped = new LinkedHashMap<>();
-        for (NodeSummary card : cards) {
-            RayNode node = card.node();
-            String name = key.isEmpty() ? node.group() : labelValueOf(node, key);
-            String section = grouped.size() < MOST_SECTIONS || grouped.containsKey(name) ? name : "others";
-            String run = node.slice() == null ? "\0" + node.id() : node.slice();
+        for (NodeSummary node : nodes) {
+            RayNode rayNode = node.rayNode();
+            String name = key.isEmpty() ? rayNode.group() : labelValueOf(rayNode, key);
+            String section = grouped.size() < MAX_SECTIONS || grouped.containsKey(name) ? name : "others";
+            String run = rayNode.slice() == null ? "\0" + rayNode.id() : rayNode.slice();
             grouped.computeIfAbsent(section, added -> new LinkedHashMap<>())
                     .computeIfAbsent(run, added -> new ArrayList<>(4))
-                    .add(card);
+                    .add(node);
         }
         return grouped.entrySet().stream()
                 .sorted(Comparator.comparing(entry -> key.isEmpty()
                         && entry.getValue().values().stream()
-                                .allMatch(run -> run.get(0).node().head())))
+                                .allMatch(run -> run.get(0).rayNode().head())))
                 .map(entry -> section(
-                        entry.getKey(), Lists.map(entry.getValue().values(), run -> run(result, run, shapes)), shown))
+                        entry.getKey(),
+                        Lists.map(entry.getValue().values(), run -> run(shownPlan, run, shapes)),
+                        firstResource))
                 .toList();
     }
 
-    private static Run run(ShownPlan result, List<NodeSummary> cards, Map<String, String> shapes) {
-        String slice = cards.get(0).node().slice();
+    private static NodeRun run(ShownPlan shownPlan, List<NodeSummary> nodes, Map<String, String> shapes) {
+        String slice = nodes.get(0).rayNode().slice();
         if (slice == null) {
-            return new Run(cards, null, "", null);
+            return new NodeRun(nodes, null, "", null);
         }
-        String split = cards.stream()
-                .flatMap(card -> card.tenants().stream())
+        String split = nodes.stream()
+                .flatMap(node -> node.tenants().stream())
                 .map(tenant -> tenant.outcome().name())
-                .filter(result.split()::contains)
+                .filter(shownPlan.splitWorkloads()::contains)
                 .findFirst()
                 .orElse(null);
-        return new Run(cards, slice, shapes.getOrDefault(slice, NodeSummary.State.TAKEN_AWAY.phrase), split);
+        return new NodeRun(nodes, slice, shapes.getOrDefault(slice, NodeSummary.State.TAKEN_AWAY.phrase), split);
     }
 
-    private static Section section(String name, List<Run> runs, String shown) {
-        List<NodeSummary> cards =
-                runs.stream().flatMap(run -> run.cards.stream()).toList();
+    private static Section section(String name, List<NodeRun> runs, String firstResource) {
+        List<NodeSummary> nodes =
+                runs.stream().flatMap(run -> run.nodes.stream()).toList();
         return new Section(
                 name,
-                tally(cards),
+                tally(nodes),
                 runs,
-                cards.stream()
-                        .mapToInt(card -> resources(card, shown).size())
+                nodes.stream()
+                        .mapToInt(node -> resources(node, firstResource).size())
                         .max()
                         .orElse(0));
     }
 
-    static String tally(List<NodeSummary> cards) {
-        List<NodeSummary.State> states = Lists.map(cards, NodeSummary::state);
+    static String tally(List<NodeSummary> nodes) {
+        List<NodeSummary.State> states = Lists.map(nodes, NodeSummary::state);
         int launched = Collections.frequency(states, NodeSummary.State.LAUNCHED);
         int ended = Collections.frequency(states, NodeSummary.State.ENDED);
         int away = Collections.frequency(states, NodeSummary.State.TAKEN_AWAY);
@@ -132,18 +147,18 @@ record FleetModel(
     }
 
     /** The first is there even if the node has none of it. */
-    private static List<String> resources(NodeSummary card, String shown) {
-        String first = shown.isEmpty() ? card.resource() : shown;
-        List<String> names = new ArrayList<>(card.resources());
+    private static List<String> resources(NodeSummary node, String firstResource) {
+        String first = firstResource.isEmpty() ? node.mainResource() : firstResource;
+        List<String> names = new ArrayList<>(node.resources());
         names.remove(first);
         names.add(0, first);
         return names;
     }
 
-    List<ResourceGauge> gauges(NodeSummary card, int most) {
-        return resources(card, shown).stream()
+    List<ResourceGauge> gauges(NodeSummary node, int most) {
+        return resources(node, firstResource).stream()
                 .limit(most)
-                .map(name -> ResourceGauge.of(card, name))
+                .map(name -> ResourceGauge.of(node, name))
                 .toList();
     }
 

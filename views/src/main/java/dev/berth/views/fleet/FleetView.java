@@ -1,15 +1,15 @@
 package dev.berth.views.fleet;
 
 import dev.berth.engine.label.Labels;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.LatestOnlyWorker;
 import dev.berth.views.picture.Legend;
 import dev.berth.views.picture.PictureToolbar;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,68 +36,69 @@ import org.kordamp.ikonli.feather.Feather;
 public final class FleetView extends BorderPane {
     private static final String BY_TYPE = "By type";
     private static final String MAIN_RESOURCE = "Main resource";
-    private static final int MOST_LISTED = 40;
+    private static final int MAX_LISTED = 40;
     private static final double ALL_TOOLS_FROM = 380;
     private static final double ZOOMS_FROM = 270;
-    private static final long MOMENT_MILLIS = 2500;
+    private static final long CHANGE_MARK_MILLIS = 2500;
 
     private final PlanContext context;
-    private final ObservableValue<@Nullable ShownPlan> drawn;
-    private final DrawingViewport<FleetLayout> sheet;
+    private final ObservableValue<@Nullable ShownPlan> planSource;
+    private final DrawingViewport<FleetLayout> viewport;
     private final Legend legend;
-    private final LatestOnlyWorker<FleetModel> models = new LatestOnlyWorker<>(this::take);
+    private final LatestOnlyWorker<FleetModel> models = new LatestOnlyWorker<>(this::showModel);
     private final AtomicBoolean marksChanges = new AtomicBoolean();
     private final MenuButton grouping =
             PictureToolbar.menu("fleet-grouping", "Group the nodes", BY_TYPE, this::groupings);
-    private final MenuButton colours =
-            PictureToolbar.menu("fleet-colours", "Colour the nodes", title(Colouring.By.WORKLOAD), this::colourings);
+    private final MenuButton colours = PictureToolbar.menu(
+            "fleet-colours", "Colour the nodes", title(ColourScheme.Mode.WORKLOAD), this::colourings);
     private final MenuButton resources =
             PictureToolbar.menu("fleet-resource", "The resource to show first", MAIN_RESOURCE, this::resources);
-    private final Node empty = Ui.empty(Feather.GRID, "No nodes yet. Open a manifest, or connect to a cluster.");
+    private final Node empty =
+            Controls.emptyState(Feather.GRID, "No nodes yet. Open a manifest, or connect to a cluster.");
     private final HBox tools;
 
     private @Nullable FleetModel model;
-    private long taken;
-    private String key = "";
+    private long modelCount;
+    private String groupingLabel = "";
     private String resource = "";
-    private Colouring.By by = Colouring.By.WORKLOAD;
+    private ColourScheme.Mode colourMode = ColourScheme.Mode.WORKLOAD;
 
     /** Null to fit. */
     private @Nullable TileZoom zoom;
 
     public FleetView(PlanContext context) {
-        this(context, context.planner().result());
+        this(context, context.planner().shownPlan());
     }
 
     public FleetView(PlanContext context, ObservableValue<@Nullable ShownPlan> drawn) {
         this.context = context;
-        this.drawn = drawn;
-        sheet = new DrawingViewport<>(context, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
+        this.planSource = drawn;
+        viewport = new DrawingViewport<>(context, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
         legend = new Legend(context);
         HBox zooms = new HBox(
-                Ui.iconButton(Feather.ZOOM_OUT, "Zoom out", () -> zoom(-1)),
-                Ui.iconButton(Feather.ZOOM_IN, "Zoom in", () -> zoom(1)),
-                Ui.iconButton(Feather.CROP, "Fit", () -> zoom(0)));
+                Controls.iconButton(Feather.ZOOM_OUT, "Zoom out", () -> zoom(-1)),
+                Controls.iconButton(Feather.ZOOM_IN, "Zoom in", () -> zoom(1)),
+                Controls.iconButton(Feather.CROP, "Fit", () -> zoom(0)));
         zooms.setAlignment(Pos.CENTER);
-        tools = PictureToolbar.bar(grouping, colours, resources, Ui.spacer(), zooms);
+        tools = PictureToolbar.bar(grouping, colours, resources, Controls.spacer(), zooms);
         widthProperty().addListener((property, before, width) -> {
-            Ui.show(resources, width.doubleValue() >= ALL_TOOLS_FROM || !resource.isEmpty());
-            Ui.show(zooms, width.doubleValue() >= ZOOMS_FROM);
+            Controls.setShown(resources, width.doubleValue() >= ALL_TOOLS_FROM || !resource.isEmpty());
+            Controls.setShown(zooms, width.doubleValue() >= ZOOMS_FROM);
         });
         setTop(tools);
-        setCenter(new StackPane(sheet, empty));
+        setCenter(new StackPane(viewport, empty));
         setBottom(legend);
         setMinSize(0, 0);
-        sheet.addEventFilter(ScrollEvent.SCROLL, wheel -> {
+        viewport.addEventFilter(ScrollEvent.SCROLL, wheel -> {
             if (wheel.isShortcutDown() && wheel.getDeltaY() != 0) {
                 zoom(wheel.getDeltaY() > 0 ? 1 : -1);
                 wheel.consume();
             }
         });
-        sheet.setOnKeyPressed(this::onKey);
+        viewport.setOnKeyPressed(this::onKey);
 
-        Ui.follow(this, this::refresh, drawn, context.darkTheme());
-        Ui.follow(this, sheet::repaint, context.selection().lit());
+        Controls.refreshWhileShown(this, this::refresh, drawn, context.darkTheme());
+        Controls.refreshWhileShown(this, viewport::repaint, context.selection().highlightedSelector());
     }
 
     private void onKey(KeyEvent pressed) {
@@ -117,23 +118,23 @@ public final class FleetView extends BorderPane {
 
     /** What is drawn, once it has been. */
     public Optional<FleetLayout> shown() {
-        return sheet.shown();
+        return viewport.shown();
     }
 
     private List<MenuItem> groupings() {
-        Stream<String> keys = Stream.ofNullable(model)
-                .flatMap(all -> all.result().catalog().keys().stream())
+        Stream<String> markEntries = Stream.ofNullable(model)
+                .flatMap(all -> all.shownPlan().catalog().keys().stream())
                 .filter(each -> !each.equals(Labels.NODE_ID));
-        return choices(keys, BY_TYPE, each -> {
-            key = each;
+        return choices(markEntries, BY_TYPE, each -> {
+            groupingLabel = each;
             grouping.setText(each.isEmpty() ? BY_TYPE : "By " + each.replaceFirst(".*/", ""));
         });
     }
 
     private List<MenuItem> resources() {
         Stream<String> names = Stream.ofNullable(model)
-                .flatMap(all -> all.result().cards().stream())
-                .flatMap(card -> card.resources().stream())
+                .flatMap(all -> all.shownPlan().nodes().stream())
+                .flatMap(node -> node.resources().stream())
                 .distinct();
         return choices(names, MAIN_RESOURCE, each -> {
             resource = each;
@@ -143,8 +144,8 @@ public final class FleetView extends BorderPane {
 
     /** The usual choice, which is taken as the empty name, and then the others. */
     private List<MenuItem> choices(Stream<String> names, String usual, Consumer<String> choose) {
-        return Stream.concat(Stream.of(""), names.limit(MOST_LISTED))
-                .map(each -> Ui.item(each.isEmpty() ? usual : each, () -> {
+        return Stream.concat(Stream.of(""), names.limit(MAX_LISTED))
+                .map(each -> Controls.menuItem(each.isEmpty() ? usual : each, () -> {
                     choose.accept(each);
                     refresh();
                 }))
@@ -152,76 +153,78 @@ public final class FleetView extends BorderPane {
     }
 
     private List<MenuItem> colourings() {
-        return Stream.of(Colouring.By.values())
-                .map(each -> Ui.item("Colour by " + each.phrase, () -> {
-                    by = each;
+        return Stream.of(ColourScheme.Mode.values())
+                .map(each -> Controls.menuItem("Colour by " + each.phrase, () -> {
+                    colourMode = each;
                     colours.setText(title(each));
                     refresh();
                 }))
                 .toList();
     }
 
-    private static String title(Colouring.By by) {
-        return "Colour: " + by.phrase;
+    private static String title(ColourScheme.Mode mode) {
+        return "Colour: " + mode.phrase;
     }
 
     private void refresh() {
-        ShownPlan result = drawn.getValue();
-        boolean nothing = result == null
-                || (result.cards().isEmpty() && result.cardsWithTakenAway().isEmpty());
+        ShownPlan shownPlan = planSource.getValue();
+        boolean nothing = shownPlan == null
+                || (shownPlan.nodes().isEmpty()
+                        && shownPlan.nodesWithTakenAway().isEmpty());
         empty.setVisible(nothing);
-        Stream.of(tools, sheet, legend).forEach(part -> part.setVisible(!nothing));
-        if (result == null || nothing) {
+        Stream.of(tools, viewport, legend).forEach(part -> part.setVisible(!nothing));
+        if (shownPlan == null || nothing) {
             models.cancel();
             model = null;
-            sheet.clear();
+            viewport.clear();
             return;
         }
-        ShownPlan before = model == null ? null : model.result();
-        String groupedBy = key;
+        ShownPlan before = model == null ? null : model.shownPlan();
+        String groupedBy = groupingLabel;
         String first = resource;
-        Colouring.By colouredBy = by;
+        ColourScheme.Mode colouredBy = colourMode;
         Palette palette = Palette.of(context.darkTheme().get());
         models.compute(
-                LatestOnlyWorker.isLarge(result),
-                () -> FleetModel.of(result, before, groupedBy, first, colouredBy, palette));
+                LatestOnlyWorker.isLarge(shownPlan),
+                () -> FleetModel.of(shownPlan, before, groupedBy, first, colouredBy, palette));
     }
 
-    private void take(FleetModel next) {
+    private void showModel(FleetModel next) {
         model = next;
-        long turn = ++taken;
+        long modelNumber = ++modelCount;
 
-        marksChanges.set(!next.changed().isEmpty() || next.gone() > 0);
+        marksChanges.set(!next.changedNodeIds().isEmpty() || next.goneCount() > 0);
         if (marksChanges.get()) {
             // Not an animation, which would ask for a frame sixty times a second while it waits.
-            CompletableFuture.delayedExecutor(MOMENT_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
-                    .execute(() -> Platform.runLater(() -> unmark(turn)));
+            CompletableFuture.delayedExecutor(CHANGE_MARK_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(() -> Platform.runLater(() -> clearChangeMarks(modelNumber)));
         }
         showLegend();
         layOut();
     }
 
-    private void unmark(long turn) {
-        if (turn == taken) {
+    private void clearChangeMarks(long modelNumber) {
+        if (modelNumber == modelCount) {
             marksChanges.set(false);
             showLegend();
-            sheet.repaint();
+            viewport.repaint();
         }
     }
 
     private void showLegend() {
         if (model != null) {
             Palette palette = Palette.of(context.darkTheme().get());
-            List<Legend.Entry> keys = new ArrayList<>(model.colouring().keys());
-            if (!model.result().split().isEmpty()) {
-                keys.add(new Legend.Entry("split", Legend.Mark.FRAME, palette.error()));
+            List<Legend.Entry> markEntries =
+                    new ArrayList<>(model.colourScheme().markEntries());
+            if (!model.shownPlan().splitWorkloads().isEmpty()) {
+                markEntries.add(new Legend.Entry("split", Legend.Mark.FRAME, palette.error()));
             }
             if (marksChanges.get()) {
-                String text =
-                        model.changed().size() + " changed" + (model.gone() > 0 ? ", " + model.gone() + " gone" : "");
-                keys.add(new Legend.Entry(text, Legend.Mark.CHANGED, palette.text()));
+                String text = model.changedNodeIds().size() + " changed"
+                        + (model.goneCount() > 0 ? ", " + model.goneCount() + " gone" : "");
+                markEntries.add(new Legend.Entry(text, Legend.Mark.CHANGED, palette.text()));
             }
-            legend.show(model.colouring().entries(), keys);
+            legend.show(model.colourScheme().colourEntries(), markEntries);
         }
     }
 
@@ -229,8 +232,8 @@ public final class FleetView extends BorderPane {
         FleetModel all = model;
         TileZoom chosen = zoom;
         if (all != null) {
-            sheet.show(
-                    LatestOnlyWorker.isLarge(all.result()),
+            viewport.show(
+                    LatestOnlyWorker.isLarge(all.shownPlan()),
                     (width, height) -> new FleetLayout(
                             all,
                             chosen == null ? FleetLayout.fitting(all, width, height) : chosen,
@@ -248,6 +251,6 @@ public final class FleetView extends BorderPane {
 
     @Override
     public void requestFocus() {
-        sheet.requestFocus();
+        viewport.requestFocus();
     }
 }

@@ -15,12 +15,12 @@ record TileZoom(double width, double scale) {
             .toList();
 
     /** What a fleet may be fitted at, the largest first. Saying more counts for more than saying it larger. */
-    static final List<TileZoom> FITS = STEPS.stream()
+    static final List<TileZoom> AUTO_FIT_STEPS = STEPS.stream()
             .filter(step -> step.scale == 1)
             .flatMap(step -> IntStream.rangeClosed(10, step.maxScaleInTenths())
                     .mapToObj(tenths -> new TileZoom(step.width, tenths / 10.0)))
             .sorted(Comparator.comparingDouble(
-                    zoom -> -zoom.width * zoom.height(3) * Math.pow(zoom.scale, zoom.isNamed() ? 1.5 : 1)))
+                    zoom -> -zoom.width * zoom.height(3) * Math.pow(zoom.scale, zoom.showsName() ? 1.5 : 1)))
             .toList();
 
     static final double NAME = 18;
@@ -38,12 +38,12 @@ record TileZoom(double width, double scale) {
         return width * scale;
     }
 
-    boolean isNamed() {
+    boolean showsName() {
         return width >= 44;
     }
 
     /** Whether each resource has its name and figures. */
-    boolean isCard() {
+    boolean showsResourceFigures() {
         return width >= 144;
     }
 
@@ -53,27 +53,28 @@ record TileZoom(double width, double scale) {
     }
 
     /** The height of the first gauge. */
-    double first() {
-        if (isNamed()) {
+    double firstGaugeHeight() {
+        if (showsName()) {
             return Math.min(14, Math.rint(width / 12 + 4));
         }
         return width >= 18 ? Math.rint(width / 3 + 4) : width;
     }
 
     /** The height of each further gauge, with the gap above it. */
-    double further() {
-        return isNamed() ? 5 : 3;
+    double furtherGaugeHeight() {
+        return showsName() ? 5 : 3;
     }
 
     /** Whether a line names the work on the node. */
-    boolean namesHolders() {
+    boolean showsTenants() {
         return width >= 98;
     }
 
     double height(int resources) {
         int gauges = gauges(resources);
-        double bars = isCard() ? gauges * ROW + 4 : first() + (gauges - 1) * further();
-        return bars + (isNamed() ? NAME + 5 : 0) + (namesHolders() ? ROW : 0);
+        double bars =
+                showsResourceFigures() ? gauges * ROW + 4 : firstGaugeHeight() + (gauges - 1) * furtherGaugeHeight();
+        return bars + (showsName() ? NAME + 5 : 0) + (showsTenants() ? ROW : 0);
     }
 
     double gap() {
@@ -88,14 +89,14 @@ record TileZoom(double width, double scale) {
 
     /** Between a slice's frame and its hosts. */
     double inset() {
-        if (isNamed()) {
+        if (showsName()) {
             return 4;
         }
         return width >= 11 ? 3 : 2;
     }
 
     double frameTitle() {
-        return isNamed() ? 15 : 0;
+        return showsName() ? 15 : 0;
     }
 
     private int maxScaleInTenths() {
@@ -106,10 +107,10 @@ record TileZoom(double width, double scale) {
     }
 
     private int maxGauges() {
-        if (isCard()) {
+        if (showsResourceFigures()) {
             return 12;
         }
-        if (isNamed()) {
+        if (showsName()) {
             return 4;
         }
         return width >= 18 ? 3 : 1;

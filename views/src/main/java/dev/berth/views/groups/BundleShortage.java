@@ -23,43 +23,46 @@ import org.jspecify.annotations.Nullable;
 
 /** What a waiting bundle lacks among the nodes as the plan leaves them. Equal questions are answered once. */
 final class BundleShortage {
-    private record Question(
+    private record Query(
             Bundle bundle,
             int count,
             boolean onePerNode,
             @Nullable String domain) {}
 
-    private final ShownPlan result;
-    private final Map<Question, String> answers = new HashMap<>();
+    private final ShownPlan shownPlan;
+    private final Map<Query, String> answers = new HashMap<>();
 
-    BundleShortage(ShownPlan result) {
-        this.result = result;
+    BundleShortage(ShownPlan shownPlan) {
+        this.shownPlan = shownPlan;
     }
 
     /** For {@code count} equal bundles of a group, as a headline and further lines; empty if it is others that keep them waiting. */
     String of(Gang gang, Bundle bundle, int count) {
-        Question question = gang.strategy() == PlacementStrategy.STRICT_PACK
-                ? new Question(gang.sum(), 1, false, null)
-                : new Question(bundle, count, gang.strategy() == PlacementStrategy.STRICT_SPREAD, gang.domain());
-        return answers.computeIfAbsent(question, this::answer);
+        Query query = gang.strategy() == PlacementStrategy.STRICT_PACK
+                ? new Query(gang.sum(), 1, false, null)
+                : new Query(bundle, count, gang.strategy() == PlacementStrategy.STRICT_SPREAD, gang.domain());
+        return answers.computeIfAbsent(query, this::describeShortage);
     }
 
     String of(Demand.Slices demand, int waiting) {
         Optional<String> tooSmall = tooSmall(
-                nodes(result.match(Selector.of(Labels.POD_TYPE, demand.shape().podType()))), demand.bundle());
+                nodes(shownPlan.match(
+                        Selector.of(Labels.POD_TYPE, demand.shape().podType()))),
+                demand.bundle());
         if (tooSmall.isPresent()) {
             return tooSmall.get();
         }
         String shape = demand.shape().toString();
         int wanted = Math.max(1, waiting / demand.bundlesPerSlice());
-        String seen = Lists.first(result.sliceCounts(), counts -> counts.shape().equals(shape))
+        String seen = Lists.first(
+                        shownPlan.sliceCounts(), counts -> counts.shape().equals(shape))
                 .map(counts -> "of that shape: " + counts.describe())
                 .orElse("none of that shape is there");
         return "needs " + Words.count(wanted, "whole " + shape + " slice") + "\n" + seen;
     }
 
-    private String answer(Question question) {
-        SelectorMatch match = result.match(question.bundle.selector());
+    private String describeShortage(Query query) {
+        SelectorMatch match = shownPlan.match(query.bundle.selector());
         List<NodeSummary> nodes = nodes(match);
         if (nodes.isEmpty()) {
             return Lists.first(match.steps(), step -> step.nodesSoFar() == 0)
@@ -67,12 +70,12 @@ final class BundleShortage {
                             (step.nodesAlone() > 0 ? "no matching node also has\n" : "no node has\n") + step.clause())
                     .orElse("no node is there");
         }
-        Resources asked = question.bundle.resources().visible().positive();
-        return tooSmall(nodes, asked).orElseGet(() -> tooFull(question, nodes, asked));
+        Resources asked = query.bundle.resources().visible().positive();
+        return tooSmall(nodes, asked).orElseGet(() -> tooFull(query, nodes, asked));
     }
 
     private List<NodeSummary> nodes(SelectorMatch match) {
-        return match.nodes().stream().mapToObj(result.cards()::get).toList();
+        return match.nodes().stream().mapToObj(shownPlan.nodes()::get).toList();
     }
 
     /** Describes the first resource for which every one of the nodes is too small, if there is one. */
@@ -80,12 +83,12 @@ final class BundleShortage {
         for (String name : asked.amounts().keySet()) {
             Resources oneResource = Resources.of(name, asked.get(name));
             List<NodeRejection.TooSmall> rejections = nodes.stream()
-                    .flatMap(card -> result.capacities().checkSize(card.number(), oneResource).stream())
+                    .flatMap(node -> shownPlan.capacities().checkSize(node.number(), oneResource).stream())
                     .toList();
             if (!nodes.isEmpty() && rejections.size() == nodes.size()) {
                 double largest = Collections.max(Lists.map(rejections, NodeRejection.TooSmall::total));
                 boolean unsure =
-                        nodes.stream().anyMatch(card -> card.node().unknown().hasResource(name));
+                        nodes.stream().anyMatch(node -> node.rayNode().unknown().hasResource(name));
                 return Optional.of("lacks a node with " + Resources.describe(name, asked.get(name)) + "\n"
                         + (unsure
                                 ? "some nodes' sizes are unknown"
@@ -95,35 +98,35 @@ final class BundleShortage {
         return Optional.empty();
     }
 
-    private String tooFull(Question question, List<NodeSummary> nodes, Resources asked) {
-        long room = room(question, nodes, asked);
-        if (room >= question.count) {
+    private String tooFull(Query query, List<NodeSummary> nodes, Resources asked) {
+        long room = countFitting(query, nodes, asked);
+        if (room >= query.count) {
             return "";
         }
-        String where = question.domain == null ? "" : " in one " + question.domain.replaceFirst(".*/", "");
-        String tally = "room for " + room + " of " + question.count + where
+        String where = query.domain == null ? "" : " in one " + query.domain.replaceFirst(".*/", "");
+        String tally = "room for " + room + " of " + query.count + where
                 + (nodes.stream().allMatch(NodeSummary::isUsageKnown) ? "" : "; some usage is unknown");
-        if (room(question, nodes, Resources.NONE) < question.count) {
-            return (question.onePerNode
-                            ? "lacks " + Words.count(question.count - room, "more node")
+        if (countFitting(query, nodes, Resources.NONE) < query.count) {
+            return (query.onePerNode
+                            ? "lacks " + Words.count(query.count - room, "more node")
                             : "lacks nodes with that label")
                     + "\n" + tally;
         }
         String scarcest = Collections.min(
                 asked.amounts().keySet(),
-                Comparator.comparingLong(name -> room(question, nodes, Resources.of(name, asked.get(name)))));
-        long missing = question.count - room;
+                Comparator.comparingLong(name -> countFitting(query, nodes, Resources.of(name, asked.get(name)))));
+        long missing = query.count - room;
         String amount = Resources.describe(scarcest, asked.get(scarcest));
         return "lacks " + (missing > 1 ? missing + " × " + amount : amount + " on one node") + "\n" + tally;
     }
 
     /** How many fit, in the roomiest domain if they must share one. */
-    private long room(Question question, List<NodeSummary> nodes, Resources asked) {
+    private long countFitting(Query query, List<NodeSummary> nodes, Resources asked) {
         Map<String, Long> byDomain = new HashMap<>();
-        for (NodeSummary card : nodes) {
+        for (NodeSummary node : nodes) {
             long fitting =
-                    result.capacities().timesFitting(card.number(), asked, question.onePerNode ? 1 : question.count);
-            String domain = question.domain == null ? "" : card.node().labels().get(question.domain);
+                    shownPlan.capacities().timesFitting(node.number(), asked, query.onePerNode ? 1 : query.count);
+            String domain = query.domain == null ? "" : node.rayNode().labels().get(query.domain);
             if (domain != null) {
                 byDomain.merge(domain, fitting, Long::sum);
             }

@@ -8,44 +8,45 @@ import dev.berth.views.picture.PlanPicture;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 
 /** Every placement group: the split ones first, then those that wait. */
-public final class GroupsView extends PlanPicture<GroupCards> {
+public final class GroupsView extends PlanPicture<GroupsDrawing> {
     public GroupsView(PlanContext context) {
         super(
                 context,
                 "groups",
                 "Groups",
-                Ui.empty(
+                Controls.emptyState(
                         Feather.GIT_MERGE,
                         "No placement groups. Add a placement_group, train or tpu_slice workload to see its bundles here."),
                 GroupsView::prepare);
     }
 
-    private static Optional<Content<GroupCards>> prepare(ShownPlan result, Palette palette) {
-        List<GroupModel> groups = GroupModel.of(result);
+    private static Optional<Content<GroupsDrawing>> prepare(ShownPlan shownPlan, Palette palette) {
+        List<PlacementGroupFlow> groups = PlacementGroupFlow.of(shownPlan);
         if (groups.isEmpty()) {
             return Optional.empty();
         }
-        int split = Lists.filter(groups, GroupModel::split).size();
-        int waiting = Lists.filter(groups, GroupModel::waits).size();
+        int split = Lists.filter(groups, PlacementGroupFlow::split).size();
+        int waiting = Lists.filter(groups, PlacementGroupFlow::waits).size();
         String tally = (groups.size() - split - waiting) + " placed · " + split + " split · " + waiting + " waiting";
-        List<Legend.Entry> keys = new ArrayList<>();
-        keys.add(new Legend.Entry("a ribbon is as wide as its bundles are many", Legend.Mark.STUB, palette.muted()));
+        List<Legend.Entry> markEntries = new ArrayList<>();
+        markEntries.add(
+                new Legend.Entry("a ribbon is as wide as its bundles are many", Legend.Mark.STUB, palette.muted()));
         if (groups.stream()
-                .flatMap(group -> group.columns().get(1).stops().stream())
-                .anyMatch(GroupModel.Stop::isLaunched)) {
-            keys.add(new Legend.Entry(NodeSummary.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent()));
+                .flatMap(group -> group.columns().get(1).boxes().stream())
+                .anyMatch(PlacementGroupFlow.FlowBox::isLaunched)) {
+            markEntries.add(new Legend.Entry(NodeSummary.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent()));
         }
-        DrawingViewport.Fitter<GroupCards> fitter = (width, height) -> Drawing.enlarged(
-                width, height, GroupCards.LEAST_WIDTH, scale -> new GroupCards(result, groups, width, scale));
-        return Optional.of(
-                new Content<>(fitter, List.of(new Legend.Entry(tally, Legend.Mark.NONE, palette.muted())), keys));
+        DrawingViewport.LayoutFunction<GroupsDrawing> layoutFunction = (width, height) -> Drawing.enlarged(
+                width, height, GroupsDrawing.MIN_WIDTH, scale -> new GroupsDrawing(shownPlan, groups, width, scale));
+        return Optional.of(new Content<>(
+                layoutFunction, List.of(new Legend.Entry(tally, Legend.Mark.NONE, palette.muted())), markEntries));
     }
 }

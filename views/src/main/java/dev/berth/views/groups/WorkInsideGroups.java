@@ -7,8 +7,8 @@ import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
-import dev.berth.views.groups.BundleFlowBuilder.Unit;
-import dev.berth.views.groups.GroupModel.Guest;
+import dev.berth.views.groups.BundleFlowBuilder.GroupBundle;
+import dev.berth.views.groups.PlacementGroupFlow.InnerWork;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** The work inside a plan's groups: tasks, actors, and a Serve replica's own actor. */
 final class WorkInsideGroups {
-    private static final int MOST_GUESTS = 4;
+    private static final int MAX_LISTED = 4;
 
     private final Map<String, List<WorkloadOutcome>> inside = new HashMap<>();
 
@@ -33,8 +33,8 @@ final class WorkInsideGroups {
     }
 
     /** That inside some equal bundles. */
-    List<Guest> in(WorkloadOutcome outcome, List<Unit> part, List<Unit> all) {
-        List<Guest> guests = new ArrayList<>();
+    List<InnerWork> in(WorkloadOutcome outcome, List<GroupBundle> part, List<GroupBundle> all) {
+        List<InnerWork> innerWork = new ArrayList<>();
         Resources size = part.get(0).request().bundle().resources().times(part.size());
         if (outcome.workload().demand() instanceof Demand.Gangs gangs
                 && gangs.actor() != null
@@ -42,68 +42,68 @@ final class WorkInsideGroups {
             Resources actor = gangs.actor().resources();
             List<Bundle> bundles =
                     gangs.choices().get(part.get(0).request().fallback()).bundles();
-            int home = IntStream.range(0, bundles.size())
+            int bundleIndex = IntStream.range(0, bundles.size())
                     .filter(at ->
                             bundles.get(at).resources().covers(actor.visible().positive()))
                     .findFirst()
                     .orElse(0);
-            int count = Lists.filter(part, unit -> unit.index() == home).size();
+            int count = Lists.filter(part, unit -> unit.index() == bundleIndex).size();
             int placed = outcome.strandsActor() ? 0 : count;
             if (count > 0) {
-                guests.add(new Guest(
+                innerWork.add(new InnerWork(
                         outcome.workload(), "replica", placed, count - placed, filled(actor.times(placed), size)));
             }
         }
-        for (WorkloadOutcome guest : inside.getOrDefault(outcome.name(), List.of())) {
-            Demand.Inside work = (Demand.Inside) guest.workload().demand();
-            Set<Integer> own = part.stream().map(Unit::number).collect(Collectors.toSet());
-            Map<Integer, Integer> homes =
-                    homes(work, all, outcome.groups().get(0).end());
+        for (WorkloadOutcome inner : inside.getOrDefault(outcome.name(), List.of())) {
+            Demand.Inside work = (Demand.Inside) inner.workload().demand();
+            Set<Integer> own = part.stream().map(GroupBundle::number).collect(Collectors.toSet());
+            Map<Integer, Integer> bundleByNode =
+                    defaultBundleByNode(work, all, outcome.groups().get(0).end());
             int[] counts = new int[2];
-            for (int unit = 0; !guest.ended() && unit < guest.units().size(); unit++) {
-                int node = guest.units().node(unit);
-                int bundle = work.bundleOf(unit) >= 0 ? work.bundleOf(unit) : homes.getOrDefault(node, 0);
+            for (int unit = 0; !inner.ended() && unit < inner.units().size(); unit++) {
+                int node = inner.units().node(unit);
+                int bundle = work.bundleOf(unit) >= 0 ? work.bundleOf(unit) : bundleByNode.getOrDefault(node, 0);
                 counts[node == UnitPlacements.NOWHERE ? 1 : 0] += own.contains(bundle) ? 1 : 0;
             }
             if (counts[0] + counts[1] > 0) {
-                guests.add(new Guest(
-                        guest.workload(),
-                        guest.name(),
+                innerWork.add(new InnerWork(
+                        inner.workload(),
+                        inner.name(),
                         counts[0],
                         counts[1],
                         filled(work.singles().resources().times(counts[0]), size)));
             }
         }
-        if (guests.size() <= MOST_GUESTS) {
-            return guests;
+        if (innerWork.size() <= MAX_LISTED) {
+            return innerWork;
         }
-        List<Guest> rest = guests.subList(MOST_GUESTS - 1, guests.size());
-        Guest more = new Guest(
+        List<InnerWork> rest = innerWork.subList(MAX_LISTED - 1, innerWork.size());
+        InnerWork more = new InnerWork(
                 outcome.workload(),
                 rest.size() + " more",
-                rest.stream().mapToInt(Guest::placed).sum(),
-                rest.stream().mapToInt(Guest::waiting).sum(),
-                rest.stream().mapToDouble(Guest::part).sum());
-        return Stream.concat(guests.stream().limit(MOST_GUESTS - 1), Stream.of(more))
+                rest.stream().mapToInt(InnerWork::placed).sum(),
+                rest.stream().mapToInt(InnerWork::waiting).sum(),
+                rest.stream().mapToDouble(InnerWork::filledFraction).sum());
+        return Stream.concat(innerWork.stream().limit(MAX_LISTED - 1), Stream.of(more))
                 .toList();
     }
 
     /** Work that names no bundle is in the first on its node that is large enough, and waits at the first of all. */
-    private static Map<Integer, Integer> homes(Demand.Inside work, List<Unit> all, int bundles) {
-        Map<Integer, Integer> homes = new HashMap<>();
-        for (Unit unit : all) {
+    private static Map<Integer, Integer> defaultBundleByNode(Demand.Inside work, List<GroupBundle> all, int bundles) {
+        Map<Integer, Integer> bundleByNode = new HashMap<>();
+        for (GroupBundle unit : all) {
             if (unit.number() < bundles
                     && unit.request().bundle().resources().covers(work.singles().required())) {
-                homes.merge(
-                        unit.card() == null
+                bundleByNode.merge(
+                        unit.node() == null
                                 ? UnitPlacements.NOWHERE
-                                : unit.card().number(),
+                                : unit.node().number(),
                         unit.number(),
                         Math::min);
-                homes.merge(UnitPlacements.NOWHERE, unit.number(), Math::min);
+                bundleByNode.merge(UnitPlacements.NOWHERE, unit.number(), Math::min);
             }
         }
-        return homes;
+        return bundleByNode;
     }
 
     /** By the resource of which it takes the most. */

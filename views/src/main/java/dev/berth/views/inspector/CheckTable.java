@@ -1,6 +1,6 @@
 package dev.berth.views.inspector;
 
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.stream.IntStream;
 import javafx.css.PseudoClass;
@@ -16,7 +16,7 @@ import javafx.scene.text.Text;
 /** A small table whose first column takes the room that the others leave. Its cells stay while its size does. */
 final class CheckTable extends GridPane {
     /** A cell; {@code tone} is empty, {@code head}, {@code good} or {@code bad}. */
-    record Cell(String text, String tone, String spoken) {
+    record Cell(String text, String tone, String accessibleText) {
         Cell(String text, String tone) {
             this(text, tone, text);
         }
@@ -44,7 +44,7 @@ final class CheckTable extends GridPane {
             } else {
                 ((Text) node).setText(cell.text);
             }
-            node.setAccessibleText(cell.spoken);
+            node.setAccessibleText(cell.accessibleText);
             TONES.forEach(
                     tone -> node.pseudoClassStateChanged(PseudoClass.getPseudoClass(tone), tone.equals(cell.tone)));
         }
@@ -60,12 +60,12 @@ final class CheckTable extends GridPane {
                         .add(new ColumnConstraints(
                                 USE_PREF_SIZE, USE_COMPUTED_SIZE, USE_PREF_SIZE, Priority.NEVER, HPos.CENTER, false)));
         for (int row = 0; row < rows; row++) {
-            Label name = Ui.label("", "small-text");
+            Label name = Controls.label("", "small-text");
             name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-            Ui.tip(name, name::getAccessibleText);
+            Controls.lazyTooltip(name, name::getAccessibleText);
             add(name, 0, row);
             for (int column = 1; column < columns; column++) {
-                add(Ui.styled(new Text(), "check"), column, row);
+                add(Controls.styled(new Text(), "check"), column, row);
             }
         }
     }

@@ -7,9 +7,9 @@ import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.FindingSummaryView;
 import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,16 +24,16 @@ import org.kordamp.ikonli.feather.Feather;
 /** A finding, then its proven fixes. The card outlasts a plan, so its buttons do not flicker while someone types. */
 final class FindingCard extends VBox {
     private final FixApplier fixApplier;
-    private final FindingSummaryView gist = new FindingSummaryView();
+    private final FindingSummaryView summary = new FindingSummaryView();
     private final VBox fixes = new VBox(6);
     private final CodeStyledText message = new CodeStyledText("muted");
     private final CodeStyledText refusal = new CodeStyledText("muted");
-    private final Label rule = Ui.label("", "muted", "small-text");
-    private final Hyperlink place = Ui.styled(new Hyperlink(), "small-text");
-    private final Hyperlink inFull = Ui.styled(new Hyperlink("In full"), "small-text", "in-full");
+    private final Label rule = Controls.label("", "muted", "small-text");
+    private final Hyperlink place = Controls.styled(new Hyperlink(), "small-text");
+    private final Hyperlink inFull = Controls.styled(new Hyperlink("In full"), "small-text", "in-full");
     private final Hyperlink preview = new Hyperlink("Preview the edit");
     private Problem shown;
-    private List<FixApplier.Offer> offers = List.of();
+    private List<FixApplier.ProvenFix> provenFixes = List.of();
 
     FindingCard(BackgroundPlanner planner, FixApplier fixApplier, FixChooser fixChooser, Problem first) {
         this.fixApplier = fixApplier;
@@ -42,82 +42,83 @@ final class FindingCard extends VBox {
         preview.setOnAction(
                 event -> Optional.ofNullable(shown.finding()).ifPresent(finding -> fixChooser.show(finding)));
         inFull.setOnAction(event -> unfold(!message.isVisible()));
-        Ui.show(fixes, false);
-        Ui.show(message, false);
-        Ui.show(refusal, false);
-        getChildren().addAll(gist, fixes, refusal, new FlowPane(10, 2, rule, place, inFull), message);
+        Controls.setShown(fixes, false);
+        Controls.setShown(message, false);
+        Controls.setShown(refusal, false);
+        getChildren().addAll(summary, fixes, refusal, new FlowPane(10, 2, rule, place, inFull), message);
     }
 
     void show(Problem problem) {
         Finding finding = problem.finding();
         boolean same = Objects.equals(problem.identity(), shown.identity());
         shown = problem;
-        List<String> look = List.of("finding", "finding-" + problem.severity().id());
-        if (!getStyleClass().equals(look)) {
-            getStyleClass().setAll(look);
+        List<String> styleClasses =
+                List.of("finding", "finding-" + problem.severity().id());
+        if (!getStyleClass().equals(styleClasses)) {
+            getStyleClass().setAll(styleClasses);
         }
 
         rule.setText(problem.rule());
-        place.setText(Ui.brief(problem.location()));
-        Ui.show(inFull, finding != null && !finding.summaryHoldsMessage());
+        place.setText(Controls.fileAndLine(problem.location()));
+        Controls.setShown(inFull, finding != null && !finding.summaryHoldsMessage());
         unfold(same && message.isVisible());
         if (!same || finding == null || finding.remedies().isEmpty()) {
-            offer(List.of());
-            Ui.show(refusal, false);
+            showFixes(List.of());
+            Controls.setShown(refusal, false);
         }
-        showGist();
+        showSummary();
         if (finding != null && !finding.remedies().isEmpty()) {
             fixApplier.prove(finding, proofs -> {
                 if (finding.equals(shown.finding())) {
-                    offer(proofs.offers());
+                    showFixes(proofs.fixes());
                     boolean explains =
-                            proofs.offers().isEmpty() && !proofs.refusals().isEmpty();
-                    Ui.show(
+                            proofs.fixes().isEmpty() && !proofs.refusals().isEmpty();
+                    Controls.setShown(
                             refusal.show(
                                     explains
                                             ? "Not offered: "
                                                     + proofs.refusals().get(0)
                                             : ""),
                             explains);
-                    showGist();
+                    showSummary();
                 }
             });
         }
     }
 
     /** Advice that a button repeats word for word is left to the button. */
-    private void showGist() {
+    private void showSummary() {
         FindingSummary own = shown.summary();
-        boolean repeated =
-                titles(offers).stream().anyMatch(title -> Ui.plain(own.advice()).equals(title + "."));
-        gist.show(shown.severity(), repeated ? new FindingSummary(own.cause(), own.evidence(), "") : own);
+        boolean repeated = titles(provenFixes).stream()
+                .anyMatch(title -> Controls.withoutBackticks(own.advice()).equals(title + "."));
+        summary.show(shown.severity(), repeated ? new FindingSummary(own.cause(), own.evidence(), "") : own);
     }
 
     private void unfold(boolean open) {
-        Ui.show(message.show(open ? shown.message() : ""), open);
+        Controls.setShown(message.show(open ? shown.message() : ""), open);
     }
 
-    private static List<String> titles(List<FixApplier.Offer> all) {
-        return Lists.map(all, offer -> offer.fix().title());
+    private static List<String> titles(List<FixApplier.ProvenFix> all) {
+        return Lists.map(all, provenFix -> provenFix.fix().title());
     }
 
-    private void offer(List<FixApplier.Offer> proven) {
-        boolean same = titles(proven).equals(titles(offers));
-        offers = proven;
+    private void showFixes(List<FixApplier.ProvenFix> proven) {
+        boolean same = titles(proven).equals(titles(provenFixes));
+        provenFixes = proven;
         if (same) {
             return;
         }
         fixes.getChildren()
                 .setAll(IntStream.range(0, proven.size()).mapToObj(this::button).toList());
         fixes.getChildren().add(preview);
-        Ui.show(fixes, !proven.isEmpty());
+        Controls.setShown(fixes, !proven.isEmpty());
     }
 
     private Button button(int at) {
-        Button apply = Ui.button(
-                offers.get(at).fix().title(),
+        Button apply = Controls.button(
+                provenFixes.get(at).fix().title(),
                 Feather.TOOL,
-                () -> fixApplier.apply(offers.get(at)),
+                () -> fixApplier.apply(provenFixes.get(at)),
                 at == 0 ? "accent" : "plain",
                 "apply-fix");
         apply.setWrapText(true);

@@ -9,7 +9,7 @@ import dev.berth.views.state.planning.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A part of the inspector's page. All but {@link Card} are plain values, so a part that a new plan leaves equal is not drawn again. */
+/** A part of the inspector's page. All but {@link ProblemCard} are plain values, so a part that a new plan leaves equal is not drawn again. */
 sealed interface InspectorBlock {
     /**
      * The name of what is inspected.
@@ -31,7 +31,7 @@ sealed interface InspectorBlock {
     record Heading(String text) implements InspectorBlock {}
 
     /** A sentence. */
-    record Words(String text) implements InspectorBlock {}
+    record Sentence(String text) implements InspectorBlock {}
 
     /** Names, and values that may be long. */
     record Facts(List<FindingSummary.Fact> facts) implements InspectorBlock {}
@@ -52,11 +52,11 @@ sealed interface InspectorBlock {
     }
 
     /** A problem with its fixes. */
-    record Card(Problem problem) implements InspectorBlock {}
+    record ProblemCard(Problem problem) implements InspectorBlock {}
 
     /** Each clause's matches, alone and so far. */
-    record Clauses(List<SelectorMatch.Step> steps) implements InspectorBlock {}
+    record ClauseMatches(List<SelectorMatch.Step> steps) implements InspectorBlock {}
 
     /** Nodes against checks. */
-    record Grid(List<String> checks, List<WorkloadExplanation.Row> rows, int leftOut) implements InspectorBlock {}
+    record CheckGrid(List<String> checks, List<WorkloadExplanation.Row> rows, int leftOut) implements InspectorBlock {}
 }

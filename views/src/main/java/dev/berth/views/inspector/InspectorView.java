@@ -11,9 +11,9 @@ import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.FactTable;
 import dev.berth.views.widget.FixChooser;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,14 +33,14 @@ import org.kordamp.ikonli.feather.Feather;
 /** Draws the page of whatever is picked. Each part keeps its nodes from page to page, and one that is equal is left alone. */
 public final class InspectorView extends StackPane {
     /** The nodes of one block, which can show any other of its type. */
-    private static final class Part {
+    private static final class BlockView {
         final Node node;
         final Consumer<InspectorBlock> painter;
 
         @Nullable
         InspectorBlock shown;
 
-        <B extends InspectorBlock> Part(Class<B> type, Node node, Consumer<B> painter) {
+        <B extends InspectorBlock> BlockView(Class<B> type, Node node, Consumer<B> painter) {
             this.node = node;
             this.painter = block -> painter.accept(type.cast(block));
         }
@@ -49,11 +49,11 @@ public final class InspectorView extends StackPane {
     private final PlanContext context;
     private final FixApplier fixes;
     private final FixChooser fixChooser;
-    private final VBox page = Ui.id("inspector", Ui.styled(new VBox(), "page"));
-    private final ScrollPane scroll = Ui.scrolling(page);
-    private final Node empty = Ui.empty(Feather.INFO, "Open a file, then pick a workload or a node.");
-    private List<Part> parts = List.of();
-    private int drawnPick = -1;
+    private final VBox page = Controls.withId("inspector", Controls.styled(new VBox(), "page"));
+    private final ScrollPane scroll = Controls.scrolling(page);
+    private final Node empty = Controls.emptyState(Feather.INFO, "Open a file, then pick a workload or a node.");
+    private List<BlockView> blockViews = List.of();
+    private int drawnChangeCount = -1;
 
     public InspectorView(PlanContext context, FixApplier fixes, FixChooser fixChooser) {
         this.context = context;
@@ -61,12 +61,12 @@ public final class InspectorView extends StackPane {
         this.fixChooser = fixChooser;
         scroll.setAccessibleText("Inspector");
         getChildren().addAll(scroll, empty);
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 this::refresh,
-                context.planner().result(),
+                context.planner().shownPlan(),
                 context.planner().refusal(),
-                context.selection().picks());
+                context.selection().changeCount());
     }
 
     private void refresh() {
@@ -75,41 +75,43 @@ public final class InspectorView extends StackPane {
         empty.setVisible(context.planner().current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
         if (refusal != null) {
-            show(Lists.map(context.planner().problems(), InspectorBlock.Card::new));
+            show(Lists.map(context.planner().problems(), InspectorBlock.ProblemCard::new));
             return;
         }
-        int pick = selection.picks().get();
+        int changeCount = selection.changeCount().get();
         String workload = selection.workload();
         String node = selection.node();
         String slice = selection.slice();
         Finding finding = selection.finding();
-        context.planner().ask(result -> InspectorPages.of(result, workload, node, slice, finding), blocks -> {
-            if (pick == selection.picks().get() && context.planner().refusal().get() == null) {
+        context.planner().query(shownPlan -> InspectorPages.of(shownPlan, workload, node, slice, finding), blocks -> {
+            if (changeCount == selection.changeCount().get()
+                    && context.planner().refusal().get() == null) {
                 show(blocks);
-                scroll.setVvalue(pick == drawnPick ? scroll.getVvalue() : 0);
-                drawnPick = pick;
+                scroll.setVvalue(changeCount == drawnChangeCount ? scroll.getVvalue() : 0);
+                drawnChangeCount = changeCount;
             }
         });
     }
 
     private void show(List<? extends InspectorBlock> blocks) {
-        List<Part> spare = new ArrayList<>(parts);
-        parts = new ArrayList<>();
+        List<BlockView> spare = new ArrayList<>(blockViews);
+        blockViews = new ArrayList<>();
         for (InspectorBlock block : blocks) {
-            Part part = Lists.first(spare, each -> each.shown != null && each.shown.getClass() == block.getClass())
-                    .orElseGet(() -> part(block));
-            spare.remove(part);
-            parts.add(part);
+            BlockView blockView = Lists.first(
+                            spare, each -> each.shown != null && each.shown.getClass() == block.getClass())
+                    .orElseGet(() -> createBlockView(block));
+            spare.remove(blockView);
+            blockViews.add(blockView);
             // A finding's fixes are proven anew on each plan.
-            if (block instanceof InspectorBlock.Card || !block.equals(part.shown)) {
-                part.shown = block;
-                part.painter.accept(block);
+            if (block instanceof InspectorBlock.ProblemCard || !block.equals(blockView.shown)) {
+                blockView.shown = block;
+                blockView.painter.accept(block);
             }
         }
         List<Node> nodes = page.getChildren();
-        spare.forEach(part -> nodes.remove(part.node));
-        for (int at = 0; at < parts.size(); at++) {
-            Node node = parts.get(at).node;
+        spare.forEach(blockView -> nodes.remove(blockView.node));
+        for (int at = 0; at < blockViews.size(); at++) {
+            Node node = blockViews.get(at).node;
             if (nodes.indexOf(node) != at) {
                 nodes.remove(node);
                 nodes.add(at, node);
@@ -117,56 +119,56 @@ public final class InspectorView extends StackPane {
         }
     }
 
-    private Part part(InspectorBlock block) {
+    private BlockView createBlockView(InspectorBlock block) {
         if (block instanceof InspectorBlock.Title) {
             return title();
         }
         if (block instanceof InspectorBlock.Heading) {
-            Label label = Ui.wrapped("", "heading");
-            return new Part(InspectorBlock.Heading.class, label, heading -> label.setText(heading.text()));
+            Label label = Controls.wrappingLabel("", "heading");
+            return new BlockView(InspectorBlock.Heading.class, label, heading -> label.setText(heading.text()));
         }
-        if (block instanceof InspectorBlock.Words) {
+        if (block instanceof InspectorBlock.Sentence) {
             CodeStyledText prose = new CodeStyledText("muted");
-            return new Part(InspectorBlock.Words.class, prose, words -> prose.show(words.text()));
+            return new BlockView(InspectorBlock.Sentence.class, prose, words -> prose.show(words.text()));
         }
         if (block instanceof InspectorBlock.Facts) {
             FactTable table = new FactTable();
-            return new Part(InspectorBlock.Facts.class, table, facts -> table.show(facts.facts()));
+            return new BlockView(InspectorBlock.Facts.class, table, facts -> table.show(facts.facts()));
         }
         if (block instanceof InspectorBlock.Pairs) {
-            PairList list = new PairList(context);
-            return new Part(InspectorBlock.Pairs.class, list, pairs -> list.show(pairs.pairs()));
+            NameValueList list = new NameValueList(context);
+            return new BlockView(InspectorBlock.Pairs.class, list, pairs -> list.show(pairs.pairs()));
         }
-        if (block instanceof InspectorBlock.Card first) {
+        if (block instanceof InspectorBlock.ProblemCard first) {
             FindingCard card = new FindingCard(context.planner(), fixes, fixChooser, first.problem());
-            return new Part(InspectorBlock.Card.class, card, next -> card.show(next.problem()));
+            return new BlockView(InspectorBlock.ProblemCard.class, card, next -> card.show(next.problem()));
         }
-        return block instanceof InspectorBlock.Clauses ? clauses() : grid();
+        return block instanceof InspectorBlock.ClauseMatches ? clauses() : grid();
     }
 
-    private static Part title() {
-        Label name = Ui.wrapped("", "page-title");
-        Label standing = Ui.label("", "standing");
-        Label detail = Ui.wrapped("", "muted");
+    private static BlockView title() {
+        Label name = Controls.wrappingLabel("", "page-title");
+        Label standing = Controls.label("", "standing");
+        Label detail = Controls.wrappingLabel("", "muted");
         standing.setMinWidth(USE_PREF_SIZE);
-        return new Part(InspectorBlock.Title.class, new VBox(2, Ui.row(name, standing), detail), title -> {
+        return new BlockView(InspectorBlock.Title.class, new VBox(2, Controls.row(name, standing), detail), title -> {
             name.setText(title.name());
             List<Object> icon = Arrays.asList(title.status(), title.alarm());
             if (!icon.equals(name.getUserData())) {
                 name.setUserData(icon);
-                name.setGraphic(title.status() == null ? null : Ui.icon(title.status(), title.alarm()));
+                name.setGraphic(title.status() == null ? null : Controls.icon(title.status(), title.alarm()));
             }
             standing.setText(title.standing());
             standing.pseudoClassStateChanged(
                     PseudoClass.getPseudoClass("live"), title.standing().equals("live"));
-            Ui.show(standing, !title.standing().isEmpty());
+            Controls.setShown(standing, !title.standing().isEmpty());
             detail.setText(title.detail());
         });
     }
 
-    private static Part clauses() {
+    private static BlockView clauses() {
         CheckTable table = new CheckTable();
-        return new Part(InspectorBlock.Clauses.class, table, clauses -> {
+        return new BlockView(InspectorBlock.ClauseMatches.class, table, clauses -> {
             String heading = clauses.steps().size() == 1 ? "matches" : "alone → with those above";
             List<List<Cell>> rows = new ArrayList<>(
                     List.of(Lists.map(List.of(heading, "nodes", "types"), text -> new Cell(text, "head"))));
@@ -189,11 +191,11 @@ public final class InspectorView extends StackPane {
     }
 
     /** The checks are numbered, because their names are too long to head a column. */
-    private static Part grid() {
-        Label key = Ui.wrapped("", "muted", "small-text");
+    private static BlockView grid() {
+        Label key = Controls.wrappingLabel("", "muted", "small-text");
         CheckTable table = new CheckTable();
-        Label more = Ui.label("", "muted", "small-text");
-        return new Part(InspectorBlock.Grid.class, new VBox(4, key, table, more), grid -> {
+        Label more = Controls.label("", "muted", "small-text");
+        return new BlockView(InspectorBlock.CheckGrid.class, new VBox(4, key, table, more), grid -> {
             List<Integer> numbers =
                     IntStream.rangeClosed(1, grid.checks().size()).boxed().toList();
             key.setText(String.join(
@@ -212,7 +214,7 @@ public final class InspectorView extends StackPane {
             }
             table.show(rows);
             more.setText(Words.count(grid.leftOut(), "more node") + " not shown");
-            Ui.show(more, grid.leftOut() > 0);
+            Controls.setShown(more, grid.leftOut() > 0);
         });
     }
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.live.Connection;
 import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
 import java.nio.file.InvalidPathException;
 import java.util.stream.Stream;
 import javafx.collections.FXCollections;
@@ -25,28 +25,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes or changes a saved connection, and connects. */
 public final class ConnectDialog {
-    private static final Connection FIRST =
+    private static final Connection DEFAULT_CONNECTION =
             new Connection("local", "http://127.0.0.1:8265", "green", false, false, null, null, null, null);
 
     private final LiveConnectionModel liveConnection;
-    private final InWindowDialogs overlays;
+    private final InWindowDialogs dialogHost;
 
-    public ConnectDialog(LiveConnectionModel liveConnection, InWindowDialogs overlays) {
+    public ConnectDialog(LiveConnectionModel liveConnection, InWindowDialogs dialogHost) {
         this.liveConnection = liveConnection;
-        this.overlays = overlays;
+        this.dialogHost = dialogHost;
     }
 
     public void show(@Nullable Connection saved) {
-        Connection old = requireNonNullElse(saved, FIRST);
-        overlays.show("Connect to a Ray cluster", 520, sheet -> {
+        Connection old = requireNonNullElse(saved, DEFAULT_CONNECTION);
+        dialogHost.show("Connect to a Ray cluster", 520, dialog -> {
             GridPane form = new GridPane(12, 8);
             ColumnConstraints wide = new ColumnConstraints(0, 200, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true);
             form.getColumnConstraints().addAll(new ColumnConstraints(), wide);
-            TextField address =
-                    Ui.id("connect-address", field(form, "Dashboard", old.address(), "http://127.0.0.1:8265"));
+            TextField address = Controls.withId(
+                    "connect-address", field(form, "Dashboard", old.address(), "http://127.0.0.1:8265"));
             TextField name = field(form, "Name", old.name(), "the address");
-            TextField token =
-                    field(form, "Token", Ui.id("connect-token", new PasswordField()), "if it needs one; never stored");
+            TextField token = field(
+                    form,
+                    "Token",
+                    Controls.withId("connect-token", new PasswordField()),
+                    "if it needs one; never stored");
             CheckBox rayToken = new CheckBox("Use RAY_AUTH_TOKEN or Ray's token file");
             rayToken.setMnemonicParsing(false);
             rayToken.setSelected(old.usesRayToken());
@@ -60,47 +63,52 @@ public final class ConnectDialog {
             colour.setAccessibleText("Colour");
             CheckBox readOnly = new CheckBox("Read-only: never push");
             readOnly.setSelected(old.readOnly());
-            form.addRow(form.getRowCount(), Ui.label("Colour", "muted"), Ui.row(colour, Ui.spacer(), readOnly));
-            Label problem = Ui.wrapped("", "tone-error");
+            form.addRow(
+                    form.getRowCount(),
+                    Controls.label("Colour", "muted"),
+                    Controls.row(colour, Controls.spacer(), readOnly));
+            Label problem = Controls.wrappingLabel("", "tone-error");
             Runnable connect = () -> {
                 try {
                     String url = address.getText().strip();
                     Connection connection = new Connection(
-                            requireNonNullElse(given(name), url),
+                            requireNonNullElse(textOrNull(name), url),
                             url,
                             colour.getValue(),
                             readOnly.isSelected(),
                             rayToken.isSelected(),
-                            given(ca),
-                            given(cluster),
-                            given(namespace),
-                            given(context));
+                            textOrNull(ca),
+                            textOrNull(cluster),
+                            textOrNull(namespace),
+                            textOrNull(context));
                     liveConnection.connect(connection, token.getText());
-                    sheet.close();
+                    dialog.close();
                 } catch (InputException | InvalidPathException refused) {
-                    problem.setText(Ui.plain(String.valueOf(refused.getMessage())));
+                    problem.setText(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
                 }
             };
             Stream.of(address, name, token, ca, cluster, namespace, context)
                     .forEach(field -> field.setOnAction(event -> connect.run()));
-            Button forget = Ui.button(
-                    "Forget", null, sheet.closing(() -> liveConnection.saved().remove(old)));
-            Ui.show(forget, saved != null);
-            Button accept = Ui.id("connect", Ui.button("Connect", null, connect, "accent"));
-            Button cancel = Ui.button("Cancel", null, sheet::close);
-            return new VBox(10, form, problem, Ui.row(forget, Ui.spacer(), accept, cancel));
+            Button forget = Controls.button(
+                    "Forget",
+                    null,
+                    dialog.closing(() -> liveConnection.savedConnections().remove(old)));
+            Controls.setShown(forget, saved != null);
+            Button accept = Controls.withId("connect", Controls.button("Connect", null, connect, "accent"));
+            Button cancel = Controls.button("Cancel", null, dialog::close);
+            return new VBox(10, form, problem, Controls.row(forget, Controls.spacer(), accept, cancel));
         });
     }
 
     private static TextField field(GridPane form, String title, TextField field, String prompt) {
         field.setPromptText(prompt);
-        Label label = Ui.label(title, "muted");
+        Label label = Controls.label(title, "muted");
         label.setLabelFor(field);
         form.addRow(form.getRowCount(), label, field);
         return field;
     }
 
-    private static @Nullable String given(TextField field) {
+    private static @Nullable String textOrNull(TextField field) {
         return field.getText().isBlank() ? null : field.getText().strip();
     }
 

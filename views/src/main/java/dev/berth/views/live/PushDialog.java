@@ -6,8 +6,8 @@ import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.service.live.PushProposal;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -25,20 +25,20 @@ import javafx.scene.layout.VBox;
 /** Shows a push or an undo: its diff and consequences, then predicted beside actual. */
 final class PushDialog {
     private final PushFlow flow;
-    private final InWindowDialogs.Sheet sheet;
+    private final InWindowDialogs.DialogHandle dialog;
     private final String verb;
-    private final VBox content = Ui.id("push", new VBox(12));
-    private final HBox buttons = Ui.row();
+    private final VBox content = Controls.withId("push", new VBox(12));
+    private final HBox buttons = Controls.row();
 
-    PushDialog(PushFlow flow, InWindowDialogs.Sheet sheet, String verb) {
+    PushDialog(PushFlow flow, InWindowDialogs.DialogHandle dialog, String verb) {
         this.flow = flow;
-        this.sheet = sheet;
+        this.dialog = dialog;
         this.verb = verb;
     }
 
     /** A sheet that is hidden while it applies leaves its outcome as a notice. */
     Node build(Consumer<String> notice) {
-        ScrollPane scroll = Ui.scrolling(content, 460);
+        ScrollPane scroll = Controls.scrolling(content, 460);
         flow.state().addListener((property, before, after) -> {
             if (content.getScene() != null || !(before instanceof PushFlow.Applying)) {
                 draw(after);
@@ -56,23 +56,23 @@ final class PushDialog {
     private void draw(PushFlow.State state) {
         content.getChildren().clear();
         boolean over = state instanceof PushFlow.Done || state instanceof PushFlow.Failed;
-        Button last = Ui.id("push-close", Ui.button(over ? "Close" : "Cancel", null, sheet::close));
-        buttons.getChildren().setAll(Ui.spacer());
+        Button last = Controls.withId("push-close", Controls.button(over ? "Close" : "Cancel", null, dialog::close));
+        buttons.getChildren().setAll(Controls.spacer());
         if (state instanceof PushFlow.Reviewing reviewing) {
             review(reviewing.proposal());
         } else if (state instanceof PushFlow.Done done) {
             report(done.result());
         } else if (state instanceof PushFlow.Failed failed) {
-            remark(Severity.ERROR, failed.why());
+            addMessage(Severity.ERROR, failed.why());
         } else {
             ProgressBar bar = new ProgressBar();
             bar.setMaxWidth(Double.MAX_VALUE);
             String step =
                     state instanceof PushFlow.Applying applying ? applying.step() : "Reading the cluster, and planning";
-            content.getChildren().addAll(Ui.wrapped(step + "…"), bar);
+            content.getChildren().addAll(Controls.wrappingLabel(step + "…"), bar);
             if (state instanceof PushFlow.Applying applying) {
                 last.setText("Hide");
-                Button stop = Ui.id("push-stop", Ui.button("Stop waiting", null, flow::stopWaiting));
+                Button stop = Controls.withId("push-stop", Controls.button("Stop waiting", null, flow::stopWaiting));
                 stop.setDisable(!applying.onlyWaits());
                 buttons.getChildren().add(stop);
             }
@@ -82,27 +82,30 @@ final class PushDialog {
     }
 
     private void review(PushProposal proposal) {
-        proposal.refusals().forEach(text -> remark(Severity.ERROR, text));
-        proposal.objections().forEach(text -> remark(Severity.ERROR, text));
+        proposal.refusals().forEach(text -> addMessage(Severity.ERROR, text));
+        proposal.objections().forEach(text -> addMessage(Severity.ERROR, text));
         for (PushProposal.Step step : proposal.steps()) {
-            Node predicted = Ui.wrapped("Predicted: " + step.predicted());
-            VBox box = new VBox(6, Ui.wrapped(step.title(), "strong"), Ui.diff(step.diff()), predicted);
-            step.consequences().forEach(text -> box.getChildren().add(Ui.styled(CodeStyledText.of(text), "muted")));
+            Node predicted = Controls.wrappingLabel("Predicted: " + step.predicted());
+            VBox box =
+                    new VBox(6, Controls.wrappingLabel(step.title(), "strong"), Controls.diff(step.diff()), predicted);
+            step.consequences()
+                    .forEach(text -> box.getChildren().add(Controls.styled(CodeStyledText.of(text), "muted")));
             content.getChildren().add(box);
         }
         if (proposal.steps().isEmpty()) {
-            content.getChildren().add(Ui.label("There is nothing to change.", "strong"));
+            content.getChildren().add(Controls.label("There is nothing to change.", "strong"));
         }
-        proposal.notes().forEach(text -> remark(Severity.INFO, text));
+        proposal.notes().forEach(text -> addMessage(Severity.INFO, text));
         if (!proposal.isAllowed(true)) {
             return;
         }
         CheckBox force = new CheckBox(verb + " despite the errors");
-        Ui.show(force, !proposal.isAllowed(false));
-        Button apply = Ui.id("push-apply", Ui.button(verb, null, () -> flow.apply(force.isSelected()), "accent"));
+        Controls.setShown(force, !proposal.isAllowed(false));
+        Button apply = Controls.withId(
+                "push-apply", Controls.button(verb, null, () -> flow.apply(force.isSelected()), "accent"));
         apply.disableProperty()
                 .bind(force.visibleProperty().and(force.selectedProperty().not()));
-        buttons.getChildren().setAll(force, Ui.spacer(), apply);
+        buttons.getChildren().setAll(force, Controls.spacer(), apply);
     }
 
     private static String verdict(PushProposal.Result result) {
@@ -114,27 +117,34 @@ final class PushDialog {
 
     private void report(PushProposal.Result result) {
         String tone = result.asPlanned() ? "tone-good" : "tone-error";
-        content.getChildren().add(Ui.id("push-verdict", Ui.label(verdict(result), "strong", tone)));
+        content.getChildren().add(Controls.withId("push-verdict", Controls.label(verdict(result), "strong", tone)));
         if (result.failure() != null) {
-            remark(Severity.ERROR, result.failure());
+            addMessage(Severity.ERROR, result.failure());
         }
         GridPane table = new GridPane(14, 8);
-        Stream.of("Change", "State", "Predicted", "Actual").forEach(each -> table.addRow(0, Ui.label(each, "muted")));
+        Stream.of("Change", "State", "Predicted", "Actual")
+                .forEach(each -> table.addRow(0, Controls.label(each, "muted")));
         DoubleStream.of(28, 14, 29, 29).forEach(share -> {
             ColumnConstraints column = new ColumnConstraints();
             column.setPercentWidth(share);
             table.getColumnConstraints().add(column);
         });
         for (PushProposal.Line line : result.lines()) {
-            Label title = Ui.wrapped(line.title());
-            title.setGraphic(line.asPlanned() ? Ui.icon(WorkloadStatus.PLACED) : Ui.icon(Severity.WARNING));
+            Label title = Controls.wrappingLabel(line.title());
+            title.setGraphic(line.asPlanned() ? Controls.icon(WorkloadStatus.PLACED) : Controls.icon(Severity.WARNING));
             int row = table.getRowCount();
-            table.addRow(row, title, Ui.wrapped(line.state()), Ui.wrapped(line.predicted()), Ui.wrapped(line.actual()));
+            table.addRow(
+                    row,
+                    title,
+                    Controls.wrappingLabel(line.state()),
+                    Controls.wrappingLabel(line.predicted()),
+                    Controls.wrappingLabel(line.actual()));
         }
         content.getChildren().add(table);
     }
 
-    private void remark(Severity severity, String text) {
-        content.getChildren().add(Ui.styled(new VBox(CodeStyledText.of(text)), "finding", "finding-" + severity.id()));
+    private void addMessage(Severity severity, String text) {
+        content.getChildren()
+                .add(Controls.styled(new VBox(CodeStyledText.of(text)), "finding", "finding-" + severity.id()));
     }
 }

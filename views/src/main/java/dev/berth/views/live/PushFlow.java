@@ -35,7 +35,7 @@ final class PushFlow implements PushProposal.Progress {
     private final ConsoleThreads threads;
     private final LiveConnectionModel liveConnection;
     private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
-    private volatile boolean patient = true;
+    private volatile boolean keepWaiting = true;
 
     PushFlow(ConsoleThreads threads, LiveConnectionModel liveConnection, Supplier<PushProposal> propose) {
         this.threads = threads;
@@ -66,21 +66,24 @@ final class PushFlow implements PushProposal.Progress {
 
     @Override
     public boolean keepsWaiting() {
-        return patient;
+        return keepWaiting;
     }
 
     /** Ends the wait for the effects. What is applied stays applied. */
     void stopWaiting() {
-        patient = false;
+        keepWaiting = false;
     }
 
     private void inBackground(Supplier<State> work) {
 
-        threads.ask(
-                threads.network(), work, this::reach, failed -> reach(new Failed(FailureMessages.describe(failed))));
+        threads.runInBackground(
+                threads.network(),
+                work,
+                this::finishStep,
+                failed -> finishStep(new Failed(FailureMessages.describe(failed))));
     }
 
-    private void reach(State next) {
+    private void finishStep(State next) {
         state.set(next);
         liveConnection.journalChanges().set(liveConnection.journalChanges().get() + 1);
         liveConnection.refresh();

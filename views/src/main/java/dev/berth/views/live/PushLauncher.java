@@ -45,7 +45,7 @@ public final class PushLauncher {
 
     public void push() {
         openProject
-                .toPush()
+                .sourcesToPush()
                 .ifPresentOrElse(
                         files -> open("Push", "Push to ", cluster -> cluster.proposePush(files, resolver, Map.of())),
                         () -> notice.accept("This environment has no current plan to push"));
@@ -67,6 +67,7 @@ public final class PushLauncher {
         }
         String clusterName = requireNonNull(liveConnection.connection().get()).name();
         PushFlow flow = new PushFlow(threads, liveConnection, () -> propose.apply(cluster));
-        dialogs.show(titlePrefix + clusterName, DIALOG_WIDTH, sheet -> new PushDialog(flow, sheet, verb).build(notice));
+        dialogs.show(
+                titlePrefix + clusterName, DIALOG_WIDTH, dialog -> new PushDialog(flow, dialog, verb).build(notice));
     }
 }

@@ -10,11 +10,11 @@ import dev.berth.service.live.Connection;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.TableContext;
-import dev.berth.views.widget.Ui;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -63,22 +63,27 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
         this.pushLauncher = pushLauncher;
         this.notice = notice;
         table = new DataTable<>(tables, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
-        undo = Ui.id("undo-push", Ui.button("Undo…", Feather.ROTATE_CCW, () -> picked().ifPresent(this::undo)));
-        table.link(push -> false, push -> undo.setDisable(!push.undoable()), this::undo);
-        Button forget = Ui.id("forget-push", Ui.button("Forget…", null, () -> picked().ifPresent(this::forget)));
+        undo = Controls.withId(
+                "undo-push",
+                Controls.button(
+                        "Undo…", Feather.ROTATE_CCW, () -> selectedPush().ifPresent(this::undo)));
+        table.bindToSelection(push -> false, push -> undo.setDisable(!push.undoable()), this::undo);
+        Button forget = Controls.withId(
+                "forget-push",
+                Controls.button("Forget…", null, () -> selectedPush().ifPresent(this::forget)));
         forget.disableProperty().bind(undo.disableProperty());
-        table.tools().getChildren().addAll(0, List.of(undo, forget));
+        table.headerControls().getChildren().addAll(0, List.of(undo, forget));
         setCenter(table);
-        Ui.follow(this, this::load, liveConnection.journalChanges());
+        Controls.refreshWhileShown(this, this::load, liveConnection.journalChanges());
     }
 
-    private Optional<PastPush> picked() {
+    private Optional<PastPush> selectedPush() {
         return table.selected().or(() -> Lists.first(history, PastPush::undoable));
     }
 
     private void forget(PastPush push) {
 
-        Runnable write = () -> threads.ask(
+        Runnable write = () -> threads.runInBackground(
                 threads.files(),
                 () -> {
                     clusters.forget(push.id());
@@ -94,15 +99,16 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
 
     private void load() {
 
-        threads.ask(
+        threads.runInBackground(
                 threads.files(),
                 clusters::history,
                 read -> show(read, table),
                 damaged -> show(
                         List.of(),
-                        Ui.id(
+                        Controls.withId(
                                 "journal-trouble",
-                                Ui.wrapped(Ui.plain(FailureMessages.describe(damaged)), "tone-error"))));
+                                Controls.wrappingLabel(
+                                        Controls.withoutBackticks(FailureMessages.describe(damaged)), "tone-error"))));
     }
 
     private void show(List<PastPush> read, Node content) {
@@ -118,7 +124,7 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
             pushLauncher.undo(push.id());
         } else {
             Connection old = push.connection();
-            Connection known = Lists.first(liveConnection.saved(), saved -> saved.isAt(old.address()))
+            Connection known = Lists.first(liveConnection.savedConnections(), saved -> saved.isAt(old.address()))
                     .orElse(old);
             Dialogs.Answer connect = new Dialogs.Answer("Connect…", () -> connectDialog.show(known));
             dialogs.ask("Connect first", "This push went to " + code(old.address()) + ".", connect);
@@ -126,8 +132,8 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
     }
 
     @Override
-    public Node tools() {
-        return table.tools();
+    public Node headerControls() {
+        return table.headerControls();
     }
 
     @Override

@@ -16,25 +16,25 @@ import org.jspecify.annotations.Nullable;
 public final class CanvasPen {
     private static final double HATCH = 5;
 
-    private final GraphicsContext g;
+    private final GraphicsContext graphics;
     private final Palette palette;
-    private final SelectionSnapshot picked;
+    private final SelectionSnapshot selection;
     private final Rectangle2D view;
-    private final @Nullable PickableRegion cursor;
+    private final @Nullable SelectableRegion cursor;
 
     /** The canvas's pixels to a unit. */
     private final double density;
 
     CanvasPen(
-            GraphicsContext g,
+            GraphicsContext graphics,
             Palette palette,
-            SelectionSnapshot picked,
+            SelectionSnapshot selected,
             Rectangle2D view,
             double density,
-            @Nullable PickableRegion cursor) {
-        this.g = g;
+            @Nullable SelectableRegion cursor) {
+        this.graphics = graphics;
         this.palette = palette;
-        this.picked = picked;
+        this.selection = selected;
         this.view = view;
         this.cursor = cursor;
         this.density = density;
@@ -48,25 +48,25 @@ public final class CanvasPen {
                 : Math.ceil(scene.getWindow().getRenderScaleX());
     }
 
-    public GraphicsContext g() {
-        return g;
+    public GraphicsContext graphics() {
+        return graphics;
     }
 
     public Palette palette() {
         return palette;
     }
 
-    public SelectionSnapshot picked() {
-        return picked;
+    public SelectionSnapshot selection() {
+        return selection;
     }
 
-    public boolean sees(Rectangle2D box) {
+    public boolean isInView(Rectangle2D box) {
         return view.intersects(box);
     }
 
     /** Whether the keyboard is on a spot. */
-    public boolean isOn(PickableRegion spot) {
-        return cursor != null && cursor.key().equals(spot.key());
+    public boolean hasKeyboardCursor(SelectableRegion region) {
+        return cursor != null && cursor.key().equals(region.key());
     }
 
     private double snap(double at) {
@@ -80,22 +80,22 @@ public final class CanvasPen {
         double wide = snap(x + width) - left;
         double tall = snap(y + height) - top;
         if (wide > 0 && tall > 0) {
-            g.setFill(colour);
-            g.fillRect(left, top, wide, tall);
+            graphics.setFill(colour);
+            graphics.fillRect(left, top, wide, tall);
         }
     }
 
-    public void plate(Color colour, Rectangle2D box, double radius) {
+    public void fillRounded(Color colour, Rectangle2D box, double radius) {
         Rectangle2D on = snapped(box);
-        g.setFill(colour);
-        g.fillRoundRect(on.getMinX(), on.getMinY(), on.getWidth(), on.getHeight(), radius, radius);
+        graphics.setFill(colour);
+        graphics.fillRoundRect(on.getMinX(), on.getMinY(), on.getWidth(), on.getHeight(), radius, radius);
     }
 
     public void outline(Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
         if (radius == 0 && !dashed) {
             frame(colour, lineWidth, box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight());
         } else {
-            Palette.outline(g, colour, Math.max(1 / density, snap(lineWidth)), dashed, snapped(box), radius);
+            Palette.outline(graphics, colour, Math.max(1 / density, snap(lineWidth)), dashed, snapped(box), radius);
         }
     }
 
@@ -127,9 +127,9 @@ public final class CanvasPen {
     }
 
     private void line(Color colour, double lineWidth, double x1, double y1, double x2, double y2) {
-        g.setStroke(colour);
-        g.setLineWidth(lineWidth);
-        g.strokeLine(x1, y1, x2, y2);
+        graphics.setStroke(colour);
+        graphics.setLineWidth(lineWidth);
+        graphics.strokeLine(x1, y1, x2, y2);
     }
 
     public void cross(Color colour, Rectangle2D box) {
@@ -151,7 +151,7 @@ public final class CanvasPen {
     }
 
     /** Solid for work that runs, hollow for a draft beside it. */
-    public void held(Color colour, boolean draft, double x, double y, double width, double height) {
+    public void fillHeld(Color colour, boolean draft, double x, double y, double width, double height) {
         fill(draft ? pale(colour) : colour, x, y, width, height);
         if (draft && Math.min(width, height) >= 4) {
             frame(colour, Math.min(width, height) >= 24 ? 2 : 1, x, y, width, height);
@@ -163,26 +163,26 @@ public final class CanvasPen {
     }
 
     /** The mark of what has just changed, on a box's upper right corner. */
-    public void changed(Rectangle2D box) {
+    public void markChanged(Rectangle2D box) {
         if (box.getWidth() < 20) {
             outline(palette.text(), 1, false, grown(box, 1), 0);
         } else {
-            plate(palette.background(), new Rectangle2D(box.getMaxX() - 7, box.getMinY() - 4, 11, 11), 11);
-            plate(palette.text(), new Rectangle2D(box.getMaxX() - 5, box.getMinY() - 2, 7, 7), 7);
+            fillRounded(palette.background(), new Rectangle2D(box.getMaxX() - 7, box.getMinY() - 4, 11, 11), 11);
+            fillRounded(palette.text(), new Rectangle2D(box.getMaxX() - 5, box.getMinY() - 2, 7, 7), 7);
         }
     }
 
     /** Writes from {@code x}, cut to the room, and returns where the text ends. */
     public double text(String text, Font font, Color colour, double x, double y, double room) {
-        Palette.write(g, text, font, colour, snap(x), snap(y), room);
+        Palette.drawText(graphics, text, font, colour, snap(x), snap(y), room);
         return x + Math.min(room, Palette.width(text, font));
     }
 
-    public void aligned(
+    public void alignedText(
             TextAlignment alignment, String text, Font font, Color colour, double x, double y, double room) {
-        g.setTextAlign(alignment);
+        graphics.setTextAlign(alignment);
         text(text, font, colour, x, y, room);
-        g.setTextAlign(TextAlignment.LEFT);
+        graphics.setTextAlign(TextAlignment.LEFT);
     }
 
     /** A name in bold, and what there is to say of it. */
@@ -196,7 +196,7 @@ public final class CanvasPen {
     }
 
     /** Small words that are cut at their end, unlike a name. */
-    public void words(String words, Color colour, double x, double y, double room) {
+    public void sentence(String words, Color colour, double x, double y, double room) {
         String shown = words;
         for (int kept = Math.min(words.length(), (int) room);
                 kept >= 0 && Palette.width(shown, Palette.SMALL) > room;
@@ -213,8 +213,8 @@ public final class CanvasPen {
     /** Each device as a cell that fills up, where there is room for cells; else a bar. */
     public void gauge(
             ResourceGauge gauge,
-            Colouring colouring,
-            HeatScale.@Nullable Reading reading,
+            ColourScheme colourScheme,
+            HeatScale.@Nullable NodeHeat heat,
             double x,
             double y,
             double width,
@@ -224,17 +224,17 @@ public final class CanvasPen {
         int columns = count / rows;
         double gap = count > 0 && width / columns >= 11 ? 2 : 1;
         if (count < 2 || (width + gap) / columns < 3.7) {
-            stretch(gauge, colouring, reading, 0, gauge.total(), x, y, width, height);
+            gaugeRange(gauge, colourScheme, heat, 0, gauge.total(), x, y, width, height);
             return;
         }
         double across = (width + gap) / columns;
         double down = (height + gap) / rows;
         for (int device = 0; device < count; device++) {
             int row = device / columns;
-            stretch(
+            gaugeRange(
                     gauge,
-                    colouring,
-                    reading,
+                    colourScheme,
+                    heat,
                     device,
                     device + 1,
                     x + device % columns * across,
@@ -245,18 +245,18 @@ public final class CanvasPen {
     }
 
     /** The part of a gauge between two amounts. Neighbours that look the same are one mark. */
-    public void stretch(
+    public void gaugeRange(
             ResourceGauge gauge,
-            Colouring colouring,
-            HeatScale.@Nullable Reading reading,
+            ColourScheme colourScheme,
+            HeatScale.@Nullable NodeHeat heat,
             double from,
             double to,
             double x,
             double y,
             double width,
             double height) {
-        if (!gauge.isTaken(from, to)) {
-            fill(reading == null ? palette.track() : reading.free(), x, y, width, height);
+        if (!gauge.isFullyHeld(from, to)) {
+            fill(heat == null ? palette.track() : heat.free(), x, y, width, height);
         }
         double unit = to > from ? width / (to - from) : 0;
         List<ResourceGauge.Share> shares = gauge.shares();
@@ -265,13 +265,13 @@ public final class CanvasPen {
             if (share.to() <= from || share.from() >= to) {
                 continue;
             }
-            Color colour = colour(share, colouring, reading);
-            boolean draft = colouring.isDraft(share.holder());
+            Color colour = colour(share, colourScheme, heat);
+            boolean draft = colourScheme.isDraft(share.holder());
             double end = share.to();
             while (at + 1 < shares.size()
                     && end < to
-                    && follows(share, end, shares.get(at + 1), colouring)
-                    && colour.equals(colour(shares.get(at + 1), colouring, reading))) {
+                    && follows(share, end, shares.get(at + 1), colourScheme)
+                    && colour.equals(colour(shares.get(at + 1), colourScheme, heat))) {
                 end = shares.get(++at).to();
             }
             double left = x + (Math.max(from, share.from()) - from) * unit;
@@ -279,22 +279,22 @@ public final class CanvasPen {
             if (share.holder() == null && !gauge.known()) {
                 hatch(left, y, wide, height);
             } else {
-                held(colour, draft, left, y, wide, height);
+                fillHeld(colour, draft, left, y, wide, height);
             }
         }
-        if (reading != null && !reading.known()) {
+        if (heat != null && !heat.known()) {
             hatch(x, y, width, height);
         }
     }
 
     private static boolean follows(
-            ResourceGauge.Share first, double end, ResourceGauge.Share next, Colouring colouring) {
+            ResourceGauge.Share first, double end, ResourceGauge.Share next, ColourScheme colourScheme) {
         return next.from() - end < 1e-6
                 && next.holder() != null
-                && colouring.isDraft(first.holder()) == colouring.isDraft(next.holder());
+                && colourScheme.isDraft(first.holder()) == colourScheme.isDraft(next.holder());
     }
 
-    private Color colour(ResourceGauge.Share share, Colouring colouring, HeatScale.@Nullable Reading reading) {
-        return reading == null ? colouring.of(share.holder(), picked.workload()) : reading.held();
+    private Color colour(ResourceGauge.Share share, ColourScheme colourScheme, HeatScale.@Nullable NodeHeat heat) {
+        return heat == null ? colourScheme.of(share.holder(), selection.workload()) : heat.held();
     }
 }

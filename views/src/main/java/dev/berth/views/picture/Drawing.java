@@ -19,37 +19,37 @@ public interface Drawing {
     double scale();
 
     /** In reading order; a spot comes before those inside it. */
-    List<? extends PickableRegion> spots();
+    List<? extends SelectableRegion> regions();
 
     /** The whole of it, in words. */
     String summary();
 
     void paint(CanvasPen pen);
 
-    default Optional<PickableRegion> spotAt(double x, double y) {
-        return spots().stream()
-                .filter(spot -> spot.box().contains(x, y))
-                .map(PickableRegion.class::cast)
+    default Optional<SelectableRegion> regionAt(double x, double y) {
+        return regions().stream()
+                .filter(region -> region.box().contains(x, y))
+                .map(SelectableRegion.class::cast)
                 .reduce((outer, inner) -> inner);
     }
 
     /** Where a key leads: left and right follow the reading order, up and down go to the nearest spot. */
-    default Optional<PickableRegion> next(PickableRegion from, KeyCode key) {
-        List<? extends PickableRegion> all = spots();
+    default Optional<SelectableRegion> next(SelectableRegion from, KeyCode key) {
+        List<? extends SelectableRegion> all = regions();
         return switch (key) {
             case LEFT, RIGHT ->
                 Optional.of(all.get(Math.floorMod(all.indexOf(from) + (key == KeyCode.LEFT ? -1 : 1), all.size())));
             case UP, DOWN -> {
                 Rectangle2D here = from.box();
                 yield all.stream()
-                        .map(PickableRegion.class::cast)
-                        .filter(spot -> key == KeyCode.UP
-                                ? spot.box().getMaxY() <= here.getMinY()
-                                : spot.box().getMinY() >= here.getMaxY())
+                        .map(SelectableRegion.class::cast)
+                        .filter(region -> key == KeyCode.UP
+                                ? region.box().getMaxY() <= here.getMinY()
+                                : region.box().getMinY() >= here.getMaxY())
                         .min(Comparator.comparingDouble(
-                                spot -> Math.abs(spot.box().getMinY() - here.getMinY())
-                                        + Math.abs(spot.box().getMinX() - here.getMinX())
-                                        + Math.abs(spot.box().getMaxX() - here.getMaxX())));
+                                region -> Math.abs(region.box().getMinY() - here.getMinY())
+                                        + Math.abs(region.box().getMinX() - here.getMinX())
+                                        + Math.abs(region.box().getMaxX() - here.getMaxX())));
             }
             default -> Optional.empty();
         };

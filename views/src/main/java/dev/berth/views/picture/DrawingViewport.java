@@ -2,9 +2,9 @@ package dev.berth.views.picture;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
-import dev.berth.views.widget.Ui;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,25 +26,25 @@ import org.jspecify.annotations.Nullable;
 public final class DrawingViewport<D extends Drawing> extends Region {
     /** Lays a drawing out for a size in pixels, perhaps off the FX thread. */
     @FunctionalInterface
-    public interface Fitter<D> {
-        D fit(double width, double height);
+    public interface LayoutFunction<D> {
+        D layOut(double width, double height);
     }
 
     private static final double BAR = 10;
 
     /** A drawing with more is painted off the FX thread. */
-    private static final int MOST_SPOTS_AT_ONCE = 300;
+    private static final int MAX_REGIONS_ON_FX_THREAD = 300;
 
     private final PlanContext context;
     private final String name;
-    private final RepaintingCanvas picture = RepaintingCanvas.of(this::painting);
+    private final RepaintingCanvas picture = RepaintingCanvas.of(this::createPaintJob);
     private final ScrollBar scroll = new ScrollBar();
-    private final Label tip = Ui.label("", "hover");
-    private final LatestOnlyWorker<D> layouts = new LatestOnlyWorker<>(this::take);
+    private final Label tip = Controls.label("", "hover");
+    private final LatestOnlyWorker<D> layouts = new LatestOnlyWorker<>(this::showDrawing);
     private Runnable refit = () -> {};
     private @Nullable D drawing;
-    private @Nullable PickableRegion cursor;
-    private boolean picking;
+    private @Nullable SelectableRegion cursor;
+    private boolean selecting;
     private boolean tipOnTop;
     private double dragFrom;
 
@@ -71,40 +71,41 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         getChildren().forEach(child -> child.setManaged(false));
         setMinSize(0, 0);
         listen();
-        Ui.follow(this, this::followSelection, context.selection().picks());
+        Controls.refreshWhileShown(
+                this, this::followSelection, context.selection().changeCount());
     }
 
     private void listen() {
-        picture.setOnScroll(wheel -> pan(scroll.getValue() - wheel.getDeltaY()));
+        picture.setOnScroll(wheel -> scrollTo(scroll.getValue() - wheel.getDeltaY()));
         picture.setOnMousePressed(press -> {
             picture.requestFocus();
             dragFrom = scroll.getValue() + press.getY();
         });
         picture.setOnMouseDragged(drag -> {
-            tell("", 0);
-            pan(dragFrom - drag.getY());
+            showHoverText("", 0);
+            scrollTo(dragFrom - drag.getY());
         });
-        picture.setOnMouseMoved(
-                move -> tell(spotAt(move).map(PickableRegion::text).orElse(""), move.getY()));
-        picture.setOnMouseExited(exit -> tell("", 0));
+        picture.setOnMouseMoved(move ->
+                showHoverText(regionAt(move).map(SelectableRegion::description).orElse(""), move.getY()));
+        picture.setOnMouseExited(exit -> showHoverText("", 0));
         picture.setOnMouseClicked(click -> {
             if (click.isStillSincePress() && click.getButton() == MouseButton.PRIMARY && click.getClickCount() == 1) {
-                spotAt(click).ifPresentOrElse(this::pick, context.selection()::clear);
+                regionAt(click).ifPresentOrElse(this::select, context.selection()::clear);
             }
         });
         picture.setOnKeyPressed(this::onKey);
         picture.focusedProperty().addListener((property, before, focused) -> {
-            tell("", 0);
+            showHoverText("", 0);
             picture.repaint();
         });
     }
 
-    public void show(boolean large, Fitter<D> fitter) {
+    public void show(boolean large, LayoutFunction<D> layoutFunction) {
         refit = () -> {
             double width = picture.getWidth();
             double height = picture.getHeight();
             if (width > 0 && height > 0) {
-                layouts.compute(large, () -> fitter.fit(width, height));
+                layouts.compute(large, () -> layoutFunction.layOut(width, height));
             }
         };
         refit.run();
@@ -114,7 +115,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         layouts.cancel();
         refit = () -> {};
         drawing = null;
-        point(null);
+        moveCursorTo(null);
     }
 
     /** What is drawn, once it has been laid out. */
@@ -123,7 +124,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     }
 
     /** The spot that the keyboard is on. */
-    public Optional<PickableRegion> cursor() {
+    public Optional<SelectableRegion> cursor() {
         return Optional.ofNullable(cursor);
     }
 
@@ -145,7 +146,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         }
     }
 
-    private void take(D next) {
+    private void showDrawing(D next) {
         D before = drawing;
         drawing = next;
         double tall = next.height() * next.scale();
@@ -156,52 +157,54 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         scroll.setVisibleAmount(scroll.getMax() * getHeight() / Math.max(1, tall));
         scroll.setBlockIncrement(getHeight());
         scroll.setVisible(scroll.getMax() >= 1);
-        pan(top);
+        scrollTo(top);
         tip.setVisible(tip.isVisible() && picture.isFocused() && !picture.isHover());
-        point(cursor().map(PickableRegion::key)
-                .flatMap(key -> find(spot -> spot.key().equals(key)))
-                .or(this::picked)
+        moveCursorTo(cursor().map(SelectableRegion::key)
+                .flatMap(key -> find(region -> region.key().equals(key)))
+                .or(this::selectedRegion)
                 .orElse(null));
         if (before == null) {
             cursor().ifPresent(this::reveal);
         }
     }
 
-    private Optional<PickableRegion> find(Predicate<PickableRegion> wanted) {
-        return shown().flatMap(all -> Lists.first(Collections.unmodifiableList(all.spots()), wanted));
+    private Optional<SelectableRegion> find(Predicate<SelectableRegion> wanted) {
+        return shown().flatMap(all -> Lists.first(Collections.unmodifiableList(all.regions()), wanted));
     }
 
-    private Optional<PickableRegion> picked() {
-        SelectionSnapshot picked = SelectionSnapshot.of(context.selection());
-        return picked.isEmpty() ? Optional.empty() : find(spot -> spot.isPicked(picked));
+    private Optional<SelectableRegion> selectedRegion() {
+        SelectionSnapshot selected = SelectionSnapshot.of(context.selection());
+        return selected.isEmpty() ? Optional.empty() : find(region -> region.isSelected(selected));
     }
 
     private void followSelection() {
-        if (!picking && (cursor == null || !cursor.isPicked(SelectionSnapshot.of(context.selection())))) {
-            point(picked().orElse(null));
+        if (!selecting && (cursor == null || !cursor.isSelected(SelectionSnapshot.of(context.selection())))) {
+            moveCursorTo(selectedRegion().orElse(null));
             cursor().ifPresent(this::reveal);
         }
         picture.repaint();
     }
 
-    private void point(@Nullable PickableRegion spot) {
-        cursor = spot;
+    private void moveCursorTo(@Nullable SelectableRegion region) {
+        cursor = region;
         picture.setAccessibleText(name + ": "
-                + (spot != null ? spot.text() : shown().map(Drawing::summary).orElse("empty")));
+                + (region != null
+                        ? region.description()
+                        : shown().map(Drawing::summary).orElse("empty")));
         picture.repaint();
     }
 
-    private void pick(PickableRegion spot) {
-        point(spot);
-        picking = true;
-        spot.pick(context.selection());
-        picking = false;
+    private void select(SelectableRegion region) {
+        moveCursorTo(region);
+        selecting = true;
+        region.select(context.selection());
+        selecting = false;
     }
 
     private void onKey(KeyEvent pressed) {
         D all = drawing;
         if (all == null
-                || all.spots().isEmpty()
+                || all.regions().isEmpty()
                 || pressed.isShortcutDown()
                 || pressed.isAltDown()
                 || pressed.isShiftDown()) {
@@ -210,44 +213,46 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         KeyCode key = pressed.getCode();
         boolean pages = key == KeyCode.PAGE_UP || key == KeyCode.PAGE_DOWN;
         if (pages && scroll.isVisible()) {
-            pan(scroll.getValue() + (key == KeyCode.PAGE_UP ? -0.9 : 0.9) * getHeight());
+            scrollTo(scroll.getValue() + (key == KeyCode.PAGE_UP ? -0.9 : 0.9) * getHeight());
         } else if (key == KeyCode.HOME || key == KeyCode.END) {
-            walk(all, all.spots().get(key == KeyCode.HOME ? 0 : all.spots().size() - 1));
+            moveAndSelect(
+                    all,
+                    all.regions().get(key == KeyCode.HOME ? 0 : all.regions().size() - 1));
         } else if (pages || key.isArrowKey()) {
-            (cursor == null ? Optional.<PickableRegion>of(all.spots().get(0)) : all.next(cursor, key))
-                    .ifPresent(spot -> walk(all, spot));
+            (cursor == null ? Optional.<SelectableRegion>of(all.regions().get(0)) : all.next(cursor, key))
+                    .ifPresent(region -> moveAndSelect(all, region));
         } else {
             return;
         }
         pressed.consume();
     }
 
-    private void walk(D all, PickableRegion spot) {
-        pick(spot);
-        reveal(spot);
-        tell(spot.text(), spot.box().getMaxY() * all.scale() - scroll.getValue());
+    private void moveAndSelect(D all, SelectableRegion region) {
+        select(region);
+        reveal(region);
+        showHoverText(region.description(), region.box().getMaxY() * all.scale() - scroll.getValue());
     }
 
-    private void reveal(PickableRegion spot) {
+    private void reveal(SelectableRegion region) {
         double scale = shown().map(Drawing::scale).orElse(1.0);
-        double top = spot.box().getMinY() * scale;
-        double tall = spot.box().getHeight() * scale;
+        double top = region.box().getMinY() * scale;
+        double tall = region.box().getHeight() * scale;
         if (top < scroll.getValue() || top + tall > scroll.getValue() + getHeight()) {
-            pan(top - Math.max(0, getHeight() - tall) / 3);
+            scrollTo(top - Math.max(0, getHeight() - tall) / 3);
         }
     }
 
-    private void pan(double top) {
+    private void scrollTo(double top) {
         scroll.setValue(Math.max(0, Math.min(scroll.getMax(), Math.rint(top))));
     }
 
-    private Optional<PickableRegion> spotAt(MouseEvent mouse) {
+    private Optional<SelectableRegion> regionAt(MouseEvent mouse) {
         return shown().flatMap(all ->
-                all.spotAt(mouse.getX() / all.scale(), (mouse.getY() + scroll.getValue()) / all.scale()));
+                all.regionAt(mouse.getX() / all.scale(), (mouse.getY() + scroll.getValue()) / all.scale()));
     }
 
     /** Writes along the lower edge, or the upper one where that would cover {@code y}. */
-    private void tell(String text, double y) {
+    private void showHoverText(String text, double y) {
         boolean onTop = y > Math.max(getHeight() / 2, getHeight() - 90);
         tip.setVisible(!text.isEmpty());
         if (!text.isEmpty() && (!text.equals(tip.getText()) || onTop != tipOnTop)) {
@@ -259,28 +264,28 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         }
     }
 
-    private RepaintingCanvas.Job painting() {
+    private RepaintingCanvas.PaintJob createPaintJob() {
         D all = drawing;
         if (all == null) {
-            return new RepaintingCanvas.Job(g -> {}, null);
+            return new RepaintingCanvas.PaintJob(graphics -> {}, null);
         }
         double top = Math.rint(scroll.getValue());
         Rectangle2D view = new Rectangle2D(0, top / all.scale(), getWidth() / all.scale(), getHeight() / all.scale());
         Palette palette = Palette.of(context.darkTheme().get());
-        SelectionSnapshot picked = SelectionSnapshot.of(context.selection());
+        SelectionSnapshot selected = SelectionSnapshot.of(context.selection());
         double density = all.scale() * CanvasPen.densityOf(this);
-        PickableRegion on = picture.isFocused() ? cursor : null;
+        SelectableRegion on = picture.isFocused() ? cursor : null;
         boolean framed = picture.isFocusVisible() && cursor == null;
-        Consumer<GraphicsContext> painter = g -> {
-            g.translate(0, -top);
-            g.scale(all.scale(), all.scale());
-            CanvasPen pen = new CanvasPen(g, palette, picked, view, density, on);
+        Consumer<GraphicsContext> painter = graphics -> {
+            graphics.translate(0, -top);
+            graphics.scale(all.scale(), all.scale());
+            CanvasPen pen = new CanvasPen(graphics, palette, selected, view, density, on);
             all.paint(pen);
             if (framed) {
                 pen.outline(palette.accent(), 1, false, view, 0);
             }
         };
-        return new RepaintingCanvas.Job(
-                painter, all.spots().size() > MOST_SPOTS_AT_ONCE ? LatestOnlyWorker.WORKER : null);
+        return new RepaintingCanvas.PaintJob(
+                painter, all.regions().size() > MAX_REGIONS_ON_FX_THREAD ? LatestOnlyWorker.WORKER : null);
     }
 }

@@ -21,40 +21,40 @@ import java.util.stream.Stream;
 import javafx.scene.paint.Color;
 
 /** A figure of each node, as one of a few steps of colour. */
-public record HeatScale(Function<NodeSummary, Reading> reader, List<Legend.Entry> legend) {
+public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entry> legend) {
     /**
      * One node's colours, with its figure in a word and in a phrase.
      *
      * @param known false if the figure is not, in which case the node is hatched
      */
-    public record Reading(Color held, Color free, boolean known, String figure, String phrase) {}
+    public record NodeHeat(Color held, Color free, boolean known, String figure, String phrase) {}
 
     private static final List<Double> IDLE_STEPS = List.of(60.0, 600.0, 3600.0, 86_400.0);
     private static final List<String> IDLE_NAMES =
             List.of("idle under 1 min", "under 10 min", "under 1 h", "under a day", "longer");
 
-    Reading of(NodeSummary card) {
-        return reader.apply(card);
+    NodeHeat of(NodeSummary node) {
+        return reader.apply(node);
     }
 
     /** What is paid for and not held is a paler shade. */
-    static HeatScale ofCost(ShownPlan result, Palette palette, List<NodeSummary> cards) {
-        Prices prices = result.plan().scenario().settings().prices();
-        List<Double> distinct = cards.stream()
-                .flatMap(card -> Stream.ofNullable(prices.of(card.node())))
+    static HeatScale ofCost(ShownPlan shownPlan, Palette palette, List<NodeSummary> nodes) {
+        Prices prices = shownPlan.plan().scenario().settings().prices();
+        List<Double> distinct = nodes.stream()
+                .flatMap(node -> Stream.ofNullable(prices.of(node.rayNode())))
                 .distinct()
                 .sorted()
                 .toList();
-        int last = palette.ramp().size() - 1;
-        Map<Double, Reading> readings = new HashMap<>();
+        int last = palette.heatRamp().size() - 1;
+        Map<Double, NodeHeat> readings = new HashMap<>();
         Map<Color, List<Double>> steps = new LinkedHashMap<>();
         for (int rank = 0; rank < distinct.size(); rank++) {
             double price = distinct.get(rank);
-            Color colour = palette.ramp().get((int) Math.round(last * place(distinct, rank, last + 1)));
+            Color colour = palette.heatRamp().get((int) Math.round(last * positionOnScale(distinct, rank, last + 1)));
             steps.computeIfAbsent(colour, added -> new ArrayList<>()).add(price);
             readings.put(
                     price,
-                    new Reading(
+                    new NodeHeat(
                             colour,
                             palette.panel().interpolate(colour, 0.35),
                             true,
@@ -62,7 +62,7 @@ public record HeatScale(Function<NodeSummary, Reading> reader, List<Legend.Entry
                             PlanCost.format(price) + " an hour"));
         }
         List<Legend.Entry> legend = new ArrayList<>();
-        PlanCost.of(result.plan())
+        PlanCost.of(shownPlan.plan())
                 .ifPresent(cost -> legend.add(note(
                         (cost.unpriced().isEmpty() ? "" : "at least ") + PlanCost.format(cost.perHour())
                                 + " an hour; a host:",
@@ -71,17 +71,17 @@ public record HeatScale(Function<NodeSummary, Reading> reader, List<Legend.Entry
                 PlanCost.format(own.get(0)) + (own.size() > 1 ? "–" + PlanCost.format(own.get(own.size() - 1)) : ""),
                 Legend.Mark.SOLID,
                 colour)));
-        if (cards.stream().anyMatch(card -> prices.of(card.node()) == null)) {
+        if (nodes.stream().anyMatch(node -> prices.of(node.rayNode()) == null)) {
             legend.add(new Legend.Entry("price unknown", Legend.Mark.HATCHED, palette.muted()));
         }
         legend.add(
                 note(distinct.isEmpty() ? "Add prices to see what hosts cost." : "pale: paid for, not held", palette));
-        Reading unknown = new Reading(palette.otherWork(), palette.track(), false, "?", "price unknown");
-        return new HeatScale(card -> readings.getOrDefault(prices.of(card.node()), unknown), legend);
+        NodeHeat unknown = new NodeHeat(palette.otherWork(), palette.track(), false, "?", "price unknown");
+        return new HeatScale(node -> readings.getOrDefault(prices.of(node.rayNode()), unknown), legend);
     }
 
     /** From 0 to 1: by rank while each price can have a step of its own, else by ratio, since prices span orders of magnitude. */
-    private static double place(List<Double> prices, int rank, int steps) {
+    private static double positionOnScale(List<Double> prices, int rank, int steps) {
         if (prices.size() <= steps) {
             return prices.size() == 1 ? 0.5 : rank / (prices.size() - 1.0);
         }
@@ -90,36 +90,36 @@ public record HeatScale(Function<NodeSummary, Reading> reader, List<Legend.Entry
     }
 
     /** Only a scenario's {@code idle_s} gives the time, so an empty node without it has been idle for nobody knows how long. */
-    static HeatScale ofIdleTime(Palette palette, List<NodeSummary> cards) {
-        Reading busy = new Reading(palette.smallWork(), palette.track(), true, "busy", "busy");
-        Reading fresh = new Reading(palette.smallWork(), palette.track(), true, "new", "not started yet");
-        Reading unknown = new Reading(palette.otherWork(), palette.track(), false, "?", "idle time unknown");
-        Function<NodeSummary, Reading> reader = card -> {
-            double seconds = card.node().idleSeconds();
-            if (!card.tenants().isEmpty()
-                    || (card.isUsageKnown()
-                            && card.free().keySet().stream().anyMatch(name -> card.used(name) > 0.001))) {
+    static HeatScale ofIdleTime(Palette palette, List<NodeSummary> nodes) {
+        NodeHeat busy = new NodeHeat(palette.minorWork(), palette.track(), true, "busy", "busy");
+        NodeHeat fresh = new NodeHeat(palette.minorWork(), palette.track(), true, "new", "not started yet");
+        NodeHeat unknown = new NodeHeat(palette.otherWork(), palette.track(), false, "?", "idle time unknown");
+        Function<NodeSummary, NodeHeat> reader = node -> {
+            double seconds = node.rayNode().idleSeconds();
+            if (!node.tenants().isEmpty()
+                    || (node.isUsageKnown()
+                            && node.free().keySet().stream().anyMatch(name -> node.used(name) > 0.001))) {
                 return busy;
             }
-            if (card.state() == NodeSummary.State.LAUNCHED) {
+            if (node.state() == NodeSummary.State.LAUNCHED) {
                 return fresh;
             }
-            if (seconds <= 0 || card.node().unknown().has(UnknownFields.IDLE)) {
+            if (seconds <= 0 || node.rayNode().unknown().has(UnknownFields.IDLE)) {
                 return unknown;
             }
-            Color colour = palette.ramp().get((int)
+            Color colour = palette.heatRamp().get((int)
                     IDLE_STEPS.stream().filter(step -> seconds >= step).count());
             String time = Words.briefly(Duration.ofSeconds((long) Math.ceil(seconds)));
-            return new Reading(colour, colour, true, time, "idle for " + time);
+            return new NodeHeat(colour, colour, true, time, "idle for " + time);
         };
-        Set<Reading> seen = cards.stream().map(reader).collect(Collectors.toSet());
+        Set<NodeHeat> seen = nodes.stream().map(reader).collect(Collectors.toSet());
         List<Legend.Entry> legend = new ArrayList<>(List.of(new Legend.Entry("busy", Legend.Mark.SOLID, busy.held)));
-        if (seen.stream().anyMatch(reading -> palette.ramp().contains(reading.held))) {
+        if (seen.stream().anyMatch(reading -> palette.heatRamp().contains(reading.held))) {
             IntStream.range(0, IDLE_NAMES.size())
                     .forEach(step -> legend.add(new Legend.Entry(
                             IDLE_NAMES.get(step),
                             Legend.Mark.SOLID,
-                            palette.ramp().get(step))));
+                            palette.heatRamp().get(step))));
         }
         if (seen.contains(unknown)) {
             legend.add(new Legend.Entry(unknown.phrase, Legend.Mark.HATCHED, palette.muted()));

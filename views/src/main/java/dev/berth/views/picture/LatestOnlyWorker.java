@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out a picture's newest state: at once for a small plan, else off the FX thread, where a newer request overtakes one that waits. */
 public final class LatestOnlyWorker<T> {
-    private static final int MOST_AT_ONCE = 300;
+    private static final int MAX_ITEMS_ON_FX_THREAD = 300;
 
     /** Not the planner's thread, so that a picture follows its window while a plan is made. */
     static final Executor WORKER = Executors.newSingleThreadExecutor(work -> {
@@ -21,39 +21,40 @@ public final class LatestOnlyWorker<T> {
     });
 
     private final Consumer<T> receiver;
-    private final AtomicLong asked = new AtomicLong();
-    private long received;
+    private final AtomicLong latestRequest = new AtomicLong();
+    private long latestDelivered;
 
     public LatestOnlyWorker(Consumer<T> receiver) {
         this.receiver = receiver;
     }
 
-    public static boolean isLarge(@Nullable ShownPlan result) {
-        return result != null && result.cards().size() + result.order().size() > MOST_AT_ONCE;
+    public static boolean isLarge(@Nullable ShownPlan shownPlan) {
+        return shownPlan != null
+                && shownPlan.nodes().size() + shownPlan.workloadOrder().size() > MAX_ITEMS_ON_FX_THREAD;
     }
 
     public void compute(boolean large, Supplier<T> work) {
-        long turn = asked.incrementAndGet();
+        long request = latestRequest.incrementAndGet();
         if (!large) {
-            receive(turn, work.get());
+            receive(request, work.get());
             return;
         }
         WORKER.execute(() -> {
-            if (turn == asked.get()) {
+            if (request == latestRequest.get()) {
                 T value = work.get();
-                Platform.runLater(() -> receive(turn, value));
+                Platform.runLater(() -> receive(request, value));
             }
         });
     }
 
     /** Drops what is under way. */
     public void cancel() {
-        received = asked.incrementAndGet();
+        latestDelivered = latestRequest.incrementAndGet();
     }
 
-    private void receive(long turn, T value) {
-        if (turn > received) {
-            received = turn;
+    private void receive(long request, T value) {
+        if (request > latestDelivered) {
+            latestDelivered = request;
             receiver.accept(value);
         }
     }

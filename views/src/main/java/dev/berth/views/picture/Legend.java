@@ -53,8 +53,8 @@ public final class Legend extends StackPane {
     private final PlanContext context;
     private final RepaintingCanvas picture = new RepaintingCanvas(this::paint);
     private final Map<Rectangle2D, Entry> placed = new LinkedHashMap<>();
-    private List<Entry> entries = List.of();
-    private List<Entry> keys = List.of();
+    private List<Entry> colourEntries = List.of();
+    private List<Entry> markEntries = List.of();
 
     public Legend(PlanContext context) {
         this.context = context;
@@ -64,16 +64,16 @@ public final class Legend extends StackPane {
         picture.setOnMouseClicked(click -> Lists.first(
                         placed.entrySet(),
                         each -> each.getValue().workload && each.getKey().contains(click.getX(), click.getY()))
-                .ifPresent(each -> context.selection().pickWorkload(each.getValue().text)));
+                .ifPresent(each -> context.selection().selectWorkload(each.getValue().text)));
     }
 
     /** The keys always show; of the entries, as many as there is room for. */
-    public void show(List<Entry> newEntries, List<Entry> newKeys) {
-        if (!newEntries.equals(entries) || !newKeys.equals(keys)) {
-            entries = newEntries;
-            keys = newKeys;
+    public void show(List<Entry> newColourEntries, List<Entry> newMarkEntries) {
+        if (!newColourEntries.equals(colourEntries) || !newMarkEntries.equals(markEntries)) {
+            colourEntries = newColourEntries;
+            markEntries = newMarkEntries;
             picture.setAccessibleText("Legend: "
-                    + Stream.concat(entries.stream(), keys.stream())
+                    + Stream.concat(colourEntries.stream(), markEntries.stream())
                             .map(Entry::text)
                             .collect(Collectors.joining(", ")));
             picture.repaint();
@@ -91,14 +91,14 @@ public final class Legend extends StackPane {
         return 2 * PAD + ROW * (width >= ONE_ROW_FROM ? 1 : 2);
     }
 
-    private void paint(GraphicsContext g) {
+    private void paint(GraphicsContext graphics) {
         Palette palette = Palette.of(context.darkTheme().get());
-        int shown = entries.size();
+        int shown = colourEntries.size();
         while (!place(shown, palette) && shown > 0) {
             shown--;
         }
         CanvasPen pen = new CanvasPen(
-                g, palette, SelectionSnapshot.NOTHING, Rectangle2D.EMPTY, CanvasPen.densityOf(this), null);
+                graphics, palette, SelectionSnapshot.NOTHING, Rectangle2D.EMPTY, CanvasPen.densityOf(this), null);
         pen.fill(palette.panel(), 0, 0, getWidth(), 1);
         placed.forEach((box, entry) -> {
             swatch(pen, entry, new Rectangle2D(box.getMinX(), box.getMinY() + 4, SWATCH, SWATCH));
@@ -115,11 +115,11 @@ public final class Legend extends StackPane {
 
     /** Returns whether all fit. */
     private boolean place(int shown, Palette palette) {
-        List<Entry> all = new ArrayList<>(entries.subList(0, shown));
-        if (shown < entries.size()) {
-            all.add(new Entry("+" + (entries.size() - shown), Mark.NONE, palette.muted()));
+        List<Entry> all = new ArrayList<>(colourEntries.subList(0, shown));
+        if (shown < colourEntries.size()) {
+            all.add(new Entry("+" + (colourEntries.size() - shown), Mark.NONE, palette.muted()));
         }
-        all.addAll(keys);
+        all.addAll(markEntries);
         RowPacker rows = new RowPacker(Drawing.MARGIN, PAD, getWidth() - 1.5 * Drawing.MARGIN, GAP, 0);
         placed.clear();
         all.forEach(entry -> placed.put(rows.place(entry.width(), ROW), entry));
@@ -130,16 +130,16 @@ public final class Legend extends StackPane {
     private static void swatch(CanvasPen pen, Entry entry, Rectangle2D box) {
         switch (entry.mark) {
             case SOLID, HOLLOW ->
-                pen.held(entry.colour, entry.mark == Mark.HOLLOW, box.getMinX(), box.getMinY(), SWATCH, SWATCH);
+                pen.fillHeld(entry.colour, entry.mark == Mark.HOLLOW, box.getMinX(), box.getMinY(), SWATCH, SWATCH);
             case DASHED -> pen.outline(entry.colour, 1, true, box, 0);
             case FRAME -> pen.outline(entry.colour, 2, false, box, 0);
             case HATCHED -> {
-                pen.plate(pen.palette().track(), box, 0);
+                pen.fillRounded(pen.palette().track(), box, 0);
                 pen.hatch(box.getMinX(), box.getMinY(), SWATCH, SWATCH);
             }
             case CROSS -> pen.cross(entry.colour, CanvasPen.grown(box, -1));
             case STUB -> pen.fill(entry.colour, box.getMinX(), box.getMinY() + 4, SWATCH, 2);
-            case CHANGED -> pen.plate(entry.colour, CanvasPen.grown(box, -1.5), 7);
+            case CHANGED -> pen.fillRounded(entry.colour, CanvasPen.grown(box, -1.5), 7);
             case NONE -> {}
         }
     }

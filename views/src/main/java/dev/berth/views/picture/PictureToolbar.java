@@ -1,6 +1,6 @@
 package dev.berth.views.picture;
 
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.function.Supplier;
 import javafx.beans.binding.Bindings;
@@ -26,7 +26,7 @@ public final class PictureToolbar {
 
     /** A menu that shows its present choice, and gives way in a narrow pane. */
     public static MenuButton menu(String id, String purpose, String choice, Supplier<List<MenuItem>> items) {
-        MenuButton menu = Ui.id(id, Ui.styled(Ui.menu(choice, items), "quiet"));
+        MenuButton menu = Controls.withId(id, Controls.styled(Controls.menu(choice, items), "quiet"));
         menu.setStyle("-fx-font-size: 11px");
         menu.setMinWidth(32);
         menu.setMaxWidth(170);

@@ -2,8 +2,8 @@ package dev.berth.views.picture;
 
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -14,9 +14,12 @@ import javafx.scene.layout.StackPane;
 /** A view that is one drawing of the plan and its legend, and says what to do while there is nothing to draw. */
 public abstract class PlanPicture<D extends Drawing> extends BorderPane {
     /** What a plan gives, whatever the size. */
-    public record Content<D>(DrawingViewport.Fitter<D> fitter, List<Legend.Entry> entries, List<Legend.Entry> keys) {}
+    public record Content<D>(
+            DrawingViewport.LayoutFunction<D> layout,
+            List<Legend.Entry> colourEntries,
+            List<Legend.Entry> markEntries) {}
 
-    private final DrawingViewport<D> sheet;
+    private final DrawingViewport<D> viewport;
 
     /** {@code prepare} may run off the FX thread, and is empty if the plan has nothing for this view. */
     protected PlanPicture(
@@ -25,11 +28,11 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
             String name,
             Node empty,
             BiFunction<ShownPlan, Palette, Optional<Content<D>>> prepare) {
-        sheet = new DrawingViewport<>(context, id, name, "");
+        viewport = new DrawingViewport<>(context, id, name, "");
         Legend legend = new Legend(context);
         empty.setId(id + "-empty");
         empty.setVisible(false);
-        setCenter(new StackPane(sheet, empty));
+        setCenter(new StackPane(viewport, empty));
         setBottom(legend);
         setMinSize(0, 0);
         LatestOnlyWorker<Optional<Content<D>>> contents = new LatestOnlyWorker<>(content -> {
@@ -37,26 +40,26 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
             legend.setVisible(content.isPresent());
             content.ifPresentOrElse(
                     found -> {
-                        sheet.show(
+                        viewport.show(
                                 LatestOnlyWorker.isLarge(
-                                        context.planner().result().get()),
-                                found.fitter);
-                        legend.show(found.entries, found.keys);
+                                        context.planner().shownPlan().get()),
+                                found.layout);
+                        legend.show(found.colourEntries, found.markEntries);
                     },
-                    sheet::clear);
+                    viewport::clear);
         });
         Runnable refresh = () -> {
-            Optional<ShownPlan> result = context.planner().current();
+            Optional<ShownPlan> shownPlan = context.planner().current();
             Palette palette = Palette.of(context.darkTheme().get());
             contents.compute(
-                    LatestOnlyWorker.isLarge(result.orElse(null)),
-                    () -> result.flatMap(plan -> prepare.apply(plan, palette)));
+                    LatestOnlyWorker.isLarge(shownPlan.orElse(null)),
+                    () -> shownPlan.flatMap(plan -> prepare.apply(plan, palette)));
         };
-        Ui.follow(this, refresh, context.planner().result(), context.darkTheme());
+        Controls.refreshWhileShown(this, refresh, context.planner().shownPlan(), context.darkTheme());
     }
 
     @Override
     public void requestFocus() {
-        sheet.requestFocus();
+        viewport.requestFocus();
     }
 }

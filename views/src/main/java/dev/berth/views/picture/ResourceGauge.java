@@ -23,75 +23,75 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
 
     private record Piece(Workload holder, double size) {}
 
-    private static final int MOST_DEVICES = 64;
-    private static final double CRUMB = 0.5 / Resources.UNIT;
+    private static final int MAX_DEVICES = 64;
+    private static final double EPSILON = 0.5 / Resources.UNIT;
 
-    public static ResourceGauge of(NodeSummary card, String resource) {
-        double total = card.node().resources().get(resource);
-        boolean devices = Resources.DEVICES.contains(resource) && total <= MOST_DEVICES && total == Math.rint(total);
+    public static ResourceGauge of(NodeSummary node, String resource) {
+        double total = node.rayNode().resources().get(resource);
+        boolean devices = Resources.DEVICES.contains(resource) && total <= MAX_DEVICES && total == Math.rint(total);
         List<Share> shares = List.of();
-        if (card.stays()) {
-            shares = devices ? onDevices(card, resource) : inRow(card, resource);
+        if (node.remainsAfterPlan()) {
+            shares = devices ? onDevices(node, resource) : inRow(node, resource);
         }
-        return new ResourceGauge(resource, total, devices ? (int) total : 0, card.isUsageKnown(), shares);
+        return new ResourceGauge(resource, total, devices ? (int) total : 0, node.isUsageKnown(), shares);
     }
 
-    private static List<Share> inRow(NodeSummary card, String resource) {
+    private static List<Share> inRow(NodeSummary node, String resource) {
         List<Share> shares = new ArrayList<>();
-        double used = card.used(resource);
+        double used = node.used(resource);
         double at = 0;
-        for (Plan.Tenant tenant : card.tenants()) {
+        for (Plan.Tenant tenant : node.tenants()) {
             double to = Math.min(used, at + tenant.held().get(resource));
             if (to > at) {
                 shares.add(new Share(tenant.outcome().workload(), at, to));
                 at = to;
             }
         }
-        if (used - at > CRUMB) {
+        if (used - at > EPSILON) {
             shares.add(new Share(null, at, used));
         }
         return shares;
     }
 
     /** Deals the tenants' pieces, largest first, onto the used part of each device. */
-    private static List<Share> onDevices(NodeSummary card, String resource) {
-        List<Double> partly = card.partlyFree().getOrDefault(resource, List.of());
+    private static List<Share> onDevices(NodeSummary node, String resource) {
+        List<Double> partly = node.partlyFree().getOrDefault(resource, List.of());
         double onPartly = partly.stream().mapToDouble(left -> 1 - left).sum();
-        int full = (int) Math.max(0, Math.round(card.used(resource) - onPartly));
+        int full = (int) Math.max(0, Math.round(node.used(resource) - onPartly));
         double[] used = new double[full + partly.size()];
         Arrays.setAll(used, device -> device < full ? 1 : 1 - partly.get(device - full));
-        double[] dealt = new double[used.length];
+        double[] assigned = new double[used.length];
         List<Share> shares = new ArrayList<>();
-        for (Piece piece : pieces(card, resource)) {
+        for (Piece piece : pieces(node, resource)) {
             double left = piece.size;
-            while (left > CRUMB) {
-                int device = bestFor(left, used, dealt);
+            while (left > EPSILON) {
+                int device = bestFor(left, used, assigned);
                 if (device < 0) {
                     break;
                 }
-                double size = Math.min(left, used[device] - dealt[device]);
-                shares.add(new Share(piece.holder, device + dealt[device], device + dealt[device] + size));
-                dealt[device] += size;
+                double size = Math.min(left, used[device] - assigned[device]);
+                shares.add(new Share(piece.holder, device + assigned[device], device + assigned[device] + size));
+                assigned[device] += size;
                 left -= size;
             }
         }
         for (int device = 0; device < used.length; device++) {
-            if (used[device] - dealt[device] > CRUMB) {
-                shares.add(new Share(null, device + dealt[device], device + used[device]));
+            if (used[device] - assigned[device] > EPSILON) {
+                shares.add(new Share(null, device + assigned[device], device + used[device]));
             }
         }
         shares.sort(Comparator.comparingDouble(Share::from));
         return shares;
     }
 
-    private static List<Piece> pieces(NodeSummary card, String resource) {
+    private static List<Piece> pieces(NodeSummary node, String resource) {
         List<Piece> pieces = new ArrayList<>();
-        for (Plan.Tenant tenant : card.tenants()) {
+        for (Plan.Tenant tenant : node.tenants()) {
             double held = tenant.held().get(resource);
             double each = held / tenant.units();
             // Tiny fractions are poured in together: one by one they would be too thin to see.
             double size = each >= 1 || each < 0.05 ? 1 : each;
-            for (double left = held; left > CRUMB; left -= size) {
+            for (double left = held; left > EPSILON; left -= size) {
                 pieces.add(new Piece(tenant.outcome().workload(), Math.min(size, left)));
             }
         }
@@ -100,12 +100,12 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
     }
 
     /** The device that an amount fills exactly, else the one with the most room; -1 if none has any. */
-    private static int bestFor(double amount, double[] used, double[] dealt) {
+    private static int bestFor(double amount, double[] used, double[] assigned) {
         int best = -1;
-        double most = CRUMB;
+        double most = EPSILON;
         for (int device = 0; device < used.length; device++) {
-            double room = used[device] - dealt[device];
-            if (Math.abs(room - amount) < CRUMB) {
+            double room = used[device] - assigned[device];
+            if (Math.abs(room - amount) < EPSILON) {
                 return device;
             }
             if (room > most) {
@@ -117,9 +117,9 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
     }
 
     /** The first share on a device; null if it is untouched. */
-    public @Nullable Share on(int device) {
+    public @Nullable Share firstShareOn(int device) {
         for (Share share : shares) {
-            if (share.from < device + 1 - CRUMB && share.to > device + CRUMB) {
+            if (share.from < device + 1 - EPSILON && share.to > device + EPSILON) {
                 return share;
             }
         }
@@ -127,11 +127,11 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
     }
 
     /** Whether nothing between two amounts is free or unknown. */
-    boolean isTaken(double from, double to) {
+    boolean isFullyHeld(double from, double to) {
         double taken = 0;
         for (Share share : shares) {
             taken += Math.max(0, Math.min(to, share.to) - Math.max(from, share.from));
         }
-        return known && to > from && taken >= to - from - CRUMB;
+        return known && to > from && taken >= to - from - EPSILON;
     }
 }

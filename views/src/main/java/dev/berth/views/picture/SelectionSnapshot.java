@@ -9,7 +9,7 @@ public record SelectionSnapshot(
         @Nullable String workload,
         @Nullable String node,
         @Nullable String slice,
-        @Nullable Selector lit) {
+        @Nullable Selector highlightedSelector) {
     static final SelectionSnapshot NOTHING = new SelectionSnapshot(null, null, null, null);
 
     static SelectionSnapshot of(Selection selection) {
@@ -17,7 +17,7 @@ public record SelectionSnapshot(
                 selection.workload(),
                 selection.node(),
                 selection.slice(),
-                selection.lit().get());
+                selection.highlightedSelector().get());
     }
 
     boolean isEmpty() {

@@ -9,7 +9,7 @@ import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class ProjectView extends BorderPane {
     private final OpenProject openProject;
     private final BackgroundPlanner planner;
     private final ConnectDialog connectDialog;
-    private final TreeView<Row> tree = Ui.id("project-tree", new TreeView<>());
+    private final TreeView<Row> tree = Controls.withId("project-tree", new TreeView<>());
     private final Node empty;
     private List<String> shown = List.of();
 
@@ -43,10 +43,10 @@ public final class ProjectView extends BorderPane {
         this.openProject = openProject;
         this.planner = planner;
         this.connectDialog = connectDialog;
-        empty = Ui.empty(
+        empty = Controls.emptyState(
                 Feather.FOLDER,
                 "Open a repository with charts, overlays or manifests.",
-                Ui.button("Open Folder…", null, openProject::chooseFolder, "accent"));
+                Controls.button("Open Folder…", null, openProject::chooseFolder, "accent"));
         tree.setShowRoot(false);
         tree.setFixedCellSize(24);
         tree.setCellFactory(view -> new TreeCell<>() {
@@ -55,7 +55,7 @@ public final class ProjectView extends BorderPane {
                 super.updateItem(row, blank);
                 setPrefWidth(0);
                 setText(row == null ? null : row.text);
-                setGraphic(row == null ? null : Ui.icon(row.icon));
+                setGraphic(row == null ? null : Controls.icon(row.icon));
                 setTooltip(row == null || row.detail.isEmpty() ? null : new Tooltip(row.detail));
                 setOnMouseClicked(click -> Optional.ofNullable(row).ifPresent(own -> own.open.run()));
             }
@@ -66,13 +66,13 @@ public final class ProjectView extends BorderPane {
                 item.getValue().open.run();
             }
         });
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 this::refresh,
                 openProject.folder(),
                 openProject.project(),
                 openProject.environment(),
-                planner.result());
+                planner.shownPlan());
     }
 
     private void refresh() {
@@ -81,27 +81,27 @@ public final class ProjectView extends BorderPane {
         if (root == null) {
             return;
         }
-        Project.Environment chosen = openProject.chosen().orElse(null);
+        Project.Environment chosen = openProject.chosenEnvironment().orElse(null);
         List<Row> environments = new ArrayList<>(Lists.map(
                 openProject.environments(),
                 each -> new Row(
                         each.name(),
                         "",
                         each.equals(chosen) ? Feather.CHECK_CIRCLE : Feather.CIRCLE,
-                        () -> openProject.choose(each.name()))));
+                        () -> openProject.chooseEnvironment(each.name()))));
         Optional.ofNullable(chosen)
                 .map(Project.Environment::live)
                 .ifPresent(live -> environments.add(
                         new Row("Connect…", live.address(), Feather.LINK, () -> connectDialog.show(live))));
         List<String> rendered = planner.current().stream()
-                .flatMap(result -> result.run().renderings().stream())
+                .flatMap(shownPlan -> shownPlan.run().renderings().stream())
                 .map(rendering -> rendering.text().name())
                 .toList();
         List<Row> files = Stream.concat(
                         Stream.ofNullable(openProject.project().get())
                                 .map(project -> project.file().toString()),
                         planner.current().stream()
-                                .flatMap(result -> result.run().sources().stream())
+                                .flatMap(shownPlan -> shownPlan.run().sources().stream())
                                 .map(SourceText::name))
                 .distinct()
                 .sorted(Comparator.comparing(rendered::contains))

@@ -12,7 +12,8 @@ import java.util.function.Supplier;
  */
 public record ConsoleThreads(Executor ui, Executor planner, Executor files, Executor network) {
     /** Does work beside the FX thread, which then hears what came of it. */
-    public <T> void ask(Executor on, Supplier<T> work, Consumer<T> answer, Consumer<RuntimeException> failure) {
+    public <T> void runInBackground(
+            Executor on, Supplier<T> work, Consumer<T> answer, Consumer<RuntimeException> failure) {
         on.execute(() -> {
             try {
                 T found = work.get();

@@ -8,9 +8,9 @@ import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushLauncher;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.state.documents.Document;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
 import dev.berth.views.workbench.Workbench;
 import java.io.File;
 import java.nio.file.Path;
@@ -37,8 +37,8 @@ import javafx.stage.WindowEvent;
 
 /** The console's window. */
 public final class ConsoleWindow {
-    private static final double LEAST_WIDTH = 1000;
-    private static final double LEAST_HEIGHT = 600;
+    private static final double MIN_WIDTH = 1000;
+    private static final double MIN_HEIGHT = 600;
     private static final long TICK_MS = 500;
     private static final int TICKS_BETWEEN_CHECKS = 4;
 
@@ -48,85 +48,88 @@ public final class ConsoleWindow {
     private static final long PLAN_MS = 400;
 
     private final Stage stage;
-    private final Workbench bench;
-    private final InWindowDialogs overlays = new InWindowDialogs();
-    private final SharedDialogs dialogs;
+    private final Workbench workbench;
+    private final InWindowDialogs dialogHost = new InWindowDialogs();
+    private final SharedDialogs sharedDialogs;
     private final ToolLayout layout;
-    private final StatusLine status;
+    private final StatusBar status;
 
-    private ConsoleSettings stored;
+    private ConsoleSettings savedSettings;
     private int ticks;
 
-    public ConsoleWindow(Stage stage, ConsoleServices outside, List<Path> files) {
+    public ConsoleWindow(Stage stage, ConsoleServices services, List<Path> files) {
         this.stage = stage;
-        bench = new Workbench(outside, overlays);
+        workbench = new Workbench(services, dialogHost);
         // The first plan runs in the background while the window is built.
-        bench.start(files);
-        stored = bench.restored;
-        Theme.prepare(bench.dark.get());
+        workbench.start(files);
+        savedSettings = workbench.restoredSettings;
+        Theme.prepare(workbench.darkTheme.get());
 
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        double width = Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0));
-        size(width, Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
-        dialogs = createDialogs();
+        double width = Math.min(screen.getWidth(), savedSettings.layout().getOrDefault("width", 1680.0));
+        setInitialSize(
+                width, Math.min(screen.getHeight(), savedSettings.layout().getOrDefault("height", 1000.0)));
+        sharedDialogs = createDialogs();
         layout = new ToolLayout(
-                new ToolRegistry(bench, dialogs),
-                bench.planning,
-                bench.restored,
-                bench.notice::set,
-                overlays,
-                this::editors,
+                new ToolRegistry(workbench, sharedDialogs),
+                workbench.planner,
+                workbench.restoredSettings,
+                workbench.notice::set,
+                dialogHost,
+                this::createEditorTabs,
                 width);
-        AutomaticLayoutChanges.install(bench, layout);
-        status = new StatusLine(
-                bench.planning,
-                bench.live,
-                bench.comparing,
-                bench.notice,
+        AutomaticLayoutChanges.install(workbench, layout);
+        status = new StatusBar(
+                workbench.planner,
+                workbench.liveConnection,
+                workbench.comparison,
+                workbench.notice,
                 () -> AutomaticLayoutChanges.showCompare(layout));
         Toolbar toolbar = new Toolbar(
-                bench.planContext(),
-                bench.live,
-                bench.past,
-                bench.project,
-                dialogs.connect(),
-                dialogs.push(),
-                bench::dryRun,
-                bench::switchTheme,
+                workbench.planContext(),
+                workbench.liveConnection,
+                workbench.timeline,
+                workbench.openProject,
+                sharedDialogs.connect(),
+                sharedDialogs.push(),
+                workbench::dryRun,
+                workbench::switchTheme,
                 layout);
         WelcomeStrip welcome = new WelcomeStrip(
-                bench.workspace,
-                bench.live,
-                bench.project,
-                bench.selection,
-                dialogs.connect(),
-                then -> bench.openExample(Embedded.EXAMPLES.get(0), then),
+                workbench.documents,
+                workbench.liveConnection,
+                workbench.openProject,
+                workbench.selection,
+                sharedDialogs.connect(),
+                then -> workbench.openExample(Embedded.EXAMPLES.get(0), then),
                 layout);
-        if (files.isEmpty() && stored.layout().isEmpty() && stored.openFiles().isEmpty()) {
-            welcome.offer();
+        if (files.isEmpty()
+                && savedSettings.layout().isEmpty()
+                && savedSettings.openFiles().isEmpty()) {
+            welcome.showWelcome();
         }
-        MenuActions actions = new MenuActions(bench, dialogs, layout, toolbar, welcome, this::quit);
+        MenuActions actions = new MenuActions(workbench, sharedDialogs, layout, toolbar, welcome, this::quit);
 
         MenuBar menus = actions.menuBar();
         menus.setMinWidth(Region.USE_PREF_SIZE);
-        WindowRows window =
-                new WindowRows(Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), welcome, layout, status);
+        MainWindowPane window = new MainWindowPane(
+                Controls.styled(new HBox(menus, Controls.growing(toolbar)), "top"), welcome, layout, status);
         // The style sheets come before the nodes, which would otherwise be styled twice.
         StackPane root = new StackPane();
         Scene scene = new Scene(root, stage.getWidth(), stage.getHeight());
-        Theme.apply(scene, bench.dark.get());
-        root.getChildren().addAll(window, overlays);
-        bench.dark.addListener((property, before, dark) -> Theme.apply(scene, dark));
+        Theme.apply(scene, workbench.darkTheme.get());
+        root.getChildren().addAll(window, dialogHost);
+        workbench.darkTheme.addListener((property, before, dark) -> Theme.apply(scene, dark));
         acceptDrops(scene);
         // A filter, since lists and pictures take Escape for themselves. The editor needs it first, for its own bars.
         window.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-            if (isEscape(key) && !layout.isOpen(DockArea.EDITOR) && layout.restore()) {
+            if (isEscape(key) && !layout.isOpen(DockArea.EDITOR) && layout.restoreMaximised()) {
                 key.consume();
             }
         });
         // Tab indents in the editor, so Escape is the keyboard's way in and out of it.
         window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
-            if (isEscape(key) && !layout.restore()) {
+            if (isEscape(key) && !layout.restoreMaximised()) {
                 layout.editor()
                         .map(Editor::area)
                         .filter(area -> area.getScene() != null && !area.isFocused())
@@ -135,11 +138,11 @@ public final class ConsoleWindow {
         });
         stage.setScene(scene);
 
-        ObservableValue<String> file = bench.workspace.active().flatMap(Document::name);
+        ObservableValue<String> file = workbench.documents.active().flatMap(Document::name);
         stage.titleProperty().bind(file.map(name -> name + " – Berth").orElse("Berth"));
         stage.setOnCloseRequest(request -> {
             request.consume();
-            if (!overlays.isOpen()) {
+            if (!dialogHost.isOpen()) {
                 quit();
             }
         });
@@ -148,31 +151,36 @@ public final class ConsoleWindow {
 
     private SharedDialogs createDialogs() {
         PushLauncher push = new PushLauncher(
-                bench.live,
-                bench.project,
-                bench.past,
-                bench.planning.resolver(),
-                bench.outside.threads(),
-                overlays,
-                bench.notice::set);
+                workbench.liveConnection,
+                workbench.openProject,
+                workbench.timeline,
+                workbench.planner.resolver(),
+                workbench.services.threads(),
+                dialogHost,
+                workbench.notice::set);
         return new SharedDialogs(
-                overlays, new ConnectDialog(bench.live, overlays), push, new FixChooser(bench.fixes, overlays));
+                dialogHost,
+                new ConnectDialog(workbench.liveConnection, dialogHost),
+                push,
+                new FixChooser(workbench.fixes, dialogHost));
     }
 
-    private EditorTabs editors() {
+    private EditorTabs createEditorTabs() {
         return new EditorTabs(
-                bench.planContext(),
-                bench.workspace,
-                bench.safekeeping,
-                overlays,
-                dialogs.fixChooser(),
-                Ui.button(
+                workbench.planContext(),
+                workbench.documents,
+                workbench.unsavedChanges,
+                dialogHost,
+                sharedDialogs.fixChooser(),
+                Controls.button(
                         "Open…",
                         null,
-                        () -> bench.workspace.open(bench.outside.picker().open()),
+                        () -> workbench.documents.open(
+                                workbench.services.picker().open()),
                         "accent"),
-                Ui.button("New workload", null, () -> MenuActions.newWorkload(layout), "quiet"),
-                Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet"));
+                Controls.button("New workload", null, () -> MenuActions.newWorkload(layout), "quiet"),
+                Controls.button(
+                        "Open the example", null, () -> workbench.openExample(Embedded.EXAMPLES.get(0)), "quiet"));
     }
 
     private static boolean isEscape(KeyEvent key) {
@@ -181,47 +189,47 @@ public final class ConsoleWindow {
 
     /** Shows a message in the status bar. */
     public void showNotice(String message) {
-        bench.notice.set(message);
+        workbench.notice.set(message);
     }
 
     /** Returns the window's models, for tests and benchmarks. */
-    public Workbench bench() {
-        return bench;
+    public Workbench workbench() {
+        return workbench;
     }
 
     public void show() {
         stage.show();
 
-        if (!overlays.isOpen()) {
+        if (!dialogHost.isOpen()) {
             layout.chosen(DockArea.PICTURES).ifPresent(ToolLayout::takeFocus);
         }
         Scene scene = stage.getScene();
         scene.addPostLayoutPulseListener(new Runnable() {
             @Override
             public void run() {
-                if (!bench.planning.busy().get()) {
+                if (!workbench.planner.busy().get()) {
                     scene.removePostLayoutPulseListener(this);
-                    later(FRAME_MS, layout::fill);
+                    runAfter(FRAME_MS, layout::createRemainingViews);
                 }
             }
         });
-        later(PLAN_MS, () -> {
-            if (bench.planning.busy().get()) {
-                layout.fill();
+        runAfter(PLAN_MS, () -> {
+            if (workbench.planner.busy().get()) {
+                layout.createRemainingViews();
             }
         });
-        later(TICK_MS, this::tick);
+        runAfter(TICK_MS, this::tick);
     }
 
     /** Under some window managers, GTK falls back to 200 by 200 as the window is mapped, so the size is asked for again then. */
-    private void size(double width, double height) {
+    private void setInitialSize(double width, double height) {
         Runnable resize = () -> {
-            stage.setWidth(Math.max(LEAST_WIDTH, width));
-            stage.setHeight(Math.max(LEAST_HEIGHT, height));
+            stage.setWidth(Math.max(MIN_WIDTH, width));
+            stage.setHeight(Math.max(MIN_HEIGHT, height));
         };
         resize.run();
         stage.widthProperty().addListener((property, before, after) -> {
-            if (ticks < TICKS_BETWEEN_CHECKS && after.doubleValue() < LEAST_WIDTH / 2) {
+            if (ticks < TICKS_BETWEEN_CHECKS && after.doubleValue() < MIN_WIDTH / 2) {
                 Platform.runLater(resize);
             }
         });
@@ -234,14 +242,14 @@ public final class ConsoleWindow {
             }
         });
         scene.setOnDragDropped(drop -> {
-            bench.workspace.open(
+            workbench.documents.open(
                     drop.getDragboard().getFiles().stream().map(File::toPath).toList());
             drop.setDropCompleted(true);
         });
     }
 
     /** Not an animation, which would wake the FX thread for every frame. */
-    private void later(long millis, Runnable action) {
+    private void runAfter(long millis, Runnable action) {
         CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Platform::runLater)
                 .execute(() -> {
                     if (stage.isShowing()) {
@@ -251,36 +259,36 @@ public final class ConsoleWindow {
     }
 
     private void tick() {
-        later(TICK_MS, this::tick);
+        runAfter(TICK_MS, this::tick);
 
         Instant now = Instant.now();
         status.tick(now);
-        bench.live.tick(now);
-        bench.safekeeping.keepUnsaved();
+        workbench.liveConnection.tick(now);
+        workbench.unsavedChanges.backUpUnsaved();
         if (++ticks % TICKS_BETWEEN_CHECKS == 0) {
             // A window that starts minimised has no frames.
-            layout.fill();
-            stage.setMinWidth(LEAST_WIDTH);
-            stage.setMinHeight(LEAST_HEIGHT);
-            bench.safekeeping.checkDisk();
-            bench.project.checkDisk();
+            layout.createRemainingViews();
+            stage.setMinWidth(MIN_WIDTH);
+            stage.setMinHeight(MIN_HEIGHT);
+            workbench.unsavedChanges.checkDisk();
+            workbench.openProject.checkDisk();
             storeSettings();
         }
     }
 
     private void storeSettings() {
-        ConsoleSettings now = bench.settings(
+        ConsoleSettings now = workbench.currentSettings(
                 Map.of("width", stage.getWidth(), "height", stage.getHeight()),
                 layout.perspective().get().id(),
                 layout.stored());
-        if (!now.equals(stored)) {
-            stored = now;
-            bench.store(now);
+        if (!now.equals(savedSettings)) {
+            savedSettings = now;
+            workbench.saveSettings(now);
         }
     }
 
     private void quit() {
-        bench.quit(() -> {
+        workbench.quit(() -> {
             storeSettings();
             stage.hide();
         });

@@ -1,7 +1,7 @@
 package dev.berth.views.shell;
 
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Objects;
 import javafx.beans.binding.Bindings;
@@ -20,20 +20,22 @@ final class DetachedToolWindow {
     final Stage stage = new Stage();
     private final Dock dock;
 
-    DetachedToolWindow(ToolLayout layout, Tool tool, Scene main, InWindowDialogs overlays) {
+    DetachedToolWindow(ToolLayout layout, ToolWindow tool, Scene main, InWindowDialogs dialogHost) {
         dock = new Dock(
-                layout, tool.home.id(), Ui.iconButton(Feather.LOG_IN, "Back into the main window", stage::hide));
-        dock.hold(List.of(tool), tool);
+                layout,
+                tool.defaultArea.id(),
+                Controls.iconButton(Feather.LOG_IN, "Back into the main window", stage::hide));
+        dock.showTools(List.of(tool), tool);
         Scene scene = new Scene(new SingleNodePane(dock), main.getWidth() * 0.7, main.getHeight() * 0.7);
         scene.fillProperty().bind(main.fillProperty());
         Bindings.bindContent(scene.getStylesheets(), main.getStylesheets());
         main.getAccelerators()
                 .forEach((keys, action) -> scene.getAccelerators().put(keys, () -> {
                     Node before = main.getFocusOwner();
-                    if (!overlays.isOpen()) {
+                    if (!dialogHost.isOpen()) {
                         action.run();
                     }
-                    if (overlays.isOpen()
+                    if (dialogHost.isOpen()
                             || (!Objects.equals(before, main.getFocusOwner())
                                     && layout.active()
                                             .filter(layout::isDetached)
@@ -58,7 +60,7 @@ final class DetachedToolWindow {
         stage.setMinHeight(200);
         stage.setOnHidden(hidden -> {
             Bindings.unbindContent(scene.getStylesheets(), main.getStylesheets());
-            dock.hold(List.of(), null);
+            dock.showTools(List.of(), null);
             layout.attach(tool);
         });
     }

@@ -1,8 +1,8 @@
 package dev.berth.views.shell;
 
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.RepaintingCanvas;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,46 +36,46 @@ final class Dock extends Pane {
     private static final double ENOUGH_FOR_TABS = 420;
 
     private final ToolLayout layout;
-    private final Region header = Ui.styled(new Region(), "dock-header");
-    private final SingleNodePane body = Ui.styled(new SingleNodePane(), "dock-body");
-    private final HBox ownTools = Ui.styled(Ui.row(), "dock-tools");
+    private final Region header = Controls.styled(new Region(), "dock-header");
+    private final SingleNodePane body = Controls.styled(new SingleNodePane(), "dock-body");
+    private final HBox headerControls = Controls.styled(Controls.row(), "dock-tools");
     private final HBox buttons;
     private final MenuButton overflow;
-    private List<Tool> tools = List.of();
-    private @Nullable Tool current;
+    private List<ToolWindow> tools = List.of();
+    private @Nullable ToolWindow current;
 
-    Dock(ToolLayout layout, String look, Button last) {
+    Dock(ToolLayout layout, String styleSuffix, Button cornerButton) {
         this.layout = layout;
         setManaged(false);
-        getStyleClass().addAll("dock", "dock-" + look);
-        overflow = Ui.styled(
-                Ui.iconMenu(
+        getStyleClass().addAll("dock", "dock-" + styleSuffix);
+        overflow = Controls.styled(
+                Controls.iconMenu(
                         Feather.CHEVRON_DOWN,
                         "More tabs",
                         () -> tools.stream()
                                 .filter(tool -> !tool.tab.isVisible())
-                                .map(tool -> Ui.item(tool.tab.getText(), () -> layout.focus(tool)))
+                                .map(tool -> Controls.menuItem(tool.tab.getText(), () -> layout.focus(tool)))
                                 .toList()),
                 "more-tabs");
-        MenuButton options = Ui.iconMenu(
+        MenuButton options = Controls.iconMenu(
                 Feather.MORE_VERTICAL,
                 "Move, maximise or detach",
-                () -> current().map(layout::options).orElse(List.of()));
+                () -> current().map(layout::menuItemsFor).orElse(List.of()));
         options.getStyleClass().add("dock-options");
-        buttons = Ui.styled(Ui.row(options, last), "dock-tools");
+        buttons = Controls.styled(Controls.row(options, cornerButton), "dock-tools");
         // The Window menu has all of these, with keys.
-        Stream.of(overflow, options, last).forEach(button -> button.setFocusTraversable(false));
+        Stream.of(overflow, options, cornerButton).forEach(button -> button.setFocusTraversable(false));
         header.setOnMouseClicked(click -> maximiseOn(click));
         body.addEventFilter(MouseEvent.MOUSE_CLICKED, click -> {
             if (click.getClickCount() == 2 && click.getTarget() instanceof Node target && isOnPicture(target)) {
                 maximiseOn(click);
             }
         });
-        addEventFilter(KeyEvent.KEY_PRESSED, this::walkTabs);
+        addEventFilter(KeyEvent.KEY_PRESSED, this::switchTabByKey);
     }
 
     private void maximiseOn(MouseEvent click) {
-        if (Ui.isDoubleClick(click)) {
+        if (Controls.isDoubleClick(click)) {
             current().ifPresent(layout::maximise);
         }
     }
@@ -83,7 +83,7 @@ final class Dock extends Pane {
     private boolean isOnPicture(Node target) {
         List<Node> path = Stream.iterate(target, node -> node != null && !node.equals(body), Node::getParent)
                 .toList();
-        return (current().filter(Tool::isPicture).isPresent()
+        return (current().filter(ToolWindow::isPicture).isPresent()
                         || path.stream().anyMatch(RepaintingCanvas.class::isInstance))
                 && path.stream()
                         .noneMatch(node -> node instanceof ButtonBase
@@ -93,53 +93,54 @@ final class Dock extends Pane {
                                 || node instanceof TableView);
     }
 
-    private void walkTabs(KeyEvent key) {
+    private void switchTabByKey(KeyEvent key) {
         int step = switch (key.getCode()) {
             case LEFT -> -1;
             case RIGHT -> 1;
             default -> 0;
         };
         if (step != 0 && !key.isShortcutDown() && current != null && current.tab.equals(key.getTarget())) {
-            layout.visit(tools.get(Math.floorMod(tools.indexOf(current) + step, tools.size())));
+            layout.showAndFocusTab(tools.get(Math.floorMod(tools.indexOf(current) + step, tools.size())));
             key.consume();
         }
     }
 
-    Optional<Tool> current() {
+    Optional<ToolWindow> current() {
         return Optional.ofNullable(current);
     }
 
     /** With no {@code chosen} tool, the dock holds no view. */
-    void hold(List<Tool> all, @Nullable Tool chosen) {
+    void showTools(List<ToolWindow> all, @Nullable ToolWindow chosen) {
         tools = all;
         current = chosen;
         Node view = chosen == null ? null : chosen.view();
-        body.hold(view);
-        Ui.setChildren(ownTools, view instanceof HasHeaderControls own ? List.of(own.tools()) : List.of());
+        body.setContent(view);
+        Controls.setChildren(
+                headerControls, view instanceof HasHeaderControls own ? List.of(own.headerControls()) : List.of());
         List<Node> children = new ArrayList<>(List.of(header));
-        for (Tool tool : all) {
+        for (ToolWindow tool : all) {
             tool.tab.setSelected(tool.equals(chosen));
             tool.tab.setFocusTraversable(tool.equals(chosen));
             children.add(tool.tab);
         }
-        children.addAll(List.of(overflow, ownTools, buttons, body));
-        Ui.setChildren(this, children);
+        children.addAll(List.of(overflow, headerControls, buttons, body));
+        Controls.setChildren(this, children);
         requestLayout();
     }
 
     @Override
     protected void layoutChildren() {
         double end = getWidth() - EDGE - widthOf(buttons);
-        put(buttons, end, 0, widthOf(buttons), HEADER);
-        double own = ownTools.getChildren().isEmpty() ? 0 : widthOf(ownTools) + EDGE;
+        layOutCentred(buttons, end, 0, widthOf(buttons), HEADER);
+        double own = headerControls.getChildren().isEmpty() ? 0 : widthOf(headerControls) + EDGE;
         double tabs = tools.stream().mapToDouble(tool -> widthOf(tool.tab)).sum();
         boolean isLow = getWidth() > 2.5 * getHeight();
         boolean below = own > 0 && end - own - EDGE < (isLow ? Math.min(tabs, ENOUGH_FOR_TABS) : tabs);
         if (below) {
-            put(ownTools, EDGE, HEADER, Math.min(own, getWidth() - 2 * EDGE), SECOND_ROW);
+            layOutCentred(headerControls, EDGE, HEADER, Math.min(own, getWidth() - 2 * EDGE), SECOND_ROW);
         } else {
             end -= own;
-            put(ownTools, end, 0, own, HEADER);
+            layOutCentred(headerControls, end, 0, own, HEADER);
         }
         placeTabs(tabs <= end - EDGE ? end : end - widthOf(overflow));
         double top = below ? HEADER + SECOND_ROW : HEADER;
@@ -152,7 +153,7 @@ final class Dock extends Pane {
         double spare = end - EDGE - current().map(tool -> widthOf(tool.tab)).orElse(0.0);
         double x = EDGE;
         boolean allFit = true;
-        for (Tool tool : tools) {
+        for (ToolWindow tool : tools) {
             boolean isChosen = tool.equals(current);
             double width = widthOf(tool.tab);
             spare -= isChosen ? 0 : width;
@@ -164,14 +165,14 @@ final class Dock extends Pane {
             }
         }
         overflow.setVisible(!allFit);
-        put(overflow, x, 0, widthOf(overflow), HEADER);
+        layOutCentred(overflow, x, 0, widthOf(overflow), HEADER);
     }
 
     private double widthOf(Node node) {
         return snapSizeX(node.prefWidth(-1));
     }
 
-    private void put(Node node, double x, double y, double width, double height) {
+    private void layOutCentred(Node node, double x, double y, double width, double height) {
         layoutInArea(node, x, y, width, height - 1, 0, Insets.EMPTY, true, false, HPos.LEFT, VPos.CENTER);
     }
 }

@@ -3,8 +3,8 @@ package dev.berth.views.shell;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.failure.InternalFaults;
 import dev.berth.service.files.UserFiles;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -34,19 +34,19 @@ final class LogDialog {
     }
 
     private static void show(InWindowDialogs dialogs, Path log, String text) {
-        TextArea entries = Ui.id("log-text", new TextArea(text));
+        TextArea entries = Controls.withId("log-text", new TextArea(text));
         entries.setEditable(false);
         entries.setPrefRowCount(ROWS);
         Runnable copy = () -> Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text));
         dialogs.show(
                 log.toString(),
                 WIDTH,
-                sheet -> new VBox(
+                dialog -> new VBox(
                         16,
                         entries,
-                        Ui.row(
-                                Ui.spacer(),
-                                Ui.button("Copy", null, sheet.closing(copy), "accent"),
-                                Ui.button("Close", null, sheet::close))));
+                        Controls.row(
+                                Controls.spacer(),
+                                Controls.button("Copy", null, dialog.closing(copy), "accent"),
+                                Controls.button("Close", null, dialog::close))));
     }
 }

@@ -14,8 +14,8 @@ import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.tables.PlanTables;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.PngExporter;
-import dev.berth.views.widget.Ui;
 import dev.berth.views.workbench.Workbench;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,37 +34,38 @@ import javafx.scene.input.KeyCombination;
 
 /** Everything that the menus offer. */
 final class MenuActions {
-    private static final double STEP = 40;
+    private static final double RESIZE_STEP = 40;
 
-    private final Workbench bench;
-    private final SharedDialogs dialogs;
-    private final FindAction finder;
+    private final Workbench workbench;
+    private final SharedDialogs sharedDialogs;
+    private final SearchDialogs searchDialogs;
     private final ToolLayout layout;
-    private final List<Action> all = new ArrayList<>();
+    private final List<MenuAction> actions = new ArrayList<>();
     private String menu = "";
     private boolean startsGroup;
 
     MenuActions(
-            Workbench bench,
+            Workbench workbench,
             SharedDialogs dialogs,
             ToolLayout layout,
             Toolbar toolbar,
             WelcomeStrip welcome,
             Runnable quit) {
-        this.bench = bench;
-        this.dialogs = dialogs;
-        finder = new FindAction(bench.planContext(), bench.workspace, bench.project, dialogs.host());
+        this.workbench = workbench;
+        this.sharedDialogs = dialogs;
+        searchDialogs =
+                new SearchDialogs(workbench.planContext(), workbench.documents, workbench.openProject, dialogs.host());
         this.layout = layout;
-        file(quit);
-        edit(toolbar);
-        view();
-        cluster();
-        window();
-        group("Help");
-        add("Welcome", "", welcome::offer);
-        add("Take the Tour", "", welcome::tour);
-        add("Find Action…", "Shortcut+Shift+A", () -> finder.show(all));
-        add("Show Log", "", () -> LogDialog.show(dialogs.host(), bench.outside.disk()));
+        addFileMenu(quit);
+        addEditMenu(toolbar);
+        addViewMenu();
+        addClusterMenu();
+        addWindowMenu();
+        startGroup("Help");
+        add("Welcome", "", welcome::showWelcome);
+        add("Take the Tour", "", welcome::startTour);
+        add("Find Action…", "Shortcut+Shift+A", () -> searchDialogs.findAction(actions));
+        add("Show Log", "", () -> LogDialog.show(dialogs.host(), workbench.services.disk()));
         add(
                 "About Berth",
                 "",
@@ -79,27 +80,27 @@ final class MenuActions {
                                         + " do, by the release that your inputs name. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
     }
 
-    private void file(Runnable quit) {
-        group("File");
+    private void addFileMenu(Runnable quit) {
+        startGroup("File");
         add("New Workload", "Shortcut+N", () -> newWorkload(layout));
         add(
                 "Open…",
                 "Shortcut+O",
-                () -> bench.workspace.open(bench.outside.picker().open()));
-        add("Open Folder…", "Shortcut+Shift+O", bench.project::chooseFolder);
-        add("Go to File…", "Shortcut+Shift+N", onProject(finder::files));
-        group("File/Examples");
-        Embedded.EXAMPLES.forEach(example -> add(example.title(), "", () -> bench.openExample(example)));
-        group("File");
-        add("Save", "Shortcut+S", onDocument(document -> bench.safekeeping.save(document, () -> {})));
-        add("Save As…", "", onDocument(document -> bench.safekeeping.saveAs(document, () -> {})));
-        add("Save All", "Shortcut+Shift+S", () -> bench.safekeeping.saveAll(() -> {}));
-        add("Close Tab", "Shortcut+W", onDocument(bench.safekeeping::close));
-        add("Close Project", "", onProject(bench.project::close));
-        group("File");
-        add("Export Plan as CSV…", "", () -> PlanTables.exportPlan(bench.planning, bench.exporter));
+                () -> workbench.documents.open(workbench.services.picker().open()));
+        add("Open Folder…", "Shortcut+Shift+O", workbench.openProject::chooseFolder);
+        add("Go to File…", "Shortcut+Shift+N", onProject(searchDialogs::goToFile));
+        startGroup("File/Examples");
+        Embedded.EXAMPLES.forEach(example -> add(example.title(), "", () -> workbench.openExample(example)));
+        startGroup("File");
+        add("Save", "Shortcut+S", onDocument(document -> workbench.unsavedChanges.save(document, () -> {})));
+        add("Save As…", "", onDocument(document -> workbench.unsavedChanges.saveAs(document, () -> {})));
+        add("Save All", "Shortcut+Shift+S", () -> workbench.unsavedChanges.saveAll(() -> {}));
+        add("Close Tab", "Shortcut+W", onDocument(workbench.unsavedChanges::close));
+        add("Close Project", "", onProject(workbench.openProject::close));
+        startGroup("File");
+        add("Export Plan as CSV…", "", () -> PlanTables.exportPlan(workbench.planner, workbench.exporter));
         add("Export Picture as PNG…", "", this::exportPicture);
-        group("File");
+        startGroup("File");
         add("Quit", "Shortcut+Q", quit);
     }
 
@@ -109,29 +110,29 @@ final class MenuActions {
                 .filter(tool -> tool.isShowing() && tool.hasPicture())
                 .findFirst()
                 .ifPresentOrElse(
-                        tool -> bench.exporter.export(
+                        tool -> workbench.exporter.export(
                                 tool.id() + ".png",
                                 () -> PngExporter.of(tool.view().getParent())),
-                        () -> bench.notice.set("No picture is on show"));
+                        () -> workbench.notice.set("No picture is on show"));
     }
 
     static void newWorkload(ToolLayout layout) {
-        Tool builder = layout.tools.named("Builder");
+        ToolWindow builder = layout.tools.named("Builder");
         layout.focus(builder);
         ((BuilderView) builder.view()).addWorkload();
     }
 
-    private void edit(Toolbar toolbar) {
-        group("Edit");
+    private void addEditMenu(Toolbar toolbar) {
+        startGroup("Edit");
         add("Undo", "Shortcut+Z", onEditor(editor -> editor.area().undo()));
         add("Redo", "Shortcut+Shift+Z", onEditor(editor -> editor.area().redo()));
-        group("Edit");
+        startGroup("Edit");
         // The editor and the fields take their own keys for these, which an accelerator would steal.
         add("Cut", "", onEditor(editor -> editor.area().cut()));
         add("Copy", "", onEditor(editor -> editor.area().copy()));
         add("Paste", "", onEditor(editor -> editor.area().paste()));
         add("Comment Lines", "Shortcut+Slash", onEditor(Editor::toggleComment));
-        group("Edit");
+        startGroup("Edit");
         add("Find…", "Shortcut+F", onEditor(Editor::find));
         // Ctrl+H is Backspace in a text field.
         add("Replace…", "Shortcut+Shift+R", onEditor(Editor::replace));
@@ -139,13 +140,13 @@ final class MenuActions {
         add("Show Fixes…", "Alt+Enter", this::showFixes);
         add("Next Problem", "F2", this::nextProblem);
         add("Try a Selector", "Shortcut+L", toolbar::focusSelector);
-        group("Edit");
-        SnippetCopier copier = new SnippetCopier(bench.planContext(), bench.notice::set);
-        for (SnippetFormat form : SnippetFormat.values()) {
+        startGroup("Edit");
+        SnippetCopier copier = new SnippetCopier(workbench.planContext(), workbench.notice::set);
+        for (SnippetFormat format : SnippetFormat.values()) {
             add(
-                    "Copy as " + form.title(),
-                    form == SnippetFormat.PYTHON ? "Shortcut+Shift+C" : "",
-                    () -> copier.copy(form));
+                    "Copy as " + format.title(),
+                    format == SnippetFormat.PYTHON ? "Shortcut+Shift+C" : "",
+                    () -> copier.copy(format));
         }
     }
 
@@ -153,95 +154,97 @@ final class MenuActions {
 
         layout.editor()
                 .flatMap(Editor::findingAtCaret)
-                .or(() -> Optional.ofNullable(bench.selection.finding()))
-                .or(() -> bench.planning.findings().stream()
-                        .filter(finding -> bench.selection.workload() == null
-                                || bench.selection.workload().equals(finding.workload()))
+                .or(() -> Optional.ofNullable(workbench.selection.finding()))
+                .or(() -> workbench.planner.findings().stream()
+                        .filter(finding -> workbench.selection.workload() == null
+                                || workbench.selection.workload().equals(finding.workload()))
                         .findFirst())
-                .filter(finding -> bench.planning.refusal().get() == null)
+                .filter(finding -> workbench.planner.refusal().get() == null)
                 .ifPresentOrElse(
-                        finding -> dialogs.fixChooser().show(finding),
-                        () -> bench.notice.set("There is no finding here to fix"));
+                        finding -> sharedDialogs.fixChooser().show(finding),
+                        () -> workbench.notice.set("There is no finding here to fix"));
     }
 
     private void nextProblem() {
-        List<Location> places = bench.planning.problems().stream()
+        List<Location> places = workbench.planner.problems().stream()
                 .map(Problem::location)
                 .distinct()
                 .toList();
-        OpenDocuments.Jump last = bench.workspace.jump().get();
+        OpenDocuments.JumpRequest last = workbench.documents.jump().get();
         if (places.isEmpty()) {
-            bench.notice.set("No problems");
+            workbench.notice.set("No problems");
         } else {
-            bench.planning.reveal(
+            workbench.planner.reveal(
                     places.get(((last == null ? -1 : places.indexOf(last.location)) + 1) % places.size()), true);
         }
     }
 
-    private void view() {
-        group("View");
+    private void addViewMenu() {
+        startGroup("View");
         layout.tools.all.stream()
-                .filter(Tool::isPicture)
-                .forEach(tool -> add(tool.name, tool.keys, () -> layout.toggle(tool)));
-        group("View");
+                .filter(ToolWindow::isPicture)
+                .forEach(tool -> add(tool.name, tool.shortcut, () -> layout.toggle(tool)));
+        startGroup("View");
         layout.tools.all.stream()
                 .filter(tool -> !tool.isPicture())
-                .forEach(tool -> add(tool.name, tool.keys, () -> layout.toggle(tool)));
-        group("View");
+                .forEach(tool -> add(tool.name, tool.shortcut, () -> layout.toggle(tool)));
+        startGroup("View");
         add("Editor", "Shortcut+E", onEditor(editor -> editor.area().requestFocus()));
         add(
                 "Next Tab",
                 "Shortcut+Page Down",
-                onDocument(document -> bench.workspace
+                onDocument(document -> workbench
+                        .documents
                         .active()
-                        .set(bench.workspace
-                                .documents()
-                                .get((bench.workspace.documents().indexOf(document) + 1)
-                                        % bench.workspace.documents().size()))));
-        group("View");
-        add("Switch Between Light and Dark", "", bench::switchTheme);
+                        .set(workbench
+                                .documents
+                                .all()
+                                .get((workbench.documents.all().indexOf(document) + 1)
+                                        % workbench.documents.all().size()))));
+        startGroup("View");
+        add("Switch Between Light and Dark", "", workbench::switchTheme);
     }
 
-    private void window() {
-        group("Window");
+    private void addWindowMenu() {
+        startGroup("Window");
         for (Perspective each : Perspective.values()) {
-            add(each.title + " Perspective", each.keys, () -> layout.switchTo(each));
+            add(each.title + " Perspective", each.shortcut, () -> layout.switchTo(each));
         }
         add("Reset Perspective", "Shift+F12", layout::reset);
-        group("Window");
+        startGroup("Window");
         add(
                 "Maximise or Restore",
                 "Shortcut+Shift+M",
-                () -> layout.active().ifPresentOrElse(layout::maximise, () -> layout.maximise(layout.activePlace())));
+                () -> layout.active().ifPresentOrElse(layout::maximise, () -> layout.maximise(layout.activeArea())));
         add("Detach or Dock", "Shortcut+Shift+D", onTool(layout::detach));
         add(
                 "Hide",
                 "Shift+Esc",
                 () -> layout.active()
                         .filter(layout::isDetached)
-                        .ifPresentOrElse(layout::detach, () -> layout.hide(layout.activePlace())));
-        add("Grow", "Shortcut+Shift+Period", () -> layout.grow(STEP));
-        add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-STEP));
-        group("Window");
+                        .ifPresentOrElse(layout::detach, () -> layout.hide(layout.activeArea())));
+        add("Grow", "Shortcut+Shift+Period", () -> layout.grow(RESIZE_STEP));
+        add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-RESIZE_STEP));
+        startGroup("Window");
         // Not the arrows, whose combinations belong to window managers and to JavaFX's own focus keys.
-        for (DockArea place : DockArea.DOCKS) {
+        for (DockArea dockArea : DockArea.DOCKS) {
             add(
-                    "Move to " + place.title,
-                    "Shortcut+Shift+F" + (DockArea.DOCKS.indexOf(place) + 1),
-                    onTool(tool -> layout.move(tool, place)));
+                    "Move to " + dockArea.title,
+                    "Shortcut+Shift+F" + (DockArea.DOCKS.indexOf(dockArea) + 1),
+                    onTool(tool -> layout.move(tool, dockArea)));
         }
     }
 
-    private Runnable onTool(Consumer<Tool> action) {
-        return () -> layout.active().ifPresentOrElse(action, () -> bench.notice.set("Go to a tool window first"));
+    private Runnable onTool(Consumer<ToolWindow> action) {
+        return () -> layout.active().ifPresentOrElse(action, () -> workbench.notice.set("Go to a tool window first"));
     }
 
-    private void cluster() {
-        group("Cluster");
-        add("Dry Run", "Shortcut+R", bench::dryRun);
-        add("Clear What If", "", () -> bench.planning.whatIf().set(WhatIf.NONE));
-        group("Cluster");
-        add("Switch Environment…", "Shortcut+Shift+E", onProject(finder::environments));
+    private void addClusterMenu() {
+        startGroup("Cluster");
+        add("Dry Run", "Shortcut+R", workbench::dryRun);
+        add("Clear What If", "", () -> workbench.planner.whatIf().set(WhatIf.NONE));
+        startGroup("Cluster");
+        add("Switch Environment…", "Shortcut+Shift+E", onProject(searchDialogs::switchEnvironment));
         add(
                 "Compare with Revision",
                 "Shortcut+D",
@@ -250,27 +253,31 @@ final class MenuActions {
                 "Compare with File…",
                 "",
                 () -> AutomaticLayoutChanges.showCompare(layout).withFile());
-        group("Cluster");
+        startGroup("Cluster");
         add(
                 "Connect…",
                 "Shortcut+K",
-                () -> dialogs.connect()
-                        .show(Optional.ofNullable(bench.live.connection().get())
-                                .or(() -> bench.live.saved().stream().findFirst())
+                () -> sharedDialogs
+                        .connect()
+                        .show(Optional.ofNullable(
+                                        workbench.liveConnection.connection().get())
+                                .or(() -> workbench.liveConnection.savedConnections().stream()
+                                        .findFirst())
                                 .orElse(null)));
-        add("Disconnect", "", bench.live::disconnect);
-        add("Push…", "Shortcut+Shift+K", dialogs.push()::push);
+        add("Disconnect", "", workbench.liveConnection::disconnect);
+        add("Push…", "Shortcut+Shift+K", sharedDialogs.push()::push);
     }
 
     private Runnable onProject(Runnable action) {
-        return () -> Optional.ofNullable(bench.project.folder().get())
+        return () -> Optional.ofNullable(workbench.openProject.folder().get())
                 .ifPresentOrElse(
-                        folder -> action.run(), () -> bench.notice.set("No project is open: use File › Open Folder"));
+                        folder -> action.run(),
+                        () -> workbench.notice.set("No project is open: use File › Open Folder"));
     }
 
     private Runnable onDocument(Consumer<Document> action) {
-        return () -> Optional.ofNullable(bench.workspace.active().get())
-                .ifPresentOrElse(action, () -> bench.notice.set("No file is open"));
+        return () -> Optional.ofNullable(workbench.documents.active().get())
+                .ifPresentOrElse(action, () -> workbench.notice.set("No file is open"));
     }
 
     private Runnable onEditor(Consumer<Editor> action) {
@@ -280,20 +287,21 @@ final class MenuActions {
         });
     }
 
-    private void group(String name) {
+    private void startGroup(String name) {
         menu = name;
         startsGroup = true;
     }
 
-    private void add(String title, String keys, Runnable run) {
-        all.add(new Action(menu, title, keys.isEmpty() ? null : KeyCombination.valueOf(keys), run, startsGroup));
+    private void add(String title, String shortcut, Runnable run) {
+        actions.add(new MenuAction(
+                menu, title, shortcut.isEmpty() ? null : KeyCombination.valueOf(shortcut), run, startsGroup));
         startsGroup = false;
     }
 
     MenuBar menuBar() {
         MenuBar bar = new MenuBar();
         Map<String, Menu> menus = new HashMap<>();
-        for (Action action : all) {
+        for (MenuAction action : actions) {
             Menu owner = menus.computeIfAbsent(
                     action.menu(), name -> new Menu(name.contains("/") ? name.replaceFirst(".*/", "") : "_" + name));
             if (owner.getItems().isEmpty() && action.menu().contains("/")) {
@@ -303,8 +311,8 @@ final class MenuActions {
             } else if (action.startsGroup()) {
                 owner.getItems().add(new SeparatorMenuItem());
             }
-            MenuItem item = Ui.item(action.title(), action.run());
-            item.setAccelerator(action.keys());
+            MenuItem item = Controls.menuItem(action.title(), action.run());
+            item.setAccelerator(action.shortcut());
             owner.getItems().add(item);
         }
         return bar;
@@ -314,12 +322,13 @@ final class MenuActions {
         Menu recent = new Menu("Open Recent");
         Runnable fill = () -> {
             recent.getItems()
-                    .setAll(bench.workspace.recent().stream()
-                            .map(file -> Ui.item(file, () -> bench.workspace.open(List.of(Path.of(file)))))
+                    .setAll(workbench.documents.recent().stream()
+                            .map(file ->
+                                    Controls.menuItem(file, () -> workbench.documents.open(List.of(Path.of(file)))))
                             .toList());
             recent.setDisable(recent.getItems().isEmpty());
         };
-        bench.workspace.recent().addListener((InvalidationListener) changed -> fill.run());
+        workbench.documents.recent().addListener((InvalidationListener) changed -> fill.run());
         fill.run();
         return recent;
     }

@@ -12,17 +12,17 @@ enum Perspective {
     REVIEW("Review", Feather.GIT_PULL_REQUEST, "F8", "See what a change does");
 
     /** In a narrower window, four columns would leave the pictures too little. */
-    private static final double ROOMY = 1500;
+    private static final double WIDE_WINDOW = 1500;
 
     final String title;
     final Feather icon;
-    final String keys;
+    final String shortcut;
     final String purpose;
 
-    Perspective(String title, Feather icon, String keys, String purpose) {
+    Perspective(String title, Feather icon, String shortcut, String purpose) {
         this.title = title;
         this.icon = icon;
-        this.keys = keys;
+        this.shortcut = shortcut;
         this.purpose = purpose;
     }
 
@@ -30,8 +30,8 @@ enum Perspective {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    Set<DockArea> hidden(double windowWidth) {
-        boolean roomy = windowWidth >= ROOMY;
+    Set<DockArea> hiddenAreas(double windowWidth) {
+        boolean roomy = windowWidth >= WIDE_WINDOW;
         return switch (this) {
             case AUTHOR -> roomy ? Set.of() : Set.of(DockArea.LEFT);
             case OPERATE -> Set.of(DockArea.EDITOR);
@@ -40,7 +40,7 @@ enum Perspective {
     }
 
     /** An area that is not named shows its first tool. */
-    Map<DockArea, String> chosen() {
+    Map<DockArea, String> initialTools() {
         return switch (this) {
             case AUTHOR -> Map.of(DockArea.BOTTOM, "Plan");
             case OPERATE -> Map.of(DockArea.BOTTOM, "Timeline");
@@ -49,8 +49,8 @@ enum Perspective {
     }
 
     /** In pixels, within an area of this size; for the editor, its share of what it divides with the pictures. */
-    double size(DockArea place, double width, double height) {
-        return switch (place) {
+    double size(DockArea dockArea, double width, double height) {
+        return switch (dockArea) {
             case LEFT -> Math.min(240, 120 + width / 16);
             case RIGHT -> Math.min(380, 180 + width / 10);
             case BOTTOM -> this == OPERATE ? Math.min(260 + Dock.HEADER, height * 0.42) : Math.min(216, height * 0.27);

@@ -27,44 +27,44 @@ final class PerspectiveArrangement {
     final Map<String, DockArea> moved = new HashMap<>();
 
     PerspectiveArrangement(Perspective perspective, double windowWidth) {
-        hidden.addAll(perspective.hidden(windowWidth));
-        chosen.putAll(perspective.chosen());
+        hidden.addAll(perspective.hiddenAreas(windowWidth));
+        chosen.putAll(perspective.initialTools());
     }
 
     static PerspectiveArrangement restored(Perspective perspective, ConsoleSettings settings, double windowWidth) {
-        PerspectiveArrangement made = new PerspectiveArrangement(perspective, windowWidth);
+        PerspectiveArrangement arrangement = new PerspectiveArrangement(perspective, windowWidth);
         ConsoleSettings.Arranged stored = settings.perspectives().get(perspective.id());
         if (stored != null) {
-            made.take(stored);
+            arrangement.applyStored(stored);
         } else if (perspective == Perspective.AUTHOR
                 && settings.perspective().isEmpty()
                 && !(settings.layout().isEmpty() && settings.hidden().isEmpty())) {
-            made.take(ofFirstRelease(settings));
+            arrangement.applyStored(ofFirstRelease(settings));
         }
-        return made;
+        return arrangement;
     }
 
     private static ConsoleSettings.Arranged ofFirstRelease(ConsoleSettings settings) {
         Map<String, String> chosen = new HashMap<>();
-        FIRST_RELEASE.forEach((place, tools) -> Optional.ofNullable(
-                        settings.layout().get(place.id() + ".tool"))
-                .ifPresent(at -> chosen.put(place.id(), tools.get(Math.floorMod(at.intValue(), tools.size())))));
+        FIRST_RELEASE.forEach((dockArea, tools) -> Optional.ofNullable(
+                        settings.layout().get(dockArea.id() + ".tool"))
+                .ifPresent(at -> chosen.put(dockArea.id(), tools.get(Math.floorMod(at.intValue(), tools.size())))));
         return new ConsoleSettings.Arranged(settings.layout(), settings.hidden(), chosen, Map.of());
     }
 
-    private void take(ConsoleSettings.Arranged stored) {
+    private void applyStored(ConsoleSettings.Arranged stored) {
         hidden.clear();
-        for (DockArea place : DockArea.values()) {
-            Optional.ofNullable(stored.sizes().get(place.id())).ifPresent(size -> sizes.put(place, size));
-            Optional.ofNullable(stored.chosen().get(place.id())).ifPresent(tool -> chosen.put(place, tool));
-            if (place != DockArea.PICTURES && stored.hidden().contains(place.id())) {
-                hidden.add(place);
+        for (DockArea dockArea : DockArea.values()) {
+            Optional.ofNullable(stored.sizes().get(dockArea.id())).ifPresent(size -> sizes.put(dockArea, size));
+            Optional.ofNullable(stored.chosen().get(dockArea.id())).ifPresent(tool -> chosen.put(dockArea, tool));
+            if (dockArea != DockArea.PICTURES && stored.hidden().contains(dockArea.id())) {
+                hidden.add(dockArea);
             }
         }
         stored.moved()
                 .forEach((tool, area) -> Lists.first(
-                                DockArea.DOCKS, place -> place.id().equals(area))
-                        .ifPresent(place -> moved.put(tool, place)));
+                                DockArea.DOCKS, dockArea -> dockArea.id().equals(area))
+                        .ifPresent(dockArea -> moved.put(tool, dockArea)));
     }
 
     ConsoleSettings.Arranged stored() {
@@ -81,7 +81,7 @@ final class PerspectiveArrangement {
         return values.entrySet().stream().collect(toMap(each -> each.getKey().id(), Map.Entry::getValue));
     }
 
-    DockArea placeOf(Tool tool) {
-        return moved.getOrDefault(tool.name, tool.home);
+    DockArea areaOf(ToolWindow tool) {
+        return moved.getOrDefault(tool.name, tool.defaultArea);
     }
 }

@@ -31,13 +31,13 @@ final class PerspectiveArrangements {
         }
     }
 
-    PerspectiveArrangement now() {
+    PerspectiveArrangement current() {
         return requireNonNull(all.get(perspective.get()));
     }
 
-    PerspectiveArrangement toChange() {
+    PerspectiveArrangement currentForChange() {
         changed.add(perspective.get());
-        return now();
+        return current();
     }
 
     boolean isChanged() {

@@ -1,6 +1,6 @@
 package dev.berth.views.shell;
 
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.layout.Pane;
@@ -17,8 +17,8 @@ final class SingleNodePane extends Pane {
         setClip(clip);
     }
 
-    void hold(@Nullable Node content) {
-        Ui.setChildren(this, content == null ? List.of() : List.of(content));
+    void setContent(@Nullable Node content) {
+        Controls.setChildren(this, content == null ? List.of() : List.of(content));
     }
 
     @Override

@@ -10,7 +10,7 @@ import javafx.scene.input.MouseEvent;
 /** What the mouse does with a tool's tab, or with its button on the stripe. */
 final class ToolGestures {
     /** A shorter drag is a shaky click. */
-    private static final double LEAST_DRAG = 12;
+    private static final double MIN_DRAG = 12;
 
     private final ToolLayout layout;
     private final DockAreaLayout areas;
@@ -22,32 +22,32 @@ final class ToolGestures {
         this.areas = areas;
     }
 
-    void install(Tool tool, ButtonBase handle) {
+    void install(ToolWindow tool, ButtonBase handle) {
         handle.setOnContextMenuRequested(request -> {
             ContextMenu menu = new ContextMenu();
-            menu.getItems().setAll(layout.options(tool));
+            menu.getItems().setAll(layout.menuItemsFor(tool));
             menu.show(handle.getScene().getWindow(), request.getScreenX(), request.getScreenY());
         });
         handle.setOnMousePressed(press -> pressed = new Point2D(press.getSceneX(), press.getSceneY()));
         handle.setOnMouseDragged(drag -> {
             dragging |= drag.isPrimaryButtonDown()
                     && areas.getScene().equals(handle.getScene())
-                    && pressed.distance(drag.getSceneX(), drag.getSceneY()) > LEAST_DRAG;
+                    && pressed.distance(drag.getSceneX(), drag.getSceneY()) > MIN_DRAG;
             if (dragging) {
                 handle.disarm();
                 handle.setCursor(Cursor.MOVE);
-                areas.hint(target(drag).orElse(null));
+                areas.dropHint(target(drag).orElse(null));
             }
         });
         handle.setOnMouseReleased(release -> {
             if (dragging) {
                 dragging = false;
                 handle.setCursor(null);
-                areas.hint(null);
+                areas.dropHint(null);
                 if (isOutside(release)) {
                     layout.detach(tool);
                 } else {
-                    target(release).ifPresent(place -> layout.move(tool, place));
+                    target(release).ifPresent(dockArea -> layout.move(tool, dockArea));
                 }
             }
         });

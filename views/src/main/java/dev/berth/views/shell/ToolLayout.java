@@ -7,9 +7,9 @@ import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -39,57 +39,60 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     private final Supplier<EditorTabs> makeEditors;
     private final BackgroundPlanner planner;
     private final Consumer<String> notice;
-    private final InWindowDialogs overlays;
+    private final InWindowDialogs dialogHost;
     private final PerspectiveArrangements arrangements;
     private final Map<DockArea, Dock> docks = new EnumMap<>(DockArea.class);
-    private final Map<Tool, DetachedToolWindow> windows = new HashMap<>();
+    private final Map<ToolWindow, DetachedToolWindow> windows = new HashMap<>();
     private final DockAreaLayout areas = new DockAreaLayout(this);
     private final SingleNodePane editorArea;
     private final ToolStripe stripe;
-    private final Button maximiser = Ui.id(
-            "maximise", Ui.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(DockArea.PICTURES)));
+    private final Button maximiseButton = Controls.withId(
+            "maximise",
+            Controls.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(DockArea.PICTURES)));
     private @Nullable DockArea maximised;
 
-    /** Null until {@link #fill}. */
+    /** Null until {@link #createRemainingViews}. */
     private @Nullable EditorTabs editors;
 
     /** What the Window menu acts on; null for the editor. */
-    private @Nullable Tool active;
+    private @Nullable ToolWindow active;
 
     /** Where the user was before Berth chose a perspective; null once they have chosen one themselves. */
-    private @Nullable Perspective ledFrom;
+    private @Nullable Perspective beforeAutomaticSwitch;
 
     ToolLayout(
             ToolRegistry tools,
             BackgroundPlanner planner,
             ConsoleSettings restoredSettings,
             Consumer<String> notice,
-            InWindowDialogs overlays,
+            InWindowDialogs dialogHost,
             Supplier<EditorTabs> makeEditors,
             double windowWidth) {
         this.planner = planner;
         this.notice = notice;
-        this.overlays = overlays;
+        this.dialogHost = dialogHost;
         this.makeEditors = makeEditors;
         setManaged(false);
         arrangements = new PerspectiveArrangements(restoredSettings, windowWidth);
         this.tools = tools;
-        editorArea = Ui.styled(new SingleNodePane(), "editor-area");
+        editorArea = Controls.styled(new SingleNodePane(), "editor-area");
         whenUsed(editorArea, () -> active = null);
-        for (DockArea place : DockArea.DOCKS) {
+        for (DockArea dockArea : DockArea.DOCKS) {
             Dock dock = new Dock(
                     this,
-                    place.id(),
-                    place == DockArea.PICTURES ? maximiser : Ui.iconButton(Feather.MINUS, "Hide", () -> hide(place)));
+                    dockArea.id(),
+                    dockArea == DockArea.PICTURES
+                            ? maximiseButton
+                            : Controls.iconButton(Feather.MINUS, "Hide", () -> hide(dockArea)));
             whenUsed(dock, () -> dock.current().ifPresent(this::activate));
-            docks.put(place, dock);
+            docks.put(dockArea, dock);
         }
         ToolGestures gestures = new ToolGestures(this, areas);
-        for (Tool tool : tools.all) {
+        for (ToolWindow tool : tools.all) {
             gestures.install(tool, tool.tab);
-            tool.tab.setOnAction(event -> visit(tool));
+            tool.tab.setOnAction(event -> showAndFocusTab(tool));
             tool.tab.setOnMouseClicked(click -> {
-                if (Ui.isDoubleClick(click)) {
+                if (Controls.isDoubleClick(click)) {
                     maximise(tool);
                 }
             });
@@ -106,16 +109,16 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     }
 
     /** Makes the editor, and the tools at the sides. They are most of a start, so the picture is drawn without them. */
-    void fill() {
+    void createRemainingViews() {
         if (editors == null) {
             editors = makeEditors.get();
-            editorArea.hold(editors);
+            editorArea.setContent(editors);
             arrange();
         }
     }
 
     Optional<Editor> editor() {
-        fill();
+        createRemainingViews();
         return requireNonNull(editors).active();
     }
 
@@ -124,26 +127,26 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     }
 
     void switchTo(Perspective wanted) {
-        ledFrom = null;
+        beforeAutomaticSwitch = null;
         maximised = null;
         arrangements.perspective.set(wanted);
         arrange();
     }
 
     /** Switches on the user's behalf, and says how to go back. */
-    void leadTo(Perspective wanted) {
+    void switchAutomatically(Perspective wanted) {
         Perspective from = arrangements.perspective.get();
         if (from != wanted && maximised == null) {
             switchTo(wanted);
-            ledFrom = from;
-            notice.accept("Now in " + wanted.title + "; " + from.keys + " goes back to " + from.title);
+            beforeAutomaticSwitch = from;
+            notice.accept("Now in " + wanted.title + "; " + from.shortcut + " goes back to " + from.title);
         }
     }
 
-    /** Takes back {@link #leadTo}, unless the user has switched since. */
-    void leadBackFrom(Perspective left) {
-        if (ledFrom != null && arrangements.perspective.get() == left) {
-            switchTo(ledFrom);
+    /** Takes back {@link #switchAutomatically}, unless the user has switched since. */
+    void undoAutomaticSwitch(Perspective left) {
+        if (beforeAutomaticSwitch != null && arrangements.perspective.get() == left) {
+            switchTo(beforeAutomaticSwitch);
         }
     }
 
@@ -153,67 +156,67 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         arrange();
     }
 
-    DockArea placeOf(Tool tool) {
-        return arrangements.now().placeOf(tool);
+    DockArea areaOf(ToolWindow tool) {
+        return arrangements.current().areaOf(tool);
     }
 
-    boolean isDetached(Tool tool) {
+    boolean isDetached(ToolWindow tool) {
         return windows.containsKey(tool);
     }
 
-    boolean isOnShow(Tool tool) {
-        return isDetached(tool)
-                || (isOpen(placeOf(tool)) && chosen(placeOf(tool)).equals(Optional.of(tool)));
+    boolean isOnShow(ToolWindow tool) {
+        return isDetached(tool) || (isOpen(areaOf(tool)) && chosen(areaOf(tool)).equals(Optional.of(tool)));
     }
 
-    boolean isOpen(DockArea place) {
+    boolean isOpen(DockArea dockArea) {
         if (maximised != null) {
-            return place == maximised;
+            return dockArea == maximised;
         }
         // The middle is never empty.
-        return place == DockArea.EDITOR
-                ? !arrangements.now().hidden.contains(place)
+        return dockArea == DockArea.EDITOR
+                ? !arrangements.current().hidden.contains(dockArea)
                         || docked(DockArea.PICTURES).isEmpty()
-                : !arrangements.now().hidden.contains(place) && !docked(place).isEmpty();
+                : !arrangements.current().hidden.contains(dockArea)
+                        && !docked(dockArea).isEmpty();
     }
 
-    private List<Tool> docked(DockArea place) {
-        return Lists.filter(tools.all, tool -> placeOf(tool) == place && !isDetached(tool));
+    private List<ToolWindow> docked(DockArea dockArea) {
+        return Lists.filter(tools.all, tool -> areaOf(tool) == dockArea && !isDetached(tool));
     }
 
-    Optional<Tool> chosen(DockArea place) {
-        List<Tool> docked = docked(place);
+    Optional<ToolWindow> chosen(DockArea dockArea) {
+        List<ToolWindow> docked = docked(dockArea);
         return Lists.first(
                         docked,
-                        tool -> tool.name.equals(arrangements.now().chosen.get(place)))
+                        tool -> tool.name.equals(arrangements.current().chosen.get(dockArea)))
                 .or(() -> docked.stream().findFirst());
     }
 
-    Optional<Tool> active() {
+    Optional<ToolWindow> active() {
         return Optional.ofNullable(active).filter(this::isOnShow);
     }
 
     /** The area that was last used, or else the centre. */
-    DockArea activePlace() {
-        return active().map(this::placeOf)
+    DockArea activeArea() {
+        return active().map(this::areaOf)
                 .orElse(active == null && isOpen(DockArea.EDITOR) ? DockArea.EDITOR : DockArea.PICTURES);
     }
 
-    void activate(Tool tool) {
+    void activate(ToolWindow tool) {
         active = tool;
     }
 
     /** Shows a tool from the start, unless the user has arranged this perspective. */
-    void prefer(Tool tool) {
+    void showByDefault(ToolWindow tool) {
         if (!arrangements.isChanged()) {
-            arrangements.now().chosen.put(placeOf(tool), tool.name);
-            arrangements.now().hidden.remove(placeOf(tool));
+            arrangements.current().chosen.put(areaOf(tool), tool.name);
+            arrangements.current().hidden.remove(areaOf(tool));
             arrange();
         }
     }
 
-    void show(Tool tool) {
-        fill();
+    void show(ToolWindow tool) {
+        createRemainingViews();
         active = tool;
         DetachedToolWindow window = windows.get(tool);
         if (window != null) {
@@ -221,27 +224,27 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         } else if (isOnShow(tool)) {
             tool.tab.setSelected(true);
         } else {
-            arrangements.toChange().chosen.put(placeOf(tool), tool.name);
-            open(placeOf(tool));
+            arrangements.currentForChange().chosen.put(areaOf(tool), tool.name);
+            open(areaOf(tool));
         }
     }
 
     /** For a click: the keys then act on this tool, but nothing in it is picked. */
-    void visit(Tool tool) {
+    void showAndFocusTab(ToolWindow tool) {
         show(tool);
         tool.tab.setVisible(true);
         tool.tab.requestFocus();
     }
 
-    private void open(DockArea place) {
-        arrangements.toChange().hidden.remove(place);
-        if (maximised != place) {
+    private void open(DockArea dockArea) {
+        arrangements.currentForChange().hidden.remove(dockArea);
+        if (maximised != dockArea) {
             maximised = null;
         }
         arrange();
     }
 
-    void focus(Tool tool) {
+    void focus(ToolWindow tool) {
         show(tool);
         takeFocus(tool);
         if (!isDetached(tool) && !windows.isEmpty()) {
@@ -249,33 +252,34 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
     }
 
-    static void takeFocus(Tool tool) {
+    static void takeFocus(ToolWindow tool) {
         // What a split or scroll pane holds joins the scene only once the pane has its skin.
         tool.view().applyCss();
         tool.view().requestFocus();
         Scene scene = tool.view().getScene();
         if (scene != null
-                && Ui.upFrom(scene.getFocusOwner())
+                && Controls.selfAndAncestors(scene.getFocusOwner())
                         .noneMatch(node -> node.equals(tool.view())
-                                || (tool.view() instanceof HasHeaderControls own && node.equals(own.tools())))) {
+                                || (tool.view() instanceof HasHeaderControls own
+                                        && node.equals(own.headerControls())))) {
             tool.tab.requestFocus();
         }
     }
 
     /** As in IntelliJ: show and focus it, or hide it if it has the focus already. */
-    void toggle(Tool tool) {
+    void toggle(ToolWindow tool) {
         if (!isDetached(tool)
-                && placeOf(tool) != DockArea.PICTURES
+                && areaOf(tool) != DockArea.PICTURES
                 && isOnShow(tool)
-                && requireNonNull(docks.get(placeOf(tool))).isFocusWithin()) {
-            hide(placeOf(tool));
+                && requireNonNull(docks.get(areaOf(tool))).isFocusWithin()) {
+            hide(areaOf(tool));
         } else {
             focus(tool);
         }
     }
 
     void showEditor() {
-        fill();
+        createRemainingViews();
         active = null;
         if (!isOpen(DockArea.EDITOR)) {
             open(DockArea.EDITOR);
@@ -290,51 +294,51 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
     }
 
-    void hide(DockArea place) {
-        if (place != DockArea.PICTURES) {
-            arrangements.toChange().hidden.add(place);
+    void hide(DockArea dockArea) {
+        if (dockArea != DockArea.PICTURES) {
+            arrangements.currentForChange().hidden.add(dockArea);
         }
         maximised = null;
         arrange();
     }
 
-    void move(Tool tool, DockArea place) {
-        if (place == tool.home) {
-            arrangements.toChange().moved.remove(tool.name);
+    void move(ToolWindow tool, DockArea dockArea) {
+        if (dockArea == tool.defaultArea) {
+            arrangements.currentForChange().moved.remove(tool.name);
         } else {
-            arrangements.toChange().moved.put(tool.name, place);
+            arrangements.currentForChange().moved.put(tool.name, dockArea);
         }
         Optional.ofNullable(windows.get(tool)).ifPresent(window -> window.stage.hide());
-        arrangements.now().chosen.put(place, tool.name);
-        open(place);
+        arrangements.current().chosen.put(dockArea, tool.name);
+        open(dockArea);
         focus(tool);
     }
 
     void grow(double pixels) {
-        areas.grow(activePlace(), pixels);
+        areas.grow(activeArea(), pixels);
     }
 
     /** Gives a tool the whole of its window, or takes that back. */
-    void maximise(Tool tool) {
+    void maximise(ToolWindow tool) {
         DetachedToolWindow window = windows.get(tool);
         if (window != null) {
             window.stage.setMaximized(!window.stage.isMaximized());
         } else {
             show(tool);
-            maximise(placeOf(tool));
+            maximise(areaOf(tool));
         }
     }
 
-    void maximise(DockArea place) {
-        if (!restore()) {
-            maximised = place;
+    void maximise(DockArea dockArea) {
+        if (!restoreMaximised()) {
+            maximised = dockArea;
             arrange();
             notice.accept("Esc brings the other tool windows back");
         }
     }
 
     /** Ends maximising, and says whether there was any. */
-    boolean restore() {
+    boolean restoreMaximised() {
         if (maximised == null) {
             return false;
         }
@@ -345,13 +349,13 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     }
 
     /** Opens a tool in a window of its own, or docks it again. */
-    void detach(Tool tool) {
+    void detach(ToolWindow tool) {
         DetachedToolWindow own = windows.get(tool);
         if (own != null) {
             own.stage.hide();
             return;
         }
-        DetachedToolWindow window = new DetachedToolWindow(this, tool, getScene(), overlays);
+        DetachedToolWindow window = new DetachedToolWindow(this, tool, getScene(), dialogHost);
         windows.put(tool, window);
         maximised = null;
         arrange();
@@ -359,10 +363,10 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         focus(tool);
     }
 
-    void attach(Tool tool) {
+    void attach(ToolWindow tool) {
         if (windows.remove(tool) != null) {
-            arrangements.toChange().chosen.put(placeOf(tool), tool.name);
-            open(placeOf(tool));
+            arrangements.currentForChange().chosen.put(areaOf(tool), tool.name);
+            open(areaOf(tool));
             focus(tool);
         }
     }
@@ -373,28 +377,29 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         all.forEach(window -> window.stage.hide());
     }
 
-    List<MenuItem> options(Tool tool) {
+    List<MenuItem> menuItemsFor(ToolWindow tool) {
         List<MenuItem> items = new ArrayList<>(List.of(
-                Ui.item(maximised == placeOf(tool) ? "Restore" : "Maximise", () -> maximise(tool)),
-                Ui.item(isDetached(tool) ? "Dock" : "Open in a Window", () -> detach(tool)),
+                Controls.menuItem(maximised == areaOf(tool) ? "Restore" : "Maximise", () -> maximise(tool)),
+                Controls.menuItem(isDetached(tool) ? "Dock" : "Open in a Window", () -> detach(tool)),
                 new SeparatorMenuItem()));
         DockArea.DOCKS.stream()
-                .filter(place -> place != placeOf(tool) || isDetached(tool))
-                .forEach(place -> items.add(Ui.item("Move to " + place.title, () -> move(tool, place))));
+                .filter(dockArea -> dockArea != areaOf(tool) || isDetached(tool))
+                .forEach(dockArea ->
+                        items.add(Controls.menuItem("Move to " + dockArea.title, () -> move(tool, dockArea))));
         return items;
     }
 
     private void arrange() {
         Node focused = getScene() == null ? null : getScene().getFocusOwner();
         Map<DockArea, Region> open = new EnumMap<>(DockArea.class);
-        docks.forEach((place, dock) -> {
-            if (isOpen(place)) {
-                dock.hold(
-                        docked(place),
-                        chosen(place)
-                                .filter(tool -> editors != null || place == DockArea.PICTURES)
+        docks.forEach((dockArea, dock) -> {
+            if (isOpen(dockArea)) {
+                dock.showTools(
+                        docked(dockArea),
+                        chosen(dockArea)
+                                .filter(tool -> editors != null || dockArea == DockArea.PICTURES)
                                 .orElse(null));
-                open.put(place, dock);
+                open.put(dockArea, dock);
             }
         });
         if (isOpen(DockArea.EDITOR)) {
@@ -402,7 +407,8 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
         areas.show(open);
         stripe.refresh();
-        ((FontIcon) maximiser.getGraphic()).setIconCode(maximised == null ? Feather.MAXIMIZE_2 : Feather.MINIMIZE_2);
+        ((FontIcon) maximiseButton.getGraphic())
+                .setIconCode(maximised == null ? Feather.MAXIMIZE_2 : Feather.MINIMIZE_2);
         dimOutdated();
         if (focused != null && focused.getScene() == null) {
             chosen(maximised == null ? DockArea.PICTURES : maximised).ifPresent(ToolLayout::takeFocus);
@@ -413,7 +419,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     void dimOutdated() {
         double opacity = planner.refusal().get() == null ? 1 : 0.45;
         tools.all.stream()
-                .filter(tool -> tool.home != DockArea.BOTTOM
+                .filter(tool -> tool.defaultArea != DockArea.BOTTOM
                         && !Set.of("Inspector", "Project").contains(tool.name)
                         && tool.isShowing())
                 .forEach(tool -> tool.view().setOpacity(opacity));
@@ -426,16 +432,17 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     }
 
     @Override
-    public double size(DockArea place) {
+    public double size(DockArea dockArea) {
         return arrangements
-                .now()
+                .current()
                 .sizes
-                .getOrDefault(place, arrangements.perspective.get().size(place, areas.getWidth(), areas.getHeight()));
+                .getOrDefault(
+                        dockArea, arrangements.perspective.get().size(dockArea, areas.getWidth(), areas.getHeight()));
     }
 
     @Override
-    public void resize(DockArea place, double size) {
-        arrangements.toChange().sizes.put(place, size);
+    public void resize(DockArea dockArea, double size) {
+        arrangements.currentForChange().sizes.put(dockArea, size);
     }
 
     Map<String, ConsoleSettings.Arranged> stored() {

@@ -30,20 +30,20 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Every tool window. A line here gives one its tab, its button on the stripe, its menu item and its keys. */
 final class ToolRegistry {
-    final List<Tool> all = new ArrayList<>();
+    final List<ToolWindow> all = new ArrayList<>();
 
-    ToolRegistry(Workbench bench, SharedDialogs dialogs) {
-        PlanContext context = bench.planContext();
-        ConsoleServices services = bench.outside;
-        Consumer<String> notice = bench.notice::set;
-        TableContext tables = new TableContext(bench.selection, bench.exporter, notice);
+    ToolRegistry(Workbench workbench, SharedDialogs dialogs) {
+        PlanContext context = workbench.planContext();
+        ConsoleServices services = workbench.services;
+        Consumer<String> notice = workbench.notice::set;
+        TableContext tables = new TableContext(workbench.selection, workbench.exporter, notice);
         add("Cluster", Feather.LAYERS, DockArea.LEFT, "Alt+1", () -> new ClusterTree(context));
         add(
                 "Project",
                 Feather.FOLDER,
                 DockArea.LEFT,
                 "Alt+0",
-                () -> new ProjectView(bench.project, bench.planning, dialogs.connect()));
+                () -> new ProjectView(workbench.openProject, workbench.planner, dialogs.connect()));
         add("Fleet", Feather.GRID, DockArea.PICTURES, "Shortcut+1", () -> new FleetView(context));
         add("Topology", Feather.BOX, DockArea.PICTURES, "Shortcut+2", () -> new TopologyView(context));
         add("Groups", Feather.GIT_MERGE, DockArea.PICTURES, "Shortcut+3", () -> new GroupsView(context));
@@ -53,19 +53,19 @@ final class ToolRegistry {
                 Feather.GIT_PULL_REQUEST,
                 DockArea.PICTURES,
                 "Shortcut+5",
-                () -> new CompareView(context, bench.comparing, bench.workspace, services.picker(), notice));
+                () -> new CompareView(context, workbench.comparison, workbench.documents, services.picker(), notice));
         add(
                 "Inspector",
                 Feather.INFO,
                 DockArea.RIGHT,
                 "Alt+2",
-                () -> new InspectorView(context, bench.fixes, dialogs.fixChooser()));
+                () -> new InspectorView(context, workbench.fixes, dialogs.fixChooser()));
         add(
                 "Builder",
                 Feather.SLIDERS,
                 DockArea.RIGHT,
                 "Alt+3",
-                () -> new BuilderView(context, bench.workspace, bench.project, dialogs.host(), notice));
+                () -> new BuilderView(context, workbench.documents, workbench.openProject, dialogs.host(), notice));
         add("Problems", Feather.ALERT_CIRCLE, DockArea.BOTTOM, "Alt+4", () -> PlanTables.problemsView(context, tables));
         add("Plan", Feather.LIST, DockArea.BOTTOM, "Alt+5", () -> PlanTables.planView(context, tables));
         add("Nodes", Feather.SERVER, DockArea.BOTTOM, "Alt+6", () -> PlanTables.nodesView(context, tables));
@@ -77,7 +77,7 @@ final class ToolRegistry {
                 DockArea.BOTTOM,
                 "Alt+9",
                 () -> new PushesView(
-                        bench.live,
+                        workbench.liveConnection,
                         services.clusters(),
                         services.threads(),
                         dialogs.host(),
@@ -90,33 +90,33 @@ final class ToolRegistry {
                 Feather.DOLLAR_SIGN,
                 DockArea.BOTTOM,
                 "Shortcut+6",
-                () -> new CostView(context, bench.fixes, bench.project, services.threads()));
+                () -> new CostView(context, workbench.fixes, workbench.openProject, services.threads()));
         add(
                 "Resilience",
                 Feather.SHIELD,
                 DockArea.BOTTOM,
                 "Shortcut+7",
-                () -> new ResilienceView(bench.planning, bench.fixes, tables, services.threads()));
+                () -> new ResilienceView(workbench.planner, workbench.fixes, tables, services.threads()));
         add(
                 "Timeline",
                 Feather.CLOCK,
                 DockArea.BOTTOM,
                 "Shortcut+8",
                 () -> new TimelineView(
-                        bench.past,
-                        bench.workspace,
-                        bench.project,
+                        workbench.timeline,
+                        workbench.documents,
+                        workbench.openProject,
                         services.threads(),
                         services.picker(),
-                        bench.dark,
-                        bench::openExample));
+                        workbench.darkTheme,
+                        workbench::openExample));
     }
 
-    private void add(String name, Feather icon, DockArea home, String keys, Supplier<Node> make) {
-        all.add(new Tool(name, icon, home, keys, make));
+    private void add(String name, Feather icon, DockArea defaultArea, String shortcut, Supplier<Node> viewFactory) {
+        all.add(new ToolWindow(name, icon, defaultArea, shortcut, viewFactory));
     }
 
-    Tool named(String name) {
+    ToolWindow named(String name) {
         return Lists.first(all, tool -> tool.name.equals(name)).orElseThrow();
     }
 }

@@ -1,6 +1,6 @@
 package dev.berth.views.shell;
 
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,9 +20,9 @@ final class ToolStripe extends VBox {
 
     private final ToolLayout layout;
     private final ToolGestures gestures;
-    private final Map<Tool, Button> buttons = new HashMap<>();
+    private final Map<ToolWindow, Button> buttons = new HashMap<>();
     private final Button editor;
-    private final Region gap = Ui.spacer();
+    private final Region gap = Controls.spacer();
 
     ToolStripe(ToolLayout layout, ToolGestures gestures) {
         this.layout = layout;
@@ -32,24 +32,24 @@ final class ToolStripe extends VBox {
         editor = button("editor", Feather.FILE_TEXT, "Editor", "Shortcut+E", layout::toggleEditor);
     }
 
-    private static Button button(String id, Feather icon, String name, String keys, Runnable action) {
-        Button button = Ui.id("stripe-" + id, Ui.iconButton(icon, name, action));
-        Ui.tip(
+    private static Button button(String id, Feather icon, String name, String shortcut, Runnable action) {
+        Button button = Controls.withId("stripe-" + id, Controls.iconButton(icon, name, action));
+        Controls.lazyTooltip(
                 button,
-                () -> keys.isEmpty()
+                () -> shortcut.isEmpty()
                         ? name
-                        : name + "  " + KeyCombination.valueOf(keys).getDisplayText());
+                        : name + "  " + KeyCombination.valueOf(shortcut).getDisplayText());
         button.setFocusTraversable(false);
         button.setMinHeight(0);
         return button;
     }
 
-    private Button button(Tool tool) {
-        Button button = button(tool.id(), tool.icon, tool.name, tool.keys, () -> {
+    private Button button(ToolWindow tool) {
+        Button button = button(tool.id(), tool.icon, tool.name, tool.shortcut, () -> {
             if (tool.isShowing() && !layout.isDetached(tool)) {
-                layout.hide(layout.placeOf(tool));
+                layout.hide(layout.areaOf(tool));
             } else {
-                layout.visit(tool);
+                layout.showAndFocusTab(tool);
             }
         });
         gestures.install(tool, button);
@@ -58,20 +58,20 @@ final class ToolStripe extends VBox {
 
     void refresh() {
         List<Node> shown = new ArrayList<>();
-        for (DockArea place : DockArea.values()) {
-            if (place == DockArea.EDITOR) {
+        for (DockArea dockArea : DockArea.values()) {
+            if (dockArea == DockArea.EDITOR) {
                 shown.add(editor);
-            } else if (place == DockArea.BOTTOM) {
+            } else if (dockArea == DockArea.BOTTOM) {
                 shown.add(gap);
             }
             // The centre cannot be hidden, so its tools need a button only to find their own windows.
             layout.tools.all.stream()
-                    .filter(tool ->
-                            layout.placeOf(tool) == place && (place != DockArea.PICTURES || layout.isDetached(tool)))
+                    .filter(tool -> layout.areaOf(tool) == dockArea
+                            && (dockArea != DockArea.PICTURES || layout.isDetached(tool)))
                     .forEach(tool -> shown.add(buttons.computeIfAbsent(tool, this::button)));
         }
         buttons.forEach((tool, button) -> button.pseudoClassStateChanged(SELECTED, layout.isOnShow(tool)));
         editor.pseudoClassStateChanged(SELECTED, layout.isOpen(DockArea.EDITOR));
-        Ui.setChildren(this, shown);
+        Controls.setChildren(this, shown);
     }
 }

@@ -16,8 +16,8 @@ import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.recording.TimelineModel;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.SuggestingTextField;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,16 +38,16 @@ import org.kordamp.ikonli.feather.Feather;
 /** The connection, Dry run and Push, and a selector to try on the fleet. */
 final class Toolbar extends HBox {
     /** Any narrower, and buttons keep only their icons. The environment and each chip ask for more. */
-    private static final double ROOMY = 820;
+    private static final double MIN_WIDTH_WITH_TEXT = 820;
 
-    private static final double EXTRA = 140;
+    private static final double WIDTH_PER_EXTRA_CONTROL = 140;
 
     private final PlanContext context;
     private final LiveConnectionModel liveConnection;
     private final TimelineModel timeline;
     private final ConnectDialog connectDialog;
     private final SuggestingTextField selector;
-    private final Label count = Ui.id("selector-count", Ui.label("", "muted"));
+    private final Label count = Controls.withId("selector-count", Controls.label("", "muted"));
     private final MenuButton connection;
     private final Button push;
 
@@ -66,14 +66,16 @@ final class Toolbar extends HBox {
         this.timeline = timeline;
         this.connectDialog = connectDialog;
         getStyleClass().addAll("row", "toolbar");
-        connection = Ui.id("connection", Ui.styled(Ui.menu("", this::connections), "quiet"));
+        connection = Controls.withId("connection", Controls.styled(Controls.menu("", this::connections), "quiet"));
 
         connection.setMaxWidth(200);
         connection.setMinWidth(96);
-        push = Ui.id("push-button", Ui.button("Push…", Feather.UPLOAD_CLOUD, pushLauncher::push, "quiet"));
-        selector = Ui.id("selector", new SuggestingTextField("Try a selector: key=value", "", this::suggestions));
-        Ui.tip(selector, () -> "Lights the nodes that match: key=value, key=in(a,b), key=!value");
-        selector.setLeft(Ui.icon(Feather.CROSSHAIR));
+        push = Controls.withId(
+                "push-button", Controls.button("Push…", Feather.UPLOAD_CLOUD, pushLauncher::push, "quiet"));
+        selector = Controls.withId(
+                "selector", new SuggestingTextField("Try a selector: key=value", "", this::suggestions));
+        Controls.lazyTooltip(selector, () -> "Lights the nodes that match: key=value, key=in(a,b), key=!value");
+        selector.setLeft(Controls.icon(Feather.CROSSHAIR));
         // These two take what is left, so that no name beside them is cut short.
         selector.setMinWidth(150);
         selector.setPrefWidth(220);
@@ -81,85 +83,99 @@ final class Toolbar extends HBox {
         count.setMinWidth(0);
         count.setPrefWidth(0);
         count.setMaxWidth(Double.MAX_VALUE);
-        selector.textProperty().addListener((property, before, text) -> tryOut(text));
+        selector.textProperty().addListener((property, before, text) -> highlightMatches(text));
         ObjectProperty<WhatIf> tried = context.planner().whatIf();
-        Button whatIf = Ui.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
-        Ui.follow(this, () -> Ui.show(whatIf, tried.get().baseline().isPresent()), tried);
-        Button past = Ui.id("past", Ui.button("In the past", Feather.X, () -> timeline.moveTo(null), "chip"));
-        Ui.tip(past, () -> "Every view shows a recorded moment. Return to the present");
-        Ui.follow(this, () -> Ui.show(past, timeline.cursor().get() != null), timeline.cursor());
-        Button run = Ui.id("dry-run", Ui.button("Dry run", Feather.PLAY, dryRun, "quiet", "go"));
+        Button whatIf = Controls.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
+        Controls.refreshWhileShown(
+                this, () -> Controls.setShown(whatIf, tried.get().baseline().isPresent()), tried);
+        Button past =
+                Controls.withId("past", Controls.button("In the past", Feather.X, () -> timeline.moveTo(null), "chip"));
+        Controls.lazyTooltip(past, () -> "Every view shows a recorded moment. Return to the present");
+        Controls.refreshWhileShown(
+                this, () -> Controls.setShown(past, timeline.cursor().get() != null), timeline.cursor());
+        Button run = Controls.withId("dry-run", Controls.button("Dry run", Feather.PLAY, dryRun, "quiet", "go"));
 
-        Button theme = Ui.id("theme", Ui.iconButton(Feather.SUN, "Switch between light and dark", switchTheme));
-        MenuButton environment = Ui.id(
+        Button theme = Controls.withId(
+                "theme", Controls.iconButton(Feather.SUN, "Switch between light and dark", switchTheme));
+        MenuButton environment = Controls.withId(
                 "environment",
-                Ui.styled(
-                        Ui.menu(
+                Controls.styled(
+                        Controls.menu(
                                 "",
                                 () -> Lists.map(
                                         openProject.environments(),
-                                        each -> Ui.item(each.name(), () -> openProject.choose(each.name())))),
+                                        each -> Controls.menuItem(
+                                                each.name(), () -> openProject.chooseEnvironment(each.name())))),
                         "quiet"));
-        environment.setGraphic(Ui.icon(Feather.LAYERS));
+        environment.setGraphic(Controls.icon(Feather.LAYERS));
         environment.setMaxWidth(160);
         environment.setMinWidth(70);
-        Ui.tip(environment, () -> "Environment");
+        Controls.lazyTooltip(environment, () -> "Environment");
         Runnable showEnvironment = () -> {
-            environment.setText(
-                    openProject.chosen().map(Project.Environment::name).orElse(""));
-            Ui.show(environment, openProject.chosen().isPresent());
+            environment.setText(openProject
+                    .chosenEnvironment()
+                    .map(Project.Environment::name)
+                    .orElse(""));
+            Controls.setShown(environment, openProject.chosenEnvironment().isPresent());
         };
-        Ui.follow(this, showEnvironment, openProject.project(), openProject.environment());
+        Controls.refreshWhileShown(this, showEnvironment, openProject.project(), openProject.environment());
         getChildren()
                 .addAll(
                         connection,
                         environment,
                         run,
                         push,
-                        Ui.growing(selector),
-                        Ui.growing(count),
+                        Controls.growing(selector),
+                        Controls.growing(count),
                         past,
                         whatIf,
                         perspectives(layout),
                         theme);
-        Ui.tip(run, () -> "Dry run");
-        Ui.tip(push, () -> "Push");
+        Controls.lazyTooltip(run, () -> "Dry run");
+        Controls.lazyTooltip(push, () -> "Push");
         Runnable fit = () -> {
             long extras =
                     Stream.of(environment, past, whatIf).filter(Node::isVisible).count();
-            pseudoClassStateChanged(PseudoClass.getPseudoClass("tight"), getWidth() < ROOMY + extras * EXTRA);
-            pseudoClassStateChanged(PseudoClass.getPseudoClass("narrow"), getWidth() < ROOMY + (extras - 1) * EXTRA);
+            pseudoClassStateChanged(
+                    PseudoClass.getPseudoClass("tight"),
+                    getWidth() < MIN_WIDTH_WITH_TEXT + extras * WIDTH_PER_EXTRA_CONTROL);
+            pseudoClassStateChanged(
+                    PseudoClass.getPseudoClass("narrow"),
+                    getWidth() < MIN_WIDTH_WITH_TEXT + (extras - 1) * WIDTH_PER_EXTRA_CONTROL);
         };
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 fit,
                 widthProperty(),
                 environment.visibleProperty(),
                 past.visibleProperty(),
                 whatIf.visibleProperty());
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 this::showCount,
-                context.planner().result(),
-                context.selection().lit());
-        Ui.follow(this, this::showConnection, liveConnection.connection(), liveConnection.trouble(), timeline.cursor());
+                context.planner().shownPlan(),
+                context.selection().highlightedSelector());
+        Controls.refreshWhileShown(
+                this, this::showConnection, liveConnection.connection(), liveConnection.readError(), timeline.cursor());
     }
 
     private static HBox perspectives(ToolLayout layout) {
-        HBox row = Ui.styled(new HBox(), "perspectives");
+        HBox row = Controls.styled(new HBox(), "perspectives");
         row.setMinWidth(USE_PREF_SIZE);
         row.setMaxHeight(USE_PREF_SIZE);
         for (Perspective each : Perspective.values()) {
-            ToggleButton button = Ui.id("perspective-" + each.id(), new ToggleButton(each.title, Ui.icon(each.icon)));
+            ToggleButton button =
+                    Controls.withId("perspective-" + each.id(), new ToggleButton(each.title, Controls.icon(each.icon)));
             button.getStyleClass().setAll("perspective");
             button.setFocusTraversable(false);
-            Ui.tip(button, () -> each.title + ": " + each.purpose.toLowerCase(Locale.ROOT) + "  " + each.keys);
+            Controls.lazyTooltip(
+                    button, () -> each.title + ": " + each.purpose.toLowerCase(Locale.ROOT) + "  " + each.shortcut);
             Runnable mark = () -> button.setSelected(layout.perspective().get() == each);
             button.setOnAction(event -> {
                 layout.switchTo(each);
                 mark.run();
             });
-            Ui.follow(button, mark, layout.perspective());
+            Controls.refreshWhileShown(button, mark, layout.perspective());
             row.getChildren().add(button);
         }
         return row;
@@ -169,45 +185,49 @@ final class Toolbar extends HBox {
         selector.requestFocus();
     }
 
-    private List<SuggestingTextField.Pick> suggestions() {
+    private List<SuggestingTextField.Suggestion> suggestions() {
         return context.planner().current().map(ShownPlan::catalog).stream()
                 .flatMap(catalog -> catalog.keys().stream()
                         .filter(key -> !key.equals(Labels.NODE_ID) && !key.equals(Labels.WORKER_ID))
                         .flatMap(key ->
                                 catalog.values(key).keySet().stream().limit(4).map(value -> key + "=" + value)))
-                .map(text -> new SuggestingTextField.Pick(text, text))
+                .map(text -> new SuggestingTextField.Suggestion(text, text))
                 .toList();
     }
 
-    private void tryOut(String text) {
+    private void highlightMatches(String text) {
         try {
-            context.selection().lit().set(text.isBlank() ? null : LabelReader.selector(text));
+            context.selection().highlightedSelector().set(text.isBlank() ? null : LabelReader.selector(text));
             showCount();
         } catch (InputException refused) {
-            context.selection().lit().set(null);
-            count.setText(Ui.plain(String.valueOf(refused.getMessage())));
+            context.selection().highlightedSelector().set(null);
+            count.setText(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
             count.setTextOverrun(OverrunStyle.ELLIPSIS);
         }
     }
 
     private void showCount() {
-        Selector lit = context.selection().lit().get();
-        ShownPlan result = context.planner().result().get();
-        String prefix =
-                lit == null || selector.isFocusWithin() ? "" : lit.toString().replace("ray.io/", "") + ":  ";
-        count.setText(lit == null || result == null ? "" : prefix + result.count(result.match(lit)));
+        Selector highlighted = context.selection().highlightedSelector().get();
+        ShownPlan shownPlan = context.planner().shownPlan().get();
+        String prefix = highlighted == null || selector.isFocusWithin()
+                ? ""
+                : highlighted.toString().replace("ray.io/", "") + ":  ";
+        count.setText(
+                highlighted == null || shownPlan == null
+                        ? ""
+                        : prefix + shownPlan.describeMatch(shownPlan.match(highlighted)));
         count.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
     }
 
     private List<MenuItem> connections() {
         List<MenuItem> items = new ArrayList<>();
-        for (Connection saved : liveConnection.saved()) {
-            items.add(Ui.item(saved.name() + "…", () -> connectDialog.show(saved)));
-            items.get(items.size() - 1).setGraphic(Ui.styled(new Region(), "dot", "dot-" + saved.colour()));
+        for (Connection saved : liveConnection.savedConnections()) {
+            items.add(Controls.menuItem(saved.name() + "…", () -> connectDialog.show(saved)));
+            items.get(items.size() - 1).setGraphic(Controls.styled(new Region(), "dot", "dot-" + saved.colour()));
         }
-        items.add(Ui.item("New connection…", () -> connectDialog.show(null)));
+        items.add(Controls.menuItem("New connection…", () -> connectDialog.show(null)));
         if (liveConnection.connection().get() != null) {
-            items.add(Ui.item("Disconnect", liveConnection::disconnect));
+            items.add(Controls.menuItem("Disconnect", liveConnection::disconnect));
         }
         return items;
     }
@@ -216,8 +236,8 @@ final class Toolbar extends HBox {
         Connection now = liveConnection.connection().get();
         String readOnlyNote = now != null && now.readOnly() ? " (read-only)" : "";
         connection.setText(now == null ? "Offline" : now.name() + readOnlyNote);
-        Node dot = Ui.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()));
-        connection.setGraphic(liveConnection.trouble().get().isEmpty() ? dot : Ui.icon(Severity.WARNING));
+        Node dot = Controls.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()));
+        connection.setGraphic(liveConnection.readError().get().isEmpty() ? dot : Controls.icon(Severity.WARNING));
         push.setDisable((now != null && now.readOnly()) || timeline.cursor().get() != null);
     }
 }

@@ -6,7 +6,7 @@ import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.selection.Selection;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -23,34 +23,34 @@ final class WelcomeStrip extends HBox {
     static final double HEIGHT = 50;
 
     /** One stop of the tour: the tools that it shows, and the workload that it picks. */
-    private record Stop(
+    private record TourStep(
             String title,
             String words,
             List<String> tools,
             @Nullable String workload) {}
 
-    private static final List<Stop> STOPS = List.of(
-            new Stop(
+    private static final List<TourStep> TOUR_STEPS = List.of(
+            new TourStep(
                     "Why it hangs",
                     "Ray would leave rerank pending, and say nothing. The Inspector gives the cause: apply its fix, or edit the text, and the plan follows.",
                     List.of("Fleet", "Inspector"),
                     "rerank"),
-            new Stop(
+            new TourStep(
                     "Where it runs",
                     "Fleet has every node, in the colours of its workloads. The dashed ones would be launched for finetune, and Autoscaler says why.",
                     List.of("Fleet", "Autoscaler"),
                     "finetune"),
-            new Stop(
+            new TourStep(
                     "What is free",
                     "Topology shows the TPU slices, and who holds each host. A double click gives any picture the whole window; Esc takes that back.",
                     List.of("Topology"),
                     "distill"),
-            new Stop(
+            new TourStep(
                     "What if",
                     "Take the spot nodes away with ray.io/market-type=spot, below, and see what moves or stops. No file changes.",
                     List.of("Fleet", "What if"),
                     null),
-            new Stop(
+            new TourStep(
                     "What it costs",
                     "Cost splits the bill by node type and workload, and looks for cheaper limits under which everything still runs.",
                     List.of("Fleet", "Cost"),
@@ -80,7 +80,7 @@ final class WelcomeStrip extends HBox {
         setManaged(false);
         setVisible(false);
         // Whoever opens something of their own has begun.
-        documents.documents().addListener((ListChangeListener<Document>) change -> {
+        documents.all().addListener((ListChangeListener<Document>) change -> {
             while (change.next()) {
                 if (change.wasAdded()) {
                     close();
@@ -90,63 +90,66 @@ final class WelcomeStrip extends HBox {
         liveConnection.connection().addListener((property, before, after) -> close());
     }
 
-    void offer() {
-        say(
+    void showWelcome() {
+        showMessage(
                 "Welcome to Berth",
                 "See whether Ray will run your work, where, and why not, before you submit it.",
-                folder(),
-                connect(),
-                Ui.id("take-tour", Ui.button("Take the tour", Feather.COMPASS, this::tour, "accent")));
+                folderButton(),
+                connectButton(),
+                Controls.withId(
+                        "take-tour", Controls.button("Take the tour", Feather.COMPASS, this::startTour, "accent")));
     }
 
-    private Button folder() {
-        return Ui.id("welcome-folder", Ui.button("Open a folder…", Feather.FOLDER, openProject::chooseFolder));
+    private Button folderButton() {
+        return Controls.withId(
+                "welcome-folder", Controls.button("Open a folder…", Feather.FOLDER, openProject::chooseFolder));
     }
 
-    private Button connect() {
-        return Ui.id("welcome-connect", Ui.button("Connect…", Feather.LINK, () -> connectDialog.show(null)));
+    private Button connectButton() {
+        return Controls.withId(
+                "welcome-connect", Controls.button("Connect…", Feather.LINK, () -> connectDialog.show(null)));
     }
 
-    void tour() {
+    void startTour() {
         openTourExample.accept(() -> {
             layout.switchTo(Perspective.AUTHOR);
-            visit(0);
+            showStep(0);
         });
     }
 
-    private void visit(int at) {
-        if (at == STOPS.size()) {
-            say(
+    private void showStep(int at) {
+        if (at == TOUR_STEPS.size()) {
+            showMessage(
                     "Now your own",
                     "Open a repository, or connect to a cluster. Author, Operate and Review, above, arrange the window for each job.",
-                    folder(),
-                    connect());
+                    folderButton(),
+                    connectButton());
             return;
         }
-        Stop stop = STOPS.get(at);
-        layout.restore();
+        TourStep stop = TOUR_STEPS.get(at);
+        layout.restoreMaximised();
         stop.tools.forEach(name -> layout.show(layout.tools.named(name)));
-        Optional.ofNullable(stop.workload).ifPresentOrElse(selection::pickWorkload, selection::clear);
-        Button back = Ui.button("Back", null, () -> visit(at - 1));
+        Optional.ofNullable(stop.workload).ifPresentOrElse(selection::selectWorkload, selection::clear);
+        Button back = Controls.button("Back", null, () -> showStep(at - 1));
         back.setDisable(at == 0);
-        Button next = Ui.id("tour-next", Ui.button("Next", null, () -> visit(at + 1), "accent"));
-        say((at + 1) + " of " + STOPS.size() + " · " + stop.title, stop.words, back, next);
+        Button next = Controls.withId("tour-next", Controls.button("Next", null, () -> showStep(at + 1), "accent"));
+        showMessage((at + 1) + " of " + TOUR_STEPS.size() + " · " + stop.title, stop.words, back, next);
         next.requestFocus();
     }
 
-    private void say(String title, String words, Button... buttons) {
-        Label heading = Ui.label(title, "strong");
+    private void showMessage(String title, String words, Button... buttons) {
+        Label heading = Controls.label(title, "strong");
         heading.setMinWidth(USE_PREF_SIZE);
-        Label text = Ui.growing(Ui.label(words));
+        Label text = Controls.growing(Controls.label(words));
         text.setWrapText(true);
         text.setMaxWidth(Double.MAX_VALUE);
         HBox.setMargin(text, new Insets(0, 8, 0, 8));
         getChildren().setAll(heading, text);
         getChildren().addAll(buttons);
         getChildren()
-                .add(Ui.id(
+                .add(Controls.withId(
                         "welcome-close",
-                        Ui.iconButton(Feather.X, "Close; Help › Welcome brings this back", this::close)));
+                        Controls.iconButton(Feather.X, "Close; Help › Welcome brings this back", this::close)));
         setVisible(true);
     }
 

@@ -21,11 +21,11 @@ import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.FindingSummaryView;
 import dev.berth.views.widget.TableContext;
-import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,7 +46,7 @@ public final class PlanTables {
     record ProblemRow(Problem problem, String workload, String standing) {}
 
     /** A workload in its plan. */
-    private record Planned(
+    private record WorkloadRow(
             String name,
             String standing,
             String kind,
@@ -64,12 +64,15 @@ public final class PlanTables {
 
     private static final String LIVE_NOW = "live now";
     private static final double DETAIL_SHARE = 0.35;
-    private static final double LEAST_WIDTH_FOR_DETAIL = 1200;
+    private static final double MIN_WIDTH_FOR_DETAIL = 1200;
     private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
 
-    private static final List<DataColumn<ProblemRow>> PROBLEMS = List.of(
+    private static final List<DataColumn<ProblemRow>> PROBLEM_COLUMNS = List.of(
             new DataColumn<ProblemRow>(
-                            "Severity", 96, row -> row.problem.severity().id(), row -> Ui.icon(row.problem.severity()))
+                            "Severity",
+                            96,
+                            row -> row.problem.severity().id(),
+                            row -> Controls.icon(row.problem.severity()))
                     .neverNarrower(),
             new DataColumn<>("Workload", 110, ProblemRow::workload),
             new DataColumn<>("Work", 100, ProblemRow::standing).neverNarrower(),
@@ -77,90 +80,93 @@ public final class PlanTables {
                     "Cause",
                     380,
                     row -> row.problem.finding() == null
-                            ? Ui.plain(row.problem.message())
+                            ? Controls.withoutBackticks(row.problem.message())
                             : row.problem.summary().cause()),
             new DataColumn<>("Rule", 140, row -> row.problem.rule()),
-            new DataColumn<>("Place", 150, row -> Ui.brief(row.problem.location())),
-            new DataColumn<>("Message", 0, row -> Ui.plain(row.problem.message())));
+            new DataColumn<>("Place", 150, row -> Controls.fileAndLine(row.problem.location())),
+            new DataColumn<>("Message", 0, row -> Controls.withoutBackticks(row.problem.message())));
 
-    private static final List<DataColumn<Planned>> PLAN = List.of(
-            new DataColumn<>("Workload", 150, Planned::name),
-            new DataColumn<>("Work", 100, Planned::standing).neverNarrower(),
-            new DataColumn<>("Kind", 140, Planned::kind).neverNarrower(),
-            new DataColumn<Planned>("Status", 130, row -> row.status.phrase(), row -> Ui.icon(row.status, row.alarm))
+    private static final List<DataColumn<WorkloadRow>> PLAN_COLUMNS = List.of(
+            new DataColumn<>("Workload", 150, WorkloadRow::name),
+            new DataColumn<>("Work", 100, WorkloadRow::standing).neverNarrower(),
+            new DataColumn<>("Kind", 140, WorkloadRow::kind).neverNarrower(),
+            new DataColumn<WorkloadRow>(
+                            "Status", 130, row -> row.status.phrase(), row -> Controls.icon(row.status, row.alarm))
                     .neverNarrower(),
-            new DataColumn<>("Placed", 70, Planned::placed),
-            new DataColumn<>("Units", 70, Planned::units),
-            new DataColumn<>("Job", 160, Planned::job),
-            new DataColumn<>("Age", 140, Planned::age),
-            new DataColumn<>("Where", 380, Planned::where),
-            new DataColumn<>("Not known", 280, Planned::doubts));
+            new DataColumn<>("Placed", 70, WorkloadRow::placed),
+            new DataColumn<>("Units", 70, WorkloadRow::units),
+            new DataColumn<>("Job", 160, WorkloadRow::job),
+            new DataColumn<>("Age", 140, WorkloadRow::age),
+            new DataColumn<>("Where", 380, WorkloadRow::where),
+            new DataColumn<>("Not known", 280, WorkloadRow::doubts));
 
-    private static final List<DataColumn<NodeRow>> NODES = List.of(
+    private static final List<DataColumn<NodeRow>> NODE_COLUMNS = List.of(
             new DataColumn<>("Node", 160, NodeRow::name),
             new DataColumn<>("Type", 110, NodeRow::type),
             new DataColumn<>("State", 90, NodeRow::state).neverNarrower(),
-            used(0),
-            used(1),
-            used(2),
+            usageColumn(0),
+            usageColumn(1),
+            usageColumn(2),
             new DataColumn<>("Holds", 200, NodeRow::holders),
             new DataColumn<>("Labels", 420, NodeRow::labels));
 
     private PlanTables() {}
 
-    private static DataColumn<NodeRow> used(int processor) {
+    private static DataColumn<NodeRow> usageColumn(int processor) {
         return new DataColumn<>(Resources.PROCESSORS.get(processor), 84, row -> row.used.get(processor));
     }
 
-    static <T> List<DataColumn<T>> suited(List<DataColumn<T>> columns, boolean live) {
+    static <T> List<DataColumn<T>> columnsFor(List<DataColumn<T>> columns, boolean live) {
         return Lists.filter(columns, column -> live || !LIVE_ONLY.contains(column.title()));
     }
 
     /** The errors of the cluster as it is come first, since no draft has mended them yet. */
-    static List<ProblemRow> problems(ShownPlan result) {
-        Stream<ProblemRow> live = result.hiddenLiveErrors().stream()
+    static List<ProblemRow> problems(ShownPlan shownPlan) {
+        Stream<ProblemRow> live = shownPlan.hiddenLiveErrors().stream()
                 .map(each -> new ProblemRow(new Problem(each), requireNonNullElse(each.workload(), ""), LIVE_NOW));
-        Stream<ProblemRow> planned = result.analysis().findings().stream()
+        Stream<ProblemRow> planned = shownPlan.analysis().findings().stream()
                 .map(each -> new ProblemRow(
                         new Problem(each),
                         requireNonNullElse(each.workload(), ""),
-                        result.plan()
+                        shownPlan
+                                .plan()
                                 .outcome(each.workload())
-                                .map(result::standing)
+                                .map(shownPlan::standing)
                                 .orElse("")));
         return Stream.concat(live, planned).toList();
     }
 
-    private static List<Planned> planned(ShownPlan result) {
-        List<Planned> rows = new ArrayList<>();
-        for (WorkloadOutcome outcome : result.plan().outcomes()) {
-            Optional<WorkloadOutcome> live = result.liveBehind(outcome);
-            live.ifPresent(now -> rows.add(liveRow(outcome.name(), now, result)));
+    private static List<WorkloadRow> workloadRows(ShownPlan shownPlan) {
+        List<WorkloadRow> rows = new ArrayList<>();
+        for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
+            Optional<WorkloadOutcome> live = shownPlan.liveBehind(outcome);
+            live.ifPresent(now -> rows.add(liveRow(outcome.name(), now, shownPlan)));
             Workload workload = outcome.workload();
-            String doubts = String.join("; ", result.analysis().doubtsOf(outcome.name()));
-            String notKnown = Ui.plain(result.analysis().missing().getOrDefault(outcome.name(), doubts));
+            String doubts = String.join("; ", shownPlan.analysis().doubtsOf(outcome.name()));
+            String notKnown =
+                    Controls.withoutBackticks(shownPlan.analysis().missing().getOrDefault(outcome.name(), doubts));
             // A workload of unknown status has no placement to show, so Where says what is missing instead.
             boolean unknown = outcome.status() == WorkloadStatus.UNKNOWN;
-            rows.add(new Planned(
+            rows.add(new WorkloadRow(
                     outcome.name(),
-                    live.isPresent() && workload.live() ? "with edits" : result.standing(outcome),
+                    live.isPresent() && workload.live() ? "with edits" : shownPlan.standing(outcome),
                     workload.spec().kind(),
                     outcome.status(),
-                    result.alarm(outcome),
+                    shownPlan.alarm(outcome),
                     outcome.units().placed(),
                     outcome.units().size(),
                     workload.liveMetadata().owner(),
-                    age(workload.liveMetadata(), result.cluster()),
-                    unknown ? notKnown : result.plan().where(outcome),
+                    age(workload.liveMetadata(), shownPlan.cluster()),
+                    unknown ? notKnown : shownPlan.plan().where(outcome),
                     unknown ? "" : notKnown));
         }
         return rows;
     }
 
-    private static Planned liveRow(String name, WorkloadOutcome now, ShownPlan result) {
+    private static WorkloadRow liveRow(String name, WorkloadOutcome now, ShownPlan shownPlan) {
         Workload work = now.workload();
         int running = (int) work.runningOn().stream().filter(Objects::nonNull).count();
-        return new Planned(
+        return new WorkloadRow(
                 name,
                 LIVE_NOW,
                 work.spec().kind(),
@@ -169,31 +175,31 @@ public final class PlanTables {
                 running,
                 now.units().size(),
                 work.liveMetadata().owner(),
-                age(work.liveMetadata(), result.cluster()),
+                age(work.liveMetadata(), shownPlan.cluster()),
                 LiveState.describe(now),
                 "");
     }
 
-    private static DataColumn.Amount age(LiveWorkloadMetadata tenure, Cluster cluster) {
-        Optional<Duration> time = tenure.waited(cluster).or(() -> tenure.held(cluster));
+    private static DataColumn.Amount age(LiveWorkloadMetadata metadata, Cluster cluster) {
+        Optional<Duration> time = metadata.waited(cluster).or(() -> metadata.held(cluster));
         return new DataColumn.Amount(
-                tenure.age(cluster, Words::duration),
+                metadata.age(cluster, Words::duration),
                 time.map(Duration::toSeconds).orElse(-1L));
     }
 
     /** Usage is written with "of", because a spreadsheet takes 3/8 for a date. */
-    private static NodeRow row(NodeSummary card) {
-        RayNode node = card.node();
+    private static NodeRow row(NodeSummary node) {
+        RayNode rayNode = node.rayNode();
         return new NodeRow(
-                node.id(),
-                node.shortName(),
-                requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "")),
-                card.state().phrase,
-                Lists.map(Resources.PROCESSORS, resource -> card.usage(resource).replace("/", " of ")),
-                card.holders(),
-                node.labels().entrySet().stream()
+                rayNode.id(),
+                rayNode.shortName(),
+                requireNonNullElse(rayNode.type(), rayNode.labels().getOrDefault(Labels.NODE_GROUP, "")),
+                node.state().phrase,
+                Lists.map(Resources.PROCESSORS, resource -> node.usage(resource).replace("/", " of ")),
+                node.describeTenants(),
+                rayNode.labels().entrySet().stream()
                         .filter(label -> !label.getKey().equals(Labels.NODE_ID)
-                                || !label.getValue().equals(node.shortName()))
+                                || !label.getValue().equals(rayNode.shortName()))
                         // Ray's long id would hide the labels that people know.
                         .sorted(Comparator.comparing(label -> label.getKey().equals(Labels.NODE_ID)))
                         .map(Object::toString)
@@ -205,43 +211,46 @@ public final class PlanTables {
         DataTable.export(
                 exporter,
                 "plan",
-                suited(PLAN, shown.filter(ShownPlan::hasLiveWork).isPresent()),
-                shown.map(PlanTables::planned).orElse(List.of()));
+                columnsFor(PLAN_COLUMNS, shown.filter(ShownPlan::hasLiveWork).isPresent()),
+                shown.map(PlanTables::workloadRows).orElse(List.of()));
     }
 
     public static Node problemsView(PlanContext context, TableContext tables) {
         DataTable<ProblemRow> table = new DataTable<>(
-                tables, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
-        BackgroundPlanner planning = context.planner();
+                tables,
+                "problems",
+                columnsFor(PROBLEM_COLUMNS, false),
+                "No problems. Edit a selector, or try What if.");
+        BackgroundPlanner planner = context.planner();
         addDetail(table);
-        TableUpdater<ProblemRow> feed =
-                new TableUpdater<>(table, planning, PROBLEMS, PlanTables::problems, PlanTables::look);
-        Ui.follow(
+        TableUpdater<ProblemRow> updater =
+                new TableUpdater<>(table, planner, PROBLEM_COLUMNS, PlanTables::problems, PlanTables::displayKey);
+        Controls.refreshWhileShown(
                 table,
                 () -> {
-                    if (planning.refusal().get() == null) {
-                        feed.refresh();
+                    if (planner.refusal().get() == null) {
+                        updater.refresh();
                     } else {
-                        feed.show(
-                                suited(PROBLEMS, false),
-                                Lists.map(planning.problems(), each -> new ProblemRow(each, "", "")));
+                        updater.show(
+                                columnsFor(PROBLEM_COLUMNS, false),
+                                Lists.map(planner.problems(), each -> new ProblemRow(each, "", "")));
                     }
                 },
-                planning.result(),
-                planning.refusal());
-        table.link(
+                planner.shownPlan(),
+                planner.refusal());
+        table.bindToSelection(
                 row -> row.workload.equals(context.selection().workload())
                         || Optional.ofNullable(context.selection().finding())
-                                .filter(picked -> picked.identity().equals(row.problem.identity()))
+                                .filter(selected -> selected.identity().equals(row.problem.identity()))
                                 .isPresent(),
-                row -> Lists.first(planning.findings(), each -> each.identity().equals(row.problem.identity()))
-                        .ifPresent(context.selection()::pickFinding),
-                row -> planning.reveal(row.problem.location(), true));
+                row -> Lists.first(planner.findings(), each -> each.identity().equals(row.problem.identity()))
+                        .ifPresent(context.selection()::selectFinding),
+                row -> planner.reveal(row.problem.location(), true));
         return table;
     }
 
     /** Offsets shift with every letter that is typed above, and no cell shows them. */
-    private static List<Object> look(ProblemRow row) {
+    private static List<Object> displayKey(ProblemRow row) {
         Problem all = row.problem;
         return Arrays.asList(
                 row.standing,
@@ -254,60 +263,63 @@ public final class PlanTables {
 
     /** The current row's evidence and advice, beside the table where there is room. */
     private static void addDetail(DataTable<ProblemRow> table) {
-        FindingSummaryView gist = Ui.id("problem-detail", Ui.styled(new FindingSummaryView(), "page"));
-        ScrollPane detail = Ui.styled(Ui.scrolling(gist), "problem-detail");
+        FindingSummaryView summary =
+                Controls.withId("problem-detail", Controls.styled(new FindingSummaryView(), "page"));
+        ScrollPane detail = Controls.styled(Controls.scrolling(summary), "problem-detail");
         detail.setAccessibleText("The selected problem");
         detail.prefWidthProperty().bind(table.widthProperty().multiply(DETAIL_SHARE));
         detail.visibleProperty()
-                .bind(gist.visibleProperty().and(table.widthProperty().greaterThan(LEAST_WIDTH_FOR_DETAIL)));
+                .bind(summary.visibleProperty().and(table.widthProperty().greaterThan(MIN_WIDTH_FOR_DETAIL)));
         detail.managedProperty().bind(detail.visibleProperty());
-        gist.setVisible(false);
+        summary.setVisible(false);
         table.setRight(detail);
         table.onCurrent(current -> {
-            gist.setVisible(current.isPresent());
-            current.ifPresent(row -> gist.show(row.problem.severity(), row.problem.summary()));
+            summary.setVisible(current.isPresent());
+            current.ifPresent(row -> summary.show(row.problem.severity(), row.problem.summary()));
         });
     }
 
     public static Node planView(PlanContext context, TableContext tables) {
-        DataTable<Planned> table = new DataTable<>(
+        DataTable<WorkloadRow> table = new DataTable<>(
                 tables,
                 "plan",
-                suited(PLAN, false),
+                columnsFor(PLAN_COLUMNS, false),
                 "No workloads yet. Add one in the Builder, or open a file of them.");
-        Ui.follow(
+        Controls.refreshWhileShown(
                 table,
-                new TableUpdater<>(table, context.planner(), PLAN, PlanTables::planned, row -> row)::refresh,
-                context.planner().result(),
+                new TableUpdater<>(table, context.planner(), PLAN_COLUMNS, PlanTables::workloadRows, row -> row)
+                        ::refresh,
+                context.planner().shownPlan(),
                 context.planner().refusal());
-        table.link(
+        table.bindToSelection(
                 row -> row.name.equals(context.selection().workload()),
-                row -> context.selection().pickWorkload(row.name),
+                row -> context.selection().selectWorkload(row.name),
                 row -> context.planner().outcome(row.name).ifPresent(context.planner()::reveal));
         return table;
     }
 
     public static Node nodesView(PlanContext context, TableContext tables) {
-        DataTable<NodeRow> table =
-                new DataTable<>(tables, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
-        Function<NodeRow, Optional<RayNode>> node = row -> context.planner()
+        DataTable<NodeRow> table = new DataTable<>(
+                tables, "nodes", NODE_COLUMNS, "No nodes yet. Open a manifest, or connect to a cluster.");
+        Function<NodeRow, Optional<RayNode>> rayNodeOf = row -> context.planner()
                 .current()
-                .flatMap(result -> result.card(row.id))
-                .map(NodeSummary::node);
-        Ui.follow(
+                .flatMap(shownPlan -> shownPlan.node(row.id))
+                .map(NodeSummary::rayNode);
+        Controls.refreshWhileShown(
                 table,
                 new TableUpdater<>(
                         table,
                         context.planner(),
-                        NODES,
-                        result -> Lists.map(result.cards(), PlanTables::row),
+                        NODE_COLUMNS,
+                        shownPlan -> Lists.map(shownPlan.nodes(), PlanTables::row),
                         row -> row)::refresh,
-                context.planner().result(),
+                context.planner().shownPlan(),
                 context.planner().refusal());
-        table.link(
+        table.bindToSelection(
                 row -> row.id.equals(context.selection().node()),
-                row -> node.apply(row).ifPresent(context.selection()::pickNode),
-                row -> node.apply(row)
+                row -> rayNodeOf.apply(row).ifPresent(context.selection()::selectNode),
+                row -> rayNodeOf
+                        .apply(row)
                         .ifPresent(
                                 found -> context.planner().reveal(found.origin().location(), true)));
         return table;

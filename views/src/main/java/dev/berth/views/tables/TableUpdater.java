@@ -11,64 +11,67 @@ import java.util.function.Function;
 
 /** Keeps a table filled from the plan on show. */
 final class TableUpdater<T> {
-    private record Content<T>(List<DataColumn<T>> columns, List<T> rows, List<Object> looks) {}
+    private record Content<T>(List<DataColumn<T>> columns, List<T> rows, List<Object> displayKeys) {}
 
     private final DataTable<T> table;
-    private final BackgroundPlanner planning;
+    private final BackgroundPlanner planner;
     private final List<DataColumn<T>> columns;
     private final Function<ShownPlan, List<T>> rows;
-    private final Function<T, Object> look;
+    private final Function<T, Object> displayKey;
     private Content<T> shown = new Content<>(List.of(), List.of(), List.of());
-    private int asked;
+    private int latestRequest;
     private boolean onScreen;
 
-    /** @param look what of a row the table shows or uses */
+    /** @param displayKey what of a row the table shows or uses */
     TableUpdater(
             DataTable<T> table,
-            BackgroundPlanner planning,
+            BackgroundPlanner planner,
             List<DataColumn<T>> columns,
             Function<ShownPlan, List<T>> rows,
-            Function<T, Object> look) {
+            Function<T, Object> displayKey) {
         this.table = table;
-        this.planning = planning;
+        this.planner = planner;
         this.columns = columns;
         this.rows = rows;
-        this.look = look;
+        this.displayKey = displayKey;
         table.sceneProperty().addListener((property, before, scene) -> onScreen &= scene != null);
     }
 
     /** To be called on a refusal too: the edit that was refused may have cancelled the rows of the plan that stays. */
     void refresh() {
-        if (planning.current().isEmpty()) {
-            show(PlanTables.suited(columns, false), List.of());
+        if (planner.current().isEmpty()) {
+            show(PlanTables.columnsFor(columns, false), List.of());
             return;
         }
         Content<T> before = shown;
-        int turn = ++asked;
+        int request = ++latestRequest;
         if (!onScreen) {
             // A table that has just been opened takes keys at once, so it cannot wait for its rows.
             onScreen = true;
-            show(content(planning.current().orElseThrow()));
+            show(content(planner.current().orElseThrow()));
             return;
         }
-        planning.ask(
-                result -> {
-                    Content<T> next = content(result);
-                    return next.columns.equals(before.columns) && next.looks.equals(before.looks)
+        planner.query(
+                shownPlan -> {
+                    Content<T> next = content(shownPlan);
+                    return next.columns.equals(before.columns) && next.displayKeys.equals(before.displayKeys)
                             ? Optional.<Content<T>>empty()
                             : Optional.of(next);
                 },
-                changed -> changed.filter(next -> turn == asked).ifPresent(this::show));
+                changed -> changed.filter(next -> request == latestRequest).ifPresent(this::show));
     }
 
-    private Content<T> content(ShownPlan result) {
-        List<T> made = rows.apply(result);
-        return new Content<>(PlanTables.suited(columns, result.hasLiveWork()), made, Lists.map(made, look));
+    private Content<T> content(ShownPlan shownPlan) {
+        List<T> createdRows = rows.apply(shownPlan);
+        return new Content<>(
+                PlanTables.columnsFor(columns, shownPlan.hasLiveWork()),
+                createdRows,
+                Lists.map(createdRows, displayKey));
     }
 
     void show(List<DataColumn<T>> own, List<T> all) {
-        asked++;
-        show(new Content<>(own, all, Lists.map(all, look)));
+        latestRequest++;
+        show(new Content<>(own, all, Lists.map(all, displayKey)));
     }
 
     private void show(Content<T> next) {

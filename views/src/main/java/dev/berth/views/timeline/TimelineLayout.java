@@ -18,29 +18,30 @@ import org.jspecify.annotations.Nullable;
 /** Where each lane and episode of a period lies. */
 final class TimelineLayout {
     /** A figure's lane; {@code total} is null where the lane is its own measure. */
-    record Band(String title, RecordedSeries lane, @Nullable RecordedSeries total, double top, double height) {}
+    record Lane(
+            String title, RecordedSeries series, @Nullable RecordedSeries total, double top, double height) {}
 
     /** An episode's place. */
-    record Bar(WaitingEpisode episode, Rectangle2D box) {}
+    record EpisodeBar(WaitingEpisode episode, Rectangle2D box) {}
 
     static final double GUTTER = 132;
     static final double AXIS = 22;
 
     private static final double MARGIN = 10;
     private static final double ROW = 19;
-    private static final double LEAST_BAND = 15;
-    private static final double MOST_BAND = 110;
-    private static final double LEAST_BAR = 4;
+    private static final double MIN_LANE_HEIGHT = 15;
+    private static final double MAX_LANE_HEIGHT = 110;
+    private static final double MIN_BAR = 4;
 
-    final TimelineModel.Loaded loaded;
+    final TimelineModel.LoadedRecording loaded;
     final VisiblePeriod period;
     final double width;
     final double height;
-    final List<Bar> bars = new ArrayList<>();
-    final List<Band> bands = new ArrayList<>();
+    final List<EpisodeBar> bars = new ArrayList<>();
+    final List<Lane> lanes = new ArrayList<>();
     final double waitsBottom;
 
-    TimelineLayout(TimelineModel.Loaded loaded, VisiblePeriod period, double width, double height) {
+    TimelineLayout(TimelineModel.LoadedRecording loaded, VisiblePeriod period, double width, double height) {
         this.loaded = loaded;
         this.period = period;
         this.width = width;
@@ -51,55 +52,56 @@ final class TimelineLayout {
         }
         List<String> types = names(RecordedSeries.NODES);
         types.removeIf(type -> type.equals("head")
-                && loaded.lanes().keySet().stream()
-                                .filter(lane -> lane.startsWith(RecordedSeries.NODES))
+                && loaded.series().keySet().stream()
+                                .filter(series -> series.startsWith(RecordedSeries.NODES))
                                 .count()
                         > 1);
         double room = height - AXIS - 2;
         waitsBottom = AXIS
                 + placeBars(
-                        Math.max(ROW, room - LEAST_BAND * Math.min(5, resources.size() + types.size())) - 4,
+                        Math.max(ROW, room - MIN_LANE_HEIGHT * Math.min(5, resources.size() + types.size())) - 4,
                         room * 0.45)
                 + 6;
 
-        int fitting = Math.max(1, (int) ((height - waitsBottom) / LEAST_BAND) - resources.size());
+        int lanesThatFit = Math.max(1, (int) ((height - waitsBottom) / MIN_LANE_HEIGHT) - resources.size());
         Map<String, RecordedSeries> nodes = new LinkedHashMap<>();
-        types.forEach(type -> nodes.put(type, lane(RecordedSeries.NODES + type)));
-        if (types.size() > fitting) {
+        types.forEach(type -> nodes.put(type, series(RecordedSeries.NODES + type)));
+        if (types.size() > lanesThatFit) {
             // The types that change most are those worth a lane of their own.
             List<String> steadiest = types.stream()
                     .sorted(Comparator.comparingInt(
-                            type -> lane(RecordedSeries.NODES + type).changes()))
-                    .limit(types.size() - fitting + 1)
+                            type -> series(RecordedSeries.NODES + type).changes()))
+                    .limit(types.size() - lanesThatFit + 1)
                     .toList();
-            RecordedSeries rest = RecordedSeries.sum(Lists.map(steadiest, type -> lane(RecordedSeries.NODES + type)));
+            RecordedSeries rest = RecordedSeries.sum(Lists.map(steadiest, type -> series(RecordedSeries.NODES + type)));
             steadiest.forEach(nodes::remove);
-            nodes.put(fitting == 1 ? "all nodes" : steadiest.size() + " other types", rest);
+            nodes.put(lanesThatFit == 1 ? "all nodes" : steadiest.size() + " other types", rest);
         }
-        double each =
-                Math.floor(Math.min(MOST_BAND, (height - waitsBottom) / Math.max(1, resources.size() + nodes.size())));
-        resources.forEach(name -> bands.add(new Band(
+        double each = Math.floor(
+                Math.min(MAX_LANE_HEIGHT, (height - waitsBottom) / Math.max(1, resources.size() + nodes.size())));
+        resources.forEach(name -> lanes.add(new Lane(
                 name + " in use",
-                lane(RecordedSeries.USED + name),
-                lane(RecordedSeries.TOTAL + name),
-                waitsBottom + each * bands.size(),
+                series(RecordedSeries.USED + name),
+                series(RecordedSeries.TOTAL + name),
+                waitsBottom + each * lanes.size(),
                 each)));
-        nodes.forEach((title, lane) -> bands.add(new Band(title, lane, null, waitsBottom + each * bands.size(), each)));
+        nodes.forEach(
+                (title, series) -> lanes.add(new Lane(title, series, null, waitsBottom + each * lanes.size(), each)));
     }
 
-    private RecordedSeries lane(String name) {
-        return loaded.lanes().getOrDefault(name, new RecordedSeries());
+    private RecordedSeries series(String name) {
+        return loaded.series().getOrDefault(name, new RecordedSeries());
     }
 
     private List<String> names(String kind) {
-        return new ArrayList<>(loaded.lanes().keySet().stream()
+        return new ArrayList<>(loaded.series().keySet().stream()
                 .filter(name -> name.startsWith(kind))
                 .map(name -> name.substring(kind.length()))
                 .toList());
     }
 
     /** Each goes into the first row with room. Rows get thinner as they get many. Returns the height of all. */
-    private double placeBars(double most, double wanted) {
+    private double placeBars(double maxHeight, double wanted) {
         List<WaitingEpisode> episodes = loaded.recording().episodesIn(period.at(0), period.at(1));
         List<Double> ends = new ArrayList<>();
         int[] rows = new int[episodes.size()];
@@ -113,10 +115,10 @@ final class TimelineLayout {
             }
             ends.set(rows[at], right(episodes.get(at)));
         }
-        double row = Math.min(ROW, Math.min(most, Math.max(2 * ROW, wanted)) / Math.max(1, ends.size()));
+        double row = Math.min(ROW, Math.min(maxHeight, Math.max(2 * ROW, wanted)) / Math.max(1, ends.size()));
         for (int at = 0; at < rows.length; at++) {
             WaitingEpisode episode = episodes.get(at);
-            bars.add(new Bar(
+            bars.add(new EpisodeBar(
                     episode,
                     new Rectangle2D(
                             left(episode),
@@ -132,11 +134,11 @@ final class TimelineLayout {
     }
 
     private double right(WaitingEpisode episode) {
-        return Math.max(left(episode) + LEAST_BAR, Math.min(end(), x(episode.end())));
+        return Math.max(left(episode) + MIN_BAR, Math.min(end(), x(episode.end())));
     }
 
     /** Up to the next bar of its row. */
-    double roomAfter(Bar bar) {
+    double roomAfter(EpisodeBar bar) {
         return bars.stream()
                         .filter(other ->
                                 other.box.getMinY() == bar.box.getMinY() && other.box.getMinX() > bar.box.getMinX())
@@ -151,18 +153,18 @@ final class TimelineLayout {
     }
 
     double x(Instant time) {
-        return Math.rint(GUTTER + period.share(time) * (end() - GUTTER));
+        return Math.rint(GUTTER + period.fractionAt(time) * (end() - GUTTER));
     }
 
-    double share(double x) {
+    double fractionAt(double x) {
         return Math.max(0, Math.min(1, (x - GUTTER) / (end() - GUTTER)));
     }
 
     Instant time(double x) {
-        return period.at(share(x));
+        return period.at(fractionAt(x));
     }
 
     Optional<WaitingEpisode> episodeAt(double x, double y) {
-        return Lists.first(bars, bar -> bar.box.contains(x, y)).map(Bar::episode);
+        return Lists.first(bars, bar -> bar.box.contains(x, y)).map(EpisodeBar::episode);
     }
 }

@@ -21,7 +21,7 @@ import javafx.scene.text.TextAlignment;
 import org.jspecify.annotations.Nullable;
 
 /** Draws a period. The cursor has a layer of its own, so that dragging it redraws little. */
-record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout) {
+record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout layout) {
     private static final double GUTTER = TimelineLayout.GUTTER;
     private static final double AXIS = TimelineLayout.AXIS;
     private static final double VALUE = 50;
@@ -41,65 +41,66 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         };
     }
 
-    void paint(Map<WaitingEpisode, RecordingReplay.Verdict> verdicts, @Nullable WaitingEpisode picked) {
+    void paint(Map<WaitingEpisode, RecordingReplay.Verdict> verdicts, @Nullable WaitingEpisode selected) {
         layout.period.ticks((int) ((layout.end() - GUTTER) / 78)).forEach((time, label) -> {
             line(layout.x(time), AXIS - 4, layout.height, palette.track());
             if (layout.x(time) + label.length() * 6.5 < layout.width) {
-                Palette.write(g, label, Palette.SMALL, palette.muted(), layout.x(time) + 3, AXIS / 2, 80);
+                Palette.drawText(graphics, label, Palette.SMALL, palette.muted(), layout.x(time) + 3, AXIS / 2, 80);
             }
         });
-        Palette.write(g, "Waiting", Palette.NORMAL, palette.text(), 8, AXIS + 13, GUTTER - VALUE);
-        layout.bands.forEach(this::band);
-        layout.loaded.recording().gaps().forEach(this::gap);
-        layout.bars.forEach(
-                bar -> bar(bar, verdicts.get(bar.episode()), bar.episode().isSameAs(picked)));
+        Palette.drawText(graphics, "Waiting", Palette.NORMAL, palette.text(), 8, AXIS + 13, GUTTER - VALUE);
+        layout.lanes.forEach(this::paintLane);
+        layout.loaded.recording().gaps().forEach(this::paintGap);
+        layout.bars.forEach(bar ->
+                paintEpisode(bar, verdicts.get(bar.episode()), bar.episode().isSameAs(selected)));
         if (layout.bars.isEmpty()) {
-            Palette.write(g, "No work was seen waiting", Palette.SMALL, palette.muted(), GUTTER + 6, AXIS + 13, 300);
+            Palette.drawText(
+                    graphics, "No work was seen waiting", Palette.SMALL, palette.muted(), GUTTER + 6, AXIS + 13, 300);
         }
         layout.loaded.recording().events().stream()
                 .filter(event -> event.kind() == ClusterEvent.Kind.PUSH || event.kind() == ClusterEvent.Kind.RESTART)
                 .filter(event -> isShown(event.time()))
-                .forEach(this::mark);
+                .forEach(this::paintEvent);
     }
 
     private boolean isShown(Instant time) {
-        return layout.period.share(time) >= 0 && layout.period.share(time) <= 1;
+        return layout.period.fractionAt(time) >= 0 && layout.period.fractionAt(time) <= 1;
     }
 
     private void line(double x, double top, double bottom, Color colour) {
-        g.setFill(colour);
-        g.fillRect(x, top, 1, bottom - top);
+        graphics.setFill(colour);
+        graphics.fillRect(x, top, 1, bottom - top);
     }
 
-    private void band(TimelineLayout.Band band) {
-        g.setFill(palette.track());
-        g.fillRect(8, band.top(), layout.end() - 8, 1);
-        Palette.write(
-                g,
-                band.title(),
+    private void paintLane(TimelineLayout.Lane lane) {
+        graphics.setFill(palette.track());
+        graphics.fillRect(8, lane.top(), layout.end() - 8, 1);
+        Palette.drawText(
+                graphics,
+                lane.title(),
                 Palette.SMALL,
                 palette.text(),
                 8,
-                band.top() + band.height() / 2 + 1,
-                GUTTER - (band.total() == null ? 36 : VALUE));
-        RecordedSeries total = band.total();
-        double most = requireNonNullElse(total, band.lane())
+                lane.top() + lane.height() / 2 + 1,
+                GUTTER - (lane.total() == null ? 36 : VALUE));
+        RecordedSeries total = lane.total();
+        double maximum = requireNonNullElse(total, lane.series())
                 .peak(layout.period.at(0).getEpochSecond(), layout.period.at(1).getEpochSecond());
         if (total != null) {
-            area(total, band, most, palette.track());
+            paintArea(total, lane, maximum, palette.track());
         }
-        area(
-                band.lane(),
-                band,
-                most,
+        paintArea(
+                lane.series(),
+                lane,
+                maximum,
                 total == null
                         ? palette.accent().deriveColor(0, 0.6, 1, 0.45)
                         : palette.workloads().get(3));
     }
 
     /** Columns of one height are drawn as one. What is unknown is left blank. */
-    private void area(RecordedSeries lane, TimelineLayout.Band band, double most, Color colour) {
-        g.setFill(colour);
+    private void paintArea(RecordedSeries series, TimelineLayout.Lane lane, double maximum, Color colour) {
+        graphics.setFill(colour);
         // A recording of one reading shows too.
         double end = Math.min(
                 layout.end(),
@@ -107,38 +108,38 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
         double start = GUTTER;
         double drawn = 0;
         for (double x = GUTTER; x <= end; x++) {
-            double value = lane.peak(
+            double value = series.peak(
                     layout.time(x).getEpochSecond(), layout.time(x + 1).getEpochSecond());
-            double columnHeight = value > 0 ? Math.max(1, Math.rint(value / most * (band.height() - 4))) : 0;
+            double columnHeight = value > 0 ? Math.max(1, Math.rint(value / maximum * (lane.height() - 4))) : 0;
             // At the right edge, an impossible height makes the last run of columns be drawn.
             double height = x == end ? -1 : columnHeight;
             if (height != drawn) {
-                g.fillRect(start, band.top() + band.height() - drawn, x - start, drawn);
+                graphics.fillRect(start, lane.top() + lane.height() - drawn, x - start, drawn);
                 start = x;
                 drawn = height;
             }
         }
     }
 
-    private void gap(Recording.Gap gap) {
+    private void paintGap(Recording.Gap gap) {
         double left = Math.max(GUTTER, layout.x(gap.from()));
         double right = Math.min(layout.end(), Math.max(layout.x(gap.to()), layout.x(gap.from()) + 2));
         if (left >= right) {
             return;
         }
-        g.setFill(palette.background());
-        g.fillRect(left, AXIS, right - left, layout.height - AXIS);
-        g.setStroke(palette.border());
-        g.setLineWidth(1);
+        graphics.setFill(palette.background());
+        graphics.fillRect(left, AXIS, right - left, layout.height - AXIS);
+        graphics.setStroke(palette.border());
+        graphics.setLineWidth(1);
         double tall = layout.height - AXIS;
         for (double x = left - tall; x < right; x += 7) {
             double from = Math.max(x, left);
             double to = Math.min(x + tall, right);
-            g.strokeLine(from, layout.height - (from - x), to, layout.height - (to - x));
+            graphics.strokeLine(from, layout.height - (from - x), to, layout.height - (to - x));
         }
         if (right - left > 70) {
-            Palette.write(
-                    g,
+            Palette.drawText(
+                    graphics,
                     "no data",
                     Palette.NORMAL,
                     palette.text(),
@@ -149,21 +150,23 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
     }
 
     /** One that a replay does away with is only an outline. */
-    private void bar(TimelineLayout.Bar bar, RecordingReplay.@Nullable Verdict verdict, boolean picked) {
+    private void paintEpisode(
+            TimelineLayout.EpisodeBar bar, RecordingReplay.@Nullable Verdict verdict, boolean selected) {
         Rectangle2D box = bar.box();
         Color colour = colour(palette, bar.episode().cause());
-        boolean gone = verdict != null && verdict.helps();
-        if (gone) {
-            Palette.outline(g, colour, 1, true, box, 5);
+        boolean avoided = verdict != null && verdict.helps();
+        if (avoided) {
+            Palette.outline(graphics, colour, 1, true, box, 5);
         } else {
-            g.setFill(colour);
-            g.fillRoundRect(box.getMinX(), box.getMinY(), Math.max(3, box.getWidth() - 1), box.getHeight(), 5, 5);
+            graphics.setFill(colour);
+            graphics.fillRoundRect(
+                    box.getMinX(), box.getMinY(), Math.max(3, box.getWidth() - 1), box.getHeight(), 5, 5);
         }
-        if (picked) {
-            Palette.outline(g, palette.text(), 2, false, box, 5);
+        if (selected) {
+            Palette.outline(graphics, palette.text(), 2, false, box, 5);
         }
         String cause = bar.episode().cause().rule();
-        String both = (gone ? "✓ " : "")
+        String both = (avoided ? "✓ " : "")
                 + requireNonNullElse(bar.episode().job(), bar.episode().workload()) + " · " + cause;
         if (box.getHeight() < 13) {
             return;
@@ -173,63 +176,76 @@ record TimelinePainter(GraphicsContext g, Palette palette, TimelineLayout layout
                 .filter(text -> Palette.width(text, Palette.SMALL) <= box.getWidth() - 8)
                 .findFirst();
         if (inside.isPresent()) {
-            Palette.write(
-                    g,
+            Palette.drawText(
+                    graphics,
                     inside.get(),
                     Palette.SMALL,
-                    gone ? palette.text() : palette.onColour(),
+                    avoided ? palette.text() : palette.textOnWorkload(),
                     box.getMinX() + 4,
                     middle,
                     box.getWidth());
         } else if (Palette.width(cause, Palette.SMALL) + 8 <= layout.roomAfter(bar)) {
-            Palette.write(g, cause, Palette.SMALL, palette.muted(), box.getMaxX() + 3, middle, layout.width);
+            Palette.drawText(graphics, cause, Palette.SMALL, palette.muted(), box.getMaxX() + 3, middle, layout.width);
         }
     }
 
-    private void mark(ClusterEvent event) {
+    private void paintEvent(ClusterEvent event) {
         boolean push = event.kind() == ClusterEvent.Kind.PUSH;
         Color colour = push ? palette.workloads().get(7) : palette.error();
         double x = layout.x(event.time());
         line(x, AXIS, layout.height, colour);
         double left = Math.min(x, layout.width - (push ? 34 : 44));
-        g.fillRoundRect(left, layout.height - 15, push ? 34 : 44, 14, 4, 4);
-        Palette.write(g, push ? "push" : "restart", Palette.SMALL, palette.onColour(), left + 4, layout.height - 8, 60);
+        graphics.fillRoundRect(left, layout.height - 15, push ? 34 : 44, 14, 4, 4);
+        Palette.drawText(
+                graphics,
+                push ? "push" : "restart",
+                Palette.SMALL,
+                palette.textOnWorkload(),
+                left + 4,
+                layout.height - 8,
+                60);
     }
 
     /** The cursor, and each lane's figure at it; in the present, those of the last reading. */
     void paintCursor(@Nullable Instant cursor) {
         Recording recording = layout.loaded.recording();
         Instant time = requireNonNullElse(cursor, recording.last());
-        g.setTextAlign(TextAlignment.RIGHT);
-        Palette.write(
-                g,
+        graphics.setTextAlign(TextAlignment.RIGHT);
+        Palette.drawText(
+                graphics,
                 String.valueOf(recording.waitingAt(time).size()),
                 Palette.SMALL,
                 palette.muted(),
                 GUTTER - 8,
                 AXIS + 13,
                 VALUE);
-        for (TimelineLayout.Band band : layout.bands) {
-            RecordedSeries total = band.total();
-            String figure = figure(band.lane(), time) + (total == null ? "" : "/" + figure(total, time));
-            Palette.write(
-                    g, figure, Palette.SMALL, palette.muted(), GUTTER - 8, band.top() + band.height() / 2 + 1, GUTTER);
+        for (TimelineLayout.Lane lane : layout.lanes) {
+            RecordedSeries total = lane.total();
+            String figure = figure(lane.series(), time) + (total == null ? "" : "/" + figure(total, time));
+            Palette.drawText(
+                    graphics,
+                    figure,
+                    Palette.SMALL,
+                    palette.muted(),
+                    GUTTER - 8,
+                    lane.top() + lane.height() / 2 + 1,
+                    GUTTER);
         }
         if (cursor != null && isShown(cursor)) {
             double x = layout.x(cursor);
-            String words = VisiblePeriod.words(cursor);
+            String words = VisiblePeriod.formatTime(cursor);
             double width = words.length() * 6 + 8;
             double left = Math.max(0, Math.min(x - width / 2, layout.width - width));
-            g.setFill(palette.accent());
-            g.fillRect(x - 1, AXIS - 4, 2, layout.height);
-            g.fillRoundRect(left, 2, width, AXIS - 5, 6, 6);
-            g.setTextAlign(TextAlignment.CENTER);
-            Palette.write(g, words, Palette.SMALL, Color.WHITE, left + width / 2, AXIS / 2 - 1, width + 20);
+            graphics.setFill(palette.accent());
+            graphics.fillRect(x - 1, AXIS - 4, 2, layout.height);
+            graphics.fillRoundRect(left, 2, width, AXIS - 5, 6, 6);
+            graphics.setTextAlign(TextAlignment.CENTER);
+            Palette.drawText(graphics, words, Palette.SMALL, Color.WHITE, left + width / 2, AXIS / 2 - 1, width + 20);
         }
     }
 
-    private static String figure(RecordedSeries lane, Instant time) {
-        double value = lane.at(time.getEpochSecond());
+    private static String figure(RecordedSeries series, Instant time) {
+        double value = series.at(time.getEpochSecond());
         if (Double.isNaN(value)) {
             return "?";
         }

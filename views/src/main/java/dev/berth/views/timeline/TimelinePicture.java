@@ -10,9 +10,9 @@ import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
-import dev.berth.views.widget.Ui;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +33,7 @@ final class TimelinePicture extends StackPane {
     private static final double ZOOM = 1.25;
 
     /** The episode that was last clicked or walked to. */
-    final ObjectProperty<@Nullable WaitingEpisode> picked = new SimpleObjectProperty<>();
+    final ObjectProperty<@Nullable WaitingEpisode> selectedEpisode = new SimpleObjectProperty<>();
 
     private final TimelineModel timeline;
     private final ReadOnlyBooleanProperty darkTheme;
@@ -57,38 +57,43 @@ final class TimelinePicture extends StackPane {
         getChildren().addAll(lanes, cursor);
         setOnMousePressed(press -> {
             requestFocus();
-            shown().ifPresent(drawn -> {
-                picked.set(drawn.episodeAt(press.getX(), press.getY()).orElse(null));
-                WaitingEpisode episode = picked.get();
-                Instant time = drawn.time(press.getX());
+            currentLayout().ifPresent(timelineLayout -> {
+                selectedEpisode.set(
+                        timelineLayout.episodeAt(press.getX(), press.getY()).orElse(null));
+                WaitingEpisode episode = selectedEpisode.get();
+                Instant time = timelineLayout.time(press.getX());
                 timeline.moveTo(episode == null ? time : clampToEpisode(time, episode));
             });
         });
-        setOnMouseDragged(drag -> shown().ifPresent(drawn -> timeline.moveTo(drawn.time(drag.getX()))));
-        setOnMouseMoved(move -> shown().ifPresent(drawn -> describe(drawn, move.getX(), move.getY())));
-        setOnScroll(scroll -> shown().ifPresent(drawn -> {
-            VisiblePeriod period = drawn.period;
+        setOnMouseDragged(
+                drag -> currentLayout().ifPresent(timelineLayout -> timeline.moveTo(timelineLayout.time(drag.getX()))));
+        setOnMouseMoved(move ->
+                currentLayout().ifPresent(timelineLayout -> describe(timelineLayout, move.getX(), move.getY())));
+        setOnScroll(scroll -> currentLayout().ifPresent(timelineLayout -> {
+            VisiblePeriod period = timelineLayout.period;
             show(
                     Math.abs(scroll.getDeltaX()) > Math.abs(scroll.getDeltaY())
                             ? period.shifted(-scroll.getDeltaX() / getWidth() * period.length())
-                            : period.zoomed(Math.pow(ZOOM, -scroll.getDeltaY() / 40), drawn.share(scroll.getX())));
+                            : period.zoomed(
+                                    Math.pow(ZOOM, -scroll.getDeltaY() / 40),
+                                    timelineLayout.fractionAt(scroll.getX())));
             scroll.consume();
         }));
-        setOnKeyPressed(key -> shown().ifPresent(drawn -> onKey(key, drawn)));
+        setOnKeyPressed(key -> currentLayout().ifPresent(timelineLayout -> onKey(key, timelineLayout)));
         tip.setWrapText(true);
         tip.setMaxWidth(420);
         tip.setShowDelay(javafx.util.Duration.millis(300));
-        picked.addListener((property, before, episode) -> {
+        selectedEpisode.addListener((property, before, episode) -> {
             lanes.repaint();
-            Optional.ofNullable(episode).ifPresent(timeline::pick);
+            Optional.ofNullable(episode).ifPresent(timeline::selectEpisode);
         });
-        Ui.follow(this, this::redraw, timeline.loaded(), darkTheme);
-        Ui.follow(this, this::followCursor, timeline.cursor());
+        Controls.refreshWhileShown(this, this::redraw, timeline.loaded(), darkTheme);
+        Controls.refreshWhileShown(this, this::followCursor, timeline.cursor());
     }
 
     /** Laid out again only when the recording, the period or the size has changed. */
-    Optional<TimelineLayout> shown() {
-        TimelineModel.Loaded loaded = timeline.loaded().get();
+    Optional<TimelineLayout> currentLayout() {
+        TimelineModel.LoadedRecording loaded = timeline.loaded().get();
         if (loaded == null) {
             zoomed = null;
             return Optional.empty();
@@ -107,41 +112,48 @@ final class TimelinePicture extends StackPane {
     }
 
     private void show(VisiblePeriod period) {
-        shown().ifPresent(drawn -> zoomed =
-                period.length() >= VisiblePeriod.whole(drawn.loaded.recording()).length() ? null : period);
+        currentLayout()
+                .ifPresent(timelineLayout -> zoomed = period.length()
+                                >= VisiblePeriod.whole(timelineLayout.loaded.recording())
+                                        .length()
+                        ? null
+                        : period);
         redraw();
     }
 
     /** Shows so long a time around the cursor, or up to the end. */
     void showLength(Duration length) {
-        shown().ifPresent(drawn -> {
+        currentLayout().ifPresent(timelineLayout -> {
             Instant around = requireNonNullElse(
-                    timeline.cursor().get(), drawn.loaded.recording().last());
+                    timeline.cursor().get(), timelineLayout.loaded.recording().last());
             double half = length.toSeconds() / 2.0;
             show(new VisiblePeriod(around.getEpochSecond() - half, around.getEpochSecond() + half));
         });
     }
 
-    void mark(Map<WaitingEpisode, RecordingReplay.Verdict> replayed) {
+    void showReplayVerdicts(Map<WaitingEpisode, RecordingReplay.Verdict> replayed) {
         verdicts = replayed;
         lanes.repaint();
     }
 
     private void followCursor() {
         Instant time = timeline.cursor().get();
-        shown().filter(drawn -> time != null && Math.abs(drawn.period.share(time) - 0.5) > 0.5)
-                .ifPresent(drawn -> showLength(Duration.ofSeconds(Math.round(drawn.period.length()))));
-        setAccessibleText(time == null ? "Timeline, in the present" : "Timeline, at " + VisiblePeriod.words(time));
+        currentLayout()
+                .filter(timelineLayout -> time != null && Math.abs(timelineLayout.period.fractionAt(time) - 0.5) > 0.5)
+                .ifPresent(
+                        timelineLayout -> showLength(Duration.ofSeconds(Math.round(timelineLayout.period.length()))));
+        setAccessibleText(time == null ? "Timeline, in the present" : "Timeline, at " + VisiblePeriod.formatTime(time));
         cursor.repaint();
     }
 
-    private void onKey(KeyEvent key, TimelineLayout drawn) {
+    private void onKey(KeyEvent key, TimelineLayout timelineLayout) {
         if (key.isShortcutDown() || key.isAltDown()) {
             return;
         }
-        Recording recording = drawn.loaded.recording();
+        Recording recording = timelineLayout.loaded.recording();
         Instant now = requireNonNullElse(timeline.cursor().get(), recording.last());
-        long step = Math.max(1, Math.round(drawn.period.length() / STEPS_ACROSS)) * (key.isShiftDown() ? 10 : 1);
+        long step =
+                Math.max(1, Math.round(timelineLayout.period.length() / STEPS_ACROSS)) * (key.isShiftDown() ? 10 : 1);
         switch (key.getCode()) {
             case LEFT ->
                 timeline.moveTo(recording
@@ -153,12 +165,14 @@ final class TimelinePicture extends StackPane {
                         .gapAt(now.plusSeconds(step))
                         .map(Recording.Gap::to)
                         .orElse(now.plusSeconds(step)));
-            case UP -> walk(-1);
-            case DOWN -> walk(1);
+            case UP -> moveToAdjacentEpisode(-1);
+            case DOWN -> moveToAdjacentEpisode(1);
             case HOME -> timeline.moveTo(recording.first());
             case END -> timeline.moveTo(null);
-            case PLUS, ADD, EQUALS -> show(drawn.period.zoomed(0.5, drawn.share(drawn.x(now))));
-            case MINUS, SUBTRACT -> show(drawn.period.zoomed(2, drawn.share(drawn.x(now))));
+            case PLUS, ADD, EQUALS ->
+                show(timelineLayout.period.zoomed(0.5, timelineLayout.fractionAt(timelineLayout.x(now))));
+            case MINUS, SUBTRACT ->
+                show(timelineLayout.period.zoomed(2, timelineLayout.fractionAt(timelineLayout.x(now))));
             default -> {
                 return;
             }
@@ -167,11 +181,12 @@ final class TimelinePicture extends StackPane {
     }
 
     /** Goes to the next episode, or with -1 to the one before. */
-    void walk(int direction) {
-        shown().ifPresent(drawn -> {
-            List<WaitingEpisode> all = drawn.loaded.recording().episodes();
+    void moveToAdjacentEpisode(int direction) {
+        currentLayout().ifPresent(timelineLayout -> {
+            List<WaitingEpisode> all = timelineLayout.loaded.recording().episodes();
             Instant now = requireNonNullElse(timeline.cursor().get(), Instant.MAX);
-            int from = Lists.map(all, episode -> episode.isSameAs(picked.get())).indexOf(true);
+            int from = Lists.map(all, episode -> episode.isSameAs(selectedEpisode.get()))
+                    .indexOf(true);
             int begun =
                     Lists.filter(all, episode -> !episode.from().isAfter(now)).size();
             boolean cursorInPicked = from >= 0
@@ -180,28 +195,28 @@ final class TimelinePicture extends StackPane {
             int nearest = direction > 0 ? begun : begun - 1;
             int next = cursorInPicked ? from + direction : nearest;
             if (next >= 0 && next < all.size()) {
-                picked.set(all.get(next));
+                selectedEpisode.set(all.get(next));
                 timeline.moveTo(all.get(next).middle());
             }
         });
     }
 
-    private void describe(TimelineLayout drawn, double x, double y) {
-        Recording recording = drawn.loaded.recording();
-        String words = drawn.episodeAt(x, y)
+    private void describe(TimelineLayout timelineLayout, double x, double y) {
+        Recording recording = timelineLayout.loaded.recording();
+        String words = timelineLayout
+                .episodeAt(x, y)
                 .map(episode ->
                         episode.title() + " · " + episode.cause().rule() + " · " + Words.duration(episode.length()))
                 .or(() -> recording
-                        .gapAt(drawn.time(x))
+                        .gapAt(timelineLayout.time(x))
                         .map(gap -> "No data for " + Words.duration(Duration.between(gap.from(), gap.to())) + ". "
                                 + gap.why()))
-                .orElseGet(() ->
-                        ClusterEvent.merged(Lists.filter(
-                                        recording.events(), event -> Math.abs(drawn.x(event.time()) - x) <= 4))
-                                .stream()
-                                .limit(6)
-                                .map(event -> VisiblePeriod.words(event.time()) + "  " + event.phrase())
-                                .collect(joining("\n")));
+                .orElseGet(() -> ClusterEvent.merged(Lists.filter(
+                                recording.events(), event -> Math.abs(timelineLayout.x(event.time()) - x) <= 4))
+                        .stream()
+                        .limit(6)
+                        .map(event -> VisiblePeriod.formatTime(event.time()) + "  " + event.phrase())
+                        .collect(joining("\n")));
         tip.setText(words);
         if (words.isEmpty()) {
             tip.hide();
@@ -211,14 +226,16 @@ final class TimelinePicture extends StackPane {
         }
     }
 
-    private void paintLanes(GraphicsContext g) {
-        shown().ifPresent(drawn ->
-                new TimelinePainter(g, Palette.of(darkTheme.get()), drawn).paint(verdicts, picked.get()));
+    private void paintLanes(GraphicsContext graphics) {
+        currentLayout()
+                .ifPresent(timelineLayout -> new TimelinePainter(graphics, Palette.of(darkTheme.get()), timelineLayout)
+                        .paint(verdicts, selectedEpisode.get()));
     }
 
-    private void paintCursor(GraphicsContext g) {
-        shown().ifPresent(drawn -> new TimelinePainter(g, Palette.of(darkTheme.get()), drawn)
-                .paintCursor(timeline.cursor().get()));
+    private void paintCursor(GraphicsContext graphics) {
+        currentLayout()
+                .ifPresent(timelineLayout -> new TimelinePainter(graphics, Palette.of(darkTheme.get()), timelineLayout)
+                        .paintCursor(timeline.cursor().get()));
     }
 
     private static Instant clampToEpisode(Instant time, WaitingEpisode episode) {

@@ -14,7 +14,7 @@ import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.recording.TimelineModel;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.BackgroundJobBar;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -47,14 +47,14 @@ public final class TimelineView extends AdaptiveSplitPane {
     private final FilePicker picker;
     private final ReadOnlyBooleanProperty darkTheme;
     private final TimelinePicture picture;
-    private final VBox story = Ui.id("episode", Ui.styled(new VBox(), "page"));
+    private final VBox details = Controls.withId("episode", Controls.styled(new VBox(), "page"));
     private final VBox empty;
-    private final Label trouble = Ui.id("timeline-trouble", Ui.wrapped("", "banner"));
-    private final BackgroundJobBar replayer;
+    private final Label storeError = Controls.withId("timeline-trouble", Controls.wrappingLabel("", "banner"));
+    private final BackgroundJobBar replayBar;
     private final Node controls;
     private @Nullable RecordingReplay replay;
     private String replayRefusal = "";
-    private List<Object> told = List.of();
+    private List<Object> shownDetailsKey = List.of();
 
     public TimelineView(
             TimelineModel timeline,
@@ -68,62 +68,69 @@ public final class TimelineView extends AdaptiveSplitPane {
         this.picker = picker;
         this.darkTheme = darkTheme;
         picture = new TimelinePicture(timeline, darkTheme);
-        empty = Ui.empty(
+        empty = Controls.emptyState(
                 Feather.CLOCK,
                 "Berth records a cluster while it is connected, or with berth record.",
-                Ui.row(
-                        Ui.button("Open a recording…", null, this::open),
-                        Ui.id(
+                Controls.row(
+                        Controls.button("Open a recording…", null, this::open),
+                        Controls.withId(
                                 "timeline-example",
-                                Ui.button(
+                                Controls.button(
                                         "See a recorded night",
                                         null,
                                         () -> openExample.accept(Embedded.example(Embedded.RECORDED))))));
         ((HBox) empty.getChildren().get(2)).setMaxWidth(USE_PREF_SIZE);
-        replayer = new BackgroundJobBar(
-                threads, Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
-        Button now =
-                Ui.id("timeline-now", Ui.button("Now", Feather.SKIP_FORWARD, () -> timeline.moveTo(null), "quiet"));
+        replayBar = new BackgroundJobBar(
+                threads,
+                Controls.withId("replay", Controls.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
+        Button now = Controls.withId(
+                "timeline-now", Controls.button("Now", Feather.SKIP_FORWARD, () -> timeline.moveTo(null), "quiet"));
         now.disableProperty().bind(Bindings.isNull(timeline.cursor()));
-        CheckBox withFiles = Ui.id("with-files", new CheckBox("With open files"));
+        CheckBox withFiles = Controls.withId("with-files", new CheckBox("With open files"));
         withFiles.selectedProperty().bindBidirectional(timeline.withFiles());
         withFiles.setMinWidth(USE_PREF_SIZE);
-        Ui.tip(withFiles, () -> "Plan the open files on the moment at the cursor, as on a live cluster");
-        controls = Ui.styled(
-                Ui.row(
-                        Ui.id(
+        Controls.lazyTooltip(withFiles, () -> "Plan the open files on the moment at the cursor, as on a live cluster");
+        controls = Controls.styled(
+                Controls.row(
+                        Controls.withId(
                                 "previous-wait",
-                                Ui.iconButton(Feather.CHEVRON_LEFT, "The wait before", () -> picture.walk(-1))),
-                        Ui.id(
+                                Controls.iconButton(
+                                        Feather.CHEVRON_LEFT,
+                                        "The wait before",
+                                        () -> picture.moveToAdjacentEpisode(-1))),
+                        Controls.withId(
                                 "next-wait",
-                                Ui.iconButton(Feather.CHEVRON_RIGHT, "The next wait", () -> picture.walk(1))),
+                                Controls.iconButton(
+                                        Feather.CHEVRON_RIGHT,
+                                        "The next wait",
+                                        () -> picture.moveToAdjacentEpisode(1))),
                         now,
-                        Ui.styled(Ui.menu("Show", this::lengths), "quiet"),
-                        Ui.spacer(),
+                        Controls.styled(Controls.menu("Show", this::lengths), "quiet"),
+                        Controls.spacer(),
                         withFiles,
-                        replayer),
+                        replayBar),
                 "timeline-controls");
-        trouble.setMaxWidth(Double.MAX_VALUE);
-        VBox lanes = new VBox(trouble, controls, Ui.growing(new StackPane(picture, empty)));
+        storeError.setMaxWidth(Double.MAX_VALUE);
+        VBox lanes = new VBox(storeError, controls, Controls.growing(new StackPane(picture, empty)));
         lanes.setMinSize(0, 0);
-        hold(lanes, Ui.scrolling(story), 0.72);
+        setParts(lanes, Controls.scrolling(details), 0.72);
 
-        sceneProperty().addListener((property, before, scene) -> timeline.watched(scene != null));
-        documents.documents().addListener((InvalidationListener) edited -> forgetReplay());
+        sceneProperty().addListener((property, before, scene) -> timeline.setVisible(scene != null));
+        documents.all().addListener((InvalidationListener) edited -> forgetReplay());
         openProject.environment().addListener((property, before, after) -> forgetReplay());
         timeline.loaded().addListener((property, before, after) -> {
             if (after == null) {
-                picture.picked.set(null);
+                picture.selectedEpisode.set(null);
                 forgetReplay();
             }
         });
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 this::refresh,
                 timeline.loaded(),
                 timeline.cursor(),
-                timeline.trouble(),
-                picture.picked,
+                timeline.storeError(),
+                picture.selectedEpisode,
                 darkTheme);
     }
 
@@ -132,23 +139,23 @@ public final class TimelineView extends AdaptiveSplitPane {
     }
 
     private List<MenuItem> lengths() {
-        List<MenuItem> items = new ArrayList<>(
-                Lists.map(LENGTHS, length -> Ui.item(Words.duration(length), () -> picture.showLength(length))));
-        items.add(Ui.item("The whole recording", () -> picture.showLength(Duration.ofDays(100_000))));
-        items.add(Ui.item("Another recording…", this::open));
+        List<MenuItem> items = new ArrayList<>(Lists.map(
+                LENGTHS, length -> Controls.menuItem(Words.duration(length), () -> picture.showLength(length))));
+        items.add(Controls.menuItem("The whole recording", () -> picture.showLength(Duration.ofDays(100_000))));
+        items.add(Controls.menuItem("Another recording…", this::open));
         return items;
     }
 
     private void replay() {
-        picture.shown()
-                .ifPresent(drawn -> replayer.run(
-                        timeline.replay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
+        picture.currentLayout()
+                .ifPresent(drawn -> replayBar.run(
+                        timeline.prepareReplay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
                         found -> showReplay(found, ""),
                         why -> showReplay(null, why)));
     }
 
     private void forgetReplay() {
-        replayer.cancel();
+        replayBar.cancel();
         if (replay != null || !replayRefusal.isEmpty()) {
             showReplay(null, "");
         }
@@ -157,32 +164,32 @@ public final class TimelineView extends AdaptiveSplitPane {
     private void showReplay(@Nullable RecordingReplay found, String refusal) {
         replay = found;
         replayRefusal = refusal;
-        picture.mark(found == null ? Map.of() : found.verdicts());
+        picture.showReplayVerdicts(found == null ? Map.of() : found.verdicts());
         refresh();
     }
 
     private void refresh() {
-        TimelineModel.Loaded loaded = timeline.loaded().get();
-        trouble.setText(Ui.plain(timeline.trouble().get()));
-        Ui.show(trouble, !trouble.getText().isEmpty());
-        Ui.show(empty, loaded == null);
-        Stream.of(controls, picture).forEach(node -> Ui.show(node, loaded != null));
+        TimelineModel.LoadedRecording loaded = timeline.loaded().get();
+        storeError.setText(Controls.withoutBackticks(timeline.storeError().get()));
+        Controls.setShown(storeError, !storeError.getText().isEmpty());
+        Controls.setShown(empty, loaded == null);
+        Stream.of(controls, picture).forEach(node -> Controls.setShown(node, loaded != null));
         Instant cursor = timeline.cursor().get();
         List<WaitingEpisode> waiting = loaded == null
                 ? List.of()
                 : loaded.recording()
                         .waitingAt(requireNonNullElse(cursor, loaded.recording().last()));
-        WaitingEpisode picked = picture.picked.get();
+        WaitingEpisode selected = picture.selectedEpisode.get();
         List<WaitingEpisode> ordered = waiting.stream()
-                .sorted(Comparator.comparing(each -> !each.isSameAs(picked)))
+                .sorted(Comparator.comparing(each -> !each.isSameAs(selected)))
                 .toList();
         // A drag within one wait leaves the scene alone.
         List<Object> state = List.of(
                 ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, darkTheme.get());
-        if (!state.equals(told)) {
-            told = state;
-            story.getChildren()
-                    .setAll(new TimelineNarrative(darkTheme, replay, replayRefusal)
+        if (!state.equals(shownDetailsKey)) {
+            shownDetailsKey = state;
+            details.getChildren()
+                    .setAll(new EpisodeDetails(darkTheme, replay, replayRefusal)
                             .of(loaded != null, cursor == null, ordered));
         }
     }

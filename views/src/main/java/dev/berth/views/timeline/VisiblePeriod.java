@@ -32,7 +32,7 @@ record VisiblePeriod(double from, double to) {
     }
 
     /** From 0 at its start to 1 at its end. */
-    double share(Instant time) {
+    double fractionAt(Instant time) {
         return (time.getEpochSecond() - from) / length();
     }
 
@@ -68,7 +68,7 @@ record VisiblePeriod(double from, double to) {
         long local = at(0).atZone(zone).toLocalDateTime().toEpochSecond(ZoneOffset.UTC);
         for (long second = -Math.floorDiv(-local, step) * step; ; second += step) {
             LocalDateTime time = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
-            if (share(time.atZone(zone).toInstant()) > 1) {
+            if (fractionAt(time.atZone(zone).toInstant()) > 1) {
                 return ticks;
             }
             ticks.put(
@@ -79,7 +79,7 @@ record VisiblePeriod(double from, double to) {
         }
     }
 
-    static String words(Instant time) {
+    static String formatTime(Instant time) {
         ZonedDateTime local = time.atZone(ZoneId.systemDefault());
         return DAY.format(local) + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(local);
     }

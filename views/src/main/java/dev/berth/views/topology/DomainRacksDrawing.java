@@ -3,11 +3,11 @@ package dev.berth.views.topology;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.PickableRegion;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.SelectableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.selection.Selection;
@@ -19,32 +19,32 @@ import javafx.scene.text.TextAlignment;
 
 /** Domains side by side, each with a row for each of its nodes. */
 final class DomainRacksDrawing implements Drawing {
-    private record Rack(DomainModel domain, String caption, Rectangle2D box) {}
+    private record Rack(LabelDomain domain, String caption, Rectangle2D box) {}
 
-    private record Row(DomainModel domain, NodeSummary card, ResourceGauge gauge, Rectangle2D box)
-            implements PickableRegion {
+    private record Row(LabelDomain domain, NodeSummary node, ResourceGauge gauge, Rectangle2D box)
+            implements SelectableRegion {
         @Override
         public String key() {
-            return domain.label() + "\0" + card.node().id();
+            return domain.label() + "\0" + node.rayNode().id();
         }
 
         @Override
-        public String text() {
-            return domain.value() + " · " + card.describe();
+        public String description() {
+            return domain.value() + " · " + node.describe();
         }
 
         @Override
-        public void pick(Selection selection) {
-            selection.pickNode(card.node());
+        public void select(Selection selection) {
+            selection.selectNode(node.rayNode());
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return card.node().id().equals(picked.node()) || card.holds(picked.workload());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return node.rayNode().id().equals(selected.node()) || node.holds(selected.workload());
         }
     }
 
-    static final double LEAST_WIDTH = 290;
+    static final double MIN_WIDTH = 290;
 
     private static final double HEAD = 44;
     private static final double ROW = 19;
@@ -54,32 +54,32 @@ final class DomainRacksDrawing implements Drawing {
     /** A larger domain takes several columns, where there are any. */
     private static final int ROWS = 18;
 
-    private final Colouring colouring;
+    private final ColourScheme colourScheme;
     private final double scale;
     private final List<Rack> racks = new ArrayList<>();
     private final List<Row> rows = new ArrayList<>();
     private final double height;
 
-    DomainRacksDrawing(List<DomainModel> domains, Colouring colouring, double width, double scale) {
-        this.colouring = colouring;
+    DomainRacksDrawing(List<LabelDomain> domains, ColourScheme colourScheme, double width, double scale) {
+        this.colourScheme = colourScheme;
         this.scale = scale;
         double room = Math.max(120, width / scale - 2 * MARGIN);
-        int across = Math.max(1, (int) ((room + GAP) / (LEAST_WIDTH - 2 * MARGIN + GAP)));
+        int across = Math.max(1, (int) ((room + GAP) / (MIN_WIDTH - 2 * MARGIN + GAP)));
         double column = Math.min(440, Math.floor((room + GAP) / across));
         RowPacker page = new RowPacker(MARGIN, MARGIN, room, GAP, GAP);
-        for (DomainModel domain : domains) {
-            int count = domain.cards().size();
+        for (LabelDomain domain : domains) {
+            int count = domain.nodes().size();
             int columns = Math.min(across, (count + ROWS - 1) / ROWS);
             int tall = (count + columns - 1) / columns;
             Rectangle2D box = page.place(columns * column - GAP, HEAD + tall * ROW + PAD);
             racks.add(new Rack(domain, domain.caption(), box));
             for (int at = 0; at < count; at++) {
-                NodeSummary card = domain.cards().get(at);
+                NodeSummary node = domain.nodes().get(at);
                 int own = at / tall;
                 rows.add(new Row(
                         domain,
-                        card,
-                        ResourceGauge.of(card, card.resource()),
+                        node,
+                        ResourceGauge.of(node, node.mainResource()),
                         new Rectangle2D(
                                 box.getMinX() + PAD + own * column,
                                 box.getMinY() + HEAD + at % tall * ROW,
@@ -101,7 +101,7 @@ final class DomainRacksDrawing implements Drawing {
     }
 
     @Override
-    public List<? extends PickableRegion> spots() {
+    public List<? extends SelectableRegion> regions() {
         return rows;
     }
 
@@ -113,39 +113,45 @@ final class DomainRacksDrawing implements Drawing {
     @Override
     public void paint(CanvasPen pen) {
         Palette palette = pen.palette();
-        for (Rack rack : Lists.filter(racks, each -> pen.sees(each.box))) {
+        for (Rack rack : Lists.filter(racks, each -> pen.isInView(each.box))) {
             Rectangle2D box = rack.box;
-            pen.plate(palette.panel(), box, 10);
+            pen.fillRounded(palette.panel(), box, 10);
             pen.heading(
                     rack.domain.value(),
                     rack.domain.label(),
                     box.getMinX() + 10,
                     box.getMinY() + 15,
                     box.getWidth() - 20);
-            pen.words(rack.caption, palette.muted(), box.getMinX() + 10, box.getMinY() + 32, box.getWidth() - 20);
+            pen.sentence(rack.caption, palette.muted(), box.getMinX() + 10, box.getMinY() + 32, box.getWidth() - 20);
         }
-        for (Row row : Lists.filter(rows, each -> pen.sees(each.box))) {
+        for (Row row : Lists.filter(rows, each -> pen.isInView(each.box))) {
             Rectangle2D box = row.box;
             double name = Math.rint(box.getWidth() * 0.38);
             double middle = box.getMinY() + ROW / 2;
             Rectangle2D bar = new Rectangle2D(
                     box.getMinX() + name, box.getMinY() + 3, Math.max(0, box.getWidth() - name - 46), ROW - 6);
-            pen.text(row.card.node().shortName(), Palette.SMALL, palette.text(), box.getMinX() + 4, middle, name - 10);
-            pen.gauge(row.gauge, colouring, null, bar.getMinX(), bar.getMinY(), bar.getWidth(), bar.getHeight());
-            pen.aligned(
+            pen.text(
+                    row.node.rayNode().shortName(),
+                    Palette.SMALL,
+                    palette.text(),
+                    box.getMinX() + 4,
+                    middle,
+                    name - 10);
+            pen.gauge(row.gauge, colourScheme, null, bar.getMinX(), bar.getMinY(), bar.getWidth(), bar.getHeight());
+            pen.alignedText(
                     TextAlignment.RIGHT,
-                    row.card.usage(row.gauge.resource()),
+                    row.node.usage(row.gauge.resource()),
                     Palette.SMALL,
                     palette.muted(),
                     box.getMaxX() - 4,
                     middle,
                     40);
-            if (row.card.state() == NodeSummary.State.LAUNCHED) {
+            if (row.node.state() == NodeSummary.State.LAUNCHED) {
                 pen.outline(palette.accent(), 1, true, CanvasPen.grown(bar, 2), 0);
             }
-            if (row.card.node().id().equals(pen.picked().node())) {
+            if (row.node.rayNode().id().equals(pen.selection().node())) {
                 pen.outline(palette.accent(), 2, false, box, 6);
-            } else if (row.isPicked(pen.picked())) {
+            } else if (row.isSelected(pen.selection())) {
                 pen.fill(palette.text(), box.getMinX() - 2, box.getMinY() + 3, 2, ROW - 6);
             }
         }

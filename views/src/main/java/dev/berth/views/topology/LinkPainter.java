@@ -2,8 +2,8 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.topology.SliceDrawing.Block;
 import dev.berth.views.topology.SliceDrawing.Face;
+import dev.berth.views.topology.SliceDrawing.HostBlock;
 import dev.berth.views.topology.SliceModel.Host;
 import dev.berth.views.widget.Palette;
 import java.util.List;
@@ -23,7 +23,7 @@ final class LinkPainter {
     private final Palette palette;
     private final SliceDrawing drawing;
     private final SliceModel model;
-    private final Projection projection;
+    private final SliceProjection projection;
 
     LinkPainter(CanvasPen pen, SliceDrawing drawing) {
         this.pen = pen;
@@ -34,17 +34,17 @@ final class LinkPainter {
     }
 
     /** Within a layer: a faint bridge between hosts that are seen from above, and a stub where a link wraps around. Those on the {@code near} sides are in front of the hosts. */
-    void quiet(boolean near) {
+    void paintLayerLinks(boolean near) {
         if (projection.scale() < 5) {
             return;
         }
         for (int axis = 0; axis < 2; axis++) {
             boolean wraps = model.wraps(axis);
             int step = projection.facing(axis) * (near ? 1 : -1);
-            for (Host host : Lists.filter(model.hosts(), each -> !each.isHole())) {
-                Host next = model.beside(host, axis, step);
+            for (Host host : Lists.filter(model.hosts(), each -> !each.isMissing())) {
+                Host next = model.neighbour(host, axis, step);
                 if (next == null && wraps) {
-                    edge(
+                    paintThroughSide(
                             host,
                             axis,
                             step,
@@ -53,10 +53,10 @@ final class LinkPainter {
                             1);
                 } else if (next != null
                         && near
-                        && !next.isHole()
+                        && !next.isMissing()
                         && projection.isFlat()
                         && projection.scale() >= SlicePainter.CHIPS_FROM) {
-                    edge(
+                    paintThroughSide(
                             host,
                             axis,
                             step,
@@ -69,10 +69,10 @@ final class LinkPainter {
     }
 
     /** A line through a host's side for each of its chips there. */
-    private void edge(Host host, int axis, int step, Reach reach, Color colour, double width) {
+    private void paintThroughSide(Host host, int axis, int step, Reach reach, Color colour, double width) {
         int hostLength = axis == 0 ? model.hostX() : model.hostY();
         double side = (axis == 0 ? host.x() : host.y()) + (step > 0 ? hostLength - drawing.inset : drawing.inset);
-        Projection.Axes axes = projection.axes();
+        SliceProjection.Axes axes = projection.axes();
         double from = side - step * reach.inside;
         double to = side + step * reach.outside;
         for (int chip = 0; chip < (axis == 0 ? model.hostY() : model.hostX()); chip++) {
@@ -86,17 +86,17 @@ final class LinkPainter {
     }
 
     /** Those of the picked host. What they run over is labelled again. */
-    void of(Block block, Consumer<Block> label) {
+    void paintLinksOf(HostBlock block, Consumer<HostBlock> label) {
         Host host = block.host();
         double width = projection.scale() > 30 ? 2.5 : 1.5;
-        for (SliceModel.Link link : host.isHole() ? List.<SliceModel.Link>of() : model.links(host)) {
-            Block other = drawing.blocks.get(link.to().place());
-            Color colour = link.to().isHole() ? palette.error() : palette.text();
+        for (SliceModel.Link link : host.isMissing() ? List.<SliceModel.Link>of() : model.links(host)) {
+            HostBlock other = drawing.blocks.get(link.to().index());
+            Color colour = link.to().isMissing() ? palette.error() : palette.text();
             Point2D centre = block.top().at(0.5, 0.5);
             if (projection.stacked()) {
-                onSurface(block, link, colour, width);
+                paintOnSurface(block, link, colour, width);
             } else if (link.axis() < 2) {
-                edge(
+                paintThroughSide(
                         host,
                         link.axis(),
                         link.step(),
@@ -113,23 +113,23 @@ final class LinkPainter {
                         centre,
                         whole ? above : centre.add(0, -link.step() * Math.max(14, projection.scale() * 0.9)));
             }
-            if (!link.to().isHole() && !projection.stacked()) {
-                ring(other, palette.text(), 1.2, link.wraps());
+            if (!link.to().isMissing() && !projection.stacked()) {
+                outlineHost(other, palette.text(), 1.2, link.wraps());
                 label.accept(other);
             }
         }
-        ring(block, palette.background(), width + 2.5, false);
-        ring(block, palette.accent(), width + 0.5, false);
-        if (!host.isHole()) {
+        outlineHost(block, palette.background(), width + 2.5, false);
+        outlineHost(block, palette.accent(), width + 0.5, false);
+        if (!host.isMissing()) {
             label.accept(block);
         }
     }
 
     /** In a block, a link is drawn where it runs along a face that shows. */
-    private void onSurface(Block block, SliceModel.Link link, Color colour, double width) {
+    private void paintOnSurface(HostBlock block, SliceModel.Link link, Color colour, double width) {
         for (int side = 0; side < 3; side++) {
             boolean across = link.axis() == (side == 0 ? 2 : side - 1);
-            if (block.open().get(side) && !across) {
+            if (block.visibleFaces().get(side) && !across) {
                 Face face = block.faces().get(side);
                 boolean first = link.axis() == (side == 1 ? 1 : 0);
                 // A side face's second edge runs down, against z.
@@ -142,11 +142,11 @@ final class LinkPainter {
         }
     }
 
-    private void ring(Block block, Color colour, double width, boolean dashed) {
-        boolean hidden = !block.open().contains(true);
+    private void outlineHost(HostBlock block, Color colour, double width, boolean dashed) {
+        boolean hidden = !block.visibleFaces().contains(true);
         for (int side = 0; side < 3; side++) {
-            if (block.open().get(side) || hidden) {
-                block.faces().get(side).outline(pen.g(), colour, width, dashed);
+            if (block.visibleFaces().get(side) || hidden) {
+                block.faces().get(side).outline(pen.graphics(), colour, width, dashed);
             }
         }
     }

@@ -2,9 +2,9 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.picture.SelectableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.state.selection.Selection;
 import java.util.Comparator;
@@ -40,29 +40,29 @@ final class SliceDrawing implements Drawing {
             return along >= 0 && along <= 1 && across >= 0 && across <= 1;
         }
 
-        void fill(GraphicsContext g, Color colour) {
-            trace(g);
-            g.setFill(colour);
-            g.fill();
+        void fill(GraphicsContext graphics, Color colour) {
+            trace(graphics);
+            graphics.setFill(colour);
+            graphics.fill();
         }
 
-        void outline(GraphicsContext g, Color colour, double width, boolean dashed) {
-            trace(g);
-            g.setStroke(colour);
-            g.setLineWidth(width);
-            g.setLineJoin(StrokeLineJoin.ROUND);
-            g.setLineDashes(dashed ? new double[] {3, 4} : new double[0]);
-            g.stroke();
-            g.setLineDashes();
+        void outline(GraphicsContext graphics, Color colour, double width, boolean dashed) {
+            trace(graphics);
+            graphics.setStroke(colour);
+            graphics.setLineWidth(width);
+            graphics.setLineJoin(StrokeLineJoin.ROUND);
+            graphics.setLineDashes(dashed ? new double[] {3, 4} : new double[0]);
+            graphics.stroke();
+            graphics.setLineDashes();
         }
 
-        private void trace(GraphicsContext g) {
-            g.beginPath();
-            g.moveTo(corner.getX(), corner.getY());
+        private void trace(GraphicsContext graphics) {
+            graphics.beginPath();
+            graphics.moveTo(corner.getX(), corner.getY());
             for (Point2D next : List.of(at(1, 0), at(1, 1), at(0, 1))) {
-                g.lineTo(next.getX(), next.getY());
+                graphics.lineTo(next.getX(), next.getY());
             }
-            g.closePath();
+            graphics.closePath();
         }
 
         Rectangle2D bounds() {
@@ -75,15 +75,15 @@ final class SliceDrawing implements Drawing {
     }
 
     /** A host's faces: its top, then its near ends along x and y. A neighbour may hide each. */
-    record Block(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> open)
-            implements PickableRegion {
+    record HostBlock(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> visibleFaces)
+            implements SelectableRegion {
         Face top() {
             return faces.get(0);
         }
 
         @Override
         public String key() {
-            return model.name() + "\0" + host.place();
+            return model.name() + "\0" + host.index();
         }
 
         @Override
@@ -92,45 +92,45 @@ final class SliceDrawing implements Drawing {
         }
 
         @Override
-        public String text() {
+        public String description() {
             return model.describe(host);
         }
 
         @Override
-        public void pick(Selection selection) {
-            if (host.card() == null) {
-                selection.pickSlice(model.name());
+        public void select(Selection selection) {
+            if (host.node() == null) {
+                selection.selectSlice(model.name());
             } else {
-                selection.pickNode(host.card().node());
+                selection.selectNode(host.node().rayNode());
             }
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return host.card() != null && host.card().node().id().equals(picked.node());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return host.node() != null && host.node().rayNode().id().equals(selected.node());
         }
     }
 
     final SliceModel model;
-    final Colouring colouring;
-    final Projection projection;
+    final ColourScheme colourScheme;
+    final SliceProjection projection;
 
     /** In the order of the model's hosts. */
-    final List<Block> blocks;
+    final List<HostBlock> blocks;
 
     /** Half the gap between hosts, in chips. */
     final double inset;
 
-    SliceDrawing(SliceModel model, Colouring colouring, Projection projection) {
+    SliceDrawing(SliceModel model, ColourScheme colourScheme, SliceProjection projection) {
         this.model = model;
-        this.colouring = colouring;
+        this.colourScheme = colourScheme;
         this.projection = projection;
         inset = Math.min(0.2, Math.max(projection.isFlat() ? 0.11 : 0.055, 0.6 / projection.scale()));
-        Projection.Axes axes = projection.axes();
+        SliceProjection.Axes axes = projection.axes();
         blocks = Lists.map(model.hosts(), host -> block(axes, host));
     }
 
-    private Block block(Projection.Axes axes, SliceModel.Host host) {
+    private HostBlock block(SliceProjection.Axes axes, SliceModel.Host host) {
         Point2D corner = axes.at(host.x() + inset, host.y() + inset, host.z(), 0);
         Point2D alongX = new Point2D(axes.xRight(), axes.xDown()).multiply(model.hostX() - 2 * inset);
         Point2D alongY = new Point2D(axes.yRight(), axes.yDown()).multiply(model.hostY() - 2 * inset);
@@ -140,7 +140,7 @@ final class SliceDrawing implements Drawing {
                 new Face(projection.facing(0) > 0 ? corner.add(alongX) : corner, alongY, down),
                 new Face(projection.facing(1) > 0 ? corner.add(alongY) : corner, alongX, down));
         boolean solid = !projection.isFlat();
-        return new Block(
+        return new HostBlock(
                 model,
                 host,
                 faces,
@@ -151,16 +151,16 @@ final class SliceDrawing implements Drawing {
     }
 
     private boolean isOpen(SliceModel.Host host, int axis, int step) {
-        SliceModel.Host next = model.beside(host, axis, step);
-        return next == null || next.isHole();
+        SliceModel.Host next = model.neighbour(host, axis, step);
+        return next == null || next.isMissing();
     }
 
     /** So that each hides those before it. */
-    List<Block> farthestFirst() {
+    List<HostBlock> farthestFirst() {
         int x = projection.facing(0);
         int y = projection.facing(1);
         return blocks.stream()
-                .sorted(Comparator.comparingInt((Block block) -> block.host.z())
+                .sorted(Comparator.comparingInt((HostBlock block) -> block.host.z())
                         .thenComparingInt(block -> y * block.host.y())
                         .thenComparingInt(block -> x * block.host.x()))
                 .toList();
@@ -178,7 +178,7 @@ final class SliceDrawing implements Drawing {
     }
 
     @Override
-    public List<Block> spots() {
+    public List<HostBlock> regions() {
         return blocks;
     }
 
@@ -188,26 +188,26 @@ final class SliceDrawing implements Drawing {
     }
 
     @Override
-    public Optional<PickableRegion> spotAt(double x, double y) {
+    public Optional<SelectableRegion> regionAt(double x, double y) {
         return farthestFirst().stream()
                 .filter(block -> IntStream.range(0, 3)
-                        .anyMatch(side ->
-                                block.open.get(side) && block.faces.get(side).contains(x, y)))
-                .map(PickableRegion.class::cast)
+                        .anyMatch(side -> block.visibleFaces.get(side)
+                                && block.faces.get(side).contains(x, y)))
+                .map(SelectableRegion.class::cast)
                 .reduce((farther, nearer) -> nearer);
     }
 
     /** Along the slice's own axes, however it is turned: the arrows for x and y, the page keys for z. */
     @Override
-    public Optional<PickableRegion> next(PickableRegion from, KeyCode key) {
+    public Optional<SelectableRegion> next(SelectableRegion from, KeyCode key) {
         int axis = switch (key) {
             case LEFT, RIGHT -> 0;
             case UP, DOWN -> 1;
             default -> 2;
         };
         int step = key == KeyCode.RIGHT || key == KeyCode.DOWN || key == KeyCode.PAGE_UP ? 1 : -1;
-        return Optional.ofNullable(model.beside(((Block) from).host, axis, step))
-                .map(host -> blocks.get(host.place()));
+        return Optional.ofNullable(model.neighbour(((HostBlock) from).host, axis, step))
+                .map(host -> blocks.get(host.index()));
     }
 
     @Override

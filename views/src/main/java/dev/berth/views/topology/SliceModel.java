@@ -43,16 +43,16 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         }
     }
 
-    /** A place for a host, at its first chip; {@code card} is null if no host is there. */
+    /** A place for a host, at its first chip; {@code node} is null if no host is there. */
     public record Host(
-            int place, int x, int y, int z, @Nullable NodeSummary card, ResourceGauge chips) {
-        public boolean isHole() {
-            return card == null || !card.stays();
+            int index, int x, int y, int z, @Nullable NodeSummary node, ResourceGauge chips) {
+        public boolean isMissing() {
+            return node == null || !node.remainsAfterPlan();
         }
 
         /** The worker id that is there, or should be. */
         String label() {
-            int id = card == null ? place : TpuSlice.workerId(card.node());
+            int id = node == null ? index : TpuSlice.workerId(node.rayNode());
             return id < 0 ? "?" : String.valueOf(id);
         }
     }
@@ -62,7 +62,7 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
 
     private static final ResourceGauge NO_CHIPS = new ResourceGauge(Resources.TPU, 0, 0, true, List.of());
 
-    public static SliceModel of(ShownPlan result, TpuSlice slice) {
+    public static SliceModel of(ShownPlan shownPlan, TpuSlice slice) {
         int chips = Math.max(1, slice.chipsPerHost());
         TpuTopology topology = slice.topology()
                 .filter(known -> known.length(0) * known.length(1) % chips == 0)
@@ -77,36 +77,41 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         int across = Math.max(1, topology.length(0) / hostX);
         int down = Math.max(1, topology.length(1) / hostY);
         int count = topology.chips() / chips;
-        List<NodeSummary> cards =
-                Lists.map(slice.hosts(), host -> result.card(host.id()).orElseThrow());
+        List<NodeSummary> nodes =
+                Lists.map(slice.hosts(), host -> shownPlan.node(host.id()).orElseThrow());
         Map<Integer, NodeSummary> byPlace = new HashMap<>();
-        Deque<NodeSummary> strays = new ArrayDeque<>();
-        for (NodeSummary card : cards) {
-            int id = TpuSlice.workerId(card.node());
-            if (id < 0 || id >= count || byPlace.putIfAbsent(id, card) != null) {
-                strays.add(card);
+        Deque<NodeSummary> unplacedHosts = new ArrayDeque<>();
+        for (NodeSummary node : nodes) {
+            int id = TpuSlice.workerId(node.rayNode());
+            if (id < 0 || id >= count || byPlace.putIfAbsent(id, node) != null) {
+                unplacedHosts.add(node);
             }
         }
         List<Host> places = new ArrayList<>();
         for (int place = 0; place < count; place++) {
-            NodeSummary card = byPlace.containsKey(place) ? byPlace.get(place) : strays.poll();
+            NodeSummary node = byPlace.containsKey(place) ? byPlace.get(place) : unplacedHosts.poll();
             places.add(new Host(
                     place,
                     (place % across) * hostX,
                     (place / across % down) * hostY,
                     place / (across * down),
-                    card,
-                    card == null ? NO_CHIPS : ResourceGauge.of(card, Resources.TPU)));
+                    node,
+                    node == null ? NO_CHIPS : ResourceGauge.of(node, Resources.TPU)));
         }
         return new SliceModel(
-                slice, topology, hostX, hostY, places, stateOf(slice, Lists.filter(cards, NodeSummary::stays)));
+                slice,
+                topology,
+                hostX,
+                hostY,
+                places,
+                stateOf(slice, Lists.filter(nodes, NodeSummary::remainsAfterPlan)));
     }
 
     private static State stateOf(TpuSlice slice, List<NodeSummary> staying) {
         double used =
-                staying.stream().mapToDouble(card -> card.used(Resources.TPU)).sum();
+                staying.stream().mapToDouble(node -> node.used(Resources.TPU)).sum();
         double all = staying.stream()
-                .mapToDouble(card -> card.node().resources().get(Resources.TPU))
+                .mapToDouble(node -> node.rayNode().resources().get(Resources.TPU))
                 .sum();
         if (staying.size() < slice.hostsNeeded()) {
             return staying.isEmpty() ? State.ENDS : State.BROKEN;
@@ -117,7 +122,7 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         if (used > 0) {
             return used < all ? State.PARTLY_HELD : State.FULL;
         }
-        return staying.stream().anyMatch(NodeSummary::isClaimed) ? State.CLAIMED : State.FREE;
+        return staying.stream().anyMatch(NodeSummary::isSliceClaimed) ? State.CLAIMED : State.FREE;
     }
 
     public String name() {
@@ -144,9 +149,9 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
 
     /** The next place along an axis; null at the slice's edge. */
     @Nullable
-    Host beside(Host host, int axis, int step) {
-        int at = host.place / stride(axis) % hostsAlong(axis) + step;
-        return at < 0 || at >= hostsAlong(axis) ? null : hosts.get(host.place + step * stride(axis));
+    Host neighbour(Host host, int axis, int step) {
+        int at = host.index / stride(axis) % hostsAlong(axis) + step;
+        return at < 0 || at >= hostsAlong(axis) ? null : hosts.get(host.index + step * stride(axis));
     }
 
     private int stride(int axis) {
@@ -161,12 +166,12 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         List<Link> links = new ArrayList<>();
         for (int axis = 0; axis < 3; axis++) {
             for (int step = -1; step <= 1; step += 2) {
-                Host next = beside(host, axis, step);
+                Host next = neighbour(host, axis, step);
                 if (next != null) {
                     links.add(new Link(axis, step, false, next));
                 } else if (wraps(axis)) {
                     links.add(new Link(
-                            axis, step, true, hosts.get(host.place - step * stride(axis) * (hostsAlong(axis) - 1))));
+                            axis, step, true, hosts.get(host.index - step * stride(axis) * (hostsAlong(axis) - 1))));
                 }
             }
         }
@@ -174,31 +179,31 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
     }
 
     public String describe(Host host) {
-        if (host.card == null) {
+        if (host.node == null) {
             return "worker " + host.label() + " is missing";
         }
         List<String> linked = Lists.map(links(host), SliceModel::describeLink);
-        return "worker " + host.label() + " · " + host.card.describe()
+        return "worker " + host.label() + " · " + host.node.describe()
                 + (linked.isEmpty() ? "" : " · linked to " + Words.list(linked, 6));
     }
 
-    public List<NodeSummary> cards() {
-        return hosts.stream().flatMap(host -> Stream.ofNullable(host.card)).toList();
+    public List<NodeSummary> nodes() {
+        return hosts.stream().flatMap(host -> Stream.ofNullable(host.node)).toList();
     }
 
     boolean isLaunched() {
-        return hosts.stream().allMatch(host -> host.card != null && host.card.state() == NodeSummary.State.LAUNCHED);
+        return hosts.stream().allMatch(host -> host.node != null && host.node.state() == NodeSummary.State.LAUNCHED);
     }
 
     boolean holds(@Nullable String workload) {
-        return workload != null && hosts.stream().anyMatch(host -> host.card != null && host.card.holds(workload));
+        return workload != null && hosts.stream().anyMatch(host -> host.node != null && host.node.holds(workload));
     }
 
     public String caption() {
         long missing = state == State.ENDS
                 ? 0
                 : slice.hostsNeeded()
-                        - hosts.stream().filter(host -> !host.isHole()).count();
+                        - hosts.stream().filter(host -> !host.isMissing()).count();
         Map<String, Double> held = new LinkedHashMap<>();
         for (Host host : hosts) {
             host.chips.shares().stream()
@@ -233,7 +238,7 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
     }
 
     private static String describeLink(Link link) {
-        if (link.to.isHole()) {
+        if (link.to.isMissing()) {
             return link.to.label() + " (missing)";
         }
         return link.to.label() + (link.wraps ? " (around)" : "");

@@ -3,10 +3,10 @@ package dev.berth.views.topology;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.PickableRegion;
 import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.SelectableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Palette;
@@ -24,8 +24,8 @@ import javafx.scene.paint.Color;
 /** Every slice as a small picture of its hosts, by shape. */
 final class SliceOverview implements Drawing {
     /** The slices of one shape, with how many are in each state. */
-    record Shape(String name, String tally, List<SliceModel> slices) {
-        static List<Shape> of(List<SliceModel> slices) {
+    record ShapeGroup(String name, String tally, List<SliceModel> slices) {
+        static List<ShapeGroup> of(List<SliceModel> slices) {
             Map<String, List<SliceModel>> byName = slices.stream()
                     .collect(Collectors.groupingBy(
                             model -> model.slice().shapeName(), LinkedHashMap::new, Collectors.toList()));
@@ -33,7 +33,7 @@ final class SliceOverview implements Drawing {
                 Map<SliceModel.State, Long> counts = entry.getValue().stream()
                         .collect(Collectors.groupingBy(SliceModel::state, TreeMap::new, Collectors.counting()));
                 counts.putIfAbsent(SliceModel.State.FREE, 0L);
-                return new Shape(
+                return new ShapeGroup(
                         entry.getKey(),
                         String.join(
                                 ", ",
@@ -43,25 +43,25 @@ final class SliceOverview implements Drawing {
         }
     }
 
-    private record Multiple(SliceModel model, Rectangle2D box, boolean named) implements PickableRegion {
+    private record Thumbnail(SliceModel model, Rectangle2D box, boolean named) implements SelectableRegion {
         @Override
         public String key() {
             return model.name();
         }
 
         @Override
-        public String text() {
+        public String description() {
             return model.name() + " · " + model.caption();
         }
 
         @Override
-        public void pick(Selection selection) {
-            selection.pickSlice(model.name());
+        public void select(Selection selection) {
+            selection.selectSlice(model.name());
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return model.name().equals(picked.slice()) || model.holds(picked.workload());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return model.name().equals(selected.slice()) || model.holds(selected.workload());
         }
     }
 
@@ -75,22 +75,26 @@ final class SliceOverview implements Drawing {
     /** Between layers, in chips. */
     private static final double LAYER_GAP = 1;
 
-    private final List<Shape> shapes;
-    private final Colouring colouring;
-    private final Supplier<String> inDetail;
+    private final List<ShapeGroup> shapes;
+    private final ColourScheme colourScheme;
+    private final Supplier<String> detailedSliceName;
     private final List<Rectangle2D> headings = new ArrayList<>();
-    private final List<Multiple> multiples = new ArrayList<>();
+    private final List<Thumbnail> thumbnails = new ArrayList<>();
     private final double height;
 
     private SliceOverview(
-            List<Shape> shapes, Colouring colouring, Supplier<String> inDetail, double width, double size) {
+            List<ShapeGroup> shapes,
+            ColourScheme colourScheme,
+            Supplier<String> detailedSliceName,
+            double width,
+            double size) {
         this.shapes = shapes;
-        this.colouring = colouring;
-        this.inDetail = inDetail;
+        this.colourScheme = colourScheme;
+        this.detailedSliceName = detailedSliceName;
         double room = Math.max(size, width - 2 * MARGIN);
         double gap = size >= NAMED_FROM ? 6 : 4;
         RowPacker page = new RowPacker(MARGIN, 0, room, 20, 4);
-        for (Shape shape : shapes) {
+        for (ShapeGroup shape : shapes) {
             // Wide enough for a pixel a host.
             double wide = Math.min(
                     room,
@@ -117,20 +121,25 @@ final class SliceOverview implements Drawing {
             Rectangle2D place = page.place(needed, HEADING + rows * (tall + gap) - gap);
             headings.add(new Rectangle2D(place.getMinX(), place.getMinY(), needed, HEADING));
             RowPacker own = new RowPacker(place.getMinX(), place.getMinY() + HEADING, needed, gap, gap);
-            shape.slices.forEach(model -> multiples.add(new Multiple(model, own.place(wide, tall), named)));
+            shape.slices.forEach(model -> thumbnails.add(new Thumbnail(model, own.place(wide, tall), named)));
         }
         height = page.bottom() + 8;
     }
 
-    /** At the largest size that shows them all. {@code inDetail} names the one that is drawn large. */
+    /** At the largest size that shows them all. {@code detailedSliceName} names the one that is drawn large. */
     static SliceOverview fitting(
-            List<Shape> shapes, Colouring colouring, Supplier<String> inDetail, double width, double height) {
+            List<ShapeGroup> shapes,
+            ColourScheme colourScheme,
+            Supplier<String> detailedSliceName,
+            double width,
+            double height) {
         return DoubleStream.of(WIDTHS)
-                .mapToObj(size -> new SliceOverview(shapes, colouring, inDetail, width, size))
+                .mapToObj(size -> new SliceOverview(shapes, colourScheme, detailedSliceName, width, size))
                 .filter(each ->
-                        each.height <= height && each.multiples.get(0).box.getMaxX() <= width)
+                        each.height <= height && each.thumbnails.get(0).box.getMaxX() <= width)
                 .findFirst()
-                .orElseGet(() -> new SliceOverview(shapes, colouring, inDetail, width, WIDTHS[WIDTHS.length - 1]));
+                .orElseGet(() ->
+                        new SliceOverview(shapes, colourScheme, detailedSliceName, width, WIDTHS[WIDTHS.length - 1]));
     }
 
     @Override
@@ -144,8 +153,8 @@ final class SliceOverview implements Drawing {
     }
 
     @Override
-    public List<? extends PickableRegion> spots() {
-        return multiples;
+    public List<? extends SelectableRegion> regions() {
+        return thumbnails;
     }
 
     @Override
@@ -159,24 +168,24 @@ final class SliceOverview implements Drawing {
             Rectangle2D box = headings.get(at);
             pen.heading(shapes.get(at).name, shapes.get(at).tally, box.getMinX(), box.getMinY() + 12, box.getWidth());
         }
-        multiples.stream().filter(each -> pen.sees(each.box)).forEach(each -> paint(pen, each));
+        thumbnails.stream().filter(each -> pen.isInView(each.box)).forEach(each -> paint(pen, each));
     }
 
-    private void paint(CanvasPen pen, Multiple multiple) {
+    private void paint(CanvasPen pen, Thumbnail thumbnail) {
         Palette palette = pen.palette();
-        SliceModel model = multiple.model;
-        Rectangle2D box = multiple.box;
-        double radius = multiple.named ? 9 : 0;
+        SliceModel model = thumbnail.model;
+        Rectangle2D box = thumbnail.box;
+        double radius = thumbnail.named ? 9 : 0;
         Color tone = switch (model.state()) {
             case FREE -> palette.good();
             case BROKEN -> palette.error();
             case PARTLY_HELD, CLAIMED -> palette.warning();
             default -> palette.muted();
         };
-        boolean stands = model.state() == SliceModel.State.FREE || model.state() == SliceModel.State.BROKEN;
-        Color ground = stands ? palette.background().interpolate(tone, 0.07) : palette.panel();
-        if (multiple.named) {
-            pen.plate(ground, box, radius);
+        boolean standsOut = model.state() == SliceModel.State.FREE || model.state() == SliceModel.State.BROKEN;
+        Color background = standsOut ? palette.background().interpolate(tone, 0.07) : palette.panel();
+        if (thumbnail.named) {
+            pen.fillRounded(background, box, radius);
             pen.text(
                     model.name(),
                     Palette.SMALL,
@@ -184,8 +193,8 @@ final class SliceOverview implements Drawing {
                     box.getMinX() + 7,
                     box.getMinY() + 11,
                     box.getWidth() - 12);
-            pen.words(model.state().phrase, tone, box.getMinX() + 7, box.getMaxY() - 10, box.getWidth() - 10);
-            hosts(
+            pen.sentence(model.state().phrase, tone, box.getMinX() + 7, box.getMaxY() - 10, box.getWidth() - 10);
+            paintHosts(
                     pen,
                     model,
                     new Rectangle2D(
@@ -194,23 +203,23 @@ final class SliceOverview implements Drawing {
                             box.getWidth() - 14,
                             box.getHeight() - 2 * TEXT - 6));
         } else {
-            pen.fill(ground, box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight());
-            hosts(pen, model, CanvasPen.grown(box, -3));
+            pen.fill(background, box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight());
+            paintHosts(pen, model, CanvasPen.grown(box, -3));
         }
         if (model.isLaunched()) {
             pen.outline(palette.accent(), 1, true, box, radius);
-        } else if (stands) {
+        } else if (standsOut) {
             pen.outline(tone, 1, false, box, radius);
         }
-        if (model.name().equals(inDetail.get())) {
-            pen.outline(palette.accent(), 2, false, CanvasPen.grown(box, 2), multiple.named ? radius + 3 : 0);
-        } else if (multiple.isPicked(pen.picked())) {
+        if (model.name().equals(detailedSliceName.get())) {
+            pen.outline(palette.accent(), 2, false, CanvasPen.grown(box, 2), thumbnail.named ? radius + 3 : 0);
+        } else if (thumbnail.isSelected(pen.selection())) {
             pen.outline(palette.text(), 1, false, CanvasPen.grown(box, 1), radius);
         }
     }
 
     /** The layers side by side, in as many columns as make them largest. */
-    private void hosts(CanvasPen pen, SliceModel model, Rectangle2D room) {
+    private void paintHosts(CanvasPen pen, SliceModel model, Rectangle2D room) {
         TpuTopology topology = model.topology();
         double wide = topology.length(0) + LAYER_GAP;
         double tall = topology.length(1) + LAYER_GAP;
@@ -238,12 +247,12 @@ final class SliceOverview implements Drawing {
                     top + (row * tall + host.y()) * chip,
                     model.hostX() * chip - gap,
                     model.hostY() * chip - gap);
-            if (host.isHole()) {
+            if (host.isMissing()) {
                 pen.cross(pen.palette().error(), CanvasPen.grown(box, crossMargin(box.getWidth())));
             } else if (chip < 6) {
-                pen.stretch(
+                pen.gaugeRange(
                         host.chips(),
-                        colouring,
+                        colourScheme,
                         null,
                         0,
                         host.chips().total(),
@@ -252,7 +261,7 @@ final class SliceOverview implements Drawing {
                         box.getWidth(),
                         box.getHeight());
             } else {
-                SlicePainter.chips(pen, colouring, model, host, box, chip >= 9 ? 1 : 0);
+                SlicePainter.paintChips(pen, colourScheme, model, host, box, chip >= 9 ? 1 : 0);
             }
         }
     }

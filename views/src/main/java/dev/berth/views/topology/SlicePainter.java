@@ -2,11 +2,11 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.state.planning.NodeSummary;
-import dev.berth.views.topology.SliceDrawing.Block;
 import dev.berth.views.topology.SliceDrawing.Face;
+import dev.berth.views.topology.SliceDrawing.HostBlock;
 import dev.berth.views.topology.SliceModel.Host;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
@@ -29,18 +29,18 @@ final class SlicePainter {
     private static final double[] SHADES = {0, 0.34, 0.18};
 
     private final CanvasPen pen;
-    private final GraphicsContext g;
+    private final GraphicsContext graphics;
     private final Palette palette;
     private final SliceDrawing drawing;
     private final SliceModel model;
-    private final Projection projection;
-    private final Projection.Axes axes;
+    private final SliceProjection projection;
+    private final SliceProjection.Axes axes;
     private final Color free;
 
     SlicePainter(CanvasPen pen, SliceDrawing drawing) {
         this.pen = pen;
         this.drawing = drawing;
-        g = pen.g();
+        graphics = pen.graphics();
         palette = pen.palette();
         model = drawing.model;
         projection = drawing.projection;
@@ -51,36 +51,37 @@ final class SlicePainter {
     void paint() {
         LinkPainter links = new LinkPainter(pen, drawing);
         if (!projection.stacked()) {
-            links.quiet(false);
-            layerNames();
+            links.paintLayerLinks(false);
+            paintLayerNames();
         }
-        for (Block block : drawing.farthestFirst()) {
-            if (!block.host().isHole()) {
-                solid(block);
-                label(block);
+        for (HostBlock block : drawing.farthestFirst()) {
+            if (!block.host().isMissing()) {
+                paintHost(block);
+                paintLabel(block);
             }
         }
         if (!projection.stacked()) {
-            links.quiet(true);
+            links.paintLayerLinks(true);
         }
         // Over everything, so that a hole or a picked host inside the block still shows.
-        Lists.filter(drawing.blocks, block -> block.host().isHole()).forEach(this::hole);
-        for (Block block : drawing.blocks) {
-            if (pen.isOn(block) || block.isPicked(pen.picked())) {
-                links.of(block, this::label);
+        Lists.filter(drawing.blocks, block -> block.host().isMissing()).forEach(this::paintMissingHost);
+        for (HostBlock block : drawing.blocks) {
+            if (pen.hasKeyboardCursor(block) || block.isSelected(pen.selection())) {
+                links.paintLinksOf(block, this::paintLabel);
             }
         }
     }
 
     /** A host from above, with each chip as a cell. */
-    static void chips(CanvasPen pen, Colouring colouring, SliceModel model, Host host, Rectangle2D box, double gap) {
+    static void paintChips(
+            CanvasPen pen, ColourScheme colourScheme, SliceModel model, Host host, Rectangle2D box, double gap) {
         double wide = (box.getWidth() + gap) / model.hostX();
         double tall = (box.getHeight() + gap) / model.hostY();
         for (int chip = 0; chip < model.hostX() * model.hostY(); chip++) {
             int row = chip / model.hostX();
-            pen.stretch(
+            pen.gaugeRange(
                     host.chips(),
-                    colouring,
+                    colourScheme,
                     null,
                     chip,
                     chip + 1,
@@ -91,26 +92,26 @@ final class SlicePainter {
         }
     }
 
-    private void solid(Block block) {
+    private void paintHost(HostBlock block) {
         Host host = block.host();
-        boolean launched = host.card() != null && host.card().state() == NodeSummary.State.LAUNCHED;
+        boolean launched = host.node() != null && host.node().state() == NodeSummary.State.LAUNCHED;
         if (projection.isFlat()) {
-            chips(
+            paintChips(
                     pen,
-                    drawing.colouring,
+                    drawing.colourScheme,
                     model,
                     host,
                     block.box(),
                     projection.scale() >= CHIPS_FROM ? Math.ceil(projection.scale() / 50) : 0);
         } else {
-            IntStream.range(0, 3).filter(block.open()::get).forEach(side -> face(block, side));
+            IntStream.range(0, 3).filter(block.visibleFaces()::get).forEach(side -> paintFace(block, side));
         }
-        if (launched && block.open().get(0) && projection.scale() >= CHIPS_FROM) {
-            block.top().outline(g, palette.accent(), 1.5, true);
+        if (launched && block.visibleFaces().get(0) && projection.scale() >= CHIPS_FROM) {
+            block.top().outline(graphics, palette.accent(), 1.5, true);
         }
     }
 
-    private void face(Block block, int side) {
+    private void paintFace(HostBlock block, int side) {
         Face face = block.faces().get(side);
         int columns = side == 1 ? model.hostY() : model.hostX();
         int rows = side == 0 ? model.hostY() : 1;
@@ -120,7 +121,7 @@ final class SlicePainter {
             colours.add(colour(block.host(), chip).interpolate(Color.BLACK, SHADES[side]));
         }
         boolean lined = projection.scale() >= CHIPS_FROM;
-        face.fill(g, lined ? colours.get(0).interpolate(palette.background(), 0.45) : colours.get(0));
+        face.fill(graphics, lined ? colours.get(0).interpolate(palette.background(), 0.45) : colours.get(0));
         double seam = lined ? 0.5 / projection.scale() : 0;
         for (int at = 0; at < colours.size(); at++) {
             int row = at / columns;
@@ -130,7 +131,7 @@ final class SlicePainter {
                                 (1 - 2 * seam) / columns,
                                 (row + seam) / rows,
                                 (1 - 2 * seam) / rows)
-                        .fill(g, colours.get(at));
+                        .fill(graphics, colours.get(at));
             }
         }
         ResourceGauge chips = block.host().chips();
@@ -139,37 +140,44 @@ final class SlicePainter {
                 pen.line(palette.muted(), 0.7, face.at(along, 1), face.at(along + 0.25, 0));
             }
         }
-        ResourceGauge.Share first = chips.on(0);
-        if (first != null && drawing.colouring.isDraft(first.holder())) {
+        ResourceGauge.Share first = chips.firstShareOn(0);
+        if (first != null && drawing.colourScheme.isDraft(first.holder())) {
             face.part(0.03, 0.94, 0.03, 0.94)
                     .outline(
-                            g, drawing.colouring.of(first.holder(), pen.picked().workload()), lined ? 1.5 : 0.7, false);
+                            graphics,
+                            drawing.colourScheme.of(
+                                    first.holder(), pen.selection().workload()),
+                            lined ? 1.5 : 0.7,
+                            false);
         }
     }
 
     private Color colour(Host host, int chip) {
-        ResourceGauge.Share share = host.chips().on(chip);
+        ResourceGauge.Share share = host.chips().firstShareOn(chip);
         if (share == null || (share.holder() == null && !host.chips().known())) {
             return free;
         }
-        Color own = drawing.colouring.of(share.holder(), pen.picked().workload());
-        return drawing.colouring.isDraft(share.holder()) ? pen.pale(own) : own;
+        Color own = drawing.colourScheme.of(share.holder(), pen.selection().workload());
+        return drawing.colourScheme.isDraft(share.holder()) ? pen.pale(own) : own;
     }
 
     /** The worker id, on the first face that shows, where it has the room. */
-    private void label(Block block) {
-        int side = IntStream.of(0, 2, 1).filter(block.open()::get).findFirst().orElse(-1);
+    private void paintLabel(HostBlock block) {
+        int side = IntStream.of(0, 2, 1)
+                .filter(block.visibleFaces()::get)
+                .findFirst()
+                .orElse(-1);
         if (side < 0) {
             return;
         }
         Face face = block.faces().get(side);
-        NodeSummary card = block.host().card();
-        boolean roomy = card != null && projection.isFlat() && face.bounds().getWidth() >= 150;
+        NodeSummary node = block.host().node();
+        boolean roomy = node != null && projection.isFlat() && face.bounds().getWidth() >= 150;
         String text = block.host().label()
-                + (card != null && roomy
+                + (node != null && roomy
                         ? " · "
-                                + Palette.fit(
-                                        card.node().shortName(),
+                                + Palette.elideMiddle(
+                                        node.rayNode().shortName(),
                                         Palette.BOLD,
                                         face.bounds().getWidth() - 56)
                         : "");
@@ -179,32 +187,33 @@ final class SlicePainter {
         if (roomy || area >= 3.4 * width * (font.getSize() + 4)) {
             Point2D centre = face.at(0.5, 0.5);
             double tall = font.getSize() + 4;
-            pen.plate(
+            pen.fillRounded(
                     palette.background().deriveColor(0, 1, 1, 0.8),
                     new Rectangle2D(centre.getX() - width / 2, centre.getY() - tall / 2, width, tall),
                     tall);
-            pen.aligned(TextAlignment.CENTER, text, font, palette.text(), centre.getX(), centre.getY(), width);
+            pen.alignedText(TextAlignment.CENTER, text, font, palette.text(), centre.getX(), centre.getY(), width);
         }
     }
 
-    private void hole(Block block) {
+    private void paintMissingHost(HostBlock block) {
         Face top = block.top();
         boolean large = projection.scale() >= CHIPS_FROM;
         for (Face face : projection.stacked() ? block.faces() : List.of(top)) {
-            face.fill(g, palette.error().deriveColor(0, 1, 1, large ? 0.14 : 0.35));
-            face.outline(g, palette.error(), 1, large);
+            face.fill(graphics, palette.error().deriveColor(0, 1, 1, large ? 0.14 : 0.35));
+            face.outline(graphics, palette.error(), 1, large);
         }
         if (top.bounds().getWidth() > 84) {
             Point2D centre = top.at(0.5, 0.5);
-            String text = block.host().label() + (block.host().card() == null ? " missing" : " ends");
-            pen.aligned(TextAlignment.CENTER, text, Palette.BOLD, palette.error(), centre.getX(), centre.getY(), 120);
+            String text = block.host().label() + (block.host().node() == null ? " missing" : " ends");
+            pen.alignedText(
+                    TextAlignment.CENTER, text, Palette.BOLD, palette.error(), centre.getX(), centre.getY(), 120);
         } else {
             pen.line(palette.error(), 1.3, top.at(0.2, 0.2), top.at(0.8, 0.8));
             pen.line(palette.error(), 1.3, top.at(0.2, 0.8), top.at(0.8, 0.2));
         }
     }
 
-    private void layerNames() {
+    private void paintLayerNames() {
         int layers = model.topology().length(2);
         for (int z = 0; layers > 1 && z < layers; z++) {
             Point2D corner = axes.at(0, 0, z, 0);

@@ -1,15 +1,15 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.LatestOnlyWorker;
 import dev.berth.views.picture.Legend;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,20 +25,20 @@ import org.kordamp.ikonli.feather.Feather;
 /** All slices as small multiples, and the picked one in detail. */
 public final class TopologyView extends BorderPane {
     private record Slices(
-            ShownPlan result,
+            ShownPlan shownPlan,
             List<SliceModel> models,
-            List<SliceOverview.Shape> shapes,
-            Colouring colouring,
+            List<SliceOverview.ShapeGroup> shapes,
+            ColourScheme colourScheme,
             boolean anyBroken) {
-        static Slices of(ShownPlan result, Palette palette) {
-            List<SliceModel> models = Lists.map(result.slices(), slice -> SliceModel.of(result, slice));
-            List<NodeSummary> cards =
-                    models.stream().flatMap(model -> model.cards().stream()).toList();
+        static Slices of(ShownPlan shownPlan, Palette palette) {
+            List<SliceModel> models = Lists.map(shownPlan.slices(), slice -> SliceModel.of(shownPlan, slice));
+            List<NodeSummary> nodes =
+                    models.stream().flatMap(model -> model.nodes().stream()).toList();
             return new Slices(
-                    result,
+                    shownPlan,
                     models,
-                    SliceOverview.Shape.of(models),
-                    Colouring.ofMainResource(result, palette, cards),
+                    SliceOverview.ShapeGroup.of(models),
+                    ColourScheme.ofMainResource(shownPlan, palette, nodes),
                     models.stream().anyMatch(model -> model.state() == SliceModel.State.BROKEN));
         }
 
@@ -49,23 +49,23 @@ public final class TopologyView extends BorderPane {
 
     private final PlanContext context;
     private final DrawingViewport<SliceOverview> overview;
-    private final SlicePane detail;
+    private final SliceDetailPane detail;
     private final Legend legend;
     private final Pane body;
-    private final LatestOnlyWorker<Slices> models = new LatestOnlyWorker<>(this::take);
+    private final LatestOnlyWorker<Slices> models = new LatestOnlyWorker<>(this::showSlices);
     private final Node empty =
-            Ui.empty(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
+            Controls.emptyState(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
     private @Nullable Slices slices;
 
     public TopologyView(PlanContext context) {
         this.context = context;
         overview = new DrawingViewport<>(context, "slices", "Slices", "Enter goes to the slice's hosts.");
-        detail = new SlicePane(context);
+        detail = new SliceDetailPane(context);
         legend = new Legend(context);
         body = new Pane(overview, detail) {
             @Override
             protected void layoutChildren() {
-                share(getWidth(), getHeight());
+                divideSpace(getWidth(), getHeight());
             }
         };
         // A new caption then lays out nothing but the detail.
@@ -79,12 +79,12 @@ public final class TopologyView extends BorderPane {
                 pressed.consume();
             }
         });
-        Ui.follow(this, this::refresh, context.planner().result(), context.darkTheme());
-        Ui.follow(this, this::showDetail, context.selection().picks());
+        Controls.refreshWhileShown(this, this::refresh, context.planner().shownPlan(), context.darkTheme());
+        Controls.refreshWhileShown(this, this::showDetail, context.selection().changeCount());
     }
 
     /** The more slices, the more of the room is theirs: beside the detail in a wide pane, else above it. */
-    private void share(double width, double height) {
+    private void divideSpace(double width, double height) {
         int count = slices == null ? 0 : slices.models.size();
         double part = overviewShare(count);
         boolean beside = width > 560 && width > 1.15 * height;
@@ -97,26 +97,26 @@ public final class TopologyView extends BorderPane {
     }
 
     private void refresh() {
-        ShownPlan result = context.planner().result().get();
-        boolean nothing = result == null || result.slices().isEmpty();
+        ShownPlan shownPlan = context.planner().shownPlan().get();
+        boolean nothing = shownPlan == null || shownPlan.slices().isEmpty();
         empty.setVisible(nothing);
         Stream.of(body, legend).forEach(part -> part.setVisible(!nothing));
-        if (result == null || nothing) {
+        if (shownPlan == null || nothing) {
             models.cancel();
             slices = null;
             overview.clear();
         } else {
             Palette palette = Palette.of(context.darkTheme().get());
-            models.compute(LatestOnlyWorker.isLarge(result), () -> Slices.of(result, palette));
+            models.compute(LatestOnlyWorker.isLarge(shownPlan), () -> Slices.of(shownPlan, palette));
         }
     }
 
-    private void take(Slices all) {
+    private void showSlices(Slices all) {
         slices = all;
-        share(body.getWidth(), body.getHeight());
+        divideSpace(body.getWidth(), body.getHeight());
         overview.show(
-                LatestOnlyWorker.isLarge(all.result),
-                (width, height) -> SliceOverview.fitting(all.shapes, all.colouring, detail::name, width, height));
+                LatestOnlyWorker.isLarge(all.shownPlan),
+                (width, height) -> SliceOverview.fitting(all.shapes, all.colourScheme, detail::name, width, height));
         showDetail();
     }
 
@@ -133,17 +133,17 @@ public final class TopologyView extends BorderPane {
                 .or(() -> Lists.first(all.models, each -> each.holds(workload)))
                 .or(() -> kept)
                 .orElse(all.models.get(0));
-        detail.show(model, all.colouring);
+        detail.show(model, all.colourScheme);
         overview.repaint();
         Palette palette = Palette.of(context.darkTheme().get());
-        List<Legend.Entry> keys = new ArrayList<>(all.colouring.keys());
+        List<Legend.Entry> markEntries = new ArrayList<>(all.colourScheme.markEntries());
         if (all.anyBroken) {
-            keys.add(new Legend.Entry("missing", Legend.Mark.CROSS, palette.error()));
+            markEntries.add(new Legend.Entry("missing", Legend.Mark.CROSS, palette.error()));
         }
         if (model.wraps(0) || model.wraps(1)) {
-            keys.add(new Legend.Entry("wraps around", Legend.Mark.STUB, palette.muted()));
+            markEntries.add(new Legend.Entry("wraps around", Legend.Mark.STUB, palette.muted()));
         }
-        legend.show(all.colouring.entries(), keys);
+        legend.show(all.colourScheme.colourEntries(), markEntries);
     }
 
     @Override

@@ -15,7 +15,7 @@ import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.state.selection.Selection;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -35,9 +35,10 @@ import org.kordamp.ikonli.javafx.FontIcon;
 /** The cluster and its workloads. A branch's children are made when it opens, and what is open stays so across plans. */
 public final class ClusterTree extends TreeView<ClusterTreeEntry> {
     private final PlanContext context;
-    private final Set<String> open = new HashSet<>(Set.of(ClusterTreeEntry.CLUSTER, ClusterTreeEntry.WORKLOADS));
+    private final Set<String> expandedKeys =
+            new HashSet<>(Set.of(ClusterTreeEntry.CLUSTER, ClusterTreeEntry.WORKLOADS));
     /** Jobs start open, unlike the other branches. */
-    private final Set<String> closed = new HashSet<>();
+    private final Set<String> collapsedKeys = new HashSet<>();
 
     private boolean refreshing;
 
@@ -47,10 +48,10 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         setShowRoot(false);
         setFixedCellSize(24);
         setRoot(new TreeItem<>());
-        setCellFactory(tree -> new Row());
+        setCellFactory(tree -> new EntryCell());
         getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
-            if (item instanceof Item picked && !refreshing) {
-                pick(picked.branch);
+            if (item instanceof EntryItem selected && !refreshing) {
+                select(selected.entry);
             }
         });
         setOnMouseClicked(click -> {
@@ -63,8 +64,9 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
                 reveal();
             }
         });
-        Ui.follow(this, this::rebuild, context.planner().result());
-        Ui.follow(this, () -> showSelection(true), context.selection().picks());
+        Controls.refreshWhileShown(this, this::rebuild, context.planner().shownPlan());
+        Controls.refreshWhileShown(
+                this, () -> showSelection(true), context.selection().changeCount());
     }
 
     private void rebuild() {
@@ -75,46 +77,46 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
     }
 
     /** Keeps the items where the same branches come back, so that a new plan neither scrolls nor flickers. */
-    private void fill(TreeItem<ClusterTreeEntry> parent, List<ClusterTreeEntry> branches) {
+    private void fill(TreeItem<ClusterTreeEntry> parent, List<ClusterTreeEntry> entries) {
         List<TreeItem<ClusterTreeEntry>> items = parent.getChildren();
-        if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(branches, ClusterTreeEntry::key))) {
+        if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(entries, ClusterTreeEntry::key))) {
             parent.getChildren()
-                    .setAll(branches.stream()
-                            .<TreeItem<ClusterTreeEntry>>map(Item::new)
+                    .setAll(entries.stream()
+                            .<TreeItem<ClusterTreeEntry>>map(EntryItem::new)
                             .toList());
             return;
         }
         for (int at = 0; at < items.size(); at++) {
-            Item item = (Item) items.get(at);
-            item.branch = branches.get(at);
+            EntryItem item = (EntryItem) items.get(at);
+            item.entry = entries.get(at);
             if (item.isExpanded()) {
-                fill(item, item.branch.children().get());
+                fill(item, item.entry.children().get());
             }
         }
         if (parent.equals(getRoot())) {
-            lookupAll(".tree-cell").forEach(cell -> ((Row) cell).draw());
+            lookupAll(".tree-cell").forEach(cell -> ((EntryCell) cell).draw());
         }
     }
 
-    private void pick(ClusterTreeEntry branch) {
-        if (branch.subject() instanceof WorkloadOutcome outcome) {
-            context.selection().pickWorkload(outcome.name());
-        } else if (branch.subject() instanceof ClusterTreeEntry.LiveWork live) {
-            context.selection().pickWorkload(live.plannedName());
-        } else if (branch.subject() instanceof NodeSummary card) {
-            context.selection().pickNode(card.node());
-        } else if (branch.subject() instanceof TpuSlice slice) {
-            context.selection().pickSlice(slice.name());
+    private void select(ClusterTreeEntry entry) {
+        if (entry.subject() instanceof WorkloadOutcome outcome) {
+            context.selection().selectWorkload(outcome.name());
+        } else if (entry.subject() instanceof ClusterTreeEntry.LiveWork live) {
+            context.selection().selectWorkload(live.plannedName());
+        } else if (entry.subject() instanceof NodeSummary node) {
+            context.selection().selectNode(node.rayNode());
+        } else if (entry.subject() instanceof TpuSlice slice) {
+            context.selection().selectSlice(slice.name());
         } else {
             context.selection().clear();
         }
-        boolean isType = branch.key().startsWith("type ") && branch.subject() != null;
-        boolean selects = isType && Labels.valueProblem(branch.title()).isEmpty();
-        context.selection().lit().set(selects ? Selector.of(Labels.NODE_GROUP, branch.title()) : null);
+        boolean isType = entry.key().startsWith("type ") && entry.subject() != null;
+        boolean selects = isType && Labels.valueProblem(entry.title()).isEmpty();
+        context.selection().highlightedSelector().set(selects ? Selector.of(Labels.NODE_GROUP, entry.title()) : null);
     }
 
     private void reveal() {
-        Object subject = getSelectionModel().getSelectedItem() instanceof Item item ? item.branch.subject() : null;
+        Object subject = getSelectionModel().getSelectedItem() instanceof EntryItem item ? item.entry.subject() : null;
         Origin place = originOf(subject);
         if (place != null) {
             context.planner().reveal(place.location(), true);
@@ -129,7 +131,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
             return;
         }
         refreshing = true;
-        Optional<TreeItem<ClusterTreeEntry>> found = shown(getRoot())
+        Optional<TreeItem<ClusterTreeEntry>> found = visibleItems(getRoot())
                 .filter(item -> item.getValue().key().equals(key))
                 .findFirst();
         if (found.isPresent() || !isFocused()) {
@@ -139,46 +141,47 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
             getSelectionModel().select(item);
             if (scrolls
                     && lookupAll(".tree-cell").stream()
-                            .noneMatch(cell -> cell.isVisible() && item.equals(((Row) cell).getTreeItem()))) {
+                            .noneMatch(cell -> cell.isVisible() && item.equals(((EntryCell) cell).getTreeItem()))) {
                 scrollTo(Math.max(0, getRow(item) - 4));
             }
         });
         refreshing = false;
     }
 
-    private static Stream<TreeItem<ClusterTreeEntry>> shown(TreeItem<ClusterTreeEntry> parent) {
+    private static Stream<TreeItem<ClusterTreeEntry>> visibleItems(TreeItem<ClusterTreeEntry> parent) {
         return parent.getChildren().stream()
-                .flatMap(item -> item.isExpanded() ? Stream.concat(Stream.of(item), shown(item)) : Stream.of(item));
+                .flatMap(item ->
+                        item.isExpanded() ? Stream.concat(Stream.of(item), visibleItems(item)) : Stream.of(item));
     }
 
     /** Holds the newest branch of its key; its value has only the key, since setting thousands of values fires as many events. */
-    private final class Item extends TreeItem<ClusterTreeEntry> {
-        ClusterTreeEntry branch;
+    private final class EntryItem extends TreeItem<ClusterTreeEntry> {
+        ClusterTreeEntry entry;
 
-        Item(ClusterTreeEntry first) {
+        EntryItem(ClusterTreeEntry first) {
             super(new ClusterTreeEntry(first.key(), first.title(), "", null, List::of));
-            branch = first;
+            entry = first;
             expandedProperty().addListener((property, before, expanded) -> {
                 if (expanded) {
-                    if (!(branch.subject() instanceof ClusterTreeEntry.Job)) {
-                        open.add(branch.key());
+                    if (!(entry.subject() instanceof ClusterTreeEntry.Job)) {
+                        expandedKeys.add(entry.key());
                     }
-                    closed.remove(branch.key());
-                    fill(this, branch.children().get());
+                    collapsedKeys.remove(entry.key());
+                    fill(this, entry.children().get());
                 } else {
-                    open.remove(branch.key());
-                    closed.add(branch.key());
+                    expandedKeys.remove(entry.key());
+                    collapsedKeys.add(entry.key());
                 }
             });
             setExpanded(
                     first.subject() instanceof ClusterTreeEntry.Job
-                            ? !closed.contains(first.key())
-                            : open.contains(first.key()));
+                            ? !collapsedKeys.contains(first.key())
+                            : expandedKeys.contains(first.key()));
         }
 
         @Override
         public boolean isLeaf() {
-            return branch.isLeaf();
+            return entry.isLeaf();
         }
     }
 
@@ -199,13 +202,13 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         return subject instanceof TpuSlice ? Feather.BOX : Feather.LAYERS;
     }
 
-    private final class Row extends TreeCell<ClusterTreeEntry> {
+    private final class EntryCell extends TreeCell<ClusterTreeEntry> {
         private final Label title = new Label();
-        private final Label detail = Ui.label("", "muted", "small-text");
-        private final HBox content = Ui.row(title, Ui.growing(detail));
+        private final Label detail = Controls.label("", "muted", "small-text");
+        private final HBox content = Controls.row(title, Controls.growing(detail));
         private Object iconKind = "";
 
-        Row() {
+        EntryCell() {
             setPrefWidth(0);
             content.prefWidthProperty().bind(widthProperty());
             // Names of node types differ as often at the end as at the start.
@@ -218,23 +221,23 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         }
 
         @Override
-        protected void updateItem(@Nullable ClusterTreeEntry branch, boolean empty) {
-            super.updateItem(branch, empty);
+        protected void updateItem(@Nullable ClusterTreeEntry entry, boolean empty) {
+            super.updateItem(entry, empty);
             draw();
         }
 
         void draw() {
-            if (isEmpty() || !(getTreeItem() instanceof Item item)) {
+            if (isEmpty() || !(getTreeItem() instanceof EntryItem item)) {
                 setGraphic(null);
                 return;
             }
-            Object subject = item.branch.subject();
-            title.setText(item.branch.title());
-            detail.setText(item.branch.detail());
-            boolean heading = !item.branch.key().contains(" ");
-            ShownPlan result = context.planner().current().orElse(null);
+            Object subject = item.entry.subject();
+            title.setText(item.entry.title());
+            detail.setText(item.entry.detail());
+            boolean heading = !item.entry.key().contains(" ");
+            ShownPlan shownPlan = context.planner().current().orElse(null);
             Severity worst =
-                    result != null && subject instanceof WorkloadOutcome outcome ? result.alarm(outcome) : null;
+                    shownPlan != null && subject instanceof WorkloadOutcome outcome ? shownPlan.alarm(outcome) : null;
             Object kind = heading ? "heading" : requireNonNullElse(worst, iconOf(subject));
             if (!kind.equals(iconKind)) {
                 iconKind = kind;
@@ -249,8 +252,8 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         if (subject instanceof WorkloadOutcome outcome) {
             return outcome.workload().place();
         }
-        if (subject instanceof NodeSummary card) {
-            return card.node().origin();
+        if (subject instanceof NodeSummary node) {
+            return node.rayNode().origin();
         }
         return subject instanceof NodeType type ? type.origin() : null;
     }
@@ -264,11 +267,11 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
 
     private static @Nullable FontIcon createIcon(Object kind) {
         if (kind instanceof Severity severity) {
-            return Ui.icon(severity);
+            return Controls.icon(severity);
         }
         if (kind instanceof WorkloadStatus status) {
-            return Ui.icon(status);
+            return Controls.icon(status);
         }
-        return kind instanceof Feather glyph ? Ui.icon(glyph) : null;
+        return kind instanceof Feather glyph ? Controls.icon(glyph) : null;
     }
 }

@@ -41,15 +41,15 @@ record ClusterTreeEntry(
     /** Work as it is on the cluster, where the plan shows a draft in its place. */
     record LiveWork(String plannedName, WorkloadStatus status) {}
 
-    static List<ClusterTreeEntry> of(ShownPlan result) {
-        List<WorkloadOutcome> outcomes = result.plan().outcomes();
+    static List<ClusterTreeEntry> of(ShownPlan shownPlan) {
+        List<WorkloadOutcome> outcomes = shownPlan.plan().outcomes();
         Supplier<List<ClusterTreeEntry>> workloads = () -> outcomes.stream()
                         .anyMatch(each -> each.workload().live()
-                                || result.liveBehind(each).isPresent())
-                ? jobs(result)
+                                || shownPlan.liveBehind(each).isPresent())
+                ? jobs(shownPlan)
                 : Lists.map(outcomes, each -> workload(each, each.name(), each.tally()));
         return List.of(
-                new ClusterTreeEntry(CLUSTER, CLUSTER, count(result.cards()), null, () -> types(result)),
+                new ClusterTreeEntry(CLUSTER, CLUSTER, count(shownPlan.nodes()), null, () -> types(shownPlan)),
                 new ClusterTreeEntry(WORKLOADS, WORKLOADS, String.valueOf(outcomes.size()), null, workloads));
     }
 
@@ -58,30 +58,31 @@ record ClusterTreeEntry(
     }
 
     /** Drafts first, then each job and Serve application as it is on the cluster, those that wait before the others. */
-    private static List<ClusterTreeEntry> jobs(ShownPlan result) {
-        List<Entry> entries = new ArrayList<>();
-        for (WorkloadOutcome planned : result.plan().outcomes()) {
-            Optional<WorkloadOutcome> live = result.liveBehind(planned);
-            live.ifPresent(now -> entries.add(new Entry(planned, now)));
+    private static List<ClusterTreeEntry> jobs(ShownPlan shownPlan) {
+        List<ShownWorkload> entries = new ArrayList<>();
+        for (WorkloadOutcome planned : shownPlan.plan().outcomes()) {
+            Optional<WorkloadOutcome> live = shownPlan.liveBehind(planned);
+            live.ifPresent(now -> entries.add(new ShownWorkload(planned, now)));
             if (live.isEmpty() || !planned.workload().live()) {
-                entries.add(new Entry(planned, planned));
+                entries.add(new ShownWorkload(planned, planned));
             }
         }
-        entries.sort(Comparator.<Entry, Boolean>comparing(each -> each.work().live())
-                .thenComparing(each -> !each.work().isPending()));
-        Map<String, List<Entry>> byJob = new LinkedHashMap<>();
+        entries.sort(
+                Comparator.<ShownWorkload, Boolean>comparing(each -> each.work().live())
+                        .thenComparing(each -> !each.work().isPending()));
+        Map<String, List<ShownWorkload>> byJob = new LinkedHashMap<>();
         entries.forEach(each -> byJob.computeIfAbsent(heading(each.work()), name -> new ArrayList<>())
                 .add(each));
-        return Lists.map(byJob.entrySet(), job -> job(job.getKey(), job.getValue(), result.cluster()));
+        return Lists.map(byJob.entrySet(), job -> job(job.getKey(), job.getValue(), shownPlan.cluster()));
     }
 
     /** A workload of the plan, with the outcome that the tree shows for it. */
-    private record Entry(WorkloadOutcome planned, WorkloadOutcome shown) {
+    private record ShownWorkload(WorkloadOutcome planned, WorkloadOutcome shown) {
         Workload work() {
             return shown.workload();
         }
 
-        ClusterTreeEntry branch(Cluster cluster) {
+        ClusterTreeEntry toTreeEntry(Cluster cluster) {
             return shown.equals(planned)
                     ? workload(planned, work().nameInJob(), detail(planned, cluster))
                     : new ClusterTreeEntry(
@@ -93,7 +94,7 @@ record ClusterTreeEntry(
         }
     }
 
-    private static ClusterTreeEntry job(String heading, List<Entry> entries, Cluster cluster) {
+    private static ClusterTreeEntry job(String heading, List<ShownWorkload> entries, Cluster cluster) {
         Workload first = entries.get(0).work();
         WorkloadStatus worst = entries.stream()
                 .map(each -> each.shown.status())
@@ -104,7 +105,7 @@ record ClusterTreeEntry(
                 heading,
                 first.live() ? requireNonNullElse(first.liveMetadata().submitter(), "") : "not on the cluster",
                 new Job(worst),
-                () -> Lists.map(entries, each -> each.branch(cluster)));
+                () -> Lists.map(entries, each -> each.toTreeEntry(cluster)));
     }
 
     /** The age comes before the count, since the tree is narrow. */
@@ -131,43 +132,45 @@ record ClusterTreeEntry(
                 || (subject instanceof NodeType && detail.equals("0"));
     }
 
-    private static List<ClusterTreeEntry> types(ShownPlan result) {
-        Cluster cluster = result.cluster();
+    private static List<ClusterTreeEntry> types(ShownPlan shownPlan) {
+        Cluster cluster = shownPlan.cluster();
         Map<String, List<NodeSummary>> byType = new LinkedHashMap<>();
         cluster.types().forEach(type -> byType.put(type.name(), new ArrayList<>()));
-        for (NodeSummary card : result.cards()) {
-            byType.computeIfAbsent(card.node().group(), name -> new ArrayList<>())
-                    .add(card);
+        for (NodeSummary node : shownPlan.nodes()) {
+            byType.computeIfAbsent(node.rayNode().group(), name -> new ArrayList<>())
+                    .add(node);
         }
         List<ClusterTreeEntry> types = new ArrayList<>();
-        byType.forEach((name, cards) -> types.add(new ClusterTreeEntry(
-                "type " + name, name, count(cards), cluster.type(name).orElse(null), () -> members(result, cards))));
+        byType.forEach((name, nodes) -> types.add(new ClusterTreeEntry(
+                "type " + name, name, count(nodes), cluster.type(name).orElse(null), () -> members(shownPlan, nodes))));
         return types;
     }
 
-    private static List<ClusterTreeEntry> members(ShownPlan result, List<NodeSummary> cards) {
+    private static List<ClusterTreeEntry> members(ShownPlan shownPlan, List<NodeSummary> nodes) {
         List<ClusterTreeEntry> members = new ArrayList<>();
-        for (TpuSlice slice : TpuSlice.among(Lists.map(cards, NodeSummary::node))) {
+        for (TpuSlice slice : TpuSlice.among(Lists.map(nodes, NodeSummary::rayNode))) {
             String detail = slice.isWhole()
                     ? slice.topology().map(TpuTopology::toString).orElse("")
                     : "broken";
-            Supplier<List<ClusterTreeEntry>> hosts = () ->
-                    Lists.map(slice.hosts(), host -> node(result.card(host.id()).orElseThrow()));
+            Supplier<List<ClusterTreeEntry>> hosts = () -> Lists.map(
+                    slice.hosts(), host -> node(shownPlan.node(host.id()).orElseThrow()));
             members.add(new ClusterTreeEntry("slice " + slice.name(), slice.name(), detail, slice, hosts));
         }
-        cards.stream().filter(card -> card.node().slice() == null).forEach(card -> members.add(node(card)));
+        nodes.stream().filter(node -> node.rayNode().slice() == null).forEach(node -> members.add(node(node)));
         return members;
     }
 
-    private static ClusterTreeEntry node(NodeSummary card) {
-        String detail = card.state() == NodeSummary.State.RUNNING ? card.usage(card.resource()) : card.state().phrase;
-        return new ClusterTreeEntry("node " + card.node().id(), card.node().shortName(), detail, card, List::of);
+    private static ClusterTreeEntry node(NodeSummary node) {
+        String detail =
+                node.state() == NodeSummary.State.RUNNING ? node.usage(node.mainResource()) : node.state().phrase;
+        return new ClusterTreeEntry(
+                "node " + node.rayNode().id(), node.rayNode().shortName(), detail, node, List::of);
     }
 
-    private static String count(List<NodeSummary> cards) {
-        long launched = cards.stream()
-                .filter(card -> card.state() == NodeSummary.State.LAUNCHED)
+    private static String count(List<NodeSummary> nodes) {
+        long launched = nodes.stream()
+                .filter(node -> node.state() == NodeSummary.State.LAUNCHED)
                 .count();
-        return (cards.size() - launched) + (launched > 0 ? " +" + launched + " new" : "");
+        return (nodes.size() - launched) + (launched > 0 ? " +" + launched + " new" : "");
     }
 }

@@ -9,12 +9,12 @@ import dev.berth.engine.wording.Words;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.SuggestingTextField;
 import dev.berth.views.widget.TableContext;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,110 +43,115 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
             String detail,
             @Nullable WorkloadStatus status) {}
 
-    private static final int MOST_LISTED = 40;
+    private static final int MAX_LISTED = 40;
     private static final List<DataColumn<Change>> COLUMNS = List.of(
             new DataColumn<>(
                     "Workload or type",
                     140,
                     Change::subject,
-                    row -> row.status == null ? Ui.icon(Feather.LAYERS) : Ui.icon(row.status)),
+                    row -> row.status == null ? Controls.icon(Feather.LAYERS) : Controls.icon(row.status)),
             new DataColumn<>("Change", 90, Change::change),
             new DataColumn<>("Before", 100, Change::before),
             new DataColumn<>("After", 100, Change::after),
             new DataColumn<>("Detail", 340, Change::detail));
 
     private final PlanContext context;
-    private final WhatIfEditor experiments;
+    private final WhatIfEditor editor;
     private final DataTable<Change> table;
     private final SuggestingTextField selector;
     private final FlowPane chips = new FlowPane(6, 6);
-    private final Label problem = Ui.wrapped("", "tone-error");
+    private final Label problem = Controls.wrappingLabel("", "tone-error");
 
-    private boolean showsMisfit;
+    private boolean showsMismatch;
 
     public WhatIfView(PlanContext context, TableContext tables) {
         this.context = context;
-        experiments = new WhatIfEditor(context);
+        editor = new WhatIfEditor(context);
         table = new DataTable<>(
                 tables,
                 "what-if",
                 COLUMNS,
                 "No change. Take nodes away, mark a type as out of stock, or add replicas.");
-        table.link(
+        table.bindToSelection(
                 row -> row.subject.equals(context.selection().workload()),
                 row -> {
                     if (row.status != null) {
-                        context.selection().pickWorkload(row.subject);
+                        context.selection().selectWorkload(row.subject);
                     }
                 },
                 row -> context.selectedOutcome().ifPresent(context.planner()::reveal));
-        selector =
-                Ui.id("what-if-selector", new SuggestingTextField("Nodes, as key=value", "", experiments::suggestions));
-        CheckBox forGood = new CheckBox("Their types cannot launch either");
-        forGood.setSelected(true);
-        forGood.setMinWidth(USE_PREF_SIZE);
+        selector = Controls.withId(
+                "what-if-selector", new SuggestingTextField("Nodes, as key=value", "", editor::suggestions));
+        CheckBox blocksRelaunch = new CheckBox("Their types cannot launch either");
+        blocksRelaunch.setSelected(true);
+        blocksRelaunch.setMinWidth(USE_PREF_SIZE);
 
-        Runnable takeAway = () -> takeAway(forGood.isSelected());
+        Runnable takeAway = () -> takeAway(blocksRelaunch.isSelected());
         selector.setOnAction(event -> takeAway.run());
-        MenuButton stock = Ui.menu(
+        MenuButton outOfStockMenu = Controls.menu(
                 "Out of stock",
                 () -> context.planner().current().stream()
-                        .flatMap(result -> result.catalog().types().stream())
-                        .limit(MOST_LISTED)
-                        .map(type -> Ui.item(type.name(), () -> experiments.outOfStock(type.name())))
+                        .flatMap(shownPlan -> shownPlan.catalog().types().stream())
+                        .limit(MAX_LISTED)
+                        .map(type -> Controls.menuItem(type.name(), () -> editor.outOfStock(type.name())))
                         .toList());
-        Node take = Ui.row(Ui.growing(selector), Ui.id("take-away", Ui.button("Take away", null, takeAway)));
-        Node menus = Ui.row(stock, Ui.menu("Add replicas", this::growths));
-        VBox controls = Ui.styled(new VBox(take, forGood, menus, problem), "page");
-        Ui.show(problem, false);
-        hold(Ui.scrolling(controls), new BorderPane(table, Ui.styled(chips, "chips"), null, null, null), 0.36);
-        Ui.follow(this, this::showChips, context.planner().whatIf());
-        Ui.follow(this, this::showChanges, context.planner().result());
+        Node takeAwayRow = Controls.row(
+                Controls.growing(selector), Controls.withId("take-away", Controls.button("Take away", null, takeAway)));
+        Node menus = Controls.row(outOfStockMenu, Controls.menu("Add replicas", this::addReplicasItems));
+        VBox controls = Controls.styled(new VBox(takeAwayRow, blocksRelaunch, menus, problem), "page");
+        Controls.setShown(problem, false);
+        setParts(
+                Controls.scrolling(controls),
+                new BorderPane(table, Controls.styled(chips, "chips"), null, null, null),
+                0.36);
+        Controls.refreshWhileShown(this, this::showChips, context.planner().whatIf());
+        Controls.refreshWhileShown(this, this::showChanges, context.planner().shownPlan());
     }
 
     private void showChips() {
-        Ui.show(chips, !experiments.active().isEmpty());
+        Controls.setShown(chips, !editor.active().isEmpty());
         chips.getChildren()
                 .setAll(Lists.map(
-                        experiments.active(), each -> Ui.button(each.text(), Feather.X, each.undo(), "chip")));
+                        editor.active(), each -> Controls.button(each.text(), Feather.X, each.undo(), "chip")));
     }
 
     private void showChanges() {
-        Optional<PlanDiff> diff = context.planner().current().map(ShownPlan::diff);
+        Optional<PlanDiff> diff = context.planner().current().map(ShownPlan::whatIfDiff);
         table.setRows(diff.map(WhatIfView::changes).orElse(List.of()));
-        Optional<String> misfit = experiments.misfit();
-        if (misfit.isPresent() || showsMisfit) {
-            showProblem(misfit.orElse(""));
+        Optional<String> mismatch = editor.mismatchWithCluster();
+        if (mismatch.isPresent() || showsMismatch) {
+            showProblem(mismatch.orElse(""));
         }
-        showsMisfit = misfit.isPresent();
+        showsMismatch = mismatch.isPresent();
     }
 
     private void showProblem(String text) {
-        problem.setText(Ui.plain(text));
-        Ui.show(problem, !text.isEmpty());
+        problem.setText(Controls.withoutBackticks(text));
+        Controls.setShown(problem, !text.isEmpty());
     }
 
-    private void takeAway(boolean forGood) {
+    private void takeAway(boolean blocksRelaunch) {
         try {
-            experiments.takeAway(selector.getText(), forGood);
+            editor.takeAway(selector.getText(), blocksRelaunch);
             selector.clear();
-            Ui.show(problem, false);
+            Controls.setShown(problem, false);
         } catch (InputException refused) {
             showProblem(String.valueOf(refused.getMessage()));
         }
     }
 
-    private List<MenuItem> growths() {
+    private List<MenuItem> addReplicasItems() {
         Stream<WorkloadOutcome> all =
                 Stream.concat(context.selectedOutcome().stream(), context.planner().outcomes().stream());
         return all.filter(outcome -> outcome.units().size() > 0)
                 .map(WorkloadOutcome::name)
                 .distinct()
-                .limit(MOST_LISTED)
+                .limit(MAX_LISTED)
                 .<MenuItem>map(name -> {
                     Menu menu = new Menu(name);
                     IntStream.of(1, 2, 5, 10, 50)
-                            .forEach(by -> menu.getItems().add(Ui.item("+" + by, () -> experiments.grow(name, by))));
+                            .forEach(by ->
+                                    menu.getItems().add(Controls.menuItem("+" + by, () -> editor.grow(name, by))));
                     menu.setMnemonicParsing(false);
                     return menu;
                 })
@@ -172,8 +177,8 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
     }
 
     @Override
-    public Node tools() {
-        return table.tools();
+    public Node headerControls() {
+        return table.headerControls();
     }
 
     @Override

@@ -19,7 +19,7 @@ public class BackgroundJobBar extends HBox {
     private final ConsoleThreads threads;
     private final Button start;
     private final ProgressBar bar = new ProgressBar(0);
-    private final Button cancel = Ui.button("Cancel", null, this::cancel, "quiet");
+    private final Button cancel = Controls.button("Cancel", null, this::cancel, "quiet");
     private AtomicBoolean cancelled = new AtomicBoolean();
 
     public BackgroundJobBar(ConsoleThreads threads, Button start) {
@@ -29,37 +29,37 @@ public class BackgroundJobBar extends HBox {
         setAlignment(Pos.CENTER_LEFT);
         start.setMinWidth(USE_PREF_SIZE);
         getChildren().addAll(bar, cancel);
-        busy(false);
+        setBusy(false);
     }
 
-    private void busy(boolean on) {
+    private void setBusy(boolean on) {
         start.setDisable(on);
-        Stream.of(bar, cancel).forEach(node -> Ui.show(node, on));
+        Stream.of(bar, cancel).forEach(node -> Controls.setShown(node, on));
     }
 
     public final void cancel() {
         cancelled.set(true);
-        busy(false);
+        setBusy(false);
     }
 
     public final <T> void run(Function<SearchProgress, T> work, Consumer<T> answer, Consumer<String> refusal) {
         cancel();
-        AtomicBoolean mine = new AtomicBoolean();
-        cancelled = mine;
+        AtomicBoolean thisJobCancelled = new AtomicBoolean();
+        cancelled = thisJobCancelled;
         bar.setProgress(-1);
-        busy(true);
+        setBusy(true);
         AtomicInteger percent = new AtomicInteger();
-        SearchProgress progress = new SearchProgress(mine::get, done -> {
+        SearchProgress progress = new SearchProgress(thisJobCancelled::get, done -> {
             if (percent.getAndSet((int) (done * 100)) != (int) (done * 100)) {
                 threads.ui().execute(() -> bar.setProgress(done));
             }
         });
-        threads.ask(
+        threads.runInBackground(
                 threads.network(),
                 () -> work.apply(progress),
-                found -> end(mine, () -> answer.accept(found)),
+                found -> end(thisJobCancelled, () -> answer.accept(found)),
                 failed -> end(
-                        mine,
+                        thisJobCancelled,
                         () -> refusal.accept(
                                 failed instanceof InputException
                                         ? String.valueOf(failed.getMessage())
@@ -68,7 +68,7 @@ public class BackgroundJobBar extends HBox {
 
     private void end(AtomicBoolean wasCancelled, Runnable report) {
         if (!wasCancelled.get()) {
-            busy(false);
+            setBusy(false);
             report.run();
         }
     }

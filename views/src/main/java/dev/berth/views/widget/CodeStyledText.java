@@ -14,7 +14,7 @@ import javafx.scene.text.TextFlow;
 /** Sentences, with what stands in backticks set as code. A line never breaks inside a label's key or value. */
 public final class CodeStyledText extends TextFlow {
     /** A longer word would be cut off in a narrow view, so it may break at its slashes and hyphens, and failing those anywhere. */
-    private static final int LONGEST_WHOLE = 30;
+    private static final int MAX_UNBROKEN_LENGTH = 30;
 
     /** The width of a letter of code, in ems. */
     private static final double CODE_ADVANCE = 0.61;
@@ -26,7 +26,7 @@ public final class CodeStyledText extends TextFlow {
     private String shown = "";
 
     public CodeStyledText(String... classes) {
-        Ui.styled(this, "prose").getStyleClass().addAll(classes);
+        Controls.styled(this, "prose").getStyleClass().addAll(classes);
         setMinHeight(USE_PREF_SIZE);
     }
 
@@ -75,11 +75,11 @@ public final class CodeStyledText extends TextFlow {
     private static Stream<Node> code(String word) {
         List<String> parts = KEYS_AND_VALUES
                 .splitAsStream(word)
-                .flatMap(part -> part.length() > LONGEST_WHOLE ? SEGMENTS.splitAsStream(part) : Stream.of(part))
+                .flatMap(part -> part.length() > MAX_UNBROKEN_LENGTH ? SEGMENTS.splitAsStream(part) : Stream.of(part))
                 .toList();
         return parts.stream().map(part -> {
-            Text text = Ui.styled(new Text(part), "code");
-            if (parts.size() == 1 || part.length() > LONGEST_WHOLE) {
+            Text text = Controls.styled(new Text(part), "code");
+            if (parts.size() == 1 || part.length() > MAX_UNBROKEN_LENGTH) {
                 return text;
             }
             text.setTextOrigin(VPos.TOP);

@@ -43,12 +43,12 @@ public record DataColumn<T>(
     }
 
     int compare(T one, T other) {
-        return size(one) instanceof Number x && size(other) instanceof Number y
+        return sortValue(one) instanceof Number x && sortValue(other) instanceof Number y
                 ? Double.compare(x.doubleValue(), y.doubleValue())
                 : text(one).compareToIgnoreCase(text(other));
     }
 
-    private Object size(T row) {
+    private Object sortValue(T row) {
         return value.apply(row) instanceof Amount amount ? amount.size : value.apply(row);
     }
 
@@ -57,15 +57,15 @@ public record DataColumn<T>(
         return Stream.concat(
                         Stream.of(columns.stream().map(DataColumn::title)),
                         rows.stream().map(row -> columns.stream().map(column -> column.text(row))))
-                .map(cells -> cells.map(cell -> quoted(inert(cell))).collect(joining(",", "", "\r\n")))
+                .map(cells -> cells.map(cell -> quoted(escapeFormula(cell))).collect(joining(",", "", "\r\n")))
                 .collect(joining());
     }
 
     /** Rows for the clipboard, with tabs between the cells. */
-    public static <T> String tabbed(List<DataColumn<T>> columns, List<T> rows) {
+    public static <T> String tabSeparated(List<DataColumn<T>> columns, List<T> rows) {
         return rows.stream()
                 .map(row -> columns.stream()
-                        .map(column -> inert(column.text(row).replaceAll("\\p{Cc}", " ")))
+                        .map(column -> escapeFormula(column.text(row).replaceAll("\\p{Cc}", " ")))
                         .collect(joining("\t")))
                 .collect(joining("\n"));
     }
@@ -79,7 +79,7 @@ public record DataColumn<T>(
                 : Lists.filter(rows, row -> wanted.stream().allMatch(line.apply(row)::contains));
     }
 
-    private static String inert(String cell) {
+    private static String escapeFormula(String cell) {
         return cell.matches("(?s)[\\s\"]*[=+@-].*") ? "'" + cell : cell;
     }
 

@@ -36,12 +36,12 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     private final String name;
     private List<DataColumn<T>> columns;
     private final TableView<T> table = new TableView<>();
-    private final TextField filter = Ui.styled(new TextField(), "filter");
-    private final HBox tools;
+    private final TextField filter = Controls.styled(new TextField(), "filter");
+    private final HBox headerControls;
     private List<T> rows = List.of();
     private boolean refreshing;
     private Predicate<T> isSelected = row -> false;
-    private Consumer<T> onPick = row -> {};
+    private Consumer<T> onSelect = row -> {};
     private Consumer<T> onOpen = row -> {};
 
     public DataTable(TableContext tables, String name, List<DataColumn<T>> columns, String whenEmpty) {
@@ -65,45 +65,46 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
                                 : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         drawColumns();
-        Label placeholder = Ui.wrapped("", "muted");
+        Label placeholder = Controls.wrappingLabel("", "muted");
         placeholder
                 .textProperty()
                 .bind(filter.textProperty().map(words -> words.isBlank() ? whenEmpty : "No row matches the filter."));
         table.setPlaceholder(placeholder);
         table.getSelectionModel().selectedItemProperty().addListener((property, before, row) -> {
             if (row != null && !refreshing) {
-                onPick.accept(row);
+                onSelect.accept(row);
             }
         });
         table.setOnMouseClicked(click -> {
             if (click.getClickCount() == 2
                     && !(click.getTarget() instanceof Node node
-                            && Ui.upFrom(node).noneMatch(TableRow.class::isInstance))) {
+                            && Controls.selfAndAncestors(node).noneMatch(TableRow.class::isInstance))) {
                 selected().ifPresent(onOpen);
             }
         });
         table.addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
-        table.setContextMenu(new ContextMenu(Ui.item("Copy", this::copy), Ui.item("Export as CSV…", this::export)));
+        table.setContextMenu(new ContextMenu(
+                Controls.menuItem("Copy", this::copy), Controls.menuItem("Export as CSV…", this::export)));
         filter.setPromptText("Filter");
         filter.textProperty().addListener((property, before, after) -> setRows(rows));
-        tools = Ui.row(
+        headerControls = Controls.row(
                 filter,
-                Ui.iconButton(Feather.COPY, "Copy the selected rows, or all", this::copy),
-                Ui.id(name + "-csv", Ui.iconButton(Feather.DOWNLOAD, "Export as CSV", this::export)));
+                Controls.iconButton(Feather.COPY, "Copy the selected rows, or all", this::copy),
+                Controls.withId(name + "-csv", Controls.iconButton(Feather.DOWNLOAD, "Export as CSV", this::export)));
         setCenter(table);
     }
 
     private TableColumn<T, T> column(DataColumn<T> column) {
-        TableColumn<T, T> made = new TableColumn<>(column.title());
-        made.setPrefWidth(column.width());
-        made.setMinWidth(column.minWidth());
-        made.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
-        made.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
-        made.setComparator(column::compare);
-        made.setCellFactory(ignored -> new TableCell<>() {
+        TableColumn<T, T> tableColumn = new TableColumn<>(column.title());
+        tableColumn.setPrefWidth(column.width());
+        tableColumn.setMinWidth(column.minWidth());
+        tableColumn.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
+        tableColumn.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
+        tableColumn.setComparator(column::compare);
+        tableColumn.setCellFactory(ignored -> new TableCell<>() {
             {
                 // The whole of a text that is cut short.
-                Ui.tip(
+                Controls.lazyTooltip(
                         this,
                         () -> lookup(".text") instanceof Text shown
                                         && getText() != null
@@ -119,7 +120,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
                 setGraphic(row == null ? null : column.icon().apply(row));
             }
         });
-        return made;
+        return tableColumn;
     }
 
     private void onKey(KeyEvent key) {
@@ -133,11 +134,11 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     }
 
     /** Ties the table to the shared selection: which row that is, what picking one does, and what a double click or Enter does. */
-    public void link(Predicate<T> selectedRow, Consumer<T> pick, Consumer<T> open) {
+    public void bindToSelection(Predicate<T> selectedRow, Consumer<T> select, Consumer<T> open) {
         isSelected = selectedRow;
-        onPick = pick;
+        onSelect = select;
         onOpen = open;
-        Ui.follow(this, this::showSelection, tables.selection().picks());
+        Controls.refreshWhileShown(this, this::showSelection, tables.selection().changeCount());
     }
 
     public void setColumns(List<DataColumn<T>> others) {
@@ -199,7 +200,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         List<T> chosen = table.getSelectionModel().isEmpty()
                 ? table.getItems()
                 : table.getSelectionModel().getSelectedItems();
-        Ui.copy(DataColumn.tabbed(columns, chosen));
+        Controls.copyToClipboard(DataColumn.tabSeparated(columns, chosen));
         tables.notice().accept("Copied " + Words.count(chosen.size(), "row"));
     }
 
@@ -213,8 +214,8 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     }
 
     @Override
-    public HBox tools() {
-        return tools;
+    public HBox headerControls() {
+        return headerControls;
     }
 
     @Override

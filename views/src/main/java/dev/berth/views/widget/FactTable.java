@@ -26,7 +26,7 @@ public final class FactTable extends Region {
         }
         for (int row = 0; row < facts.size(); row++) {
             if (row == names.size()) {
-                names.add(Ui.styled(new Text(), "fact-name"));
+                names.add(Controls.styled(new Text(), "fact-name"));
                 values.add(new CodeStyledText());
                 getChildren().addAll(names.get(row), values.get(row));
             }
@@ -34,7 +34,7 @@ public final class FactTable extends Region {
             names.get(row).setText(row > 0 && name.equals(facts.get(row - 1).name()) ? "" : name);
             values.get(row).show(facts.get(row).value());
         }
-        Ui.show(this, !facts.isEmpty());
+        Controls.setShown(this, !facts.isEmpty());
     }
 
     @Override
@@ -42,14 +42,14 @@ public final class FactTable extends Region {
         return Orientation.HORIZONTAL;
     }
 
-    private double column() {
+    private double nameColumnWidth() {
         return snapSizeX(
                 names.stream().mapToDouble(name -> name.prefWidth(-1)).max().orElse(0) + GAP);
     }
 
     @Override
     protected double computePrefWidth(double height) {
-        return column()
+        return nameColumnWidth()
                 + snapSizeX(values.stream()
                         .mapToDouble(value -> value.prefWidth(-1))
                         .max()
@@ -68,7 +68,7 @@ public final class FactTable extends Region {
 
     /** Returns the height. */
     private double arrange(double width, boolean placing) {
-        double column = column();
+        double column = nameColumnWidth();
         double y = 0;
         for (int row = 0; row < names.size(); row++) {
             Text name = names.get(row);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A finding at a glance: one line of cause, the evidence as a table, then what to do. */
 public final class FindingSummaryView extends VBox {
-    private final Label cause = Ui.wrapped("", "strong", "cause");
+    private final Label cause = Controls.wrappingLabel("", "strong", "cause");
     private final FactTable evidence = new FactTable();
     private final CodeStyledText advice = new CodeStyledText();
     private @Nullable Severity shown;
@@ -18,15 +18,15 @@ public final class FindingSummaryView extends VBox {
         getChildren().addAll(cause, evidence, advice);
     }
 
-    public FindingSummaryView show(Severity severity, FindingSummary gist) {
+    public FindingSummaryView show(Severity severity, FindingSummary summary) {
         if (severity != shown) {
             shown = severity;
-            cause.setGraphic(Ui.icon(severity));
+            cause.setGraphic(Controls.icon(severity));
         }
-        cause.setText(gist.cause());
-        cause.setAccessibleText(severity.id() + ": " + gist.cause());
-        evidence.show(gist.evidence());
-        Ui.show(advice.show(gist.advice()), !gist.advice().isEmpty());
+        cause.setText(summary.cause());
+        cause.setAccessibleText(severity.id() + ": " + summary.cause());
+        evidence.show(summary.evidence());
+        Controls.setShown(advice.show(summary.advice()), !summary.advice().isEmpty());
         return this;
     }
 }

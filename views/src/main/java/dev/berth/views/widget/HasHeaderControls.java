@@ -4,5 +4,5 @@ import javafx.scene.Node;
 
 /** A view with controls for the header of its tool window. */
 public interface HasHeaderControls {
-    Node tools();
+    Node headerControls();
 }

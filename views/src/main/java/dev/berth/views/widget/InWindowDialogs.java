@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 /** Dialogs, drawn inside the window so that they share its theme and never hide behind it. */
 public final class InWindowDialogs extends StackPane implements Dialogs {
     /** A dialog on show. */
-    public final class Sheet {
-        private final StackPane scrim = Ui.styled(new StackPane(), "scrim");
+    public final class DialogHandle {
+        private final StackPane backdrop = Controls.styled(new StackPane(), "scrim");
         private final @Nullable Node focusBefore =
                 getScene() == null ? null : getScene().getFocusOwner();
 
         private Runnable onClosed = () -> {};
 
         public void close() {
-            if (getChildren().remove(scrim)) {
+            if (getChildren().remove(backdrop)) {
                 if (focusBefore != null) {
                     focusBefore.requestFocus();
                 }
@@ -72,7 +72,7 @@ public final class InWindowDialogs extends StackPane implements Dialogs {
     }
 
     private boolean isInTop(Node node) {
-        return Ui.upFrom(node).anyMatch(top()::equals);
+        return Controls.selfAndAncestors(node).anyMatch(top()::equals);
     }
 
     private static Optional<Node> firstControl(Node node) {
@@ -90,25 +90,26 @@ public final class InWindowDialogs extends StackPane implements Dialogs {
     }
 
     /** Shows what {@code content} makes, and gives its first control the focus. Escape closes it. */
-    public Sheet show(String title, double width, Function<Sheet, Node> content) {
-        Sheet sheet = new Sheet();
-        VBox card = Ui.styled(new VBox(Ui.wrapped(title, "dialog-title"), content.apply(sheet)), "dialog");
+    public DialogHandle show(String title, double width, Function<DialogHandle, Node> content) {
+        DialogHandle dialog = new DialogHandle();
+        VBox card = Controls.styled(
+                new VBox(Controls.wrappingLabel(title, "dialog-title"), content.apply(dialog)), "dialog");
         card.setMaxSize(width, Region.USE_PREF_SIZE);
         card.setAccessibleRole(AccessibleRole.DIALOG);
         card.setAccessibleText(title);
-        sheet.scrim.getChildren().add(card);
-        sheet.scrim.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+        dialog.backdrop.getChildren().add(card);
+        dialog.backdrop.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ESCAPE) {
                 key.consume();
-                sheet.close();
+                dialog.close();
             }
         });
-        sheet.scrim.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
+        dialog.backdrop.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
             if (key.isShortcutDown() || key.isAltDown()) {
                 key.consume();
             }
         });
-        getChildren().add(sheet.scrim);
+        getChildren().add(dialog.backdrop);
         card.applyCss();
         // It may have been asked for from a tool's own window.
         Optional.ofNullable(getScene())
@@ -116,18 +117,19 @@ public final class InWindowDialogs extends StackPane implements Dialogs {
                 .filter(window -> !window.isFocused() && Window.getWindows().size() > 1)
                 .ifPresent(Window::requestFocus);
         firstControl(card).orElse(card).requestFocus();
-        return sheet;
+        return dialog;
     }
 
     @Override
     public void ask(String title, String message, Answer... answers) {
-        show(title, 480, sheet -> {
-            HBox buttons = Ui.row(Ui.spacer());
+        show(title, 480, dialog -> {
+            HBox buttons = Controls.row(Controls.spacer());
             for (Answer answer : answers) {
-                String look = buttons.getChildren().size() == 1 ? "accent" : "plain";
-                buttons.getChildren().add(Ui.button(answer.label(), null, sheet.closing(answer.action()), look));
+                String styleClass = buttons.getChildren().size() == 1 ? "accent" : "plain";
+                buttons.getChildren()
+                        .add(Controls.button(answer.label(), null, dialog.closing(answer.action()), styleClass));
             }
-            buttons.getChildren().add(Ui.button(answers.length == 0 ? "OK" : "Cancel", null, sheet::close));
+            buttons.getChildren().add(Controls.button(answers.length == 0 ? "OK" : "Cancel", null, dialog::close));
             return new VBox(16, CodeStyledText.of(message), buttons);
         });
     }

@@ -22,9 +22,9 @@ public record Palette(
         Color otherWork,
         Color good,
         Color warning,
-        Color smallWork,
+        Color minorWork,
         List<Color> workloads,
-        List<Color> ramp) {
+        List<Color> heatRamp) {
     public static final Font SMALL = Font.font("Inter", 10.5);
     public static final Font NORMAL = Font.font("Inter", 12);
     public static final Font BOLD = Font.font("Inter", FontWeight.BOLD, 12);
@@ -43,20 +43,20 @@ public record Palette(
     }
 
     private static Palette of(String base, String workloads, String ramp) {
-        Color[] c = colours(base);
+        Color[] baseColours = colours(base);
         return new Palette(
-                c[0],
-                c[1],
-                c[2],
-                c[3],
-                c[4],
-                c[5],
-                c[6],
-                c[7],
-                c[8],
-                c[9],
-                c[10],
-                c[11],
+                baseColours[0],
+                baseColours[1],
+                baseColours[2],
+                baseColours[3],
+                baseColours[4],
+                baseColours[5],
+                baseColours[6],
+                baseColours[7],
+                baseColours[8],
+                baseColours[9],
+                baseColours[10],
+                baseColours[11],
                 List.of(colours(workloads)),
                 List.of(colours(ramp)));
     }
@@ -65,17 +65,17 @@ public record Palette(
         return Arrays.stream(list.split(" ")).map(Color::web).toArray(Color[]::new);
     }
 
-    public Color workload(ShownPlan result, String name) {
-        return workloads.get(result.order().getOrDefault(name, 0) % workloads.size());
+    public Color workload(ShownPlan shownPlan, String name) {
+        return workloads.get(shownPlan.workloadOrder().getOrDefault(name, 0) % workloads.size());
     }
 
     /** Text that stands on a workload's colour. */
-    public Color onColour() {
+    public Color textOnWorkload() {
         return DARK.background;
     }
 
     /** A text cut in the middle to about a width, since names differ at their ends. */
-    public static String fit(String text, Font font, double width) {
+    public static String elideMiddle(String text, Font font, double width) {
         double whole = width(text, font);
         if (whole <= width) {
             return text;
@@ -105,27 +105,27 @@ public record Palette(
         return ems * font.getSize() * (font.equals(BOLD) ? 1.06 : 1);
     }
 
-    public static void write(
-            GraphicsContext g, String text, Font font, Color colour, double x, double y, double width) {
-        g.setFont(font);
-        g.setFill(colour);
-        g.fillText(fit(text, font, width), x, y);
+    public static void drawText(
+            GraphicsContext graphics, String text, Font font, Color colour, double x, double y, double width) {
+        graphics.setFont(font);
+        graphics.setFill(colour);
+        graphics.fillText(elideMiddle(text, font, width), x, y);
     }
 
     /** An outline on whole pixels; dashed for what is yet to launch. */
     public static void outline(
-            GraphicsContext g, Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
+            GraphicsContext graphics, Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
         double inset = lineWidth / 2;
-        g.setStroke(colour);
-        g.setLineWidth(lineWidth);
+        graphics.setStroke(colour);
+        graphics.setLineWidth(lineWidth);
         if (dashed) {
-            g.setLineDashes(3, 3);
+            graphics.setLineDashes(3, 3);
         }
         double width = box.getWidth() - lineWidth;
         double height = box.getHeight() - lineWidth;
-        g.strokeRoundRect(box.getMinX() + inset, box.getMinY() + inset, width, height, radius, radius);
+        graphics.strokeRoundRect(box.getMinX() + inset, box.getMinY() + inset, width, height, radius, radius);
         if (dashed) {
-            g.setLineDashes();
+            graphics.setLineDashes();
         }
     }
 

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** A canvas that fills its place, and is painted at most once a frame. */
 public final class RepaintingCanvas extends Region {
     /** One painting. With a thread {@code aside} it is done there, on a canvas that is not on show, so it must read nothing that changes. */
-    public record Job(
-            Consumer<GraphicsContext> painter, @Nullable Executor aside) {}
+    public record PaintJob(
+            Consumer<GraphicsContext> painter, @Nullable Executor backgroundExecutor) {}
 
-    private final Supplier<Job> jobs;
+    private final Supplier<PaintJob> jobs;
     private Canvas shown = new Canvas();
 
     /** Null while it is painted aside. */
@@ -34,10 +34,10 @@ public final class RepaintingCanvas extends Region {
     };
 
     public RepaintingCanvas(Consumer<GraphicsContext> painter) {
-        this(() -> new Job(painter, null));
+        this(() -> new PaintJob(painter, null));
     }
 
-    private RepaintingCanvas(Supplier<Job> jobs) {
+    private RepaintingCanvas(Supplier<PaintJob> jobs) {
         this.jobs = jobs;
         surface.setManaged(false);
         // So that the pointer is on the picture, whichever canvas shows.
@@ -46,7 +46,7 @@ public final class RepaintingCanvas extends Region {
         setMinSize(0, 0);
     }
 
-    public static RepaintingCanvas of(Supplier<Job> jobs) {
+    public static RepaintingCanvas of(Supplier<PaintJob> jobs) {
         return new RepaintingCanvas(jobs);
     }
 
@@ -74,14 +74,14 @@ public final class RepaintingCanvas extends Region {
             return;
         }
         stale = false;
-        Job job = jobs.get();
-        if (job.aside == null) {
+        PaintJob job = jobs.get();
+        if (job.backgroundExecutor == null) {
             paint(shown, job);
             return;
         }
         spare = null;
         fit(next);
-        job.aside.execute(() -> {
+        job.backgroundExecutor.execute(() -> {
             try {
                 paint(next, job);
             } finally {
@@ -90,15 +90,15 @@ public final class RepaintingCanvas extends Region {
         });
     }
 
-    private static void paint(Canvas canvas, Job job) {
-        GraphicsContext g = canvas.getGraphicsContext2D();
-        g.clearRect(0, 0, canvas.getWidth(), canvas.getHeight());
-        g.save();
+    private static void paint(Canvas canvas, PaintJob job) {
+        GraphicsContext graphics = canvas.getGraphicsContext2D();
+        graphics.clearRect(0, 0, canvas.getWidth(), canvas.getHeight());
+        graphics.save();
         try {
-            g.setTextBaseline(VPos.CENTER);
-            job.painter.accept(g);
+            graphics.setTextBaseline(VPos.CENTER);
+            job.painter.accept(graphics);
         } finally {
-            g.restore();
+            graphics.restore();
         }
     }
 

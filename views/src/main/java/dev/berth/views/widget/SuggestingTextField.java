@@ -13,18 +13,18 @@ import org.controlsfx.control.textfield.CustomTextField;
 /** A text field with a menu of suggestions, so that it can be filled by mouse alone. Down opens the menu. */
 public final class SuggestingTextField extends CustomTextField {
     /** A suggestion: what is shown, and what the field then holds. */
-    public record Pick(String label, String text) {}
+    public record Suggestion(String label, String text) {}
 
-    private static final int MOST_PICKS = 40;
+    private static final int MAX_SUGGESTIONS = 40;
 
-    public SuggestingTextField(String prompt, String text, Supplier<List<Pick>> picks) {
+    public SuggestingTextField(String prompt, String text, Supplier<List<Suggestion>> suggestions) {
         setPromptText(prompt);
         // As its accessible text, the name would be read in place of what the field holds.
         setAccessibleHelp(prompt);
         setText(text);
         setPrefColumnCount(4);
         setMaxWidth(Double.MAX_VALUE);
-        MenuButton menu = Ui.styled(Ui.menu("", () -> items(picks.get())), "picks");
+        MenuButton menu = Controls.styled(Controls.menu("", () -> items(suggestions.get())), "picks");
         menu.setFocusTraversable(false);
         menu.accessibleTextProperty().bind(accessibleHelpProperty().map(name -> "Suggestions for " + name));
         setRight(menu);
@@ -36,15 +36,15 @@ public final class SuggestingTextField extends CustomTextField {
         });
     }
 
-    public static List<Pick> of(Collection<String> texts) {
-        return texts.stream().map(text -> new Pick(text, text)).toList();
+    public static List<Suggestion> of(Collection<String> texts) {
+        return texts.stream().map(text -> new Suggestion(text, text)).toList();
     }
 
-    private List<MenuItem> items(List<Pick> picks) {
+    private List<MenuItem> items(List<Suggestion> suggestions) {
         return Lists.map(
-                picks.subList(0, Math.min(picks.size(), MOST_PICKS)),
-                pick -> Ui.item(pick.label, () -> {
-                    setText(pick.text);
+                suggestions.subList(0, Math.min(suggestions.size(), MAX_SUGGESTIONS)),
+                suggestion -> Controls.menuItem(suggestion.label, () -> {
+                    setText(suggestion.text);
                     requestFocus();
                     end();
                 }));

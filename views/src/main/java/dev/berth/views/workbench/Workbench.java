@@ -37,77 +37,85 @@ import javafx.collections.ListChangeListener;
 
 /** The shared models, wired together. */
 public final class Workbench {
-    public final ConsoleServices outside;
+    public final ConsoleServices services;
     public final Dialogs dialogs;
-    public final OpenDocuments workspace;
-    public final UnsavedChangesGuard safekeeping;
-    public final BackgroundPlanner planning;
+    public final OpenDocuments documents;
+    public final UnsavedChangesGuard unsavedChanges;
+    public final BackgroundPlanner planner;
     public final FixApplier fixes;
-    public final LiveConnectionModel live;
-    public final TimelineModel past;
-    public final OpenProject project;
-    public final ComparisonModel comparing;
+    public final LiveConnectionModel liveConnection;
+    public final TimelineModel timeline;
+    public final OpenProject openProject;
+    public final ComparisonModel comparison;
     public final FileExporter exporter;
     public final Selection selection = new Selection();
-    public final BooleanProperty dark = new SimpleBooleanProperty();
+    public final BooleanProperty darkTheme = new SimpleBooleanProperty();
     /** What just happened, for the status bar. */
     public final StringProperty notice = new SimpleStringProperty("");
 
-    public final ConsoleSettings restored;
+    public final ConsoleSettings restoredSettings;
 
-    public Workbench(ConsoleServices outside, Dialogs dialogs) {
-        this.outside = outside;
+    public Workbench(ConsoleServices services, Dialogs dialogs) {
+        this.services = services;
         this.dialogs = dialogs;
-        restored = outside.store().settings();
-        workspace = new OpenDocuments(outside.disk(), dialogs);
-        safekeeping = new UnsavedChangesGuard(workspace, outside, dialogs, notice::set);
-        planning = new BackgroundPlanner(workspace, outside.disk().resolver(), outside.projects(), outside.threads());
-        fixes = new FixApplier(workspace, planning, notice::set);
-        exporter = new FileExporter(outside.picker(), safekeeping);
-        past = new TimelineModel(outside.clusters(), outside.threads(), planning, selection);
-        live = new LiveConnectionModel(outside, workspace, planning, past);
-        comparing = new ComparisonModel(planning, outside.disk(), outside.projects());
-        project = new OpenProject(
-                outside, dialogs, workspace, safekeeping, planning, selection, comparing, live, notice::set);
-        workspace.addPathHandler(project::takes);
-        workspace.addPathHandler(past::opens);
-        dark.set(restored.dark());
-        workspace.recent().setAll(restored.recentFiles());
-        live.saved().setAll(restored.connections());
-        planning.refusal().addListener((property, before, refusal) -> {
+        restoredSettings = services.store().settings();
+        documents = new OpenDocuments(services.disk(), dialogs);
+        unsavedChanges = new UnsavedChangesGuard(documents, services, dialogs, notice::set);
+        planner = new BackgroundPlanner(documents, services.disk().resolver(), services.projects(), services.threads());
+        fixes = new FixApplier(documents, planner, notice::set);
+        exporter = new FileExporter(services.picker(), unsavedChanges);
+        timeline = new TimelineModel(services.clusters(), services.threads(), planner, selection);
+        liveConnection = new LiveConnectionModel(services, documents, planner, timeline);
+        comparison = new ComparisonModel(planner, services.disk(), services.projects());
+        openProject = new OpenProject(
+                services,
+                dialogs,
+                documents,
+                unsavedChanges,
+                planner,
+                selection,
+                comparison,
+                liveConnection,
+                notice::set);
+        documents.addPathHandler(openProject::openIfProject);
+        documents.addPathHandler(timeline::openIfRecording);
+        darkTheme.set(restoredSettings.dark());
+        documents.recent().setAll(restoredSettings.recentFiles());
+        liveConnection.savedConnections().setAll(restoredSettings.connections());
+        planner.refusal().addListener((property, before, refusal) -> {
             if (refusal != null && (before == null || before.otherCluster() == null)) {
-                offerToSwitch(refusal);
+                offerToCloseFirstCluster(refusal);
             }
         });
-        workspace.documents().addListener((ListChangeListener<Document>) change -> {
+        documents.all().addListener((ListChangeListener<Document>) change -> {
             while (change.next()) {
                 if (change.wasRemoved()) {
-                    selection.lit().set(null);
+                    selection.highlightedSelector().set(null);
                 }
             }
         });
     }
 
     /** Whoever opens a second cluster most likely means to leave the first. */
-    private void offerToSwitch(InputException refusal) {
+    private void offerToCloseFirstCluster(InputException refusal) {
         Document first = Optional.ofNullable(refusal.otherCluster())
-                .flatMap(place -> workspace.find(place.file()))
+                .flatMap(place -> documents.find(place.file()))
                 .orElse(null);
-        Document second = workspace.find(refusal.location().file()).orElse(null);
-        if (project.folder().get() != null
+        Document second = documents.find(refusal.location().file()).orElse(null);
+        if (openProject.folder().get() != null
                 || first == null
                 || second == null
                 || first.equals(second)
                 || second.dirty().get()) {
             return;
         }
-        List<Document> earlier = workspace.inputs().stream()
+        List<Document> earlier = documents.inputs().stream()
                 .takeWhile(document -> !document.equals(second))
                 .toList();
         List<Dialogs.Answer> answers =
-                new ArrayList<>(List.of(new Dialogs.Answer("Close the first", () -> safekeeping.close(first))));
+                new ArrayList<>(List.of(new Dialogs.Answer("Close the first", () -> unsavedChanges.close(first))));
         if (earlier.size() > 1) {
-            answers.add(0, new Dialogs.Answer("Close all earlier files", () -> safekeeping.close(earlier)));
+            answers.add(0, new Dialogs.Answer("Close all earlier files", () -> unsavedChanges.close(earlier)));
         }
         dialogs.ask(
                 "Berth plans one cluster at a time",
@@ -118,22 +126,20 @@ public final class Workbench {
 
     /** Opens the given files, else those of last time, else the example. */
     public void start(List<Path> files) {
-        workspace.open(
+        documents.open(
                 files.isEmpty()
-                        ? restored.openFiles().stream()
+                        ? restoredSettings.openFiles().stream()
                                 .filter(file -> new File(file).isFile()
                                         || (new File(file).isDirectory()
-                                                && outside.projects()
+                                                && services.projects()
                                                         .folderOf(Path.of(file))
                                                         .isPresent()))
                                 .map(Path::of)
                                 .toList()
                         : files);
-        safekeeping.recover();
-        if (files.isEmpty()
-                && workspace.documents().isEmpty()
-                && project.folder().get() == null) {
-            workspace.replaceWith(Embedded.EXAMPLES.get(0));
+        unsavedChanges.recover();
+        if (files.isEmpty() && documents.all().isEmpty() && openProject.folder().get() == null) {
+            documents.replaceWith(Embedded.EXAMPLES.get(0));
         }
     }
 
@@ -142,46 +148,46 @@ public final class Workbench {
     }
 
     public void openExample(Embedded.Example example, Runnable then) {
-        safekeeping.beforeClosingAll(() -> {
-            live.disconnect();
-            if (project.folder().get() != null) {
-                project.leave();
+        unsavedChanges.beforeClosingAll(() -> {
+            liveConnection.disconnect();
+            if (openProject.folder().get() != null) {
+                openProject.closeWithoutAsking();
             }
-            comparing.stop();
-            planning.whatIf().set(WhatIf.NONE);
+            comparison.stop();
+            planner.whatIf().set(WhatIf.NONE);
             selection.clear();
-            selection.lit().set(null);
-            workspace.replaceWith(example);
+            selection.highlightedSelector().set(null);
+            documents.replaceWith(example);
             if (example.id().equals(Embedded.RECORDED)) {
-                past.openExample();
+                timeline.openExample();
             }
             then.run();
         });
     }
 
-    public ConsoleSettings settings(
+    public ConsoleSettings currentSettings(
             Map<String, Double> window, String perspective, Map<String, ConsoleSettings.Arranged> perspectives) {
         return new ConsoleSettings(
-                dark.get(),
+                darkTheme.get(),
                 window,
                 List.of(),
                 Stream.concat(
-                                Stream.ofNullable(project.folder().get()),
-                                workspace.inputs().stream().map(Document::path).filter(Objects::nonNull))
+                                Stream.ofNullable(openProject.folder().get()),
+                                documents.inputs().stream().map(Document::path).filter(Objects::nonNull))
                         .map(Path::toString)
                         .toList(),
-                workspace.recent(),
-                live.saved(),
+                documents.recent(),
+                liveConnection.savedConnections(),
                 perspective,
                 perspectives);
     }
 
-    public void store(ConsoleSettings settings) {
-        outside.threads().files().execute(() -> {
+    public void saveSettings(ConsoleSettings settings) {
+        services.threads().files().execute(() -> {
             try {
-                outside.store().save(settings);
+                services.store().save(settings);
             } catch (IOException failed) {
-                outside.threads()
+                services.threads()
                         .ui()
                         .execute(() ->
                                 notice.set("The settings cannot be saved. " + FailureMessages.describe(failed) + "."));
@@ -191,26 +197,26 @@ public final class Workbench {
 
     /** Asks about unsaved edits, and if the user agrees, lets go of everything and runs {@code then}. */
     public void quit(Runnable then) {
-        safekeeping.beforeClosingAll(() -> {
-            safekeeping.forgetUnsaved();
-            live.disconnect();
+        unsavedChanges.beforeClosingAll(() -> {
+            unsavedChanges.discardBackup();
+            liveConnection.disconnect();
             then.run();
         });
     }
 
     public void switchTheme() {
-        dark.set(!dark.get());
+        darkTheme.set(!darkTheme.get());
     }
 
     public PlanContext planContext() {
-        return new PlanContext(planning, selection, dark);
+        return new PlanContext(planner, selection, darkTheme);
     }
 
     /** Reads the cluster and the files again, and plans again. This is the Dry Run action; an edit is planned without it. */
     public void dryRun() {
-        live.refresh();
-        safekeeping.checkDisk();
-        planning.replan();
+        liveConnection.refresh();
+        unsavedChanges.checkDisk();
+        planner.replan();
         notice.set("Reading and planning again. Berth also plans as you type.");
     }
 }

@@ -8,22 +8,22 @@ import dev.berth.engine.format.kind.WorkloadKind;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.workload.Workload;
 import dev.berth.resources.Embedded;
-import dev.berth.views.Bench;
+import dev.berth.views.InMemoryConsole;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BuilderModelTest {
-    private static BuilderModel on(Bench bench, String workload) {
-        bench.workbench.selection.pickWorkload(workload);
+    private static BuilderModel on(InMemoryConsole console, String workload) {
+        console.workbench.selection.selectWorkload(workload);
         BuilderModel model = new BuilderModel(
-                bench.workbench.planContext(),
-                bench.workbench.workspace,
-                bench.workbench.project,
-                bench,
-                bench.workbench.notice::set);
-        model.follow();
+                console.workbench.planContext(),
+                console.workbench.documents,
+                console.workbench.openProject,
+                console,
+                console.workbench.notice::set);
+        model.syncWithText();
         return model;
     }
 
@@ -31,24 +31,24 @@ class BuilderModelTest {
     void aFormThatIsNotTouchedChangesNothing() {
         for (Embedded.Example example :
                 Lists.filter(Embedded.EXAMPLES, each -> each.files().contains("workloads.yaml"))) {
-            Bench bench = Bench.example(example.id());
-            bench.result()
+            InMemoryConsole console = InMemoryConsole.example(example.id());
+            console.result()
                     .plan()
                     .outcomes()
-                    .forEach(outcome -> on(bench, outcome.name()).commit());
-            assertThat(bench.document().text().get()).isEqualTo(example.text("workloads.yaml"));
+                    .forEach(outcome -> on(console, outcome.name()).commit());
+            assertThat(console.document().text().get()).isEqualTo(example.text("workloads.yaml"));
         }
     }
 
     @Test
     void writesIntoTheSameTextAndKeepsItsComments() {
-        Bench bench = Bench.of(
+        InMemoryConsole console = InMemoryConsole.of(
                 "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 2  # two\n    ignore: [busy]\n");
-        BuilderModel model = on(bench, "w");
+        BuilderModel model = on(console, "w");
         first(model, NameValueEntry.class).rows.get(0).value = "4";
         add(model.form().get().root, "fallback_strategy");
         model.commit();
-        assertThat(bench.document().text().get())
+        assertThat(console.document().text().get())
                 .isEqualTo(
                         "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 4  # two\n    ignore: [busy]\n    fallback_strategy:\n      - label_selector: {}\n");
     }
@@ -56,12 +56,12 @@ class BuilderModelTest {
     @Test
     void becomesEveryKindWithItsSelector() {
         for (String kind : WorkloadKinds.IDS) {
-            Bench bench = Bench.of(
+            InMemoryConsole console = InMemoryConsole.of(
                     "workloads:\n  - name: w\n    kind: actor\n    count: 2\n    num_gpus: 1\n    label_selector: {zone: '!a'}\n");
-            BuilderModel model = on(bench, "w");
-            model.form().get().become(kind);
+            BuilderModel model = on(console, "w");
+            model.form().get().changeKind(kind);
             model.commit();
-            Workload workload = bench.result().plan().outcomes().get(0).workload();
+            Workload workload = console.result().plan().outcomes().get(0).workload();
             assertThat(workload.spec().kind() + model.problem().get()).isEqualTo(kind);
             assertThat(Lists.filter(workload.clauses(), clause -> clause.origin() != null)
                             .toString())
@@ -71,49 +71,51 @@ class BuilderModelTest {
 
     @Test
     void writesNothingThatRayWouldRefuse() {
-        Bench bench = Bench.example("tour");
-        BuilderModel model = on(bench, "rerank");
+        InMemoryConsole console = InMemoryConsole.example("tour");
+        BuilderModel model = on(console, "rerank");
         first(model, SelectorEntry.class).rows.get(0).values = "a b";
         model.commit();
         assertThat(model.problem().get()).startsWith("Ray refuses");
-        assertThat(bench.document().dirty().get()).isFalse();
+        assertThat(console.document().dirty().get()).isFalse();
     }
 
     @Test
     void editsBundlesThatShareAnAnchor() {
-        Bench bench = Bench.example("scale-from-zero");
-        BuilderModel model = on(bench, "shard");
-        first(model, BundleListEntry.class).parts.get(0).copies = 2;
+        InMemoryConsole console = InMemoryConsole.example("scale-from-zero");
+        BuilderModel model = on(console, "shard");
+        first(model, BundleListEntry.class).bundleSets.get(0).copies = 2;
         first(model, SelectorEntry.class).rows.get(0).values = "2x4";
         model.commit();
-        assertThat(bench.result().plan().outcomes().get(0).workload().clauses())
+        assertThat(console.result().plan().outcomes().get(0).workload().clauses())
                 .hasToString("[ray.io/tpu-topology=2x4, ray.io/tpu-topology=2x4]");
     }
 
     @Test
     void keepsItsFormWhileTheNameIsTypedAndRemovesTheWorkload() {
-        Bench bench = Bench.of("workloads:\n  - {name: w, kind: task}\n  - {name: other, kind: task}  # stays\n");
-        BuilderModel model = on(bench, "w");
-        bench.workbench.selection.picks().addListener((property, before, after) -> model.follow());
+        InMemoryConsole console =
+                InMemoryConsole.of("workloads:\n  - {name: w, kind: task}\n  - {name: other, kind: task}  # stays\n");
+        BuilderModel model = on(console, "w");
+        console.workbench.selection.changeCount().addListener((property, before, after) -> model.syncWithText());
         WorkloadForm form = model.form().get();
         for (String name : List.of("s", "se")) {
             type(form.root, "name", name);
             model.commit();
         }
         assertThat(model.form().get()).isSameAs(form);
-        assertThat(bench.document().text().get()).contains("{name: se, kind: task}");
+        assertThat(console.document().text().get()).contains("{name: se, kind: task}");
         model.remove();
-        assertThat(bench.document().text().get()).isEqualTo("workloads:\n  - {name: other, kind: task}  # stays\n");
+        assertThat(console.document().text().get()).isEqualTo("workloads:\n  - {name: other, kind: task}  # stays\n");
     }
 
     @Test
     void saysThatAKeyIsRepeatedAndDropsNoClause() {
-        Bench bench = Bench.of("workloads:\n  - {name: w, kind: task, label_selector: {zone: a}}\n");
-        BuilderModel model = on(bench, "w");
+        InMemoryConsole console =
+                InMemoryConsole.of("workloads:\n  - {name: w, kind: task, label_selector: {zone: a}}\n");
+        BuilderModel model = on(console, "w");
         first(model, SelectorEntry.class).rows.add(row("zone", "b"));
         model.commit();
         assertThat(model.problem().get()).startsWith("zone is given twice");
-        assertThat(bench.document().text().get()).contains("{zone: a}");
+        assertThat(console.document().text().get()).contains("{zone: a}");
     }
 
     private static <E extends FormEntry> E first(BuilderModel model, Class<E> type) {
@@ -137,10 +139,10 @@ class BuilderModelTest {
         return row;
     }
 
-    private static String written(Bench bench, BuilderModel model) {
+    private static String written(InMemoryConsole console, BuilderModel model) {
         model.commit();
         assertThat(model.problem().get()).isEmpty();
-        return bench.document().text().get();
+        return console.document().text().get();
     }
 
     @Test
@@ -191,14 +193,15 @@ class BuilderModelTest {
 
     @Test
     void writesServesAutoscalingAndBundlesAsBlocks() {
-        Bench bench = Bench.of("workloads:\n  - name: w\n    kind: serve_deployment  # stays\n    num_replicas: 2\n");
-        BuilderModel model = on(bench, "w");
+        InMemoryConsole console = InMemoryConsole.of(
+                "workloads:\n  - name: w\n    kind: serve_deployment  # stays\n    num_replicas: 2\n");
+        BuilderModel model = on(console, "w");
         MappingEntry root = model.form().get().root;
         type((MappingEntry) add(root, "autoscaling_config"), "max_replicas", "8");
-        BundleListEntry.Part part = ((BundleListEntry) add(root, "placement_group_bundles")).parts.get(0);
+        BundleListEntry.EqualBundles part = ((BundleListEntry) add(root, "placement_group_bundles")).bundleSets.get(0);
         part.copies = 2;
         part.selector.rows.add(row("zone", "a, b"));
-        assertThat(written(bench, model)).isEqualTo("""
+        assertThat(written(console, model)).isEqualTo("""
                 workloads:
                   - name: w
                     kind: serve_deployment  # stays
@@ -215,12 +218,12 @@ class BuilderModelTest {
 
     @Test
     void opensALineThatOutgrowsItsWidth() {
-        Bench bench = Bench.of(
+        InMemoryConsole console = InMemoryConsole.of(
                 "workloads:\n  - {name: w, kind: task, memory: 16Gi, label_selector: {a: 'in(x)'}}  # mine\n  - {name: v, kind: task}\n");
-        BuilderModel model = on(bench, "w");
+        BuilderModel model = on(console, "w");
         first(model, SelectorEntry.class).rows.add(row("ray.io/accelerator-type", "H100"));
         first(model, SelectorEntry.class).rows.add(row("ray.io/market-type", "spot"));
-        assertThat(written(bench, model)).isEqualTo("""
+        assertThat(written(console, model)).isEqualTo("""
                 workloads:
                   - name: w  # mine
                     kind: task
@@ -234,13 +237,13 @@ class BuilderModelTest {
     void aClauseKeepsItsPlaceAndCommentWhileItIsRetyped() {
         String text =
                 "workloads:\n  - name: w\n    kind: task\n    label_selector:\n      zone: a  # near\n      pool: ''\n";
-        Bench bench = Bench.of(text);
-        BuilderModel model = on(bench, "w");
+        InMemoryConsole console = InMemoryConsole.of(text);
+        BuilderModel model = on(console, "w");
         SelectorEntry.Row row = first(model, SelectorEntry.class).rows.get(0);
         row.key = "";
-        assertThat(written(bench, model)).doesNotContain("zone");
+        assertThat(written(console, model)).doesNotContain("zone");
         row.key = "region";
-        assertThat(written(bench, model)).isEqualTo(text.replace("zone", "region"));
+        assertThat(written(console, model)).isEqualTo(text.replace("zone", "region"));
     }
 
     @Test
@@ -264,31 +267,33 @@ class BuilderModelTest {
                     headGroupSpec:
                       template: {spec: {containers: [{name: h, resources: {limits: {cpu: 4}}}]}}
                 """;
-        Bench bench = Bench.of(text);
-        BuilderModel model = on(bench, bench.result().plan().outcomes().get(0).name());
+        InMemoryConsole console = InMemoryConsole.of(text);
+        BuilderModel model =
+                on(console, console.result().plan().outcomes().get(0).name());
         type((MappingEntry) add(model.form().get().root, "autoscaling_config"), "max_replicas", "3");
-        assertThat(written(bench, model)).isEqualTo(text.replace("max_replicas: 2", "max_replicas: 3"));
+        assertThat(written(console, model)).isEqualTo(text.replace("max_replicas: 2", "max_replicas: 3"));
     }
 
     @Test
     void trainsWorkersFollowTheirSelectors() {
-        Bench bench = Bench.of("workloads:\n  - name: w\n    kind: train\n    label_selector: {zone: a}\n");
-        BuilderModel model = on(bench, "w");
+        InMemoryConsole console =
+                InMemoryConsole.of("workloads:\n  - name: w\n    kind: train\n    label_selector: {zone: a}\n");
+        BuilderModel model = on(console, "w");
         first(model, BundleListEntry.class).add().copies = 2;
-        assertThat(written(bench, model)).contains("num_workers: 3");
+        assertThat(written(console, model)).contains("num_workers: 3");
         assertThat(model.form().get().text("num_workers")).isEqualTo("3");
     }
 
     @Test
     void removesASettingAndKeepsAnEmptyVariable() {
-        Bench bench = Bench.of(
+        InMemoryConsole console = InMemoryConsole.of(
                 "workloads:\n  - name: w\n    kind: job\n    work_listed: false\n    runtime_env:\n      pip: [x]\n      env_vars: {A: ''}\n");
-        BuilderModel model = on(bench, "w");
+        BuilderModel model = on(console, "w");
         MappingEntry root = model.form().get().root;
         root.find("work_listed").orElseThrow().shown = false;
         ((NameValueEntry) add((MappingEntry) add(root, "runtime_env"), "env_vars"))
                 .rows.add(new NameValueEntry.Row("B", "1"));
-        assertThat(written(bench, model))
+        assertThat(written(console, model))
                 .isEqualTo(
                         "workloads:\n  - name: w\n    kind: job\n    runtime_env:\n      pip: [x]\n      env_vars: {A: '', B: \"1\"}\n");
     }
@@ -296,27 +301,27 @@ class BuilderModelTest {
     @Test
     void aThousandBundlesAreWrittenAndTakenBack() {
         String text = "workloads:\n  - name: w\n    kind: placement_group\n    bundles:\n      - {CPU: 1}  # each\n";
-        Bench bench = Bench.of(text);
-        BuilderModel model = on(bench, "w");
-        first(model, BundleListEntry.class).parts.get(0).copies = 1000;
-        assertThat(written(bench, model)).isEqualTo(text + "      - {CPU: 1}\n".repeat(999));
-        first(model, BundleListEntry.class).parts.get(0).copies = 1;
-        assertThat(written(bench, model)).isEqualTo(text);
+        InMemoryConsole console = InMemoryConsole.of(text);
+        BuilderModel model = on(console, "w");
+        first(model, BundleListEntry.class).bundleSets.get(0).copies = 1000;
+        assertThat(written(console, model)).isEqualTo(text + "      - {CPU: 1}\n".repeat(999));
+        first(model, BundleListEntry.class).bundleSets.get(0).copies = 1;
+        assertThat(written(console, model)).isEqualTo(text);
     }
 
     @Test
     void keepsItsFormUntilItsOwnWorkloadIsEdited() {
         String text = "workloads:\n  - {name: w, kind: task, count: 1}\n";
-        Bench bench = Bench.of(text);
-        BuilderModel model = on(bench, "w");
+        InMemoryConsole console = InMemoryConsole.of(text);
+        BuilderModel model = on(console, "w");
         WorkloadForm form = model.form().get();
-        bench.document().text().set("# above\n" + text);
-        model.follow();
+        console.document().text().set("# above\n" + text);
+        model.syncWithText();
         assertThat(model.form().get()).isSameAs(form);
         type(form.root, "count", "2");
-        assertThat(written(bench, model)).isEqualTo("# above\n" + text.replace("1", "2"));
-        bench.document().text().set(text);
-        model.follow();
+        assertThat(written(console, model)).isEqualTo("# above\n" + text.replace("1", "2"));
+        console.document().text().set(text);
+        model.syncWithText();
         assertThat(model.form().get().text("count")).isEqualTo("1");
     }
 }

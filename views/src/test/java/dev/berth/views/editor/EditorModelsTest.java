@@ -6,7 +6,7 @@ import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.text.Location;
-import dev.berth.views.Bench;
+import dev.berth.views.InMemoryConsole;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.state.planning.ShownPlan;
 import java.util.Collections;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EditorModelsTest {
-    private static final ShownPlan TOUR = Bench.example("tour").result();
+    private static final ShownPlan TOUR = InMemoryConsole.example("tour").result();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -40,14 +40,14 @@ class EditorModelsTest {
     @Test
     void highlightsALineAndItsSquiggle() {
         Problem mark = new Problem(Severity.ERROR, FindingSummary.of(""), "", new Location("", 1, 1, 0, 8), null);
-        assertThat(Highlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark), false, 80).stream()
+        assertThat(SyntaxHighlighter.spans("ray.io/a: 4x4 # 'x", List.of(mark), false, 80).stream()
                         .map(span -> span.length() + "" + span.classes()))
                 .containsExactly("8[key, squiggle-error]", "2[key]", "4[plain]", "4[comment]");
     }
 
     @Test
     void leavesWhatIsOutOfSightAsOneSpan() {
-        assertThat(Highlighter.spans("a: [1, 2, 3, 4]", List.of(), false, 4).stream()
+        assertThat(SyntaxHighlighter.spans("a: [1, 2, 3, 4]", List.of(), false, 4).stream()
                         .map(span -> span.length() + "" + span.classes()))
                 .containsExactly("3[key]", "1[punctuation]", "1[number]", "10[plain]");
     }
@@ -57,8 +57,8 @@ class EditorModelsTest {
         String json = YamlWriter.inline(
                 Map.of("workloads", Collections.nCopies(1000, Map.of("name", "a,{\"b", "bundles", List.of(1, 2)))),
                 true);
-        assertThat(MinifiedJsonFormatter.has(json)).isTrue();
-        assertThat(MinifiedJsonFormatter.broken(json))
+        assertThat(MinifiedJsonFormatter.hasOverlongLine(json)).isTrue();
+        assertThat(MinifiedJsonFormatter.breakIntoLines(json))
                 .hasLineCount(1002)
                 .isEqualToIgnoringWhitespace(json)
                 .contains("a,{");

@@ -2,14 +2,14 @@ package dev.berth.views.inspector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.views.Bench;
+import dev.berth.views.InMemoryConsole;
 import dev.berth.views.state.planning.ShownPlan;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class InspectorPagesTest {
-    private final ShownPlan tour = Bench.example("tour").result();
+    private final ShownPlan tour = InMemoryConsole.example("tour").result();
 
     private static Stream<InspectorBlock.Pair> pairs(List<InspectorBlock> page) {
         return page.stream()
@@ -31,15 +31,15 @@ class InspectorPagesTest {
     void aWorkloadHasItsHeadroomAndAGridForEachChoice() {
         List<InspectorBlock> page = InspectorPages.of(tour, "ingest", null, null, null);
         assertThat(page)
-                .contains(new InspectorBlock.Words("There is room for 6 more now, 30 with scale-up."))
-                .filteredOn(InspectorBlock.Grid.class::isInstance)
+                .contains(new InspectorBlock.Sentence("There is room for 6 more now, 30 with scale-up."))
+                .filteredOn(InspectorBlock.CheckGrid.class::isInstance)
                 .hasSize(2);
         assertThat(pairs(page).map(InspectorBlock.Pair::note)).containsOnly("market-type=spot  pool=cpu");
     }
 
     @Test
     void liveWorkHasItsJobSubmitterEntrypointAndAge() {
-        ShownPlan live = Bench.of("""
+        ShownPlan live = InMemoryConsole.of("""
                 cluster:
                   taken: 2026-12-01T09:00:00Z
                   nodes: [{id: a, resources: {CPU: 2}, available: {CPU: 0}}]

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.views.Bench;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.InMemoryConsole;
+import dev.berth.views.widget.Controls;
 import org.junit.jupiter.api.Test;
 
 class PlanTablesTest {
@@ -23,7 +23,7 @@ class PlanTablesTest {
     @Test
     void aProblemSaysWhetherItsWorkIsDraftedAndWhoHoldsTheRoom() {
         PlanTables.ProblemRow busy = PlanTables.problems(
-                        Bench.of(HELD).workbench.planning.result().get())
+                        InMemoryConsole.of(HELD).workbench.planner.shownPlan().get())
                 .get(0);
         assertThat(busy.standing()).isEqualTo("draft");
         assertThat(busy.problem().summary().cause()).isEqualTo("It waits for CPU that is in use");
@@ -33,42 +33,46 @@ class PlanTablesTest {
 
     @Test
     void withoutLiveWorkNothingIsCalledADraft() {
-        assertThat(PlanTables.problems(
-                        Bench.example("tour").workbench.planning.result().get()))
+        assertThat(PlanTables.problems(InMemoryConsole.example("tour")
+                        .workbench
+                        .planner
+                        .shownPlan()
+                        .get()))
                 .extracting(PlanTables.ProblemRow::standing)
                 .containsOnly("");
     }
 
     @Test
     void thePlanHasJobAndAgeOnlyWithLiveWork() {
-        assertThat(exported(Bench.of(HELD)))
+        assertThat(exported(InMemoryConsole.of(HELD)))
                 .contains(
                         "Workload,Work,Kind,Status,Placed,Units,Job,Age,Where",
                         "old,live,actor,placed,1,1,nightly,runs 6 hours,a",
                         "new,draft,");
-        assertThat(exported(Bench.example("tour"))).contains("Workload,Kind,Status,Placed,Units,Where");
+        assertThat(exported(InMemoryConsole.example("tour"))).contains("Workload,Kind,Status,Placed,Units,Where");
     }
 
     @Test
     void whereSaysWhatIsMissingForAWorkloadOfUnknownStatus() {
-        Bench bench = Bench.of("""
+        InMemoryConsole console = InMemoryConsole.of("""
                 cluster: {nodes: [{id: a, resources: {CPU: 2}}]}
                 """);
-        bench.workbench.workspace.create("train.py", """
+        console.workbench.documents.create("train.py", """
                 import os, ray
                 @ray.remote(num_gpus=int(os.environ["GPUS"]))
                 def train(): pass
                 train.remote()
                 """);
-        WorkloadOutcome outcome = bench.result().plan().outcomes().get(0);
+        WorkloadOutcome outcome = console.result().plan().outcomes().get(0);
         assertThat(outcome.status()).isEqualTo(WorkloadStatus.UNKNOWN);
-        String missing = Ui.plain(bench.result().analysis().missing().get(outcome.name()));
+        String missing =
+                Controls.withoutBackticks(console.result().analysis().missing().get(outcome.name()));
         // Where is the last column but one, so the row ends with its text and an empty cell.
-        assertThat(exported(bench).replace("\"", "")).contains(missing.replace("\"", "") + ",\r\n");
+        assertThat(exported(console).replace("\"", "")).contains(missing.replace("\"", "") + ",\r\n");
     }
 
-    private static String exported(Bench bench) {
-        PlanTables.exportPlan(bench.workbench.planning, bench.workbench.exporter);
-        return bench.files.values().iterator().next().text();
+    private static String exported(InMemoryConsole console) {
+        PlanTables.exportPlan(console.workbench.planner, console.workbench.exporter);
+        return console.files.values().iterator().next().text();
     }
 }

@@ -3,8 +3,8 @@ package dev.berth.views.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.Bench;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.InMemoryConsole;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.topology.SliceModel.State;
 import dev.berth.views.widget.Palette;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class SliceModelTest {
     private static ShownPlan pod(String topology, int hosts) {
-        return Bench.of("""
+        return InMemoryConsole.of("""
                 cluster: {node_types: {t: {resources: {TPU: 4}, tpu: {version: v5p, topology: %s}, hosts_per_replica: %d, min_workers: %2$d, max_workers: %2$d}}}
                 workloads: [{name: w, kind: tpu_slice, accelerator_version: v5p, topology: %1$s, resources_per_bundle: {CPU: 0}}]
                 """.formatted(topology, hosts)).result();
@@ -27,15 +27,15 @@ class SliceModelTest {
     }
 
     private static List<SliceModel> slices(String... hosts) {
-        ShownPlan result =
-                Bench.of("cluster: {nodes: [" + String.join(",", hosts) + "]}").result();
-        return Lists.map(result.slices(), slice -> SliceModel.of(result, slice));
+        ShownPlan shownPlan = InMemoryConsole.of("cluster: {nodes: [" + String.join(",", hosts) + "]}")
+                .result();
+        return Lists.map(shownPlan.slices(), slice -> SliceModel.of(shownPlan, slice));
     }
 
     @Test
     void hostsTileTheirSliceAndItsAxesWrap() {
-        ShownPlan result = pod("8x8x8", 128);
-        SliceModel model = SliceModel.of(result, result.slices().get(0));
+        ShownPlan shownPlan = pod("8x8x8", 128);
+        SliceModel model = SliceModel.of(shownPlan, shownPlan.slices().get(0));
         assertThat(model.hosts().stream()
                         .map(host -> List.of(host.x(), host.y(), host.z()))
                         .distinct())
@@ -71,7 +71,7 @@ class SliceModelTest {
         assertThat(models)
                 .extracting(SliceModel::state)
                 .containsExactly(State.FREE, State.PARTLY_HELD, State.FULL, State.BROKEN, State.UNKNOWN, State.CLAIMED);
-        assertThat(SliceOverview.Shape.of(models).get(0).tally())
+        assertThat(SliceOverview.ShapeGroup.of(models).get(0).tally())
                 .isEqualTo("1 free, 1 claimed, 1 partly held, 1 full, 1 broken, 1 unknown");
     }
 
@@ -84,16 +84,17 @@ class SliceModelTest {
 
     @Test
     void pulledApartEveryHostOfTheLargestSliceIsInViewAndCanBePointedAt() {
-        ShownPlan result = pod("16x16x16", 1024);
-        SliceModel model = SliceModel.of(result, result.slices().get(0));
-        Colouring colouring = Colouring.ofMainResource(result, Palette.of(true), model.cards());
-        for (Projection.Pose pose : List.of(Projection.Pose.LAYERS, Projection.Pose.FLAT)) {
-            SliceDrawing drawing =
-                    new SliceDrawing(model, colouring, Projection.fitting(model.topology(), pose, 2.2, 0.5, 700, 500));
-            assertThat(drawing.spots()).hasSize(1024).allMatch(block -> {
+        ShownPlan shownPlan = pod("16x16x16", 1024);
+        SliceModel model = SliceModel.of(shownPlan, shownPlan.slices().get(0));
+        ColourScheme colourScheme = ColourScheme.ofMainResource(shownPlan, Palette.of(true), model.nodes());
+        for (SliceProjection.Arrangement pose :
+                List.of(SliceProjection.Arrangement.LAYERS, SliceProjection.Arrangement.FLAT)) {
+            SliceDrawing drawing = new SliceDrawing(
+                    model, colourScheme, SliceProjection.fitting(model.topology(), pose, 2.2, 0.5, 700, 500));
+            assertThat(drawing.regions()).hasSize(1024).allMatch(block -> {
                 Point2D centre = block.top().at(0.5, 0.5);
                 return new Rectangle2D(0, 0, 700, 500).contains(block.box())
-                        && drawing.spotAt(centre.getX(), centre.getY())
+                        && drawing.regionAt(centre.getX(), centre.getY())
                                 .orElseThrow()
                                 .key()
                                 .equals(block.key());

@@ -36,39 +36,39 @@ import org.jspecify.annotations.Nullable;
 
 /** The connection to a live cluster. It keeps the last good snapshot when the cluster goes away, and keeps trying. */
 public final class LiveConnectionModel {
-    private static final Duration REFRESH = Duration.ofSeconds(5);
-    private static final Duration AGES_LAST = Duration.ofMinutes(1);
+    private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration MAX_SNAPSHOT_AGE = Duration.ofMinutes(1);
 
-    private final ConsoleServices outside;
-    private final TimelineModel past;
+    private final ConsoleServices services;
+    private final TimelineModel timeline;
     private final ConsoleThreads threads;
-    private final BackgroundPlanner planning;
-    private final OpenDocuments workspace;
-    private final ObservableList<Connection> saved = FXCollections.observableArrayList();
+    private final BackgroundPlanner planner;
+    private final OpenDocuments documents;
+    private final ObservableList<Connection> savedConnections = FXCollections.observableArrayList();
     private final ObjectProperty<@Nullable Connection> connection = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Instant> readAt = new SimpleObjectProperty<>();
-    private final StringProperty trouble = new SimpleStringProperty("");
+    private final StringProperty readError = new SimpleStringProperty("");
     private final IntegerProperty journalChanges = new SimpleIntegerProperty();
     /** By address, for as long as the console runs; never stored. */
     private final Map<String, String> tokens = new HashMap<>();
 
     private @Nullable LiveCluster cluster;
     private @Nullable LiveRecorder recorder;
-    private boolean reading;
+    private boolean readInProgress;
     private Instant lastTry = Instant.MIN;
 
     public LiveConnectionModel(
-            ConsoleServices outside, OpenDocuments workspace, BackgroundPlanner planning, TimelineModel past) {
-        this.outside = outside;
-        this.past = past;
-        this.workspace = workspace;
-        this.planning = planning;
+            ConsoleServices services, OpenDocuments documents, BackgroundPlanner planner, TimelineModel timeline) {
+        this.services = services;
+        this.timeline = timeline;
+        this.documents = documents;
+        this.planner = planner;
 
-        threads = outside.threads();
+        threads = services.threads();
     }
 
-    public ObservableList<Connection> saved() {
-        return saved;
+    public ObservableList<Connection> savedConnections() {
+        return savedConnections;
     }
 
     /** Null while offline. */
@@ -81,8 +81,8 @@ public final class LiveConnectionModel {
     }
 
     /** Why the last read failed; empty if it did not. */
-    public ReadOnlyStringProperty trouble() {
-        return trouble;
+    public ReadOnlyStringProperty readError() {
+        return readError;
     }
 
     public IntegerProperty journalChanges() {
@@ -95,18 +95,19 @@ public final class LiveConnectionModel {
 
     /** Saves the connection and starts reading. Throws {@link InputException} if it is malformed. An empty token keeps the one given before. */
     public void connect(Connection wanted, String token) {
-        LiveCluster opened = outside.clusters().connect(wanted, token.isBlank() ? tokens.get(wanted.address()) : token);
+        LiveCluster opened =
+                services.clusters().connect(wanted, token.isBlank() ? tokens.get(wanted.address()) : token);
         disconnect();
         if (!token.isBlank()) {
             tokens.put(wanted.address(), token);
         }
-        saved.setAll(Stream.concat(
+        savedConnections.setAll(Stream.concat(
                         Stream.of(wanted),
-                        saved.stream().filter(other -> !other.name().equals(wanted.name())))
+                        savedConnections.stream().filter(other -> !other.name().equals(wanted.name())))
                 .toList());
         cluster = opened;
-        recorder = new LiveRecorder(outside, wanted, past);
-        past.follow(recorder.history, false);
+        recorder = new LiveRecorder(services, wanted, timeline);
+        timeline.follow(recorder.store, false);
         connection.set(wanted);
         refresh();
     }
@@ -116,81 +117,81 @@ public final class LiveConnectionModel {
         cluster = null;
         Optional.ofNullable(recorder).ifPresent(LiveRecorder::close);
         recorder = null;
-        past.follow(null, false);
-        reading = false;
+        timeline.follow(null, false);
+        readInProgress = false;
         connection.set(null);
         readAt.set(null);
-        trouble.set("");
-        planning.snapshot().set(null);
+        readError.set("");
+        planner.snapshot().set(null);
     }
 
     /** Called every second or so. */
     public void tick(Instant now) {
-        if (lastTry.isBefore(now.minus(REFRESH))) {
+        if (lastTry.isBefore(now.minus(REFRESH_INTERVAL))) {
             refresh();
         }
     }
 
     public void refresh() {
-        LiveCluster asked = cluster;
-        if (asked == null || reading) {
+        LiveCluster source = cluster;
+        if (source == null || readInProgress) {
             return;
         }
-        reading = true;
+        readInProgress = true;
         Supplier<Snapshot> read = () -> {
-            Snapshot snapshot = asked.read();
+            Snapshot snapshot = source.read();
             // Printed here, so that the FX thread finds the text ready.
             snapshot.running().text();
             return snapshot;
         };
-        threads.ask(
+        threads.runInBackground(
                 threads.network(),
                 read,
-                snapshot -> done(asked, snapshot, ""),
-                failed -> done(asked, null, FailureMessages.describe(failed)));
+                snapshot -> finishRead(source, snapshot, ""),
+                failed -> finishRead(source, null, FailureMessages.describe(failed)));
     }
 
-    private void done(LiveCluster asked, @Nullable Snapshot snapshot, String why) {
-        if (!asked.equals(cluster)) {
+    private void finishRead(LiveCluster source, @Nullable Snapshot snapshot, String error) {
+        if (!source.equals(cluster)) {
             return;
         }
-        reading = false;
+        readInProgress = false;
         lastTry = Instant.now();
-        trouble.set(why);
+        readError.set(error);
         if (snapshot == null) {
-            requireNonNull(recorder).miss(why);
+            requireNonNull(recorder).recordFailedRead(error);
             return;
         }
-        requireNonNull(recorder).add(snapshot);
-        Snapshot before = planning.snapshot().get();
+        requireNonNull(recorder).recordSnapshot(snapshot);
+        Snapshot before = planner.snapshot().get();
         if (before == null) {
-            workspace.closeUntouchedExample();
+            documents.closeUntouchedExample();
         }
         // The ages of work grow although nothing changes.
         if (before == null
-                || !texts(before).equals(texts(snapshot))
-                || before.taken().isBefore(snapshot.taken().minus(AGES_LAST))) {
-            planning.snapshot().set(snapshot);
+                || !textsWithoutTimes(before).equals(textsWithoutTimes(snapshot))
+                || before.taken().isBefore(snapshot.taken().minus(MAX_SNAPSHOT_AGE))) {
+            planner.snapshot().set(snapshot);
         }
         readAt.set(snapshot.taken());
     }
 
-    private static List<String> texts(Snapshot snapshot) {
+    private static List<String> textsWithoutTimes(Snapshot snapshot) {
         return Stream.concat(Stream.of(snapshot.running().text()), Stream.ofNullable(snapshot.manifest()))
                 .map(source -> LiveScenario.timeless(source.text()))
                 .toList();
     }
 
     /** The age of the data, in words. */
-    public String age(Instant now) {
+    public String describeAge(Instant now) {
         Instant read = readAt.get();
         if (read == null && connection.get() == null) {
             return "";
         }
         if (read == null) {
-            return trouble.get().isEmpty() ? "connecting…" : "not connected";
+            return readError.get().isEmpty() ? "connecting…" : "not connected";
         }
         Duration age = read.isAfter(now) ? Duration.ZERO : Duration.between(read, now);
-        return (trouble.get().isEmpty() ? "read " : "unreachable; last read ") + Words.briefly(age) + " ago";
+        return (readError.get().isEmpty() ? "read " : "unreachable; last read ") + Words.briefly(age) + " ago";
     }
 }

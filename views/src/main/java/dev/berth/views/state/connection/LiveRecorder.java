@@ -14,43 +14,42 @@ import org.jspecify.annotations.Nullable;
 
 /** Records the cluster that the console is connected to, unless another process does. It works on the thread for files. */
 final class LiveRecorder {
-    final RecordingStore history;
+    final RecordingStore store;
 
-    private final RecordingStores histories;
+    private final RecordingStores stores;
     private final Connection connection;
     private final ConsoleThreads threads;
-    private final TimelineModel past;
+    private final TimelineModel timeline;
     private RecordingStores.@Nullable Recorder recorder;
-    private Instant due = Instant.MIN;
+    private Instant nextRecordingDue = Instant.MIN;
 
-    LiveRecorder(ConsoleServices outside, Connection connection, TimelineModel past) {
+    LiveRecorder(ConsoleServices services, Connection connection, TimelineModel timeline) {
         this.connection = connection;
-        this.past = past;
-        threads = outside.threads();
-        histories = outside.clusters().histories();
-        history = histories.openLatest(histories.storeOf(connection));
+        this.timeline = timeline;
+        threads = services.threads();
+        stores = services.clusters().histories();
+        store = stores.openLatest(stores.storeOf(connection));
     }
 
-    void add(Snapshot reading) {
+    void recordSnapshot(Snapshot snapshot) {
         write(() -> {
-            if (!reading.taken().isBefore(due)) {
-                due = reading.taken().plus(RecordingStores.USUAL_INTERVAL);
+            if (!snapshot.taken().isBefore(nextRecordingDue)) {
+                nextRecordingDue = snapshot.taken().plus(RecordingStores.USUAL_INTERVAL);
                 if (recorder == null) {
-                    recorder = histories
-                            .recorder(histories.storeOf(connection), connection, RecordingStores.USUAL_INTERVAL)
+                    recorder = stores.recorder(stores.storeOf(connection), connection, RecordingStores.USUAL_INTERVAL)
                             .orElse(null);
                 }
-                Optional.ofNullable(recorder).ifPresent(own -> own.add(reading));
+                Optional.ofNullable(recorder).ifPresent(open -> open.add(snapshot));
                 threads.ui().execute(() -> {
-                    past.trouble().set("");
-                    past.grown(history);
+                    timeline.storeError().set("");
+                    timeline.noteNewData(store);
                 });
             }
         });
     }
 
-    void miss(String why) {
-        write(() -> Optional.ofNullable(recorder).ifPresent(own -> own.miss(why)));
+    void recordFailedRead(String error) {
+        write(() -> Optional.ofNullable(recorder).ifPresent(open -> open.miss(error)));
     }
 
     void close() {
@@ -62,7 +61,8 @@ final class LiveRecorder {
             try {
                 work.run();
             } catch (RuntimeException failed) {
-                threads.ui().execute(() -> past.trouble().set("Not recording. " + FailureMessages.describe(failed)));
+                threads.ui()
+                        .execute(() -> timeline.storeError().set("Not recording. " + FailureMessages.describe(failed)));
             }
         });
     }

@@ -24,28 +24,28 @@ import org.jspecify.annotations.Nullable;
 /** The open documents, which together are one scenario. */
 public final class OpenDocuments {
     /** A request to show a place; each is a new object, so that asking twice shows it twice. */
-    public static final class Jump {
+    public static final class JumpRequest {
         public final Document document;
         public final Location location;
         public final boolean takesFocus;
 
-        Jump(Document document, Location location, boolean takesFocus) {
+        JumpRequest(Document document, Location location, boolean takesFocus) {
             this.document = document;
             this.location = location;
             this.takesFocus = takesFocus;
         }
     }
 
-    private static final int MOST_RECENT = 10;
+    private static final int MAX_RECENT_FILES = 10;
 
     private final UserFiles disk;
     private final Dialogs dialogs;
     private final List<Predicate<Path>> pathHandlers = new ArrayList<>();
-    private final ObservableList<Document> documents =
+    private final ObservableList<Document> all =
             FXCollections.observableArrayList(document -> new Observable[] {document.text(), document.name()});
     private final ObservableList<String> recent = FXCollections.observableArrayList();
     private final ObjectProperty<@Nullable Document> active = new SimpleObjectProperty<>();
-    private final ObjectProperty<@Nullable Jump> jump = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable JumpRequest> jump = new SimpleObjectProperty<>();
 
     public OpenDocuments(UserFiles disk, Dialogs dialogs) {
         this.disk = disk;
@@ -53,8 +53,8 @@ public final class OpenDocuments {
     }
 
     /** Tells its listeners of every edit too. */
-    public ObservableList<Document> documents() {
-        return documents;
+    public ObservableList<Document> all() {
+        return all;
     }
 
     public ObservableList<String> recent() {
@@ -65,16 +65,16 @@ public final class OpenDocuments {
         return active;
     }
 
-    public ReadOnlyObjectProperty<@Nullable Jump> jump() {
+    public ReadOnlyObjectProperty<@Nullable JumpRequest> jump() {
         return jump;
     }
 
     public List<Document> inputs() {
-        return documents.stream().filter(document -> !document.isReadOnly()).toList();
+        return all.stream().filter(document -> !document.isReadOnly()).toList();
     }
 
     public Optional<Document> find(String id) {
-        return documents.stream().filter(document -> document.id().equals(id)).findFirst();
+        return all.stream().filter(document -> document.id().equals(id)).findFirst();
     }
 
     /** Registers a handler for paths that are not opened as text, such as a project. It returns whether it opened the path. */
@@ -101,16 +101,16 @@ public final class OpenDocuments {
         if (document == null) {
             document = new Document(file.getFileName().toString(), file, disk.read(file), false);
             closeUntouchedExample();
-            documents.add(document);
+            all.add(document);
         }
         active.set(document);
-        remember(file);
+        addToRecent(file);
     }
 
-    public void remember(Path file) {
+    public void addToRecent(Path file) {
         recent.setAll(Stream.concat(Stream.of(file.toString()), recent.stream())
                 .distinct()
-                .limit(MOST_RECENT)
+                .limit(MAX_RECENT_FILES)
                 .toList());
     }
 
@@ -124,10 +124,10 @@ public final class OpenDocuments {
     }
 
     public void replaceWith(Embedded.Example example) {
-        documents.setAll(example.files().stream()
+        all.setAll(example.files().stream()
                 .map(file -> new Document(file, null, UserFiles.Content.of(example.text(file)), false))
                 .toList());
-        active.set(documents.get(0));
+        active.set(all.get(0));
     }
 
     /** A document without a file, under a name that is free. */
@@ -138,50 +138,50 @@ public final class OpenDocuments {
         }
         Document document = new Document(name, null, UserFiles.Content.of(""), false);
         document.text().set(text);
-        documents.add(document);
+        all.add(document);
         active.set(document);
         return document;
     }
 
     public void remove(Document document) {
-        int at = documents.indexOf(document);
-        documents.remove(document);
+        int at = all.indexOf(document);
+        all.remove(document);
         if (document.equals(active.get())) {
-            active.set(documents.isEmpty() ? null : documents.get(Math.min(at, documents.size() - 1)));
+            active.set(all.isEmpty() ? null : all.get(Math.min(at, all.size() - 1)));
         }
     }
 
     /** Shows a place. One that is in a live cluster's text opens that, read-only. */
-    public void reveal(Location location, List<SourceText> planned, boolean takesFocus) {
-        openIfFollowed(location.file(), planned);
+    public void reveal(Location location, List<SourceText> plannedSources, boolean takesFocus) {
+        openIfReferencedProgram(location.file(), plannedSources);
         find(location.file())
-                .or(() -> planned.stream()
+                .or(() -> plannedSources.stream()
                         .filter(source -> source.name().equals(location.file()))
                         .findFirst()
                         .map(source -> {
                             Document live =
                                     new Document(source.name(), null, UserFiles.Content.of(source.text()), true);
-                            documents.add(live);
+                            all.add(live);
                             return live;
                         }))
                 .ifPresent(document -> {
                     active.set(document);
-                    jump.set(new Jump(document, location, takesFocus));
+                    jump.set(new JumpRequest(document, location, takesFocus));
                 });
     }
 
     /** A program that a manifest led to is opened once it is shown or fixed. */
-    public void openIfFollowed(String name, List<SourceText> planned) {
+    public void openIfReferencedProgram(String name, List<SourceText> plannedSources) {
         if (FileType.PYTHON.matches(name)
                 && find(name).isEmpty()
-                && planned.stream().anyMatch(source -> source.name().equals(name))) {
+                && plannedSources.stream().anyMatch(source -> source.name().equals(name))) {
             open(List.of(Path.of(name)));
         }
     }
 
-    public void refreshLive(List<SourceText> planned) {
-        for (Document document : documents.stream().filter(Document::isReadOnly).toList()) {
-            planned.stream()
+    public void refreshLiveDocuments(List<SourceText> plannedSources) {
+        for (Document document : all.stream().filter(Document::isReadOnly).toList()) {
+            plannedSources.stream()
                     .filter(source -> source.name().equals(document.id()))
                     .findFirst()
                     .ifPresentOrElse(

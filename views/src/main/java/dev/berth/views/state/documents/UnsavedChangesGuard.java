@@ -19,24 +19,24 @@ import java.util.stream.Stream;
 
 /** Sees that no text is lost: not by closing, by a crash, or by saving over someone else's change. */
 public final class UnsavedChangesGuard {
-    private final OpenDocuments workspace;
+    private final OpenDocuments documents;
     private final UserFiles disk;
     private final ConsoleStore store;
     private final Dialogs dialogs;
     private final FilePicker picker;
     private final ConsoleThreads threads;
     private final Consumer<String> notice;
-    private List<ConsoleStore.Unsaved> kept = List.of();
+    private List<ConsoleStore.Unsaved> lastBackup = List.of();
 
     public UnsavedChangesGuard(
-            OpenDocuments workspace, ConsoleServices outside, Dialogs dialogs, Consumer<String> notice) {
-        this.workspace = workspace;
+            OpenDocuments documents, ConsoleServices services, Dialogs dialogs, Consumer<String> notice) {
+        this.documents = documents;
         this.dialogs = dialogs;
         this.notice = notice;
-        disk = outside.disk();
-        store = outside.store();
-        picker = outside.picker();
-        threads = outside.threads();
+        disk = services.disk();
+        store = services.store();
+        picker = services.picker();
+        threads = services.threads();
     }
 
     public void save(Document document, Runnable then) {
@@ -61,7 +61,7 @@ public final class UnsavedChangesGuard {
         picker.save(document.isReadOnly() ? "snapshot.yaml" : document.name().get())
                 .map(path -> path.toAbsolutePath().normalize())
                 .ifPresent(path -> {
-                    if (workspace
+                    if (documents
                             .find(path.toString())
                             .filter(other -> !other.equals(document))
                             .isPresent()) {
@@ -83,8 +83,8 @@ public final class UnsavedChangesGuard {
             if (!document.isReadOnly()) {
                 document.savedAs(path, content);
             }
-            workspace.remember(path);
-            keepUnsaved();
+            documents.addToRecent(path);
+            backUpUnsaved();
             then.run();
         }
     }
@@ -107,14 +107,14 @@ public final class UnsavedChangesGuard {
     }
 
     /** Closes them in turn, and stops where the user cancels. */
-    public void close(List<Document> documents) {
-        if (documents.isEmpty()) {
+    public void close(List<Document> toClose) {
+        if (toClose.isEmpty()) {
             return;
         }
-        Document document = documents.get(0);
+        Document document = toClose.get(0);
         Runnable close = () -> {
-            workspace.remove(document);
-            close(documents.subList(1, documents.size()));
+            documents.remove(document);
+            close(toClose.subList(1, toClose.size()));
         };
         if (document.dirty().get()) {
             Answer save = new Answer("Save", () -> save(document, close));
@@ -138,12 +138,12 @@ public final class UnsavedChangesGuard {
     }
 
     private Stream<Document> unsaved() {
-        return workspace.inputs().stream().filter(document -> document.dirty().get());
+        return documents.inputs().stream().filter(document -> document.dirty().get());
     }
 
     /** Reloads the files that changed and have no edits, and marks those that have. */
     public void checkDisk() {
-        for (Document document : workspace.inputs()) {
+        for (Document document : documents.inputs()) {
             Path path = document.path();
             UserFiles.Content known = document.stored();
             if (path == null) {
@@ -171,7 +171,7 @@ public final class UnsavedChangesGuard {
     }
 
     /** Settles a change on disk: the file's text replaces the edits, which undo brings back, or the edits stay to be saved over it. */
-    public void resolve(Document document, boolean takeDisk) {
+    public void resolveDiskChange(Document document, boolean takeDisk) {
         Optional<UserFiles.Content> found = Optional.ofNullable(document.path()).flatMap(this::onDisk);
         if (takeDisk && found.isPresent()) {
             document.load(found.get());
@@ -189,10 +189,10 @@ public final class UnsavedChangesGuard {
     }
 
     /** Stores the unsaved texts, so that they outlive a killed process. */
-    public void keepUnsaved() {
+    public void backUpUnsaved() {
         // The untouched files of an edited example are in no other place that a restart would open.
         boolean edited = unsaved().anyMatch(document -> document.path() == null);
-        List<ConsoleStore.Unsaved> texts = workspace.inputs().stream()
+        List<ConsoleStore.Unsaved> texts = documents.inputs().stream()
                 .filter(document -> document.dirty().get() || (edited && document.path() == null))
                 .map(document -> new ConsoleStore.Unsaved(
                         document.name().get(),
@@ -200,18 +200,18 @@ public final class UnsavedChangesGuard {
                         document.text().get(),
                         document.stored().text()))
                 .toList();
-        if (!texts.equals(kept)) {
-            kept = texts;
-            threads.files().execute(() -> keep(texts));
+        if (!texts.equals(lastBackup)) {
+            lastBackup = texts;
+            threads.files().execute(() -> writeBackup(texts));
         }
     }
 
     /** For a close that the user has agreed to. */
-    public void forgetUnsaved() {
-        threads.files().execute(() -> keep(List.of()));
+    public void discardBackup() {
+        threads.files().execute(() -> writeBackup(List.of()));
     }
 
-    private void keep(List<ConsoleStore.Unsaved> texts) {
+    private void writeBackup(List<ConsoleStore.Unsaved> texts) {
         try {
             store.keep(texts);
         } catch (IOException failed) {
@@ -225,9 +225,9 @@ public final class UnsavedChangesGuard {
         List<ConsoleStore.Unsaved> texts = store.recover();
         for (ConsoleStore.Unsaved text : texts) {
             Path path = text.path() == null ? null : Path.of(text.path());
-            Optional<Document> open = Optional.ofNullable(text.path()).flatMap(workspace::find);
+            Optional<Document> open = Optional.ofNullable(text.path()).flatMap(documents::find);
             if (path == null || open.filter(document -> document.dirty().get()).isPresent()) {
-                workspace.create(text.name(), text.text());
+                documents.create(text.name(), text.text());
                 continue;
             }
             Document document = open.orElseGet(
@@ -235,14 +235,14 @@ public final class UnsavedChangesGuard {
             document.rebase(document.stored().with(text.base()));
             document.text().set(text.text());
             if (open.isEmpty()) {
-                workspace.documents().add(document);
+                documents.all().add(document);
             }
-            workspace.active().set(document);
+            documents.active().set(document);
         }
         if (!texts.isEmpty()) {
             notice.accept("Recovered unsaved edits of "
                     + Words.list(texts.stream().map(ConsoleStore.Unsaved::name).toList(), 3));
-            keepUnsaved();
+            backUpUnsaved();
             checkDisk();
         }
     }

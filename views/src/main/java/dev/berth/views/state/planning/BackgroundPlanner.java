@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans the open documents in the background, again after every change. A newer change cancels an older plan. */
 public final class BackgroundPlanner {
-    private record Text(String name, String text) {
+    private record OpenText(String name, String text) {
         InputSource source() {
             SourceText source = new SourceText(name, text);
             return new File(name).isAbsolute()
@@ -58,54 +58,54 @@ public final class BackgroundPlanner {
     }
 
     /** A recorded time, which is planned in place of the live cluster. */
-    public record Moment(RecordingStore history, Instant time, boolean withFiles) {}
+    public record RecordedMoment(RecordingStore store, Instant time, boolean withFiles) {}
 
     /** A request, with the service that sees the files as they were when it was made. */
-    public record Opened(DryRunService service, InputRequest request) {}
+    public record PreparedRequest(DryRunService service, InputRequest request) {}
 
     /** Turns the open texts into a request. */
     @FunctionalInterface
     public interface RequestSource {
-        Opened open(List<InputSource> texts);
+        PreparedRequest prepare(List<InputSource> texts);
     }
 
-    private final OpenDocuments workspace;
+    private final OpenDocuments documents;
     private final FileResolver resolver;
     private final ProjectReader projects;
     private final ConsoleThreads threads;
     private final ObjectProperty<@Nullable Snapshot> snapshot = new SimpleObjectProperty<>();
     private final ObjectProperty<WhatIf> whatIf = new SimpleObjectProperty<>(WhatIf.NONE);
-    private final ObjectProperty<@Nullable RayRelease> release = new SimpleObjectProperty<>();
-    private final ObjectProperty<@Nullable ShownPlan> result = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable RayRelease> releaseOverride = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable ShownPlan> shownPlan = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable InputException> refusal = new SimpleObjectProperty<>();
     private final BooleanProperty busy = new SimpleBooleanProperty();
-    private @Nullable Moment moment;
+    private @Nullable RecordedMoment moment;
 
     /** These two are the planner's thread's own. */
-    private @Nullable Snapshot lastReading;
+    private @Nullable Snapshot lastSnapshot;
 
     private @Nullable LiveState lastLiveState;
 
-    private List<Text> texts = List.of();
+    private List<OpenText> plannedTexts = List.of();
     private AtomicBoolean latestCancelled = new AtomicBoolean();
     private AtomicBoolean shownCancelled = latestCancelled;
 
     /** Says what the open texts stand for, on the planner's thread. An open project replaces it. */
-    private RequestSource requests;
+    private RequestSource requestSource;
 
     private boolean inProject;
 
     public BackgroundPlanner(
-            OpenDocuments workspace, FileResolver resolver, ProjectReader projects, ConsoleThreads threads) {
+            OpenDocuments documents, FileResolver resolver, ProjectReader projects, ConsoleThreads threads) {
         this.projects = projects;
-        this.workspace = workspace;
+        this.documents = documents;
         // With the line breaks of a document, so that places hold once the file is opened.
         this.resolver =
                 resolver.mapping(file -> new SourceText(file.name(), file.text().replace("\r\n", "\n")));
         this.threads = threads;
-        requests = this::looseFiles;
-        workspace.documents().addListener((InvalidationListener) changed -> {
-            if (!currentTexts().equals(texts)) {
+        requestSource = this::requestWithoutProject;
+        documents.all().addListener((InvalidationListener) changed -> {
+            if (!currentTexts().equals(plannedTexts)) {
                 replan();
             }
         });
@@ -115,16 +115,16 @@ public final class BackgroundPlanner {
             }
         });
         whatIf.addListener((property, before, after) -> replan());
-        release.addListener((property, before, after) -> replan());
+        releaseOverride.addListener((property, before, after) -> replan());
     }
 
     /** The last good plan; null while there is nothing to plan. */
-    public ReadOnlyObjectProperty<@Nullable ShownPlan> result() {
-        return result;
+    public ReadOnlyObjectProperty<@Nullable ShownPlan> shownPlan() {
+        return shownPlan;
     }
 
     public Optional<ShownPlan> current() {
-        return Optional.ofNullable(result.get());
+        return Optional.ofNullable(shownPlan.get());
     }
 
     /** Why the present text has no plan, if it has none. */
@@ -141,13 +141,13 @@ public final class BackgroundPlanner {
 
     /** Counts the errors and warnings that the Problems table lists, with the live errors that a draft hides. */
     public long countErrorsAndWarnings() {
-        long planned = problems().stream()
+        long newPlan = problems().stream()
                 .filter(problem -> problem.severity() != Severity.INFO)
                 .count();
         if (refusal.get() != null) {
-            return planned;
+            return newPlan;
         }
-        return planned + current().map(shown -> shown.hiddenLiveErrors().size()).orElse(0);
+        return newPlan + current().map(shown -> shown.hiddenLiveErrors().size()).orElse(0);
     }
 
     public List<Finding> findings() {
@@ -175,8 +175,8 @@ public final class BackgroundPlanner {
     }
 
     /** The release that is tried; null for the inputs' own. */
-    public ObjectProperty<@Nullable RayRelease> release() {
-        return release;
+    public ObjectProperty<@Nullable RayRelease> releaseOverride() {
+        return releaseOverride;
     }
 
     public ObjectProperty<@Nullable Snapshot> snapshot() {
@@ -190,11 +190,11 @@ public final class BackgroundPlanner {
     /** Plans a project from now on; with null, the open files by themselves. */
     public void planProject(@Nullable RequestSource project) {
         inProject = project != null;
-        requests = requireNonNullElse(project, this::looseFiles);
+        requestSource = requireNonNullElse(project, this::requestWithoutProject);
         replan();
     }
 
-    public void showMoment(@Nullable Moment other) {
+    public void showMoment(@Nullable RecordedMoment other) {
         if (!Objects.equals(moment, other)) {
             moment = other;
             replan();
@@ -202,19 +202,19 @@ public final class BackgroundPlanner {
     }
 
     /** Captures the open texts as they are now. The supplier may run on any thread. */
-    public Supplier<Opened> openFiles() {
-        List<Text> mine = currentTexts();
-        RayRelease tried = release.get();
-        RequestSource source = requests;
+    public Supplier<PreparedRequest> captureRequest() {
+        List<OpenText> openTexts = currentTexts();
+        RayRelease override = releaseOverride.get();
+        RequestSource source = requestSource;
         return () -> {
-            Opened opened = source.open(Lists.map(mine, Text::source));
-            return new Opened(opened.service, opened.request.withRelease(tried));
+            PreparedRequest prepared = source.prepare(Lists.map(openTexts, OpenText::source));
+            return new PreparedRequest(prepared.service, prepared.request.withRelease(override));
         };
     }
 
     /** The request for files that are open without a project. */
-    private Opened looseFiles(List<InputSource> texts) {
-        return new Opened(new DryRunService(projects.view(editsIn(texts))), InputRequest.of(texts, null));
+    private PreparedRequest requestWithoutProject(List<InputSource> texts) {
+        return new PreparedRequest(new DryRunService(projects.view(editsIn(texts))), InputRequest.of(texts, null));
     }
 
     /** Returns the open files' texts by path, to be laid over the disk. */
@@ -228,9 +228,9 @@ public final class BackgroundPlanner {
         return edits;
     }
 
-    private List<Text> currentTexts() {
-        return workspace.inputs().stream()
-                .map(document -> new Text(document.id(), document.text().get()))
+    private List<OpenText> currentTexts() {
+        return documents.inputs().stream()
+                .map(document -> new OpenText(document.id(), document.text().get()))
                 .toList();
     }
 
@@ -239,13 +239,15 @@ public final class BackgroundPlanner {
         shownCancelled.set(true);
         AtomicBoolean cancelled = new AtomicBoolean();
         latestCancelled = cancelled;
-        List<Text> mine = currentTexts();
-        texts = mine;
-        Snapshot live = snapshot.get();
-        Moment past = moment;
-        WhatIf tried = whatIf.get();
-        Supplier<Opened> files = past == null || past.withFiles ? openFiles() : () -> looseFiles(List.of());
-        if (mine.isEmpty() && live == null && past == null && !inProject) {
+        List<OpenText> openTexts = currentTexts();
+        plannedTexts = openTexts;
+        Snapshot liveSnapshot = snapshot.get();
+        RecordedMoment recordedMoment = moment;
+        WhatIf activeWhatIf = whatIf.get();
+        Supplier<PreparedRequest> files = recordedMoment == null || recordedMoment.withFiles
+                ? captureRequest()
+                : () -> requestWithoutProject(List.of());
+        if (openTexts.isEmpty() && liveSnapshot == null && recordedMoment == null && !inProject) {
             finish(cancelled, null, null);
             return;
         }
@@ -254,35 +256,36 @@ public final class BackgroundPlanner {
             try {
                 if (!cancelled.get()) {
                     long started = System.nanoTime();
-                    Snapshot cluster = past == null ? live : past.history.at(past.time);
-                    Opened opened = files.get();
-                    InputRequest request = opened.request.onCluster(cluster);
-                    DryRun run = opened.service.open(request);
-                    PlanAnalysis analysis = opened.service.plan(run, tried.cancelledBy(cancelled::get), null);
-                    ShownPlan planned = ShownPlan.of(request, run, analysis, liveState(run, cluster), started);
-                    threads.ui().execute(() -> finish(cancelled, planned, null));
+                    Snapshot cluster =
+                            recordedMoment == null ? liveSnapshot : recordedMoment.store.at(recordedMoment.time);
+                    PreparedRequest prepared = files.get();
+                    InputRequest request = prepared.request.onCluster(cluster);
+                    DryRun run = prepared.service.open(request);
+                    PlanAnalysis analysis = prepared.service.plan(run, activeWhatIf.cancelledBy(cancelled::get), null);
+                    ShownPlan newPlan = ShownPlan.of(request, run, analysis, liveState(run, cluster), started);
+                    threads.ui().execute(() -> finish(cancelled, newPlan, null));
                 }
             } catch (CancellationException outdated) {
                 // A newer plan is queued, and will report.
             } catch (RuntimeException | OutOfMemoryError | StackOverflowError failed) {
-                InputException refused = whyNoPlan(failed, mine.isEmpty() ? "" : mine.get(0).name);
+                InputException refused = toRefusal(failed, openTexts.isEmpty() ? "" : openTexts.get(0).name);
                 threads.ui().execute(() -> finish(cancelled, null, refused));
             }
         });
     }
 
     /** A reading's own state does not change while the user types, so it is worked out once. */
-    private @Nullable LiveState liveState(DryRun run, @Nullable Snapshot reading) {
+    private @Nullable LiveState liveState(DryRun run, @Nullable Snapshot snapshot) {
         boolean drafted =
                 !run.inputs().files().isEmpty() || !run.inputs().renderers().isEmpty();
-        if (reading == null || !drafted || lastLiveState == null || !reading.equals(lastReading)) {
+        if (snapshot == null || !drafted || lastLiveState == null || !snapshot.equals(lastSnapshot)) {
             lastLiveState = LiveState.behind(run).orElse(null);
-            lastReading = reading;
+            lastSnapshot = snapshot;
         }
         return lastLiveState;
     }
 
-    private void finish(AtomicBoolean cancelled, @Nullable ShownPlan planned, @Nullable InputException refused) {
+    private void finish(AtomicBoolean cancelled, @Nullable ShownPlan newPlan, @Nullable InputException refused) {
         if (cancelled.get()) {
             return;
         }
@@ -294,8 +297,8 @@ public final class BackgroundPlanner {
         busy.set(false);
         refusal.set(refused);
         if (refused == null) {
-            result.set(planned);
-            workspace.refreshLive(planned == null ? List.of() : planned.sources());
+            shownPlan.set(newPlan);
+            documents.refreshLiveDocuments(newPlan == null ? List.of() : newPlan.sources());
         }
     }
 
@@ -306,23 +309,23 @@ public final class BackgroundPlanner {
                     new AtomicBoolean(),
                     null,
                     new InputException(
-                            texts.isEmpty() ? "" : texts.get(0).name,
+                            plannedTexts.isEmpty() ? "" : plannedTexts.get(0).name,
                             "Planning was cancelled. Dry run starts it again."));
         }
     }
 
     /** Works something out from the plan on show, on the planner's thread. The answer is dropped if a newer plan overtakes it. */
-    public <T> void ask(Function<ShownPlan, T> question, Consumer<T> answer) {
-        ShownPlan asked = result.get();
-        if (asked == null) {
+    public <T> void query(Function<ShownPlan, T> query, Consumer<T> answer) {
+        ShownPlan queriedPlan = shownPlan.get();
+        if (queriedPlan == null) {
             return;
         }
         threads.planner().execute(() -> {
             try {
-                asked.plan().options().checkCancelled();
-                T found = question.apply(asked);
+                queriedPlan.plan().options().checkCancelled();
+                T found = query.apply(queriedPlan);
                 threads.ui().execute(() -> {
-                    if (asked.plan().equals(current().map(ShownPlan::plan).orElse(null))) {
+                    if (queriedPlan.plan().equals(current().map(ShownPlan::plan).orElse(null))) {
                         answer.accept(found);
                     }
                 });
@@ -340,17 +343,17 @@ public final class BackgroundPlanner {
     public void reveal(Location location, boolean takesFocus) {
         Location kept = current().map(shown -> shown.run().kept(location)).orElse(location);
         openInProject(kept.file());
-        workspace.reveal(kept, current().map(ShownPlan::sources).orElse(List.of()), takesFocus);
+        documents.reveal(kept, current().map(ShownPlan::sources).orElse(List.of()), takesFocus);
     }
 
     /** A project's files are planned without being open, so one is opened when it is to be shown or edited. */
     public void openInProject(String file) {
-        if (inProject && workspace.find(file).isEmpty() && new File(file).isAbsolute() && new File(file).isFile()) {
-            workspace.open(List.of(Path.of(file)));
+        if (inProject && documents.find(file).isEmpty() && new File(file).isAbsolute() && new File(file).isFile()) {
+            documents.open(List.of(Path.of(file)));
         }
     }
 
-    private static InputException whyNoPlan(Throwable failed, String firstFile) {
+    private static InputException toRefusal(Throwable failed, String firstFile) {
         if (failed instanceof InputException refused) {
             return refused;
         }

@@ -28,8 +28,8 @@ public final class ComparisonModel {
      *
      * @param before null where there was nothing to plan
      */
-    public record Compared(
-            String against,
+    public record Result(
+            String baselineName,
             @Nullable ShownPlan before,
             @Nullable PlanComparison comparison,
             String note) {}
@@ -37,40 +37,40 @@ public final class ComparisonModel {
     private final BackgroundPlanner planner;
     private final UserFiles disk;
     private final ProjectReader projects;
-    private final ObjectProperty<@Nullable Compared> compared = new SimpleObjectProperty<>();
-    private @Nullable Runnable again;
-    private boolean watched = true;
+    private final ObjectProperty<@Nullable Result> result = new SimpleObjectProperty<>();
+    private @Nullable Runnable recompute;
+    private boolean visible = true;
     private boolean outdated;
 
     public ComparisonModel(BackgroundPlanner planner, UserFiles disk, ProjectReader projects) {
         this.planner = planner;
         this.disk = disk;
         this.projects = projects;
-        planner.result().addListener((property, before, after) -> {
+        planner.shownPlan().addListener((property, before, after) -> {
             if (after == null) {
-                compared.set(null);
+                result.set(null);
             } else {
                 outdated = true;
-                catchUp();
+                recomputeIfNeeded();
             }
         });
     }
 
     /** A comparison is a second plan, so it waits while nobody sees it. */
-    public void setWatched(boolean now) {
-        watched = now;
-        catchUp();
+    public void setVisible(boolean now) {
+        visible = now;
+        recomputeIfNeeded();
     }
 
-    private void catchUp() {
-        if (watched && outdated && again != null) {
+    private void recomputeIfNeeded() {
+        if (visible && outdated && recompute != null) {
             outdated = false;
-            again.run();
+            recompute.run();
         }
     }
 
-    public ReadOnlyObjectProperty<@Nullable Compared> compared() {
-        return compared;
+    public ReadOnlyObjectProperty<@Nullable Result> result() {
+        return result;
     }
 
     public void withRevision(String revision) {
@@ -101,36 +101,36 @@ public final class ComparisonModel {
 
     /** Plans as another release would, and compares with the inputs' own. */
     public void withRelease(RayRelease other) {
-        again = () -> compare("the inputs' own release", now -> new Baseline.OwnRelease());
-        planner.release().set(other);
+        recompute = () -> compare("the inputs' own release", now -> new Baseline.OwnRelease());
+        planner.releaseOverride().set(other);
     }
 
     public void stop() {
-        again = null;
-        compared.set(null);
+        recompute = null;
+        result.set(null);
     }
 
-    private void start(Runnable how) {
-        again = how;
+    private void start(Runnable computation) {
+        recompute = computation;
         outdated = false;
-        how.run();
+        computation.run();
     }
 
-    private void compare(String against, Function<ShownPlan, Baseline> baseline) {
-        Runnable asked = again;
-        planner.ask(
+    private void compare(String baselineName, Function<ShownPlan, Baseline> baseline) {
+        Runnable requested = recompute;
+        planner.query(
                 now -> {
                     try {
                         Comparison found = new DryRunService(projects.view(Map.of()))
                                 .compare(now.request(), now.run(), now.analysis(), baseline.apply(now));
-                        return new Compared(against, earlierPlan(found, now), found.changes(), found.note());
+                        return new Result(baselineName, earlierPlan(found, now), found.changes(), found.note());
                     } catch (InputException refused) {
-                        return new Compared(against, null, null, refused.describe());
+                        return new Result(baselineName, null, null, refused.describe());
                     }
                 },
                 found -> {
-                    if (Objects.equals(asked, again)) {
-                        compared.set(found);
+                    if (Objects.equals(requested, recompute)) {
+                        result.set(found);
                     }
                 });
     }

@@ -14,26 +14,26 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Proves and applies fixes in the open documents. */
-public record FixApplier(OpenDocuments workspace, BackgroundPlanner planning, Consumer<String> notice) {
+public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Consumer<String> notice) {
     /** A proven fix, the texts that it was proven on, and its diff. */
-    public record Offer(Fix fix, List<SourceText> before, List<String> diff) {}
+    public record ProvenFix(Fix fix, List<SourceText> provenOn, List<String> diff) {}
 
     /** A finding's proven fixes, and why each other remedy is not offered. */
-    public record Proofs(List<Offer> offers, List<String> refusals) {}
+    public record ProofResult(List<ProvenFix> fixes, List<String> refusals) {}
 
-    public void prove(Finding finding, Consumer<Proofs> answer) {
-        planning.ask(
-                result -> {
-                    Fixer fixer = new Fixer(result.run(), result.analysis(), Fixer.THOROUGH);
-                    List<Offer> offers = Lists.map(
-                            fixer.prove(Causes.withChoices(result.catalog(), finding)),
-                            fix -> offer(fix, result.sources()));
-                    return new Proofs(offers, Lists.map(fixer.refusalsOf(finding), Fixer.Refusal::describe));
+    public void prove(Finding finding, Consumer<ProofResult> answer) {
+        planner.query(
+                shownPlan -> {
+                    Fixer fixer = new Fixer(shownPlan.run(), shownPlan.analysis(), Fixer.THOROUGH);
+                    List<ProvenFix> offers = Lists.map(
+                            fixer.prove(Causes.withChoices(shownPlan.catalog(), finding)),
+                            fix -> withDiff(fix, shownPlan.sources()));
+                    return new ProofResult(offers, Lists.map(fixer.refusalsOf(finding), Fixer.Refusal::describe));
                 },
                 answer);
     }
 
-    public static Offer offer(Fix fix, List<SourceText> sources) {
+    public static ProvenFix withDiff(Fix fix, List<SourceText> sources) {
         List<SourceText> touched = sources.stream()
                 .filter(source ->
                         fix.edits().stream().anyMatch(edit -> edit.file().equals(source.name())))
@@ -44,7 +44,7 @@ public record FixApplier(OpenDocuments workspace, BackgroundPlanner planning, Co
                         TextEdit.apply(source, fix.edits()).text())
                 .orElse(List.of(
                         "", "+++ " + source.name(), "Not shown: the lines around this edit may hold a secret."));
-        return new Offer(
+        return new ProvenFix(
                 fix,
                 touched,
                 touched.stream()
@@ -52,27 +52,27 @@ public record FixApplier(OpenDocuments workspace, BackgroundPlanner planning, Co
                         .toList());
     }
 
-    public void apply(Offer offer) {
-        offer.before.forEach(source -> planning.openInProject(source.name()));
-        offer.before.forEach(source -> workspace.openIfFollowed(source.name(), offer.before));
-        if (!offer.before.stream()
-                .allMatch(source -> workspace
+    public void apply(ProvenFix provenFix) {
+        provenFix.provenOn.forEach(source -> planner.openInProject(source.name()));
+        provenFix.provenOn.forEach(source -> documents.openIfReferencedProgram(source.name(), provenFix.provenOn));
+        if (!provenFix.provenOn.stream()
+                .allMatch(source -> documents
                         .find(source.name())
                         .filter(document -> document.text().get().equals(source.text()))
                         .isPresent())) {
             notice.accept("The text has changed since that fix was proven");
             return;
         }
-        for (SourceText source : offer.before) {
-            SourceText edited = TextEdit.apply(source, offer.fix.edits());
-            workspace.find(source.name()).orElseThrow().text().set(edited.text());
-            int first = offer.fix.edits().stream()
+        for (SourceText source : provenFix.provenOn) {
+            SourceText edited = TextEdit.apply(source, provenFix.fix.edits());
+            documents.find(source.name()).orElseThrow().text().set(edited.text());
+            int first = provenFix.fix.edits().stream()
                     .filter(edit -> edit.file().equals(source.name()))
                     .mapToInt(TextEdit::start)
                     .min()
                     .orElseThrow();
-            planning.reveal(edited.locate(first, first), true);
+            planner.reveal(edited.locate(first, first), true);
         }
-        notice.accept("Applied: " + offer.fix.title());
+        notice.accept("Applied: " + provenFix.fix.title());
     }
 }

@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * A node as the plan leaves it, worked out ahead so that the FX thread only draws.
  *
  * @param number its place in the plan's fleet; -1 if it is taken away
- * @param resource what the node is for: a kind of device, else CPU
+ * @param mainResource what the node is for: a kind of device, else CPU
  * @param partlyFree by resource, what is left of each partly used device
  */
 public record NodeSummary(
         int number,
-        RayNode node,
+        RayNode rayNode,
         State state,
-        String resource,
+        String mainResource,
         Map<String, Double> free,
         Map<String, List<Double>> partlyFree,
         List<Plan.Tenant> tenants) {
@@ -78,37 +78,37 @@ public record NodeSummary(
     /** What work can use up, the main resource first; without those by which Ray only marks a node. */
     public List<String> resources() {
         List<String> names = new ArrayList<>(4);
-        node.resources().amounts().forEach((name, amount) -> {
-            boolean mark = name.startsWith("node:")
+        rayNode.resources().amounts().forEach((name, amount) -> {
+            boolean isMarker = name.startsWith("node:")
                     || name.startsWith(Resources.ACCELERATOR_PREFIX)
                     || SliceShape.isHeadResource(name)
-                    || name.equals(node.slice());
-            if (amount > 0 && !mark) {
+                    || name.equals(rayNode.slice());
+            if (amount > 0 && !isMarker) {
                 names.add(name);
             }
         });
-        names.sort(Comparator.comparing((String name) -> !name.equals(resource))
+        names.sort(Comparator.comparing((String name) -> !name.equals(mainResource))
                 .thenComparing(name -> !name.equals(Resources.CPU))
                 .thenComparing(name -> !name.equals(Resources.MEMORY)));
         return names;
     }
 
     /** Whether a reservation has taken the resource by which Ray claims this host's slice. */
-    public boolean isClaimed() {
+    public boolean isSliceClaimed() {
         return free.keySet().stream().anyMatch(name -> SliceShape.isHeadResource(name) && used(name) > 0);
     }
 
     /** Whether it is there once the plan is carried out. */
-    public boolean stays() {
+    public boolean remainsAfterPlan() {
         return state == State.RUNNING || state == State.LAUNCHED;
     }
 
     public boolean isUsageKnown() {
-        return !node.unknown().has(UnknownFields.AVAILABLE);
+        return !rayNode.unknown().has(UnknownFields.AVAILABLE);
     }
 
     /** Whether the same work holds as much of it as in another plan. */
-    public boolean isLike(NodeSummary other) {
+    public boolean hasSameOccupancy(NodeSummary other) {
         return state == other.state
                 && free.equals(other.free)
                 && tenants.size() == other.tenants.size()
@@ -124,7 +124,7 @@ public record NodeSummary(
     /** In one line, for the pointer and for a screen reader. */
     public String describe() {
         Stream<String> usage = resources().stream()
-                .filter(name -> stays())
+                .filter(name -> remainsAfterPlan())
                 .map(name -> usage(name).replace("/", " of ") + " " + name);
         Stream<String> fragments = partlyFree.entrySet().stream()
                 .filter(entry -> !entry.getValue().isEmpty())
@@ -136,25 +136,29 @@ public record NodeSummary(
                 .filter(outcome -> !outcome.workload().live())
                 .map(WorkloadOutcome::name)
                 .toList();
-        String mixed =
+        String draftsNote =
                 drafts.isEmpty() || drafts.size() == tenants.size() ? "" : "not yet pushed: " + Words.list(drafts, 3);
-        return Stream.of(Stream.of(node.shortName(), state.phrase), usage, fragments, Stream.of(holders(), mixed))
+        return Stream.of(
+                        Stream.of(rayNode.shortName(), state.phrase),
+                        usage,
+                        fragments,
+                        Stream.of(describeTenants(), draftsNote))
                 .flatMap(parts -> parts)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" · "));
     }
 
     public double total() {
-        return node.resources().get(resource);
+        return rayNode.resources().get(mainResource);
     }
 
     public double used(String name) {
-        return node.resources().get(name) - free.getOrDefault(name, 0.0);
+        return rayNode.resources().get(name) - free.getOrDefault(name, 0.0);
     }
 
     /** Such as {@code 3/8}; empty where the node has none. */
     public String usage(String name) {
-        double all = node.resources().get(name);
+        double all = rayNode.resources().get(name);
         if (all == 0) {
             return "";
         }
@@ -172,7 +176,7 @@ public record NodeSummary(
         return false;
     }
 
-    public String holders() {
+    public String describeTenants() {
         return Words.list(
                 Lists.map(tenants, each -> each.outcome().name() + (each.units() > 1 ? " ×" + each.units() : "")), 4);
     }

@@ -18,8 +18,8 @@ public record Problem(
         this(finding, finding.summary());
     }
 
-    public Problem(Finding finding, FindingSummary gist) {
-        this(finding.severity(), gist, finding.message(), finding.location(), finding);
+    public Problem(Finding finding, FindingSummary summary) {
+        this(finding.severity(), summary, finding.message(), finding.location(), finding);
     }
 
     static Problem of(InputException refusal) {

@@ -36,58 +36,58 @@ import org.jspecify.annotations.Nullable;
 /**
  * A plan, and what the views read of it. Its fleet fills caches as it is asked, so on the FX thread use only what is here and {@link SelectorMatch}.
  *
- * @param diff against the plan without the what-if; null if there is none
- * @param order each workload's position, which gives it its colour
- * @param split the workloads that land on more slices than they need
- * @param liveNow the cluster without the drafts; null if the plan has no drafts, or no live work
+ * @param whatIfDiff against the plan without the what-if; null if there is none
+ * @param workloadOrder each workload's position, which gives it its colour
+ * @param splitWorkloads the workloads that land on more slices than they need
+ * @param liveState the cluster without the drafts; null if the plan has no drafts, or no live work
  * @param hasLiveWork whether the plan is of a cluster that runs, so that drafts are to be told from what is there
  */
 public record ShownPlan(
         InputRequest request,
         DryRun run,
         PlanAnalysis analysis,
-        List<NodeSummary> cards,
+        List<NodeSummary> nodes,
         CapacitySnapshot capacities,
         List<TpuSlice> slices,
         List<Headroom.Slices> sliceCounts,
         Set<String> resourceNames,
-        @Nullable PlanDiff diff,
-        Map<String, Integer> order,
-        Map<String, Severity> worst,
-        Set<String> split,
-        @Nullable LiveState liveNow,
+        @Nullable PlanDiff whatIfDiff,
+        Map<String, Integer> workloadOrder,
+        Map<String, Severity> worstSeverities,
+        Set<String> splitWorkloads,
+        @Nullable LiveState liveState,
         boolean hasLiveWork,
-        long millis) {
+        long planningMillis) {
     static ShownPlan of(
-            InputRequest request, DryRun run, PlanAnalysis analysis, @Nullable LiveState liveNow, long startedNanos) {
+            InputRequest request, DryRun run, PlanAnalysis analysis, @Nullable LiveState liveState, long startedNanos) {
         Plan plan = analysis.plan();
-        Map<String, Integer> order = new HashMap<>();
-        plan.outcomes().forEach(outcome -> order.put(outcome.name(), order.size()));
-        Map<String, Severity> worst = new HashMap<>();
+        Map<String, Integer> workloadOrder = new HashMap<>();
+        plan.outcomes().forEach(outcome -> workloadOrder.put(outcome.name(), workloadOrder.size()));
+        Map<String, Severity> worstSeverities = new HashMap<>();
         analysis.findings().stream()
                 .filter(finding -> finding.workload() != null)
-                .forEach(finding -> worst.putIfAbsent(finding.workload(), finding.severity()));
-        Set<String> split = analysis.findings().stream()
+                .forEach(finding -> worstSeverities.putIfAbsent(finding.workload(), finding.severity()));
+        Set<String> splitWorkloads = analysis.findings().stream()
                 .filter(finding -> finding.rule() == RuleId.SLICE_SPLIT && finding.isError())
                 .map(Finding::workload)
                 .collect(Collectors.toSet());
-        List<NodeSummary> cards = IntStream.range(0, plan.fleet().size())
+        List<NodeSummary> nodes = IntStream.range(0, plan.fleet().size())
                 .mapToObj(node -> NodeSummary.of(plan, node))
                 .toList();
         return new ShownPlan(
                 request,
                 run,
                 analysis,
-                cards,
+                nodes,
                 plan.fleet().capacitySnapshot(),
                 TpuSlice.among(plan.fleet().nodes()),
                 Headroom.slices(plan),
                 analysis.catalog().resourceNames(),
                 run.changes(plan).orElse(null),
-                order,
-                worst,
-                split,
-                liveNow,
+                workloadOrder,
+                worstSeverities,
+                splitWorkloads,
+                liveState,
                 run.inputs().live() != null
                         || plan.scenario().workloads().stream()
                                 .anyMatch(each -> each.live() || each.replaces() != null),
@@ -101,24 +101,24 @@ public record ShownPlan(
 
     /** With each workload in the colour that it has in another plan. */
     ShownPlan colouredAs(ShownPlan other) {
-        Map<String, Integer> shared = new HashMap<>(other.order);
+        Map<String, Integer> shared = new HashMap<>(other.workloadOrder);
         plan().outcomes().forEach(outcome -> shared.putIfAbsent(outcome.name(), shared.size()));
         return new ShownPlan(
                 request,
                 run,
                 analysis,
-                cards,
+                nodes,
                 capacities,
                 slices,
                 sliceCounts,
                 resourceNames,
-                diff,
+                whatIfDiff,
                 shared,
-                worst,
-                split,
-                liveNow,
+                worstSeverities,
+                splitWorkloads,
+                liveState,
                 hasLiveWork,
-                millis);
+                planningMillis);
     }
 
     /** Empty where all is drafted, and no view need say so. */
@@ -135,12 +135,12 @@ public record ShownPlan(
 
     /** The live work behind a planned workload, where the plan does not show it as it is. */
     public Optional<WorkloadOutcome> liveBehind(WorkloadOutcome planned) {
-        return Optional.ofNullable(liveNow).flatMap(live -> live.hiddenBy(planned));
+        return Optional.ofNullable(liveState).flatMap(live -> live.hiddenBy(planned));
     }
 
     /** The errors of the cluster as it is now, which the drafts would mend or replace. */
     public List<Finding> hiddenLiveErrors() {
-        return liveNow == null ? List.of() : liveNow.errorsHiddenBy(analysis);
+        return liveState == null ? List.of() : liveState.errorsHiddenBy(analysis);
     }
 
     public NodeCatalog catalog() {
@@ -161,26 +161,26 @@ public record ShownPlan(
     }
 
     /** The cards, among those of the nodes that a what-if takes away, each where it stood. */
-    public List<NodeSummary> cardsWithTakenAway() {
-        return diff == null
-                ? cards
+    public List<NodeSummary> nodesWithTakenAway() {
+        return whatIfDiff == null
+                ? nodes
                 : Stream.concat(
                                 analysis.scenario().cluster().nodes().stream()
-                                        .map(node -> card(node.id())
-                                                .filter(card -> !plan().isLaunched(card.number()))
-                                                .orElseGet(() -> NodeSummary.takenAway(node))),
-                                cards.stream().filter(card -> plan().isLaunched(card.number())))
+                                        .map(rayNode -> node(rayNode.id())
+                                                .filter(node -> !plan().isLaunched(node.number()))
+                                                .orElseGet(() -> NodeSummary.takenAway(rayNode))),
+                                nodes.stream().filter(node -> plan().isLaunched(node.number())))
                         .toList();
     }
 
-    public Optional<NodeSummary> card(@Nullable String node) {
-        int number = plan().fleet().number(node);
-        return number < 0 ? Optional.empty() : Optional.of(cards.get(number));
+    public Optional<NodeSummary> node(@Nullable String nodeId) {
+        int number = plan().fleet().number(nodeId);
+        return number < 0 ? Optional.empty() : Optional.of(nodes.get(number));
     }
 
     /** The gravest error or warning of a workload that runs, which its status alone would hide. */
     public @Nullable Severity alarm(WorkloadOutcome outcome) {
-        Severity severity = worst.get(outcome.name());
+        Severity severity = worstSeverities.get(outcome.name());
         return outcome.status().runs() && severity != Severity.INFO ? severity : null;
     }
 
@@ -189,9 +189,9 @@ public record ShownPlan(
     }
 
     /** Such as {@code 8 of 21 nodes, 2 slices, 1 type}. */
-    public String count(SelectorMatch match) {
+    public String describeMatch(SelectorMatch match) {
         long onSlices = match.nodes().stream()
-                .mapToObj(node -> cards.get(node).node().slice())
+                .mapToObj(node -> nodes.get(node).rayNode().slice())
                 .filter(Objects::nonNull)
                 .distinct()
                 .count();

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The project that is open, if one is. Its environment is then what is planned, and the open texts are edits of its files. */
 public final class OpenProject {
-    private static final int MOST_LINES_SHOWN = 14;
+    private static final int MAX_LINES_SHOWN = 14;
 
     private final ConsoleServices services;
     private final Dialogs dialogs;
@@ -55,9 +55,9 @@ public final class OpenProject {
     private final ObjectProperty<@Nullable String> environment = new SimpleObjectProperty<>();
 
     /** What the latest plan read. */
-    private volatile ProjectReader.@Nullable View view;
+    private volatile ProjectReader.@Nullable View diskView;
 
-    private boolean showsFirstFile;
+    private boolean firstFilePending;
 
     public OpenProject(
             ConsoleServices services,
@@ -79,8 +79,8 @@ public final class OpenProject {
         this.liveConnection = liveConnection;
         this.notice = notice;
 
-        planner.result().addListener((property, before, after) -> planned());
-        planner.refusal().addListener((property, before, after) -> planned());
+        planner.shownPlan().addListener((property, before, after) -> showFirstFileIfPending());
+        planner.refusal().addListener((property, before, after) -> showFirstFileIfPending());
         documents.active().addListener((property, before, after) -> warnIfUnplanned());
     }
 
@@ -102,25 +102,25 @@ public final class OpenProject {
         return Optional.ofNullable(project.get()).map(Project::environments).orElse(List.of());
     }
 
-    public Optional<Project.Environment> chosen() {
+    public Optional<Project.Environment> chosenEnvironment() {
         return Lists.first(environments(), each -> each.name().equals(environment.get()))
                 .or(() -> environments().stream().findFirst());
     }
 
-    public void choose(@Nullable String name) {
+    public void chooseEnvironment(@Nullable String name) {
         environment.set(name);
         Path root = folder.get();
         if (root != null) {
             selection.clear();
-            showsFirstFile = name != null || showsFirstFile;
+            firstFilePending = name != null || firstFilePending;
             planner.planProject(open -> request(root, name, open));
         }
     }
 
     /** The open files are edits of the project's own. Unsaved texts are planned after them. */
-    private BackgroundPlanner.Opened request(Path root, @Nullable String name, List<InputSource> open) {
+    private BackgroundPlanner.PreparedRequest request(Path root, @Nullable String name, List<InputSource> open) {
         ProjectReader.View now = services.projects().view(BackgroundPlanner.editsIn(open));
-        view = now;
+        diskView = now;
         Project read = now.project(root);
         services.threads().ui().execute(() -> {
             if (root.equals(folder.get())) {
@@ -131,11 +131,12 @@ public final class OpenProject {
                 read.environments().stream().anyMatch(each -> each.name().equals(name));
         List<InputSource> sources = new ArrayList<>(List.of(new InputSource.OnDisk(root)));
         sources.addAll(Lists.filter(open, InputSource.Unsaved.class::isInstance));
-        return new BackgroundPlanner.Opened(new DryRunService(now), InputRequest.of(sources, exists ? name : null));
+        return new BackgroundPlanner.PreparedRequest(
+                new DryRunService(now), InputRequest.of(sources, exists ? name : null));
     }
 
     /** Opens the path if it is a project, or a folder that could become one, and returns whether it did. */
-    public boolean takes(Path path) {
+    public boolean openIfProject(Path path) {
         if (!path.toFile().isDirectory() && !path.endsWith(Project.FILE)) {
             return false;
         }
@@ -171,7 +172,7 @@ public final class OpenProject {
                             if (text.isEmpty()) {
                                 open(root);
                             } else {
-                                offer(root, text);
+                                offerProjectFile(root, text);
                             }
                         },
                         () -> dialogs.ask(
@@ -180,14 +181,14 @@ public final class OpenProject {
                                         + " describes one.")));
     }
 
-    private void offer(Path root, String text) {
+    private void offerProjectFile(Path root, String text) {
         Path file = root.resolve(Project.FILE);
         dialogs.ask(
                 "Make this folder a project?",
                 "Berth can list what it found under " + code(root) + " in a new " + code(Project.FILE) + " there:\n\n"
                         + text.lines()
                                 .dropWhile(line -> !line.startsWith(" "))
-                                .limit(MOST_LINES_SHOWN)
+                                .limit(MAX_LINES_SHOWN)
                                 .map(line -> code(line.substring(2)))
                                 .collect(joining("\n")),
                 new Dialogs.Answer("Write " + Project.FILE, () -> {
@@ -201,45 +202,46 @@ public final class OpenProject {
 
     private void open(Path root) {
         unsavedChanges.beforeClosingAll(() -> {
-            leave();
+            closeWithoutAsking();
             liveConnection.disconnect();
             folder.set(root);
-            showsFirstFile = true;
-            documents.remember(root);
-            choose(null);
+            firstFilePending = true;
+            documents.addToRecent(root);
+            chooseEnvironment(null);
         });
     }
 
     public void close() {
-        unsavedChanges.beforeClosingAll(this::leave);
+        unsavedChanges.beforeClosingAll(this::closeWithoutAsking);
     }
 
     /** Unsaved edits have been asked about. */
-    public void leave() {
+    public void closeWithoutAsking() {
         folder.set(null);
         project.set(null);
         environment.set(null);
-        view = null;
-        showsFirstFile = false;
+        diskView = null;
+        firstFilePending = false;
         comparison.stop();
         planner.whatIf().set(WhatIf.NONE);
-        List.copyOf(documents.documents()).forEach(documents::remove);
+        List.copyOf(documents.all()).forEach(documents::remove);
         planner.planProject(null);
     }
 
-    private void planned() {
+    private void showFirstFileIfPending() {
         Project read = project.get();
         Path root = folder.get();
-        if (showsFirstFile && root != null) {
-            showsFirstFile = false;
-            boolean blank = documents.documents().isEmpty();
+        if (firstFilePending && root != null) {
+            firstFilePending = false;
+            boolean blank = documents.all().isEmpty();
             boolean switched = environment.get() != null;
             // Later, since opening a file starts a plan, and this one is still being announced.
             services.threads().ui().execute(() -> {
                 if (blank) {
                     planner.openInProject((read == null ? root.resolve(Project.FILE) : read.file()).toString());
                 }
-                chosen().filter(each -> blank || switched)
+                chosenEnvironment()
+                        .filter(each -> blank || switched)
                         .map(Project.Environment::helm)
                         .ifPresent(chart -> documents.open(chart.values()));
             });
@@ -265,10 +267,10 @@ public final class OpenProject {
 
     /** Plans again if a file that the plan read, open or not, has changed. */
     public void checkDisk() {
-        ProjectReader.View read = view;
+        ProjectReader.View read = diskView;
         if (read != null && !planner.busy().get()) {
             inBackground(read::isStale, stale -> {
-                if (stale && read.equals(view)) {
+                if (stale && read.equals(diskView)) {
                     planner.replan();
                 }
             });
@@ -276,14 +278,14 @@ public final class OpenProject {
     }
 
     /** Lists the project's files. */
-    public void files(Consumer<List<Path>> answer) {
+    public void listFiles(Consumer<List<Path>> answer) {
         Optional.ofNullable(folder.get())
                 .ifPresent(root -> inBackground(() -> services.projects().files(root), answer));
     }
 
     private <T> void inBackground(Supplier<T> work, Consumer<T> answer) {
         ConsoleThreads threads = services.threads();
-        threads.ask(
+        threads.runInBackground(
                 threads.network(),
                 work,
                 answer,
@@ -291,7 +293,7 @@ public final class OpenProject {
     }
 
     /** What a push takes: the open texts, or in a project what its environment renders; empty while that has no plan. */
-    public Optional<List<SourceText>> toPush() {
+    public Optional<List<SourceText>> sourcesToPush() {
         return folder.get() == null
                 ? Optional.of(Lists.map(documents.inputs(), Document::source))
                 : planner.current()

@@ -37,25 +37,25 @@ import org.jspecify.annotations.Nullable;
 /** The recording that the Timeline shows, and the moment of it that the other views show in place of the present. */
 public final class TimelineModel {
     /** A store, as far as it was written when it was last read. */
-    public record Loaded(RecordingStore history, Recording recording, Map<String, RecordedSeries> lanes) {}
+    public record LoadedRecording(RecordingStore store, Recording recording, Map<String, RecordedSeries> series) {}
 
     private final ClusterConnector clusters;
     private final BackgroundPlanner planner;
     private final Selection selection;
     private final ConsoleThreads threads;
-    private final ObjectProperty<@Nullable Loaded> loaded = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable LoadedRecording> loaded = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Instant> cursor = new SimpleObjectProperty<>();
     private final BooleanProperty withFiles = new SimpleBooleanProperty();
-    private final BooleanProperty opened = new SimpleBooleanProperty();
-    private final StringProperty trouble = new SimpleStringProperty("");
-    private @Nullable RecordingStore source;
-    private @Nullable String wanted;
+    private final BooleanProperty standalone = new SimpleBooleanProperty();
+    private final StringProperty storeError = new SimpleStringProperty("");
+    private @Nullable RecordingStore store;
+    private @Nullable String workloadToSelect;
     private boolean stale;
     private boolean loading;
-    private boolean watched;
+    private boolean setVisible;
 
     /** Whether to go to a wait once the recording is read, since there is no present to show. */
-    private boolean opensAtAWait;
+    private boolean opensAtLongestWait;
 
     public TimelineModel(
             ClusterConnector clusters, ConsoleThreads threads, BackgroundPlanner planner, Selection selection) {
@@ -63,7 +63,7 @@ public final class TimelineModel {
         this.planner = planner;
         this.selection = selection;
         this.threads = threads;
-        withFiles.addListener((property, before, after) -> show());
+        withFiles.addListener((property, before, after) -> showMoment());
         // One plan at a time, so that a drag shows as many moments as can be planned, and ends on its last.
         planner.busy().addListener((property, before, busy) -> {
             if (!busy) {
@@ -72,7 +72,7 @@ public final class TimelineModel {
         });
     }
 
-    public ReadOnlyObjectProperty<@Nullable Loaded> loaded() {
+    public ReadOnlyObjectProperty<@Nullable LoadedRecording> loaded() {
         return loaded;
     }
 
@@ -87,12 +87,12 @@ public final class TimelineModel {
     }
 
     /** Why the store cannot be read or written; empty if it can. */
-    public StringProperty trouble() {
-        return trouble;
+    public StringProperty storeError() {
+        return storeError;
     }
 
     /** Takes a path that is named like a store, and says whether it did. */
-    public boolean opens(Path path) {
+    public boolean openIfRecording(Path path) {
         boolean store = RecordingStores.isStore(path);
         if (store) {
             open(path);
@@ -101,13 +101,13 @@ public final class TimelineModel {
     }
 
     /** Whether a recording is shown for its own sake, rather than because its cluster is connected. */
-    public ReadOnlyBooleanProperty opened() {
-        return opened;
+    public ReadOnlyBooleanProperty standalone() {
+        return standalone;
     }
 
     /** Picks an episode's workload in every view, once its moment is planned. */
-    public void pick(WaitingEpisode episode) {
-        wanted = episode.identity();
+    public void selectEpisode(WaitingEpisode episode) {
+        workloadToSelect = episode.identity();
         threads.ui().execute(this::showIfIdle);
     }
 
@@ -119,71 +119,71 @@ public final class TimelineModel {
         try {
             follow(clusters.histories().open(Embedded.RECORDED, Embedded.recording()), true);
         } catch (InputException failed) {
-            trouble.set(failed.describe());
+            storeError.set(failed.describe());
         }
     }
 
     /** Null for none. */
-    public void follow(@Nullable RecordingStore history, boolean atAWait) {
-        source = history;
-        opensAtAWait = atAWait;
+    public void follow(@Nullable RecordingStore recordingStore, boolean openedAlone) {
+        store = recordingStore;
+        opensAtLongestWait = openedAlone;
         moveTo(null);
         loaded.set(null);
-        trouble.set("");
-        opened.set(atAWait);
-        if (atAWait) {
-            grown(requireNonNull(history));
+        storeError.set("");
+        standalone.set(openedAlone);
+        if (openedAlone) {
+            noteNewData(requireNonNull(recordingStore));
         }
     }
 
     /** A store is read again only while a view shows it. */
-    public void watched(boolean shown) {
-        watched = shown;
+    public void setVisible(boolean shown) {
+        setVisible = shown;
         load();
     }
 
-    public void grown(RecordingStore history) {
-        stale |= history.equals(source);
+    public void noteNewData(RecordingStore recordingStore) {
+        stale |= recordingStore.equals(store);
         load();
     }
 
     private void load() {
-        RecordingStore history = source;
-        if (history == null || !stale || loading || !(watched || opensAtAWait)) {
+        RecordingStore recordingStore = store;
+        if (recordingStore == null || !stale || loading || !(setVisible || opensAtLongestWait)) {
             return;
         }
         stale = false;
         loading = true;
-        threads.ask(
+        threads.runInBackground(
                 threads.network(),
-                () -> new Loaded(history, history.recording(), history.lanes()),
-                read -> done(history, () -> adopt(read)),
-                failed -> done(history, () -> trouble.set(FailureMessages.describe(failed))));
+                () -> new LoadedRecording(recordingStore, recordingStore.recording(), recordingStore.lanes()),
+                read -> finishLoad(recordingStore, () -> acceptLoaded(read)),
+                failed -> finishLoad(recordingStore, () -> storeError.set(FailureMessages.describe(failed))));
     }
 
-    private void done(RecordingStore history, Runnable outcome) {
+    private void finishLoad(RecordingStore recordingStore, Runnable outcome) {
         loading = false;
-        if (history.equals(source)) {
+        if (recordingStore.equals(store)) {
             outcome.run();
         }
         load();
     }
 
-    private void adopt(Loaded read) {
+    private void acceptLoaded(LoadedRecording read) {
         loaded.set(read);
-        if (opensAtAWait) {
-            opensAtAWait = false;
+        if (opensAtLongestWait) {
+            opensAtLongestWait = false;
             Optional<WaitingEpisode> longest = read.recording.episodes().stream()
                     .filter(episode -> !episode.cause().isPassing())
                     .max(Comparator.comparing(WaitingEpisode::length));
             moveTo(longest.map(WaitingEpisode::middle).orElse(read.recording.last()));
-            longest.ifPresent(this::pick);
+            longest.ifPresent(this::selectEpisode);
         }
     }
 
     /** Goes to the recorded time that is nearest, or with null to the present. */
     public void moveTo(@Nullable Instant time) {
-        Loaded shown = loaded.get();
+        LoadedRecording shown = loaded.get();
         cursor.set(
                 time == null || shown == null ? null : shown.recording.nearest(time.truncatedTo(ChronoUnit.SECONDS)));
         showIfIdle();
@@ -191,32 +191,33 @@ public final class TimelineModel {
 
     private void showIfIdle() {
         if (cursor.get() == null || !planner.busy().get()) {
-            show();
+            showMoment();
         }
-        if (wanted != null && !planner.busy().get()) {
+        if (workloadToSelect != null && !planner.busy().get()) {
             planner.outcomes().stream()
-                    .filter(outcome -> outcome.workload().identity().equals(wanted))
+                    .filter(outcome -> outcome.workload().identity().equals(workloadToSelect))
                     .findFirst()
-                    .ifPresent(outcome -> selection.pickWorkload(outcome.name()));
-            wanted = null;
+                    .ifPresent(outcome -> selection.selectWorkload(outcome.name()));
+            workloadToSelect = null;
         }
     }
 
-    private void show() {
-        Loaded shown = loaded.get();
+    private void showMoment() {
+        LoadedRecording shown = loaded.get();
         Instant time = cursor.get();
         planner.showMoment(
                 shown == null || time == null
                         ? null
-                        : new BackgroundPlanner.Moment(shown.history, time, withFiles.get()));
+                        : new BackgroundPlanner.RecordedMoment(shown.store, time, withFiles.get()));
     }
 
     /** What plans a period again with the files that are open now. It may run on any thread. */
-    public Function<SearchProgress, RecordingReplay> replay(Loaded shown, Instant since, Instant until) {
-        Supplier<BackgroundPlanner.Opened> files = planner.openFiles();
+    public Function<SearchProgress, RecordingReplay> prepareReplay(
+            LoadedRecording shown, Instant since, Instant until) {
+        Supplier<BackgroundPlanner.PreparedRequest> files = planner.captureRequest();
         return progress -> {
-            BackgroundPlanner.Opened opened = files.get();
-            return shown.history.replay(
+            BackgroundPlanner.PreparedRequest opened = files.get();
+            return shown.store.replay(
                     shown.recording, since, until, opened.service().inputs(opened.request()), progress);
         };
     }

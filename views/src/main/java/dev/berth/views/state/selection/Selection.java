@@ -19,12 +19,12 @@ public final class Selection {
     private final StringProperty node = new SimpleStringProperty();
     private final StringProperty slice = new SimpleStringProperty();
     private final ObjectProperty<@Nullable Finding> finding = new SimpleObjectProperty<>();
-    private final ObjectProperty<@Nullable Selector> lit = new SimpleObjectProperty<>();
-    private final IntegerProperty picks = new SimpleIntegerProperty();
+    private final ObjectProperty<@Nullable Selector> highlightedSelector = new SimpleObjectProperty<>();
+    private final IntegerProperty changeCount = new SimpleIntegerProperty();
 
     /** Changes once for each pick, after all of it is in place. */
-    public ReadOnlyIntegerProperty picks() {
-        return picks;
+    public ReadOnlyIntegerProperty changeCount() {
+        return changeCount;
     }
 
     public @Nullable String workload() {
@@ -45,31 +45,31 @@ public final class Selection {
     }
 
     /** The selector whose matches are lit. */
-    public ObjectProperty<@Nullable Selector> lit() {
-        return lit;
+    public ObjectProperty<@Nullable Selector> highlightedSelector() {
+        return highlightedSelector;
     }
 
-    public void pickWorkload(String name) {
-        pick(name, null, null, null);
+    public void selectWorkload(String name) {
+        select(name, null, null, null);
     }
 
-    public void pickNode(RayNode picked) {
-        pick(null, picked.id(), picked.slice(), null);
+    public void selectNode(RayNode selected) {
+        select(null, selected.id(), selected.slice(), null);
     }
 
-    public void pickSlice(String name) {
-        pick(null, null, name, null);
+    public void selectSlice(String name) {
+        select(null, null, name, null);
     }
 
-    public void pickFinding(Finding picked) {
-        pick(picked.workload(), null, null, picked.workload() == null ? picked : null);
+    public void selectFinding(Finding selected) {
+        select(selected.workload(), null, null, selected.workload() == null ? selected : null);
     }
 
     public void clear() {
-        pick(null, null, null, null);
+        select(null, null, null, null);
     }
 
-    private void pick(
+    private void select(
             @Nullable String newWorkload,
             @Nullable String newNode,
             @Nullable String newSlice,
@@ -82,6 +82,6 @@ public final class Selection {
         node.set(newNode);
         slice.set(newSlice);
         finding.set(newFinding);
-        picks.set(picks.get() + 1);
+        changeCount.set(changeCount.get() + 1);
     }
 }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Selector;
 import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.SuggestingTextField;
-import dev.berth.views.widget.Ui;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -22,7 +22,7 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The rows of one selector, with the count of matches after each. Tab goes from key to operator to values. */
-final class ClauseRows extends VBox {
+final class SelectorEditor extends VBox {
     private final PlanContext context;
     private final FieldSuggestions suggestions;
     private final List<SelectorEntry.Row> rows;
@@ -30,11 +30,11 @@ final class ClauseRows extends VBox {
     private final String owner;
     private final VBox list = new VBox(8);
     private final Map<SelectorEntry.Row, Label> counts = new HashMap<>();
-    private final Label total = Ui.wrapped("", "muted", "small-text", "match-count");
+    private final Label total = Controls.wrappingLabel("", "muted", "small-text", "match-count");
     private final Button add;
 
     /** @param owner names the selector for a screen reader */
-    ClauseRows(
+    SelectorEditor(
             PlanContext context, FieldSuggestions suggestions, SelectorEntry clauses, String owner, Runnable commit) {
         super(6);
         this.context = context;
@@ -42,7 +42,7 @@ final class ClauseRows extends VBox {
         this.rows = clauses.rows;
         this.owner = owner;
         this.commit = commit;
-        add = Ui.button(
+        add = Controls.button(
                 "Add clause",
                 Feather.PLUS,
                 () -> {
@@ -57,20 +57,20 @@ final class ClauseRows extends VBox {
         getChildren().addAll(list, total, add);
         focusWithinProperty().addListener((property, before, focused) -> {
             if (focused) {
-                light();
+                highlightMatches();
             }
         });
-        count();
+        refreshCounts();
     }
 
     /** Returns the field of its key. */
     private Node draw(SelectorEntry.Row row) {
         SuggestingTextField key =
-                Ui.styled(new SuggestingTextField("label key", row.key, suggestions::labelKeys), "clause-key");
-        SuggestingTextField values = Ui.styled(
+                Controls.styled(new SuggestingTextField("label key", row.key, suggestions::labelKeys), "clause-key");
+        SuggestingTextField values = Controls.styled(
                 new SuggestingTextField("values", row.values, () -> suggestions.labelValues(row)), "clause-values");
-        Button operator = Ui.button(row.negated ? "is not" : "is", null, () -> {}, "operator");
-        Ui.tip(operator, () -> "Switch between is and is not");
+        Button operator = Controls.button(row.negated ? "is not" : "is", null, () -> {}, "operator");
+        Controls.lazyTooltip(operator, () -> "Switch between is and is not");
         key.setAccessibleHelp("Label key in " + owner);
         values.accessibleHelpProperty().bind(Bindings.concat("Values of ", key.textProperty()));
         operator.accessibleTextProperty()
@@ -88,11 +88,11 @@ final class ClauseRows extends VBox {
             row.values = after;
             changed();
         });
-        Label count = Ui.label("", "mono", "muted");
+        Label count = Controls.label("", "mono", "muted");
         count.setMinWidth(USE_PREF_SIZE);
         counts.put(row, count);
         GridPane box = new GridPane(6, 4);
-        Button remove = Ui.iconButton(Feather.X, "Remove this clause", () -> {
+        Button remove = Controls.iconButton(Feather.X, "Remove this clause", () -> {
             rows.remove(row);
             add.requestFocus();
             list.getChildren().remove(box);
@@ -113,25 +113,25 @@ final class ClauseRows extends VBox {
     }
 
     private void changed() {
-        count();
-        light();
+        refreshCounts();
+        highlightMatches();
         commit.run();
     }
 
-    private void light() {
-        context.selection().lit().set(selector().isEmpty() ? null : selector());
+    private void highlightMatches() {
+        context.selection().highlightedSelector().set(selector().isEmpty() ? null : selector());
     }
 
-    void count() {
-        context.planner().current().ifPresent(result -> {
-            SelectorMatch match = result.match(selector());
+    void refreshCounts() {
+        context.planner().current().ifPresent(shownPlan -> {
+            SelectorMatch match = shownPlan.match(selector());
             Iterator<SelectorMatch.Step> steps = match.steps().iterator();
             rows.forEach(row -> requireNonNull(counts.get(row))
                     .setText(
                             row.clause().isPresent()
                                     ? String.valueOf(steps.next().nodesSoFar())
                                     : "–"));
-            total.setText("Matches " + result.count(match));
+            total.setText("Matches " + shownPlan.describeMatch(match));
         });
     }
 }

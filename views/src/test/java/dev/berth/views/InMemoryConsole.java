@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A workbench without a window, on files in memory. Everything runs at once, unless the planner is held. */
-public final class Bench implements UserFiles, ConsoleStore, FilePicker, Dialogs {
+public final class InMemoryConsole implements UserFiles, ConsoleStore, FilePicker, Dialogs {
     public final Map<Path, Content> files = new HashMap<>();
     public final List<String> questions = new ArrayList<>();
     public final Deque<Runnable> held = new ArrayDeque<>();
@@ -44,24 +44,24 @@ public final class Bench implements UserFiles, ConsoleStore, FilePicker, Dialogs
     public boolean diskIsFull;
     private List<Answer> answers = List.of();
 
-    public static Bench example(String id) {
-        Bench bench = new Bench();
-        bench.workbench.openExample(Embedded.example(id));
-        return bench;
+    public static InMemoryConsole example(String id) {
+        InMemoryConsole console = new InMemoryConsole();
+        console.workbench.openExample(Embedded.example(id));
+        return console;
     }
 
-    public static Bench of(String text) {
-        Bench bench = new Bench();
-        bench.workbench.workspace.create("a.yaml", text);
-        return bench;
+    public static InMemoryConsole of(String text) {
+        InMemoryConsole console = new InMemoryConsole();
+        console.workbench.documents.create("a.yaml", text);
+        return console;
     }
 
     public ShownPlan result() {
-        return workbench.planning.current().orElseThrow();
+        return workbench.planner.current().orElseThrow();
     }
 
     public Document document() {
-        return workbench.workspace.active().get();
+        return workbench.documents.active().get();
     }
 
     public void answer(String label) {

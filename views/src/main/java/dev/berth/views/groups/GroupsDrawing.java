@@ -2,11 +2,11 @@ package dev.berth.views.groups;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.groups.GroupModel.Kind;
-import dev.berth.views.groups.GroupModel.Stop;
+import dev.berth.views.groups.PlacementGroupFlow.BoxKind;
+import dev.berth.views.groups.PlacementGroupFlow.FlowBox;
 import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Drawing;
-import dev.berth.views.picture.PickableRegion;
+import dev.berth.views.picture.SelectableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.Selection;
@@ -18,67 +18,71 @@ import java.util.stream.IntStream;
 import javafx.geometry.Rectangle2D;
 
 /** A card for each group, in as many columns as there is room for. */
-final class GroupCards implements Drawing {
+final class GroupsDrawing implements Drawing {
     /** A group's card, with the boxes of each of its columns. */
-    record Card(GroupModel group, Rectangle2D box, List<List<Box>> columns) implements PickableRegion {
+    record Card(PlacementGroupFlow group, Rectangle2D box, List<List<PlacedBox>> columns) implements SelectableRegion {
         @Override
         public String key() {
             return group.title();
         }
 
         @Override
-        public String text() {
+        public String description() {
             return group.describe();
         }
 
         @Override
-        public void pick(Selection selection) {
-            selection.pickWorkload(group.outcome().name());
+        public void select(Selection selection) {
+            selection.selectWorkload(group.outcome().name());
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return group.outcome().name().equals(picked.workload());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return group.outcome().name().equals(selected.workload());
         }
     }
 
     /** A stop's place. It picks its slice or its one node, and else its group. */
-    record Box(GroupModel group, int column, int row, Stop stop, Rectangle2D box) implements PickableRegion {
+    record PlacedBox(PlacementGroupFlow group, int column, int row, FlowBox content, Rectangle2D box)
+            implements SelectableRegion {
         @Override
         public String key() {
             return group.title() + "\0" + column + " " + row;
         }
 
         @Override
-        public String text() {
-            String launchNote = stop.isLaunched() ? " · to launch" : "";
-            return group.title() + " · " + stop.describe() + (stop.kind() == Kind.WAITING ? " · waiting" : launchNote);
+        public String description() {
+            String launchNote = content.isLaunched() ? " · to launch" : "";
+            return group.title() + " · " + content.describe()
+                    + (content.kind() == BoxKind.WAITING ? " · waiting" : launchNote);
         }
 
         private boolean isNode() {
-            return column == 1 && stop.kind() == Kind.PLACE && stop.nodes().size() == 1;
+            return column == 1
+                    && content.kind() == BoxKind.PLACE
+                    && content.nodes().size() == 1;
         }
 
         @Override
-        public void pick(Selection selection) {
-            if (stop.kind() == Kind.SLICE) {
-                selection.pickSlice(stop.name());
+        public void select(Selection selection) {
+            if (content.kind() == BoxKind.SLICE) {
+                selection.selectSlice(content.name());
             } else if (isNode()) {
-                selection.pickNode(stop.nodes().get(0).node());
+                selection.selectNode(content.nodes().get(0).rayNode());
             } else {
-                selection.pickWorkload(group.outcome().name());
+                selection.selectWorkload(group.outcome().name());
             }
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return stop.kind() == Kind.SLICE
-                    ? stop.name().equals(picked.slice())
-                    : isNode() && stop.nodes().get(0).node().id().equals(picked.node());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return content.kind() == BoxKind.SLICE
+                    ? content.name().equals(selected.slice())
+                    : isNode() && content.nodes().get(0).rayNode().id().equals(selected.node());
         }
     }
 
-    static final double LEAST_WIDTH = 440;
+    static final double MIN_WIDTH = 440;
     static final double PAD = 10;
     static final double LINE = 14;
     static final double HOSTS = 11;
@@ -89,24 +93,24 @@ final class GroupCards implements Drawing {
     private static final double WIDEST = 900;
     private static final double GAP = 10;
 
-    final ShownPlan result;
+    final ShownPlan shownPlan;
     final boolean hasLive;
 
     private final double scale;
     private final List<Card> cards = new ArrayList<>();
-    private final List<PickableRegion> spots = new ArrayList<>();
+    private final List<SelectableRegion> regions = new ArrayList<>();
     private final double height;
 
-    GroupCards(ShownPlan result, List<GroupModel> groups, double width, double scale) {
-        this.result = result;
+    GroupsDrawing(ShownPlan shownPlan, List<PlacementGroupFlow> groups, double width, double scale) {
+        this.shownPlan = shownPlan;
         this.scale = scale;
-        hasLive = result.hasLiveWork();
+        hasLive = shownPlan.hasLiveWork();
         double room = Math.max(220, width / scale - 2 * MARGIN);
-        int across = Math.max(1, Math.min(groups.size(), (int) ((room + GAP) / (LEAST_WIDTH - 2 * MARGIN + GAP))));
+        int across = Math.max(1, Math.min(groups.size(), (int) ((room + GAP) / (MIN_WIDTH - 2 * MARGIN + GAP))));
         double wide = Math.min(WIDEST, Math.floor((room + GAP) / across - GAP));
         double left = MARGIN + Math.floor((room + GAP - across * (wide + GAP)) / 2);
         double[] bottoms = new double[across];
-        for (GroupModel group : groups) {
+        for (PlacementGroupFlow group : groups) {
             int shortest = IntStream.range(0, across)
                     .boxed()
                     .min(Comparator.comparingDouble(at -> bottoms[at]))
@@ -114,13 +118,13 @@ final class GroupCards implements Drawing {
             Card card = card(group, left + shortest * (wide + GAP), bottoms[shortest] + GAP, wide);
             bottoms[shortest] = card.box.getMaxY();
             cards.add(card);
-            spots.add(card);
-            card.columns.forEach(spots::addAll);
+            regions.add(card);
+            card.columns.forEach(regions::addAll);
         }
         height = Arrays.stream(bottoms).max().orElse(0) + MARGIN;
     }
 
-    private static Card card(GroupModel group, double left, double top, double width) {
+    private static Card card(PlacementGroupFlow group, double left, double top, double width) {
         int count = group.columns().size();
         double inner = width - 2 * PAD;
         double ribbonShare = switch (count) {
@@ -135,23 +139,23 @@ final class GroupCards implements Drawing {
                 .mapToDouble(column -> heightOf(group, column))
                 .max()
                 .orElse(0);
-        List<List<Box>> columns = new ArrayList<>();
+        List<List<PlacedBox>> columns = new ArrayList<>();
         double x = left + PAD;
         for (int column = 0; column < count; column++) {
             double wide = Math.floor(column < 2 ? unit : unit * 0.58);
             double y = top + head + Math.floor((tallest - heightOf(group, column)) / 2);
-            List<Box> boxes = new ArrayList<>();
-            for (Stop stop : group.columns().get(column).stops()) {
+            List<PlacedBox> boxes = new ArrayList<>();
+            for (FlowBox flowBox : group.columns().get(column).boxes()) {
                 // What is lacking flows no further, and needs the room for its words.
-                double own = stop.kind() == Kind.LACK ? left + width - PAD - x : wide;
+                double own = flowBox.kind() == BoxKind.SHORTAGE ? left + width - PAD - x : wide;
                 y = column > 1 && group.waits() && boxes.isEmpty() ? top + head : y;
-                boxes.add(new Box(
+                boxes.add(new PlacedBox(
                         group,
                         column,
                         boxes.size(),
-                        stop,
-                        new Rectangle2D(x, y, count > 2 && !fitsBeside(group) ? wide : own, heightOf(stop))));
-                y += heightOf(stop) + gap(group, column);
+                        flowBox,
+                        new Rectangle2D(x, y, count > 2 && !fitsBeside(group) ? wide : own, heightOf(flowBox))));
+                y += heightOf(flowBox) + gap(group, column);
             }
             columns.add(boxes);
             x += wide + between;
@@ -160,30 +164,32 @@ final class GroupCards implements Drawing {
     }
 
     /** Whether the outer columns end above the first lack. */
-    private static boolean fitsBeside(GroupModel group) {
-        double placed = group.columns().get(1).stops().stream()
-                .filter(stop -> stop.kind() != Kind.LACK)
-                .mapToDouble(stop -> heightOf(stop) + gap(group, 1))
+    private static boolean fitsBeside(PlacementGroupFlow group) {
+        double placed = group.columns().get(1).boxes().stream()
+                .filter(flowBox -> flowBox.kind() != BoxKind.SHORTAGE)
+                .mapToDouble(flowBox -> heightOf(flowBox) + gap(group, 1))
                 .sum();
         return IntStream.range(2, group.columns().size()).allMatch(column -> heightOf(group, column) <= placed);
     }
 
-    private static double gap(GroupModel group, int column) {
+    private static double gap(PlacementGroupFlow group, int column) {
         return group.split() && column == 1 ? TEAR : 5;
     }
 
-    private static double heightOf(GroupModel group, int column) {
-        return group.columns().get(column).stops().stream()
-                        .mapToDouble(stop -> heightOf(stop) + gap(group, column))
+    private static double heightOf(PlacementGroupFlow group, int column) {
+        return group.columns().get(column).boxes().stream()
+                        .mapToDouble(flowBox -> heightOf(flowBox) + gap(group, column))
                         .sum()
                 - gap(group, column);
     }
 
-    private static double heightOf(Stop stop) {
+    private static double heightOf(FlowBox flowBox) {
         return 23
-                + LINE * stop.details().size()
-                + (stop.hosts().isEmpty() ? 0 : HOSTS)
-                + (stop.guests().isEmpty() ? 0 : HOSTS + LINE * stop.guests().size() + 5);
+                + LINE * flowBox.details().size()
+                + (flowBox.hosts().isEmpty() ? 0 : HOSTS)
+                + (flowBox.innerWork().isEmpty()
+                        ? 0
+                        : HOSTS + LINE * flowBox.innerWork().size() + 5);
     }
 
     @Override
@@ -197,18 +203,20 @@ final class GroupCards implements Drawing {
     }
 
     @Override
-    public List<PickableRegion> spots() {
-        return spots;
+    public List<SelectableRegion> regions() {
+        return regions;
     }
 
     @Override
     public String summary() {
-        return Words.list(Lists.map(cards.subList(0, Math.min(4, cards.size())), Card::text), 4)
+        return Words.list(Lists.map(cards.subList(0, Math.min(4, cards.size())), Card::description), 4)
                 + (cards.size() > 4 ? ", of " + cards.size() : "");
     }
 
     @Override
     public void paint(CanvasPen pen) {
-        cards.stream().filter(card -> pen.sees(card.box)).forEach(card -> new GroupPainter(pen, this, card).paint());
+        cards.stream()
+                .filter(card -> pen.isInView(card.box))
+                .forEach(card -> new GroupPainter(pen, this, card).paint());
     }
 }

@@ -5,8 +5,8 @@ import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** In words: what a replay found, and who waited at the cursor. */
-record TimelineNarrative(
+record EpisodeDetails(
         ReadOnlyBooleanProperty darkTheme, @Nullable RecordingReplay replay, String replayRefusal) {
-    private static final int MOST_TOLD = 4;
+    private static final int MAX_EPISODES = 4;
 
     List<Node> of(boolean recorded, boolean present, List<WaitingEpisode> waiting) {
         List<Node> all = new ArrayList<>();
@@ -28,47 +28,50 @@ record TimelineNarrative(
             all.add(CodeStyledText.of(replayRefusal));
         }
         if (replay != null) {
-            all.add(Ui.id("replay-summary", Ui.wrapped(replay.summary(), "strong")));
+            all.add(Controls.withId("replay-summary", Controls.wrappingLabel(replay.summary(), "strong")));
         }
         if (waiting.isEmpty()) {
-            all.add(Ui.wrapped(nothingWaitedText(recorded, present), "muted"));
+            all.add(Controls.wrappingLabel(nothingWaitedText(recorded, present), "muted"));
         }
-        waiting.stream().limit(MOST_TOLD).map(this::episode).forEach(all::add);
-        if (waiting.size() > MOST_TOLD) {
-            all.add(Ui.wrapped("Problems has the " + (waiting.size() - MOST_TOLD) + " others.", "muted"));
+        waiting.stream().limit(MAX_EPISODES).map(this::episode).forEach(all::add);
+        if (waiting.size() > MAX_EPISODES) {
+            all.add(Controls.wrappingLabel(
+                    "Problems has the " + (waiting.size() - MAX_EPISODES) + " others.", "muted"));
         }
         if (replay != null) {
-            all.add(Ui.wrapped(RecordingReplay.ASSUMPTIONS, "muted", "small-text"));
+            all.add(Controls.wrappingLabel(RecordingReplay.ASSUMPTIONS, "muted", "small-text"));
         }
         return all;
     }
 
     private Node episode(WaitingEpisode episode) {
-        Label title = Ui.wrapped(episode.titleAndSubmitter(), "strong");
+        Label title = Controls.wrappingLabel(episode.titleAndSubmitter(), "strong");
         title.setGraphic(new Circle(4.5, TimelinePainter.colour(Palette.of(darkTheme.get()), episode.cause())));
         VBox box = new VBox(
                 4,
                 title,
-                Ui.wrapped(
+                Controls.wrappingLabel(
                         episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · "
-                                + Words.duration(episode.length()) + ", " + VisiblePeriod.words(episode.from()) + " to "
-                                + VisiblePeriod.words(episode.end()),
+                                + Words.duration(episode.length()) + ", " + VisiblePeriod.formatTime(episode.from())
+                                + " to "
+                                + VisiblePeriod.formatTime(episode.end()),
                         "muted",
                         "small-text"));
         RecordingReplay.Verdict verdict =
                 replay == null ? null : replay.verdicts().get(episode);
         if (verdict != null) {
-            Label words = Ui.wrapped("With those files, " + verdict.phrase + ".");
-            words.setGraphic(verdict.helps() ? Ui.icon(WorkloadStatus.PLACED) : Ui.icon(Feather.MINUS_CIRCLE));
+            Label words = Controls.wrappingLabel("With those files, " + verdict.phrase + ".");
+            words.setGraphic(
+                    verdict.helps() ? Controls.icon(WorkloadStatus.PLACED) : Controls.icon(Feather.MINUS_CIRCLE));
             box.getChildren().add(words);
         }
         box.getChildren()
                 .addAll(
                         CodeStyledText.of(
                                 episode.to() == null
-                                        ? "Still waiting at " + VisiblePeriod.words(episode.seen()) + "."
+                                        ? "Still waiting at " + VisiblePeriod.formatTime(episode.seen()) + "."
                                         : "Ended: " + episode.ending() + "."),
-                        Ui.wrapped("At its last reading", "muted", "small-text"),
+                        Controls.wrappingLabel("At its last reading", "muted", "small-text"),
                         CodeStyledText.of(episode.cause().message()));
         return box;
     }

@@ -15,15 +15,15 @@ import javafx.scene.control.Button;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a search on the inputs of the plan that is on show. */
-final class SearchRunnerBar extends BackgroundJobBar {
+final class PlanSearchBar extends BackgroundJobBar {
     private final BackgroundPlanner planner;
     private @Nullable ShownPlan searched;
 
     /** {@code outdated} is told when the inputs are no longer those that were searched. */
-    SearchRunnerBar(BackgroundPlanner planner, ConsoleThreads threads, Button start, Runnable outdated) {
+    PlanSearchBar(BackgroundPlanner planner, ConsoleThreads threads, Button start, Runnable outdated) {
         super(threads, start);
         this.planner = planner;
-        planner.result().addListener((property, before, after) -> {
+        planner.shownPlan().addListener((property, before, after) -> {
             if (searched != null
                     && (after == null
                             || !texts(after).equals(texts(searched))
@@ -35,17 +35,17 @@ final class SearchRunnerBar extends BackgroundJobBar {
         });
     }
 
-    private static List<String> texts(ShownPlan result) {
-        return Lists.map(result.sources(), source -> LiveScenario.timeless(source.text()));
+    private static List<String> texts(ShownPlan shownPlan) {
+        return Lists.map(shownPlan.sources(), source -> LiveScenario.timeless(source.text()));
     }
 
     <T> void run(BiFunction<DryRun, SearchProgress, T> search, Consumer<T> answer, Consumer<String> refusal) {
-        ShownPlan asked = planner.result().get();
-        searched = asked;
-        if (asked == null) {
+        ShownPlan current = planner.shownPlan().get();
+        searched = current;
+        if (current == null) {
             refusal.accept("Nothing is planned yet.");
         } else {
-            run(progress -> search.apply(asked.run(), progress), answer, refusal);
+            run(progress -> search.apply(current.run(), progress), answer, refusal);
         }
     }
 }

@@ -12,7 +12,7 @@ import dev.berth.views.state.connection.LiveConnectionModel;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ComparisonModel;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -28,32 +28,32 @@ import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
 
 /** The plan in a line, what just happened, and the age of live data. */
-final class StatusLine extends HBox {
-    private static final Duration NOTICE_LASTS = Duration.ofSeconds(8);
+final class StatusBar extends HBox {
+    private static final Duration NOTICE_DURATION = Duration.ofSeconds(8);
     /** A plan that is over sooner than this never shows its progress. */
-    private static final Duration SLOW = Duration.ofMillis(700);
+    private static final Duration PROGRESS_DELAY = Duration.ofMillis(700);
 
     private final BackgroundPlanner planner;
     private final LiveConnectionModel liveConnection;
     private final ComparisonModel comparison;
     private final StringProperty noticeText;
-    private final Label summary = Ui.id("summary", Ui.label(""));
-    private final Label live = Ui.id("live-summary", Ui.label(""));
-    private final Label time = Ui.label("", "muted");
-    private final Label age = Ui.id("age", Ui.label("", "muted"));
-    private final Label notice = Ui.growing(Ui.label("", "muted"));
-    private final Node good = Ui.icon(WorkloadStatus.PLACED);
-    private final Node unknown = Ui.icon(WorkloadStatus.UNKNOWN);
-    private final Node bad = Ui.icon(Severity.ERROR);
+    private final Label summary = Controls.withId("summary", Controls.label(""));
+    private final Label live = Controls.withId("live-summary", Controls.label(""));
+    private final Label time = Controls.label("", "muted");
+    private final Label age = Controls.withId("age", Controls.label("", "muted"));
+    private final Label notice = Controls.growing(Controls.label("", "muted"));
+    private final Node passIcon = Controls.icon(WorkloadStatus.PLACED);
+    private final Node unknownIcon = Controls.icon(WorkloadStatus.UNKNOWN);
+    private final Node failIcon = Controls.icon(Severity.ERROR);
 
     /** Holds the progress of a slow plan. It is empty otherwise, since a hidden bar would still be animated. */
-    private final HBox progress = Ui.row();
+    private final HBox progress = Controls.row();
 
     private final MenuButton release;
-    private Instant noticed = Instant.MIN;
+    private Instant noticeShownAt = Instant.MIN;
     private Instant busySince = Instant.MIN;
 
-    StatusLine(
+    StatusBar(
             BackgroundPlanner planner,
             LiveConnectionModel liveConnection,
             ComparisonModel comparison,
@@ -63,37 +63,38 @@ final class StatusLine extends HBox {
         this.liveConnection = liveConnection;
         this.comparison = comparison;
         this.noticeText = noticeText;
-        release = Ui.styled(Ui.id("release", Ui.menu("", () -> releases(showComparison))), "quiet");
+        release =
+                Controls.styled(Controls.withId("release", Controls.menu("", () -> releases(showComparison))), "quiet");
         release.setPopupSide(Side.TOP);
         getStyleClass().add("status-bar");
         notice.setMaxWidth(Double.MAX_VALUE);
         notice.setPrefWidth(0);
-        Ui.tip(notice, notice::getText);
-        Ui.tip(summary, summary::getText);
+        Controls.lazyTooltip(notice, notice::getText);
+        Controls.lazyTooltip(summary, summary::getText);
         Stream.of(live, time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
         getChildren().addAll(live, summary, notice, progress, time, age, release);
-        noticeText.addListener((property, before, after) -> noticed = Instant.now());
+        noticeText.addListener((property, before, after) -> noticeShownAt = Instant.now());
         // Of the same kind as those that follow, so that it is told before them.
-        Ui.follow(this, () -> busySince = Instant.now(), planner.busy());
-        Ui.follow(this, this::showPlan, planner.result(), planner.refusal());
-        Ui.follow(
+        Controls.refreshWhileShown(this, () -> busySince = Instant.now(), planner.busy());
+        Controls.refreshWhileShown(this, this::showPlan, planner.shownPlan(), planner.refusal());
+        Controls.refreshWhileShown(
                 this,
                 () -> showState(Instant.now()),
                 noticeText,
                 liveConnection.readAt(),
-                liveConnection.trouble(),
+                liveConnection.readError(),
                 liveConnection.connection(),
                 planner.busy());
     }
 
     private List<MenuItem> releases(Runnable showComparison) {
-        MenuItem own = Ui.item("The inputs' own release", () -> {
+        MenuItem own = Controls.menuItem("The inputs' own release", () -> {
             comparison.stop();
-            planner.release().set(null);
+            planner.releaseOverride().set(null);
         });
         Stream<MenuItem> others = RayRelease.KNOWN.stream()
-                .map(rules -> Ui.item("Try " + rules, () -> {
+                .map(rules -> Controls.menuItem("Try " + rules, () -> {
                     comparison.withRelease(rules);
                     showComparison.run();
                 }));
@@ -101,32 +102,37 @@ final class StatusLine extends HBox {
     }
 
     private void showPlan() {
-        RayRelease tried = planner.release().get();
+        RayRelease tried = planner.releaseOverride().get();
         release.setText(tried != null ? "Trying " + tried : planner.rules() + " rules");
         InputException refusal = planner.refusal().get();
-        Optional<ShownPlan> result = planner.current();
+        Optional<ShownPlan> shownPlan = planner.current();
         summary.setText(
                 refusal != null
-                        ? "Line " + refusal.location().line() + ": " + Ui.plain(String.valueOf(refusal.getMessage()))
-                        : result.map(planned -> summaryOf(planned.analysis())).orElse("Nothing is open"));
+                        ? "Line " + refusal.location().line() + ": "
+                                + Controls.withoutBackticks(String.valueOf(refusal.getMessage()))
+                        : shownPlan
+                                .map(planned -> summaryOf(planned.analysis()))
+                                .orElse("Nothing is open"));
         summary.setGraphic(
                 refusal != null
-                        ? bad
-                        : result.map(planned -> iconOf(planned.analysis())).orElse(null));
-        Optional<LiveState> liveNow = result.map(ShownPlan::liveNow);
-        Ui.show(live, liveNow.isPresent());
+                        ? failIcon
+                        : shownPlan.map(planned -> iconOf(planned.analysis())).orElse(null));
+        Optional<LiveState> liveNow = shownPlan.map(ShownPlan::liveState);
+        Controls.setShown(live, liveNow.isPresent());
         liveNow.ifPresent(state -> {
             live.setText("Live: " + state.summary());
-            live.setGraphic(state.isHealthy() ? Ui.icon(WorkloadStatus.PLACED) : Ui.icon(Severity.ERROR));
+            live.setGraphic(state.isHealthy() ? Controls.icon(WorkloadStatus.PLACED) : Controls.icon(Severity.ERROR));
             summary.setText((refusal == null ? "With your edits: " : "") + summary.getText());
         });
-        time.setText(result.map(planned ->
-                        refusal != null ? "showing the last good plan" : "planned in " + planned.millis() + " ms")
+        time.setText(shownPlan
+                .map(planned -> refusal != null
+                        ? "showing the last good plan"
+                        : "planned in " + planned.planningMillis() + " ms")
                 .orElse(""));
     }
 
     void tick(Instant now) {
-        if (noticed.isBefore(now.minus(NOTICE_LASTS))) {
+        if (noticeShownAt.isBefore(now.minus(NOTICE_DURATION))) {
             noticeText.set("");
         }
         showState(now);
@@ -134,26 +140,29 @@ final class StatusLine extends HBox {
 
     private void showState(Instant now) {
         notice.setText(
-                noticeText.get().isEmpty() ? Ui.plain(liveConnection.trouble().get()) : noticeText.get());
-        age.setText(liveConnection.age(now));
-        Ui.show(age, !age.getText().isEmpty());
-        boolean slow = planner.busy().get() && busySince.isBefore(now.minus(SLOW));
+                noticeText.get().isEmpty()
+                        ? Controls.withoutBackticks(liveConnection.readError().get())
+                        : noticeText.get());
+        age.setText(liveConnection.describeAge(now));
+        Controls.setShown(age, !age.getText().isEmpty());
+        boolean slow = planner.busy().get() && busySince.isBefore(now.minus(PROGRESS_DELAY));
         if (slow == progress.getChildren().isEmpty()) {
             progress.getChildren()
                     .setAll(
                             slow
                                     ? List.<Node>of(
-                                            new ProgressBar(), Ui.button("Cancel", null, planner::cancel, "quiet"))
+                                            new ProgressBar(),
+                                            Controls.button("Cancel", null, planner::cancel, "quiet"))
                                     : List.<Node>of());
         }
-        Ui.show(progress, slow);
+        Controls.setShown(progress, slow);
     }
 
     private Node iconOf(PlanAnalysis analysis) {
         if (analysis.fails()) {
-            return bad;
+            return failIcon;
         }
-        return analysis.passes() ? good : unknown;
+        return analysis.passes() ? passIcon : unknownIcon;
     }
 
     private static String summaryOf(PlanAnalysis analysis) {

@@ -3,13 +3,13 @@ package dev.berth.views.groups;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.Bench;
+import dev.berth.views.InMemoryConsole;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GroupModelTest {
+class PlacementGroupFlowTest {
     private static final String CLUSTER = """
             cluster:
               ray_version: 2.57.0
@@ -18,35 +18,37 @@ class GroupModelTest {
                 - {id: b, resources: {GPU: 4, CPU: 8}, labels: {ray.io/gpu-domain: r2, ray.io/availability-zone: z1}}
             """;
 
-    private static List<GroupModel> groups(String workloads) {
-        return GroupModel.of(
-                Bench.of(CLUSTER + "workloads: [" + workloads + "]").result());
+    private static List<PlacementGroupFlow> groups(String workloads) {
+        return PlacementGroupFlow.of(
+                InMemoryConsole.of(CLUSTER + "workloads: [" + workloads + "]").result());
     }
 
-    private static List<String> column(GroupModel group, int column) {
-        return Lists.map(group.columns().get(column).stops(), GroupModel.Stop::describe);
+    private static List<String> column(PlacementGroupFlow group, int column) {
+        return Lists.map(group.columns().get(column).boxes(), PlacementGroupFlow.FlowBox::describe);
     }
 
     @Test
     void equalBundlesAreMergedAndFlowToNodesDomainsAndZones() {
-        GroupModel group = groups("{name: g, kind: placement_group, count: 2, bundles: [{GPU: 2}, {GPU: 2}]}")
+        PlacementGroupFlow group = groups("{name: g, kind: placement_group, count: 2, bundles: [{GPU: 2}, {GPU: 2}]}")
                 .get(0);
         assertThat(group.describe()).isEqualTo("g, 2 groups · PACK · 2 nodes");
         assertThat(group.columns())
-                .extracting(GroupModel.Column::title)
+                .extracting(PlacementGroupFlow.Column::title)
                 .containsExactly("Bundles", "Nodes", "Domains", "Zones");
         assertThat(column(group, 0)).containsExactly("4 × 2 GPU");
         assertThat(column(group, 2)).containsExactly("r1 · 2 bundles", "r2 · 2 bundles");
         assertThat(column(group, 3)).containsExactly("z1 · 4 bundles, 2 nodes");
-        assertThat(group.flows()).hasSize(6).allMatch(flow -> flow.bundles() == 2);
+        assertThat(group.ribbons()).hasSize(6).allMatch(flow -> flow.bundles() == 2);
     }
 
     @Test
     void aSplitGroupComesFirst() {
-        GroupModel group = GroupModel.of(Bench.example("slice-split").result()).get(0);
+        PlacementGroupFlow group = PlacementGroupFlow.of(
+                        InMemoryConsole.example("slice-split").result())
+                .get(0);
         assertThat(group.describe()).isEqualTo("shard · SPLIT across 2 slices");
-        assertThat(group.columns().get(1).stops())
-                .extracting(GroupModel.Stop::name)
+        assertThat(group.columns().get(1).boxes())
+                .extracting(PlacementGroupFlow.FlowBox::name)
                 .containsExactly("tpu-0", "tpu-1");
     }
 
@@ -69,7 +71,7 @@ class GroupModelTest {
 
     @Test
     void fragmentsAreNoRoom() {
-        GroupModel group = groups("""
+        PlacementGroupFlow group = groups("""
                 {name: w, kind: actor, count: 4, resources: {GPU: 0.6}, label_selector: {ray.io/gpu-domain: r1}},
                  {name: g, kind: placement_group, bundles: [{GPU: 1}, {CPU: 1}], bundle_label_selector: [{ray.io/gpu-domain: r1}, {}]}
                 """).get(0);
@@ -80,7 +82,7 @@ class GroupModelTest {
 
     @Test
     void fractionsFitOnlyWhereOneDeviceHasRoomForThem() {
-        GroupModel group = groups("""
+        PlacementGroupFlow group = groups("""
                 {name: w, kind: actor, count: 7, resources: {GPU: 0.6}},
                 {name: g, kind: placement_group, bundles: [{GPU: 0.5}, {GPU: 0.5}, {GPU: 0.5}]}
                 """).get(0);
@@ -89,13 +91,14 @@ class GroupModelTest {
 
     @Test
     void aBundleShowsTheWorkInsideIt() {
-        GroupModel group = groups("""
+        PlacementGroupFlow group = groups("""
                 {name: g, kind: placement_group, bundles: [{GPU: 2}, {GPU: 2}, {CPU: 2}]},
                  {name: learner, kind: actor, count: 3, resources: {GPU: 1}, scheduling_strategy: {placement_group: g}},
                  {name: feeder, kind: actor, count: 3, resources: {CPU: 1}, scheduling_strategy: {placement_group: g, bundle_index: 2}}
                 """).get(0);
         assertThat(column(group, 0))
                 .containsExactly("2 × 2 GPU · inside: learner ×3", "1 × 2 CPU · inside: feeder ×2, 1 waiting");
-        assertThat(group.columns().get(0).stops().get(0).guests().get(0).part()).isEqualTo(0.75);
+        assertThat(group.columns().get(0).boxes().get(0).innerWork().get(0).filledFraction())
+                .isEqualTo(0.75);
     }
 }

@@ -2,7 +2,7 @@ package dev.berth.views.inspector;
 
 import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.CodeStyledText;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import javafx.geometry.Pos;
 import javafx.scene.control.Hyperlink;
@@ -13,10 +13,10 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
 /** Rows of a name, a value and a note. A new plan changes their texts, not their nodes. */
-final class PairList extends VBox {
+final class NameValueList extends VBox {
     private final PlanContext context;
 
-    PairList(PlanContext context) {
+    NameValueList(PlanContext context) {
         super(4);
         this.context = context;
     }
@@ -30,43 +30,43 @@ final class PairList extends VBox {
             InspectorBlock.Pair pair = pairs.get(at);
             if (at == getChildren().size()) {
                 getChildren().add(new Row(pair));
-            } else if (leads(((Row) getChildren().get(at)).pair) != leads(pair)) {
+            } else if (isLink(((Row) getChildren().get(at)).pair) != isLink(pair)) {
                 getChildren().set(at, new Row(pair));
             }
             ((Row) getChildren().get(at)).show(pair);
         }
     }
 
-    private static boolean leads(InspectorBlock.Pair pair) {
+    private static boolean isLink(InspectorBlock.Pair pair) {
         return pair.node() != null || pair.workload() != null;
     }
 
     private final class Row extends VBox {
         private final Labeled name;
-        private final Label value = Ui.label("", "mono");
+        private final Label value = Controls.label("", "mono");
         private final CodeStyledText note = new CodeStyledText("muted", "pair-note");
         private InspectorBlock.Pair pair;
 
         Row(InspectorBlock.Pair first) {
             pair = first;
-            name = leads(first) ? link() : Ui.label("");
+            name = isLink(first) ? link() : Controls.label("");
             name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
             value.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
             value.setMaxWidth(Double.MAX_VALUE);
             value.setAlignment(Pos.CENTER_RIGHT);
-            getChildren().addAll(new HBox(6, name, Ui.growing(value)), note);
+            getChildren().addAll(new HBox(6, name, Controls.growing(value)), note);
         }
 
         private Hyperlink link() {
             Hyperlink link = new Hyperlink();
             link.setOnAction(event -> {
                 if (pair.workload() != null) {
-                    context.selection().pickWorkload(pair.workload());
+                    context.selection().selectWorkload(pair.workload());
                 } else {
                     context.planner()
                             .current()
-                            .flatMap(result -> result.card(pair.node()))
-                            .ifPresent(card -> context.selection().pickNode(card.node()));
+                            .flatMap(shownPlan -> shownPlan.node(pair.node()))
+                            .ifPresent(node -> context.selection().selectNode(node.rayNode()));
                 }
             });
             return link;
@@ -77,7 +77,7 @@ final class PairList extends VBox {
             name.setText(next.name());
             value.setText(next.value());
             value.setMinWidth(next.value().length() < 17 ? USE_PREF_SIZE : 110);
-            Ui.show(note.show(next.note()), !next.note().isEmpty());
+            Controls.setShown(note.show(next.note()), !next.note().isEmpty());
         }
     }
 }

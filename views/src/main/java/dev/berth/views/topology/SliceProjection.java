@@ -17,7 +17,7 @@ import javafx.geometry.Point2D;
  * @param centres where the middle of each layer's top is
  * @param stacked whether the layers lie on each other
  */
-record Projection(
+record SliceProjection(
         TpuTopology topology,
         double yaw,
         double pitch,
@@ -26,14 +26,14 @@ record Projection(
         List<Point2D> centres,
         boolean stacked) {
     /** How far a slice is pulled apart. */
-    enum Pose {
+    enum Arrangement {
         BLOCK,
         LAYERS,
         FLAT
     }
 
     private static final double LARGEST_CHIP = 150;
-    private static final double PLATE = 0.4;
+    private static final double LAYER_THICKNESS = 0.4;
 
     /** Around a layer, in chips, for the stubs of links that wrap around. */
     private static final double RIM = 0.5;
@@ -41,8 +41,9 @@ record Projection(
     /** Above a layer, in pixels, for its name. */
     private static final double TITLE = 14;
 
-    static Projection fitting(TpuTopology topology, Pose pose, double yaw, double pitch, double width, double height) {
-        boolean flat = pose == Pose.FLAT;
+    static SliceProjection fitting(
+            TpuTopology topology, Arrangement arrangement, double yaw, double pitch, double width, double height) {
+        boolean flat = arrangement == Arrangement.FLAT;
         double turn = flat ? 0 : yaw;
         double tilt = flat ? Math.PI / 2 : pitch;
         double x = topology.length(0) + 2 * RIM;
@@ -52,15 +53,15 @@ record Projection(
         int layers = topology.length(2);
         double roomX = Math.max(1, width - Drawing.MARGIN);
         double roomY = Math.max(1, height - Drawing.MARGIN);
-        if (pose == Pose.BLOCK) {
+        if (arrangement == Arrangement.BLOCK) {
             double rise = Math.cos(tilt);
             double scale = Math.min(LARGEST_CHIP, Math.min(roomX / wide, roomY / (deep + layers * rise)));
             List<Point2D> centres = IntStream.range(0, layers)
                     .mapToObj(z -> new Point2D(width / 2, height / 2 + scale * rise * (layers / 2.0 - z - 1)))
                     .toList();
-            return new Projection(topology, turn, tilt, scale, 1, centres, true);
+            return new SliceProjection(topology, turn, tilt, scale, 1, centres, true);
         }
-        double tall = deep + PLATE * Math.cos(tilt);
+        double tall = deep + LAYER_THICKNESS * Math.cos(tilt);
         double title = flat && layers > 1 ? TITLE : 0;
         IntToDoubleFunction scaleOf = columns -> Math.max(
                 0.1, Math.min(roomX / columns / wide, (roomY / Math.ceil((double) layers / columns) - title) / tall));
@@ -86,16 +87,16 @@ record Projection(
                             Math.rint((height + title) / 2 + (row - (rows - 1) / 2.0) * down));
                 })
                 .toList();
-        return new Projection(topology, turn, tilt, scale, flat ? 0 : PLATE, centres, false);
+        return new SliceProjection(topology, turn, tilt, scale, flat ? 0 : LAYER_THICKNESS, centres, false);
     }
 
     /** Part of the way to another view of the same slice. */
-    Projection towards(Projection other, double part) {
+    SliceProjection towards(SliceProjection other, double part) {
         DoubleBinaryOperator mix = (from, to) -> from + (to - from) * part;
         List<Point2D> moved = IntStream.range(0, centres.size())
                 .mapToObj(z -> centres.get(z).interpolate(other.centres.get(z), part))
                 .toList();
-        return new Projection(
+        return new SliceProjection(
                 topology,
                 mix.applyAsDouble(yaw, other.yaw),
                 mix.applyAsDouble(pitch, other.pitch),
@@ -127,12 +128,12 @@ record Projection(
     }
 
     /** A projection with its angles worked out, since a large slice has many thousands of corners. */
-    record Axes(Projection of, double xRight, double xDown, double yRight, double yDown, double sink) {
+    record Axes(SliceProjection projection, double xRight, double xDown, double yRight, double yDown, double sink) {
         /** A point of layer {@code z}, {@code depth} chips below its top. */
         Point2D at(double x, double y, int z, double depth) {
-            double across = x - of.topology.length(0) / 2.0;
-            double along = y - of.topology.length(1) / 2.0;
-            Point2D centre = of.centres.get(z);
+            double across = x - projection.topology.length(0) / 2.0;
+            double along = y - projection.topology.length(1) / 2.0;
+            Point2D centre = projection.centres.get(z);
             return new Point2D(
                     centre.getX() + across * xRight + along * yRight,
                     centre.getY() + across * xDown + along * yDown + depth * sink);

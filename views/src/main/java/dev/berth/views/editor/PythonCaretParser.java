@@ -10,12 +10,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Where in a program the caret is: only the strings of a selector, and an accelerator type, have completions. */
-final class PythonCaret {
+final class PythonCaretParser {
     private static final int LOOK_BACK = 2_000;
     private static final Pattern TOKEN =
             Pattern.compile("#[^\\n]*+|([\"'])([^\"'\\n]*+)(\\1?)(\\s*+:)?|(\\w++)\\s*+=|[(\\[{}\\]),]");
 
-    private PythonCaret() {}
+    private PythonCaretParser() {}
 
     static CaretContext at(String text, int start, int caret) {
         Deque<String> open = new ArrayDeque<>();

@@ -19,33 +19,33 @@ import org.fxmisc.richtext.model.TwoDimensional;
 import org.jspecify.annotations.Nullable;
 
 /** The findings under a mouse that rests on a squiggle. */
-final class FindingTip {
+final class ProblemTooltip {
     private static final double WIDTH = 420;
-    private static final int MOST_FINDINGS = 3;
+    private static final int MAX_FINDINGS = 3;
 
     private final CodeArea area;
-    private final Supplier<ProblemsByLine> marks;
-    private final PauseTransition rest = new PauseTransition(Duration.millis(400));
+    private final Supplier<ProblemsByLine> problems;
+    private final PauseTransition hoverDelay = new PauseTransition(Duration.millis(400));
     private @Nullable Tooltip shown;
 
-    FindingTip(CodeArea area, Supplier<ProblemsByLine> marks) {
+    ProblemTooltip(CodeArea area, Supplier<ProblemsByLine> problems) {
         this.area = area;
-        this.marks = marks;
+        this.problems = problems;
     }
 
     void install() {
         area.addEventFilter(MouseEvent.MOUSE_MOVED, moved -> {
             hide();
             Point2D at = new Point2D(moved.getX(), moved.getY());
-            rest.setOnFinished(done -> show(at));
-            rest.playFromStart();
+            hoverDelay.setOnFinished(done -> show(at));
+            hoverDelay.playFromStart();
         });
         Stream.of(MouseEvent.MOUSE_EXITED, MouseEvent.MOUSE_PRESSED, ScrollEvent.SCROLL, KeyEvent.KEY_PRESSED)
                 .forEach(type -> area.addEventFilter(type, event -> hide()));
     }
 
     private void hide() {
-        rest.stop();
+        hoverDelay.stop();
         if (shown != null) {
             shown.hide();
             shown = null;
@@ -60,20 +60,20 @@ final class FindingTip {
             return;
         }
         TwoDimensional.Position place = area.offsetToPosition(letter.getAsInt(), TwoDimensional.Bias.Forward);
-        Node[] gists = marks.get().on(place.getMajor()).stream()
-                .filter(mark -> ProblemsByLine.covers(mark, place.getMinor()))
-                .limit(MOST_FINDINGS)
-                .map(mark -> new FindingSummaryView()
+        Node[] summaries = problems.get().on(place.getMajor()).stream()
+                .filter(problem -> ProblemsByLine.covers(problem, place.getMinor()))
+                .limit(MAX_FINDINGS)
+                .map(problem -> new FindingSummaryView()
                         .show(
-                                mark.severity(),
-                                mark.finding() == null
-                                        ? mark.summary()
-                                        : mark.finding().summaryWithWorkload()))
+                                problem.severity(),
+                                problem.finding() == null
+                                        ? problem.summary()
+                                        : problem.finding().summaryWithWorkload()))
                 .toArray(Node[]::new);
-        if (gists.length > 0) {
+        if (summaries.length > 0) {
             Tooltip tip = new Tooltip();
             tip.getStyleClass().add("finding-tip");
-            tip.setGraphic(stacked(gists));
+            tip.setGraphic(stacked(summaries));
             // A key that is pressed while it shows is meant for the editor.
             tip.setConsumeAutoHidingEvents(false);
             Point2D corner = area.localToScreen(at);
@@ -83,8 +83,8 @@ final class FindingTip {
     }
 
     /** A tooltip asks its graphic for a height without saying how wide it may be. */
-    private static Node stacked(Node[] gists) {
-        VBox box = new VBox(14, gists) {
+    private static Node stacked(Node[] summaries) {
+        VBox box = new VBox(14, summaries) {
             @Override
             protected double computePrefHeight(double width) {
                 return super.computePrefHeight(WIDTH);

@@ -20,7 +20,7 @@ import javafx.stage.Stage;
 import org.fxmisc.richtext.CodeArea;
 import org.junit.jupiter.api.Test;
 
-class RoomTest extends ConsoleRobot {
+class WindowLayoutTest extends ConsoleRobot {
     private boolean shows(String query) {
         return onFx(() -> stage.getScene().lookup(query) != null);
     }
@@ -33,7 +33,8 @@ class RoomTest extends ConsoleRobot {
         interact(stage::requestFocus);
         keys(KeyCode.SHORTCUT, KeyCode.Q);
         await("the end", () -> !stage.isShowing());
-        CompletableFuture.runAsync(() -> {}, bench.outside.threads().files()).join();
+        CompletableFuture.runAsync(() -> {}, workbench.services.threads().files())
+                .join();
         start();
     }
 
@@ -109,7 +110,7 @@ class RoomTest extends ConsoleRobot {
         Stage own = onFx(() -> (Stage) lookup("#fleet").query().getScene().getWindow());
         assertThat(own.getTitle()).isEqualTo("Fleet – Berth");
         assertThat(shows("#tab-fleet")).isFalse();
-        interact(() -> bench.dark.set(false));
+        interact(() -> workbench.darkTheme.set(false));
         assertThat(own.getScene().getStylesheets()).isEqualTo(stage.getScene().getStylesheets());
         targetWindow(own).type(KeyCode.F7);
         assertThat(shows(".code-area")).isFalse();
@@ -132,7 +133,7 @@ class RoomTest extends ConsoleRobot {
     void connectingLeadsToOperateAndComparingToReviewAndBothLeadBack() throws IOException {
         start(cli.file("a.yaml", "workloads: [{name: w, kind: task}]"));
         try (FakeRay ray = new FakeRay().start()) {
-            interact(() -> bench.live.connect(
+            interact(() -> workbench.liveConnection.connect(
                     new Connection("x", ray.address(), "red", true, false, null, null, null, null), ""));
             sees(".status-bar", "Now in Operate; F6 goes back to Author");
             act(Hand.KEYBOARD, "Cluster", "Disconnect");
@@ -188,7 +189,7 @@ class RoomTest extends ConsoleRobot {
                 String name = above.toString();
                 above.needsLayoutProperty().addListener((property, before, needed) -> laidOut.add(name));
             }
-            Document first = bench.workspace.active().get();
+            Document first = workbench.documents.active().get();
             first.text().set(first.text().get().replace("H1000", "H100"));
         });
         sees("#summary", "7 placed");

@@ -23,9 +23,9 @@ import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
 
 /** What the colours of a picture stand for: who holds a share, or a figure of its node. */
-public final class Colouring {
+public final class ColourScheme {
     /** What to colour by. */
-    public enum By {
+    public enum Mode {
         WORKLOAD("workload"),
         JOB("job"),
         COST("cost"),
@@ -33,96 +33,96 @@ public final class Colouring {
 
         public final String phrase;
 
-        By(String phrase) {
+        Mode(String phrase) {
             this.phrase = phrase;
         }
     }
 
     /** With more holders than this, colours would repeat until they said nothing, so only the largest keep theirs. */
-    private static final int MOST_COLOURED = 20;
+    private static final int MAX_COLOURED = 20;
 
-    private final ShownPlan result;
+    private final ShownPlan shownPlan;
     private final Palette palette;
-    private final By by;
-    private final Function<NodeSummary, List<String>> drawn;
+    private final Mode mode;
+    private final Function<NodeSummary, List<String>> drawnResources;
     private final @Nullable HeatScale heat;
     private final boolean hasLive;
     private final Map<String, Color> colours = new LinkedHashMap<>();
-    private final List<Legend.Entry> entries = new ArrayList<>();
-    private final List<Legend.Entry> keys = new ArrayList<>();
+    private final List<Legend.Entry> colourEntries = new ArrayList<>();
+    private final List<Legend.Entry> markEntries = new ArrayList<>();
 
     /** By workload, for a picture that shows only what each node is for. */
-    public static Colouring ofMainResource(ShownPlan result, Palette palette, List<NodeSummary> cards) {
-        return new Colouring(result, palette, By.WORKLOAD, cards, card -> List.of(card.resource()));
+    public static ColourScheme ofMainResource(ShownPlan shownPlan, Palette palette, List<NodeSummary> nodes) {
+        return new ColourScheme(shownPlan, palette, Mode.WORKLOAD, nodes, node -> List.of(node.mainResource()));
     }
 
-    /** {@code drawn} gives the resources of a node that the picture may show. */
-    public Colouring(
-            ShownPlan result,
+    /** {@code drawnResources} gives the resources of a node that the picture may show. */
+    public ColourScheme(
+            ShownPlan shownPlan,
             Palette palette,
-            By by,
-            List<NodeSummary> cards,
-            Function<NodeSummary, List<String>> drawn) {
-        this.drawn = drawn;
-        this.result = result;
+            Mode mode,
+            List<NodeSummary> nodes,
+            Function<NodeSummary, List<String>> drawnResources) {
+        this.drawnResources = drawnResources;
+        this.shownPlan = shownPlan;
         this.palette = palette;
-        this.by = by;
-        hasLive = result.hasLiveWork();
-        heat = switch (by) {
-            case COST -> HeatScale.ofCost(result, palette, cards);
-            case IDLE -> HeatScale.ofIdleTime(palette, cards);
+        this.mode = mode;
+        hasLive = shownPlan.hasLiveWork();
+        heat = switch (mode) {
+            case COST -> HeatScale.ofCost(shownPlan, palette, nodes);
+            case IDLE -> HeatScale.ofIdleTime(palette, nodes);
             case WORKLOAD, JOB -> null;
         };
         if (heat == null) {
-            colourHolders(cards);
+            colourHolders(nodes);
         } else {
-            entries.addAll(heat.legend());
+            colourEntries.addAll(heat.legend());
         }
-        addKeys(cards);
+        addMarkEntries(nodes);
     }
 
     private @Nullable String nameOf(Workload holder) {
-        return by == By.JOB ? holder.job() : holder.name();
+        return mode == Mode.JOB ? holder.job() : holder.name();
     }
 
-    private void colourHolders(List<NodeSummary> cards) {
+    private void colourHolders(List<NodeSummary> nodes) {
         Map<String, Double> weights = new HashMap<>();
-        boolean nameless = false;
-        for (NodeSummary card : cards) {
-            List<String> resources = drawn.apply(card);
-            for (Plan.Tenant tenant : card.tenants()) {
+        boolean hasWorkWithoutJob = false;
+        for (NodeSummary node : nodes) {
+            List<String> resources = drawnResources.apply(node);
+            for (Plan.Tenant tenant : node.tenants()) {
                 if (resources.stream().anyMatch(resource -> tenant.held().get(resource) > 0)) {
                     String name = nameOf(tenant.outcome().workload());
                     if (name == null) {
-                        nameless = true;
+                        hasWorkWithoutJob = true;
                     } else {
                         weights.merge(
-                                name, tenant.held().get(card.resource()) / Math.max(1, card.total()), Double::sum);
+                                name, tenant.held().get(node.mainResource()) / Math.max(1, node.total()), Double::sum);
                     }
                 }
             }
         }
         Map<String, Color> own = new LinkedHashMap<>();
-        for (WorkloadOutcome outcome : result.plan().outcomes()) {
+        for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
             String name = nameOf(outcome.workload());
             if (name != null && weights.containsKey(name) && !own.containsKey(name)) {
-                own.put(name, by == By.JOB ? ofJob(name, own.values()) : palette.workload(result, name));
+                own.put(name, mode == Mode.JOB ? ofJob(name, own.values()) : palette.workload(shownPlan, name));
             }
         }
         Map<Color, String> largest = new HashMap<>();
         own.forEach((name, colour) -> largest.merge(
                 colour, name, BinaryOperator.maxBy(Comparator.comparing(each -> weights.getOrDefault(each, 0.0)))));
         own.forEach((name, colour) -> {
-            if (own.size() <= MOST_COLOURED || name.equals(largest.get(colour))) {
+            if (own.size() <= MAX_COLOURED || name.equals(largest.get(colour))) {
                 colours.put(name, colour);
-                entries.add(new Legend.Entry(name, Legend.Mark.SOLID, colour, by == By.WORKLOAD));
+                colourEntries.add(new Legend.Entry(name, Legend.Mark.SOLID, colour, mode == Mode.WORKLOAD));
             }
         });
         int rest = own.size() - colours.size();
-        if (rest > 0 || nameless) {
-            String more = rest == 0 ? "" : Words.count(rest, "more " + by.phrase);
+        if (rest > 0 || hasWorkWithoutJob) {
+            String more = rest == 0 ? "" : Words.count(rest, "more " + mode.phrase);
             String moreOrNone = rest == 0 ? "no job" : more + ", or none";
-            key(nameless ? moreOrNone : more, Legend.Mark.SOLID, palette.smallWork());
+            addMarkEntry(hasWorkWithoutJob ? moreOrNone : more, Legend.Mark.SOLID, palette.minorWork());
         }
     }
 
@@ -137,52 +137,52 @@ public final class Colouring {
                 .orElse(all.get(first));
     }
 
-    private void addKeys(List<NodeSummary> cards) {
+    private void addMarkEntries(List<NodeSummary> nodes) {
         if (heat == null) {
-            if (cards.stream().anyMatch(this::hasOtherWork)) {
-                key("other work", Legend.Mark.SOLID, palette.otherWork());
+            if (nodes.stream().anyMatch(this::hasOtherWork)) {
+                addMarkEntry("other work", Legend.Mark.SOLID, palette.otherWork());
             }
-            key("free", Legend.Mark.SOLID, palette.track());
+            addMarkEntry("free", Legend.Mark.SOLID, palette.track());
         }
         if (hasLive
-                && cards.stream()
-                        .flatMap(card -> card.tenants().stream())
+                && nodes.stream()
+                        .flatMap(node -> node.tenants().stream())
                         .anyMatch(tenant -> isDraft(tenant.outcome().workload()))) {
-            key("live", Legend.Mark.SOLID, palette.text());
-            key("draft", Legend.Mark.HOLLOW, palette.text());
+            addMarkEntry("live", Legend.Mark.SOLID, palette.text());
+            addMarkEntry("draft", Legend.Mark.HOLLOW, palette.text());
         }
-        if (!cards.stream().allMatch(NodeSummary::isUsageKnown)) {
-            key("usage unknown", Legend.Mark.HATCHED, palette.muted());
+        if (!nodes.stream().allMatch(NodeSummary::isUsageKnown)) {
+            addMarkEntry("usage unknown", Legend.Mark.HATCHED, palette.muted());
         }
-        Set<NodeSummary.State> states = cards.stream().map(NodeSummary::state).collect(Collectors.toSet());
+        Set<NodeSummary.State> states = nodes.stream().map(NodeSummary::state).collect(Collectors.toSet());
         if (states.contains(NodeSummary.State.LAUNCHED)) {
-            key(NodeSummary.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent());
+            addMarkEntry(NodeSummary.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent());
         }
         if (states.contains(NodeSummary.State.ENDED)) {
-            key(NodeSummary.State.ENDED.phrase, Legend.Mark.CROSS, palette.error());
+            addMarkEntry(NodeSummary.State.ENDED.phrase, Legend.Mark.CROSS, palette.error());
         }
         if (states.contains(NodeSummary.State.TAKEN_AWAY)) {
-            key(NodeSummary.State.TAKEN_AWAY.phrase, Legend.Mark.CROSS, palette.muted());
+            addMarkEntry(NodeSummary.State.TAKEN_AWAY.phrase, Legend.Mark.CROSS, palette.muted());
         }
     }
 
-    private boolean hasOtherWork(NodeSummary card) {
-        return card.isUsageKnown()
-                && drawn.apply(card).stream()
-                        .anyMatch(name -> card.used(name)
-                                        - card.tenants().stream()
+    private boolean hasOtherWork(NodeSummary node) {
+        return node.isUsageKnown()
+                && drawnResources.apply(node).stream()
+                        .anyMatch(name -> node.used(name)
+                                        - node.tenants().stream()
                                                 .mapToDouble(
                                                         tenant -> tenant.held().get(name))
                                                 .sum()
                                 > 0.001);
     }
 
-    private void key(String text, Legend.Mark mark, Color colour) {
-        keys.add(new Legend.Entry(text, mark, colour));
+    private void addMarkEntry(String text, Legend.Mark mark, Color colour) {
+        markEntries.add(new Legend.Entry(text, mark, colour));
     }
 
     /** A picked workload has its own colour, however small it is. */
-    public Color of(@Nullable Workload holder, @Nullable String picked) {
+    public Color of(@Nullable Workload holder, @Nullable String selectedWorkload) {
         if (holder == null) {
             return palette.otherWork();
         }
@@ -190,9 +190,9 @@ public final class Colouring {
         if (colour != null) {
             return colour;
         }
-        return by == By.WORKLOAD && holder.name().equals(picked)
-                ? palette.workload(result, holder.name())
-                : palette.smallWork();
+        return mode == Mode.WORKLOAD && holder.name().equals(selectedWorkload)
+                ? palette.workload(shownPlan, holder.name())
+                : palette.minorWork();
     }
 
     /** Without a cluster all work is a draft, and there is nothing to tell it from. */
@@ -201,17 +201,17 @@ public final class Colouring {
     }
 
     /** Null while colours stand for holders. */
-    public HeatScale.@Nullable Reading reading(NodeSummary card) {
-        return heat == null ? null : heat.of(card);
+    public HeatScale.@Nullable NodeHeat heatOf(NodeSummary node) {
+        return heat == null ? null : heat.of(node);
     }
 
     /** What each colour stands for. */
-    public List<Legend.Entry> entries() {
-        return entries;
+    public List<Legend.Entry> colourEntries() {
+        return colourEntries;
     }
 
     /** What the neutral colours and the outlines stand for. */
-    public List<Legend.Entry> keys() {
-        return keys;
+    public List<Legend.Entry> markEntries() {
+        return markEntries;
     }
 }

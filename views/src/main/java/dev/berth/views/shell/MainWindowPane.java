@@ -4,7 +4,7 @@ import javafx.scene.Node;
 import javafx.scene.layout.Pane;
 
 /** The window's rows. Each is a layout root of a fixed height, so a new text in one lays out no other. */
-final class WindowRows extends Pane {
+final class MainWindowPane extends Pane {
     private static final double TOP = 38;
     private static final double STATUS = 27;
 
@@ -13,7 +13,7 @@ final class WindowRows extends Pane {
     private final ToolLayout layout;
     private final Node status;
 
-    WindowRows(Node top, WelcomeStrip welcome, ToolLayout layout, Node status) {
+    MainWindowPane(Node top, WelcomeStrip welcome, ToolLayout layout, Node status) {
         super(top, welcome, layout, status);
         this.top = top;
         this.welcome = welcome;

@@ -1,7 +1,7 @@
 package dev.berth.views.shell;
 
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.RepaintingCanvas;
-import dev.berth.views.widget.Ui;
 import java.util.Locale;
 import java.util.function.Supplier;
 import javafx.scene.AccessibleRole;
@@ -12,23 +12,23 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** A view that an area, or a window of its own, can show. It is made when it is first shown. */
-final class Tool {
+final class ToolWindow {
     final String name;
     final Feather icon;
-    final DockArea home;
-    final String keys;
+    final DockArea defaultArea;
+    final String shortcut;
     final ToggleButton tab;
-    private final Supplier<Node> make;
+    private final Supplier<Node> viewFactory;
     private @Nullable Node view;
 
-    Tool(String name, Feather icon, DockArea home, String keys, Supplier<Node> make) {
+    ToolWindow(String name, Feather icon, DockArea defaultArea, String shortcut, Supplier<Node> viewFactory) {
         this.name = name;
         this.icon = icon;
-        this.home = home;
+        this.defaultArea = defaultArea;
         // On a Mac, Alt with a digit types a character.
-        this.keys = Ui.IS_MAC ? keys.replace("Alt+", "Ctrl+") : keys;
-        this.make = make;
-        tab = Ui.id("tab-" + id(), new ToggleButton(name));
+        this.shortcut = Controls.IS_MAC ? shortcut.replace("Alt+", "Ctrl+") : shortcut;
+        this.viewFactory = viewFactory;
+        tab = Controls.withId("tab-" + id(), new ToggleButton(name));
         tab.getStyleClass().setAll("dock-tab");
         tab.setAccessibleRole(AccessibleRole.TAB_ITEM);
     }
@@ -38,7 +38,7 @@ final class Tool {
     }
 
     boolean isPicture() {
-        return home == DockArea.PICTURES;
+        return defaultArea == DockArea.PICTURES;
     }
 
     /** Returns whether the tool is one of the central pictures, or has a canvas somewhere in its view. */
@@ -49,7 +49,7 @@ final class Tool {
     private static boolean containsCanvas(Node node) {
         return node instanceof RepaintingCanvas
                 || (node instanceof Parent parent
-                        && parent.getChildrenUnmodifiable().stream().anyMatch(Tool::containsCanvas));
+                        && parent.getChildrenUnmodifiable().stream().anyMatch(ToolWindow::containsCanvas));
     }
 
     boolean isShowing() {
@@ -58,7 +58,7 @@ final class Tool {
 
     Node view() {
         if (view == null) {
-            view = make.get();
+            view = viewFactory.get();
             if (view.getAccessibleText() == null) {
                 view.setAccessibleText(name);
             }

@@ -38,10 +38,10 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Short ways to make the usual controls. Users' text is never parsed for mnemonics. */
-public final class Ui {
+public final class Controls {
     public static final boolean IS_MAC = System.getProperty("os.name", "").startsWith("Mac");
 
-    private Ui() {}
+    private Controls() {}
 
     public static <T extends Node> T styled(T node, String... classes) {
         node.getStyleClass().addAll(classes);
@@ -49,7 +49,7 @@ public final class Ui {
     }
 
     /** A field, a list, a tree, a table or a picture has no text of its own, so its id is its accessible name until it is given one. */
-    public static <T extends Node> T id(String id, T node) {
+    public static <T extends Node> T withId(String id, T node) {
         node.setId(id);
         if (node.getAccessibleText() == null
                 && (node instanceof RepaintingCanvas
@@ -64,7 +64,7 @@ public final class Ui {
     }
 
     /** Gives a control the name that a screen reader says. A field has it as help, since a name would be read in place of its text. */
-    public static <T extends Node> T named(String name, T node) {
+    public static <T extends Node> T withAccessibleName(String name, T node) {
         if (node instanceof TextInputControl) {
             node.setAccessibleHelp(name);
         } else {
@@ -77,7 +77,7 @@ public final class Ui {
         return styled(new Label(text), classes);
     }
 
-    public static Label wrapped(String text, String... classes) {
+    public static Label wrappingLabel(String text, String... classes) {
         Label label = label(text, classes);
         label.setWrapText(true);
         label.setMinHeight(Region.USE_PREF_SIZE);
@@ -85,11 +85,11 @@ public final class Ui {
     }
 
     /** A file's name without its folder, and the line. */
-    public static String brief(Location place) {
+    public static String fileAndLine(Location place) {
         return Words.fileName(place.file()) + ":" + place.line();
     }
 
-    public static String plain(String message) {
+    public static String withoutBackticks(String message) {
         return message.replace("`", "");
     }
 
@@ -130,21 +130,21 @@ public final class Ui {
 
     public static Button iconButton(Feather glyph, String tip, Runnable action) {
         Button button = button("", glyph, action, "quiet", "icon-only");
-        tip(button, () -> tip);
-        return named(tip, button);
+        lazyTooltip(button, () -> tip);
+        return withAccessibleName(tip, button);
     }
 
     /** A tooltip is a window with a scene, so it is made only once the mouse comes. */
-    public static void tip(Control control, Supplier<String> words) {
+    public static void lazyTooltip(Control control, Supplier<String> textSupplier) {
         control.setOnMouseEntered(entered -> {
-            String text = words.get();
+            String text = textSupplier.get();
             if (text.isEmpty()) {
                 control.setTooltip(null);
             } else if (control.getTooltip() == null) {
-                Tooltip made = new Tooltip(text);
-                made.setWrapText(true);
-                made.setMaxWidth(520);
-                control.setTooltip(made);
+                Tooltip created = new Tooltip(text);
+                created.setWrapText(true);
+                created.setMaxWidth(520);
+                control.setTooltip(created);
             } else {
                 control.getTooltip().setText(text);
             }
@@ -154,12 +154,12 @@ public final class Ui {
     public static MenuButton iconMenu(Feather glyph, String tip, Supplier<List<MenuItem>> items) {
         MenuButton menu = styled(menu("", items), "quiet", "icon-only");
         menu.setGraphic(icon(glyph));
-        tip(menu, () -> tip);
-        return named(tip, menu);
+        lazyTooltip(menu, () -> tip);
+        return withAccessibleName(tip, menu);
     }
 
     /** A node, and those that it is in. */
-    public static Stream<Node> upFrom(@Nullable Node node) {
+    public static Stream<Node> selfAndAncestors(@Nullable Node node) {
         return Stream.iterate(node, Objects::nonNull, Node::getParent);
     }
 
@@ -174,7 +174,7 @@ public final class Ui {
         }
     }
 
-    public static MenuItem item(String text, Runnable action) {
+    public static MenuItem menuItem(String text, Runnable action) {
         MenuItem item = new MenuItem(text);
         item.setMnemonicParsing(false);
         item.setOnAction(event -> action.run());
@@ -193,10 +193,10 @@ public final class Ui {
             menu.setAccessibleText("Choices");
         }
         menu.setOnShowing(event -> {
-            List<MenuItem> made = items.get();
+            List<MenuItem> created = items.get();
             MenuItem none = new MenuItem("Nothing to choose from");
             none.setDisable(true);
-            menu.getItems().setAll(made.isEmpty() ? List.of(none) : made);
+            menu.getItems().setAll(created.isEmpty() ? List.of(none) : created);
         });
         return menu;
     }
@@ -232,14 +232,14 @@ public final class Ui {
         return pane;
     }
 
-    public static void show(Node node, boolean shown) {
+    public static void setShown(Node node, boolean shown) {
         node.setVisible(shown);
         node.setManaged(shown);
     }
 
     /** What a view says while it has nothing to show. */
-    public static VBox empty(Feather glyph, String whatNext, Node... actions) {
-        VBox box = styled(new VBox(icon(glyph), wrapped(whatNext, "muted")), "empty");
+    public static VBox emptyState(Feather glyph, String whatNext, Node... actions) {
+        VBox box = styled(new VBox(icon(glyph), wrappingLabel(whatNext, "muted")), "empty");
         box.getChildren().addAll(actions);
         return box;
     }
@@ -247,8 +247,8 @@ public final class Ui {
     public static VBox diff(List<String> lines) {
         VBox box = styled(new VBox(), "diff");
         for (String line : lines) {
-            String look = diffLineStyle(line);
-            Label label = wrapped(line.replaceFirst("^\\+\\+\\+ (.*[/\\\\])?", ""), look);
+            String styleClass = diffLineStyle(line);
+            Label label = wrappingLabel(line.replaceFirst("^\\+\\+\\+ (.*[/\\\\])?", ""), styleClass);
             label.setMaxWidth(Double.MAX_VALUE);
             if (!line.startsWith("@@")) {
                 box.getChildren().add(label);
@@ -257,12 +257,12 @@ public final class Ui {
         return box;
     }
 
-    public static void copy(String text) {
+    public static void copyToClipboard(String text) {
         Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text));
     }
 
     /** Runs {@code refresh} when a view comes on screen, and after each change while it is there. A hidden view costs nothing. */
-    public static void follow(Node view, Runnable refresh, ObservableValue<?>... sources) {
+    public static void refreshWhileShown(Node view, Runnable refresh, ObservableValue<?>... sources) {
         Runnable ifShown = () -> {
             if (view.getScene() != null) {
                 refresh.run();

@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Map;
 
 /** A plan's rounds as rows, and its hosts by type as bars. */
-final class RoundRows {
+final class AutoscalerRows {
     /** What one round does for one reason. */
-    record Step(int round, String action, String subject, String demand, String why) {}
+    record RoundRow(int round, String action, String subject, String demand, String why) {}
 
     /** Hosts of a type against its limits. */
-    record Bar(String type, long staying, long launched, long min, long max) {
+    record HostCountBar(String type, long staying, long launched, long min, long max) {
         boolean isLimited() {
             return max < Integer.MAX_VALUE;
         }
@@ -27,17 +27,17 @@ final class RoundRows {
         }
     }
 
-    static final List<DataColumn<Step>> COLUMNS = List.of(
-            new DataColumn<>("Round", 72, Step::round),
-            new DataColumn<>("Does", 120, Step::action),
-            new DataColumn<>("Type or node", 130, Step::subject),
-            new DataColumn<>("For", 140, Step::demand),
-            new DataColumn<>("Why", 420, Step::why));
+    static final List<DataColumn<RoundRow>> COLUMNS = List.of(
+            new DataColumn<>("Round", 72, RoundRow::round),
+            new DataColumn<>("Does", 120, RoundRow::action),
+            new DataColumn<>("Type or node", 130, RoundRow::subject),
+            new DataColumn<>("For", 140, RoundRow::demand),
+            new DataColumn<>("Why", 420, RoundRow::why));
 
-    private RoundRows() {}
+    private AutoscalerRows() {}
 
-    static List<Step> steps(Plan plan) {
-        List<Step> steps = new ArrayList<>();
+    static List<RoundRow> steps(Plan plan) {
+        List<RoundRow> steps = new ArrayList<>();
         int number = 0;
         for (AutoscalerRound round : plan.rounds()) {
             number++;
@@ -46,22 +46,22 @@ final class RoundRows {
                 boolean whole = started == round.decision().launch().getOrDefault(launch.type(), 0);
                 String action = (whole ? "launches " : "wants ") + launch.hosts();
                 String cut = whole ? "" : "; only whole replicas start, which makes " + Words.count(started, "host");
-                steps.add(
-                        new Step(number, action, launch.type(), Words.list(launch.workloads(), 3), launch.why() + cut));
+                steps.add(new RoundRow(
+                        number, action, launch.type(), Words.list(launch.workloads(), 3), launch.why() + cut));
             }
             for (ScalingDecision.Termination ended : round.decision().terminate()) {
-                steps.add(new Step(number, "ends", ended.node(), "", ended.why()));
+                steps.add(new RoundRow(number, "ends", ended.node(), "", ended.why()));
             }
         }
         return steps;
     }
 
-    static List<Bar> bars(ShownPlan result) {
-        Map<String, Integer> launch = result.plan().launch();
-        return Lists.map(result.catalog().types(), type -> {
+    static List<HostCountBar> bars(ShownPlan shownPlan) {
+        Map<String, Integer> launch = shownPlan.plan().launch();
+        return Lists.map(shownPlan.catalog().types(), type -> {
             int added = launch.getOrDefault(type.name(), 0);
-            long alive = result.plan().fleet().aliveOfType(type.name());
-            return new Bar(type.name(), alive - added, added, type.minWorkers(), type.maxWorkers());
+            long alive = shownPlan.plan().fleet().aliveOfType(type.name());
+            return new HostCountBar(type.name(), alive - added, added, type.minWorkers(), type.maxWorkers());
         });
     }
 }

@@ -15,45 +15,45 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The nodes that share a value of {@code ray.io/gpu-domain}, or of a label that a {@code topology_strategy} names. */
-record DomainModel(String label, String value, List<NodeSummary> cards) {
-    static List<DomainModel> of(ShownPlan result) {
+record LabelDomain(String label, String value, List<NodeSummary> nodes) {
+    static List<LabelDomain> of(ShownPlan shownPlan) {
         Set<String> labels = new LinkedHashSet<>(List.of(Labels.GPU_DOMAIN));
-        for (WorkloadOutcome outcome : result.plan().outcomes()) {
+        for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
             if (outcome.workload().demand() instanceof Demand.Gangs gangs
                     && gangs.primary().domain() != null) {
                 labels.add(gangs.primary().domain());
             }
         }
-        List<DomainModel> domains = new ArrayList<>();
+        List<LabelDomain> domains = new ArrayList<>();
         for (String label : labels) {
-            result.cardsWithTakenAway().stream()
-                    .filter(NodeSummary::stays)
-                    .filter(card ->
-                            !card.node().labels().getOrDefault(label, "").isEmpty())
+            shownPlan.nodesWithTakenAway().stream()
+                    .filter(NodeSummary::remainsAfterPlan)
+                    .filter(node ->
+                            !node.rayNode().labels().getOrDefault(label, "").isEmpty())
                     .collect(Collectors.groupingBy(
-                            card -> card.node().labels().getOrDefault(label, ""), TreeMap::new, Collectors.toList()))
-                    .forEach((value, cards) -> domains.add(new DomainModel(label, value, cards)));
+                            node -> node.rayNode().labels().getOrDefault(label, ""), TreeMap::new, Collectors.toList()))
+                    .forEach((value, nodes) -> domains.add(new LabelDomain(label, value, nodes)));
         }
         return domains;
     }
 
     String caption() {
-        String resource = cards.stream()
-                .map(NodeSummary::resource)
+        String resource = nodes.stream()
+                .map(NodeSummary::mainResource)
                 .filter(name -> !name.equals(Resources.CPU))
                 .findFirst()
                 .orElse(Resources.CPU);
-        double all = cards.stream()
-                .mapToDouble(card -> card.node().resources().get(resource))
+        double all = nodes.stream()
+                .mapToDouble(node -> node.rayNode().resources().get(resource))
                 .sum();
-        double used = cards.stream().mapToDouble(card -> card.used(resource)).sum();
-        List<String> holders = cards.stream()
-                .flatMap(card -> card.tenants().stream())
+        double used = nodes.stream().mapToDouble(node -> node.used(resource)).sum();
+        List<String> holders = nodes.stream()
+                .flatMap(node -> node.tenants().stream())
                 .map(tenant -> tenant.outcome().name())
                 .distinct()
                 .toList();
-        return Words.count(cards.size(), "node") + " · "
-                + (cards.stream().allMatch(NodeSummary::isUsageKnown) ? "" : "at least ")
+        return Words.count(nodes.size(), "node") + " · "
+                + (nodes.stream().allMatch(NodeSummary::isUsageKnown) ? "" : "at least ")
                 + Resources.format(resource, all - used)
                 + " of " + Resources.describe(resource, all) + " free"
                 + (holders.isEmpty() ? "" : " · " + Words.list(holders, 3));

@@ -8,9 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The workload and the selector that the caret is in. */
-record CaretFocus(@Nullable Workload workload, @Nullable Selector selector) {
-    static CaretFocus at(ShownPlan result, String file, int offset) {
-        Workload workload = result.analysis().scenario().workloads().stream()
+record WorkloadAtCaret(
+        @Nullable Workload workload, @Nullable Selector selector) {
+    static WorkloadAtCaret at(ShownPlan shownPlan, String file, int offset) {
+        Workload workload = shownPlan.analysis().scenario().workloads().stream()
                 .filter(each -> each.origin().covers(file, offset))
                 .findFirst()
                 .orElse(null);
@@ -22,6 +23,6 @@ record CaretFocus(@Nullable Workload workload, @Nullable Selector selector) {
                                 && clause.origin().parent().covers(file, offset))
                         .distinct()
                         .toList();
-        return new CaretFocus(workload, typed.isEmpty() ? null : new Selector(typed));
+        return new WorkloadAtCaret(workload, typed.isEmpty() ? null : new Selector(typed));
     }
 }

@@ -4,16 +4,16 @@ import dev.berth.views.state.selection.Selection;
 import javafx.geometry.Rectangle2D;
 
 /** A part of a drawing that can be pointed at, walked to and picked. */
-public interface PickableRegion {
+public interface SelectableRegion {
     /** Tells it from the others, also in the next plan's drawing. */
     String key();
 
     Rectangle2D box();
 
     /** What it shows, in words. */
-    String text();
+    String description();
 
-    void pick(Selection selection);
+    void select(Selection selection);
 
-    boolean isPicked(SelectionSnapshot picked);
+    boolean isSelected(SelectionSnapshot selected);
 }

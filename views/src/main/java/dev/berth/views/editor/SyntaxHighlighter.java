@@ -10,29 +10,29 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The style classes of one line of YAML, JSON or Python. A line is enough, so only what is on screen need be styled. */
-final class Highlighter {
+final class SyntaxHighlighter {
     /** A stretch of a line and its classes. */
     record Span(int length, List<String> classes) {}
 
-    private static final Pattern TOKEN = Pattern.compile(
+    private static final Pattern YAML_TOKEN = Pattern.compile(
             "(?<comment>(?:^|(?<=\\s))#.*)|(?<key>(?:\"[^\"]*+\"|'[^']*+'|[\\w][\\w./:-]*?)(?=:(?:\\s|$)|(?<=\"):))|(?<string>\"[^\"]*+\"|'[^']*+')|(?<anchor>[&*][\\w-]++)"
                     + "|(?<number>(?:\\d[\\d.]*+(?:[mkKMGT]i?)?|true|false|null)(?![\\w./-]))|[\\w][\\w./-]*+|(?<punctuation>[\\[\\]{},:|-])");
-    private static final Pattern PYTHON = Pattern.compile(
+    private static final Pattern PYTHON_TOKEN = Pattern.compile(
             "(?<comment>#.*)|(?<string>[rbfRBF]{0,2}(?:\"(?:[^\"\\\\]++|\\\\.)*+\"?|'(?:[^'\\\\]++|\\\\.)*+'?))"
                     + "|(?<key>(?:and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)\\b)"
                     + "|(?<anchor>@[\\w.]++)|(?<number>\\d[\\w.]*+|(?:True|False|None)\\b)|\\w++|(?<punctuation>[\\[\\]{}(),:=])");
     private static final List<String> KINDS = List.of("comment", "key", "string", "anchor", "number", "punctuation");
 
-    private Highlighter() {}
+    private SyntaxHighlighter() {}
 
     /**
      * Each span becomes a node, so there are few: spaces and a key's colon go with what precedes them, and all that starts past
      * the last column in sight is one span.
      */
-    static List<Span> spans(String line, List<Problem> marks, boolean python, int columnsInSight) {
+    static List<Span> spans(String line, List<Problem> problems, boolean python, int columnsInSight) {
         String[] kinds = new String[line.length()];
         Arrays.fill(kinds, "plain");
-        Matcher token = (python ? PYTHON : TOKEN).matcher(line);
+        Matcher token = (python ? PYTHON_TOKEN : YAML_TOKEN).matcher(line);
         int styled = line.length();
         while (token.find()) {
             if (token.start() > columnsInSight) {
@@ -53,8 +53,8 @@ final class Highlighter {
             }
         }
         for (int start = 0, end = 0; start < styled; start = end) {
-            Severity squiggle = squiggle(marks, start);
-            while (end < styled && kinds[end].equals(kinds[start]) && squiggle(marks, end) == squiggle) {
+            Severity squiggle = squiggle(problems, start);
+            while (end < styled && kinds[end].equals(kinds[start]) && squiggle(problems, end) == squiggle) {
                 end++;
             }
             spans.add(new Span(
@@ -67,10 +67,10 @@ final class Highlighter {
         return spans;
     }
 
-    private static @Nullable Severity squiggle(List<Problem> marks, int column) {
-        for (Problem mark : marks) {
-            if (ProblemsByLine.covers(mark, column)) {
-                return mark.severity();
+    private static @Nullable Severity squiggle(List<Problem> problems, int column) {
+        for (Problem problem : problems) {
+            if (ProblemsByLine.covers(problem, column)) {
+                return problem.severity();
             }
         }
         return null;
