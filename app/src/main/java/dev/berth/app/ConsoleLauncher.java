@@ -25,7 +25,7 @@ import javafx.stage.Stage;
 
 /** Starts JavaFX, and wires the console to the disk and the network. */
 public final class ConsoleLauncher {
-    /** Held, because the log manager forgets a logger's filter along with the logger. */
+    /** A strong reference, because the log manager drops an unreferenced logger, and its filter with it. */
     private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
 
     private static final String NO_DISPLAY =
@@ -33,13 +33,16 @@ public final class ConsoleLauncher {
 
     private ConsoleLauncher() {}
 
-    /** Returns when the window is closed, or at once with the reason why it cannot open. */
+    /**
+     * Opens the console and blocks until its window is closed. Returns the reason if it cannot open, and otherwise
+     * empty.
+     */
     static Optional<String> open(List<Path> files, Map<String, String> environment) {
         if (System.getProperty("os.name", "").equals("Linux")
                 && environment.getOrDefault("DISPLAY", "").isEmpty()) {
             return Optional.of(NO_DISPLAY);
         }
-        // JavaFX objects to the class path, which is where one jar for every Java must put it.
+        // JavaFX warns when it is loaded from the class path, but a single runnable jar has no other place for it.
         JAVAFX_LOG.setFilter(
                 entry -> !String.valueOf(entry.getMessage()).startsWith("Unsupported JavaFX configuration"));
         System.setProperty("prism.lcdtext", "false");
@@ -49,7 +52,7 @@ public final class ConsoleLauncher {
                 Executors.newSingleThreadExecutor(ConsoleLauncher::daemon),
                 writer,
                 Executors.newCachedThreadPool(ConsoleLauncher::daemon));
-        // The first read loads the JSON library, which can happen while the toolkit starts.
+        // Read the settings once now, so that the JSON library loads while the toolkit starts.
         writer.execute(() -> new FolderConsoleStore(DataFolder.of(environment)).settings());
         CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         try {
@@ -64,7 +67,7 @@ public final class ConsoleLauncher {
             return Optional.of(NO_DISPLAY + " (On Linux the console needs GTK 3.)");
         }
         Optional<String> failure = closed.join();
-        // The last settings may still be on their way to the disk.
+        // Wait for the queued file writes, so that the last settings are saved before the process exits.
         CompletableFuture.runAsync(() -> {}, writer).join();
         return failure;
     }
@@ -72,14 +75,14 @@ public final class ConsoleLauncher {
     private static void show(
             List<Path> files, Map<String, String> environment, ConsoleThreads threads, Runnable onClosed) {
         Stage stage = new Stage();
-        ConsoleWindow shell =
+        ConsoleWindow window =
                 new ConsoleWindow(stage, createServices(environment, new NativeFilePicker(stage), threads), files);
         Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
             String message = InternalFaults.report(fault);
-            Platform.runLater(() -> shell.showNotice(message + " Your text is safe."));
+            Platform.runLater(() -> window.showNotice(message + " Your text is safe."));
         });
         stage.setOnHidden(hidden -> onClosed.run());
-        shell.show();
+        window.show();
     }
 
     public static ConsoleServices createServices(

@@ -8,7 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** The files that ship inside Berth. */
+/** Gives access to the examples and theme files that ship inside Berth's jar. */
 public final class Embedded {
     /** An example: one or more files that are opened together. */
     public record Example(String id, String title, List<String> files) {
@@ -17,12 +17,12 @@ public final class Embedded {
         }
     }
 
-    /** The example that comes with a recording. */
+    /** The id of the example that comes with a recording. */
     public static final String RECORDED = "last-night";
 
     private static final List<String> WORKLOADS_AND_CLUSTER = List.of("workloads.yaml", "cluster.yaml");
 
-    /** The first is what a new user sees. */
+    /** All examples. The first is opened for a new user. */
     public static final List<Example> EXAMPLES = List.of(
             new Example(
                     "tour",
@@ -45,12 +45,12 @@ public final class Embedded {
                 .orElseThrow();
     }
 
-    /** The address of a file under {@code theme/}. */
+    /** Returns the URL of a style sheet or font under {@code theme/}. */
     public static String theme(String name) {
         return requireNonNull(Embedded.class.getResource("theme/" + name)).toExternalForm();
     }
 
-    /** A store of that example's history. */
+    /** Returns the bytes of the recording database that belongs to the {@link #RECORDED} example. */
     public static byte[] recording() {
         return bytes("examples/" + RECORDED + "/history.db");
     }

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A workbench without a window, on files in memory. Everything runs at once, unless the planner is held. */
+/** The console's models without a window, on files in memory. Work runs at once, unless the planner is held. */
 public final class InMemoryConsole implements UserFiles, ConsoleStore, FilePicker, Dialogs {
     public final Map<Path, Content> files = new HashMap<>();
     public final List<String> questions = new ArrayList<>();

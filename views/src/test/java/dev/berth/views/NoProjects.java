@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A disk on which no folder is a project. */
+/** A project reader for which no folder is a project. */
 final class NoProjects implements ProjectReader, ProjectReader.View {
     private final UserFiles disk;
 

@@ -50,10 +50,10 @@ import org.testfx.framework.junit5.ApplicationExtension;
 import org.testfx.robot.Motion;
 import org.testfx.util.WaitForAsyncUtils;
 
-/** A console on a folder of its own, and the means to use it and to read what it shows. */
+/** The base of the window tests. It starts a console on a temporary folder, operates it, and reads what it shows. */
 @ExtendWith(ApplicationExtension.class)
 abstract class ConsoleRobot extends FxRobot {
-    /** How a journey is made. */
+    /** Whether a test operates the console by mouse or by keyboard. */
     enum Hand {
         MOUSE,
         KEYBOARD
@@ -91,12 +91,12 @@ abstract class ConsoleRobot extends FxRobot {
         interact(() -> {
             stage = new Stage();
             ConsoleThreads threads = new ConsoleThreads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
-            ConsoleWindow shell = new ConsoleWindow(
+            ConsoleWindow window = new ConsoleWindow(
                     stage,
                     decorate(ConsoleLauncher.createServices(cli.environment, picker, threads)),
                     Stream.of(files).map(Path::of).toList());
-            workbench = shell.workbench();
-            shell.show();
+            workbench = window.workbench();
+            window.show();
         });
         targetWindow(stage);
         await("a plan", () -> workbench.planner.current().isPresent());

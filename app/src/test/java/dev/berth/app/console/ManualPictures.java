@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class ManualPictures extends ConsoleRobot {
     private static final Path IMAGES = Path.of("../docs/images");
 
-    /** Longer than a picture marks what changed. */
+    /** Long enough for the marks on changed nodes to have disappeared. */
     private static final long SETTLES_MS = 3000;
 
     private void open(String... files) {

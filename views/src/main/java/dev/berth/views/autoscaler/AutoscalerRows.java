@@ -11,12 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A plan's rounds as rows, and its hosts by type as bars. */
+/** Converts a plan into the Autoscaler tool window's table rows and chart bars. */
 final class AutoscalerRows {
-    /** What one round does for one reason. */
+    /** A table row: one launch or termination in an autoscaler round, with its reason. */
     record RoundRow(int round, String action, String subject, String demand, String why) {}
 
-    /** Hosts of a type against its limits. */
+    /** A bar of the chart: the hosts of one node type, with that type's minimum and maximum. */
     record HostCountBar(String type, long staying, long launched, long min, long max) {
         boolean isLimited() {
             return max < Integer.MAX_VALUE;

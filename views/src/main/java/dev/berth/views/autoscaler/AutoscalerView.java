@@ -15,7 +15,9 @@ import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.canvas.GraphicsContext;
 
-/** The rounds, beside a chart of hosts by type against their limits. */
+/**
+ * The Autoscaler tool window: a table of autoscaler rounds, beside a chart of hosts by node type against their limits.
+ */
 public final class AutoscalerView extends AdaptiveSplitPane implements HasHeaderControls {
     private static final double ROW = 22;
     private static final double NAME_WIDTH = 120;

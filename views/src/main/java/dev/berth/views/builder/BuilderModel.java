@@ -39,12 +39,13 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a form and the text of the picked workload in step. */
+/** The Builder's view model. It keeps the form and the YAML of the selected workload in sync, in both directions. */
 final class BuilderModel {
     /**
-     * Where the form's workload stands, and the text that the form agrees with.
+     * The position of the form's workload in its document, and the document text that the form is in sync with.
      *
-     * @param typed the workload before the form touched it. Each change starts from there, so a row that is emptied and filled again keeps its comment.
+     * @param typed the workload as it was before the form changed it. Every change is applied to this original, so a
+     *     row that is emptied and filled again keeps its YAML comment.
      */
     private record TextPosition(Document document, int offset, FormEditedMapping typed, String text, String name) {}
 
@@ -71,17 +72,20 @@ final class BuilderModel {
         this.notice = notice;
     }
 
-    /** Null unless a workload is picked that stands in an open file. */
+    /** Returns the form. Its value is null unless the selected workload is written in an open, editable file. */
     ReadOnlyObjectProperty<@Nullable WorkloadForm> form() {
         return form;
     }
 
-    /** Why the form as it stands is not written; empty if it is. */
+    /** Returns why the form's current values were not written into the text. Its value is empty if they were. */
     ReadOnlyStringProperty problem() {
         return problem;
     }
 
-    /** Reads the form afresh, unless the text is as the form left it: rows that are half filled in are in no text. */
+    /**
+     * Rebuilds the form from the text. Does nothing if the form itself wrote that text, because rebuilding would lose
+     * half-filled rows, which are never written.
+     */
     void syncWithText() {
         if (writing) {
             return;
@@ -126,7 +130,8 @@ final class BuilderModel {
                 document.get().text().get(),
                 workload.name());
         Map<String, Object> typed = FormEntry.map(DocumentRewriter.plain(item));
-        // An edit elsewhere in the text leaves the form, and so its controls, alone.
+        // Keep the existing form if this workload is unchanged, so that an edit elsewhere in the file does not rebuild
+        // its controls.
         return Optional.ofNullable(form.get())
                 .filter(shown -> shown.isInSyncWith(typed))
                 .or(() -> Optional.of(
@@ -146,7 +151,8 @@ final class BuilderModel {
         try {
             Map<String, Object> wanted = current.workload();
             check(current, wanted);
-            // A config's deployment may go by a longer name in the plan, to tell it from another application's.
+            // The plan may qualify the name of a Serve config's deployment with its application. Keep that longer name
+            // unless the user renamed the deployment.
             String name = current.inScenario || textPosition.name.equals(current.writtenName())
                     ? String.valueOf(wanted.get("name"))
                     : textPosition.name;
@@ -162,7 +168,8 @@ final class BuilderModel {
             String text = textPosition.typed.with(wanted);
             position = new TextPosition(textPosition.document, textPosition.offset, textPosition.typed, text, name);
             problem.set("");
-            // The pick and the text change in turn, and between them a renamed workload is in neither.
+            // After a rename, the selection and the text disagree until both have been updated. Suspend syncing until
+            // then.
             writing = true;
             current.noteWritten(wanted);
             context.selection().selectWorkload(name);
@@ -184,7 +191,7 @@ final class BuilderModel {
         }
     }
 
-    /** Takes the form's workload out of its text. */
+    /** Removes the form's workload from its document. */
     void remove() {
         TextPosition textPosition = position;
         if (textPosition == null
@@ -208,7 +215,7 @@ final class BuilderModel {
         }
     }
 
-    /** Adds an actor to the first open list of workloads, or to a new file, and picks it. */
+    /** Adds an actor to the first open list of workloads, or to a new file, and selects it. */
     void add() {
         if (context.planner().refusal().get() != null) {
             dialogs.ask(
@@ -229,7 +236,8 @@ final class BuilderModel {
                 .map();
         for (Document document : documents.inputs()) {
             SourceText source = document.source();
-            // In a project, an open file may be a template, a program, or another environment's.
+            // In a project, skip open files that are not YAML inputs of this environment, such as templates and
+            // programs.
             if (openProject.folder().get() != null
                     && openProject.sourcesToPush().orElse(List.of()).stream()
                             .noneMatch(input ->

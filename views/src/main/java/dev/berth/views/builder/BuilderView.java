@@ -21,7 +21,7 @@ import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The form of the picked workload. Every change is written into its text at once. */
+/** The Builder tool window: a form for the selected workload. Every change is written into its YAML at once. */
 public final class BuilderView extends BorderPane {
 
     private final PlanContext context;

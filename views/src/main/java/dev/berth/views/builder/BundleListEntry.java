@@ -10,9 +10,12 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A list of bundles with the list of their selectors, or selectors alone. Equal neighbours are one part with a count. */
+/**
+ * A form entry for a list of bundles and their selectors, or for a list of selectors alone. Consecutive equal bundles
+ * are shown once, with a count.
+ */
 final class BundleListEntry extends FormEntry {
-    /** Equal bundles. */
+    /** A run of consecutive bundles that have the same resources and selector. */
     static final class EqualBundles {
         int copies = 1;
         final NameValueEntry resources;
@@ -26,15 +29,17 @@ final class BundleListEntry extends FormEntry {
 
     final List<EqualBundles> bundleSets = new ArrayList<>();
 
-    /** False while a single selector stands for all workers. */
+    /** Whether the selectors are written as a list. False while a single selector applies to all workers. */
     boolean listed;
 
     private final SchemaKey selectors;
     private final boolean oneForAll;
 
     /**
-     * @param key of the bundles; the same as {@code selectors} where there are none
-     * @param oneForAll whether a list of one selector stands for every bundle, as in Serve
+     * Reads the bundles and their selectors from a workload's mapping.
+     *
+     * @param key the key of the bundles, or the same key as {@code selectors} if the entry has only selectors
+     * @param oneForAll whether a list of one selector applies to every bundle, as in Serve
      */
     BundleListEntry(SchemaKey key, SchemaKey selectors, Map<String, Object> mapping, boolean oneForAll) {
         super(key);

@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** What the form's fields suggest, from the cluster and from the keys' descriptors. */
+/** Supplies the suggestions for the form's fields, from the cluster's labels and from the schema's choices. */
 record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     private static final List<String> COUNTS = List.of("1", "2", "4", "8", "16", "32");
 
@@ -34,7 +34,7 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
         return SuggestingTextField.of(COUNTS);
     }
 
-    /** Empty for a key whose value is free text. */
+    /** Returns the supplier of a field's suggestions, or empty if its value is free text. */
     Optional<Supplier<List<Suggestion>>> of(ScalarEntry scalar) {
         SchemaKey key = scalar.key;
         Supplier<Collection<String>> values = switch (key.name()) {
@@ -90,7 +90,7 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
                 .toList();
     }
 
-    /** Picking a value adds it to those of the field, or takes it out again. */
+    /** Creates a suggestion that adds the value to the field's list, or removes it if it is already there. */
     private static Suggestion toggle(String typed, String value, String note, String separator) {
         List<String> newValues = new ArrayList<>(FormEntry.split(typed));
         boolean had = newValues.remove(value);

@@ -13,28 +13,28 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a form that edits one key of a mapping, or a few that belong together. */
+/** The part of a form that edits one key of a YAML mapping, or a few keys that belong together. */
 abstract sealed class FormEntry
         permits ScalarEntry, NameValueEntry, SelectorEntry, BundleListEntry, MappingEntry, MappingListEntry {
-    /** The one that names it. */
+    /** The entry's main key, which gives it its title. */
     final SchemaKey key;
 
-    /** Whether the form shows it; what is not shown is offered, and writes nothing. */
+    /** Whether the form shows this entry. A hidden entry writes nothing, and is listed in the Add setting menu. */
     boolean shown;
 
     FormEntry(SchemaKey key) {
         this.key = key;
     }
 
-    /** The keys that it edits. */
+    /** Returns all keys that this entry edits. */
     List<SchemaKey> keys() {
         return List.of(key);
     }
 
-    /** The values of its keys as the controls stand, without those that are empty. */
+    /** Returns the current values of this entry's controls by key, leaving out empty ones. */
     abstract Map<String, Object> values();
 
-    /** Itself and the entries inside it. */
+    /** Returns this entry and all entries nested in it. */
     Stream<FormEntry> all() {
         return Stream.of(this);
     }

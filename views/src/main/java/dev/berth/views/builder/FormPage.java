@@ -33,9 +33,15 @@ import javafx.scene.layout.VBox;
 import javafx.util.Subscription;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The controls of a form. A control's id is the path of its key, such as {@code builder-autoscaling_config-max_replicas}. */
+/**
+ * Builds the controls for a {@link WorkloadForm}. A control's id is the path of its key, such as
+ * {@code builder-autoscaling_config-max_replicas}.
+ */
 final class FormPage extends VBox {
-    /** Where an entry is: its controls' id, and the names of what it is in, for a screen reader. */
+    /**
+     * The position of an entry in the form: the id of its control, and the titles of the enclosing sections for a
+     * screen reader.
+     */
     private record ControlPath(String id, String within) {
         ControlPath in(SchemaKey key) {
             return new ControlPath(id + "-" + key.name(), within);
@@ -59,7 +65,7 @@ final class FormPage extends VBox {
     private final FieldSuggestions suggestions;
     private final List<SelectorEditor> selectors = new ArrayList<>();
 
-    /** What draws each entry, part and row, so that the focus can go there after the page is drawn again. */
+    /** The control of each entry, bundle set and row, so that the focus can be restored after the page is rebuilt. */
     private final Map<Object, Node> focusTargets = new HashMap<>();
 
     private final List<Subscription> subscriptions = new ArrayList<>();
@@ -93,7 +99,10 @@ final class FormPage extends VBox {
                         Controls.button("Remove this workload", Feather.TRASH_2, model::remove, "quiet"));
     }
 
-    /** Makes a change that adds or takes away rows, and gives the focus to what it returns. */
+    /**
+     * Applies a change that adds or removes rows, rebuilds the page, and focuses the form element that the change
+     * returns.
+     */
     private void changeStructure(Supplier<Object> change) {
         Object target = change.get();
         draw();
@@ -102,7 +111,7 @@ final class FormPage extends VBox {
         controls(this).filter(Node::isFocused).findFirst().ifPresent(this::reveal);
     }
 
-    /** A scroll pane follows Tab, but not a focus that is given. */
+    /** Scrolls a control into view. A scroll pane does that by itself for Tab, but not when code moves the focus. */
     private void reveal(Node control) {
         scroll.applyCss();
         scroll.layout();

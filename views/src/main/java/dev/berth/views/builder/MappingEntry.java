@@ -19,17 +19,24 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A mapping, with an entry for each of its keys. An entry that is as it was read leaves its keys as they were typed. */
+/**
+ * A form entry for a YAML mapping, with a nested entry for each key. Keys whose entries the user has not changed keep
+ * their original values.
+ */
 final class MappingEntry extends FormEntry {
     final List<FormEntry> entries = new ArrayList<>();
 
-    /** What stands in place of the mapping, for a key that also takes a plain choice. */
+    /** The single value that replaces the mapping, for a key that accepts either a mapping or one of a few words. */
     final ScalarEntry plainChoice;
 
     private final Map<String, Object> typed;
     private final Map<FormEntry, Map<String, Object>> asRead = new HashMap<>();
 
-    /** @param oneForAll whether a list of one selector stands for every bundle, as in Serve */
+    /**
+     * Creates an entry for each of the keys, filled from {@code value}.
+     *
+     * @param oneForAll whether a list of one selector applies to every bundle, as in Serve
+     */
     MappingEntry(SchemaKey key, List<SchemaKey> keys, @Nullable Object value, boolean oneForAll) {
         super(key);
         typed = map(value);
@@ -37,7 +44,7 @@ final class MappingEntry extends FormEntry {
                 SchemaKey.of(key.name(), SchemaKey.TEXT).suggesting(key.choices()),
                 value instanceof Map ? null : value);
         List<SchemaKey> remainingKeys = new ArrayList<>(keys);
-        // Those that take in their neighbours come first.
+        // Create the resource and bundle entries first, because they also take over related keys such as num_cpus.
         List<FormEntry> created = new ArrayList<>();
         for (Set<SchemaKeyShape> shapes : List.of(
                 EnumSet.of(SchemaKeyShape.RESOURCES, SchemaKeyShape.BUNDLES), EnumSet.allOf(SchemaKeyShape.class))) {
@@ -77,7 +84,7 @@ final class MappingEntry extends FormEntry {
         };
     }
 
-    /** Whether it is shown though it is empty. */
+    /** Returns whether an entry is always shown, even when it is empty. */
     boolean isBasic(FormEntry entry) {
         Field field = entry.key.field();
         return entry.key.required()
@@ -87,7 +94,7 @@ final class MappingEntry extends FormEntry {
                 || entry.key.name().equals("bundles");
     }
 
-    /** Shows an entry, with a first row to fill in. */
+    /** Shows a hidden entry, and gives it a first row to fill in. */
     void add(FormEntry entry) {
         entry.shown = true;
         plainChoice.text.set("");
@@ -108,7 +115,7 @@ final class MappingEntry extends FormEntry {
         return Lists.first(entries, entry -> SchemaKey.names(entry.keys()).contains(name));
     }
 
-    /** The keys that were typed here and that no descriptor names. They stay. */
+    /** Returns the keys in the YAML that the schema does not know. The form leaves them unchanged. */
     List<String> unknownKeys() {
         return Lists.filter(
                 typed.keySet(), name -> !name.equals("kind") && find(name).isEmpty());

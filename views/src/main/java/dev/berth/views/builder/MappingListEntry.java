@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A list of mappings whose order matters: fallbacks. */
+/** A form entry for an ordered list of mappings, which is how fallback strategies are written. */
 final class MappingListEntry extends FormEntry {
     final List<MappingEntry> items = new ArrayList<>();
     private final boolean oneForAll;
@@ -21,7 +21,8 @@ final class MappingListEntry extends FormEntry {
     }
 
     MappingEntry add() {
-        // A fallback that says nothing is refused; one with an empty selector takes any node.
+        // Start with the required keys, because an empty fallback is invalid, whereas one with an empty selector
+        // matches any node.
         MapBuilder start = new MapBuilder();
         key.parts().stream().filter(SchemaKey::required).forEach(part -> start.put(part.name(), Map.of()));
         MappingEntry item = new MappingEntry(key, key.parts(), start.map(), oneForAll);

@@ -15,14 +15,20 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of a name and a value. As resources, they take in the options that Ray has for CPUs, GPUs and memory. */
+/**
+ * A form entry made of name and value rows. When it edits resources, it also covers Ray's {@code num_cpus},
+ * {@code num_gpus} and {@code memory} options.
+ */
 final class NameValueEntry extends FormEntry {
     /** A name and its value, as typed. */
     static final class Row {
         String name;
         String value;
 
-        /** An empty value that stands in the text is meant, as for a variable of the environment. */
+        /**
+         * True if the YAML already had an empty value here, as an environment variable may. Such a row is still
+         * written.
+         */
         private boolean mayBeEmpty;
 
         Row(String name, String value) {
@@ -37,13 +43,16 @@ final class NameValueEntry extends FormEntry {
     final boolean resources;
     final List<Row> rows = new ArrayList<>();
 
-    /** The keys beside this one that each take one resource, by its name. */
+    /** The sibling keys that each set a single resource, such as {@code num_cpus}, by the name of that resource. */
     private final Map<String, SchemaKey> options = new LinkedHashMap<>();
 
-    /** The resources that are written as such an option. */
+    /**
+     * The resources that are written under their own option, such as {@code num_cpus}, rather than under
+     * {@code resources}.
+     */
     private final Set<String> writtenAsOption = new HashSet<>();
 
-    /** Rows without a mapping around them, as in a bundle. */
+    /** Creates the rows from a plain mapping of names to values, such as a bundle. */
     NameValueEntry(SchemaKey key, boolean resources, @Nullable Object value) {
         super(key);
         this.resources = resources;
@@ -65,7 +74,7 @@ final class NameValueEntry extends FormEntry {
                 }
             }
         }
-        // Only tasks and actors take CPU and GPU among their `resources`.
+        // Only tasks and actors may list CPU and GPU under `resources`. Other kinds need num_cpus and num_gpus.
         boolean mayHoldAll = siblings.stream().anyMatch(sibling -> sibling.field() == Field.SCHEDULING_STRATEGY);
         Map<String, Object> listed = map(mapping.get(key.name()));
         if (!mayHoldAll || (listed.isEmpty() && !pairs.writtenAsOption.isEmpty())) {
@@ -79,7 +88,7 @@ final class NameValueEntry extends FormEntry {
         return Stream.concat(Stream.of(key), options.values().stream()).toList();
     }
 
-    /** The rows that have both a name and a value. */
+    /** Returns the complete rows as a mapping, leaving out those that are half filled in. */
     Map<String, Object> filled() {
         Map<String, Object> filled = new LinkedHashMap<>();
         rows.stream()

@@ -12,7 +12,7 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
 
-/** A key that one field holds: a text, a number, a flag, or a list between commas. */
+/** A form entry for a key that fits one control: a text, a number, a flag or a comma-separated list. */
 final class ScalarEntry extends FormEntry {
     final SchemaKeyShape shape;
     final StringProperty text = new SimpleStringProperty("");

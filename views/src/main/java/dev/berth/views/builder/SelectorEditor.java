@@ -21,7 +21,9 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The rows of one selector, with the count of matches after each. Tab goes from key to operator to values. */
+/**
+ * The controls for one label selector: a row for each clause, with the number of nodes that match up to that clause.
+ */
 final class SelectorEditor extends VBox {
     private final PlanContext context;
     private final FieldSuggestions suggestions;
@@ -33,7 +35,11 @@ final class SelectorEditor extends VBox {
     private final Label total = Controls.wrappingLabel("", "muted", "small-text", "match-count");
     private final Button add;
 
-    /** @param owner names the selector for a screen reader */
+    /**
+     * Creates a row for each of the selector's clauses.
+     *
+     * @param owner the name of the selector for a screen reader
+     */
     SelectorEditor(
             PlanContext context, FieldSuggestions suggestions, SelectorEntry clauses, String owner, Runnable commit) {
         super(6);
@@ -63,7 +69,7 @@ final class SelectorEditor extends VBox {
         refreshCounts();
     }
 
-    /** Returns the field of its key. */
+    /** Adds the controls for one clause, and returns the field for its label key. */
     private Node draw(SelectorEntry.Row row) {
         SuggestingTextField key =
                 Controls.styled(new SuggestingTextField("label key", row.key, suggestions::labelKeys), "clause-key");
@@ -98,7 +104,7 @@ final class SelectorEditor extends VBox {
             list.getChildren().remove(box);
             changed();
         });
-        // The order in which they are added is the order of Tab.
+        // Tab visits the controls in the order in which they are added: key, operator, values, remove.
         box.add(key, 0, 0, 2, 1);
         box.addRow(1, operator, values, count);
         box.add(remove, 2, 0);

@@ -9,18 +9,21 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A selector, as rows of key, operator and values. */
+/** A form entry for a label selector, with a row of key, operator and values for each clause. */
 final class SelectorEntry extends FormEntry {
-    /** A clause; its values stand between commas. */
+    /** One clause of the selector. Its values are separated by commas. */
     static final class Row {
         String key = "";
         boolean negated;
         String values = "";
 
-        /** As it was typed, since one clause has several spellings. */
+        /**
+         * The clause's original text. It is written back if the row is unchanged, because one clause has several
+         * spellings.
+         */
         private String typed = "";
 
-        /** Empty until it has a key and a value. */
+        /** Returns the row's clause, or empty until the row has both a key and a value. */
         Optional<Clause> clause() {
             if (key.isBlank() || split(values).isEmpty()) {
                 return Optional.empty();
@@ -34,7 +37,10 @@ final class SelectorEntry extends FormEntry {
 
     final List<Row> rows = new ArrayList<>();
 
-    /** Clauses on the empty value, which a row cannot tell from one that is half filled in. */
+    /**
+     * The original clauses that match the empty label value. They are tracked here because their rows look half filled
+     * in.
+     */
     private final Map<String, Object> valueless = new LinkedHashMap<>();
 
     SelectorEntry(SchemaKey key, @Nullable Object value) {

@@ -13,12 +13,15 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** One workload as entries, which follow from the keys of its kind. */
+/** One workload as a tree of form entries, derived from the schema keys of its kind. */
 final class WorkloadForm {
     WorkloadKind<?> kind;
     MappingEntry root;
 
-    /** False for a deployment of a Serve config, which has no kind, and fewer keys. */
+    /**
+     * True for a workload of a scenario file. False for a deployment of a Serve config, which has no kind and fewer
+     * keys.
+     */
     final boolean inScenario;
 
     private Map<String, Object> written;
@@ -39,14 +42,14 @@ final class WorkloadForm {
         return new MappingEntry(kind.key(), keys, workload, kind.equals(WorkloadKinds.SERVE));
     }
 
-    /** The workload as the controls stand, with the keys that follow from the latest change. */
+    /** Returns the workload that the controls describe, with any keys that its kind derives from the latest change. */
     Map<String, Object> workload() {
         Map<String, Object> workload = root.mapping();
         kind.complete(written, workload);
         return workload;
     }
 
-    /** Notes what has gone into the text, and shows the keys that followed. */
+    /** Records the workload that was written into the text, and updates the fields whose values were derived. */
     void noteWritten(Map<String, Object> workload) {
         Map<String, Object> shown = root.mapping();
         written = workload;
@@ -58,7 +61,7 @@ final class WorkloadForm {
         }
     }
 
-    /** Whether this is the workload that the form last read or wrote. */
+    /** Returns whether the given workload is the one that the form last read or wrote. */
     boolean isInSyncWith(Map<String, Object> workload) {
         return written.equals(workload);
     }
@@ -67,7 +70,7 @@ final class WorkloadForm {
         return String.valueOf(written.get("name"));
     }
 
-    /** What is typed for a key of the workload's own; empty if nothing is. */
+    /** Returns the text in the field of a top-level key, or an empty string if there is none. */
     String text(String key) {
         return root.find(key)
                 .map(entry ->
@@ -75,7 +78,10 @@ final class WorkloadForm {
                 .orElse("");
     }
 
-    /** Becomes another kind, with the keys that both have, and the first resources and selector. */
+    /**
+     * Changes the workload's kind. Keeps the keys that both kinds have, and carries over the first resources and
+     * selector.
+     */
     void changeKind(String other) {
         WorkloadKind<?> next = WorkloadKinds.named(other);
         List<NameValueEntry.Row> resources = first(NameValueEntry.class, pairs -> pairs.resources)
@@ -106,7 +112,7 @@ final class WorkloadForm {
                 .ifPresent(selector -> selector.rows.addAll(clauses));
     }
 
-    /** The first entry of a type among those on show. */
+    /** Returns the first shown entry of a type that passes the test. Fallbacks are not searched. */
     <E extends FormEntry> Optional<E> first(Class<E> type, Predicate<E> test) {
         return root.entries.stream()
                 .filter(entry -> entry.shown && !(entry instanceof MappingListEntry))

@@ -36,7 +36,7 @@ import javafx.scene.layout.VBox;
 import javafx.scene.paint.Color;
 import org.kordamp.ikonli.feather.Feather;
 
-/** What the plan costs by node type and workload, and what other limits would save. */
+/** The Cost tool window: the plan's cost by node type and workload, and a search for cheaper autoscaler limits. */
 public final class CostView extends AdaptiveSplitPane {
     private static final int MAX_TYPES = 40;
 
@@ -69,6 +69,7 @@ public final class CostView extends AdaptiveSplitPane {
         Controls.refreshWhileShown(this, this::refresh, context.planner().shownPlan(), context.darkTheme());
     }
 
+    /** A plan's cost, and its hourly shares by node type and then by workload. */
     private record CostBreakdown(
             ShownPlan shownPlan, Optional<PlanCost> cost, Map<String, Map<String, Double>> shares) {}
 
@@ -137,10 +138,10 @@ public final class CostView extends AdaptiveSplitPane {
         }));
     }
 
-    private static List<Map.Entry<String, Double>> mostExpensive(Map<String, Double> amounts, int most) {
+    private static List<Map.Entry<String, Double>> mostExpensive(Map<String, Double> amounts, int limit) {
         return amounts.entrySet().stream()
                 .sorted(Map.Entry.<String, Double>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
-                .limit(most)
+                .limit(limit)
                 .toList();
     }
 

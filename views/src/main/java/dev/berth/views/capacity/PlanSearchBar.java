@@ -14,12 +14,16 @@ import java.util.function.Consumer;
 import javafx.scene.control.Button;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a search on the inputs of the plan that is on show. */
+/** A button with a progress bar that runs a search on the shown plan's inputs, and cancels it when they change. */
 final class PlanSearchBar extends BackgroundJobBar {
     private final BackgroundPlanner planner;
     private @Nullable ShownPlan searched;
 
-    /** {@code outdated} is told when the inputs are no longer those that were searched. */
+    /**
+     * Creates the bar around its start button.
+     *
+     * @param outdated called when the inputs change after a search was started, so that its results can be cleared
+     */
     PlanSearchBar(BackgroundPlanner planner, ConsoleThreads threads, Button start, Runnable outdated) {
         super(threads, start);
         this.planner = planner;

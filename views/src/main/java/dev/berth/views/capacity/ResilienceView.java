@@ -28,7 +28,10 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Failures against workloads. Picking a failure shows it in the pictures, with its cures. */
+/**
+ * The Resilience tool window: a table of which workloads each failure stops. Selecting a failure applies it as a
+ * what-if, and lists the fixes for it.
+ */
 public final class ResilienceView extends AdaptiveSplitPane implements HasHeaderControls {
     private static final int MAX_WORKLOADS = 24;
 

@@ -42,7 +42,10 @@ import javafx.scene.text.TextFlow;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** What the present texts change, against a revision or another file, with the fleet before and after. */
+/**
+ * The Compare tool window: what the current texts change against a Git revision or another file, with the fleet before
+ * and after.
+ */
 public final class CompareView extends BorderPane implements HasHeaderControls {
     private static final int MAX_ROWS = 50;
 
@@ -179,7 +182,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
         changes.getChildren().setAll(rows);
     }
 
-    /** Problems has the rest. */
+    /** Returns a finding's workload and cause only. The Problems table has its evidence and advice. */
     private static String brief(Finding finding) {
         return (finding.workload() == null ? "" : code(finding.workload()) + ": ")
                 + finding.summary().cause();

@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** What comes of a program's call, in a few words, such as "4 × H100, launches 1 host". */
+/** The hint that the editor shows above a Ray call in a Python program, such as "4 × H100, launches 1 host". */
 record CallOutcomeHint(String text, WorkloadStatus status) {
-    /** By line, counted from 0. */
+    /** Returns the hints for one file by line, counted from 0. */
     static Map<Integer, CallOutcomeHint> in(String file, ShownPlan shownPlan) {
         Map<Integer, CallOutcomeHint> found = new HashMap<>();
         for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {

@@ -10,12 +10,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where in a document the caret is, told from the text alone: while someone types, it seldom parses.
+ * The position of the caret in a document's structure. It is inferred without parsing, because text that is being typed
+ * is seldom valid.
  *
  * @param path the keys that enclose the caret, the innermost first
- * @param key the key whose value the caret is in; null in the place of a key
+ * @param key the key whose value the caret is in; null if a key is being typed
  * @param kind the {@code kind} of the enclosing list item; empty if it has none
- * @param start where the word under the caret starts
+ * @param start the offset at which the word under the caret starts
  */
 record CaretContext(List<String> path, @Nullable String key, String kind, int start, String word) {
     private static final int LONGEST_ITEM = 20_000;
@@ -65,7 +66,8 @@ record CaretContext(List<String> path, @Nullable String key, String kind, int st
             while (lead < end && (text.charAt(lead) == ' ' || text.charAt(lead) == '-')) {
                 lead++;
             }
-            // Most lines above are siblings or deeper, and matching each of thousands would hold up a keystroke.
+            // Check the indentation first. Most lines above cannot enclose the caret, and running the pattern on
+            // thousands of them would delay typing.
             boolean matters =
                     lead - begin < indent || (lead - begin == indent && itemStart == lineStart && !startsItem);
             if (matters && above.region(begin, end).matches()) {

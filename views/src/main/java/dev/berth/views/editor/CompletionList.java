@@ -18,7 +18,10 @@ import javafx.scene.input.ScrollEvent;
 import org.fxmisc.richtext.CodeArea;
 import org.jspecify.annotations.Nullable;
 
-/** The list of completions under the caret. The editor keeps the focus, and hands over the keys that steer the list. */
+/**
+ * The popup list of completions under the caret. The editor keeps the focus, and this list intercepts the keys that
+ * navigate it.
+ */
 final class CompletionList extends ListView<Completion> {
     private static final double ROW = 24;
     private static final double WIDTH = 330;
@@ -72,7 +75,10 @@ final class CompletionList extends ListView<Completion> {
         });
     }
 
-    /** Unasked, it stays shut for a word that is already whole, so that Enter still breaks the line. */
+    /**
+     * Shows the completions at the caret. Unless the user {@code asked} for them, the list stays closed on a complete
+     * word, so that Enter still starts a new line.
+     */
     void open(boolean asked) {
         CaretContext at = context.get();
         List<Completion> found = Completions.at(at, planner.shownPlan().get());
@@ -130,7 +136,8 @@ final class CompletionList extends ListView<Completion> {
         if (chosen != null) {
             int start = context.get().start();
             int caret = area.getCaretPosition();
-            // In Python the word stands in a string, which goes on to its value unless it is closed already.
+            // In Python the word is inside a string. If its closing quote is there already, insert only the word.
+            // Otherwise close the string and open the value's.
             boolean closed =
                     document.isPython() && caret < area.getLength() && "\"'".contains(area.getText(caret, caret + 1));
             String quote = document.isPython() && start > 0 ? area.getText(start - 1, start) : "";

@@ -19,9 +19,9 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What may be typed at the caret: the format's keys, and the labels and resources of this cluster. */
+/** Computes the completions at the caret: the schema's keys, and the labels and resources of the planned cluster. */
 final class Completions {
-    /** A word, what stands beside it in the list, and the text that it inserts. */
+    /** One completion: the word that is listed, a note beside it, and the text that it inserts. */
     record Completion(String word, String detail, String insert) {}
 
     private static final int MAX_SHOWN = 60;

@@ -28,7 +28,7 @@ import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.PlainTextChange;
 import org.kordamp.ikonli.feather.Feather;
 
-/** One document's editor. Edits from elsewhere, such as a fix, arrive as one step that undo takes back. */
+/** The editor of one document. A change from outside, such as an applied fix, becomes a single undo step. */
 public final class Editor extends BorderPane {
 
     private final PlanContext context;
@@ -42,7 +42,9 @@ public final class Editor extends BorderPane {
     private final FindBar findBar;
     private final StackPane body;
     private final Node linesTooLongNotice;
-    /** What the area holds, without asking it to join its lines. */
+    /**
+     * A copy of the text area's content, kept because the area joins all its lines each time it is asked for its text.
+     */
     private String areaText = "";
 
     private boolean copyingFromDocument;
@@ -145,7 +147,10 @@ public final class Editor extends BorderPane {
         copyingFromDocument = false;
     }
 
-    /** The text area swallows Alt with a letter, a digit or Enter, which are the window's. On a Mac, Alt types brackets. */
+    /**
+     * Passes Alt with a letter, a digit or Enter on to the window's shortcuts, which the text area would otherwise
+     * consume. On a Mac only Alt+Enter is passed on, because Alt types characters there.
+     */
     private void passOnAltKeys(KeyEvent key) {
         boolean isWindowKey = key.getCode() == KeyCode.ENTER
                 || (!Controls.IS_MAC
@@ -158,7 +163,10 @@ public final class Editor extends BorderPane {
         }
     }
 
-    /** YAML takes no tabs, and a new line starts under the one before. */
+    /**
+     * Handles Tab and Enter: indents with spaces, because YAML forbids tabs, and starts a new line at the current
+     * indentation.
+     */
     private void indent(KeyEvent key) {
         if (key.isConsumed() || !area.isEditable() || key.isShortcutDown() || key.isAltDown() || key.isControlDown()) {
             return;
@@ -187,7 +195,7 @@ public final class Editor extends BorderPane {
         key.consume();
     }
 
-    /** Comments out the selected lines, or brings them back if they all are. */
+    /** Comments out the selected lines, or uncomments them if they are all comments. */
     public void toggleComment() {
         if (area.isEditable()) {
             changeLines(lines -> lines.lines()
@@ -239,7 +247,7 @@ public final class Editor extends BorderPane {
         }
     }
 
-    /** The finding on the caret's line, if the editor has the focus. */
+    /** Returns the first finding on the caret's line, or empty if the editor does not have the focus. */
     public Optional<Finding> findingAtCaret() {
         return decorations.problems().on(area.getCurrentParagraph()).stream()
                 .filter(problem -> area.isFocused())

@@ -27,12 +27,15 @@ import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** An editor's colours, squiggles and gutter. Only the lines near the screen are styled, so a keystroke costs the same in any file. */
+/**
+ * Draws an editor's syntax colours, squiggles, gutter and call hints. Only lines near the visible area are styled, so
+ * typing is equally fast in any size of file.
+ */
 final class EditorDecorations {
-    /** All that a line's colours follow from. A paragraph is replaced when it changes, so it is compared by identity first. */
+    /** Everything that a line's styling depends on. A line whose key is unchanged is not styled again. */
     private record LineStyleKey(Object paragraph, List<List<Object>> marks, int columns) {}
 
-    /** Sideways, the colours are extended in steps, so that scrolling seldom makes a line anew. */
+    /** Long lines are styled in steps of this many columns, so that horizontal scrolling seldom restyles them. */
     private static final int COLUMN_STEP = 32;
 
     private static final PseudoClass WITH_RESULT = PseudoClass.getPseudoClass("with-result");
@@ -62,7 +65,8 @@ final class EditorDecorations {
         area.widthProperty().addListener((property, before, after) -> restyleSoon());
         area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> restyleSoon());
-        // A frame may come before the queued call, and would lay out a typed line that is about to be made anew.
+        // Also restyle before each frame. Otherwise a frame could come before the queued restyle, and a typed line
+        // would be laid out twice.
         Runnable beforeFrame = this::restyle;
         area.sceneProperty().addListener((property, before, after) -> {
             Optional.ofNullable(before).ifPresent(scene -> scene.removePreLayoutPulseListener(beforeFrame));
@@ -81,7 +85,10 @@ final class EditorDecorations {
         restyleSoon();
     }
 
-    /** A call's result stands in room that its line leaves above it, where a narrow editor still shows it. */
+    /**
+     * Adds a Python line's call hint to its gutter. The hint is drawn above the line, so that it is visible in a narrow
+     * editor too.
+     */
     private Node withCallHint(int line, HBox gutter) {
         if (!document.isPython()) {
             return gutter;
@@ -114,8 +121,8 @@ final class EditorDecorations {
                         .map(Problem::severity)
                         .orElse(null),
                 problems);
-        // A listener, so that a new plan with the same mark keeps its icon. The label holds the binding, which listens
-        // weakly.
+        // The binding listens only weakly, so the label has to hold it. Subscribing to it replaces the icon only when
+        // the severity changes.
         mark.setUserData(worst);
         worst.subscribe(severity -> mark.setGraphic(severity == null ? null : Controls.icon(severity)));
         mark.setOnMousePressed(press -> problems.get().on(line).stream()

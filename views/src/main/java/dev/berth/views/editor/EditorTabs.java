@@ -20,7 +20,7 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A tab for each open document. */
+/** The editor area: a tab with an {@link Editor} for each open document. */
 public final class EditorTabs extends StackPane {
     private final PlanContext context;
     private final OpenDocuments documents;
@@ -79,7 +79,7 @@ public final class EditorTabs extends StackPane {
         syncing = false;
     }
 
-    /** A tab is as wide as its text, so one long name would push the others out of view. Names differ most at their ends. */
+    /** Elides the middle of a long file name, which would otherwise push the other tabs out of view. */
     private static String shortened(String name) {
         return name.replaceFirst("^(.{12}).{4,}(.{14})$", "$1…$2");
     }

@@ -16,7 +16,7 @@ import javafx.scene.layout.VBox;
 import org.fxmisc.richtext.CodeArea;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Finds and replaces text in one editor. Both are literal, and finding ignores case. */
+/** The find and replace bar of an editor. It searches for literal text and ignores case. */
 final class FindBar extends VBox {
     private final CodeArea area;
     private final Document document;
@@ -83,7 +83,7 @@ final class FindBar extends VBox {
         selectMatch(0);
     }
 
-    /** Through the document, so that one undo takes all back. */
+    /** Replaces all matches in one change of the document, so that a single undo reverts them. */
     private void replaceAll() {
         if (!searchField.getText().isEmpty()) {
             String text = document.text().get();

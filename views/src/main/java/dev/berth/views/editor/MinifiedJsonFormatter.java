@@ -3,7 +3,7 @@ package dev.berth.views.editor;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Minified JSON is one line, which no editor control lays out in good time. */
+/** Detects lines that are too long for the editor to lay out quickly, and breaks minified JSON into lines. */
 final class MinifiedJsonFormatter {
     private static final int MAX_LINE_LENGTH = 20_000;
     private static final int DEEPEST_BREAK = 3;
@@ -21,7 +21,10 @@ final class MinifiedJsonFormatter {
         return false;
     }
 
-    /** JSON with a line for each node, type and workload. Only white space changes; other text comes back as it is. */
+    /**
+     * Returns the JSON with a line for each node, node type and workload. Only white space changes. Text that is not a
+     * JSON object is returned as it is.
+     */
     static String breakIntoLines(String text) {
         if (!text.stripLeading().startsWith("{")) {
             return text;

@@ -18,7 +18,7 @@ import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.TwoDimensional;
 import org.jspecify.annotations.Nullable;
 
-/** The findings under a mouse that rests on a squiggle. */
+/** Shows a tooltip with the problems under the mouse when it rests on a squiggle. */
 final class ProblemTooltip {
     private static final double WIDTH = 420;
     private static final int MAX_FINDINGS = 3;
@@ -74,7 +74,7 @@ final class ProblemTooltip {
             Tooltip tip = new Tooltip();
             tip.getStyleClass().add("finding-tip");
             tip.setGraphic(stacked(summaries));
-            // A key that is pressed while it shows is meant for the editor.
+            // The key press that hides the tooltip must still reach the editor.
             tip.setConsumeAutoHidingEvents(false);
             Point2D corner = area.localToScreen(at);
             tip.show(area, corner.getX(), corner.getY() + 14);
@@ -82,7 +82,10 @@ final class ProblemTooltip {
         }
     }
 
-    /** A tooltip asks its graphic for a height without saying how wide it may be. */
+    /**
+     * Stacks the summaries at a fixed width, because a tooltip asks for its content's height without giving a width to
+     * wrap at.
+     */
     private static Node stacked(Node[] summaries) {
         VBox box = new VBox(14, summaries) {
             @Override

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The problems of one document by line, which feed its gutter, squiggles, tooltips and Alt+Enter. */
+/** The problems of one document, indexed by line for its gutter, squiggles, tooltips and Alt+Enter. */
 record ProblemsByLine(Map<Integer, List<Problem>> byLine) {
     static final ProblemsByLine NONE = new ProblemsByLine(Map.of());
 
@@ -17,12 +17,12 @@ record ProblemsByLine(Map<Integer, List<Problem>> byLine) {
                 .collect(Collectors.groupingBy(problem -> problem.location().line() - 1)));
     }
 
-    /** The gravest first; lines count from 0. */
+    /** Returns the problems on a line, counted from 0, the most severe first. */
     List<Problem> on(int line) {
         return byLine.getOrDefault(line, List.of());
     }
 
-    /** What of a problem is drawn. */
+    /** Returns a key that is equal for problems whose squiggles look the same. */
     static List<Object> appearanceKey(Problem problem) {
         Location at = problem.location();
         return List.of(problem.severity(), at.column(), at.end() - at.start());

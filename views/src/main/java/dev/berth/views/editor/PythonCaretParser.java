@@ -9,7 +9,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Where in a program the caret is: only the strings of a selector, and an accelerator type, have completions. */
+/**
+ * Finds the {@link CaretContext} in a Python program. Only the strings of a label selector and of an accelerator type
+ * have completions.
+ */
 final class PythonCaretParser {
     private static final int LOOK_BACK = 2_000;
     private static final Pattern TOKEN =

@@ -9,9 +9,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The style classes of one line of YAML, JSON or Python. A line is enough, so only what is on screen need be styled. */
+/**
+ * Splits one line of YAML, JSON or Python into styled spans. It needs no other lines, so only visible lines have to be
+ * styled.
+ */
 final class SyntaxHighlighter {
-    /** A stretch of a line and its classes. */
+    /** A run of characters that have the same style classes. */
     record Span(int length, List<String> classes) {}
 
     private static final Pattern YAML_TOKEN = Pattern.compile(
@@ -26,8 +29,8 @@ final class SyntaxHighlighter {
     private SyntaxHighlighter() {}
 
     /**
-     * Each span becomes a node, so there are few: spaces and a key's colon go with what precedes them, and all that starts past
-     * the last column in sight is one span.
+     * Returns the spans of a line. Each span becomes a scene node, so they are kept few: spaces and a key's colon join
+     * the span before them, and all text past the last visible column is one span.
      */
     static List<Span> spans(String line, List<Problem> problems, boolean python, int columnsInSight) {
         String[] kinds = new String[line.length()];

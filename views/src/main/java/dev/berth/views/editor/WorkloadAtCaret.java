@@ -7,7 +7,7 @@ import dev.berth.views.state.planning.ShownPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The workload and the selector that the caret is in. */
+/** The workload and the label selector whose text contains the editor's caret. */
 record WorkloadAtCaret(
         @Nullable Workload workload, @Nullable Selector selector) {
     static WorkloadAtCaret at(ShownPlan shownPlan, String file, int offset) {

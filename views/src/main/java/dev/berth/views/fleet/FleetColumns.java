@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import javafx.geometry.Rectangle2D;
 
-/** Where the sections of a fleet go at one zoom: in as many columns as make the page shortest. */
+/** Arranges the Fleet picture's sections for one zoom level, in the number of columns that makes the page shortest. */
 record FleetColumns(List<SectionBlock> blocks, List<Rectangle2D> places, double height) {
-    /** A section's runs, placed from its own corner. */
+    /** The size of a section, and the boxes of its node runs relative to its top left corner. */
     record SectionBlock(FleetModel.Section section, List<Rectangle2D> runs, double width, double height) {}
 
     static final double HEADING = 22;
@@ -35,7 +35,9 @@ record FleetColumns(List<SectionBlock> blocks, List<Rectangle2D> places, double 
         return best;
     }
 
-    /** In order, down one column until it has its {@code share} of the height, and then down the next. */
+    /**
+     * Places the blocks in order, moving to the next column when the current one has reached the height {@code share}.
+     */
     private static FleetColumns flowed(
             List<SectionBlock> blocks, TileZoom zoom, double width, int columns, double share) {
         List<Rectangle2D> places = new ArrayList<>();

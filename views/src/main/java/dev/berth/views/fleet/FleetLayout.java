@@ -19,11 +19,18 @@ import java.util.function.BooleanSupplier;
 import javafx.geometry.Rectangle2D;
 import org.jspecify.annotations.Nullable;
 
-/** Where each node's tile goes, in sections by a label and in frames by slice. Zooming changes the tiles' size, and the rows flow again. */
+/**
+ * The Fleet picture laid out for one width and zoom level: a tile for each node, a frame around each slice, and a
+ * heading for each section.
+ */
 public final class FleetLayout implements Drawing {
+    /** The box of a section's heading. */
     record Heading(FleetModel.Section section, Rectangle2D box) {}
 
-    /** The frame around a slice; {@code split} names a workload on it that is split across slices. */
+    /**
+     * The frame around a slice's hosts. {@code split} names a workload on it that is split across slices, if there is
+     * one.
+     */
     public record SliceFrame(
             String slice, String shape, @Nullable String split, List<NodeSummary> hosts, Rectangle2D box)
             implements SelectableRegion {
@@ -49,7 +56,7 @@ public final class FleetLayout implements Drawing {
         }
     }
 
-    /** A node's place, and what is drawn there. */
+    /** The box of one node, with the gauges that are drawn in it. */
     public record Tile(NodeSummary node, List<ResourceGauge> gauges, HeatScale.@Nullable NodeHeat heat, Rectangle2D box)
             implements SelectableRegion {
         @Override
@@ -94,19 +101,22 @@ public final class FleetLayout implements Drawing {
         height = page.height();
     }
 
-    /** The largest step at which everything is in view; where none is, the smallest that can be told apart. */
+    /**
+     * Returns the largest zoom level at which all nodes are in view. If there is none, returns the smallest legible
+     * one.
+     */
     static TileZoom fitting(FleetModel model, double width, double height) {
         int nodes = model.shownPlan().nodes().size();
-        // A few nodes are worth their names, even if that takes scrolling.
-        TileZoom least = new TileZoom(minTileWidth(nodes), 1);
+        // A small fleet always shows its nodes' names, even if it then has to scroll.
+        TileZoom smallest = new TileZoom(minTileWidth(nodes), 1);
         return TileZoom.AUTO_FIT_STEPS.stream()
-                .filter(zoom -> zoom.width() >= least.width() && (zoom.width() + 3 * MARGIN) * zoom.scale() <= width)
-                // Type much larger than the window's own is for a wall, not for a pane beside the editor.
+                .filter(zoom -> zoom.width() >= smallest.width() && (zoom.width() + 3 * MARGIN) * zoom.scale() <= width)
+                // Enlarge the text only in a wide pane. Beside the editor it would dwarf the window's own text.
                 .filter(zoom -> !zoom.showsName() || zoom.scale() <= Math.max(1.1, width / 700))
                 .filter(zoom -> nodes * zoom.pixels() * zoom.height(1) * zoom.scale() <= width * height)
                 .filter(zoom -> FleetColumns.of(model.sections(), zoom, width).height() * zoom.scale() <= height)
                 .findFirst()
-                .orElse(least);
+                .orElse(smallest);
     }
 
     private void add(FleetColumns.SectionBlock block, Rectangle2D place) {

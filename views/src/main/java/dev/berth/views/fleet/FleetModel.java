@@ -19,11 +19,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes of a plan in sections, ready to be laid out at any size.
+ * The nodes of a plan grouped into sections, independent of the size at which they are drawn.
  *
- * @param firstResource the resource that a tile shows first; empty for what each node is for
- * @param changedNodeIds the ids of the nodes that are new, or hold other work than in the plan before
- * @param goneCount how many nodes of the plan before are in this one no more
+ * @param firstResource the resource that a tile shows first; empty for each node's main resource
+ * @param changedNodeIds the ids of the nodes that are new, or hold different work than in the previous plan
+ * @param goneCount how many nodes of the previous plan are missing from this one
  */
 record FleetModel(
         ShownPlan shownPlan,
@@ -32,10 +32,16 @@ record FleetModel(
         String firstResource,
         Set<String> changedNodeIds,
         int goneCount) {
-    /** The nodes that share a value of the grouping label, with the most resources that one of them has. */
+    /**
+     * The nodes that share a value of the grouping label. {@code resources} is the largest number of resources on any
+     * of them.
+     */
     record Section(String name, String detail, List<NodeRun> runs, int resources) {}
 
-    /** One slice, or one node outside any; {@code split} names a workload on it that is split across slices. */
+    /**
+     * Nodes that are placed together: the hosts of one slice, or a single node. {@code split} names a workload on the
+     * slice that is split across slices.
+     */
     record NodeRun(
             List<NodeSummary> nodes,
             @Nullable String slice,
@@ -44,7 +50,10 @@ record FleetModel(
 
     private static final int MAX_SECTIONS = 500;
 
-    /** Groups by node type if {@code key} is empty. */
+    /**
+     * Groups the nodes by the label {@code key}, or by node type if it is empty, and notes what changed since
+     * {@code before}.
+     */
     static FleetModel of(
             ShownPlan shownPlan,
             @Nullable ShownPlan before,
@@ -64,7 +73,7 @@ record FleetModel(
                 changed.add(node.rayNode().id());
             }
         }
-        // Where most nodes went and most are new, this is another cluster, not a change.
+        // If most nodes are gone and most are new, a different cluster was opened, so nothing is marked as changed.
         boolean related = earlierCount > 0
                 && (earlier.size() * 2 <= earlierCount || (earlierCount - earlier.size()) * 2 >= nodes.size());
         return new FleetModel(
@@ -146,7 +155,7 @@ record FleetModel(
                 + (ended > 0 ? ", " + ended + " to end" : "") + (away > 0 ? ", " + away + " taken away" : "");
     }
 
-    /** The first is there even if the node has none of it. */
+    /** Returns the resources that a tile shows, in order. The first is listed even if the node has none of it. */
     private static List<String> resources(NodeSummary node, String firstResource) {
         String first = firstResource.isEmpty() ? node.mainResource() : firstResource;
         List<String> names = new ArrayList<>(node.resources());
@@ -155,9 +164,9 @@ record FleetModel(
         return names;
     }
 
-    List<ResourceGauge> gauges(NodeSummary node, int most) {
+    List<ResourceGauge> gauges(NodeSummary node, int limit) {
         return resources(node, firstResource).stream()
-                .limit(most)
+                .limit(limit)
                 .map(name -> ResourceGauge.of(node, name))
                 .toList();
     }

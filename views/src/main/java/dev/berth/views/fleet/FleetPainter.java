@@ -18,7 +18,7 @@ import javafx.scene.paint.Color;
 import javafx.scene.text.TextAlignment;
 import org.jspecify.annotations.Nullable;
 
-/** Draws the part of a layout that is in view. */
+/** Paints the visible part of a {@link FleetLayout}. */
 final class FleetPainter {
     private static final double DIMMED = 0.28;
     private static final double FADED = 0.55;
@@ -33,7 +33,7 @@ final class FleetPainter {
     private final ColourScheme colourScheme;
     private final Set<String> changed;
 
-    /** The nodes that the lit selector matches; null if none is lit. */
+    /** The nodes that match the highlighted selector; null if no selector is highlighted. */
     private final @Nullable BitSet highlightedNodes;
 
     FleetPainter(CanvasPen pen, FleetLayout layout, Set<String> changed) {
@@ -172,12 +172,14 @@ final class FleetPainter {
         }
     }
 
-    /** Where the whole name is too long, the section's heading says the type already. */
+    /**
+     * Returns a node's name. If it does not fit, drops the node type prefix, which the section's heading already shows.
+     */
     private static String name(RayNode node, double width) {
         String name = node.shortName();
         String type = node.group();
         boolean prefixed = name.startsWith(type) && name.length() >= type.length() + 2;
-        // As if all digits were equally wide, so that a type's nodes are named alike.
+        // Measure a 1 as a 0, so that all nodes of a type are shortened alike although the digit 1 is narrower.
         return prefixed && Palette.width(name.replace('1', '0'), Palette.SMALL) > width
                 ? name.substring(type.length() + 1)
                 : name;
@@ -234,7 +236,7 @@ final class FleetPainter {
         };
     }
 
-    /** Bytes as whole units of the total's size, such as {@code 12/64G}. */
+    /** Formats used and total amounts. Memory is rounded to a unit that suits the total, such as {@code 12/64G}. */
     private static String figures(NodeSummary node, ResourceGauge gauge) {
         if (gauge.total() == 0) {
             return node.rayNode().unknown().hasResource(gauge.resource()) ? "unknown" : "none";
@@ -249,7 +251,7 @@ final class FleetPainter {
         return (gauge.known() ? usedText : "?") + "/" + Math.round(gauge.total() / unit) + "BKMGT".charAt(power);
     }
 
-    /** A node that has none of the resource is an empty outline: it has none free, either. */
+    /** Paints a gauge. If the node has none of the resource, paints only an outline, so that it does not look free. */
     private void paintGauge(
             FleetLayout.Tile tile, ResourceGauge gauge, double x, double y, double width, double height) {
         if (gauge.total() > 0 || tile.heat() != null) {

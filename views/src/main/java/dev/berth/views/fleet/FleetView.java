@@ -32,7 +32,7 @@ import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Every node, by type or by any label. Drag or scroll to pan; Ctrl and the wheel, or + and -, zoom; the arrow keys walk the nodes. */
+/** The Fleet tool window: a zoomable picture of every node, grouped by node type or by any label. */
 public final class FleetView extends BorderPane {
     private static final String BY_TYPE = "By type";
     private static final String MAIN_RESOURCE = "Main resource";
@@ -63,7 +63,7 @@ public final class FleetView extends BorderPane {
     private String resource = "";
     private ColourScheme.Mode colourMode = ColourScheme.Mode.WORKLOAD;
 
-    /** Null to fit. */
+    /** The zoom level that the user chose; null to fit all nodes into view. */
     private @Nullable TileZoom zoom;
 
     public FleetView(PlanContext context) {
@@ -116,7 +116,7 @@ public final class FleetView extends BorderPane {
         pressed.consume();
     }
 
-    /** What is drawn, once it has been. */
+    /** Returns the layout that is drawn, or empty before the first one is ready. */
     public Optional<FleetLayout> shown() {
         return viewport.shown();
     }
@@ -142,7 +142,9 @@ public final class FleetView extends BorderPane {
         });
     }
 
-    /** The usual choice, which is taken as the empty name, and then the others. */
+    /**
+     * Creates a menu item for the default choice, which passes an empty name to {@code choose}, and one for each name.
+     */
     private List<MenuItem> choices(Stream<String> names, String usual, Consumer<String> choose) {
         return Stream.concat(Stream.of(""), names.limit(MAX_LISTED))
                 .map(each -> Controls.menuItem(each.isEmpty() ? usual : each, () -> {
@@ -195,7 +197,7 @@ public final class FleetView extends BorderPane {
 
         marksChanges.set(!next.changedNodeIds().isEmpty() || next.goneCount() > 0);
         if (marksChanges.get()) {
-            // Not an animation, which would ask for a frame sixty times a second while it waits.
+            // Use a timer, because a JavaFX animation would request sixty frames a second while it waits.
             CompletableFuture.delayedExecutor(CHANGE_MARK_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
                     .execute(() -> Platform.runLater(() -> clearChangeMarks(modelNumber)));
         }
@@ -242,7 +244,7 @@ public final class FleetView extends BorderPane {
         }
     }
 
-    /** By a step, or with 0 to fit. */
+    /** Zooms in by one level for a positive number, and out for a negative one. For 0, fits all nodes into view. */
     private void zoom(int steps) {
         TileZoom now = zoom != null ? zoom : shown().map(layout -> layout.zoom).orElse(null);
         zoom = steps == 0 || now == null ? null : now.next(steps);

@@ -6,7 +6,10 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** How large a node's tile is, and so how much it says: from a dot to a card with every resource and its figures. */
+/**
+ * A zoom level of the Fleet picture. The tile's width decides how much it shows, from a dot to a card with figures for
+ * every resource.
+ */
 record TileZoom(double width, double scale) {
     static final List<TileZoom> STEPS = Stream.concat(
                     DoubleStream.of(4, 6, 8, 11, 14, 16, 18, 21, 24, 28, 32, 38, 44, 54, 66, 80, 98, 120, 144, 168)
@@ -14,7 +17,10 @@ record TileZoom(double width, double scale) {
                     DoubleStream.of(1.1, 1.2, 1.35, 1.5, 1.75, 2).mapToObj(scale -> new TileZoom(168, scale)))
             .toList();
 
-    /** What a fleet may be fitted at, the largest first. Saying more counts for more than saying it larger. */
+    /**
+     * The zoom levels that are tried when fitting the fleet into view, best first. A more detailed tile is preferred to
+     * a magnified one.
+     */
     static final List<TileZoom> AUTO_FIT_STEPS = STEPS.stream()
             .filter(step -> step.scale == 1)
             .flatMap(step -> IntStream.rangeClosed(10, step.maxScaleInTenths())
@@ -26,7 +32,10 @@ record TileZoom(double width, double scale) {
     static final double NAME = 18;
     static final double ROW = 15;
 
-    /** The next step that is larger, or for a negative direction smaller; this if there is none. */
+    /**
+     * Returns the next larger level, or the next smaller one for a negative direction. Returns this level if there is
+     * none.
+     */
     TileZoom next(int direction) {
         return STEPS.stream()
                 .filter(step -> (step.pixels() - pixels()) * direction > 0.5)
@@ -42,17 +51,17 @@ record TileZoom(double width, double scale) {
         return width >= 44;
     }
 
-    /** Whether each resource has its name and figures. */
+    /** Returns whether a tile is large enough to show each resource's name and amounts. */
     boolean showsResourceFigures() {
         return width >= 144;
     }
 
-    /** How many of a node's resources are drawn. */
+    /** Returns how many gauges a tile shows for a node with this many resources. */
     int gauges(int resources) {
         return Math.max(1, Math.min(resources, maxGauges()));
     }
 
-    /** The height of the first gauge. */
+    /** Returns the height of a tile's first gauge, which is taller than the others. */
     double firstGaugeHeight() {
         if (showsName()) {
             return Math.min(14, Math.rint(width / 12 + 4));
@@ -60,12 +69,12 @@ record TileZoom(double width, double scale) {
         return width >= 18 ? Math.rint(width / 3 + 4) : width;
     }
 
-    /** The height of each further gauge, with the gap above it. */
+    /** Returns the height of each gauge after the first, including the gap above it. */
     double furtherGaugeHeight() {
         return showsName() ? 5 : 3;
     }
 
-    /** Whether a line names the work on the node. */
+    /** Returns whether a tile has a line that names the workloads on the node. */
     boolean showsTenants() {
         return width >= 98;
     }
@@ -87,7 +96,7 @@ record TileZoom(double width, double scale) {
         return width >= 8 ? 2 : 1;
     }
 
-    /** Between a slice's frame and its hosts. */
+    /** Returns the space between a slice's frame and its hosts. */
     double inset() {
         if (showsName()) {
             return 4;

@@ -34,19 +34,33 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out where the bundles of a plan's groups flow. */
+/**
+ * Builds the {@link PlacementGroupFlow} of a workload: which bundles land on which slices, nodes, domains and zones.
+ */
 final class BundleFlowBuilder {
-    /** Equal bundles: the same request, on the same choice, all placed or all waiting. */
+    /**
+     * The key by which bundles share a box: the same resources and selector, the same fallback, and all placed or all
+     * waiting.
+     */
     record Request(Bundle bundle, int fallback, boolean placed) {}
 
-    /** One bundle, with its index in its group; {@code node} is null while it waits. */
+    /**
+     * One bundle of a group.
+     *
+     * @param number its index among all units of the workload
+     * @param index its index within its group
+     * @param node the node that holds it; null while it waits
+     */
     record GroupBundle(
             int number,
             int index,
             Request request,
             @Nullable NodeSummary node) {}
 
-    /** What the bundles of a stop have in common; {@code key} tells apart those of one name. */
+    /**
+     * The slice, node, domain, zone or shortage that a box stands for. {@code key} distinguishes places that have the
+     * same name.
+     */
     private record Place(BoxKind kind, String name, Object key) {}
 
     static final String HAS_ROOM = "has room";
@@ -76,7 +90,7 @@ final class BundleFlowBuilder {
         List<NodeSummary> nodes = nodes(members);
         Gang gang = outcome.workload().demand() instanceof Demand.Gangs gangs ? gangs.primary() : null;
         Map<String, Function<NodeSummary, Place>> stages = stages(nodes, gang);
-        // From the outermost place inwards, so that ribbons do not cross.
+        // Sort by each level in turn, ending with the outermost, so that the ribbons do not cross.
         List<Function<NodeSummary, Place>> outwards = List.copyOf(stages.values());
         for (Function<NodeSummary, Place> stage : outwards) {
             members.sort(Comparator.comparing(
@@ -168,7 +182,10 @@ final class BundleFlowBuilder {
         return List.copyOf(byNumber.values());
     }
 
-    /** By its title, each kind of place that the nodes are in, from the innermost. */
+    /**
+     * Returns the picture's columns by title, innermost first: slices or nodes, then domains and zones if any node has
+     * them. Each maps a node to its place in that column.
+     */
     private static Map<String, Function<NodeSummary, Place>> stages(List<NodeSummary> nodes, @Nullable Gang gang) {
         long nodesOutsideSlices =
                 nodes.stream().filter(node -> node.rayNode().slice() == null).count();
@@ -213,7 +230,10 @@ final class BundleFlowBuilder {
                 "");
     }
 
-    /** The units by a key. Past the most that a column shows, the rest are one part, or two if some of them wait. */
+    /**
+     * Groups the bundles by a key, one group for each box. Groups beyond a column's limit are merged, separately for
+     * placed and waiting bundles.
+     */
     private static List<List<GroupBundle>> partition(
             List<GroupBundle> members, Function<GroupBundle, ?> key, Comparator<List<GroupBundle>> order) {
         List<List<GroupBundle>> all = new ArrayList<>(members.stream()
@@ -357,7 +377,10 @@ final class BundleFlowBuilder {
         return nodesOutsideSlices == nodeCount ? "Nodes" : "Slices and nodes";
     }
 
-    /** Returns the node's slice, or else the node itself. If there are many nodes, those of one type, domain and zone share a place. */
+    /**
+     * Returns the node's slice, or else the node itself. If there are many nodes, those of one type, domain and zone
+     * share a place.
+     */
     private static Place innermostPlace(RayNode node, long nodesOutsideSlices) {
         if (node.slice() != null) {
             return new Place(BoxKind.SLICE, node.slice(), "");

@@ -21,8 +21,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a waiting bundle lacks among the nodes as the plan leaves them. Equal questions are answered once. */
+/**
+ * Describes what a waiting bundle lacks on the nodes as the plan leaves them. Whether a bundle fits a node is decided
+ * by the engine's {@link CapacitySnapshot}. Answers are cached.
+ */
 final class BundleShortage {
+    /** Asks whether {@code count} copies of a bundle fit, perhaps one per node, or all within one domain. */
     private record Query(
             Bundle bundle,
             int count,
@@ -36,7 +40,10 @@ final class BundleShortage {
         this.shownPlan = shownPlan;
     }
 
-    /** For {@code count} equal bundles of a group, as a headline and further lines; empty if it is others that keep them waiting. */
+    /**
+     * Describes the shortage for {@code count} equal bundles of a group, as a headline and further lines. Returns an
+     * empty string if they fit, and wait only for the group's other bundles.
+     */
     String of(Gang gang, Bundle bundle, int count) {
         Query query = gang.strategy() == PlacementStrategy.STRICT_PACK
                 ? new Query(gang.sum(), 1, false, null)
@@ -120,7 +127,10 @@ final class BundleShortage {
         return "lacks " + (missing > 1 ? missing + " × " + amount : amount + " on one node") + "\n" + tally;
     }
 
-    /** How many fit, in the roomiest domain if they must share one. */
+    /**
+     * Returns how many of the bundles fit on the nodes. If they must share a domain, counts only the domain with the
+     * most room.
+     */
     private long countFitting(Query query, List<NodeSummary> nodes, Resources asked) {
         Map<String, Long> byDomain = new HashMap<>();
         for (NodeSummary node : nodes) {

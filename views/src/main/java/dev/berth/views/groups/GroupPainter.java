@@ -15,7 +15,10 @@ import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import javafx.scene.text.TextAlignment;
 
-/** Draws one group's card: ribbons as wide as their bundles are many, and a tear between the slices of a split group. */
+/**
+ * Paints one placement group's card: its boxes, the ribbons between them, and a tear between the slices of a split
+ * group.
+ */
 final class GroupPainter {
     private static final double RADIUS = 8;
     private static final double WIDEST_BUNDLE = 9;
@@ -101,7 +104,8 @@ final class GroupPainter {
     }
 
     private void paintRibbons() {
-        // One width a bundle for the whole card, at which every box can take all its ribbons.
+        // Use one ribbon thickness per bundle on the whole card: the largest at which every box has room for its
+        // ribbons.
         double heightPerBundle = card.columns().stream()
                 .flatMap(List::stream)
                 .mapToDouble(
@@ -190,7 +194,7 @@ final class GroupPainter {
         }
     }
 
-    /** What says the most of a detail that is too long: a clause's value, a count, or its first part. */
+    /** Shortens a detail line that is too wide to its most telling part, such as a clause's value or a count. */
     private static String shortened(String detail, PlacedBox place, double width) {
         if (Palette.width(detail, Palette.SMALL) <= width) {
             return detail;
@@ -203,7 +207,7 @@ final class GroupPainter {
         };
     }
 
-    /** A slice's hosts, with the group's own filled. */
+    /** Paints a cell for each host of a slice, filled if the group is on that host. */
     private void paintHosts(List<Boolean> held, double x, double y, double width) {
         double step = Math.min(20, (width + 2) / Math.max(1, held.size()));
         double gap = Math.min(2, Math.floor(step / 3));
@@ -213,7 +217,7 @@ final class GroupPainter {
         }
     }
 
-    /** A well in the bundles: how full they are, and of what. */
+    /** Paints the panel inside a box of bundles that shows how full they are, and which tasks and actors fill them. */
     private void paintInnerWork(List<PlacementGroupFlow.InnerWork> innerWork, Rectangle2D well) {
         if (innerWork.isEmpty()) {
             return;

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import javafx.geometry.Rectangle2D;
 
-/** A card for each group, in as many columns as there is room for. */
+/** The Groups picture laid out for one width: a card for each placement group, in as many columns as fit. */
 final class GroupsDrawing implements Drawing {
     /** A group's card, with the boxes of each of its columns. */
     record Card(PlacementGroupFlow group, Rectangle2D box, List<List<PlacedBox>> columns) implements SelectableRegion {
@@ -42,7 +42,9 @@ final class GroupsDrawing implements Drawing {
         }
     }
 
-    /** A stop's place. It picks its slice or its one node, and else its group. */
+    /**
+     * A box with its position on the card. Selecting it selects its slice or single node, or else the group's workload.
+     */
     record PlacedBox(PlacementGroupFlow group, int column, int row, FlowBox content, Rectangle2D box)
             implements SelectableRegion {
         @Override
@@ -87,7 +89,7 @@ final class GroupsDrawing implements Drawing {
     static final double LINE = 14;
     static final double HOSTS = 11;
 
-    /** Between the slices of a split group, for the tear. */
+    /** The gap between the slices of a split group, in which the tear is drawn. */
     static final double TEAR = 26;
 
     private static final double WIDEST = 900;
@@ -146,7 +148,7 @@ final class GroupsDrawing implements Drawing {
             double y = top + head + Math.floor((tallest - heightOf(group, column)) / 2);
             List<PlacedBox> boxes = new ArrayList<>();
             for (FlowBox flowBox : group.columns().get(column).boxes()) {
-                // What is lacking flows no further, and needs the room for its words.
+                // No ribbon leaves a shortage box, so it can extend to the card's edge to fit its text.
                 double own = flowBox.kind() == BoxKind.SHORTAGE ? left + width - PAD - x : wide;
                 y = column > 1 && group.waits() && boxes.isEmpty() ? top + head : y;
                 boxes.add(new PlacedBox(
@@ -163,7 +165,9 @@ final class GroupsDrawing implements Drawing {
         return new Card(group, new Rectangle2D(left, top, width, head + tallest + PAD), columns);
     }
 
-    /** Whether the outer columns end above the first lack. */
+    /**
+     * Returns whether the domain and zone columns end above the first shortage box, which can then extend below them.
+     */
     private static boolean fitsBeside(PlacementGroupFlow group) {
         double placed = group.columns().get(1).boxes().stream()
                 .filter(flowBox -> flowBox.kind() != BoxKind.SHORTAGE)

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Every placement group: the split ones first, then those that wait. */
+/** The Groups tool window: a picture of every placement group, the split ones first and then those that wait. */
 public final class GroupsView extends PlanPicture<GroupsDrawing> {
     public GroupsView(PlanContext context) {
         super(

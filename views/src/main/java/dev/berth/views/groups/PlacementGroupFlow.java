@@ -14,10 +14,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Groups of one workload as a flow: from equal bundles, through their slices or nodes, to domains and zones.
+ * The placement groups of one workload as a flow diagram, from bundles through their slices or nodes to domains and
+ * zones.
  *
- * @param columns the bundles, then each kind of place that any of them is in
- * @param reason the rule by which it waits; empty if it does not
+ * @param columns the bundles, then a column for each kind of place that they are in
+ * @param reason the summary of the rule that explains why the group waits; empty if it does not wait
  */
 public record PlacementGroupFlow(
         WorkloadOutcome outcome,
@@ -27,10 +28,10 @@ public record PlacementGroupFlow(
         String reason,
         List<Column> columns,
         List<Ribbon> ribbons) {
-    /** One stage of the flow. */
+    /** One column of the diagram, such as the bundles or the zones. */
     public record Column(String title, List<FlowBox> boxes) {}
 
-    /** What a stop stands for. */
+    /** What a {@link FlowBox} represents. */
     public enum BoxKind {
         BUNDLES,
         WAITING,
@@ -40,9 +41,9 @@ public record PlacementGroupFlow(
     }
 
     /**
-     * A box of the flow.
+     * A box of the diagram: some equal bundles, a place that holds them, or a shortage.
      *
-     * @param nodes those that the group holds there
+     * @param nodes the nodes in this place that the group is on
      * @param hosts for a slice, whether the group is on each of its hosts
      */
     public record FlowBox(
@@ -67,20 +68,20 @@ public record PlacementGroupFlow(
         }
     }
 
-    /** Work inside bundles, with the part of them that it fills. */
+    /** A workload that runs inside bundles, with the fraction of their resources that it uses. */
     public record InnerWork(Workload workload, String name, int placed, int waiting, double filledFraction) {
         public String describe() {
             return name + (placed > 0 ? " ×" + placed : "") + (waiting > 0 ? ", " + waiting + " waiting" : "");
         }
     }
 
-    /** Bundles that go from a stop of one column to a stop of the next. */
+    /** A number of bundles that connect box {@code from} of a column to box {@code to} of the next column. */
     public record Ribbon(int column, int from, int to, int bundles) {}
 
-    /** Split replicas past these share a card. */
+    /** How many split groups of one workload get a card each. The rest share one card. */
     private static final int MAX_SPLIT = 8;
 
-    /** The split groups first, then those that wait. */
+    /** Returns the diagrams of all placement groups in a plan, the split ones first and then those that wait. */
     public static List<PlacementGroupFlow> of(ShownPlan shownPlan) {
         BundleFlowBuilder builder = new BundleFlowBuilder(shownPlan);
         List<PlacementGroupFlow> groups = new ArrayList<>();

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The work inside a plan's groups: tasks, actors, and a Serve replica's own actor. */
+/** Finds the work that runs inside a plan's placement groups: tasks, actors, and each Serve replica's own actor. */
 final class WorkInsideGroups {
     private static final int MAX_LISTED = 4;
 
@@ -32,7 +32,7 @@ final class WorkInsideGroups {
         }
     }
 
-    /** That inside some equal bundles. */
+    /** Returns the work inside the equal bundles {@code part}, which are among {@code all} bundles of the workload. */
     List<InnerWork> in(WorkloadOutcome outcome, List<GroupBundle> part, List<GroupBundle> all) {
         List<InnerWork> innerWork = new ArrayList<>();
         Resources size = part.get(0).request().bundle().resources().times(part.size());
@@ -88,7 +88,10 @@ final class WorkInsideGroups {
                 .toList();
     }
 
-    /** Work that names no bundle is in the first on its node that is large enough, and waits at the first of all. */
+    /**
+     * Returns, by node, the bundle in which to draw work that names no bundle index: the first on that node that is
+     * large enough. Waiting work is drawn in the first large enough bundle of the group.
+     */
     private static Map<Integer, Integer> defaultBundleByNode(Demand.Inside work, List<GroupBundle> all, int bundles) {
         Map<Integer, Integer> bundleByNode = new HashMap<>();
         for (GroupBundle unit : all) {
@@ -106,7 +109,7 @@ final class WorkInsideGroups {
         return bundleByNode;
     }
 
-    /** By the resource of which it takes the most. */
+    /** Returns the fraction of {@code size} that is taken, measured by the most used resource. */
     private static double filled(Resources taken, Resources size) {
         return size.positive().amounts().entrySet().stream()
                 .mapToDouble(amount -> Math.min(1, taken.get(amount.getKey()) / amount.getValue()))

@@ -13,9 +13,12 @@ import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
 import javafx.scene.text.Text;
 
-/** A small table whose first column takes the room that the others leave. Its cells stay while its size does. */
+/**
+ * A small table for the Inspector, whose first column takes the spare width. It reuses its cells while its dimensions
+ * stay the same.
+ */
 final class CheckTable extends GridPane {
-    /** A cell; {@code tone} is empty, {@code head}, {@code good} or {@code bad}. */
+    /** One cell. {@code tone} selects its style, and is empty, {@code head}, {@code good} or {@code bad}. */
     record Cell(String text, String tone, String accessibleText) {
         Cell(String text, String tone) {
             this(text, tone, text);

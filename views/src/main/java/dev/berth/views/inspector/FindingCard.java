@@ -21,7 +21,10 @@ import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A finding, then its proven fixes. The card outlasts a plan, so its buttons do not flicker while someone types. */
+/**
+ * Shows a finding with buttons for its proven fixes. The card is reused across plans, so that its buttons do not
+ * flicker during typing.
+ */
 final class FindingCard extends VBox {
     private final FixApplier fixApplier;
     private final FindingSummaryView summary = new FindingSummaryView();
@@ -86,7 +89,7 @@ final class FindingCard extends VBox {
         }
     }
 
-    /** Advice that a button repeats word for word is left to the button. */
+    /** Shows the finding's summary, without its advice if a fix button says exactly the same. */
     private void showSummary() {
         FindingSummary own = shown.summary();
         boolean repeated = titles(provenFixes).stream()

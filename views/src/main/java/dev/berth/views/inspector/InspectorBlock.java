@@ -9,12 +9,15 @@ import dev.berth.views.state.planning.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A part of the inspector's page. All but {@link ProblemCard} are plain values, so a part that a new plan leaves equal is not drawn again. */
+/**
+ * One block of an Inspector page. Blocks are plain values, so that one which a new plan leaves equal need not be drawn
+ * again.
+ */
 sealed interface InspectorBlock {
     /**
-     * The name of what is inspected.
+     * The page's title: the name and status of what is inspected.
      *
-     * @param standing whether it is live work or a draft; empty where all is drafted
+     * @param standing whether it is live work or a draft; empty if the plan has no live work
      */
     record Title(
             String name,
@@ -30,16 +33,16 @@ sealed interface InspectorBlock {
     /** A section's heading. */
     record Heading(String text) implements InspectorBlock {}
 
-    /** A sentence. */
+    /** A sentence of explanation, in which backticks mark code. */
     record Sentence(String text) implements InspectorBlock {}
 
-    /** Names, and values that may be long. */
+    /** A table of names and values, in which long values wrap. */
     record Facts(List<FindingSummary.Fact> facts) implements InspectorBlock {}
 
-    /** Names and values; an entry with a node's id or a workload leads to it. */
+    /** A list of names and short values. A row that has a node id or a workload is a link that selects it. */
     record Pairs(List<Pair> pairs) implements InspectorBlock {}
 
-    /** One of {@link Pairs}. */
+    /** One row of a {@link Pairs} block. */
     record Pair(
             String name,
             String value,
@@ -54,9 +57,12 @@ sealed interface InspectorBlock {
     /** A problem with its fixes. */
     record ProblemCard(Problem problem) implements InspectorBlock {}
 
-    /** Each clause's matches, alone and so far. */
+    /**
+     * For each clause of a selector, how many nodes and node types match it alone and together with the earlier
+     * clauses.
+     */
     record ClauseMatches(List<SelectorMatch.Step> steps) implements InspectorBlock {}
 
-    /** Nodes against checks. */
+    /** A grid that shows which of the scheduler's checks each node passes. */
     record CheckGrid(List<String> checks, List<WorkloadExplanation.Row> rows, int leftOut) implements InspectorBlock {}
 }

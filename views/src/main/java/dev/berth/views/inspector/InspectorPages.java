@@ -37,7 +37,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the inspector says of the cluster, a node, a slice or a workload. It asks the plan's fleet, so it runs on the planner's thread. */
+/**
+ * Builds the Inspector's page for the cluster, a node, a slice or a workload. It queries the plan's fleet, so it must
+ * run on the planner's thread.
+ */
 final class InspectorPages {
     private static final int MAX_INLINE_VALUE_LENGTH = 24;
     private static final int MAX_LISTED = 12;
@@ -180,7 +183,10 @@ final class InspectorPages {
         return page;
     }
 
-    /** Whose live work is; for a draft, whose the work is that it replaces. */
+    /**
+     * Returns the job, submitter, entrypoint and age of live work. For a draft, returns those of the live work that it
+     * replaces.
+     */
     private static List<FindingSummary.Fact> ownershipFacts(Workload workload, Cluster cluster) {
         Workload old = workload.replaces();
         LiveWorkloadMetadata metadata = (old == null ? workload : old).liveMetadata();
@@ -231,7 +237,7 @@ final class InspectorPages {
             String note = type.map(known ->
                             known.labels().containsKey(label.getKey()) ? "declared" : "not known to the autoscaler")
                     .orElse("");
-            // A long value, such as Ray's id of a node, would leave its key no room.
+            // Put a long value, such as Ray's node id, on a line of its own, where it cannot crowd out its key.
             if (label.getValue().length() > MAX_INLINE_VALUE_LENGTH) {
                 return new Pair(label.getKey(), "", label.getValue() + (note.isEmpty() ? "" : ", " + note), null, null);
             }

@@ -30,9 +30,12 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Draws the page of whatever is picked. Each part keeps its nodes from page to page, and one that is equal is left alone. */
+/**
+ * The Inspector tool window: shows the page for the current selection. It reuses each block's controls from page to
+ * page, and skips blocks that are unchanged.
+ */
 public final class InspectorView extends StackPane {
-    /** The nodes of one block, which can show any other of its type. */
+    /** The controls that show one block. They can be reused for any other block of the same type. */
     private static final class BlockView {
         final Node node;
         final Consumer<InspectorBlock> painter;
@@ -102,7 +105,7 @@ public final class InspectorView extends StackPane {
                     .orElseGet(() -> createBlockView(block));
             spare.remove(blockView);
             blockViews.add(blockView);
-            // A finding's fixes are proven anew on each plan.
+            // Always update a problem card, because its fixes must be proven again on each plan.
             if (block instanceof InspectorBlock.ProblemCard || !block.equals(blockView.shown)) {
                 blockView.shown = block;
                 blockView.painter.accept(block);
@@ -190,7 +193,9 @@ public final class InspectorView extends StackPane {
         return alone == soFar ? String.valueOf(alone) : alone + "→" + soFar;
     }
 
-    /** The checks are numbered, because their names are too long to head a column. */
+    /**
+     * Creates the view of a check grid. Its columns are numbered, because the checks' names are too long for a header.
+     */
     private static BlockView grid() {
         Label key = Controls.wrappingLabel("", "muted", "small-text");
         CheckTable table = new CheckTable();

@@ -12,7 +12,10 @@ import javafx.scene.control.OverrunStyle;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
-/** Rows of a name, a value and a note. A new plan changes their texts, not their nodes. */
+/**
+ * The Inspector's list of rows with a name, a value and a note. A new plan updates the rows' texts and reuses their
+ * controls.
+ */
 final class NameValueList extends VBox {
     private final PlanContext context;
 
@@ -41,6 +44,7 @@ final class NameValueList extends VBox {
         return pair.node() != null || pair.workload() != null;
     }
 
+    /** The controls of one name and value. */
     private final class Row extends VBox {
         private final Labeled name;
         private final Label value = Controls.label("", "mono");

@@ -23,7 +23,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** Makes or changes a saved connection, and connects. */
+/** The dialog that creates or edits a saved connection to a Ray cluster, and connects to it. */
 public final class ConnectDialog {
     private static final Connection DEFAULT_CONNECTION =
             new Connection("local", "http://127.0.0.1:8265", "green", false, false, null, null, null, null);

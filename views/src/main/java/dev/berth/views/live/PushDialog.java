@@ -22,7 +22,10 @@ import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
-/** Shows a push or an undo: its diff and consequences, then predicted beside actual. */
+/**
+ * The dialog of a push or an undo. It shows the diff and its consequences, and afterwards the predicted and actual
+ * results.
+ */
 final class PushDialog {
     private final PushFlow flow;
     private final InWindowDialogs.DialogHandle dialog;
@@ -36,7 +39,10 @@ final class PushDialog {
         this.verb = verb;
     }
 
-    /** A sheet that is hidden while it applies leaves its outcome as a notice. */
+    /**
+     * Builds the dialog's content. If the user hides the dialog while changes are being applied, the outcome goes to
+     * {@code notice}.
+     */
     Node build(Consumer<String> notice) {
         ScrollPane scroll = Controls.scrolling(content, 460);
         flow.state().addListener((property, before, after) -> {

@@ -10,24 +10,29 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
-/** A push or an undo, step by step. Each step names the state that it expects, so a double click cannot apply twice. */
+/**
+ * The state machine of a push or an undo. Applying is possible only while reviewing, so a double click cannot apply
+ * twice.
+ */
 final class PushFlow implements PushProposal.Progress {
-    /** Where the flow stands. */
+    /** The current step of the push. */
     sealed interface State {}
 
-    /** Reading and planning. */
+    /** The cluster is being read, and the push planned. */
     record Preparing() implements State {}
 
-    /** Waiting for the user. */
+    /** The proposal is shown, and waits for the user's decision. */
     record Reviewing(PushProposal proposal) implements State {}
 
-    /** Changing the cluster, or waiting for the effect. */
+    /**
+     * The changes are being applied. If {@code onlyWaits} is true they have been sent, and their effects are awaited.
+     */
     record Applying(String step, boolean onlyWaits) implements State {}
 
-    /** Over, with what came of each change. */
+    /** The push has finished, with a result for each change. */
     record Done(PushProposal.Result result) implements State {}
 
-    /** Over before anything was changed. */
+    /** The push failed before it changed anything. */
     record Failed(String why) implements State {}
 
     private static final Duration WAIT = Duration.ofMinutes(3);
@@ -69,7 +74,7 @@ final class PushFlow implements PushProposal.Progress {
         return keepWaiting;
     }
 
-    /** Ends the wait for the effects. What is applied stays applied. */
+    /** Stops waiting for the changes to take effect. It does not revert them. */
     void stopWaiting() {
         keepWaiting = false;
     }

@@ -25,7 +25,7 @@ import javafx.scene.control.Button;
 import javafx.scene.layout.BorderPane;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The journal of pushes, with undo. */
+/** The Pushes tool window: the journal of past pushes, each of which can be undone or forgotten. */
 public final class PushesView extends BorderPane implements HasHeaderControls {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());

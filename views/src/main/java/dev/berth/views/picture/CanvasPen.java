@@ -12,7 +12,7 @@ import javafx.scene.text.Font;
 import javafx.scene.text.TextAlignment;
 import org.jspecify.annotations.Nullable;
 
-/** The marks that all pictures are made of, on whole pixels of the screen at any scale. */
+/** Draws the shapes, text and gauges that all pictures use, aligned to whole screen pixels at any scale. */
 public final class CanvasPen {
     private static final double HATCH = 5;
 
@@ -22,7 +22,7 @@ public final class CanvasPen {
     private final Rectangle2D view;
     private final @Nullable SelectableRegion cursor;
 
-    /** The canvas's pixels to a unit. */
+    /** The number of canvas pixels per drawing unit. */
     private final double density;
 
     CanvasPen(
@@ -40,7 +40,7 @@ public final class CanvasPen {
         this.density = density;
     }
 
-    /** A canvas's pixels to one of the scene's. */
+    /** Returns the number of canvas pixels per scene pixel, which is above 1 on a high-resolution screen. */
     static double densityOf(Region shown) {
         Scene scene = shown.getScene();
         return scene == null || scene.getWindow() == null
@@ -64,13 +64,13 @@ public final class CanvasPen {
         return view.intersects(box);
     }
 
-    /** Whether the keyboard is on a spot. */
+    /** Returns whether the picture has the focus and its keyboard cursor is on the region. */
     public boolean hasKeyboardCursor(SelectableRegion region) {
         return cursor != null && cursor.key().equals(region.key());
     }
 
     private double snap(double at) {
-        // Halves all go one way, or a gap of one pixel between two of them would close.
+        // Round halves consistently upwards. Otherwise rounding errors could close a one-pixel gap between two shapes.
         return Math.floor(at * density + 0.501) / density;
     }
 
@@ -86,9 +86,10 @@ public final class CanvasPen {
     }
 
     public void fillRounded(Color colour, Rectangle2D box, double radius) {
-        Rectangle2D on = snapped(box);
+        Rectangle2D aligned = snapped(box);
         graphics.setFill(colour);
-        graphics.fillRoundRect(on.getMinX(), on.getMinY(), on.getWidth(), on.getHeight(), radius, radius);
+        graphics.fillRoundRect(
+                aligned.getMinX(), aligned.getMinY(), aligned.getWidth(), aligned.getHeight(), radius, radius);
     }
 
     public void outline(Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
@@ -99,7 +100,7 @@ public final class CanvasPen {
         }
     }
 
-    /** Four bars, which a software renderer draws far faster than a stroke. */
+    /** Outlines a rectangle with four filled bars, which a software renderer draws far faster than a stroke. */
     private void frame(Color colour, double lineWidth, double x, double y, double width, double height) {
         double line = Math.max(1 / density, snap(lineWidth));
         fill(colour, x, y, width, line);
@@ -137,7 +138,7 @@ public final class CanvasPen {
         line(colour, 1.3, box.getMinX(), box.getMinY(), box.getMaxX(), box.getMaxY());
     }
 
-    /** For what is unknown. */
+    /** Hatches a rectangle, which in all pictures means that its usage or value is unknown. */
     public void hatch(double x, double y, double width, double height) {
         for (double along = Math.min(HATCH, (width + height) / 2); along < width + height - 1; along += HATCH) {
             line(
@@ -150,7 +151,7 @@ public final class CanvasPen {
         }
     }
 
-    /** Solid for work that runs, hollow for a draft beside it. */
+    /** Fills an area that a workload holds: solid normally, and pale with an outline for a draft among live work. */
     public void fillHeld(Color colour, boolean draft, double x, double y, double width, double height) {
         fill(draft ? pale(colour) : colour, x, y, width, height);
         if (draft && Math.min(width, height) >= 4) {
@@ -162,7 +163,7 @@ public final class CanvasPen {
         return palette.panel().interpolate(colour, 0.35);
     }
 
-    /** The mark of what has just changed, on a box's upper right corner. */
+    /** Marks a box as just changed, with a dot on its top right corner or, if it is small, an outline. */
     public void markChanged(Rectangle2D box) {
         if (box.getWidth() < 20) {
             outline(palette.text(), 1, false, grown(box, 1), 0);
@@ -172,7 +173,7 @@ public final class CanvasPen {
         }
     }
 
-    /** Writes from {@code x}, cut to the room, and returns where the text ends. */
+    /** Draws text from {@code x}, elided to the width {@code room}, and returns the x at which it ends. */
     public double text(String text, Font font, Color colour, double x, double y, double room) {
         Palette.drawText(graphics, text, font, colour, snap(x), snap(y), room);
         return x + Math.min(room, Palette.width(text, font));
@@ -185,7 +186,7 @@ public final class CanvasPen {
         graphics.setTextAlign(TextAlignment.LEFT);
     }
 
-    /** A name in bold, and what there is to say of it. */
+    /** Draws a name in bold, followed by as much of a comma-separated detail as fits. */
     public void heading(String name, String detail, double x, double y, double room) {
         double end = text(name, Palette.BOLD, palette.text(), x, y, room) + 8;
         String shown = detail;
@@ -195,7 +196,7 @@ public final class CanvasPen {
         text(shown, Palette.SMALL, palette.muted(), end, y + 0.5, room);
     }
 
-    /** Small words that are cut at their end, unlike a name. */
+    /** Draws small text that is elided at its end. Names are elided in the middle instead, by {@link #text}. */
     public void sentence(String words, Color colour, double x, double y, double room) {
         String shown = words;
         for (int kept = Math.min(words.length(), (int) room);
@@ -210,7 +211,7 @@ public final class CanvasPen {
         return Math.ceil(Palette.width(name, Palette.BOLD) + 8 + Palette.width(detail, Palette.SMALL));
     }
 
-    /** Each device as a cell that fills up, where there is room for cells; else a bar. */
+    /** Draws a gauge as one cell for each device if there is room, and otherwise as a single bar. */
     public void gauge(
             ResourceGauge gauge,
             ColourScheme colourScheme,
@@ -244,7 +245,7 @@ public final class CanvasPen {
         }
     }
 
-    /** The part of a gauge between two amounts. Neighbours that look the same are one mark. */
+    /** Draws the part of a gauge between two amounts. Adjacent shares that look the same are drawn as one rectangle. */
     public void gaugeRange(
             ResourceGauge gauge,
             ColourScheme colourScheme,

@@ -22,9 +22,11 @@ import java.util.stream.IntStream;
 import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
 
-/** What the colours of a picture stand for: who holds a share, or a figure of its node. */
+/**
+ * Assigns a picture's colours, either by the workload or job that holds a resource, or by a node's cost or idle time.
+ */
 public final class ColourScheme {
-    /** What to colour by. */
+    /** What the colours stand for. */
     public enum Mode {
         WORKLOAD("workload"),
         JOB("job"),
@@ -38,7 +40,10 @@ public final class ColourScheme {
         }
     }
 
-    /** With more holders than this, colours would repeat until they said nothing, so only the largest keep theirs. */
+    /**
+     * With more holders than this, colours would repeat too often to identify any, so each colour goes only to its
+     * largest holder.
+     */
     private static final int MAX_COLOURED = 20;
 
     private final ShownPlan shownPlan;
@@ -51,12 +56,16 @@ public final class ColourScheme {
     private final List<Legend.Entry> colourEntries = new ArrayList<>();
     private final List<Legend.Entry> markEntries = new ArrayList<>();
 
-    /** By workload, for a picture that shows only what each node is for. */
+    /** Creates a scheme that colours by workload, for a picture that shows only each node's main resource. */
     public static ColourScheme ofMainResource(ShownPlan shownPlan, Palette palette, List<NodeSummary> nodes) {
         return new ColourScheme(shownPlan, palette, Mode.WORKLOAD, nodes, node -> List.of(node.mainResource()));
     }
 
-    /** {@code drawnResources} gives the resources of a node that the picture may show. */
+    /**
+     * Assigns the colours for a set of nodes, and builds the legend's entries.
+     *
+     * @param drawnResources gives the resources of a node that the picture may show
+     */
     public ColourScheme(
             ShownPlan shownPlan,
             Palette palette,
@@ -126,7 +135,10 @@ public final class ColourScheme {
         }
     }
 
-    /** By its name, so that it keeps its colour while others come and go, unless that colour is taken. */
+    /**
+     * Chooses a job's colour from the hash of its name, so that it stays the same as other jobs come and go. If that
+     * colour is taken, chooses the next free one.
+     */
     private Color ofJob(String name, Collection<Color> taken) {
         List<Color> all = palette.workloads();
         int first = Math.floorMod(name.hashCode(), all.size());
@@ -181,7 +193,10 @@ public final class ColourScheme {
         markEntries.add(new Legend.Entry(text, mark, colour));
     }
 
-    /** A picked workload has its own colour, however small it is. */
+    /**
+     * Returns a holder's colour. The selected workload gets its own colour even if it is otherwise too small to have
+     * one.
+     */
     public Color of(@Nullable Workload holder, @Nullable String selectedWorkload) {
         if (holder == null) {
             return palette.otherWork();
@@ -195,22 +210,25 @@ public final class ColourScheme {
                 : palette.minorWork();
     }
 
-    /** Without a cluster all work is a draft, and there is nothing to tell it from. */
+    /**
+     * Returns whether to draw a holder as a draft. Always false if the plan has no live work to distinguish drafts
+     * from.
+     */
     public boolean isDraft(@Nullable Workload holder) {
         return hasLive && holder != null && !holder.live();
     }
 
-    /** Null while colours stand for holders. */
+    /** Returns a node's cost or idle time as colours, or null when colouring by workload or job. */
     public HeatScale.@Nullable NodeHeat heatOf(NodeSummary node) {
         return heat == null ? null : heat.of(node);
     }
 
-    /** What each colour stands for. */
+    /** Returns the legend's entries for the workloads, jobs or heat steps. */
     public List<Legend.Entry> colourEntries() {
         return colourEntries;
     }
 
-    /** What the neutral colours and the outlines stand for. */
+    /** Returns the legend's entries for the neutral colours, outlines and hatching. */
     public List<Legend.Entry> markEntries() {
         return markEntries;
     }

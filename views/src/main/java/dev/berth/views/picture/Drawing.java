@@ -8,20 +8,20 @@ import java.util.stream.DoubleStream;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.input.KeyCode;
 
-/** A picture laid out for one size. It never changes, so any thread may make it. */
+/** A picture laid out for one size. It is immutable, so it may be created and painted on any thread. */
 public interface Drawing {
     double MARGIN = 12;
 
-    /** In its own units, as all its boxes are. */
+    /** Returns the height in drawing units, in which all of the drawing's boxes are measured. */
     double height();
 
-    /** Pixels to a unit: a drawing with room to spare is enlarged. */
+    /** Returns the number of pixels per drawing unit. It is above 1 if the drawing is enlarged to fill spare room. */
     double scale();
 
-    /** In reading order; a spot comes before those inside it. */
+    /** Returns the selectable regions in reading order. A region comes before the regions inside it. */
     List<? extends SelectableRegion> regions();
 
-    /** The whole of it, in words. */
+    /** Describes the whole picture for a screen reader. */
     String summary();
 
     void paint(CanvasPen pen);
@@ -33,7 +33,10 @@ public interface Drawing {
                 .reduce((outer, inner) -> inner);
     }
 
-    /** Where a key leads: left and right follow the reading order, up and down go to the nearest spot. */
+    /**
+     * Returns the region that an arrow key moves to. Left and Right follow the reading order; Up and Down go to the
+     * nearest region.
+     */
     default Optional<SelectableRegion> next(SelectableRegion from, KeyCode key) {
         List<? extends SelectableRegion> all = regions();
         return switch (key) {
@@ -55,14 +58,17 @@ public interface Drawing {
         };
     }
 
-    /** The drawing at the largest scale that shows all of it and leaves it {@code leastWidth} units; else at its plain size. */
-    static <D extends Drawing> D enlarged(double width, double height, double leastWidth, DoubleFunction<D> atScale) {
+    /**
+     * Returns the drawing at the largest scale at which all of it is in view and it is still {@code minWidth} units
+     * wide. If there is none, returns it at scale 1.
+     */
+    static <D extends Drawing> D enlarged(double width, double height, double minWidth, DoubleFunction<D> atScale) {
         D best = atScale.apply(1);
         if (best.height() > height) {
             return best;
         }
         return DoubleStream.of(2, 1.75, 1.5, 1.3, 1.15)
-                .filter(scale -> width / scale >= leastWidth)
+                .filter(scale -> width / scale >= minWidth)
                 .mapToObj(atScale)
                 .filter(drawing -> drawing.height() * drawing.scale() <= height)
                 .findFirst()

@@ -22,9 +22,12 @@ import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a drawing, and lets it be scrolled, pointed at, walked by keyboard and read aloud. */
+/**
+ * Shows a {@link Drawing}, and adds scrolling, hover text, selection by mouse and keyboard, and text for a screen
+ * reader.
+ */
 public final class DrawingViewport<D extends Drawing> extends Region {
-    /** Lays a drawing out for a size in pixels, perhaps off the FX thread. */
+    /** Lays a drawing out for a size in pixels. It may be called off the FX thread. */
     @FunctionalInterface
     public interface LayoutFunction<D> {
         D layOut(double width, double height);
@@ -32,7 +35,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
 
     private static final double BAR = 10;
 
-    /** A drawing with more is painted off the FX thread. */
+    /** A drawing with more regions than this is painted on a background thread. */
     private static final int MAX_REGIONS_ON_FX_THREAD = 300;
 
     private final PlanContext context;
@@ -48,7 +51,11 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     private boolean tipOnTop;
     private double dragFrom;
 
-    /** {@code keys} tells a screen reader's user what the keys do besides walking. */
+    /**
+     * Creates an empty viewport.
+     *
+     * @param keys help for a screen reader, about any keys that this picture has besides the arrows, Home and End
+     */
     public DrawingViewport(PlanContext context, String id, String name, String keys) {
         this.context = context;
         this.name = name;
@@ -118,12 +125,12 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         moveCursorTo(null);
     }
 
-    /** What is drawn, once it has been laid out. */
+    /** Returns the drawing that is shown, or empty before the first one is laid out. */
     public Optional<D> shown() {
         return Optional.ofNullable(drawing);
     }
 
-    /** The spot that the keyboard is on. */
+    /** Returns the region that the keyboard cursor is on. */
     public Optional<SelectableRegion> cursor() {
         return Optional.ofNullable(cursor);
     }
@@ -150,7 +157,8 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         D before = drawing;
         drawing = next;
         double tall = next.height() * next.scale();
-        // A new plan leaves the picture where it is; a new size keeps the same part in view.
+        // Keep the scroll position if the height barely changed. Otherwise scale it, so that the same part stays in
+        // view.
         double grown = before == null || before.height() == 0 ? 1 : tall / (before.height() * before.scale());
         double top = scroll.getValue() * (Math.abs(grown - 1) > 0.1 ? grown : 1);
         scroll.setMax(Math.max(0, tall - getHeight()));
@@ -169,7 +177,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     }
 
     private Optional<SelectableRegion> find(Predicate<SelectableRegion> wanted) {
-        return shown().flatMap(all -> Lists.first(Collections.unmodifiableList(all.regions()), wanted));
+        return shown().flatMap(current -> Lists.first(Collections.unmodifiableList(current.regions()), wanted));
     }
 
     private Optional<SelectableRegion> selectedRegion() {
@@ -202,9 +210,9 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     }
 
     private void onKey(KeyEvent pressed) {
-        D all = drawing;
-        if (all == null
-                || all.regions().isEmpty()
+        D current = drawing;
+        if (current == null
+                || current.regions().isEmpty()
                 || pressed.isShortcutDown()
                 || pressed.isAltDown()
                 || pressed.isShiftDown()) {
@@ -216,21 +224,22 @@ public final class DrawingViewport<D extends Drawing> extends Region {
             scrollTo(scroll.getValue() + (key == KeyCode.PAGE_UP ? -0.9 : 0.9) * getHeight());
         } else if (key == KeyCode.HOME || key == KeyCode.END) {
             moveAndSelect(
-                    all,
-                    all.regions().get(key == KeyCode.HOME ? 0 : all.regions().size() - 1));
+                    current,
+                    current.regions()
+                            .get(key == KeyCode.HOME ? 0 : current.regions().size() - 1));
         } else if (pages || key.isArrowKey()) {
-            (cursor == null ? Optional.<SelectableRegion>of(all.regions().get(0)) : all.next(cursor, key))
-                    .ifPresent(region -> moveAndSelect(all, region));
+            (cursor == null ? Optional.<SelectableRegion>of(current.regions().get(0)) : current.next(cursor, key))
+                    .ifPresent(region -> moveAndSelect(current, region));
         } else {
             return;
         }
         pressed.consume();
     }
 
-    private void moveAndSelect(D all, SelectableRegion region) {
+    private void moveAndSelect(D current, SelectableRegion region) {
         select(region);
         reveal(region);
-        showHoverText(region.description(), region.box().getMaxY() * all.scale() - scroll.getValue());
+        showHoverText(region.description(), region.box().getMaxY() * current.scale() - scroll.getValue());
     }
 
     private void reveal(SelectableRegion region) {
@@ -247,11 +256,11 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     }
 
     private Optional<SelectableRegion> regionAt(MouseEvent mouse) {
-        return shown().flatMap(all ->
-                all.regionAt(mouse.getX() / all.scale(), (mouse.getY() + scroll.getValue()) / all.scale()));
+        return shown().flatMap(current ->
+                current.regionAt(mouse.getX() / current.scale(), (mouse.getY() + scroll.getValue()) / current.scale()));
     }
 
-    /** Writes along the lower edge, or the upper one where that would cover {@code y}. */
+    /** Shows text along the lower edge, or along the upper edge if it would cover the position {@code y}. */
     private void showHoverText(String text, double y) {
         boolean onTop = y > Math.max(getHeight() / 2, getHeight() - 90);
         tip.setVisible(!text.isEmpty());
@@ -265,27 +274,28 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     }
 
     private RepaintingCanvas.PaintJob createPaintJob() {
-        D all = drawing;
-        if (all == null) {
+        D current = drawing;
+        if (current == null) {
             return new RepaintingCanvas.PaintJob(graphics -> {}, null);
         }
         double top = Math.rint(scroll.getValue());
-        Rectangle2D view = new Rectangle2D(0, top / all.scale(), getWidth() / all.scale(), getHeight() / all.scale());
+        Rectangle2D view =
+                new Rectangle2D(0, top / current.scale(), getWidth() / current.scale(), getHeight() / current.scale());
         Palette palette = Palette.of(context.darkTheme().get());
         SelectionSnapshot selected = SelectionSnapshot.of(context.selection());
-        double density = all.scale() * CanvasPen.densityOf(this);
-        SelectableRegion on = picture.isFocused() ? cursor : null;
+        double density = current.scale() * CanvasPen.densityOf(this);
+        SelectableRegion cursorRegion = picture.isFocused() ? cursor : null;
         boolean framed = picture.isFocusVisible() && cursor == null;
         Consumer<GraphicsContext> painter = graphics -> {
             graphics.translate(0, -top);
-            graphics.scale(all.scale(), all.scale());
-            CanvasPen pen = new CanvasPen(graphics, palette, selected, view, density, on);
-            all.paint(pen);
+            graphics.scale(current.scale(), current.scale());
+            CanvasPen pen = new CanvasPen(graphics, palette, selected, view, density, cursorRegion);
+            current.paint(pen);
             if (framed) {
                 pen.outline(palette.accent(), 1, false, view, 0);
             }
         };
         return new RepaintingCanvas.PaintJob(
-                painter, all.regions().size() > MAX_REGIONS_ON_FX_THREAD ? LatestOnlyWorker.WORKER : null);
+                painter, current.regions().size() > MAX_REGIONS_ON_FX_THREAD ? LatestOnlyWorker.WORKER : null);
     }
 }

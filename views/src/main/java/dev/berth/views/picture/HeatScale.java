@@ -20,12 +20,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.paint.Color;
 
-/** A figure of each node, as one of a few steps of colour. */
+/** Maps each node's cost or idle time to one of a few colour steps, and supplies the legend for them. */
 public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entry> legend) {
     /**
-     * One node's colours, with its figure in a word and in a phrase.
+     * The colours of one node, with its value as a short figure and as a phrase.
      *
-     * @param known false if the figure is not, in which case the node is hatched
+     * @param known false if the value is unknown, in which case the node is hatched
      */
     public record NodeHeat(Color held, Color free, boolean known, String figure, String phrase) {}
 
@@ -37,7 +37,7 @@ public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entr
         return reader.apply(node);
     }
 
-    /** What is paid for and not held is a paler shade. */
+    /** Creates the scale of hourly prices. Capacity that is paid for but unused gets a paler shade. */
     static HeatScale ofCost(ShownPlan shownPlan, Palette palette, List<NodeSummary> nodes) {
         Prices prices = shownPlan.plan().scenario().settings().prices();
         List<Double> distinct = nodes.stream()
@@ -80,16 +80,22 @@ public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entr
         return new HeatScale(node -> readings.getOrDefault(prices.of(node.rayNode()), unknown), legend);
     }
 
-    /** From 0 to 1: by rank while each price can have a step of its own, else by ratio, since prices span orders of magnitude. */
+    /**
+     * Returns a price's position from 0 to 1. It goes by rank if each price can have its own colour, and otherwise by
+     * logarithm, because prices span orders of magnitude.
+     */
     private static double positionOnScale(List<Double> prices, int rank, int steps) {
         if (prices.size() <= steps) {
             return prices.size() == 1 ? 0.5 : rank / (prices.size() - 1.0);
         }
-        double least = prices.get(prices.get(0) > 0 ? 0 : 1);
-        return Math.log(Math.max(1, prices.get(rank) / least)) / Math.log(prices.get(prices.size() - 1) / least);
+        double cheapest = prices.get(prices.get(0) > 0 ? 0 : 1);
+        return Math.log(Math.max(1, prices.get(rank) / cheapest)) / Math.log(prices.get(prices.size() - 1) / cheapest);
     }
 
-    /** Only a scenario's {@code idle_s} gives the time, so an empty node without it has been idle for nobody knows how long. */
+    /**
+     * Creates the scale of idle times. Only a scenario's {@code idle_s} supplies the time, so an empty node without it
+     * is shown as unknown.
+     */
     static HeatScale ofIdleTime(Palette palette, List<NodeSummary> nodes) {
         NodeHeat busy = new NodeHeat(palette.minorWork(), palette.track(), true, "busy", "busy");
         NodeHeat fresh = new NodeHeat(palette.minorWork(), palette.track(), true, "new", "not started yet");

@@ -9,11 +9,17 @@ import java.util.function.Supplier;
 import javafx.application.Platform;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a picture's newest state: at once for a small plan, else off the FX thread, where a newer request overtakes one that waits. */
+/**
+ * Computes a value for a picture: immediately for a small plan, and on a background thread for a large one. A queued
+ * request is skipped if a newer one has arrived.
+ */
 public final class LatestOnlyWorker<T> {
     private static final int MAX_ITEMS_ON_FX_THREAD = 300;
 
-    /** Not the planner's thread, so that a picture follows its window while a plan is made. */
+    /**
+     * The pictures' own thread. It is separate from the planner's, so that a picture can be resized while a plan is
+     * computed.
+     */
     static final Executor WORKER = Executors.newSingleThreadExecutor(work -> {
         Thread thread = new Thread(work, "pictures");
         thread.setDaemon(true);
@@ -47,7 +53,7 @@ public final class LatestOnlyWorker<T> {
         });
     }
 
-    /** Drops what is under way. */
+    /** Discards the results of all requests made so far. */
     public void cancel() {
         latestDelivered = latestRequest.incrementAndGet();
     }

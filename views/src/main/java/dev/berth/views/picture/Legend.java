@@ -17,7 +17,9 @@ import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.layout.StackPane;
 import javafx.scene.paint.Color;
 
-/** What the colours and marks of a picture mean, on a canvas. Clicking a workload picks it. */
+/**
+ * The legend below a picture, which explains its colours and marks. Clicking a workload's entry selects that workload.
+ */
 public final class Legend extends StackPane {
     /** How an entry's swatch is drawn. */
     public enum Mark {
@@ -32,7 +34,7 @@ public final class Legend extends StackPane {
         NONE
     }
 
-    /** One swatch and its meaning; the text of a {@code workload} is its name. */
+    /** One swatch and its meaning. If {@code workload} is true, the text is a workload's name and can be clicked. */
     public record Entry(String text, Mark mark, Color colour, boolean workload) {
         public Entry(String text, Mark mark, Color colour) {
             this(text, mark, colour, false);
@@ -67,7 +69,7 @@ public final class Legend extends StackPane {
                 .ifPresent(each -> context.selection().selectWorkload(each.getValue().text)));
     }
 
-    /** The keys always show; of the entries, as many as there is room for. */
+    /** Sets the entries. All mark entries are shown, and as many colour entries as fit beside them. */
     public void show(List<Entry> newColourEntries, List<Entry> newMarkEntries) {
         if (!newColourEntries.equals(colourEntries) || !newMarkEntries.equals(markEntries)) {
             colourEntries = newColourEntries;
@@ -85,7 +87,7 @@ public final class Legend extends StackPane {
         return Orientation.HORIZONTAL;
     }
 
-    /** By the width alone, so that no plan moves the picture above it. */
+    /** Derives the height from the width alone, so that a change of entries never resizes the picture above. */
     @Override
     protected double computePrefHeight(double width) {
         return 2 * PAD + ROW * (width >= ONE_ROW_FROM ? 1 : 2);
@@ -113,7 +115,7 @@ public final class Legend extends StackPane {
         });
     }
 
-    /** Returns whether all fit. */
+    /** Positions the first {@code shown} colour entries and all mark entries, and returns whether they fit. */
     private boolean place(int shown, Palette palette) {
         List<Entry> all = new ArrayList<>(colourEntries.subList(0, shown));
         if (shown < colourEntries.size()) {

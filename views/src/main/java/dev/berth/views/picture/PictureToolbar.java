@@ -12,7 +12,10 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 
-/** The strip of controls above a picture. It is the picture's own, so that it fits beside no tabs and goes along into any window. */
+/**
+ * Builds the strip of controls above a picture. It is part of the picture's view, so it does not compete with the tabs
+ * for width.
+ */
 public final class PictureToolbar {
     private PictureToolbar() {}
 
@@ -24,7 +27,7 @@ public final class PictureToolbar {
         return bar;
     }
 
-    /** A menu that shows its present choice, and gives way in a narrow pane. */
+    /** Creates a menu button that shows its current choice, and shrinks in a narrow pane. */
     public static MenuButton menu(String id, String purpose, String choice, Supplier<List<MenuItem>> items) {
         MenuButton menu = Controls.withId(id, Controls.styled(Controls.menu(choice, items), "quiet"));
         menu.setStyle("-fx-font-size: 11px");

@@ -11,9 +11,15 @@ import javafx.scene.Node;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
 
-/** A view that is one drawing of the plan and its legend, and says what to do while there is nothing to draw. */
+/**
+ * The base of tool windows that consist of one drawing of the plan and its legend, or of a hint while there is nothing
+ * to draw.
+ */
 public abstract class PlanPicture<D extends Drawing> extends BorderPane {
-    /** What a plan gives, whatever the size. */
+    /**
+     * What a picture derives from a plan before its size is known: the function that lays it out, and the legend's
+     * entries.
+     */
     public record Content<D>(
             DrawingViewport.LayoutFunction<D> layout,
             List<Legend.Entry> colourEntries,
@@ -21,7 +27,12 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
 
     private final DrawingViewport<D> viewport;
 
-    /** {@code prepare} may run off the FX thread, and is empty if the plan has nothing for this view. */
+    /**
+     * Creates a picture that follows the shown plan.
+     *
+     * @param prepare derives the content from a plan, possibly off the FX thread. It returns empty if there is nothing
+     *     to draw.
+     */
     protected PlanPicture(
             PlanContext context,
             String id,

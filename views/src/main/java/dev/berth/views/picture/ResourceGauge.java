@@ -11,16 +11,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who holds which part of one resource of a node. For devices, what is left of each is as the scheduler has it; which
- * workload sits on which is nominal, since Ray does not say.
+ * How one resource of a node is divided among workloads. The free amount on each device is the scheduler's, but which
+ * workload is on which device is only illustrative, because Ray does not report it.
  *
- * @param devices how many there are to draw; 0 for a plain amount. Device {@code n} spans {@code n} to {@code n + 1}
- * @param known false if what is not held by listed work may or may not be free
+ * @param devices how many devices to draw; 0 for a resource without devices. Device {@code n} spans the amounts
+ *     {@code n} to {@code n + 1}.
+ * @param known false if it is unknown whether the amount that no listed workload holds is free
  */
 public record ResourceGauge(String resource, double total, int devices, boolean known, List<Share> shares) {
-    /** A stretch of the total; {@code holder} is null for work that the inputs do not list. */
+    /** A range of the total that one workload holds. {@code holder} is null for work that the inputs do not list. */
     public record Share(@Nullable Workload holder, double from, double to) {}
 
+    /** An amount of at most one device that a workload holds. */
     private record Piece(Workload holder, double size) {}
 
     private static final int MAX_DEVICES = 64;
@@ -53,7 +55,7 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
         return shares;
     }
 
-    /** Deals the tenants' pieces, largest first, onto the used part of each device. */
+    /** Assigns the workloads' amounts, largest first, to the used part of each device. */
     private static List<Share> onDevices(NodeSummary node, String resource) {
         List<Double> partly = node.partlyFree().getOrDefault(resource, List.of());
         double onPartly = partly.stream().mapToDouble(left -> 1 - left).sum();
@@ -89,7 +91,7 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
         for (Plan.Tenant tenant : node.tenants()) {
             double held = tenant.held().get(resource);
             double each = held / tenant.units();
-            // Tiny fractions are poured in together: one by one they would be too thin to see.
+            // Merge very small fractions into whole devices, because they would be too thin to see one by one.
             double size = each >= 1 || each < 0.05 ? 1 : each;
             for (double left = held; left > EPSILON; left -= size) {
                 pieces.add(new Piece(tenant.outcome().workload(), Math.min(size, left)));
@@ -99,24 +101,24 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
         return pieces;
     }
 
-    /** The device that an amount fills exactly, else the one with the most room; -1 if none has any. */
+    /** Returns the device that an amount fills exactly, or else the one with the most room, or -1 if none has room. */
     private static int bestFor(double amount, double[] used, double[] assigned) {
         int best = -1;
-        double most = EPSILON;
+        double mostRoom = EPSILON;
         for (int device = 0; device < used.length; device++) {
             double room = used[device] - assigned[device];
             if (Math.abs(room - amount) < EPSILON) {
                 return device;
             }
-            if (room > most) {
-                most = room;
+            if (room > mostRoom) {
+                mostRoom = room;
                 best = device;
             }
         }
         return best;
     }
 
-    /** The first share on a device; null if it is untouched. */
+    /** Returns the first share on a device, or null if the device is unused. */
     public @Nullable Share firstShareOn(int device) {
         for (Share share : shares) {
             if (share.from < device + 1 - EPSILON && share.to > device + EPSILON) {
@@ -126,7 +128,7 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
         return null;
     }
 
-    /** Whether nothing between two amounts is free or unknown. */
+    /** Returns whether usage is known and the whole range between two amounts is held. */
     boolean isFullyHeld(double from, double to) {
         double taken = 0;
         for (Share share : shares) {

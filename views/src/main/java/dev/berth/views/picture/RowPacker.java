@@ -2,7 +2,7 @@ package dev.berth.views.picture;
 
 import javafx.geometry.Rectangle2D;
 
-/** Places boxes from left to right, in rows. */
+/** Places boxes from left to right, starting a new row when the width is used up. */
 public final class RowPacker {
     private final double left;
     private final double width;
@@ -38,7 +38,7 @@ public final class RowPacker {
         return bottom;
     }
 
-    /** The width of the longest row. */
+    /** Returns the width of the longest row. */
     public double widest() {
         return widest;
     }

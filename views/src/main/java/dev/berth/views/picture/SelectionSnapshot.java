@@ -4,7 +4,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.views.state.selection.Selection;
 import org.jspecify.annotations.Nullable;
 
-/** The selection at one moment, for a painting that may be done off the FX thread. */
+/** An immutable copy of the {@link Selection}, for painting off the FX thread. */
 public record SelectionSnapshot(
         @Nullable String workload,
         @Nullable String node,

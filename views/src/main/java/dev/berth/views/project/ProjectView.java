@@ -27,9 +27,12 @@ import javafx.scene.layout.BorderPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The environments of the open project, and the files that the chosen one's plan has read. */
+/**
+ * The Project tool window: the environments of the open project, and the files that the chosen environment's plan has
+ * read.
+ */
 public final class ProjectView extends BorderPane {
-    /** A line of the tree. */
+    /** A row of the tree, with the action that opens it. */
     private record Row(String text, String detail, Feather icon, Runnable open) {}
 
     private final OpenProject openProject;
@@ -111,7 +114,8 @@ public final class ProjectView extends BorderPane {
                         rendered.contains(name) ? Feather.LOCK : fileIcon(name),
                         () -> planner.reveal(Location.startOf(name), true)))
                 .toList();
-        // Built anew at every key, the tree would lose its selection and its scroll.
+        // Rebuild the tree only if its rows changed. Otherwise each keystroke would reset its selection and scroll
+        // position.
         List<String> now = Stream.concat(environments.stream(), files.stream())
                 .map(row -> root + row.text + row.detail + row.icon)
                 .toList();
@@ -125,7 +129,9 @@ public final class ProjectView extends BorderPane {
         }
     }
 
-    /** Overlays and charts repeat their files' names, so those get their folder too. */
+    /**
+     * Prefixes a file's name with its folder if another file has the same name, as is common in overlays and charts.
+     */
     private static Row distinguished(Row row, List<Row> all) {
         return all.stream().filter(other -> other.text.equals(row.text)).count() == 1
                 ? row

@@ -5,7 +5,7 @@ import dev.berth.service.files.UserFiles;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.service.settings.ConsoleStore;
 
-/** Everything that the console needs from outside. */
+/** The console's access to the outside: files, settings, clusters, projects, file dialogs and threads. */
 public record ConsoleServices(
         UserFiles disk,
         ConsoleStore store,

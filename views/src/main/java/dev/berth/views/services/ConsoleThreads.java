@@ -5,16 +5,21 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Where work runs.
+ * The executors on which the console runs its work.
  *
- * @param planner one thread, because a plan is not thread-safe
- * @param files one thread, so that writes keep their order
+ * @param ui runs work on the FX thread
+ * @param planner a single thread, because a plan is not thread-safe
+ * @param files a single thread, so that writes keep their order
+ * @param network a pool, for requests and other slow work
  */
 public record ConsoleThreads(Executor ui, Executor planner, Executor files, Executor network) {
-    /** Does work beside the FX thread, which then hears what came of it. */
+    /**
+     * Runs {@code work} on the executor {@code executor}, and then passes its result or its exception to a callback on the FX
+     * thread.
+     */
     public <T> void runInBackground(
-            Executor on, Supplier<T> work, Consumer<T> answer, Consumer<RuntimeException> failure) {
-        on.execute(() -> {
+            Executor executor, Supplier<T> work, Consumer<T> answer, Consumer<RuntimeException> failure) {
+        executor.execute(() -> {
             try {
                 T found = work.get();
                 ui.execute(() -> answer.accept(found));

@@ -1,8 +1,8 @@
 package dev.berth.views.services;
 
-/** Questions to the user. Dismissing one does nothing. */
+/** Asks the user questions. If the user dismisses one, no answer's action runs. */
 public interface Dialogs {
-    /** An answer; the first is the default. */
+    /** A button of a question, and what it does. The first answer is the default. */
     record Answer(String label, Runnable action) {}
 
     void ask(String title, String message, Answer... answers);

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** The platform's file dialogs. */
+/** Asks the user for files to open, a folder, or a file to save to. */
 public interface FilePicker {
     List<Path> open();
 

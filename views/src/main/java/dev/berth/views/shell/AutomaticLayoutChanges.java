@@ -9,7 +9,7 @@ import javafx.beans.InvalidationListener;
 import javafx.beans.Observable;
 import javafx.collections.ListChangeListener;
 
-/** What the layout does by itself, when something happens in the workbench. */
+/** Changes the window's layout in response to the models, such as switching to Operate when a cluster is connected. */
 final class AutomaticLayoutChanges {
     private AutomaticLayoutChanges() {}
 

@@ -35,14 +35,17 @@ import javafx.stage.Screen;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 
-/** The console's window. */
+/** The console's main window. It creates the models and the parts of the window, and wires them together. */
 public final class ConsoleWindow {
     private static final double MIN_WIDTH = 1000;
     private static final double MIN_HEIGHT = 600;
     private static final long TICK_MS = 500;
     private static final int TICKS_BETWEEN_CHECKS = 4;
 
-    /** How long a frame is given to reach the screen, and the first plan to arrive, before the rest of the window is made. */
+    /**
+     * The editor and side tools are created {@code FRAME_MS} after the first plan is drawn, or after {@code PLAN_MS} if
+     * planning takes longer.
+     */
     private static final long FRAME_MS = 80;
 
     private static final long PLAN_MS = 400;
@@ -114,20 +117,21 @@ public final class ConsoleWindow {
         menus.setMinWidth(Region.USE_PREF_SIZE);
         MainWindowPane window = new MainWindowPane(
                 Controls.styled(new HBox(menus, Controls.growing(toolbar)), "top"), welcome, layout, status);
-        // The style sheets come before the nodes, which would otherwise be styled twice.
+        // Apply the style sheets before adding the nodes, which would otherwise be styled twice.
         StackPane root = new StackPane();
         Scene scene = new Scene(root, stage.getWidth(), stage.getHeight());
         Theme.apply(scene, workbench.darkTheme.get());
         root.getChildren().addAll(window, dialogHost);
         workbench.darkTheme.addListener((property, before, dark) -> Theme.apply(scene, dark));
         acceptDrops(scene);
-        // A filter, since lists and pictures take Escape for themselves. The editor needs it first, for its own bars.
+        // Escape restores a maximised tool. This is a filter because lists and pictures consume Escape. It skips the
+        // editor, whose find bar and completions need the key first.
         window.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (isEscape(key) && !layout.isOpen(DockArea.EDITOR) && layout.restoreMaximised()) {
                 key.consume();
             }
         });
-        // Tab indents in the editor, so Escape is the keyboard's way in and out of it.
+        // Tab indents inside the editor, so Escape is the key that moves the focus into and out of it.
         window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
             if (isEscape(key) && !layout.restoreMaximised()) {
                 layout.editor()
@@ -221,7 +225,10 @@ public final class ConsoleWindow {
         runAfter(TICK_MS, this::tick);
     }
 
-    /** Under some window managers, GTK falls back to 200 by 200 as the window is mapped, so the size is asked for again then. */
+    /**
+     * Sets the window's size. Under some window managers GTK shrinks a new window to 200 by 200, so the size is set
+     * again if that happens.
+     */
     private void setInitialSize(double width, double height) {
         Runnable resize = () -> {
             stage.setWidth(Math.max(MIN_WIDTH, width));
@@ -248,7 +255,10 @@ public final class ConsoleWindow {
         });
     }
 
-    /** Not an animation, which would wake the FX thread for every frame. */
+    /**
+     * Runs an action on the FX thread after a delay. It uses a timer, because a JavaFX animation would wake that thread
+     * for every frame.
+     */
     private void runAfter(long millis, Runnable action) {
         CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Platform::runLater)
                 .execute(() -> {
@@ -266,7 +276,7 @@ public final class ConsoleWindow {
         workbench.liveConnection.tick(now);
         workbench.unsavedChanges.backUpUnsaved();
         if (++ticks % TICKS_BETWEEN_CHECKS == 0) {
-            // A window that starts minimised has no frames.
+            // A window that starts minimised draws no frame, so its remaining views would otherwise never be created.
             layout.createRemainingViews();
             stage.setMinWidth(MIN_WIDTH);
             stage.setMinHeight(MIN_HEIGHT);

@@ -15,7 +15,10 @@ import javafx.scene.input.MouseEvent;
 import javafx.stage.Stage;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A tool in a window of its own, with the console's theme and keys. It has no owner, so that it can stay on another screen. */
+/**
+ * Shows a tool window as a separate window, with the console's theme and shortcuts. It has no owner, so that it can
+ * stay on another screen.
+ */
 final class DetachedToolWindow {
     final Stage stage = new Stage();
     private final Dock dock;

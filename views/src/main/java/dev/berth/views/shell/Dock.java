@@ -26,13 +26,16 @@ import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A row of tabs over the tool that is chosen. Where the row is short, the tool's controls go below it, and then tabs go into a menu. */
+/**
+ * A docking area: a row of tabs above the chosen tool window. When width is short, the tool's controls move to a second
+ * row, and then tabs move into a menu.
+ */
 final class Dock extends Pane {
     static final double HEADER = 32;
     private static final double SECOND_ROW = 30;
     private static final double EDGE = 4;
 
-    /** A low, wide dock gives up tabs rather than height, while this much is left for them. */
+    /** A low, wide dock hides tabs instead of adding a second header row, as long as this width is left for them. */
     private static final double ENOUGH_FOR_TABS = 420;
 
     private final ToolLayout layout;
@@ -63,7 +66,7 @@ final class Dock extends Pane {
                 () -> current().map(layout::menuItemsFor).orElse(List.of()));
         options.getStyleClass().add("dock-options");
         buttons = Controls.styled(Controls.row(options, cornerButton), "dock-tools");
-        // The Window menu has all of these, with keys.
+        // Tab skips these buttons, because the Window menu offers the same actions with shortcuts.
         Stream.of(overflow, options, cornerButton).forEach(button -> button.setFocusTraversable(false));
         header.setOnMouseClicked(click -> maximiseOn(click));
         body.addEventFilter(MouseEvent.MOUSE_CLICKED, click -> {
@@ -109,7 +112,7 @@ final class Dock extends Pane {
         return Optional.ofNullable(current);
     }
 
-    /** With no {@code chosen} tool, the dock holds no view. */
+    /** Shows the tabs of all tools, and the view of the chosen one. If {@code chosen} is null, no view is shown. */
     void showTools(List<ToolWindow> all, @Nullable ToolWindow chosen) {
         tools = all;
         current = chosen;
@@ -148,7 +151,7 @@ final class Dock extends Pane {
         body.resizeRelocate(0, top, getWidth(), Math.max(0, getHeight() - top));
     }
 
-    /** The chosen tab always shows, and the others in their order while they fit. */
+    /** Positions the tabs. The chosen tab is always visible, and the others are, in order, for as long as they fit. */
     private void placeTabs(double end) {
         double spare = end - EDGE - current().map(tool -> widthOf(tool.tab)).orElse(0.0);
         double x = EDGE;

@@ -3,7 +3,7 @@ package dev.berth.views.shell;
 import java.util.List;
 import java.util.Locale;
 
-/** An area of the window, in the order in which Tab visits them. */
+/** An area of the main window. The constants are in the order in which Tab visits the areas. */
 enum DockArea {
     LEFT("Left"),
     EDITOR("Editor"),
@@ -11,7 +11,7 @@ enum DockArea {
     RIGHT("Right"),
     BOTTOM("Bottom");
 
-    /** Those that hold tools. */
+    /** The areas that can hold tool windows, which is all but the editor. */
     static final List<DockArea> DOCKS = List.of(LEFT, PICTURES, RIGHT, BOTTOM);
 
     final String title;

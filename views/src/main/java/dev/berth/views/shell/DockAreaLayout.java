@@ -17,7 +17,7 @@ import javafx.scene.layout.Pane;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 
-/** Sizes the areas that are open, on whole pixels, with a divider to drag between each two. */
+/** Lays out the open areas of the main window on whole pixels, with a draggable divider between neighbours. */
 final class DockAreaLayout extends Pane {
     private static final double MIN_SIDE = 150;
     private static final double MIN_MIDDLE = 420;
@@ -25,7 +25,10 @@ final class DockAreaLayout extends Pane {
     private static final double MIN_SHARE = 0.15;
     private static final double GRIP = 3;
 
-    /** Where an area's size is kept: in pixels, or for the editor as its share of the middle. */
+    /**
+     * Stores the size of each area: in pixels, or for the editor as a fraction of the width that it shares with the
+     * pictures.
+     */
     interface Sizes {
         double size(DockArea dockArea);
 
@@ -81,7 +84,7 @@ final class DockAreaLayout extends Pane {
         requestLayout();
     }
 
-    /** The pictures have what the others leave, so they grow at the cost of a neighbour. */
+    /** Enlarges an area. The pictures area has no size of its own, so it is enlarged by shrinking a neighbour. */
     void grow(DockArea dockArea, double pixels) {
         DockArea neighbour = openAreas.containsKey(DockArea.EDITOR) ? DockArea.EDITOR : DockArea.BOTTOM;
         DockArea sized = dockArea == DockArea.PICTURES ? neighbour : dockArea;
@@ -94,7 +97,9 @@ final class DockAreaLayout extends Pane {
         }
     }
 
-    /** An area that stays is never taken out of the scene, where it would lose its focus and its styles. */
+    /**
+     * Sets the open areas. Those that stay open are not removed from the scene, so they keep their focus and styles.
+     */
     void show(Map<DockArea, Region> areas) {
         getChildren().removeAll(Lists.filter(List.copyOf(openAreas.values()), area -> !areas.containsValue(area)));
         openAreas = areas;
@@ -126,7 +131,7 @@ final class DockAreaLayout extends Pane {
         double bottom = openAreas.containsKey(DockArea.BOTTOM)
                 ? Math.rint(clamp(MIN_HEIGHT, sizes.size(DockArea.BOTTOM), getHeight() - MIN_HEIGHT))
                 : 0;
-        // The gaps of one pixel show this pane's colour as lines.
+        // Leave one pixel between areas, where this pane's background shows through as a dividing line.
         double start = left + Math.signum(left);
         double end = getWidth() - right - Math.signum(right);
         double upper = getHeight() - bottom - Math.signum(bottom);
@@ -144,8 +149,8 @@ final class DockAreaLayout extends Pane {
         return openAreas.containsKey(dockArea) ? Math.max(MIN_SIDE, sizes.size(dockArea)) : 0;
     }
 
-    private static double clamp(double least, double value, double most) {
-        return Math.max(least, Math.min(value, most));
+    private static double clamp(double minimum, double value, double maximum) {
+        return Math.max(minimum, Math.min(value, maximum));
     }
 
     private void layOutArea(DockArea dockArea, double x, double y, double width, double height) {
@@ -161,7 +166,10 @@ final class DockAreaLayout extends Pane {
         }
     }
 
-    /** The dock that a tool would join if it were dropped at this point of the scene. One that is closed takes its edge. */
+    /**
+     * Returns the area that a tool dropped at this point of the scene would join. A closed area accepts drops along its
+     * edge of the window.
+     */
     Optional<DockArea> targetAt(double sceneX, double sceneY) {
         Point2D at = sceneToLocal(sceneX, sceneY);
         return Stream.of(DockArea.RIGHT, DockArea.BOTTOM, DockArea.LEFT, DockArea.PICTURES)

@@ -3,7 +3,10 @@ package dev.berth.views.shell;
 import javafx.scene.Node;
 import javafx.scene.layout.Pane;
 
-/** The window's rows. Each is a layout root of a fixed height, so a new text in one lays out no other. */
+/**
+ * Stacks the toolbar, welcome strip, tool windows and status bar. Each is a layout root, so a change in one does not
+ * lay out the others.
+ */
 final class MainWindowPane extends Pane {
     private static final double TOP = 38;
     private static final double STATUS = 27;

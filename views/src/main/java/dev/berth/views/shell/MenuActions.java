@@ -32,7 +32,7 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.input.KeyCombination;
 
-/** Everything that the menus offer. */
+/** Defines every menu command and its shortcut, and builds the menu bar from them. */
 final class MenuActions {
     private static final double RESIZE_STEP = 40;
 
@@ -104,7 +104,7 @@ final class MenuActions {
         add("Quit", "Shortcut+Q", quit);
     }
 
-    /** The picture that was last used, or else the one on show. */
+    /** Exports the last used tool window as a PNG if it has a picture, and otherwise the first visible one that has. */
     private void exportPicture() {
         Stream.concat(layout.active().stream(), layout.tools.all.stream())
                 .filter(tool -> tool.isShowing() && tool.hasPicture())
@@ -127,14 +127,14 @@ final class MenuActions {
         add("Undo", "Shortcut+Z", onEditor(editor -> editor.area().undo()));
         add("Redo", "Shortcut+Shift+Z", onEditor(editor -> editor.area().redo()));
         startGroup("Edit");
-        // The editor and the fields take their own keys for these, which an accelerator would steal.
+        // These have no accelerators, which would take the usual keys away from the editor and the text fields.
         add("Cut", "", onEditor(editor -> editor.area().cut()));
         add("Copy", "", onEditor(editor -> editor.area().copy()));
         add("Paste", "", onEditor(editor -> editor.area().paste()));
         add("Comment Lines", "Shortcut+Slash", onEditor(Editor::toggleComment));
         startGroup("Edit");
         add("Find…", "Shortcut+F", onEditor(Editor::find));
-        // Ctrl+H is Backspace in a text field.
+        // Replace is not on the usual Ctrl+H, because a text field treats that as Backspace.
         add("Replace…", "Shortcut+Shift+R", onEditor(Editor::replace));
         add("Complete", "Ctrl+Space", onEditor(Editor::complete));
         add("Show Fixes…", "Alt+Enter", this::showFixes);
@@ -226,7 +226,7 @@ final class MenuActions {
         add("Grow", "Shortcut+Shift+Period", () -> layout.grow(RESIZE_STEP));
         add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-RESIZE_STEP));
         startGroup("Window");
-        // Not the arrows, whose combinations belong to window managers and to JavaFX's own focus keys.
+        // These use function keys, because window managers and JavaFX's focus traversal take the arrow combinations.
         for (DockArea dockArea : DockArea.DOCKS) {
             add(
                     "Move to " + dockArea.title,

@@ -14,7 +14,7 @@ import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
 import javafx.stage.Window;
 
-/** The platform's own file dialogs, which open where the last one ended. */
+/** Shows the operating system's file dialogs, each starting in the folder that was last used. */
 public final class NativeFilePicker implements FilePicker {
     private final Window owner;
     private File folder = new File("").getAbsoluteFile();

@@ -5,13 +5,19 @@ import java.util.Map;
 import java.util.Set;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A layout for one kind of work, as it is until the user changes it. */
+/**
+ * The default layout of the window for one kind of work. A {@link PerspectiveArrangement} holds the user's changes to
+ * it.
+ */
 enum Perspective {
     AUTHOR("Author", Feather.EDIT_3, "F6", "Write workloads beside their plan"),
     OPERATE("Operate", Feather.ACTIVITY, "F7", "Watch a cluster"),
     REVIEW("Review", Feather.GIT_PULL_REQUEST, "F8", "See what a change does");
 
-    /** In a narrower window, four columns would leave the pictures too little. */
+    /**
+     * Below this window width some side areas start hidden, because four columns would leave too little room for the
+     * pictures.
+     */
     private static final double WIDE_WINDOW = 1500;
 
     final String title;
@@ -39,7 +45,7 @@ enum Perspective {
         };
     }
 
-    /** An area that is not named shows its first tool. */
+    /** Returns the tool that each area shows at first. An area that is not listed shows its first tool. */
     Map<DockArea, String> initialTools() {
         return switch (this) {
             case AUTHOR -> Map.of(DockArea.BOTTOM, "Plan");
@@ -48,7 +54,10 @@ enum Perspective {
         };
     }
 
-    /** In pixels, within an area of this size; for the editor, its share of what it divides with the pictures. */
+    /**
+     * Returns an area's default size in pixels, given the space for all areas. For the editor, returns its fraction of
+     * the width that it shares with the pictures.
+     */
     double size(DockArea dockArea, double width, double height) {
         return switch (dockArea) {
             case LEFT -> Math.min(240, 120 + width / 16);

@@ -12,9 +12,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** One perspective with the user's changes. Tools go by name, so that a stored one outlasts the coming and going of others. */
+/**
+ * The layout of one perspective, with the user's changes. Tools are stored by name, so that saved settings survive the
+ * addition of new tools.
+ */
 final class PerspectiveArrangement {
-    /** The first release stored a chosen tool as its position here. */
+    /**
+     * The tools of each area in Berth's first release, whose settings stored the chosen tool as an index into these
+     * lists.
+     */
     private static final Map<DockArea, List<String>> FIRST_RELEASE = Map.of(
             DockArea.LEFT, List.of("Cluster"),
             DockArea.PICTURES, List.of("Fleet", "Topology", "Groups"),

@@ -11,7 +11,10 @@ import java.util.stream.Collectors;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
-/** The perspective on show, and how each is arranged. Those that the user has not changed go on fitting themselves to the window. */
+/**
+ * Holds the current perspective and the arrangement of each. Only those that the user changed are saved, so the others
+ * keep adapting to the window's size.
+ */
 final class PerspectiveArrangements {
     final ObjectProperty<Perspective> perspective = new SimpleObjectProperty<>(Perspective.AUTHOR);
 

@@ -26,7 +26,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** Finds an action, a workload or a recent file by a few typed letters. */
+/** The dialogs that search a list as the user types: Find Action, Go to File and Switch Environment. */
 final class SearchDialogs {
     private static final int MAX_SHOWN = 50;
 
@@ -124,7 +124,10 @@ final class SearchDialogs {
         });
     }
 
-    /** Those that have every word, the ones that start with the text first. */
+    /**
+     * Returns the actions whose title and menu contain every typed word. Those whose title starts with the text come
+     * first.
+     */
     static List<MenuAction> matching(List<MenuAction> actions, String typed) {
         String text = typed.strip().toLowerCase(Locale.ROOT);
         return actions.stream()

@@ -7,7 +7,10 @@ import javafx.scene.layout.Pane;
 import javafx.scene.shape.Rectangle;
 import org.jspecify.annotations.Nullable;
 
-/** Fills itself with one node. It is a layout root, so what changes inside lays out nothing outside; its parent sizes it. */
+/**
+ * A pane that stretches one node to its own size. It is a layout root, so changes inside it cause no layout outside it,
+ * and its parent must size it.
+ */
 final class SingleNodePane extends Pane {
     private final Rectangle clip = new Rectangle();
 

@@ -27,10 +27,10 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
 
-/** The plan in a line, what just happened, and the age of live data. */
+/** The status bar: the plan's summary, the latest notice, the age of live data, and the Ray release. */
 final class StatusBar extends HBox {
     private static final Duration NOTICE_DURATION = Duration.ofSeconds(8);
-    /** A plan that is over sooner than this never shows its progress. */
+    /** The progress bar appears only after planning has run this long. */
     private static final Duration PROGRESS_DELAY = Duration.ofMillis(700);
 
     private final BackgroundPlanner planner;
@@ -46,7 +46,10 @@ final class StatusBar extends HBox {
     private final Node unknownIcon = Controls.icon(WorkloadStatus.UNKNOWN);
     private final Node failIcon = Controls.icon(Severity.ERROR);
 
-    /** Holds the progress of a slow plan. It is empty otherwise, since a hidden bar would still be animated. */
+    /**
+     * Holds the progress bar during slow planning. The bar is removed afterwards, because a hidden one would still be
+     * animated.
+     */
     private final HBox progress = Controls.row();
 
     private final MenuButton release;
@@ -75,7 +78,8 @@ final class StatusBar extends HBox {
         summary.setMaxWidth(760);
         getChildren().addAll(live, summary, notice, progress, time, age, release);
         noticeText.addListener((property, before, after) -> noticeShownAt = Instant.now());
-        // Of the same kind as those that follow, so that it is told before them.
+        // Register this first, and in the same way as the refreshes below, so that busySince is updated before they
+        // read it.
         Controls.refreshWhileShown(this, () -> busySince = Instant.now(), planner.busy());
         Controls.refreshWhileShown(this, this::showPlan, planner.shownPlan(), planner.refusal());
         Controls.refreshWhileShown(
@@ -102,8 +106,8 @@ final class StatusBar extends HBox {
     }
 
     private void showPlan() {
-        RayRelease tried = planner.releaseOverride().get();
-        release.setText(tried != null ? "Trying " + tried : planner.rules() + " rules");
+        RayRelease override = planner.releaseOverride().get();
+        release.setText(override != null ? "Trying " + override : planner.rules() + " rules");
         InputException refusal = planner.refusal().get();
         Optional<ShownPlan> shownPlan = planner.current();
         summary.setText(
@@ -117,9 +121,9 @@ final class StatusBar extends HBox {
                 refusal != null
                         ? failIcon
                         : shownPlan.map(planned -> iconOf(planned.analysis())).orElse(null));
-        Optional<LiveState> liveNow = shownPlan.map(ShownPlan::liveState);
-        Controls.setShown(live, liveNow.isPresent());
-        liveNow.ifPresent(state -> {
+        Optional<LiveState> liveState = shownPlan.map(ShownPlan::liveState);
+        Controls.setShown(live, liveState.isPresent());
+        liveState.ifPresent(state -> {
             live.setText("Live: " + state.summary());
             live.setGraphic(state.isHealthy() ? Controls.icon(WorkloadStatus.PLACED) : Controls.icon(Severity.ERROR));
             summary.setText((refusal == null ? "With your edits: " : "") + summary.getText());

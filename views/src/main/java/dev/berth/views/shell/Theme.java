@@ -9,11 +9,14 @@ import javafx.application.Application;
 import javafx.scene.Scene;
 import javafx.scene.text.Font;
 
-/** Light and dark: AtlantaFX's controls in Berth's colours and fonts. */
+/** Applies the light or dark theme, which is AtlantaFX's controls with Berth's colours and fonts. */
 public final class Theme {
     private Theme() {}
 
-    /** Before any control exists, so that JavaFX's default style sheet is never parsed. */
+    /**
+     * Loads the fonts and the base style sheet. Call it before creating any control, so that JavaFX never parses its
+     * default style sheet.
+     */
     public static void prepare(boolean dark) {
         Stream.of("Inter-Regular.otf", "Inter-Bold.otf", "JetBrainsMono-Regular.ttf")
                 .forEach(font -> Font.loadFont(Embedded.theme(font), 12));

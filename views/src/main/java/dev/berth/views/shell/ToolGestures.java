@@ -7,9 +7,11 @@ import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.input.MouseEvent;
 
-/** What the mouse does with a tool's tab, or with its button on the stripe. */
+/**
+ * Handles the mouse on a tool window's tab or stripe button: the context menu, and dragging to move or detach the tool.
+ */
 final class ToolGestures {
-    /** A shorter drag is a shaky click. */
+    /** A drag of fewer pixels than this counts as a click. */
     private static final double MIN_DRAG = 12;
 
     private final ToolLayout layout;

@@ -33,7 +33,10 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** Which tool shows where: the perspectives, and what the user does to them. Whatever does not show is out of the scene. */
+/**
+ * Manages where each tool window is: showing, hiding, moving, maximising and detaching it, in each perspective. Hidden
+ * views are removed from the scene.
+ */
 final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     final ToolRegistry tools;
     private final Supplier<EditorTabs> makeEditors;
@@ -51,13 +54,13 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
             Controls.iconButton(Feather.MAXIMIZE_2, "Maximise or restore", () -> maximise(DockArea.PICTURES)));
     private @Nullable DockArea maximised;
 
-    /** Null until {@link #createRemainingViews}. */
+    /** Null until {@link #createRemainingViews} has run. */
     private @Nullable EditorTabs editors;
 
-    /** What the Window menu acts on; null for the editor. */
+    /** The last used tool window, which the Window menu acts on; null if the editor was used last. */
     private @Nullable ToolWindow active;
 
-    /** Where the user was before Berth chose a perspective; null once they have chosen one themselves. */
+    /** The perspective to return to after an automatic switch; null once the user has chosen one. */
     private @Nullable Perspective beforeAutomaticSwitch;
 
     ToolLayout(
@@ -108,7 +111,10 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         area.addEventFilter(KeyEvent.KEY_PRESSED, press -> action.run());
     }
 
-    /** Makes the editor, and the tools at the sides. They are most of a start, so the picture is drawn without them. */
+    /**
+     * Creates the editor and the side and bottom tools. They take most of the start-up time, so the first picture is
+     * drawn before them.
+     */
     void createRemainingViews() {
         if (editors == null) {
             editors = makeEditors.get();
@@ -133,7 +139,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         arrange();
     }
 
-    /** Switches on the user's behalf, and says how to go back. */
+    /** Switches the perspective without being asked, and shows a notice that says how to go back. */
     void switchAutomatically(Perspective wanted) {
         Perspective from = arrangements.perspective.get();
         if (from != wanted && maximised == null) {
@@ -143,7 +149,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
     }
 
-    /** Takes back {@link #switchAutomatically}, unless the user has switched since. */
+    /** Reverts {@link #switchAutomatically}, unless the user has switched the perspective since. */
     void undoAutomaticSwitch(Perspective left) {
         if (beforeAutomaticSwitch != null && arrangements.perspective.get() == left) {
             switchTo(beforeAutomaticSwitch);
@@ -172,7 +178,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         if (maximised != null) {
             return dockArea == maximised;
         }
-        // The middle is never empty.
+        // The editor stays open if the centre has no tools, so that the middle of the window is never empty.
         return dockArea == DockArea.EDITOR
                 ? !arrangements.current().hidden.contains(dockArea)
                         || docked(DockArea.PICTURES).isEmpty()
@@ -196,7 +202,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         return Optional.ofNullable(active).filter(this::isOnShow);
     }
 
-    /** The area that was last used, or else the centre. */
+    /** Returns the area that was last used, or the centre if that area is no longer shown. */
     DockArea activeArea() {
         return active().map(this::areaOf)
                 .orElse(active == null && isOpen(DockArea.EDITOR) ? DockArea.EDITOR : DockArea.PICTURES);
@@ -206,7 +212,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         active = tool;
     }
 
-    /** Shows a tool from the start, unless the user has arranged this perspective. */
+    /** Makes a tool the one that its area shows, unless the user has changed this perspective. */
     void showByDefault(ToolWindow tool) {
         if (!arrangements.isChanged()) {
             arrangements.current().chosen.put(areaOf(tool), tool.name);
@@ -229,7 +235,10 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
     }
 
-    /** For a click: the keys then act on this tool, but nothing in it is picked. */
+    /**
+     * Shows a tool after a click on its tab or button. The tab gets the focus, because focusing the view could select
+     * its first row.
+     */
     void showAndFocusTab(ToolWindow tool) {
         show(tool);
         tool.tab.setVisible(true);
@@ -253,7 +262,8 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
     }
 
     static void takeFocus(ToolWindow tool) {
-        // What a split or scroll pane holds joins the scene only once the pane has its skin.
+        // Apply CSS first, because the content of a split or scroll pane joins the scene only once the pane has its
+        // skin.
         tool.view().applyCss();
         tool.view().requestFocus();
         Scene scene = tool.view().getScene();
@@ -266,7 +276,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
     }
 
-    /** As in IntelliJ: show and focus it, or hide it if it has the focus already. */
+    /** Shows and focuses a tool, or hides it if it already has the focus. */
     void toggle(ToolWindow tool) {
         if (!isDetached(tool)
                 && areaOf(tool) != DockArea.PICTURES
@@ -318,7 +328,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         areas.grow(activeArea(), pixels);
     }
 
-    /** Gives a tool the whole of its window, or takes that back. */
+    /** Maximises a tool within its window, or restores it if it is maximised. */
     void maximise(ToolWindow tool) {
         DetachedToolWindow window = windows.get(tool);
         if (window != null) {
@@ -337,7 +347,7 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
     }
 
-    /** Ends maximising, and says whether there was any. */
+    /** Restores the maximised area, and returns whether there was one. */
     boolean restoreMaximised() {
         if (maximised == null) {
             return false;
@@ -415,7 +425,10 @@ final class ToolLayout extends Pane implements DockAreaLayout.Sizes {
         }
     }
 
-    /** The Inspector says why there is no plan, and the tables and the project are needed to mend it. */
+    /**
+     * Dims the tools that show an outdated plan while the text is invalid. The Inspector, the Project tool and the
+     * bottom tools stay bright, because they help to correct it.
+     */
     void dimOutdated() {
         double opacity = planner.refusal().get() == null ? 1 : 0.45;
         tools.all.stream()

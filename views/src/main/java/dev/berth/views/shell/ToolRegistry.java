@@ -28,7 +28,10 @@ import java.util.function.Supplier;
 import javafx.scene.Node;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Every tool window. A line here gives one its tab, its button on the stripe, its menu item and its keys. */
+/**
+ * Lists every tool window, and passes each view the models that it uses. An entry here gives a tool its tab, stripe
+ * button, menu item and shortcut.
+ */
 final class ToolRegistry {
     final List<ToolWindow> all = new ArrayList<>();
 

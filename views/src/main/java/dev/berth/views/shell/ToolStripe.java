@@ -13,7 +13,9 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A button for each tool at the sides, and one for the editor, in the order of their areas. */
+/**
+ * The strip along the window's left edge, with a button that shows or hides the editor and each side or bottom tool.
+ */
 final class ToolStripe extends VBox {
     static final double WIDTH = 36;
     private static final PseudoClass SELECTED = PseudoClass.getPseudoClass("selected");
@@ -64,7 +66,7 @@ final class ToolStripe extends VBox {
             } else if (dockArea == DockArea.BOTTOM) {
                 shown.add(gap);
             }
-            // The centre cannot be hidden, so its tools need a button only to find their own windows.
+            // The centre cannot be hidden, so its tools get a button only while detached, to raise their windows.
             layout.tools.all.stream()
                     .filter(tool -> layout.areaOf(tool) == dockArea
                             && (dockArea != DockArea.PICTURES || layout.isDetached(tool)))

@@ -11,7 +11,7 @@ import javafx.scene.control.ToggleButton;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A view that an area, or a window of its own, can show. It is made when it is first shown. */
+/** One tool window: its name, icon, shortcut and tab. Its view is created when it is first shown. */
 final class ToolWindow {
     final String name;
     final Feather icon;
@@ -25,7 +25,7 @@ final class ToolWindow {
         this.name = name;
         this.icon = icon;
         this.defaultArea = defaultArea;
-        // On a Mac, Alt with a digit types a character.
+        // On a Mac use Ctrl instead, because Alt with a digit types a character there.
         this.shortcut = Controls.IS_MAC ? shortcut.replace("Alt+", "Ctrl+") : shortcut;
         this.viewFactory = viewFactory;
         tab = Controls.withId("tab-" + id(), new ToggleButton(name));

@@ -35,9 +35,12 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The connection, Dry run and Push, and a selector to try on the fleet. */
+/**
+ * The main toolbar: the connection and environment menus, Dry run, Push, a field to try a label selector, and the
+ * perspectives.
+ */
 final class Toolbar extends HBox {
-    /** Any narrower, and buttons keep only their icons. The environment and each chip ask for more. */
+    /** Below this width, buttons show only their icons. Each optional control that is visible raises the threshold. */
     private static final double MIN_WIDTH_WITH_TEXT = 820;
 
     private static final double WIDTH_PER_EXTRA_CONTROL = 140;
@@ -76,7 +79,8 @@ final class Toolbar extends HBox {
                 "selector", new SuggestingTextField("Try a selector: key=value", "", this::suggestions));
         Controls.lazyTooltip(selector, () -> "Lights the nodes that match: key=value, key=in(a,b), key=!value");
         selector.setLeft(Controls.icon(Feather.CROSSHAIR));
-        // These two take what is left, so that no name beside them is cut short.
+        // The selector field and its match count take only the spare width, so that the controls beside them are not
+        // clipped.
         selector.setMinWidth(150);
         selector.setPrefWidth(220);
         selector.setMaxWidth(380);
@@ -84,15 +88,17 @@ final class Toolbar extends HBox {
         count.setPrefWidth(0);
         count.setMaxWidth(Double.MAX_VALUE);
         selector.textProperty().addListener((property, before, text) -> highlightMatches(text));
-        ObjectProperty<WhatIf> tried = context.planner().whatIf();
-        Button whatIf = Controls.button("What if is on", Feather.X, () -> tried.set(WhatIf.NONE), "chip");
+        ObjectProperty<WhatIf> activeWhatIf = context.planner().whatIf();
+        Button whatIf = Controls.button("What if is on", Feather.X, () -> activeWhatIf.set(WhatIf.NONE), "chip");
         Controls.refreshWhileShown(
-                this, () -> Controls.setShown(whatIf, tried.get().baseline().isPresent()), tried);
-        Button past =
+                this,
+                () -> Controls.setShown(whatIf, activeWhatIf.get().baseline().isPresent()),
+                activeWhatIf);
+        Button returnToPresent =
                 Controls.withId("past", Controls.button("In the past", Feather.X, () -> timeline.moveTo(null), "chip"));
-        Controls.lazyTooltip(past, () -> "Every view shows a recorded moment. Return to the present");
+        Controls.lazyTooltip(returnToPresent, () -> "Every view shows a recorded moment. Return to the present");
         Controls.refreshWhileShown(
-                this, () -> Controls.setShown(past, timeline.cursor().get() != null), timeline.cursor());
+                this, () -> Controls.setShown(returnToPresent, timeline.cursor().get() != null), timeline.cursor());
         Button run = Controls.withId("dry-run", Controls.button("Dry run", Feather.PLAY, dryRun, "quiet", "go"));
 
         Button theme = Controls.withId(
@@ -127,15 +133,16 @@ final class Toolbar extends HBox {
                         push,
                         Controls.growing(selector),
                         Controls.growing(count),
-                        past,
+                        returnToPresent,
                         whatIf,
                         perspectives(layout),
                         theme);
         Controls.lazyTooltip(run, () -> "Dry run");
         Controls.lazyTooltip(push, () -> "Push");
         Runnable fit = () -> {
-            long extras =
-                    Stream.of(environment, past, whatIf).filter(Node::isVisible).count();
+            long extras = Stream.of(environment, returnToPresent, whatIf)
+                    .filter(Node::isVisible)
+                    .count();
             pseudoClassStateChanged(
                     PseudoClass.getPseudoClass("tight"),
                     getWidth() < MIN_WIDTH_WITH_TEXT + extras * WIDTH_PER_EXTRA_CONTROL);
@@ -148,7 +155,7 @@ final class Toolbar extends HBox {
                 fit,
                 widthProperty(),
                 environment.visibleProperty(),
-                past.visibleProperty(),
+                returnToPresent.visibleProperty(),
                 whatIf.visibleProperty());
         Controls.refreshWhileShown(
                 this,

@@ -18,11 +18,11 @@ import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A strip over the plan: the three ways to begin, and then the steps of the tour. */
+/** The strip below the toolbar that greets a new user and then leads through the tour. */
 final class WelcomeStrip extends HBox {
     static final double HEIGHT = 50;
 
-    /** One stop of the tour: the tools that it shows, and the workload that it picks. */
+    /** One step of the tour: its text, the tools that it shows, and the workload that it selects. */
     private record TourStep(
             String title,
             String words,
@@ -79,7 +79,7 @@ final class WelcomeStrip extends HBox {
         getStyleClass().addAll("row", "welcome");
         setManaged(false);
         setVisible(false);
-        // Whoever opens something of their own has begun.
+        // Close the strip once the user opens a document or connects, because they have then found a way to begin.
         documents.all().addListener((ListChangeListener<Document>) change -> {
             while (change.next()) {
                 if (change.wasAdded()) {

@@ -40,12 +40,18 @@ import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
 import org.jspecify.annotations.Nullable;
 
-/** What each table shows. Rows are plain values that are made off the FX thread, and a table whose rows stay equal is left alone. */
+/**
+ * Creates the Problems, Plan and Nodes tables, and defines their columns and rows. Rows are plain values, so that they
+ * can be computed off the FX thread.
+ */
 public final class PlanTables {
-    /** {@code standing} is empty unless there is live work, and the problem is a workload's. */
+    /**
+     * A row of the Problems table. {@code standing} is empty unless the plan has live work and the problem belongs to a
+     * workload.
+     */
     record ProblemRow(Problem problem, String workload, String standing) {}
 
-    /** A workload in its plan. */
+    /** A row of the Plan table. */
     private record WorkloadRow(
             String name,
             String standing,
@@ -59,6 +65,7 @@ public final class PlanTables {
             String where,
             String doubts) {}
 
+    /** A row of the Nodes table. */
     private record NodeRow(
             String id, String name, String type, String state, List<String> used, String holders, String labels) {}
 
@@ -120,7 +127,10 @@ public final class PlanTables {
         return Lists.filter(columns, column -> live || !LIVE_ONLY.contains(column.title()));
     }
 
-    /** The errors of the cluster as it is come first, since no draft has mended them yet. */
+    /**
+     * Returns the rows of the Problems table. The live cluster's errors come first, because they last until the drafts
+     * are pushed.
+     */
     static List<ProblemRow> problems(ShownPlan shownPlan) {
         Stream<ProblemRow> live = shownPlan.hiddenLiveErrors().stream()
                 .map(each -> new ProblemRow(new Problem(each), requireNonNullElse(each.workload(), ""), LIVE_NOW));
@@ -187,7 +197,9 @@ public final class PlanTables {
                 time.map(Duration::toSeconds).orElse(-1L));
     }
 
-    /** Usage is written with "of", because a spreadsheet takes 3/8 for a date. */
+    /**
+     * Creates a row of the Nodes table. Usage is written as "3 of 8", because a spreadsheet would read 3/8 as a date.
+     */
     private static NodeRow row(NodeSummary node) {
         RayNode rayNode = node.rayNode();
         return new NodeRow(
@@ -200,7 +212,7 @@ public final class PlanTables {
                 rayNode.labels().entrySet().stream()
                         .filter(label -> !label.getKey().equals(Labels.NODE_ID)
                                 || !label.getValue().equals(rayNode.shortName()))
-                        // Ray's long id would hide the labels that people know.
+                        // List Ray's long node id last, so that it does not push the other labels out of view.
                         .sorted(Comparator.comparing(label -> label.getKey().equals(Labels.NODE_ID)))
                         .map(Object::toString)
                         .collect(joining(", ")));
@@ -249,7 +261,10 @@ public final class PlanTables {
         return table;
     }
 
-    /** Offsets shift with every letter that is typed above, and no cell shows them. */
+    /**
+     * Returns what a row displays, without its text offsets. Those shift with every keystroke, and should not cause a
+     * redraw.
+     */
     private static List<Object> displayKey(ProblemRow row) {
         Problem all = row.problem;
         return Arrays.asList(
@@ -261,7 +276,9 @@ public final class PlanTables {
                 all.location().toString());
     }
 
-    /** The current row's evidence and advice, beside the table where there is room. */
+    /**
+     * Adds a panel with the current row's evidence and advice, which is shown beside the table if it is wide enough.
+     */
     private static void addDetail(DataTable<ProblemRow> table) {
         FindingSummaryView summary =
                 Controls.withId("problem-detail", Controls.styled(new FindingSummaryView(), "page"));

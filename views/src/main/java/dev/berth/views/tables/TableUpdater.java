@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Keeps a table filled from the plan on show. */
+/** Keeps a table's rows up to date with the shown plan, and leaves the table alone if they have not changed. */
 final class TableUpdater<T> {
+    /** What the table shows, with the keys by which it is compared with the next plan's rows. */
     private record Content<T>(List<DataColumn<T>> columns, List<T> rows, List<Object> displayKeys) {}
 
     private final DataTable<T> table;
@@ -22,7 +23,12 @@ final class TableUpdater<T> {
     private int latestRequest;
     private boolean onScreen;
 
-    /** @param displayKey what of a row the table shows or uses */
+    /**
+     * Creates an updater, which does nothing until {@link #refresh} is called.
+     *
+     * @param displayKey returns the parts of a row that the table shows or uses. Rows with equal keys count as
+     *     unchanged.
+     */
     TableUpdater(
             DataTable<T> table,
             BackgroundPlanner planner,
@@ -37,7 +43,10 @@ final class TableUpdater<T> {
         table.sceneProperty().addListener((property, before, scene) -> onScreen &= scene != null);
     }
 
-    /** To be called on a refusal too: the edit that was refused may have cancelled the rows of the plan that stays. */
+    /**
+     * Recomputes the rows. Call it after a refused edit too, because that edit may have cancelled the computation for
+     * the plan that remains shown.
+     */
     void refresh() {
         if (planner.current().isEmpty()) {
             show(PlanTables.columnsFor(columns, false), List.of());
@@ -46,7 +55,7 @@ final class TableUpdater<T> {
         Content<T> before = shown;
         int request = ++latestRequest;
         if (!onScreen) {
-            // A table that has just been opened takes keys at once, so it cannot wait for its rows.
+            // Fill a table that has just been opened immediately, because it receives key presses at once.
             onScreen = true;
             show(content(planner.current().orElseThrow()));
             return;

@@ -17,7 +17,7 @@ import javafx.scene.shape.Circle;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** In words: what a replay found, and who waited at the cursor. */
+/** Builds the text beside the Timeline: the result of a replay, and the workloads that were waiting at the cursor. */
 record EpisodeDetails(
         ReadOnlyBooleanProperty darkTheme, @Nullable RecordingReplay replay, String replayRefusal) {
     private static final int MAX_EPISODES = 4;

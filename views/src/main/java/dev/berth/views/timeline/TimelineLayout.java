@@ -15,13 +15,16 @@ import java.util.Optional;
 import javafx.geometry.Rectangle2D;
 import org.jspecify.annotations.Nullable;
 
-/** Where each lane and episode of a period lies. */
+/** Computes the positions of the Timeline's lanes and episode bars, for one period and one size. */
 final class TimelineLayout {
-    /** A figure's lane; {@code total} is null where the lane is its own measure. */
+    /**
+     * A lane that charts one series. {@code total} is the capacity drawn behind it, or null if the lane is scaled to
+     * its own peak.
+     */
     record Lane(
             String title, RecordedSeries series, @Nullable RecordedSeries total, double top, double height) {}
 
-    /** An episode's place. */
+    /** The bar of one waiting episode. */
     record EpisodeBar(WaitingEpisode episode, Rectangle2D box) {}
 
     static final double GUTTER = 132;
@@ -67,7 +70,7 @@ final class TimelineLayout {
         Map<String, RecordedSeries> nodes = new LinkedHashMap<>();
         types.forEach(type -> nodes.put(type, series(RecordedSeries.NODES + type)));
         if (types.size() > lanesThatFit) {
-            // The types that change most are those worth a lane of their own.
+            // There are too many node types for a lane each, so those whose counts change least share one lane.
             List<String> steadiest = types.stream()
                     .sorted(Comparator.comparingInt(
                             type -> series(RecordedSeries.NODES + type).changes()))
@@ -100,7 +103,10 @@ final class TimelineLayout {
                 .toList());
     }
 
-    /** Each goes into the first row with room. Rows get thinner as they get many. Returns the height of all. */
+    /**
+     * Puts each episode's bar into the first row that has room, making the rows thinner if there are many. Returns
+     * their total height.
+     */
     private double placeBars(double maxHeight, double wanted) {
         List<WaitingEpisode> episodes = loaded.recording().episodesIn(period.at(0), period.at(1));
         List<Double> ends = new ArrayList<>();
@@ -137,7 +143,7 @@ final class TimelineLayout {
         return Math.max(left(episode) + MIN_BAR, Math.min(end(), x(episode.end())));
     }
 
-    /** Up to the next bar of its row. */
+    /** Returns the free width between a bar and the next bar in its row. */
     double roomAfter(EpisodeBar bar) {
         return bars.stream()
                         .filter(other ->

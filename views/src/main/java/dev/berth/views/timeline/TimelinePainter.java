@@ -20,13 +20,19 @@ import javafx.scene.paint.Color;
 import javafx.scene.text.TextAlignment;
 import org.jspecify.annotations.Nullable;
 
-/** Draws a period. The cursor has a layer of its own, so that dragging it redraws little. */
+/**
+ * Paints a {@link TimelineLayout}. The cursor is painted on a separate canvas, so that dragging it does not repaint the
+ * lanes.
+ */
 record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout layout) {
     private static final double GUTTER = TimelineLayout.GUTTER;
     private static final double AXIS = TimelineLayout.AXIS;
     private static final double VALUE = 50;
 
-    /** Waits for other work are orange, those for a launch blue, and those for a fault each of a colour of their own. */
+    /**
+     * Returns the colour of a wait's cause: orange for busy resources, blue for a scale-up, and other colours for
+     * errors.
+     */
     static Color colour(Palette palette, WaitingEpisode.Cause cause) {
         List<Color> all = palette.workloads();
         return switch (cause.rule()) {
@@ -98,10 +104,13 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
                         : palette.workloads().get(3));
     }
 
-    /** Columns of one height are drawn as one. What is unknown is left blank. */
+    /**
+     * Paints a series as an area chart, merging neighbouring pixel columns of equal height. Unknown values are left
+     * blank.
+     */
     private void paintArea(RecordedSeries series, TimelineLayout.Lane lane, double maximum, Color colour) {
         graphics.setFill(colour);
-        // A recording of one reading shows too.
+        // Draw at least a few pixels, so that a recording with a single snapshot is visible.
         double end = Math.min(
                 layout.end(),
                 Math.max(GUTTER + 4, layout.x(layout.loaded.recording().last())));
@@ -111,7 +120,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
             double value = series.peak(
                     layout.time(x).getEpochSecond(), layout.time(x + 1).getEpochSecond());
             double columnHeight = value > 0 ? Math.max(1, Math.rint(value / maximum * (lane.height() - 4))) : 0;
-            // At the right edge, an impossible height makes the last run of columns be drawn.
+            // At the right edge use an impossible height, which forces the last run of columns to be drawn.
             double height = x == end ? -1 : columnHeight;
             if (height != drawn) {
                 graphics.fillRect(start, lane.top() + lane.height() - drawn, x - start, drawn);
@@ -149,7 +158,10 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         }
     }
 
-    /** One that a replay does away with is only an outline. */
+    /**
+     * Paints an episode's bar. If the replay shows that the open files would have avoided the wait, paints only an
+     * outline.
+     */
     private void paintEpisode(
             TimelineLayout.EpisodeBar bar, RecordingReplay.@Nullable Verdict verdict, boolean selected) {
         Rectangle2D box = bar.box();
@@ -206,7 +218,9 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
                 60);
     }
 
-    /** The cursor, and each lane's figure at it; in the present, those of the last reading. */
+    /**
+     * Paints the cursor and each lane's value at that time. Without a cursor, paints the values of the last snapshot.
+     */
     void paintCursor(@Nullable Instant cursor) {
         Recording recording = layout.loaded.recording();
         Instant time = requireNonNullElse(cursor, recording.last());

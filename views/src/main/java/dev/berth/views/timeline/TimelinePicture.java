@@ -27,12 +27,12 @@ import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 
-/** The lanes, with a cursor that the mouse and the keys move. */
+/** The Timeline's chart, with a time cursor that the mouse and the keyboard move. */
 final class TimelinePicture extends StackPane {
     private static final double STEPS_ACROSS = 200;
     private static final double ZOOM = 1.25;
 
-    /** The episode that was last clicked or walked to. */
+    /** The episode that was last selected by mouse or keyboard. */
     final ObjectProperty<@Nullable WaitingEpisode> selectedEpisode = new SimpleObjectProperty<>();
 
     private final TimelineModel timeline;
@@ -43,7 +43,7 @@ final class TimelinePicture extends StackPane {
     private Map<WaitingEpisode, RecordingReplay.Verdict> verdicts = Map.of();
     private @Nullable TimelineLayout layout;
 
-    /** Null for the whole recording, which then grows in view. */
+    /** The period that the user zoomed to; null to show the whole recording, including data that arrives later. */
     private @Nullable VisiblePeriod zoomed;
 
     TimelinePicture(TimelineModel timeline, ReadOnlyBooleanProperty darkTheme) {
@@ -91,7 +91,7 @@ final class TimelinePicture extends StackPane {
         Controls.refreshWhileShown(this, this::followCursor, timeline.cursor());
     }
 
-    /** Laid out again only when the recording, the period or the size has changed. */
+    /** Returns the layout, which is recomputed only when the recording, the period or the size has changed. */
     Optional<TimelineLayout> currentLayout() {
         TimelineModel.LoadedRecording loaded = timeline.loaded().get();
         if (loaded == null) {
@@ -121,7 +121,7 @@ final class TimelinePicture extends StackPane {
         redraw();
     }
 
-    /** Shows so long a time around the cursor, or up to the end. */
+    /** Zooms to a period of this length around the cursor, or at the end of the recording if there is no cursor. */
     void showLength(Duration length) {
         currentLayout().ifPresent(timelineLayout -> {
             Instant around = requireNonNullElse(
@@ -180,7 +180,7 @@ final class TimelinePicture extends StackPane {
         key.consume();
     }
 
-    /** Goes to the next episode, or with -1 to the one before. */
+    /** Moves the cursor to the next episode for a direction of 1, and to the previous one for -1. */
     void moveToAdjacentEpisode(int direction) {
         currentLayout().ifPresent(timelineLayout -> {
             List<WaitingEpisode> all = timelineLayout.loaded.recording().episodes();

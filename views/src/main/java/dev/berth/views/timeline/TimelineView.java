@@ -38,7 +38,7 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The lanes of a recording, beside the story of the wait at the cursor. */
+/** The Timeline tool window: the chart of a recording, beside the details of the waits at the cursor. */
 public final class TimelineView extends AdaptiveSplitPane {
     private static final List<Duration> LENGTHS =
             List.of(Duration.ofMinutes(15), Duration.ofHours(3), Duration.ofHours(12), Duration.ofDays(2));
@@ -148,8 +148,9 @@ public final class TimelineView extends AdaptiveSplitPane {
 
     private void replay() {
         picture.currentLayout()
-                .ifPresent(drawn -> replayBar.run(
-                        timeline.prepareReplay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
+                .ifPresent(timelineLayout -> replayBar.run(
+                        timeline.prepareReplay(
+                                timelineLayout.loaded, timelineLayout.period.at(0), timelineLayout.period.at(1)),
                         found -> showReplay(found, ""),
                         why -> showReplay(null, why)));
     }
@@ -183,7 +184,7 @@ public final class TimelineView extends AdaptiveSplitPane {
         List<WaitingEpisode> ordered = waiting.stream()
                 .sorted(Comparator.comparing(each -> !each.isSameAs(selected)))
                 .toList();
-        // A drag within one wait leaves the scene alone.
+        // Rebuild the details only if they changed, so that dragging the cursor within one wait stays fast.
         List<Object> state = List.of(
                 ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, darkTheme.get());
         if (!state.equals(shownDetailsKey)) {

@@ -13,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** The time that the picture's width stands for, in seconds since 1970. */
+/** The period of time that the Timeline's width covers, in seconds since the epoch. */
 record VisiblePeriod(double from, double to) {
     private static final double SHORTEST = 60;
     private static final long[] STEPS = {
@@ -31,19 +31,22 @@ record VisiblePeriod(double from, double to) {
         return to - from;
     }
 
-    /** From 0 at its start to 1 at its end. */
+    /** Returns a time's position in the period, from 0 at its start to 1 at its end. */
     double fractionAt(Instant time) {
         return (time.getEpochSecond() - from) / length();
     }
 
-    Instant at(double share) {
-        return Instant.ofEpochSecond(Math.round(from + share * length()));
+    Instant at(double fraction) {
+        return Instant.ofEpochSecond(Math.round(from + fraction * length()));
     }
 
-    /** Another length, in which the time at {@code share} stays where it is. */
-    VisiblePeriod zoomed(double factor, double share) {
+    /**
+     * Returns this period with its length multiplied by {@code factor}. The time at the fraction {@code fraction} keeps
+     * its position.
+     */
+    VisiblePeriod zoomed(double factor, double fraction) {
         double length = Math.max(SHORTEST, length() * factor);
-        double start = from + share * (length() - length);
+        double start = from + fraction * (length() - length);
         return new VisiblePeriod(start, start + length);
     }
 
@@ -57,10 +60,10 @@ record VisiblePeriod(double from, double to) {
                 : shifted(Math.max(0, limits.from - from) + Math.min(0, limits.to - to));
     }
 
-    /** At most so many round local times, each with its label. */
-    Map<Instant, String> ticks(int most) {
+    /** Returns the axis ticks with their labels: about {@code maxTicks} or fewer, at round local times. */
+    Map<Instant, String> ticks(int maxTicks) {
         long step = Arrays.stream(STEPS)
-                .filter(each -> length() / each <= most)
+                .filter(each -> length() / each <= maxTicks)
                 .findFirst()
                 .orElse(4 * STEPS[STEPS.length - 1]);
         Map<Instant, String> ticks = new LinkedHashMap<>();

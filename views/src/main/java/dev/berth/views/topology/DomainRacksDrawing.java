@@ -17,10 +17,12 @@ import java.util.List;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.text.TextAlignment;
 
-/** Domains side by side, each with a row for each of its nodes. */
+/** The Domains picture laid out for one width: a rack for each domain, with a row for each of its nodes. */
 final class DomainRacksDrawing implements Drawing {
+    /** The box of one domain. */
     private record Rack(LabelDomain domain, String caption, Rectangle2D box) {}
 
+    /** The row of one node within a rack. */
     private record Row(LabelDomain domain, NodeSummary node, ResourceGauge gauge, Rectangle2D box)
             implements SelectableRegion {
         @Override
@@ -51,7 +53,7 @@ final class DomainRacksDrawing implements Drawing {
     private static final double PAD = 6;
     private static final double GAP = 10;
 
-    /** A larger domain takes several columns, where there are any. */
+    /** A domain with more nodes than this is spread over several columns, if the width allows. */
     private static final int ROWS = 18;
 
     private final ColourScheme colourScheme;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 
-/** Each domain as a rack: a row for each node, with its devices in the colours of the work that holds them. */
+/** The Domains tool window: each GPU domain as a rack of nodes, with their devices coloured by workload. */
 public final class DomainsView extends PlanPicture<DomainRacksDrawing> {
     public DomainsView(PlanContext context) {
         super(

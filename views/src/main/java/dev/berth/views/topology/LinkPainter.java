@@ -11,12 +11,15 @@ import java.util.function.Consumer;
 import javafx.geometry.Point2D;
 import javafx.scene.paint.Color;
 
-/** Draws the links between a slice's hosts. */
+/** Paints the interconnect links between the hosts of a TPU slice. */
 final class LinkPainter {
-    /** How far a link runs inside and outside a host's side, and how far below its top; in chips. */
+    /**
+     * How far a link's line extends inside and outside a host's side, and how far below the host's top it is, all in
+     * chip widths.
+     */
     private record Reach(double inside, double outside, double depth) {}
 
-    /** In chips. */
+    /** The length, in chip widths, of the short line that stands for a link that wraps around the slice. */
     static final double STUB = 0.42;
 
     private final CanvasPen pen;
@@ -33,7 +36,12 @@ final class LinkPainter {
         projection = drawing.projection;
     }
 
-    /** Within a layer: a faint bridge between hosts that are seen from above, and a stub where a link wraps around. Those on the {@code near} sides are in front of the hosts. */
+    /**
+     * Paints the faint links within each layer: lines between neighbouring hosts in the flat view, and stubs where a
+     * link wraps around.
+     *
+     * @param near true for the sides that face the viewer, which must be painted after the hosts
+     */
     void paintLayerLinks(boolean near) {
         if (projection.scale() < 5) {
             return;
@@ -68,7 +76,7 @@ final class LinkPainter {
         }
     }
 
-    /** A line through a host's side for each of its chips there. */
+    /** Paints a line through one side of a host, for each chip along that side. */
     private void paintThroughSide(Host host, int axis, int step, Reach reach, Color colour, double width) {
         int hostLength = axis == 0 ? model.hostX() : model.hostY();
         double side = (axis == 0 ? host.x() : host.y()) + (step > 0 ? hostLength - drawing.inset : drawing.inset);
@@ -85,7 +93,10 @@ final class LinkPainter {
         }
     }
 
-    /** Those of the picked host. What they run over is labelled again. */
+    /**
+     * Highlights the links of the selected host and outlines its neighbours. Calls {@code label} to repaint the labels
+     * that the lines cross.
+     */
     void paintLinksOf(HostBlock block, Consumer<HostBlock> label) {
         Host host = block.host();
         double width = projection.scale() > 30 ? 2.5 : 1.5;
@@ -104,7 +115,8 @@ final class LinkPainter {
                         colour,
                         width);
             } else if (!projection.isFlat()) {
-                // A line to another stack would cross the whole picture, so that is a stub too.
+                // Draw only a stub if the linked layer is in another stack, because a full line would cross the whole
+                // picture.
                 Point2D above = other.top().at(0.5, 0.5);
                 boolean whole = !link.wraps() && Math.abs(above.getX() - centre.getX()) < 1;
                 pen.line(
@@ -125,14 +137,14 @@ final class LinkPainter {
         }
     }
 
-    /** In a block, a link is drawn where it runs along a face that shows. */
+    /** Paints a link in the block arrangement, on each visible face that it runs along. */
     private void paintOnSurface(HostBlock block, SliceModel.Link link, Color colour, double width) {
         for (int side = 0; side < 3; side++) {
             boolean across = link.axis() == (side == 0 ? 2 : side - 1);
             if (block.visibleFaces().get(side) && !across) {
                 Face face = block.faces().get(side);
                 boolean first = link.axis() == (side == 1 ? 1 : 0);
-                // A side face's second edge runs down, against z.
+                // On a side face the second edge points down while z points up, so the direction is reversed.
                 int step = link.axis() == 2 ? -link.step() : link.step();
                 Point2D edge = first ? face.at(0.5 + step / 2.0, 0.5) : face.at(0.5, 0.5 + step / 2.0);
                 Point2D reach =

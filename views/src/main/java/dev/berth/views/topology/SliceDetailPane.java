@@ -30,7 +30,10 @@ import javafx.util.Duration;
 import org.controlsfx.control.SegmentedButton;
 import org.jspecify.annotations.Nullable;
 
-/** One slice in detail. A drag, or Shift and the arrows, turn it; Space pulls it apart. */
+/**
+ * Shows one TPU slice in detail. Dragging or Shift with an arrow key rotates it, and Space switches between block,
+ * layers and flat.
+ */
 final class SliceDetailPane extends BorderPane {
     private static final Duration TRANSITION = Duration.millis(260);
     private static final int MAX_HOSTS_ON_FX_THREAD = 256;
@@ -49,7 +52,7 @@ final class SliceDetailPane extends BorderPane {
     private @Nullable SliceModel model;
     private @Nullable ColourScheme colourScheme;
 
-    /** Null until the user chooses. */
+    /** The arrangement that the user chose; null until they choose one. */
     private @Nullable Arrangement chosen;
 
     private volatile String name = "";
@@ -107,12 +110,12 @@ final class SliceDetailPane extends BorderPane {
         draw();
     }
 
-    /** The name of the slice on show; any thread may ask. */
+    /** Returns the name of the slice that is shown. It may be called from any thread. */
     String name() {
         return name;
     }
 
-    /** A block by default, unless that would hide some hosts. */
+    /** Returns the arrangement to draw. The default is a block, unless a block would hide some hosts. */
     private Arrangement arrangement() {
         if (model == null || model.topology().length(2) == 1) {
             return Arrangement.FLAT;

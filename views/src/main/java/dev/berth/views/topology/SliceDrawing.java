@@ -18,9 +18,9 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.paint.Color;
 import javafx.scene.shape.StrokeLineJoin;
 
-/** One slice in detail: its hosts as solid blocks, each with the faces that can be seen. */
+/** One TPU slice laid out for one projection, with each host as a solid block. */
 final class SliceDrawing implements Drawing {
-    /** A parallelogram, from a corner along two edges. */
+    /** A face of a host on the canvas: a parallelogram given by one corner and two edge vectors. */
     record Face(Point2D corner, Point2D first, Point2D second) {
         Point2D at(double along, double across) {
             return new Point2D(
@@ -74,7 +74,10 @@ final class SliceDrawing implements Drawing {
         }
     }
 
-    /** A host's faces: its top, then its near ends along x and y. A neighbour may hide each. */
+    /**
+     * A host as a block. Its faces are its top, then its sides along x and y that face the viewer. A neighbour may hide
+     * any of them.
+     */
     record HostBlock(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> visibleFaces)
             implements SelectableRegion {
         Face top() {
@@ -115,10 +118,10 @@ final class SliceDrawing implements Drawing {
     final ColourScheme colourScheme;
     final SliceProjection projection;
 
-    /** In the order of the model's hosts. */
+    /** A block for each host, in the order of the model's hosts. */
     final List<HostBlock> blocks;
 
-    /** Half the gap between hosts, in chips. */
+    /** Half the gap between neighbouring hosts, in chip widths. */
     final double inset;
 
     SliceDrawing(SliceModel model, ColourScheme colourScheme, SliceProjection projection) {
@@ -155,7 +158,7 @@ final class SliceDrawing implements Drawing {
         return next == null || next.isMissing();
     }
 
-    /** So that each hides those before it. */
+    /** Returns the blocks in painting order, so that nearer blocks cover farther ones. */
     List<HostBlock> farthestFirst() {
         int x = projection.facing(0);
         int y = projection.facing(1);
@@ -166,7 +169,7 @@ final class SliceDrawing implements Drawing {
                 .toList();
     }
 
-    /** It always fits. */
+    /** Returns 0, because a slice is always scaled to fit and never scrolls. */
     @Override
     public double height() {
         return 0;
@@ -197,7 +200,10 @@ final class SliceDrawing implements Drawing {
                 .reduce((farther, nearer) -> nearer);
     }
 
-    /** Along the slice's own axes, however it is turned: the arrows for x and y, the page keys for z. */
+    /**
+     * Moves along the slice's own axes, however it is rotated: the arrow keys along x and y, and Page Up and Page Down
+     * along z.
+     */
     @Override
     public Optional<SelectableRegion> next(SelectableRegion from, KeyCode key) {
         int axis = switch (key) {

@@ -21,12 +21,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A slice in its nominal arrangement: Ray gives no chip coordinates, so hosts are laid out in the order of their worker ids.
+ * A TPU slice as a grid of hosts. Ray reports no chip coordinates, so the hosts are arranged in the order of their
+ * worker ids.
  *
- * @param hostX the chips of one host along x; a host is one layer thick
+ * @param hostX the number of chips of one host along x. A host is always one chip thick along z.
+ * @param hostY the number of chips of one host along y
  */
 public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int hostY, List<Host> hosts, State state) {
-    /** What an operator who looks for a slice needs to know of it. */
+    /** How available a slice is for new work. */
     public enum State {
         FREE("free"),
         CLAIMED("claimed"),
@@ -43,21 +45,24 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         }
     }
 
-    /** A place for a host, at its first chip; {@code node} is null if no host is there. */
+    /**
+     * A host's position in the slice, given by the coordinates of its first chip. {@code node} is null if that host is
+     * missing.
+     */
     public record Host(
             int index, int x, int y, int z, @Nullable NodeSummary node, ResourceGauge chips) {
         public boolean isMissing() {
             return node == null || !node.remainsAfterPlan();
         }
 
-        /** The worker id that is there, or should be. */
+        /** Returns the host's worker id, or for a missing host the id that it should have. */
         String label() {
             int id = node == null ? index : TpuSlice.workerId(node.rayNode());
             return id < 0 ? "?" : String.valueOf(id);
         }
     }
 
-    /** The host that is linked to another along an axis, in the direction of {@code step}. */
+    /** A link to the neighbouring host {@code to} along an axis, in the direction {@code step}, which is 1 or -1. */
     public record Link(int axis, int step, boolean wraps, Host to) {}
 
     private static final ResourceGauge NO_CHIPS = new ResourceGauge(Resources.TPU, 0, 0, true, List.of());
@@ -137,7 +142,7 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
                 .isPresent();
     }
 
-    /** How many hosts stand along an axis. */
+    /** Returns the number of hosts along an axis. */
     int hostsAlong(int axis) {
         int chipsPerHost = switch (axis) {
             case 0 -> hostX;
@@ -147,7 +152,7 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         return topology.length(axis) / chipsPerHost;
     }
 
-    /** The next place along an axis; null at the slice's edge. */
+    /** Returns the adjacent host along an axis, or null at the edge of the slice. */
     @Nullable
     Host neighbour(Host host, int axis, int step) {
         int at = host.index / stride(axis) % hostsAlong(axis) + step;

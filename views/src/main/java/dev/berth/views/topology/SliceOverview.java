@@ -21,9 +21,9 @@ import java.util.stream.DoubleStream;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.paint.Color;
 
-/** Every slice as a small picture of its hosts, by shape. */
+/** A drawing of every TPU slice as a thumbnail of its hosts, grouped by slice shape. */
 final class SliceOverview implements Drawing {
-    /** The slices of one shape, with how many are in each state. */
+    /** The slices of one shape, with a count of how many are in each state. */
     record ShapeGroup(String name, String tally, List<SliceModel> slices) {
         static List<ShapeGroup> of(List<SliceModel> slices) {
             Map<String, List<SliceModel>> byName = slices.stream()
@@ -43,6 +43,7 @@ final class SliceOverview implements Drawing {
         }
     }
 
+    /** The box of one slice. {@code named} says whether it is large enough to show the slice's name. */
     private record Thumbnail(SliceModel model, Rectangle2D box, boolean named) implements SelectableRegion {
         @Override
         public String key() {
@@ -72,7 +73,7 @@ final class SliceOverview implements Drawing {
     private static final double HEADING = 24;
     private static final double TEXT = 17;
 
-    /** Between layers, in chips. */
+    /** The gap between the layers of a thumbnail, in chip widths. */
     private static final double LAYER_GAP = 1;
 
     private final List<ShapeGroup> shapes;
@@ -95,7 +96,7 @@ final class SliceOverview implements Drawing {
         double gap = size >= NAMED_FROM ? 6 : 4;
         RowPacker page = new RowPacker(MARGIN, 0, room, 20, 4);
         for (ShapeGroup shape : shapes) {
-            // Wide enough for a pixel a host.
+            // Make a thumbnail wide enough to give each host at least one pixel.
             double wide = Math.min(
                     room,
                     Math.max(
@@ -126,7 +127,10 @@ final class SliceOverview implements Drawing {
         height = page.bottom() + 8;
     }
 
-    /** At the largest size that shows them all. {@code detailedSliceName} names the one that is drawn large. */
+    /**
+     * Lays out the thumbnails at the largest size at which all are in view. {@code detailedSliceName} gives the slice
+     * to outline as shown in detail.
+     */
     static SliceOverview fitting(
             List<ShapeGroup> shapes,
             ColourScheme colourScheme,
@@ -218,7 +222,7 @@ final class SliceOverview implements Drawing {
         }
     }
 
-    /** The layers side by side, in as many columns as make them largest. */
+    /** Paints a slice's layers side by side, in the number of columns that makes them largest. */
     private void paintHosts(CanvasPen pen, SliceModel model, Rectangle2D room) {
         TpuTopology topology = model.topology();
         double wide = topology.length(0) + LAYER_GAP;

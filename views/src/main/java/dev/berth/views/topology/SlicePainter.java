@@ -19,13 +19,13 @@ import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import javafx.scene.text.TextAlignment;
 
-/** Draws a slice's hosts and chips. */
+/** Paints a {@link SliceDrawing}: its hosts, their chips and their labels. */
 final class SlicePainter {
 
-    /** Below this many pixels a chip, the chips of a host have no lines between them. */
+    /** The smallest chip size, in pixels, at which lines are drawn between the chips of a host. */
     static final double CHIPS_FROM = 13;
 
-    /** How much darker each face is. */
+    /** How much each face of a host is darkened: the top, the x side and the y side. */
     private static final double[] SHADES = {0, 0.34, 0.18};
 
     private final CanvasPen pen;
@@ -63,7 +63,7 @@ final class SlicePainter {
         if (!projection.stacked()) {
             links.paintLayerLinks(true);
         }
-        // Over everything, so that a hole or a picked host inside the block still shows.
+        // Paint missing and selected hosts last, so that they are visible even inside the block.
         Lists.filter(drawing.blocks, block -> block.host().isMissing()).forEach(this::paintMissingHost);
         for (HostBlock block : drawing.blocks) {
             if (pen.hasKeyboardCursor(block) || block.isSelected(pen.selection())) {
@@ -72,7 +72,7 @@ final class SlicePainter {
         }
     }
 
-    /** A host from above, with each chip as a cell. */
+    /** Paints a host as seen from above, with a cell for each chip. */
     static void paintChips(
             CanvasPen pen, ColourScheme colourScheme, SliceModel model, Host host, Rectangle2D box, double gap) {
         double wide = (box.getWidth() + gap) / model.hostX();
@@ -161,7 +161,7 @@ final class SlicePainter {
         return drawing.colourScheme.isDraft(share.holder()) ? pen.pale(own) : own;
     }
 
-    /** The worker id, on the first face that shows, where it has the room. */
+    /** Paints a host's worker id on its first visible face, if that face is large enough. */
     private void paintLabel(HostBlock block) {
         int side = IntStream.of(0, 2, 1)
                 .filter(block.visibleFaces()::get)
@@ -230,7 +230,10 @@ final class SlicePainter {
         }
     }
 
-    /** Returns the index, within its host, of the chip that a cell of a face shows. A side shows the nearest row of chips. */
+    /**
+     * Returns the index, within its host, of the chip that a cell of a face shows. A side shows the nearest row of
+     * chips.
+     */
     private int chipOnFace(int side, int cell) {
         return switch (side) {
             case 0 -> cell;

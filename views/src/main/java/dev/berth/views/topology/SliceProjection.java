@@ -10,12 +10,13 @@ import java.util.stream.IntStream;
 import javafx.geometry.Point2D;
 
 /**
- * Takes chip coordinates to the canvas, in an orthographic view in which each layer has a place of its own.
+ * An orthographic projection from a slice's chip coordinates to the canvas, in which each layer is positioned
+ * separately.
  *
- * @param scale pixels to a chip
- * @param thickness of a layer, in chips
- * @param centres where the middle of each layer's top is
- * @param stacked whether the layers lie on each other
+ * @param scale the size of a chip in pixels
+ * @param thickness the thickness of a layer, in chip widths
+ * @param centres the canvas position of the centre of each layer's top
+ * @param stacked whether the layers lie directly on each other, as one block
  */
 record SliceProjection(
         TpuTopology topology,
@@ -25,7 +26,7 @@ record SliceProjection(
         double thickness,
         List<Point2D> centres,
         boolean stacked) {
-    /** How far a slice is pulled apart. */
+    /** How a slice's layers are arranged: as one block, lifted apart, or flat and side by side. */
     enum Arrangement {
         BLOCK,
         LAYERS,
@@ -35,10 +36,10 @@ record SliceProjection(
     private static final double LARGEST_CHIP = 150;
     private static final double LAYER_THICKNESS = 0.4;
 
-    /** Around a layer, in chips, for the stubs of links that wrap around. */
+    /** The margin around a layer, in chip widths, that leaves room for the stubs of links that wrap around. */
     private static final double RIM = 0.5;
 
-    /** Above a layer, in pixels, for its name. */
+    /** The height, in pixels, that is reserved above a layer for its name. */
     private static final double TITLE = 14;
 
     static SliceProjection fitting(
@@ -65,7 +66,8 @@ record SliceProjection(
         double title = flat && layers > 1 ? TITLE : 0;
         IntToDoubleFunction scaleOf = columns -> Math.max(
                 0.1, Math.min(roomX / columns / wide, (roomY / Math.ceil((double) layers / columns) - title) / tall));
-        // Lifted layers are worth a little size to stay one stack.
+        // Choose the number of columns that gives the largest chips. Lifted layers stay in one stack unless more
+        // columns are 40% larger.
         int columns = IntStream.rangeClosed(1, layers)
                 .boxed()
                 .max(Comparator.comparingDouble(
@@ -77,7 +79,7 @@ record SliceProjection(
         int used = flat ? columns : (layers + rows - 1) / rows;
         double across = Math.min(roomX / used, wide * scale * 1.15);
         double down = Math.min(roomY / rows, (tall * scale + title) * (flat ? 1.1 : 1.35));
-        // Lifted layers rise in stacks, as in the block; flat ones read like a page.
+        // Lifted layers are stacked from the bottom up, like the block. Flat layers go left to right, and then down.
         List<Point2D> centres = IntStream.range(0, layers)
                 .mapToObj(z -> {
                     int column = flat ? z % columns : z / rows;
@@ -90,7 +92,9 @@ record SliceProjection(
         return new SliceProjection(topology, turn, tilt, scale, flat ? 0 : LAYER_THICKNESS, centres, false);
     }
 
-    /** Part of the way to another view of the same slice. */
+    /**
+     * Interpolates between this projection and another of the same slice, for animation. {@code part} goes from 0 to 1.
+     */
     SliceProjection towards(SliceProjection other, double part) {
         DoubleBinaryOperator mix = (from, to) -> from + (to - from) * part;
         List<Point2D> moved = IntStream.range(0, centres.size())
@@ -110,13 +114,13 @@ record SliceProjection(
         return thickness == 0;
     }
 
-    /** Which end of x or y faces the viewer: 1 or -1. */
+    /** Returns 1 if the positive end of an axis (0 for x, 1 for y) faces the viewer, and otherwise -1. */
     int facing(int axis) {
         double towardsViewer = axis == 0 ? Math.sin(yaw) : Math.cos(yaw);
         return towardsViewer >= 0 ? 1 : -1;
     }
 
-    /** The steps on the canvas of one chip along x, along y, and down. */
+    /** Returns the canvas offsets that correspond to one chip along x, along y and downwards. */
     Axes axes() {
         return new Axes(
                 this,
@@ -127,9 +131,13 @@ record SliceProjection(
                 scale * Math.cos(pitch));
     }
 
-    /** A projection with its angles worked out, since a large slice has many thousands of corners. */
+    /**
+     * A projection with its sines and cosines precomputed, because a large slice has thousands of corners to project.
+     */
     record Axes(SliceProjection projection, double xRight, double xDown, double yRight, double yDown, double sink) {
-        /** A point of layer {@code z}, {@code depth} chips below its top. */
+        /**
+         * Returns the canvas position of a point in layer {@code z}, {@code depth} chip widths below the layer's top.
+         */
         Point2D at(double x, double y, int z, double depth) {
             double across = x - projection.topology.length(0) / 2.0;
             double along = y - projection.topology.length(1) / 2.0;

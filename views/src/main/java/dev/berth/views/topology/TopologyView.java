@@ -22,8 +22,9 @@ import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** All slices as small multiples, and the picked one in detail. */
+/** The Topology tool window: thumbnails of all TPU slices, and the selected slice in detail. */
 public final class TopologyView extends BorderPane {
+    /** The models of all slices in a plan, which can be computed off the FX thread. */
     private record Slices(
             ShownPlan shownPlan,
             List<SliceModel> models,
@@ -68,7 +69,7 @@ public final class TopologyView extends BorderPane {
                 divideSpace(getWidth(), getHeight());
             }
         };
-        // A new caption then lays out nothing but the detail.
+        // Make both parts layout roots, so that a new caption lays out only the detail pane.
         body.getChildren().forEach(child -> child.setManaged(false));
         setCenter(new StackPane(body, empty));
         setBottom(legend);
@@ -83,7 +84,10 @@ public final class TopologyView extends BorderPane {
         Controls.refreshWhileShown(this, this::showDetail, context.selection().changeCount());
     }
 
-    /** The more slices, the more of the room is theirs: beside the detail in a wide pane, else above it. */
+    /**
+     * Divides the space between the thumbnails and the detail: side by side in a wide pane, and otherwise one above the
+     * other. More slices get more of it.
+     */
     private void divideSpace(double width, double height) {
         int count = slices == null ? 0 : slices.models.size();
         double part = overviewShare(count);
@@ -120,7 +124,10 @@ public final class TopologyView extends BorderPane {
         showDetail();
     }
 
-    /** The picked slice, else one of the picked workload, else the one on show, else the first. */
+    /**
+     * Shows the selected slice in detail. Without one, shows a slice of the selected workload, or else keeps the
+     * current slice, or else shows the first.
+     */
     private void showDetail() {
         Slices all = slices;
         if (all == null) {

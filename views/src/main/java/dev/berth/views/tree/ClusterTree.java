@@ -32,12 +32,15 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** The cluster and its workloads. A branch's children are made when it opens, and what is open stays so across plans. */
+/**
+ * The Cluster tool window: a tree of the nodes and workloads. Children are created when a branch is expanded, and
+ * expanded branches stay so across plans.
+ */
 public final class ClusterTree extends TreeView<ClusterTreeEntry> {
     private final PlanContext context;
     private final Set<String> expandedKeys =
             new HashSet<>(Set.of(ClusterTreeEntry.CLUSTER, ClusterTreeEntry.WORKLOADS));
-    /** Jobs start open, unlike the other branches. */
+    /** The branches that the user collapsed. This matters for jobs, which unlike other branches start expanded. */
     private final Set<String> collapsedKeys = new HashSet<>();
 
     private boolean refreshing;
@@ -76,7 +79,10 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         showSelection(false);
     }
 
-    /** Keeps the items where the same branches come back, so that a new plan neither scrolls nor flickers. */
+    /**
+     * Sets a parent's children. Reuses the existing items if their keys are unchanged, so that a new plan causes no
+     * scrolling or flicker.
+     */
     private void fill(TreeItem<ClusterTreeEntry> parent, List<ClusterTreeEntry> entries) {
         List<TreeItem<ClusterTreeEntry>> items = parent.getChildren();
         if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(entries, ClusterTreeEntry::key))) {
@@ -154,7 +160,10 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
                         item.isExpanded() ? Stream.concat(Stream.of(item), visibleItems(item)) : Stream.of(item));
     }
 
-    /** Holds the newest branch of its key; its value has only the key, since setting thousands of values fires as many events. */
+    /**
+     * A tree item that keeps its current entry in a plain field. Updating its value instead would fire an event for
+     * each of thousands of items on every plan.
+     */
     private final class EntryItem extends TreeItem<ClusterTreeEntry> {
         ClusterTreeEntry entry;
 
@@ -185,7 +194,10 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         }
     }
 
-    /** A status, or the glyph of something that has none. */
+    /**
+     * Returns the {@link WorkloadStatus} that decides an entry's icon, or a {@link Feather} glyph for an entry without
+     * a status.
+     */
     private static Object iconOf(@Nullable Object subject) {
         if (subject instanceof WorkloadOutcome outcome) {
             return outcome.status();
@@ -202,6 +214,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         return subject instanceof TpuSlice ? Feather.BOX : Feather.LAYERS;
     }
 
+    /** Draws an entry as an icon, a title and a muted detail. */
     private final class EntryCell extends TreeCell<ClusterTreeEntry> {
         private final Label title = new Label();
         private final Label detail = Controls.label("", "muted", "small-text");
@@ -211,9 +224,9 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         EntryCell() {
             setPrefWidth(0);
             content.prefWidthProperty().bind(widthProperty());
-            // Names of node types differ as often at the end as at the start.
+            // Elide in the middle, because the names of node types differ at their end as often as at their start.
             title.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-            // The count gets only what the name leaves.
+            // The detail gets only the width that the title leaves.
             detail.setPrefWidth(0);
             detail.setMinWidth(0);
             detail.setMaxWidth(Double.MAX_VALUE);

@@ -25,9 +25,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entry of the tree.
+ * The data of one row of the {@link ClusterTree}, with a supplier of its children.
  *
- * @param subject a {@link NodeType}, {@link TpuSlice}, {@link NodeSummary}, {@link Job} or {@link WorkloadOutcome}; null for a heading, or nodes of no known type
+ * @param subject a {@link NodeType}, {@link TpuSlice}, {@link NodeSummary}, {@link Job}, {@link LiveWork} or
+ *     {@link WorkloadOutcome}; null for a heading, or for a group of nodes without a known type
  */
 record ClusterTreeEntry(
         String key, String title, String detail, @Nullable Object subject, Supplier<List<ClusterTreeEntry>> children) {
@@ -35,10 +36,16 @@ record ClusterTreeEntry(
     static final String WORKLOADS = "Workloads";
     static final String JOB = "job ";
 
-    /** A job, a Serve application or the drafts, with the worst status of its work. */
+    /**
+     * The subject of a branch that groups the work of a job, a Serve application or the drafts. It has the worst status
+     * of that work.
+     */
     record Job(WorkloadStatus status) {}
 
-    /** Work as it is on the cluster, where the plan shows a draft in its place. */
+    /**
+     * The subject of a row that shows work as it is on the live cluster, where the plan shows a draft or a different
+     * outcome for it.
+     */
     record LiveWork(String plannedName, WorkloadStatus status) {}
 
     static List<ClusterTreeEntry> of(ShownPlan shownPlan) {
@@ -57,7 +64,10 @@ record ClusterTreeEntry(
         return new ClusterTreeEntry("workload " + outcome.name(), title, detail, outcome, List::of);
     }
 
-    /** Drafts first, then each job and Serve application as it is on the cluster, those that wait before the others. */
+    /**
+     * Groups the workloads into branches: the drafts first, then each live job and Serve application, those with
+     * pending work before the others.
+     */
     private static List<ClusterTreeEntry> jobs(ShownPlan shownPlan) {
         List<ShownWorkload> entries = new ArrayList<>();
         for (WorkloadOutcome planned : shownPlan.plan().outcomes()) {
@@ -108,7 +118,10 @@ record ClusterTreeEntry(
                 () -> Lists.map(entries, each -> each.toTreeEntry(cluster)));
     }
 
-    /** The age comes before the count, since the tree is narrow. */
+    /**
+     * Returns the text beside a workload. Its age comes before its count, so that the age survives clipping in a narrow
+     * tree.
+     */
     private static String detail(WorkloadOutcome outcome, Cluster cluster) {
         Workload work = outcome.workload();
         String draftState = work.replaces() == null ? "" : "replaces live work";

@@ -17,9 +17,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Adds to the what-if, and takes from it. */
+/** The What if tool window's view model. It adds changes to the planner's what-if, and removes them. */
 record WhatIfEditor(PlanContext context) {
-    /** One part of the what-if, and how to take it back. */
+    /** One change of the active what-if, with the action that removes it. */
     record ActiveChange(String text, Runnable undo) {}
 
     private static final int MAX_VALUES = 6;
@@ -28,7 +28,9 @@ record WhatIfEditor(PlanContext context) {
         return context.planner().whatIf().get();
     }
 
-    /** What can be taken away: the picked node or slice, then the values of each label. */
+    /**
+     * Returns suggestions for nodes to take away: the selected node or slice first, and then the values of each label.
+     */
     List<Suggestion> suggestions() {
         List<Suggestion> suggestions = new ArrayList<>();
         context.planner().current().ifPresent(shownPlan -> {
@@ -59,7 +61,10 @@ record WhatIfEditor(PlanContext context) {
         return suggestions;
     }
 
-    /** Throws {@link InputException} for what is no selector, or matches nothing. */
+    /**
+     * Takes away the nodes that match a selector. Throws {@link InputException} if the selector is malformed or matches
+     * nothing.
+     */
     void takeAway(String selector, boolean blocksRelaunch) {
         Selector parsed = selectorForName(selector.strip()).orElseGet(() -> LabelReader.selector(selector));
         if (parsed.isEmpty()) {
@@ -73,7 +78,9 @@ record WhatIfEditor(PlanContext context) {
         set(withLoss.apply(current()));
     }
 
-    /** Why the what-if no longer fits the cluster, as after an edit or a change of environment; empty if it does. */
+    /**
+     * Returns why the what-if no longer applies to the cluster, for example after an edit, or empty if it still does.
+     */
     Optional<String> mismatchWithCluster() {
         try {
             context.planner()
@@ -85,7 +92,9 @@ record WhatIfEditor(PlanContext context) {
         }
     }
 
-    /** A bare name stands for the node type, slice or node that has it. */
+    /**
+     * Converts the name of a node type, slice or node into a selector for it. Returns empty if nothing has that name.
+     */
     private Optional<Selector> selectorForName(String name) {
         return context.planner()
                 .current()

@@ -33,8 +33,12 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The what-if's controls, beside what it changes against the plan before. */
+/**
+ * The What if tool window: controls that change the cluster or the work hypothetically, beside a table of the effects
+ * on the plan.
+ */
 public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderControls {
+    /** A table row: how the what-if changes one workload, the launches of one node type, or the cost. */
     private record Change(
             String subject,
             String change,

@@ -4,11 +4,11 @@ import javafx.geometry.Orientation;
 import javafx.scene.Node;
 import javafx.scene.control.SplitPane;
 
-/** Two parts side by side, or one over the other where the tool has been moved to a narrow place. */
+/** A split pane that puts its two parts side by side when it is wide, and one above the other when it is narrow. */
 public class AdaptiveSplitPane extends SplitPane {
     private static final double MIN_WIDTH = 620;
 
-    /** {@code share} is the first part's, of the width. */
+    /** Sets the two parts. {@code share} is the fraction of the space that the first one gets. */
     protected final void setParts(Node first, Node second, double share) {
         getItems().setAll(first, second);
         setDividerPositions(share);

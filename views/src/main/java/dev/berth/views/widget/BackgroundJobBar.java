@@ -14,7 +14,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
 
-/** A button that starts long work beside the planner, with its progress and a way to cancel it. */
+/** A button that starts a long job on a background thread, with a progress bar and a Cancel button. */
 public class BackgroundJobBar extends HBox {
     private final ConsoleThreads threads;
     private final Button start;

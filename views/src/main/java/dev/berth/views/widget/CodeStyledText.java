@@ -11,12 +11,18 @@ import javafx.scene.Node;
 import javafx.scene.text.Text;
 import javafx.scene.text.TextFlow;
 
-/** Sentences, with what stands in backticks set as code. A line never breaks inside a label's key or value. */
+/**
+ * Wrapping text in which the parts between backticks are styled as code. Lines do not break inside a label's key or
+ * value.
+ */
 public final class CodeStyledText extends TextFlow {
-    /** A longer word would be cut off in a narrow view, so it may break at its slashes and hyphens, and failing those anywhere. */
+    /**
+     * A code word longer than this may break at slashes and hyphens, or failing those anywhere, because a narrow view
+     * would clip it.
+     */
     private static final int MAX_UNBROKEN_LENGTH = 30;
 
-    /** The width of a letter of code, in ems. */
+    /** The width of one character of the code font, in ems. */
     private static final double CODE_ADVANCE = 0.61;
 
     private static final Pattern WORDS = Pattern.compile("(?<= )|(?= )");
@@ -50,7 +56,7 @@ public final class CodeStyledText extends TextFlow {
                     && IntStream.range(0, pieces.size())
                             .allMatch(
                                     at -> isAlike(pieces.get(at), getChildren().get(at)))) {
-                // Where only words change, no node does, and nothing is styled again.
+                // Only the words changed, so update the existing nodes, which avoids styling new ones.
                 IntStream.range(0, pieces.size())
                         .forEach(at -> textOf(getChildren().get(at))
                                 .setText(textOf(pieces.get(at)).getText()));
@@ -71,7 +77,10 @@ public final class CodeStyledText extends TextFlow {
                         == textOf(other).getStyleClass().size();
     }
 
-    /** A flow breaks a word that fits no line at any letter, but places a node that is no text whole. */
+    /**
+     * Creates the nodes for one word of code. Each key and value is wrapped in a group, because a text flow may break
+     * plain text at any letter but never breaks a group.
+     */
     private static Stream<Node> code(String word) {
         List<String> parts = KEYS_AND_VALUES
                 .splitAsStream(word)
@@ -87,7 +96,7 @@ public final class CodeStyledText extends TextFlow {
         });
     }
 
-    /** The width below which a key or a value would break. */
+    /** Returns the width of the widest piece of code, which is the narrowest width at which no key or value breaks. */
     double widestWord() {
         return getChildren().stream()
                 .map(CodeStyledText::textOf)

@@ -37,7 +37,10 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** Short ways to make the usual controls. Users' text is never parsed for mnemonics. */
+/**
+ * Factory methods and helpers for common JavaFX controls. Their text is never parsed for mnemonics, because users'
+ * names contain underscores.
+ */
 public final class Controls {
     public static final boolean IS_MAC = System.getProperty("os.name", "").startsWith("Mac");
 
@@ -48,7 +51,10 @@ public final class Controls {
         return node;
     }
 
-    /** A field, a list, a tree, a table or a picture has no text of its own, so its id is its accessible name until it is given one. */
+    /**
+     * Sets a node's id. A field, list, tree, table or canvas has no text of its own, so the id also becomes its default
+     * accessible name.
+     */
     public static <T extends Node> T withId(String id, T node) {
         node.setId(id);
         if (node.getAccessibleText() == null
@@ -63,7 +69,10 @@ public final class Controls {
         return node;
     }
 
-    /** Gives a control the name that a screen reader says. A field has it as help, since a name would be read in place of its text. */
+    /**
+     * Sets the name that a screen reader announces. A text field gets it as help text, because a name would be read
+     * instead of its content.
+     */
     public static <T extends Node> T withAccessibleName(String name, T node) {
         if (node instanceof TextInputControl) {
             node.setAccessibleHelp(name);
@@ -84,7 +93,7 @@ public final class Controls {
         return label;
     }
 
-    /** A file's name without its folder, and the line. */
+    /** Formats a location as its file name, without the folder, and its line number. */
     public static String fileAndLine(Location place) {
         return Words.fileName(place.file()) + ":" + place.line();
     }
@@ -134,7 +143,10 @@ public final class Controls {
         return withAccessibleName(tip, button);
     }
 
-    /** A tooltip is a window with a scene, so it is made only once the mouse comes. */
+    /**
+     * Gives a control a tooltip that is created only when the mouse enters it, because each tooltip is a costly window.
+     * Empty text shows none.
+     */
     public static void lazyTooltip(Control control, Supplier<String> textSupplier) {
         control.setOnMouseEntered(entered -> {
             String text = textSupplier.get();
@@ -158,7 +170,7 @@ public final class Controls {
         return withAccessibleName(tip, menu);
     }
 
-    /** A node, and those that it is in. */
+    /** Returns a node, followed by its parent, grandparent and so on. */
     public static Stream<Node> selfAndAncestors(@Nullable Node node) {
         return Stream.iterate(node, Objects::nonNull, Node::getParent);
     }
@@ -167,7 +179,7 @@ public final class Controls {
         return click.getButton() == MouseButton.PRIMARY && click.getClickCount() == 2 && click.isStillSincePress();
     }
 
-    /** Leaves a pane alone if it has these children already, since a node that is added again is styled again. */
+    /** Sets a pane's children unless it has them already, because adding a node again makes JavaFX style it again. */
     public static void setChildren(Pane pane, List<? extends Node> children) {
         if (!pane.getChildren().equals(children)) {
             pane.getChildren().setAll(children);
@@ -181,7 +193,7 @@ public final class Controls {
         return item;
     }
 
-    /** A menu whose items are made each time that it opens. */
+    /** Creates a menu button whose items are rebuilt each time that it opens. */
     public static MenuButton menu(String text, Supplier<List<MenuItem>> items) {
         MenuButton menu = new MenuButton(text);
         menu.setMnemonicParsing(false);
@@ -219,7 +231,7 @@ public final class Controls {
         return vertical(new ScrollPane(content));
     }
 
-    /** Grows with its content, and scrolls only past {@code maxHeight}. */
+    /** Creates a scroll pane that grows with its content up to {@code maxHeight}, and scrolls beyond that. */
     public static ScrollPane scrolling(Node content, double maxHeight) {
         ScrollPane pane = vertical(new GrowingScrollPane(content));
         pane.setMaxHeight(maxHeight);
@@ -237,7 +249,7 @@ public final class Controls {
         node.setManaged(shown);
     }
 
-    /** What a view says while it has nothing to show. */
+    /** Creates the placeholder of a view that has nothing to show: an icon, a hint, and optional buttons. */
     public static VBox emptyState(Feather glyph, String whatNext, Node... actions) {
         VBox box = styled(new VBox(icon(glyph), wrappingLabel(whatNext, "muted")), "empty");
         box.getChildren().addAll(actions);
@@ -261,7 +273,10 @@ public final class Controls {
         Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text));
     }
 
-    /** Runs {@code refresh} when a view comes on screen, and after each change while it is there. A hidden view costs nothing. */
+    /**
+     * Runs {@code refresh} when a view joins a scene, and whenever a source changes while it is in one. A hidden view
+     * is not refreshed.
+     */
     public static void refreshWhileShown(Node view, Runnable refresh, ObservableValue<?>... sources) {
         Runnable ifShown = () -> {
             if (view.getScene() != null) {
@@ -270,7 +285,8 @@ public final class Controls {
         };
         Stream.concat(Stream.of(view.sceneProperty()), Arrays.stream(sources))
                 .forEach(source -> source.addListener((Observable changed) -> {
-                    // Reading the value arms the listener again, without comparing two plans.
+                    // An invalidation listener fires again only after the value is read. A change listener would
+                    // compare whole plans, which is slow.
                     source.getValue();
                     ifShown.run();
                 }));

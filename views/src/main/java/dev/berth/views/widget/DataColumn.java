@@ -11,13 +11,14 @@ import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of a table.
+ * The definition of one column of a {@link DataTable}, with helpers that filter and export rows.
  *
- * @param value a number or an {@link Amount} sorts by its size, anything else by its text
+ * @param width the preferred width; 0 for a column that is only filtered, copied and exported
+ * @param value gives a row's cell. A number or an {@link Amount} sorts by its size, and anything else by its text.
  */
 public record DataColumn<T>(
         String title, double width, double minWidth, Function<T, Object> value, Function<T, @Nullable Node> icon) {
-    /** An amount in words, such as an age. */
+    /** A cell value that is displayed as words but sorted by a number, such as an age. */
     public record Amount(String words, long size) {
         @Override
         public String toString() {
@@ -33,7 +34,10 @@ public record DataColumn<T>(
         this(title, width, Math.min(width, 150) * 0.8, value, icon);
     }
 
-    /** Returns this column with its width as its minimum. For a column of fixed terms, which mean nothing when clipped. */
+    /**
+     * Returns this column with its width as its minimum. Use it for a column of fixed terms, which are unreadable when
+     * clipped.
+     */
     public DataColumn<T> neverNarrower() {
         return new DataColumn<>(title, width, width, value, icon);
     }
@@ -52,7 +56,7 @@ public record DataColumn<T>(
         return value.apply(row) instanceof Amount amount ? amount.size : value.apply(row);
     }
 
-    /** Rows as CSV that a spreadsheet takes for text: nothing in it starts a formula. */
+    /** Formats rows as CSV. Cells that a spreadsheet would run as formulas are escaped. */
     public static <T> String csv(List<DataColumn<T>> columns, List<T> rows) {
         return Stream.concat(
                         Stream.of(columns.stream().map(DataColumn::title)),
@@ -61,7 +65,7 @@ public record DataColumn<T>(
                 .collect(joining());
     }
 
-    /** Rows for the clipboard, with tabs between the cells. */
+    /** Formats rows for the clipboard, with tabs between the cells. */
     public static <T> String tabSeparated(List<DataColumn<T>> columns, List<T> rows) {
         return rows.stream()
                 .map(row -> columns.stream()

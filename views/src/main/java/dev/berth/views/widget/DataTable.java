@@ -30,7 +30,10 @@ import javafx.scene.text.Text;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A table that sorts, filters, copies and exports. Its tools go into the header of the tool window that shows it. */
+/**
+ * A table that sorts, filters, copies and exports its rows. Its controls go into the header of the tool window that
+ * shows it.
+ */
 public final class DataTable<T> extends BorderPane implements HasHeaderControls {
     private final TableContext tables;
     private final String name;
@@ -52,7 +55,8 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         table.setFixedCellSize(26);
         table.setAccessibleText(name.replace('-', ' ') + " table");
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        // Fitted columns that do not fit are cut off, with no bar to scroll to them.
+        // Switch to horizontal scrolling when the columns do not fit, because the constrained policy would cut them off
+        // without a scroll bar.
 
         table.widthProperty()
                 .addListener((property, before, width) -> table.setColumnResizePolicy(
@@ -103,7 +107,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         tableColumn.setComparator(column::compare);
         tableColumn.setCellFactory(ignored -> new TableCell<>() {
             {
-                // The whole of a text that is cut short.
+                // Show the full text as a tooltip if the cell clips it.
                 Controls.lazyTooltip(
                         this,
                         () -> lookup(".text") instanceof Text shown
@@ -133,7 +137,13 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         }
     }
 
-    /** Ties the table to the shared selection: which row that is, what picking one does, and what a double click or Enter does. */
+    /**
+     * Connects the table to the shared selection.
+     *
+     * @param selectedRow tests whether a row is the one that the shared selection refers to
+     * @param select called when the user selects a row
+     * @param open called on a double click or Enter
+     */
     public void bindToSelection(Predicate<T> selectedRow, Consumer<T> select, Consumer<T> open) {
         isSelected = selectedRow;
         onSelect = select;
@@ -149,7 +159,9 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         }
     }
 
-    /** A column without a width is only filtered, copied and exported. */
+    /**
+     * Creates the table's columns. A column of width 0 is not displayed, but is still filtered, copied and exported.
+     */
     private void drawColumns() {
         table.getColumns()
                 .setAll(columns.stream()
@@ -158,7 +170,10 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
                         .toList());
     }
 
-    /** Tells of the selected row, or with none of the first, once a change of rows or selection is over. */
+    /**
+     * Calls the listener with the selected row, or with the first row if none is selected, after each change of rows or
+     * selection.
+     */
     public void onCurrent(Consumer<Optional<T>> listener) {
         InvalidationListener changed = any -> Platform.runLater(() ->
                 listener.accept(selected().or(() -> table.getItems().stream().findFirst())));
@@ -197,18 +212,18 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     }
 
     private void copy() {
-        List<T> chosen = table.getSelectionModel().isEmpty()
+        List<T> rowsToCopy = table.getSelectionModel().isEmpty()
                 ? table.getItems()
                 : table.getSelectionModel().getSelectedItems();
-        Controls.copyToClipboard(DataColumn.tabSeparated(columns, chosen));
-        tables.notice().accept("Copied " + Words.count(chosen.size(), "row"));
+        Controls.copyToClipboard(DataColumn.tabSeparated(columns, rowsToCopy));
+        tables.notice().accept("Copied " + Words.count(rowsToCopy.size(), "row"));
     }
 
     private void export() {
         export(tables.exporter(), name, columns, table.getItems());
     }
 
-    /** With a byte-order mark, without which Excel misreads UTF-8. */
+    /** Exports rows as a CSV file. It starts with a byte-order mark, without which Excel misreads UTF-8. */
     public static <T> void export(FileExporter exporter, String name, List<DataColumn<T>> columns, List<T> rows) {
         exporter.export(name + ".csv", () -> new UserFiles.Content(DataColumn.csv(columns, rows), UTF_8, true).bytes());
     }

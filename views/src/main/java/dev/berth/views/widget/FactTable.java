@@ -7,7 +7,10 @@ import javafx.geometry.Orientation;
 import javafx.scene.layout.Region;
 import javafx.scene.text.Text;
 
-/** Names and values in two columns. A value whose labels do not fit beside its name takes the whole width below it. */
+/**
+ * A two-column table of names and values. A value that would not fit beside its name without breaking a label goes
+ * below it.
+ */
 public final class FactTable extends Region {
     private static final double GAP = 10;
     private static final double ROW_GAP = 3;
@@ -66,7 +69,9 @@ public final class FactTable extends Region {
         arrange(getWidth(), true);
     }
 
-    /** Returns the height. */
+    /**
+     * Computes the rows' positions for a width, applies them if {@code placing} is true, and returns the total height.
+     */
     private double arrange(double width, boolean placing) {
         double column = nameColumnWidth();
         double y = 0;

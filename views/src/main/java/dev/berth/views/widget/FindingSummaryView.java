@@ -6,7 +6,7 @@ import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** A finding at a glance: one line of cause, the evidence as a table, then what to do. */
+/** Shows the summary of a finding: its cause in one line, its evidence as a table, and its advice. */
 public final class FindingSummaryView extends VBox {
     private final Label cause = Controls.wrappingLabel("", "strong", "cause");
     private final FactTable evidence = new FactTable();

@@ -9,7 +9,7 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The proven fixes of a finding, each with its diff, to apply with a click or Enter. */
+/** The dialog that lists a finding's proven fixes, each with its diff and a button that applies it. */
 public final class FixChooser {
     private final FixApplier fixes;
     private final InWindowDialogs dialogHost;

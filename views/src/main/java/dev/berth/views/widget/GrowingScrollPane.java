@@ -4,7 +4,10 @@ import javafx.geometry.Orientation;
 import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
 
-/** As tall as its content is at the width that it gets. A plain scroll pane takes no account of wrapping. */
+/**
+ * A scroll pane whose preferred height is that of its content at the actual width. A plain scroll pane ignores text
+ * wrapping.
+ */
 final class GrowingScrollPane extends ScrollPane {
     GrowingScrollPane(Node content) {
         super(content);

@@ -2,7 +2,7 @@ package dev.berth.views.widget;
 
 import javafx.scene.Node;
 
-/** A view with controls for the header of its tool window. */
+/** A view that has controls to show in the header of its tool window. */
 public interface HasHeaderControls {
     Node headerControls();
 }

@@ -18,9 +18,9 @@ import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import org.jspecify.annotations.Nullable;
 
-/** Dialogs, drawn inside the window so that they share its theme and never hide behind it. */
+/** Shows modal dialogs inside the main window, so that they share its theme and cannot get hidden behind it. */
 public final class InWindowDialogs extends StackPane implements Dialogs {
-    /** A dialog on show. */
+    /** A handle to an open dialog, through which it can be closed. */
     public final class DialogHandle {
         private final StackPane backdrop = Controls.styled(new StackPane(), "scrim");
         private final @Nullable Node focusBefore =
@@ -52,7 +52,7 @@ public final class InWindowDialogs extends StackPane implements Dialogs {
     public InWindowDialogs() {
         setPickOnBounds(false);
         sceneProperty().flatMap(Scene::focusOwnerProperty).addListener((property, before, owner) -> {
-            // Tab must not wander into the window behind a dialog.
+            // Bring the focus back if Tab moves it from the dialog to the window behind.
             if (isOpen() && owner != null && !isInTop(owner) && before != null && isInTop(before)) {
                 Platform.runLater(() -> {
                     if (isOpen()) {
@@ -89,7 +89,7 @@ public final class InWindowDialogs extends StackPane implements Dialogs {
                 : Optional.empty();
     }
 
-    /** Shows what {@code content} makes, and gives its first control the focus. Escape closes it. */
+    /** Shows a dialog with the node that {@code content} creates, and focuses its first control. Escape closes it. */
     public DialogHandle show(String title, double width, Function<DialogHandle, Node> content) {
         DialogHandle dialog = new DialogHandle();
         VBox card = Controls.styled(
@@ -111,7 +111,7 @@ public final class InWindowDialogs extends StackPane implements Dialogs {
         });
         getChildren().add(dialog.backdrop);
         card.applyCss();
-        // It may have been asked for from a tool's own window.
+        // Raise the main window, because the dialog may have been opened from a detached tool window.
         Optional.ofNullable(getScene())
                 .map(Scene::getWindow)
                 .filter(window -> !window.isFocused() && Window.getWindows().size() > 1)

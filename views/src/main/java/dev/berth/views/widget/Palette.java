@@ -9,7 +9,10 @@ import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import javafx.scene.text.FontWeight;
 
-/** The colours of what is drawn on a canvas. They match the theme's style sheet. */
+/**
+ * The colours and fonts for drawing on a canvas, matching the theme's style sheet, with helpers that measure and draw
+ * text.
+ */
 public record Palette(
         Color background,
         Color panel,
@@ -69,12 +72,12 @@ public record Palette(
         return workloads.get(shownPlan.workloadOrder().getOrDefault(name, 0) % workloads.size());
     }
 
-    /** Text that stands on a workload's colour. */
+    /** Returns the colour for text that is drawn on top of a workload's colour. */
     public Color textOnWorkload() {
         return DARK.background;
     }
 
-    /** A text cut in the middle to about a width, since names differ at their ends. */
+    /** Shortens a text to about the given width by eliding its middle, because names tend to differ at their ends. */
     public static String elideMiddle(String text, Font font, double width) {
         double whole = width(text, font);
         if (whole <= width) {
@@ -89,7 +92,10 @@ public record Palette(
         return "";
     }
 
-    /** About how wide a text is in Inter. Layouts ask this off the FX thread, where nothing can be measured. */
+    /**
+     * Estimates a text's width in the Inter font. Layouts need this off the FX thread, where JavaFX cannot measure
+     * text.
+     */
     public static double width(String text, Font font) {
         double ems = 0;
         for (int at = 0; at < text.length(); at++) {
@@ -112,7 +118,7 @@ public record Palette(
         graphics.fillText(elideMiddle(text, font, width), x, y);
     }
 
-    /** An outline on whole pixels; dashed for what is yet to launch. */
+    /** Draws a rounded outline just inside a box, so that it falls on whole pixels. */
     public static void outline(
             GraphicsContext graphics, Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
         double inset = lineWidth / 2;
@@ -129,7 +135,10 @@ public record Palette(
         }
     }
 
-    /** Tells apart symbols and wide scripts, lower-case letters, digits, and the rest, which are mostly capitals. */
+    /**
+     * Estimates the width of a character from its range: symbols and wide scripts, lower-case letters, digits, or
+     * capitals.
+     */
     private static double widthInEmsByRange(char letter) {
         if (letter >= 0x2000) {
             return 1;

@@ -11,7 +11,7 @@ import javafx.scene.image.WritableImage;
 import javafx.scene.transform.Transform;
 import javax.imageio.ImageIO;
 
-/** What a node shows, as a PNG file with as many pixels as it has on the screen. */
+/** Renders a JavaFX node as a PNG image, at the screen's resolution. */
 public final class PngExporter {
     private PngExporter() {}
 

@@ -11,21 +11,27 @@ import javafx.scene.layout.Pane;
 import javafx.scene.layout.Region;
 import org.jspecify.annotations.Nullable;
 
-/** A canvas that fills its place, and is painted at most once a frame. */
+/** A canvas that resizes with its parent, and repaints at most once per frame however often that is requested. */
 public final class RepaintingCanvas extends Region {
-    /** One painting. With a thread {@code aside} it is done there, on a canvas that is not on show, so it must read nothing that changes. */
+    /**
+     * One repaint. If it has a background executor, the painter runs there on an off-screen canvas, and must read only
+     * immutable data.
+     */
     public record PaintJob(
             Consumer<GraphicsContext> painter, @Nullable Executor backgroundExecutor) {}
 
     private final Supplier<PaintJob> jobs;
     private Canvas shown = new Canvas();
 
-    /** Null while it is painted aside. */
+    /** The off-screen canvas for background painting; null while it is being painted. */
     private @Nullable Canvas spare = new Canvas();
 
     private boolean stale = true;
 
-    /** Unmanaged, so that asking for a frame lays out nothing around it. */
+    /**
+     * Holds the visible canvas, and paints it during layout. It is unmanaged, so that requesting a repaint lays out
+     * nothing around it.
+     */
     private final Pane surface = new Pane(shown) {
         @Override
         protected void layoutChildren() {
@@ -40,7 +46,7 @@ public final class RepaintingCanvas extends Region {
     private RepaintingCanvas(Supplier<PaintJob> jobs) {
         this.jobs = jobs;
         surface.setManaged(false);
-        // So that the pointer is on the picture, whichever canvas shows.
+        // Send mouse events to this region itself, because the canvases inside it are swapped.
         surface.setMouseTransparent(true);
         getChildren().add(surface);
         setMinSize(0, 0);

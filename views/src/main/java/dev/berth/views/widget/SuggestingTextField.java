@@ -10,16 +10,20 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import org.controlsfx.control.textfield.CustomTextField;
 
-/** A text field with a menu of suggestions, so that it can be filled by mouse alone. Down opens the menu. */
+/**
+ * A text field with a drop-down menu of suggestions, so that it can be filled in by mouse alone. The Down key opens the
+ * menu.
+ */
 public final class SuggestingTextField extends CustomTextField {
-    /** A suggestion: what is shown, and what the field then holds. */
+    /** A suggestion: the label in the menu, and the text that choosing it puts into the field. */
     public record Suggestion(String label, String text) {}
 
     private static final int MAX_SUGGESTIONS = 40;
 
     public SuggestingTextField(String prompt, String text, Supplier<List<Suggestion>> suggestions) {
         setPromptText(prompt);
-        // As its accessible text, the name would be read in place of what the field holds.
+        // Give the name as help text, because a screen reader would read accessible text instead of the field's
+        // content.
         setAccessibleHelp(prompt);
         setText(text);
         setPrefColumnCount(4);

@@ -35,7 +35,10 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.collections.ListChangeListener;
 
-/** The shared models, wired together. */
+/**
+ * Creates the console's models and connects them. It also holds the actions that involve several models, such as
+ * starting and quitting.
+ */
 public final class Workbench {
     public final ConsoleServices services;
     public final Dialogs dialogs;
@@ -50,7 +53,7 @@ public final class Workbench {
     public final FileExporter exporter;
     public final Selection selection = new Selection();
     public final BooleanProperty darkTheme = new SimpleBooleanProperty();
-    /** What just happened, for the status bar. */
+    /** The latest message for the status bar, such as that a file was saved. */
     public final StringProperty notice = new SimpleStringProperty("");
 
     public final ConsoleSettings restoredSettings;
@@ -96,7 +99,10 @@ public final class Workbench {
         });
     }
 
-    /** Whoever opens a second cluster most likely means to leave the first. */
+    /**
+     * Offers to close the earlier files when the user opens a second cluster, because only one can be planned at a
+     * time.
+     */
     private void offerToCloseFirstCluster(InputException refusal) {
         Document first = Optional.ofNullable(refusal.otherCluster())
                 .flatMap(place -> documents.find(place.file()))
@@ -124,7 +130,7 @@ public final class Workbench {
                 answers.toArray(Dialogs.Answer[]::new));
     }
 
-    /** Opens the given files, else those of last time, else the example. */
+    /** Opens the given files, or else those of the last session, or else the first example. */
     public void start(List<Path> files) {
         documents.open(
                 files.isEmpty()
@@ -195,7 +201,7 @@ public final class Workbench {
         });
     }
 
-    /** Asks about unsaved edits, and if the user agrees, lets go of everything and runs {@code then}. */
+    /** Asks about unsaved edits. Unless the user cancels, discards their backup, disconnects and runs {@code then}. */
     public void quit(Runnable then) {
         unsavedChanges.beforeClosingAll(() -> {
             unsavedChanges.discardBackup();
@@ -212,7 +218,10 @@ public final class Workbench {
         return new PlanContext(planner, selection, darkTheme);
     }
 
-    /** Reads the cluster and the files again, and plans again. This is the Dry Run action; an edit is planned without it. */
+    /**
+     * Reads the cluster and the files again, and plans again. This is the Dry Run action; an edit is planned without
+     * it.
+     */
     public void dryRun() {
         liveConnection.refresh();
         unsavedChanges.checkDisk();

@@ -180,7 +180,7 @@ class BuilderModelTest {
     private static void assertWritten(String path, List<SchemaKey> keys, Map<String, Object> mapping) {
         for (SchemaKey key : keys) {
             Object value = mapping.get(key.name());
-            // A task or an actor takes these among its resources too.
+            // A task or an actor also accepts these under its resources.
             boolean folded = List.of("num_cpus", "num_gpus", "memory").contains(key.name())
                     && FormEntry.map(mapping.get("resources")).size() == 4;
             assertThat(value != null || folded).as(path + "." + key.name()).isTrue();

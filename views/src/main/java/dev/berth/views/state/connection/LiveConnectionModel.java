@@ -34,7 +34,10 @@ import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
 
-/** The connection to a live cluster. It keeps the last good snapshot when the cluster goes away, and keeps trying. */
+/**
+ * Holds the connection to a live cluster and reads it periodically. If the cluster becomes unreachable, it keeps the
+ * last snapshot and retries.
+ */
 public final class LiveConnectionModel {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(5);
     private static final Duration MAX_SNAPSHOT_AGE = Duration.ofMinutes(1);
@@ -49,7 +52,7 @@ public final class LiveConnectionModel {
     private final ObjectProperty<@Nullable Instant> readAt = new SimpleObjectProperty<>();
     private final StringProperty readError = new SimpleStringProperty("");
     private final IntegerProperty journalChanges = new SimpleIntegerProperty();
-    /** By address, for as long as the console runs; never stored. */
+    /** The authentication tokens by cluster address. They are kept in memory only, and never saved. */
     private final Map<String, String> tokens = new HashMap<>();
 
     private @Nullable LiveCluster cluster;
@@ -71,7 +74,7 @@ public final class LiveConnectionModel {
         return savedConnections;
     }
 
-    /** Null while offline. */
+    /** Returns the current connection. Its value is null while offline. */
     public ReadOnlyObjectProperty<@Nullable Connection> connection() {
         return connection;
     }
@@ -80,7 +83,7 @@ public final class LiveConnectionModel {
         return readAt;
     }
 
-    /** Why the last read failed; empty if it did not. */
+    /** Returns why the last read of the cluster failed. Its value is empty if it succeeded. */
     public ReadOnlyStringProperty readError() {
         return readError;
     }
@@ -93,7 +96,10 @@ public final class LiveConnectionModel {
         return Optional.ofNullable(cluster);
     }
 
-    /** Saves the connection and starts reading. Throws {@link InputException} if it is malformed. An empty token keeps the one given before. */
+    /**
+     * Saves the connection and starts reading the cluster. Throws {@link InputException} if the connection is
+     * malformed. A blank token reuses the last one given for that address.
+     */
     public void connect(Connection wanted, String token) {
         LiveCluster opened =
                 services.clusters().connect(wanted, token.isBlank() ? tokens.get(wanted.address()) : token);
@@ -125,7 +131,7 @@ public final class LiveConnectionModel {
         planner.snapshot().set(null);
     }
 
-    /** Called every second or so. */
+    /** Reads the cluster again if the refresh interval has passed. The window calls this twice a second. */
     public void tick(Instant now) {
         if (lastTry.isBefore(now.minus(REFRESH_INTERVAL))) {
             refresh();
@@ -140,7 +146,7 @@ public final class LiveConnectionModel {
         readInProgress = true;
         Supplier<Snapshot> read = () -> {
             Snapshot snapshot = source.read();
-            // Printed here, so that the FX thread finds the text ready.
+            // Render the snapshot's text now, on the background thread, so that the FX thread finds it cached.
             snapshot.running().text();
             return snapshot;
         };
@@ -167,7 +173,7 @@ public final class LiveConnectionModel {
         if (before == null) {
             documents.closeUntouchedExample();
         }
-        // The ages of work grow although nothing changes.
+        // Plan again if the cluster changed, and also once a minute, so that the ages shown for live work stay current.
         if (before == null
                 || !textsWithoutTimes(before).equals(textsWithoutTimes(snapshot))
                 || before.taken().isBefore(snapshot.taken().minus(MAX_SNAPSHOT_AGE))) {
@@ -182,7 +188,7 @@ public final class LiveConnectionModel {
                 .toList();
     }
 
-    /** The age of the data, in words. */
+    /** Describes how long ago the cluster was read, or the state of the connection, for the status bar. */
     public String describeAge(Instant now) {
         Instant read = readAt.get();
         if (read == null && connection.get() == null) {

@@ -12,7 +12,10 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Records the cluster that the console is connected to, unless another process does. It works on the thread for files. */
+/**
+ * Writes the connected cluster's snapshots to its recording, unless another process is recording it. All writes run on
+ * the files thread.
+ */
 final class LiveRecorder {
     final RecordingStore store;
 

@@ -13,7 +13,10 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
 
-/** A text that is open. Line breaks are {@code \n} here, and go back to the file's own when it is saved. */
+/**
+ * An open text, with or without a file. Its line breaks are always {@code \n}, and are converted back to the file's own
+ * when it is saved.
+ */
 public final class Document {
     private final StringProperty name = new SimpleStringProperty();
     private final StringProperty text = new SimpleStringProperty("");
@@ -32,7 +35,7 @@ public final class Document {
         load(content);
     }
 
-    /** What findings call it: its path, if it has one. */
+    /** Returns the name by which findings refer to this document: its path, or its name if it has no file. */
     public String id() {
         return path == null ? name.get() : path.toString();
     }
@@ -49,12 +52,14 @@ public final class Document {
         return dirty;
     }
 
-    /** The file has changed, or gone, under unsaved edits. */
+    /** Returns whether the file was changed or deleted on disk, and this document was not reloaded from it. */
     public ReadOnlyBooleanProperty changedOnDisk() {
         return changedOnDisk;
     }
 
-    /** A live cluster's text, which is shown and is no input. */
+    /**
+     * Returns true for the text of a live cluster's snapshot, which is only displayed and is not an input of the plan.
+     */
     public boolean isReadOnly() {
         return readOnly;
     }
@@ -84,7 +89,7 @@ public final class Document {
         text.set(storedText);
     }
 
-    /** Takes {@code content} as what the file holds, and keeps the edits. */
+    /** Records {@code content} as the file's content on disk, without changing the edited text. */
     void rebase(UserFiles.Content content) {
         stored = content;
         storedText = content.text().replace("\r\n", "\n").replace('\r', '\n');

@@ -21,9 +21,12 @@ import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
 
-/** The open documents, which together are one scenario. */
+/** The documents that are open in the editor. Together they are planned as one scenario. */
 public final class OpenDocuments {
-    /** A request to show a place; each is a new object, so that asking twice shows it twice. */
+    /**
+     * A request to show a location in the editor. It is compared by identity, so that repeating a request notifies
+     * listeners again.
+     */
     public static final class JumpRequest {
         public final Document document;
         public final Location location;
@@ -52,7 +55,7 @@ public final class OpenDocuments {
         this.dialogs = dialogs;
     }
 
-    /** Tells its listeners of every edit too. */
+    /** Returns the open documents. The list also notifies its listeners when a document's text or name changes. */
     public ObservableList<Document> all() {
         return all;
     }
@@ -77,7 +80,10 @@ public final class OpenDocuments {
         return all.stream().filter(document -> document.id().equals(id)).findFirst();
     }
 
-    /** Registers a handler for paths that are not opened as text, such as a project. It returns whether it opened the path. */
+    /**
+     * Registers a handler for paths that are not opened as text, such as a project. It returns whether it opened the
+     * path.
+     */
     public void addPathHandler(Predicate<Path> handler) {
         pathHandlers.add(handler);
     }
@@ -114,7 +120,7 @@ public final class OpenDocuments {
                 .toList());
     }
 
-    /** An example that nobody has edited makes way for the user's own cluster. */
+    /** Closes the open example if it has no edits, so that it is not planned together with the user's own cluster. */
     public void closeUntouchedExample() {
         if (inputs().stream()
                 .allMatch(
@@ -130,7 +136,7 @@ public final class OpenDocuments {
         active.set(all.get(0));
     }
 
-    /** A document without a file, under a name that is free. */
+    /** Creates and activates a document without a file. If the name is taken, a number is added to it. */
     public Document create(String wantedName, String text) {
         String name = wantedName;
         for (int number = 2; find(name).isPresent(); number++) {
@@ -151,7 +157,7 @@ public final class OpenDocuments {
         }
     }
 
-    /** Shows a place. One that is in a live cluster's text opens that, read-only. */
+    /** Shows a location in the editor. If it is in a live cluster's snapshot, opens that text read-only. */
     public void reveal(Location location, List<SourceText> plannedSources, boolean takesFocus) {
         openIfReferencedProgram(location.file(), plannedSources);
         find(location.file())
@@ -170,7 +176,7 @@ public final class OpenDocuments {
                 });
     }
 
-    /** A program that a manifest led to is opened once it is shown or fixed. */
+    /** Opens a Python program that the plan read because a manifest refers to it, so that it can be shown or edited. */
     public void openIfReferencedProgram(String name, List<SourceText> plannedSources) {
         if (FileType.PYTHON.matches(name)
                 && find(name).isEmpty()

@@ -17,7 +17,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Sees that no text is lost: not by closing, by a crash, or by saving over someone else's change. */
+/**
+ * Saves and closes documents, and guards against losing text by closing, by a crash, or by overwriting someone else's
+ * change.
+ */
 public final class UnsavedChangesGuard {
     private final OpenDocuments documents;
     private final UserFiles disk;
@@ -89,7 +92,7 @@ public final class UnsavedChangesGuard {
         }
     }
 
-    /** Writes a file, and tells the user how that went. */
+    /** Writes a file, tells the user whether that worked, and returns true if it did. */
     public boolean export(Path path, byte[] bytes) {
         try {
             disk.write(path, bytes);
@@ -106,7 +109,7 @@ public final class UnsavedChangesGuard {
         close(List.of(document));
     }
 
-    /** Closes them in turn, and stops where the user cancels. */
+    /** Closes the documents one by one, asking about unsaved edits, and stops if the user cancels. */
     public void close(List<Document> toClose) {
         if (toClose.isEmpty()) {
             return;
@@ -125,7 +128,7 @@ public final class UnsavedChangesGuard {
         }
     }
 
-    /** Runs something that closes every document, once no edit would be lost by it. */
+    /** Asks the user to save or discard any unsaved edits, and then runs {@code then} unless they cancel. */
     public void beforeClosingAll(Runnable then) {
         List<String> names = unsaved().map(document -> document.name().get()).toList();
         if (names.isEmpty()) {
@@ -141,7 +144,9 @@ public final class UnsavedChangesGuard {
         return documents.inputs().stream().filter(document -> document.dirty().get());
     }
 
-    /** Reloads the files that changed and have no edits, and marks those that have. */
+    /**
+     * Checks the open files for changes on disk. Reloads those without unsaved edits, and marks the others as changed.
+     */
     public void checkDisk() {
         for (Document document : documents.inputs()) {
             Path path = document.path();
@@ -170,7 +175,10 @@ public final class UnsavedChangesGuard {
         }
     }
 
-    /** Settles a change on disk: the file's text replaces the edits, which undo brings back, or the edits stay to be saved over it. */
+    /**
+     * Resolves a conflict with the file on disk. If {@code takeDisk} is true, the file's text replaces the edits.
+     * Otherwise the edits stay, and the next save overwrites the file.
+     */
     public void resolveDiskChange(Document document, boolean takeDisk) {
         Optional<UserFiles.Content> found = Optional.ofNullable(document.path()).flatMap(this::onDisk);
         if (takeDisk && found.isPresent()) {
@@ -188,9 +196,10 @@ public final class UnsavedChangesGuard {
         }
     }
 
-    /** Stores the unsaved texts, so that they outlive a killed process. */
+    /** Backs up the unsaved texts, so that they can be recovered after a crash. */
     public void backUpUnsaved() {
-        // The untouched files of an edited example are in no other place that a restart would open.
+        // If one file of an example is edited, back up its other files too, because a restart could not reopen them
+        // from disk.
         boolean edited = unsaved().anyMatch(document -> document.path() == null);
         List<ConsoleStore.Unsaved> texts = documents.inputs().stream()
                 .filter(document -> document.dirty().get() || (edited && document.path() == null))
@@ -206,7 +215,7 @@ public final class UnsavedChangesGuard {
         }
     }
 
-    /** For a close that the user has agreed to. */
+    /** Deletes the backup of unsaved texts. Called on quitting, after the user has saved or discarded them. */
     public void discardBackup() {
         threads.files().execute(() -> writeBackup(List.of()));
     }

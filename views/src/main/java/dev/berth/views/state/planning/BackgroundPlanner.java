@@ -46,8 +46,12 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
 
-/** Plans the open documents in the background, again after every change. A newer change cancels an older plan. */
+/**
+ * Plans the open documents on a background thread, again after every change. A newer change cancels a plan that is
+ * still running.
+ */
 public final class BackgroundPlanner {
+    /** An immutable copy of an open document's text, which the planner's thread can read. */
     private record OpenText(String name, String text) {
         InputSource source() {
             SourceText source = new SourceText(name, text);
@@ -57,10 +61,10 @@ public final class BackgroundPlanner {
         }
     }
 
-    /** A recorded time, which is planned in place of the live cluster. */
+    /** A time in a recording, whose snapshot is planned instead of the live cluster. */
     public record RecordedMoment(RecordingStore store, Instant time, boolean withFiles) {}
 
-    /** A request, with the service that sees the files as they were when it was made. */
+    /** A request to plan, with a service that sees the open files as they were when the request was captured. */
     public record PreparedRequest(DryRunService service, InputRequest request) {}
 
     /** Turns the open texts into a request. */
@@ -81,7 +85,7 @@ public final class BackgroundPlanner {
     private final BooleanProperty busy = new SimpleBooleanProperty();
     private @Nullable RecordedMoment moment;
 
-    /** These two are the planner's thread's own. */
+    /** The last snapshot and the live state derived from it. Only the planner's thread uses these two fields. */
     private @Nullable Snapshot lastSnapshot;
 
     private @Nullable LiveState lastLiveState;
@@ -90,7 +94,7 @@ public final class BackgroundPlanner {
     private AtomicBoolean latestCancelled = new AtomicBoolean();
     private AtomicBoolean shownCancelled = latestCancelled;
 
-    /** Says what the open texts stand for, on the planner's thread. An open project replaces it. */
+    /** Turns the open texts into a request, on the planner's thread. An open project installs its own. */
     private RequestSource requestSource;
 
     private boolean inProject;
@@ -99,7 +103,8 @@ public final class BackgroundPlanner {
             OpenDocuments documents, FileResolver resolver, ProjectReader projects, ConsoleThreads threads) {
         this.projects = projects;
         this.documents = documents;
-        // With the line breaks of a document, so that places hold once the file is opened.
+        // Normalise line breaks as Document does, so that offsets in a referenced file are still right once it is
+        // opened.
         this.resolver =
                 resolver.mapping(file -> new SourceText(file.name(), file.text().replace("\r\n", "\n")));
         this.threads = threads;
@@ -118,7 +123,7 @@ public final class BackgroundPlanner {
         releaseOverride.addListener((property, before, after) -> replan());
     }
 
-    /** The last good plan; null while there is nothing to plan. */
+    /** Returns the last successful plan. Its value is null while there is nothing to plan. */
     public ReadOnlyObjectProperty<@Nullable ShownPlan> shownPlan() {
         return shownPlan;
     }
@@ -127,12 +132,15 @@ public final class BackgroundPlanner {
         return Optional.ofNullable(shownPlan.get());
     }
 
-    /** Why the present text has no plan, if it has none. */
+    /** Returns why the current texts could not be planned. Its value is null if they could. */
     public ReadOnlyObjectProperty<@Nullable InputException> refusal() {
         return refusal;
     }
 
-    /** The gravest first. While the text is broken, the old findings' places no longer hold. */
+    /**
+     * Returns the problems, the most severe first. While the texts cannot be planned, returns only the reasons for
+     * that, because the last plan's locations are outdated.
+     */
     public List<Problem> problems() {
         return refusal.get() != null
                 ? Lists.map(refusal.get().all(), Problem::of)
@@ -174,7 +182,7 @@ public final class BackgroundPlanner {
         return whatIf;
     }
 
-    /** The release that is tried; null for the inputs' own. */
+    /** Returns the Ray release that the user is trying. Its value is null to use the release that the inputs name. */
     public ObjectProperty<@Nullable RayRelease> releaseOverride() {
         return releaseOverride;
     }
@@ -187,7 +195,7 @@ public final class BackgroundPlanner {
         return resolver;
     }
 
-    /** Plans a project from now on; with null, the open files by themselves. */
+    /** Plans the given project from now on, or the open files alone if it is null. */
     public void planProject(@Nullable RequestSource project) {
         inProject = project != null;
         requestSource = requireNonNullElse(project, this::requestWithoutProject);
@@ -212,12 +220,12 @@ public final class BackgroundPlanner {
         };
     }
 
-    /** The request for files that are open without a project. */
+    /** Creates the request for files that are open without a project. */
     private PreparedRequest requestWithoutProject(List<InputSource> texts) {
         return new PreparedRequest(new DryRunService(projects.view(editsIn(texts))), InputRequest.of(texts, null));
     }
 
-    /** Returns the open files' texts by path, to be laid over the disk. */
+    /** Returns the open files' texts by path. They take precedence over the files on disk. */
     public static Map<Path, String> editsIn(List<InputSource> texts) {
         Map<Path, String> edits = new LinkedHashMap<>();
         for (InputSource text : texts) {
@@ -266,7 +274,7 @@ public final class BackgroundPlanner {
                     threads.ui().execute(() -> finish(cancelled, newPlan, null));
                 }
             } catch (CancellationException outdated) {
-                // A newer plan is queued, and will report.
+                // A newer plan cancelled this one, and will deliver its own result.
             } catch (RuntimeException | OutOfMemoryError | StackOverflowError failed) {
                 InputException refused = toRefusal(failed, openTexts.isEmpty() ? "" : openTexts.get(0).name);
                 threads.ui().execute(() -> finish(cancelled, null, refused));
@@ -274,7 +282,10 @@ public final class BackgroundPlanner {
         });
     }
 
-    /** A reading's own state does not change while the user types, so it is worked out once. */
+    /**
+     * Returns the state of the cluster without the drafts. It is cached for each snapshot, because typing does not
+     * change it.
+     */
     private @Nullable LiveState liveState(DryRun run, @Nullable Snapshot snapshot) {
         boolean drafted =
                 !run.inputs().files().isEmpty() || !run.inputs().renderers().isEmpty();
@@ -292,7 +303,8 @@ public final class BackgroundPlanner {
         if (refused == null) {
             shownCancelled = cancelled;
         }
-        // A plan that stays on show can be asked about again.
+        // If the new text was refused, the previous plan stays shown. Clear its cancellation, so that it can be queried
+        // again.
         shownCancelled.set(false);
         busy.set(false);
         refusal.set(refused);
@@ -314,7 +326,10 @@ public final class BackgroundPlanner {
         }
     }
 
-    /** Works something out from the plan on show, on the planner's thread. The answer is dropped if a newer plan overtakes it. */
+    /**
+     * Computes something from the shown plan on the planner's thread, and passes it to {@code answer} on the FX thread.
+     * The answer is dropped if a newer plan has arrived.
+     */
     public <T> void query(Function<ShownPlan, T> query, Consumer<T> answer) {
         ShownPlan queriedPlan = shownPlan.get();
         if (queriedPlan == null) {
@@ -330,12 +345,12 @@ public final class BackgroundPlanner {
                     }
                 });
             } catch (CancellationException outdated) {
-                // Whoever asked hears of the newer plan, and asks again.
+                // A newer plan cancelled this query. The caller is notified of that plan, and queries again.
             }
         });
     }
 
-    /** Shows where a workload is written. */
+    /** Shows a workload's definition in the editor. */
     public void reveal(WorkloadOutcome outcome) {
         reveal(outcome.workload().place().location(), true);
     }
@@ -346,7 +361,10 @@ public final class BackgroundPlanner {
         documents.reveal(kept, current().map(ShownPlan::sources).orElse(List.of()), takesFocus);
     }
 
-    /** A project's files are planned without being open, so one is opened when it is to be shown or edited. */
+    /**
+     * Opens a file of the project if it is not open yet. A project's files are planned without being open, but must be
+     * open to be shown or edited.
+     */
     public void openInProject(String file) {
         if (inProject && documents.find(file).isEmpty() && new File(file).isAbsolute() && new File(file).isFile()) {
             documents.open(List.of(Path.of(file)));

@@ -21,12 +21,12 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
 
-/** The plan on show against an earlier one, worked out again after every change. */
+/** Compares the shown plan with a baseline, such as a Git revision, and repeats the comparison after every change. */
 public final class ComparisonModel {
     /**
-     * A comparison, or in {@code note} why there is none.
+     * The result of a comparison. If {@code comparison} is null, {@code note} says why.
      *
-     * @param before null where there was nothing to plan
+     * @param before the baseline's plan; null if the baseline has nothing to plan
      */
     public record Result(
             String baselineName,
@@ -56,9 +56,12 @@ public final class ComparisonModel {
         });
     }
 
-    /** A comparison is a second plan, so it waits while nobody sees it. */
-    public void setVisible(boolean now) {
-        visible = now;
+    /**
+     * Sets whether the Compare view is visible. A comparison costs a second plan, so it is postponed while the view is
+     * hidden.
+     */
+    public void setVisible(boolean current) {
+        visible = current;
         recomputeIfNeeded();
     }
 
@@ -74,21 +77,21 @@ public final class ComparisonModel {
     }
 
     public void withRevision(String revision) {
-        start(() -> compare(revision, now -> {
-            if (now.request().paths().isEmpty()) {
+        start(() -> compare(revision, current -> {
+            if (current.request().paths().isEmpty()) {
                 throw new InputException(revision, "No open text is a file yet, so none has revisions.");
             }
             return new Baseline.Revision(revision);
         }));
     }
 
-    /** Compares with the plan in which another file stands in the place of an open one. */
+    /** Compares with the plan that results when another file replaces an open document. */
     public void withFile(Document replaced, Path other) {
         String name = replaced.id();
         start(() ->
-                compare(other.getFileName() + " in place of " + replaced.name().get(), now -> {
+                compare(other.getFileName() + " in place of " + replaced.name().get(), current -> {
                     if (replaced.isReadOnly()
-                            || now.run().sources().stream()
+                            || current.run().sources().stream()
                                     .noneMatch(source -> source.name().equals(name))) {
                         throw new InputException(
                                 name,
@@ -99,9 +102,9 @@ public final class ComparisonModel {
                 }));
     }
 
-    /** Plans as another release would, and compares with the inputs' own. */
+    /** Plans with the rules of another Ray release, and compares that with the release that the inputs name. */
     public void withRelease(RayRelease other) {
-        recompute = () -> compare("the inputs' own release", now -> new Baseline.OwnRelease());
+        recompute = () -> compare("the inputs' own release", current -> new Baseline.OwnRelease());
         planner.releaseOverride().set(other);
     }
 
@@ -119,11 +122,11 @@ public final class ComparisonModel {
     private void compare(String baselineName, Function<ShownPlan, Baseline> baseline) {
         Runnable requested = recompute;
         planner.query(
-                now -> {
+                current -> {
                     try {
                         Comparison found = new DryRunService(projects.view(Map.of()))
-                                .compare(now.request(), now.run(), now.analysis(), baseline.apply(now));
-                        return new Result(baselineName, earlierPlan(found, now), found.changes(), found.note());
+                                .compare(current.request(), current.run(), current.analysis(), baseline.apply(current));
+                        return new Result(baselineName, earlierPlan(found, current), found.changes(), found.note());
                     } catch (InputException refused) {
                         return new Result(baselineName, null, null, refused.describe());
                     }
@@ -135,13 +138,13 @@ public final class ComparisonModel {
                 });
     }
 
-    private static @Nullable ShownPlan earlierPlan(Comparison comparison, ShownPlan now) {
+    private static @Nullable ShownPlan earlierPlan(Comparison comparison, ShownPlan current) {
         DryRun run = comparison.before();
         PlanAnalysis analysis = comparison.changes().before();
         if (run == null || analysis == null) {
             return null;
         }
-        return ShownPlan.of(now.request(), run, analysis, null, System.nanoTime())
-                .colouredAs(now);
+        return ShownPlan.of(current.request(), run, analysis, null, System.nanoTime())
+                .colouredAs(current);
     }
 }

@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Proves and applies fixes in the open documents. */
+/** Proves a finding's fixes by planning them, and applies a fix to the open documents. */
 public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Consumer<String> notice) {
     /** A proven fix, the texts that it was proven on, and its diff. */
     public record ProvenFix(Fix fix, List<SourceText> provenOn, List<String> diff) {}
 
-    /** A finding's proven fixes, and why each other remedy is not offered. */
+    /** The proven fixes of a finding, and the reason why each other remedy is not offered. */
     public record ProofResult(List<ProvenFix> fixes, List<String> refusals) {}
 
     public void prove(Finding finding, Consumer<ProofResult> answer) {

@@ -19,11 +19,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node as the plan leaves it, worked out ahead so that the FX thread only draws.
+ * The state of one node after the plan. It is computed on the planner's thread, so that the FX thread only has to draw
+ * it.
  *
- * @param number its place in the plan's fleet; -1 if it is taken away
- * @param mainResource what the node is for: a kind of device, else CPU
- * @param partlyFree by resource, what is left of each partly used device
+ * @param number its index in the plan's fleet; -1 if a what-if takes it away
+ * @param mainResource its accelerator resource, or CPU if it has none
+ * @param partlyFree by resource, the free fraction of each partly used device
  */
 public record NodeSummary(
         int number,
@@ -33,7 +34,7 @@ public record NodeSummary(
         Map<String, Double> free,
         Map<String, List<Double>> partlyFree,
         List<Plan.Tenant> tenants) {
-    /** Whether it runs now, is launched, is terminated, or is taken away in a what-if. */
+    /** Whether a node runs now, is launched or terminated by the plan, or is taken away in a what-if. */
     public enum State {
         RUNNING("running"),
         LAUNCHED("to launch"),
@@ -75,7 +76,10 @@ public record NodeSummary(
                         .orElse(Resources.CPU);
     }
 
-    /** What work can use up, the main resource first; without those by which Ray only marks a node. */
+    /**
+     * Returns the names of the resources that work can use up, the main resource first. Leaves out those that Ray uses
+     * only as markers, such as {@code node:} resources.
+     */
     public List<String> resources() {
         List<String> names = new ArrayList<>(4);
         rayNode.resources().amounts().forEach((name, amount) -> {
@@ -93,12 +97,12 @@ public record NodeSummary(
         return names;
     }
 
-    /** Whether a reservation has taken the resource by which Ray claims this host's slice. */
+    /** Returns whether a reservation holds this host's TPU head resource, by which Ray claims the whole slice. */
     public boolean isSliceClaimed() {
         return free.keySet().stream().anyMatch(name -> SliceShape.isHeadResource(name) && used(name) > 0);
     }
 
-    /** Whether it is there once the plan is carried out. */
+    /** Returns whether the node exists once the plan is carried out. */
     public boolean remainsAfterPlan() {
         return state == State.RUNNING || state == State.LAUNCHED;
     }
@@ -107,7 +111,7 @@ public record NodeSummary(
         return !rayNode.unknown().has(UnknownFields.AVAILABLE);
     }
 
-    /** Whether the same work holds as much of it as in another plan. */
+    /** Returns whether the node has the same state, workloads and free amounts as its summary from another plan. */
     public boolean hasSameOccupancy(NodeSummary other) {
         return state == other.state
                 && free.equals(other.free)
@@ -121,7 +125,7 @@ public record NodeSummary(
                 });
     }
 
-    /** In one line, for the pointer and for a screen reader. */
+    /** Describes the node in one line, for hover text and for a screen reader. */
     public String describe() {
         Stream<String> usage = resources().stream()
                 .filter(name -> remainsAfterPlan())
@@ -156,7 +160,10 @@ public record NodeSummary(
         return rayNode.resources().get(name) - free.getOrDefault(name, 0.0);
     }
 
-    /** Such as {@code 3/8}; empty where the node has none. */
+    /**
+     * Returns the used and total amounts of a resource, such as {@code 3/8}, or an empty string if the node has none of
+     * it.
+     */
     public String usage(String name) {
         double all = rayNode.resources().get(name);
         if (all == 0) {
@@ -167,7 +174,7 @@ public record NodeSummary(
     }
 
     public boolean holds(@Nullable String workload) {
-        // Asked of every node in view at each frame, so without a stream.
+        // This runs for every visible node on each frame, so it avoids the allocations of a stream.
         for (int at = 0; workload != null && at < tenants.size(); at++) {
             if (tenants.get(at).outcome().name().equals(workload)) {
                 return true;

@@ -7,7 +7,10 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import org.jspecify.annotations.Nullable;
 
-/** What is wrong at one place, as the gutter, the Inspector and the table all show it. Without a finding, the text has no plan. */
+/**
+ * A problem at one location, as the editor, the Inspector and the Problems table show it. {@code finding} is null if
+ * the problem is an input error that prevents planning.
+ */
 public record Problem(
         Severity severity,
         FindingSummary summary,

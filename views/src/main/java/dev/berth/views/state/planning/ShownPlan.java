@@ -34,13 +34,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan, and what the views read of it. Its fleet fills caches as it is asked, so on the FX thread use only what is here and {@link SelectorMatch}.
+ * A plan together with the data that the views derive from it. The plan's fleet is not thread-safe, so off the
+ * planner's thread use only this record's own data and {@link SelectorMatch}.
  *
- * @param whatIfDiff against the plan without the what-if; null if there is none
- * @param workloadOrder each workload's position, which gives it its colour
+ * @param capacities a thread-safe copy of what each node has free after the plan
+ * @param whatIfDiff the difference from the plan without the what-if; null if no what-if is active
+ * @param workloadOrder each workload's position, which determines its colour
  * @param splitWorkloads the workloads that land on more slices than they need
  * @param liveState the cluster without the drafts; null if the plan has no drafts, or no live work
- * @param hasLiveWork whether the plan is of a cluster that runs, so that drafts are to be told from what is there
+ * @param hasLiveWork whether the plan is of a running cluster, in which case the views mark which work is a draft
  */
 public record ShownPlan(
         InputRequest request,
@@ -99,7 +101,7 @@ public record ShownPlan(
                 .toList();
     }
 
-    /** With each workload in the colour that it has in another plan. */
+    /** Returns a copy in which each workload has the same colour as in another plan. */
     ShownPlan colouredAs(ShownPlan other) {
         Map<String, Integer> shared = new HashMap<>(other.workloadOrder);
         plan().outcomes().forEach(outcome -> shared.putIfAbsent(outcome.name(), shared.size()));
@@ -121,7 +123,7 @@ public record ShownPlan(
                 planningMillis);
     }
 
-    /** Empty where all is drafted, and no view need say so. */
+    /** Returns "live", "draft" or "replaces live" for a workload, or an empty string if the plan has no live work. */
     public String standing(WorkloadOutcome outcome) {
         Workload work = outcome.workload();
         if (!hasLiveWork) {
@@ -133,12 +135,15 @@ public record ShownPlan(
         return work.live() ? "live" : "draft";
     }
 
-    /** The live work behind a planned workload, where the plan does not show it as it is. */
+    /** Returns a workload's current state on the live cluster, if the drafts replace it or change its outcome. */
     public Optional<WorkloadOutcome> liveBehind(WorkloadOutcome planned) {
         return Optional.ofNullable(liveState).flatMap(live -> live.hiddenBy(planned));
     }
 
-    /** The errors of the cluster as it is now, which the drafts would mend or replace. */
+    /**
+     * Returns the errors of the live cluster that the plan does not have, because the drafts would fix or replace that
+     * work.
+     */
     public List<Finding> hiddenLiveErrors() {
         return liveState == null ? List.of() : liveState.errorsHiddenBy(analysis);
     }
@@ -147,7 +152,7 @@ public record ShownPlan(
         return analysis.catalog();
     }
 
-    /** As it was read, with the nodes that a what-if takes away. */
+    /** Returns the cluster as it was read, including the nodes that a what-if takes away. */
     public Cluster cluster() {
         return analysis.scenario().cluster();
     }
@@ -160,7 +165,7 @@ public record ShownPlan(
         return analysis.plan();
     }
 
-    /** The cards, among those of the nodes that a what-if takes away, each where it stood. */
+    /** Returns the plan's nodes together with those that a what-if takes away, in the cluster's original order. */
     public List<NodeSummary> nodesWithTakenAway() {
         return whatIfDiff == null
                 ? nodes
@@ -178,7 +183,10 @@ public record ShownPlan(
         return number < 0 ? Optional.empty() : Optional.of(nodes.get(number));
     }
 
-    /** The gravest error or warning of a workload that runs, which its status alone would hide. */
+    /**
+     * Returns the severity of the worst error or warning of a workload that runs, which its status would not reveal.
+     * Returns null if there is none.
+     */
     public @Nullable Severity alarm(WorkloadOutcome outcome) {
         Severity severity = worstSeverities.get(outcome.name());
         return outcome.status().runs() && severity != Severity.INFO ? severity : null;
@@ -188,7 +196,7 @@ public record ShownPlan(
         return SelectorMatch.of(analysis.catalog(), selector);
     }
 
-    /** Such as {@code 8 of 21 nodes, 2 slices, 1 type}. */
+    /** Describes what a selector matches, such as {@code 8 of 21 nodes, 2 slices, 1 type}. */
     public String describeMatch(SelectorMatch match) {
         long onSlices = match.nodes().stream()
                 .mapToObj(node -> nodes.get(node).rayNode().slice())

@@ -37,7 +37,10 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
 
-/** The project that is open, if one is. Its environment is then what is planned, and the open texts are edits of its files. */
+/**
+ * Holds the open project, if there is one. Its chosen environment is planned, with the open documents overriding its
+ * files on disk.
+ */
 public final class OpenProject {
     private static final int MAX_LINES_SHOWN = 14;
 
@@ -54,7 +57,10 @@ public final class OpenProject {
     private final ObjectProperty<@Nullable Project> project = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable String> environment = new SimpleObjectProperty<>();
 
-    /** What the latest plan read. */
+    /**
+     * The view of the disk through which the latest plan read its files. It knows whether any of them has changed
+     * since.
+     */
     private volatile ProjectReader.@Nullable View diskView;
 
     private boolean firstFilePending;
@@ -88,12 +94,12 @@ public final class OpenProject {
         return folder;
     }
 
-    /** As it was last read without a fault. */
+    /** Returns the project as it was last read successfully. */
     public ReadOnlyObjectProperty<@Nullable Project> project() {
         return project;
     }
 
-    /** Null for the first. */
+    /** Returns the name of the chosen environment. Its value is null for the project's first environment. */
     public ReadOnlyObjectProperty<@Nullable String> environment() {
         return environment;
     }
@@ -117,7 +123,10 @@ public final class OpenProject {
         }
     }
 
-    /** The open files are edits of the project's own. Unsaved texts are planned after them. */
+    /**
+     * Creates the request for an environment. Open files override the project's files on disk, and documents without a
+     * file are added after them.
+     */
     private BackgroundPlanner.PreparedRequest request(Path root, @Nullable String name, List<InputSource> open) {
         ProjectReader.View now = services.projects().view(BackgroundPlanner.editsIn(open));
         diskView = now;
@@ -215,7 +224,7 @@ public final class OpenProject {
         unsavedChanges.beforeClosingAll(this::closeWithoutAsking);
     }
 
-    /** Unsaved edits have been asked about. */
+    /** Closes the project and all documents. The caller must already have asked about unsaved edits. */
     public void closeWithoutAsking() {
         folder.set(null);
         project.set(null);
@@ -235,7 +244,8 @@ public final class OpenProject {
             firstFilePending = false;
             boolean blank = documents.all().isEmpty();
             boolean switched = environment.get() != null;
-            // Later, since opening a file starts a plan, and this one is still being announced.
+            // Defer this, because opening a file starts a new plan while the listeners of the current one are still
+            // being notified.
             services.threads().ui().execute(() -> {
                 if (blank) {
                     planner.openInProject((read == null ? root.resolve(Project.FILE) : read.file()).toString());
@@ -277,7 +287,7 @@ public final class OpenProject {
         }
     }
 
-    /** Lists the project's files. */
+    /** Lists the project's files in the background, and passes them to {@code answer} on the FX thread. */
     public void listFiles(Consumer<List<Path>> answer) {
         Optional.ofNullable(folder.get())
                 .ifPresent(root -> inBackground(() -> services.projects().files(root), answer));
@@ -292,7 +302,10 @@ public final class OpenProject {
                 failed -> dialogs.ask("Cannot read this folder", FailureMessages.describe(failed)));
     }
 
-    /** What a push takes: the open texts, or in a project what its environment renders; empty while that has no plan. */
+    /**
+     * Returns the texts that a push sends: the open documents, or a project's rendered manifests and files. Returns
+     * empty while a project has no current plan.
+     */
     public Optional<List<SourceText>> sourcesToPush() {
         return folder.get() == null
                 ? Optional.of(Lists.map(documents.inputs(), Document::source))

@@ -34,9 +34,12 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
 
-/** The recording that the Timeline shows, and the moment of it that the other views show in place of the present. */
+/**
+ * Holds the recording that the Timeline shows, and the cursor, whose recorded moment all other views show instead of
+ * the present.
+ */
 public final class TimelineModel {
-    /** A store, as far as it was written when it was last read. */
+    /** The contents of a recording store at the time that it was last read. */
     public record LoadedRecording(RecordingStore store, Recording recording, Map<String, RecordedSeries> series) {}
 
     private final ClusterConnector clusters;
@@ -54,7 +57,10 @@ public final class TimelineModel {
     private boolean loading;
     private boolean setVisible;
 
-    /** Whether to go to a wait once the recording is read, since there is no present to show. */
+    /**
+     * Whether to move the cursor to the longest wait once the recording is loaded. That is done when no live cluster is
+     * there to show.
+     */
     private boolean opensAtLongestWait;
 
     public TimelineModel(
@@ -64,7 +70,8 @@ public final class TimelineModel {
         this.selection = selection;
         this.threads = threads;
         withFiles.addListener((property, before, after) -> showMoment());
-        // One plan at a time, so that a drag shows as many moments as can be planned, and ends on its last.
+        // Plan one moment at a time. A drag of the cursor then shows as many moments as planning allows, and always
+        // ends on the last.
         planner.busy().addListener((property, before, busy) -> {
             if (!busy) {
                 threads.ui().execute(this::showIfIdle);
@@ -76,22 +83,22 @@ public final class TimelineModel {
         return loaded;
     }
 
-    /** Null in the present. */
+    /** Returns the recorded time that the views show. Its value is null for the present. */
     public ReadOnlyObjectProperty<@Nullable Instant> cursor() {
         return cursor;
     }
 
-    /** Whether the open files are planned on the moment, as they are on a live cluster. */
+    /** Returns whether the open files are planned on top of the recorded moment, as they would be on a live cluster. */
     public BooleanProperty withFiles() {
         return withFiles;
     }
 
-    /** Why the store cannot be read or written; empty if it can. */
+    /** Returns why the recording cannot be read or written. Its value is empty if it can. */
     public StringProperty storeError() {
         return storeError;
     }
 
-    /** Takes a path that is named like a store, and says whether it did. */
+    /** Opens the path if its name is that of a recording store, and returns whether it did. */
     public boolean openIfRecording(Path path) {
         boolean store = RecordingStores.isStore(path);
         if (store) {
@@ -100,12 +107,12 @@ public final class TimelineModel {
         return store;
     }
 
-    /** Whether a recording is shown for its own sake, rather than because its cluster is connected. */
+    /** Returns whether the user opened the recording, as opposed to it being shown because its cluster is connected. */
     public ReadOnlyBooleanProperty standalone() {
         return standalone;
     }
 
-    /** Picks an episode's workload in every view, once its moment is planned. */
+    /** Selects an episode's workload in every view, once the moment at the cursor has been planned. */
     public void selectEpisode(WaitingEpisode episode) {
         workloadToSelect = episode.identity();
         threads.ui().execute(this::showIfIdle);
@@ -123,7 +130,11 @@ public final class TimelineModel {
         }
     }
 
-    /** Null for none. */
+    /**
+     * Switches to another recording, or to none if it is null.
+     *
+     * @param openedAlone true if the user opened it, and false if it belongs to the connected cluster
+     */
     public void follow(@Nullable RecordingStore recordingStore, boolean openedAlone) {
         store = recordingStore;
         opensAtLongestWait = openedAlone;
@@ -136,7 +147,7 @@ public final class TimelineModel {
         }
     }
 
-    /** A store is read again only while a view shows it. */
+    /** Sets whether the Timeline is visible. New data in the recording is loaded only while it is. */
     public void setVisible(boolean shown) {
         setVisible = shown;
         load();
@@ -181,7 +192,7 @@ public final class TimelineModel {
         }
     }
 
-    /** Goes to the recorded time that is nearest, or with null to the present. */
+    /** Moves the cursor to the nearest recorded time, or to the present if {@code time} is null. */
     public void moveTo(@Nullable Instant time) {
         LoadedRecording shown = loaded.get();
         cursor.set(
@@ -211,7 +222,10 @@ public final class TimelineModel {
                         : new BackgroundPlanner.RecordedMoment(shown.store, time, withFiles.get()));
     }
 
-    /** What plans a period again with the files that are open now. It may run on any thread. */
+    /**
+     * Captures the open files, and returns a job that replays a recorded period with them. The job may run on any
+     * thread.
+     */
     public Function<SearchProgress, RecordingReplay> prepareReplay(
             LoadedRecording shown, Instant since, Instant until) {
         Supplier<BackgroundPlanner.PreparedRequest> files = planner.captureRequest();

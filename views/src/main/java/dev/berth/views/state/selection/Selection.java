@@ -13,7 +13,10 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
 
-/** What is picked, in whichever view. Things are known by name, so a pick outlasts a new plan. */
+/**
+ * The workload, node, slice or finding that is selected in all views. The first three are held by name, so that a
+ * selection survives a new plan.
+ */
 public final class Selection {
     private final StringProperty workload = new SimpleStringProperty();
     private final StringProperty node = new SimpleStringProperty();
@@ -22,7 +25,7 @@ public final class Selection {
     private final ObjectProperty<@Nullable Selector> highlightedSelector = new SimpleObjectProperty<>();
     private final IntegerProperty changeCount = new SimpleIntegerProperty();
 
-    /** Changes once for each pick, after all of it is in place. */
+    /** Returns a counter that increases once for each change of selection, after all fields have been updated. */
     public ReadOnlyIntegerProperty changeCount() {
         return changeCount;
     }
@@ -39,12 +42,12 @@ public final class Selection {
         return slice.get();
     }
 
-    /** A picked finding that belongs to no workload. */
+    /** Returns the selected finding if it belongs to no workload. Selecting any other finding selects its workload. */
     public @Nullable Finding finding() {
         return finding.get();
     }
 
-    /** The selector whose matches are lit. */
+    /** Returns the label selector whose matching nodes the Fleet picture highlights. */
     public ObjectProperty<@Nullable Selector> highlightedSelector() {
         return highlightedSelector;
     }
