@@ -43,7 +43,7 @@ class BuilderTest extends ConsoleRobot {
         }
     }
 
-    /** Resources take in the options for CPUs, GPUs and memory, and bundles their selectors. */
+    /** A resources entry also covers num_cpus, num_gpus and memory, and a bundles entry covers their selectors. */
     private static Stream<String> paths(String above, List<SchemaKey> keys) {
         boolean hasResources = keys.stream().anyMatch(key -> SchemaKeyShape.of(key) == SchemaKeyShape.RESOURCES);
         return keys.stream()

@@ -94,16 +94,16 @@ public final class PlanTables {
             new DataColumn<>("Message", 0, row -> Controls.withoutBackticks(row.problem.message())));
 
     private static final List<DataColumn<WorkloadRow>> PLAN_COLUMNS = List.of(
-            new DataColumn<>("Workload", 150, WorkloadRow::name),
+            new DataColumn<>("Workload", 130, WorkloadRow::name),
             new DataColumn<>("Work", 100, WorkloadRow::standing).neverNarrower(),
-            new DataColumn<>("Kind", 140, WorkloadRow::kind).neverNarrower(),
+            new DataColumn<>("Kind", 130, WorkloadRow::kind).neverNarrower(),
             new DataColumn<WorkloadRow>(
-                            "Status", 130, row -> row.status.phrase(), row -> Controls.icon(row.status, row.alarm))
+                            "Status", 126, row -> row.status.phrase(), row -> Controls.icon(row.status, row.alarm))
                     .neverNarrower(),
             new DataColumn<>("Placed", 70, WorkloadRow::placed),
             new DataColumn<>("Units", 70, WorkloadRow::units),
-            new DataColumn<>("Job", 160, WorkloadRow::job),
-            new DataColumn<>("Age", 140, WorkloadRow::age),
+            new DataColumn<>("Job", 120, WorkloadRow::job),
+            new DataColumn<>("Age", 120, WorkloadRow::age),
             new DataColumn<>("Where", 380, WorkloadRow::where),
             new DataColumn<>("Not known", 280, WorkloadRow::doubts));
 

@@ -83,8 +83,9 @@ class PlacementGroupFlowTest {
     @Test
     void fractionsFitOnlyWhereOneDeviceHasRoomForThem() {
         PlacementGroupFlow group = groups("""
-                {name: w, kind: actor, count: 7, resources: {GPU: 0.6}},
-                {name: g, kind: placement_group, bundles: [{GPU: 0.5}, {GPU: 0.5}, {GPU: 0.5}]}
+                {name: w, kind: actor, count: 3, resources: {GPU: 0.6}, label_selector: {ray.io/gpu-domain: r1}},
+                {name: g, kind: placement_group, bundles: [{GPU: 0.5}, {GPU: 0.5}, {GPU: 0.5}],
+                 bundle_label_selector: [{ray.io/gpu-domain: r1}, {ray.io/gpu-domain: r1}, {ray.io/gpu-domain: r1}]}
                 """).get(0);
         assertThat(column(group, 1)).containsExactly("lacks 0.5 GPU on one node · room for 2 of 3");
     }
