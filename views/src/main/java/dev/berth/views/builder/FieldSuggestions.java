@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Supplies the suggestions for the form's fields, from the cluster's labels and from the schema's choices. */
 record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
@@ -44,18 +45,21 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
             case "placement_group" -> () -> workloads(workload -> workload.demand() instanceof Demand.Gangs);
             case "until" -> () -> workloads(workload -> true);
             case "ignore" -> RuleId::ids;
-            default -> {
-                if (!key.choices().isEmpty()) {
-                    yield key::choices;
-                }
-                boolean numeric = scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS;
-                yield numeric ? () -> COUNTS : null;
-            }
+            default -> schemaValues(scalar);
         };
         return Optional.ofNullable(values)
                 .map(found -> () -> scalar.shape == SchemaKeyShape.WORDS
                         ? Lists.map(found.get(), value -> toggle(scalar.text.get(), value, "", ", "))
                         : SuggestingTextField.of(found.get()));
+    }
+
+    /** Returns the choices that the schema lists for a key, or common counts for a number, or null for free text. */
+    private static @Nullable Supplier<Collection<String>> schemaValues(ScalarEntry scalar) {
+        if (!scalar.key.choices().isEmpty()) {
+            return scalar.key::choices;
+        }
+        boolean numeric = scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS;
+        return numeric ? () -> COUNTS : null;
     }
 
     private List<String> topologies() {
