@@ -8,7 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** The files that ship inside Berth. */
+/** Gives access to the examples and theme files that ship inside Berth's jar. */
 public final class Embedded {
     /** An example: one or more files that are opened together. */
     public record Example(String id, String title, List<String> files) {
@@ -17,23 +17,23 @@ public final class Embedded {
         }
     }
 
-    /** The example that comes with a recording. */
+    /** The id of the example that comes with a recording. */
     public static final String RECORDED = "last-night";
 
-    private static final List<String> PAIR = List.of("workloads.yaml", "cluster.yaml");
+    private static final List<String> WORKLOADS_AND_CLUSTER = List.of("workloads.yaml", "cluster.yaml");
 
-    /** The first is what a new user sees. */
+    /** All examples. The first is opened for a new user. */
     public static final List<Example> EXAMPLES = List.of(
             new Example(
                     "tour",
                     "Tour: TPU slices, GPUs and spot",
                     List.of("workloads.yaml", "cluster.yaml", "embed.py", "prices.yaml")),
-            new Example("multislice", "Multi-slice TPU training", PAIR),
-            new Example("llm-fallback", "LLM serving with a fallback", PAIR),
-            new Example("spot-first", "Spot first, on-demand second", PAIR),
-            new Example("capacity-floor", "A floor of labelled capacity", PAIR),
-            new Example("slice-split", "A group split across slices", PAIR),
-            new Example("scale-from-zero", "A selector that never scales from zero", PAIR),
+            new Example("multislice", "Multi-slice TPU training", WORKLOADS_AND_CLUSTER),
+            new Example("llm-fallback", "LLM serving with a fallback", WORKLOADS_AND_CLUSTER),
+            new Example("spot-first", "Spot first, on-demand second", WORKLOADS_AND_CLUSTER),
+            new Example("capacity-floor", "A floor of labelled capacity", WORKLOADS_AND_CLUSTER),
+            new Example("slice-split", "A group split across slices", WORKLOADS_AND_CLUSTER),
+            new Example("scale-from-zero", "A selector that never scales from zero", WORKLOADS_AND_CLUSTER),
             new Example(RECORDED, "Last night, recorded", List.of("cluster.yaml")));
 
     private Embedded() {}
@@ -45,12 +45,12 @@ public final class Embedded {
                 .orElseThrow();
     }
 
-    /** The address of a file under {@code theme/}. */
+    /** Returns the URL of a style sheet or font under {@code theme/}. */
     public static String theme(String name) {
         return requireNonNull(Embedded.class.getResource("theme/" + name)).toExternalForm();
     }
 
-    /** A store of that example's history. */
+    /** Returns the bytes of the recording database that belongs to the {@link #RECORDED} example. */
     public static byte[] recording() {
         return bytes("examples/" + RECORDED + "/history.db");
     }

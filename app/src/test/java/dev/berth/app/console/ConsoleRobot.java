@@ -8,12 +8,13 @@ import dev.berth.app.ConsoleLauncher;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.fleet.FleetLayout;
 import dev.berth.views.fleet.FleetView;
-import dev.berth.views.model.ConsoleThreads;
-import dev.berth.views.model.FilePicker;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.services.FilePicker;
 import dev.berth.views.shell.ConsoleWindow;
 import dev.berth.views.widget.RepaintingCanvas;
 import dev.berth.views.widget.SuggestingTextField;
+import dev.berth.views.workbench.Workbench;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Deque;
@@ -49,10 +50,10 @@ import org.testfx.framework.junit5.ApplicationExtension;
 import org.testfx.robot.Motion;
 import org.testfx.util.WaitForAsyncUtils;
 
-/** A console on a folder of its own, and the means to use it and to read what it shows. */
+/** The base of the window tests. It starts a console on a temporary folder, operates it, and reads what it shows. */
 @ExtendWith(ApplicationExtension.class)
 abstract class ConsoleRobot extends FxRobot {
-    /** How a journey is made. */
+    /** Whether a test operates the console by mouse or by keyboard. */
     enum Hand {
         MOUSE,
         KEYBOARD
@@ -61,7 +62,7 @@ abstract class ConsoleRobot extends FxRobot {
     final Deque<Path> picked = new ConcurrentLinkedDeque<>();
     Cli cli;
     Stage stage;
-    Workbench bench;
+    Workbench workbench;
     private final List<ExecutorService> pools = List.of(
             Executors.newSingleThreadExecutor(), Executors.newSingleThreadExecutor(), Executors.newCachedThreadPool());
 
@@ -90,26 +91,31 @@ abstract class ConsoleRobot extends FxRobot {
         interact(() -> {
             stage = new Stage();
             ConsoleThreads threads = new ConsoleThreads(Platform::runLater, pools.get(0), pools.get(1), pools.get(2));
-            ConsoleWindow shell = new ConsoleWindow(
+            ConsoleWindow window = new ConsoleWindow(
                     stage,
-                    ConsoleLauncher.outside(cli.environment, picker, threads),
+                    decorate(ConsoleLauncher.createServices(cli.environment, picker, threads)),
                     Stream.of(files).map(Path::of).toList());
-            bench = shell.bench();
-            shell.show();
+            workbench = window.workbench();
+            window.show();
         });
         targetWindow(stage);
-        await("a plan", () -> bench.planning.current().isPresent());
+        await("a plan", () -> workbench.planner.current().isPresent());
         await(
                 "the whole window",
                 () -> lookup(".dock-body").queryAllAs(Pane.class).stream()
                         .noneMatch(body -> body.getChildren().isEmpty()));
     }
 
+    /** Lets a test replace some of the real services. */
+    ConsoleServices decorate(ConsoleServices services) {
+        return services;
+    }
+
     @AfterEach
     void stop() throws InterruptedException {
         interact(() -> {
             List.copyOf(Window.getWindows()).forEach(Window::hide);
-            bench.live.disconnect();
+            workbench.liveConnection.disconnect();
         });
         WaitForAsyncUtils.waitForFxEvents();
         pools.get(1).shutdown();

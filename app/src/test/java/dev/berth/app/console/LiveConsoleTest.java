@@ -6,6 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.FakeRay;
 import java.io.IOException;
+import java.util.List;
+import javafx.scene.control.TableCell;
+import javafx.scene.text.Text;
 import org.junit.jupiter.api.Test;
 
 class LiveConsoleTest extends LiveJourney {
@@ -18,7 +21,7 @@ class LiveConsoleTest extends LiveJourney {
             sees("#age", "unreachable; last read");
             assertThat(onFx(() -> fleet().tiles())).hasSize(7);
             ray.faults.clear();
-            await("recovery", () -> bench.live.trouble().get().isEmpty());
+            await("recovery", () -> workbench.liveConnection.readError().get().isEmpty());
         }
     }
 
@@ -36,7 +39,7 @@ class LiveConsoleTest extends LiveJourney {
             clickOn("#push-close");
 
             cli.file("home/pushes/damaged.json", "{");
-            interact(() -> bench.live.journalChanges().set(-1));
+            interact(() -> workbench.liveConnection.journalChanges().set(-1));
             sees("#journal-trouble", "This journal entry cannot be read");
         }
     }
@@ -52,7 +55,7 @@ class LiveConsoleTest extends LiveJourney {
             sees("#push", "Waiting for");
             clickOn("#push-close");
             ray.faults.clear();
-            await("the notice", () -> bench.notice.get().startsWith("Undo: Done, as planned"));
+            await("the notice", () -> workbench.notice.get().startsWith("Undo: Done, as planned"));
         }
     }
 
@@ -98,6 +101,25 @@ workloads: [{name: api, kind: serve_deployment, num_replicas: 2, ray_actor_optio
         sees("#live-summary", "Live: api down, 1 error");
         sees("#summary", "With your edits: 1 placed");
         sees("#tree", "down, 0/2 running", "Drafts");
+        clickOn("#tab-problems");
         sees("#problems-table", "live now", "no-match");
+        int listed =
+                onFx(() -> lookup("#problems-table").queryTableView().getItems().size());
+        sees("#tab-problems", "Problems  " + listed);
+        assertThat(clippedTexts("#problems-table", "Severity", "Work")).isEmpty();
+        clickOn("#tab-plan");
+        sees("#plan-table", "replaces live");
+        assertThat(clippedTexts("#plan-table", "Work", "Kind", "Status")).isEmpty();
+    }
+
+    /** Returns the texts of the cells in these columns that are drawn with an ellipsis. */
+    private List<String> clippedTexts(String table, String... columns) {
+        return onFx(() -> lookup(table + " .table-cell").<TableCell<?, ?>>queryAll().stream()
+                .filter(cell -> List.of(columns).contains(cell.getTableColumn().getText()))
+                .filter(cell -> cell.getText() != null
+                        && cell.lookup(".text") instanceof Text drawn
+                        && !drawn.getText().equals(cell.getText()))
+                .map(TableCell::getText)
+                .toList());
     }
 }

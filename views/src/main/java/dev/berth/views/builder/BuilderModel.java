@@ -20,12 +20,16 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -35,52 +39,69 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a form and the text of the picked workload in step. */
+/** The Builder's view model. It keeps the form and the YAML of the selected workload in sync, in both directions. */
 final class BuilderModel {
     /**
-     * Where the form's workload stands, and the text that the form agrees with.
+     * The position of the form's workload in its document, and the document text that the form is in sync with.
      *
-     * @param typed the workload before the form touched it. Each change starts from there, so a row that is emptied and filled again keeps its comment.
+     * @param typed the workload as it was before the form changed it. Every change is applied to this original, so a
+     *     row that is emptied and filled again keeps its YAML comment.
      */
-    private record Anchor(Document document, int offset, FormEditedMapping typed, String text, String name) {}
+    private record TextPosition(Document document, int offset, FormEditedMapping typed, String text, String name) {}
 
-    private final Workbench bench;
+    private final PlanContext context;
+    private final OpenDocuments documents;
+    private final OpenProject openProject;
+    private final Dialogs dialogs;
+    private final Consumer<String> notice;
     private final ObjectProperty<@Nullable WorkloadForm> form = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
-    private @Nullable Anchor anchor;
+    private @Nullable TextPosition position;
     private boolean writing;
 
-    BuilderModel(Workbench bench) {
-        this.bench = bench;
+    BuilderModel(
+            PlanContext context,
+            OpenDocuments documents,
+            OpenProject openProject,
+            Dialogs dialogs,
+            Consumer<String> notice) {
+        this.context = context;
+        this.documents = documents;
+        this.openProject = openProject;
+        this.dialogs = dialogs;
+        this.notice = notice;
     }
 
-    /** Null unless a workload is picked that stands in an open file. */
+    /** Returns the form. Its value is null unless the selected workload is written in an open, editable file. */
     ReadOnlyObjectProperty<@Nullable WorkloadForm> form() {
         return form;
     }
 
-    /** Why the form as it stands is not written; empty if it is. */
+    /** Returns why the form's current values were not written into the text. Its value is empty if they were. */
     ReadOnlyStringProperty problem() {
         return problem;
     }
 
-    /** Reads the form afresh, unless the text is as the form left it: rows that are half filled in are in no text. */
-    void follow() {
+    /**
+     * Rebuilds the form from the text. Does nothing if the form itself wrote that text, because rebuilding would lose
+     * half-filled rows, which are never written.
+     */
+    void syncWithText() {
         if (writing) {
             return;
         }
-        if (anchor != null
-                && anchor.name.equals(bench.selection.workload())
-                && anchor.text.equals(anchor.document.text().get())
-                && bench.workspace.documents().contains(anchor.document)) {
+        if (position != null
+                && position.name.equals(context.selection().workload())
+                && position.text.equals(position.document.text().get())
+                && documents.all().contains(position.document)) {
             return;
         }
         if (!problem.get().isEmpty()) {
             form.set(null);
         }
-        anchor = null;
+        position = null;
         problem.set("");
-        form.set(bench.selectedOutcome()
+        form.set(context.selectedOutcome()
                 .map(WorkloadOutcome::workload)
                 .flatMap(this::load)
                 .orElse(null));
@@ -89,10 +110,10 @@ final class BuilderModel {
     private Optional<WorkloadForm> load(Workload workload) {
         Origin origin = workload.origin();
         Location at = origin.location();
-        Optional<Document> document = bench.workspace
+        Optional<Document> document = documents
                 .find(at.file())
                 .filter(found -> !found.isReadOnly()
-                        && bench.planning.current().orElseThrow().sources().stream()
+                        && context.planner().current().orElseThrow().sources().stream()
                                 .anyMatch(source -> source.name().equals(found.id())
                                         && source.text().equals(found.text().get())));
         Origin list = origin.parent();
@@ -102,16 +123,17 @@ final class BuilderModel {
                 || !List.of("workloads", "deployments").contains(list.key())) {
             return Optional.empty();
         }
-        anchor = new Anchor(
+        position = new TextPosition(
                 document.get(),
                 at.start(),
                 FormEditedMapping.of(item),
                 document.get().text().get(),
                 workload.name());
         Map<String, Object> typed = FormEntry.map(DocumentRewriter.plain(item));
-        // An edit elsewhere in the text leaves the form, and so its controls, alone.
+        // Keep the existing form if this workload is unchanged, so that an edit elsewhere in the file does not rebuild
+        // its controls.
         return Optional.ofNullable(form.get())
-                .filter(shown -> shown.holds(typed))
+                .filter(shown -> shown.isInSyncWith(typed))
                 .or(() -> Optional.of(
                         new WorkloadForm(WorkloadKinds.named(workload.spec().kind()), typed)));
     }
@@ -119,39 +141,41 @@ final class BuilderModel {
     /** Writes the form into the text, if Ray would accept it. */
     void commit() {
         WorkloadForm current = form.get();
-        Anchor place = anchor;
+        TextPosition textPosition = position;
         if (writing
                 || current == null
-                || place == null
-                || !place.text.equals(place.document.text().get())) {
+                || textPosition == null
+                || !textPosition.text.equals(textPosition.document.text().get())) {
             return;
         }
         try {
             Map<String, Object> wanted = current.workload();
             check(current, wanted);
-            // A config's deployment may go by a longer name in the plan, to tell it from another application's.
-            String name = current.inScenario || place.name.equals(current.writtenName())
+            // The plan may qualify the name of a Serve config's deployment with its application. Keep that longer name
+            // unless the user renamed the deployment.
+            String name = current.inScenario || textPosition.name.equals(current.writtenName())
                     ? String.valueOf(wanted.get("name"))
-                    : place.name;
-            if (!name.equals(place.name)
-                    && bench.planning
+                    : textPosition.name;
+            if (!name.equals(textPosition.name)
+                    && context.planner()
                             .outcome(name)
                             .filter(other -> !other.workload().live()
-                                    && other.workload().origin().location().start() != place.offset)
+                                    && other.workload().origin().location().start() != textPosition.offset)
                             .isPresent()) {
                 problem.set("Another workload is called " + name + ".");
                 return;
             }
-            String text = place.typed.with(wanted);
-            anchor = new Anchor(place.document, place.offset, place.typed, text, name);
+            String text = textPosition.typed.with(wanted);
+            position = new TextPosition(textPosition.document, textPosition.offset, textPosition.typed, text, name);
             problem.set("");
-            // The pick and the text change in turn, and between them a renamed workload is in neither.
+            // After a rename, the selection and the text disagree until both have been updated. Suspend syncing until
+            // then.
             writing = true;
-            current.wrote(wanted);
-            bench.selection.pickWorkload(name);
-            place.document.text().set(text);
+            current.noteWritten(wanted);
+            context.selection().selectWorkload(name);
+            textPosition.document.text().set(text);
         } catch (InputException refused) {
-            problem.set(Ui.plain(String.valueOf(refused.getMessage())));
+            problem.set(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
         } finally {
             writing = false;
         }
@@ -161,44 +185,47 @@ final class BuilderModel {
         DocumentValue item = DocumentParser.parse(new SourceText("", YamlWriter.inline(wanted, true)))
                 .get(0);
         if (current.inScenario) {
-            WorkloadKinds.read(item, bench.planning.rules(), ProgramReader.UNREAD);
+            WorkloadKinds.read(item, context.planner().rules(), ProgramReader.UNREAD);
         } else {
             ServeKind.deployment(item, null, item.require("name").text(), true);
         }
     }
 
-    /** Takes the form's workload out of its text. */
+    /** Removes the form's workload from its document. */
     void remove() {
-        Anchor place = anchor;
-        if (place == null || !place.text.equals(place.document.text().get())) {
+        TextPosition textPosition = position;
+        if (textPosition == null
+                || !textPosition.text.equals(textPosition.document.text().get())) {
             return;
         }
         try {
-            SourceText source = place.document.source();
-            place.document
+            SourceText source = textPosition.document.source();
+            textPosition
+                    .document
                     .text()
                     .set(TextEdit.apply(
                                     source,
-                                    List.of(DocumentEdits.removeItem(FormEditedMapping.at(source, place.offset))))
+                                    List.of(DocumentEdits.removeItem(
+                                            FormEditedMapping.at(source, textPosition.offset))))
                             .text());
-            bench.selection.clear();
-            bench.notice.set("Removed " + place.name + ". Undo brings it back.");
+            context.selection().clear();
+            notice.accept("Removed " + textPosition.name + ". Undo brings it back.");
         } catch (InputException refused) {
-            problem.set(Ui.plain(String.valueOf(refused.getMessage())));
+            problem.set(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
         }
     }
 
-    /** Adds an actor to the first open list of workloads, or to a new file, and picks it. */
+    /** Adds an actor to the first open list of workloads, or to a new file, and selects it. */
     void add() {
-        if (bench.planning.refusal().get() != null) {
-            bench.dialogs.ask(
+        if (context.planner().refusal().get() != null) {
+            dialogs.ask(
                     "Mend the text first",
-                    String.valueOf(bench.planning.refusal().get().getMessage()));
+                    String.valueOf(context.planner().refusal().get().getMessage()));
             return;
         }
         String name = IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> "workload-" + number)
-                .filter(each -> bench.workspace.inputs().stream()
+                .filter(each -> documents.inputs().stream()
                         .noneMatch(document -> document.text().get().contains(each)))
                 .findFirst()
                 .orElseThrow();
@@ -207,11 +234,12 @@ final class BuilderModel {
                 .put("kind", "actor")
                 .put("resources", Map.of(Resources.CPU, 1))
                 .map();
-        for (Document document : bench.workspace.inputs()) {
+        for (Document document : documents.inputs()) {
             SourceText source = document.source();
-            // In a project, an open file may be a template, a program, or another environment's.
-            if (bench.project.folder().get() != null
-                    && bench.project.toPush().orElse(List.of()).stream()
+            // In a project, skip open files that are not YAML inputs of this environment, such as templates and
+            // programs.
+            if (openProject.folder().get() != null
+                    && openProject.sourcesToPush().orElse(List.of()).stream()
                             .noneMatch(input ->
                                     input.name().equals(source.name()) && !FileType.PYTHON.matches(source.name()))) {
                 continue;
@@ -224,17 +252,17 @@ final class BuilderModel {
             if (list.isPresent()) {
                 TextEdit edit = DocumentEdits.append(list.get(), workload);
                 document.text().set(TextEdit.apply(source, List.of(edit)).text());
-                bench.planning.reveal(source.locate(edit.start(), edit.start()), false);
-                bench.selection.pickWorkload(name);
+                context.planner().reveal(source.locate(edit.start(), edit.start()), false);
+                context.selection().selectWorkload(name);
                 return;
             }
         }
-        bench.workspace.create(
+        documents.create(
                 "workloads.yaml",
                 YamlWriter.document(new MapBuilder()
                         .put("version", ScenarioSchema.VERSION)
                         .put("workloads", List.of(workload))
                         .map()));
-        bench.selection.pickWorkload(name);
+        context.selection().selectWorkload(name);
     }
 }

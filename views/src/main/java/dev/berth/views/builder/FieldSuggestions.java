@@ -10,10 +10,10 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.SuggestingTextField;
-import dev.berth.views.widget.SuggestingTextField.Pick;
+import dev.berth.views.widget.SuggestingTextField.Suggestion;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,21 +21,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** What the form's fields suggest, from the cluster and from the keys' descriptors. */
-record FieldSuggestions(Workbench bench, WorkloadForm form) {
+/** Supplies the suggestions for the form's fields, from the cluster's labels and from the schema's choices. */
+record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     private static final List<String> COUNTS = List.of("1", "2", "4", "8", "16", "32");
 
     private Optional<NodeCatalog> catalog() {
-        return bench.planning.current().map(ShownPlan::catalog);
+        return planner.current().map(ShownPlan::catalog);
     }
 
-    static List<Pick> counts() {
+    static List<Suggestion> counts() {
         return SuggestingTextField.of(COUNTS);
     }
 
-    /** Empty for a key whose value is free text. */
-    Optional<Supplier<List<Pick>>> of(ScalarEntry scalar) {
+    /** Returns the supplier of a field's suggestions, or empty if its value is free text. */
+    Optional<Supplier<List<Suggestion>>> of(ScalarEntry scalar) {
         SchemaKey key = scalar.key;
         Supplier<Collection<String>> values = switch (key.name()) {
             case "topology", "subslice_topology" -> this::topologies;
@@ -44,17 +45,21 @@ record FieldSuggestions(Workbench bench, WorkloadForm form) {
             case "placement_group" -> () -> workloads(workload -> workload.demand() instanceof Demand.Gangs);
             case "until" -> () -> workloads(workload -> true);
             case "ignore" -> RuleId::ids;
-            default ->
-                key.choices().isEmpty()
-                        ? scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS
-                                ? () -> COUNTS
-                                : null
-                        : key::choices;
+            default -> schemaValues(scalar);
         };
         return Optional.ofNullable(values)
                 .map(found -> () -> scalar.shape == SchemaKeyShape.WORDS
                         ? Lists.map(found.get(), value -> toggle(scalar.text.get(), value, "", ", "))
                         : SuggestingTextField.of(found.get()));
+    }
+
+    /** Returns the choices that the schema lists for a key, or common counts for a number, or null for free text. */
+    private static @Nullable Supplier<Collection<String>> schemaValues(ScalarEntry scalar) {
+        if (!scalar.key.choices().isEmpty()) {
+            return scalar.key::choices;
+        }
+        boolean numeric = scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS;
+        return numeric ? () -> COUNTS : null;
     }
 
     private List<String> topologies() {
@@ -77,11 +82,11 @@ record FieldSuggestions(Workbench bench, WorkloadForm form) {
         return catalog().map(catalog -> catalog.values(label).keySet()).orElse(Set.of());
     }
 
-    List<Pick> labelKeys() {
+    List<Suggestion> labelKeys() {
         return SuggestingTextField.of(catalog().map(NodeCatalog::keys).orElse(Set.of()));
     }
 
-    List<Pick> labelValues(SelectorEntry.Row row) {
+    List<Suggestion> labelValues(SelectorEntry.Row row) {
         return catalog().stream()
                 .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
                 .map(value ->
@@ -89,22 +94,22 @@ record FieldSuggestions(Workbench bench, WorkloadForm form) {
                 .toList();
     }
 
-    /** Picking a value adds it to those of the field, or takes it out again. */
-    private static Pick toggle(String typed, String value, String note, String separator) {
-        List<String> then = new ArrayList<>(FormEntry.split(typed));
-        boolean had = then.remove(value);
+    /** Creates a suggestion that adds the value to the field's list, or removes it if it is already there. */
+    private static Suggestion toggle(String typed, String value, String note, String separator) {
+        List<String> newValues = new ArrayList<>(FormEntry.split(typed));
+        boolean had = newValues.remove(value);
         if (!had) {
-            then.add(value);
+            newValues.add(value);
         }
-        return new Pick((had ? "✓ " : "") + value + note, String.join(separator, then));
+        return new Suggestion((had ? "✓ " : "") + value + note, String.join(separator, newValues));
     }
 
-    List<Pick> resources() {
+    List<Suggestion> resources() {
         return SuggestingTextField.of(
-                bench.planning.current().map(ShownPlan::resourceNames).orElse(Set.of()));
+                planner.current().map(ShownPlan::resourceNames).orElse(Set.of()));
     }
 
-    static List<Pick> amounts(String resource) {
+    static List<Suggestion> amounts(String resource) {
         return SuggestingTextField.of(
                 resource.equals(Resources.MEMORY)
                         ? List.of("1Gi", "4Gi", "16Gi", "64Gi")

@@ -19,38 +19,45 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A mapping, with an entry for each of its keys. An entry that is as it was read leaves its keys as they were typed. */
+/**
+ * A form entry for a YAML mapping, with a nested entry for each key. Keys whose entries the user has not changed keep
+ * their original values.
+ */
 final class MappingEntry extends FormEntry {
     final List<FormEntry> entries = new ArrayList<>();
 
-    /** What stands in place of the mapping, for a key that also takes a plain choice. */
-    final ScalarEntry word;
+    /** The single value that replaces the mapping, for a key that accepts either a mapping or one of a few words. */
+    final ScalarEntry plainChoice;
 
     private final Map<String, Object> typed;
     private final Map<FormEntry, Map<String, Object>> asRead = new HashMap<>();
 
-    /** @param oneForAll whether a list of one selector stands for every bundle, as in Serve */
+    /**
+     * Creates an entry for each of the keys, filled from {@code value}.
+     *
+     * @param oneForAll whether a list of one selector applies to every bundle, as in Serve
+     */
     MappingEntry(SchemaKey key, List<SchemaKey> keys, @Nullable Object value, boolean oneForAll) {
         super(key);
         typed = map(value);
-        word = new ScalarEntry(
+        plainChoice = new ScalarEntry(
                 SchemaKey.of(key.name(), SchemaKey.TEXT).suggesting(key.choices()),
                 value instanceof Map ? null : value);
-        List<SchemaKey> left = new ArrayList<>(keys);
-        // Those that take in their neighbours come first.
-        List<FormEntry> made = new ArrayList<>();
+        List<SchemaKey> remainingKeys = new ArrayList<>(keys);
+        // Create the resource and bundle entries first, because they also take over related keys such as num_cpus.
+        List<FormEntry> created = new ArrayList<>();
         for (Set<SchemaKeyShape> shapes : List.of(
                 EnumSet.of(SchemaKeyShape.RESOURCES, SchemaKeyShape.BUNDLES), EnumSet.allOf(SchemaKeyShape.class))) {
             for (SchemaKey each : keys) {
-                if (left.contains(each) && shapes.contains(SchemaKeyShape.of(each))) {
-                    made.add(entry(each, keys, oneForAll));
-                    left.removeAll(made.get(made.size() - 1).keys());
+                if (remainingKeys.contains(each) && shapes.contains(SchemaKeyShape.of(each))) {
+                    created.add(entry(each, keys, oneForAll));
+                    remainingKeys.removeAll(created.get(created.size() - 1).keys());
                 }
             }
         }
-        made.sort(Comparator.<FormEntry, Boolean>comparing(entry -> !(entry instanceof ScalarEntry))
+        created.sort(Comparator.<FormEntry, Boolean>comparing(entry -> !(entry instanceof ScalarEntry))
                 .thenComparing(entry -> keys.indexOf(entry.key)));
-        for (FormEntry entry : made) {
+        for (FormEntry entry : created) {
             entry.shown = isBasic(entry) || entry.keys().stream().anyMatch(each -> typed.get(each.name()) != null);
             entries.add(entry);
             asRead.put(entry, entry.values());
@@ -77,7 +84,7 @@ final class MappingEntry extends FormEntry {
         };
     }
 
-    /** Whether it is shown though it is empty. */
+    /** Returns whether an entry is always shown, even when it is empty. */
     boolean isBasic(FormEntry entry) {
         Field field = entry.key.field();
         return entry.key.required()
@@ -87,11 +94,11 @@ final class MappingEntry extends FormEntry {
                 || entry.key.name().equals("bundles");
     }
 
-    /** Shows an entry, with a first row to fill in. */
+    /** Shows a hidden entry, and gives it a first row to fill in. */
     void add(FormEntry entry) {
         entry.shown = true;
-        word.text.set("");
-        if (entry instanceof BundleListEntry bundles && bundles.parts.isEmpty()) {
+        plainChoice.text.set("");
+        if (entry instanceof BundleListEntry bundles && bundles.bundleSets.isEmpty()) {
             bundles.add();
         } else if (entry instanceof MappingListEntry list && list.items.isEmpty()) {
             list.add();
@@ -108,8 +115,8 @@ final class MappingEntry extends FormEntry {
         return Lists.first(entries, entry -> SchemaKey.names(entry.keys()).contains(name));
     }
 
-    /** The keys that were typed here and that no descriptor names. They stay. */
-    List<String> others() {
+    /** Returns the keys in the YAML that the schema does not know. The form leaves them unchanged. */
+    List<String> unknownKeys() {
         return Lists.filter(
                 typed.keySet(), name -> !name.equals("kind") && find(name).isEmpty());
     }
@@ -137,6 +144,6 @@ final class MappingEntry extends FormEntry {
     @Override
     Map<String, Object> values() {
         Map<String, Object> mapping = mapping();
-        return mapping.isEmpty() ? word.values() : unlessEmpty(mapping);
+        return mapping.isEmpty() ? plainChoice.values() : unlessEmpty(mapping);
     }
 }

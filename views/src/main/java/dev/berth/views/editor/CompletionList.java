@@ -1,9 +1,9 @@
 package dev.berth.views.editor;
 
 import dev.berth.views.editor.Completions.Completion;
-import dev.berth.views.model.BackgroundPlanner;
-import dev.berth.views.model.Document;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,19 +18,22 @@ import javafx.scene.input.ScrollEvent;
 import org.fxmisc.richtext.CodeArea;
 import org.jspecify.annotations.Nullable;
 
-/** The list of completions under the caret. The editor keeps the focus, and hands over the keys that steer the list. */
+/**
+ * The popup list of completions under the caret. The editor keeps the focus, and this list intercepts the keys that
+ * navigate it.
+ */
 final class CompletionList extends ListView<Completion> {
     private static final double ROW = 24;
     private static final double WIDTH = 330;
 
     private final CodeArea area;
     private final Supplier<CaretContext> context;
-    private final BackgroundPlanner planning;
+    private final BackgroundPlanner planner;
     private final Document document;
 
-    CompletionList(CodeArea area, Document document, BackgroundPlanner planning) {
+    CompletionList(CodeArea area, Document document, BackgroundPlanner planner) {
         this.area = area;
-        this.planning = planning;
+        this.planner = planner;
         this.document = document;
         context = () -> CaretContext.at(document.text().get(), area.getCaretPosition(), document.isPython());
         getStyleClass().add("completions");
@@ -47,11 +50,14 @@ final class CompletionList extends ListView<Completion> {
                 setGraphic(
                         item == null
                                 ? null
-                                : Ui.row(Ui.label(item.word(), "mono"), Ui.spacer(), Ui.label(item.detail(), "muted")));
+                                : Controls.row(
+                                        Controls.label(item.word(), "mono"),
+                                        Controls.spacer(),
+                                        Controls.label(item.detail(), "muted")));
             }
         });
         setOnMouseClicked(click -> accept());
-        area.addEventFilter(KeyEvent.KEY_PRESSED, this::steer);
+        area.addEventFilter(KeyEvent.KEY_PRESSED, this::handleKey);
         area.addEventFilter(MouseEvent.MOUSE_PRESSED, click -> setVisible(false));
         area.addEventFilter(ScrollEvent.SCROLL, scroll -> setVisible(false));
         area.addEventFilter(KeyEvent.KEY_TYPED, key -> {
@@ -69,15 +75,18 @@ final class CompletionList extends ListView<Completion> {
         });
     }
 
-    /** Unasked, it stays shut for a word that is already whole, so that Enter still breaks the line. */
+    /**
+     * Shows the completions at the caret. Unless the user {@code asked} for them, the list stays closed on a complete
+     * word, so that Enter still starts a new line.
+     */
     void open(boolean asked) {
         CaretContext at = context.get();
-        List<Completion> found = Completions.at(at, planning.result().get());
-        boolean worthIt = asked
+        List<Completion> found = Completions.at(at, planner.shownPlan().get());
+        boolean shouldOpen = asked
                 || (!at.word().isEmpty()
                         && !at.word().equals("-")
                         && found.stream().noneMatch(each -> each.word().equals(at.word())));
-        Optional<Bounds> caret = found.isEmpty() || !worthIt
+        Optional<Bounds> caret = found.isEmpty() || !shouldOpen
                 ? Optional.empty()
                 : area.getCaretBounds().map(getParent()::screenToLocal);
         setVisible(caret.isPresent());
@@ -98,7 +107,7 @@ final class CompletionList extends ListView<Completion> {
         });
     }
 
-    private void steer(KeyEvent key) {
+    private void handleKey(KeyEvent key) {
         if (!isVisible()) {
             return;
         }
@@ -127,7 +136,8 @@ final class CompletionList extends ListView<Completion> {
         if (chosen != null) {
             int start = context.get().start();
             int caret = area.getCaretPosition();
-            // In Python the word stands in a string, which goes on to its value unless it is closed already.
+            // In Python the word is inside a string. If its closing quote is there already, insert only the word.
+            // Otherwise close the string and open the value's.
             boolean closed =
                     document.isPython() && caret < area.getLength() && "\"'".contains(area.getText(caret, caret + 1));
             String quote = document.isPython() && start > 0 ? area.getText(start - 1, start) : "";

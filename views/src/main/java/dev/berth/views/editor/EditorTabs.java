@@ -1,9 +1,12 @@
 package dev.berth.views.editor;
 
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.documents.UnsavedChangesGuard;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.FixChooser;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,19 +20,31 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A tab for each open document. */
+/** The editor area: a tab with an {@link Editor} for each open document. */
 public final class EditorTabs extends StackPane {
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
-    private final TabPane pane = Ui.styled(new TabPane(), "editor-tabs");
+    private final PlanContext context;
+    private final OpenDocuments documents;
+    private final UnsavedChangesGuard unsavedChanges;
+    private final Dialogs dialogs;
+    private final FixChooser fixChooser;
+    private final TabPane pane = Controls.styled(new TabPane(), "editor-tabs");
     private final Map<Document, Tab> tabs = new HashMap<>();
     private final Node empty;
     private boolean syncing;
 
-    public EditorTabs(Workbench bench, InWindowDialogs overlays, Node... firstSteps) {
-        this.bench = bench;
-        this.overlays = overlays;
-        empty = Ui.empty(
+    public EditorTabs(
+            PlanContext context,
+            OpenDocuments documents,
+            UnsavedChangesGuard unsavedChanges,
+            Dialogs dialogs,
+            FixChooser fixChooser,
+            Node... firstSteps) {
+        this.context = context;
+        this.documents = documents;
+        this.unsavedChanges = unsavedChanges;
+        this.dialogs = dialogs;
+        this.fixChooser = fixChooser;
+        empty = Controls.emptyState(
                 Feather.FILE_PLUS,
                 "Open a KubeRay manifest, a Serve config, a Python program or a scenario, or drop one here.",
                 firstSteps);
@@ -37,42 +52,40 @@ public final class EditorTabs extends StackPane {
         pane.setTabClosingPolicy(TabPane.TabClosingPolicy.ALL_TABS);
         getChildren().addAll(pane, empty);
         setMinWidth(0);
-        bench.workspace.documents().addListener((InvalidationListener) changed -> sync());
-        bench.workspace.active().addListener((property, before, after) -> sync());
+        documents.all().addListener((InvalidationListener) changed -> sync());
+        documents.active().addListener((property, before, after) -> sync());
         pane.getSelectionModel().selectedItemProperty().addListener((property, before, tab) -> {
             if (!syncing && tab != null) {
-                bench.workspace.active().set((Document) tab.getUserData());
+                documents.active().set((Document) tab.getUserData());
             }
         });
-        bench.workspace
-                .jump()
-                .addListener((property, before, jump) -> active().ifPresent(editor -> editor.jumpTo(jump)));
+        documents.jump().addListener((property, before, jump) -> active().ifPresent(editor -> editor.jumpTo(jump)));
         sync();
     }
 
     public Optional<Editor> active() {
-        return Optional.ofNullable(tabs.get(bench.workspace.active().get())).map(tab -> (Editor) tab.getContent());
+        return Optional.ofNullable(tabs.get(documents.active().get())).map(tab -> (Editor) tab.getContent());
     }
 
     private void sync() {
         syncing = true;
-        List<Document> documents = bench.workspace.documents();
-        tabs.keySet().retainAll(documents);
+        List<Document> open = documents.all();
+        tabs.keySet().retainAll(open);
         pane.getTabs().retainAll(tabs.values());
-        documents.stream().filter(document -> !tabs.containsKey(document)).forEach(this::add);
-        Optional.ofNullable(tabs.get(bench.workspace.active().get())).ifPresent(pane.getSelectionModel()::select);
-        empty.setVisible(documents.isEmpty());
-        pane.setVisible(!documents.isEmpty());
+        open.stream().filter(document -> !tabs.containsKey(document)).forEach(this::add);
+        Optional.ofNullable(tabs.get(documents.active().get())).ifPresent(pane.getSelectionModel()::select);
+        empty.setVisible(open.isEmpty());
+        pane.setVisible(!open.isEmpty());
         syncing = false;
     }
 
-    /** A tab is as wide as its text, so one long name would push the others out of view. Names differ most at their ends. */
+    /** Elides the middle of a long file name, which would otherwise push the other tabs out of view. */
     private static String shortened(String name) {
         return name.replaceFirst("^(.{12}).{4,}(.{14})$", "$1…$2");
     }
 
     private void add(Document document) {
-        Tab tab = new Tab("", new Editor(bench, overlays, document));
+        Tab tab = new Tab("", new Editor(context, unsavedChanges, dialogs, fixChooser, document));
         tab.setUserData(document);
         tab.textProperty()
                 .bind(Bindings.createStringBinding(
@@ -83,10 +96,10 @@ public final class EditorTabs extends StackPane {
         Tooltip name = new Tooltip();
         name.textProperty().bind(document.name());
         tab.setTooltip(name);
-        tab.setGraphic(Ui.icon(document.isReadOnly() ? Feather.LOCK : Feather.FILE_TEXT));
+        tab.setGraphic(Controls.icon(document.isReadOnly() ? Feather.LOCK : Feather.FILE_TEXT));
         tab.setOnCloseRequest(request -> {
             request.consume();
-            bench.safekeeping.close(document);
+            unsavedChanges.close(document);
         });
         tabs.put(document, tab);
         pane.getTabs().add(tab);

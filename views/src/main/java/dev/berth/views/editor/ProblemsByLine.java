@@ -1,29 +1,29 @@
 package dev.berth.views.editor;
 
 import dev.berth.engine.text.Location;
-import dev.berth.views.model.BackgroundPlanner;
-import dev.berth.views.model.Problem;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The problems of one document by line, which feed its gutter, squiggles, tooltips and Alt+Enter. */
+/** The problems of one document, indexed by line for its gutter, squiggles, tooltips and Alt+Enter. */
 record ProblemsByLine(Map<Integer, List<Problem>> byLine) {
     static final ProblemsByLine NONE = new ProblemsByLine(Map.of());
 
-    static ProblemsByLine of(String file, BackgroundPlanner planning) {
-        return new ProblemsByLine(planning.problems().stream()
+    static ProblemsByLine of(String file, BackgroundPlanner planner) {
+        return new ProblemsByLine(planner.problems().stream()
                 .filter(problem -> problem.location().file().equals(file))
                 .collect(Collectors.groupingBy(problem -> problem.location().line() - 1)));
     }
 
-    /** The gravest first; lines count from 0. */
+    /** Returns the problems on a line, counted from 0, the most severe first. */
     List<Problem> on(int line) {
         return byLine.getOrDefault(line, List.of());
     }
 
-    /** What of a problem is drawn. */
-    static List<Object> look(Problem problem) {
+    /** Returns a key that is equal for problems whose squiggles look the same. */
+    static List<Object> appearanceKey(Problem problem) {
         Location at = problem.location();
         return List.of(problem.severity(), at.column(), at.end() - at.start());
     }

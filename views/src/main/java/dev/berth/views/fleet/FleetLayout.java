@@ -2,15 +2,15 @@ package dev.berth.views.fleet;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.Selection;
 import dev.berth.views.picture.CanvasPen;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.HeatScale;
-import dev.berth.views.picture.PickableRegion;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.picture.RowPacker;
+import dev.berth.views.picture.SelectableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.selection.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,58 +19,64 @@ import java.util.function.BooleanSupplier;
 import javafx.geometry.Rectangle2D;
 import org.jspecify.annotations.Nullable;
 
-/** Where each node's tile goes, in sections by a label and in frames by slice. Zooming changes the tiles' size, and the rows flow again. */
+/**
+ * The Fleet picture laid out for one width and zoom level: a tile for each node, a frame around each slice, and a
+ * heading for each section.
+ */
 public final class FleetLayout implements Drawing {
+    /** The box of a section's heading. */
     record Heading(FleetModel.Section section, Rectangle2D box) {}
 
-    /** The frame around a slice; {@code split} names a workload on it that is split across slices. */
-    public record Frame(
+    /**
+     * The frame around a slice's hosts. {@code split} names a workload on it that is split across slices, if there is
+     * one.
+     */
+    public record SliceFrame(
             String slice, String shape, @Nullable String split, List<NodeSummary> hosts, Rectangle2D box)
-            implements PickableRegion {
+            implements SelectableRegion {
         @Override
         public String key() {
             return "\0" + slice;
         }
 
         @Override
-        public String text() {
+        public String description() {
             return "slice " + slice + " · " + shape + " · " + FleetModel.tally(hosts)
                     + (split == null ? "" : " · " + split + " is split");
         }
 
         @Override
-        public void pick(Selection selection) {
-            selection.pickSlice(slice);
+        public void select(Selection selection) {
+            selection.selectSlice(slice);
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return picked.node() == null && slice.equals(picked.slice());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return selected.node() == null && slice.equals(selected.slice());
         }
     }
 
-    /** A node's place, and what is drawn there. */
-    public record Tile(
-            NodeSummary card, List<ResourceGauge> gauges, HeatScale.@Nullable Reading reading, Rectangle2D box)
-            implements PickableRegion {
+    /** The box of one node, with the gauges that are drawn in it. */
+    public record Tile(NodeSummary node, List<ResourceGauge> gauges, HeatScale.@Nullable NodeHeat heat, Rectangle2D box)
+            implements SelectableRegion {
         @Override
         public String key() {
-            return card.node().id();
+            return node.rayNode().id();
         }
 
         @Override
-        public String text() {
-            return card.describe() + (reading == null ? "" : " · " + reading.phrase());
+        public String description() {
+            return node.describe() + (heat == null ? "" : " · " + heat.phrase());
         }
 
         @Override
-        public void pick(Selection selection) {
-            selection.pickNode(card.node());
+        public void select(Selection selection) {
+            selection.selectNode(node.rayNode());
         }
 
         @Override
-        public boolean isPicked(SelectionSnapshot picked) {
-            return key().equals(picked.node()) || card.holds(picked.workload());
+        public boolean isSelected(SelectionSnapshot selected) {
+            return key().equals(selected.node()) || node.holds(selected.workload());
         }
     }
 
@@ -78,9 +84,9 @@ public final class FleetLayout implements Drawing {
     final TileZoom zoom;
     final List<Heading> headings = new ArrayList<>();
 
-    private final List<Frame> frames = new ArrayList<>();
+    private final List<SliceFrame> frames = new ArrayList<>();
     private final List<Tile> tiles = new ArrayList<>();
-    private final List<PickableRegion> spots = new ArrayList<>();
+    private final List<SelectableRegion> regions = new ArrayList<>();
     private final BooleanSupplier marksChanges;
     private final double height;
 
@@ -95,38 +101,41 @@ public final class FleetLayout implements Drawing {
         height = page.height();
     }
 
-    /** The largest step at which everything is in view; where none is, the smallest that can be told apart. */
+    /**
+     * Returns the largest zoom level at which all nodes are in view. If there is none, returns the smallest legible
+     * one.
+     */
     static TileZoom fitting(FleetModel model, double width, double height) {
-        int nodes = model.result().cards().size();
-        // A few nodes are worth their names, even if that takes scrolling.
-        TileZoom least = new TileZoom(nodes <= 16 ? 44 : nodes <= 5000 ? 6 : 4, 1);
-        return TileZoom.FITS.stream()
-                .filter(zoom -> zoom.width() >= least.width() && (zoom.width() + 3 * MARGIN) * zoom.scale() <= width)
-                // Type much larger than the window's own is for a wall, not for a pane beside the editor.
-                .filter(zoom -> !zoom.isNamed() || zoom.scale() <= Math.max(1.1, width / 700))
+        int nodes = model.shownPlan().nodes().size();
+        // A small fleet always shows its nodes' names, even if it then has to scroll.
+        TileZoom smallest = new TileZoom(minTileWidth(nodes), 1);
+        return TileZoom.AUTO_FIT_STEPS.stream()
+                .filter(zoom -> zoom.width() >= smallest.width() && (zoom.width() + 3 * MARGIN) * zoom.scale() <= width)
+                // Enlarge the text only in a wide pane. Beside the editor it would dwarf the window's own text.
+                .filter(zoom -> !zoom.showsName() || zoom.scale() <= Math.max(1.1, width / 700))
                 .filter(zoom -> nodes * zoom.pixels() * zoom.height(1) * zoom.scale() <= width * height)
                 .filter(zoom -> FleetColumns.of(model.sections(), zoom, width).height() * zoom.scale() <= height)
                 .findFirst()
-                .orElse(least);
+                .orElse(smallest);
     }
 
-    private void add(FleetColumns.Block block, Rectangle2D place) {
+    private void add(FleetColumns.SectionBlock block, Rectangle2D place) {
         headings.add(new Heading(
                 block.section(),
                 new Rectangle2D(place.getMinX(), place.getMinY(), place.getWidth(), FleetColumns.HEADING)));
         double tall = zoom.height(block.section().resources());
         int gauges = zoom.gauges(block.section().resources());
         for (int at = 0; at < block.runs().size(); at++) {
-            FleetModel.Run run = block.section().runs().get(at);
+            FleetModel.NodeRun run = block.section().runs().get(at);
             Rectangle2D own = block.runs().get(at);
             Rectangle2D box = new Rectangle2D(
                     place.getMinX() + own.getMinX(), place.getMinY() + own.getMinY(), own.getWidth(), own.getHeight());
             double inset = run.slice() == null ? 0 : zoom.inset();
             double title = run.slice() == null ? 0 : zoom.frameTitle();
             if (run.slice() != null) {
-                Frame frame = new Frame(run.slice(), run.shape(), run.split(), run.cards(), box);
+                SliceFrame frame = new SliceFrame(run.slice(), run.shape(), run.split(), run.nodes(), box);
                 frames.add(frame);
-                spots.add(frame);
+                regions.add(frame);
             }
             RowPacker hosts = new RowPacker(
                     box.getMinX() + inset,
@@ -134,19 +143,19 @@ public final class FleetLayout implements Drawing {
                     box.getWidth() - 2 * inset,
                     zoom.gap(),
                     zoom.gap());
-            for (NodeSummary card : run.cards()) {
+            for (NodeSummary node : run.nodes()) {
                 Tile tile = new Tile(
-                        card,
-                        model.gauges(card, gauges),
-                        model.colouring().reading(card),
+                        node,
+                        model.gauges(node, gauges),
+                        model.colourScheme().heatOf(node),
                         hosts.place(zoom.width(), tall));
                 tiles.add(tile);
-                spots.add(tile);
+                regions.add(tile);
             }
         }
     }
 
-    public List<Frame> frames() {
+    public List<SliceFrame> frames() {
         return frames;
     }
 
@@ -169,8 +178,8 @@ public final class FleetLayout implements Drawing {
     }
 
     @Override
-    public List<PickableRegion> spots() {
-        return spots;
+    public List<SelectableRegion> regions() {
+        return regions;
     }
 
     @Override
@@ -181,6 +190,13 @@ public final class FleetLayout implements Drawing {
 
     @Override
     public void paint(CanvasPen pen) {
-        new FleetPainter(pen, this, marksChanges.getAsBoolean() ? model.changed() : Set.of()).paint();
+        new FleetPainter(pen, this, marksChanges.getAsBoolean() ? model.changedNodeIds() : Set.of()).paint();
+    }
+
+    private static double minTileWidth(int nodeCount) {
+        if (nodeCount <= 16) {
+            return 44;
+        }
+        return nodeCount <= 5000 ? 6 : 4;
     }
 }

@@ -2,42 +2,49 @@ package dev.berth.views.live;
 
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.PushProposal;
-import dev.berth.views.model.ConsoleThreads;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.connection.LiveConnectionModel;
 import java.time.Duration;
 import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
-/** A push or an undo, step by step. Each step names the state that it expects, so a double click cannot apply twice. */
+/**
+ * The state machine of a push or an undo. Applying is possible only while reviewing, so a double click cannot apply
+ * twice.
+ */
 final class PushFlow implements PushProposal.Progress {
-    /** Where the flow stands. */
+    /** The current step of the push. */
     sealed interface State {}
 
-    /** Reading and planning. */
+    /** The cluster is being read, and the push planned. */
     record Preparing() implements State {}
 
-    /** Waiting for the user. */
+    /** The proposal is shown, and waits for the user's decision. */
     record Reviewing(PushProposal proposal) implements State {}
 
-    /** Changing the cluster, or waiting for the effect. */
+    /**
+     * The changes are being applied. If {@code onlyWaits} is true they have been sent, and their effects are awaited.
+     */
     record Applying(String step, boolean onlyWaits) implements State {}
 
-    /** Over, with what came of each change. */
+    /** The push has finished, with a result for each change. */
     record Done(PushProposal.Result result) implements State {}
 
-    /** Over before anything was changed. */
+    /** The push failed before it changed anything. */
     record Failed(String why) implements State {}
 
     private static final Duration WAIT = Duration.ofMinutes(3);
 
-    private final Workbench bench;
+    private final ConsoleThreads threads;
+    private final LiveConnectionModel liveConnection;
     private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
-    private volatile boolean patient = true;
+    private volatile boolean keepWaiting = true;
 
-    PushFlow(Workbench bench, Supplier<PushProposal> propose) {
-        this.bench = bench;
+    PushFlow(ConsoleThreads threads, LiveConnectionModel liveConnection, Supplier<PushProposal> propose) {
+        this.threads = threads;
+        this.liveConnection = liveConnection;
         inBackground(() -> new Reviewing(propose.get()));
     }
 
@@ -54,33 +61,36 @@ final class PushFlow implements PushProposal.Progress {
 
     @Override
     public void step(String words) {
-        bench.outside.threads().ui().execute(() -> state.set(new Applying(words, false)));
+        threads.ui().execute(() -> state.set(new Applying(words, false)));
     }
 
     @Override
     public void waiting(String words) {
-        bench.outside.threads().ui().execute(() -> state.set(new Applying(words, true)));
+        threads.ui().execute(() -> state.set(new Applying(words, true)));
     }
 
     @Override
     public boolean keepsWaiting() {
-        return patient;
+        return keepWaiting;
     }
 
-    /** Ends the wait for the effects. What is applied stays applied. */
+    /** Stops waiting for the changes to take effect. It does not revert them. */
     void stopWaiting() {
-        patient = false;
+        keepWaiting = false;
     }
 
     private void inBackground(Supplier<State> work) {
-        ConsoleThreads threads = bench.outside.threads();
-        threads.ask(
-                threads.network(), work, this::reach, failed -> reach(new Failed(FailureMessages.describe(failed))));
+
+        threads.runInBackground(
+                threads.network(),
+                work,
+                this::finishStep,
+                failed -> finishStep(new Failed(FailureMessages.describe(failed))));
     }
 
-    private void reach(State next) {
+    private void finishStep(State next) {
         state.set(next);
-        bench.live.journalChanges().set(bench.live.journalChanges().get() + 1);
-        bench.live.refresh();
+        liveConnection.journalChanges().set(liveConnection.journalChanges().get() + 1);
+        liveConnection.refresh();
     }
 }

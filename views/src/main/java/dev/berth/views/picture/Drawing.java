@@ -8,61 +8,67 @@ import java.util.stream.DoubleStream;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.input.KeyCode;
 
-/** A picture laid out for one size. It never changes, so any thread may make it. */
+/** A picture laid out for one size. It is immutable, so it may be created and painted on any thread. */
 public interface Drawing {
     double MARGIN = 12;
 
-    /** In its own units, as all its boxes are. */
+    /** Returns the height in drawing units, in which all of the drawing's boxes are measured. */
     double height();
 
-    /** Pixels to a unit: a drawing with room to spare is enlarged. */
+    /** Returns the number of pixels per drawing unit. It is above 1 if the drawing is enlarged to fill spare room. */
     double scale();
 
-    /** In reading order; a spot comes before those inside it. */
-    List<? extends PickableRegion> spots();
+    /** Returns the selectable regions in reading order. A region comes before the regions inside it. */
+    List<? extends SelectableRegion> regions();
 
-    /** The whole of it, in words. */
+    /** Describes the whole picture for a screen reader. */
     String summary();
 
     void paint(CanvasPen pen);
 
-    default Optional<PickableRegion> spotAt(double x, double y) {
-        return spots().stream()
-                .filter(spot -> spot.box().contains(x, y))
-                .map(PickableRegion.class::cast)
+    default Optional<SelectableRegion> regionAt(double x, double y) {
+        return regions().stream()
+                .filter(region -> region.box().contains(x, y))
+                .map(SelectableRegion.class::cast)
                 .reduce((outer, inner) -> inner);
     }
 
-    /** Where a key leads: left and right follow the reading order, up and down go to the nearest spot. */
-    default Optional<PickableRegion> next(PickableRegion from, KeyCode key) {
-        List<? extends PickableRegion> all = spots();
+    /**
+     * Returns the region that an arrow key moves to. Left and Right follow the reading order; Up and Down go to the
+     * nearest region.
+     */
+    default Optional<SelectableRegion> next(SelectableRegion from, KeyCode key) {
+        List<? extends SelectableRegion> all = regions();
         return switch (key) {
             case LEFT, RIGHT ->
                 Optional.of(all.get(Math.floorMod(all.indexOf(from) + (key == KeyCode.LEFT ? -1 : 1), all.size())));
             case UP, DOWN -> {
                 Rectangle2D here = from.box();
                 yield all.stream()
-                        .map(PickableRegion.class::cast)
-                        .filter(spot -> key == KeyCode.UP
-                                ? spot.box().getMaxY() <= here.getMinY()
-                                : spot.box().getMinY() >= here.getMaxY())
+                        .map(SelectableRegion.class::cast)
+                        .filter(region -> key == KeyCode.UP
+                                ? region.box().getMaxY() <= here.getMinY()
+                                : region.box().getMinY() >= here.getMaxY())
                         .min(Comparator.comparingDouble(
-                                spot -> Math.abs(spot.box().getMinY() - here.getMinY())
-                                        + Math.abs(spot.box().getMinX() - here.getMinX())
-                                        + Math.abs(spot.box().getMaxX() - here.getMaxX())));
+                                region -> Math.abs(region.box().getMinY() - here.getMinY())
+                                        + Math.abs(region.box().getMinX() - here.getMinX())
+                                        + Math.abs(region.box().getMaxX() - here.getMaxX())));
             }
             default -> Optional.empty();
         };
     }
 
-    /** The drawing at the largest scale that shows all of it and leaves it {@code leastWidth} units; else at its plain size. */
-    static <D extends Drawing> D enlarged(double width, double height, double leastWidth, DoubleFunction<D> atScale) {
+    /**
+     * Returns the drawing at the largest scale at which all of it is in view and it is still {@code minWidth} units
+     * wide. If there is none, returns it at scale 1.
+     */
+    static <D extends Drawing> D enlarged(double width, double height, double minWidth, DoubleFunction<D> atScale) {
         D best = atScale.apply(1);
         if (best.height() > height) {
             return best;
         }
         return DoubleStream.of(2, 1.75, 1.5, 1.3, 1.15)
-                .filter(scale -> width / scale >= leastWidth)
+                .filter(scale -> width / scale >= minWidth)
                 .mapToObj(atScale)
                 .filter(drawing -> drawing.height() * drawing.scale() <= height)
                 .findFirst()

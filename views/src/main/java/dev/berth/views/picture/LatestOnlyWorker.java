@@ -1,6 +1,6 @@
 package dev.berth.views.picture;
 
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.ShownPlan;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
@@ -9,11 +9,17 @@ import java.util.function.Supplier;
 import javafx.application.Platform;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a picture's newest state: at once for a small plan, else off the FX thread, where a newer request overtakes one that waits. */
+/**
+ * Computes a value for a picture: immediately for a small plan, and on a background thread for a large one. A queued
+ * request is skipped if a newer one has arrived.
+ */
 public final class LatestOnlyWorker<T> {
-    private static final int MOST_AT_ONCE = 300;
+    private static final int MAX_ITEMS_ON_FX_THREAD = 300;
 
-    /** Not the planner's thread, so that a picture follows its window while a plan is made. */
+    /**
+     * The pictures' own thread. It is separate from the planner's, so that a picture can be resized while a plan is
+     * computed.
+     */
     static final Executor WORKER = Executors.newSingleThreadExecutor(work -> {
         Thread thread = new Thread(work, "pictures");
         thread.setDaemon(true);
@@ -21,39 +27,40 @@ public final class LatestOnlyWorker<T> {
     });
 
     private final Consumer<T> receiver;
-    private final AtomicLong asked = new AtomicLong();
-    private long received;
+    private final AtomicLong latestRequest = new AtomicLong();
+    private long latestDelivered;
 
     public LatestOnlyWorker(Consumer<T> receiver) {
         this.receiver = receiver;
     }
 
-    public static boolean isLarge(@Nullable ShownPlan result) {
-        return result != null && result.cards().size() + result.order().size() > MOST_AT_ONCE;
+    public static boolean isLarge(@Nullable ShownPlan shownPlan) {
+        return shownPlan != null
+                && shownPlan.nodes().size() + shownPlan.workloadOrder().size() > MAX_ITEMS_ON_FX_THREAD;
     }
 
     public void compute(boolean large, Supplier<T> work) {
-        long turn = asked.incrementAndGet();
+        long request = latestRequest.incrementAndGet();
         if (!large) {
-            receive(turn, work.get());
+            receive(request, work.get());
             return;
         }
         WORKER.execute(() -> {
-            if (turn == asked.get()) {
+            if (request == latestRequest.get()) {
                 T value = work.get();
-                Platform.runLater(() -> receive(turn, value));
+                Platform.runLater(() -> receive(request, value));
             }
         });
     }
 
-    /** Drops what is under way. */
+    /** Discards the results of all requests made so far. */
     public void cancel() {
-        received = asked.incrementAndGet();
+        latestDelivered = latestRequest.incrementAndGet();
     }
 
-    private void receive(long turn, T value) {
-        if (turn > received) {
-            received = turn;
+    private void receive(long request, T value) {
+        if (request > latestDelivered) {
+            latestDelivered = request;
             receiver.accept(value);
         }
     }

@@ -1,7 +1,7 @@
 package dev.berth.views.picture;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
 import java.util.ArrayList;
@@ -17,7 +17,9 @@ import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.layout.StackPane;
 import javafx.scene.paint.Color;
 
-/** What the colours and marks of a picture mean, on a canvas. Clicking a workload picks it. */
+/**
+ * The legend below a picture, which explains its colours and marks. Clicking a workload's entry selects that workload.
+ */
 public final class Legend extends StackPane {
     /** How an entry's swatch is drawn. */
     public enum Mark {
@@ -32,7 +34,7 @@ public final class Legend extends StackPane {
         NONE
     }
 
-    /** One swatch and its meaning; the text of a {@code workload} is its name. */
+    /** One swatch and its meaning. If {@code workload} is true, the text is a workload's name and can be clicked. */
     public record Entry(String text, Mark mark, Color colour, boolean workload) {
         public Entry(String text, Mark mark, Color colour) {
             this(text, mark, colour, false);
@@ -50,30 +52,30 @@ public final class Legend extends StackPane {
     private static final double GAP = 11;
     private static final double ONE_ROW_FROM = 900;
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final RepaintingCanvas picture = new RepaintingCanvas(this::paint);
     private final Map<Rectangle2D, Entry> placed = new LinkedHashMap<>();
-    private List<Entry> entries = List.of();
-    private List<Entry> keys = List.of();
+    private List<Entry> colourEntries = List.of();
+    private List<Entry> markEntries = List.of();
 
-    public Legend(Workbench bench) {
-        this.bench = bench;
+    public Legend(PlanContext context) {
+        this.context = context;
         getChildren().add(picture);
         setMinWidth(0);
         picture.setAccessibleRole(AccessibleRole.TEXT);
         picture.setOnMouseClicked(click -> Lists.first(
                         placed.entrySet(),
                         each -> each.getValue().workload && each.getKey().contains(click.getX(), click.getY()))
-                .ifPresent(each -> bench.selection.pickWorkload(each.getValue().text)));
+                .ifPresent(each -> context.selection().selectWorkload(each.getValue().text)));
     }
 
-    /** The keys always show; of the entries, as many as there is room for. */
-    public void show(List<Entry> newEntries, List<Entry> newKeys) {
-        if (!newEntries.equals(entries) || !newKeys.equals(keys)) {
-            entries = newEntries;
-            keys = newKeys;
+    /** Sets the entries. All mark entries are shown, and as many colour entries as fit beside them. */
+    public void show(List<Entry> newColourEntries, List<Entry> newMarkEntries) {
+        if (!newColourEntries.equals(colourEntries) || !newMarkEntries.equals(markEntries)) {
+            colourEntries = newColourEntries;
+            markEntries = newMarkEntries;
             picture.setAccessibleText("Legend: "
-                    + Stream.concat(entries.stream(), keys.stream())
+                    + Stream.concat(colourEntries.stream(), markEntries.stream())
                             .map(Entry::text)
                             .collect(Collectors.joining(", ")));
             picture.repaint();
@@ -85,20 +87,20 @@ public final class Legend extends StackPane {
         return Orientation.HORIZONTAL;
     }
 
-    /** By the width alone, so that no plan moves the picture above it. */
+    /** Derives the height from the width alone, so that a change of entries never resizes the picture above. */
     @Override
     protected double computePrefHeight(double width) {
         return 2 * PAD + ROW * (width >= ONE_ROW_FROM ? 1 : 2);
     }
 
-    private void paint(GraphicsContext g) {
-        Palette palette = Palette.of(bench.dark.get());
-        int shown = entries.size();
+    private void paint(GraphicsContext graphics) {
+        Palette palette = Palette.of(context.darkTheme().get());
+        int shown = colourEntries.size();
         while (!place(shown, palette) && shown > 0) {
             shown--;
         }
         CanvasPen pen = new CanvasPen(
-                g, palette, SelectionSnapshot.NOTHING, Rectangle2D.EMPTY, CanvasPen.densityOf(this), null);
+                graphics, palette, SelectionSnapshot.NOTHING, Rectangle2D.EMPTY, CanvasPen.densityOf(this), null);
         pen.fill(palette.panel(), 0, 0, getWidth(), 1);
         placed.forEach((box, entry) -> {
             swatch(pen, entry, new Rectangle2D(box.getMinX(), box.getMinY() + 4, SWATCH, SWATCH));
@@ -113,13 +115,13 @@ public final class Legend extends StackPane {
         });
     }
 
-    /** Returns whether all fit. */
+    /** Positions the first {@code shown} colour entries and all mark entries, and returns whether they fit. */
     private boolean place(int shown, Palette palette) {
-        List<Entry> all = new ArrayList<>(entries.subList(0, shown));
-        if (shown < entries.size()) {
-            all.add(new Entry("+" + (entries.size() - shown), Mark.NONE, palette.muted()));
+        List<Entry> all = new ArrayList<>(colourEntries.subList(0, shown));
+        if (shown < colourEntries.size()) {
+            all.add(new Entry("+" + (colourEntries.size() - shown), Mark.NONE, palette.muted()));
         }
-        all.addAll(keys);
+        all.addAll(markEntries);
         RowPacker rows = new RowPacker(Drawing.MARGIN, PAD, getWidth() - 1.5 * Drawing.MARGIN, GAP, 0);
         placed.clear();
         all.forEach(entry -> placed.put(rows.place(entry.width(), ROW), entry));
@@ -130,16 +132,16 @@ public final class Legend extends StackPane {
     private static void swatch(CanvasPen pen, Entry entry, Rectangle2D box) {
         switch (entry.mark) {
             case SOLID, HOLLOW ->
-                pen.held(entry.colour, entry.mark == Mark.HOLLOW, box.getMinX(), box.getMinY(), SWATCH, SWATCH);
+                pen.fillHeld(entry.colour, entry.mark == Mark.HOLLOW, box.getMinX(), box.getMinY(), SWATCH, SWATCH);
             case DASHED -> pen.outline(entry.colour, 1, true, box, 0);
             case FRAME -> pen.outline(entry.colour, 2, false, box, 0);
             case HATCHED -> {
-                pen.plate(pen.palette().track(), box, 0);
+                pen.fillRounded(pen.palette().track(), box, 0);
                 pen.hatch(box.getMinX(), box.getMinY(), SWATCH, SWATCH);
             }
             case CROSS -> pen.cross(entry.colour, CanvasPen.grown(box, -1));
             case STUB -> pen.fill(entry.colour, box.getMinX(), box.getMinY() + 4, SWATCH, 2);
-            case CHANGED -> pen.plate(entry.colour, CanvasPen.grown(box, -1.5), 7);
+            case CHANGED -> pen.fillRounded(entry.colour, CanvasPen.grown(box, -1.5), 7);
             case NONE -> {}
         }
     }

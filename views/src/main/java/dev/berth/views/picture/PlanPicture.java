@@ -1,9 +1,9 @@
 package dev.berth.views.picture;
 
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Ui;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -11,25 +11,39 @@ import javafx.scene.Node;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
 
-/** A view that is one drawing of the plan and its legend, and says what to do while there is nothing to draw. */
+/**
+ * The base of tool windows that consist of one drawing of the plan and its legend, or of a hint while there is nothing
+ * to draw.
+ */
 public abstract class PlanPicture<D extends Drawing> extends BorderPane {
-    /** What a plan gives, whatever the size. */
-    public record Content<D>(DrawingViewport.Fitter<D> fitter, List<Legend.Entry> entries, List<Legend.Entry> keys) {}
+    /**
+     * What a picture derives from a plan before its size is known: the function that lays it out, and the legend's
+     * entries.
+     */
+    public record Content<D>(
+            DrawingViewport.LayoutFunction<D> layout,
+            List<Legend.Entry> colourEntries,
+            List<Legend.Entry> markEntries) {}
 
-    private final DrawingViewport<D> sheet;
+    private final DrawingViewport<D> viewport;
 
-    /** {@code prepare} may run off the FX thread, and is empty if the plan has nothing for this view. */
+    /**
+     * Creates a picture that follows the shown plan.
+     *
+     * @param prepare derives the content from a plan, possibly off the FX thread. It returns empty if there is nothing
+     *     to draw.
+     */
     protected PlanPicture(
-            Workbench bench,
+            PlanContext context,
             String id,
             String name,
             Node empty,
             BiFunction<ShownPlan, Palette, Optional<Content<D>>> prepare) {
-        sheet = new DrawingViewport<>(bench, id, name, "");
-        Legend legend = new Legend(bench);
+        viewport = new DrawingViewport<>(context, id, name, "");
+        Legend legend = new Legend(context);
         empty.setId(id + "-empty");
         empty.setVisible(false);
-        setCenter(new StackPane(sheet, empty));
+        setCenter(new StackPane(viewport, empty));
         setBottom(legend);
         setMinSize(0, 0);
         LatestOnlyWorker<Optional<Content<D>>> contents = new LatestOnlyWorker<>(content -> {
@@ -37,24 +51,26 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
             legend.setVisible(content.isPresent());
             content.ifPresentOrElse(
                     found -> {
-                        sheet.show(
-                                LatestOnlyWorker.isLarge(bench.planning.result().get()), found.fitter);
-                        legend.show(found.entries, found.keys);
+                        viewport.show(
+                                LatestOnlyWorker.isLarge(
+                                        context.planner().shownPlan().get()),
+                                found.layout);
+                        legend.show(found.colourEntries, found.markEntries);
                     },
-                    sheet::clear);
+                    viewport::clear);
         });
         Runnable refresh = () -> {
-            Optional<ShownPlan> result = bench.planning.current();
-            Palette palette = Palette.of(bench.dark.get());
+            Optional<ShownPlan> shownPlan = context.planner().current();
+            Palette palette = Palette.of(context.darkTheme().get());
             contents.compute(
-                    LatestOnlyWorker.isLarge(result.orElse(null)),
-                    () -> result.flatMap(plan -> prepare.apply(plan, palette)));
+                    LatestOnlyWorker.isLarge(shownPlan.orElse(null)),
+                    () -> shownPlan.flatMap(plan -> prepare.apply(plan, palette)));
         };
-        Ui.follow(this, refresh, bench.planning.result(), bench.dark);
+        Controls.refreshWhileShown(this, refresh, context.planner().shownPlan(), context.darkTheme());
     }
 
     @Override
     public void requestFocus() {
-        sheet.requestFocus();
+        viewport.requestFocus();
     }
 }

@@ -3,7 +3,7 @@ package dev.berth.views.picture;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.NodeSummary;
+import dev.berth.views.state.planning.NodeSummary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -11,84 +11,89 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who holds which part of one resource of a node. For devices, what is left of each is as the scheduler has it; which
- * workload sits on which is nominal, since Ray does not say.
+ * How one resource of a node is divided among workloads. The free amount on each device is the scheduler's, but which
+ * workload is on which device is only illustrative, because Ray does not report it.
  *
- * @param devices how many there are to draw; 0 for a plain amount. Device {@code n} spans {@code n} to {@code n + 1}
- * @param known false if what is not held by listed work may or may not be free
+ * @param devices how many devices to draw; 0 for a resource without devices. Device {@code n} spans the amounts
+ *     {@code n} to {@code n + 1}.
+ * @param known false if it is unknown whether the amount that no listed workload holds is free
  */
 public record ResourceGauge(String resource, double total, int devices, boolean known, List<Share> shares) {
-    /** A stretch of the total; {@code holder} is null for work that the inputs do not list. */
+    /** A range of the total that one workload holds. {@code holder} is null for work that the inputs do not list. */
     public record Share(@Nullable Workload holder, double from, double to) {}
 
+    /** An amount of at most one device that a workload holds. */
     private record Piece(Workload holder, double size) {}
 
-    private static final int MOST_DEVICES = 64;
-    private static final double CRUMB = 0.5 / Resources.UNIT;
+    private static final int MAX_DEVICES = 64;
+    private static final double EPSILON = 0.5 / Resources.UNIT;
 
-    public static ResourceGauge of(NodeSummary card, String resource) {
-        double total = card.node().resources().get(resource);
-        boolean devices = Resources.DEVICES.contains(resource) && total <= MOST_DEVICES && total == Math.rint(total);
-        List<Share> shares = !card.stays() ? List.of() : devices ? onDevices(card, resource) : inRow(card, resource);
-        return new ResourceGauge(resource, total, devices ? (int) total : 0, card.isUsageKnown(), shares);
+    public static ResourceGauge of(NodeSummary node, String resource) {
+        double total = node.rayNode().resources().get(resource);
+        boolean devices = Resources.DEVICES.contains(resource) && total <= MAX_DEVICES && total == Math.rint(total);
+        List<Share> shares = List.of();
+        if (node.remainsAfterPlan()) {
+            shares = devices ? onDevices(node, resource) : inRow(node, resource);
+        }
+        return new ResourceGauge(resource, total, devices ? (int) total : 0, node.isUsageKnown(), shares);
     }
 
-    private static List<Share> inRow(NodeSummary card, String resource) {
+    private static List<Share> inRow(NodeSummary node, String resource) {
         List<Share> shares = new ArrayList<>();
-        double used = card.used(resource);
+        double used = node.used(resource);
         double at = 0;
-        for (Plan.Tenant tenant : card.tenants()) {
+        for (Plan.Tenant tenant : node.tenants()) {
             double to = Math.min(used, at + tenant.held().get(resource));
             if (to > at) {
                 shares.add(new Share(tenant.outcome().workload(), at, to));
                 at = to;
             }
         }
-        if (used - at > CRUMB) {
+        if (used - at > EPSILON) {
             shares.add(new Share(null, at, used));
         }
         return shares;
     }
 
-    /** Deals the tenants' pieces, largest first, onto the used part of each device. */
-    private static List<Share> onDevices(NodeSummary card, String resource) {
-        List<Double> partly = card.partlyFree().getOrDefault(resource, List.of());
+    /** Assigns the workloads' amounts, largest first, to the used part of each device. */
+    private static List<Share> onDevices(NodeSummary node, String resource) {
+        List<Double> partly = node.partlyFree().getOrDefault(resource, List.of());
         double onPartly = partly.stream().mapToDouble(left -> 1 - left).sum();
-        int full = (int) Math.max(0, Math.round(card.used(resource) - onPartly));
+        int full = (int) Math.max(0, Math.round(node.used(resource) - onPartly));
         double[] used = new double[full + partly.size()];
         Arrays.setAll(used, device -> device < full ? 1 : 1 - partly.get(device - full));
-        double[] dealt = new double[used.length];
+        double[] assigned = new double[used.length];
         List<Share> shares = new ArrayList<>();
-        for (Piece piece : pieces(card, resource)) {
+        for (Piece piece : pieces(node, resource)) {
             double left = piece.size;
-            while (left > CRUMB) {
-                int device = bestFor(left, used, dealt);
+            while (left > EPSILON) {
+                int device = bestFor(left, used, assigned);
                 if (device < 0) {
                     break;
                 }
-                double size = Math.min(left, used[device] - dealt[device]);
-                shares.add(new Share(piece.holder, device + dealt[device], device + dealt[device] + size));
-                dealt[device] += size;
+                double size = Math.min(left, used[device] - assigned[device]);
+                shares.add(new Share(piece.holder, device + assigned[device], device + assigned[device] + size));
+                assigned[device] += size;
                 left -= size;
             }
         }
         for (int device = 0; device < used.length; device++) {
-            if (used[device] - dealt[device] > CRUMB) {
-                shares.add(new Share(null, device + dealt[device], device + used[device]));
+            if (used[device] - assigned[device] > EPSILON) {
+                shares.add(new Share(null, device + assigned[device], device + used[device]));
             }
         }
         shares.sort(Comparator.comparingDouble(Share::from));
         return shares;
     }
 
-    private static List<Piece> pieces(NodeSummary card, String resource) {
+    private static List<Piece> pieces(NodeSummary node, String resource) {
         List<Piece> pieces = new ArrayList<>();
-        for (Plan.Tenant tenant : card.tenants()) {
+        for (Plan.Tenant tenant : node.tenants()) {
             double held = tenant.held().get(resource);
             double each = held / tenant.units();
-            // Tiny fractions are poured in together: one by one they would be too thin to see.
+            // Merge very small fractions into whole devices, because they would be too thin to see one by one.
             double size = each >= 1 || each < 0.05 ? 1 : each;
-            for (double left = held; left > CRUMB; left -= size) {
+            for (double left = held; left > EPSILON; left -= size) {
                 pieces.add(new Piece(tenant.outcome().workload(), Math.min(size, left)));
             }
         }
@@ -96,39 +101,39 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
         return pieces;
     }
 
-    /** The device that an amount fills exactly, else the one with the most room; -1 if none has any. */
-    private static int bestFor(double amount, double[] used, double[] dealt) {
+    /** Returns the device that an amount fills exactly, or else the one with the most room, or -1 if none has room. */
+    private static int bestFor(double amount, double[] used, double[] assigned) {
         int best = -1;
-        double most = CRUMB;
+        double mostRoom = EPSILON;
         for (int device = 0; device < used.length; device++) {
-            double room = used[device] - dealt[device];
-            if (Math.abs(room - amount) < CRUMB) {
+            double room = used[device] - assigned[device];
+            if (Math.abs(room - amount) < EPSILON) {
                 return device;
             }
-            if (room > most) {
-                most = room;
+            if (room > mostRoom) {
+                mostRoom = room;
                 best = device;
             }
         }
         return best;
     }
 
-    /** The first share on a device; null if it is untouched. */
-    public @Nullable Share on(int device) {
+    /** Returns the first share on a device, or null if the device is unused. */
+    public @Nullable Share firstShareOn(int device) {
         for (Share share : shares) {
-            if (share.from < device + 1 - CRUMB && share.to > device + CRUMB) {
+            if (share.from < device + 1 - EPSILON && share.to > device + EPSILON) {
                 return share;
             }
         }
         return null;
     }
 
-    /** Whether nothing between two amounts is free or unknown. */
-    boolean isTaken(double from, double to) {
+    /** Returns whether usage is known and the whole range between two amounts is held. */
+    boolean isFullyHeld(double from, double to) {
         double taken = 0;
         for (Share share : shares) {
             taken += Math.max(0, Math.min(to, share.to) - Math.max(from, share.from));
         }
-        return known && to > from && taken >= to - from - CRUMB;
+        return known && to > from && taken >= to - from - EPSILON;
     }
 }

@@ -1,15 +1,15 @@
 package dev.berth.views.picture;
 
 import dev.berth.engine.label.Selector;
-import dev.berth.views.model.Selection;
+import dev.berth.views.state.selection.Selection;
 import org.jspecify.annotations.Nullable;
 
-/** The selection at one moment, for a painting that may be done off the FX thread. */
+/** An immutable copy of the {@link Selection}, for painting off the FX thread. */
 public record SelectionSnapshot(
         @Nullable String workload,
         @Nullable String node,
         @Nullable String slice,
-        @Nullable Selector lit) {
+        @Nullable Selector highlightedSelector) {
     static final SelectionSnapshot NOTHING = new SelectionSnapshot(null, null, null, null);
 
     static SelectionSnapshot of(Selection selection) {
@@ -17,7 +17,7 @@ public record SelectionSnapshot(
                 selection.workload(),
                 selection.node(),
                 selection.slice(),
-                selection.lit().get());
+                selection.highlightedSelector().get());
     }
 
     boolean isEmpty() {

@@ -7,9 +7,9 @@ import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.widget.Controls;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,24 +27,29 @@ import javafx.scene.layout.BorderPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The environments of the open project, and the files that the chosen one's plan has read. */
+/**
+ * The Project tool window: the environments of the open project, and the files that the chosen environment's plan has
+ * read.
+ */
 public final class ProjectView extends BorderPane {
-    /** A line of the tree. */
+    /** A row of the tree, with the action that opens it. */
     private record Row(String text, String detail, Feather icon, Runnable open) {}
 
-    private final Workbench bench;
-    private final InWindowDialogs overlays;
-    private final TreeView<Row> tree = Ui.id("project-tree", new TreeView<>());
+    private final OpenProject openProject;
+    private final BackgroundPlanner planner;
+    private final ConnectDialog connectDialog;
+    private final TreeView<Row> tree = Controls.withId("project-tree", new TreeView<>());
     private final Node empty;
     private List<String> shown = List.of();
 
-    public ProjectView(Workbench bench, InWindowDialogs overlays) {
-        this.bench = bench;
-        this.overlays = overlays;
-        empty = Ui.empty(
+    public ProjectView(OpenProject openProject, BackgroundPlanner planner, ConnectDialog connectDialog) {
+        this.openProject = openProject;
+        this.planner = planner;
+        this.connectDialog = connectDialog;
+        empty = Controls.emptyState(
                 Feather.FOLDER,
                 "Open a repository with charts, overlays or manifests.",
-                Ui.button("Open Folder…", null, () -> openFolder(bench), "accent"));
+                Controls.button("Open Folder…", null, openProject::chooseFolder, "accent"));
         tree.setShowRoot(false);
         tree.setFixedCellSize(24);
         tree.setCellFactory(view -> new TreeCell<>() {
@@ -53,7 +58,7 @@ public final class ProjectView extends BorderPane {
                 super.updateItem(row, blank);
                 setPrefWidth(0);
                 setText(row == null ? null : row.text);
-                setGraphic(row == null ? null : Ui.icon(row.icon));
+                setGraphic(row == null ? null : Controls.icon(row.icon));
                 setTooltip(row == null || row.detail.isEmpty() ? null : new Tooltip(row.detail));
                 setOnMouseClicked(click -> Optional.ofNullable(row).ifPresent(own -> own.open.run()));
             }
@@ -64,58 +69,53 @@ public final class ProjectView extends BorderPane {
                 item.getValue().open.run();
             }
         });
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 this::refresh,
-                bench.project.folder(),
-                bench.project.project(),
-                bench.project.environment(),
-                bench.planning.result());
-    }
-
-    public static void openFolder(Workbench bench) {
-        bench.outside.picker().folder().ifPresent(bench.project::openFolder);
+                openProject.folder(),
+                openProject.project(),
+                openProject.environment(),
+                planner.shownPlan());
     }
 
     private void refresh() {
-        Path root = bench.project.folder().get();
+        Path root = openProject.folder().get();
         setCenter(root == null ? empty : tree);
         if (root == null) {
             return;
         }
-        Project.Environment chosen = bench.project.chosen().orElse(null);
+        Project.Environment chosen = openProject.chosenEnvironment().orElse(null);
         List<Row> environments = new ArrayList<>(Lists.map(
-                bench.project.environments(),
+                openProject.environments(),
                 each -> new Row(
                         each.name(),
                         "",
                         each.equals(chosen) ? Feather.CHECK_CIRCLE : Feather.CIRCLE,
-                        () -> bench.project.choose(each.name()))));
+                        () -> openProject.chooseEnvironment(each.name()))));
         Optional.ofNullable(chosen)
                 .map(Project.Environment::live)
-                .ifPresent(live -> environments.add(new Row(
-                        "Connect…", live.address(), Feather.LINK, () -> ConnectDialog.show(bench, overlays, live))));
-        List<String> rendered = bench.planning.current().stream()
-                .flatMap(result -> result.run().renderings().stream())
+                .ifPresent(live -> environments.add(
+                        new Row("Connect…", live.address(), Feather.LINK, () -> connectDialog.show(live))));
+        List<String> rendered = planner.current().stream()
+                .flatMap(shownPlan -> shownPlan.run().renderings().stream())
                 .map(rendering -> rendering.text().name())
                 .toList();
         List<Row> files = Stream.concat(
-                        Stream.ofNullable(bench.project.project().get())
+                        Stream.ofNullable(openProject.project().get())
                                 .map(project -> project.file().toString()),
-                        bench.planning.current().stream()
-                                .flatMap(result -> result.run().sources().stream())
+                        planner.current().stream()
+                                .flatMap(shownPlan -> shownPlan.run().sources().stream())
                                 .map(SourceText::name))
                 .distinct()
                 .sorted(Comparator.comparing(rendered::contains))
                 .map(name -> new Row(
                         Words.fileName(name),
                         name.replace(root + File.separator, ""),
-                        rendered.contains(name)
-                                ? Feather.LOCK
-                                : FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT,
-                        () -> bench.planning.reveal(Location.startOf(name), true)))
+                        rendered.contains(name) ? Feather.LOCK : fileIcon(name),
+                        () -> planner.reveal(Location.startOf(name), true)))
                 .toList();
-        // Built anew at every key, the tree would lose its selection and its scroll.
+        // Rebuild the tree only if its rows changed. Otherwise each keystroke would reset its selection and scroll
+        // position.
         List<String> now = Stream.concat(environments.stream(), files.stream())
                 .map(row -> root + row.text + row.detail + row.icon)
                 .toList();
@@ -129,7 +129,9 @@ public final class ProjectView extends BorderPane {
         }
     }
 
-    /** Overlays and charts repeat their files' names, so those get their folder too. */
+    /**
+     * Prefixes a file's name with its folder if another file has the same name, as is common in overlays and charts.
+     */
     private static Row distinguished(Row row, List<Row> all) {
         return all.stream().filter(other -> other.text.equals(row.text)).count() == 1
                 ? row
@@ -146,5 +148,9 @@ public final class ProjectView extends BorderPane {
     @Override
     public void requestFocus() {
         (tree.getScene() == null ? empty.lookup(".button") : tree).requestFocus();
+    }
+
+    private static Feather fileIcon(String name) {
+        return FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT;
     }
 }

@@ -4,11 +4,14 @@ import dev.berth.resources.Embedded;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
-import dev.berth.views.model.ConsoleServices;
-import dev.berth.views.model.Document;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.live.ConnectDialog;
+import dev.berth.views.live.PushLauncher;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.InWindowDialogs;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.workbench.Workbench;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -32,68 +35,105 @@ import javafx.stage.Screen;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 
-/** The console's window. */
+/** The console's main window. It creates the models and the parts of the window, and wires them together. */
 public final class ConsoleWindow {
-    private static final double LEAST_WIDTH = 1000;
-    private static final double LEAST_HEIGHT = 600;
+    private static final double MIN_WIDTH = 1000;
+    private static final double MIN_HEIGHT = 600;
     private static final long TICK_MS = 500;
     private static final int TICKS_BETWEEN_CHECKS = 4;
 
-    /** How long a frame is given to reach the screen, and the first plan to arrive, before the rest of the window is made. */
+    /**
+     * The editor and side tools are created {@code FRAME_MS} after the first plan is drawn, or after {@code PLAN_MS} if
+     * planning takes longer.
+     */
     private static final long FRAME_MS = 80;
 
     private static final long PLAN_MS = 400;
 
     private final Stage stage;
-    private final Workbench bench;
-    private final InWindowDialogs overlays = new InWindowDialogs();
+    private final Workbench workbench;
+    private final InWindowDialogs dialogHost = new InWindowDialogs();
+    private final SharedDialogs sharedDialogs;
     private final ToolLayout layout;
-    private final StatusLine status;
+    private final StatusBar status;
 
-    private ConsoleSettings stored;
+    private ConsoleSettings savedSettings;
     private int ticks;
 
-    public ConsoleWindow(Stage stage, ConsoleServices outside, List<Path> files) {
+    public ConsoleWindow(Stage stage, ConsoleServices services, List<Path> files) {
         this.stage = stage;
-        bench = new Workbench(outside, overlays);
+        workbench = new Workbench(services, dialogHost);
         // The first plan runs in the background while the window is built.
-        bench.start(files);
-        stored = bench.restored;
-        Theme.prepare(bench.dark.get());
+        workbench.start(files);
+        savedSettings = workbench.restoredSettings;
+        Theme.prepare(workbench.darkTheme.get());
 
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        double width = Math.min(screen.getWidth(), stored.layout().getOrDefault("width", 1680.0));
-        size(width, Math.min(screen.getHeight(), stored.layout().getOrDefault("height", 1000.0)));
-        layout = new ToolLayout(bench, overlays, this::editors, width);
-        AutomaticLayoutChanges.install(bench, layout);
-        status = new StatusLine(bench, () -> AutomaticLayoutChanges.showCompare(layout));
-        Toolbar toolbar = new Toolbar(bench, overlays, layout);
-        WelcomeStrip welcome = new WelcomeStrip(bench, overlays, layout);
-        if (files.isEmpty() && stored.layout().isEmpty() && stored.openFiles().isEmpty()) {
-            welcome.offer();
+        double width = Math.min(screen.getWidth(), savedSettings.layout().getOrDefault("width", 1680.0));
+        setInitialSize(
+                width, Math.min(screen.getHeight(), savedSettings.layout().getOrDefault("height", 1000.0)));
+        sharedDialogs = createDialogs();
+        layout = new ToolLayout(
+                new ToolRegistry(workbench, sharedDialogs),
+                workbench.planner,
+                workbench.restoredSettings,
+                workbench.notice::set,
+                dialogHost,
+                this::createEditorTabs,
+                width);
+        AutomaticLayoutChanges.install(workbench, layout);
+        status = new StatusBar(
+                workbench.planner,
+                workbench.liveConnection,
+                workbench.comparison,
+                workbench.notice,
+                () -> AutomaticLayoutChanges.showCompare(layout));
+        Toolbar toolbar = new Toolbar(
+                workbench.planContext(),
+                workbench.liveConnection,
+                workbench.timeline,
+                workbench.openProject,
+                sharedDialogs.connect(),
+                sharedDialogs.push(),
+                workbench::dryRun,
+                workbench::switchTheme,
+                layout);
+        WelcomeStrip welcome = new WelcomeStrip(
+                workbench.documents,
+                workbench.liveConnection,
+                workbench.openProject,
+                workbench.selection,
+                sharedDialogs.connect(),
+                then -> workbench.openExample(Embedded.EXAMPLES.get(0), then),
+                layout);
+        if (files.isEmpty()
+                && savedSettings.layout().isEmpty()
+                && savedSettings.openFiles().isEmpty()) {
+            welcome.showWelcome();
         }
-        MenuActions actions = new MenuActions(bench, overlays, layout, toolbar, welcome, this::quit);
+        MenuActions actions = new MenuActions(workbench, sharedDialogs, layout, toolbar, welcome, this::quit);
 
         MenuBar menus = actions.menuBar();
         menus.setMinWidth(Region.USE_PREF_SIZE);
-        WindowRows window =
-                new WindowRows(Ui.styled(new HBox(menus, Ui.growing(toolbar)), "top"), welcome, layout, status);
-        // The style sheets come before the nodes, which would otherwise be styled twice.
+        MainWindowPane window = new MainWindowPane(
+                Controls.styled(new HBox(menus, Controls.growing(toolbar)), "top"), welcome, layout, status);
+        // Apply the style sheets before adding the nodes, which would otherwise be styled twice.
         StackPane root = new StackPane();
         Scene scene = new Scene(root, stage.getWidth(), stage.getHeight());
-        Theme.apply(scene, bench.dark.get());
-        root.getChildren().addAll(window, overlays);
-        bench.dark.addListener((property, before, dark) -> Theme.apply(scene, dark));
+        Theme.apply(scene, workbench.darkTheme.get());
+        root.getChildren().addAll(window, dialogHost);
+        workbench.darkTheme.addListener((property, before, dark) -> Theme.apply(scene, dark));
         acceptDrops(scene);
-        // A filter, since lists and pictures take Escape for themselves. The editor needs it first, for its own bars.
+        // Escape restores a maximised tool. This is a filter because lists and pictures consume Escape. It skips the
+        // editor, whose find bar and completions need the key first.
         window.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-            if (isEscape(key) && !layout.isOpen(DockArea.EDITOR) && layout.restore()) {
+            if (isEscape(key) && !layout.isOpen(DockArea.EDITOR) && layout.restoreMaximised()) {
                 key.consume();
             }
         });
-        // Tab indents in the editor, so Escape is the keyboard's way in and out of it.
+        // Tab indents inside the editor, so Escape is the key that moves the focus into and out of it.
         window.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
-            if (isEscape(key) && !layout.restore()) {
+            if (isEscape(key) && !layout.restoreMaximised()) {
                 layout.editor()
                         .map(Editor::area)
                         .filter(area -> area.getScene() != null && !area.isFocused())
@@ -102,71 +142,101 @@ public final class ConsoleWindow {
         });
         stage.setScene(scene);
 
-        ObservableValue<String> file = bench.workspace.active().flatMap(Document::name);
+        ObservableValue<String> file = workbench.documents.active().flatMap(Document::name);
         stage.titleProperty().bind(file.map(name -> name + " – Berth").orElse("Berth"));
         stage.setOnCloseRequest(request -> {
             request.consume();
-            if (!overlays.isOpen()) {
+            if (!dialogHost.isOpen()) {
                 quit();
             }
         });
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, hiding -> layout.closeWindows());
     }
 
-    private EditorTabs editors() {
+    private SharedDialogs createDialogs() {
+        PushLauncher push = new PushLauncher(
+                workbench.liveConnection,
+                workbench.openProject,
+                workbench.timeline,
+                workbench.planner.resolver(),
+                workbench.services.threads(),
+                dialogHost,
+                workbench.notice::set);
+        return new SharedDialogs(
+                dialogHost,
+                new ConnectDialog(workbench.liveConnection, dialogHost),
+                push,
+                new FixChooser(workbench.fixes, dialogHost));
+    }
+
+    private EditorTabs createEditorTabs() {
         return new EditorTabs(
-                bench,
-                overlays,
-                Ui.button(
+                workbench.planContext(),
+                workbench.documents,
+                workbench.unsavedChanges,
+                dialogHost,
+                sharedDialogs.fixChooser(),
+                Controls.button(
                         "Open…",
                         null,
-                        () -> bench.workspace.open(bench.outside.picker().open()),
+                        () -> workbench.documents.open(
+                                workbench.services.picker().open()),
                         "accent"),
-                Ui.button("New workload", null, () -> MenuActions.newWorkload(layout), "quiet"),
-                Ui.button("Open the example", null, () -> bench.openExample(Embedded.EXAMPLES.get(0)), "quiet"));
+                Controls.button("New workload", null, () -> MenuActions.newWorkload(layout), "quiet"),
+                Controls.button(
+                        "Open the example", null, () -> workbench.openExample(Embedded.EXAMPLES.get(0)), "quiet"));
     }
 
     private static boolean isEscape(KeyEvent key) {
         return key.getCode() == KeyCode.ESCAPE && !key.isShiftDown();
     }
 
-    public Workbench bench() {
-        return bench;
+    /** Shows a message in the status bar. */
+    public void showNotice(String message) {
+        workbench.notice.set(message);
+    }
+
+    /** Returns the window's models, for tests and benchmarks. */
+    public Workbench workbench() {
+        return workbench;
     }
 
     public void show() {
         stage.show();
 
-        if (!overlays.isOpen()) {
+        if (!dialogHost.isOpen()) {
             layout.chosen(DockArea.PICTURES).ifPresent(ToolLayout::takeFocus);
         }
         Scene scene = stage.getScene();
         scene.addPostLayoutPulseListener(new Runnable() {
             @Override
             public void run() {
-                if (!bench.planning.busy().get()) {
+                if (!workbench.planner.busy().get()) {
                     scene.removePostLayoutPulseListener(this);
-                    later(FRAME_MS, layout::fill);
+                    runAfter(FRAME_MS, layout::createRemainingViews);
                 }
             }
         });
-        later(PLAN_MS, () -> {
-            if (bench.planning.busy().get()) {
-                layout.fill();
+        runAfter(PLAN_MS, () -> {
+            if (workbench.planner.busy().get()) {
+                layout.createRemainingViews();
             }
         });
-        later(TICK_MS, this::tick);
+        runAfter(TICK_MS, this::tick);
     }
 
-    /** Under some window managers, GTK falls back to 200 by 200 as the window is mapped, so the size is asked for again then. */
-    private void size(double width, double height) {
+    /**
+     * Sets the window's size. Under some window managers GTK shrinks a new window to 200 by 200, so the size is set
+     * again if that happens.
+     */
+    private void setInitialSize(double width, double height) {
         Runnable resize = () -> {
-            stage.setWidth(Math.max(LEAST_WIDTH, width));
-            stage.setHeight(Math.max(LEAST_HEIGHT, height));
+            stage.setWidth(Math.max(MIN_WIDTH, width));
+            stage.setHeight(Math.max(MIN_HEIGHT, height));
         };
         resize.run();
         stage.widthProperty().addListener((property, before, after) -> {
-            if (ticks < TICKS_BETWEEN_CHECKS && after.doubleValue() < LEAST_WIDTH / 2) {
+            if (ticks < TICKS_BETWEEN_CHECKS && after.doubleValue() < MIN_WIDTH / 2) {
                 Platform.runLater(resize);
             }
         });
@@ -179,14 +249,17 @@ public final class ConsoleWindow {
             }
         });
         scene.setOnDragDropped(drop -> {
-            bench.workspace.open(
+            workbench.documents.open(
                     drop.getDragboard().getFiles().stream().map(File::toPath).toList());
             drop.setDropCompleted(true);
         });
     }
 
-    /** Not an animation, which would wake the FX thread for every frame. */
-    private void later(long millis, Runnable action) {
+    /**
+     * Runs an action on the FX thread after a delay. It uses a timer, because a JavaFX animation would wake that thread
+     * for every frame.
+     */
+    private void runAfter(long millis, Runnable action) {
         CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Platform::runLater)
                 .execute(() -> {
                     if (stage.isShowing()) {
@@ -196,36 +269,36 @@ public final class ConsoleWindow {
     }
 
     private void tick() {
-        later(TICK_MS, this::tick);
+        runAfter(TICK_MS, this::tick);
 
         Instant now = Instant.now();
         status.tick(now);
-        bench.live.tick(now);
-        bench.safekeeping.keepUnsaved();
+        workbench.liveConnection.tick(now);
+        workbench.unsavedChanges.backUpUnsaved();
         if (++ticks % TICKS_BETWEEN_CHECKS == 0) {
-            // A window that starts minimised has no frames.
-            layout.fill();
-            stage.setMinWidth(LEAST_WIDTH);
-            stage.setMinHeight(LEAST_HEIGHT);
-            bench.safekeeping.checkDisk();
-            bench.project.checkDisk();
+            // A window that starts minimised draws no frame, so its remaining views would otherwise never be created.
+            layout.createRemainingViews();
+            stage.setMinWidth(MIN_WIDTH);
+            stage.setMinHeight(MIN_HEIGHT);
+            workbench.unsavedChanges.checkDisk();
+            workbench.openProject.checkDisk();
             storeSettings();
         }
     }
 
     private void storeSettings() {
-        ConsoleSettings now = bench.settings(
+        ConsoleSettings now = workbench.currentSettings(
                 Map.of("width", stage.getWidth(), "height", stage.getHeight()),
                 layout.perspective().get().id(),
                 layout.stored());
-        if (!now.equals(stored)) {
-            stored = now;
-            bench.store(now);
+        if (!now.equals(savedSettings)) {
+            savedSettings = now;
+            workbench.saveSettings(now);
         }
     }
 
     private void quit() {
-        bench.quit(() -> {
+        workbench.quit(() -> {
             storeSettings();
             stage.hide();
         });

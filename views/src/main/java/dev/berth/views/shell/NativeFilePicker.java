@@ -3,7 +3,7 @@ package dev.berth.views.shell;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.input.FileType;
-import dev.berth.views.model.FilePicker;
+import dev.berth.views.services.FilePicker;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
 import javafx.stage.Window;
 
-/** The platform's own file dialogs, which open where the last one ended. */
+/** Shows the operating system's file dialogs, each starting in the folder that was last used. */
 public final class NativeFilePicker implements FilePicker {
     private final Window owner;
     private File folder = new File("").getAbsoluteFile();

@@ -5,24 +5,30 @@ import java.util.Map;
 import java.util.Set;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A layout for one kind of work, as it is until the user changes it. */
+/**
+ * The default layout of the window for one kind of work. A {@link PerspectiveArrangement} holds the user's changes to
+ * it.
+ */
 enum Perspective {
     AUTHOR("Author", Feather.EDIT_3, "F6", "Write workloads beside their plan"),
     OPERATE("Operate", Feather.ACTIVITY, "F7", "Watch a cluster"),
     REVIEW("Review", Feather.GIT_PULL_REQUEST, "F8", "See what a change does");
 
-    /** In a narrower window, four columns would leave the pictures too little. */
-    private static final double ROOMY = 1500;
+    /**
+     * Below this window width some side areas start hidden, because four columns would leave too little room for the
+     * pictures.
+     */
+    private static final double WIDE_WINDOW = 1500;
 
     final String title;
     final Feather icon;
-    final String keys;
+    final String shortcut;
     final String purpose;
 
-    Perspective(String title, Feather icon, String keys, String purpose) {
+    Perspective(String title, Feather icon, String shortcut, String purpose) {
         this.title = title;
         this.icon = icon;
-        this.keys = keys;
+        this.shortcut = shortcut;
         this.purpose = purpose;
     }
 
@@ -30,8 +36,8 @@ enum Perspective {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    Set<DockArea> hidden(double windowWidth) {
-        boolean roomy = windowWidth >= ROOMY;
+    Set<DockArea> hiddenAreas(double windowWidth) {
+        boolean roomy = windowWidth >= WIDE_WINDOW;
         return switch (this) {
             case AUTHOR -> roomy ? Set.of() : Set.of(DockArea.LEFT);
             case OPERATE -> Set.of(DockArea.EDITOR);
@@ -39,8 +45,8 @@ enum Perspective {
         };
     }
 
-    /** An area that is not named shows its first tool. */
-    Map<DockArea, String> chosen() {
+    /** Returns the tool that each area shows at first. An area that is not listed shows its first tool. */
+    Map<DockArea, String> initialTools() {
         return switch (this) {
             case AUTHOR -> Map.of(DockArea.BOTTOM, "Plan");
             case OPERATE -> Map.of(DockArea.BOTTOM, "Timeline");
@@ -48,9 +54,12 @@ enum Perspective {
         };
     }
 
-    /** In pixels, within an area of this size; for the editor, its share of what it divides with the pictures. */
-    double size(DockArea place, double width, double height) {
-        return switch (place) {
+    /**
+     * Returns an area's default size in pixels, given the space for all areas. For the editor, returns its fraction of
+     * the width that it shares with the pictures.
+     */
+    double size(DockArea dockArea, double width, double height) {
+        return switch (dockArea) {
             case LEFT -> Math.min(240, 120 + width / 16);
             case RIGHT -> Math.min(380, 180 + width / 10);
             case BOTTOM -> this == OPERATE ? Math.min(260 + Dock.HEADER, height * 0.42) : Math.min(216, height * 0.27);

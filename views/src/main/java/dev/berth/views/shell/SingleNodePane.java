@@ -1,13 +1,16 @@
 package dev.berth.views.shell;
 
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.layout.Pane;
 import javafx.scene.shape.Rectangle;
 import org.jspecify.annotations.Nullable;
 
-/** Fills itself with one node. It is a layout root, so what changes inside lays out nothing outside; its parent sizes it. */
+/**
+ * A pane that stretches one node to its own size. It is a layout root, so changes inside it cause no layout outside it,
+ * and its parent must size it.
+ */
 final class SingleNodePane extends Pane {
     private final Rectangle clip = new Rectangle();
 
@@ -17,8 +20,8 @@ final class SingleNodePane extends Pane {
         setClip(clip);
     }
 
-    void hold(@Nullable Node content) {
-        Ui.setChildren(this, content == null ? List.of() : List.of(content));
+    void setContent(@Nullable Node content) {
+        Controls.setChildren(this, content == null ? List.of() : List.of(content));
     }
 
     @Override

@@ -15,15 +15,17 @@ import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.model.BackgroundPlanner;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.Problem;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.documents.FileExporter;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.Problem;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
 import dev.berth.views.widget.FindingSummaryView;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.TableContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,13 +40,19 @@ import javafx.scene.Node;
 import javafx.scene.control.ScrollPane;
 import org.jspecify.annotations.Nullable;
 
-/** What each table shows. Rows are plain values that are made off the FX thread, and a table whose rows stay equal is left alone. */
+/**
+ * Creates the Problems, Plan and Nodes tables, and defines their columns and rows. Rows are plain values, so that they
+ * can be computed off the FX thread.
+ */
 public final class PlanTables {
-    /** {@code standing} is empty unless there is live work, and the problem is a workload's. */
+    /**
+     * A row of the Problems table. {@code standing} is empty unless the plan has live work and the problem belongs to a
+     * workload.
+     */
     record ProblemRow(Problem problem, String workload, String standing) {}
 
-    /** A workload in its plan. */
-    private record Planned(
+    /** A row of the Plan table. */
+    private record WorkloadRow(
             String name,
             String standing,
             String kind,
@@ -57,105 +65,118 @@ public final class PlanTables {
             String where,
             String doubts) {}
 
+    /** A row of the Nodes table. */
     private record NodeRow(
             String id, String name, String type, String state, List<String> used, String holders, String labels) {}
 
     private static final String LIVE_NOW = "live now";
     private static final double DETAIL_SHARE = 0.35;
-    private static final double LEAST_WIDTH_FOR_DETAIL = 1200;
+    private static final double MIN_WIDTH_FOR_DETAIL = 1200;
     private static final Set<String> LIVE_ONLY = Set.of("Work", "Job", "Age");
 
-    private static final List<DataColumn<ProblemRow>> PROBLEMS = List.of(
-            new DataColumn<>(
-                    "Severity", 90, row -> row.problem.severity().id(), row -> Ui.icon(row.problem.severity())),
+    private static final List<DataColumn<ProblemRow>> PROBLEM_COLUMNS = List.of(
+            new DataColumn<ProblemRow>(
+                            "Severity",
+                            96,
+                            row -> row.problem.severity().id(),
+                            row -> Controls.icon(row.problem.severity()))
+                    .neverNarrower(),
             new DataColumn<>("Workload", 110, ProblemRow::workload),
-            new DataColumn<>("Work", 95, ProblemRow::standing),
+            new DataColumn<>("Work", 100, ProblemRow::standing).neverNarrower(),
             new DataColumn<>(
                     "Cause",
                     380,
                     row -> row.problem.finding() == null
-                            ? Ui.plain(row.problem.message())
+                            ? Controls.withoutBackticks(row.problem.message())
                             : row.problem.summary().cause()),
             new DataColumn<>("Rule", 140, row -> row.problem.rule()),
-            new DataColumn<>("Place", 150, row -> Ui.brief(row.problem.location())),
-            new DataColumn<>("Message", 0, row -> Ui.plain(row.problem.message())));
+            new DataColumn<>("Place", 150, row -> Controls.fileAndLine(row.problem.location())),
+            new DataColumn<>("Message", 0, row -> Controls.withoutBackticks(row.problem.message())));
 
-    private static final List<DataColumn<Planned>> PLAN = List.of(
-            new DataColumn<>("Workload", 150, Planned::name),
-            new DataColumn<>("Work", 95, Planned::standing),
-            new DataColumn<>("Kind", 140, Planned::kind),
-            new DataColumn<>("Status", 140, row -> row.status.phrase(), row -> Ui.icon(row.status, row.alarm)),
-            new DataColumn<>("Placed", 70, Planned::placed),
-            new DataColumn<>("Units", 70, Planned::units),
-            new DataColumn<>("Job", 160, Planned::job),
-            new DataColumn<>("Age", 140, Planned::age),
-            new DataColumn<>("Where", 380, Planned::where),
-            new DataColumn<>("Not known", 280, Planned::doubts));
+    private static final List<DataColumn<WorkloadRow>> PLAN_COLUMNS = List.of(
+            new DataColumn<>("Workload", 130, WorkloadRow::name),
+            new DataColumn<>("Work", 100, WorkloadRow::standing).neverNarrower(),
+            new DataColumn<>("Kind", 130, WorkloadRow::kind).neverNarrower(),
+            new DataColumn<WorkloadRow>(
+                            "Status", 126, row -> row.status.phrase(), row -> Controls.icon(row.status, row.alarm))
+                    .neverNarrower(),
+            new DataColumn<>("Placed", 70, WorkloadRow::placed),
+            new DataColumn<>("Units", 70, WorkloadRow::units),
+            new DataColumn<>("Job", 120, WorkloadRow::job),
+            new DataColumn<>("Age", 120, WorkloadRow::age),
+            new DataColumn<>("Where", 380, WorkloadRow::where),
+            new DataColumn<>("Not known", 280, WorkloadRow::doubts));
 
-    private static final List<DataColumn<NodeRow>> NODES = List.of(
+    private static final List<DataColumn<NodeRow>> NODE_COLUMNS = List.of(
             new DataColumn<>("Node", 160, NodeRow::name),
             new DataColumn<>("Type", 110, NodeRow::type),
-            new DataColumn<>("State", 80, NodeRow::state),
-            used(0),
-            used(1),
-            used(2),
+            new DataColumn<>("State", 90, NodeRow::state).neverNarrower(),
+            usageColumn(0),
+            usageColumn(1),
+            usageColumn(2),
             new DataColumn<>("Holds", 200, NodeRow::holders),
             new DataColumn<>("Labels", 420, NodeRow::labels));
 
     private PlanTables() {}
 
-    private static DataColumn<NodeRow> used(int processor) {
+    private static DataColumn<NodeRow> usageColumn(int processor) {
         return new DataColumn<>(Resources.PROCESSORS.get(processor), 84, row -> row.used.get(processor));
     }
 
-    static <T> List<DataColumn<T>> suited(List<DataColumn<T>> columns, boolean live) {
+    static <T> List<DataColumn<T>> columnsFor(List<DataColumn<T>> columns, boolean live) {
         return Lists.filter(columns, column -> live || !LIVE_ONLY.contains(column.title()));
     }
 
-    /** The errors of the cluster as it is come first, since no draft has mended them yet. */
-    static List<ProblemRow> problems(ShownPlan result) {
-        Stream<ProblemRow> live = result.hiddenLiveErrors().stream()
+    /**
+     * Returns the rows of the Problems table. The live cluster's errors come first, because they last until the drafts
+     * are pushed.
+     */
+    static List<ProblemRow> problems(ShownPlan shownPlan) {
+        Stream<ProblemRow> live = shownPlan.hiddenLiveErrors().stream()
                 .map(each -> new ProblemRow(new Problem(each), requireNonNullElse(each.workload(), ""), LIVE_NOW));
-        Stream<ProblemRow> planned = result.analysis().findings().stream()
+        Stream<ProblemRow> planned = shownPlan.analysis().findings().stream()
                 .map(each -> new ProblemRow(
                         new Problem(each),
                         requireNonNullElse(each.workload(), ""),
-                        result.plan()
+                        shownPlan
+                                .plan()
                                 .outcome(each.workload())
-                                .map(result::standing)
+                                .map(shownPlan::standing)
                                 .orElse("")));
         return Stream.concat(live, planned).toList();
     }
 
-    private static List<Planned> planned(ShownPlan result) {
-        List<Planned> rows = new ArrayList<>();
-        for (WorkloadOutcome outcome : result.plan().outcomes()) {
-            Optional<WorkloadOutcome> live = result.liveBehind(outcome);
-            live.ifPresent(now -> rows.add(liveRow(outcome.name(), now, result)));
+    private static List<WorkloadRow> workloadRows(ShownPlan shownPlan) {
+        List<WorkloadRow> rows = new ArrayList<>();
+        for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
+            Optional<WorkloadOutcome> live = shownPlan.liveBehind(outcome);
+            live.ifPresent(now -> rows.add(liveRow(outcome.name(), now, shownPlan)));
             Workload workload = outcome.workload();
-            String doubts = String.join("; ", result.analysis().doubtsOf(outcome.name()));
-            rows.add(new Planned(
+            String doubts = String.join("; ", shownPlan.analysis().doubtsOf(outcome.name()));
+            String notKnown =
+                    Controls.withoutBackticks(shownPlan.analysis().missing().getOrDefault(outcome.name(), doubts));
+            // A workload of unknown status has no placement to show, so Where says what is missing instead.
+            boolean unknown = outcome.status() == WorkloadStatus.UNKNOWN;
+            rows.add(new WorkloadRow(
                     outcome.name(),
-                    live.isPresent() && workload.live() ? "with edits" : result.standing(outcome),
+                    live.isPresent() && workload.live() ? "with edits" : shownPlan.standing(outcome),
                     workload.spec().kind(),
                     outcome.status(),
-                    result.alarm(outcome),
+                    shownPlan.alarm(outcome),
                     outcome.units().placed(),
                     outcome.units().size(),
                     workload.liveMetadata().owner(),
-                    age(workload.liveMetadata(), result.cluster()),
-                    outcome.status() == WorkloadStatus.UNKNOWN
-                            ? ""
-                            : result.plan().where(outcome),
-                    Ui.plain(result.analysis().missing().getOrDefault(outcome.name(), doubts))));
+                    age(workload.liveMetadata(), shownPlan.cluster()),
+                    unknown ? notKnown : shownPlan.plan().where(outcome),
+                    unknown ? "" : notKnown));
         }
         return rows;
     }
 
-    private static Planned liveRow(String name, WorkloadOutcome now, ShownPlan result) {
+    private static WorkloadRow liveRow(String name, WorkloadOutcome now, ShownPlan shownPlan) {
         Workload work = now.workload();
         int running = (int) work.runningOn().stream().filter(Objects::nonNull).count();
-        return new Planned(
+        return new WorkloadRow(
                 name,
                 LIVE_NOW,
                 work.spec().kind(),
@@ -164,79 +185,87 @@ public final class PlanTables {
                 running,
                 now.units().size(),
                 work.liveMetadata().owner(),
-                age(work.liveMetadata(), result.cluster()),
+                age(work.liveMetadata(), shownPlan.cluster()),
                 LiveState.describe(now),
                 "");
     }
 
-    private static DataColumn.Amount age(LiveWorkloadMetadata tenure, Cluster cluster) {
-        Optional<Duration> time = tenure.waited(cluster).or(() -> tenure.held(cluster));
+    private static DataColumn.Amount age(LiveWorkloadMetadata metadata, Cluster cluster) {
+        Optional<Duration> time = metadata.waited(cluster).or(() -> metadata.held(cluster));
         return new DataColumn.Amount(
-                tenure.age(cluster, Words::duration),
+                metadata.age(cluster, Words::duration),
                 time.map(Duration::toSeconds).orElse(-1L));
     }
 
-    /** Usage is written with "of", because a spreadsheet takes 3/8 for a date. */
-    private static NodeRow row(NodeSummary card) {
-        RayNode node = card.node();
+    /**
+     * Creates a row of the Nodes table. Usage is written as "3 of 8", because a spreadsheet would read 3/8 as a date.
+     */
+    private static NodeRow row(NodeSummary node) {
+        RayNode rayNode = node.rayNode();
         return new NodeRow(
-                node.id(),
-                node.shortName(),
-                requireNonNullElse(node.type(), node.labels().getOrDefault(Labels.NODE_GROUP, "")),
-                card.state().phrase,
-                Lists.map(Resources.PROCESSORS, resource -> card.usage(resource).replace("/", " of ")),
-                card.holders(),
-                node.labels().entrySet().stream()
+                rayNode.id(),
+                rayNode.shortName(),
+                requireNonNullElse(rayNode.type(), rayNode.labels().getOrDefault(Labels.NODE_GROUP, "")),
+                node.state().phrase,
+                Lists.map(Resources.PROCESSORS, resource -> node.usage(resource).replace("/", " of ")),
+                node.describeTenants(),
+                rayNode.labels().entrySet().stream()
                         .filter(label -> !label.getKey().equals(Labels.NODE_ID)
-                                || !label.getValue().equals(node.shortName()))
-                        // Ray's long id would hide the labels that people know.
+                                || !label.getValue().equals(rayNode.shortName()))
+                        // List Ray's long node id last, so that it does not push the other labels out of view.
                         .sorted(Comparator.comparing(label -> label.getKey().equals(Labels.NODE_ID)))
                         .map(Object::toString)
                         .collect(joining(", ")));
     }
 
-    public static void exportPlan(Workbench bench) {
-        Optional<ShownPlan> shown = bench.planning.current();
+    public static void exportPlan(BackgroundPlanner planner, FileExporter exporter) {
+        Optional<ShownPlan> shown = planner.current();
         DataTable.export(
-                bench,
+                exporter,
                 "plan",
-                suited(PLAN, shown.filter(ShownPlan::hasLiveWork).isPresent()),
-                shown.map(PlanTables::planned).orElse(List.of()));
+                columnsFor(PLAN_COLUMNS, shown.filter(ShownPlan::hasLiveWork).isPresent()),
+                shown.map(PlanTables::workloadRows).orElse(List.of()));
     }
 
-    public static Node problemsView(Workbench bench) {
+    public static Node problemsView(PlanContext context, TableContext tables) {
         DataTable<ProblemRow> table = new DataTable<>(
-                bench, "problems", suited(PROBLEMS, false), "No problems. Edit a selector, or try What if.");
-        BackgroundPlanner planning = bench.planning;
+                tables,
+                "problems",
+                columnsFor(PROBLEM_COLUMNS, false),
+                "No problems. Edit a selector, or try What if.");
+        BackgroundPlanner planner = context.planner();
         addDetail(table);
-        TableUpdater<ProblemRow> feed =
-                new TableUpdater<>(table, planning, PROBLEMS, PlanTables::problems, PlanTables::look);
-        Ui.follow(
+        TableUpdater<ProblemRow> updater =
+                new TableUpdater<>(table, planner, PROBLEM_COLUMNS, PlanTables::problems, PlanTables::displayKey);
+        Controls.refreshWhileShown(
                 table,
                 () -> {
-                    if (planning.refusal().get() == null) {
-                        feed.refresh();
+                    if (planner.refusal().get() == null) {
+                        updater.refresh();
                     } else {
-                        feed.show(
-                                suited(PROBLEMS, false),
-                                Lists.map(planning.problems(), each -> new ProblemRow(each, "", "")));
+                        updater.show(
+                                columnsFor(PROBLEM_COLUMNS, false),
+                                Lists.map(planner.problems(), each -> new ProblemRow(each, "", "")));
                     }
                 },
-                planning.result(),
-                planning.refusal());
-        table.link(
-                row -> row.workload.equals(bench.selection.workload())
-                        || Optional.ofNullable(bench.selection.finding())
-                                .filter(picked -> picked.identity().equals(row.problem.identity()))
+                planner.shownPlan(),
+                planner.refusal());
+        table.bindToSelection(
+                row -> row.workload.equals(context.selection().workload())
+                        || Optional.ofNullable(context.selection().finding())
+                                .filter(selected -> selected.identity().equals(row.problem.identity()))
                                 .isPresent(),
-                row -> Lists.first(planning.findings(), each -> each.identity().equals(row.problem.identity()))
-                        .ifPresent(bench.selection::pickFinding),
-                row -> planning.reveal(row.problem.location(), true));
+                row -> Lists.first(planner.findings(), each -> each.identity().equals(row.problem.identity()))
+                        .ifPresent(context.selection()::selectFinding),
+                row -> planner.reveal(row.problem.location(), true));
         return table;
     }
 
-    /** Offsets shift with every letter that is typed above, and no cell shows them. */
-    private static List<Object> look(ProblemRow row) {
+    /**
+     * Returns what a row displays, without its text offsets. Those shift with every keystroke, and should not cause a
+     * redraw.
+     */
+    private static List<Object> displayKey(ProblemRow row) {
         Problem all = row.problem;
         return Arrays.asList(
                 row.standing,
@@ -247,61 +276,69 @@ public final class PlanTables {
                 all.location().toString());
     }
 
-    /** The current row's evidence and advice, beside the table where there is room. */
+    /**
+     * Adds a panel with the current row's evidence and advice, which is shown beside the table if it is wide enough.
+     */
     private static void addDetail(DataTable<ProblemRow> table) {
-        FindingSummaryView gist = Ui.id("problem-detail", Ui.styled(new FindingSummaryView(), "page"));
-        ScrollPane detail = Ui.styled(Ui.scrolling(gist), "problem-detail");
+        FindingSummaryView summary =
+                Controls.withId("problem-detail", Controls.styled(new FindingSummaryView(), "page"));
+        ScrollPane detail = Controls.styled(Controls.scrolling(summary), "problem-detail");
         detail.setAccessibleText("The selected problem");
         detail.prefWidthProperty().bind(table.widthProperty().multiply(DETAIL_SHARE));
         detail.visibleProperty()
-                .bind(gist.visibleProperty().and(table.widthProperty().greaterThan(LEAST_WIDTH_FOR_DETAIL)));
+                .bind(summary.visibleProperty().and(table.widthProperty().greaterThan(MIN_WIDTH_FOR_DETAIL)));
         detail.managedProperty().bind(detail.visibleProperty());
-        gist.setVisible(false);
+        summary.setVisible(false);
         table.setRight(detail);
         table.onCurrent(current -> {
-            gist.setVisible(current.isPresent());
-            current.ifPresent(row -> gist.show(row.problem.severity(), row.problem.summary()));
+            summary.setVisible(current.isPresent());
+            current.ifPresent(row -> summary.show(row.problem.severity(), row.problem.summary()));
         });
     }
 
-    public static Node planView(Workbench bench) {
-        DataTable<Planned> table = new DataTable<>(
-                bench,
+    public static Node planView(PlanContext context, TableContext tables) {
+        DataTable<WorkloadRow> table = new DataTable<>(
+                tables,
                 "plan",
-                suited(PLAN, false),
+                columnsFor(PLAN_COLUMNS, false),
                 "No workloads yet. Add one in the Builder, or open a file of them.");
-        Ui.follow(
+        Controls.refreshWhileShown(
                 table,
-                new TableUpdater<>(table, bench.planning, PLAN, PlanTables::planned, row -> row)::refresh,
-                bench.planning.result(),
-                bench.planning.refusal());
-        table.link(
-                row -> row.name.equals(bench.selection.workload()),
-                row -> bench.selection.pickWorkload(row.name),
-                row -> bench.planning.outcome(row.name).ifPresent(bench.planning::reveal));
+                new TableUpdater<>(table, context.planner(), PLAN_COLUMNS, PlanTables::workloadRows, row -> row)
+                        ::refresh,
+                context.planner().shownPlan(),
+                context.planner().refusal());
+        table.bindToSelection(
+                row -> row.name.equals(context.selection().workload()),
+                row -> context.selection().selectWorkload(row.name),
+                row -> context.planner().outcome(row.name).ifPresent(context.planner()::reveal));
         return table;
     }
 
-    public static Node nodesView(Workbench bench) {
-        DataTable<NodeRow> table =
-                new DataTable<>(bench, "nodes", NODES, "No nodes yet. Open a manifest, or connect to a cluster.");
-        Function<NodeRow, Optional<RayNode>> node = row ->
-                bench.planning.current().flatMap(result -> result.card(row.id)).map(NodeSummary::node);
-        Ui.follow(
+    public static Node nodesView(PlanContext context, TableContext tables) {
+        DataTable<NodeRow> table = new DataTable<>(
+                tables, "nodes", NODE_COLUMNS, "No nodes yet. Open a manifest, or connect to a cluster.");
+        Function<NodeRow, Optional<RayNode>> rayNodeOf = row -> context.planner()
+                .current()
+                .flatMap(shownPlan -> shownPlan.node(row.id))
+                .map(NodeSummary::rayNode);
+        Controls.refreshWhileShown(
                 table,
                 new TableUpdater<>(
-                                table,
-                                bench.planning,
-                                NODES,
-                                result -> Lists.map(result.cards(), PlanTables::row),
-                                row -> row)::refresh,
-                bench.planning.result(),
-                bench.planning.refusal());
-        table.link(
-                row -> row.id.equals(bench.selection.node()),
-                row -> node.apply(row).ifPresent(bench.selection::pickNode),
-                row -> node.apply(row)
-                        .ifPresent(found -> bench.planning.reveal(found.origin().location(), true)));
+                        table,
+                        context.planner(),
+                        NODE_COLUMNS,
+                        shownPlan -> Lists.map(shownPlan.nodes(), PlanTables::row),
+                        row -> row)::refresh,
+                context.planner().shownPlan(),
+                context.planner().refusal());
+        table.bindToSelection(
+                row -> row.id.equals(context.selection().node()),
+                row -> rayNodeOf.apply(row).ifPresent(context.selection()::selectNode),
+                row -> rayNodeOf
+                        .apply(row)
+                        .ifPresent(
+                                found -> context.planner().reveal(found.origin().location(), true)));
         return table;
     }
 }

@@ -7,11 +7,14 @@ import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
 import dev.berth.resources.Embedded;
-import dev.berth.views.model.TimelineModel;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.services.FilePicker;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.recording.TimelineModel;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.BackgroundJobBar;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.widget.Controls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,9 +22,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.beans.binding.Bindings;
+import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
@@ -33,107 +38,125 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The lanes of a recording, beside the story of the wait at the cursor. */
+/** The Timeline tool window: the chart of a recording, beside the details of the waits at the cursor. */
 public final class TimelineView extends AdaptiveSplitPane {
     private static final List<Duration> LENGTHS =
             List.of(Duration.ofMinutes(15), Duration.ofHours(3), Duration.ofHours(12), Duration.ofDays(2));
 
-    private final Workbench bench;
+    private final TimelineModel timeline;
+    private final FilePicker picker;
+    private final ReadOnlyBooleanProperty darkTheme;
     private final TimelinePicture picture;
-    private final VBox story = Ui.id("episode", Ui.styled(new VBox(), "page"));
+    private final VBox details = Controls.withId("episode", Controls.styled(new VBox(), "page"));
     private final VBox empty;
-    private final Label trouble = Ui.id("timeline-trouble", Ui.wrapped("", "banner"));
-    private final BackgroundJobBar replayer;
+    private final Label storeError = Controls.withId("timeline-trouble", Controls.wrappingLabel("", "banner"));
+    private final BackgroundJobBar replayBar;
     private final Node controls;
     private @Nullable RecordingReplay replay;
     private String replayRefusal = "";
-    private List<Object> told = List.of();
+    private List<Object> shownDetailsKey = List.of();
 
-    public TimelineView(Workbench bench) {
-        this.bench = bench;
-        picture = new TimelinePicture(bench);
-        empty = Ui.empty(
+    public TimelineView(
+            TimelineModel timeline,
+            OpenDocuments documents,
+            OpenProject openProject,
+            ConsoleThreads threads,
+            FilePicker picker,
+            ReadOnlyBooleanProperty darkTheme,
+            Consumer<Embedded.Example> openExample) {
+        this.timeline = timeline;
+        this.picker = picker;
+        this.darkTheme = darkTheme;
+        picture = new TimelinePicture(timeline, darkTheme);
+        empty = Controls.emptyState(
                 Feather.CLOCK,
                 "Berth records a cluster while it is connected, or with berth record.",
-                Ui.row(
-                        Ui.button("Open a recording…", null, this::open),
-                        Ui.id(
+                Controls.row(
+                        Controls.button("Open a recording…", null, this::open),
+                        Controls.withId(
                                 "timeline-example",
-                                Ui.button(
+                                Controls.button(
                                         "See a recorded night",
                                         null,
-                                        () -> bench.openExample(Embedded.example(Embedded.RECORDED))))));
+                                        () -> openExample.accept(Embedded.example(Embedded.RECORDED))))));
         ((HBox) empty.getChildren().get(2)).setMaxWidth(USE_PREF_SIZE);
-        replayer = new BackgroundJobBar(
-                bench.outside.threads(),
-                Ui.id("replay", Ui.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
-        Button now =
-                Ui.id("timeline-now", Ui.button("Now", Feather.SKIP_FORWARD, () -> bench.past.moveTo(null), "quiet"));
-        now.disableProperty().bind(Bindings.isNull(bench.past.cursor()));
-        CheckBox withFiles = Ui.id("with-files", new CheckBox("With open files"));
-        withFiles.selectedProperty().bindBidirectional(bench.past.withFiles());
+        replayBar = new BackgroundJobBar(
+                threads,
+                Controls.withId("replay", Controls.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
+        Button now = Controls.withId(
+                "timeline-now", Controls.button("Now", Feather.SKIP_FORWARD, () -> timeline.moveTo(null), "quiet"));
+        now.disableProperty().bind(Bindings.isNull(timeline.cursor()));
+        CheckBox withFiles = Controls.withId("with-files", new CheckBox("With open files"));
+        withFiles.selectedProperty().bindBidirectional(timeline.withFiles());
         withFiles.setMinWidth(USE_PREF_SIZE);
-        Ui.tip(withFiles, () -> "Plan the open files on the moment at the cursor, as on a live cluster");
-        controls = Ui.styled(
-                Ui.row(
-                        Ui.id(
+        Controls.lazyTooltip(withFiles, () -> "Plan the open files on the moment at the cursor, as on a live cluster");
+        controls = Controls.styled(
+                Controls.row(
+                        Controls.withId(
                                 "previous-wait",
-                                Ui.iconButton(Feather.CHEVRON_LEFT, "The wait before", () -> picture.walk(-1))),
-                        Ui.id(
+                                Controls.iconButton(
+                                        Feather.CHEVRON_LEFT,
+                                        "The wait before",
+                                        () -> picture.moveToAdjacentEpisode(-1))),
+                        Controls.withId(
                                 "next-wait",
-                                Ui.iconButton(Feather.CHEVRON_RIGHT, "The next wait", () -> picture.walk(1))),
+                                Controls.iconButton(
+                                        Feather.CHEVRON_RIGHT,
+                                        "The next wait",
+                                        () -> picture.moveToAdjacentEpisode(1))),
                         now,
-                        Ui.styled(Ui.menu("Show", this::lengths), "quiet"),
-                        Ui.spacer(),
+                        Controls.styled(Controls.menu("Show", this::lengths), "quiet"),
+                        Controls.spacer(),
                         withFiles,
-                        replayer),
+                        replayBar),
                 "timeline-controls");
-        trouble.setMaxWidth(Double.MAX_VALUE);
-        VBox lanes = new VBox(trouble, controls, Ui.growing(new StackPane(picture, empty)));
+        storeError.setMaxWidth(Double.MAX_VALUE);
+        VBox lanes = new VBox(storeError, controls, Controls.growing(new StackPane(picture, empty)));
         lanes.setMinSize(0, 0);
-        hold(lanes, Ui.scrolling(story), 0.72);
+        setParts(lanes, Controls.scrolling(details), 0.72);
 
-        sceneProperty().addListener((property, before, scene) -> bench.past.watched(scene != null));
-        bench.workspace.documents().addListener((InvalidationListener) edited -> forgetReplay());
-        bench.project.environment().addListener((property, before, after) -> forgetReplay());
-        bench.past.loaded().addListener((property, before, after) -> {
+        sceneProperty().addListener((property, before, scene) -> timeline.setVisible(scene != null));
+        documents.all().addListener((InvalidationListener) edited -> forgetReplay());
+        openProject.environment().addListener((property, before, after) -> forgetReplay());
+        timeline.loaded().addListener((property, before, after) -> {
             if (after == null) {
-                picture.picked.set(null);
+                picture.selectedEpisode.set(null);
                 forgetReplay();
             }
         });
-        Ui.follow(
+        Controls.refreshWhileShown(
                 this,
                 this::refresh,
-                bench.past.loaded(),
-                bench.past.cursor(),
-                bench.past.trouble(),
-                picture.picked,
-                bench.dark);
+                timeline.loaded(),
+                timeline.cursor(),
+                timeline.storeError(),
+                picture.selectedEpisode,
+                darkTheme);
     }
 
     private void open() {
-        bench.outside.picker().open().stream().findFirst().ifPresent(bench.past::open);
+        picker.open().stream().findFirst().ifPresent(timeline::open);
     }
 
     private List<MenuItem> lengths() {
-        List<MenuItem> items = new ArrayList<>(
-                Lists.map(LENGTHS, length -> Ui.item(Words.duration(length), () -> picture.showLength(length))));
-        items.add(Ui.item("The whole recording", () -> picture.showLength(Duration.ofDays(100_000))));
-        items.add(Ui.item("Another recording…", this::open));
+        List<MenuItem> items = new ArrayList<>(Lists.map(
+                LENGTHS, length -> Controls.menuItem(Words.duration(length), () -> picture.showLength(length))));
+        items.add(Controls.menuItem("The whole recording", () -> picture.showLength(Duration.ofDays(100_000))));
+        items.add(Controls.menuItem("Another recording…", this::open));
         return items;
     }
 
     private void replay() {
-        picture.shown()
-                .ifPresent(drawn -> replayer.run(
-                        bench.past.replay(drawn.loaded, drawn.period.at(0), drawn.period.at(1)),
+        picture.currentLayout()
+                .ifPresent(timelineLayout -> replayBar.run(
+                        timeline.prepareReplay(
+                                timelineLayout.loaded, timelineLayout.period.at(0), timelineLayout.period.at(1)),
                         found -> showReplay(found, ""),
                         why -> showReplay(null, why)));
     }
 
     private void forgetReplay() {
-        replayer.cancel();
+        replayBar.cancel();
         if (replay != null || !replayRefusal.isEmpty()) {
             showReplay(null, "");
         }
@@ -142,32 +165,32 @@ public final class TimelineView extends AdaptiveSplitPane {
     private void showReplay(@Nullable RecordingReplay found, String refusal) {
         replay = found;
         replayRefusal = refusal;
-        picture.mark(found == null ? Map.of() : found.verdicts());
+        picture.showReplayVerdicts(found == null ? Map.of() : found.verdicts());
         refresh();
     }
 
     private void refresh() {
-        TimelineModel.Loaded loaded = bench.past.loaded().get();
-        trouble.setText(Ui.plain(bench.past.trouble().get()));
-        Ui.show(trouble, !trouble.getText().isEmpty());
-        Ui.show(empty, loaded == null);
-        Stream.of(controls, picture).forEach(node -> Ui.show(node, loaded != null));
-        Instant cursor = bench.past.cursor().get();
+        TimelineModel.LoadedRecording loaded = timeline.loaded().get();
+        storeError.setText(Controls.withoutBackticks(timeline.storeError().get()));
+        Controls.setShown(storeError, !storeError.getText().isEmpty());
+        Controls.setShown(empty, loaded == null);
+        Stream.of(controls, picture).forEach(node -> Controls.setShown(node, loaded != null));
+        Instant cursor = timeline.cursor().get();
         List<WaitingEpisode> waiting = loaded == null
                 ? List.of()
                 : loaded.recording()
                         .waitingAt(requireNonNullElse(cursor, loaded.recording().last()));
-        WaitingEpisode picked = picture.picked.get();
+        WaitingEpisode selected = picture.selectedEpisode.get();
         List<WaitingEpisode> ordered = waiting.stream()
-                .sorted(Comparator.comparing(each -> !each.isSameAs(picked)))
+                .sorted(Comparator.comparing(each -> !each.isSameAs(selected)))
                 .toList();
-        // A drag within one wait leaves the scene alone.
+        // Rebuild the details only if they changed, so that dragging the cursor within one wait stays fast.
         List<Object> state = List.of(
-                ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, bench.dark.get());
-        if (!state.equals(told)) {
-            told = state;
-            story.getChildren()
-                    .setAll(new TimelineNarrative(bench, replay, replayRefusal)
+                ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, darkTheme.get());
+        if (!state.equals(shownDetailsKey)) {
+            shownDetailsKey = state;
+            details.getChildren()
+                    .setAll(new EpisodeDetails(darkTheme, replay, replayRefusal)
                             .of(loaded != null, cursor == null, ordered));
         }
     }

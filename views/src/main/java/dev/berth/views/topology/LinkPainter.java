@@ -2,8 +2,8 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.picture.CanvasPen;
-import dev.berth.views.topology.SliceDrawing.Block;
 import dev.berth.views.topology.SliceDrawing.Face;
+import dev.berth.views.topology.SliceDrawing.HostBlock;
 import dev.berth.views.topology.SliceModel.Host;
 import dev.berth.views.widget.Palette;
 import java.util.List;
@@ -11,19 +11,22 @@ import java.util.function.Consumer;
 import javafx.geometry.Point2D;
 import javafx.scene.paint.Color;
 
-/** Draws the links between a slice's hosts. */
+/** Paints the interconnect links between the hosts of a TPU slice. */
 final class LinkPainter {
-    /** How far a link runs inside and outside a host's side, and how far below its top; in chips. */
+    /**
+     * How far a link's line extends inside and outside a host's side, and how far below the host's top it is, all in
+     * chip widths.
+     */
     private record Reach(double inside, double outside, double depth) {}
 
-    /** In chips. */
+    /** The length, in chip widths, of the short line that stands for a link that wraps around the slice. */
     static final double STUB = 0.42;
 
     private final CanvasPen pen;
     private final Palette palette;
     private final SliceDrawing drawing;
     private final SliceModel model;
-    private final Projection projection;
+    private final SliceProjection projection;
 
     LinkPainter(CanvasPen pen, SliceDrawing drawing) {
         this.pen = pen;
@@ -33,18 +36,23 @@ final class LinkPainter {
         projection = drawing.projection;
     }
 
-    /** Within a layer: a faint bridge between hosts that are seen from above, and a stub where a link wraps around. Those on the {@code near} sides are in front of the hosts. */
-    void quiet(boolean near) {
+    /**
+     * Paints the faint links within each layer: lines between neighbouring hosts in the flat view, and stubs where a
+     * link wraps around.
+     *
+     * @param near true for the sides that face the viewer, which must be painted after the hosts
+     */
+    void paintLayerLinks(boolean near) {
         if (projection.scale() < 5) {
             return;
         }
         for (int axis = 0; axis < 2; axis++) {
             boolean wraps = model.wraps(axis);
             int step = projection.facing(axis) * (near ? 1 : -1);
-            for (Host host : Lists.filter(model.hosts(), each -> !each.isHole())) {
-                Host next = model.beside(host, axis, step);
+            for (Host host : Lists.filter(model.hosts(), each -> !each.isMissing())) {
+                Host next = model.neighbour(host, axis, step);
                 if (next == null && wraps) {
-                    edge(
+                    paintThroughSide(
                             host,
                             axis,
                             step,
@@ -53,10 +61,10 @@ final class LinkPainter {
                             1);
                 } else if (next != null
                         && near
-                        && !next.isHole()
+                        && !next.isMissing()
                         && projection.isFlat()
                         && projection.scale() >= SlicePainter.CHIPS_FROM) {
-                    edge(
+                    paintThroughSide(
                             host,
                             axis,
                             step,
@@ -68,11 +76,11 @@ final class LinkPainter {
         }
     }
 
-    /** A line through a host's side for each of its chips there. */
-    private void edge(Host host, int axis, int step, Reach reach, Color colour, double width) {
-        double side = (axis == 0 ? host.x() : host.y())
-                + (step > 0 ? (axis == 0 ? model.hostX() : model.hostY()) - drawing.inset : drawing.inset);
-        Projection.Axes axes = projection.axes();
+    /** Paints a line through one side of a host, for each chip along that side. */
+    private void paintThroughSide(Host host, int axis, int step, Reach reach, Color colour, double width) {
+        int hostLength = axis == 0 ? model.hostX() : model.hostY();
+        double side = (axis == 0 ? host.x() : host.y()) + (step > 0 ? hostLength - drawing.inset : drawing.inset);
+        SliceProjection.Axes axes = projection.axes();
         double from = side - step * reach.inside;
         double to = side + step * reach.outside;
         for (int chip = 0; chip < (axis == 0 ? model.hostY() : model.hostX()); chip++) {
@@ -85,18 +93,21 @@ final class LinkPainter {
         }
     }
 
-    /** Those of the picked host. What they run over is labelled again. */
-    void of(Block block, Consumer<Block> label) {
+    /**
+     * Highlights the links of the selected host and outlines its neighbours. Calls {@code label} to repaint the labels
+     * that the lines cross.
+     */
+    void paintLinksOf(HostBlock block, Consumer<HostBlock> label) {
         Host host = block.host();
         double width = projection.scale() > 30 ? 2.5 : 1.5;
-        for (SliceModel.Link link : host.isHole() ? List.<SliceModel.Link>of() : model.links(host)) {
-            Block other = drawing.blocks.get(link.to().place());
-            Color colour = link.to().isHole() ? palette.error() : palette.text();
+        for (SliceModel.Link link : host.isMissing() ? List.<SliceModel.Link>of() : model.links(host)) {
+            HostBlock other = drawing.blocks.get(link.to().index());
+            Color colour = link.to().isMissing() ? palette.error() : palette.text();
             Point2D centre = block.top().at(0.5, 0.5);
             if (projection.stacked()) {
-                onSurface(block, link, colour, width);
+                paintOnSurface(block, link, colour, width);
             } else if (link.axis() < 2) {
-                edge(
+                paintThroughSide(
                         host,
                         link.axis(),
                         link.step(),
@@ -104,7 +115,8 @@ final class LinkPainter {
                         colour,
                         width);
             } else if (!projection.isFlat()) {
-                // A line to another stack would cross the whole picture, so that is a stub too.
+                // Draw only a stub if the linked layer is in another stack, because a full line would cross the whole
+                // picture.
                 Point2D above = other.top().at(0.5, 0.5);
                 boolean whole = !link.wraps() && Math.abs(above.getX() - centre.getX()) < 1;
                 pen.line(
@@ -113,26 +125,26 @@ final class LinkPainter {
                         centre,
                         whole ? above : centre.add(0, -link.step() * Math.max(14, projection.scale() * 0.9)));
             }
-            if (!link.to().isHole() && !projection.stacked()) {
-                ring(other, palette.text(), 1.2, link.wraps());
+            if (!link.to().isMissing() && !projection.stacked()) {
+                outlineHost(other, palette.text(), 1.2, link.wraps());
                 label.accept(other);
             }
         }
-        ring(block, palette.background(), width + 2.5, false);
-        ring(block, palette.accent(), width + 0.5, false);
-        if (!host.isHole()) {
+        outlineHost(block, palette.background(), width + 2.5, false);
+        outlineHost(block, palette.accent(), width + 0.5, false);
+        if (!host.isMissing()) {
             label.accept(block);
         }
     }
 
-    /** In a block, a link is drawn where it runs along a face that shows. */
-    private void onSurface(Block block, SliceModel.Link link, Color colour, double width) {
+    /** Paints a link in the block arrangement, on each visible face that it runs along. */
+    private void paintOnSurface(HostBlock block, SliceModel.Link link, Color colour, double width) {
         for (int side = 0; side < 3; side++) {
             boolean across = link.axis() == (side == 0 ? 2 : side - 1);
-            if (block.open().get(side) && !across) {
+            if (block.visibleFaces().get(side) && !across) {
                 Face face = block.faces().get(side);
                 boolean first = link.axis() == (side == 1 ? 1 : 0);
-                // A side face's second edge runs down, against z.
+                // On a side face the second edge points down while z points up, so the direction is reversed.
                 int step = link.axis() == 2 ? -link.step() : link.step();
                 Point2D edge = first ? face.at(0.5 + step / 2.0, 0.5) : face.at(0.5, 0.5 + step / 2.0);
                 Point2D reach =
@@ -142,11 +154,11 @@ final class LinkPainter {
         }
     }
 
-    private void ring(Block block, Color colour, double width, boolean dashed) {
-        boolean hidden = !block.open().contains(true);
+    private void outlineHost(HostBlock block, Color colour, double width, boolean dashed) {
+        boolean hidden = !block.visibleFaces().contains(true);
         for (int side = 0; side < 3; side++) {
-            if (block.open().get(side) || hidden) {
-                block.faces().get(side).outline(pen.g(), colour, width, dashed);
+            if (block.visibleFaces().get(side) || hidden) {
+                block.faces().get(side).outline(pen.graphics(), colour, width, dashed);
             }
         }
     }

@@ -5,9 +5,9 @@ import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.ShownPlan;
 import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,12 +21,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A slice in its nominal arrangement: Ray gives no chip coordinates, so hosts are laid out in the order of their worker ids.
+ * A TPU slice as a grid of hosts. Ray reports no chip coordinates, so the hosts are arranged in the order of their
+ * worker ids.
  *
- * @param hostX the chips of one host along x; a host is one layer thick
+ * @param hostX the number of chips of one host along x. A host is always one chip thick along z.
+ * @param hostY the number of chips of one host along y
  */
 public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int hostY, List<Host> hosts, State state) {
-    /** What an operator who looks for a slice needs to know of it. */
+    /** How available a slice is for new work. */
     public enum State {
         FREE("free"),
         CLAIMED("claimed"),
@@ -43,26 +45,29 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         }
     }
 
-    /** A place for a host, at its first chip; {@code card} is null if no host is there. */
+    /**
+     * A host's position in the slice, given by the coordinates of its first chip. {@code node} is null if that host is
+     * missing.
+     */
     public record Host(
-            int place, int x, int y, int z, @Nullable NodeSummary card, ResourceGauge chips) {
-        public boolean isHole() {
-            return card == null || !card.stays();
+            int index, int x, int y, int z, @Nullable NodeSummary node, ResourceGauge chips) {
+        public boolean isMissing() {
+            return node == null || !node.remainsAfterPlan();
         }
 
-        /** The worker id that is there, or should be. */
+        /** Returns the host's worker id, or for a missing host the id that it should have. */
         String label() {
-            int id = card == null ? place : TpuSlice.workerId(card.node());
+            int id = node == null ? index : TpuSlice.workerId(node.rayNode());
             return id < 0 ? "?" : String.valueOf(id);
         }
     }
 
-    /** The host that is linked to another along an axis, in the direction of {@code step}. */
+    /** A link to the neighbouring host {@code to} along an axis, in the direction {@code step}, which is 1 or -1. */
     public record Link(int axis, int step, boolean wraps, Host to) {}
 
     private static final ResourceGauge NO_CHIPS = new ResourceGauge(Resources.TPU, 0, 0, true, List.of());
 
-    public static SliceModel of(ShownPlan result, TpuSlice slice) {
+    public static SliceModel of(ShownPlan shownPlan, TpuSlice slice) {
         int chips = Math.max(1, slice.chipsPerHost());
         TpuTopology topology = slice.topology()
                 .filter(known -> known.length(0) * known.length(1) % chips == 0)
@@ -77,36 +82,41 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         int across = Math.max(1, topology.length(0) / hostX);
         int down = Math.max(1, topology.length(1) / hostY);
         int count = topology.chips() / chips;
-        List<NodeSummary> cards =
-                Lists.map(slice.hosts(), host -> result.card(host.id()).orElseThrow());
+        List<NodeSummary> nodes =
+                Lists.map(slice.hosts(), host -> shownPlan.node(host.id()).orElseThrow());
         Map<Integer, NodeSummary> byPlace = new HashMap<>();
-        Deque<NodeSummary> strays = new ArrayDeque<>();
-        for (NodeSummary card : cards) {
-            int id = TpuSlice.workerId(card.node());
-            if (id < 0 || id >= count || byPlace.putIfAbsent(id, card) != null) {
-                strays.add(card);
+        Deque<NodeSummary> unplacedHosts = new ArrayDeque<>();
+        for (NodeSummary node : nodes) {
+            int id = TpuSlice.workerId(node.rayNode());
+            if (id < 0 || id >= count || byPlace.putIfAbsent(id, node) != null) {
+                unplacedHosts.add(node);
             }
         }
         List<Host> places = new ArrayList<>();
         for (int place = 0; place < count; place++) {
-            NodeSummary card = byPlace.containsKey(place) ? byPlace.get(place) : strays.poll();
+            NodeSummary node = byPlace.containsKey(place) ? byPlace.get(place) : unplacedHosts.poll();
             places.add(new Host(
                     place,
                     (place % across) * hostX,
                     (place / across % down) * hostY,
                     place / (across * down),
-                    card,
-                    card == null ? NO_CHIPS : ResourceGauge.of(card, Resources.TPU)));
+                    node,
+                    node == null ? NO_CHIPS : ResourceGauge.of(node, Resources.TPU)));
         }
         return new SliceModel(
-                slice, topology, hostX, hostY, places, stateOf(slice, Lists.filter(cards, NodeSummary::stays)));
+                slice,
+                topology,
+                hostX,
+                hostY,
+                places,
+                stateOf(slice, Lists.filter(nodes, NodeSummary::remainsAfterPlan)));
     }
 
     private static State stateOf(TpuSlice slice, List<NodeSummary> staying) {
         double used =
-                staying.stream().mapToDouble(card -> card.used(Resources.TPU)).sum();
+                staying.stream().mapToDouble(node -> node.used(Resources.TPU)).sum();
         double all = staying.stream()
-                .mapToDouble(card -> card.node().resources().get(Resources.TPU))
+                .mapToDouble(node -> node.rayNode().resources().get(Resources.TPU))
                 .sum();
         if (staying.size() < slice.hostsNeeded()) {
             return staying.isEmpty() ? State.ENDS : State.BROKEN;
@@ -117,7 +127,7 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         if (used > 0) {
             return used < all ? State.PARTLY_HELD : State.FULL;
         }
-        return staying.stream().anyMatch(NodeSummary::isClaimed) ? State.CLAIMED : State.FREE;
+        return staying.stream().anyMatch(NodeSummary::isSliceClaimed) ? State.CLAIMED : State.FREE;
     }
 
     public String name() {
@@ -132,32 +142,41 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
                 .isPresent();
     }
 
-    /** How many hosts stand along an axis. */
+    /** Returns the number of hosts along an axis. */
     int hostsAlong(int axis) {
-        return topology.length(axis) / (axis == 0 ? hostX : axis == 1 ? hostY : 1);
+        int chipsPerHost = switch (axis) {
+            case 0 -> hostX;
+            case 1 -> hostY;
+            default -> 1;
+        };
+        return topology.length(axis) / chipsPerHost;
     }
 
-    /** The next place along an axis; null at the slice's edge. */
+    /** Returns the adjacent host along an axis, or null at the edge of the slice. */
     @Nullable
-    Host beside(Host host, int axis, int step) {
-        int at = host.place / stride(axis) % hostsAlong(axis) + step;
-        return at < 0 || at >= hostsAlong(axis) ? null : hosts.get(host.place + step * stride(axis));
+    Host neighbour(Host host, int axis, int step) {
+        int at = host.index / stride(axis) % hostsAlong(axis) + step;
+        return at < 0 || at >= hostsAlong(axis) ? null : hosts.get(host.index + step * stride(axis));
     }
 
     private int stride(int axis) {
-        return axis == 0 ? 1 : axis == 1 ? hostsAlong(0) : hostsAlong(0) * hostsAlong(1);
+        return switch (axis) {
+            case 0 -> 1;
+            case 1 -> hostsAlong(0);
+            default -> hostsAlong(0) * hostsAlong(1);
+        };
     }
 
     public List<Link> links(Host host) {
         List<Link> links = new ArrayList<>();
         for (int axis = 0; axis < 3; axis++) {
             for (int step = -1; step <= 1; step += 2) {
-                Host next = beside(host, axis, step);
+                Host next = neighbour(host, axis, step);
                 if (next != null) {
                     links.add(new Link(axis, step, false, next));
                 } else if (wraps(axis)) {
                     links.add(new Link(
-                            axis, step, true, hosts.get(host.place - step * stride(axis) * (hostsAlong(axis) - 1))));
+                            axis, step, true, hosts.get(host.index - step * stride(axis) * (hostsAlong(axis) - 1))));
                 }
             }
         }
@@ -165,33 +184,31 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
     }
 
     public String describe(Host host) {
-        if (host.card == null) {
+        if (host.node == null) {
             return "worker " + host.label() + " is missing";
         }
-        List<String> linked = Lists.map(
-                links(host),
-                link -> link.to.label() + (link.to.isHole() ? " (missing)" : link.wraps ? " (around)" : ""));
-        return "worker " + host.label() + " · " + host.card.describe()
+        List<String> linked = Lists.map(links(host), SliceModel::describeLink);
+        return "worker " + host.label() + " · " + host.node.describe()
                 + (linked.isEmpty() ? "" : " · linked to " + Words.list(linked, 6));
     }
 
-    public List<NodeSummary> cards() {
-        return hosts.stream().flatMap(host -> Stream.ofNullable(host.card)).toList();
+    public List<NodeSummary> nodes() {
+        return hosts.stream().flatMap(host -> Stream.ofNullable(host.node)).toList();
     }
 
     boolean isLaunched() {
-        return hosts.stream().allMatch(host -> host.card != null && host.card.state() == NodeSummary.State.LAUNCHED);
+        return hosts.stream().allMatch(host -> host.node != null && host.node.state() == NodeSummary.State.LAUNCHED);
     }
 
     boolean holds(@Nullable String workload) {
-        return workload != null && hosts.stream().anyMatch(host -> host.card != null && host.card.holds(workload));
+        return workload != null && hosts.stream().anyMatch(host -> host.node != null && host.node.holds(workload));
     }
 
     public String caption() {
         long missing = state == State.ENDS
                 ? 0
                 : slice.hostsNeeded()
-                        - hosts.stream().filter(host -> !host.isHole()).count();
+                        - hosts.stream().filter(host -> !host.isMissing()).count();
         Map<String, Double> held = new LinkedHashMap<>();
         for (Host host : hosts) {
             host.chips.shares().stream()
@@ -203,18 +220,32 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
                             share.to() - share.from(),
                             Double::sum));
         }
-        List<String> shares = Lists.map(
-                held.entrySet(),
-                entry -> entry.getKey() + " holds " + Resources.format(Resources.TPU, entry.getValue()));
-        String use = state == State.FULL && held.size() == 1
-                ? "held whole by " + held.keySet().iterator().next()
-                : state == State.CLAIMED
-                        ? "claimed by a reservation that holds no chip"
-                        : hosts.stream().anyMatch(host -> !host.chips.known())
-                                ? "usage unknown" + (held.isEmpty() ? "" : ", but " + Words.list(shares, 3))
-                                : held.isEmpty() ? state.phrase : Words.list(shares, 3);
+        String use = describeUse(held);
         return slice.shapeName() + " · " + Words.count(topology.chips(), "chip") + " on "
                 + Words.count(hosts.size(), "host") + (missing > 0 ? ", " + missing + " missing" : "") + " · " + use
                 + (isLaunched() ? " · to launch" : "");
+    }
+
+    private String describeUse(Map<String, Double> chipsByHolder) {
+        if (state == State.FULL && chipsByHolder.size() == 1) {
+            return "held whole by " + chipsByHolder.keySet().iterator().next();
+        }
+        if (state == State.CLAIMED) {
+            return "claimed by a reservation that holds no chip";
+        }
+        List<String> shares = Lists.map(
+                chipsByHolder.entrySet(),
+                entry -> entry.getKey() + " holds " + Resources.format(Resources.TPU, entry.getValue()));
+        if (hosts.stream().anyMatch(host -> !host.chips.known())) {
+            return "usage unknown" + (shares.isEmpty() ? "" : ", but " + Words.list(shares, 3));
+        }
+        return shares.isEmpty() ? state.phrase : Words.list(shares, 3);
+    }
+
+    private static String describeLink(Link link) {
+        if (link.to.isMissing()) {
+            return link.to.label() + " (missing)";
+        }
+        return link.to.label() + (link.wraps ? " (around)" : "");
     }
 }

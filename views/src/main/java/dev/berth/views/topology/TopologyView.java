@@ -1,15 +1,15 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.picture.Colouring;
+import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.LatestOnlyWorker;
 import dev.berth.views.picture.Legend;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
-import dev.berth.views.widget.Ui;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,23 +22,24 @@ import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** All slices as small multiples, and the picked one in detail. */
+/** The Topology tool window: thumbnails of all TPU slices, and the selected slice in detail. */
 public final class TopologyView extends BorderPane {
+    /** The models of all slices in a plan, which can be computed off the FX thread. */
     private record Slices(
-            ShownPlan result,
+            ShownPlan shownPlan,
             List<SliceModel> models,
-            List<SliceOverview.Shape> shapes,
-            Colouring colouring,
+            List<SliceOverview.ShapeGroup> shapes,
+            ColourScheme colourScheme,
             boolean anyBroken) {
-        static Slices of(ShownPlan result, Palette palette) {
-            List<SliceModel> models = Lists.map(result.slices(), slice -> SliceModel.of(result, slice));
-            List<NodeSummary> cards =
-                    models.stream().flatMap(model -> model.cards().stream()).toList();
+        static Slices of(ShownPlan shownPlan, Palette palette) {
+            List<SliceModel> models = Lists.map(shownPlan.slices(), slice -> SliceModel.of(shownPlan, slice));
+            List<NodeSummary> nodes =
+                    models.stream().flatMap(model -> model.nodes().stream()).toList();
             return new Slices(
-                    result,
+                    shownPlan,
                     models,
-                    SliceOverview.Shape.of(models),
-                    Colouring.ofMainResource(result, palette, cards),
+                    SliceOverview.ShapeGroup.of(models),
+                    ColourScheme.ofMainResource(shownPlan, palette, nodes),
                     models.stream().anyMatch(model -> model.state() == SliceModel.State.BROKEN));
         }
 
@@ -47,28 +48,28 @@ public final class TopologyView extends BorderPane {
         }
     }
 
-    private final Workbench bench;
+    private final PlanContext context;
     private final DrawingViewport<SliceOverview> overview;
-    private final SlicePane detail;
+    private final SliceDetailPane detail;
     private final Legend legend;
     private final Pane body;
-    private final LatestOnlyWorker<Slices> models = new LatestOnlyWorker<>(this::take);
+    private final LatestOnlyWorker<Slices> models = new LatestOnlyWorker<>(this::showSlices);
     private final Node empty =
-            Ui.empty(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
+            Controls.emptyState(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
     private @Nullable Slices slices;
 
-    public TopologyView(Workbench bench) {
-        this.bench = bench;
-        overview = new DrawingViewport<>(bench, "slices", "Slices", "Enter goes to the slice's hosts.");
-        detail = new SlicePane(bench);
-        legend = new Legend(bench);
+    public TopologyView(PlanContext context) {
+        this.context = context;
+        overview = new DrawingViewport<>(context, "slices", "Slices", "Enter goes to the slice's hosts.");
+        detail = new SliceDetailPane(context);
+        legend = new Legend(context);
         body = new Pane(overview, detail) {
             @Override
             protected void layoutChildren() {
-                share(getWidth(), getHeight());
+                divideSpace(getWidth(), getHeight());
             }
         };
-        // A new caption then lays out nothing but the detail.
+        // Make both parts layout roots, so that a new caption lays out only the detail pane.
         body.getChildren().forEach(child -> child.setManaged(false));
         setCenter(new StackPane(body, empty));
         setBottom(legend);
@@ -79,16 +80,20 @@ public final class TopologyView extends BorderPane {
                 pressed.consume();
             }
         });
-        Ui.follow(this, this::refresh, bench.planning.result(), bench.dark);
-        Ui.follow(this, this::showDetail, bench.selection.picks());
+        Controls.refreshWhileShown(this, this::refresh, context.planner().shownPlan(), context.darkTheme());
+        Controls.refreshWhileShown(this, this::showDetail, context.selection().changeCount());
     }
 
-    /** The more slices, the more of the room is theirs: beside the detail in a wide pane, else above it. */
-    private void share(double width, double height) {
+    /**
+     * Divides the space between the thumbnails and the detail: side by side in a wide pane, and otherwise one above the
+     * other. More slices get more of it.
+     */
+    private void divideSpace(double width, double height) {
         int count = slices == null ? 0 : slices.models.size();
-        double part = count < 2 ? 0 : count <= 6 ? 0.3 : count <= 40 ? 0.4 : 0.55;
+        double part = overviewShare(count);
         boolean beside = width > 560 && width > 1.15 * height;
-        double left = beside ? Math.rint(count <= 6 ? Math.min(390, width * part * 1.2) : width * part) : 0;
+        double overviewWidth = count <= 6 ? Math.min(390, width * part * 1.2) : width * part;
+        double left = beside ? Math.rint(overviewWidth) : 0;
         double top = beside ? 0 : Math.rint(height * part);
         overview.setVisible(count > 1);
         overview.resizeRelocate(0, 0, beside ? left : width, beside ? height : top);
@@ -96,57 +101,70 @@ public final class TopologyView extends BorderPane {
     }
 
     private void refresh() {
-        ShownPlan result = bench.planning.result().get();
-        boolean nothing = result == null || result.slices().isEmpty();
+        ShownPlan shownPlan = context.planner().shownPlan().get();
+        boolean nothing = shownPlan == null || shownPlan.slices().isEmpty();
         empty.setVisible(nothing);
         Stream.of(body, legend).forEach(part -> part.setVisible(!nothing));
-        if (result == null || nothing) {
+        if (shownPlan == null || nothing) {
             models.cancel();
             slices = null;
             overview.clear();
         } else {
-            Palette palette = Palette.of(bench.dark.get());
-            models.compute(LatestOnlyWorker.isLarge(result), () -> Slices.of(result, palette));
+            Palette palette = Palette.of(context.darkTheme().get());
+            models.compute(LatestOnlyWorker.isLarge(shownPlan), () -> Slices.of(shownPlan, palette));
         }
     }
 
-    private void take(Slices all) {
+    private void showSlices(Slices all) {
         slices = all;
-        share(body.getWidth(), body.getHeight());
+        divideSpace(body.getWidth(), body.getHeight());
         overview.show(
-                LatestOnlyWorker.isLarge(all.result),
-                (width, height) -> SliceOverview.fitting(all.shapes, all.colouring, detail::name, width, height));
+                LatestOnlyWorker.isLarge(all.shownPlan),
+                (width, height) -> SliceOverview.fitting(all.shapes, all.colourScheme, detail::name, width, height));
         showDetail();
     }
 
-    /** The picked slice, else one of the picked workload, else the one on show, else the first. */
+    /**
+     * Shows the selected slice in detail. Without one, shows a slice of the selected workload, or else keeps the
+     * current slice, or else shows the first.
+     */
     private void showDetail() {
         Slices all = slices;
         if (all == null) {
             return;
         }
-        String workload = bench.selection.workload();
+        String workload = context.selection().workload();
         Optional<SliceModel> kept = all.named(detail.name());
-        SliceModel model = all.named(bench.selection.slice())
+        SliceModel model = all.named(context.selection().slice())
                 .or(() -> kept.filter(each -> each.holds(workload)))
                 .or(() -> Lists.first(all.models, each -> each.holds(workload)))
                 .or(() -> kept)
                 .orElse(all.models.get(0));
-        detail.show(model, all.colouring);
+        detail.show(model, all.colourScheme);
         overview.repaint();
-        Palette palette = Palette.of(bench.dark.get());
-        List<Legend.Entry> keys = new ArrayList<>(all.colouring.keys());
+        Palette palette = Palette.of(context.darkTheme().get());
+        List<Legend.Entry> markEntries = new ArrayList<>(all.colourScheme.markEntries());
         if (all.anyBroken) {
-            keys.add(new Legend.Entry("missing", Legend.Mark.CROSS, palette.error()));
+            markEntries.add(new Legend.Entry("missing", Legend.Mark.CROSS, palette.error()));
         }
         if (model.wraps(0) || model.wraps(1)) {
-            keys.add(new Legend.Entry("wraps around", Legend.Mark.STUB, palette.muted()));
+            markEntries.add(new Legend.Entry("wraps around", Legend.Mark.STUB, palette.muted()));
         }
-        legend.show(all.colouring.entries(), keys);
+        legend.show(all.colourScheme.colourEntries(), markEntries);
     }
 
     @Override
     public void requestFocus() {
         (overview.isVisible() ? overview : detail).requestFocus();
+    }
+
+    private static double overviewShare(int sliceCount) {
+        if (sliceCount < 2) {
+            return 0;
+        }
+        if (sliceCount <= 6) {
+            return 0.3;
+        }
+        return sliceCount <= 40 ? 0.4 : 0.55;
     }
 }

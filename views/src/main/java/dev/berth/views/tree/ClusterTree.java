@@ -11,11 +11,11 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.views.model.NodeSummary;
-import dev.berth.views.model.Selection;
-import dev.berth.views.model.ShownPlan;
-import dev.berth.views.model.Workbench;
-import dev.berth.views.widget.Ui;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.Selection;
+import dev.berth.views.widget.Controls;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -30,26 +30,31 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 
-/** The cluster and its workloads. A branch's children are made when it opens, and what is open stays so across plans. */
+/**
+ * The Cluster tool window: a tree of the nodes and workloads. Children are created when a branch is expanded, and
+ * expanded branches stay so across plans.
+ */
 public final class ClusterTree extends TreeView<ClusterTreeEntry> {
-    private final Workbench bench;
-    private final Set<String> open = new HashSet<>(Set.of(ClusterTreeEntry.CLUSTER, ClusterTreeEntry.WORKLOADS));
-    /** Jobs start open, unlike the other branches. */
-    private final Set<String> closed = new HashSet<>();
+    private final PlanContext context;
+    private final Set<String> expandedKeys =
+            new HashSet<>(Set.of(ClusterTreeEntry.CLUSTER, ClusterTreeEntry.WORKLOADS));
+    /** The branches that the user collapsed. This matters for jobs, which unlike other branches start expanded. */
+    private final Set<String> collapsedKeys = new HashSet<>();
 
     private boolean refreshing;
 
-    public ClusterTree(Workbench bench) {
-        this.bench = bench;
+    public ClusterTree(PlanContext context) {
+        this.context = context;
         setId("tree");
         setShowRoot(false);
         setFixedCellSize(24);
         setRoot(new TreeItem<>());
-        setCellFactory(tree -> new Row());
+        setCellFactory(tree -> new EntryCell());
         getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
-            if (item instanceof Item picked && !refreshing) {
-                pick(picked.branch);
+            if (item instanceof EntryItem selected && !refreshing) {
+                select(selected.entry);
             }
         });
         setOnMouseClicked(click -> {
@@ -62,79 +67,77 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
                 reveal();
             }
         });
-        Ui.follow(this, this::rebuild, bench.planning.result());
-        Ui.follow(this, () -> showSelection(true), bench.selection.picks());
+        Controls.refreshWhileShown(this, this::rebuild, context.planner().shownPlan());
+        Controls.refreshWhileShown(
+                this, () -> showSelection(true), context.selection().changeCount());
     }
 
     private void rebuild() {
         refreshing = true;
-        fill(getRoot(), bench.planning.current().map(ClusterTreeEntry::of).orElse(List.of()));
+        fill(getRoot(), context.planner().current().map(ClusterTreeEntry::of).orElse(List.of()));
         refreshing = false;
         showSelection(false);
     }
 
-    /** Keeps the items where the same branches come back, so that a new plan neither scrolls nor flickers. */
-    private void fill(TreeItem<ClusterTreeEntry> parent, List<ClusterTreeEntry> branches) {
+    /**
+     * Sets a parent's children. Reuses the existing items if their keys are unchanged, so that a new plan causes no
+     * scrolling or flicker.
+     */
+    private void fill(TreeItem<ClusterTreeEntry> parent, List<ClusterTreeEntry> entries) {
         List<TreeItem<ClusterTreeEntry>> items = parent.getChildren();
-        if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(branches, ClusterTreeEntry::key))) {
+        if (!Lists.map(items, item -> item.getValue().key()).equals(Lists.map(entries, ClusterTreeEntry::key))) {
             parent.getChildren()
-                    .setAll(branches.stream()
-                            .<TreeItem<ClusterTreeEntry>>map(Item::new)
+                    .setAll(entries.stream()
+                            .<TreeItem<ClusterTreeEntry>>map(EntryItem::new)
                             .toList());
             return;
         }
         for (int at = 0; at < items.size(); at++) {
-            Item item = (Item) items.get(at);
-            item.branch = branches.get(at);
+            EntryItem item = (EntryItem) items.get(at);
+            item.entry = entries.get(at);
             if (item.isExpanded()) {
-                fill(item, item.branch.children().get());
+                fill(item, item.entry.children().get());
             }
         }
         if (parent.equals(getRoot())) {
-            lookupAll(".tree-cell").forEach(cell -> ((Row) cell).draw());
+            lookupAll(".tree-cell").forEach(cell -> ((EntryCell) cell).draw());
         }
     }
 
-    private void pick(ClusterTreeEntry branch) {
-        if (branch.subject() instanceof WorkloadOutcome outcome) {
-            bench.selection.pickWorkload(outcome.name());
-        } else if (branch.subject() instanceof ClusterTreeEntry.LiveWork live) {
-            bench.selection.pickWorkload(live.plannedName());
-        } else if (branch.subject() instanceof NodeSummary card) {
-            bench.selection.pickNode(card.node());
-        } else if (branch.subject() instanceof TpuSlice slice) {
-            bench.selection.pickSlice(slice.name());
+    private void select(ClusterTreeEntry entry) {
+        if (entry.subject() instanceof WorkloadOutcome outcome) {
+            context.selection().selectWorkload(outcome.name());
+        } else if (entry.subject() instanceof ClusterTreeEntry.LiveWork live) {
+            context.selection().selectWorkload(live.plannedName());
+        } else if (entry.subject() instanceof NodeSummary node) {
+            context.selection().selectNode(node.rayNode());
+        } else if (entry.subject() instanceof TpuSlice slice) {
+            context.selection().selectSlice(slice.name());
         } else {
-            bench.selection.clear();
+            context.selection().clear();
         }
-        boolean isType = branch.key().startsWith("type ") && branch.subject() != null;
-        boolean selects = isType && Labels.valueProblem(branch.title()).isEmpty();
-        bench.selection.lit().set(selects ? Selector.of(Labels.NODE_GROUP, branch.title()) : null);
+        boolean isType = entry.key().startsWith("type ") && entry.subject() != null;
+        boolean selects = isType && Labels.valueProblem(entry.title()).isEmpty();
+        context.selection().highlightedSelector().set(selects ? Selector.of(Labels.NODE_GROUP, entry.title()) : null);
     }
 
     private void reveal() {
-        Object subject = getSelectionModel().getSelectedItem() instanceof Item item ? item.branch.subject() : null;
-        Origin place = subject instanceof WorkloadOutcome outcome
-                ? outcome.workload().place()
-                : subject instanceof NodeSummary card
-                        ? card.node().origin()
-                        : subject instanceof NodeType type ? type.origin() : null;
+        Object subject = getSelectionModel().getSelectedItem() instanceof EntryItem item ? item.entry.subject() : null;
+        Origin place = originOf(subject);
         if (place != null) {
-            bench.planning.reveal(place.location(), true);
+            context.planner().reveal(place.location(), true);
         }
     }
 
     private void showSelection(boolean scrolls) {
-        Selection selection = bench.selection;
-        String key = selection.workload() != null
-                ? "workload " + selection.workload()
-                : selection.node() != null ? "node " + selection.node() : "slice " + selection.slice();
+        Selection selection = context.selection();
+        String key = entryKeyOf(selection);
         TreeItem<ClusterTreeEntry> selected = getSelectionModel().getSelectedItem();
         if ((selected != null && selected.getValue().key().equals(key)) || (isFocused() && scrolls)) {
             return;
         }
         refreshing = true;
-        Optional<TreeItem<ClusterTreeEntry>> found = shown(getRoot())
+        Optional<TreeItem<ClusterTreeEntry>> found = visibleItems(getRoot())
                 .filter(item -> item.getValue().key().equals(key))
                 .findFirst();
         if (found.isPresent() || !isFocused()) {
@@ -144,50 +147,57 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
             getSelectionModel().select(item);
             if (scrolls
                     && lookupAll(".tree-cell").stream()
-                            .noneMatch(cell -> cell.isVisible() && item.equals(((Row) cell).getTreeItem()))) {
+                            .noneMatch(cell -> cell.isVisible() && item.equals(((EntryCell) cell).getTreeItem()))) {
                 scrollTo(Math.max(0, getRow(item) - 4));
             }
         });
         refreshing = false;
     }
 
-    private static Stream<TreeItem<ClusterTreeEntry>> shown(TreeItem<ClusterTreeEntry> parent) {
+    private static Stream<TreeItem<ClusterTreeEntry>> visibleItems(TreeItem<ClusterTreeEntry> parent) {
         return parent.getChildren().stream()
-                .flatMap(item -> item.isExpanded() ? Stream.concat(Stream.of(item), shown(item)) : Stream.of(item));
+                .flatMap(item ->
+                        item.isExpanded() ? Stream.concat(Stream.of(item), visibleItems(item)) : Stream.of(item));
     }
 
-    /** Holds the newest branch of its key; its value has only the key, since setting thousands of values fires as many events. */
-    private final class Item extends TreeItem<ClusterTreeEntry> {
-        ClusterTreeEntry branch;
+    /**
+     * A tree item that keeps its current entry in a plain field. Updating its value instead would fire an event for
+     * each of thousands of items on every plan.
+     */
+    private final class EntryItem extends TreeItem<ClusterTreeEntry> {
+        ClusterTreeEntry entry;
 
-        Item(ClusterTreeEntry first) {
+        EntryItem(ClusterTreeEntry first) {
             super(new ClusterTreeEntry(first.key(), first.title(), "", null, List::of));
-            branch = first;
+            entry = first;
             expandedProperty().addListener((property, before, expanded) -> {
                 if (expanded) {
-                    if (!(branch.subject() instanceof ClusterTreeEntry.Job)) {
-                        open.add(branch.key());
+                    if (!(entry.subject() instanceof ClusterTreeEntry.Job)) {
+                        expandedKeys.add(entry.key());
                     }
-                    closed.remove(branch.key());
-                    fill(this, branch.children().get());
+                    collapsedKeys.remove(entry.key());
+                    fill(this, entry.children().get());
                 } else {
-                    open.remove(branch.key());
-                    closed.add(branch.key());
+                    expandedKeys.remove(entry.key());
+                    collapsedKeys.add(entry.key());
                 }
             });
             setExpanded(
                     first.subject() instanceof ClusterTreeEntry.Job
-                            ? !closed.contains(first.key())
-                            : open.contains(first.key()));
+                            ? !collapsedKeys.contains(first.key())
+                            : expandedKeys.contains(first.key()));
         }
 
         @Override
         public boolean isLeaf() {
-            return branch.isLeaf();
+            return entry.isLeaf();
         }
     }
 
-    /** A status, or the glyph of something that has none. */
+    /**
+     * Returns the {@link WorkloadStatus} that decides an entry's icon, or a {@link Feather} glyph for an entry without
+     * a status.
+     */
     private static Object iconOf(@Nullable Object subject) {
         if (subject instanceof WorkloadOutcome outcome) {
             return outcome.status();
@@ -204,18 +214,19 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         return subject instanceof TpuSlice ? Feather.BOX : Feather.LAYERS;
     }
 
-    private final class Row extends TreeCell<ClusterTreeEntry> {
+    /** Draws an entry as an icon, a title and a muted detail. */
+    private final class EntryCell extends TreeCell<ClusterTreeEntry> {
         private final Label title = new Label();
-        private final Label detail = Ui.label("", "muted", "small-text");
-        private final HBox content = Ui.row(title, Ui.growing(detail));
+        private final Label detail = Controls.label("", "muted", "small-text");
+        private final HBox content = Controls.row(title, Controls.growing(detail));
         private Object iconKind = "";
 
-        Row() {
+        EntryCell() {
             setPrefWidth(0);
             content.prefWidthProperty().bind(widthProperty());
-            // Names of node types differ as often at the end as at the start.
+            // Elide in the middle, because the names of node types differ at their end as often as at their start.
             title.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-            // The count gets only what the name leaves.
+            // The detail gets only the width that the title leaves.
             detail.setPrefWidth(0);
             detail.setMinWidth(0);
             detail.setMaxWidth(Double.MAX_VALUE);
@@ -223,35 +234,57 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         }
 
         @Override
-        protected void updateItem(@Nullable ClusterTreeEntry branch, boolean empty) {
-            super.updateItem(branch, empty);
+        protected void updateItem(@Nullable ClusterTreeEntry entry, boolean empty) {
+            super.updateItem(entry, empty);
             draw();
         }
 
         void draw() {
-            if (isEmpty() || !(getTreeItem() instanceof Item item)) {
+            if (isEmpty() || !(getTreeItem() instanceof EntryItem item)) {
                 setGraphic(null);
                 return;
             }
-            Object subject = item.branch.subject();
-            title.setText(item.branch.title());
-            detail.setText(item.branch.detail());
-            boolean heading = !item.branch.key().contains(" ");
-            ShownPlan result = bench.planning.current().orElse(null);
+            Object subject = item.entry.subject();
+            title.setText(item.entry.title());
+            detail.setText(item.entry.detail());
+            boolean heading = !item.entry.key().contains(" ");
+            ShownPlan shownPlan = context.planner().current().orElse(null);
             Severity worst =
-                    result != null && subject instanceof WorkloadOutcome outcome ? result.alarm(outcome) : null;
+                    shownPlan != null && subject instanceof WorkloadOutcome outcome ? shownPlan.alarm(outcome) : null;
             Object kind = heading ? "heading" : requireNonNullElse(worst, iconOf(subject));
             if (!kind.equals(iconKind)) {
                 iconKind = kind;
                 title.getStyleClass().setAll("label", heading ? "strong" : "entry");
-                title.setGraphic(
-                        kind instanceof Severity severity
-                                ? Ui.icon(severity)
-                                : kind instanceof WorkloadStatus status
-                                        ? Ui.icon(status)
-                                        : kind instanceof Feather glyph ? Ui.icon(glyph) : null);
+                title.setGraphic(createIcon(kind));
             }
             setGraphic(content);
         }
+    }
+
+    private static @Nullable Origin originOf(@Nullable Object subject) {
+        if (subject instanceof WorkloadOutcome outcome) {
+            return outcome.workload().place();
+        }
+        if (subject instanceof NodeSummary node) {
+            return node.rayNode().origin();
+        }
+        return subject instanceof NodeType type ? type.origin() : null;
+    }
+
+    private static String entryKeyOf(Selection selection) {
+        if (selection.workload() != null) {
+            return "workload " + selection.workload();
+        }
+        return selection.node() != null ? "node " + selection.node() : "slice " + selection.slice();
+    }
+
+    private static @Nullable FontIcon createIcon(Object kind) {
+        if (kind instanceof Severity severity) {
+            return Controls.icon(severity);
+        }
+        if (kind instanceof WorkloadStatus status) {
+            return Controls.icon(status);
+        }
+        return kind instanceof Feather glyph ? Controls.icon(glyph) : null;
     }
 }

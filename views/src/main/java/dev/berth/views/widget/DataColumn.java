@@ -11,12 +11,14 @@ import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of a table.
+ * The definition of one column of a {@link DataTable}, with helpers that filter and export rows.
  *
- * @param value a number or an {@link Amount} sorts by its size, anything else by its text
+ * @param width the preferred width; 0 for a column that is only filtered, copied and exported
+ * @param value gives a row's cell. A number or an {@link Amount} sorts by its size, and anything else by its text.
  */
-public record DataColumn<T>(String title, double width, Function<T, Object> value, Function<T, @Nullable Node> icon) {
-    /** An amount in words, such as an age. */
+public record DataColumn<T>(
+        String title, double width, double minWidth, Function<T, Object> value, Function<T, @Nullable Node> icon) {
+    /** A cell value that is displayed as words but sorted by a number, such as an age. */
     public record Amount(String words, long size) {
         @Override
         public String toString() {
@@ -28,34 +30,46 @@ public record DataColumn<T>(String title, double width, Function<T, Object> valu
         this(title, width, value, row -> null);
     }
 
+    public DataColumn(String title, double width, Function<T, Object> value, Function<T, @Nullable Node> icon) {
+        this(title, width, Math.min(width, 150) * 0.8, value, icon);
+    }
+
+    /**
+     * Returns this column with its width as its minimum. Use it for a column of fixed terms, which are unreadable when
+     * clipped.
+     */
+    public DataColumn<T> neverNarrower() {
+        return new DataColumn<>(title, width, width, value, icon);
+    }
+
     String text(T row) {
         return value.apply(row).toString();
     }
 
     int compare(T one, T other) {
-        return size(one) instanceof Number x && size(other) instanceof Number y
+        return sortValue(one) instanceof Number x && sortValue(other) instanceof Number y
                 ? Double.compare(x.doubleValue(), y.doubleValue())
                 : text(one).compareToIgnoreCase(text(other));
     }
 
-    private Object size(T row) {
+    private Object sortValue(T row) {
         return value.apply(row) instanceof Amount amount ? amount.size : value.apply(row);
     }
 
-    /** Rows as CSV that a spreadsheet takes for text: nothing in it starts a formula. */
+    /** Formats rows as CSV. Cells that a spreadsheet would run as formulas are escaped. */
     public static <T> String csv(List<DataColumn<T>> columns, List<T> rows) {
         return Stream.concat(
                         Stream.of(columns.stream().map(DataColumn::title)),
                         rows.stream().map(row -> columns.stream().map(column -> column.text(row))))
-                .map(cells -> cells.map(cell -> quoted(inert(cell))).collect(joining(",", "", "\r\n")))
+                .map(cells -> cells.map(cell -> quoted(escapeFormula(cell))).collect(joining(",", "", "\r\n")))
                 .collect(joining());
     }
 
-    /** Rows for the clipboard, with tabs between the cells. */
-    public static <T> String tabbed(List<DataColumn<T>> columns, List<T> rows) {
+    /** Formats rows for the clipboard, with tabs between the cells. */
+    public static <T> String tabSeparated(List<DataColumn<T>> columns, List<T> rows) {
         return rows.stream()
                 .map(row -> columns.stream()
-                        .map(column -> inert(column.text(row).replaceAll("\\p{Cc}", " ")))
+                        .map(column -> escapeFormula(column.text(row).replaceAll("\\p{Cc}", " ")))
                         .collect(joining("\t")))
                 .collect(joining("\n"));
     }
@@ -69,7 +83,7 @@ public record DataColumn<T>(String title, double width, Function<T, Object> valu
                 : Lists.filter(rows, row -> wanted.stream().allMatch(line.apply(row)::contains));
     }
 
-    private static String inert(String cell) {
+    private static String escapeFormula(String cell) {
         return cell.matches("(?s)[\\s\"]*[=+@-].*") ? "'" + cell : cell;
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.engine.wording.Words;
 import dev.berth.service.files.UserFiles;
-import dev.berth.views.model.Workbench;
+import dev.berth.views.state.documents.FileExporter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -30,84 +30,85 @@ import javafx.scene.text.Text;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** A table that sorts, filters, copies and exports. Its tools go into the header of the tool window that shows it. */
+/**
+ * A table that sorts, filters, copies and exports its rows. Its controls go into the header of the tool window that
+ * shows it.
+ */
 public final class DataTable<T> extends BorderPane implements HasHeaderControls {
-    private final Workbench bench;
+    private final TableContext tables;
     private final String name;
     private List<DataColumn<T>> columns;
     private final TableView<T> table = new TableView<>();
-    private final TextField filter = Ui.styled(new TextField(), "filter");
-    private final HBox tools;
+    private final TextField filter = Controls.styled(new TextField(), "filter");
+    private final HBox headerControls;
     private List<T> rows = List.of();
     private boolean refreshing;
     private Predicate<T> isSelected = row -> false;
-    private Consumer<T> onPick = row -> {};
+    private Consumer<T> onSelect = row -> {};
     private Consumer<T> onOpen = row -> {};
 
-    public DataTable(Workbench bench, String name, List<DataColumn<T>> columns, String whenEmpty) {
-        this.bench = bench;
+    public DataTable(TableContext tables, String name, List<DataColumn<T>> columns, String whenEmpty) {
+        this.tables = tables;
         this.name = name;
         this.columns = columns;
         table.setId(name + "-table");
         table.setFixedCellSize(26);
         table.setAccessibleText(name.replace('-', ' ') + " table");
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        // Fitted columns that do not fit are cut off, with no bar to scroll to them.
+        // Switch to horizontal scrolling when the columns do not fit, because the constrained policy would cut them off
+        // without a scroll bar.
 
         table.widthProperty()
                 .addListener((property, before, width) -> table.setColumnResizePolicy(
                         width.doubleValue()
                                         < this.columns.stream()
                                                 .filter(column -> column.width() > 0)
-                                                .mapToDouble(DataTable::leastWidth)
+                                                .mapToDouble(DataColumn::minWidth)
                                                 .sum()
                                 ? TableView.UNCONSTRAINED_RESIZE_POLICY
                                 : TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN));
         table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
         drawColumns();
-        Label placeholder = Ui.wrapped("", "muted");
+        Label placeholder = Controls.wrappingLabel("", "muted");
         placeholder
                 .textProperty()
                 .bind(filter.textProperty().map(words -> words.isBlank() ? whenEmpty : "No row matches the filter."));
         table.setPlaceholder(placeholder);
         table.getSelectionModel().selectedItemProperty().addListener((property, before, row) -> {
             if (row != null && !refreshing) {
-                onPick.accept(row);
+                onSelect.accept(row);
             }
         });
         table.setOnMouseClicked(click -> {
             if (click.getClickCount() == 2
                     && !(click.getTarget() instanceof Node node
-                            && Ui.upFrom(node).noneMatch(TableRow.class::isInstance))) {
+                            && Controls.selfAndAncestors(node).noneMatch(TableRow.class::isInstance))) {
                 selected().ifPresent(onOpen);
             }
         });
         table.addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
-        table.setContextMenu(new ContextMenu(Ui.item("Copy", this::copy), Ui.item("Export as CSV…", this::export)));
+        table.setContextMenu(new ContextMenu(
+                Controls.menuItem("Copy", this::copy), Controls.menuItem("Export as CSV…", this::export)));
         filter.setPromptText("Filter");
         filter.textProperty().addListener((property, before, after) -> setRows(rows));
-        tools = Ui.row(
+        headerControls = Controls.row(
                 filter,
-                Ui.iconButton(Feather.COPY, "Copy the selected rows, or all", this::copy),
-                Ui.id(name + "-csv", Ui.iconButton(Feather.DOWNLOAD, "Export as CSV", this::export)));
+                Controls.iconButton(Feather.COPY, "Copy the selected rows, or all", this::copy),
+                Controls.withId(name + "-csv", Controls.iconButton(Feather.DOWNLOAD, "Export as CSV", this::export)));
         setCenter(table);
     }
 
-    private static double leastWidth(DataColumn<?> column) {
-        return Math.min(column.width(), 150) * 0.8;
-    }
-
     private TableColumn<T, T> column(DataColumn<T> column) {
-        TableColumn<T, T> made = new TableColumn<>(column.title());
-        made.setPrefWidth(column.width());
-        made.setMinWidth(leastWidth(column));
-        made.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
-        made.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
-        made.setComparator(column::compare);
-        made.setCellFactory(ignored -> new TableCell<>() {
+        TableColumn<T, T> tableColumn = new TableColumn<>(column.title());
+        tableColumn.setPrefWidth(column.width());
+        tableColumn.setMinWidth(column.minWidth());
+        tableColumn.setMaxWidth(column.width() < 200 ? column.width() * 2 : Double.MAX_VALUE);
+        tableColumn.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(cell.getValue()));
+        tableColumn.setComparator(column::compare);
+        tableColumn.setCellFactory(ignored -> new TableCell<>() {
             {
-                // The whole of a text that is cut short.
-                Ui.tip(
+                // Show the full text as a tooltip if the cell clips it.
+                Controls.lazyTooltip(
                         this,
                         () -> lookup(".text") instanceof Text shown
                                         && getText() != null
@@ -123,7 +124,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
                 setGraphic(row == null ? null : column.icon().apply(row));
             }
         });
-        return made;
+        return tableColumn;
     }
 
     private void onKey(KeyEvent key) {
@@ -136,12 +137,18 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         }
     }
 
-    /** Ties the table to the shared selection: which row that is, what picking one does, and what a double click or Enter does. */
-    public void link(Predicate<T> selectedRow, Consumer<T> pick, Consumer<T> open) {
+    /**
+     * Connects the table to the shared selection.
+     *
+     * @param selectedRow tests whether a row is the one that the shared selection refers to
+     * @param select called when the user selects a row
+     * @param open called on a double click or Enter
+     */
+    public void bindToSelection(Predicate<T> selectedRow, Consumer<T> select, Consumer<T> open) {
         isSelected = selectedRow;
-        onPick = pick;
+        onSelect = select;
         onOpen = open;
-        Ui.follow(this, this::showSelection, bench.selection.picks());
+        Controls.refreshWhileShown(this, this::showSelection, tables.selection().changeCount());
     }
 
     public void setColumns(List<DataColumn<T>> others) {
@@ -152,7 +159,9 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         }
     }
 
-    /** A column without a width is only filtered, copied and exported. */
+    /**
+     * Creates the table's columns. A column of width 0 is not displayed, but is still filtered, copied and exported.
+     */
     private void drawColumns() {
         table.getColumns()
                 .setAll(columns.stream()
@@ -161,7 +170,10 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
                         .toList());
     }
 
-    /** Tells of the selected row, or with none of the first, once a change of rows or selection is over. */
+    /**
+     * Calls the listener with the selected row, or with the first row if none is selected, after each change of rows or
+     * selection.
+     */
     public void onCurrent(Consumer<Optional<T>> listener) {
         InvalidationListener changed = any -> Platform.runLater(() ->
                 listener.accept(selected().or(() -> table.getItems().stream().findFirst())));
@@ -200,25 +212,25 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     }
 
     private void copy() {
-        List<T> chosen = table.getSelectionModel().isEmpty()
+        List<T> rowsToCopy = table.getSelectionModel().isEmpty()
                 ? table.getItems()
                 : table.getSelectionModel().getSelectedItems();
-        Ui.copy(DataColumn.tabbed(columns, chosen));
-        bench.notice.set("Copied " + Words.count(chosen.size(), "row"));
+        Controls.copyToClipboard(DataColumn.tabSeparated(columns, rowsToCopy));
+        tables.notice().accept("Copied " + Words.count(rowsToCopy.size(), "row"));
     }
 
     private void export() {
-        export(bench, name, columns, table.getItems());
+        export(tables.exporter(), name, columns, table.getItems());
     }
 
-    /** With a byte-order mark, without which Excel misreads UTF-8. */
-    public static <T> void export(Workbench bench, String name, List<DataColumn<T>> columns, List<T> rows) {
-        bench.export(name + ".csv", () -> new UserFiles.Content(DataColumn.csv(columns, rows), UTF_8, true).bytes());
+    /** Exports rows as a CSV file. It starts with a byte-order mark, without which Excel misreads UTF-8. */
+    public static <T> void export(FileExporter exporter, String name, List<DataColumn<T>> columns, List<T> rows) {
+        exporter.export(name + ".csv", () -> new UserFiles.Content(DataColumn.csv(columns, rows), UTF_8, true).bytes());
     }
 
     @Override
-    public HBox tools() {
-        return tools;
+    public HBox headerControls() {
+        return headerControls;
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.berth.views.widget;
 
-import dev.berth.views.model.ShownPlan;
+import dev.berth.views.state.planning.ShownPlan;
 import java.util.Arrays;
 import java.util.List;
 import javafx.geometry.Rectangle2D;
@@ -9,7 +9,10 @@ import javafx.scene.paint.Color;
 import javafx.scene.text.Font;
 import javafx.scene.text.FontWeight;
 
-/** The colours of what is drawn on a canvas. They match the theme's style sheet. */
+/**
+ * The colours and fonts for drawing on a canvas, matching the theme's style sheet, with helpers that measure and draw
+ * text.
+ */
 public record Palette(
         Color background,
         Color panel,
@@ -22,9 +25,9 @@ public record Palette(
         Color otherWork,
         Color good,
         Color warning,
-        Color smallWork,
+        Color minorWork,
         List<Color> workloads,
-        List<Color> ramp) {
+        List<Color> heatRamp) {
     public static final Font SMALL = Font.font("Inter", 10.5);
     public static final Font NORMAL = Font.font("Inter", 12);
     public static final Font BOLD = Font.font("Inter", FontWeight.BOLD, 12);
@@ -43,20 +46,20 @@ public record Palette(
     }
 
     private static Palette of(String base, String workloads, String ramp) {
-        Color[] c = colours(base);
+        Color[] baseColours = colours(base);
         return new Palette(
-                c[0],
-                c[1],
-                c[2],
-                c[3],
-                c[4],
-                c[5],
-                c[6],
-                c[7],
-                c[8],
-                c[9],
-                c[10],
-                c[11],
+                baseColours[0],
+                baseColours[1],
+                baseColours[2],
+                baseColours[3],
+                baseColours[4],
+                baseColours[5],
+                baseColours[6],
+                baseColours[7],
+                baseColours[8],
+                baseColours[9],
+                baseColours[10],
+                baseColours[11],
                 List.of(colours(workloads)),
                 List.of(colours(ramp)));
     }
@@ -65,17 +68,17 @@ public record Palette(
         return Arrays.stream(list.split(" ")).map(Color::web).toArray(Color[]::new);
     }
 
-    public Color workload(ShownPlan result, String name) {
-        return workloads.get(result.order().getOrDefault(name, 0) % workloads.size());
+    public Color workload(ShownPlan shownPlan, String name) {
+        return workloads.get(shownPlan.workloadOrder().getOrDefault(name, 0) % workloads.size());
     }
 
-    /** Text that stands on a workload's colour. */
-    public Color onColour() {
+    /** Returns the colour for text that is drawn on top of a workload's colour. */
+    public Color textOnWorkload() {
         return DARK.background;
     }
 
-    /** A text cut in the middle to about a width, since names differ at their ends. */
-    public static String fit(String text, Font font, double width) {
+    /** Shortens a text to about the given width by eliding its middle, because names tend to differ at their ends. */
+    public static String elideMiddle(String text, Font font, double width) {
         double whole = width(text, font);
         if (whole <= width) {
             return text;
@@ -89,7 +92,10 @@ public record Palette(
         return "";
     }
 
-    /** About how wide a text is in Inter. Layouts ask this off the FX thread, where nothing can be measured. */
+    /**
+     * Estimates a text's width in the Inter font. Layouts need this off the FX thread, where JavaFX cannot measure
+     * text.
+     */
     public static double width(String text, Font font) {
         double ems = 0;
         for (int at = 0; at < text.length(); at++) {
@@ -99,33 +105,47 @@ public record Palette(
                 case 'f', 'r', 't', '/', '(', ')' -> 0.37;
                 case '-', '1', '_' -> 0.46;
                 case 'm', 'w', 'M', 'W', '…', '%' -> 0.88;
-                default -> letter >= 0x2000 ? 1 : letter >= 'a' && letter <= 'z' ? 0.58 : letter <= '9' ? 0.63 : 0.69;
+                default -> widthInEmsByRange(letter);
             };
         }
         return ems * font.getSize() * (font.equals(BOLD) ? 1.06 : 1);
     }
 
-    public static void write(
-            GraphicsContext g, String text, Font font, Color colour, double x, double y, double width) {
-        g.setFont(font);
-        g.setFill(colour);
-        g.fillText(fit(text, font, width), x, y);
+    public static void drawText(
+            GraphicsContext graphics, String text, Font font, Color colour, double x, double y, double width) {
+        graphics.setFont(font);
+        graphics.setFill(colour);
+        graphics.fillText(elideMiddle(text, font, width), x, y);
     }
 
-    /** An outline on whole pixels; dashed for what is yet to launch. */
+    /** Draws a rounded outline just inside a box, so that it falls on whole pixels. */
     public static void outline(
-            GraphicsContext g, Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
+            GraphicsContext graphics, Color colour, double lineWidth, boolean dashed, Rectangle2D box, double radius) {
         double inset = lineWidth / 2;
-        g.setStroke(colour);
-        g.setLineWidth(lineWidth);
+        graphics.setStroke(colour);
+        graphics.setLineWidth(lineWidth);
         if (dashed) {
-            g.setLineDashes(3, 3);
+            graphics.setLineDashes(3, 3);
         }
         double width = box.getWidth() - lineWidth;
         double height = box.getHeight() - lineWidth;
-        g.strokeRoundRect(box.getMinX() + inset, box.getMinY() + inset, width, height, radius, radius);
+        graphics.strokeRoundRect(box.getMinX() + inset, box.getMinY() + inset, width, height, radius, radius);
         if (dashed) {
-            g.setLineDashes();
+            graphics.setLineDashes();
         }
+    }
+
+    /**
+     * Estimates the width of a character from its range: symbols and wide scripts, lower-case letters, digits, or
+     * capitals.
+     */
+    private static double widthInEmsByRange(char letter) {
+        if (letter >= 0x2000) {
+            return 1;
+        }
+        if (letter >= 'a' && letter <= 'z') {
+            return 0.58;
+        }
+        return letter <= '9' ? 0.63 : 0.69;
     }
 }

@@ -1,0 +1,241 @@
+package dev.berth.views.compare;
+
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.wording.Words;
+import dev.berth.views.fleet.FleetView;
+import dev.berth.views.services.FilePicker;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.planning.ComparisonModel;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.HasHeaderControls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.geometry.Insets;
+import javafx.geometry.Orientation;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import javafx.scene.text.TextFlow;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/**
+ * The Compare tool window: what the current texts change against a Git revision or another file, with the fleet before
+ * and after.
+ */
+public final class CompareView extends BorderPane implements HasHeaderControls {
+    private static final int MAX_ROWS = 50;
+
+    private final PlanContext context;
+    private final ComparisonModel comparison;
+    private final OpenDocuments documents;
+    private final FilePicker picker;
+    private final Consumer<String> notice;
+    private final TextField revision = Controls.withId("revision", new TextField("HEAD"));
+    private final VBox changes = Controls.withId("changes", new VBox(6));
+    private final ObjectProperty<@Nullable ShownPlan> before = new SimpleObjectProperty<>();
+    private final Node empty = Controls.emptyState(
+            Feather.GIT_PULL_REQUEST,
+            "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.",
+            Controls.button("Compare", null, this::withRevision, "accent"));
+    private final Node earlier;
+    private final SplitPane body;
+    private final Button stop;
+    private final HBox bar;
+
+    public CompareView(
+            PlanContext context,
+            ComparisonModel comparison,
+            OpenDocuments documents,
+            FilePicker picker,
+            Consumer<String> notice) {
+        this.context = context;
+        this.comparison = comparison;
+        this.documents = documents;
+        this.picker = picker;
+        this.notice = notice;
+        revision.setPromptText("A Git revision");
+
+        revision.setOnAction(event -> withRevision());
+        stop = Controls.withId("stop-comparing", Controls.iconButton(Feather.X, "Stop comparing", comparison::stop));
+        bar = Controls.row(
+                Controls.styled(revision, "filter"),
+                Controls.withId("compare", Controls.button("Compare", null, this::withRevision, "quiet")),
+                Controls.button("With a file…", null, this::withFile, "quiet"),
+                stop);
+
+        changes.setPadding(new Insets(6, 12, 8, 12));
+        earlier = fleet("Before", new FleetView(context, before));
+        body = new SplitPane(Controls.scrolling(changes), new HBox(earlier, fleet("After", new FleetView(context))));
+        body.setOrientation(Orientation.VERTICAL);
+        body.setDividerPositions(0.4);
+
+        sceneProperty().addListener((property, left, scene) -> comparison.setVisible(scene != null));
+        Controls.refreshWhileShown(this, this::refresh, comparison.result());
+    }
+
+    private static Node fleet(String title, FleetView view) {
+        Label heading = Controls.label(title, "muted");
+        heading.setPadding(new Insets(6, 12, 0, 12));
+        BorderPane pane = Controls.growing(new BorderPane(view, heading, null, null, null));
+        pane.setMinSize(0, 0);
+        pane.setPrefWidth(0);
+        return pane;
+    }
+
+    public void withRevision() {
+        comparison.withRevision(
+                revision.getText().isBlank() ? "HEAD" : revision.getText().strip());
+    }
+
+    public void withFile() {
+        Optional.ofNullable(documents.active().get())
+                .ifPresentOrElse(
+                        open -> picker.open().stream().findFirst().ifPresent(other -> comparison.withFile(open, other)),
+                        () -> notice.accept("No file is open"));
+    }
+
+    private void refresh() {
+        ComparisonModel.Result compared = comparison.result().get();
+        PlanComparison planComparison = compared == null ? null : compared.comparison();
+        Controls.setShown(stop, compared != null);
+        if (compared == null || planComparison == null) {
+            setCenter(
+                    compared == null
+                            ? empty
+                            : Controls.emptyState(Feather.ALERT_TRIANGLE, Controls.withoutBackticks(compared.note())));
+            return;
+        }
+        before.set(compared.before());
+        Controls.setShown(earlier, compared.before() != null);
+        setCenter(body);
+        List<Node> rows = new ArrayList<>();
+        Label verdict = Controls.wrappingLabel(planComparison.verdict());
+        verdict.getStyleClass().add("strong");
+        WorkloadStatus unlessWorse =
+                planComparison.after().missing().isEmpty() ? WorkloadStatus.PLACED : WorkloadStatus.UNKNOWN;
+        rows.add(row(planComparison.isWorse() ? Controls.icon(Severity.ERROR) : Controls.icon(unlessWorse), verdict));
+        rows.add(row(
+                Controls.icon(Feather.GIT_COMMIT),
+                Controls.wrappingLabel(
+                        "Your files as they are now, uncommitted edits included, against " + compared.baselineName(),
+                        "muted")));
+        rows.add(row(Controls.icon(Feather.DOLLAR_SIGN), Controls.wrappingLabel(cost(planComparison))));
+        if (!compared.note().isEmpty()) {
+            rows.add(CodeStyledText.of(compared.note()));
+        }
+        planComparison.workloads().stream().limit(MAX_ROWS).forEach(shift -> rows.add(workload(shift)));
+        planComparison
+                .launch()
+                .forEach((type, hosts) -> rows.add(row(
+                        Controls.icon(Feather.TRENDING_UP),
+                        CodeStyledText.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
+        planComparison
+                .types()
+                .forEach((type, change) ->
+                        rows.add(row(Controls.icon(Feather.SERVER), CodeStyledText.of(code(type) + ": " + change))));
+        planComparison.added().stream().limit(MAX_ROWS).forEach(finding -> {
+            Hyperlink place = new Hyperlink(Controls.fileAndLine(finding.location()));
+            place.setMnemonicParsing(false);
+            place.setOnAction(event -> context.planner().reveal(finding.location(), true));
+            TextFlow text = CodeStyledText.of("New: " + brief(finding) + " ");
+            text.getChildren().add(place);
+            rows.add(row(Controls.icon(finding.severity()), text));
+        });
+        planComparison.gone().stream()
+                .limit(MAX_ROWS)
+                .forEach(finding -> rows.add(
+                        row(Controls.icon(Feather.CHECK, "tone-good"), CodeStyledText.of("Gone: " + brief(finding)))));
+        if (!planComparison.after().unsure().isEmpty()) {
+            rows.add(row(
+                    Controls.icon(Feather.HELP_CIRCLE),
+                    CodeStyledText.of(
+                            "Not certain: " + codes(planComparison.after().unsure(), 6) + ". Plan says why.")));
+        }
+        if (Stream.of(planComparison.workloads(), planComparison.added(), planComparison.gone())
+                .anyMatch(list -> list.size() > MAX_ROWS)) {
+            rows.add(CodeStyledText.of("There is more: `berth diff` lists it all."));
+        }
+        changes.getChildren().setAll(rows);
+    }
+
+    /** Returns a finding's workload and cause only. The Problems table has its evidence and advice. */
+    private static String brief(Finding finding) {
+        return (finding.workload() == null ? "" : code(finding.workload()) + ": ")
+                + finding.summary().cause();
+    }
+
+    private static String cost(PlanComparison planComparison) {
+        PlanCost after = PlanCost.of(planComparison.after().plan()).orElse(null);
+        PlanCost before = Optional.ofNullable(planComparison.before())
+                .flatMap(earlier -> PlanCost.of(earlier.plan()))
+                .orElse(null);
+        if (after == null || before == null) {
+            return after == null
+                    ? "Cost is unknown: the plan has no prices"
+                    : after.phrase() + "; the earlier side has no prices";
+        }
+        return "By the hour, " + change(before.perHour(), after.perHour()) + "; at the limits, "
+                + change(before.atLimits(), after.atLimits())
+                + (after.unpriced().isEmpty() ? "" : "; " + Words.list(after.unpriced(), 3) + " without a price");
+    }
+
+    private static String change(double before, double after) {
+        if (before == after) {
+            return PlanCost.format(after) + " as before";
+        }
+        return PlanCost.format(before) + " → " + PlanCost.format(after) + " (" + (after > before ? "+" : "−")
+                + PlanCost.format(Math.abs(after - before)) + ")";
+    }
+
+    private static Node workload(PlanComparison.Shift shift) {
+        WorkloadStatus after = shift.after();
+        String statuses = Stream.of(shift.before(), after)
+                .filter(Objects::nonNull)
+                .map(WorkloadStatus::phrase)
+                .collect(joining(" → "));
+        return row(
+                after == null ? Controls.icon(Feather.MINUS_CIRCLE) : Controls.icon(after),
+                CodeStyledText.of(code(shift.name()) + " " + shift.phrase() + ": " + statuses
+                        + (shift.certain() ? "" : " (not certain)")));
+    }
+
+    private static Node row(Node icon, Node text) {
+        HBox row = new HBox(8, icon, Controls.growing(text));
+        HBox.setMargin(icon, new Insets(2, 0, 0, 0));
+        return row;
+    }
+
+    @Override
+    public void requestFocus() {
+        revision.requestFocus();
+    }
+
+    @Override
+    public Node headerControls() {
+        return bar;
+    }
+}

@@ -1,0 +1,235 @@
+package dev.berth.views.picture;
+
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Workload;
+import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.widget.Palette;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javafx.scene.paint.Color;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Assigns a picture's colours, either by the workload or job that holds a resource, or by a node's cost or idle time.
+ */
+public final class ColourScheme {
+    /** What the colours stand for. */
+    public enum Mode {
+        WORKLOAD("workload"),
+        JOB("job"),
+        COST("cost"),
+        IDLE("idle time");
+
+        public final String phrase;
+
+        Mode(String phrase) {
+            this.phrase = phrase;
+        }
+    }
+
+    /**
+     * With more holders than this, colours would repeat too often to identify any, so each colour goes only to its
+     * largest holder.
+     */
+    private static final int MAX_COLOURED = 20;
+
+    private final ShownPlan shownPlan;
+    private final Palette palette;
+    private final Mode mode;
+    private final Function<NodeSummary, List<String>> drawnResources;
+    private final @Nullable HeatScale heat;
+    private final boolean hasLive;
+    private final Map<String, Color> colours = new LinkedHashMap<>();
+    private final List<Legend.Entry> colourEntries = new ArrayList<>();
+    private final List<Legend.Entry> markEntries = new ArrayList<>();
+
+    /** Creates a scheme that colours by workload, for a picture that shows only each node's main resource. */
+    public static ColourScheme ofMainResource(ShownPlan shownPlan, Palette palette, List<NodeSummary> nodes) {
+        return new ColourScheme(shownPlan, palette, Mode.WORKLOAD, nodes, node -> List.of(node.mainResource()));
+    }
+
+    /**
+     * Assigns the colours for a set of nodes, and builds the legend's entries.
+     *
+     * @param drawnResources gives the resources of a node that the picture may show
+     */
+    public ColourScheme(
+            ShownPlan shownPlan,
+            Palette palette,
+            Mode mode,
+            List<NodeSummary> nodes,
+            Function<NodeSummary, List<String>> drawnResources) {
+        this.drawnResources = drawnResources;
+        this.shownPlan = shownPlan;
+        this.palette = palette;
+        this.mode = mode;
+        hasLive = shownPlan.hasLiveWork();
+        heat = switch (mode) {
+            case COST -> HeatScale.ofCost(shownPlan, palette, nodes);
+            case IDLE -> HeatScale.ofIdleTime(palette, nodes);
+            case WORKLOAD, JOB -> null;
+        };
+        if (heat == null) {
+            colourHolders(nodes);
+        } else {
+            colourEntries.addAll(heat.legend());
+        }
+        addMarkEntries(nodes);
+    }
+
+    private @Nullable String nameOf(Workload holder) {
+        return mode == Mode.JOB ? holder.job() : holder.name();
+    }
+
+    private void colourHolders(List<NodeSummary> nodes) {
+        Map<String, Double> weights = new HashMap<>();
+        boolean hasWorkWithoutJob = false;
+        for (NodeSummary node : nodes) {
+            List<String> resources = drawnResources.apply(node);
+            for (Plan.Tenant tenant : node.tenants()) {
+                if (resources.stream().anyMatch(resource -> tenant.held().get(resource) > 0)) {
+                    String name = nameOf(tenant.outcome().workload());
+                    if (name == null) {
+                        hasWorkWithoutJob = true;
+                    } else {
+                        weights.merge(
+                                name, tenant.held().get(node.mainResource()) / Math.max(1, node.total()), Double::sum);
+                    }
+                }
+            }
+        }
+        Map<String, Color> own = new LinkedHashMap<>();
+        for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
+            String name = nameOf(outcome.workload());
+            if (name != null && weights.containsKey(name) && !own.containsKey(name)) {
+                own.put(name, mode == Mode.JOB ? ofJob(name, own.values()) : palette.workload(shownPlan, name));
+            }
+        }
+        Map<Color, String> largest = new HashMap<>();
+        own.forEach((name, colour) -> largest.merge(
+                colour, name, BinaryOperator.maxBy(Comparator.comparing(each -> weights.getOrDefault(each, 0.0)))));
+        own.forEach((name, colour) -> {
+            if (own.size() <= MAX_COLOURED || name.equals(largest.get(colour))) {
+                colours.put(name, colour);
+                colourEntries.add(new Legend.Entry(name, Legend.Mark.SOLID, colour, mode == Mode.WORKLOAD));
+            }
+        });
+        int rest = own.size() - colours.size();
+        if (rest > 0 || hasWorkWithoutJob) {
+            String more = rest == 0 ? "" : Words.count(rest, "more " + mode.phrase);
+            String moreOrNone = rest == 0 ? "no job" : more + ", or none";
+            addMarkEntry(hasWorkWithoutJob ? moreOrNone : more, Legend.Mark.SOLID, palette.minorWork());
+        }
+    }
+
+    /**
+     * Chooses a job's colour from the hash of its name, so that it stays the same as other jobs come and go. If that
+     * colour is taken, chooses the next free one.
+     */
+    private Color ofJob(String name, Collection<Color> taken) {
+        List<Color> all = palette.workloads();
+        int first = Math.floorMod(name.hashCode(), all.size());
+        return IntStream.range(0, taken.size() < all.size() ? all.size() : 0)
+                .mapToObj(step -> all.get((first + step) % all.size()))
+                .filter(colour -> !taken.contains(colour))
+                .findFirst()
+                .orElse(all.get(first));
+    }
+
+    private void addMarkEntries(List<NodeSummary> nodes) {
+        if (heat == null) {
+            if (nodes.stream().anyMatch(this::hasOtherWork)) {
+                addMarkEntry("other work", Legend.Mark.SOLID, palette.otherWork());
+            }
+            addMarkEntry("free", Legend.Mark.SOLID, palette.track());
+        }
+        if (hasLive
+                && nodes.stream()
+                        .flatMap(node -> node.tenants().stream())
+                        .anyMatch(tenant -> isDraft(tenant.outcome().workload()))) {
+            addMarkEntry("live", Legend.Mark.SOLID, palette.text());
+            addMarkEntry("draft", Legend.Mark.HOLLOW, palette.text());
+        }
+        if (!nodes.stream().allMatch(NodeSummary::isUsageKnown)) {
+            addMarkEntry("usage unknown", Legend.Mark.HATCHED, palette.muted());
+        }
+        Set<NodeSummary.State> states = nodes.stream().map(NodeSummary::state).collect(Collectors.toSet());
+        if (states.contains(NodeSummary.State.LAUNCHED)) {
+            addMarkEntry(NodeSummary.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent());
+        }
+        if (states.contains(NodeSummary.State.ENDED)) {
+            addMarkEntry(NodeSummary.State.ENDED.phrase, Legend.Mark.CROSS, palette.error());
+        }
+        if (states.contains(NodeSummary.State.TAKEN_AWAY)) {
+            addMarkEntry(NodeSummary.State.TAKEN_AWAY.phrase, Legend.Mark.CROSS, palette.muted());
+        }
+    }
+
+    private boolean hasOtherWork(NodeSummary node) {
+        return node.isUsageKnown()
+                && drawnResources.apply(node).stream()
+                        .anyMatch(name -> node.used(name)
+                                        - node.tenants().stream()
+                                                .mapToDouble(
+                                                        tenant -> tenant.held().get(name))
+                                                .sum()
+                                > 0.001);
+    }
+
+    private void addMarkEntry(String text, Legend.Mark mark, Color colour) {
+        markEntries.add(new Legend.Entry(text, mark, colour));
+    }
+
+    /**
+     * Returns a holder's colour. The selected workload gets its own colour even if it is otherwise too small to have
+     * one.
+     */
+    public Color of(@Nullable Workload holder, @Nullable String selectedWorkload) {
+        if (holder == null) {
+            return palette.otherWork();
+        }
+        Color colour = colours.get(nameOf(holder));
+        if (colour != null) {
+            return colour;
+        }
+        return mode == Mode.WORKLOAD && holder.name().equals(selectedWorkload)
+                ? palette.workload(shownPlan, holder.name())
+                : palette.minorWork();
+    }
+
+    /**
+     * Returns whether to draw a holder as a draft. Always false if the plan has no live work to distinguish drafts
+     * from.
+     */
+    public boolean isDraft(@Nullable Workload holder) {
+        return hasLive && holder != null && !holder.live();
+    }
+
+    /** Returns a node's cost or idle time as colours, or null when colouring by workload or job. */
+    public HeatScale.@Nullable NodeHeat heatOf(NodeSummary node) {
+        return heat == null ? null : heat.of(node);
+    }
+
+    /** Returns the legend's entries for the workloads, jobs or heat steps. */
+    public List<Legend.Entry> colourEntries() {
+        return colourEntries;
+    }
+
+    /** Returns the legend's entries for the neutral colours, outlines and hatching. */
+    public List<Legend.Entry> markEntries() {
+        return markEntries;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.berth.views.state.connection;
+
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.live.Connection;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStore;
+import dev.berth.service.recording.RecordingStores;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.recording.TimelineModel;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the connected cluster's snapshots to its recording, unless another process is recording it. All writes run on
+ * the files thread.
+ */
+final class LiveRecorder {
+    final RecordingStore store;
+
+    private final RecordingStores stores;
+    private final Connection connection;
+    private final ConsoleThreads threads;
+    private final TimelineModel timeline;
+    private RecordingStores.@Nullable Recorder recorder;
+    private Instant nextRecordingDue = Instant.MIN;
+
+    LiveRecorder(ConsoleServices services, Connection connection, TimelineModel timeline) {
+        this.connection = connection;
+        this.timeline = timeline;
+        threads = services.threads();
+        stores = services.clusters().histories();
+        store = stores.openLatest(stores.storeOf(connection));
+    }
+
+    void recordSnapshot(Snapshot snapshot) {
+        write(() -> {
+            if (!snapshot.taken().isBefore(nextRecordingDue)) {
+                nextRecordingDue = snapshot.taken().plus(RecordingStores.USUAL_INTERVAL);
+                if (recorder == null) {
+                    recorder = stores.recorder(stores.storeOf(connection), connection, RecordingStores.USUAL_INTERVAL)
+                            .orElse(null);
+                }
+                Optional.ofNullable(recorder).ifPresent(open -> open.add(snapshot));
+                threads.ui().execute(() -> {
+                    timeline.storeError().set("");
+                    timeline.noteNewData(store);
+                });
+            }
+        });
+    }
+
+    void recordFailedRead(String error) {
+        write(() -> Optional.ofNullable(recorder).ifPresent(open -> open.miss(error)));
+    }
+
+    void close() {
+        write(() -> Optional.ofNullable(recorder).ifPresent(RecordingStores.Recorder::close));
+    }
+
+    private void write(Runnable work) {
+        threads.files().execute(() -> {
+            try {
+                work.run();
+            } catch (RuntimeException failed) {
+                threads.ui()
+                        .execute(() -> timeline.storeError().set("Not recording. " + FailureMessages.describe(failed)));
+            }
+        });
+    }
+}

@@ -1,0 +1,78 @@
+package dev.berth.views.state.planning;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.edit.TextDiff;
+import dev.berth.engine.edit.TextEdit;
+import dev.berth.engine.explain.cause.Causes;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.fix.Fix;
+import dev.berth.engine.fix.Fixer;
+import dev.berth.engine.text.SourceText;
+import dev.berth.views.state.documents.OpenDocuments;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Proves a finding's fixes by planning them, and applies a fix to the open documents. */
+public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Consumer<String> notice) {
+    /** A proven fix, the texts that it was proven on, and its diff. */
+    public record ProvenFix(Fix fix, List<SourceText> provenOn, List<String> diff) {}
+
+    /** The proven fixes of a finding, and the reason why each other remedy is not offered. */
+    public record ProofResult(List<ProvenFix> fixes, List<String> refusals) {}
+
+    public void prove(Finding finding, Consumer<ProofResult> answer) {
+        planner.query(
+                shownPlan -> {
+                    Fixer fixer = new Fixer(shownPlan.run(), shownPlan.analysis(), Fixer.THOROUGH);
+                    List<ProvenFix> offers = Lists.map(
+                            fixer.prove(Causes.withChoices(shownPlan.catalog(), finding)),
+                            fix -> withDiff(fix, shownPlan.sources()));
+                    return new ProofResult(offers, Lists.map(fixer.refusalsOf(finding), Fixer.Refusal::describe));
+                },
+                answer);
+    }
+
+    public static ProvenFix withDiff(Fix fix, List<SourceText> sources) {
+        List<SourceText> touched = sources.stream()
+                .filter(source ->
+                        fix.edits().stream().anyMatch(edit -> edit.file().equals(source.name())))
+                .toList();
+        Function<SourceText, List<String>> diff = source -> TextDiff.withoutSecrets(
+                        source.name(),
+                        source.text(),
+                        TextEdit.apply(source, fix.edits()).text())
+                .orElse(List.of(
+                        "", "+++ " + source.name(), "Not shown: the lines around this edit may hold a secret."));
+        return new ProvenFix(
+                fix,
+                touched,
+                touched.stream()
+                        .flatMap(source -> diff.apply(source).stream().skip(1))
+                        .toList());
+    }
+
+    public void apply(ProvenFix provenFix) {
+        provenFix.provenOn.forEach(source -> planner.openInProject(source.name()));
+        provenFix.provenOn.forEach(source -> documents.openIfReferencedProgram(source.name(), provenFix.provenOn));
+        if (!provenFix.provenOn.stream()
+                .allMatch(source -> documents
+                        .find(source.name())
+                        .filter(document -> document.text().get().equals(source.text()))
+                        .isPresent())) {
+            notice.accept("The text has changed since that fix was proven");
+            return;
+        }
+        for (SourceText source : provenFix.provenOn) {
+            SourceText edited = TextEdit.apply(source, provenFix.fix.edits());
+            documents.find(source.name()).orElseThrow().text().set(edited.text());
+            int first = provenFix.fix.edits().stream()
+                    .filter(edit -> edit.file().equals(source.name()))
+                    .mapToInt(TextEdit::start)
+                    .min()
+                    .orElseThrow();
+            planner.reveal(edited.locate(first, first), true);
+        }
+        notice.accept("Applied: " + provenFix.fix.title());
+    }
+}

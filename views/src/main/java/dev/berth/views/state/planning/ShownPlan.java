@@ -1,0 +1,214 @@
+package dev.berth.views.state.planning;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.room.Headroom;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.CapacitySnapshot;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Workload;
+import dev.berth.service.InputRequest;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan together with the data that the views derive from it. The plan's fleet is not thread-safe, so off the
+ * planner's thread use only this record's own data and {@link SelectorMatch}.
+ *
+ * @param capacities a thread-safe copy of what each node has free after the plan
+ * @param whatIfDiff the difference from the plan without the what-if; null if no what-if is active
+ * @param workloadOrder each workload's position, which determines its colour
+ * @param splitWorkloads the workloads that land on more slices than they need
+ * @param liveState the cluster without the drafts; null if the plan has no drafts, or no live work
+ * @param hasLiveWork whether the plan is of a running cluster, in which case the views mark which work is a draft
+ */
+public record ShownPlan(
+        InputRequest request,
+        DryRun run,
+        PlanAnalysis analysis,
+        List<NodeSummary> nodes,
+        CapacitySnapshot capacities,
+        List<TpuSlice> slices,
+        List<Headroom.Slices> sliceCounts,
+        Set<String> resourceNames,
+        @Nullable PlanDiff whatIfDiff,
+        Map<String, Integer> workloadOrder,
+        Map<String, Severity> worstSeverities,
+        Set<String> splitWorkloads,
+        @Nullable LiveState liveState,
+        boolean hasLiveWork,
+        long planningMillis) {
+    static ShownPlan of(
+            InputRequest request, DryRun run, PlanAnalysis analysis, @Nullable LiveState liveState, long startedNanos) {
+        Plan plan = analysis.plan();
+        Map<String, Integer> workloadOrder = new HashMap<>();
+        plan.outcomes().forEach(outcome -> workloadOrder.put(outcome.name(), workloadOrder.size()));
+        Map<String, Severity> worstSeverities = new HashMap<>();
+        analysis.findings().stream()
+                .filter(finding -> finding.workload() != null)
+                .forEach(finding -> worstSeverities.putIfAbsent(finding.workload(), finding.severity()));
+        Set<String> splitWorkloads = analysis.findings().stream()
+                .filter(finding -> finding.rule() == RuleId.SLICE_SPLIT && finding.isError())
+                .map(Finding::workload)
+                .collect(Collectors.toSet());
+        List<NodeSummary> nodes = IntStream.range(0, plan.fleet().size())
+                .mapToObj(node -> NodeSummary.of(plan, node))
+                .toList();
+        return new ShownPlan(
+                request,
+                run,
+                analysis,
+                nodes,
+                plan.fleet().capacitySnapshot(),
+                TpuSlice.among(plan.fleet().nodes()),
+                Headroom.slices(plan),
+                analysis.catalog().resourceNames(),
+                run.changes(plan).orElse(null),
+                workloadOrder,
+                worstSeverities,
+                splitWorkloads,
+                liveState,
+                run.inputs().live() != null
+                        || plan.scenario().workloads().stream()
+                                .anyMatch(each -> each.live() || each.replaces() != null),
+                (System.nanoTime() - startedNanos) / 1_000_000);
+    }
+
+    public List<SourceText> sources() {
+        return Stream.concat(Stream.ofNullable(run.inputs().live()).map(LiveScenario::text), run.sources().stream())
+                .toList();
+    }
+
+    /** Returns a copy in which each workload has the same colour as in another plan. */
+    ShownPlan colouredAs(ShownPlan other) {
+        Map<String, Integer> shared = new HashMap<>(other.workloadOrder);
+        plan().outcomes().forEach(outcome -> shared.putIfAbsent(outcome.name(), shared.size()));
+        return new ShownPlan(
+                request,
+                run,
+                analysis,
+                nodes,
+                capacities,
+                slices,
+                sliceCounts,
+                resourceNames,
+                whatIfDiff,
+                shared,
+                worstSeverities,
+                splitWorkloads,
+                liveState,
+                hasLiveWork,
+                planningMillis);
+    }
+
+    /** Returns "live", "draft" or "replaces live" for a workload, or an empty string if the plan has no live work. */
+    public String standing(WorkloadOutcome outcome) {
+        Workload work = outcome.workload();
+        if (!hasLiveWork) {
+            return "";
+        }
+        if (work.replaces() != null) {
+            return "replaces live";
+        }
+        return work.live() ? "live" : "draft";
+    }
+
+    /** Returns a workload's current state on the live cluster, if the drafts replace it or change its outcome. */
+    public Optional<WorkloadOutcome> liveBehind(WorkloadOutcome planned) {
+        return Optional.ofNullable(liveState).flatMap(live -> live.hiddenBy(planned));
+    }
+
+    /**
+     * Returns the errors of the live cluster that the plan does not have, because the drafts would fix or replace that
+     * work.
+     */
+    public List<Finding> hiddenLiveErrors() {
+        return liveState == null ? List.of() : liveState.errorsHiddenBy(analysis);
+    }
+
+    public NodeCatalog catalog() {
+        return analysis.catalog();
+    }
+
+    /** Returns the cluster as it was read, including the nodes that a what-if takes away. */
+    public Cluster cluster() {
+        return analysis.scenario().cluster();
+    }
+
+    public RayRelease rules() {
+        return analysis.scenario().rules();
+    }
+
+    public Plan plan() {
+        return analysis.plan();
+    }
+
+    /** Returns the plan's nodes together with those that a what-if takes away, in the cluster's original order. */
+    public List<NodeSummary> nodesWithTakenAway() {
+        return whatIfDiff == null
+                ? nodes
+                : Stream.concat(
+                                analysis.scenario().cluster().nodes().stream()
+                                        .map(rayNode -> node(rayNode.id())
+                                                .filter(node -> !plan().isLaunched(node.number()))
+                                                .orElseGet(() -> NodeSummary.takenAway(rayNode))),
+                                nodes.stream().filter(node -> plan().isLaunched(node.number())))
+                        .toList();
+    }
+
+    public Optional<NodeSummary> node(@Nullable String nodeId) {
+        int number = plan().fleet().number(nodeId);
+        return number < 0 ? Optional.empty() : Optional.of(nodes.get(number));
+    }
+
+    /**
+     * Returns the severity of the worst error or warning of a workload that runs, which its status would not reveal.
+     * Returns null if there is none.
+     */
+    public @Nullable Severity alarm(WorkloadOutcome outcome) {
+        Severity severity = worstSeverities.get(outcome.name());
+        return outcome.status().runs() && severity != Severity.INFO ? severity : null;
+    }
+
+    public SelectorMatch match(Selector selector) {
+        return SelectorMatch.of(analysis.catalog(), selector);
+    }
+
+    /** Describes what a selector matches, such as {@code 8 of 21 nodes, 2 slices, 1 type}. */
+    public String describeMatch(SelectorMatch match) {
+        long onSlices = match.nodes().stream()
+                .mapToObj(node -> nodes.get(node).rayNode().slice())
+                .filter(Objects::nonNull)
+                .distinct()
+                .count();
+        return (match.unsure(analysis.catalog()).isEmpty() ? "" : "at most ")
+                + match.nodes().cardinality() + " of "
+                + Words.count(plan().fleet().alive().cardinality(), "node")
+                + (onSlices > 0 ? ", " + Words.count(onSlices, "slice") : "")
+                + (analysis.catalog().types().isEmpty()
+                        ? ""
+                        : ", " + Words.count(match.types().size(), "type"));
+    }
+}

@@ -1,0 +1,238 @@
+package dev.berth.views.state.recording;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.capacity.SearchProgress;
+import dev.berth.engine.history.RecordedSeries;
+import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.input.InputException;
+import dev.berth.resources.Embedded;
+import dev.berth.service.ClusterConnector;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.recording.RecordingStore;
+import dev.berth.service.recording.RecordingStores;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.selection.Selection;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the recording that the Timeline shows, and the cursor, whose recorded moment all other views show instead of
+ * the present.
+ */
+public final class TimelineModel {
+    /** The contents of a recording store at the time that it was last read. */
+    public record LoadedRecording(RecordingStore store, Recording recording, Map<String, RecordedSeries> series) {}
+
+    private final ClusterConnector clusters;
+    private final BackgroundPlanner planner;
+    private final Selection selection;
+    private final ConsoleThreads threads;
+    private final ObjectProperty<@Nullable LoadedRecording> loaded = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable Instant> cursor = new SimpleObjectProperty<>();
+    private final BooleanProperty withFiles = new SimpleBooleanProperty();
+    private final BooleanProperty standalone = new SimpleBooleanProperty();
+    private final StringProperty storeError = new SimpleStringProperty("");
+    private @Nullable RecordingStore store;
+    private @Nullable String workloadToSelect;
+    private boolean stale;
+    private boolean loading;
+    private boolean setVisible;
+
+    /**
+     * Whether to move the cursor to the longest wait once the recording is loaded. That is done when no live cluster is
+     * there to show.
+     */
+    private boolean opensAtLongestWait;
+
+    public TimelineModel(
+            ClusterConnector clusters, ConsoleThreads threads, BackgroundPlanner planner, Selection selection) {
+        this.clusters = clusters;
+        this.planner = planner;
+        this.selection = selection;
+        this.threads = threads;
+        withFiles.addListener((property, before, after) -> showMoment());
+        // Plan one moment at a time. A drag of the cursor then shows as many moments as planning allows, and always
+        // ends on the last.
+        planner.busy().addListener((property, before, busy) -> {
+            if (!busy) {
+                threads.ui().execute(this::showIfIdle);
+            }
+        });
+    }
+
+    public ReadOnlyObjectProperty<@Nullable LoadedRecording> loaded() {
+        return loaded;
+    }
+
+    /** Returns the recorded time that the views show. Its value is null for the present. */
+    public ReadOnlyObjectProperty<@Nullable Instant> cursor() {
+        return cursor;
+    }
+
+    /** Returns whether the open files are planned on top of the recorded moment, as they would be on a live cluster. */
+    public BooleanProperty withFiles() {
+        return withFiles;
+    }
+
+    /** Returns why the recording cannot be read or written. Its value is empty if it can. */
+    public StringProperty storeError() {
+        return storeError;
+    }
+
+    /** Opens the path if its name is that of a recording store, and returns whether it did. */
+    public boolean openIfRecording(Path path) {
+        boolean store = RecordingStores.isStore(path);
+        if (store) {
+            open(path);
+        }
+        return store;
+    }
+
+    /** Returns whether the user opened the recording, as opposed to it being shown because its cluster is connected. */
+    public ReadOnlyBooleanProperty standalone() {
+        return standalone;
+    }
+
+    /** Selects an episode's workload in every view, once the moment at the cursor has been planned. */
+    public void selectEpisode(WaitingEpisode episode) {
+        workloadToSelect = episode.identity();
+        threads.ui().execute(this::showIfIdle);
+    }
+
+    public void open(Path store) {
+        follow(clusters.histories().open(store), true);
+    }
+
+    public void openExample() {
+        try {
+            follow(clusters.histories().open(Embedded.RECORDED, Embedded.recording()), true);
+        } catch (InputException failed) {
+            storeError.set(failed.describe());
+        }
+    }
+
+    /**
+     * Switches to another recording, or to none if it is null.
+     *
+     * @param openedAlone true if the user opened it, and false if it belongs to the connected cluster
+     */
+    public void follow(@Nullable RecordingStore recordingStore, boolean openedAlone) {
+        store = recordingStore;
+        opensAtLongestWait = openedAlone;
+        moveTo(null);
+        loaded.set(null);
+        storeError.set("");
+        standalone.set(openedAlone);
+        if (openedAlone) {
+            noteNewData(requireNonNull(recordingStore));
+        }
+    }
+
+    /** Sets whether the Timeline is visible. New data in the recording is loaded only while it is. */
+    public void setVisible(boolean shown) {
+        setVisible = shown;
+        load();
+    }
+
+    public void noteNewData(RecordingStore recordingStore) {
+        stale |= recordingStore.equals(store);
+        load();
+    }
+
+    private void load() {
+        RecordingStore recordingStore = store;
+        if (recordingStore == null || !stale || loading || !(setVisible || opensAtLongestWait)) {
+            return;
+        }
+        stale = false;
+        loading = true;
+        threads.runInBackground(
+                threads.network(),
+                () -> new LoadedRecording(recordingStore, recordingStore.recording(), recordingStore.lanes()),
+                read -> finishLoad(recordingStore, () -> acceptLoaded(read)),
+                failed -> finishLoad(recordingStore, () -> storeError.set(FailureMessages.describe(failed))));
+    }
+
+    private void finishLoad(RecordingStore recordingStore, Runnable outcome) {
+        loading = false;
+        if (recordingStore.equals(store)) {
+            outcome.run();
+        }
+        load();
+    }
+
+    private void acceptLoaded(LoadedRecording read) {
+        loaded.set(read);
+        if (opensAtLongestWait) {
+            opensAtLongestWait = false;
+            Optional<WaitingEpisode> longest = read.recording.episodes().stream()
+                    .filter(episode -> !episode.cause().isPassing())
+                    .max(Comparator.comparing(WaitingEpisode::length));
+            moveTo(longest.map(WaitingEpisode::middle).orElse(read.recording.last()));
+            longest.ifPresent(this::selectEpisode);
+        }
+    }
+
+    /** Moves the cursor to the nearest recorded time, or to the present if {@code time} is null. */
+    public void moveTo(@Nullable Instant time) {
+        LoadedRecording shown = loaded.get();
+        cursor.set(
+                time == null || shown == null ? null : shown.recording.nearest(time.truncatedTo(ChronoUnit.SECONDS)));
+        showIfIdle();
+    }
+
+    private void showIfIdle() {
+        if (cursor.get() == null || !planner.busy().get()) {
+            showMoment();
+        }
+        if (workloadToSelect != null && !planner.busy().get()) {
+            planner.outcomes().stream()
+                    .filter(outcome -> outcome.workload().identity().equals(workloadToSelect))
+                    .findFirst()
+                    .ifPresent(outcome -> selection.selectWorkload(outcome.name()));
+            workloadToSelect = null;
+        }
+    }
+
+    private void showMoment() {
+        LoadedRecording shown = loaded.get();
+        Instant time = cursor.get();
+        planner.showMoment(
+                shown == null || time == null
+                        ? null
+                        : new BackgroundPlanner.RecordedMoment(shown.store, time, withFiles.get()));
+    }
+
+    /**
+     * Captures the open files, and returns a job that replays a recorded period with them. The job may run on any
+     * thread.
+     */
+    public Function<SearchProgress, RecordingReplay> prepareReplay(
+            LoadedRecording shown, Instant since, Instant until) {
+        Supplier<BackgroundPlanner.PreparedRequest> files = planner.captureRequest();
+        return progress -> {
+            BackgroundPlanner.PreparedRequest opened = files.get();
+            return shown.store.replay(
+                    shown.recording, since, until, opened.service().inputs(opened.request()), progress);
+        };
+    }
+}

@@ -1,0 +1,90 @@
+package dev.berth.views.state.selection;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.label.Selector;
+import java.util.Arrays;
+import javafx.beans.property.IntegerProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyIntegerProperty;
+import javafx.beans.property.SimpleIntegerProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The workload, node, slice or finding that is selected in all views. The first three are held by name, so that a
+ * selection survives a new plan.
+ */
+public final class Selection {
+    private final StringProperty workload = new SimpleStringProperty();
+    private final StringProperty node = new SimpleStringProperty();
+    private final StringProperty slice = new SimpleStringProperty();
+    private final ObjectProperty<@Nullable Finding> finding = new SimpleObjectProperty<>();
+    private final ObjectProperty<@Nullable Selector> highlightedSelector = new SimpleObjectProperty<>();
+    private final IntegerProperty changeCount = new SimpleIntegerProperty();
+
+    /** Returns a counter that increases once for each change of selection, after all fields have been updated. */
+    public ReadOnlyIntegerProperty changeCount() {
+        return changeCount;
+    }
+
+    public @Nullable String workload() {
+        return workload.get();
+    }
+
+    public @Nullable String node() {
+        return node.get();
+    }
+
+    public @Nullable String slice() {
+        return slice.get();
+    }
+
+    /** Returns the selected finding if it belongs to no workload. Selecting any other finding selects its workload. */
+    public @Nullable Finding finding() {
+        return finding.get();
+    }
+
+    /** Returns the label selector whose matching nodes the Fleet picture highlights. */
+    public ObjectProperty<@Nullable Selector> highlightedSelector() {
+        return highlightedSelector;
+    }
+
+    public void selectWorkload(String name) {
+        select(name, null, null, null);
+    }
+
+    public void selectNode(RayNode selected) {
+        select(null, selected.id(), selected.slice(), null);
+    }
+
+    public void selectSlice(String name) {
+        select(null, null, name, null);
+    }
+
+    public void selectFinding(Finding selected) {
+        select(selected.workload(), null, null, selected.workload() == null ? selected : null);
+    }
+
+    public void clear() {
+        select(null, null, null, null);
+    }
+
+    private void select(
+            @Nullable String newWorkload,
+            @Nullable String newNode,
+            @Nullable String newSlice,
+            @Nullable Finding newFinding) {
+        if (Arrays.asList(workload(), node(), slice(), finding())
+                .equals(Arrays.asList(newWorkload, newNode, newSlice, newFinding))) {
+            return;
+        }
+        workload.set(newWorkload);
+        node.set(newNode);
+        slice.set(newSlice);
+        finding.set(newFinding);
+        changeCount.set(changeCount.get() + 1);
+    }
+}

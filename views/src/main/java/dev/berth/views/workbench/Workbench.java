@@ -1,0 +1,231 @@
+package dev.berth.views.workbench;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.wording.Words;
+import dev.berth.resources.Embedded;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.settings.ConsoleSettings;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.FileExporter;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.documents.UnsavedChangesGuard;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.ComparisonModel;
+import dev.berth.views.state.planning.FixApplier;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.Selection;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.collections.ListChangeListener;
+
+/**
+ * Creates the console's models and connects them. It also holds the actions that involve several models, such as
+ * starting and quitting.
+ */
+public final class Workbench {
+    public final ConsoleServices services;
+    public final Dialogs dialogs;
+    public final OpenDocuments documents;
+    public final UnsavedChangesGuard unsavedChanges;
+    public final BackgroundPlanner planner;
+    public final FixApplier fixes;
+    public final LiveConnectionModel liveConnection;
+    public final TimelineModel timeline;
+    public final OpenProject openProject;
+    public final ComparisonModel comparison;
+    public final FileExporter exporter;
+    public final Selection selection = new Selection();
+    public final BooleanProperty darkTheme = new SimpleBooleanProperty();
+    /** The latest message for the status bar, such as that a file was saved. */
+    public final StringProperty notice = new SimpleStringProperty("");
+
+    public final ConsoleSettings restoredSettings;
+
+    public Workbench(ConsoleServices services, Dialogs dialogs) {
+        this.services = services;
+        this.dialogs = dialogs;
+        restoredSettings = services.store().settings();
+        documents = new OpenDocuments(services.disk(), dialogs);
+        unsavedChanges = new UnsavedChangesGuard(documents, services, dialogs, notice::set);
+        planner = new BackgroundPlanner(documents, services.disk().resolver(), services.projects(), services.threads());
+        fixes = new FixApplier(documents, planner, notice::set);
+        exporter = new FileExporter(services.picker(), unsavedChanges);
+        timeline = new TimelineModel(services.clusters(), services.threads(), planner, selection);
+        liveConnection = new LiveConnectionModel(services, documents, planner, timeline);
+        comparison = new ComparisonModel(planner, services.disk(), services.projects());
+        openProject = new OpenProject(
+                services,
+                dialogs,
+                documents,
+                unsavedChanges,
+                planner,
+                selection,
+                comparison,
+                liveConnection,
+                notice::set);
+        documents.addPathHandler(openProject::openIfProject);
+        documents.addPathHandler(timeline::openIfRecording);
+        darkTheme.set(restoredSettings.dark());
+        documents.recent().setAll(restoredSettings.recentFiles());
+        liveConnection.savedConnections().setAll(restoredSettings.connections());
+        planner.refusal().addListener((property, before, refusal) -> {
+            if (refusal != null && (before == null || before.otherCluster() == null)) {
+                offerToCloseFirstCluster(refusal);
+            }
+        });
+        documents.all().addListener((ListChangeListener<Document>) change -> {
+            while (change.next()) {
+                if (change.wasRemoved()) {
+                    selection.highlightedSelector().set(null);
+                }
+            }
+        });
+    }
+
+    /**
+     * Offers to close the earlier files when the user opens a second cluster, because only one can be planned at a
+     * time.
+     */
+    private void offerToCloseFirstCluster(InputException refusal) {
+        Document first = Optional.ofNullable(refusal.otherCluster())
+                .flatMap(place -> documents.find(place.file()))
+                .orElse(null);
+        Document second = documents.find(refusal.location().file()).orElse(null);
+        if (openProject.folder().get() != null
+                || first == null
+                || second == null
+                || first.equals(second)
+                || second.dirty().get()) {
+            return;
+        }
+        List<Document> earlier = documents.inputs().stream()
+                .takeWhile(document -> !document.equals(second))
+                .toList();
+        List<Dialogs.Answer> answers =
+                new ArrayList<>(List.of(new Dialogs.Answer("Close the first", () -> unsavedChanges.close(first))));
+        if (earlier.size() > 1) {
+            answers.add(0, new Dialogs.Answer("Close all earlier files", () -> unsavedChanges.close(earlier)));
+        }
+        dialogs.ask(
+                "Berth plans one cluster at a time",
+                Words.code(first.name().get()) + " and "
+                        + Words.code(second.name().get()) + " each describe one.",
+                answers.toArray(Dialogs.Answer[]::new));
+    }
+
+    /** Opens the given files, or else those of the last session, or else the first example. */
+    public void start(List<Path> files) {
+        documents.open(
+                files.isEmpty()
+                        ? restoredSettings.openFiles().stream()
+                                .filter(file -> new File(file).isFile()
+                                        || (new File(file).isDirectory()
+                                                && services.projects()
+                                                        .folderOf(Path.of(file))
+                                                        .isPresent()))
+                                .map(Path::of)
+                                .toList()
+                        : files);
+        unsavedChanges.recover();
+        if (files.isEmpty() && documents.all().isEmpty() && openProject.folder().get() == null) {
+            documents.replaceWith(Embedded.EXAMPLES.get(0));
+        }
+    }
+
+    public void openExample(Embedded.Example example) {
+        openExample(example, () -> {});
+    }
+
+    public void openExample(Embedded.Example example, Runnable then) {
+        unsavedChanges.beforeClosingAll(() -> {
+            liveConnection.disconnect();
+            if (openProject.folder().get() != null) {
+                openProject.closeWithoutAsking();
+            }
+            comparison.stop();
+            planner.whatIf().set(WhatIf.NONE);
+            selection.clear();
+            selection.highlightedSelector().set(null);
+            documents.replaceWith(example);
+            if (example.id().equals(Embedded.RECORDED)) {
+                timeline.openExample();
+            }
+            then.run();
+        });
+    }
+
+    public ConsoleSettings currentSettings(
+            Map<String, Double> window, String perspective, Map<String, ConsoleSettings.Arranged> perspectives) {
+        return new ConsoleSettings(
+                darkTheme.get(),
+                window,
+                List.of(),
+                Stream.concat(
+                                Stream.ofNullable(openProject.folder().get()),
+                                documents.inputs().stream().map(Document::path).filter(Objects::nonNull))
+                        .map(Path::toString)
+                        .toList(),
+                documents.recent(),
+                liveConnection.savedConnections(),
+                perspective,
+                perspectives);
+    }
+
+    public void saveSettings(ConsoleSettings settings) {
+        services.threads().files().execute(() -> {
+            try {
+                services.store().save(settings);
+            } catch (IOException failed) {
+                services.threads()
+                        .ui()
+                        .execute(() ->
+                                notice.set("The settings cannot be saved. " + FailureMessages.describe(failed) + "."));
+            }
+        });
+    }
+
+    /** Asks about unsaved edits. Unless the user cancels, discards their backup, disconnects and runs {@code then}. */
+    public void quit(Runnable then) {
+        unsavedChanges.beforeClosingAll(() -> {
+            unsavedChanges.discardBackup();
+            liveConnection.disconnect();
+            then.run();
+        });
+    }
+
+    public void switchTheme() {
+        darkTheme.set(!darkTheme.get());
+    }
+
+    public PlanContext planContext() {
+        return new PlanContext(planner, selection, darkTheme);
+    }
+
+    /**
+     * Reads the cluster and the files again, and plans again. This is the Dry Run action; an edit is planned without
+     * it.
+     */
+    public void dryRun() {
+        liveConnection.refresh();
+        unsavedChanges.checkDisk();
+        planner.replan();
+        notice.set("Reading and planning again. Berth also plans as you type.");
+    }
+}
