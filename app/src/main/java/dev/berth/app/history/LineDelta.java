@@ -26,7 +26,7 @@ final class LineDelta {
     private static final int NEW = 2;
 
     /** How many pieces an edit looks ahead for the place where two lines agree again. */
-    private static final int REACH = 12;
+    private static final int MAX_LOOKAHEAD = 12;
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
@@ -51,7 +51,7 @@ final class LineDelta {
             if (run > 0) {
                 delta.number(run);
             } else {
-                delta.edits(old < 0 ? "" : before.get(old), after.get(at));
+                delta.writeEdits(old < 0 ? "" : before.get(old), after.get(at));
             }
             at += Math.max(1, run);
             expected = old < 0 ? expected : old + Math.max(1, run);
@@ -70,7 +70,7 @@ final class LineDelta {
     }
 
     /** Characters to keep (plus one), characters to drop and text to add, as often as needed; then 0, to keep the rest. */
-    private void edits(String before, String after) {
+    private void writeEdits(String before, String after) {
         List<String> old = pieces(before);
         List<String> wanted = pieces(after);
         int kept = 0;
@@ -80,7 +80,7 @@ final class LineDelta {
                 j++;
                 continue;
             }
-            int[] skip = skip(old, i, wanted, j);
+            int[] skip = piecesToSkip(old, i, wanted, j);
             String dropped = String.join("", old.subList(i, i + skip[0]));
             String added = String.join("", wanted.subList(j, j + skip[1]));
             int same = 0;
@@ -114,11 +114,11 @@ final class LineDelta {
     }
 
     /** The fewest pieces to pass over in each, so that the next two agree. */
-    private static int[] skip(List<String> old, int i, List<String> wanted, int j) {
+    private static int[] piecesToSkip(List<String> old, int i, List<String> wanted, int j) {
         if (i == old.size() || j == wanted.size()) {
             return new int[] {old.size() - i, wanted.size() - j};
         }
-        for (int both = 1; both <= REACH; both++) {
+        for (int both = 1; both <= MAX_LOOKAHEAD; both++) {
             for (int own = 0; own <= both; own++) {
                 int a = i + own;
                 int b = j + both - own;
@@ -162,14 +162,14 @@ final class LineDelta {
                     after.addAll(before.subList(old, old + run));
                     old += run;
                 }
-                case EDIT -> after.add(edited(before.get(old++), in));
-                default -> after.add(edited("", in));
+                case EDIT -> after.add(applyEdits(before.get(old++), in));
+                default -> after.add(applyEdits("", in));
             }
         }
         return after;
     }
 
-    private static String edited(String line, ByteBuffer in) {
+    private static String applyEdits(String line, ByteBuffer in) {
         StringBuilder text = new StringBuilder(line);
         int at = 0;
         for (int keep = number(in); keep > 0; keep = number(in)) {

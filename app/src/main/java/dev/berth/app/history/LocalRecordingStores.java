@@ -41,10 +41,10 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
                 .collect(joining(" "));
 
         String hash = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString().substring(0, 8);
-        return home.resolve("history").resolve(plain(name) + "-" + hash + EXTENSION);
+        return home.resolve("history").resolve(safeFileName(name) + "-" + hash + EXTENSION);
     }
 
-    private static String plain(String name) {
+    private static String safeFileName(String name) {
         String plain = name.replaceAll("[^A-Za-z0-9.]+", "-");
         return plain.substring(0, Math.min(80, plain.length()));
     }
@@ -53,7 +53,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
     public List<Path> storesAt(Connection connection) {
         return Lists.filter(
                 stores(),
-                store -> String.valueOf(store.getFileName()).startsWith(plain(connection.bareAddress()))
+                store -> String.valueOf(store.getFileName()).startsWith(safeFileName(connection.bareAddress()))
                         && connection.isAt(openLatest(store).recording().cluster()));
     }
 
@@ -61,7 +61,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
     public List<Path> stores() {
         try (Stream<Path> files = Files.list(home.resolve("history"))) {
             return files.filter(file -> file.toString().endsWith(EXTENSION))
-                    .map(AddressStoreFiles::firstOf)
+                    .map(StoreFileFamily::firstOf)
                     .distinct()
                     .sorted()
                     .toList();
@@ -77,12 +77,12 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
 
     @Override
     public RecordingStore openLatest(Path store) {
-        return new AddressRecordings(new AddressStoreFiles(store));
+        return new MultiClusterRecordingStore(new StoreFileFamily(store));
     }
 
     /** A store and those that were begun beside it for other clusters, the most recently written first. */
     public List<Path> familyOf(Path store) {
-        return new AddressStoreFiles(AddressStoreFiles.firstOf(store)).members();
+        return new StoreFileFamily(StoreFileFamily.firstOf(store)).members();
     }
 
     @Override
@@ -113,12 +113,12 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
             Recorder recorder = null;
             try {
                 if (lock.tryLock() != null) {
-                    recorder = new AddressRecorder(
-                            new AddressStoreFiles(store),
+                    recorder = new ClusterSwitchingRecorder(
+                            new StoreFileFamily(store),
                             lock,
                             limits,
                             (file, own) ->
-                                    new RecordingWriter(file, connection.bareAddress(), interval, own, this::pushes));
+                                    new RecordingWriter(file, connection.bareAddress(), interval, own, this::pushEvents));
                 }
                 return Optional.ofNullable(recorder);
             } catch (OverlappingFileLockException heldHere) {
@@ -134,7 +134,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
         }
     }
 
-    private List<ClusterEvent> pushes(List<String> sessions) {
+    private List<ClusterEvent> pushEvents(List<String> sessions) {
         try {
             return journal.get().stream()
                     .filter(push -> sessions.contains(push.session()))

@@ -20,16 +20,16 @@ import org.sqlite.SQLiteErrorCode;
 final class RecordingDatabase implements AutoCloseable {
     /** Reads one row. */
     @FunctionalInterface
-    interface Row<T> {
+    interface RowReader<T> {
         T read(ResultSet row) throws SQLException, IOException;
     }
 
     static final int VERSION = 1;
 
     /** "Brth", which tells a store from any other SQLite file. */
-    private static final int APPLICATION = 0x42727468;
+    private static final int APPLICATION_ID = 0x42727468;
 
-    private static final List<String> TABLES = List.of(
+    private static final List<String> SCHEMA = List.of(
             "CREATE TABLE recording (cluster TEXT NOT NULL, keep_s INTEGER NOT NULL, most_bytes INTEGER NOT NULL)",
             "CREATE TABLE spans (first INTEGER PRIMARY KEY, last INTEGER NOT NULL, every_s INTEGER NOT NULL,"
                     + " session TEXT NOT NULL, stop TEXT NOT NULL)",
@@ -41,7 +41,7 @@ final class RecordingDatabase implements AutoCloseable {
                     + " seen INTEGER NOT NULL, ended INTEGER, ending TEXT, PRIMARY KEY (first, identity))",
             "CREATE TABLE events (time INTEGER, kind TEXT, subject TEXT, detail TEXT NOT NULL,"
                     + " PRIMARY KEY (time, kind, subject)) WITHOUT ROWID",
-            "PRAGMA application_id = " + APPLICATION,
+            "PRAGMA application_id = " + APPLICATION_ID,
             "PRAGMA user_version = " + VERSION);
 
     private final Path file;
@@ -80,7 +80,7 @@ final class RecordingDatabase implements AutoCloseable {
                 // Larger pages waste less beside a delta; a file that vacuums itself shrinks as it is pruned.
                 database.execute("PRAGMA page_size = 16384");
                 database.execute("PRAGMA auto_vacuum = FULL");
-                database.inTransaction(() -> TABLES.forEach(database::execute));
+                database.inTransaction(() -> SCHEMA.forEach(database::execute));
             }
             // With a write-ahead log, readers never wait, and a transaction is whole or absent after any crash.
             Stream.of(
@@ -98,13 +98,13 @@ final class RecordingDatabase implements AutoCloseable {
 
     /** Refuses a file that is something else, or of a later format. */
     private boolean isNew() {
-        if (number("SELECT count(*) FROM sqlite_schema") == 0) {
+        if (queryLong("SELECT count(*) FROM sqlite_schema") == 0) {
             return true;
         }
-        if (number("PRAGMA application_id") != APPLICATION) {
+        if (queryLong("PRAGMA application_id") != APPLICATION_ID) {
             throw refusal("This database is no store of Berth's.");
         }
-        long version = number("PRAGMA user_version");
+        long version = queryLong("PRAGMA user_version");
         if (version != VERSION) {
             throw refusal("This store has format version " + version + "; this Berth reads version " + VERSION + ".");
         }
@@ -134,7 +134,7 @@ final class RecordingDatabase implements AutoCloseable {
         }
     }
 
-    <T> List<T> rows(String sql, Row<T> reader, @Nullable Object... values) {
+    <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... values) {
         try (PreparedStatement statement = prepare(sql, values);
                 ResultSet row = statement.executeQuery()) {
             List<T> all = new ArrayList<>();
@@ -150,8 +150,8 @@ final class RecordingDatabase implements AutoCloseable {
     }
 
     /** 0 if there is no row, or it is null. */
-    long number(String sql, @Nullable Object... values) {
-        return rows(sql, row -> row.getLong(1), values).stream().findFirst().orElse(0L);
+    long queryLong(String sql, @Nullable Object... values) {
+        return query(sql, row -> row.getLong(1), values).stream().findFirst().orElse(0L);
     }
 
     static Instant time(ResultSet row, String column) throws SQLException {

@@ -30,37 +30,37 @@ import org.jspecify.annotations.Nullable;
 /** Adds each reading to a store in one transaction. It holds the last reading, and nothing older. */
 final class RecordingWriter {
     /** The last reading that was stored; {@code deltas} have followed the whole frame of {@code wholeAt}. */
-    private record Stored(
+    private record StoredReading(
             Instant time,
             String session,
-            ReadingLines frame,
+            Frame frame,
             Map<String, Double> levels,
             Instant wholeAt,
             int deltas) {}
 
     /** A moment is rebuilt from the whole frame before it, so this bounds the time that takes. */
-    private static final int MOST_DELTAS = 60;
+    private static final int MAX_DELTAS = 60;
 
     /** Old readings are dropped up to a whole frame, so there is one this often although nothing changes. */
-    private static final Duration LONGEST_WITHOUT_WHOLE = Duration.ofHours(1);
+    private static final Duration MAX_WHOLE_FRAME_INTERVAL = Duration.ofHours(1);
 
     /** A reading that is so much later than its turn follows a gap, as when a laptop slept. */
-    private static final Duration SLOWEST_READING = Duration.ofSeconds(90);
+    private static final Duration MAX_READING_DELAY = Duration.ofSeconds(90);
 
     private static final String NOT_RECORDING = "Berth was not recording.";
 
     private final RecordingDatabase database;
-    private final String cluster;
+    private final String address;
     private final Duration interval;
     /** Given the runs of Ray that the store holds, the pushes that went to them. */
-    private final Function<List<String>, List<ClusterEvent>> pushes;
+    private final Function<List<String>, List<ClusterEvent>> pushesToSessions;
 
     private final Retention retention;
-    private EpisodeTracker watch;
-    private Stored last;
+    private EpisodeTracker tracker;
+    private StoredReading last;
 
     /** Why the next reading follows a gap; empty if that is stored already, and null if it follows none. */
-    private @Nullable String gap = "";
+    private @Nullable String gapReason = "";
 
     RecordingWriter(
             Path file,
@@ -68,15 +68,15 @@ final class RecordingWriter {
             Duration interval,
             UnaryOperator<Retention> limits,
             Function<List<String>, List<ClusterEvent>> pushes) {
-        this.cluster = cluster;
+        this.address = cluster;
         this.interval = interval;
-        this.pushes = pushes;
+        this.pushesToSessions = pushes;
         database = RecordingDatabase.forWriting(file);
         try {
             retention = limits.apply(Retention.of(database));
             database.inTransaction(() -> {
                 // The address changes only with a reading, since the first may show that it is another cluster's.
-                String recorded = database.rows("SELECT cluster FROM recording", row -> row.getString(1)).stream()
+                String recorded = database.query("SELECT cluster FROM recording", row -> row.getString(1)).stream()
                         .findFirst()
                         .orElse(cluster);
                 database.execute("DELETE FROM recording");
@@ -86,13 +86,13 @@ final class RecordingWriter {
                         retention.age().toSeconds(),
                         retention.bytes());
             });
-            Instant end = Instant.ofEpochSecond(database.number("SELECT max(last) FROM spans"));
+            Instant end = Instant.ofEpochSecond(database.queryLong("SELECT max(last) FROM spans"));
             Snapshot before = end.equals(Instant.EPOCH) ? null : SqliteRecordingStore.at(database, end);
             Map<String, Double> lanes = new HashMap<>();
-            database.rows("SELECT DISTINCT lane FROM levels", row -> row.getString(1))
+            database.query("SELECT DISTINCT lane FROM levels", row -> row.getString(1))
                     .forEach(lane -> lanes.put(lane, 0.0));
-            last = new Stored(end, before == null ? "" : before.session(), ReadingLines.EMPTY, lanes, end, 0);
-            watch = EpisodeTracker.resuming(
+            last = new StoredReading(end, before == null ? "" : before.session(), Frame.EMPTY, lanes, end, 0);
+            tracker = EpisodeTracker.resuming(
                     SqliteRecordingStore.episodes(database, "ended IS NULL"),
                     before == null
                             ? List.of()
@@ -111,16 +111,16 @@ final class RecordingWriter {
     List<WaitingEpisode> add(Snapshot reading) {
         Instant time = reading.taken().truncatedTo(ChronoUnit.SECONDS);
         if (!time.isAfter(last.time)) {
-            if (time.plus(SLOWEST_READING).isBefore(last.time)) {
+            if (time.plus(MAX_READING_DELAY).isBefore(last.time)) {
                 throw database.refusal(
                         "The store goes up to " + last.time + ", which is later than this machine's clock.");
             }
             return List.of();
         }
         boolean restarted = !last.session.isEmpty() && !last.session.equals(reading.session());
-        boolean follows = gap == null
+        boolean follows = gapReason == null
                 && !restarted
-                && !last.time.plus(interval).plus(SLOWEST_READING).isBefore(time);
+                && !last.time.plus(interval).plus(MAX_READING_DELAY).isBefore(time);
         DryRun run;
         try {
             run = DryRun.read(reading.with(List.of(), FileResolver.NONE));
@@ -128,17 +128,17 @@ final class RecordingWriter {
             miss("Berth could not read what the cluster sent.");
             throw refused;
         }
-        ReadingLines frame = last.frame.next(run.scenario());
+        Frame frame = last.frame.next(run.scenario());
         // A finding needs a line to point to, and a frame's text is much quicker to make than a live cluster's.
         Supplier<PlanAnalysis> analysis = () -> DryRun.read(
                         run.inputs().on(frame.snapshot(reading.session(), time).running(), reading.manifest()))
                 .analyse(WhatIf.NONE);
-        EpisodeTracker.Link link = follows ? EpisodeTracker.Link.NEXT : EpisodeTracker.Link.AFTER_GAP;
-        EpisodeTracker.Step step =
-                watch.next(run.scenario(), analysis, time, restarted ? EpisodeTracker.Link.AFTER_RESTART : link);
+        EpisodeTracker.Continuity link = follows ? EpisodeTracker.Continuity.NEXT : EpisodeTracker.Continuity.AFTER_GAP;
+        EpisodeTracker.Update step =
+                tracker.next(run.scenario(), analysis, time, restarted ? EpisodeTracker.Continuity.AFTER_RESTART : link);
         boolean whole = !follows
-                || last.deltas >= MOST_DELTAS
-                || !last.wholeAt.plus(LONGEST_WITHOUT_WHOLE).isAfter(time);
+                || last.deltas >= MAX_DELTAS
+                || !last.wholeAt.plus(MAX_WHOLE_FRAME_INTERVAL).isAfter(time);
         boolean changed = !frame.equals(last.frame);
         Map<String, Double> levels = RecordedSeries.levels(run.scenario().cluster(), last.levels.keySet());
         AtomicBoolean tooLarge = new AtomicBoolean();
@@ -146,8 +146,8 @@ final class RecordingWriter {
             database.inTransaction(() -> {
                 writeSpan(time, reading.session(), follows, restarted);
                 if (whole) {
-                    database.execute("UPDATE recording SET cluster = ?", cluster);
-                    RecordedCluster.write(database, reading);
+                    database.execute("UPDATE recording SET cluster = ?", address);
+                    RecordedClusterIdentity.write(database, reading);
                 }
                 if (whole || changed) {
                     database.execute(
@@ -162,24 +162,24 @@ final class RecordingWriter {
                                 "INSERT INTO levels VALUES (?, ?, ?)", time, lane, value.isNaN() ? null : value);
                     }
                 });
-                write(step);
+                writeEpisodesAndEvents(step);
                 tooLarge.set(retention.prune(database, time));
             });
         } catch (InputException failed) {
-            gap = gap == null ? "The store could not be written. " + failed.getMessage() : gap;
+            gapReason = gapReason == null ? "The store could not be written. " + failed.getMessage() : gapReason;
             throw failed;
         }
         int sinceWhole = changed ? last.deltas + 1 : last.deltas;
         int deltas = whole ? 0 : sinceWhole;
-        last = new Stored(
+        last = new StoredReading(
                 time,
                 reading.session(),
                 frame,
                 levels,
                 whole ? time : last.wholeAt,
-                tooLarge.get() ? MOST_DELTAS : deltas);
-        watch = step.watch();
-        gap = null;
+                tooLarge.get() ? MAX_DELTAS : deltas);
+        tracker = step.tracker();
+        gapReason = null;
         return Lists.filter(
                 step.episodes(),
                 episode -> episode.to() != null || episode.from().equals(time));
@@ -190,7 +190,7 @@ final class RecordingWriter {
             database.execute("UPDATE spans SET last = ? WHERE last = ?", time, last.time);
             return;
         }
-        String why = gap == null && restarted ? "The head restarted." : requireNonNullElse(gap, "");
+        String why = gapReason == null && restarted ? "The head restarted." : requireNonNullElse(gapReason, "");
         if (!why.isEmpty()) {
             database.execute("UPDATE spans SET stop = ? WHERE last = ?", why, last.time);
         }
@@ -198,7 +198,7 @@ final class RecordingWriter {
                 "INSERT INTO spans VALUES (?1, ?1, ?2, ?3, ?4)", time, interval.toSeconds(), session, NOT_RECORDING);
     }
 
-    private void write(EpisodeTracker.Step step) {
+    private void writeEpisodesAndEvents(EpisodeTracker.Update step) {
         step.dropped()
                 .forEach(episode -> database.execute(
                         "DELETE FROM episodes WHERE first = ? AND identity = ?", episode.from(), episode.identity()));
@@ -220,11 +220,11 @@ final class RecordingWriter {
                     each.to(),
                     each.ending());
         }
-        Instant first = Instant.ofEpochSecond(database.number("SELECT min(first) FROM spans"));
-        List<String> sessions = database.rows("SELECT DISTINCT session FROM spans", row -> row.getString(1));
+        Instant first = Instant.ofEpochSecond(database.queryLong("SELECT min(first) FROM spans"));
+        List<String> sessions = database.query("SELECT DISTINCT session FROM spans", row -> row.getString(1));
         Stream.concat(
                         step.events().stream(),
-                        pushes.apply(sessions).stream()
+                        pushesToSessions.apply(sessions).stream()
                                 .filter(push -> !push.time().isBefore(first)))
                 .forEach(event -> database.execute(
                         "INSERT INTO events VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET detail = excluded.detail WHERE detail != excluded.detail",
@@ -235,8 +235,8 @@ final class RecordingWriter {
     }
 
     void miss(String why) {
-        if (gap == null) {
-            gap = why;
+        if (gapReason == null) {
+            gapReason = why;
             database.execute("UPDATE spans SET stop = ? WHERE last = ?", why, last.time);
         }
     }

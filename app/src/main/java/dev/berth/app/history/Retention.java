@@ -6,32 +6,32 @@ import java.util.stream.Stream;
 
 /** How much a store keeps. It remembers this, so that whoever records into it next keeps as much. */
 public record Retention(Duration age, long bytes) {
-    public static final Retention USUAL = new Retention(Duration.ofDays(14), 500_000_000);
+    public static final Retention DEFAULT = new Retention(Duration.ofDays(14), 500_000_000);
 
     static Retention of(RecordingDatabase database) {
         return database
-                .rows(
+                .query(
                         "SELECT keep_s, most_bytes FROM recording",
                         row -> new Retention(Duration.ofSeconds(row.getLong(1)), row.getLong(2)))
                 .stream()
                 .findFirst()
-                .orElse(USUAL);
+                .orElse(DEFAULT);
     }
 
     /** Drops the oldest readings, up to a whole frame. Returns whether the store is still too large. */
     boolean prune(RecordingDatabase database, Instant now) {
-        long first = database.number("SELECT min(time) FROM frames");
-        long aged = database.number("SELECT max(time) FROM frames WHERE whole AND time <= ?", now.minus(age));
+        long first = database.queryLong("SELECT min(time) FROM frames");
+        long aged = database.queryLong("SELECT max(time) FROM frames WHERE whole AND time <= ?", now.minus(age));
         if (aged > first) {
             dropBefore(database, aged);
         }
         // After a long pause, all before the pause may be too old, although no whole frame follows it in time.
-        long fresh = database.number("SELECT min(first) FROM spans WHERE last >= ?", now.minus(age));
-        if (fresh > Math.max(first, aged) && fresh > database.number("SELECT min(first) FROM spans")) {
+        long fresh = database.queryLong("SELECT min(first) FROM spans WHERE last >= ?", now.minus(age));
+        if (fresh > Math.max(first, aged) && fresh > database.queryLong("SELECT min(first) FROM spans")) {
             dropBefore(database, fresh);
         }
         while (isExceeded(database)) {
-            long second = database.number("SELECT time FROM frames WHERE whole ORDER BY time LIMIT 1 OFFSET 1");
+            long second = database.queryLong("SELECT time FROM frames WHERE whole ORDER BY time LIMIT 1 OFFSET 1");
             if (second == 0) {
                 return true;
             }
@@ -41,7 +41,7 @@ public record Retention(Duration age, long bytes) {
     }
 
     private boolean isExceeded(RecordingDatabase database) {
-        return database.number(
+        return database.queryLong(
                         "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
                 > bytes;
     }

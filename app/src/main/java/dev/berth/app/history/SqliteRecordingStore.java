@@ -19,19 +19,19 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Reads a store. */
 record SqliteRecordingStore(Path file) implements RecordingStore {
-    private record Stretch(Instant first, Instant last, long every, String session) {}
+    private record SpanRow(Instant first, Instant last, long every, String session) {}
 
     @Override
     public Recording recording() {
         return RecordingDatabase.read(
                 file,
                 database -> new Recording(
-                        database.rows("SELECT cluster FROM recording", row -> row.getString(1)).stream()
+                        database.query("SELECT cluster FROM recording", row -> row.getString(1)).stream()
                                 .findFirst()
                                 .orElse(""),
                         spans(database),
                         episodes(database, "TRUE"),
-                        database.rows(
+                        database.query(
                                 "SELECT * FROM events ORDER BY time",
                                 row -> new ClusterEvent(
                                         RecordingDatabase.time(row, "time"),
@@ -42,7 +42,7 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
     }
 
     private static List<Recording.Span> spans(RecordingDatabase database) {
-        List<Recording.Span> spans = database.rows(
+        List<Recording.Span> spans = database.query(
                 "SELECT * FROM spans ORDER BY first",
                 row -> new Recording.Span(
                         RecordingDatabase.time(row, "first"),
@@ -55,7 +55,7 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
     }
 
     static List<WaitingEpisode> episodes(RecordingDatabase database, String condition) {
-        return database.rows(
+        return database.query(
                 "SELECT * FROM episodes WHERE " + condition + " ORDER BY first, job, workload",
                 row -> new WaitingEpisode(
                         row.getString("identity"),
@@ -76,7 +76,7 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
         Map<String, RecordedSeries> lanes = new TreeMap<>();
         RecordingDatabase.read(
                 file,
-                database -> database.rows("SELECT lane, time, value FROM levels ORDER BY time", row -> {
+                database -> database.query("SELECT lane, time, value FROM levels ORDER BY time", row -> {
                     RecordedSeries lane = lanes.computeIfAbsent(row.getString(1), name -> new RecordedSeries());
                     long time = row.getLong(2);
                     double value = row.getDouble(3);
@@ -99,10 +99,10 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
                     + gap.to() + ". " + gap.why());
         });
         // The last reading stands until the next is overdue.
-        Stretch span = database
-                .rows(
+        SpanRow span = database
+                .query(
                         "SELECT * FROM spans WHERE first <= ? ORDER BY first DESC LIMIT 1",
-                        row -> new Stretch(
+                        row -> new SpanRow(
                                 RecordingDatabase.time(row, "first"),
                                 RecordingDatabase.time(row, "last"),
                                 row.getLong("every_s"),
@@ -114,14 +114,14 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
                 .orElseThrow(() -> database.refusal("Nothing is known of " + time + ": the recording goes from "
                         + times.first() + " to " + times.last() + "."));
         AtomicReference<List<String>> lines = new AtomicReference<>(List.of());
-        database.rows(
+        database.query(
                 "SELECT delta FROM frames WHERE time BETWEEN (SELECT max(time) FROM frames WHERE whole AND time <= ?1) AND ?1 ORDER BY time",
                 row -> {
                     lines.set(LineDelta.apply(requireNonNull(lines.get()), row.getBytes(1)));
                     return true;
                 },
                 time);
-        return new ReadingLines(requireNonNull(lines.get()))
+        return new Frame(requireNonNull(lines.get()))
                 .snapshot(span.session, time.isAfter(span.last) ? span.last : time);
     }
 }

@@ -23,7 +23,7 @@ public final class ClusterClients implements AutoCloseable {
         this.timeout = timeout;
         boolean own = token != null || !connection.usesRayToken();
         dashboard = new DashboardClient(
-                connection, own ? token : RayToken.of(environment).orElse(null), timeout);
+                connection, own ? token : RayAuthToken.of(environment).orElse(null), timeout);
     }
 
     public Connection connection() {

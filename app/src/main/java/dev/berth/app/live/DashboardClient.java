@@ -30,15 +30,15 @@ import org.jspecify.annotations.Nullable;
 /** HTTP to one Ray dashboard. */
 public final class DashboardClient implements AutoCloseable {
     /** The rows of a list, and whether Ray gave them all. */
-    public record Rows(List<JsonNode> rows, boolean complete) {}
+    public record StateList(List<JsonNode> rows, boolean complete) {}
 
     public static final Duration TIMEOUT = Duration.ofSeconds(60);
     /** Ray gives no more, and does not always say when it left some out. */
-    private static final int MOST_ROWS = 10_000;
+    private static final int MAX_ROWS = 10_000;
 
-    private static final int LONGEST_EXCERPT = 300;
+    private static final int MAX_EXCERPT_LENGTH = 300;
 
-    private final HttpUrl base;
+    private final HttpUrl baseUrl;
     private final @Nullable String token;
     private final OkHttpClient client;
     private final Duration timeout;
@@ -51,13 +51,13 @@ public final class DashboardClient implements AutoCloseable {
                     "address",
                     "Give the dashboard's http or https address, such as http://127.0.0.1:8265, without a password or a query.");
         }
-        base = url.newBuilder().fragment(null).build();
+        baseUrl = url.newBuilder().fragment(null).build();
         this.token = token == null || token.isBlank() ? null : token.strip();
         if (this.token != null && !this.token.matches("[!-~]+")) {
             throw new InputException("token", "The token has a space, a line break or a character outside ASCII.");
         }
         this.timeout = timeout;
-        OkHttpClient.Builder builder = Http.client(timeout);
+        OkHttpClient.Builder builder = HttpCalls.clientBuilder(timeout);
         if (connection.caFile() != null) {
             HandshakeCertificates trusted = trust(connection.caFile());
             builder.sslSocketFactory(trusted.sslSocketFactory(), trusted.trustManager());
@@ -76,12 +76,12 @@ public final class DashboardClient implements AutoCloseable {
     }
 
     public String address() {
-        return base.toString().replaceFirst("/$", "");
+        return baseUrl.toString().replaceFirst("/$", "");
     }
 
     /** A route below the address; an empty last segment makes a trailing slash. */
     public HttpUrl.Builder route(String... segments) {
-        HttpUrl.Builder url = base.newBuilder();
+        HttpUrl.Builder url = baseUrl.newBuilder();
         Arrays.stream(segments).forEach(url::addPathSegment);
         return url;
     }
@@ -91,7 +91,7 @@ public final class DashboardClient implements AutoCloseable {
     }
 
     public JsonNode send(String method, HttpUrl.Builder url, JsonNode body) {
-        return call(method, url.build(), Http.once(body, "application/json"));
+        return call(method, url.build(), HttpCalls.oneShotBody(body, "application/json"));
     }
 
     public JsonNode version() {
@@ -122,10 +122,10 @@ public final class DashboardClient implements AutoCloseable {
     }
 
     /** A list under {@code /api/v0}; each filter is a key, a predicate and a value, with spaces between. */
-    public Rows list(String name, String... filters) {
+    public StateList list(String name, String... filters) {
         HttpUrl.Builder url = route("api", "v0", name)
                 .addQueryParameter("detail", "1")
-                .addQueryParameter("limit", String.valueOf(MOST_ROWS));
+                .addQueryParameter("limit", String.valueOf(MAX_ROWS));
         for (String filter : filters) {
             String[] parts = filter.split(" ", -1);
             url.addQueryParameter("filter_keys", parts[0])
@@ -141,16 +141,16 @@ public final class DashboardClient implements AutoCloseable {
         // Ray's store, so those lists are whole unless they are full.
         int sent = list.path("num_after_truncation").asInt();
         boolean whole = switch (name) {
-            case "tasks" -> sent < MOST_ROWS;
+            case "tasks" -> sent < MAX_ROWS;
             case "actors" -> true;
             default ->
                 (filters.length == 0 ? rows.size() : sent) >= list.path("total").asInt();
         };
         boolean warned = !list.path("warnings").isEmpty()
                 || !list.path("partial_failure_warning").asText("").isEmpty();
-        boolean cut = rows.size() >= MOST_ROWS
+        boolean cut = rows.size() >= MAX_ROWS
                 || rows.size() < list.path("num_filtered").asInt();
-        return new Rows(rows, whole && !cut && !warned);
+        return new StateList(rows, whole && !cut && !warned);
     }
 
     private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
@@ -160,10 +160,10 @@ public final class DashboardClient implements AutoCloseable {
             request.header("Authorization", "Bearer " + token).header("X-Ray-Authorization", "Bearer " + token);
         }
         try (Response response = client.newCall(request.build()).execute()) {
-            String text = Http.text(response, address());
+            String text = HttpCalls.readBody(response, address());
             String type = requireNonNullElse(response.header("Content-Type"), "");
             if (!response.isSuccessful()) {
-                throw new ClusterException(refusal(method, response, type, text), response.code());
+                throw new ClusterException(describeErrorResponse(method, response, type, text), response.code());
             }
             if (text.isEmpty() && body != null) {
                 return NullNode.getInstance();
@@ -186,7 +186,7 @@ public final class DashboardClient implements AutoCloseable {
         }
     }
 
-    private String refusal(String method, Response response, String type, String text) {
+    private String describeErrorResponse(String method, Response response, String type, String text) {
         if (response.code() == 401) {
             return address() + " needs a token. Set RAY_AUTH_TOKEN, or RAY_AUTH_MODE=token to use Ray's token file.";
         }
@@ -194,7 +194,7 @@ public final class DashboardClient implements AutoCloseable {
             return address() + " refused the token.";
         }
         if (response.isRedirect()) {
-            HttpUrl target = base.resolve(requireNonNullElse(response.header("Location"), ""));
+            HttpUrl target = baseUrl.resolve(requireNonNullElse(response.header("Location"), ""));
             return address() + " redirects to " + (target == null ? "another address" : target.redact())
                     + ". Berth follows no redirect: connect to the final address.";
         }
@@ -212,11 +212,11 @@ public final class DashboardClient implements AutoCloseable {
                 .reduce("", (first, next) -> next)
                 .strip();
         String excerpt = last.contains("env_vars") ? "an error that quotes environment variables" : withoutToken(last);
-        return answer + ": " + excerpt.substring(0, Math.min(LONGEST_EXCERPT, excerpt.length()));
+        return answer + ": " + excerpt.substring(0, Math.min(MAX_EXCERPT_LENGTH, excerpt.length()));
     }
 
     @Override
     public void close() {
-        Http.close(client);
+        HttpCalls.close(client);
     }
 }

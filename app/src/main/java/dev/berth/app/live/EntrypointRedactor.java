@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
  * which. So a word is kept only where its position makes it the program, the script or the module.
  */
 public final class EntrypointRedactor {
-    private static final String LEFT_OUT = "…";
-    private static final int LONGEST = 240;
+    private static final String ELLIPSIS = "…";
+    private static final int MAX_OUTLINE_LENGTH = 240;
 
     /** It stops at a substitution, a redirection or an open quote, after which nothing tells where a word ends. */
     private static final Pattern TOKEN =
@@ -36,25 +36,25 @@ public final class EntrypointRedactor {
 
     /** Such as {@code TOKEN=*** python train.py …}, where {@code …} stands for all that was left out. */
     public static String outline(String entrypoint) {
-        List<List<String>> commands = commands(entrypoint.strip());
+        List<List<String>> commands = splitCommands(entrypoint.strip());
         List<String> outlines = new ArrayList<>();
         for (List<String> command : commands) {
             List<String> kept = new ArrayList<>();
             boolean foundScript = keepProgram(command, kept);
             // An unquoted `;` or `&` in a password makes its rest look like a command, so a later one needs a script.
-            String outline = outlines.isEmpty() || foundScript ? String.join(" ", kept) : LEFT_OUT;
+            String outline = outlines.isEmpty() || foundScript ? String.join(" ", kept) : ELLIPSIS;
             if (outlines.isEmpty()
                     || foundScript
-                    || !outlines.get(outlines.size() - 1).endsWith(LEFT_OUT)) {
+                    || !outlines.get(outlines.size() - 1).endsWith(ELLIPSIS)) {
                 outlines.add(outline);
             }
         }
         String text = String.join("; ", outlines);
-        return text.length() > LONGEST ? text.substring(0, LONGEST) + LEFT_OUT : text;
+        return text.length() > MAX_OUTLINE_LENGTH ? text.substring(0, MAX_OUTLINE_LENGTH) + ELLIPSIS : text;
     }
 
     /** The words of each command. What cannot be split is one last word, which is never kept. */
-    private static List<List<String>> commands(String line) {
+    private static List<List<String>> splitCommands(String line) {
         List<List<String>> commands = new ArrayList<>(List.of(new ArrayList<>()));
         Matcher token = TOKEN.matcher(line);
         int done = 0;
@@ -67,7 +67,7 @@ public final class EntrypointRedactor {
             done = token.end();
         }
         if (done < line.length()) {
-            commands.get(commands.size() - 1).add(LEFT_OUT);
+            commands.get(commands.size() - 1).add(ELLIPSIS);
         }
         commands.removeIf(List::isEmpty);
         return commands;
@@ -80,18 +80,18 @@ public final class EntrypointRedactor {
         if (isPath(words, at)) {
             String program = words.get(at).replaceAll(".*/|[\"']", "");
             kept.add(words.get(at++));
-            script = scriptOf(program, words, at);
+            script = scriptIndex(program, words, at);
         }
         if (script >= 0) {
             boolean module = words.get(script - 1).matches("-[A-Za-z]*m");
             if (script - at > (module ? 1 : 0)) {
-                kept.add(LEFT_OUT);
+                kept.add(ELLIPSIS);
             }
             kept.add(module ? "-m " + words.get(script) : words.get(script));
             at = script + 1;
         }
         if (at < words.size()) {
-            kept.add(LEFT_OUT);
+            kept.add(ELLIPSIS);
         }
         return script >= 0;
     }
@@ -116,7 +116,7 @@ public final class EntrypointRedactor {
     }
 
     /** The position of the script or module among the program's arguments; -1 if that is not certain. */
-    private static int scriptOf(String program, List<String> words, int first) {
+    private static int scriptIndex(String program, List<String> words, int first) {
         int at = first;
         if (PYTHON.matcher(program).matches()) {
             while (matches(words, at, "-[bBdEiIOPqsSuvx]+|-[WX].*")) {

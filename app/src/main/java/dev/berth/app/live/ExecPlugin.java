@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 
 /** Runs a kubeconfig's credential plugin as kubectl does when it has no terminal. */
 final class ExecPlugin {
-    private static final int LONGEST_OUTPUT = 1 << 20;
+    private static final int MAX_OUTPUT_BYTES = 1 << 20;
 
     private ExecPlugin() {}
 
@@ -86,9 +86,9 @@ final class ExecPlugin {
     private static String output(Process process, String plugin, Duration timeout) {
         FutureTask<String> reading = new FutureTask<>(() -> {
             process.getOutputStream().close();
-            byte[] bytes = process.getInputStream().readNBytes(LONGEST_OUTPUT + 1);
-            if (bytes.length > LONGEST_OUTPUT) {
-                throw new IOException("it printed more than " + (LONGEST_OUTPUT >> 20) + " MiB");
+            byte[] bytes = process.getInputStream().readNBytes(MAX_OUTPUT_BYTES + 1);
+            if (bytes.length > MAX_OUTPUT_BYTES) {
+                throw new IOException("it printed more than " + (MAX_OUTPUT_BYTES >> 20) + " MiB");
             }
             if (process.waitFor() != 0) {
                 throw new IOException("its exit status is " + process.exitValue());

@@ -74,7 +74,7 @@ public final class KubeRayClient implements AutoCloseable {
                     .addQueryParameter("fieldValidation", "Strict")
                     .addQueryParameter("fieldManager", "berth");
             HttpUrl target = (dry ? url.addQueryParameter("dryRun", "All") : url).build();
-            send(new Request.Builder().url(target).patch(Http.once(guarded, "application/json-patch+json")), name);
+            send(new Request.Builder().url(target).patch(HttpCalls.oneShotBody(guarded, "application/json-patch+json")), name);
         }
     }
 
@@ -113,7 +113,7 @@ public final class KubeRayClient implements AutoCloseable {
         Optional<JsonNode> body;
         try (Response response = open.client.newCall(request.build()).execute()) {
             code = response.code();
-            body = Json.parse(Http.text(response, where)).filter(JsonNode::isObject);
+            body = Json.parse(HttpCalls.readBody(response, where)).filter(JsonNode::isObject);
         } catch (InterruptedIOException late) {
             throw new ClusterException(where + " did not answer within " + timeout.toSeconds() + " s.");
         } catch (SSLException untrusted) {
@@ -149,6 +149,6 @@ public final class KubeRayClient implements AutoCloseable {
 
     @Override
     public void close() {
-        Optional.ofNullable(session).ifPresent(open -> Http.close(open.client));
+        Optional.ofNullable(session).ifPresent(open -> HttpCalls.close(open.client));
     }
 }

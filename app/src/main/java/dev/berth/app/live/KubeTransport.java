@@ -50,8 +50,8 @@ final class KubeTransport {
                     "The context's `certificate-authority`, `client-certificate` or `client-key` is not plain PEM.");
         }
         HandshakeCertificates tls = builder.build();
-        HostnameVerifier usual = Http.client(timeout).build().hostnameVerifier();
-        OkHttpClient.Builder client = Http.client(timeout)
+        HostnameVerifier usual = HttpCalls.clientBuilder(timeout).build().hostnameVerifier();
+        OkHttpClient.Builder client = HttpCalls.clientBuilder(timeout)
                 .sslSocketFactory(new NamedSockets(tls.sslSocketFactory(), name), tls.trustManager())
                 .hostnameVerifier((host, session) -> insecure || usual.verify(name, session));
         cluster.text("proxy-url").ifPresent(url -> client.proxy(proxy(url, cluster)));

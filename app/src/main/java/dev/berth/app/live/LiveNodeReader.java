@@ -23,8 +23,8 @@ final class LiveNodeReader {
     private LiveNodeReader() {}
 
     /** By id, each node's host, which on Kubernetes is its pod; its type, and then its id, tell apart those that share one. */
-    static Map<String, String> names(List<JsonNode> rows, JsonNode summaries) {
-        Map<String, String> hosts = hosts(summaries);
+    static Map<String, String> displayNames(List<JsonNode> rows, JsonNode summaries) {
+        Map<String, String> hosts = hostnamesByNodeId(summaries);
         Map<String, List<String>> candidates = new HashMap<>();
         Map<String, Integer> uses = new HashMap<>();
         for (JsonNode row : rows) {
@@ -46,12 +46,12 @@ final class LiveNodeReader {
     static Optional<Snapshot.Head> head(List<JsonNode> rows, JsonNode summaries) {
         return Lists.first(rows, row -> row.path("is_head_node").asBoolean())
                 .map(row -> new Snapshot.Head(
-                        host(row, hosts(summaries)),
+                        host(row, hostnamesByNodeId(summaries)),
                         row.path("node_ip").asText(),
                         Instant.ofEpochMilli(row.path("start_time_ms").asLong())));
     }
 
-    private static Map<String, String> hosts(JsonNode summaries) {
+    private static Map<String, String> hostnamesByNodeId(JsonNode summaries) {
         Map<String, String> hosts = new HashMap<>();
         summaries.forEach(node -> hosts.put(
                 node.at("/raylet/nodeId").asText(), node.path("hostname").textValue()));
@@ -65,11 +65,11 @@ final class LiveNodeReader {
 
     /** Labels and totals come from the list alone, because the summary camel-cases their keys. */
     static void add(
-            LiveScenario live, JsonNode row, Map<String, String> names, JsonNode usageByNode, NodeHoldings holdings) {
+            LiveScenario live, JsonNode row, Map<String, String> names, JsonNode usageByNode, ResourcesHeldByNode holdings) {
         String id = row.path("node_id").asText();
         Resources totals = resources(row.path("resources_total"));
         Optional<Map<String, Double>> taken =
-                NodeUsageParser.taken(usageByNode.path(id).asText("")).map(reported -> holdings.raise(id, reported));
+                NodeUsageParser.unavailableResources(usageByNode.path(id).asText("")).map(reported -> holdings.atLeastHeld(id, reported));
         Map<String, Double> available = new TreeMap<>();
         taken.ifPresent(amounts -> amounts.forEach((name, amount) -> {
             if (amount > 0 && totals.names(name)) {

@@ -23,12 +23,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Serve's deployments, as live work. */
-record LiveServeReader(LiveScenario live, LiveWorkReader work, Map<String, JsonNode> groupsByName) {
-    static boolean lacksAReplicasGroup(List<JsonNode> actors, List<JsonNode> groups) {
+record LiveServeReader(LiveScenario live, LiveWorkloadReader workloads, Map<String, JsonNode> groupsByName) {
+    static boolean isReplicaGroupMissing(List<JsonNode> actors, List<JsonNode> groups) {
         Set<String> listed = Set.copyOf(
                 Lists.map(groups, group -> group.path("placement_group_id").asText()));
         return actors.stream()
-                .filter(actor -> actor.path("name").asText("").startsWith(LiveWorkReader.REPLICA_PREFIX))
+                .filter(actor -> actor.path("name").asText("").startsWith(LiveWorkloadReader.REPLICA_PREFIX))
                 .map(actor -> actor.path("placement_group_id").asText(""))
                 .anyMatch(group -> !group.isEmpty() && !listed.contains(group));
     }
@@ -42,7 +42,7 @@ record LiveServeReader(LiveScenario live, LiveWorkReader work, Map<String, JsonN
             String owner = application.getKey();
             JsonNode entries = application.getValue().at("/deployed_app_config/deployments");
             application.getValue().path("deployments").forEachEntry((name, deployment) -> {
-                if (!work.isOutOfSight(deployment.path("replicas"))) {
+                if (!workloads.runsOnUnlistedNode(deployment.path("replicas"))) {
                     String title = uses.getOrDefault(name, 0L) > 1 ? owner + "/" + name : name;
                     add(
                             title,
@@ -69,25 +69,25 @@ record LiveServeReader(LiveScenario live, LiveWorkReader work, Map<String, JsonN
                         groupsByName.getOrDefault(replica.path("actor_name").asText(), Json.object()))
                 .filter(group -> !group.path("bundles").isEmpty())
                 .toList();
-        List<Bundle> bundles = groups.isEmpty() ? configuredBundles(entry) : work.bundles(groups.get(0));
-        List<@Nullable String> places = work.places(bundles.isEmpty() ? replicas : List.of());
+        List<Bundle> bundles = groups.isEmpty() ? configuredBundles(entry) : workloads.bundles(groups.get(0));
+        List<@Nullable String> places = workloads.nodeIdsOf(bundles.isEmpty() ? replicas : List.of());
         groups.stream()
                 .map(group -> group.path("bundles"))
                 .filter(own -> own.size() == bundles.size())
-                .forEach(own -> places.addAll(work.places(own)));
+                .forEach(own -> places.addAll(workloads.nodeIdsOf(own)));
         places.addAll(Collections.nCopies(target * Math.max(1, bundles.size()) - places.size(), null));
         String strategy = entry.path("placement_group_strategy").textValue();
         JsonNode cap = entry.path("max_replicas_per_node");
         Gang gang = new Gang(bundles, PlacementStrategy.valueOf(requireNonNullElse(strategy, "PACK")));
-        ServeDeployment.Range range = range(deployment.at("/deployment_config/autoscaling_config"), target);
+        ServeDeployment.Range range = autoscalingRange(deployment.at("/deployment_config/autoscaling_config"), target);
         ActorOptions options = options(deployment.at("/deployment_config/ray_actor_options"));
         Integer most = bundles.isEmpty() && cap.isNumber() ? cap.asInt() : null;
         List<Gang> layout = bundles.isEmpty() ? List.of() : List.of(gang);
         ServeDeployment spec = new ServeDeployment(application, name, target, range, options, most, layout);
-        Instant since = JobOwnership.earliest(replicas.stream()
+        Instant since = WorkloadMetadataReader.earliest(replicas.stream()
                 .filter(replica -> Json.has(replica, "state", "RUNNING"))
                 .mapToLong(replica -> replica.path("start_time_s").asLong() * 1000));
-        work.add(
+        workloads.add(
                 title,
                 spec,
                 places,
@@ -107,7 +107,7 @@ record LiveServeReader(LiveScenario live, LiveWorkReader work, Map<String, JsonN
     }
 
     /** A scenario takes no replicas only within a range. */
-    private static ServeDeployment.@Nullable Range range(JsonNode config, int target) {
+    private static ServeDeployment.@Nullable Range autoscalingRange(JsonNode config, int target) {
         int min = Math.min(target, config.path("min_replicas").asInt());
         int max = Math.max(target, config.path("max_replicas").asInt(1));
         return config.isObject() || target == 0 ? new ServeDeployment.Range(min, max) : null;

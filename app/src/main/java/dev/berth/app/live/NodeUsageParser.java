@@ -15,7 +15,7 @@ public final class NodeUsageParser {
     private NodeUsageParser() {}
 
     /** What is not free, by resource: what is used, and what groups have reserved and not used. Empty if a line is not understood. */
-    public static Optional<Map<String, Double>> taken(String text) {
+    public static Optional<Map<String, Double>> unavailableResources(String text) {
         Map<String, Double> taken = new LinkedHashMap<>();
         for (String line :
                 text.lines().map(String::strip).filter(each -> !each.isEmpty()).toList()) {

@@ -40,16 +40,16 @@ record RayStatusParser(String text) {
     }
 
     /** The bundles of {@code request_resources}, with their counts. */
-    Map<Resources, Integer> requested() {
+    Map<Resources, Integer> requestedBundles() {
         return shapes(section("From request_resources:").collect(joining("\n")));
     }
 
-    boolean hasPendingSingles() {
+    boolean hasPendingTasksOrActors() {
         return section("Pending Demands:")
                 .anyMatch(line -> !GROUPS.matcher(line).find());
     }
 
-    long pendingGroups() {
+    long pendingGroupCount() {
         return section("Pending Demands:")
                 .flatMap(line -> GROUPS.matcher(line).results())
                 .mapToLong(count -> Long.parseLong(count.group(1)))

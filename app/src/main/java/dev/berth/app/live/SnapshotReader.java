@@ -40,7 +40,7 @@ public final class SnapshotReader {
     }
 
     /** The cluster as it runs now, with no manifest and no draft. */
-    public static Scenario running(DashboardClient dashboard) {
+    public static Scenario readRunningScenario(DashboardClient dashboard) {
         return read(dashboard, null).snapshot().running().scenario();
     }
 
@@ -48,8 +48,8 @@ public final class SnapshotReader {
         JsonNode version = dashboard.version();
         Instant taken = Instant.now();
         // Unfiltered, because Ray counts the nodes that it cuts off as filtered out.
-        DashboardClient.Rows list = list("nodes");
-        lacks(!list.complete(), ClusterReading.Gap.NODES, UnknownFields.NODES);
+        DashboardClient.StateList list = list("nodes");
+        recordGapIf(!list.complete(), ClusterReading.Gap.NODES, UnknownFields.NODES);
         List<JsonNode> alive = list.rows().stream()
                 .filter(row -> Json.has(row, "state", "ALIVE"))
                 .sorted(Comparator.<JsonNode, Boolean>comparing(
@@ -58,30 +58,30 @@ public final class SnapshotReader {
                         .thenComparing(row -> row.path("node_id").asText()))
                 .toList();
         JsonNode summary =
-                optional(dashboard::nodeSummary).orElse(Json.object()).path("data");
+                readUnlessRouteFails(dashboard::nodeSummary).orElse(Json.object()).path("data");
         JsonNode usage = summary.path("nodeLogicalResources");
-        if (ids(alive).stream()
-                .anyMatch(id -> NodeUsageParser.taken(usage.path(id).asText("")).isEmpty())) {
+        if (nodeIds(alive).stream()
+                .anyMatch(id -> NodeUsageParser.unavailableResources(usage.path(id).asText("")).isEmpty())) {
             gaps.add(ClusterReading.Gap.USAGE);
         }
-        Optional<String> statusText = optional(() -> dashboard
+        Optional<String> statusText = readUnlessRouteFails(() -> dashboard
                 .get(dashboard.route("api", "cluster_status").addQueryParameter("format", "1"))
                 .at("/data/clusterStatus")
                 .asText(""));
         RayStatusParser status = new RayStatusParser(statusText.orElse(""));
-        Optional<Boolean> v1 = optional(() -> dashboard
+        Optional<Boolean> v1 = readUnlessRouteFails(() -> dashboard
                 .get(dashboard.route("api", "cluster_status"))
                 .at("/data/clusterStatus")
                 .isObject());
-        lacks(statusText.isEmpty() || v1.isEmpty(), ClusterReading.Gap.STATUS, UnknownFields.WORKLOADS);
-        lacks(gaps.contains(ClusterReading.Gap.STATUS), ClusterReading.Gap.STATUS, "autoscaler");
-        DashboardClient.Rows groupList = list("placement_groups", "state != REMOVED");
+        recordGapIf(statusText.isEmpty() || v1.isEmpty(), ClusterReading.Gap.STATUS, UnknownFields.WORKLOADS);
+        recordGapIf(gaps.contains(ClusterReading.Gap.STATUS), ClusterReading.Gap.STATUS, "autoscaler");
+        DashboardClient.StateList groupList = list("placement_groups", "state != REMOVED");
         List<JsonNode> groups = Lists.filter(groupList.rows(), group -> !Json.has(group, "state", "REMOVED"));
-        DashboardClient.Rows actors = actors();
-        DashboardClient.Rows tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
-        Optional<JsonNode> serve = optional(this::serve);
-        boolean replicasUnseen = !actors.complete() || LiveServeReader.lacksAReplicasGroup(actors.rows(), groups);
-        lacks(
+        DashboardClient.StateList actors = actors();
+        DashboardClient.StateList tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
+        Optional<JsonNode> serve = readUnlessRouteFails(this::serve);
+        boolean replicasUnseen = !actors.complete() || LiveServeReader.isReplicaGroupMissing(actors.rows(), groups);
+        recordGapIf(
                 serve.isEmpty() || (!groupList.complete() && replicasUnseen),
                 ClusterReading.Gap.SERVE,
                 UnknownFields.WORKLOADS);
@@ -90,37 +90,37 @@ public final class SnapshotReader {
                 .filter(group -> !Json.has(group, "state", "CREATED"))
                 .count();
         // Ray's status counts all that is pending, so it tells whether a list lacks what competes for new nodes.
-        boolean groupsUnseen = !groupList.complete() && status.pendingGroups() > waiting;
-        lacks(
-                groupsUnseen || (!singlesWhole && status.hasPendingSingles()),
+        boolean groupsUnseen = !groupList.complete() && status.pendingGroupCount() > waiting;
+        recordGapIf(
+                groupsUnseen || (!singlesWhole && status.hasPendingTasksOrActors()),
                 ClusterReading.Gap.PENDING,
                 UnknownFields.WORKLOADS);
 
-        Set<String> listed = ids(list.rows());
+        Set<String> listed = nodeIds(list.rows());
         LiveScenario live = new LiveScenario(dashboard.address());
-        JobOwnership jobs = new JobOwnership(
-                orElse(dashboard::jobs, Json.array()),
+        WorkloadMetadataReader jobs = new WorkloadMetadataReader(
+                readOrDefault(dashboard::jobs, Json.array()),
                 actors.rows().isEmpty()
                         ? List.of()
-                        : orElse(
+                        : readOrDefault(
                                 () -> dashboard
                                         .list("tasks", "type = ACTOR_CREATION_TASK")
                                         .rows(),
                                 List.of()));
-        LiveWorkReader work = new LiveWorkReader(
-                live, ids(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
-        work.addGroups(groups, status);
+        LiveWorkloadReader work = new LiveWorkloadReader(
+                live, nodeIds(alive), jobs, id -> !list.complete() && !id.isEmpty() && !listed.contains(id));
+        work.addPlacementGroups(groups, status);
         Map<String, JsonNode> groupsByName = new HashMap<>();
         groups.forEach(group -> groupsByName.put(group.path("name").asText(""), group));
         serve.ifPresent(answer -> new LiveServeReader(live, work, groupsByName).addAll(answer.path("applications")));
-        work.addSingles("actor", actors.rows(), "PENDING_CREATION");
-        work.addSingles("task", tasks.rows(), "PENDING_NODE_ASSIGNMENT");
-        work.addRequest(status.requested());
+        work.addTasksOrActors("actor", actors.rows(), "PENDING_CREATION");
+        work.addTasksOrActors("task", tasks.rows(), "PENDING_NODE_ASSIGNMENT");
+        work.addResourceRequest(status.requestedBundles());
         if (!work.isComplete() || !singlesWhole || !groupList.complete()) {
             unknown.add(UnknownFields.WORKLOADS);
         }
-        NodeHoldings holdings = new NodeHoldings(groups, actors.rows());
-        Map<String, String> names = LiveNodeReader.names(alive, summary.path("summary"));
+        ResourcesHeldByNode holdings = new ResourcesHeldByNode(groups, actors.rows());
+        Map<String, String> names = LiveNodeReader.displayNames(alive, summary.path("summary"));
         alive.forEach(row -> LiveNodeReader.add(live, row, names, usage, holdings));
         Cluster.Scaling scaling = gaps.contains(ClusterReading.Gap.STATUS) || !v1.orElse(false)
                 ? Cluster.Scaling.V2
@@ -141,7 +141,7 @@ public final class SnapshotReader {
         return new ClusterReading(snapshot, serve.orElse(Json.object()), gaps);
     }
 
-    private void lacks(boolean lacking, ClusterReading.Gap gap, String field) {
+    private void recordGapIf(boolean lacking, ClusterReading.Gap gap, String field) {
         if (lacking) {
             gaps.add(gap);
             unknown.add(field);
@@ -161,27 +161,27 @@ public final class SnapshotReader {
     }
 
     /** State by state, since only `=` keeps the dead from filling the list; in the order of a life, so that none slips between. */
-    private DashboardClient.Rows actors() {
+    private DashboardClient.StateList actors() {
         Map<String, JsonNode> byId = new TreeMap<>();
         boolean complete = true;
         for (String state : List.of("PENDING_CREATION", "RESTARTING", "ALIVE")) {
-            DashboardClient.Rows list = list("actors", "state = " + state);
+            DashboardClient.StateList list = list("actors", "state = " + state);
             list.rows().forEach(row -> byId.put(row.path("actor_id").asText(), row));
             complete &= list.complete();
         }
-        return new DashboardClient.Rows(List.copyOf(byId.values()), complete);
+        return new DashboardClient.StateList(List.copyOf(byId.values()), complete);
     }
 
-    private static Set<String> ids(List<JsonNode> nodes) {
+    private static Set<String> nodeIds(List<JsonNode> nodes) {
         return nodes.stream().map(row -> row.path("node_id").asText()).collect(Collectors.toSet());
     }
 
-    private DashboardClient.Rows list(String name, String... filters) {
-        return optional(() -> dashboard.list(name, filters)).orElse(new DashboardClient.Rows(List.of(), false));
+    private DashboardClient.StateList list(String name, String... filters) {
+        return readUnlessRouteFails(() -> dashboard.list(name, filters)).orElse(new DashboardClient.StateList(List.of(), false));
     }
 
     /** For names and ages, on which no plan rests. */
-    private static <T> T orElse(Supplier<T> route, T nothing) {
+    private static <T> T readOrDefault(Supplier<T> route, T nothing) {
         try {
             return route.get();
         } catch (ClusterException failed) {
@@ -190,7 +190,7 @@ public final class SnapshotReader {
     }
 
     /** One route that fails leaves its part unknown; a cluster that is gone, or a token that is refused, ends the read. */
-    private static <T> Optional<T> optional(Supplier<T> route) {
+    private static <T> Optional<T> readUnlessRouteFails(Supplier<T> route) {
         try {
             return Optional.of(route.get());
         } catch (ClusterException failed) {

@@ -18,45 +18,45 @@ interface ChangeApplier {
      * @param settled whether waiting longer is pointless
      * @param nodes the node of each unit, where the change places any
      */
-    record Effect(boolean settled, boolean succeeded, String words, List<String> nodes) {
-        static Effect pending(String words) {
-            return new Effect(false, false, words, List.of());
+    record ObservedEffect(boolean settled, boolean succeeded, String description, List<String> nodes) {
+        static ObservedEffect pending(String words) {
+            return new ObservedEffect(false, false, words, List.of());
         }
 
-        static Effect failed(String words) {
-            return new Effect(true, false, words, List.of());
+        static ObservedEffect failed(String words) {
+            return new ObservedEffect(true, false, words, List.of());
         }
 
-        static Effect done(String words) {
-            return new Effect(true, true, words, List.of());
+        static ObservedEffect done(String words) {
+            return new ObservedEffect(true, true, words, List.of());
         }
 
         /** Done once every unit of a live workload has a node. */
-        static Effect of(Optional<Workload> live) {
+        static ObservedEffect ofPlacement(Optional<Workload> live) {
             List<String> nodes = live.stream()
                     .flatMap(workload -> workload.runningOn().stream())
                     .filter(Objects::nonNull)
                     .toList();
             return live.isPresent() && nodes.size() == live.get().runningOn().size()
-                    ? new Effect(true, true, "runs", nodes)
+                    ? new ObservedEffect(true, true, "runs", nodes)
                     : pending("still pending");
         }
     }
 
     /** What an undo tells before it asks. */
-    record Reversal(List<String> consequences, @Nullable PodLoss loss) {
+    record UndoPreview(List<String> consequences, @Nullable PodLoss podLoss) {
 
-        static Reversal of(String... consequences) {
-            return new Reversal(List.of(consequences), null);
+        static UndoPreview of(String... consequences) {
+            return new UndoPreview(List.of(consequences), null);
         }
 
         String predicted() {
-            return loss == null ? "as before the push" : loss.predicted("as before the push");
+            return podLoss == null ? "as before the push" : podLoss.predicted("as before the push");
         }
     }
 
     /** The changed fields as they are now. */
-    JsonNode current(ClusterChange change);
+    JsonNode readCurrent(ClusterChange change);
 
     /**
      * Throws {@link ClusterException} unless the fields are still {@code from}, where the server lets that be checked.
@@ -65,22 +65,22 @@ interface ChangeApplier {
     ClusterChange write(ClusterChange change, JsonNode from, JsonNode to);
 
     /** What taking the change back would do now. */
-    Reversal reversal(ClusterChange change);
+    UndoPreview previewUndo(ClusterChange change);
 
     /** The live workloads that taking the change back removes, whose room then comes free. */
-    default List<Workload> removedByUndo(Scenario live) {
+    default List<Workload> workloadsFreedByUndo(Scenario live) {
         return List.of();
     }
 
     /** The names of the other work that ends with those. */
-    default List<String> endedByUndo(Scenario live) {
+    default List<String> namesStoppedByUndo(Scenario live) {
         return List.of();
     }
 
-    Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live);
+    ObservedEffect observe(ClusterChange change, JsonNode written, Supplier<Scenario> live);
 
-    /** Whether {@link #current} runs code on the cluster, and so must wait for the user's consent. */
-    default boolean readsByJob() {
+    /** Whether {@link #readCurrent} runs code on the cluster, and so must wait for the user's consent. */
+    default boolean readingSubmitsJob() {
         return false;
     }
 

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 sealed interface ChangeTarget {
     /** In the order in which they are applied: Kubernetes first, so that the rest can launch by it. */
-    List<Class<?>> ORDER = List.of(WorkerGroup.class, Serve.class, Request.class, Group.class, Slice.class, Job.class);
+    List<Class<?>> APPLY_ORDER = List.of(WorkerGroup.class, ServeDeployment.class, ResourceRequest.class, PlacementGroup.class, SliceReservation.class, Job.class);
 
     ChangeApplier applier(ClusterClients peers, Duration wait);
 
     /** What Kubernetes holds outlasts a run of the cluster; what Ray holds ends with it. */
-    default boolean outlastsARun() {
-        return this instanceof WorkerGroup || (this instanceof Serve serve && serve.rayservice() != null);
+    default boolean survivesRayRestart() {
+        return this instanceof WorkerGroup || (this instanceof ServeDeployment serve && serve.rayservice() != null);
     }
 
     /** A worker group of the RayCluster that has this uid. */
@@ -34,7 +34,7 @@ sealed interface ChangeTarget {
     }
 
     /** A deployment; {@code fromCode} has the keys that its config left to the code, with their effective values. */
-    record Serve(
+    record ServeDeployment(
             String application,
             String name,
             @JsonProperty("new_entry") boolean newEntry,
@@ -42,7 +42,7 @@ sealed interface ChangeTarget {
             @Nullable String rayservice,
             @JsonProperty("rayservice_uid") @Nullable String rayserviceUid)
             implements ChangeTarget {
-        public Serve {
+        public ServeDeployment {
             // An entry of version 1 may lack it.
             fromCode = requireNonNullElse(fromCode, Json.object());
         }
@@ -53,28 +53,28 @@ sealed interface ChangeTarget {
         }
     }
 
-    record Request() implements ChangeTarget {
+    record ResourceRequest() implements ChangeTarget {
         @Override
         public ChangeApplier applier(ClusterClients peers, Duration wait) {
-            return new RequestApplier(new HelperJob(peers.dashboard()));
+            return new ResourceRequestApplier(new RayApiJob(peers.dashboard()));
         }
     }
 
     /** A group. The job that makes it is journaled before it is sent; Berth 0.1 kept neither that nor the ids. */
-    record Group(
+    record PlacementGroup(
             String name, @Nullable String job, @Nullable List<String> ids) implements ChangeTarget {
         @Override
         public ChangeApplier applier(ClusterClients peers, Duration wait) {
-            return new GroupApplier(peers.dashboard(), wait, this, null);
+            return new PlacementGroupApplier(peers.dashboard(), wait, this, null);
         }
     }
 
     /** The group of the workers, and {@code heads}: one more for each slice. */
-    record Slice(
+    record SliceReservation(
             String name, @Nullable String job, @Nullable List<String> ids, JsonNode heads) implements ChangeTarget {
         @Override
         public ChangeApplier applier(ClusterClients peers, Duration wait) {
-            return new GroupApplier(peers.dashboard(), wait, new Group(name, job, ids), heads);
+            return new PlacementGroupApplier(peers.dashboard(), wait, new PlacementGroup(name, job, ids), heads);
         }
     }
 

@@ -13,10 +13,10 @@ record ClusterChange(
         @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.EXTERNAL_PROPERTY, property = "kind")
         @JsonSubTypes({
             @JsonSubTypes.Type(name = "WORKER_GROUP", value = ChangeTarget.WorkerGroup.class),
-            @JsonSubTypes.Type(name = "SERVE", value = ChangeTarget.Serve.class),
-            @JsonSubTypes.Type(name = "REQUEST", value = ChangeTarget.Request.class),
-            @JsonSubTypes.Type(name = "GROUP", value = ChangeTarget.Group.class),
-            @JsonSubTypes.Type(name = "SLICE", value = ChangeTarget.Slice.class),
+            @JsonSubTypes.Type(name = "SERVE", value = ChangeTarget.ServeDeployment.class),
+            @JsonSubTypes.Type(name = "REQUEST", value = ChangeTarget.ResourceRequest.class),
+            @JsonSubTypes.Type(name = "GROUP", value = ChangeTarget.PlacementGroup.class),
+            @JsonSubTypes.Type(name = "SLICE", value = ChangeTarget.SliceReservation.class),
             @JsonSubTypes.Type(name = "JOB", value = ChangeTarget.Job.class)
         })
         ChangeTarget target,
@@ -57,11 +57,11 @@ record ClusterChange(
         this(title, target, before, after, State.PENDING);
     }
 
-    ClusterChange in(State other) {
+    ClusterChange withState(State other) {
         return new ClusterChange(title, target, before, after, other);
     }
 
-    ClusterChange from(JsonNode exact) {
+    ClusterChange withBefore(JsonNode exact) {
         return new ClusterChange(title, target, exact, after, state);
     }
 
@@ -69,14 +69,14 @@ record ClusterChange(
         return new ClusterChange(title, target, after, before, state);
     }
 
-    ClusterChange on(ChangeTarget other) {
+    ClusterChange withTarget(ChangeTarget other) {
         return new ClusterChange(title, other, before, after, state);
     }
 
     /** A job's command and variables may hold secrets, and undo does not need them. */
     ClusterChange forJournal() {
         return target instanceof ChangeTarget.Job job
-                ? on(new ChangeTarget.Job(job.name(), null, job.started()))
+                ? withTarget(new ChangeTarget.Job(job.name(), null, job.started()))
                 : this;
     }
 }

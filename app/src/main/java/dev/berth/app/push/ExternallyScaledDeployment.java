@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An externally scaled deployment that has left its config's count. Any change to it makes Serve go back to that. */
-record ExternallyScaledDeployment(int running, int configured) {
+record ExternallyScaledDeployment(int runningReplicas, int configuredReplicas) {
     static Optional<ExternallyScaledDeployment> of(JsonNode serve, @Nullable String application, String name) {
         JsonNode owner = serve.path("applications").path(String.valueOf(application));
         JsonNode deployment = owner.path("deployments").path(name);
@@ -15,18 +15,18 @@ record ExternallyScaledDeployment(int running, int configured) {
         ExternallyScaledDeployment scale = new ExternallyScaledDeployment(
                 deployment.path("target_num_replicas").asInt(),
                 capacity == 0 ? 0 : (int) Math.max(1, Math.round(count * capacity / 100)));
-        return owner.path("external_scaler_enabled").asBoolean() && scale.running != scale.configured
+        return owner.path("external_scaler_enabled").asBoolean() && scale.runningReplicas != scale.configuredReplicas
                 ? Optional.of(scale)
                 : Optional.empty();
     }
 
     Optional<String> objection(String workload) {
-        return Optional.of(Words.code(workload) + " would drop from " + running + " replicas to " + configured + ".")
-                .filter(words -> configured < running);
+        return Optional.of(Words.code(workload) + " would drop from " + runningReplicas + " replicas to " + configuredReplicas + ".")
+                .filter(words -> configuredReplicas < runningReplicas);
     }
 
     String consequence() {
-        return "An external scaler has set it to " + Words.count(running, "replica")
-                + ". Serve resets that to the config's " + configured + ", until the scaler sets it again.";
+        return "An external scaler has set it to " + Words.count(runningReplicas, "replica")
+                + ". Serve resets that to the config's " + configuredReplicas + ", until the scaler sets it again.";
     }
 }

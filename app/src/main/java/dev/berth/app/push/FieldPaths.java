@@ -55,22 +55,22 @@ final class FieldPaths {
                     ? key.substring(1).replace("/", ".").replace("~1", "/").replace("~0", "~")
                     : key;
             if (!Json.same(before.path(key), after.path(key))) {
-                lines.addAll(line("- " + name, before.path(key)));
-                lines.addAll(line("+ " + name, after.path(key)));
+                lines.addAll(diffLine("- " + name, before.path(key)));
+                lines.addAll(diffLine("+ " + name, after.path(key)));
             }
         }
         return lines;
     }
 
-    private static List<String> line(String head, JsonNode value) {
-        return Json.isAbsent(value) ? List.of() : List.of(head + ": " + brief(value));
+    private static List<String> diffLine(String head, JsonNode value) {
+        return Json.isAbsent(value) ? List.of() : List.of(head + ": " + abbreviate(value));
     }
 
-    private static String brief(JsonNode value) {
+    private static String abbreviate(JsonNode value) {
         if (value.isArray()
                 && value.size() > 2
                 && value.valueStream().distinct().count() == 1) {
-            return "[" + brief(value.get(0)) + "] × " + value.size();
+            return "[" + abbreviate(value.get(0)) + "] × " + value.size();
         }
         return YamlWriter.inline(Json.map(Json.object().set("value", value)).get("value"), false);
     }

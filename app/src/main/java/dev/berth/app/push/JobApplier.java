@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A submitted job. Undoing it stops it; what it has done stays done. */
 record JobApplier(DashboardClient dashboard, ChangeTarget.Job target) implements ChangeApplier {
-    private static final Duration ARRIVAL = Duration.ofSeconds(2);
+    private static final Duration ARRIVAL_TIMEOUT = Duration.ofSeconds(2);
 
     static boolean hasEnded(JsonNode job) {
         return Set.of("SUCCEEDED", "FAILED", "STOPPED")
@@ -38,14 +38,14 @@ record JobApplier(DashboardClient dashboard, ChangeTarget.Job target) implements
                 throw new ClusterException("Another job has taken the submission id " + id + " meanwhile.", 409);
             }
             if (failed.isRefusal()
-                    || Poll.until(ARRIVAL, () -> job(dashboard, id), Optional::isPresent)
+                    || Poll.until(ARRIVAL_TIMEOUT, () -> findJob(dashboard, id), Optional::isPresent)
                             .isEmpty()) {
                 throw failed;
             }
         }
     }
 
-    static Optional<JsonNode> job(DashboardClient dashboard, String id) {
+    static Optional<JsonNode> findJob(DashboardClient dashboard, String id) {
         try {
             return Optional.of(dashboard.get(dashboard.route("api", "jobs", id)));
         } catch (ClusterException failed) {
@@ -58,9 +58,9 @@ record JobApplier(DashboardClient dashboard, ChangeTarget.Job target) implements
     }
 
     @Override
-    public JsonNode current(ClusterChange change) {
+    public JsonNode readCurrent(ClusterChange change) {
         Long started = target.started();
-        boolean runs = job(dashboard, target.name())
+        boolean runs = findJob(dashboard, target.name())
                 .filter(job ->
                         started == null || started == job.path("start_time").asLong())
                 .filter(job -> !hasEnded(job))
@@ -85,13 +85,13 @@ record JobApplier(DashboardClient dashboard, ChangeTarget.Job target) implements
             }
             throw failed;
         }
-        return change.on(new ChangeTarget.Job(target.name(), null, startTime()));
+        return change.withTarget(new ChangeTarget.Job(target.name(), null, startTime()));
     }
 
     /** Null if Ray does not say: the job is submitted all the same. */
     private @Nullable Long startTime() {
         try {
-            return job(dashboard, target.name())
+            return findJob(dashboard, target.name())
                     .filter(job -> job.hasNonNull("start_time"))
                     .map(job -> job.path("start_time").asLong())
                     .orElse(null);
@@ -101,18 +101,18 @@ record JobApplier(DashboardClient dashboard, ChangeTarget.Job target) implements
     }
 
     @Override
-    public Reversal reversal(ClusterChange change) {
-        return Reversal.of("The job is stopped, with all that it started and did not detach.");
+    public UndoPreview previewUndo(ClusterChange change) {
+        return UndoPreview.of("The job is stopped, with all that it started and did not detach.");
     }
 
     /** Ray's lists do not say which of a job's work is detached and stays, so only its entrypoint's room counts as free. */
     @Override
-    public List<Workload> removedByUndo(Scenario live) {
+    public List<Workload> workloadsFreedByUndo(Scenario live) {
         return Lists.filter(live.workloads(), work -> work.name().equals(target.name() + "/entrypoint"));
     }
 
     @Override
-    public List<String> endedByUndo(Scenario live) {
+    public List<String> namesStoppedByUndo(Scenario live) {
         return live.workloads().stream()
                 .filter(work -> target.name().equals(work.job()))
                 .map(Workload::name)
@@ -120,20 +120,20 @@ record JobApplier(DashboardClient dashboard, ChangeTarget.Job target) implements
     }
 
     @Override
-    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
-        JsonNode job = job(dashboard, target.name()).orElse(Json.object());
+    public ObservedEffect observe(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
+        JsonNode job = findJob(dashboard, target.name()).orElse(Json.object());
         String status = job.path("status").asText("unknown").toLowerCase(Locale.ROOT);
         if (written.isEmpty()) {
             return hasEnded(job)
-                    ? Effect.done(status)
+                    ? ObservedEffect.done(status)
                     : status.equals("pending")
-                            ? Effect.failed("still pending; Ray cannot stop a job that has no node yet")
-                            : Effect.pending("still " + status);
+                            ? ObservedEffect.failed("still pending; Ray cannot stop a job that has no node yet")
+                            : ObservedEffect.pending("still " + status);
         }
         String node = job.path("driver_node_id").asText("");
         if (!node.isEmpty() && !status.equals("pending")) {
-            return new Effect(true, !status.equals("failed"), status, List.of(node));
+            return new ObservedEffect(true, !status.equals("failed"), status, List.of(node));
         }
-        return hasEnded(job) ? Effect.failed(status) : Effect.pending("still " + status);
+        return hasEnded(job) ? ObservedEffect.failed(status) : ObservedEffect.pending("still " + status);
     }
 }

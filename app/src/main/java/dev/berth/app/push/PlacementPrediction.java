@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 
 /** Where a plan puts one workload, and what else would count as the same outcome. */
 final class PlacementPrediction {
-    private static final int MOST_OTHER_PLANS = 24;
-    private static final int EFFORT = 40_000;
+    private static final int MAX_ALTERNATIVE_PLANS = 24;
+    private static final int PLANNING_BUDGET = 40_000;
 
     private final DryRun run;
     private final PlanAnalysis analysis;
@@ -38,10 +38,10 @@ final class PlacementPrediction {
     }
 
     /** Live nodes have long ids, so they are named by type and the two ends of the id. */
-    static String describe(List<RayNode> nodes, Predicate<RayNode> isNew) {
+    static String describeNodes(List<RayNode> nodes, Predicate<RayNode> isNew) {
         Map<String, Long> counts = nodes.stream()
                 .collect(Collectors.groupingBy(
-                        node -> isNew.test(node) ? "a new " + kindOf(node) : node.shortName(),
+                        node -> isNew.test(node) ? "a new " + nodeTypeOf(node) : node.shortName(),
                         LinkedHashMap::new,
                         Collectors.counting()));
         return Words.list(
@@ -50,29 +50,29 @@ final class PlacementPrediction {
                 4);
     }
 
-    static String kindOf(RayNode node) {
+    static String nodeTypeOf(RayNode node) {
         return node.head() ? "head" : node.labels().getOrDefault(Labels.NODE_GROUP, node.id());
     }
 
-    String words() {
+    String description() {
         Plan plan = analysis.plan();
         if (!outcome.status().runs()) {
             return "does not run (" + outcome.status().id() + ")";
         }
         if (outcome.units().size() > 0) {
             return "on "
-                    + describe(nodes(plan), node -> plan.isLaunched(plan.fleet().number(node.id())));
+                    + describeNodes(plannedNodes(plan), node -> plan.isLaunched(plan.fleet().number(node.id())));
         }
-        return launches().isEmpty() ? "needs no new node" : "launches " + hosts(launches());
+        return launches().isEmpty() ? "needs no new node" : "launches " + describeLaunches(launches());
     }
 
-    static String hosts(Map<String, ? extends Number> byType) {
+    static String describeLaunches(Map<String, ? extends Number> byType) {
         return Words.list(Lists.map(byType.entrySet(), type -> type.getValue() + " " + type.getKey()), 4);
     }
 
     /** What must stay equal between showing a plan and applying it. */
-    List<Object> essence() {
-        return List.of(outcome.status(), kinds(nodes(analysis.plan())), launches());
+    List<Object> comparisonKey() {
+        return List.of(outcome.status(), placementKey(plannedNodes(analysis.plan())), launches());
     }
 
     boolean runs() {
@@ -94,17 +94,17 @@ final class PlacementPrediction {
     }
 
     /** Whether these nodes are of the types that the plan gave, or that it gives when Ray breaks its ties another way. */
-    boolean allows(List<RayNode> actual) {
+    boolean matchesSomePlan(List<RayNode> actual) {
         long others = Math.max(
                 1,
-                Math.min(MOST_OTHER_PLANS, EFFORT / Math.max(1, run.scenario().size())));
+                Math.min(MAX_ALTERNATIVE_PLANS, PLANNING_BUDGET / Math.max(1, run.scenario().size())));
         IntStream seeds = IntStream.iterate(TieBreaker.LAST, seed -> seed + 1).limit(others);
         Stream<Plan> plans =
                 Stream.concat(Stream.of(analysis.plan()), seeds.mapToObj(seed -> run.plan(WhatIf.NONE, seed)));
-        return plans.anyMatch(plan -> kinds(nodes(plan)).equals(kinds(actual)));
+        return plans.anyMatch(plan -> placementKey(plannedNodes(plan)).equals(placementKey(actual)));
     }
 
-    private List<RayNode> nodes(Plan plan) {
+    private List<RayNode> plannedNodes(Plan plan) {
         UnitPlacements units = plan.outcome(outcome.name()).orElseThrow().units();
         return IntStream.range(0, units.size())
                 .map(units::node)
@@ -114,10 +114,10 @@ final class PlacementPrediction {
     }
 
     /** The node types, and the number of slices that they span. */
-    private static List<Object> kinds(List<RayNode> nodes) {
+    private static List<Object> placementKey(List<RayNode> nodes) {
         Stream<String> slices = nodes.stream().map(RayNode::slice).filter(Objects::nonNull);
         return List.of(
-                nodes.stream().map(PlacementPrediction::kindOf).sorted().toList(),
+                nodes.stream().map(PlacementPrediction::nodeTypeOf).sorted().toList(),
                 slices.distinct().count());
     }
 }

@@ -21,11 +21,11 @@ import java.util.stream.Stream;
 /**
  * The pods that go when a worker group's fields change, by a push or by an undo.
  *
- * @param all whether every pod of the cluster goes
+ * @param wholeCluster whether every pod of the cluster goes
  * @param pods how many of the group's go, otherwise
  * @param idleFirst whether the autoscaler picks them, and not the operator
  */
-record PodLoss(String group, boolean all, long pods, boolean idleFirst, List<String> consequences) {
+record PodLoss(String group, boolean wholeCluster, long pods, boolean idleFirst, List<String> consequences) {
     static PodLoss of(JsonNode cluster, ObjectNode group, JsonNode to) {
         ObjectNode edited = group.deepCopy();
         FieldPaths.put(edited, to);
@@ -35,7 +35,7 @@ record PodLoss(String group, boolean all, long pods, boolean idleFirst, List<Str
                 changesPods && cluster.at("/spec/upgradeStrategy/type").asText().equals("Recreate");
         boolean scales = cluster.at("/spec/enableInTreeAutoscaling").asBoolean();
         // With an autoscaler, the operator deletes only what that names, and a lower minimum frees only idle nodes.
-        long kept = scales ? Math.min(replicas(group), maximum(edited)) : replicas(edited);
+        long kept = scales ? Math.min(replicas(group), maxReplicas(edited)) : replicas(edited);
         long hosts = group.path("numOfHosts").asLong(1);
         long pods = Math.max(0, replicas(group) - kept) * hosts;
         List<String> consequences = new ArrayList<>();
@@ -61,25 +61,25 @@ record PodLoss(String group, boolean all, long pods, boolean idleFirst, List<Str
     private static long replicas(JsonNode group) {
         long least = group.path("minReplicas").asLong();
         long wanted = Math.max(least, group.path("replicas").asLong());
-        return group.path("suspend").asBoolean() ? 0 : Math.min(maximum(group), wanted);
+        return group.path("suspend").asBoolean() ? 0 : Math.min(maxReplicas(group), wanted);
     }
 
-    private static long maximum(JsonNode group) {
+    private static long maxReplicas(JsonNode group) {
         return group.path("maxReplicas").asLong(Integer.MAX_VALUE);
     }
 
     boolean threatens(RayNode node) {
-        return all || (pods > 0 && group.equals(node.labels().get(Labels.NODE_GROUP)));
+        return wholeCluster || (pods > 0 && group.equals(node.labels().get(Labels.NODE_GROUP)));
     }
 
     /** The work of a live cluster that may go with the pods. */
-    List<String> running(Scenario live) {
+    List<String> workloadsAtRisk(Scenario live) {
         Set<String> nodes = live.cluster().nodes().stream()
                 .filter(this::threatens)
                 .map(RayNode::id)
                 .collect(Collectors.toSet());
         return live.workloads().stream()
-                .filter(work -> all || work.runningOn().stream().anyMatch(nodes::contains))
+                .filter(work -> wholeCluster || work.runningOn().stream().anyMatch(nodes::contains))
                 .map(Workload::name)
                 .toList();
     }
@@ -90,7 +90,7 @@ record PodLoss(String group, boolean all, long pods, boolean idleFirst, List<Str
     }
 
     String predicted(String otherwise) {
-        if (all) {
+        if (wholeCluster) {
             return "every pod is recreated";
         }
         return pods > 0 ? "loses " + Words.count(pods, "pod") : otherwise;

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 /** Asks again and again, up to a deadline. */
 final class Poll {
     private static final long FIRST_PAUSE_MS = 50;
-    private static final long LONGEST_PAUSE_MS = 1500;
+    private static final long MAX_PAUSE_MS = 1500;
 
     private Poll() {}
 
@@ -29,7 +29,7 @@ final class Poll {
     /** The first answer that is final, else the last one. An interrupt ends the wait. */
     static <T> T until(Duration wait, Supplier<T> ask, Predicate<T> isFinal) {
         long start = System.nanoTime();
-        for (long pause = FIRST_PAUSE_MS; ; pause = Math.min(LONGEST_PAUSE_MS, pause * 2)) {
+        for (long pause = FIRST_PAUSE_MS; ; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {
             T answer = ask.get();
             if (isFinal.test(answer) || System.nanoTime() - start >= wait.toNanos()) {
                 return answer;

@@ -29,11 +29,11 @@ import java.util.function.Function;
 /**
  * A push worked out against one fresh reading of the cluster.
  *
- * @param mayLag a draft lacks room that may have come free in the last seconds
+ * @param usageMayBeStale a draft lacks room that may have come free in the last seconds
  * @param partial the result rests on something that the cluster did not show
  */
 record PreparedPush(
-        Snapshot snapshot, DryRun run, PlanAnalysis analysis, PushDraft draft, boolean mayLag, boolean partial) {
+        Snapshot snapshot, DryRun run, PlanAnalysis analysis, PushDraft draft, boolean usageMayBeStale, boolean partial) {
     static PreparedPush of(
             ClusterClients peers,
             List<SourceText> files,
@@ -45,26 +45,26 @@ record PreparedPush(
         Snapshot snapshot = reading.snapshot();
         DryRunInputs inputs = snapshot.with(files, resolver).withPrograms(null);
         PushDraft draft = new PushDraft();
-        JobDrafts jobs = new JobDrafts(draft, peers.dashboard(), variables);
-        WorkloadDrafts workloads = new WorkloadDrafts(draft, pushId, reading.serve(), jobs);
+        JobChangeDrafter jobs = new JobChangeDrafter(draft, peers.dashboard(), variables);
+        WorkloadChangeDrafter workloads = new WorkloadChangeDrafter(draft, pushId, reading.serve(), jobs);
         List<Workload> drafted = Lists.filter(DryRun.read(inputs).scenario().workloads(), each -> !each.live());
-        DryRun run = asPushed(inputs, drafted, workloads);
+        DryRun run = readAsPushed(inputs, drafted, workloads);
         PlanAnalysis analysis = run.analyse(WhatIf.NONE);
 
         if (inputs.declareNodeTypes()) {
             rayCluster.ifPresentOrElse(
-                    live -> WorkerGroupDrafts.add(draft, run.scenario().cluster(), live),
+                    live -> WorkerGroupChangeDrafter.add(draft, run.scenario().cluster(), live),
                     () -> draft.notes.add(
                             "The node types in your files are taken as true, and not pushed. Name the RayCluster to push its worker groups."));
         }
         Cluster.Scaling liveScaling = snapshot.running().scenario().cluster().scaling();
-        ServeDrafts serve = null;
+        ServeChangeDrafter serve = null;
         for (WorkloadOutcome outcome : analysis.plan().outcomes()) {
             Workload old = outcome.workload().replaces();
             if (outcome.workload().spec() instanceof ServeDeployment wanted
                     && old != null
                     && old.spec() instanceof ServeDeployment running) {
-                serve = serve == null ? new ServeDrafts(draft, peers, reading.serve(), rayCluster) : serve;
+                serve = serve == null ? new ServeChangeDrafter(draft, peers, reading.serve(), rayCluster) : serve;
                 serve.add(outcome, wanted, running, rayCluster.isPresent());
             } else if (!outcome.workload().live()) {
                 workloads.add(analysis.plan(), outcome, liveScaling);
@@ -72,24 +72,24 @@ record PreparedPush(
         }
         jobs.refuseUnusedVariables();
         draft.objections.addAll(UnpushedServeChanges.ofConfigs(files, reading.serve()));
-        draft.items.sort(Comparator.comparing(
-                item -> ChangeTarget.ORDER.indexOf(item.change().target().getClass())));
-        PushObjections objections = new PushObjections(draft, analysis);
+        draft.changes.sort(Comparator.comparing(
+                item -> ChangeTarget.APPLY_ORDER.indexOf(item.change().target().getClass())));
+        PushObjectionCollector objections = new PushObjectionCollector(draft, analysis);
         objections.addFindings(DryRun.read(snapshot.with(List.of(), resolver)).plan(WhatIf.NONE));
         PlanCost.of(analysis.plan())
                 .ifPresent(cost -> draft.notes.add(
                         "The cluster's cost: " + PlanCost.format(cost.now()) + " → " + cost.phrase() + "."));
-        draft.losses.forEach(objections::addWorkAtRisk);
+        draft.podLosses.forEach(objections::addWorkAtRisk);
         List<ClusterReading.Gap> blind =
-                ReadingGaps.of(reading, drafted, Lists.map(draft.items, PushDraft.Item::change), analysis.plan());
+                RelevantReadingGaps.of(reading, drafted, Lists.map(draft.changes, PushDraft.DraftedChange::change), analysis.plan());
         blind.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
-        draft.refusals.addAll(PushDraft.readOnly(peers.connection()));
-        boolean mayLag = liveScaling != Cluster.Scaling.V2 && UsageLag.mayHoldBackADraft(analysis.plan());
+        draft.refusals.addAll(PushDraft.readOnlyRefusal(peers.connection()));
+        boolean mayLag = liveScaling != Cluster.Scaling.V2 && StaleUsageCheck.mayBlockNewWork(analysis.plan());
         return new PreparedPush(snapshot, run, analysis, draft, mayLag, !blind.isEmpty());
     }
 
     /** What is planned is what would be pushed, so the inputs are read again with each draft cut down to that. */
-    private static DryRun asPushed(DryRunInputs inputs, List<Workload> drafted, WorkloadDrafts workloads) {
+    private static DryRun readAsPushed(DryRunInputs inputs, List<Workload> drafted, WorkloadChangeDrafter workloads) {
         Map<Location, WorkloadSpec> pushed = new HashMap<>();
         for (Workload each : drafted) {
             workloads.asPushed(each).ifPresent(spec -> pushed.put(each.place().location(), spec));
@@ -99,25 +99,25 @@ record PreparedPush(
         return DryRun.read(inputs, each -> each.live() ? Optional.of(each) : cut.apply(each));
     }
 
-    Optional<PlacementPrediction> prediction(PushDraft.Item item) {
+    Optional<PlacementPrediction> prediction(PushDraft.DraftedChange item) {
         return Optional.ofNullable(item.workload()).map(name -> new PlacementPrediction(run, analysis, name));
     }
 
-    String predicted(PushDraft.Item item) {
+    String predicted(PushDraft.DraftedChange item) {
         if (item.change().target() instanceof ChangeTarget.WorkerGroup group) {
-            return Lists.first(draft.losses, loss -> loss.group().equals(group.name()))
+            return Lists.first(draft.podLosses, loss -> loss.group().equals(group.name()))
                     .orElseThrow()
                     .predicted("stored");
         }
-        return prediction(item).orElseThrow().words();
+        return prediction(item).orElseThrow().description();
     }
 
     /** What the user agreed to. If a second reading gives anything else, the plan is stale. */
-    List<Object> essence() {
+    List<Object> comparisonKey() {
         List<Object> items = Lists.map(
-                draft.items,
+                draft.changes,
                 item -> List.of(
-                        item.change(), item.consequences(), prediction(item).map(PlacementPrediction::essence)));
+                        item.change(), item.consequences(), prediction(item).map(PlacementPrediction::comparisonKey)));
         return List.of(
                 snapshot.session(),
                 Optional.ofNullable(snapshot.uid()),

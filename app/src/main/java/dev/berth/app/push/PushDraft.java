@@ -13,22 +13,22 @@ import org.jspecify.annotations.Nullable;
 /** What a push would do, as it is being worked out. */
 final class PushDraft {
     /** A change, with the workload whose placement predicts it. */
-    record Item(ClusterChange change, @Nullable String workload, List<String> consequences) {}
+    record DraftedChange(ClusterChange change, @Nullable String workload, List<String> consequences) {}
 
-    final List<Item> items = new ArrayList<>();
-    final List<PodLoss> losses = new ArrayList<>();
+    final List<DraftedChange> changes = new ArrayList<>();
+    final List<PodLoss> podLosses = new ArrayList<>();
     final List<String> notes = new ArrayList<>();
     final List<String> objections = new ArrayList<>();
     final List<String> refusals = new ArrayList<>();
 
-    static List<String> readOnly(Connection connection) {
+    static List<String> readOnlyRefusal(Connection connection) {
         return connection.readOnly()
                 ? List.of("The connection " + code(connection.name()) + " is read-only.")
                 : List.of();
     }
 
     /** A warning if a tool that syncs from Git manages the object. */
-    static Optional<String> revertedBy(JsonNode object) {
+    static Optional<String> gitOpsWarning(JsonNode object) {
         JsonNode metadata = object.path("metadata");
         List<String> names = new ArrayList<>(metadata.path("managedFields").findValuesAsText("manager"));
         Stream.of("labels", "annotations")
@@ -40,7 +40,7 @@ final class PushDraft {
                 + ", and may revert the change. Commit it to Git instead.");
     }
 
-    static Optional<JsonNode> owner(JsonNode cluster, String... kinds) {
+    static Optional<JsonNode> ownerReference(JsonNode cluster, String... kinds) {
         return cluster.at("/metadata/ownerReferences")
                 .valueStream()
                 .filter(owner -> List.of(kinds).contains(owner.path("kind").asText()))

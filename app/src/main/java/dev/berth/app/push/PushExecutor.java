@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 final class PushExecutor {
     private final ClusterClients peers;
     private final PushJournal journal;
-    private final String id = PushJournal.newId(Instant.now());
+    private final String pushId = PushJournal.newId(Instant.now());
     private final Supplier<PreparedPush> prepare;
-    private final PreparedPush shown;
+    private final PreparedPush shownPush;
 
     PushExecutor(
             ClusterClients peers,
@@ -36,48 +36,48 @@ final class PushExecutor {
             Map<String, String> variables) {
         this.peers = peers;
         this.journal = journal;
-        prepare = () -> PreparedPush.of(peers, files, resolver, variables, id);
-        shown = Poll.until(UsageLag.LONGEST, prepare, reading -> !reading.mayLag());
+        prepare = () -> PreparedPush.of(peers, files, resolver, variables, pushId);
+        shownPush = Poll.until(StaleUsageCheck.MAX_LAG, prepare, reading -> !reading.usageMayBeStale());
     }
 
     PushProposal proposal() {
-        PushDraft draft = shown.draft();
-        List<PushProposal.Step> steps = Lists.map(draft.items, item -> {
+        PushDraft draft = shownPush.draft();
+        List<PushProposal.Step> steps = Lists.map(draft.changes, item -> {
             List<String> diff =
                     FieldPaths.diff(item.change().before(), item.change().after());
-            return new PushProposal.Step(item.change().title(), diff, item.consequences(), shown.predicted(item));
+            return new PushProposal.Step(item.change().title(), diff, item.consequences(), shownPush.predicted(item));
         });
-        return new PushProposal(steps, draft.notes, draft.objections, draft.refusals, shown.partial(), this::apply);
+        return new PushProposal(steps, draft.notes, draft.objections, draft.refusals, shownPush.partial(), this::apply);
     }
 
     private PushProposal.Result apply(Duration wait, PushProposal.Progress progress) {
         progress.step("Reading the cluster again");
         PreparedPush fresh = prepare.get();
-        if (!fresh.snapshot().session().equals(shown.snapshot().session())) {
+        if (!fresh.snapshot().session().equals(shownPush.snapshot().session())) {
             throw new ClusterException(
                     "This is no longer the cluster that was planned for: it has restarted, or the address leads elsewhere. Nothing was applied.");
         }
-        if (!fresh.essence().equals(shown.essence())) {
+        if (!fresh.comparisonKey().equals(shownPush.comparisonKey())) {
             throw new ClusterException(
                     "The cluster has changed since the plan was shown, in a way that changes the push or where it lands. Nothing was applied: plan again.");
         }
         List<ClusterChange> changes = new ArrayList<>();
-        for (PushDraft.Item item : shown.draft().items) {
+        for (PushDraft.DraftedChange item : shownPush.draft().changes) {
             ChangeApplier applier = item.change().target().applier(peers, wait);
-            if (applier.readsByJob()) {
+            if (applier.readingSubmitsJob()) {
                 progress.step("Saving the present request");
             }
-            changes.add(applier.readsByJob() ? item.change().from(applier.current(item.change())) : item.change());
+            changes.add(applier.readingSubmitsJob() ? item.change().withBefore(applier.readCurrent(item.change())) : item.change());
         }
-        String session = shown.snapshot().session();
+        String session = shownPush.snapshot().session();
         PushJournal.Entry entry = new PushJournal.Entry(
-                id,
+                pushId,
                 Instant.now().toString(),
                 peers.connection(),
                 session,
-                shown.snapshot().uid(),
+                shownPush.snapshot().uid(),
                 changes);
-        JournaledWriter writes = new JournaledWriter(journal, journal.write(entry));
+        JournaledChangeWriter writes = new JournaledChangeWriter(journal, journal.write(entry));
         for (int at = 0; at < changes.size(); at++) {
             ClusterChange change = changes.get(at);
             Supplier<ClusterChange> write = () -> {
@@ -90,23 +90,23 @@ final class PushExecutor {
         List<PushProposal.Line> lines = new ArrayList<>();
         for (int at = 0; at < changes.size(); at++) {
             ClusterChange change = writes.change(at);
-            PushDraft.Item item = shown.draft().items.get(at);
+            PushDraft.DraftedChange item = shownPush.draft().changes.get(at);
             lines.add(writes.attempt(() -> observe(change, item, deadline))
                     .orElse(new PushProposal.Line(
-                            change.title(), change.state().phrase, shown.predicted(item), "not checked", false)));
+                            change.title(), change.state().phrase, shownPush.predicted(item), "not checked", false)));
         }
         return writes.result(lines);
     }
 
-    private PushProposal.Line observe(ClusterChange change, PushDraft.Item item, Poll.Deadline deadline) {
-        Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
+    private PushProposal.Line observe(ClusterChange change, PushDraft.DraftedChange item, Poll.Deadline deadline) {
+        Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(peers.dashboard());
         ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
-        ChangeApplier.Effect effect = deadline.await(
-                change, () -> applier.effect(change, change.after(), live), ChangeApplier.Effect::settled);
-        PlacementPrediction prediction = shown.prediction(item).orElse(null);
-        String actual = effect.words();
+        ChangeApplier.ObservedEffect effect = deadline.await(
+                change, () -> applier.observe(change, change.after(), live), ChangeApplier.ObservedEffect::settled);
+        PlacementPrediction prediction = shownPush.prediction(item).orElse(null);
+        String actual = effect.description();
         boolean asPlanned = effect.succeeded() && (prediction == null || prediction.runs());
-        Predicate<RayNode> isNew = node -> shown.analysis().scenario().cluster().nodes().stream()
+        Predicate<RayNode> isNew = node -> shownPush.analysis().scenario().cluster().nodes().stream()
                 .noneMatch(old -> old.id().equals(node.id()));
         if (prediction != null && !effect.nodes().isEmpty()) {
             Map<String, RayNode> byId =
@@ -114,8 +114,8 @@ final class PushExecutor {
             List<RayNode> nodes = effect.nodes().stream()
                     .flatMap(node -> Stream.ofNullable(byId.get(node)))
                     .toList();
-            actual += " on " + PlacementPrediction.describe(nodes, isNew);
-            asPlanned &= prediction.allows(nodes);
+            actual += " on " + PlacementPrediction.describeNodes(nodes, isNew);
+            asPlanned &= prediction.matchesSomePlan(nodes);
         } else if (prediction != null && !prediction.launches().isEmpty()) {
             Predicate<Map<String, Long>> enough = started -> prediction.launches().entrySet().stream()
                     .allMatch(type -> started.getOrDefault(type.getKey(), 0L) >= type.getValue());
@@ -124,11 +124,11 @@ final class PushExecutor {
                     () -> live.get().cluster().nodes().stream()
                             .filter(isNew)
                             .collect(Collectors.groupingBy(
-                                    PlacementPrediction::kindOf, TreeMap::new, Collectors.counting())),
+                                    PlacementPrediction::nodeTypeOf, TreeMap::new, Collectors.counting())),
                     enough::test);
-            actual = started.isEmpty() ? "nothing has launched yet" : "launched " + PlacementPrediction.hosts(started);
+            actual = started.isEmpty() ? "nothing has launched yet" : "launched " + PlacementPrediction.describeLaunches(started);
             asPlanned &= enough.test(started);
         }
-        return new PushProposal.Line(change.title(), change.state().phrase, shown.predicted(item), actual, asPlanned);
+        return new PushProposal.Line(change.title(), change.state().phrase, shownPush.predicted(item), actual, asPlanned);
     }
 }

@@ -122,7 +122,7 @@ public final class PushJournal {
         for (int at = 0; at < entry.changes.size(); at++) {
             ClusterChange change = entry.changes.get(at);
             if (change.state().mayBeInEffect()) {
-                entry = entry.with(at, change.in(ClusterChange.State.FORGOTTEN));
+                entry = entry.with(at, change.withState(ClusterChange.State.FORGOTTEN));
             }
         }
         write(entry);

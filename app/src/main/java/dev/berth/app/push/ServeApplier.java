@@ -21,21 +21,21 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** One deployment's selectors, inside a config of which everything else is sent back as it was read. */
-record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements ChangeApplier {
-    static final String OPTIONS = "ray_actor_options";
-    private static final List<String> PLACING = List.of(
+record ServeApplier(ClusterClients peers, ChangeTarget.ServeDeployment target) implements ChangeApplier {
+    static final String ACTOR_OPTIONS = "ray_actor_options";
+    private static final List<String> PLACEMENT_OPTIONS = List.of(
             "num_cpus", "num_gpus", "memory", "accelerator_type", "resources", "label_selector", "fallback_strategy");
 
     /** Those of a replica's options that bear on placement. */
     static ObjectNode placementOptions(JsonNode options) {
         ObjectNode all = options.isObject() ? options.deepCopy() : Json.object();
-        return all.retain(PLACING).removeNulls();
+        return all.retain(PLACEMENT_OPTIONS).removeNulls();
     }
 
     /** A deployment's options as Serve has them, from its config or from its code. */
     static JsonNode effectiveOptions(JsonNode serve, String application, String name) {
         JsonNode deployments = serve.path("applications").path(application).path("deployments");
-        return deployments.path(name).path("deployment_config").path(OPTIONS);
+        return deployments.path(name).path("deployment_config").path(ACTOR_OPTIONS);
     }
 
     /** What a PUT must hold to change nothing: an application that is left out is deleted. */
@@ -74,7 +74,7 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
     }
 
     /** The entry's fields; for a key that it lacks, what the code gave when the change was made. */
-    ObjectNode fields(JsonNode config, JsonNode wanted) {
+    ObjectNode deploymentFields(JsonNode config, JsonNode wanted) {
         ObjectNode entry = Json.named(application(config).path("deployments"), target.name())
                 .orElse(Json.object());
         ObjectNode all = target.fromCode().deepCopy();
@@ -94,11 +94,11 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
     }
 
     @Override
-    public JsonNode current(ClusterChange change) {
+    public JsonNode readCurrent(ClusterChange change) {
         JsonNode config = rayService()
                 .map(ServeApplier::configOf)
                 .orElseGet(() -> deployedConfig(peers.dashboard().serve()));
-        return fields(config, change.after());
+        return deploymentFields(config, change.after());
     }
 
     @Override
@@ -108,16 +108,16 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
             // Serve has no version check, so the config is read once more just before it is sent.
             JsonNode serve = peers.dashboard().serve();
             JsonNode config = service.map(ServeApplier::configOf).orElseGet(() -> deployedConfig(serve));
-            if (!Json.same(fields(config, change.after()), from)) {
+            if (!Json.same(deploymentFields(config, change.after()), from)) {
                 throw ChangeApplier.changedMeanwhile(change);
             }
-            edit(application(config), to, serve);
+            editDeployment(application(config), to, serve);
             if (service.isEmpty()) {
-                put(config);
+                putConfig(config);
                 // Serve keeps an override that a config drops, so undo first sends the code's values, and only then the
                 // config without them.
-                if (Json.same(to, change.before()) && dropAdded(application(config))) {
-                    put(config);
+                if (Json.same(to, change.before()) && removeAddedOverrides(application(config))) {
+                    putConfig(config);
                 }
                 return;
             }
@@ -133,7 +133,7 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
     }
 
     @Override
-    public Reversal reversal(ClusterChange change) {
+    public UndoPreview previewUndo(ClusterChange change) {
         List<String> consequences = new ArrayList<>(List.of("Its replicas restart; each old one stops first."));
         ExternallyScaledDeployment.of(peers.dashboard().serve(), target.application(), target.name())
                 .ifPresent(scale -> consequences.add(scale.consequence()));
@@ -141,14 +141,14 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
             consequences.add(
                     "The values that came from its code stay written in `serveConfigV2`: Serve keeps an override that a config merely drops.");
         }
-        return new Reversal(consequences, null);
+        return new UndoPreview(consequences, null);
     }
 
-    private void put(JsonNode config) {
+    private void putConfig(JsonNode config) {
         peers.dashboard().send("PUT", peers.dashboard().route("api", "serve", "applications", ""), config);
     }
 
-    private void edit(ObjectNode application, JsonNode to, JsonNode serve) {
+    private void editDeployment(ObjectNode application, JsonNode to, JsonNode serve) {
         ArrayNode entries =
                 application.withArray(JsonPointer.compile("/deployments"), JsonNode.OverwriteMode.NULLS, true);
         ObjectNode entry = Json.named(entries, target.name())
@@ -158,7 +158,7 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
         // environment included.
         JsonNode environment =
                 effectiveOptions(serve, target.application(), target.name()).path("runtime_env");
-        if (inCode.get(OPTIONS) instanceof ObjectNode options
+        if (inCode.get(ACTOR_OPTIONS) instanceof ObjectNode options
                 && !environment.isEmpty()
                 && !environment.equals(application.path("runtime_env"))) {
             options.set("runtime_env", environment);
@@ -170,12 +170,12 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
     }
 
     /** Takes out what the push added to the config, where nobody has changed it since; false if there is nothing of the kind. */
-    private boolean dropAdded(ObjectNode application) {
+    private boolean removeAddedOverrides(ObjectNode application) {
         ObjectNode before = application.deepCopy();
         ArrayNode entries = (ArrayNode) application.path("deployments");
         ObjectNode entry = Json.named(entries, target.name()).orElseThrow();
         target.fromCode().forEachEntry((key, value) -> {
-            if (Json.same(key.equals(OPTIONS) ? placementOptions(entry.path(key)) : entry.path(key), value)) {
+            if (Json.same(key.equals(ACTOR_OPTIONS) ? placementOptions(entry.path(key)) : entry.path(key), value)) {
                 entry.remove(key);
             }
         });
@@ -189,31 +189,31 @@ record ServeApplier(ClusterClients peers, ChangeTarget.Serve target) implements 
     }
 
     @Override
-    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
+    public ObservedEffect observe(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
         JsonNode serve = peers.dashboard().serve();
         String name = target.application();
         JsonNode application = serve.path("applications").path(name);
         String status = application.path("status").asText("absent");
         if (!application.hasNonNull("deployed_app_config")
-                || !Json.same(fields(deployedConfig(serve), change.after()), written)) {
+                || !Json.same(deploymentFields(deployedConfig(serve), change.after()), written)) {
             return target.rayservice() != null
-                    ? Effect.pending("stored in the RayService; its operator has not submitted it yet")
-                    : Effect.failed("Serve reads back other selectors: this Ray may not know them");
+                    ? ObservedEffect.pending("stored in the RayService; its operator has not submitted it yet")
+                    : ObservedEffect.failed("Serve reads back other selectors: this Ray may not know them");
         }
         if (status.equals("DEPLOY_FAILED")) {
-            return Effect.failed("the application is DEPLOY_FAILED; `serve status` says why");
+            return ObservedEffect.failed("the application is DEPLOY_FAILED; `serve status` says why");
         }
         JsonNode deployment = application.path("deployments").path(target.name());
         JsonNode effective = deployment.path("deployment_config");
         boolean optionsHold = written.propertyStream()
-                .filter(field -> field.getKey().startsWith("/" + OPTIONS))
+                .filter(field -> field.getKey().startsWith("/" + ACTOR_OPTIONS))
                 .allMatch(field -> Json.same(effective.at(field.getKey()), field.getValue()));
         boolean replicasRun =
                 deployment.path("replicas").valueStream().allMatch(replica -> Json.has(replica, "state", "RUNNING"));
         if (!optionsHold || !status.equals("RUNNING") || !replicasRun) {
-            return Effect.pending("the application is still " + status);
+            return ObservedEffect.pending("the application is still " + status);
         }
-        return Effect.of(live.get().workloads().stream()
+        return ObservedEffect.ofPlacement(live.get().workloads().stream()
                 .filter(workload -> workload.spec() instanceof ServeDeployment spec
                         && name.equals(spec.application())
                         && spec.deployment().equals(target.name()))

@@ -27,7 +27,7 @@ final class UndoExecutor {
     private final ClusterClients peers;
     private final PushJournal journal;
     private final PushJournal.Entry entry;
-    private final Map<Integer, ChangeApplier.Reversal> shown = new HashMap<>();
+    private final Map<Integer, ChangeApplier.UndoPreview> shownPreviews = new HashMap<>();
 
     UndoExecutor(ClusterClients peers, PushJournal journal, String id) {
         this.peers = peers;
@@ -35,7 +35,7 @@ final class UndoExecutor {
         entry = journal.find(id);
     }
 
-    private List<Integer> inEffect() {
+    private List<Integer> indicesInEffect() {
         return IntStream.range(0, entry.changes().size())
                 .map(at -> entry.changes().size() - 1 - at)
                 .filter(at -> entry.changes().get(at).state().mayBeInEffect())
@@ -46,8 +46,8 @@ final class UndoExecutor {
     PushProposal proposal() {
         List<PushProposal.Step> steps = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        List<String> refusals = new ArrayList<>(PushDraft.readOnly(peers.connection()));
-        if (inEffect().isEmpty()) {
+        List<String> refusals = new ArrayList<>(PushDraft.readOnlyRefusal(peers.connection()));
+        if (indicesInEffect().isEmpty()) {
             notes.add("Nothing of the push " + entry.id() + " is in effect.");
             return new PushProposal(
                     steps,
@@ -57,30 +57,30 @@ final class UndoExecutor {
                     false,
                     (wait, progress) -> new PushProposal.Result(entry.id(), List.of(), null));
         }
-        ClusterIdentityCheck standing = ClusterIdentityCheck.of(peers, entry);
+        ClusterIdentity standing = ClusterIdentity.of(peers, entry);
         Map<Integer, JsonNode> found = new LinkedHashMap<>();
-        for (int at : inEffect()) {
+        for (int at : indicesInEffect()) {
             ClusterChange change = entry.changes().get(at);
             ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
-            boolean gone = isGone(change, standing);
+            boolean gone = endedWithRestart(change, standing);
             JsonNode now = change.before();
             if (!gone) {
-                now = applier.readsByJob() ? change.after() : applier.current(change);
+                now = applier.readingSubmitsJob() ? change.after() : applier.readCurrent(change);
             }
             found.put(at, now);
-            if (isForeign(change, now)) {
-                refusals.add(changedSince(change, now));
+            if (wasChangedBySomeoneElse(change, now)) {
+                refusals.add(describeConflict(change, now));
             }
             String why = gone ? "The cluster has restarted since, and this went with it" : "It is not in effect";
-            ChangeApplier.Reversal reversal = Json.same(now, change.before())
-                    ? ChangeApplier.Reversal.of(why + ": there is nothing to change.")
-                    : applier.reversal(change);
-            shown.put(at, reversal);
+            ChangeApplier.UndoPreview reversal = Json.same(now, change.before())
+                    ? ChangeApplier.UndoPreview.of(why + ": there is nothing to change.")
+                    : applier.previewUndo(change);
+            shownPreviews.put(at, reversal);
         }
         UndoForecast forecast = forecast(standing, found);
         found.forEach((at, now) -> {
             ClusterChange change = entry.changes().get(at);
-            List<String> consequences = requireNonNull(shown.get(at)).consequences();
+            List<String> consequences = requireNonNull(shownPreviews.get(at)).consequences();
             steps.add(new PushProposal.Step(
                     change.title(), FieldPaths.diff(now, change.before()), consequences, predicted(at, forecast)));
         });
@@ -96,18 +96,18 @@ final class UndoExecutor {
 
     private String predicted(int at, UndoForecast forecast) {
         return forecast.predictions.getOrDefault(
-                entry.changes().get(at).title(), requireNonNull(shown.get(at)).predicted());
+                entry.changes().get(at).title(), requireNonNull(shownPreviews.get(at)).predicted());
     }
 
     /** @param found by position in the entry, each change's fields as they are now */
-    private UndoForecast forecast(ClusterIdentityCheck standing, Map<Integer, JsonNode> found) {
+    private UndoForecast forecast(ClusterIdentity standing, Map<Integer, JsonNode> found) {
         List<ClusterChange> changes = new ArrayList<>();
         List<PodLoss> losses = new ArrayList<>();
         found.forEach((at, now) -> {
             ClusterChange change = entry.changes().get(at);
             if (!Json.same(now, change.before())) {
                 changes.add(change);
-                Optional.ofNullable(requireNonNull(shown.get(at)).loss()).ifPresent(losses::add);
+                Optional.ofNullable(requireNonNull(shownPreviews.get(at)).podLoss()).ifPresent(losses::add);
             }
         });
         if (changes.isEmpty()) {
@@ -126,11 +126,11 @@ final class UndoExecutor {
     }
 
     /** Throws for what Ray holds on a cluster that may be another: the push may be in effect where it went. */
-    private boolean isGone(ClusterChange change, ClusterIdentityCheck standing) {
-        if (standing == ClusterIdentityCheck.SAME || change.target().outlastsARun()) {
+    private boolean endedWithRestart(ClusterChange change, ClusterIdentity standing) {
+        if (standing == ClusterIdentity.SAME || change.target().survivesRayRestart()) {
             return false;
         }
-        if (standing != ClusterIdentityCheck.RESTARTED) {
+        if (standing != ClusterIdentity.RESTARTED) {
             throw new ClusterException(NOT_THAT_CLUSTER
                     + " Nothing was undone, and the push can still be undone at that cluster's address. If that cluster is gone, forget the push: `berth undo "
                     + entry.id() + " --forget`.");
@@ -138,11 +138,11 @@ final class UndoExecutor {
         return true;
     }
 
-    private static boolean isForeign(ClusterChange change, JsonNode now) {
+    private static boolean wasChangedBySomeoneElse(ClusterChange change, JsonNode now) {
         return !Json.same(now, change.after()) && !Json.same(now, change.before());
     }
 
-    private static String changedSince(ClusterChange change, JsonNode now) {
+    private static String describeConflict(ClusterChange change, JsonNode now) {
         return "Someone has changed " + change.title() + " since the push, so undoing it would lose their change ("
                 + String.join("; ", FieldPaths.diff(change.after(), now)) + ").";
     }
@@ -152,32 +152,32 @@ final class UndoExecutor {
             throw new ClusterException("Another undo of this push has run meanwhile. Nothing more was undone.");
         }
         progress.step("Reading the cluster again");
-        ClusterIdentityCheck standing = ClusterIdentityCheck.of(peers, entry);
+        ClusterIdentity standing = ClusterIdentity.of(peers, entry);
         Map<Integer, JsonNode> found = new LinkedHashMap<>();
-        for (int at : inEffect()) {
+        for (int at : indicesInEffect()) {
             ClusterChange change = entry.changes().get(at);
-            JsonNode now = isGone(change, standing)
+            JsonNode now = endedWithRestart(change, standing)
                     ? change.before()
-                    : change.target().applier(peers, wait).current(change);
-            if (isForeign(change, now)) {
-                throw new ClusterException(changedSince(change, now) + " Nothing was undone.");
+                    : change.target().applier(peers, wait).readCurrent(change);
+            if (wasChangedBySomeoneElse(change, now)) {
+                throw new ClusterException(describeConflict(change, now) + " Nothing was undone.");
             }
             if (!Json.same(now, change.before())
-                    && !change.target().applier(peers, wait).reversal(change).equals(shown.get(at))) {
-                throw stale();
+                    && !change.target().applier(peers, wait).previewUndo(change).equals(shownPreviews.get(at))) {
+                throw staleUndo();
             }
             found.put(at, now);
         }
         if (!agreed.objections
                 .keySet()
                 .containsAll(forecast(standing, found).objections.keySet())) {
-            throw stale();
+            throw staleUndo();
         }
-        JournaledWriter writes = new JournaledWriter(journal, entry);
+        JournaledChangeWriter writes = new JournaledChangeWriter(journal, entry);
         found.forEach((at, now) -> {
             ClusterChange change = writes.change(at);
             if (Json.same(now, change.before())) {
-                writes.attempt(() -> writes.record(at, change.in(ClusterChange.State.UNDONE)));
+                writes.attempt(() -> writes.record(at, change.withState(ClusterChange.State.UNDONE)));
             } else {
                 Supplier<ClusterChange> write = () -> {
                     progress.step("Undoing: " + change.title());
@@ -190,26 +190,26 @@ final class UndoExecutor {
         List<PushProposal.Line> lines = new ArrayList<>();
         found.forEach((at, now) -> {
             ClusterChange change = writes.change(at);
-            ChangeApplier.Effect effect = writes.attempt(() -> observe(change, now, deadline))
-                    .orElse(ChangeApplier.Effect.failed("not checked"));
+            ChangeApplier.ObservedEffect effect = writes.attempt(() -> observe(change, now, deadline))
+                    .orElse(ChangeApplier.ObservedEffect.failed("not checked"));
             String predicted = predicted(at, agreed);
             lines.add(new PushProposal.Line(
-                    change.title(), change.state().phrase, predicted, effect.words(), effect.succeeded()));
+                    change.title(), change.state().phrase, predicted, effect.description(), effect.succeeded()));
         });
         return writes.result(lines);
     }
 
-    private static ClusterException stale() {
+    private static ClusterException staleUndo() {
         return new ClusterException(
                 "The cluster has changed since the undo was shown, and so has what it would do. Nothing was undone: look again.");
     }
 
-    private ChangeApplier.Effect observe(ClusterChange change, JsonNode found, Poll.Deadline deadline) {
+    private ChangeApplier.ObservedEffect observe(ClusterChange change, JsonNode found, Poll.Deadline deadline) {
         ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
-        Supplier<Scenario> live = () -> SnapshotReader.running(peers.dashboard());
+        Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(peers.dashboard());
         return Json.same(found, change.before())
-                ? ChangeApplier.Effect.done("there was nothing to change")
+                ? ChangeApplier.ObservedEffect.done("there was nothing to change")
                 : deadline.await(
-                        change, () -> applier.effect(change, change.before(), live), ChangeApplier.Effect::settled);
+                        change, () -> applier.observe(change, change.before(), live), ChangeApplier.ObservedEffect::settled);
     }
 }

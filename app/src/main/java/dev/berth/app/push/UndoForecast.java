@@ -57,13 +57,13 @@ final class UndoForecast {
     /** The result rests on something that the cluster did not show. */
     boolean partial;
 
-    private boolean mayLag;
+    private boolean usageMayBeStale;
 
     private UndoForecast() {}
 
     /** @param changes those that are in effect, and would be taken back */
     static UndoForecast of(ClusterClients peers, List<ClusterChange> changes, List<PodLoss> losses) {
-        return Poll.until(UsageLag.LONGEST, () -> once(peers, changes, losses), forecast -> !forecast.mayLag);
+        return Poll.until(StaleUsageCheck.MAX_LAG, () -> planOnce(peers, changes, losses), forecast -> !forecast.usageMayBeStale);
     }
 
     static UndoForecast none() {
@@ -78,7 +78,7 @@ final class UndoForecast {
         return forecast;
     }
 
-    private static UndoForecast once(ClusterClients peers, List<ClusterChange> changes, List<PodLoss> losses) {
+    private static UndoForecast planOnce(ClusterClients peers, List<ClusterChange> changes, List<PodLoss> losses) {
         try {
             UndoForecast forecast = new UndoForecast();
             forecast.plan(peers, changes, losses);
@@ -97,8 +97,8 @@ final class UndoForecast {
         Map<String, String> titlesByDraft = new HashMap<>();
         for (ClusterChange change : changes) {
             ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
-            applier.removedByUndo(live).forEach(work -> removed.add(work.name()));
-            List<String> ended = applier.endedByUndo(live);
+            applier.workloadsFreedByUndo(live).forEach(work -> removed.add(work.name()));
+            List<String> ended = applier.namesStoppedByUndo(live);
             if (!ended.isEmpty()) {
                 notes.add("Undoing " + change.title() + " stops " + codes(ended, 8) + ".");
             }
@@ -108,14 +108,14 @@ final class UndoForecast {
                         .valueStream()
                         .filter(spec -> Json.has(spec, "groupName", group.name()))
                         .forEach(spec -> FieldPaths.put((ObjectNode) spec, change.before()));
-            } else if (change.target() instanceof ChangeTarget.Serve target) {
-                restored(target, change, live, reading.serve()).ifPresent(draft -> {
+            } else if (change.target() instanceof ChangeTarget.ServeDeployment target) {
+                restoredDeployment(target, change, live, reading.serve()).ifPresent(draft -> {
                     drafts.add(draft);
                     titlesByDraft.put(draft.path("name").asText(), change.title());
                 });
             }
         }
-        losses.forEach(loss -> loss.warning(loss.running(live)).ifPresent(notes::add));
+        losses.forEach(loss -> loss.warning(loss.workloadsAtRisk(live)).ifPresent(notes::add));
 
         LiveScenario rest = reading.snapshot().running().after(work -> removed.contains(work.name()));
         SourceText file = new SourceText(
@@ -126,19 +126,19 @@ final class UndoForecast {
                 .flatMap(loss -> lostNodes(loss, live))
                 .map(node -> Selector.of(Labels.NODE_ID, node.id()))));
         titlesByDraft.forEach(
-                (name, title) -> predictions.put(title, new PlacementPrediction(run, analysis, name).words()));
-        compare(
+                (name, title) -> predictions.put(title, new PlacementPrediction(run, analysis, name).description()));
+        objectToStoppedWork(
                 DryRun.read(reading.snapshot().with(List.of(), FileResolver.NONE))
                         .plan(WhatIf.NONE),
                 analysis);
 
         List<Workload> drafted = Lists.filter(run.scenario().workloads(), work -> !work.live());
         for (ClusterReading.Gap gap :
-                ReadingGaps.of(reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
+                RelevantReadingGaps.of(reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
             objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
             partial = true;
         }
-        mayLag = live.cluster().scaling() != Cluster.Scaling.V2 && UsageLag.mayHoldBackADraft(analysis.plan());
+        usageMayBeStale = live.cluster().scaling() != Cluster.Scaling.V2 && StaleUsageCheck.mayBlockNewWork(analysis.plan());
     }
 
     /** What only Ray holds can be undone while Kubernetes is out of reach. */
@@ -152,8 +152,8 @@ final class UndoForecast {
     }
 
     /** The running deployment with the fields that it had before the push, as a scenario's workload. */
-    private Optional<ObjectNode> restored(
-            ChangeTarget.Serve target, ClusterChange change, Scenario live, JsonNode serve) {
+    private Optional<ObjectNode> restoredDeployment(
+            ChangeTarget.ServeDeployment target, ClusterChange change, Scenario live, JsonNode serve) {
         Optional<Workload> running = Lists.first(
                 live.workloads(),
                 work -> work.spec() instanceof ServeDeployment spec
@@ -173,8 +173,8 @@ final class UndoForecast {
         FieldPaths.put(draft, change.before());
         ExternallyScaledDeployment.of(serve, target.application(), target.name())
                 .ifPresent(scale -> {
-                    if (draft.has("num_replicas") && scale.configured() > 0) {
-                        draft.put("num_replicas", scale.configured());
+                    if (draft.has("num_replicas") && scale.configuredReplicas() > 0) {
+                        draft.put("num_replicas", scale.configuredReplicas());
                     }
                     scale.objection(name).ifPresent(words -> objections.put("replicas of " + name, words));
                 });
@@ -193,11 +193,11 @@ final class UndoForecast {
         if (!loss.idleFirst()) {
             Collections.reverse(nodes);
         }
-        return nodes.stream().limit(loss.all() ? nodes.size() : loss.pods());
+        return nodes.stream().limit(loss.wholeCluster() ? nodes.size() : loss.pods());
     }
 
     /** Work that does not run now is no objection: an undo is often meant to mend it. */
-    private void compare(Plan before, PlanAnalysis after) {
+    private void objectToStoppedWork(Plan before, PlanAnalysis after) {
         for (WorkloadOutcome outcome : after.plan().outcomes()) {
             Optional<WorkloadOutcome> now = before.outcome(outcome.name());
             if (outcome.status().runs() || now.isEmpty()) {

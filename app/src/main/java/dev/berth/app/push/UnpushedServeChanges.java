@@ -27,22 +27,22 @@ import java.util.stream.Stream;
  * objections name keys and no values, which may be secrets.
  */
 final class UnpushedServeChanges {
-    private static final Set<String> SELECTORS = Set.of(
+    private static final Set<String> SELECTOR_KEYS = Set.of(
             "label_selector",
             "fallback_strategy",
             "placement_group_bundle_label_selector",
             "placement_group_fallback_strategy");
 
     /** Serve fills in defaults for the keys of these, so only the keys that are given count. */
-    private static final Set<String> WITH_DEFAULTS = Set.of(
-            ServeApplier.OPTIONS,
+    private static final Set<String> KEYS_WITH_DEFAULTS = Set.of(
+            ServeApplier.ACTOR_OPTIONS,
             "autoscaling_config",
             "request_router_config",
             "logging_config",
             "http_options",
             "grpc_options");
 
-    private static final List<String> SERVE_WIDE = List.of("proxy_location", "http_options", "grpc_options");
+    private static final List<String> GLOBAL_KEYS = List.of("proxy_location", "http_options", "grpc_options");
 
     private UnpushedServeChanges() {}
 
@@ -64,12 +64,12 @@ final class UnpushedServeChanges {
         JsonNode wanted = Json.tree(ArgumentWriter.of(workload.spec()));
         JsonNode live = Json.tree(ArgumentWriter.of(running));
         List<String> keys = item.entries().stream()
-                .flatMap(entry -> WITH_DEFAULTS.contains(entry.key()) && entry.isMapping()
+                .flatMap(entry -> KEYS_WITH_DEFAULTS.contains(entry.key()) && entry.isMapping()
                         ? entry.entries().stream().map(inner -> List.of(entry.key(), inner.key()))
                         : Stream.of(List.of(entry.key())))
                 // A running deployment's present count is shown as `initial_replicas`, and changes all the time.
                 .filter(path ->
-                        path.stream().noneMatch(key -> SELECTORS.contains(key) || key.equals("initial_replicas")))
+                        path.stream().noneMatch(key -> SELECTOR_KEYS.contains(key) || key.equals("initial_replicas")))
                 .filter(path -> {
                     String at = FieldPaths.pointer(path.toArray(String[]::new));
                     return !Json.same(wanted.at(at), live.at(at));
@@ -111,7 +111,7 @@ final class UnpushedServeChanges {
             }
         }
         List<String> keys = new ArrayList<>();
-        SERVE_WIDE.forEach(key -> config.find(key).ifPresent(given -> compare(given, "", keys, serve)));
+        GLOBAL_KEYS.forEach(key -> config.find(key).ifPresent(given -> collectDifferences(given, "", keys, serve)));
         Double capacity = config.amountAt("target_capacity");
         if (capacity != null && capacity != serve.path("target_capacity").asDouble(100)) {
             keys.add("target_capacity");
@@ -127,54 +127,54 @@ final class UnpushedServeChanges {
         List<String> keys = new ArrayList<>();
         for (DocumentValue given : application.entries()) {
             if (!List.of("name", "deployments").contains(given.key())) {
-                compare(given, "", keys, deployed, live);
+                collectDifferences(given, "", keys, deployed, live);
             }
         }
         // Serve copies the config's logging settings into each application that has none.
         if (!application.has("logging_config")) {
-            config.find("logging_config").ifPresent(given -> compare(given, "", keys, deployed));
+            config.find("logging_config").ifPresent(given -> collectDifferences(given, "", keys, deployed));
         }
         for (DocumentValue deployment : application.itemsAt("deployments")) {
             String name = deployment.require("name").text();
             JsonNode entry = Json.named(deployed.path("deployments"), name).orElse(Json.object());
             JsonNode effective = live.path("deployments").path(name).path("deployment_config");
             Lists.filter(deployment.entries(), given -> !given.key().equals("name"))
-                    .forEach(given -> compare(given, name + ".", keys, entry, effective));
+                    .forEach(given -> collectDifferences(given, name + ".", keys, entry, effective));
         }
         return keys;
     }
 
     /** Adds the entry's path to {@code keys} if the first of the owners that has its key has another value there. */
-    private static void compare(DocumentValue given, String above, List<String> keys, JsonNode... owners) {
+    private static void collectDifferences(DocumentValue given, String above, List<String> keys, JsonNode... owners) {
         String key = given.key();
         JsonNode[] values = Stream.of(owners).map(owner -> owner.path(key)).toArray(JsonNode[]::new);
-        if (WITH_DEFAULTS.contains(key) && given.isMapping()) {
-            given.entries().forEach(inner -> compare(inner, above + key + ".", keys, values));
-        } else if (!SELECTORS.contains(key)) {
+        if (KEYS_WITH_DEFAULTS.contains(key) && given.isMapping()) {
+            given.entries().forEach(inner -> collectDifferences(inner, above + key + ".", keys, values));
+        } else if (!SELECTOR_KEYS.contains(key)) {
             JsonNode live = Stream.of(values)
                     .filter(value -> !value.isMissingNode())
                     .findFirst()
                     .orElse(values[0]);
-            if (!same(given, live)) {
+            if (!hasSameValue(given, live)) {
                 keys.add(above + key);
             }
         }
     }
 
-    private static boolean same(DocumentValue given, JsonNode live) {
+    private static boolean hasSameValue(DocumentValue given, JsonNode live) {
         if (given.isNull()) {
             return Json.isAbsent(live);
         }
         if (given.isMapping()) {
             return !(live.isValueNode() && !live.isNull())
                     && given.entries().size() == live.size()
-                    && given.entries().stream().allMatch(entry -> same(entry, live.path(entry.key())));
+                    && given.entries().stream().allMatch(entry -> hasSameValue(entry, live.path(entry.key())));
         }
         if (given.isList()) {
             List<DocumentValue> items = given.items();
             return !(live.isValueNode() && !live.isNull())
                     && items.size() == live.size()
-                    && IntStream.range(0, items.size()).allMatch(at -> same(items.get(at), live.path(at)));
+                    && IntStream.range(0, items.size()).allMatch(at -> hasSameValue(items.get(at), live.path(at)));
         }
         YamlDialect.Reading reading = given.reading();
         if (reading.type() == YamlDialect.Type.NUMBER && live.isNumber()) {

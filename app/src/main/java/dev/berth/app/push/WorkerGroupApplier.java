@@ -36,7 +36,7 @@ record WorkerGroupApplier(ClusterClients peers, ChangeTarget.WorkerGroup target)
     }
 
     @Override
-    public JsonNode current(ClusterChange change) {
+    public JsonNode readCurrent(ClusterChange change) {
         ObjectNode cluster = cluster();
         return FieldPaths.pick(cluster.at(pathOf(cluster)), change.after());
     }
@@ -54,7 +54,7 @@ record WorkerGroupApplier(ClusterClients peers, ChangeTarget.WorkerGroup target)
             FieldPaths.put(edited, to);
             ArrayNode operations =
                     Json.array().add(KubeRayClient.operation("test", path + "/groupName", old.path("groupName")));
-            for (String key : WorkerGroupDrafts.PUSHED) {
+            for (String key : WorkerGroupChangeDrafter.PUSHED_FIELDS) {
                 JsonNode value = edited.path(key);
                 if (!Json.same(old.path(key), value)) {
                     boolean gone = value.isMissingNode() || (value.isObject() && value.isEmpty());
@@ -67,16 +67,16 @@ record WorkerGroupApplier(ClusterClients peers, ChangeTarget.WorkerGroup target)
     }
 
     @Override
-    public Reversal reversal(ClusterChange change) {
+    public UndoPreview previewUndo(ClusterChange change) {
         ObjectNode cluster = cluster();
         PodLoss loss = PodLoss.of(cluster, (ObjectNode) cluster.at(pathOf(cluster)), change.before());
-        return new Reversal(loss.consequences(), loss);
+        return new UndoPreview(loss.consequences(), loss);
     }
 
     @Override
-    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
-        return Json.same(current(change), written)
-                ? Effect.done("stored")
-                : Effect.failed("Kubernetes reads back other values");
+    public ObservedEffect observe(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
+        return Json.same(readCurrent(change), written)
+                ? ObservedEffect.done("stored")
+                : ObservedEffect.failed("Kubernetes reads back other values");
     }
 }

@@ -15,28 +15,28 @@ import java.util.UUID;
 /** Settings and unsaved text in Berth's folder. */
 public final class FolderConsoleStore implements ConsoleStore {
     /** One console's unsaved texts; the process and its start tell whether that console still runs. */
-    record Kept(long process, long started, List<Unsaved> texts) {}
+    record UnsavedTextsFile(long process, long started, List<Unsaved> texts) {}
 
     private final VersionedJsonFile settings;
-    private final Path unsaved;
-    private final VersionedJsonFile own;
+    private final Path unsavedFolder;
+    private final VersionedJsonFile ownUnsavedFile;
     private final List<VersionedJsonFile> recovered = new ArrayList<>();
 
     public FolderConsoleStore(Path home) {
         settings = new VersionedJsonFile(home.resolve("settings.json"));
-        unsaved = home.resolve("unsaved");
-        own = new VersionedJsonFile(unsaved.resolve(UUID.randomUUID() + ".json"));
+        unsavedFolder = home.resolve("unsaved");
+        ownUnsavedFile = new VersionedJsonFile(unsavedFolder.resolve(UUID.randomUUID() + ".json"));
     }
 
     @Override
     public ConsoleSettings settings() {
-        return readable(settings, ConsoleSettings.class).orElse(ConsoleSettings.DEFAULT);
+        return readIfIntact(settings, ConsoleSettings.class).orElse(ConsoleSettings.DEFAULT);
     }
 
     @Override
     public void save(ConsoleSettings changed) throws IOException {
         if (Files.exists(settings.path())
-                && readable(settings, ConsoleSettings.class).isEmpty()) {
+                && readIfIntact(settings, ConsoleSettings.class).isEmpty()) {
             // It may be a later Berth's, or one slip away from whole.
             Path aside = settings.path().resolveSibling("settings.unreadable.json");
             Files.move(settings.path(), aside, StandardCopyOption.REPLACE_EXISTING);
@@ -49,13 +49,13 @@ public final class FolderConsoleStore implements ConsoleStore {
         List<Unsaved> texts = new ArrayList<>();
         List<VersionedJsonFile> files;
         try {
-            files = VersionedJsonFile.in(unsaved);
+            files = VersionedJsonFile.in(unsavedFolder);
         } catch (IOException unreadable) {
             // The texts stay where they are, for a later start.
             return texts;
         }
         for (VersionedJsonFile file : files) {
-            readable(file, Kept.class)
+            readIfIntact(file, UnsavedTextsFile.class)
                     .filter(kept -> kept.texts != null
                             && ProcessHandle.of(kept.process)
                                     .filter(process -> started(process) == kept.started)
@@ -71,9 +71,9 @@ public final class FolderConsoleStore implements ConsoleStore {
     @Override
     public synchronized void keep(List<Unsaved> texts) throws IOException {
         if (texts.isEmpty()) {
-            Files.deleteIfExists(own.path());
+            Files.deleteIfExists(ownUnsavedFile.path());
         } else {
-            own.write(new Kept(ProcessHandle.current().pid(), started(ProcessHandle.current()), texts));
+            ownUnsavedFile.write(new UnsavedTextsFile(ProcessHandle.current().pid(), started(ProcessHandle.current()), texts));
         }
         for (VersionedJsonFile file : recovered) {
             Files.deleteIfExists(file.path());
@@ -85,7 +85,7 @@ public final class FolderConsoleStore implements ConsoleStore {
         return process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
     }
 
-    private static <T> Optional<T> readable(VersionedJsonFile file, Class<T> type) {
+    private static <T> Optional<T> readIfIntact(VersionedJsonFile file, Class<T> type) {
         try {
             return Optional.of(file.read(type));
         } catch (IOException absentOrDamaged) {

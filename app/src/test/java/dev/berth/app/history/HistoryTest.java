@@ -63,7 +63,7 @@ class HistoryTest {
         cli = new Cli(folder);
         store = folder.resolve("a store? #1 100%.db");
         histories = new LocalRecordingStores(folder, List::of);
-        reopen(Retention.USUAL);
+        reopen(Retention.DEFAULT);
         cluster.submit("Eval", ALL_GPUS, "eval-nightly", "evaluation", START.minus(Duration.ofHours(6)));
         cluster.place("Eval", List.of(gpu), START.minus(Duration.ofHours(6)));
     }
@@ -183,7 +183,7 @@ class HistoryTest {
         read(0, 2);
         recorder.miss("Cannot reach it.");
         read(10, 11);
-        reopen(Retention.USUAL);
+        reopen(Retention.DEFAULT);
         read(20, 21);
         assertThat(recording().gaps())
                 .containsExactly(
@@ -239,7 +239,7 @@ class HistoryTest {
                 new ClusterConnector.PastPush(
                         "theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
         histories = new LocalRecordingStores(cli.folder, () -> pushes);
-        reopen(Retention.USUAL);
+        reopen(Retention.DEFAULT);
         cluster.uid = "first";
         trainerWaitsFrom(0);
         read(0, 1);
@@ -249,7 +249,7 @@ class HistoryTest {
         other.uid = uid;
         recorder.add(other.read(minute(2)));
         Path second = recorder.store();
-        reopen(Retention.USUAL);
+        reopen(Retention.DEFAULT);
         recorder.add(other.read(minute(3)));
         read(4, 4);
 
@@ -267,7 +267,7 @@ class HistoryTest {
         assertThat(histories.openLatest(store).at(minute(3)).session()).isEqualTo("session-b");
         assertThat(run("history").err()).contains("has led to 2 clusters", "cluster-2.db");
 
-        reopen(new Retention(Duration.ofHours(1), Retention.USUAL.bytes()));
+        reopen(new Retention(Duration.ofHours(1), Retention.DEFAULT.bytes()));
         read(100, 100);
         assertThat(histories.familyOf(store)).containsExactly(store);
     }
@@ -279,7 +279,7 @@ class HistoryTest {
                 HistoryTest.class.getResourceAsStream("/stored/history-1.db").readAllBytes());
         Recording stored = recording();
         String session = histories.open(store).at(stored.last()).session();
-        reopen(Retention.USUAL);
+        reopen(Retention.DEFAULT);
         cluster.session = "another";
         recorder.add(cluster.read(stored.last().plusSeconds(60)));
         assertThat(recording()).isEqualTo(stored);
@@ -321,7 +321,7 @@ class HistoryTest {
 
     @Test
     void dropsWhatIsTooOld() {
-        reopen(new Retention(Duration.ofHours(2), Retention.USUAL.bytes()));
+        reopen(new Retention(Duration.ofHours(2), Retention.DEFAULT.bytes()));
         trainerWaitsFrom(0);
         read(0, 5);
         evalEndsAt(6);
@@ -346,7 +346,7 @@ class HistoryTest {
     void staysWithinItsSize() throws IOException {
         reopen(new Retention(Duration.ofDays(1), 1_000_000));
         IntStream.range(0, 25).forEach(this::readBulky);
-        reopen(Retention.USUAL);
+        reopen(Retention.DEFAULT);
         assertThat(Files.size(store)).isLessThan(1_200_000);
         assertThat(recording().first()).isAfter(START);
         assertThat(histories

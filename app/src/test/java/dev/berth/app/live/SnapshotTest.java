@@ -330,7 +330,7 @@ class SnapshotTest {
     void aReplyPastTheLimitIsRefusedHoweverSmallItTravels() throws IOException {
         Buffer packed = new Buffer();
         try (BufferedSink sink = Okio.buffer(new GzipSink(packed))) {
-            for (int size = 0; size <= Http.LONGEST_REPLY; size += 1 << 20) {
+            for (int size = 0; size <= HttpCalls.MAX_RESPONSE_BYTES; size += 1 << 20) {
                 sink.write(new byte[1 << 20]);
             }
         }

@@ -163,14 +163,14 @@ class RealKubernetesTest {
         assertThat(push.status()).as(push.all()).isZero();
         assertThat(spec()).isEqualTo(manifest.path("spec"));
 
-        ChangeTarget.Group made = (ChangeTarget.Group) new PushJournal(cli.folder.resolve("home"))
+        ChangeTarget.PlacementGroup made = (ChangeTarget.PlacementGroup) new PushJournal(cli.folder.resolve("home"))
                 .entries()
                 .get(0)
                 .changes()
                 .get(1)
                 .target();
         JsonNode ids = Json.object().set("ids", Json.tree(made.ids()));
-        JsonNode group = new HelperJob(real.dashboard).run("read_groups", ids).get(0);
+        JsonNode group = new RayApiJob(real.dashboard).run("read_groups", ids).get(0);
         assertThat(group.path("state").asText()).isEqualTo("CREATED");
         assertThat(group.findValuesAsText("node_id"))
                 .isEqualTo(real.snapshot().workload("both").orElseThrow().runningOn());

@@ -23,14 +23,14 @@ public final class RealRay {
             PATIENCE);
 
     Scenario snapshot() {
-        return SnapshotReader.running(dashboard);
+        return SnapshotReader.readRunningScenario(dashboard);
     }
 
     /** Waits until the cluster is as it started. Where usage lags, an idle report may predate the last work, so it must last. */
     public void awaitIdle() {
         assertThat(Poll.until(PATIENCE, () -> snapshot().cluster().nodes().size(), nodes -> nodes == NODES_AT_START))
                 .isEqualTo(NODES_AT_START);
-        Duration lag = snapshot().cluster().scaling() == Cluster.Scaling.V2 ? Duration.ZERO : UsageLag.LONGEST;
+        Duration lag = snapshot().cluster().scaling() == Cluster.Scaling.V2 ? Duration.ZERO : StaleUsageCheck.MAX_LAG;
         assertThat(Poll.until(PATIENCE, () -> Poll.until(lag, this::inUse, used -> !used.isEmpty()), List::isEmpty))
                 .isEmpty();
     }

@@ -135,7 +135,7 @@ class RealRayTest {
     """.formatted(id, code));
         assertThat(asPlanned("push", "--yes", file, "--set-env", "LATE=hush-2").all())
                 .doesNotContain("hush");
-        JsonNode job = Poll.until(PATIENCE, () -> JobApplier.job(dashboard, id).orElseThrow(), JobApplier::hasEnded);
+        JsonNode job = Poll.until(PATIENCE, () -> JobApplier.findJob(dashboard, id).orElseThrow(), JobApplier::hasEnded);
         assertThat(dashboard.get(dashboard.route("api", "jobs", id, "logs")).toString())
                 .contains("SEES 1 hush-1 hush-2");
         assertThat(job.at("/metadata/ticket").textValue()).isEqualTo("7");
@@ -231,7 +231,7 @@ class RealRayTest {
     private void anUndoWouldStopTheServiceWhileZoneAIsFull() {
         String moved =
                 cli.run("undo", "--list", "--json").json().at("/pushes/0/id").asText();
-        double free = Poll.until(UsageLag.LONGEST, ray::snapshot, now -> false).cluster().nodes().stream()
+        double free = Poll.until(StaleUsageCheck.MAX_LAG, ray::snapshot, now -> false).cluster().nodes().stream()
                 .filter(node -> "a".equals(node.labels().get("zone")))
                 .mapToDouble(node -> node.free(Resources.CPU))
                 .sum();
@@ -249,14 +249,14 @@ class RealRayTest {
         String types = cli.file(
                 "types.yaml",
                 "cluster: {node_types: {cpu-spot: {resources: {CPU: 4}, labels: {zone: a}, max_workers: 3}, gpu: {resources: {CPU: 4, GPU: 1}, labels: {zone: b}, max_workers: 2}}}");
-        RequestApplier request = new RequestApplier(new HelperJob(dashboard));
+        ResourceRequestApplier request = new ResourceRequestApplier(new RayApiJob(dashboard));
         asPlanned(
                 "push",
                 "--yes",
                 cli.file(
                         "first.yaml",
                         "workloads: [{name: floor, kind: request_resources, bundles: [{CPU: 1, memory: 123456789}], bundle_label_selectors: [{zone: '!in(b,c)'}]}]"));
-        JsonNode first = request.current(null);
+        JsonNode first = request.readCurrent(null);
         Cli.Run second = asPlanned(
                 "push",
                 "--yes",
@@ -267,9 +267,9 @@ class RealRayTest {
                                 + (scales ? "b" : "a") + "}]}]"));
         assertThat(second.out()).contains(scales ? "launched 1 gpu" : "Ray drops the selectors");
         asPlanned("undo", "--yes");
-        assertThat(request.current(null)).isEqualTo(first).isNotEmpty();
+        assertThat(request.readCurrent(null)).isEqualTo(first).isNotEmpty();
         asPlanned("undo", "--yes");
-        assertThat(request.current(null)).isEmpty();
+        assertThat(request.readCurrent(null)).isEmpty();
         // A launched node ends once no request holds it.
         ray.awaitIdle();
     }

@@ -34,34 +34,34 @@ import org.jspecify.annotations.Nullable;
 /** Follows a cluster from reading to reading. It is immutable, so a reading that cannot be stored leaves no trace. */
 public final class EpisodeTracker {
     /** How a reading stands to the one before. */
-    public enum Link {
+    public enum Continuity {
         NEXT,
         AFTER_GAP,
         AFTER_RESTART
     }
 
     /** What a reading showed: episodes that began, last or ended, and those that came to nothing. */
-    public record Step(
-            EpisodeTracker watch,
+    public record Update(
+            EpisodeTracker tracker,
             List<WaitingEpisode> episodes,
             List<WaitingEpisode> dropped,
             List<ClusterEvent> events) {}
 
     /** Work that gave up room on a node. */
-    private record Departure(Instant time, String node, String workload, String words) {}
+    private record Departure(Instant time, String node, String workload, String description) {}
 
     /** A start that takes less is no wait. */
-    private static final Duration USUAL_START = Duration.ofSeconds(30);
+    private static final Duration NORMAL_START_TIME = Duration.ofSeconds(30);
 
     /** Ray reports usage late, so work may start some readings after its room came free. */
-    private static final Duration LAG = Duration.ofSeconds(30);
+    private static final Duration USAGE_LAG = Duration.ofSeconds(30);
 
     /** For so long, work that a partial list lacks may still be waiting. */
-    private static final Duration OUT_OF_SIGHT = Duration.ofMinutes(5);
+    private static final Duration MAX_UNLISTED_TIME = Duration.ofMinutes(5);
 
-    private final Map<String, WaitingEpisode> open;
+    private final Map<String, WaitingEpisode> openEpisodes;
     private final Map<String, RayNode> nodes;
-    private final List<Workload> work;
+    private final List<Workload> workloads;
     private final List<Departure> departures;
 
     private EpisodeTracker(
@@ -69,9 +69,9 @@ public final class EpisodeTracker {
             Map<String, RayNode> nodes,
             List<Workload> work,
             List<Departure> departures) {
-        this.open = open;
+        this.openEpisodes = open;
         this.nodes = nodes;
-        this.work = work;
+        this.workloads = work;
         this.departures = departures;
     }
 
@@ -88,11 +88,11 @@ public final class EpisodeTracker {
     }
 
     /** {@code analysis} is asked for only if some work is pending. */
-    public Step next(Scenario now, Supplier<PlanAnalysis> analysis, Instant time, Link link) {
+    public Update next(Scenario now, Supplier<PlanAnalysis> analysis, Instant time, Continuity link) {
         boolean partial = now.cluster().unknown().has(UnknownFields.WORKLOADS)
                 || now.cluster().unknown().has(UnknownFields.NODES);
         Map<String, Workload> present = byKey(now.workloads(), Workload::identity);
-        List<Departure> left = link == Link.NEXT && !partial ? departures(present, time) : List.of();
+        List<Departure> left = link == Continuity.NEXT && !partial ? departures(present, time) : List.of();
         Map<String, WaitingEpisode.Cause> causes = new LinkedHashMap<>();
         Map<String, Set<String>> bound = new HashMap<>();
         if (now.workloads().stream().anyMatch(Workload::isPending)) {
@@ -101,29 +101,29 @@ public final class EpisodeTracker {
 
         Map<String, WaitingEpisode> lasting = new LinkedHashMap<>();
         List<WaitingEpisode> ended = new ArrayList<>();
-        open.forEach((identity, episode) -> {
+        openEpisodes.forEach((identity, episode) -> {
             Workload workload = present.get(identity);
             WaitingEpisode.Cause cause = causes.get(identity);
-            if (link == Link.AFTER_RESTART) {
+            if (link == Continuity.AFTER_RESTART) {
                 ended.add(episode.ended(episode.seen(), "the head restarted"));
             } else if (workload != null
                     && cause != null
                     && (cause.rule().equals(episode.cause().rule())
                             || cause.rule().equals(RuleId.INCOMPLETE_SNAPSHOT.id()))
-                    && (link == Link.NEXT || !isSubmittedAfter(workload, episode.seen()))) {
+                    && (link == Continuity.NEXT || !isSubmittedAfter(workload, episode.seen()))) {
                 // While Ray still reports the usage of a holder that has left, the earlier words are the better.
                 boolean lags =
                         left.stream().anyMatch(each -> episode.cause().message().contains(code(each.workload)));
                 lasting.put(identity, episode.seenAt(time, lags ? episode.cause() : cause));
-            } else if (link == Link.AFTER_GAP) {
+            } else if (link == Continuity.AFTER_GAP) {
                 ended.add(episode.ended(episode.seen(), "unknown: it ended or changed in a gap"));
             } else if (workload != null) {
                 Set<String> places =
-                        bound.getOrDefault(identity, placesOf(workload).keySet());
-                ended.add(episode.ended(time, ending(cause, places, left, now.cluster())));
+                        bound.getOrDefault(identity, unitsByNode(workload).keySet());
+                ended.add(episode.ended(time, describeEnding(cause, places, left, now.cluster())));
             } else if (!partial) {
                 ended.add(episode.ended(time, "it was cancelled, or ran between two readings"));
-            } else if (episode.seen().plus(OUT_OF_SIGHT).isBefore(time)) {
+            } else if (episode.seen().plus(MAX_UNLISTED_TIME).isBefore(time)) {
                 ended.add(episode.ended(episode.seen(), "unknown: Ray's lists were cut short"));
             } else {
                 lasting.put(identity, episode);
@@ -133,10 +133,10 @@ public final class EpisodeTracker {
                 identity, key -> WaitingEpisode.begin(requireNonNull(present.get(key)), cause, time)));
 
         Map<String, RayNode> running = byKey(now.cluster().nodes(), RayNode::id);
-        if (now.cluster().unknown().has(UnknownFields.NODES) && link != Link.AFTER_RESTART) {
+        if (now.cluster().unknown().has(UnknownFields.NODES) && link != Continuity.AFTER_RESTART) {
             nodes.forEach(running::putIfAbsent);
         }
-        return new Step(
+        return new Update(
                 new EpisodeTracker(lasting, running, now.workloads(), left),
                 Stream.concat(ended.stream().filter(EpisodeTracker::isWorthKeeping), lasting.values().stream())
                         .toList(),
@@ -169,10 +169,10 @@ public final class EpisodeTracker {
 
     private static boolean isWorthKeeping(WaitingEpisode episode) {
         return !episode.cause().rule().equals(WaitingEpisode.Cause.STARTING)
-                || episode.length().compareTo(USUAL_START) > 0;
+                || episode.length().compareTo(NORMAL_START_TIME) > 0;
     }
 
-    private static Map<String, Integer> placesOf(@Nullable Workload workload) {
+    private static Map<String, Integer> unitsByNode(@Nullable Workload workload) {
         Map<String, Integer> units = new HashMap<>();
         if (workload != null) {
             workload.runningOn().stream().filter(Objects::nonNull).forEach(node -> units.merge(node, 1, Integer::sum));
@@ -182,15 +182,15 @@ public final class EpisodeTracker {
 
     private List<Departure> departures(Map<String, Workload> present, Instant time) {
         List<Departure> all = new ArrayList<>(
-                Lists.filter(departures, each -> each.time.plus(LAG).isAfter(time)));
-        for (Workload before : work) {
+                Lists.filter(departures, each -> each.time.plus(USAGE_LAG).isAfter(time)));
+        for (Workload before : workloads) {
             Workload after = present.get(before.identity());
             if (after == null || !after.runningOn().equals(before.runningOn())) {
-                Map<String, Integer> staying = placesOf(after);
+                Map<String, Integer> staying = unitsByNode(after);
                 String words = code(before.name())
                         + (before.job() == null ? "" : " of job " + code(before.job()))
                         + (after == null ? " ended" : " gave up room");
-                placesOf(before).forEach((node, units) -> {
+                unitsByNode(before).forEach((node, units) -> {
                     if (staying.getOrDefault(node, 0) < units) {
                         all.add(new Departure(time, node, before.name(), words));
                     }
@@ -201,7 +201,7 @@ public final class EpisodeTracker {
     }
 
     /** Says what came before the start on the same nodes. Ray does not say what made room. */
-    private String ending(
+    private String describeEnding(
             WaitingEpisode.@Nullable Cause next, Set<String> places, List<Departure> left, Cluster cluster) {
         if (next != null && !next.rule().equals(WaitingEpisode.Cause.STARTING)) {
             return "the cause became " + code(next.rule());
@@ -215,15 +215,15 @@ public final class EpisodeTracker {
         }
         left.stream()
                 .filter(each -> places.contains(each.node))
-                .map(Departure::words)
+                .map(Departure::description)
                 .distinct()
                 .forEach(before::add);
         return (next == null ? "it started" : "room came free")
                 + (before.isEmpty() ? "" : " after " + Words.list(before, 3));
     }
 
-    private List<ClusterEvent> events(Map<String, RayNode> running, Instant time, Link link) {
-        if (link == Link.AFTER_RESTART) {
+    private List<ClusterEvent> events(Map<String, RayNode> running, Instant time, Continuity link) {
+        if (link == Continuity.AFTER_RESTART) {
             return List.of(new ClusterEvent(
                     time,
                     ClusterEvent.Kind.RESTART,

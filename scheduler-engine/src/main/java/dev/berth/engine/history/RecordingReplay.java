@@ -83,8 +83,8 @@ public record RecordingReplay(
         }
     }
 
-    private static final int EVEN_MOMENTS = 48;
-    private static final int MOST_MOMENTS = 600;
+    private static final int EVENLY_SPACED_MOMENTS = 48;
+    private static final int MAX_MOMENTS = 600;
 
     /**
      * Throws {@link InputException} if the files declare no node types, or do not go with a moment.
@@ -109,16 +109,16 @@ public record RecordingReplay(
         Instant first = recording.nearest(since);
         Instant last = recording.nearest(until);
         NavigableSet<Instant> moments = new TreeSet<>();
-        for (int step = 0; step <= EVEN_MOMENTS; step++) {
+        for (int step = 0; step <= EVENLY_SPACED_MOMENTS; step++) {
             moments.add(recording.nearest(
-                    first.plusSeconds(Duration.between(first, last).toSeconds() * step / EVEN_MOMENTS)));
+                    first.plusSeconds(Duration.between(first, last).toSeconds() * step / EVENLY_SPACED_MOMENTS)));
         }
         // The longest first, since the moments may not reach for all.
         Set<WaitingEpisode> tried = new HashSet<>();
         for (WaitingEpisode episode : episodes.stream()
                 .sorted(Comparator.comparing(WaitingEpisode::length).reversed())
                 .toList()) {
-            if (moments.size() < MOST_MOMENTS) {
+            if (moments.size() < MAX_MOMENTS) {
                 Stream.of(episode.from(), episode.seen(), episode.end())
                         .map(time -> recording.nearest(time.isBefore(first) ? first : time.isAfter(last) ? last : time))
                         .forEach(moments::add);

@@ -68,7 +68,7 @@ public final class PushCommand extends JsonCommand {
         Connection connection = LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
         try (LiveCluster cluster = live.connect(terminal, connection)) {
             PushProposal proposal = cluster.proposePush(sources, inputs.resolver(), variables);
-            return consent.carryOut(terminal, json, proposal, force, "Push this to " + connection.address() + "?");
+            return consent.confirmAndApply(terminal, json, proposal, force, "Push this to " + connection.address() + "?");
         }
     }
 }

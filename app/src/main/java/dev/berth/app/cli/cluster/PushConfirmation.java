@@ -24,7 +24,7 @@ final class PushConfirmation {
     @Option(names = "--wait", paramLabel = "SECONDS", description = "How long to wait for the effect (default 180).")
     private int waitSeconds = 180;
 
-    int carryOut(Terminal terminal, boolean json, PushProposal proposal, boolean forced, String question) {
+    int confirmAndApply(Terminal terminal, boolean json, PushProposal proposal, boolean forced, String question) {
         MapBuilder report = new MapBuilder()
                 .putEach(
                         "changes",
@@ -42,14 +42,14 @@ final class PushConfirmation {
             Terminal aside = new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), false);
             show(json ? aside : terminal, proposal);
         }
-        int status = decide(terminal, json, proposal, forced, question, report);
+        int status = applyIfAllowed(terminal, json, proposal, forced, question, report);
         if (json) {
             terminal.json(report.map());
         }
         return status;
     }
 
-    private int decide(
+    private int applyIfAllowed(
             Terminal terminal,
             boolean json,
             PushProposal proposal,

@@ -69,7 +69,7 @@ public final class RecordCommand implements Callable<Integer> {
     private @Nullable Integer megabytes;
 
     @Option(names = "--for", paramLabel = "AGE", description = "End after this long, such as 12h.")
-    private @Nullable String length;
+    private @Nullable String recordFor;
 
     @Option(names = "--json", description = "Print each episode as a line of JSON, when it begins and when it ends.")
     private boolean json;
@@ -77,8 +77,8 @@ public final class RecordCommand implements Callable<Integer> {
     @Mixin
     private LiveOptions live = new LiveOptions();
 
-    private String trouble = "";
-    private boolean reached;
+    private String lastFailure = "";
+    private boolean everConnected;
 
     public RecordCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -95,7 +95,7 @@ public final class RecordCommand implements Callable<Integer> {
             }
             Duration interval = Duration.ofSeconds(Math.round(every));
             Duration age = keep == null ? null : TimeArguments.length("--keep", keep);
-            Duration lasts = length == null ? null : TimeArguments.length("--for", length);
+            Duration lasts = recordFor == null ? null : TimeArguments.length("--for", recordFor);
             Connection connection = live.connection(LiveOptions.address(terminal, address));
             // Refuses a malformed address before a file is named after it.
             live.connect(terminal, connection).close();
@@ -112,7 +112,7 @@ public final class RecordCommand implements Callable<Integer> {
                     .orElseThrow(() -> new InputException(
                             file.toString(), "Another recorder, or a connected console, is writing this store."))) {
                 terminal.message("berth: recording every " + interval.toSeconds() + " s into " + file);
-                return repeat(() -> read(connection, recorder), interval, lasts);
+                return repeat(() -> recordOneReading(connection, recorder), interval, lasts);
             }
         });
     }
@@ -124,7 +124,7 @@ public final class RecordCommand implements Callable<Integer> {
                 long next = System.nanoTime() + interval.toNanos();
                 reading.run();
                 if (lasts != null && Duration.ofNanos(next - started).compareTo(lasts) > 0) {
-                    return reached ? ExitStatus.OK : ExitStatus.CLUSTER;
+                    return everConnected ? ExitStatus.OK : ExitStatus.CLUSTER;
                 }
                 TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
             }
@@ -135,7 +135,7 @@ public final class RecordCommand implements Callable<Integer> {
     }
 
     /** Connects anew each time, since a restarted head may have a new token in Ray's file. */
-    private void read(Connection connection, RecordingStores.Recorder recorder) {
+    private void recordOneReading(Connection connection, RecordingStores.Recorder recorder) {
         try {
             Path before = recorder.store();
             recorder.add(snapshot(connection, recorder)).forEach(this::print);
@@ -143,16 +143,16 @@ public final class RecordCommand implements Callable<Integer> {
                 terminal.message(
                         "berth: this is another cluster than " + before + " holds; recording into " + recorder.store());
             }
-            say(trouble.isEmpty() ? "" : "recording again", "");
+            reportStatus(lastFailure.isEmpty() ? "" : "recording again", "");
         } catch (RuntimeException failed) {
             // A token that was never taken will not be taken later.
-            if (!reached
+            if (!everConnected
                     && failed instanceof ClusterException refused
                     && (refused.status() == 401 || refused.status() == 403)) {
                 throw refused;
             }
             String why = FailureMessages.describe(failed);
-            say(why.equals(trouble) ? "" : why + " Trying again.", why);
+            reportStatus(why.equals(lastFailure) ? "" : why + " Trying again.", why);
         }
         terminal.out().flush();
     }
@@ -160,7 +160,7 @@ public final class RecordCommand implements Callable<Integer> {
     private Snapshot snapshot(Connection connection, RecordingStores.Recorder recorder) {
         try {
             Snapshot snapshot = live.read(terminal, connection);
-            reached = true;
+            everConnected = true;
             return snapshot;
         } catch (RuntimeException failed) {
             recorder.miss(
@@ -171,8 +171,8 @@ public final class RecordCommand implements Callable<Integer> {
         }
     }
 
-    private void say(String words, String state) {
-        trouble = state;
+    private void reportStatus(String words, String state) {
+        lastFailure = state;
         if (!words.isEmpty()) {
             terminal.message("berth: " + TimeArguments.local(Instant.now()) + " " + words);
         }

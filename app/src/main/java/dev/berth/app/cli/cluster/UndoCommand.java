@@ -88,7 +88,7 @@ public final class UndoCommand extends JsonCommand {
         Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
         try (LiveCluster cluster = clusters.connect(guarded, null)) {
             String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";
-            return consent.carryOut(terminal, json, cluster.proposeUndo(push.id()), force, question);
+            return consent.confirmAndApply(terminal, json, cluster.proposeUndo(push.id()), force, question);
         }
     }
 

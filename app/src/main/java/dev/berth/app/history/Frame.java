@@ -27,8 +27,8 @@ import java.util.stream.Stream;
  * workload. A line is a key and fields, with tabs between. Work names its nodes by small numbers, which a node keeps.
  * Only what a scenario holds gets in, so no environment variable does.
  */
-record ReadingLines(List<String> lines) {
-    static final ReadingLines EMPTY = new ReadingLines(List.of());
+record Frame(List<String> lines) {
+    static final Frame EMPTY = new Frame(List.of());
 
     private static final String NODE = "N";
     private static final String WORK = "W";
@@ -37,7 +37,7 @@ record ReadingLines(List<String> lines) {
             Set.of("node_types", "max_workers", "idle_timeout_s", "suspended");
 
     /** The frame of a scenario, in which the nodes of this one keep their numbers. */
-    ReadingLines next(Scenario scenario) {
+    Frame next(Scenario scenario) {
         Map<String, Object> cluster = new LinkedHashMap<>(ScenarioWriter.cluster(
                 scenario.cluster().with(scenario.cluster().types(), List.of())));
         cluster.keySet().removeAll(Set.of("taken", "nodes"));
@@ -72,7 +72,7 @@ record ReadingLines(List<String> lines) {
                     .collect(joining(","));
             next.add(WORK + json(work.identity()) + "\t" + json(fields) + "\t" + places);
         }
-        return new ReadingLines(next);
+        return new Frame(next);
     }
 
     private static String json(Object value) {

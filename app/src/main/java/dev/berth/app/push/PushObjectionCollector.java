@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /** What speaks against a push, in the plan that it would lead to. */
-record PushObjections(PushDraft draft, PlanAnalysis analysis) {
+record PushObjectionCollector(PushDraft draft, PlanAnalysis analysis) {
     /** Errors of the drafts, and those that they bring on running work. Somebody else's work that hangs already is no objection. */
     void addFindings(Plan before) {
         Plan plan = analysis.plan();
@@ -20,8 +20,8 @@ record PushObjections(PushDraft draft, PlanAnalysis analysis) {
             WorkloadOutcome owner = plan.outcome(finding.workload()).orElse(null);
             String text = finding.rule().id() + ": " + finding.message();
             if (owner == null || !owner.workload().live()) {
-                (stops(finding) ? draft.objections : draft.notes).add(text);
-            } else if (stops(finding)
+                (isBlocking(finding) ? draft.objections : draft.notes).add(text);
+            } else if (isBlocking(finding)
                     && !owner.status().runs()
                     && before.outcome(owner.name())
                             .map(then -> then.status().runs())
@@ -30,7 +30,7 @@ record PushObjections(PushDraft draft, PlanAnalysis analysis) {
             }
         }
         for (WorkloadOutcome outcome : plan.outcomes()) {
-            boolean explained = analysis.findingsOf(outcome.name()).stream().anyMatch(PushObjections::stops);
+            boolean explained = analysis.findingsOf(outcome.name()).stream().anyMatch(PushObjectionCollector::isBlocking);
             if (!outcome.workload().live() && !outcome.status().runs() && !explained) {
                 draft.objections.add(code(outcome.name()) + " will not run.");
             }
@@ -38,7 +38,7 @@ record PushObjections(PushDraft draft, PlanAnalysis analysis) {
         plan.terminations().forEach(end -> draft.notes.add("The node " + end.node() + " will end: " + end.why() + "."));
     }
 
-    private static boolean stops(Finding finding) {
+    private static boolean isBlocking(Finding finding) {
         return finding.isError() && finding.rule() != RuleId.NOT_IN_RAY;
     }
 
@@ -50,7 +50,7 @@ record PushObjections(PushDraft draft, PlanAnalysis analysis) {
         List<String> running = new ArrayList<>();
         List<String> drafted = new ArrayList<>();
         for (WorkloadOutcome outcome : plan.outcomes()) {
-            if (loss.all() || outcome.units().distinctNodes().anyMatch(goes)) {
+            if (loss.wholeCluster() || outcome.units().distinctNodes().anyMatch(goes)) {
                 (outcome.workload().live() ? running : drafted).add(outcome.name());
             }
         }

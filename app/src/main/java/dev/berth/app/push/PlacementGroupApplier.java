@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * A detached placement group, or the groups of a slice reservation: one for each slice's head, and one for the workers.
  * They go by id, since anyone may take a name that has come free.
  */
-record GroupApplier(
+record PlacementGroupApplier(
         DashboardClient dashboard,
         Duration headWait,
-        ChangeTarget.Group group,
+        ChangeTarget.PlacementGroup group,
         @Nullable JsonNode heads) implements ChangeApplier {
 
     private static final String IDS = "ids";
@@ -36,12 +36,12 @@ record GroupApplier(
         return name + "-head-" + slice;
     }
 
-    private List<String> ids(DashboardClient.Rows list) {
+    private List<String> groupIds(DashboardClient.StateList list) {
         if (group.ids() != null) {
             return group.ids();
         }
         if (group.job() != null) {
-            return new HelperJob(dashboard).groupsMadeBy(group.job());
+            return new RayApiJob(dashboard).groupsMadeBy(group.job());
         }
         // Journals of Berth 0.1 have neither the job nor the ids, and so go by name.
         if (!list.complete()) {
@@ -54,17 +54,17 @@ record GroupApplier(
         return list.rows().stream()
                 .filter(row -> row.path("is_detached").asBoolean()
                         && exists(row)
-                        && (isMain(row) || names.contains(row.path("name").asText())))
-                .filter(row -> !isAnothersWork(row))
-                .map(GroupApplier::id)
+                        && (isMainGroup(row) || names.contains(row.path("name").asText())))
+                .filter(row -> !wasCreatedOutsideBerth(row))
+                .map(PlacementGroupApplier::id)
                 .toList();
     }
 
     /** Whether Ray says that something other than one of Berth's short jobs made the group. */
-    private boolean isAnothersWork(JsonNode row) {
+    private boolean wasCreatedOutsideBerth(JsonNode row) {
         String creator = row.path("creator_job_id").asText("");
         return !creator.isEmpty()
-                && JobApplier.job(dashboard, creator)
+                && JobApplier.findJob(dashboard, creator)
                         .filter(job -> !job.path("submission_id").asText("").startsWith("berth-"))
                         .isPresent();
     }
@@ -77,28 +77,28 @@ record GroupApplier(
         return !Json.has(row, "state", "REMOVED");
     }
 
-    private boolean isMain(JsonNode row) {
+    private boolean isMainGroup(JsonNode row) {
         return Json.has(row, "name", group.name());
     }
 
     /** Those of the groups that exist; empty if Ray's list, in which removed groups stay for good, leaves that open. */
-    private static Optional<List<JsonNode>> existing(List<String> ids, DashboardClient.Rows list) {
+    private static Optional<List<JsonNode>> existingGroups(List<String> ids, DashboardClient.StateList list) {
         List<JsonNode> rows =
                 list.rows().stream().filter(row -> ids.contains(id(row))).toList();
         return list.complete() || rows.size() == ids.size()
-                ? Optional.of(rows.stream().filter(GroupApplier::exists).toList())
+                ? Optional.of(rows.stream().filter(PlacementGroupApplier::exists).toList())
                 : Optional.empty();
     }
 
-    private DashboardClient.Rows list() {
+    private DashboardClient.StateList listGroups() {
         return dashboard.list("placement_groups");
     }
 
     /** Half a reservation counts, so that undo removes it; and so does a group out of sight, which is safe to remove twice. */
     @Override
-    public JsonNode current(ClusterChange change) {
-        DashboardClient.Rows list = list();
-        Optional<List<JsonNode>> groups = existing(ids(list), list);
+    public JsonNode readCurrent(ClusterChange change) {
+        DashboardClient.StateList list = listGroups();
+        Optional<List<JsonNode>> groups = existingGroups(groupIds(list), list);
         if (groups.isPresent() && groups.get().isEmpty()) {
             return Json.object();
         }
@@ -112,25 +112,25 @@ record GroupApplier(
 
     @Override
     public ClusterChange write(ClusterChange change, JsonNode from, JsonNode to) {
-        HelperJob job = new HelperJob(dashboard);
+        RayApiJob job = new RayApiJob(dashboard);
         if (to.isEmpty()) {
-            job.run("remove_groups", Json.tree(Map.of(IDS, ids(list()))));
+            job.run("remove_groups", Json.tree(Map.of(IDS, groupIds(listGroups()))));
             return change;
         }
         String id = requireNonNull(group.job());
         ObjectNode arguments = Json.object().put("name", group.name()).setAll((ObjectNode) to);
         if (heads == null) {
             JsonNode made = job.run(id, "create_group", arguments, Duration.ZERO);
-            return change.on(new ChangeTarget.Group(group.name(), id, Lists.map(made, JsonNode::asText)));
+            return change.withTarget(new ChangeTarget.PlacementGroup(group.name(), id, Lists.map(made, JsonNode::asText)));
         }
         arguments.put("timeout", Math.max(10, headWait.toSeconds())).set("heads", heads);
         JsonNode made = job.run(id, "reserve_slices", arguments, headWait);
-        return change.on(new ChangeTarget.Slice(group.name(), id, Lists.map(made, JsonNode::asText), heads));
+        return change.withTarget(new ChangeTarget.SliceReservation(group.name(), id, Lists.map(made, JsonNode::asText), heads));
     }
 
     @Override
-    public Reversal reversal(ClusterChange change) {
-        return Reversal.of("The actors and tasks inside it end."
+    public UndoPreview previewUndo(ClusterChange change) {
+        return UndoPreview.of("The actors and tasks inside it end."
                 + (group.job() == null
                         ? " An earlier Berth journaled it without its id, so it is found by name, among the groups that Berth made."
                         : ""));
@@ -138,8 +138,8 @@ record GroupApplier(
 
     /** A snapshot identifies a group by the start of its id. */
     @Override
-    public List<Workload> removedByUndo(Scenario live) {
-        List<String> ids = ids(list());
+    public List<Workload> workloadsFreedByUndo(Scenario live) {
+        List<String> ids = groupIds(listGroups());
         return Lists.filter(
                 live.workloads(),
                 work -> work.spec() instanceof PlacementGroup
@@ -148,8 +148,8 @@ record GroupApplier(
 
     /** A snapshot counts the work inside a group in its bundles, so the names come from Ray's lists. */
     @Override
-    public List<String> endedByUndo(Scenario live) {
-        List<String> ids = ids(list());
+    public List<String> namesStoppedByUndo(Scenario live) {
+        List<String> ids = groupIds(listGroups());
         return Stream.of(
                         dashboard.list("actors", "state = ALIVE"),
                         dashboard.list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED"))
@@ -162,18 +162,18 @@ record GroupApplier(
     }
 
     @Override
-    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
-        DashboardClient.Rows list = list();
-        List<String> ids = ids(list);
-        Supplier<JsonNode> byJob = () -> new HelperJob(dashboard).run("read_groups", Json.tree(Map.of(IDS, ids)));
-        List<JsonNode> groups = existing(ids, list)
+    public ObservedEffect observe(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
+        DashboardClient.StateList list = listGroups();
+        List<String> ids = groupIds(list);
+        Supplier<JsonNode> byJob = () -> new RayApiJob(dashboard).run("read_groups", Json.tree(Map.of(IDS, ids)));
+        List<JsonNode> groups = existingGroups(ids, list)
                 .orElseGet(() ->
-                        byJob.get().valueStream().filter(GroupApplier::exists).toList());
+                        byJob.get().valueStream().filter(PlacementGroupApplier::exists).toList());
         if (written.isEmpty()) {
-            return groups.isEmpty() ? Effect.done("removed") : Effect.pending("still there");
+            return groups.isEmpty() ? ObservedEffect.done("removed") : ObservedEffect.pending("still there");
         }
-        return Lists.first(groups, row -> isMain(row) && Json.has(row, "state", "CREATED"))
-                .map(row -> new Effect(true, true, "runs", row.path("bundles").findValuesAsText("node_id")))
-                .orElse(Effect.pending("still pending"));
+        return Lists.first(groups, row -> isMainGroup(row) && Json.has(row, "state", "CREATED"))
+                .map(row -> new ObservedEffect(true, true, "runs", row.path("bundles").findValuesAsText("node_id")))
+                .orElse(ObservedEffect.pending("still pending"));
     }
 }

@@ -11,8 +11,8 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Which gaps of a reading could change what a push or an undo does. */
-final class ReadingGaps {
-    private ReadingGaps() {}
+final class RelevantReadingGaps {
+    private RelevantReadingGaps() {}
 
     /** @param wanted the workloads of the user's files, pushed or not */
     static List<ClusterReading.Gap> of(
@@ -24,7 +24,7 @@ final class ReadingGaps {
                 .anyMatch(outcome -> outcome.workload().demand() instanceof Demand.ClusterResourceConstraint);
         // What is free comes from Ray's usage, not from its lists of work, and pending work has passed that room by.
         boolean lacksRoom = drafts.stream().anyMatch(outcome -> outcome.status() != WorkloadStatus.PLACED);
-        boolean narrows = changes.stream().anyMatch(ReadingGaps::narrowsAGroup);
+        boolean narrows = changes.stream().anyMatch(RelevantReadingGaps::restrictsWorkerGroup);
         return Lists.filter(reading.gaps(), gap -> switch (gap) {
             case NODES -> serves || narrows || !drafts.isEmpty();
             case USAGE -> lacksRoom;
@@ -35,7 +35,7 @@ final class ReadingGaps {
     }
 
     /** Whether pending work may lose the nodes that it waits for. */
-    private static boolean narrowsAGroup(ClusterChange change) {
+    private static boolean restrictsWorkerGroup(ClusterChange change) {
         return change.target() instanceof ChangeTarget.WorkerGroup
                 && change.after().propertyStream().anyMatch(field -> switch (field.getKey()) {
                     case "/minReplicas" -> false;

@@ -11,23 +11,23 @@ import org.jspecify.annotations.Nullable;
  * @param sessions the runs of Ray that were recorded
  * @param headHost null, like the RayCluster's {@code uid}, where it is not known
  */
-record RecordedCluster(
+record RecordedClusterIdentity(
         List<String> sessions,
         Instant lastReading,
         @Nullable String headHost,
         @Nullable String uid) {
-    static RecordedCluster of(RecordingDatabase database) {
-        List<String> sessions = database.rows("SELECT DISTINCT session FROM spans", row -> row.getString(1));
-        Instant last = Instant.ofEpochSecond(database.number("SELECT max(last) FROM spans"));
-        RecordedCluster unnamed = new RecordedCluster(sessions, last, null, null);
+    static RecordedClusterIdentity of(RecordingDatabase database) {
+        List<String> sessions = database.query("SELECT DISTINCT session FROM spans", row -> row.getString(1));
+        Instant last = Instant.ofEpochSecond(database.queryLong("SELECT max(last) FROM spans"));
+        RecordedClusterIdentity unnamed = new RecordedClusterIdentity(sessions, last, null, null);
         // A store of version 1 may lack the table.
-        if (database.number("SELECT count(*) FROM sqlite_schema WHERE name = 'identity'") == 0) {
+        if (database.queryLong("SELECT count(*) FROM sqlite_schema WHERE name = 'identity'") == 0) {
             return unnamed;
         }
         return database
-                .rows(
+                .query(
                         "SELECT head_host, uid FROM identity",
-                        row -> new RecordedCluster(sessions, last, row.getString(1), row.getString(2)))
+                        row -> new RecordedClusterIdentity(sessions, last, row.getString(1), row.getString(2)))
                 .stream()
                 .findFirst()
                 .orElse(unnamed);
@@ -47,7 +47,7 @@ record RecordedCluster(
      * Whether a new run of Ray is a restart of this cluster. Ray keeps no identity from one run to the next, so the run
      * must have begun after this one was last seen, on the same host, and in no other RayCluster.
      */
-    boolean restartsAs(Snapshot reading) {
+    boolean isRestartedIn(Snapshot reading) {
         Snapshot.Head head = reading.head();
         return head != null
                 && headHost != null

@@ -22,10 +22,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The changes that take a live RayCluster's worker groups to those of the user's manifest. */
-final class WorkerGroupDrafts {
-    static final List<String> PUSHED = List.of("labels", "resources", "minReplicas", "maxReplicas");
+final class WorkerGroupChangeDrafter {
+    static final List<String> PUSHED_FIELDS = List.of("labels", "resources", "minReplicas", "maxReplicas");
 
-    private WorkerGroupDrafts() {}
+    private WorkerGroupChangeDrafter() {}
 
     static void add(PushDraft draft, Cluster wanted, ObjectNode live) {
         ObjectNode patched = live.deepCopy();
@@ -45,8 +45,8 @@ final class WorkerGroupDrafts {
                 .cluster();
         List<String> unlike = wanted.types().stream()
                 .filter(type -> !result.type(type.name())
-                        .map(WorkerGroupDrafts::essence)
-                        .equals(Optional.of(essence(type))))
+                        .map(WorkerGroupChangeDrafter::comparisonKey)
+                        .equals(Optional.of(comparisonKey(type))))
                 .map(NodeType::name)
                 .toList();
         if (!unlike.isEmpty() || result.scaling() != wanted.scaling()) {
@@ -57,7 +57,7 @@ final class WorkerGroupDrafts {
         }
     }
 
-    private static List<Object> essence(NodeType type) {
+    private static List<Object> comparisonKey(NodeType type) {
         return List.of(type.resources(), type.labels(), type.minWorkers(), type.maxWorkers(), type.hostsPerReplica());
     }
 
@@ -86,10 +86,10 @@ final class WorkerGroupDrafts {
             return;
         }
         PodLoss loss = PodLoss.of(cluster, group, after);
-        draft.losses.add(loss);
+        draft.podLosses.add(loss);
         List<String> consequences = new ArrayList<>(loss.consequences());
-        PushDraft.revertedBy(cluster).ifPresent(consequences::add);
-        PushDraft.owner(cluster, "RayService", "RayJob")
+        PushDraft.gitOpsWarning(cluster).ifPresent(consequences::add);
+        PushDraft.ownerReference(cluster, "RayService", "RayJob")
                 .ifPresent(
                         owner -> draft.refusals.add("The " + owner.path("kind").asText() + " "
                                 + code(owner.path("name").asText()) + " owns this RayCluster, so " + code(type.name())
@@ -98,7 +98,7 @@ final class WorkerGroupDrafts {
                 type.name(), cluster.at("/metadata/uid").asText());
         ClusterChange change = new ClusterChange(
                 "Worker group " + type.name(), target, FieldPaths.pick(group.deepCopy(), after), after);
-        draft.items.add(new PushDraft.Item(change, null, consequences));
+        draft.changes.add(new PushDraft.DraftedChange(change, null, consequences));
         FieldPaths.put(group, after);
     }
 }

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 
 /** The cluster's one {@code request_resources}. */
-record RequestApplier(HelperJob job) implements ChangeApplier {
+record ResourceRequestApplier(RayApiJob job) implements ChangeApplier {
     /** A request in one order and spelling, so that two can be compared. */
     static ObjectNode normalised(Map<Bundle, Integer> counts) {
         Map<String, ObjectNode> entries = new TreeMap<>();
@@ -39,7 +39,7 @@ record RequestApplier(HelperJob job) implements ChangeApplier {
     }
 
     @Override
-    public JsonNode current(ClusterChange change) {
+    public JsonNode readCurrent(ClusterChange change) {
         Map<Bundle, Integer> counts = new HashMap<>();
         for (JsonNode entry : job.run("read_request", Json.object())) {
             Selector selector = new Selector(entry.path("label_selector")
@@ -61,13 +61,13 @@ record RequestApplier(HelperJob job) implements ChangeApplier {
     }
 
     @Override
-    public Reversal reversal(ClusterChange change) {
-        return Reversal.of("A short job first checks that the request is still the one that was pushed.");
+    public UndoPreview previewUndo(ClusterChange change) {
+        return UndoPreview.of("A short job first checks that the request is still the one that was pushed.");
     }
 
     /** Ray's status may show a request seconds late, and the next plan reads it from there. It shows no selectors. */
     @Override
-    public Effect effect(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
+    public ObservedEffect observe(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
         Map<Resources, Integer> wanted = new HashMap<>();
         written.path("bundles")
                 .forEach(entry -> wanted.merge(
@@ -83,13 +83,13 @@ record RequestApplier(HelperJob job) implements ChangeApplier {
             }
         }
         if (!shown.equals(wanted)) {
-            return Effect.pending("sent, but Ray's status does not show it yet");
+            return ObservedEffect.pending("sent, but Ray's status does not show it yet");
         }
-        return Effect.done(written.isEmpty() ? "the request is cleared" : "the request is set");
+        return ObservedEffect.done(written.isEmpty() ? "the request is cleared" : "the request is set");
     }
 
     @Override
-    public boolean readsByJob() {
+    public boolean readingSubmitsJob() {
         return true;
     }
 }

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Map;
 
 /** The history of an address: the cluster that it led to last, and for a moment, the one that it led to then. */
-record AddressRecordings(AddressStoreFiles family) implements RecordingStore {
+record MultiClusterRecordingStore(StoreFileFamily family) implements RecordingStore {
     private RecordingStore latest() {
         return new SqliteRecordingStore(family.members().stream().findFirst().orElse(family.first()));
     }

@@ -7,14 +7,14 @@ import dev.berth.engine.workload.Bundle;
 import java.time.Duration;
 
 /** Without autoscaler v2, Ray goes on reporting the usage of work that has ended, such as a group that was just undone. */
-final class UsageLag {
+final class StaleUsageCheck {
     /** Ray reports every 5 seconds, and the report takes a moment to reach the dashboard. */
-    static final Duration LONGEST = Duration.ofSeconds(8);
+    static final Duration MAX_LAG = Duration.ofSeconds(8);
 
-    private UsageLag() {}
+    private StaleUsageCheck() {}
 
     /** Whether a draft lacks room on nodes where something that it needs is used by no listed work. */
-    static boolean mayHoldBackADraft(Plan plan) {
+    static boolean mayBlockNewWork(Plan plan) {
         return plan.outcomes().stream()
                 .filter(outcome -> !outcome.workload().live())
                 .filter(outcome ->

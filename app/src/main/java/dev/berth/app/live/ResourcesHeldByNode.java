@@ -9,10 +9,10 @@ import java.util.Map;
  * What groups and actors hold on each node. Their lists are current, whereas the usage text lags by seconds without
  * autoscaler v2. Tasks are left out, because one that waits for another gives up its CPU.
  */
-final class NodeHoldings {
+final class ResourcesHeldByNode {
     private final Map<String, Map<String, Double>> byNode = new HashMap<>();
 
-    NodeHoldings(List<JsonNode> groups, List<JsonNode> actors) {
+    ResourcesHeldByNode(List<JsonNode> groups, List<JsonNode> actors) {
         groups.stream()
                 .flatMap(group -> group.path("bundles").valueStream())
                 .forEach(bundle -> add(bundle, "unit_resources"));
@@ -23,7 +23,7 @@ final class NodeHoldings {
     }
 
     /** What the usage text reports as taken, raised to what is known to be held. */
-    Map<String, Double> raise(String node, Map<String, Double> reported) {
+    Map<String, Double> atLeastHeld(String node, Map<String, Double> reported) {
         Map<String, Double> taken = new HashMap<>(reported);
         byNode.getOrDefault(node, Map.of()).forEach((name, held) -> taken.merge(name, held, Math::max));
         return taken;

@@ -19,10 +19,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Makes a call that has no HTTP route, in a short job. The command and the program are constants; the change travels as JSON. */
-record HelperJob(DashboardClient dashboard) {
+record RayApiJob(DashboardClient dashboard) {
     private static final String ENTRYPOINT = "python -c \"import os; exec(os.environ['BERTH_PROGRAM'])\"";
-    private static final String RESULT = "BERTH_RESULT ";
-    private static final Duration LONGEST = Duration.ofMinutes(2);
+    private static final String RESULT_PREFIX = "BERTH_RESULT ";
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     /** Returns what the program printed as its result. */
     JsonNode run(String operation, JsonNode arguments) {
@@ -41,14 +41,14 @@ record HelperJob(DashboardClient dashboard) {
         JobApplier.submit(dashboard, request);
         try {
             Supplier<JsonNode> ask = () -> dashboard.get(dashboard.route("api", "jobs", id));
-            JsonNode job = Poll.until(LONGEST.plus(extraTime), ask, JobApplier::hasEnded);
+            JsonNode job = Poll.until(TIMEOUT.plus(extraTime), ask, JobApplier::hasEnded);
             if (!Json.has(job, "status", "SUCCEEDED")) {
                 String why = job.path("message").asText().strip().lines().reduce("", (first, last) -> last);
                 String unfinished = " has not finished; it may still make the change.";
                 throw new ClusterException(
                         "The job " + id + (JobApplier.hasEnded(job) ? " failed: " + why : unfinished));
             }
-            return printed(id, RESULT)
+            return logLinesAfter(id, RESULT_PREFIX)
                     .findFirst()
                     .flatMap(Json::parse)
                     .orElseThrow(() -> new ClusterException("The job " + id + " printed no result."));
@@ -60,22 +60,22 @@ record HelperJob(DashboardClient dashboard) {
 
     /** The ids of the groups that a job made, even if it then failed; none if Ray never got it. */
     List<String> groupsMadeBy(String id) {
-        Optional<JsonNode> job = JobApplier.job(dashboard, id);
+        Optional<JsonNode> job = JobApplier.findJob(dashboard, id);
         if (job.isPresent() && !JobApplier.hasEnded(job.get())) {
             throw new ClusterException(
                     "The job " + id + " is still making its placement groups. Undo once it has ended.");
         }
-        return job.isEmpty() ? List.of() : printed(id, "BERTH_GROUP ").toList();
+        return job.isEmpty() ? List.of() : logLinesAfter(id, "BERTH_GROUP ").toList();
     }
 
-    private Stream<String> printed(String id, String prefix) {
+    private Stream<String> logLinesAfter(String id, String prefix) {
         JsonNode answer = dashboard.get(dashboard.route("api", "jobs", id, "logs"));
         Stream<String> lines = answer.path("logs").asText().lines();
         return lines.filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()));
     }
 
     private static String program() {
-        try (InputStream in = requireNonNull(HelperJob.class.getResourceAsStream("change.py"))) {
+        try (InputStream in = requireNonNull(RayApiJob.class.getResourceAsStream("change.py"))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException broken) {
             throw new UncheckedIOException(broken);

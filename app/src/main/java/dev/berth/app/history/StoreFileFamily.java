@@ -16,12 +16,12 @@ import java.util.stream.Stream;
  * The stores of the clusters that one address has led to: {@code night.db} for the first, then
  * {@code night.cluster-2.db} and so on.
  */
-record AddressStoreFiles(Path first) {
-    private static final String NUMBER = "\\.cluster-\\d+(?=(\\.[^.]*)?$)";
+record StoreFileFamily(Path first) {
+    private static final String CLUSTER_SUFFIX = "\\.cluster-\\d+(?=(\\.[^.]*)?$)";
 
     /** The first store of the family that a store belongs to. */
     static Path firstOf(Path store) {
-        return store.resolveSibling(String.valueOf(store.getFileName()).replaceFirst(NUMBER, ""));
+        return store.resolveSibling(String.valueOf(store.getFileName()).replaceFirst(CLUSTER_SUFFIX, ""));
     }
 
     /** Those that exist, the most recently written first. */
@@ -40,7 +40,7 @@ record AddressStoreFiles(Path first) {
                     first.toString(), "Its folder cannot be read. " + FailureMessages.describe(failed) + ".");
         }
         return found.stream()
-                .sorted(Comparator.comparing(AddressStoreFiles::lastReading).reversed())
+                .sorted(Comparator.comparing(StoreFileFamily::lastReading).reversed())
                 .toList();
     }
 
@@ -48,13 +48,13 @@ record AddressStoreFiles(Path first) {
     static Instant lastReading(Path store) {
         try {
             return Instant.ofEpochSecond(
-                    RecordingDatabase.read(store, database -> database.number("SELECT max(last) FROM spans")));
+                    RecordingDatabase.read(store, database -> database.queryLong("SELECT max(last) FROM spans")));
         } catch (InputException unreadable) {
             return Instant.EPOCH;
         }
     }
 
-    Path unused() {
+    Path nextUnusedFile() {
         String name = String.valueOf(first.getFileName());
         int dot = name.contains(".") ? name.lastIndexOf('.') : name.length();
         return Stream.iterate(2, number -> number + 1)

@@ -10,12 +10,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends an entry's changes between two writes of the journal. The first failure ends it, and is part of the result. */
-final class JournaledWriter {
+final class JournaledChangeWriter {
     private final PushJournal journal;
     private PushJournal.Entry entry;
     private @Nullable String failure;
 
-    JournaledWriter(PushJournal journal, PushJournal.Entry entry) {
+    JournaledChangeWriter(PushJournal journal, PushJournal.Entry entry) {
         this.journal = journal;
         this.entry = entry;
     }
@@ -36,12 +36,12 @@ final class JournaledWriter {
 
     void send(int at, Supplier<ClusterChange> write, ClusterChange.State ifDone, ClusterChange.State ifRefused) {
         attempt(() -> {
-            entry = journal.write(entry.with(at, change(at).in(ClusterChange.State.SENT)));
+            entry = journal.write(entry.with(at, change(at).withState(ClusterChange.State.SENT)));
             try {
-                return record(at, write.get().in(ifDone));
+                return record(at, write.get().withState(ifDone));
             } catch (ClusterException failed) {
                 if (failed.isRefusal()) {
-                    record(at, change(at).in(ifRefused));
+                    record(at, change(at).withState(ifRefused));
                 }
                 throw failed;
             }

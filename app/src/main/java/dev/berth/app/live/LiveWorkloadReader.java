@@ -33,31 +33,31 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What runs and waits on a cluster, as the workloads of a scenario. It copies named fields only, so no environment variable gets in. */
-final class LiveWorkReader {
+final class LiveWorkloadReader {
     static final String REPLICA_PREFIX = "SERVE_REPLICA::";
 
     /** Ray numbers jobs as they come, in hexadecimal with the low byte first. */
-    private static final Comparator<Alike> OLDEST_JOB_FIRST = Comparator.comparing(Alike::name)
+    private static final Comparator<WorkloadKey> OLDEST_JOB_FIRST = Comparator.comparing(WorkloadKey::name)
             .thenComparingLong(alike -> alike.job.matches("\\p{XDigit}{8}")
                     ? Integer.reverseBytes(Integer.parseUnsignedInt(alike.job, 16))
                     : 0)
-            .thenComparing(Alike::toString);
+            .thenComparing(WorkloadKey::toString);
 
-    private record Alike(String name, String job, Resources resources, Map<String, String> selector) {}
+    private record WorkloadKey(String name, String job, Resources resources, Map<String, String> selector) {}
 
     private final LiveScenario live;
-    private final Set<String> nodes;
-    private final JobOwnership jobs;
-    private final Predicate<String> unseen;
-    private final Map<String, String> jobsByName = new HashMap<>();
+    private final Set<String> aliveNodeIds;
+    private final WorkloadMetadataReader metadataReader;
+    private final Predicate<String> isUnlistedNode;
+    private final Map<String, String> jobByWorkloadName = new HashMap<>();
     private boolean complete = true;
 
-    /** @param unseen whether an id may be that of a running node that the list left out */
-    LiveWorkReader(LiveScenario live, Set<String> nodes, JobOwnership jobs, Predicate<String> unseen) {
-        this.jobs = jobs;
+    /** @param isUnlistedNode whether an id may be that of a running node that the list left out */
+    LiveWorkloadReader(LiveScenario live, Set<String> nodes, WorkloadMetadataReader jobs, Predicate<String> unseen) {
+        this.metadataReader = jobs;
         this.live = live;
-        this.nodes = nodes;
-        this.unseen = unseen;
+        this.aliveNodeIds = nodes;
+        this.isUnlistedNode = unseen;
     }
 
     /** False if something was left out because Berth cannot describe it. What that holds is still missing from what is free. */
@@ -66,26 +66,26 @@ final class LiveWorkReader {
     }
 
     /** Work on a node that the list left out is left out too: without a node, it would read as pending. */
-    boolean isOutOfSight(JsonNode work) {
-        return work.findValuesAsText("node_id").stream().anyMatch(id -> !id.equals("null") && unseen.test(id));
+    boolean runsOnUnlistedNode(JsonNode work) {
+        return work.findValuesAsText("node_id").stream().anyMatch(id -> !id.equals("null") && isUnlistedNode.test(id));
     }
 
-    void addGroups(List<JsonNode> rows, RayStatusParser status) {
+    void addPlacementGroups(List<JsonNode> rows, RayStatusParser status) {
         Comparator<JsonNode> byAge = Comparator.comparing(
                 row -> row.at("/stats/creation_request_received_ns").asText());
         for (JsonNode row : rows.stream().sorted(byAge).toList()) {
             String name = row.path("name").asText("");
-            if (name.startsWith(REPLICA_PREFIX) || isOutOfSight(row)) {
+            if (name.startsWith(REPLICA_PREFIX) || runsOnUnlistedNode(row)) {
                 continue;
             }
             List<Bundle> bundles = bundles(row);
             Optional<String> strategy = status.strategyOf(Lists.map(bundles, Bundle::resources));
             String id = row.path("placement_group_id").asText().replaceFirst("(.{8}).*", "$1");
-            LiveWorkloadMetadata tenure = jobs.ofGroup(row, id);
+            LiveWorkloadMetadata tenure = metadataReader.ofPlacementGroup(row, id);
             add(
                     !name.isEmpty() ? name : tenure.job() == null ? "group-" + id : tenure.job() + "/group",
                     new PlacementGroup(List.of(new Gang(bundles, PlacementStrategy.valueOf(strategy.orElse("PACK"))))),
-                    places(row.path("bundles")),
+                    nodeIdsOf(row.path("bundles")),
                     tenure,
                     // The form in which later releases report a topology strategy is not established.
                     strategy.isEmpty() || !row.path("topology_strategy").isEmpty()
@@ -95,8 +95,8 @@ final class LiveWorkReader {
     }
 
     /** Actors or tasks, with equal ones as one workload. Those inside a group are counted in its bundles. */
-    void addSingles(String kind, List<JsonNode> rows, String waitingState) {
-        Map<Alike, List<JsonNode>> alike = new HashMap<>();
+    void addTasksOrActors(String kind, List<JsonNode> rows, String waitingState) {
+        Map<WorkloadKey, List<JsonNode>> alike = new HashMap<>();
         for (JsonNode row : rows) {
             String name = row.path("name").asText("");
             String state = row.path("state").asText();
@@ -107,11 +107,11 @@ final class LiveWorkReader {
             if ((waits || (runs && holds))
                     && !name.startsWith(REPLICA_PREFIX)
                     && row.path("placement_group_id").asText("").isEmpty()
-                    && !isOutOfSight(row)) {
-                String title = name.startsWith(JobOwnership.SUPERVISOR_PREFIX)
-                        ? name.substring(JobOwnership.SUPERVISOR_PREFIX.length()) + "/entrypoint"
+                    && !runsOnUnlistedNode(row)) {
+                String title = name.startsWith(WorkloadMetadataReader.SUPERVISOR_PREFIX)
+                        ? name.substring(WorkloadMetadataReader.SUPERVISOR_PREFIX.length()) + "/entrypoint"
                         : name.isEmpty() ? row.path("class_name").asText(kind) : name;
-                Alike key = new Alike(
+                WorkloadKey key = new WorkloadKey(
                         title,
                         row.path("job_id").asText(""),
                         resources,
@@ -130,13 +130,13 @@ final class LiveWorkReader {
             add(
                     key.name,
                     spec,
-                    places(units),
-                    jobs.ofSingles(units, id),
+                    nodeIdsOf(units),
+                    metadataReader.ofTasksOrActors(units, id),
                     key.selector.isEmpty() ? Set.of() : Set.of(UnknownFields.FALLBACKS));
         });
     }
 
-    void addRequest(Map<Resources, Integer> counts) {
+    void addResourceRequest(Map<Resources, Integer> counts) {
         List<Bundle> bundles = new ArrayList<>();
         counts.forEach(
                 (each, count) -> bundles.addAll(Collections.nCopies(count, new Bundle(each.positive(), Selector.ANY))));
@@ -165,11 +165,11 @@ final class LiveWorkReader {
     }
 
     /** The node of each row, or null where it has none. */
-    List<@Nullable String> places(Iterable<JsonNode> rows) {
+    List<@Nullable String> nodeIdsOf(Iterable<JsonNode> rows) {
         List<@Nullable String> places = new ArrayList<>();
         for (JsonNode row : rows) {
             String id = row.path("node_id").asText("");
-            places.add(nodes.contains(id) ? id : null);
+            places.add(aliveNodeIds.contains(id) ? id : null);
         }
         return places;
     }
@@ -183,9 +183,9 @@ final class LiveWorkReader {
             Set<String> unknown) {
         String job = requireNonNullElse(tenure.job(), "");
         boolean anotherJobs =
-                !job.isEmpty() && !jobsByName.getOrDefault(title, job).equals(job);
+                !job.isEmpty() && !jobByWorkloadName.getOrDefault(title, job).equals(job);
         String wanted = anotherJobs ? job + "/" + title : title;
-        String name = Words.freeName(wanted, "-", each -> jobsByName.putIfAbsent(each, job) == null);
+        String name = Words.freeName(wanted, "-", each -> jobByWorkloadName.putIfAbsent(each, job) == null);
         complete &= live.addWork(name, spec, places, tenure, unknown);
     }
 }

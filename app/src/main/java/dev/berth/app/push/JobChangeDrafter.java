@@ -22,55 +22,55 @@ import java.util.stream.Stream;
  *
  * @param variables those of {@code --set-env}, which every job gets
  */
-record JobDrafts(PushDraft draft, DashboardClient dashboard, Map<String, String> variables) {
+record JobChangeDrafter(PushDraft draft, DashboardClient dashboard, Map<String, String> variables) {
     void add(String name, Job given, String ownId) {
         Job job = given.with(given.submission().setting(variables));
         String id = requireNonNullElse(job.submission().id(), ownId);
-        ObjectNode request = request(job, id);
-        List<String> problems = problems(request);
+        ObjectNode request = submissionRequest(job, id);
+        List<String> problems = submissionProblems(request);
         if (job.submission().id() != null) {
             if (!id.matches("(?U)\\w[^/\\s]*")) {
                 problems.add("its `submission_id` must start with a letter or a digit, and have no `/` or space");
-            } else if (isTaken(id)) {
+            } else if (isSubmissionIdTaken(id)) {
                 problems.add("another job has the `submission_id` " + quote(id) + ". Choose a new one, or none");
             }
         }
         problems.forEach(why -> draft.refusals.add(code(name) + " cannot be sent as it was given: " + why + "."));
 
-        JsonNode shown = request(job.with(job.submission().masked()), id).without("entrypoint");
+        JsonNode shown = submissionRequest(job.with(job.submission().masked()), id).without("entrypoint");
         String runs = "It runs " + quote(EntrypointRedactor.outline(job.entrypoint()))
                 + ". Undo stops the job; what it has done stays done.";
         ClusterChange change =
                 new ClusterChange("Job " + name, new ChangeTarget.Job(id, request, null), Json.object(), shown);
-        draft.items.add(new PushDraft.Item(change, name, List.of(runs)));
+        draft.changes.add(new PushDraft.DraftedChange(change, name, List.of(runs)));
     }
 
     /** Variables that reach nothing, or only a part of what is pushed, would be dropped in silence. */
     void refuseUnusedVariables() {
         List<ChangeTarget> targets =
-                draft.items.stream().map(item -> item.change().target()).toList();
+                draft.changes.stream().map(item -> item.change().target()).toList();
         if (!variables.isEmpty()
                 && (targets.stream().noneMatch(ChangeTarget.Job.class::isInstance)
-                        || targets.stream().anyMatch(ChangeTarget.Serve.class::isInstance))) {
+                        || targets.stream().anyMatch(ChangeTarget.ServeDeployment.class::isInstance))) {
             draft.refusals.add(
                     "A push sends --set-env to jobs alone, and this one has no job, or changes a Serve deployment too.");
         }
     }
 
-    private static ObjectNode request(Job job, String id) {
+    private static ObjectNode submissionRequest(Job job, String id) {
         return Json.object().put("submission_id", id).setAll((ObjectNode)
                 Json.tree(JobSubmissionReader.arguments(job).map()));
     }
 
-    private boolean isTaken(String id) {
-        return draft.items.stream()
+    private boolean isSubmissionIdTaken(String id) {
+        return draft.changes.stream()
                         .anyMatch(item -> item.change().target() instanceof ChangeTarget.Job other
                                 && other.name().equals(id))
-                || JobApplier.job(dashboard, id).isPresent();
+                || JobApplier.findJob(dashboard, id).isPresent();
     }
 
     /** No message quotes a value, since it may be a secret. */
-    private static List<String> problems(JsonNode request) {
+    private static List<String> submissionProblems(JsonNode request) {
         List<String> problems = new ArrayList<>();
         JsonNode environment = request.path("runtime_env");
         // Ray's own client uploads or reads these before it submits. The head would look for them on its own disk.
@@ -110,7 +110,7 @@ record JobDrafts(PushDraft draft, DashboardClient dashboard, Map<String, String>
 
     private static Stream<JsonNode> leaves(JsonNode node) {
         if (node.isContainerNode()) {
-            return node.valueStream().flatMap(JobDrafts::leaves);
+            return node.valueStream().flatMap(JobChangeDrafter::leaves);
         }
         return node.isMissingNode() ? Stream.empty() : Stream.of(node);
     }

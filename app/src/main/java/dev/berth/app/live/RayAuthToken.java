@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The token that Ray's own tools would use. */
-public final class RayToken {
-    private RayToken() {}
+public final class RayAuthToken {
+    private RayAuthToken() {}
 
     public static Optional<String> of(Map<String, String> environment) {
         String given = environment.getOrDefault("RAY_AUTH_TOKEN", "");

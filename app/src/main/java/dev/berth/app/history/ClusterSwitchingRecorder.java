@@ -16,26 +16,26 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Gives each reading to the store of the cluster that it came from, since an address may come to lead to another. */
-final class AddressRecorder implements RecordingStores.Recorder {
-    private static final Duration AGENT_START = Duration.ofMinutes(2);
+final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
+    private static final Duration AGENT_START_TIMEOUT = Duration.ofMinutes(2);
 
-    private final AddressStoreFiles family;
+    private final StoreFileFamily family;
     private final FileChannel lock;
-    private final BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> open;
+    private final BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> openWriter;
     private final Retention retention;
     private Path store;
     private RecordingWriter writer;
     private String session = "";
 
     /** @param lock the first store's, which stands for the family */
-    AddressRecorder(
-            AddressStoreFiles family,
+    ClusterSwitchingRecorder(
+            StoreFileFamily family,
             FileChannel lock,
             UnaryOperator<Retention> limits,
             BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> open) {
         this.family = family;
         this.lock = lock;
-        this.open = open;
+        this.openWriter = open;
         store = family.first();
         writer = open.apply(store, limits);
         retention = writer.retention();
@@ -44,14 +44,14 @@ final class AddressRecorder implements RecordingStores.Recorder {
     @Override
     public List<WaitingEpisode> add(Snapshot reading) {
         if (!reading.session().equals(session)) {
-            if (!session.isEmpty() && isStillNameless(reading)) {
+            if (!session.isEmpty() && isHeadHostnamePending(reading)) {
                 writer.miss("A head was starting.");
                 return List.of();
             }
             Path own = storeOf(reading);
             if (!own.equals(store)) {
                 writer.miss("The address led to another cluster.");
-                RecordingWriter next = open.apply(own, had -> retention);
+                RecordingWriter next = openWriter.apply(own, had -> retention);
                 writer.close();
                 writer = next;
                 store = own;
@@ -63,24 +63,24 @@ final class AddressRecorder implements RecordingStores.Recorder {
     }
 
     /** A new head goes by its IP address until its agent reports the host, without which a restart is not recognised. */
-    private static boolean isStillNameless(Snapshot reading) {
+    private static boolean isHeadHostnamePending(Snapshot reading) {
         Snapshot.Head head = reading.head();
         return head != null
                 && head.host().equals(head.ip())
-                && head.started().plus(AGENT_START).isAfter(reading.taken());
+                && head.started().plus(AGENT_START_TIMEOUT).isAfter(reading.taken());
     }
 
     private Path storeOf(Snapshot reading) {
-        Map<Path, RecordedCluster> clusters = new LinkedHashMap<>();
-        family.members().forEach(member -> clusters.put(member, RecordingDatabase.read(member, RecordedCluster::of)));
+        Map<Path, RecordedClusterIdentity> clusters = new LinkedHashMap<>();
+        family.members().forEach(member -> clusters.put(member, RecordingDatabase.read(member, RecordedClusterIdentity::of)));
         return Lists.first(
                         clusters.entrySet(), each -> each.getValue().sessions().contains(reading.session()))
                 .or(() ->
-                        Lists.first(clusters.entrySet(), each -> each.getValue().restartsAs(reading)))
+                        Lists.first(clusters.entrySet(), each -> each.getValue().isRestartedIn(reading)))
                 .or(() -> Lists.first(
                         clusters.entrySet(), each -> each.getValue().sessions().isEmpty()))
                 .map(Map.Entry::getKey)
-                .orElseGet(family::unused);
+                .orElseGet(family::nextUnusedFile);
     }
 
     @Override

@@ -34,7 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Decides which workloads of the user's files can be pushed, and makes the changes of those that Ray's core takes. */
-record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts jobs) {
+record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode serve, JobChangeDrafter jobs) {
     /** The workload as a push would make it, to be planned in its place; empty if it is not pushed. */
     Optional<WorkloadSpec> asPushed(Workload workload) {
         WorkloadSpec spec = workload.spec();
@@ -43,13 +43,13 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
         if ((spec instanceof ServeDeployment deployment && deployment.gang() != null)
                 || (spec instanceof PlacementGroup group && group.byTopology())
                 || (spec instanceof SliceReservation slice && (slice.perChip() != null || slice.groupPerSlice()))) {
-            return leftOut(name + " is not pushed: a push would lose the arguments that came after "
+            return skipWithNote(name + " is not pushed: a push would lose the arguments that came after "
                     + RayRelease.RECORDED + ".");
         }
         if (spec instanceof ServeDeployment wanted) {
             return old != null && old.spec() instanceof ServeDeployment running
                     ? asPushed(workload, wanted, running)
-                    : leftOut(
+                    : skipWithNote(
                             name
                                     + " is not pushed: no such deployment runs, and Berth changes only the selectors of running ones. Deploy it with `serve deploy`.");
         }
@@ -62,23 +62,23 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
                 return Optional.empty();
             }
             return job.entrypoint().isBlank()
-                    ? leftOut(name + " is not pushed: it has no `entrypoint`.")
+                    ? skipWithNote(name + " is not pushed: it has no `entrypoint`.")
                     : Optional.of(spec);
         }
         if (spec instanceof PlacementGroup group && (group.count() > 1 || group.queue())) {
-            return leftOut(
+            return skipWithNote(
                     name
                             + " is not pushed: a push makes one lasting group under a name, so it takes no `count` or `queue`.");
         }
         if (!(spec instanceof PlacementGroup || spec instanceof SliceReservation || spec instanceof ResourceRequest)) {
-            return leftOut(name + " is not pushed: a " + spec.kind().replace("train", "Train run")
+            return skipWithNote(name + " is not pushed: a " + spec.kind().replace("train", "Train run")
                     + " lives in your code. `berth show --as python`, or Copy as Python, gives the lines to paste.");
         }
         if (old == null || spec instanceof ResourceRequest) {
             return Optional.of(spec);
         }
-        if (isThere(workload, old)) {
-            return leftOut(name + " is there already.");
+        if (alreadyExists(workload, old)) {
+            return skipWithNote(name + " is there already.");
         }
         draft.refusals.add(
                 "Something else named " + name
@@ -86,7 +86,7 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
         return Optional.empty();
     }
 
-    private static boolean isThere(Workload workload, Workload old) {
+    private static boolean alreadyExists(Workload workload, Workload old) {
         if (!(old.spec() instanceof PlacementGroup group)) {
             return false;
         }
@@ -101,12 +101,12 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
         String name = code(workload.name());
         UnpushedServeChanges.ofWorkload(workload, running).ifPresent(draft.objections::add);
         if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
-            return leftOut(
+            return skipWithNote(
                     name + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
         }
-        ServeDeployment pushed = ServeDrafts.asPushed(wanted, running, serve).orElse(null);
+        ServeDeployment pushed = ServeChangeDrafter.asPushed(wanted, running, serve).orElse(null);
         if (pushed == null) {
-            return leftOut(
+            return skipWithNote(
                     name
                             + " is not pushed: it has another number of bundles than the running deployment, so their selectors do not pair up.");
         }
@@ -124,7 +124,7 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
         return Optional.of(pushed);
     }
 
-    private Optional<WorkloadSpec> leftOut(String note) {
+    private Optional<WorkloadSpec> skipWithNote(String note) {
         draft.notes.add(note);
         return Optional.empty();
     }
@@ -132,22 +132,22 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
     void add(Plan plan, WorkloadOutcome outcome, Cluster.Scaling liveScaling) {
         Workload workload = outcome.workload();
         String name = workload.name();
-        String id = "berth-" + pushId + "-" + draft.items.size();
+        String id = "berth-" + pushId + "-" + draft.changes.size();
         String lasts = "It is detached: it holds its resources until it is undone, which ends the actors inside.";
         if (workload.spec() instanceof PlacementGroup group) {
             Gang chosen = group.choices().get(outcome.units().fallback(0));
             MapBuilder after = new MapBuilder()
                     .putAll(ArgumentWriter.gang(chosen))
                     .put("strategy", chosen.strategy().name());
-            create(name, "Placement group ", new ChangeTarget.Group(name, id, null), after, lasts);
+            addCreation(name, "Placement group ", new ChangeTarget.PlacementGroup(name, id, null), after, lasts);
         } else if (workload.demand() instanceof Demand.Slices slices) {
-            ChangeTarget target = new ChangeTarget.Slice(name, id, null, heads(plan, outcome, slices));
+            ChangeTarget target = new ChangeTarget.SliceReservation(name, id, null, headGroups(plan, outcome, slices));
             MapBuilder after = new MapBuilder()
                     .put("slices", slices.slices() + " × " + slices.shape())
                     .put("bundle", slices.bundle().toMap())
                     .put("bundles_per_slice", slices.bundlesPerSlice())
                     .put("strategy", slices.strategy().name());
-            create(name, "TPU slice reservation ", target, after, lasts);
+            addCreation(name, "TPU slice reservation ", target, after, lasts);
         } else if (workload.spec() instanceof SliceReservation) {
             draft.notes.add(code(name) + " is not pushed: on this release, a single-host slice is a placement group.");
         } else if (workload.spec() instanceof Job job) {
@@ -158,7 +158,7 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
     }
 
     /** A running slice that the plan chose is claimed by name, so that the reservation lands where the plan said. */
-    private static ArrayNode heads(Plan plan, WorkloadOutcome outcome, Demand.Slices slices) {
+    private static ArrayNode headGroups(Plan plan, WorkloadOutcome outcome, Demand.Slices slices) {
         ArrayNode heads = Json.array();
         for (int slice = 0; slice < slices.slices(); slice++) {
             int node = outcome.units().node(slice * slices.bundlesPerSlice());
@@ -169,7 +169,7 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
                     ? slices.head().selector()
                     : slices.head().selector().and(Selector.of(Labels.SLICE_NAME, name));
             heads.add(Json.tree(new MapBuilder()
-                    .put("name", GroupApplier.headName(outcome.name(), slice))
+                    .put("name", PlacementGroupApplier.headName(outcome.name(), slice))
                     .put("bundle", slices.head().resources().toMap())
                     .put("label_selector", selector.toMap())
                     .map()));
@@ -192,16 +192,16 @@ record WorkloadDrafts(PushDraft draft, String pushId, JsonNode serve, JobDrafts 
             consequences.add("This cluster has no autoscaler v2, so Ray drops the selectors.");
         }
         JsonNode before = old != null && old.demand() instanceof Demand.ClusterResourceConstraint present
-                ? RequestApplier.normalised(present.counts())
+                ? ResourceRequestApplier.normalised(present.counts())
                 : Json.object();
-        JsonNode after = RequestApplier.normalised(counts);
+        JsonNode after = ResourceRequestApplier.normalised(counts);
         ClusterChange change =
-                new ClusterChange("request_resources " + outcome.name(), new ChangeTarget.Request(), before, after);
-        draft.items.add(new PushDraft.Item(change, outcome.name(), consequences));
+                new ClusterChange("request_resources " + outcome.name(), new ChangeTarget.ResourceRequest(), before, after);
+        draft.changes.add(new PushDraft.DraftedChange(change, outcome.name(), consequences));
     }
 
-    private void create(String name, String kind, ChangeTarget target, MapBuilder after, String consequence) {
+    private void addCreation(String name, String kind, ChangeTarget target, MapBuilder after, String consequence) {
         ClusterChange change = new ClusterChange(kind + name, target, Json.object(), Json.tree(after.map()));
-        draft.items.add(new PushDraft.Item(change, name, List.of(consequence)));
+        draft.changes.add(new PushDraft.DraftedChange(change, name, List.of(consequence)));
     }
 }

@@ -14,13 +14,13 @@ import okio.BufferedSink;
 import okio.BufferedSource;
 
 /** What every exchange with a server has in common. */
-final class Http {
-    static final int LONGEST_REPLY = 128 << 20;
+final class HttpCalls {
+    static final int MAX_RESPONSE_BYTES = 128 << 20;
 
-    private Http() {}
+    private HttpCalls() {}
 
     /** It follows no redirect, so a token reaches no other host. */
-    static OkHttpClient.Builder client(Duration timeout) {
+    static OkHttpClient.Builder clientBuilder(Duration timeout) {
         return new OkHttpClient.Builder()
                 .followRedirects(false)
                 .connectTimeout(Duration.ofSeconds(10))
@@ -29,7 +29,7 @@ final class Http {
     }
 
     /** A body that OkHttp does not send again when the answer is lost. */
-    static RequestBody once(JsonNode body, String type) {
+    static RequestBody oneShotBody(JsonNode body, String type) {
         byte[] bytes = body.toString().getBytes(UTF_8);
         return new RequestBody() {
             @Override
@@ -54,12 +54,12 @@ final class Http {
         };
     }
 
-    static String text(Response response, String server) throws IOException {
+    static String readBody(Response response, String server) throws IOException {
         BufferedSource source = response.body().source();
-        if (response.body().contentLength() > LONGEST_REPLY || source.request(LONGEST_REPLY + 1L)) {
+        if (response.body().contentLength() > MAX_RESPONSE_BYTES || source.request(MAX_RESPONSE_BYTES + 1L)) {
             throw new ClusterException(
                     server + " answered " + response.request().url().encodedPath() + " with more than "
-                            + (LONGEST_REPLY >> 20) + " MiB, the most that Berth reads.");
+                            + (MAX_RESPONSE_BYTES >> 20) + " MiB, the most that Berth reads.");
         }
         return source.readUtf8();
     }

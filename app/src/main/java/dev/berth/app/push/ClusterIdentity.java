@@ -9,7 +9,7 @@ import dev.berth.service.live.Snapshot;
 import java.util.Optional;
 
 /** How the cluster behind an address stands to the one that a push went to. */
-enum ClusterIdentityCheck {
+enum ClusterIdentity {
     /** The same run of Ray. */
     SAME,
     /** A later run of the same RayCluster. */
@@ -19,7 +19,7 @@ enum ClusterIdentityCheck {
     /** The dashboard does not answer, which the push may have caused. */
     UNREACHABLE;
 
-    static ClusterIdentityCheck of(ClusterClients peers, PushJournal.Entry entry) {
+    static ClusterIdentity of(ClusterClients peers, PushJournal.Entry entry) {
         try {
             if (Json.has(peers.dashboard().version(), "session_name", entry.session())) {
                 return SAME;
@@ -27,7 +27,7 @@ enum ClusterIdentityCheck {
         } catch (ClusterException unread) {
             if (entry.changes().stream()
                     .anyMatch(change ->
-                            change.state().mayBeInEffect() && !change.target().outlastsARun())) {
+                            change.state().mayBeInEffect() && !change.target().survivesRayRestart())) {
                 throw unread;
             }
             return UNREACHABLE;

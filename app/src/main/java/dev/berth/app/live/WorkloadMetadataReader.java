@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Whose work a row of Ray's lists is, and how old. */
-final class JobOwnership {
+final class WorkloadMetadataReader {
     /** The actor that runs a submitted job's entrypoint is named after the submission. */
     static final String SUPERVISOR_PREFIX = "_ray_internal_job_actor_";
 
@@ -21,14 +21,14 @@ final class JobOwnership {
             List.of("submitter", "submitted_by", "user", "username", "owner", "author", "email");
 
     /** A name or an email address. It has no `:` or `=`, so it is not a login with its password. */
-    private static final Pattern NAME = Pattern.compile("(?U)[\\w .@+'-]{1,64}");
+    private static final Pattern SUBMITTER_NAME = Pattern.compile("(?U)[\\w .@+'-]{1,64}");
 
     private final Map<String, LiveWorkloadMetadata> byJobId = new HashMap<>();
     private final Map<String, LiveWorkloadMetadata> bySubmission = new HashMap<>();
-    private final Map<String, JsonNode> creations = new HashMap<>();
+    private final Map<String, JsonNode> creationTasksByActorId = new HashMap<>();
 
-    /** @param creations the tasks that create actors, which alone have an actor's times */
-    JobOwnership(JsonNode jobs, List<JsonNode> creations) {
+    /** @param creationTasksByActorId the tasks that create actors, which alone have an actor's times */
+    WorkloadMetadataReader(JsonNode jobs, List<JsonNode> creations) {
         for (JsonNode job : jobs) {
             String submission = job.path("submission_id").textValue();
             String id = job.path("job_id").asText("");
@@ -50,7 +50,7 @@ final class JobOwnership {
         creations.stream()
                 .sorted(Comparator.comparingInt(
                         task -> task.path("attempt_number").asInt()))
-                .forEach(task -> this.creations.put(task.path("actor_id").asText(), task));
+                .forEach(task -> this.creationTasksByActorId.put(task.path("actor_id").asText(), task));
     }
 
     private static @Nullable String submitter(JsonNode metadata) {
@@ -58,7 +58,7 @@ final class JobOwnership {
                 .flatMap(key ->
                         metadata.propertyStream().filter(entry -> entry.getKey().equalsIgnoreCase(key)))
                 .map(entry -> entry.getValue().asText())
-                .filter(NAME.asMatchPredicate())
+                .filter(SUBMITTER_NAME.asMatchPredicate())
                 .findFirst()
                 .orElse(null);
     }
@@ -76,7 +76,7 @@ final class JobOwnership {
                 LiveWorkloadMetadata.NONE);
     }
 
-    LiveWorkloadMetadata ofGroup(JsonNode row, @Nullable String id) {
+    LiveWorkloadMetadata ofPlacementGroup(JsonNode row, @Nullable String id) {
         long received = row.at("/stats/creation_request_received_ns").asLong() / 1_000_000;
         long latency = row.at("/stats/end_to_end_creation_latency_us").asLong() / 1_000;
         // Ray does not say when a group that is placed again lost its node.
@@ -88,13 +88,13 @@ final class JobOwnership {
     }
 
     /** Of tasks or actors that are alike. */
-    LiveWorkloadMetadata ofSingles(List<JsonNode> rows, String id) {
+    LiveWorkloadMetadata ofTasksOrActors(List<JsonNode> rows, String id) {
         LongStream.Builder started = LongStream.builder();
         LongStream.Builder submitted = LongStream.builder();
         for (JsonNode row : rows) {
             JsonNode task = row.has("task_id")
                     ? row
-                    : creations.getOrDefault(row.path("actor_id").asText(), Json.object());
+                    : creationTasksByActorId.getOrDefault(row.path("actor_id").asText(), Json.object());
             if (!row.path("node_id").asText("").isEmpty()) {
                 started.add(task.path("start_time_ms").asLong());
             } else if (!Json.has(row, "state", "RESTARTING")

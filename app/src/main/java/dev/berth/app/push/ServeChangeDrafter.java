@@ -24,7 +24,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that give running deployments the selectors of their drafts. */
-final class ServeDrafts {
+final class ServeChangeDrafter {
     private static final String BUNDLES = "placement_group_bundles";
     private static final String BUNDLE_SELECTORS = "placement_group_bundle_label_selector";
 
@@ -33,12 +33,12 @@ final class ServeDrafts {
     private final JsonNode serve;
     private final @Nullable ObjectNode rayService;
 
-    ServeDrafts(PushDraft draft, ClusterClients peers, JsonNode serve, Optional<ObjectNode> rayCluster) {
+    ServeChangeDrafter(PushDraft draft, ClusterClients peers, JsonNode serve, Optional<ObjectNode> rayCluster) {
         this.draft = draft;
         this.peers = peers;
         this.serve = serve;
         rayService = rayCluster
-                .flatMap(cluster -> PushDraft.owner(cluster, "RayService"))
+                .flatMap(cluster -> PushDraft.ownerReference(cluster, "RayService"))
                 .map(owner -> peers.kubernetes()
                         .get(KubeRayClient.SERVICES, owner.path("name").asText()))
                 .orElse(null);
@@ -66,7 +66,7 @@ final class ServeDrafts {
         }
         String application = running.application();
         int replicas = ExternallyScaledDeployment.of(serve, application, running.deployment())
-                .map(ExternallyScaledDeployment::configured)
+                .map(ExternallyScaledDeployment::configuredReplicas)
                 .orElse(running.replicas());
         return Optional.of(new ServeDeployment(
                 application,
@@ -100,7 +100,7 @@ final class ServeDrafts {
         Map<String, Object> old = ArgumentWriter.actorOptions(running.options());
         for (String key : List.of("label_selector", "fallback_strategy")) {
             if (!Objects.equals(options.get(key), old.get(key))) {
-                after.set(FieldPaths.pointer(ServeApplier.OPTIONS, key), Json.tree(options.get(key)));
+                after.set(FieldPaths.pointer(ServeApplier.ACTOR_OPTIONS, key), Json.tree(options.get(key)));
             }
         }
         boolean changesOptions = !after.isEmpty();
@@ -129,14 +129,14 @@ final class ServeDrafts {
         Optional<ObjectNode> entry = Json.named(declared.get().path("deployments"), running.deployment());
         ObjectNode effective =
                 ServeApplier.placementOptions(ServeApplier.effectiveOptions(serve, application, running.deployment()));
-        if (!changesOptions && !nudge(after, effective)) {
+        if (!changesOptions && !toggleEmptyActorOption(after, effective)) {
             draft.refusals.add(
                     "Serve " + RayRelease.RECORDED.release() + " ignores a change to the bundles of "
                             + code(outcome.name())
                             + " unless its `ray_actor_options` change too, and none of them can change without effect. Change the actor's selector as well.");
             return;
         }
-        ObjectNode inCode = Json.object().set(ServeApplier.OPTIONS, effective);
+        ObjectNode inCode = Json.object().set(ServeApplier.ACTOR_OPTIONS, effective);
         if (after.has("/" + BUNDLES)) {
             Gang present = running.groups().get(0);
             inCode.set(BUNDLES, Json.tree(ArgumentWriter.bundles(present)));
@@ -161,26 +161,26 @@ final class ServeDrafts {
 
             consequences.add("The change goes into `serveConfigV2` of the RayService "
                     + code(rayService.at("/metadata/name").asText()) + ", whose operator submits it.");
-            PushDraft.revertedBy(rayService).ifPresent(consequences::add);
+            PushDraft.gitOpsWarning(rayService).ifPresent(consequences::add);
         } else if (!ownerKnown) {
             consequences.add(
                     "If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
         }
         String uid = rayService == null ? null : rayService.at("/metadata/uid").textValue();
-        ChangeTarget.Serve target =
-                new ChangeTarget.Serve(application, running.deployment(), entry.isEmpty(), inCode, owner, uid);
-        JsonNode before = new ServeApplier(peers, target).fields(config, after);
+        ChangeTarget.ServeDeployment target =
+                new ChangeTarget.ServeDeployment(application, running.deployment(), entry.isEmpty(), inCode, owner, uid);
+        JsonNode before = new ServeApplier(peers, target).deploymentFields(config, after);
         ClusterChange change =
                 new ClusterChange("Serve deployment " + application + "/" + target.name(), target, before, after);
-        draft.items.add(new PushDraft.Item(change, outcome.name(), consequences));
+        draft.changes.add(new PushDraft.DraftedChange(change, outcome.name(), consequences));
     }
 
     /** Adds an empty actor option, or drops one; false if every option that can be empty is in use. */
-    private static boolean nudge(ObjectNode after, ObjectNode effective) {
+    private static boolean toggleEmptyActorOption(ObjectNode after, ObjectNode effective) {
         for (String key : List.of("label_selector", "fallback_strategy", "resources")) {
             if (effective.path(key).isEmpty()) {
                 JsonNode empty = key.equals("fallback_strategy") ? Json.array() : Json.object();
-                after.set(FieldPaths.pointer(ServeApplier.OPTIONS, key), effective.has(key) ? Json.tree(null) : empty);
+                after.set(FieldPaths.pointer(ServeApplier.ACTOR_OPTIONS, key), effective.has(key) ? Json.tree(null) : empty);
                 return true;
             }
         }
