@@ -10,6 +10,7 @@
   <artifactId>berth-app</artifactId>
 
   <properties>
+    <fabric8.version>7.9.0</fabric8.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -41,11 +42,40 @@
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-tls</artifactId>
     </dependency>
+    <!-- fabric8 reads the kubeconfig and sets up TLS and proxies. Of its model jars, only the core one has the kubeconfig's
+         classes. The others would add 11 MiB, so its modules are listed one by one. JarIT checks that they suffice. -->
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-core</artifactId>
+      <version>${fabric8.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-okhttp</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- fabric8 logs through SLF4J. This binding discards its log, which may quote credentials. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
-      <scope>test</scope>
+      <version>2.0.18</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -1,6 +1,6 @@
 package dev.berth.app;
 
-import dev.berth.app.live.DashboardClient;
+import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.project.LocalProjectReader;
 import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.app.store.DataFolder;

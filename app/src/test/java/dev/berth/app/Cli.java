@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.cli.BerthCommand;
 import dev.berth.app.cli.terminal.Terminal;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import dev.berth.resources.Embedded;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

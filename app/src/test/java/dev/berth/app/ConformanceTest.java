@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

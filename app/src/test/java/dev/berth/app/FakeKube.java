@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import java.net.InetAddress;
 import java.util.Base64;
 import okhttp3.tls.HandshakeCertificates;

@@ -3,6 +3,9 @@ package dev.berth.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
@@ -78,6 +81,75 @@ class JarIT {
                             .filter(line -> line.matches(" {2}\\w.*"))
                             .map(line -> line.strip().replaceFirst(" .*", ""))
                             .toList());
+        }
+    }
+
+    @Test
+    void loadsTheKubernetesClientOnlyForKubernetes(@TempDir Path folder) throws IOException {
+        cli = new Cli(folder);
+        Path loaded = folder.resolve("classes.txt");
+        cli.environment.put("JDK_JAVA_OPTIONS", "-Xlog:class+load:file=" + loaded);
+        expect(0, "w", "plan", cli.file("in.yaml", """
+         cluster: {node_types: {cpu: {resources: {CPU: 2}, max_workers: 1}}}
+         workloads: [{name: w, kind: actor, num_cpus: 2}]
+         """));
+        assertThat(Files.readAllLines(loaded))
+                .anyMatch(line -> line.contains("dev.berth.engine"))
+                .noneMatch(line -> line.contains("io.fabric8") || line.contains("org.slf4j"));
+        try (FakeRay ray = new FakeRay().start();
+                FakeKube kube = new FakeKube().startFor(cli)) {
+            expect(0, "nodes:", "snapshot", ray.address());
+            assertThat(Files.readAllLines(loaded)).noneMatch(line -> line.contains("io.fabric8"));
+            expect(0, "max_workers: 3", "show", "--raycluster", "demo");
+            assertThat(Files.readAllLines(loaded)).anyMatch(line -> line.contains("io.fabric8"));
+            assertThat(kube.http.requests).hasSize(1);
+        }
+    }
+
+    @Test
+    void theKubernetesClientPrintsNothing(@TempDir Path folder) {
+        cli = new Cli(folder);
+        try (FakeKube kube = new FakeKube()) {
+            // fabric8 logs a warning for `tls-server-name`.
+            cli.file(
+                    ".kube/config",
+                    FakeKube.config(
+                            kube.startSecurely() + ", tls-server-name: "
+                                    + InetAddress.getLoopbackAddress().getHostName(),
+                            "token: t"));
+            Cli.Run run = cli.run("show", "--raycluster", "demo");
+            assertThat(run.out()).contains("max_workers: 3");
+            assertThat(run.err()).isEmpty();
+        }
+    }
+
+    @Test
+    void reachesKubernetesThroughHttpsProxyUnlessNoProxyNamesIt(@TempDir Path folder) throws IOException {
+        cli = new Cli(folder);
+        // A server that is named as loopback is never proxied. This file gives it another name, and keeps every lookup
+        // off the network.
+        cli.environment.put("JDK_JAVA_OPTIONS", "-Djdk.net.hosts.file=" + cli.file("hosts", "127.0.0.1 kube.test\n"));
+        String loopback = InetAddress.getLoopbackAddress().getHostName();
+        try (FakeKube kube = new FakeKube()) {
+            String cluster =
+                    kube.startSecurely().replace("//" + loopback, "//kube.test") + ", tls-server-name: " + loopback;
+            cli.file(".kube/config", FakeKube.config(cluster, "token: s3cret"));
+            try (LoopbackProxy proxy = new LoopbackProxy(kube.http.server.getPort())) {
+                cli.environment.put("HTTPS_PROXY", proxy.address());
+                expect(0, "max_workers: 3", "show", "--raycluster", "demo");
+                assertThat(proxy.requests)
+                        .singleElement()
+                        .asString()
+                        .startsWith("CONNECT kube.test:")
+                        .doesNotContain("s3cret");
+
+                cli.environment.put("NO_PROXY", "other.test,kube.test");
+                expect(0, "max_workers: 3", "show", "--raycluster", "demo");
+                assertThat(proxy.requests).hasSize(1);
+                assertThat(kube.http.requests)
+                        .extracting(request -> request.getHeaders().get("Authorization"))
+                        .containsExactly("Bearer s3cret", "Bearer s3cret");
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.SchemaKey;

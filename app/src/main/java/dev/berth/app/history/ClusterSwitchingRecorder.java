@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
-/** Gives each reading to the store of the cluster that it came from, since an address may come to lead to another. */
+/**
+ * Records the readings of one address, and switches to another store file when the address starts to lead to a
+ * different cluster, as a forwarded port can.
+ */
 final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
     private static final Duration AGENT_START_TIMEOUT = Duration.ofMinutes(2);
 
@@ -27,7 +30,11 @@ final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
     private RecordingWriter writer;
     private String session = "";
 
-    /** @param lock the first store's, which stands for the family */
+    /**
+     * Opens the family's first store for writing.
+     *
+     * @param lock the lock on the first store, which covers every store of the family
+     */
     ClusterSwitchingRecorder(
             StoreFileFamily family,
             FileChannel lock,
@@ -48,13 +55,13 @@ final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
                 writer.miss("A head was starting.");
                 return List.of();
             }
-            Path own = storeOf(reading);
-            if (!own.equals(store)) {
+            Path clusterStore = storeOf(reading);
+            if (!clusterStore.equals(store)) {
                 writer.miss("The address led to another cluster.");
-                RecordingWriter next = openWriter.apply(own, had -> retention);
+                RecordingWriter next = openWriter.apply(clusterStore, storedRetention -> retention);
                 writer.close();
                 writer = next;
-                store = own;
+                store = clusterStore;
             }
             session = reading.session();
             family.dropOlderThan(reading.taken().minus(retention.age()), store);
@@ -62,7 +69,10 @@ final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
         return writer.add(reading);
     }
 
-    /** A new head goes by its IP address until its agent reports the host, without which a restart is not recognised. */
+    /**
+     * Returns whether a new head is still listed by its IP address because its agent has not reported the hostname. A
+     * restart cannot be recognised without the hostname.
+     */
     private static boolean isHeadHostnamePending(Snapshot reading) {
         Snapshot.Head head = reading.head();
         return head != null
@@ -72,7 +82,8 @@ final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
 
     private Path storeOf(Snapshot reading) {
         Map<Path, RecordedClusterIdentity> clusters = new LinkedHashMap<>();
-        family.members().forEach(member -> clusters.put(member, RecordingDatabase.read(member, RecordedClusterIdentity::of)));
+        family.members()
+                .forEach(member -> clusters.put(member, RecordingDatabase.read(member, RecordedClusterIdentity::of)));
         return Lists.first(
                         clusters.entrySet(), each -> each.getValue().sessions().contains(reading.session()))
                 .or(() ->

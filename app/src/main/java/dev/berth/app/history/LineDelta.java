@@ -17,15 +17,17 @@ import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
 /**
- * What turns one list of lines into the next, deflated. Each step names an old line by its distance from the one after the
- * last, and either copies a run from there or edits that line. A new line is an edit of nothing.
+ * Encodes and applies the compressed difference between the lines of two {@link Frame}s.
+ *
+ * <p>A delta is a deflated sequence of steps. A step copies a run of old lines, edits one old line, or adds a new line
+ * as an edit of the empty string. It refers to an old line by its distance from the line after the previous step's.
  */
 final class LineDelta {
     private static final int COPY = 0;
     private static final int EDIT = 1;
     private static final int NEW = 2;
 
-    /** How many pieces an edit looks ahead for the place where two lines agree again. */
+    /** How many pieces an edit looks ahead to find where the old and the new line match again. */
     private static final int MAX_LOOKAHEAD = 12;
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -37,23 +39,29 @@ final class LineDelta {
         before.forEach(line -> byKey.putIfAbsent(key(line), byKey.size()));
         LineDelta delta = new LineDelta();
         int expected = 0;
-        for (int at = 0; at < after.size(); ) {
-            int old = byKey.getOrDefault(key(after.get(at)), -1);
+        for (int position = 0; position < after.size(); ) {
+            int old = byKey.getOrDefault(key(after.get(position)), -1);
             int run = 0;
             while (old >= 0
                     && old + run < before.size()
-                    && at + run < after.size()
-                    && before.get(old + run).equals(after.get(at + run))) {
+                    && position + run < after.size()
+                    && before.get(old + run).equals(after.get(position + run))) {
                 run++;
             }
-            int jump = old < 0 ? 0 : old - expected;
-            delta.number(((jump << 1) ^ (jump >> 31)) * 3 + (old < 0 ? NEW : run > 0 ? COPY : EDIT));
-            if (run > 0) {
-                delta.number(run);
+            if (old < 0) {
+                delta.writeNumber(NEW);
             } else {
-                delta.writeEdits(old < 0 ? "" : before.get(old), after.get(at));
+                int jump = old - expected;
+                // Zigzag encoding keeps small negative jumps small.
+                int zigzag = (jump << 1) ^ (jump >> 31);
+                delta.writeNumber(zigzag * 3 + (run > 0 ? COPY : EDIT));
             }
-            at += Math.max(1, run);
+            if (run > 0) {
+                delta.writeNumber(run);
+            } else {
+                delta.writeEdits(old < 0 ? "" : before.get(old), after.get(position));
+            }
+            position += Math.max(1, run);
             expected = old < 0 ? expected : old + Math.max(1, run);
         }
         ByteArrayOutputStream deflated = new ByteArrayOutputStream();
@@ -69,7 +77,10 @@ final class LineDelta {
         return line.substring(0, line.indexOf('\t') + 1);
     }
 
-    /** Characters to keep (plus one), characters to drop and text to add, as often as needed; then 0, to keep the rest. */
+    /**
+     * Writes the edits that turn one line into another. Each edit is the number of characters to keep plus one, the
+     * number to drop, and the text to insert. A final 0 keeps the rest of the line.
+     */
     private void writeEdits(String before, String after) {
         List<String> old = pieces(before);
         List<String> wanted = pieces(after);
@@ -90,18 +101,18 @@ final class LineDelta {
                 same++;
             }
             byte[] bytes = added.substring(same).getBytes(UTF_8);
-            number(kept + same + 1);
-            number(dropped.length() - same);
-            number(bytes.length);
+            writeNumber(kept + same + 1);
+            writeNumber(dropped.length() - same);
+            writeNumber(bytes.length);
             out.writeBytes(bytes);
             kept = 0;
             i += skip[0];
             j += skip[1];
         }
-        number(0);
+        writeNumber(0);
     }
 
-    /** Cut before each comma, tab and closing brace. */
+    /** Splits a line before each comma, tab and closing brace, so that each piece is about one JSON field. */
     private static List<String> pieces(String line) {
         List<String> pieces = new ArrayList<>();
         for (int start = 0, end = 1; end <= line.length(); end++) {
@@ -113,7 +124,10 @@ final class LineDelta {
         return pieces;
     }
 
-    /** The fewest pieces to pass over in each, so that the next two agree. */
+    /**
+     * Returns how many pieces to skip in the old line and in the new one, as few as possible, so that the next two
+     * pieces of both match.
+     */
     private static int[] piecesToSkip(List<String> old, int i, List<String> wanted, int j) {
         if (i == old.size() || j == wanted.size()) {
             return new int[] {old.size() - i, wanted.size() - j};
@@ -133,17 +147,17 @@ final class LineDelta {
         return new int[] {1, 1};
     }
 
-    /** Seven bits a byte, the lowest first. */
-    private void number(int value) {
+    /** Writes a variable-length integer: seven bits in each byte, the lowest first. */
+    private void writeNumber(int value) {
         for (; value >= 128; value >>>= 7) {
             out.write(value | 128);
         }
         out.write(value);
     }
 
-    private static int number(ByteBuffer in) {
+    private static int readNumber(ByteBuffer in) {
         int low = in.get();
-        return low >= 0 ? low : (low & 127) | (number(in) << 7);
+        return low >= 0 ? low : (low & 127) | (readNumber(in) << 7);
     }
 
     static List<String> apply(List<String> before, byte[] delta) throws IOException {
@@ -154,11 +168,11 @@ final class LineDelta {
         List<String> after = new ArrayList<>(before.size());
         int old = 0;
         while (in.hasRemaining()) {
-            int step = number(in);
+            int step = readNumber(in);
             old += ((step / 3) >>> 1) ^ -((step / 3) & 1);
             switch (step % 3) {
                 case COPY -> {
-                    int run = number(in);
+                    int run = readNumber(in);
                     after.addAll(before.subList(old, old + run));
                     old += run;
                 }
@@ -171,15 +185,15 @@ final class LineDelta {
 
     private static String applyEdits(String line, ByteBuffer in) {
         StringBuilder text = new StringBuilder(line);
-        int at = 0;
-        for (int keep = number(in); keep > 0; keep = number(in)) {
-            at += keep - 1;
-            int drop = number(in);
-            byte[] bytes = new byte[number(in)];
+        int position = 0;
+        for (int keep = readNumber(in); keep > 0; keep = readNumber(in)) {
+            position += keep - 1;
+            int drop = readNumber(in);
+            byte[] bytes = new byte[readNumber(in)];
             in.get(bytes);
             String added = new String(bytes, UTF_8);
-            text.replace(at, at + drop, added);
-            at += added.length();
+            text.replace(position, position + drop, added);
+            position += added.length();
         }
         return text.toString();
     }

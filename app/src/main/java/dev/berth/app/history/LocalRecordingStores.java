@@ -27,12 +27,18 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Stores on this machine, by default one for each cluster in Berth's own folder. */
+/**
+ * Finds, opens and records into the SQLite stores on this machine. By default each cluster has one in the {@code
+ * history} folder of Berth's data folder.
+ */
 public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.PastPush>> journal)
         implements RecordingStores {
     private static final String EXTENSION = ".db";
 
-    /** A recorder begins further stores beside this one if the address comes to lead to other clusters. */
+    /**
+     * Returns the default store file of a connection. A recorder creates more files beside it if the address later
+     * leads to other clusters.
+     */
     @Override
     public Path storeOf(Connection connection) {
         String name = Stream.of(
@@ -49,7 +55,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
         return plain.substring(0, Math.min(80, plain.length()));
     }
 
-    /** Those of the stores that recorded a connection's address. */
+    /** Returns the stores in Berth's data folder that recorded the connection's address. */
     public List<Path> storesAt(Connection connection) {
         return Lists.filter(
                 stores(),
@@ -57,7 +63,10 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
                         && connection.isAt(openLatest(store).recording().cluster()));
     }
 
-    /** The stores in Berth's own folder, without those of the later clusters behind an address. */
+    /**
+     * Returns the first store of each address in Berth's data folder, without the stores of later clusters at the same
+     * address.
+     */
     public List<Path> stores() {
         try (Stream<Path> files = Files.list(home.resolve("history"))) {
             return files.filter(file -> file.toString().endsWith(EXTENSION))
@@ -80,7 +89,10 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
         return new MultiClusterRecordingStore(new StoreFileFamily(store));
     }
 
-    /** A store and those that were begun beside it for other clusters, the most recently written first. */
+    /**
+     * Returns a store together with the stores of the other clusters at the same address, the most recently written
+     * first.
+     */
     public List<Path> familyOf(Path store) {
         return new StoreFileFamily(StoreFileFamily.firstOf(store)).members();
     }
@@ -102,12 +114,16 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
         return recorder(store, connection, interval, UnaryOperator.identity());
     }
 
-    /** {@code limits} is given those that the store has, and returns those that it is to have. */
+    /**
+     * Starts recording into a store. Returns empty if another recorder is writing it.
+     *
+     * @param limits maps the retention that the store has to the retention that it should have from now on
+     */
     public Optional<Recorder> recorder(
             Path store, Connection connection, Duration interval, UnaryOperator<Retention> limits) {
         try {
             Files.createDirectories(requireNonNull(store.toAbsolutePath().getParent()));
-            // The system frees this lock when its process ends, however that happens.
+            // The operating system releases this lock when the process ends, even after a crash.
             FileChannel lock =
                     FileChannel.open(Path.of(store + "-lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             Recorder recorder = null;
@@ -117,8 +133,8 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
                             new StoreFileFamily(store),
                             lock,
                             limits,
-                            (file, own) ->
-                                    new RecordingWriter(file, connection.bareAddress(), interval, own, this::pushEvents));
+                            (file, retention) -> new RecordingWriter(
+                                    file, connection.bareAddress(), interval, retention, this::pushEvents));
                 }
                 return Optional.ofNullable(recorder);
             } catch (OverlappingFileLockException heldHere) {
@@ -145,7 +161,8 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
                             String.join("; ", push.changes()) + " (" + push.state() + ")"))
                     .toList();
         } catch (InputException damaged) {
-            // A push or an undo reports that. The pushes are marked once the journal is mended.
+            // The next push or undo reports a damaged journal. Recording goes on, and adds the pushes once the journal
+            // is repaired.
             return List.of();
         }
     }

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
 
-/** The history of an address: the cluster that it led to last, and for a moment, the one that it led to then. */
+/**
+ * Reads the recordings of an address that has led to several clusters. Episodes and lanes come from the cluster that
+ * was recorded last, and a moment comes from the cluster that was recorded at that time.
+ */
 record MultiClusterRecordingStore(StoreFileFamily family) implements RecordingStore {
     private RecordingStore latest() {
         return new SqliteRecordingStore(family.members().stream().findFirst().orElse(family.first()));

@@ -6,10 +6,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which cluster a store holds.
+ * Identifies the cluster that a store has recorded, so that a restart can be told from a different cluster.
  *
- * @param sessions the runs of Ray that were recorded
- * @param headHost null, like the RayCluster's {@code uid}, where it is not known
+ * @param sessions the names of the recorded Ray sessions
+ * @param headHost the head's hostname, or null if it is unknown
+ * @param uid the RayCluster's uid, or null if it is unknown
  */
 record RecordedClusterIdentity(
         List<String> sessions,
@@ -20,7 +21,7 @@ record RecordedClusterIdentity(
         List<String> sessions = database.query("SELECT DISTINCT session FROM spans", row -> row.getString(1));
         Instant last = Instant.ofEpochSecond(database.queryLong("SELECT max(last) FROM spans"));
         RecordedClusterIdentity unnamed = new RecordedClusterIdentity(sessions, last, null, null);
-        // A store of version 1 may lack the table.
+        // Early stores of version 1 have no `identity` table.
         if (database.queryLong("SELECT count(*) FROM sqlite_schema WHERE name = 'identity'") == 0) {
             return unnamed;
         }
@@ -44,8 +45,9 @@ record RecordedClusterIdentity(
     }
 
     /**
-     * Whether a new run of Ray is a restart of this cluster. Ray keeps no identity from one run to the next, so the run
-     * must have begun after this one was last seen, on the same host, and in no other RayCluster.
+     * Returns whether a reading of a new Ray session shows a restart of this cluster. Ray keeps no identity across
+     * sessions, so the new head must have started after the last reading, on the same host, and not in a different
+     * RayCluster.
      */
     boolean isRestartedIn(Snapshot reading) {
         Snapshot.Head head = reading.head();
@@ -56,7 +58,7 @@ record RecordedClusterIdentity(
                 && (uid == null || reading.uid() == null || uid.equals(reading.uid()));
     }
 
-    /** KubeRay names a head's pod after its RayCluster, and Kubernetes adds five random characters. */
+    /** Removes the five random characters that Kubernetes appends to the name of a KubeRay head pod. */
     private static String withoutPodSuffix(String host) {
         return host.replaceFirst("(?<=-head)-[a-z0-9]{5}$", "");
     }

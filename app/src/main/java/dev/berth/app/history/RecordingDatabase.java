@@ -1,7 +1,6 @@
 package dev.berth.app.history;
 
 import dev.berth.engine.input.InputException;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -16,17 +15,20 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
-/** A store's file: its format, and statements on it. Times are seconds since 1970. */
+/**
+ * A connection to one store's SQLite file. It defines the schema, runs statements, and turns SQLite's errors into
+ * messages for the user. Times are stored as seconds since 1970.
+ */
 final class RecordingDatabase implements AutoCloseable {
-    /** Reads one row. */
+    /** Converts the current row of a query's result. */
     @FunctionalInterface
     interface RowReader<T> {
-        T read(ResultSet row) throws SQLException, IOException;
+        T read(ResultSet row) throws SQLException;
     }
 
     static final int VERSION = 1;
 
-    /** "Brth", which tells a store from any other SQLite file. */
+    /** The ASCII letters "Brth", stored as SQLite's application id to tell a store from any other SQLite file. */
     private static final int APPLICATION_ID = 0x42727468;
 
     private static final List<String> SCHEMA = List.of(
@@ -44,6 +46,8 @@ final class RecordingDatabase implements AutoCloseable {
             "PRAGMA application_id = " + APPLICATION_ID,
             "PRAGMA user_version = " + VERSION);
 
+    private static final String DAMAGED = "This store is damaged. Move it away to begin a new one.";
+
     private final Path file;
     private final java.sql.Connection connection;
 
@@ -52,14 +56,14 @@ final class RecordingDatabase implements AutoCloseable {
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(readOnly);
         try {
-            // As a URI, so that no character of the name is taken for an option.
+            // Pass the file as a URI, so that no character of its name is taken for a connection option.
             connection = config.createConnection("jdbc:sqlite:" + file.toUri());
         } catch (SQLException failed) {
             throw refusal(failed);
         }
     }
 
-    /** Everything that is read through it is of one instant, whatever a recorder writes meanwhile. */
+    /** Runs the reader in one read transaction, so that it sees a consistent store while a recorder writes. */
     static <T> T read(Path file, Function<RecordingDatabase, T> reader) {
         if (!Files.isRegularFile(file)) {
             throw new InputException(file.toString(), "There is no such store. `berth record` makes one.");
@@ -77,7 +81,8 @@ final class RecordingDatabase implements AutoCloseable {
         RecordingDatabase database = new RecordingDatabase(file, false);
         try {
             if (database.isNew()) {
-                // Larger pages waste less beside a delta; a file that vacuums itself shrinks as it is pruned.
+                // Large pages waste less space around each delta, and auto-vacuum shrinks the file when old readings
+                // are dropped.
                 database.execute("PRAGMA page_size = 16384");
                 database.execute("PRAGMA auto_vacuum = FULL");
                 database.inTransaction(() -> SCHEMA.forEach(database::execute));
@@ -96,7 +101,9 @@ final class RecordingDatabase implements AutoCloseable {
         }
     }
 
-    /** Refuses a file that is something else, or of a later format. */
+    /**
+     * Returns whether the database is still empty. Throws if it is not a Berth store, or has another format version.
+     */
     private boolean isNew() {
         if (queryLong("SELECT count(*) FROM sqlite_schema") == 0) {
             return true;
@@ -120,7 +127,7 @@ final class RecordingDatabase implements AutoCloseable {
             try {
                 execute("ROLLBACK");
             } catch (InputException rolledBackAlready) {
-                // On a full disk SQLite does that by itself.
+                // SQLite has already rolled back by itself, as it does when the disk is full.
             }
             throw failed;
         }
@@ -144,12 +151,10 @@ final class RecordingDatabase implements AutoCloseable {
             return all;
         } catch (SQLException failed) {
             throw refusal(failed);
-        } catch (IOException damaged) {
-            throw refusal("This store is damaged. Move it away to begin a new one.");
         }
     }
 
-    /** 0 if there is no row, or it is null. */
+    /** Returns the first column of the first row, or 0 if there is no row or the value is null. */
     long queryLong(String sql, @Nullable Object... values) {
         return query(sql, row -> row.getLong(1), values).stream().findFirst().orElse(0L);
     }
@@ -164,11 +169,15 @@ final class RecordingDatabase implements AutoCloseable {
 
     private PreparedStatement prepare(String sql, @Nullable Object[] values) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
-        for (int at = 0; at < values.length; at++) {
+        for (int index = 0; index < values.length; index++) {
             statement.setObject(
-                    at + 1, values[at] instanceof Instant time ? (Object) time.getEpochSecond() : values[at]);
+                    index + 1, values[index] instanceof Instant time ? (Object) time.getEpochSecond() : values[index]);
         }
         return statement;
+    }
+
+    InputException damaged() {
+        return refusal(DAMAGED);
     }
 
     InputException refusal(String message) {
@@ -180,7 +189,7 @@ final class RecordingDatabase implements AutoCloseable {
                 switch (SQLiteErrorCode.getErrorCode(failed.getErrorCode() & 0xff)) {
                     case SQLITE_FULL -> "The disk is full.";
                     case SQLITE_NOTADB -> "This file is no store of Berth's.";
-                    case SQLITE_CORRUPT -> "This store is damaged. Move it away to begin a new one.";
+                    case SQLITE_CORRUPT -> DAMAGED;
                     case SQLITE_CANTOPEN, SQLITE_READONLY, SQLITE_PERM ->
                         "This store cannot be opened: check its folder and permissions.";
                     default -> "The store failed, perhaps on a full disk: " + failed.getMessage() + ".";

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.EpisodeTracker;
@@ -22,29 +21,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds each reading to a store in one transaction. It holds the last reading, and nothing older. */
+/** Appends readings to one store, each in a single transaction. Only the latest reading is kept in memory. */
 final class RecordingWriter {
-    /** The last reading that was stored; {@code deltas} have followed the whole frame of {@code wholeAt}. */
+    /**
+     * The latest stored reading. {@code wholeAt} is the time of the latest whole frame, and {@code deltas} counts the
+     * delta frames since then.
+     */
     private record StoredReading(
-            Instant time,
-            String session,
-            Frame frame,
-            Map<String, Double> levels,
-            Instant wholeAt,
-            int deltas) {}
+            Instant time, String session, Frame frame, Map<String, Double> levels, Instant wholeAt, int deltas) {}
 
-    /** A moment is rebuilt from the whole frame before it, so this bounds the time that takes. */
+    /**
+     * The most delta frames between two whole frames. A moment is rebuilt from the whole frame before it, so this
+     * limits how long that takes.
+     */
     private static final int MAX_DELTAS = 60;
 
-    /** Old readings are dropped up to a whole frame, so there is one this often although nothing changes. */
+    /**
+     * A whole frame is written at least this often even if nothing changes, because old readings can be dropped only up
+     * to a whole frame.
+     */
     private static final Duration MAX_WHOLE_FRAME_INTERVAL = Duration.ofHours(1);
 
-    /** A reading that is so much later than its turn follows a gap, as when a laptop slept. */
+    /**
+     * A reading that is later than its schedule by more than this starts a new span after a gap, for example when a
+     * laptop has slept.
+     */
     private static final Duration MAX_READING_DELAY = Duration.ofSeconds(90);
 
     private static final String NOT_RECORDING = "Berth was not recording.";
@@ -52,14 +57,17 @@ final class RecordingWriter {
     private final RecordingDatabase database;
     private final String address;
     private final Duration interval;
-    /** Given the runs of Ray that the store holds, the pushes that went to them. */
+    /** Returns the journaled pushes that went to the given Ray sessions. */
     private final Function<List<String>, List<ClusterEvent>> pushesToSessions;
 
     private final Retention retention;
     private EpisodeTracker tracker;
     private StoredReading last;
 
-    /** Why the next reading follows a gap; empty if that is stored already, and null if it follows none. */
+    /**
+     * The reason for the gap before the next reading. Null if there is no gap, and empty if the reason is already
+     * stored.
+     */
     private @Nullable String gapReason = "";
 
     RecordingWriter(
@@ -75,7 +83,8 @@ final class RecordingWriter {
         try {
             retention = limits.apply(Retention.of(database));
             database.inTransaction(() -> {
-                // The address changes only with a reading, since the first may show that it is another cluster's.
+                // Keep the stored address until a reading is written, because the first reading may turn out to belong
+                // to another cluster's store.
                 String recorded = database.query("SELECT cluster FROM recording", row -> row.getString(1)).stream()
                         .findFirst()
                         .orElse(cluster);
@@ -107,7 +116,7 @@ final class RecordingWriter {
         return retention;
     }
 
-    /** Returns the episodes that began or ended with the reading. */
+    /** Stores a reading, and returns the waiting episodes that began or ended with it. */
     List<WaitingEpisode> add(Snapshot reading) {
         Instant time = reading.taken().truncatedTo(ChronoUnit.SECONDS);
         if (!time.isAfter(last.time)) {
@@ -118,7 +127,7 @@ final class RecordingWriter {
             return List.of();
         }
         boolean restarted = !last.session.isEmpty() && !last.session.equals(reading.session());
-        boolean follows = gapReason == null
+        boolean continuesSpan = gapReason == null
                 && !restarted
                 && !last.time.plus(interval).plus(MAX_READING_DELAY).isBefore(time);
         DryRun run;
@@ -129,14 +138,13 @@ final class RecordingWriter {
             throw refused;
         }
         Frame frame = last.frame.next(run.scenario());
-        // A finding needs a line to point to, and a frame's text is much quicker to make than a live cluster's.
-        Supplier<PlanAnalysis> analysis = () -> DryRun.read(
-                        run.inputs().on(frame.snapshot(reading.session(), time).running(), reading.manifest()))
-                .analyse(WhatIf.NONE);
-        EpisodeTracker.Continuity link = follows ? EpisodeTracker.Continuity.NEXT : EpisodeTracker.Continuity.AFTER_GAP;
-        EpisodeTracker.Update step =
-                tracker.next(run.scenario(), analysis, time, restarted ? EpisodeTracker.Continuity.AFTER_RESTART : link);
-        boolean whole = !follows
+        EpisodeTracker.Continuity continuity =
+                continuesSpan ? EpisodeTracker.Continuity.NEXT : EpisodeTracker.Continuity.AFTER_GAP;
+        if (restarted) {
+            continuity = EpisodeTracker.Continuity.AFTER_RESTART;
+        }
+        EpisodeTracker.Update update = tracker.next(run.scenario(), () -> run.analyse(WhatIf.NONE), time, continuity);
+        boolean writesWholeFrame = !continuesSpan
                 || last.deltas >= MAX_DELTAS
                 || !last.wholeAt.plus(MAX_WHOLE_FRAME_INTERVAL).isAfter(time);
         boolean changed = !frame.equals(last.frame);
@@ -144,25 +152,25 @@ final class RecordingWriter {
         AtomicBoolean tooLarge = new AtomicBoolean();
         try {
             database.inTransaction(() -> {
-                writeSpan(time, reading.session(), follows, restarted);
-                if (whole) {
+                writeSpan(time, reading.session(), continuesSpan, restarted);
+                if (writesWholeFrame) {
                     database.execute("UPDATE recording SET cluster = ?", address);
                     RecordedClusterIdentity.write(database, reading);
                 }
-                if (whole || changed) {
+                if (writesWholeFrame || changed) {
                     database.execute(
                             "INSERT INTO frames VALUES (?, ?, ?)",
                             time,
-                            whole,
-                            LineDelta.between(whole ? List.of() : last.frame.lines(), frame.lines()));
+                            writesWholeFrame,
+                            LineDelta.between(writesWholeFrame ? List.of() : last.frame.lines(), frame.lines()));
                 }
                 levels.forEach((lane, value) -> {
-                    if (whole || !value.equals(last.levels.get(lane))) {
+                    if (writesWholeFrame || !value.equals(last.levels.get(lane))) {
                         database.execute(
                                 "INSERT INTO levels VALUES (?, ?, ?)", time, lane, value.isNaN() ? null : value);
                     }
                 });
-                writeEpisodesAndEvents(step);
+                writeEpisodesAndEvents(update);
                 tooLarge.set(retention.prune(database, time));
             });
         } catch (InputException failed) {
@@ -170,23 +178,23 @@ final class RecordingWriter {
             throw failed;
         }
         int sinceWhole = changed ? last.deltas + 1 : last.deltas;
-        int deltas = whole ? 0 : sinceWhole;
+        int deltas = writesWholeFrame ? 0 : sinceWhole;
         last = new StoredReading(
                 time,
                 reading.session(),
                 frame,
                 levels,
-                whole ? time : last.wholeAt,
+                writesWholeFrame ? time : last.wholeAt,
                 tooLarge.get() ? MAX_DELTAS : deltas);
-        tracker = step.tracker();
+        tracker = update.tracker();
         gapReason = null;
         return Lists.filter(
-                step.episodes(),
+                update.episodes(),
                 episode -> episode.to() != null || episode.from().equals(time));
     }
 
-    private void writeSpan(Instant time, String session, boolean follows, boolean restarted) {
-        if (follows) {
+    private void writeSpan(Instant time, String session, boolean continuesSpan, boolean restarted) {
+        if (continuesSpan) {
             database.execute("UPDATE spans SET last = ? WHERE last = ?", time, last.time);
             return;
         }
@@ -198,32 +206,32 @@ final class RecordingWriter {
                 "INSERT INTO spans VALUES (?1, ?1, ?2, ?3, ?4)", time, interval.toSeconds(), session, NOT_RECORDING);
     }
 
-    private void writeEpisodesAndEvents(EpisodeTracker.Update step) {
-        step.dropped()
+    private void writeEpisodesAndEvents(EpisodeTracker.Update update) {
+        update.dropped()
                 .forEach(episode -> database.execute(
                         "DELETE FROM episodes WHERE first = ? AND identity = ?", episode.from(), episode.identity()));
-        for (WaitingEpisode each : step.episodes()) {
+        for (WaitingEpisode episode : update.episodes()) {
             database.execute(
                     "INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
                             + " SET message = excluded.message, certain = excluded.certain,"
                             + " seen = excluded.seen, ended = excluded.ended, ending = excluded.ending",
-                    each.from(),
-                    each.identity(),
-                    each.workload(),
-                    each.job(),
-                    each.submitter(),
-                    each.cause().rule(),
-                    each.cause().message(),
-                    each.cause().certain(),
-                    each.submitted(),
-                    each.seen(),
-                    each.to(),
-                    each.ending());
+                    episode.from(),
+                    episode.identity(),
+                    episode.workload(),
+                    episode.job(),
+                    episode.submitter(),
+                    episode.cause().rule(),
+                    episode.cause().message(),
+                    episode.cause().certain(),
+                    episode.submitted(),
+                    episode.seen(),
+                    episode.to(),
+                    episode.ending());
         }
         Instant first = Instant.ofEpochSecond(database.queryLong("SELECT min(first) FROM spans"));
         List<String> sessions = database.query("SELECT DISTINCT session FROM spans", row -> row.getString(1));
         Stream.concat(
-                        step.events().stream(),
+                        update.events().stream(),
                         pushesToSessions.apply(sessions).stream()
                                 .filter(push -> !push.time().isBefore(first)))
                 .forEach(event -> database.execute(

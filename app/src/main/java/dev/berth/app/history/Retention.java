@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 
-/** How much a store keeps. It remembers this, so that whoever records into it next keeps as much. */
+/**
+ * The limits on the age and size of a store. They are saved in the store, so the next recorder applies the same limits.
+ */
 public record Retention(Duration age, long bytes) {
     public static final Retention DEFAULT = new Retention(Duration.ofDays(14), 500_000_000);
 
@@ -18,24 +20,31 @@ public record Retention(Duration age, long bytes) {
                 .orElse(DEFAULT);
     }
 
-    /** Drops the oldest readings, up to a whole frame. Returns whether the store is still too large. */
+    /**
+     * Drops the readings that exceed the limits, always up to a whole frame. Returns whether the store is still too
+     * large.
+     */
     boolean prune(RecordingDatabase database, Instant now) {
         long first = database.queryLong("SELECT min(time) FROM frames");
-        long aged = database.queryLong("SELECT max(time) FROM frames WHERE whole AND time <= ?", now.minus(age));
-        if (aged > first) {
-            dropBefore(database, aged);
+        long lastExpiredWholeFrame =
+                database.queryLong("SELECT max(time) FROM frames WHERE whole AND time <= ?", now.minus(age));
+        if (lastExpiredWholeFrame > first) {
+            dropBefore(database, lastExpiredWholeFrame);
         }
-        // After a long pause, all before the pause may be too old, although no whole frame follows it in time.
-        long fresh = database.queryLong("SELECT min(first) FROM spans WHERE last >= ?", now.minus(age));
-        if (fresh > Math.max(first, aged) && fresh > database.queryLong("SELECT min(first) FROM spans")) {
-            dropBefore(database, fresh);
+        // After a long gap, also drop the spans that ended before the age limit. The check above misses them, because
+        // the next whole frame is newer than the limit.
+        long firstKeptSpan = database.queryLong("SELECT min(first) FROM spans WHERE last >= ?", now.minus(age));
+        if (firstKeptSpan > Math.max(first, lastExpiredWholeFrame)
+                && firstKeptSpan > database.queryLong("SELECT min(first) FROM spans")) {
+            dropBefore(database, firstKeptSpan);
         }
         while (isExceeded(database)) {
-            long second = database.queryLong("SELECT time FROM frames WHERE whole ORDER BY time LIMIT 1 OFFSET 1");
-            if (second == 0) {
+            long secondWholeFrame =
+                    database.queryLong("SELECT time FROM frames WHERE whole ORDER BY time LIMIT 1 OFFSET 1");
+            if (secondWholeFrame == 0) {
                 return true;
             }
-            dropBefore(database, second);
+            dropBefore(database, secondWholeFrame);
         }
         return false;
     }

@@ -1,13 +1,12 @@
 package dev.berth.app.history;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,9 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
 
-/** Reads a store. */
+/** Reads the episodes, events, lanes and recorded moments of one SQLite store file. */
 record SqliteRecordingStore(Path file) implements RecordingStore {
     private record SpanRow(Instant first, Instant last, long every, String session) {}
 
@@ -98,7 +96,7 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
             throw database.refusal("Nothing is known of " + time + ": there is a gap from " + gap.from() + " to "
                     + gap.to() + ". " + gap.why());
         });
-        // The last reading stands until the next is overdue.
+        // A span's last reading stays valid for two more reading intervals, until the next one is overdue.
         SpanRow span = database
                 .query(
                         "SELECT * FROM spans WHERE first <= ? ORDER BY first DESC LIMIT 1",
@@ -113,15 +111,18 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
                 .findFirst()
                 .orElseThrow(() -> database.refusal("Nothing is known of " + time + ": the recording goes from "
                         + times.first() + " to " + times.last() + "."));
-        AtomicReference<List<String>> lines = new AtomicReference<>(List.of());
-        database.query(
+        List<byte[]> deltas = database.query(
                 "SELECT delta FROM frames WHERE time BETWEEN (SELECT max(time) FROM frames WHERE whole AND time <= ?1) AND ?1 ORDER BY time",
-                row -> {
-                    lines.set(LineDelta.apply(requireNonNull(lines.get()), row.getBytes(1)));
-                    return true;
-                },
+                row -> row.getBytes(1),
                 time);
-        return new Frame(requireNonNull(lines.get()))
-                .snapshot(span.session, time.isAfter(span.last) ? span.last : time);
+        try {
+            List<String> lines = List.of();
+            for (byte[] delta : deltas) {
+                lines = LineDelta.apply(lines, delta);
+            }
+            return FrameDecoder.decode(new Frame(lines), span.session, time.isAfter(span.last) ? span.last : time);
+        } catch (IOException unreadable) {
+            throw database.damaged();
+        }
     }
 }

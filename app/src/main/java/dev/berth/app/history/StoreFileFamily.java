@@ -13,18 +13,18 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The stores of the clusters that one address has led to: {@code night.db} for the first, then
- * {@code night.cluster-2.db} and so on.
+ * The store files of the clusters that one address has led to: {@code night.db} for the first, then {@code
+ * night.cluster-2.db}, and so on.
  */
 record StoreFileFamily(Path first) {
     private static final String CLUSTER_SUFFIX = "\\.cluster-\\d+(?=(\\.[^.]*)?$)";
 
-    /** The first store of the family that a store belongs to. */
+    /** Returns the path of the first store in the family that this store belongs to. */
     static Path firstOf(Path store) {
         return store.resolveSibling(String.valueOf(store.getFileName()).replaceFirst(CLUSTER_SUFFIX, ""));
     }
 
-    /** Those that exist, the most recently written first. */
+    /** Returns the family's existing store files, the most recently written first. */
     List<Path> members() {
         Path folder = requireNonNull(first.toAbsolutePath().getParent());
         if (!Files.isDirectory(folder)) {
@@ -44,7 +44,7 @@ record StoreFileFamily(Path first) {
                 .toList();
     }
 
-    /** The start of 1970 for a store that has none. */
+    /** Returns the time of a store's last reading, or {@link Instant#EPOCH} if it is empty or unreadable. */
     static Instant lastReading(Path store) {
         try {
             return Instant.ofEpochSecond(
@@ -65,7 +65,10 @@ record StoreFileFamily(Path first) {
                 .orElseThrow();
     }
 
-    /** A store is pruned only while it is written, so those of clusters that never come back would pile up. */
+    /**
+     * Deletes the stores, other than the first and {@code kept}, whose last reading is older than {@code oldest}. A
+     * store is pruned only while it is written, so those of clusters that never return would otherwise pile up.
+     */
     void dropOlderThan(Instant oldest, Path kept) {
         for (Path store : members()) {
             Instant last = lastReading(store);

@@ -1,6 +1,10 @@
 package dev.berth.app.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.app.live.dashboard.RayAuthToken;
+import dev.berth.app.live.kubernetes.KubeRayClient;
+import dev.berth.app.live.snapshot.SnapshotReader;
 import dev.berth.service.live.Connection;
 import dev.berth.service.live.Snapshot;
 import java.time.Duration;
@@ -8,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The servers of one connection. */
+/** The clients of one connection: Ray's dashboard, and Kubernetes, which is set up only when it is first used. */
 public final class ClusterClients implements AutoCloseable {
     private final Connection connection;
     private final Map<String, String> environment;
@@ -21,9 +25,11 @@ public final class ClusterClients implements AutoCloseable {
         this.connection = connection;
         this.environment = environment;
         this.timeout = timeout;
-        boolean own = token != null || !connection.usesRayToken();
+        boolean usesGivenToken = token != null || !connection.usesRayToken();
         dashboard = new DashboardClient(
-                connection, own ? token : RayAuthToken.of(environment).orElse(null), timeout);
+                connection,
+                usesGivenToken ? token : RayAuthToken.of(environment).orElse(null),
+                timeout);
     }
 
     public Connection connection() {
@@ -41,12 +47,13 @@ public final class ClusterClients implements AutoCloseable {
         return kubernetes;
     }
 
-    /** Empty if the connection names none. */
+    /** Reads the RayCluster object from Kubernetes. Returns empty if the connection names no RayCluster. */
     public Optional<ObjectNode> rayCluster() {
         return Optional.ofNullable(connection.rayCluster())
                 .map(name -> kubernetes().get(KubeRayClient.CLUSTERS, name));
     }
 
+    /** Reads the cluster's nodes and workloads, with its RayCluster if the connection names one. */
     public Snapshot snapshot() {
         return SnapshotReader.read(dashboard, rayCluster().orElse(null)).snapshot();
     }

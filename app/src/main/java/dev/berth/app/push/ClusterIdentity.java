@@ -2,26 +2,31 @@ package dev.berth.app.push;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.ClusterClients;
-import dev.berth.app.live.Json;
-import dev.berth.app.live.SnapshotReader;
+import dev.berth.app.live.http.Json;
+import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.push.change.ChangeTarget;
+import dev.berth.app.push.change.ClusterChange;
+import dev.berth.app.push.journal.PushJournal;
 import dev.berth.service.live.ClusterException;
 import dev.berth.service.live.Snapshot;
 import java.util.Optional;
 
-/** How the cluster behind an address stands to the one that a push went to. */
+/** Whether the cluster that an address leads to now is the one that a journaled push went to. */
 enum ClusterIdentity {
-    /** The same run of Ray. */
+    /** The same Ray session that the push went to. */
     SAME,
-    /** A later run of the same RayCluster. */
+    /** A later Ray session of the same RayCluster. */
     RESTARTED,
-    /** Another cluster, or a restart that nothing proves: Ray keeps no identity from one run to the next. */
+    /**
+     * Another cluster, or a restart that cannot be proved, since Ray keeps no identity from one session to the next.
+     */
     FOREIGN,
-    /** The dashboard does not answer, which the push may have caused. */
+    /** The dashboard does not answer. The push itself may have caused that. */
     UNREACHABLE;
 
-    static ClusterIdentity of(ClusterClients peers, PushJournal.Entry entry) {
+    static ClusterIdentity of(ClusterClients clients, PushJournal.Entry entry) {
         try {
-            if (Json.has(peers.dashboard().version(), "session_name", entry.session())) {
+            if (Json.has(clients.dashboard().version(), "session_name", entry.session())) {
                 return SAME;
             }
         } catch (ClusterException unread) {
@@ -32,11 +37,14 @@ enum ClusterIdentity {
             }
             return UNREACHABLE;
         }
-        return hasRestarted(peers, entry) ? RESTARTED : FOREIGN;
+        return hasRestarted(clients, entry) ? RESTARTED : FOREIGN;
     }
 
-    /** The uid alone is no proof, since the kubeconfig and a port-forward can lead to different clusters. */
-    private static boolean hasRestarted(ClusterClients peers, PushJournal.Entry entry) {
+    /**
+     * Returns whether the RayCluster has the journaled uid and its head pod is the head that the dashboard reports. The
+     * uid alone proves nothing, because the kubeconfig and a forwarded port can lead to different clusters.
+     */
+    private static boolean hasRestarted(ClusterClients clients, PushJournal.Entry entry) {
         Optional<String> uid = Optional.ofNullable(entry.uid())
                 .or(() -> entry.changes().stream()
                         .map(ClusterChange::target)
@@ -45,12 +53,12 @@ enum ClusterIdentity {
                         .findFirst());
         try {
             Optional<ObjectNode> rayCluster = uid.flatMap(
-                    wanted -> peers.rayCluster().filter(found -> Json.has(found.path("metadata"), "uid", wanted)));
+                    wanted -> clients.rayCluster().filter(found -> Json.has(found.path("metadata"), "uid", wanted)));
             if (rayCluster.isEmpty()) {
                 return false;
             }
             Snapshot.Head head =
-                    SnapshotReader.read(peers.dashboard(), null).snapshot().head();
+                    SnapshotReader.read(clients.dashboard(), null).snapshot().head();
             return head != null
                     && head.ip()
                             .equals(rayCluster.get().at("/status/head/podIP").textValue());

@@ -2,6 +2,7 @@ package dev.berth.app.push;
 
 import dev.berth.app.history.LocalRecordingStores;
 import dev.berth.app.live.ClusterClients;
+import dev.berth.app.push.journal.PushJournal;
 import dev.berth.app.store.DataFolder;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.text.SourceText;
@@ -15,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Real clusters, over HTTP. */
+/**
+ * The {@link ClusterConnector} for real clusters. It connects over HTTP to Ray's dashboard and Kubernetes, and keeps
+ * the push journal and the recordings in Berth's data folder.
+ */
 public record HttpClusterConnector(Map<String, String> environment, PushJournal journal, Duration timeout)
         implements ClusterConnector {
     public HttpClusterConnector(Map<String, String> environment, Duration timeout) {
@@ -24,27 +28,27 @@ public record HttpClusterConnector(Map<String, String> environment, PushJournal 
 
     @Override
     public LiveCluster connect(Connection connection, @Nullable String token) {
-        ClusterClients peers = new ClusterClients(connection, token, environment, timeout);
+        ClusterClients clients = new ClusterClients(connection, token, environment, timeout);
         return new LiveCluster() {
             @Override
             public Snapshot read() {
-                return peers.snapshot();
+                return clients.snapshot();
             }
 
             @Override
             public PushProposal proposePush(
                     List<SourceText> files, FileResolver resolver, Map<String, String> variables) {
-                return new PushExecutor(peers, journal, files, resolver, variables).proposal();
+                return new PushExecutor(clients, journal, files, resolver, variables).proposal();
             }
 
             @Override
             public PushProposal proposeUndo(String pushId) {
-                return new UndoExecutor(peers, journal, pushId).proposal();
+                return new UndoExecutor(clients, journal, pushId).proposal();
             }
 
             @Override
             public void close() {
-                peers.close();
+                clients.close();
             }
         };
     }

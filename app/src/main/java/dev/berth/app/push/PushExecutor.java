@@ -1,7 +1,17 @@
 package dev.berth.app.push;
 
 import dev.berth.app.live.ClusterClients;
-import dev.berth.app.live.SnapshotReader;
+import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.push.apply.ChangeApplier;
+import dev.berth.app.push.apply.Poll;
+import dev.berth.app.push.change.ClusterChange;
+import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.draft.PushDraft;
+import dev.berth.app.push.forecast.PlacementPrediction;
+import dev.berth.app.push.forecast.PreparedPush;
+import dev.berth.app.push.forecast.StaleUsageCheck;
+import dev.berth.app.push.journal.JournaledChangeWriter;
+import dev.berth.app.push.journal.PushJournal;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.FileResolver;
@@ -20,32 +30,36 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Applies a prepared push: check, journal, write, wait, and compare with the plan. */
+/**
+ * Proposes and applies one push. It checks that the shown plan is still current, journals and writes each change, waits
+ * for the effects, and compares them with the plan.
+ */
 final class PushExecutor {
-    private final ClusterClients peers;
+    private final ClusterClients clients;
     private final PushJournal journal;
     private final String pushId = PushJournal.newId(Instant.now());
     private final Supplier<PreparedPush> prepare;
     private final PreparedPush shownPush;
 
     PushExecutor(
-            ClusterClients peers,
+            ClusterClients clients,
             PushJournal journal,
             List<SourceText> files,
             FileResolver resolver,
             Map<String, String> variables) {
-        this.peers = peers;
+        this.clients = clients;
         this.journal = journal;
-        prepare = () -> PreparedPush.of(peers, files, resolver, variables, pushId);
+        prepare = () -> PreparedPush.of(clients, files, resolver, variables, pushId);
         shownPush = Poll.until(StaleUsageCheck.MAX_LAG, prepare, reading -> !reading.usageMayBeStale());
     }
 
     PushProposal proposal() {
         PushDraft draft = shownPush.draft();
-        List<PushProposal.Step> steps = Lists.map(draft.changes, item -> {
+        List<PushProposal.Step> steps = Lists.map(draft.changes, drafted -> {
             List<String> diff =
-                    FieldPaths.diff(item.change().before(), item.change().after());
-            return new PushProposal.Step(item.change().title(), diff, item.consequences(), shownPush.predicted(item));
+                    FieldPaths.diff(drafted.change().before(), drafted.change().after());
+            return new PushProposal.Step(
+                    drafted.change().title(), diff, drafted.consequences(), shownPush.predicted(drafted));
         });
         return new PushProposal(steps, draft.notes, draft.objections, draft.refusals, shownPush.partial(), this::apply);
     }
@@ -62,48 +76,55 @@ final class PushExecutor {
                     "The cluster has changed since the plan was shown, in a way that changes the push or where it lands. Nothing was applied: plan again.");
         }
         List<ClusterChange> changes = new ArrayList<>();
-        for (PushDraft.DraftedChange item : shownPush.draft().changes) {
-            ChangeApplier applier = item.change().target().applier(peers, wait);
+        for (PushDraft.DraftedChange drafted : shownPush.draft().changes) {
+            ChangeApplier applier = ChangeApplier.of(drafted.change(), clients, wait);
             if (applier.readingSubmitsJob()) {
                 progress.step("Saving the present request");
             }
-            changes.add(applier.readingSubmitsJob() ? item.change().withBefore(applier.readCurrent(item.change())) : item.change());
+            changes.add(
+                    applier.readingSubmitsJob()
+                            ? drafted.change().withBefore(applier.readCurrent(drafted.change()))
+                            : drafted.change());
         }
         String session = shownPush.snapshot().session();
         PushJournal.Entry entry = new PushJournal.Entry(
                 pushId,
                 Instant.now().toString(),
-                peers.connection(),
+                clients.connection(),
                 session,
                 shownPush.snapshot().uid(),
                 changes);
-        JournaledChangeWriter writes = new JournaledChangeWriter(journal, journal.write(entry));
-        for (int at = 0; at < changes.size(); at++) {
-            ClusterChange change = changes.get(at);
+        JournaledChangeWriter writer = new JournaledChangeWriter(journal, journal.write(entry));
+        for (int index = 0; index < changes.size(); index++) {
+            ClusterChange change = changes.get(index);
             Supplier<ClusterChange> write = () -> {
                 progress.step("Applying: " + change.title());
-                return change.target().applier(peers, wait).write(change, change.before(), change.after());
+                return ChangeApplier.of(change, clients, wait).write(change, change.before(), change.after());
             };
-            writes.send(at, write, ClusterChange.State.APPLIED, ClusterChange.State.REFUSED);
+            writer.send(index, write, ClusterChange.State.APPLIED, ClusterChange.State.REFUSED);
         }
         Poll.Deadline deadline = new Poll.Deadline(wait, progress);
         List<PushProposal.Line> lines = new ArrayList<>();
-        for (int at = 0; at < changes.size(); at++) {
-            ClusterChange change = writes.change(at);
-            PushDraft.DraftedChange item = shownPush.draft().changes.get(at);
-            lines.add(writes.attempt(() -> observe(change, item, deadline))
+        for (int index = 0; index < changes.size(); index++) {
+            ClusterChange change = writer.change(index);
+            PushDraft.DraftedChange drafted = shownPush.draft().changes.get(index);
+            lines.add(writer.attempt(() -> observe(change, drafted, deadline))
                     .orElse(new PushProposal.Line(
-                            change.title(), change.state().phrase, shownPush.predicted(item), "not checked", false)));
+                            change.title(),
+                            change.state().phrase,
+                            shownPush.predicted(drafted),
+                            "not checked",
+                            false)));
         }
-        return writes.result(lines);
+        return writer.result(lines);
     }
 
-    private PushProposal.Line observe(ClusterChange change, PushDraft.DraftedChange item, Poll.Deadline deadline) {
-        Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(peers.dashboard());
-        ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
+    private PushProposal.Line observe(ClusterChange change, PushDraft.DraftedChange drafted, Poll.Deadline deadline) {
+        Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(clients.dashboard());
+        ChangeApplier applier = ChangeApplier.of(change, clients, Duration.ZERO);
         ChangeApplier.ObservedEffect effect = deadline.await(
                 change, () -> applier.observe(change, change.after(), live), ChangeApplier.ObservedEffect::settled);
-        PlacementPrediction prediction = shownPush.prediction(item).orElse(null);
+        PlacementPrediction prediction = shownPush.prediction(drafted).orElse(null);
         String actual = effect.description();
         boolean asPlanned = effect.succeeded() && (prediction == null || prediction.runs());
         Predicate<RayNode> isNew = node -> shownPush.analysis().scenario().cluster().nodes().stream()
@@ -126,9 +147,12 @@ final class PushExecutor {
                             .collect(Collectors.groupingBy(
                                     PlacementPrediction::nodeTypeOf, TreeMap::new, Collectors.counting())),
                     enough::test);
-            actual = started.isEmpty() ? "nothing has launched yet" : "launched " + PlacementPrediction.describeLaunches(started);
+            actual = started.isEmpty()
+                    ? "nothing has launched yet"
+                    : "launched " + PlacementPrediction.describeLaunches(started);
             asPlanned &= enough.test(started);
         }
-        return new PushProposal.Line(change.title(), change.state().phrase, shownPush.predicted(item), actual, asPlanned);
+        return new PushProposal.Line(
+                change.title(), change.state().phrase, shownPush.predicted(drafted), actual, asPlanned);
     }
 }

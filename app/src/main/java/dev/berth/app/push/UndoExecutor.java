@@ -4,8 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.ClusterClients;
-import dev.berth.app.live.Json;
-import dev.berth.app.live.SnapshotReader;
+import dev.berth.app.live.http.Json;
+import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.push.apply.ChangeApplier;
+import dev.berth.app.push.apply.Poll;
+import dev.berth.app.push.change.ClusterChange;
+import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.PodLoss;
+import dev.berth.app.push.draft.PushDraft;
+import dev.berth.app.push.forecast.UndoForecast;
+import dev.berth.app.push.journal.JournaledChangeWriter;
+import dev.berth.app.push.journal.PushJournal;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.service.live.ClusterException;
 import dev.berth.service.live.PushProposal;
@@ -19,26 +28,29 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Plans and takes back a push, the last change first, unless it is another cluster or someone has changed the same fields. */
+/**
+ * Proposes and applies the undo of one push, the last change first. It refuses if the address leads to another cluster,
+ * or if someone has changed the same fields since.
+ */
 final class UndoExecutor {
     private static final String NOT_THAT_CLUSTER =
             "This is not the cluster that the push went to: the address leads elsewhere, or the cluster has restarted.";
 
-    private final ClusterClients peers;
+    private final ClusterClients clients;
     private final PushJournal journal;
     private final PushJournal.Entry entry;
     private final Map<Integer, ChangeApplier.UndoPreview> shownPreviews = new HashMap<>();
 
-    UndoExecutor(ClusterClients peers, PushJournal journal, String id) {
-        this.peers = peers;
+    UndoExecutor(ClusterClients clients, PushJournal journal, String id) {
+        this.clients = clients;
         this.journal = journal;
         entry = journal.find(id);
     }
 
     private List<Integer> indicesInEffect() {
         return IntStream.range(0, entry.changes().size())
-                .map(at -> entry.changes().size() - 1 - at)
-                .filter(at -> entry.changes().get(at).state().mayBeInEffect())
+                .map(index -> entry.changes().size() - 1 - index)
+                .filter(index -> entry.changes().get(index).state().mayBeInEffect())
                 .boxed()
                 .toList();
     }
@@ -46,7 +58,7 @@ final class UndoExecutor {
     PushProposal proposal() {
         List<PushProposal.Step> steps = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        List<String> refusals = new ArrayList<>(PushDraft.readOnlyRefusal(peers.connection()));
+        List<String> refusals = new ArrayList<>(PushDraft.readOnlyRefusal(clients.connection()));
         if (indicesInEffect().isEmpty()) {
             notes.add("Nothing of the push " + entry.id() + " is in effect.");
             return new PushProposal(
@@ -57,32 +69,35 @@ final class UndoExecutor {
                     false,
                     (wait, progress) -> new PushProposal.Result(entry.id(), List.of(), null));
         }
-        ClusterIdentity standing = ClusterIdentity.of(peers, entry);
-        Map<Integer, JsonNode> found = new LinkedHashMap<>();
-        for (int at : indicesInEffect()) {
-            ClusterChange change = entry.changes().get(at);
-            ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
-            boolean gone = endedWithRestart(change, standing);
-            JsonNode now = change.before();
+        ClusterIdentity identity = ClusterIdentity.of(clients, entry);
+        Map<Integer, JsonNode> currentFields = new LinkedHashMap<>();
+        for (int index : indicesInEffect()) {
+            ClusterChange change = entry.changes().get(index);
+            ChangeApplier applier = ChangeApplier.of(change, clients, Duration.ZERO);
+            boolean gone = endedWithRestart(change, identity);
+            JsonNode current = change.before();
             if (!gone) {
-                now = applier.readingSubmitsJob() ? change.after() : applier.readCurrent(change);
+                current = applier.readingSubmitsJob() ? change.after() : applier.readCurrent(change);
             }
-            found.put(at, now);
-            if (wasChangedBySomeoneElse(change, now)) {
-                refusals.add(describeConflict(change, now));
+            currentFields.put(index, current);
+            if (wasChangedBySomeoneElse(change, current)) {
+                refusals.add(describeConflict(change, current));
             }
             String why = gone ? "The cluster has restarted since, and this went with it" : "It is not in effect";
-            ChangeApplier.UndoPreview reversal = Json.same(now, change.before())
+            ChangeApplier.UndoPreview preview = Json.same(current, change.before())
                     ? ChangeApplier.UndoPreview.of(why + ": there is nothing to change.")
                     : applier.previewUndo(change);
-            shownPreviews.put(at, reversal);
+            shownPreviews.put(index, preview);
         }
-        UndoForecast forecast = forecast(standing, found);
-        found.forEach((at, now) -> {
-            ClusterChange change = entry.changes().get(at);
-            List<String> consequences = requireNonNull(shownPreviews.get(at)).consequences();
+        UndoForecast forecast = forecast(identity, currentFields);
+        currentFields.forEach((index, current) -> {
+            ClusterChange change = entry.changes().get(index);
+            List<String> consequences = requireNonNull(shownPreviews.get(index)).consequences();
             steps.add(new PushProposal.Step(
-                    change.title(), FieldPaths.diff(now, change.before()), consequences, predicted(at, forecast)));
+                    change.title(),
+                    FieldPaths.diff(current, change.before()),
+                    consequences,
+                    predicted(index, forecast)));
         });
         notes.addAll(forecast.notes);
         return new PushProposal(
@@ -94,27 +109,34 @@ final class UndoExecutor {
                 (wait, progress) -> apply(forecast, wait, progress));
     }
 
-    private String predicted(int at, UndoForecast forecast) {
+    private String predicted(int index, UndoForecast forecast) {
         return forecast.predictions.getOrDefault(
-                entry.changes().get(at).title(), requireNonNull(shownPreviews.get(at)).predicted());
+                entry.changes().get(index).title(),
+                requireNonNull(shownPreviews.get(index)).predicted());
     }
 
-    /** @param found by position in the entry, each change's fields as they are now */
-    private UndoForecast forecast(ClusterIdentity standing, Map<Integer, JsonNode> found) {
+    /**
+     * Plans the cluster as the undo would leave it.
+     *
+     * @param currentFields each change's fields as they are on the cluster now, by the change's index in the journal
+     *     entry
+     */
+    private UndoForecast forecast(ClusterIdentity identity, Map<Integer, JsonNode> currentFields) {
         List<ClusterChange> changes = new ArrayList<>();
         List<PodLoss> losses = new ArrayList<>();
-        found.forEach((at, now) -> {
-            ClusterChange change = entry.changes().get(at);
-            if (!Json.same(now, change.before())) {
+        currentFields.forEach((index, current) -> {
+            ClusterChange change = entry.changes().get(index);
+            if (!Json.same(current, change.before())) {
                 changes.add(change);
-                Optional.ofNullable(requireNonNull(shownPreviews.get(at)).podLoss()).ifPresent(losses::add);
+                Optional.ofNullable(requireNonNull(shownPreviews.get(index)).podLoss())
+                        .ifPresent(losses::add);
             }
         });
         if (changes.isEmpty()) {
             return UndoForecast.none();
         }
-        return switch (standing) {
-            case SAME, RESTARTED -> UndoForecast.of(peers, changes, losses);
+        return switch (identity) {
+            case SAME, RESTARTED -> UndoForecast.of(clients, changes, losses);
             case FOREIGN ->
                 UndoForecast.unplanned(
                         NOT_THAT_CLUSTER
@@ -125,12 +147,15 @@ final class UndoExecutor {
         };
     }
 
-    /** Throws for what Ray holds on a cluster that may be another: the push may be in effect where it went. */
-    private boolean endedWithRestart(ClusterChange change, ClusterIdentity standing) {
-        if (standing == ClusterIdentity.SAME || change.target().survivesRayRestart()) {
+    /**
+     * Returns whether a restart of Ray has already removed the change. Throws if Ray held the change and this may be
+     * another cluster, where the push never went.
+     */
+    private boolean endedWithRestart(ClusterChange change, ClusterIdentity identity) {
+        if (identity == ClusterIdentity.SAME || change.target().survivesRayRestart()) {
             return false;
         }
-        if (standing != ClusterIdentity.RESTARTED) {
+        if (identity != ClusterIdentity.RESTARTED) {
             throw new ClusterException(NOT_THAT_CLUSTER
                     + " Nothing was undone, and the push can still be undone at that cluster's address. If that cluster is gone, forget the push: `berth undo "
                     + entry.id() + " --forget`.");
@@ -138,65 +163,68 @@ final class UndoExecutor {
         return true;
     }
 
-    private static boolean wasChangedBySomeoneElse(ClusterChange change, JsonNode now) {
-        return !Json.same(now, change.after()) && !Json.same(now, change.before());
+    private static boolean wasChangedBySomeoneElse(ClusterChange change, JsonNode current) {
+        return !Json.same(current, change.after()) && !Json.same(current, change.before());
     }
 
-    private static String describeConflict(ClusterChange change, JsonNode now) {
+    private static String describeConflict(ClusterChange change, JsonNode current) {
         return "Someone has changed " + change.title() + " since the push, so undoing it would lose their change ("
-                + String.join("; ", FieldPaths.diff(change.after(), now)) + ").";
+                + String.join("; ", FieldPaths.diff(change.after(), current)) + ").";
     }
 
-    private PushProposal.Result apply(UndoForecast agreed, Duration wait, PushProposal.Progress progress) {
+    private PushProposal.Result apply(UndoForecast confirmedForecast, Duration wait, PushProposal.Progress progress) {
         if (!journal.find(entry.id()).equals(entry)) {
             throw new ClusterException("Another undo of this push has run meanwhile. Nothing more was undone.");
         }
         progress.step("Reading the cluster again");
-        ClusterIdentity standing = ClusterIdentity.of(peers, entry);
-        Map<Integer, JsonNode> found = new LinkedHashMap<>();
-        for (int at : indicesInEffect()) {
-            ClusterChange change = entry.changes().get(at);
-            JsonNode now = endedWithRestart(change, standing)
+        ClusterIdentity identity = ClusterIdentity.of(clients, entry);
+        Map<Integer, JsonNode> currentFields = new LinkedHashMap<>();
+        for (int index : indicesInEffect()) {
+            ClusterChange change = entry.changes().get(index);
+            JsonNode current = endedWithRestart(change, identity)
                     ? change.before()
-                    : change.target().applier(peers, wait).readCurrent(change);
-            if (wasChangedBySomeoneElse(change, now)) {
-                throw new ClusterException(describeConflict(change, now) + " Nothing was undone.");
+                    : ChangeApplier.of(change, clients, wait).readCurrent(change);
+            if (wasChangedBySomeoneElse(change, current)) {
+                throw new ClusterException(describeConflict(change, current) + " Nothing was undone.");
             }
-            if (!Json.same(now, change.before())
-                    && !change.target().applier(peers, wait).previewUndo(change).equals(shownPreviews.get(at))) {
+            if (!Json.same(current, change.before())
+                    && !ChangeApplier.of(change, clients, wait)
+                            .previewUndo(change)
+                            .equals(shownPreviews.get(index))) {
                 throw staleUndo();
             }
-            found.put(at, now);
+            currentFields.put(index, current);
         }
-        if (!agreed.objections
+        if (!confirmedForecast
+                .objections
                 .keySet()
-                .containsAll(forecast(standing, found).objections.keySet())) {
+                .containsAll(forecast(identity, currentFields).objections.keySet())) {
             throw staleUndo();
         }
-        JournaledChangeWriter writes = new JournaledChangeWriter(journal, entry);
-        found.forEach((at, now) -> {
-            ClusterChange change = writes.change(at);
-            if (Json.same(now, change.before())) {
-                writes.attempt(() -> writes.record(at, change.withState(ClusterChange.State.UNDONE)));
+        JournaledChangeWriter writer = new JournaledChangeWriter(journal, entry);
+        currentFields.forEach((index, current) -> {
+            ClusterChange change = writer.change(index);
+            if (Json.same(current, change.before())) {
+                writer.attempt(() -> writer.record(index, change.withState(ClusterChange.State.UNDONE)));
             } else {
                 Supplier<ClusterChange> write = () -> {
                     progress.step("Undoing: " + change.title());
-                    return change.target().applier(peers, wait).write(change, now, change.before());
+                    return ChangeApplier.of(change, clients, wait).write(change, current, change.before());
                 };
-                writes.send(at, write, ClusterChange.State.UNDONE, change.state());
+                writer.send(index, write, ClusterChange.State.UNDONE, change.state());
             }
         });
         Poll.Deadline deadline = new Poll.Deadline(wait, progress);
         List<PushProposal.Line> lines = new ArrayList<>();
-        found.forEach((at, now) -> {
-            ClusterChange change = writes.change(at);
-            ChangeApplier.ObservedEffect effect = writes.attempt(() -> observe(change, now, deadline))
+        currentFields.forEach((index, current) -> {
+            ClusterChange change = writer.change(index);
+            ChangeApplier.ObservedEffect effect = writer.attempt(() -> observe(change, current, deadline))
                     .orElse(ChangeApplier.ObservedEffect.failed("not checked"));
-            String predicted = predicted(at, agreed);
+            String predicted = predicted(index, confirmedForecast);
             lines.add(new PushProposal.Line(
                     change.title(), change.state().phrase, predicted, effect.description(), effect.succeeded()));
         });
-        return writes.result(lines);
+        return writer.result(lines);
     }
 
     private static ClusterException staleUndo() {
@@ -204,12 +232,14 @@ final class UndoExecutor {
                 "The cluster has changed since the undo was shown, and so has what it would do. Nothing was undone: look again.");
     }
 
-    private ChangeApplier.ObservedEffect observe(ClusterChange change, JsonNode found, Poll.Deadline deadline) {
-        ChangeApplier applier = change.target().applier(peers, Duration.ZERO);
-        Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(peers.dashboard());
-        return Json.same(found, change.before())
+    private ChangeApplier.ObservedEffect observe(ClusterChange change, JsonNode currentFields, Poll.Deadline deadline) {
+        ChangeApplier applier = ChangeApplier.of(change, clients, Duration.ZERO);
+        Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(clients.dashboard());
+        return Json.same(currentFields, change.before())
                 ? ChangeApplier.ObservedEffect.done("there was nothing to change")
                 : deadline.await(
-                        change, () -> applier.observe(change, change.before(), live), ChangeApplier.ObservedEffect::settled);
+                        change,
+                        () -> applier.observe(change, change.before(), live),
+                        ChangeApplier.ObservedEffect::settled);
     }
 }

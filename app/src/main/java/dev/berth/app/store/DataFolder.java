@@ -4,7 +4,10 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** The platform's usual folder for Berth's data. */
+/**
+ * Locates the folder for Berth's settings, journal and recordings: {@code BERTH_HOME}, or else the platform's usual
+ * place.
+ */
 public final class DataFolder {
     private DataFolder() {}
 
@@ -12,7 +15,7 @@ public final class DataFolder {
         return variable(environment, "BERTH_HOME").orElseGet(() -> platformDefault(environment));
     }
 
-    /** Where Berth's own faults are logged. */
+    /** Returns the file in which Berth logs its internal errors. */
     public static Path logFile(Map<String, String> environment) {
         return of(environment).resolve("berth.log");
     }
@@ -37,6 +40,7 @@ public final class DataFolder {
                 .map(Path::of);
     }
 
+    /** Returns the user's home folder. */
     public static Path user(Map<String, String> environment) {
         return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home", ".")));
     }

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Settings and unsaved text in Berth's folder. */
+/** Keeps the console's settings, and its unsaved editor texts for recovery after a crash, in Berth's data folder. */
 public final class FolderConsoleStore implements ConsoleStore {
-    /** One console's unsaved texts; the process and its start tell whether that console still runs. */
+    /** The unsaved texts of one console. The process id and start time show whether that console is still running. */
     record UnsavedTextsFile(long process, long started, List<Unsaved> texts) {}
 
     private final VersionedJsonFile settings;
@@ -37,7 +37,7 @@ public final class FolderConsoleStore implements ConsoleStore {
     public void save(ConsoleSettings changed) throws IOException {
         if (Files.exists(settings.path())
                 && readIfIntact(settings, ConsoleSettings.class).isEmpty()) {
-            // It may be a later Berth's, or one slip away from whole.
+            // Keep the unreadable file: a later Berth may have written it, or it may have just one typo.
             Path aside = settings.path().resolveSibling("settings.unreadable.json");
             Files.move(settings.path(), aside, StandardCopyOption.REPLACE_EXISTING);
         }
@@ -51,7 +51,7 @@ public final class FolderConsoleStore implements ConsoleStore {
         try {
             files = VersionedJsonFile.in(unsavedFolder);
         } catch (IOException unreadable) {
-            // The texts stay where they are, for a later start.
+            // Leave the files in place, so that a later start can recover them.
             return texts;
         }
         for (VersionedJsonFile file : files) {
@@ -73,7 +73,8 @@ public final class FolderConsoleStore implements ConsoleStore {
         if (texts.isEmpty()) {
             Files.deleteIfExists(ownUnsavedFile.path());
         } else {
-            ownUnsavedFile.write(new UnsavedTextsFile(ProcessHandle.current().pid(), started(ProcessHandle.current()), texts));
+            ownUnsavedFile.write(
+                    new UnsavedTextsFile(ProcessHandle.current().pid(), started(ProcessHandle.current()), texts));
         }
         for (VersionedJsonFile file : recovered) {
             Files.deleteIfExists(file.path());

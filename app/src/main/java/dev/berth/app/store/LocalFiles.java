@@ -29,7 +29,10 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** The file system. */
+/**
+ * Reads and writes the user's files on the local file system, with size limits, encoding detection and atomic
+ * replacement.
+ */
 public final class LocalFiles implements UserFiles {
     @Override
     public Content read(Path file) {
@@ -40,7 +43,7 @@ public final class LocalFiles implements UserFiles {
         }
     }
 
-    /** UTF-8, or UTF-16 with a byte-order mark. */
+    /** Decodes a stream as UTF-8, or as UTF-16 if it starts with that byte-order mark. */
     public static Content decode(String name, InputStream in) {
         try {
             byte[] bytes = in.readNBytes(InputLimits.FILE_CHARACTERS + 1);
@@ -49,7 +52,8 @@ public final class LocalFiles implements UserFiles {
                         name, "This file is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
             }
             String plain = new String(bytes, StandardCharsets.UTF_8);
-            // What is no UTF-8, such as the mark of UTF-16, has become the replacement character.
+            // Bytes that are not UTF-8, such as UTF-16's byte-order mark, decode to the replacement character. Without
+            // one, the text is plain UTF-8.
             if (plain.indexOf('\uFFFD') < 0 && !plain.startsWith("\uFEFF")) {
                 return Content.of(plain);
             }
@@ -69,13 +73,16 @@ public final class LocalFiles implements UserFiles {
         writeAll(Map.of(file, bytes));
     }
 
-    /** Replaces every file or none: each is written in full beside its place before the first is moved there. */
+    /**
+     * Replaces all the files or none. Each is first written in full to a temporary file beside it, and only then moved
+     * into place.
+     */
     public void writeAll(Map<Path, byte[]> files) throws IOException {
         Map<Path, Path> staged = new LinkedHashMap<>();
         Map<Path, byte[]> replaced = new LinkedHashMap<>();
         try {
             for (Map.Entry<Path, byte[]> file : files.entrySet()) {
-                // Through a link, to the file that it names.
+                // Follow a symbolic link, so that the file it points to is replaced and the link is kept.
                 Path target = Files.exists(file.getKey())
                         ? file.getKey().toRealPath()
                         : file.getKey().toAbsolutePath();
@@ -100,7 +107,7 @@ public final class LocalFiles implements UserFiles {
         }
     }
 
-    /** With the permissions of the file that it will replace. */
+    /** Writes the temporary file, with the permissions of the file that it will replace. */
     private static void stage(Path target, Path temporary, byte[] bytes) throws IOException {
         if (Files.exists(target)) {
             if (!Files.isWritable(target)) {
@@ -117,7 +124,7 @@ public final class LocalFiles implements UserFiles {
                 StandardOpenOption.DSYNC);
     }
 
-    /** Whether a folder that is given as an input stands for this file of it. */
+    /** Returns whether this file is read when its folder is given as an input. */
     public static boolean isInput(Path file) {
         String name = String.valueOf(file.getFileName());
         return !name.startsWith(".") && (FileType.YAML.matches(name) || FileType.JSON.matches(name));
@@ -153,7 +160,7 @@ public final class LocalFiles implements UserFiles {
         }
     }
 
-    /** The root of the Git repository that a path is, or lies in. */
+    /** Returns the root of the Git repository that contains the path, which may be the path itself. */
     public static Optional<Path> repositoryOf(Path path) {
         return Stream.iterate(path.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
                 .filter(folder -> Files.exists(folder.resolve(".git")))

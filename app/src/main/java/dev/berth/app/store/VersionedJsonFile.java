@@ -11,13 +11,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A JSON file of Berth's own, which carries its format's version. */
+/**
+ * A JSON file that Berth writes for itself, such as the settings or a journal entry, with a {@code version} key for its
+ * format.
+ */
 public record VersionedJsonFile(Path path) {
     public static final int VERSION = 1;
     private static final ObjectMapper MAPPER =
             new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
-    /** Throws if the file is absent, damaged or from a later Berth. */
+    /** Reads the file. Throws if it is absent, damaged, or has another format version. */
     public <T> T read(Class<T> type) throws IOException {
         JsonNode tree = MAPPER.readTree(Files.readAllBytes(path));
         if (tree.path("version").asInt() != VERSION) {
@@ -34,7 +37,7 @@ public record VersionedJsonFile(Path path) {
         new LocalFiles().write(path, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(tree));
     }
 
-    /** The JSON files of a folder, by name; none if there is no such folder. */
+    /** Returns the JSON files in a folder, sorted by name, or none if the folder does not exist. */
     public static List<VersionedJsonFile> in(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.toString().endsWith(".json"))

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import dev.berth.engine.format.scenario.ScenarioSchema;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.ScenarioWriter;

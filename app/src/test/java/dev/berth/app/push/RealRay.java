@@ -2,8 +2,10 @@ package dev.berth.app.push;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.app.live.DashboardClient;
-import dev.berth.app.live.SnapshotReader;
+import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.push.apply.Poll;
+import dev.berth.app.push.forecast.StaleUsageCheck;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.workload.Scenario;

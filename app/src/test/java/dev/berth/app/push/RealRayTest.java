@@ -9,8 +9,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
-import dev.berth.app.live.DashboardClient;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.app.live.http.Json;
+import dev.berth.app.push.apply.JobApplier;
+import dev.berth.app.push.apply.Poll;
+import dev.berth.app.push.apply.RayApiJob;
+import dev.berth.app.push.apply.ResourceRequestApplier;
+import dev.berth.app.push.apply.ServeApplier;
+import dev.berth.app.push.forecast.StaleUsageCheck;
 import dev.berth.app.store.VersionedJsonFile;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
@@ -135,7 +141,8 @@ class RealRayTest {
     """.formatted(id, code));
         assertThat(asPlanned("push", "--yes", file, "--set-env", "LATE=hush-2").all())
                 .doesNotContain("hush");
-        JsonNode job = Poll.until(PATIENCE, () -> JobApplier.findJob(dashboard, id).orElseThrow(), JobApplier::hasEnded);
+        JsonNode job =
+                Poll.until(PATIENCE, () -> JobApplier.findJob(dashboard, id).orElseThrow(), JobApplier::hasEnded);
         assertThat(dashboard.get(dashboard.route("api", "jobs", id, "logs")).toString())
                 .contains("SEES 1 hush-1 hush-2");
         assertThat(job.at("/metadata/ticket").textValue()).isEqualTo("7");

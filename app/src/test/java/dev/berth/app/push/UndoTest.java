@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeKube;
 import dev.berth.app.FakeRay;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;

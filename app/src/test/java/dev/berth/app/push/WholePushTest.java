@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import dev.berth.app.store.VersionedJsonFile;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.berth.app.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Cli;
-import dev.berth.app.live.Json;
+import dev.berth.app.live.http.Json;
 import dev.berth.service.live.Connection;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.service.settings.ConsoleStore;

@@ -9,22 +9,25 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Something that happened to the cluster, at the first reading that showed it. */
+/**
+ * A node's arrival or departure, a restart of the head, or a push. It is timed at the first reading that showed it, or
+ * for a push at the push itself.
+ */
 public record ClusterEvent(Instant time, Kind kind, String subject, String detail) {
-    /** What happened. */
+    /** The kinds of event that a recording keeps. */
     public enum Kind {
         NODE_CAME,
         NODE_WENT,
         RESTART,
         PUSH;
 
-        /** The name in JSON and in the store. */
+        /** Returns the name of this kind in JSON output and in the store. */
         public String id() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
 
-    /** With the nodes of one type that came or went together as one event. */
+    /** Merges the events that differ only in their subject, such as several nodes of one type that arrived together. */
     public static List<ClusterEvent> merged(List<ClusterEvent> events) {
         Map<ClusterEvent, List<String>> subjects = new LinkedHashMap<>();
         events.forEach(event -> subjects.computeIfAbsent(

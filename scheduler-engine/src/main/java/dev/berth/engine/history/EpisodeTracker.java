@@ -31,32 +31,46 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a cluster from reading to reading. It is immutable, so a reading that cannot be stored leaves no trace. */
+/**
+ * Compares each reading of a cluster with the one before, to find when workloads begin and stop waiting and when nodes
+ * come and go. It is immutable, so a reading that fails to be stored leaves no trace in it.
+ */
 public final class EpisodeTracker {
-    /** How a reading stands to the one before. */
+    /**
+     * Whether a reading directly follows the previous one, follows a gap in the recording, or follows a restart of Ray.
+     */
     public enum Continuity {
         NEXT,
         AFTER_GAP,
         AFTER_RESTART
     }
 
-    /** What a reading showed: episodes that began, last or ended, and those that came to nothing. */
+    /**
+     * The result of one reading.
+     *
+     * @param tracker the tracker to use for the next reading
+     * @param episodes the episodes that began, continued or ended
+     * @param dropped the episodes that turned out to be normal start-up time, and should be deleted
+     */
     public record Update(
             EpisodeTracker tracker,
             List<WaitingEpisode> episodes,
             List<WaitingEpisode> dropped,
             List<ClusterEvent> events) {}
 
-    /** Work that gave up room on a node. */
+    /** A workload that released resources on a node, which may explain why another workload then started there. */
     private record Departure(Instant time, String node, String workload, String description) {}
 
-    /** A start that takes less is no wait. */
+    /** A workload that has room and starts within this time is not recorded as having waited. */
     private static final Duration NORMAL_START_TIME = Duration.ofSeconds(30);
 
-    /** Ray reports usage late, so work may start some readings after its room came free. */
+    /**
+     * How long a departure is remembered. Ray reports usage late, so a workload may start several readings after its
+     * resources were freed.
+     */
     private static final Duration USAGE_LAG = Duration.ofSeconds(30);
 
-    /** For so long, work that a partial list lacks may still be waiting. */
+    /** How long an episode stays open while its workload is missing from Ray's truncated lists. */
     private static final Duration MAX_UNLISTED_TIME = Duration.ofMinutes(5);
 
     private final Map<String, WaitingEpisode> openEpisodes;
@@ -75,7 +89,10 @@ public final class EpisodeTracker {
         this.departures = departures;
     }
 
-    /** Takes up where a recording stopped; both are empty for a new one. */
+    /**
+     * Returns a tracker that continues a recording from its open episodes and last nodes. Both lists are empty for a
+     * new recording.
+     */
     public static EpisodeTracker resuming(List<WaitingEpisode> open, List<RayNode> nodes) {
         return new EpisodeTracker(
                 byKey(open, WaitingEpisode::identity), byKey(nodes, RayNode::id), List.of(), List.of());
@@ -87,66 +104,73 @@ public final class EpisodeTracker {
         return all;
     }
 
-    /** {@code analysis} is asked for only if some work is pending. */
-    public Update next(Scenario now, Supplier<PlanAnalysis> analysis, Instant time, Continuity link) {
+    /**
+     * Compares a reading with the previous one. {@code analysis} is costly, and is called only if some workload is
+     * pending.
+     */
+    public Update next(Scenario now, Supplier<PlanAnalysis> analysis, Instant time, Continuity continuity) {
         boolean partial = now.cluster().unknown().has(UnknownFields.WORKLOADS)
                 || now.cluster().unknown().has(UnknownFields.NODES);
         Map<String, Workload> present = byKey(now.workloads(), Workload::identity);
-        List<Departure> left = link == Continuity.NEXT && !partial ? departures(present, time) : List.of();
+        List<Departure> recentDepartures =
+                continuity == Continuity.NEXT && !partial ? departures(present, time) : List.of();
         Map<String, WaitingEpisode.Cause> causes = new LinkedHashMap<>();
-        Map<String, Set<String>> bound = new HashMap<>();
+        Map<String, Set<String>> plannedNodes = new HashMap<>();
         if (now.workloads().stream().anyMatch(Workload::isPending)) {
-            diagnose(analysis.get(), causes, bound);
+            diagnose(analysis.get(), causes, plannedNodes);
         }
 
-        Map<String, WaitingEpisode> lasting = new LinkedHashMap<>();
+        Map<String, WaitingEpisode> stillOpen = new LinkedHashMap<>();
         List<WaitingEpisode> ended = new ArrayList<>();
         openEpisodes.forEach((identity, episode) -> {
             Workload workload = present.get(identity);
             WaitingEpisode.Cause cause = causes.get(identity);
-            if (link == Continuity.AFTER_RESTART) {
+            if (continuity == Continuity.AFTER_RESTART) {
                 ended.add(episode.ended(episode.seen(), "the head restarted"));
             } else if (workload != null
                     && cause != null
                     && (cause.rule().equals(episode.cause().rule())
                             || cause.rule().equals(RuleId.INCOMPLETE_SNAPSHOT.id()))
-                    && (link == Continuity.NEXT || !isSubmittedAfter(workload, episode.seen()))) {
-                // While Ray still reports the usage of a holder that has left, the earlier words are the better.
-                boolean lags =
-                        left.stream().anyMatch(each -> episode.cause().message().contains(code(each.workload)));
-                lasting.put(identity, episode.seenAt(time, lags ? episode.cause() : cause));
-            } else if (link == Continuity.AFTER_GAP) {
+                    && (continuity == Continuity.NEXT || !isSubmittedAfter(workload, episode.seen()))) {
+                // Keep the earlier message if it names a workload that has just left: Ray still reports that usage, so
+                // the new message could not say who holds it.
+                boolean lags = recentDepartures.stream()
+                        .anyMatch(each -> episode.cause().message().contains(code(each.workload)));
+                stillOpen.put(identity, episode.seenAt(time, lags ? episode.cause() : cause));
+            } else if (continuity == Continuity.AFTER_GAP) {
                 ended.add(episode.ended(episode.seen(), "unknown: it ended or changed in a gap"));
             } else if (workload != null) {
-                Set<String> places =
-                        bound.getOrDefault(identity, unitsByNode(workload).keySet());
-                ended.add(episode.ended(time, describeEnding(cause, places, left, now.cluster())));
+                Set<String> nodeIds = plannedNodes.getOrDefault(
+                        identity, unitsByNode(workload).keySet());
+                ended.add(episode.ended(time, describeEnding(cause, nodeIds, recentDepartures, now.cluster())));
             } else if (!partial) {
                 ended.add(episode.ended(time, "it was cancelled, or ran between two readings"));
             } else if (episode.seen().plus(MAX_UNLISTED_TIME).isBefore(time)) {
                 ended.add(episode.ended(episode.seen(), "unknown: Ray's lists were cut short"));
             } else {
-                lasting.put(identity, episode);
+                stillOpen.put(identity, episode);
             }
         });
-        causes.forEach((identity, cause) -> lasting.computeIfAbsent(
+        causes.forEach((identity, cause) -> stillOpen.computeIfAbsent(
                 identity, key -> WaitingEpisode.begin(requireNonNull(present.get(key)), cause, time)));
 
         Map<String, RayNode> running = byKey(now.cluster().nodes(), RayNode::id);
-        if (now.cluster().unknown().has(UnknownFields.NODES) && link != Continuity.AFTER_RESTART) {
+        if (now.cluster().unknown().has(UnknownFields.NODES) && continuity != Continuity.AFTER_RESTART) {
             nodes.forEach(running::putIfAbsent);
         }
         return new Update(
-                new EpisodeTracker(lasting, running, now.workloads(), left),
-                Stream.concat(ended.stream().filter(EpisodeTracker::isWorthKeeping), lasting.values().stream())
+                new EpisodeTracker(stillOpen, running, now.workloads(), recentDepartures),
+                Stream.concat(ended.stream().filter(EpisodeTracker::isWorthKeeping), stillOpen.values().stream())
                         .toList(),
                 Lists.filter(ended, episode -> !isWorthKeeping(episode)),
-                events(running, time, link));
+                events(running, time, continuity));
     }
 
-    /** By identity, why each pending workload waits, and the nodes on which the plan has room for it. */
+    /**
+     * Fills in, by workload identity, why each pending workload waits and the nodes on which the plan has room for it.
+     */
     private static void diagnose(
-            PlanAnalysis analysis, Map<String, WaitingEpisode.Cause> causes, Map<String, Set<String>> bound) {
+            PlanAnalysis analysis, Map<String, WaitingEpisode.Cause> causes, Map<String, Set<String>> plannedNodes) {
         Map<String, List<Finding>> errors = analysis.findings().stream()
                 .filter(finding -> finding.isError() && finding.workload() != null)
                 .collect(Collectors.groupingBy(finding -> requireNonNull(finding.workload())));
@@ -155,7 +179,7 @@ public final class EpisodeTracker {
                 causes.put(
                         outcome.workload().identity(),
                         WaitingEpisode.Cause.of(analysis, outcome, errors.getOrDefault(outcome.name(), List.of())));
-                bound.put(
+                plannedNodes.put(
                         outcome.workload().identity(),
                         analysis.plan().unitsByNode(outcome).keySet());
             }
@@ -187,12 +211,12 @@ public final class EpisodeTracker {
             Workload after = present.get(before.identity());
             if (after == null || !after.runningOn().equals(before.runningOn())) {
                 Map<String, Integer> staying = unitsByNode(after);
-                String words = code(before.name())
+                String description = code(before.name())
                         + (before.job() == null ? "" : " of job " + code(before.job()))
                         + (after == null ? " ended" : " gave up room");
                 unitsByNode(before).forEach((node, units) -> {
                     if (staying.getOrDefault(node, 0) < units) {
-                        all.add(new Departure(time, node, before.name(), words));
+                        all.add(new Departure(time, node, before.name(), description));
                     }
                 });
             }
@@ -200,21 +224,27 @@ public final class EpisodeTracker {
         return all;
     }
 
-    /** Says what came before the start on the same nodes. Ray does not say what made room. */
+    /**
+     * Describes how an episode ended. Ray does not report what made room, so this names the nodes that arrived and the
+     * workloads that left the same nodes just before.
+     */
     private String describeEnding(
-            WaitingEpisode.@Nullable Cause next, Set<String> places, List<Departure> left, Cluster cluster) {
+            WaitingEpisode.@Nullable Cause next,
+            Set<String> nodeIds,
+            List<Departure> recentDepartures,
+            Cluster cluster) {
         if (next != null && !next.rule().equals(WaitingEpisode.Cause.STARTING)) {
             return "the cause became " + code(next.rule());
         }
         List<String> before = new ArrayList<>();
         List<RayNode> added =
-                Lists.filter(cluster.nodes(), node -> places.contains(node.id()) && !nodes.containsKey(node.id()));
+                Lists.filter(cluster.nodes(), node -> nodeIds.contains(node.id()) && !nodes.containsKey(node.id()));
         if (!added.isEmpty()) {
             before.add(Words.count(added.size(), "node") + " of "
                     + codes(added.stream().map(RayNode::group).distinct().toList(), 2) + " came");
         }
-        left.stream()
-                .filter(each -> places.contains(each.node))
+        recentDepartures.stream()
+                .filter(each -> nodeIds.contains(each.node))
                 .map(Departure::description)
                 .distinct()
                 .forEach(before::add);
@@ -222,8 +252,8 @@ public final class EpisodeTracker {
                 + (before.isEmpty() ? "" : " after " + Words.list(before, 3));
     }
 
-    private List<ClusterEvent> events(Map<String, RayNode> running, Instant time, Continuity link) {
-        if (link == Continuity.AFTER_RESTART) {
+    private List<ClusterEvent> events(Map<String, RayNode> running, Instant time, Continuity continuity) {
+        if (continuity == Continuity.AFTER_RESTART) {
             return List.of(new ClusterEvent(
                     time,
                     ClusterEvent.Kind.RESTART,

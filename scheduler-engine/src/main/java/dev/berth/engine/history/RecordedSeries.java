@@ -12,9 +12,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** A figure over time, as its changes. A value is NaN where it is unknown. */
+/**
+ * One lane of the timeline: a quantity over time, such as the GPUs in use, stored as the points at which it changes. A
+ * value is NaN while it is unknown.
+ */
 public final class RecordedSeries {
-    /** The starts of a lane's name; a node type or a resource follows. */
+    /**
+     * The prefix of a lane that counts the nodes of one node type. Likewise, {@link #USED} and {@link #TOTAL} precede a
+     * resource's name.
+     */
     public static final String NODES = "nodes:";
 
     public static final String USED = "used:";
@@ -24,7 +30,10 @@ public final class RecordedSeries {
     private double[] values = new double[8];
     private int size;
 
-    /** The figures of one reading, by lane. Those of {@code earlier} that it lacks are 0, or unknown if it is partial. */
+    /**
+     * Returns the value of each lane at one reading. A lane in {@code earlier} that the cluster no longer has is 0.
+     * Every value is NaN if the node list is incomplete.
+     */
     public static Map<String, Double> levels(Cluster cluster, Set<String> earlier) {
         Map<String, Double> levels = new TreeMap<>();
         earlier.forEach(lane -> levels.put(lane, 0.0));
@@ -46,7 +55,7 @@ public final class RecordedSeries {
         return levels;
     }
 
-    /** Changes are added in the order of time. */
+    /** Appends a change. Changes must be added in chronological order. */
     public void add(long second, double value) {
         if (size == seconds.length) {
             seconds = Arrays.copyOf(seconds, size * 2);
@@ -58,7 +67,7 @@ public final class RecordedSeries {
 
     public int changes() {
         return (int) IntStream.range(1, size)
-                .filter(at -> Double.compare(values[at], values[at - 1]) != 0)
+                .filter(index -> Double.compare(values[index], values[index - 1]) != 0)
                 .count();
     }
 
@@ -79,7 +88,7 @@ public final class RecordedSeries {
         return change < 0 ? 0 : values[change];
     }
 
-    /** The highest value in a period, so that a peak shows however far one zooms out. */
+    /** Returns the highest value in a period, so that a short peak stays visible when the timeline is zoomed out. */
     public double peak(long from, long to) {
         double peak = at(from);
         for (int change = indexAt(from) + 1; change < size && seconds[change] <= to; change++) {

@@ -9,16 +9,17 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * What a store holds besides the moments themselves. Every list is in the order of time.
+ * The overview of a recorded cluster: when it was recorded, which workloads waited, and what happened. It does not
+ * contain the recorded moments themselves. Every list is in chronological order.
  *
  * @param cluster the dashboard's address
- * @param spans the times without a gap; at least one
+ * @param spans the periods that were recorded without a gap; there is at least one
  */
 public record Recording(String cluster, List<Span> spans, List<WaitingEpisode> episodes, List<ClusterEvent> events) {
-    /** Readings without a gap between them; {@code stop} says why there are no more. */
+    /** A period of readings without a gap. {@code stop} says why the readings stopped. */
     public record Span(Instant first, Instant last, String stop) {}
 
-    /** A time of which nothing is known. */
+    /** A period between two spans, in which nothing was recorded. */
     public record Gap(Instant from, Instant to, String why) {}
 
     public Instant first() {
@@ -35,10 +36,10 @@ public record Recording(String cluster, List<Span> spans, List<WaitingEpisode> e
                 .toList();
     }
 
-    /** The recorded time that is nearest. */
+    /** Returns the given time if it was recorded, and otherwise the nearest recorded time. */
     public Instant nearest(Instant time) {
         return spans.stream()
-                .map(span -> time.isBefore(span.first) ? span.first : time.isAfter(span.last) ? span.last : time)
+                .map(span -> clamp(time, span.first, span.last))
                 .min(Comparator.comparing(near -> Duration.between(near, time).abs()))
                 .orElseThrow();
     }
@@ -47,7 +48,7 @@ public record Recording(String cluster, List<Span> spans, List<WaitingEpisode> e
         return Lists.first(gaps(), gap -> gap.from.isBefore(time) && gap.to.isAfter(time));
     }
 
-    /** The episodes that touch a period. */
+    /** Returns the episodes that overlap a period. */
     public List<WaitingEpisode> episodesIn(Instant since, Instant until) {
         return Lists.filter(
                 episodes, each -> !each.end().isBefore(since) && !each.from().isAfter(until));
@@ -56,5 +57,12 @@ public record Recording(String cluster, List<Span> spans, List<WaitingEpisode> e
     public List<WaitingEpisode> waitingAt(Instant time) {
         return Lists.filter(
                 episodes, each -> !each.from().isAfter(time) && !each.seen().isBefore(time));
+    }
+
+    static Instant clamp(Instant time, Instant first, Instant last) {
+        if (time.isBefore(first)) {
+            return first;
+        }
+        return time.isAfter(last) ? last : time;
     }
 }

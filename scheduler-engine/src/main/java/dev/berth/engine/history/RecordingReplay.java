@@ -35,11 +35,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Recorded moments, planned again with other files.
+ * The result of planning recorded moments again with another manifest, to see which waits it would have avoided and
+ * what it would have cost.
  *
- * @param files the names of those that were tried, without their folders
- * @param spending null without prices
- * @param moments how many were planned
+ * @param files the names of the files that were tried, without their folders
+ * @param spending null if no prices were given
+ * @param moments how many recorded moments were planned
  */
 public record RecordingReplay(
         List<String> files,
@@ -51,7 +52,7 @@ public record RecordingReplay(
                     + " starts sooner does not end sooner, a launched node costs only while the work that needs it waited,"
                     + " and idle nodes stay. Of the files' workloads, only those that replace recorded work count.";
 
-    /** What would have become of an episode, from best to worst. */
+    /** What would have happened to a waiting episode with the other manifest, ordered from best to worst. */
     public enum Verdict {
         GONE("it does not wait"),
         LAUNCH("it waits only for nodes to launch"),
@@ -74,7 +75,7 @@ public record RecordingReplay(
         }
     }
 
-    /** What the hosts cost over the recorded part of the period. */
+    /** The cost of the nodes over the recorded part of the period, as recorded and as replayed. */
     public record Spending(double recorded, double replayed, List<String> unpriced) {
         public String phrase() {
             return "about " + PlanCost.format(Math.abs(replayed - recorded)) + (replayed < recorded ? " less" : " more")
@@ -87,16 +88,17 @@ public record RecordingReplay(
     private static final int MAX_MOMENTS = 600;
 
     /**
-     * Throws {@link InputException} if the files declare no node types, or do not go with a moment.
+     * Replays a period of a recording. Throws {@link InputException} if the files declare no node types, or conflict
+     * with a recorded moment.
      *
-     * @param at lays files over the cluster of a recorded time
+     * @param inputsAt combines the files with the cluster as it was recorded at a given time
      */
     public static RecordingReplay of(
             Recording recording,
             Instant since,
             Instant until,
             DryRunInputs files,
-            BiFunction<Instant, DryRunInputs, DryRunInputs> at,
+            BiFunction<Instant, DryRunInputs, DryRunInputs> inputsAt,
             SearchProgress progress) {
         DryRunInputs rendered =
                 files.with(files.rendered()).withRenderers(List.of()).withPrograms(null);
@@ -113,14 +115,14 @@ public record RecordingReplay(
             moments.add(recording.nearest(
                     first.plusSeconds(Duration.between(first, last).toSeconds() * step / EVENLY_SPACED_MOMENTS)));
         }
-        // The longest first, since the moments may not reach for all.
+        // Take the longest episodes first, because the limit on moments may not cover them all.
         Set<WaitingEpisode> tried = new HashSet<>();
         for (WaitingEpisode episode : episodes.stream()
                 .sorted(Comparator.comparing(WaitingEpisode::length).reversed())
                 .toList()) {
             if (moments.size() < MAX_MOMENTS) {
                 Stream.of(episode.from(), episode.seen(), episode.end())
-                        .map(time -> recording.nearest(time.isBefore(first) ? first : time.isAfter(last) ? last : time))
+                        .map(time -> recording.nearest(Recording.clamp(time, first, last)))
                         .forEach(moments::add);
                 tried.add(episode);
             }
@@ -133,7 +135,7 @@ public record RecordingReplay(
         boolean priced = false;
         int done = 0;
         for (Instant moment : moments) {
-            PlanAnalysis analysis = plan(at.apply(moment, rendered), progress);
+            PlanAnalysis analysis = plan(inputsAt.apply(moment, rendered), progress);
             Map<String, WorkloadOutcome> outcomes = new HashMap<>();
             analysis.plan()
                     .outcomes()
@@ -201,7 +203,7 @@ public record RecordingReplay(
                 / 3600.0;
     }
 
-    /** Such as {@code With cluster.yaml, 2 of 5 waits would have gone (3 hours of waiting)}. */
+    /** Returns a sentence such as {@code With cluster.yaml, 2 of 5 waits would have gone (3 hours of waiting)}. */
     public String summary() {
         List<WaitingEpisode> helped = Lists.filter(
                 verdicts.keySet(),

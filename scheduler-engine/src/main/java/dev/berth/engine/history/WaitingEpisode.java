@@ -16,13 +16,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A time in which one workload waited for one cause.
+ * A period in which one workload was pending for one cause.
  *
- * @param identity that of its workload in the recorded moments
- * @param submitted when Ray was given the work, which may be long before the first reading
- * @param from the first reading at which it waited
- * @param seen the last one
- * @param to null if it still waited when the recording ends
+ * @param identity the workload's identity, by which it is found in the recorded moments
+ * @param submitted when the workload was submitted to Ray, which may be long before the first reading
+ * @param from the first reading at which it was waiting
+ * @param seen the last reading at which it was waiting
+ * @param to when the wait ended, or null if it was still waiting at the end of the recording
+ * @param ending how the wait ended, in words for the user
  */
 public record WaitingEpisode(
         String identity,
@@ -36,7 +37,10 @@ public record WaitingEpisode(
         @Nullable Instant to,
         @Nullable String ending) {
 
-    /** Why it waited, as the last reading showed it; {@code rule} is a finding's, or one of the three here. */
+    /**
+     * Why the workload waited, according to the latest reading. {@code rule} is the id of a finding's rule, or one of
+     * this record's constants.
+     */
     public record Cause(String rule, String message, boolean certain) {
         public static final String SCALE_UP = "scale-up";
         public static final String STARTING = "starting";
@@ -60,28 +64,33 @@ public record WaitingEpisode(
                             errors.get(0).rule().id(), String.join(" ", Lists.map(errors, Finding::message)), certain);
         }
 
-        /** Whether it passes by itself. */
+        /**
+         * Returns whether the wait ends without intervention, because nodes are launching or the workload is starting.
+         */
         public boolean isPassing() {
             return rule.equals(SCALE_UP) || rule.equals(STARTING);
         }
     }
 
-    static WaitingEpisode begin(Workload work, Cause cause, Instant time) {
-        LiveWorkloadMetadata tenure = work.liveMetadata();
+    static WaitingEpisode begin(Workload workload, Cause cause, Instant time) {
+        LiveWorkloadMetadata metadata = workload.liveMetadata();
         return new WaitingEpisode(
-                work.identity(),
-                work.nameInJob(),
-                tenure.job(),
-                tenure.submitter(),
+                workload.identity(),
+                workload.nameInJob(),
+                metadata.job(),
+                metadata.submitter(),
                 cause,
-                tenure.waitingSince(),
+                metadata.waitingSince(),
                 time,
                 time,
                 null,
                 null);
     }
 
-    /** A reading that could not tell the cause leaves the one that was known. */
+    /**
+     * Extends the episode to a later reading. If that reading could not determine the same cause, the known cause is
+     * kept.
+     */
     WaitingEpisode seenAt(Instant time, Cause latest) {
         Cause known = latest.rule.equals(cause.rule) ? latest : cause;
         return new WaitingEpisode(identity, workload, job, submitter, known, submitted, from, time, null, null);
@@ -91,7 +100,7 @@ public record WaitingEpisode(
         return new WaitingEpisode(identity, workload, job, submitter, cause, submitted, from, seen, time, how);
     }
 
-    /** Where it ends, as far as is known. */
+    /** Returns when the wait ended, or the last reading that showed it if it has not ended. */
     public Instant end() {
         return requireNonNullElse(to, seen);
     }
@@ -104,7 +113,10 @@ public record WaitingEpisode(
         return from.plus(Duration.between(from, seen).dividedBy(2));
     }
 
-    /** One that lasts is read again and again. */
+    /**
+     * Returns whether both describe the same wait. An open episode is read again with a later {@code seen} time, so
+     * {@code equals} cannot tell.
+     */
     public boolean isSameAs(@Nullable WaitingEpisode other) {
         return other != null && identity.equals(other.identity) && from.equals(other.from);
     }

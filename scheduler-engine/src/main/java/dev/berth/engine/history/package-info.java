@@ -1,4 +1,8 @@
-/** What a run of readings of a cluster shows: who waited and why, and whether a change would have helped. */
+/**
+ * Interprets a series of readings of a cluster: which workloads waited and why, which nodes came and went, and
+ * whether another manifest would have helped. It may plan scenarios with the rest of the engine. It has no clock,
+ * file or socket; {@code dev.berth.app.history} does the storing.
+ */
 @NullMarked
 package dev.berth.engine.history;
 

@@ -22,6 +22,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code berth history}: lists the waits, events and gaps of a recording, and can replay it with another manifest. */
 @Command(
         description = "List what a store recorded: who waited and why, nodes that came and went, pushes and gaps.",
         footer = {

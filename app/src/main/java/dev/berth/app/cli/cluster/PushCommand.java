@@ -20,6 +20,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code berth push}: plans the user's files against a live cluster and, once confirmed, applies the changes. */
 @Command(
         description = "Plan against a live cluster, show the change, ask, apply, and compare with the plan.",
         footer = {
@@ -52,7 +53,7 @@ public final class PushCommand extends JsonCommand {
     private Map<String, String> variables = new LinkedHashMap<>();
 
     @Mixin
-    private PushConfirmation consent = new PushConfirmation();
+    private PushConfirmation confirmation = new PushConfirmation();
 
     @Mixin
     private LiveOptions live = new LiveOptions();
@@ -68,7 +69,8 @@ public final class PushCommand extends JsonCommand {
         Connection connection = LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
         try (LiveCluster cluster = live.connect(terminal, connection)) {
             PushProposal proposal = cluster.proposePush(sources, inputs.resolver(), variables);
-            return consent.confirmAndApply(terminal, json, proposal, force, "Push this to " + connection.address() + "?");
+            return confirmation.confirmAndApply(
+                    terminal, json, proposal, force, "Push this to " + connection.address() + "?");
         }
     }
 }

@@ -13,7 +13,10 @@ import java.time.Duration;
 import java.util.Scanner;
 import picocli.CommandLine.Option;
 
-/** Shows a proposal, asks, applies it, and shows what came of it. */
+/**
+ * The options and steps that {@code berth push} and {@code berth undo} share: show the proposal, ask for confirmation,
+ * apply it, and print the result.
+ */
 final class PushConfirmation {
     @Option(names = "--yes", description = "Do not ask.")
     private boolean yes;
@@ -39,8 +42,9 @@ final class PushConfirmation {
                 .put("refusals", proposal.refusals());
         boolean asks = !yes && !diffOnly && terminal.interactive();
         if (!json || asks) {
-            Terminal aside = new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), false);
-            show(json ? aside : terminal, proposal);
+            Terminal errorTerminal =
+                    new Terminal(terminal.in(), terminal.err(), terminal.err(), terminal.environment(), false);
+            show(json ? errorTerminal : terminal, proposal);
         }
         int status = applyIfAllowed(terminal, json, proposal, forced, question, report);
         if (json) {
@@ -96,18 +100,19 @@ final class PushConfirmation {
                                 .put("as_planned", line.asPlanned()));
         if (!json) {
             TextTable table = new TextTable("CHANGE", "STATE", "PREDICTED", "ACTUAL", "");
-            TextTable.Cell unlike = new TextTable.Cell(Style.RED, result.failure() == null ? "unlike the plan" : "");
+            TextTable.Cell mismatch = new TextTable.Cell(Style.RED, result.failure() == null ? "unlike the plan" : "");
             for (PushProposal.Line line : result.lines()) {
-                TextTable.Cell verdict = line.asPlanned() ? new TextTable.Cell(Style.GREEN, "as planned") : unlike;
+                TextTable.Cell verdict = line.asPlanned() ? new TextTable.Cell(Style.GREEN, "as planned") : mismatch;
                 table.add(line.title(), line.state(), line.predicted(), line.actual(), verdict);
             }
             terminal.line("");
             table.print(terminal, "");
             terminal.line("Journal entry: " + result.id());
         }
-        return result.failure() != null
-                ? stop(terminal, result.failure(), ExitStatus.CLUSTER)
-                : result.asPlanned() ? ExitStatus.OK : ExitStatus.WILL_NOT_RUN;
+        if (result.failure() != null) {
+            return stop(terminal, result.failure(), ExitStatus.CLUSTER);
+        }
+        return result.asPlanned() ? ExitStatus.OK : ExitStatus.WILL_NOT_RUN;
     }
 
     private static void show(Terminal terminal, PushProposal proposal) {

@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code berth record}: reads a live cluster at a fixed interval and appends each reading to a store. */
 @Command(
         description =
                 "Read a cluster again and again into a store, until this is ended. It changes nothing on the cluster.",
@@ -95,35 +96,34 @@ public final class RecordCommand implements Callable<Integer> {
             }
             Duration interval = Duration.ofSeconds(Math.round(every));
             Duration age = keep == null ? null : TimeArguments.length("--keep", keep);
-            Duration lasts = recordFor == null ? null : TimeArguments.length("--for", recordFor);
+            Duration duration = recordFor == null ? null : TimeArguments.length("--for", recordFor);
             Connection connection = live.connection(LiveOptions.address(terminal, address));
             // Refuses a malformed address before a file is named after it.
             live.connect(terminal, connection).close();
-            LocalRecordingStores histories = StoreOptions.histories(terminal);
-            Path file = requireNonNullElseGet(store, () -> histories.storeOf(connection));
-            try (RecordingStores.Recorder recorder = histories
-                    .recorder(
+            LocalRecordingStores stores = StoreOptions.histories(terminal);
+            Path file = requireNonNullElseGet(store, () -> stores.storeOf(connection));
+            try (RecordingStores.Recorder recorder = stores.recorder(
                             file,
                             connection,
                             interval,
-                            had -> new Retention(
-                                    requireNonNullElse(age, had.age()),
-                                    megabytes == null ? had.bytes() : megabytes * MEGABYTE))
+                            stored -> new Retention(
+                                    requireNonNullElse(age, stored.age()),
+                                    megabytes == null ? stored.bytes() : megabytes * MEGABYTE))
                     .orElseThrow(() -> new InputException(
                             file.toString(), "Another recorder, or a connected console, is writing this store."))) {
                 terminal.message("berth: recording every " + interval.toSeconds() + " s into " + file);
-                return repeat(() -> recordOneReading(connection, recorder), interval, lasts);
+                return repeat(() -> recordOneReading(connection, recorder), interval, duration);
             }
         });
     }
 
-    private int repeat(Runnable reading, Duration interval, @Nullable Duration lasts) {
+    private int repeat(Runnable reading, Duration interval, @Nullable Duration duration) {
         long started = System.nanoTime();
         try {
             while (true) {
                 long next = System.nanoTime() + interval.toNanos();
                 reading.run();
-                if (lasts != null && Duration.ofNanos(next - started).compareTo(lasts) > 0) {
+                if (duration != null && Duration.ofNanos(next - started).compareTo(duration) > 0) {
                     return everConnected ? ExitStatus.OK : ExitStatus.CLUSTER;
                 }
                 TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
@@ -134,7 +134,10 @@ public final class RecordCommand implements Callable<Integer> {
         }
     }
 
-    /** Connects anew each time, since a restarted head may have a new token in Ray's file. */
+    /**
+     * Takes and stores one reading. It connects anew each time, because a restarted head may have written a new token
+     * to Ray's token file.
+     */
     private void recordOneReading(Connection connection, RecordingStores.Recorder recorder) {
         try {
             Path before = recorder.store();
@@ -145,7 +148,7 @@ public final class RecordCommand implements Callable<Integer> {
             }
             reportStatus(lastFailure.isEmpty() ? "" : "recording again", "");
         } catch (RuntimeException failed) {
-            // A token that was never taken will not be taken later.
+            // If the token has been refused from the start, retrying will not help, so end the command.
             if (!everConnected
                     && failed instanceof ClusterException refused
                     && (refused.status() == 401 || refused.status() == 403)) {
@@ -171,10 +174,10 @@ public final class RecordCommand implements Callable<Integer> {
         }
     }
 
-    private void reportStatus(String words, String state) {
-        lastFailure = state;
-        if (!words.isEmpty()) {
-            terminal.message("berth: " + TimeArguments.local(Instant.now()) + " " + words);
+    private void reportStatus(String message, String failure) {
+        lastFailure = failure;
+        if (!message.isEmpty()) {
+            terminal.message("berth: " + TimeArguments.local(Instant.now()) + " " + message);
         }
     }
 

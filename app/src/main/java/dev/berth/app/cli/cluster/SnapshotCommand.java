@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
+/** {@code berth snapshot}: prints a live cluster, or a recorded moment of one, as a scenario file. */
 @Command(
         description = "Print a live cluster, or a recorded moment of one, as a scenario file.",
         footer = {"", "Example:", "  berth snapshot http://127.0.0.1:8265 --raycluster demo > today.yaml"})

@@ -8,7 +8,7 @@ import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.JsonCommand;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TextTable;
-import dev.berth.app.live.DashboardClient;
+import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
@@ -22,6 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code berth undo}: takes back a journaled push, or lists or forgets the entries of the journal. */
 @Command(
         description = "Take back a push: plan the cluster without it, show what stops, ask, and apply.",
         footer = {"", "Examples:", "  berth undo", "  berth undo --list"})
@@ -48,7 +49,7 @@ public final class UndoCommand extends JsonCommand {
     private boolean forget;
 
     @Mixin
-    private PushConfirmation consent = new PushConfirmation();
+    private PushConfirmation confirmation = new PushConfirmation();
 
     public UndoCommand(Terminal terminal) {
         super(terminal);
@@ -78,17 +79,20 @@ public final class UndoCommand extends JsonCommand {
             clusters.forget(push.id());
             return list(Lists.filter(clusters.history(), each -> each.id().equals(push.id())));
         }
-        Connection old = push.connection();
-        String named = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
-        if (address == null && named != null && !old.isAt(named)) {
-            // Ray's token is then meant for that other cluster.
-            return refuse("The push " + push.id() + " went to " + old.address() + ", but "
-                    + LiveOptions.ADDRESS_VARIABLE + " is " + named + ". Say which is meant with --address.");
+        Connection journaled = push.connection();
+        String addressInEnvironment = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
+        if (address == null && addressInEnvironment != null && !journaled.isAt(addressInEnvironment)) {
+            // The token in the environment is meant for the cluster in that variable, so it must not be sent to the
+            // push's address.
+            return refuse("The push " + push.id() + " went to " + journaled.address() + ", but "
+                    + LiveOptions.ADDRESS_VARIABLE + " is " + addressInEnvironment
+                    + ". Say which is meant with --address.");
         }
-        Connection guarded = LiveOptions.guarded(terminal, old.at(requireNonNullElse(address, old.address())));
+        Connection guarded =
+                LiveOptions.guarded(terminal, journaled.at(requireNonNullElse(address, journaled.address())));
         try (LiveCluster cluster = clusters.connect(guarded, null)) {
             String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";
-            return consent.confirmAndApply(terminal, json, cluster.proposeUndo(push.id()), force, question);
+            return confirmation.confirmAndApply(terminal, json, cluster.proposeUndo(push.id()), force, question);
         }
     }
 

@@ -1,5 +1,7 @@
 /**
- * The commands that talk to a live cluster or to its recording: snapshot, record, history, push and undo.
+ * The commands that work on a live cluster or its recording: {@code snapshot}, {@code record}, {@code history},
+ * {@code push} and {@code undo}. They parse options, ask for confirmation and print. They reach clusters and stores
+ * through {@code app.live}, {@code app.push} and {@code app.history}, and use no JavaFX.
  */
 @NullMarked
 package dev.berth.app.cli.cluster;

@@ -1,8 +1,8 @@
 package dev.berth.app.cli.option;
 
 import dev.berth.app.cli.terminal.Terminal;
-import dev.berth.app.live.DashboardClient;
-import dev.berth.app.live.KubeRayClient;
+import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.app.store.DataFolder;
 import dev.berth.app.store.FolderConsoleStore;

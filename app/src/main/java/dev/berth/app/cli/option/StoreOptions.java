@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.history.LocalRecordingStores;
-import dev.berth.app.live.DashboardClient;
+import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.recording.RecordingStore;

@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A place in the printout of a live cluster, which is looked up only when someone asks where it is. */
+/**
+ * The origin of a live node or workload: its place in the printed text of a {@link LiveScenario}. The text is printed
+ * and the place is looked up only on first use.
+ */
 record LiveOrigin(String file, Supplier<DocumentValue> printed) implements Origin {
     @Override
     public Location location() {

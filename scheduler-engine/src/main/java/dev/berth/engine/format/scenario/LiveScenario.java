@@ -1,14 +1,14 @@
 package dev.berth.engine.format.scenario;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.YamlWriter;
-import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Clause;
@@ -30,51 +30,72 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A live cluster's nodes and work. Its reader fills it in; plans take the records, and only people see the text. */
+/**
+ * The nodes and workloads of a live or recorded cluster, as the engine's records. A reader fills it in with {@link
+ * #addNode}, {@link #addWork} and {@link #finish}, and plans use those records directly. The scenario is printed only
+ * when its text is shown or a finding needs a line to point to.
+ */
 public final class LiveScenario {
+    /** The printed text, and its parsed form in which origins look up their lines. */
     private record Printout(SourceText text, DocumentValue root) {}
 
     private final String name;
+    private final Function<Scenario, String> printer;
     private final List<RayNode> nodes = new ArrayList<>();
     private final List<Workload> workloads = new ArrayList<>();
     private Cluster cluster = Cluster.EMPTY;
     private @Nullable Printout printout;
 
+    /** Creates an empty scenario whose text, once printed, is a YAML file with this name. */
     public LiveScenario(String name) {
+        this(name, scenario -> YamlWriter.document(ScenarioWriter.toMap(scenario)));
+    }
+
+    private LiveScenario(String name, Function<Scenario, String> printer) {
         this.name = name;
+        this.printer = printer;
     }
 
-    /** A cluster as it was recorded, which {@code text} holds as one scenario. */
-    public static LiveScenario read(SourceText text) {
-        DocumentValue root = DocumentParser.parse(text).get(0);
-        ScenarioBuilder builder = new ScenarioBuilder(
-                FileResolver.NONE, RayReleaseDetector.of(null, List.of(root)), ProgramReader.UNREAD);
-        builder.scenario(root);
-        LiveScenario live = new LiveScenario(text.name());
-        live.cluster = builder.cluster.merged();
-        live.workloads.addAll(builder.workloads);
-        live.printout = new Printout(text, root);
-        return live;
+    /** Returns an empty scenario for a recorded moment. Its text has one line for each node and workload, which is quicker to make than YAML. */
+    public static LiveScenario recorded() {
+        return new LiveScenario("recorded cluster", LiveScenario::oneLinePerItem);
     }
 
+    /** Adds a node whose type is left to the manifest. {@code available} has only the resources that are partly in use. */
     public void addNode(
             String id,
             @Nullable String host,
             boolean head,
-            Resources all,
-            Resources free,
+            Resources total,
+            Resources available,
             Map<String, String> labels,
             Set<String> unknown) {
-        int at = nodes.size();
-        Origin origin = origin(root -> root.itemsAt("cluster", "nodes").get(at));
-        nodes.add(new RayNode(id, host, null, head, all, free, labels, 0, new UnknownFields(unknown), origin));
+        addNode(id, host, null, head, total, available, labels, unknown);
+    }
+    /** Adds a node whose type may be known already, as in a recording. */
+    public void addNode(
+            String id,
+            @Nullable String host,
+            @Nullable String type,
+            boolean head,
+            Resources total,
+            Resources available,
+            Map<String, String> labels,
+            Set<String> unknown) {
+        int index = nodes.size();
+        Origin origin = origin(root -> root.itemsAt("cluster", "nodes").get(index));
+        nodes.add(new RayNode(id, host, type, head, total, available, labels, 0, new UnknownFields(unknown), origin));
     }
 
-    /** A selector of the workload that is added next. */
+    /**
+     * Returns a selector for the workload that will be added next. Its clauses point to that workload's lines in the
+     * printed text.
+     */
     public Selector selector(Map<String, ?> clauses) {
         int at = workloads.size();
         List<Clause> all = new ArrayList<>();
@@ -86,34 +107,52 @@ public final class LiveScenario {
         return new Selector(all);
     }
 
-    /** False, with nothing added, for work that a scenario cannot hold: a saved snapshot must open again. */
+    /**
+     * Adds a workload. Returns false, and adds nothing, if a scenario file could not describe it, because a saved
+     * snapshot must be readable again.
+     */
     public boolean addWork(
             String title,
             WorkloadSpec spec,
             List<@Nullable String> runningOn,
-            LiveWorkloadMetadata tenure,
+            LiveWorkloadMetadata metadata,
             Set<String> unknown) {
         int at = workloads.size();
         Origin origin = origin(
                 root -> item(root, at).spelled(WorkloadKinds.named(spec.kind()).paths()));
-        UnknownFields unseen = new UnknownFields(unknown);
-        Workload work = new Workload(
-                title, spec, spec.expand(), runningOn, true, null, null, Set.of(), unseen, List.of(), tenure, origin);
-        return isWritable(work) && workloads.add(work);
+        UnknownFields unknownFields = new UnknownFields(unknown);
+        Workload workload = new Workload(
+                title,
+                spec,
+                spec.expand(),
+                runningOn,
+                true,
+                null,
+                null,
+                Set.of(),
+                unknownFields,
+                List.of(),
+                metadata,
+                origin);
+        return isWritable(workload) && workloads.add(workload);
     }
 
-    private static boolean isWritable(Workload work) {
-        List<Bundle> bundles =
-                work.demand() instanceof Demand.Gangs gangs ? gangs.primary().bundles() : List.of();
-        return work.runningOn().size() <= InputLimits.UNITS
+    private static boolean isWritable(Workload workload) {
+        List<Bundle> bundles = workload.demand() instanceof Demand.Gangs gangs
+                ? gangs.primary().bundles()
+                : List.of();
+        return workload.runningOn().size() <= InputLimits.UNITS
                 && bundles.size() <= InputLimits.BUNDLES
                 && bundles.stream().noneMatch(bundle -> bundle.resources().isEmpty())
-                && work.clauses().stream()
+                && workload.clauses().stream()
                         .allMatch(clause -> Labels.keyProblem(clause.key()).isEmpty()
                                 && Labels.selectorProblem(clause.text()).isEmpty());
     }
 
-    /** The reader's last step, once it knows what it could not see. */
+    /**
+     * Sets the cluster's own fields. A reader calls this last, once it knows which parts of the cluster it could not
+     * read.
+     */
     public void finish(
             String rayVersion,
             Cluster.Scaling scaling,
@@ -122,50 +161,72 @@ public final class LiveScenario {
             Instant taken) {
         Origin origin = origin(root -> root.require("cluster"));
         Cluster.Written written = new Cluster.Written(origin, origin, null, List.of());
-        UnknownFields unseen = new UnknownFields(unknown);
-        cluster = new Cluster(rayVersion, scaling, null, null, List.of(), nodes, unseen, stuckLaunches, taken, written);
+        UnknownFields unknownFields = new UnknownFields(unknown);
+        cluster = new Cluster(
+                rayVersion, scaling, null, null, List.of(), nodes, unknownFields, stuckLaunches, taken, written);
     }
 
-    /** The cluster once this work has ended, and has freed what it holds. */
+    /** Returns a copy in which the matching workloads have ended and released their resources. */
     public LiveScenario after(Predicate<Workload> ended) {
         Map<String, RayNode> freed = new LinkedHashMap<>();
         cluster.nodes().forEach(node -> freed.put(node.id(), node));
         LiveScenario rest = new LiveScenario(name);
-        for (Workload work : workloads) {
-            if (!ended.test(work)) {
-                rest.workloads.add(work);
+        for (Workload workload : workloads) {
+            if (!ended.test(workload)) {
+                rest.workloads.add(workload);
                 continue;
             }
-            for (int unit = 0; unit < work.runningOn().size(); unit++) {
-                Resources share = work.demand().held(unit, 0);
-                freed.computeIfPresent(work.runningOn().get(unit), (id, node) -> node.releasing(share));
+            for (int unit = 0; unit < workload.runningOn().size(); unit++) {
+                Resources share = workload.demand().held(unit, 0);
+                freed.computeIfPresent(workload.runningOn().get(unit), (id, node) -> node.releasing(share));
             }
         }
         rest.cluster = cluster.with(cluster.types(), List.copyOf(freed.values()));
         return rest;
     }
 
-    /** The cluster as it runs, with no manifest and no draft. */
+    /** Returns the running nodes and workloads alone, without a manifest's node types or the user's new workloads. */
     public Scenario scenario() {
         return new Scenario(new Scenario.Settings(RayRelease.RECORDED, false, false), cluster, workloads);
     }
 
-    /** The scenario as a file, which is where findings on live work point. The first call prints it. */
+    /**
+     * Returns the scenario as the text of a file, which is where findings on live workloads point. The first call
+     * prints it.
+     */
     public SourceText text() {
         return printout().text;
     }
 
-    /** A text without the time of its reading, so that two of a cluster that has not changed are equal. */
+    /**
+     * Removes the {@code taken} time from a printed scenario, so that two readings of an unchanged cluster compare
+     * equal.
+     */
     public static String timeless(String text) {
         return text.replaceFirst("(?m)^  taken: .*$", "");
     }
 
     private synchronized Printout printout() {
         if (printout == null) {
-            SourceText text = new SourceText(name, YamlWriter.document(ScenarioWriter.toMap(scenario())));
+            SourceText text = new SourceText(name, printer.apply(scenario()));
             printout = new Printout(text, DocumentParser.parse(text).get(0));
         }
         return printout;
+    }
+
+    private static String oneLinePerItem(Scenario scenario) {
+        Map<String, Object> cluster = ScenarioWriter.cluster(scenario.cluster().with(List.of(), List.of()));
+        cluster.keySet().removeAll(Set.of("node_types", "nodes"));
+        String clusterFields = YamlWriter.inline(cluster, true).replaceFirst("}$", "");
+        return "{\"version\": 1,\n\"cluster\": " + clusterFields + ", \"nodes\": [\n"
+                + jsonLines(scenario.cluster().nodes(), ScenarioWriter::node) + "]},\n\"workloads\": [\n"
+                + jsonLines(scenario.workloads(), ScenarioWriter::workload) + "]}\n";
+    }
+
+    private static <T> String jsonLines(List<T> items, Function<T, Map<String, Object>> fields) {
+        return items.stream()
+                .map(item -> "  " + YamlWriter.inline(fields.apply(item), true))
+                .collect(joining(",\n"));
     }
 
     private Origin origin(UnaryOperator<DocumentValue> fromRoot) {

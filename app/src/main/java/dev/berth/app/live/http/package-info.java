@@ -1,0 +1,8 @@
+/**
+ * What the clients of Ray and Kubernetes share: the limits on an HTTP call, PEM certificates, and helpers for JSON
+ * trees. It may use OkHttp, Jackson and the engine's value types, and depends on no other package of the application.
+ */
+@NullMarked
+package dev.berth.app.live.http;
+
+import org.jspecify.annotations.NullMarked;

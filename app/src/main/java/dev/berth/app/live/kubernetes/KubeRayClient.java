@@ -1,0 +1,164 @@
+package dev.berth.app.live.kubernetes;
+
+import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.http.HttpCalls;
+import dev.berth.app.live.http.Json;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.Connection;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.SSLException;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and patches KubeRay's RayCluster and RayService objects in one namespace, using the user's kubeconfig. */
+public final class KubeRayClient implements AutoCloseable {
+    public static final String CLUSTERS = "rayclusters";
+    public static final String SERVICES = "rayservices";
+    private static final int MAX_EXCERPT_LENGTH = 200;
+
+    private final KubeContext context;
+    private final HttpUrl server;
+    private final String namespace;
+    private final Map<String, String> environment;
+    private final Duration timeout;
+    private volatile @Nullable KubeSession session;
+
+    public KubeRayClient(Connection connection, Map<String, String> environment, Duration timeout) {
+        this.environment = environment;
+        this.timeout = timeout;
+        context = KubeContext.load(environment, connection.context());
+        server = context.server();
+        namespace = requireNonNullElse(connection.namespace(), context.namespace());
+    }
+
+    /** Opens a new session once the credentials have expired, since the console stays connected for days. */
+    private synchronized KubeSession session() {
+        KubeSession current = session;
+        if (current == null || current.hasExpired()) {
+            current = KubeSession.open(context, environment, timeout);
+            session = current;
+        }
+        return current;
+    }
+
+    public ObjectNode get(String plural, String name) {
+        return send(new Request.Builder().url(url(plural, name).build()), name);
+    }
+
+    /**
+     * Applies a JSON patch, first as a server-side dry run and then for real. Throws with status 409 if the object has
+     * changed since it was read.
+     */
+    public void patch(String plural, JsonNode object, ArrayNode operations) {
+        String name = object.at("/metadata/name").asText();
+        ArrayNode guarded = Json.array()
+                .add(operation("replace", "/metadata/resourceVersion", object.at("/metadata/resourceVersion")))
+                .addAll(operations);
+        for (boolean dryRun : List.of(true, false)) {
+            HttpUrl.Builder url = url(plural, name)
+                    .addQueryParameter("fieldValidation", "Strict")
+                    .addQueryParameter("fieldManager", "berth");
+            HttpUrl target = (dryRun ? url.addQueryParameter("dryRun", "All") : url).build();
+            send(
+                    new Request.Builder()
+                            .url(target)
+                            .patch(HttpCalls.oneShotBody(guarded, "application/json-patch+json")),
+                    name);
+        }
+    }
+
+    /** Returns one operation of a JSON patch (RFC 6902). */
+    public static ObjectNode operation(String op, String path, JsonNode value) {
+        ObjectNode operation = Json.object().put("op", op).put("path", path);
+        return op.equals("remove") ? operation : operation.set("value", value);
+    }
+
+    /**
+     * Returns a RayCluster as a manifest for a dry run. Its metadata and status are left out, because they change
+     * constantly.
+     */
+    public static SourceText asInput(ObjectNode cluster) {
+        return new SourceText(
+                "raycluster/" + cluster.at("/metadata/name").asText(),
+                YamlWriter.document(Json.map(cluster.deepCopy().retain("apiVersion", "kind", "spec"))));
+    }
+
+    private HttpUrl.Builder url(String plural, String name) {
+        for (String part : List.of(namespace, name)) {
+            if (!part.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?")) {
+                throw new InputException(
+                        "raycluster",
+                        quote(part) + " is no Kubernetes name: those have lower-case letters, digits, `-` and `.`.");
+            }
+        }
+        return server.newBuilder()
+                .addPathSegments("apis/ray.io/v1/namespaces")
+                .addPathSegment(namespace)
+                .addPathSegment(plural)
+                .addPathSegment(name);
+    }
+
+    private ObjectNode send(Request.Builder request, String name) {
+        String serverName = "Kubernetes at " + server.host() + ":" + server.port();
+        KubeSession activeSession = session();
+        request.headers(activeSession.credentials().headers()).header("Accept", "application/json");
+        int code;
+        Optional<JsonNode> body;
+        try (Response response = activeSession.client().newCall(request.build()).execute()) {
+            code = response.code();
+            body = Json.parse(HttpCalls.readBody(response, serverName)).filter(JsonNode::isObject);
+        } catch (InterruptedIOException timedOut) {
+            throw new ClusterException(serverName + " did not answer within " + timeout.toSeconds() + " s.");
+        } catch (SSLException untrusted) {
+            throw new ClusterException("No secure connection to " + serverName
+                    + ": a certificate is not trusted, or is for another name.");
+        } catch (IOException failure) {
+            throw new ClusterException("Cannot reach " + serverName + ". Does kubectl work with this context?");
+        }
+        if (code / 100 == 2 && body.isPresent()) {
+            return (ObjectNode) body.get();
+        }
+        if (!server.isHttps() && (code == 401 || code == 403)) {
+            throw new ClusterException(
+                    serverName + " answered " + code
+                            + ". No credentials are sent to an http:// server: use its https:// address, or `kubectl proxy`.",
+                    code);
+        }
+        if (code == 401) {
+            session = null;
+        }
+        // A strict validation error quotes the whole object, including its environment variables. Keep only the reason
+        // at its end.
+        String message = body.map(status -> status.path("message").asText())
+                .orElse("something other than JSON")
+                .replaceFirst("(?s)^.*(strict decoding error)", "$1");
+        String why = switch (code) {
+            case 401 -> "refused the kubeconfig's credentials.";
+            case 404 -> "has no " + quote(name) + " in the namespace " + namespace + ".";
+            case 409 -> "says that " + quote(name) + " was changed meanwhile (409).";
+            default ->
+                "answered " + code + ": " + message.substring(Math.max(0, message.length() - MAX_EXCERPT_LENGTH));
+        };
+        throw new ClusterException(serverName + " " + why, code);
+    }
+
+    @Override
+    public void close() {
+        Optional.ofNullable(session).ifPresent(activeSession -> HttpCalls.close(activeSession.client()));
+    }
+}

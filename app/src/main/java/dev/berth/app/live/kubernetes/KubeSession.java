@@ -1,0 +1,97 @@
+package dev.berth.app.live.kubernetes;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.app.live.http.HttpCalls;
+import dev.berth.app.live.http.PemCertificates;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import io.fabric8.kubernetes.client.okhttp.OkHttpClientImpl;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.TrustManager;
+import okhttp3.OkHttpClient;
+
+/**
+ * An HTTP client for one API server, and the credentials that it sends until they expire.
+ *
+ * <p>fabric8 builds the client, with its TLS keys and proxy. Requests go straight to the OkHttp client inside it, because fabric8's request
+ * layer follows redirects and sends a failed write again, and a push must know that each write was sent once.
+ */
+record KubeSession(OkHttpClient client, KubeCredentials credentials) {
+    static KubeSession open(KubeContext context, Map<String, String> environment, Duration timeout) {
+        Config config = context.toClientConfig();
+        KubeProxySettings.apply(config, context, environment);
+        KubeCredentials credentials = KubeCredentials.of(context, config, environment, timeout);
+        OkHttpClient client;
+        try {
+            client = buildClient(context, config, credentials);
+        } catch (GeneralSecurityException
+                | IOException
+                | KubernetesClientException
+                | IllegalArgumentException mayQuoteASecret) {
+            throw context.refuse(
+                    "The context's `certificate-authority`, `client-certificate` or `client-key` is not plain PEM.");
+        }
+        OkHttpClient.Builder limited =
+                HttpCalls.withLimits(client.newBuilder(), timeout).pingInterval(Duration.ZERO);
+        KubeContext.nonEmpty(config.getTlsServerName())
+                .ifPresent(name -> limited.sslSocketFactory(
+                                new ServerNameSocketFactory(client.sslSocketFactory(), name),
+                                requireNonNull(client.x509TrustManager()))
+                        .hostnameVerifier(
+                                (host, tlsSession) -> client.hostnameVerifier().verify(name, tlsSession)));
+        return new KubeSession(limited.build(), credentials);
+    }
+
+    private static OkHttpClient buildClient(KubeContext context, Config config, KubeCredentials credentials)
+            throws GeneralSecurityException, IOException {
+        Optional<String> authority =
+                context.pem("certificate-authority", config.getCaCertData(), config.getCaCertFile());
+        if (config.isTrustCerts() && authority.isPresent()) {
+            throw context.refuse(
+                    "As kubectl does, Berth refuses `insecure-skip-tls-verify` beside a `certificate-authority`.");
+        }
+        config.setCaCertData(null);
+        config.setCaCertFile(null);
+        setClientCertificate(config, credentials);
+        HttpClient.Factory factory = new OkHttpClientFactory();
+        HttpClient.Builder builder = factory.newBuilder(config);
+        if (authority.isPresent()) {
+            // kubectl trusts the cluster's authority alone, whereas fabric8 would add it to the platform's.
+            builder.sslContext(SSLUtils.keyManagers(config), new TrustManager[] {
+                PemCertificates.trustOnly(authority.get()).trustManager()
+            });
+        }
+        return ((OkHttpClientImpl) builder.build()).getOkHttpClient();
+    }
+
+    /** Replaces the kubeconfig's client certificate with that of the credentials, which may come from a plugin or be withheld. */
+    private static void setClientCertificate(Config config, KubeCredentials credentials)
+            throws GeneralSecurityException {
+        String certificate = credentials.certificatePem();
+        config.setClientCertFile(null);
+        config.setClientKeyFile(null);
+        config.setClientCertData(certificate);
+        if (certificate != null) {
+            // fabric8 reads only the first PEM block, and OpenSSL writes a curve's parameters before the key.
+            config.setClientKeyData(requireNonNullElse(credentials.keyPem(), "no key")
+                    .replaceFirst("(?s).*-----END EC PARAMETERS-----", ""));
+            // fabric8 takes every PKCS #8 key for RSA unless it is told otherwise.
+            config.setClientKeyAlgo(
+                    PemCertificates.parse(certificate).get(0).getPublicKey().getAlgorithm());
+        }
+    }
+
+    boolean hasExpired() {
+        return credentials.expires().isBefore(Instant.now());
+    }
+}

@@ -1,0 +1,147 @@
+package dev.berth.app.live.snapshot;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.app.live.http.Json;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ServeDeployment;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts Serve's running deployments ({@code ServeInstanceDetails} in {@code ray/serve/schema.py}) into the workloads
+ * of a scenario.
+ */
+record LiveServeReader(LiveScenario live, LiveWorkloadReader workloads, Map<String, JsonNode> groupsByName) {
+    /** Returns whether a Serve replica belongs to a placement group that is missing from the list. */
+    static boolean isReplicaGroupMissing(List<JsonNode> actors, List<JsonNode> groups) {
+        Set<String> listed = Set.copyOf(
+                Lists.map(groups, group -> group.path("placement_group_id").asText()));
+        return actors.stream()
+                .filter(actor -> actor.path("name").asText("").startsWith(LiveWorkloadReader.REPLICA_PREFIX))
+                .map(actor -> actor.path("placement_group_id").asText(""))
+                .anyMatch(group -> !group.isEmpty() && !listed.contains(group));
+    }
+
+    void addAll(JsonNode applications) {
+        Map<String, Long> applicationsPerName = applications
+                .valueStream()
+                .flatMap(application -> application.path("deployments").propertyStream())
+                .collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.counting()));
+        for (Map.Entry<String, JsonNode> application : applications.properties()) {
+            String owner = application.getKey();
+            JsonNode entries = application.getValue().at("/deployed_app_config/deployments");
+            application.getValue().path("deployments").forEachEntry((name, deployment) -> {
+                if (!workloads.runsOnUnlistedNode(deployment.path("replicas"))) {
+                    String title = applicationsPerName.getOrDefault(name, 0L) > 1 ? owner + "/" + name : name;
+                    add(
+                            title,
+                            owner,
+                            name,
+                            deployment,
+                            Json.named(entries, name).orElse(Json.object()));
+                }
+            });
+        }
+    }
+
+    /**
+     * Adds one deployment with the node of each of its replicas or bundles.
+     *
+     * @param entry the deployment's entry in the deployed config, which is the only source of its bundles until a
+     *     replica has a placement group
+     */
+    private void add(String title, String application, String name, JsonNode deployment, JsonNode entry) {
+        int target = deployment.path("target_num_replicas").asInt();
+        List<JsonNode> replicas = deployment
+                .path("replicas")
+                .valueStream()
+                .filter(replica -> !Json.has(replica, "state", "STOPPING"))
+                .limit(target)
+                .toList();
+        List<JsonNode> groups = replicas.stream()
+                .map(replica ->
+                        groupsByName.getOrDefault(replica.path("actor_name").asText(), Json.object()))
+                .filter(group -> !group.path("bundles").isEmpty())
+                .toList();
+        List<Bundle> bundles = groups.isEmpty() ? configuredBundles(entry) : workloads.bundles(groups.get(0));
+        List<@Nullable String> nodeIds = workloads.nodeIdsOf(bundles.isEmpty() ? replicas : List.of());
+        groups.stream()
+                .map(group -> group.path("bundles"))
+                .filter(own -> own.size() == bundles.size())
+                .forEach(own -> nodeIds.addAll(workloads.nodeIdsOf(own)));
+        nodeIds.addAll(Collections.nCopies(target * Math.max(1, bundles.size()) - nodeIds.size(), null));
+        String strategy = entry.path("placement_group_strategy").textValue();
+        JsonNode configuredMaxPerNode = entry.path("max_replicas_per_node");
+        Gang gang = new Gang(bundles, PlacementStrategy.valueOf(requireNonNullElse(strategy, "PACK")));
+        ServeDeployment.Range range = autoscalingRange(deployment.at("/deployment_config/autoscaling_config"), target);
+        ActorOptions options = options(deployment.at("/deployment_config/ray_actor_options"));
+        Integer maxPerNode = bundles.isEmpty() && configuredMaxPerNode.isNumber() ? configuredMaxPerNode.asInt() : null;
+        List<Gang> layout = bundles.isEmpty() ? List.of() : List.of(gang);
+        ServeDeployment spec = new ServeDeployment(application, name, target, range, options, maxPerNode, layout);
+        Instant since = WorkloadMetadataReader.earliest(replicas.stream()
+                .filter(replica -> Json.has(replica, "state", "RUNNING"))
+                .mapToLong(replica -> replica.path("start_time_s").asLong() * 1000));
+        workloads.add(
+                title,
+                spec,
+                nodeIds,
+                LiveWorkloadMetadata.NONE.of(null, since, null),
+                bundles.isEmpty() || strategy != null ? Set.of() : Set.of(UnknownFields.STRATEGY));
+    }
+
+    /** Returns the bundles that the config declares. As in Serve, a single selector applies to every bundle. */
+    private List<Bundle> configuredBundles(JsonNode entry) {
+        JsonNode selectors = entry.path("placement_group_bundle_label_selector");
+        List<Bundle> bundles = new ArrayList<>();
+        for (JsonNode amounts : entry.path("placement_group_bundles")) {
+            JsonNode selector = selectors.path(selectors.size() == 1 ? 0 : bundles.size());
+            bundles.add(new Bundle(LiveNodeReader.resources(amounts), live.selector(Json.map(selector))));
+        }
+        return bundles;
+    }
+
+    /**
+     * Returns the autoscaling bounds, or null for a fixed replica count. A deployment with zero replicas also gets
+     * bounds, because a scenario allows zero only within them.
+     */
+    private static ServeDeployment.@Nullable Range autoscalingRange(JsonNode config, int target) {
+        int min = Math.min(target, config.path("min_replicas").asInt());
+        int max = Math.max(target, config.path("max_replicas").asInt(1));
+        return config.isObject() || target == 0 ? new ServeDeployment.Range(min, max) : null;
+    }
+
+    private ActorOptions options(JsonNode options) {
+        return new ActorOptions(
+                amount(options.path("num_cpus")),
+                amount(options.path("num_gpus")),
+                amount(options.path("memory")),
+                options.path("accelerator_type").textValue(),
+                options.hasNonNull("resources") ? Json.resources(options.path("resources")) : null,
+                selector(options),
+                Lists.map(options.path("fallback_strategy"), this::selector));
+    }
+
+    private Selector selector(JsonNode owner) {
+        return live.selector(Json.map(owner.path("label_selector")));
+    }
+
+    private static @Nullable Double amount(JsonNode amount) {
+        return amount.isNumber() ? amount.asDouble() : null;
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * The data of a push: a change, its target, its fields, and the pods or replicas that it costs. The push journal
+ * stores changes and targets as JSON, so their component names are a file format. Nothing here touches the network or
+ * a file, or depends on another push package.
+ */
+@NullMarked
+package dev.berth.app.push.change;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,210 @@
+package dev.berth.app.push.draft;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.http.Json;
+import dev.berth.app.live.kubernetes.KubeRayClient;
+import dev.berth.app.push.apply.ServeApplier;
+import dev.berth.app.push.change.ChangeTarget;
+import dev.berth.app.push.change.ClusterChange;
+import dev.berth.app.push.change.ExternallyScaledDeployment;
+import dev.berth.app.push.change.FieldPaths;
+import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.ServeDeployment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Drafts the changes that give running Serve deployments the label selectors from the user's files. */
+public final class ServeChangeDrafter {
+    private static final String BUNDLES = "placement_group_bundles";
+    private static final String BUNDLE_SELECTORS = "placement_group_bundle_label_selector";
+
+    private final PushDraft draft;
+    private final ClusterClients clients;
+    private final JsonNode serve;
+    private final @Nullable ObjectNode rayService;
+
+    public ServeChangeDrafter(
+            PushDraft draft, ClusterClients clients, JsonNode serve, Optional<ObjectNode> rayCluster) {
+        this.draft = draft;
+        this.clients = clients;
+        this.serve = serve;
+        rayService = rayCluster
+                .flatMap(cluster -> PushDraft.ownerReference(cluster, "RayService"))
+                .map(owner -> clients.kubernetes()
+                        .get(KubeRayClient.SERVICES, owner.path("name").asText()))
+                .orElse(null);
+    }
+
+    /**
+     * Returns the deployment as a push would leave it: the running one with only its selectors replaced. Returns empty
+     * if the wanted selectors cannot be paired with the running bundles.
+     */
+    static Optional<ServeDeployment> asPushed(ServeDeployment wanted, ServeDeployment running, JsonNode serve) {
+        ActorOptions old = running.options();
+        ActorOptions own = wanted.options();
+        ActorOptions options = new ActorOptions(
+                old.cpus(),
+                old.gpus(),
+                old.memory(),
+                old.acceleratorType(),
+                old.resources(),
+                own.selector(),
+                own.fallbacks());
+        List<Gang> groups = running.groups().isEmpty() || wanted.groups().isEmpty()
+                ? running.groups()
+                : wanted.groups().stream()
+                        .flatMap(gang -> withSelectors(running.groups().get(0), gang).stream())
+                        .toList();
+        if (groups.size() < wanted.groups().size()) {
+            return Optional.empty();
+        }
+        String application = running.application();
+        int replicas = ExternallyScaledDeployment.of(serve, application, running.deployment())
+                .map(ExternallyScaledDeployment::configuredReplicas)
+                .orElse(running.replicas());
+        return Optional.of(new ServeDeployment(
+                application,
+                running.deployment(),
+                replicas,
+                running.autoscaling(),
+                options,
+                running.maxPerNode(),
+                groups));
+    }
+
+    /**
+     * Returns the running bundles with the wanted selectors. As in Serve, there must be one selector for all bundles or
+     * one for each; otherwise returns empty.
+     */
+    private static Optional<Gang> withSelectors(Gang running, Gang wanted) {
+        List<Selector> selectors =
+                wanted.bundles().stream().map(Bundle::selector).toList();
+        int size = running.bundles().size();
+        if (selectors.size() != size && selectors.stream().distinct().count() > 1) {
+            return Optional.empty();
+        }
+        List<Bundle> bundles = new ArrayList<>();
+        for (Bundle old : running.bundles()) {
+            bundles.add(new Bundle(old.resources(), selectors.get(bundles.size() % selectors.size())));
+        }
+        return Optional.of(new Gang(bundles, running.strategy()));
+    }
+
+    /**
+     * Adds the change for one planned deployment. If it has fallback bundles, the change uses the alternative that the
+     * plan chose.
+     */
+    public void add(WorkloadOutcome outcome, ServeDeployment wanted, ServeDeployment running, boolean ownerKnown) {
+        ObjectNode after = Json.object();
+        Map<String, Object> options = ArgumentWriter.actorOptions(wanted.options());
+        Map<String, Object> old = ArgumentWriter.actorOptions(running.options());
+        for (String key : List.of("label_selector", "fallback_strategy")) {
+            if (!Objects.equals(options.get(key), old.get(key))) {
+                after.set(FieldPaths.pointer(ServeApplier.ACTOR_OPTIONS, key), Json.tree(options.get(key)));
+            }
+        }
+        boolean changesOptions = !after.isEmpty();
+        Gang chosen = null;
+        if (!wanted.groups().isEmpty()) {
+            chosen = wanted.groups()
+                    .get(outcome.units().size() == 0 ? 0 : outcome.units().fallback(0));
+        }
+        if (chosen != null && !chosen.equals(running.groups().get(0))) {
+            // Ray refuses bundle selectors in a config that does not repeat the bundles.
+            after.set("/" + BUNDLES, Json.tree(ArgumentWriter.bundles(chosen)));
+            after.set("/" + BUNDLE_SELECTORS, Json.tree(ArgumentWriter.serveSelectors(chosen)));
+        }
+        if (after.isEmpty()) {
+            draft.notes.add(code(outcome.name()) + " already has these selectors.");
+            return;
+        }
+        String application = requireNonNull(running.application());
+        JsonNode config = rayService == null ? ServeApplier.deployedConfig(serve) : ServeApplier.configOf(rayService);
+        Optional<ObjectNode> declared = Json.named(config.path("applications"), application);
+        if (declared.isEmpty()) {
+            draft.refusals.add("The application " + code(application)
+                    + " was started from code, by `serve.run`. A config would overwrite it with no way back: change the selector of "
+                    + code(running.deployment()) + " in that code.");
+            return;
+        }
+        Optional<ObjectNode> entry = Json.named(declared.get().path("deployments"), running.deployment());
+        ObjectNode effective =
+                ServeApplier.placementOptions(ServeApplier.effectiveOptions(serve, application, running.deployment()));
+        if (!changesOptions && !toggleEmptyActorOption(after, effective)) {
+            draft.refusals.add(
+                    "Serve " + RayRelease.RECORDED.release() + " ignores a change to the bundles of "
+                            + code(outcome.name())
+                            + " unless its `ray_actor_options` change too, and none of them can change without effect. Change the actor's selector as well.");
+            return;
+        }
+        ObjectNode inCode = Json.object().set(ServeApplier.ACTOR_OPTIONS, effective);
+        if (after.has("/" + BUNDLES)) {
+            Gang present = running.groups().get(0);
+            inCode.set(BUNDLES, Json.tree(ArgumentWriter.bundles(present)));
+            inCode.set(BUNDLE_SELECTORS, Json.tree(ArgumentWriter.serveSelectors(present)));
+        }
+        entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
+        String owner =
+                rayService == null ? null : rayService.at("/metadata/name").asText();
+        List<String> consequences = new ArrayList<>(List.of(
+                running.replicas() == 1
+                        ? "Its only replica restarts; the old one stops first."
+                        : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
+        ExternallyScaledDeployment.of(serve, application, running.deployment()).ifPresent(scale -> {
+            consequences.add(scale.consequence());
+            scale.objection(outcome.name()).ifPresent(draft.objections::add);
+        });
+        if (!changesOptions) {
+            consequences.add(
+                    "Serve ignores a change to bundles alone, so an empty actor option comes or goes with it, to no other effect.");
+        }
+        if (rayService != null) {
+
+            consequences.add("The change goes into `serveConfigV2` of the RayService "
+                    + code(rayService.at("/metadata/name").asText()) + ", whose operator submits it.");
+            PushDraft.gitOpsWarning(rayService).ifPresent(consequences::add);
+        } else if (!ownerKnown) {
+            consequences.add(
+                    "If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
+        }
+        String uid = rayService == null ? null : rayService.at("/metadata/uid").textValue();
+        ChangeTarget.ServeDeployment target = new ChangeTarget.ServeDeployment(
+                application, running.deployment(), entry.isEmpty(), inCode, owner, uid);
+        JsonNode before = new ServeApplier(clients, target).deploymentFields(config, after);
+        ClusterChange change =
+                new ClusterChange("Serve deployment " + application + "/" + target.name(), target, before, after);
+        draft.changes.add(new PushDraft.DraftedChange(change, outcome.name(), consequences));
+    }
+
+    /**
+     * Adds or removes an empty actor option, because Serve ignores a change to bundles unless {@code ray_actor_options}
+     * change too. Returns false if every option that may be empty is in use.
+     */
+    private static boolean toggleEmptyActorOption(ObjectNode after, ObjectNode effective) {
+        for (String key : List.of("label_selector", "fallback_strategy", "resources")) {
+            if (effective.path(key).isEmpty()) {
+                JsonNode empty = key.equals("fallback_strategy") ? Json.array() : Json.object();
+                after.set(
+                        FieldPaths.pointer(ServeApplier.ACTOR_OPTIONS, key),
+                        effective.has(key) ? Json.tree(null) : empty);
+                return true;
+            }
+        }
+        return false;
+    }
+}

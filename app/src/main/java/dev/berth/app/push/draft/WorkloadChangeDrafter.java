@@ -1,0 +1,225 @@
+package dev.berth.app.push.draft;
+
+import static dev.berth.engine.wording.Words.code;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.berth.app.live.http.Json;
+import dev.berth.app.push.apply.PlacementGroupApplier;
+import dev.berth.app.push.apply.ResourceRequestApplier;
+import dev.berth.app.push.change.ChangeTarget;
+import dev.berth.app.push.change.ClusterChange;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.SliceReservation;
+import dev.berth.engine.workload.Workload;
+import dev.berth.engine.workload.WorkloadSpec;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Decides which workloads in the user's files can be pushed, and drafts the changes for placement groups, slice
+ * reservations and resource requests. Jobs and Serve deployments have drafters of their own.
+ */
+public record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode serve, JobChangeDrafter jobs) {
+    /**
+     * Returns the workload as a push would create it, to be planned in place of the original. Returns empty, and tells
+     * the draft why, if it is not pushed.
+     */
+    public Optional<WorkloadSpec> asPushed(Workload workload) {
+        WorkloadSpec spec = workload.spec();
+        Workload replaced = workload.replaces();
+        String name = code(workload.name());
+        if ((spec instanceof ServeDeployment deployment && deployment.gang() != null)
+                || (spec instanceof PlacementGroup group && group.byTopology())
+                || (spec instanceof SliceReservation slice && (slice.perChip() != null || slice.groupPerSlice()))) {
+            return skipWithNote(name + " is not pushed: a push would lose the arguments that came after "
+                    + RayRelease.RECORDED + ".");
+        }
+        if (spec instanceof ServeDeployment wanted) {
+            return replaced != null && replaced.spec() instanceof ServeDeployment running
+                    ? asPushed(workload, wanted, running)
+                    : skipWithNote(
+                            name
+                                    + " is not pushed: no such deployment runs, and Berth changes only the selectors of running ones. Deploy it with `serve deploy`.");
+        }
+        if (spec instanceof Job job) {
+            // A job without a `name` field came from a RayJob manifest rather than from a scenario.
+            if (workload.origin().field(Field.NAME).isEmpty()) {
+                draft.objections.add(
+                        name
+                                + " is not pushed: it is a RayJob, which only KubeRay's operator submits with all that it was given. Apply it with kubectl.");
+                return Optional.empty();
+            }
+            return job.entrypoint().isBlank()
+                    ? skipWithNote(name + " is not pushed: it has no `entrypoint`.")
+                    : Optional.of(spec);
+        }
+        if (spec instanceof PlacementGroup group && (group.count() > 1 || group.queue())) {
+            return skipWithNote(
+                    name
+                            + " is not pushed: a push makes one lasting group under a name, so it takes no `count` or `queue`.");
+        }
+        if (!(spec instanceof PlacementGroup || spec instanceof SliceReservation || spec instanceof ResourceRequest)) {
+            return skipWithNote(name + " is not pushed: a " + spec.kind().replace("train", "Train run")
+                    + " lives in your code. `berth show --as python`, or Copy as Python, gives the lines to paste.");
+        }
+        if (replaced == null || spec instanceof ResourceRequest) {
+            return Optional.of(spec);
+        }
+        if (alreadyExists(workload, replaced)) {
+            return skipWithNote(name + " is there already.");
+        }
+        draft.refusals.add(
+                "Something else named " + name
+                        + " runs on the cluster, and a group cannot be changed in place. Undo the push that made it, or choose another name.");
+        return Optional.empty();
+    }
+
+    private static boolean alreadyExists(Workload workload, Workload replaced) {
+        if (!(replaced.spec() instanceof PlacementGroup group)) {
+            return false;
+        }
+        List<Bundle> held = group.choices().get(0).bundles();
+        return workload.spec() instanceof PlacementGroup wanted
+                ? wanted.choices().stream().anyMatch(gang -> gang.bundles().equals(held))
+                : replaced.demand().units() == workload.demand().units()
+                        && replaced.demand().held(0, 0).equals(workload.demand().held(0, 0));
+    }
+
+    private Optional<WorkloadSpec> asPushed(Workload workload, ServeDeployment wanted, ServeDeployment running) {
+        String name = code(workload.name());
+        UnpushedServeChanges.ofWorkload(workload, running).ifPresent(draft.objections::add);
+        if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
+            return skipWithNote(
+                    name + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
+        }
+        ServeDeployment pushed =
+                ServeChangeDrafter.asPushed(wanted, running, serve).orElse(null);
+        if (pushed == null) {
+            return skipWithNote(
+                    name
+                            + " is not pushed: it has another number of bundles than the running deployment, so their selectors do not pair up.");
+        }
+        List<Gang> own = wanted.groups();
+        boolean sameBundles = own.isEmpty()
+                || own.get(0).bundles().equals(pushed.groups().get(0).bundles());
+        Resources asked = running.options().asked(1);
+        if (pushed.replicas() != wanted.replicas()
+                || !asked.equals(wanted.options().asked(1))
+                || !sameBundles) {
+            draft.notes.add("Of " + name
+                    + ", only the selectors are pushed. It is planned with the resources and bundles that it runs with: "
+                    + Words.count(pushed.replicas(), "replica") + " of " + asked + ".");
+        }
+        return Optional.of(pushed);
+    }
+
+    private Optional<WorkloadSpec> skipWithNote(String note) {
+        draft.notes.add(note);
+        return Optional.empty();
+    }
+
+    public void add(Plan plan, WorkloadOutcome outcome, Cluster.Scaling liveScaling) {
+        Workload workload = outcome.workload();
+        String name = workload.name();
+        String id = "berth-" + pushId + "-" + draft.changes.size();
+        String detachedWarning =
+                "It is detached: it holds its resources until it is undone, which ends the actors inside.";
+        if (workload.spec() instanceof PlacementGroup group) {
+            Gang chosen = group.choices().get(outcome.units().fallback(0));
+            MapBuilder after = new MapBuilder()
+                    .putAll(ArgumentWriter.gang(chosen))
+                    .put("strategy", chosen.strategy().name());
+            addCreation(
+                    name, "Placement group ", new ChangeTarget.PlacementGroup(name, id, null), after, detachedWarning);
+        } else if (workload.demand() instanceof Demand.Slices slices) {
+            ChangeTarget target = new ChangeTarget.SliceReservation(name, id, null, headGroups(plan, outcome, slices));
+            MapBuilder after = new MapBuilder()
+                    .put("slices", slices.slices() + " × " + slices.shape())
+                    .put("bundle", slices.bundle().toMap())
+                    .put("bundles_per_slice", slices.bundlesPerSlice())
+                    .put("strategy", slices.strategy().name());
+            addCreation(name, "TPU slice reservation ", target, after, detachedWarning);
+        } else if (workload.spec() instanceof SliceReservation) {
+            draft.notes.add(code(name) + " is not pushed: on this release, a single-host slice is a placement group.");
+        } else if (workload.spec() instanceof Job job) {
+            jobs.add(name, job, id);
+        } else if (workload.demand() instanceof Demand.ClusterResourceConstraint constraint) {
+            addRequest(outcome, constraint, liveScaling == Cluster.Scaling.V2);
+        }
+    }
+
+    /**
+     * Returns one head group for each slice. If the plan chose a running slice, the selector names it, so that the
+     * reservation lands where the plan said.
+     */
+    private static ArrayNode headGroups(Plan plan, WorkloadOutcome outcome, Demand.Slices slices) {
+        ArrayNode heads = Json.array();
+        for (int slice = 0; slice < slices.slices(); slice++) {
+            int node = outcome.units().node(slice * slices.bundlesPerSlice());
+            String name = node == UnitPlacements.NOWHERE || plan.isLaunched(node)
+                    ? null
+                    : plan.fleet().node(node).slice();
+            Selector selector = name == null
+                    ? slices.head().selector()
+                    : slices.head().selector().and(Selector.of(Labels.SLICE_NAME, name));
+            heads.add(Json.tree(new MapBuilder()
+                    .put("name", PlacementGroupApplier.headName(outcome.name(), slice))
+                    .put("bundle", slices.head().resources().toMap())
+                    .put("label_selector", selector.toMap())
+                    .map()));
+        }
+        return heads;
+    }
+
+    private void addRequest(
+            WorkloadOutcome outcome, Demand.ClusterResourceConstraint constraint, boolean keepsSelectors) {
+        Workload replaced = outcome.workload().replaces();
+        Map<Bundle, Integer> counts = new LinkedHashMap<>();
+        constraint
+                .counts()
+                .forEach((bundle, count) -> counts.merge(
+                        keepsSelectors ? bundle : new Bundle(bundle.resources(), Selector.ANY), count, Integer::sum));
+        List<String> consequences = new ArrayList<>();
+        consequences.add(
+                replaced == null
+                        ? "A cluster holds one request; this becomes it."
+                        : "A cluster holds one request, so this replaces the present one, whoever made it. A short job saves its selectors first, for undo.");
+        if (!counts.equals(constraint.counts())) {
+            consequences.add("This cluster has no autoscaler v2, so Ray drops the selectors.");
+        }
+        JsonNode before = replaced != null && replaced.demand() instanceof Demand.ClusterResourceConstraint present
+                ? ResourceRequestApplier.normalised(present.counts())
+                : Json.object();
+        JsonNode after = ResourceRequestApplier.normalised(counts);
+        ClusterChange change = new ClusterChange(
+                "request_resources " + outcome.name(), new ChangeTarget.ResourceRequest(), before, after);
+        draft.changes.add(new PushDraft.DraftedChange(change, outcome.name(), consequences));
+    }
+
+    private void addCreation(String name, String kind, ChangeTarget target, MapBuilder after, String consequence) {
+        ClusterChange change = new ClusterChange(kind + name, target, Json.object(), Json.tree(after.map()));
+        draft.changes.add(new PushDraft.DraftedChange(change, name, List.of(consequence)));
+    }
+}

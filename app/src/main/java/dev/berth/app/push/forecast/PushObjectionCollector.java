@@ -1,0 +1,71 @@
+package dev.berth.app.push.forecast;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.app.push.change.PodLoss;
+import dev.berth.app.push.draft.PushDraft;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Adds objections and notes to a draft, from the plan of the cluster as the push would leave it. */
+record PushObjectionCollector(PushDraft draft, PlanAnalysis analysis) {
+    /**
+     * Objects to errors in the new workloads, and to errors that the push would cause in live work. Live work that is
+     * already stuck raises no objection.
+     */
+    void addFindings(Plan before) {
+        Plan plan = analysis.plan();
+        for (Finding finding : analysis.findings()) {
+            WorkloadOutcome owner = plan.outcome(finding.workload()).orElse(null);
+            String text = finding.rule().id() + ": " + finding.message();
+            if (owner == null || !owner.workload().live()) {
+                (isBlocking(finding) ? draft.objections : draft.notes).add(text);
+            } else if (isBlocking(finding)
+                    && !owner.status().runs()
+                    && before.outcome(owner.name())
+                            .map(earlier -> earlier.status().runs())
+                            .orElse(true)) {
+                draft.objections.add(text);
+            }
+        }
+        for (WorkloadOutcome outcome : plan.outcomes()) {
+            boolean explained =
+                    analysis.findingsOf(outcome.name()).stream().anyMatch(PushObjectionCollector::isBlocking);
+            if (!outcome.workload().live() && !outcome.status().runs() && !explained) {
+                draft.objections.add(code(outcome.name()) + " will not run.");
+            }
+        }
+        plan.terminations().forEach(end -> draft.notes.add("The node " + end.node() + " will end: " + end.why() + "."));
+    }
+
+    private static boolean isBlocking(Finding finding) {
+        return finding.isError() && finding.rule() != RuleId.NOT_IN_RAY;
+    }
+
+    /**
+     * Warns of the work on pods that would be deleted. Running work gives only a note, because it changes all the time
+     * and an objection would make the plan stale. New work gives an objection.
+     */
+    void addWorkAtRisk(PodLoss loss) {
+        Plan plan = analysis.plan();
+        IntPredicate isDeleted =
+                node -> !plan.isLaunched(node) && loss.threatens(plan.fleet().node(node));
+        List<String> running = new ArrayList<>();
+        List<String> drafted = new ArrayList<>();
+        for (WorkloadOutcome outcome : plan.outcomes()) {
+            if (loss.wholeCluster() || outcome.units().distinctNodes().anyMatch(isDeleted)) {
+                (outcome.workload().live() ? running : drafted).add(outcome.name());
+            }
+        }
+        loss.warning(running).ifPresent(draft.notes::add);
+        loss.warning(drafted)
+                .ifPresent(warning ->
+                        draft.objections.add(warning + " Push the worker group first, and the work afterwards."));
+    }
+}
