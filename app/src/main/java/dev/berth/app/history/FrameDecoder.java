@@ -81,12 +81,18 @@ final class FrameDecoder {
 
     private void addNode(String id, JsonNode node) {
         Map<String, String> labels = new LinkedHashMap<>(Map.of(Labels.NODE_ID, id));
+        String type = node.path("type").textValue();
+        boolean head = node.path("head").asBoolean();
+        if (type != null && !head) {
+            // As in a scenario file, a worker's type is also its node group label.
+            labels.put(Labels.NODE_GROUP, type);
+        }
         labels.putAll(strings(node.path("labels")));
         live.addNode(
                 id,
                 node.path("name").textValue(),
-                node.path("type").textValue(),
-                node.path("head").asBoolean(),
+                type,
+                head,
                 resources(node.path("resources")),
                 resources(node.path("available")),
                 labels,

@@ -40,11 +40,11 @@ public final class MadeCluster {
         public final WorkloadSpec spec;
         public final Demand demand;
         public final List<String> places;
-        public LiveWorkloadMetadata tenure;
+        public LiveWorkloadMetadata metadata;
 
-        Work(WorkloadSpec spec, LiveWorkloadMetadata tenure) {
+        Work(WorkloadSpec spec, LiveWorkloadMetadata metadata) {
             this.spec = spec;
-            this.tenure = tenure;
+            this.metadata = metadata;
             demand = spec.expand();
             places = new ArrayList<>(Collections.nCopies((int) demand.units(), null));
         }
@@ -105,9 +105,9 @@ public final class MadeCluster {
     public void place(String name, List<String> places, Instant time) {
         Work placed = work.get(name);
         Collections.copy(placed.places, places);
-        LiveWorkloadMetadata was = placed.tenure;
+        LiveWorkloadMetadata was = placed.metadata;
         boolean runs = places.stream().anyMatch(Objects::nonNull);
-        placed.tenure = was.of(
+        placed.metadata = was.of(
                 was.id(),
                 was.since() == null && runs ? time : was.since(),
                 places.stream().anyMatch(Objects::isNull) ? was.waitingSince() : null);
@@ -143,7 +143,7 @@ public final class MadeCluster {
                     id, host.name, false, host.resources, new Resources(free), host.labels, Set.of(UnknownFields.IDLE));
         });
         work.forEach(
-                (name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.tenure, Set.of()));
+                (name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.metadata, Set.of()));
         live.finish("2.54.0", Cluster.Scaling.V2, unknown, List.of(), time);
         return new Snapshot(live, manifest, session, time, head, uid);
     }

@@ -98,7 +98,7 @@ public final class RecordCommand implements Callable<Integer> {
             Duration age = keep == null ? null : TimeArguments.length("--keep", keep);
             Duration duration = recordFor == null ? null : TimeArguments.length("--for", recordFor);
             Connection connection = live.connection(LiveOptions.address(terminal, address));
-            // Refuses a malformed address before a file is named after it.
+            // Create a client once, so that a malformed address is refused before a store file is named after it.
             live.connect(terminal, connection).close();
             LocalRecordingStores stores = StoreOptions.histories(terminal);
             Path file = requireNonNullElseGet(store, () -> stores.storeOf(connection));

@@ -102,6 +102,7 @@ public final class DashboardClient implements AutoCloseable {
         return call(method, url.build(), HttpCalls.oneShotBody(body, "application/json"));
     }
 
+    /** Returns Ray's version and session name. Throws if the server is not a Ray dashboard. */
     public JsonNode version() {
         JsonNode version = get(route("api", "version"));
         if (!version.hasNonNull("ray_version")) {

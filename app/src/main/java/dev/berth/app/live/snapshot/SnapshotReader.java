@@ -31,6 +31,20 @@ import org.jspecify.annotations.Nullable;
  * Reads the routes of a Ray dashboard and combines them into one snapshot, noting every part that it could not read.
  */
 public final class SnapshotReader {
+    /** What Ray reports about its nodes: the state API's list, its living rows, and the dashboard's hostnames and usage. */
+    private record NodeResponses(
+            DashboardClient.StateList all, List<JsonNode> alive, JsonNode summaries, JsonNode usageById) {}
+
+    /** The text of {@code ray status}, and which autoscaler the cluster runs. */
+    private record AutoscalerResponses(RayStatusParser status, Cluster.Scaling scaling) {}
+
+    /** What Ray reports about its workloads. {@code serve} is an empty object if Serve is absent or could not be read. */
+    private record WorkloadResponses(
+            DashboardClient.StateList groups,
+            DashboardClient.StateList actors,
+            DashboardClient.StateList tasks,
+            JsonNode serve) {}
+
     private final DashboardClient dashboard;
     private final Set<String> unknown = new TreeSet<>(Set.of(UnknownFields.NODE_TYPES));
 
@@ -52,108 +66,143 @@ public final class SnapshotReader {
     private ClusterReading read(@Nullable ObjectNode rayCluster) {
         JsonNode version = dashboard.version();
         Instant taken = Instant.now();
-        // List the nodes without a filter. With one, Ray counts truncated rows as filtered out, which hides the
-        // truncation.
-        DashboardClient.StateList stateList = list("nodes");
-        recordGapIf(!stateList.complete(), ClusterReading.Gap.NODES, UnknownFields.NODES);
-        List<JsonNode> alive = stateList.rows().stream()
-                .filter(row -> Json.has(row, "state", "ALIVE"))
-                .sorted(Comparator.<JsonNode, Boolean>comparing(
-                                row -> !row.path("is_head_node").asBoolean())
-                        .thenComparingLong(row -> row.path("start_time_ms").asLong())
-                        .thenComparing(row -> row.path("node_id").asText()))
-                .toList();
-        JsonNode summary = readUnlessRouteFails(dashboard::nodeSummary)
-                .orElse(Json.object())
-                .path("data");
-        JsonNode usage = summary.path("nodeLogicalResources");
-        if (nodeIds(alive).stream()
-                .anyMatch(id -> NodeUsageParser.unavailableResources(
-                                usage.path(id).asText(""))
-                        .isEmpty())) {
-            gaps.add(ClusterReading.Gap.USAGE);
-        }
-        Optional<String> statusText = readUnlessRouteFails(() -> dashboard
-                .get(dashboard.route("api", "cluster_status").addQueryParameter("format", "1"))
-                .at("/data/clusterStatus")
-                .asText(""));
-        RayStatusParser status = new RayStatusParser(statusText.orElse(""));
-        Optional<Boolean> hasV1Status = readUnlessRouteFails(() -> dashboard
-                .get(dashboard.route("api", "cluster_status"))
-                .at("/data/clusterStatus")
-                .isObject());
-        recordGapIf(statusText.isEmpty() || hasV1Status.isEmpty(), ClusterReading.Gap.STATUS, UnknownFields.WORKLOADS);
-        recordGapIf(gaps.contains(ClusterReading.Gap.STATUS), ClusterReading.Gap.STATUS, "autoscaler");
-        DashboardClient.StateList groupList = list("placement_groups", "state != REMOVED");
-        List<JsonNode> groups = Lists.filter(groupList.rows(), group -> !Json.has(group, "state", "REMOVED"));
-        DashboardClient.StateList actors = actors();
-        DashboardClient.StateList tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
-        Optional<JsonNode> serve = readUnlessRouteFails(this::serve);
-        boolean replicasUnseen = !actors.complete() || LiveServeReader.isReplicaGroupMissing(actors.rows(), groups);
-        recordGapIf(
-                serve.isEmpty() || (!groupList.complete() && replicasUnseen),
-                ClusterReading.Gap.SERVE,
-                UnknownFields.WORKLOADS);
-        boolean tasksAndActorsComplete = actors.complete() && tasks.complete();
-        long pendingGroupsListed = groups.stream()
-                .filter(group -> !Json.has(group, "state", "CREATED"))
-                .count();
-        // `ray status` counts all pending demand, so it reveals whether an incomplete list omits work that competes for
-        // new nodes.
-        boolean groupsUnseen = !groupList.complete() && status.pendingGroupCount() > pendingGroupsListed;
-        recordGapIf(
-                groupsUnseen || (!tasksAndActorsComplete && status.hasPendingTasksOrActors()),
-                ClusterReading.Gap.PENDING,
-                UnknownFields.WORKLOADS);
+        NodeResponses nodes = readNodes();
+        AutoscalerResponses autoscaler = readAutoscaler();
+        WorkloadResponses workloads = readWorkloads(autoscaler.status);
 
-        Set<String> listed = nodeIds(stateList.rows());
         LiveScenario live = new LiveScenario(dashboard.address());
-        WorkloadMetadataReader metadataReader = new WorkloadMetadataReader(
-                readOrDefault(dashboard::jobs, Json.array()),
-                actors.rows().isEmpty()
-                        ? List.of()
-                        : readOrDefault(
-                                () -> dashboard
-                                        .list("tasks", "type = ACTOR_CREATION_TASK")
-                                        .rows(),
-                                List.of()));
-        LiveWorkloadReader workloads = new LiveWorkloadReader(
-                live,
-                nodeIds(alive),
-                metadataReader,
-                id -> !stateList.complete() && !id.isEmpty() && !listed.contains(id));
-        workloads.addPlacementGroups(groups, status);
-        Map<String, JsonNode> groupsByName = new HashMap<>();
-        groups.forEach(group -> groupsByName.put(group.path("name").asText(""), group));
-        serve.ifPresent(
-                answer -> new LiveServeReader(live, workloads, groupsByName).addAll(answer.path("applications")));
-        workloads.addTasksOrActors("actor", actors.rows(), "PENDING_CREATION");
-        workloads.addTasksOrActors("task", tasks.rows(), "PENDING_NODE_ASSIGNMENT");
-        workloads.addResourceRequest(status.requestedBundles());
-        if (!workloads.isComplete() || !tasksAndActorsComplete || !groupList.complete()) {
-            unknown.add(UnknownFields.WORKLOADS);
-        }
-        ResourcesHeldByNode heldResources = new ResourcesHeldByNode(groups, actors.rows());
-        Map<String, String> names = LiveNodeReader.displayNames(alive, summary.path("summary"));
-        alive.forEach(row -> LiveNodeReader.add(live, row, names, usage, heldResources));
-        Cluster.Scaling scaling = Cluster.Scaling.V2;
-        if (!gaps.contains(ClusterReading.Gap.STATUS) && hasV1Status.orElse(false)) {
-            scaling = status.namesNodeTypes() ? Cluster.Scaling.V1 : Cluster.Scaling.NONE;
-        }
+        addWorkloads(live, workloads, nodes, autoscaler.status);
+        ResourcesHeldByNode heldResources = new ResourcesHeldByNode(workloads.groups.rows(), workloads.actors.rows());
+        Map<String, String> names = LiveNodeReader.displayNames(nodes.alive, nodes.summaries);
+        nodes.alive.forEach(row -> LiveNodeReader.add(live, row, names, nodes.usageById, heldResources));
         live.finish(
                 version.path("ray_version").asText(),
-                scaling,
+                autoscaler.scaling,
                 unknown,
-                status.stuckLaunches(),
+                autoscaler.status.stuckLaunches(),
                 taken.truncatedTo(ChronoUnit.SECONDS));
+
         Snapshot snapshot = new Snapshot(
                 live,
                 rayCluster == null ? null : KubeRayClient.asInput(rayCluster),
                 version.path("session_name").asText(),
                 taken,
-                LiveNodeReader.head(alive, summary.path("summary")).orElse(null),
+                LiveNodeReader.head(nodes.alive, nodes.summaries).orElse(null),
                 rayCluster == null ? null : rayCluster.at("/metadata/uid").textValue());
-        return new ClusterReading(snapshot, serve.orElse(Json.object()), gaps);
+        return new ClusterReading(snapshot, workloads.serve, gaps);
+    }
+
+    private NodeResponses readNodes() {
+        // List the nodes without a filter. With one, Ray counts truncated rows as filtered out, which hides the
+        // truncation.
+        DashboardClient.StateList all = list("nodes");
+        recordGapIf(!all.complete(), ClusterReading.Gap.NODES, UnknownFields.NODES);
+        Comparator<JsonNode> headThenOldest = Comparator.<JsonNode, Boolean>comparing(
+                        row -> !row.path("is_head_node").asBoolean())
+                .thenComparingLong(row -> row.path("start_time_ms").asLong())
+                .thenComparing(row -> row.path("node_id").asText());
+        List<JsonNode> alive = all.rows().stream()
+                .filter(row -> Json.has(row, "state", "ALIVE"))
+                .sorted(headThenOldest)
+                .toList();
+        JsonNode summary = readUnlessRouteFails(dashboard::nodeSummary)
+                .orElse(Json.object())
+                .path("data");
+        JsonNode usageById = summary.path("nodeLogicalResources");
+        if (nodeIds(alive).stream()
+                .anyMatch(id -> NodeUsageParser.unavailableResources(
+                                usageById.path(id).asText(""))
+                        .isEmpty())) {
+            gaps.add(ClusterReading.Gap.USAGE);
+        }
+        return new NodeResponses(all, alive, summary.path("summary"), usageById);
+    }
+
+    private AutoscalerResponses readAutoscaler() {
+        Optional<String> statusText = readUnlessRouteFails(() -> dashboard
+                .get(dashboard.route("api", "cluster_status").addQueryParameter("format", "1"))
+                .at("/data/clusterStatus")
+                .asText(""));
+        RayStatusParser status = new RayStatusParser(statusText.orElse(""));
+        // Only a cluster without autoscaler v2 also gives its status as a JSON object.
+        Optional<Boolean> hasJsonStatus = readUnlessRouteFails(() -> dashboard
+                .get(dashboard.route("api", "cluster_status"))
+                .at("/data/clusterStatus")
+                .isObject());
+        boolean failed = statusText.isEmpty() || hasJsonStatus.isEmpty();
+        recordGapIf(failed, ClusterReading.Gap.STATUS, UnknownFields.WORKLOADS);
+        recordGapIf(failed, ClusterReading.Gap.STATUS, "autoscaler");
+        if (failed || !hasJsonStatus.orElse(false)) {
+            return new AutoscalerResponses(status, Cluster.Scaling.V2);
+        }
+        return new AutoscalerResponses(status, status.namesNodeTypes() ? Cluster.Scaling.V1 : Cluster.Scaling.NONE);
+    }
+
+    private WorkloadResponses readWorkloads(RayStatusParser status) {
+        DashboardClient.StateList groupList = list("placement_groups", "state != REMOVED");
+        List<JsonNode> groups = Lists.filter(groupList.rows(), group -> !Json.has(group, "state", "REMOVED"));
+        DashboardClient.StateList actors = actors();
+        DashboardClient.StateList tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
+        Optional<JsonNode> serve = readUnlessRouteFails(this::serve);
+
+        boolean replicaGroupMayBeMissing =
+                !actors.complete() || LiveServeReader.isReplicaGroupMissing(actors.rows(), groups);
+        recordGapIf(
+                serve.isEmpty() || (!groupList.complete() && replicaGroupMayBeMissing),
+                ClusterReading.Gap.SERVE,
+                UnknownFields.WORKLOADS);
+
+        // `ray status` counts all pending demand, so it reveals whether an incomplete list omits work that competes for
+        // new nodes.
+        boolean tasksAndActorsComplete = actors.complete() && tasks.complete();
+        long pendingGroupsListed = groups.stream()
+                .filter(group -> !Json.has(group, "state", "CREATED"))
+                .count();
+        boolean pendingGroupMissing = !groupList.complete() && status.pendingGroupCount() > pendingGroupsListed;
+        recordGapIf(
+                pendingGroupMissing || (!tasksAndActorsComplete && status.hasPendingTasksOrActors()),
+                ClusterReading.Gap.PENDING,
+                UnknownFields.WORKLOADS);
+        if (!tasksAndActorsComplete || !groupList.complete()) {
+            unknown.add(UnknownFields.WORKLOADS);
+        }
+        return new WorkloadResponses(
+                new DashboardClient.StateList(groups, groupList.complete()),
+                actors,
+                tasks,
+                serve.orElse(Json.object()));
+    }
+
+    private void addWorkloads(
+            LiveScenario live, WorkloadResponses workloads, NodeResponses nodes, RayStatusParser status) {
+        JsonNode jobs = readOrDefault(dashboard::jobs, Json.array());
+        List<JsonNode> creationTasks = workloads.actors.rows().isEmpty()
+                ? List.of()
+                : readOrDefault(
+                        () -> dashboard
+                                .list("tasks", "type = ACTOR_CREATION_TASK")
+                                .rows(),
+                        List.of());
+        Set<String> listedNodeIds = nodeIds(nodes.all.rows());
+        LiveWorkloadReader reader = new LiveWorkloadReader(
+                live,
+                nodeIds(nodes.alive),
+                new WorkloadMetadataReader(jobs, creationTasks),
+                id -> !nodes.all.complete() && !id.isEmpty() && !listedNodeIds.contains(id));
+
+        reader.addPlacementGroups(workloads.groups.rows(), status);
+        Map<String, JsonNode> groupsByName = new HashMap<>();
+        workloads
+                .groups
+                .rows()
+                .forEach(group -> groupsByName.put(group.path("name").asText(""), group));
+        new LiveServeReader(live, reader, groupsByName).addAll(workloads.serve.path("applications"));
+        reader.addTasksOrActors("actor", workloads.actors.rows(), "PENDING_CREATION");
+        reader.addTasksOrActors("task", workloads.tasks.rows(), "PENDING_NODE_ASSIGNMENT");
+        reader.addResourceRequest(status.requestedBundles());
+        if (!reader.isComplete()) {
+            unknown.add(UnknownFields.WORKLOADS);
+        }
     }
 
     private void recordGapIf(boolean lacking, ClusterReading.Gap gap, String field) {
@@ -167,7 +216,7 @@ public final class SnapshotReader {
         try {
             return dashboard.serve();
         } catch (ClusterException failed) {
-            // A Ray without Serve installed answers 501.
+            // Ray answers 501 if Serve is not installed, which just means that there are no deployments.
             if (failed.status() == 501) {
                 return Json.object();
             }

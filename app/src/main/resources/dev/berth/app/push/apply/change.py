@@ -57,7 +57,7 @@ def request_resources(bundles=()):
 
 def make_group(**arguments):
     group = placement_group(lifetime="detached", **arguments)
-    # At once, so that undo finds the group even if this job gets no further.
+    # Print the id at once, so that an undo can find the group even if this job fails later.
     print("BERTH_GROUP", group.id.hex(), flush=True)
     return group
 
@@ -71,7 +71,7 @@ def create_group(**arguments):
 
 
 def reserve_slices(name, heads, bundle, bundles_per_slice, strategy, timeout, slices):
-    """As slice_placement_group does, but with named, detached heads: its own would end with this job."""
+    """Mirrors slice_placement_group in ray/util/tpu.py, but with named, detached head groups that outlive this job."""
     claimed, selectors = [], []
     for head in heads:
         group = make_group(bundles=[head["bundle"]], bundle_label_selector=[head["label_selector"]], name=head["name"])
@@ -88,7 +88,7 @@ def reserve_slices(name, heads, bundle, bundles_per_slice, strategy, timeout, sl
 
 
 def read_groups(ids):
-    """As the dashboard lists them, which it may not once 10,000 groups have been made."""
+    """Returns groups in the dashboard's format. Its own list may omit them once 10,000 groups have been created."""
     return [
         {"name": row["name"], "state": row["state"], "bundles": [{"node_id": node} for node in row["bundles_to_node_id"].values()]}
         for row in map(placement_group_table, find_groups(ids))

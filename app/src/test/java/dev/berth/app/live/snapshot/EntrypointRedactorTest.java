@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class EntrypointsTest {
+class EntrypointRedactorTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '¦', textBlock = """
             python train.py                                    => python train.py

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs, submitters, ages and hosts, from Ray's lists. */
-class NamesTest {
+class LiveNamesTest {
     private static final String TOKEN = "ray-token-1";
 
     private final FakeRay ray = new FakeRay();
@@ -192,5 +192,18 @@ class NamesTest {
                         "10.0.0.4: gpu, waiting-for-ssh",
                         "i-1: gpu",
                         "tpu: LaunchFailed (latest_attempt: 03:10:15)");
+    }
+
+    /** A recording follows a waiting workload by this id, so a later Berth must compute the same one. */
+    @Test
+    void theIdsOfTasksAndActorsNeverChange() {
+        assertThat(cli.run("snapshot", "--json", ray.address())
+                        .json()
+                        .path("workloads")
+                        .valueStream()
+                        .filter(workload -> workload.path("kind").asText().matches("task|actor"))
+                        .map(workload -> workload.at("/about/id").asText())
+                        .toList())
+                .startsWith("c2ca36c9", "82aefad7");
     }
 }
