@@ -55,7 +55,7 @@ public final class DryRunService {
         return DryRun.read(inputs(request));
     }
 
-    /** @param hourlyBudget if given, a plan that costs more gets the finding {@code over-budget} */
+    /** Plans a run. If {@code hourlyBudget} is given, a plan that costs more gets the finding {@code over-budget}. */
     public PlanAnalysis plan(DryRun run, WhatIf whatIf, @Nullable Double hourlyBudget) {
         PlanAnalysis analysis = run.analyse(whatIf);
         return hourlyBudget == null ? analysis : run.checkedAgainstBudget(analysis, hourlyBudget);
