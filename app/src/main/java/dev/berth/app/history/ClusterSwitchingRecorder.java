@@ -39,12 +39,12 @@ final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
             StoreFileFamily family,
             FileChannel lock,
             UnaryOperator<Retention> limits,
-            BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> open) {
+            BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> openWriter) {
         this.family = family;
         this.lock = lock;
-        this.openWriter = open;
+        this.openWriter = openWriter;
         store = family.first();
-        writer = open.apply(store, limits);
+        writer = openWriter.apply(store, limits);
         retention = writer.retention();
     }
 

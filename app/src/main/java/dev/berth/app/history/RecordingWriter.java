@@ -72,13 +72,13 @@ final class RecordingWriter {
 
     RecordingWriter(
             Path file,
-            String cluster,
+            String address,
             Duration interval,
             UnaryOperator<Retention> limits,
-            Function<List<String>, List<ClusterEvent>> pushes) {
-        this.address = cluster;
+            Function<List<String>, List<ClusterEvent>> pushesToSessions) {
+        this.address = address;
         this.interval = interval;
-        this.pushesToSessions = pushes;
+        this.pushesToSessions = pushesToSessions;
         database = RecordingDatabase.forWriting(file);
         try {
             retention = limits.apply(Retention.of(database));
@@ -87,7 +87,7 @@ final class RecordingWriter {
                 // to another cluster's store.
                 String recorded = database.query("SELECT cluster FROM recording", row -> row.getString(1)).stream()
                         .findFirst()
-                        .orElse(cluster);
+                        .orElse(address);
                 database.execute("DELETE FROM recording");
                 database.execute(
                         "INSERT INTO recording VALUES (?, ?, ?)",

@@ -79,13 +79,13 @@ public final class EpisodeTracker {
     private final List<Departure> departures;
 
     private EpisodeTracker(
-            Map<String, WaitingEpisode> open,
+            Map<String, WaitingEpisode> openEpisodes,
             Map<String, RayNode> nodes,
-            List<Workload> work,
+            List<Workload> workloads,
             List<Departure> departures) {
-        this.openEpisodes = open;
+        this.openEpisodes = openEpisodes;
         this.nodes = nodes;
-        this.workloads = work;
+        this.workloads = workloads;
         this.departures = departures;
     }
 

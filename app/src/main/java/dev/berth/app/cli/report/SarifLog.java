@@ -42,7 +42,7 @@ public final class SarifLog {
         add(finding.rule().id(), finding.rule().summary(), level, finding.message(), finding.location());
     }
 
-    /** @param missing by unknown workload, what is missing */
+    /** Adds a result for each unknown workload. {@code missing} says, by workload, what is missing. */
     public void addUnknown(DryRun run, Map<String, String> missing) {
         missing.forEach((name, reason) -> add(
                 "unknown",

@@ -70,11 +70,15 @@ final class LiveWorkloadReader {
      * @param isUnlistedNode tests whether a node id may belong to a running node that Ray's truncated node list left
      *     out
      */
-    LiveWorkloadReader(LiveScenario live, Set<String> nodes, WorkloadMetadataReader jobs, Predicate<String> unseen) {
-        this.metadataReader = jobs;
+    LiveWorkloadReader(
+            LiveScenario live,
+            Set<String> aliveNodeIds,
+            WorkloadMetadataReader metadataReader,
+            Predicate<String> isUnlistedNode) {
+        this.metadataReader = metadataReader;
         this.live = live;
-        this.aliveNodeIds = nodes;
-        this.isUnlistedNode = unseen;
+        this.aliveNodeIds = aliveNodeIds;
+        this.isUnlistedNode = isUnlistedNode;
     }
 
     /**
