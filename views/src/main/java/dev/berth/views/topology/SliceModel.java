@@ -36,7 +36,7 @@ public record SliceModel(TpuSlice slice, TpuTopology topology, int hostX, int ho
         UNKNOWN("unknown"),
         ENDS("ends");
 
-        public final String phrase;
+        final String phrase;
 
         State(String phrase) {
             this.phrase = phrase;
