@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.EpisodeTracker;
@@ -22,63 +21,73 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds each reading to a store in one transaction. It holds the last reading, and nothing older. */
+/** Appends readings to one store, each in a single transaction. Only the latest reading is kept in memory. */
 final class RecordingWriter {
-    /** The last reading that was stored; {@code deltas} have followed the whole frame of {@code wholeAt}. */
-    private record Stored(
-            Instant time,
-            String session,
-            ReadingLines frame,
-            Map<String, Double> levels,
-            Instant wholeAt,
-            int deltas) {}
+    /**
+     * The latest stored reading. {@code wholeAt} is the time of the latest whole frame, and {@code deltas} counts the
+     * delta frames since then.
+     */
+    private record StoredReading(
+            Instant time, String session, Frame frame, Map<String, Double> levels, Instant wholeAt, int deltas) {}
 
-    /** A moment is rebuilt from the whole frame before it, so this bounds the time that takes. */
-    private static final int MOST_DELTAS = 60;
+    /**
+     * The most delta frames between two whole frames. A moment is rebuilt from the whole frame before it, so this
+     * limits how long that takes.
+     */
+    private static final int MAX_DELTAS = 60;
 
-    /** Old readings are dropped up to a whole frame, so there is one this often although nothing changes. */
-    private static final Duration LONGEST_WITHOUT_WHOLE = Duration.ofHours(1);
+    /**
+     * A whole frame is written at least this often even if nothing changes, because old readings can be dropped only up
+     * to a whole frame.
+     */
+    private static final Duration MAX_WHOLE_FRAME_INTERVAL = Duration.ofHours(1);
 
-    /** A reading that is so much later than its turn follows a gap, as when a laptop slept. */
-    private static final Duration SLOWEST_READING = Duration.ofSeconds(90);
+    /**
+     * A reading that is later than its schedule by more than this starts a new span after a gap, for example when a
+     * laptop has slept.
+     */
+    private static final Duration MAX_READING_DELAY = Duration.ofSeconds(90);
 
     private static final String NOT_RECORDING = "Berth was not recording.";
 
     private final RecordingDatabase database;
-    private final String cluster;
+    private final String address;
     private final Duration interval;
-    /** Given the runs of Ray that the store holds, the pushes that went to them. */
-    private final Function<List<String>, List<ClusterEvent>> pushes;
+    /** Returns the journaled pushes that went to the given Ray sessions. */
+    private final Function<List<String>, List<ClusterEvent>> pushesToSessions;
 
     private final Retention retention;
-    private EpisodeTracker watch;
-    private Stored last;
+    private EpisodeTracker tracker;
+    private StoredReading last;
 
-    /** Why the next reading follows a gap; empty if that is stored already, and null if it follows none. */
-    private @Nullable String gap = "";
+    /**
+     * The reason for the gap before the next reading. Null if there is no gap, and empty if the reason is already
+     * stored.
+     */
+    private @Nullable String gapReason = "";
 
     RecordingWriter(
             Path file,
-            String cluster,
+            String address,
             Duration interval,
             UnaryOperator<Retention> limits,
-            Function<List<String>, List<ClusterEvent>> pushes) {
-        this.cluster = cluster;
+            Function<List<String>, List<ClusterEvent>> pushesToSessions) {
+        this.address = address;
         this.interval = interval;
-        this.pushes = pushes;
+        this.pushesToSessions = pushesToSessions;
         database = RecordingDatabase.forWriting(file);
         try {
             retention = limits.apply(Retention.of(database));
             database.inTransaction(() -> {
-                // The address changes only with a reading, since the first may show that it is another cluster's.
-                String recorded = database.rows("SELECT cluster FROM recording", row -> row.getString(1)).stream()
+                // Keep the stored address until a reading is written, because the first reading may turn out to belong
+                // to another cluster's store.
+                String recorded = database.query("SELECT cluster FROM recording", row -> row.getString(1)).stream()
                         .findFirst()
-                        .orElse(cluster);
+                        .orElse(address);
                 database.execute("DELETE FROM recording");
                 database.execute(
                         "INSERT INTO recording VALUES (?, ?, ?)",
@@ -86,13 +95,13 @@ final class RecordingWriter {
                         retention.age().toSeconds(),
                         retention.bytes());
             });
-            Instant end = Instant.ofEpochSecond(database.number("SELECT max(last) FROM spans"));
+            Instant end = Instant.ofEpochSecond(database.queryLong("SELECT max(last) FROM spans"));
             Snapshot before = end.equals(Instant.EPOCH) ? null : SqliteRecordingStore.at(database, end);
             Map<String, Double> lanes = new HashMap<>();
-            database.rows("SELECT DISTINCT lane FROM levels", row -> row.getString(1))
+            database.query("SELECT DISTINCT lane FROM levels", row -> row.getString(1))
                     .forEach(lane -> lanes.put(lane, 0.0));
-            last = new Stored(end, before == null ? "" : before.session(), ReadingLines.EMPTY, lanes, end, 0);
-            watch = EpisodeTracker.resuming(
+            last = new StoredReading(end, before == null ? "" : before.session(), Frame.EMPTY, lanes, end, 0);
+            tracker = EpisodeTracker.resuming(
                     SqliteRecordingStore.episodes(database, "ended IS NULL"),
                     before == null
                             ? List.of()
@@ -107,20 +116,20 @@ final class RecordingWriter {
         return retention;
     }
 
-    /** Returns the episodes that began or ended with the reading. */
+    /** Stores a reading, and returns the waiting episodes that began or ended with it. */
     List<WaitingEpisode> add(Snapshot reading) {
         Instant time = reading.taken().truncatedTo(ChronoUnit.SECONDS);
         if (!time.isAfter(last.time)) {
-            if (time.plus(SLOWEST_READING).isBefore(last.time)) {
+            if (time.plus(MAX_READING_DELAY).isBefore(last.time)) {
                 throw database.refusal(
                         "The store goes up to " + last.time + ", which is later than this machine's clock.");
             }
             return List.of();
         }
         boolean restarted = !last.session.isEmpty() && !last.session.equals(reading.session());
-        boolean follows = gap == null
+        boolean continuesSpan = gapReason == null
                 && !restarted
-                && !last.time.plus(interval).plus(SLOWEST_READING).isBefore(time);
+                && !last.time.plus(interval).plus(MAX_READING_DELAY).isBefore(time);
         DryRun run;
         try {
             run = DryRun.read(reading.with(List.of(), FileResolver.NONE));
@@ -128,69 +137,68 @@ final class RecordingWriter {
             miss("Berth could not read what the cluster sent.");
             throw refused;
         }
-        ReadingLines frame = last.frame.next(run.scenario());
-        // A finding needs a line to point to, and a frame's text is much quicker to make than a live cluster's.
-        Supplier<PlanAnalysis> analysis = () -> DryRun.read(
-                        run.inputs().on(frame.snapshot(reading.session(), time).running(), reading.manifest()))
-                .analyse(WhatIf.NONE);
-        EpisodeTracker.Link link = follows ? EpisodeTracker.Link.NEXT : EpisodeTracker.Link.AFTER_GAP;
-        EpisodeTracker.Step step =
-                watch.next(run.scenario(), analysis, time, restarted ? EpisodeTracker.Link.AFTER_RESTART : link);
-        boolean whole = !follows
-                || last.deltas >= MOST_DELTAS
-                || !last.wholeAt.plus(LONGEST_WITHOUT_WHOLE).isAfter(time);
+        Frame frame = last.frame.next(run.scenario());
+        EpisodeTracker.Continuity continuity =
+                continuesSpan ? EpisodeTracker.Continuity.NEXT : EpisodeTracker.Continuity.AFTER_GAP;
+        if (restarted) {
+            continuity = EpisodeTracker.Continuity.AFTER_RESTART;
+        }
+        EpisodeTracker.Update update = tracker.next(run.scenario(), () -> run.analyse(WhatIf.NONE), time, continuity);
+        boolean writesWholeFrame = !continuesSpan
+                || last.deltas >= MAX_DELTAS
+                || !last.wholeAt.plus(MAX_WHOLE_FRAME_INTERVAL).isAfter(time);
         boolean changed = !frame.equals(last.frame);
         Map<String, Double> levels = RecordedSeries.levels(run.scenario().cluster(), last.levels.keySet());
         AtomicBoolean tooLarge = new AtomicBoolean();
         try {
             database.inTransaction(() -> {
-                writeSpan(time, reading.session(), follows, restarted);
-                if (whole) {
-                    database.execute("UPDATE recording SET cluster = ?", cluster);
-                    RecordedCluster.write(database, reading);
+                writeSpan(time, reading.session(), continuesSpan, restarted);
+                if (writesWholeFrame) {
+                    database.execute("UPDATE recording SET cluster = ?", address);
+                    RecordedClusterIdentity.write(database, reading);
                 }
-                if (whole || changed) {
+                if (writesWholeFrame || changed) {
                     database.execute(
                             "INSERT INTO frames VALUES (?, ?, ?)",
                             time,
-                            whole,
-                            LineDelta.between(whole ? List.of() : last.frame.lines(), frame.lines()));
+                            writesWholeFrame,
+                            LineDelta.between(writesWholeFrame ? List.of() : last.frame.lines(), frame.lines()));
                 }
                 levels.forEach((lane, value) -> {
-                    if (whole || !value.equals(last.levels.get(lane))) {
+                    if (writesWholeFrame || !value.equals(last.levels.get(lane))) {
                         database.execute(
                                 "INSERT INTO levels VALUES (?, ?, ?)", time, lane, value.isNaN() ? null : value);
                     }
                 });
-                write(step);
+                writeEpisodesAndEvents(update);
                 tooLarge.set(retention.prune(database, time));
             });
         } catch (InputException failed) {
-            gap = gap == null ? "The store could not be written. " + failed.getMessage() : gap;
+            gapReason = gapReason == null ? "The store could not be written. " + failed.getMessage() : gapReason;
             throw failed;
         }
         int sinceWhole = changed ? last.deltas + 1 : last.deltas;
-        int deltas = whole ? 0 : sinceWhole;
-        last = new Stored(
+        int deltas = writesWholeFrame ? 0 : sinceWhole;
+        last = new StoredReading(
                 time,
                 reading.session(),
                 frame,
                 levels,
-                whole ? time : last.wholeAt,
-                tooLarge.get() ? MOST_DELTAS : deltas);
-        watch = step.watch();
-        gap = null;
+                writesWholeFrame ? time : last.wholeAt,
+                tooLarge.get() ? MAX_DELTAS : deltas);
+        tracker = update.tracker();
+        gapReason = null;
         return Lists.filter(
-                step.episodes(),
+                update.episodes(),
                 episode -> episode.to() != null || episode.from().equals(time));
     }
 
-    private void writeSpan(Instant time, String session, boolean follows, boolean restarted) {
-        if (follows) {
+    private void writeSpan(Instant time, String session, boolean continuesSpan, boolean restarted) {
+        if (continuesSpan) {
             database.execute("UPDATE spans SET last = ? WHERE last = ?", time, last.time);
             return;
         }
-        String why = gap == null && restarted ? "The head restarted." : requireNonNullElse(gap, "");
+        String why = gapReason == null && restarted ? "The head restarted." : requireNonNullElse(gapReason, "");
         if (!why.isEmpty()) {
             database.execute("UPDATE spans SET stop = ? WHERE last = ?", why, last.time);
         }
@@ -198,33 +206,33 @@ final class RecordingWriter {
                 "INSERT INTO spans VALUES (?1, ?1, ?2, ?3, ?4)", time, interval.toSeconds(), session, NOT_RECORDING);
     }
 
-    private void write(EpisodeTracker.Step step) {
-        step.dropped()
+    private void writeEpisodesAndEvents(EpisodeTracker.Update update) {
+        update.dropped()
                 .forEach(episode -> database.execute(
                         "DELETE FROM episodes WHERE first = ? AND identity = ?", episode.from(), episode.identity()));
-        for (WaitingEpisode each : step.episodes()) {
+        for (WaitingEpisode episode : update.episodes()) {
             database.execute(
                     "INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
                             + " SET message = excluded.message, certain = excluded.certain,"
                             + " seen = excluded.seen, ended = excluded.ended, ending = excluded.ending",
-                    each.from(),
-                    each.identity(),
-                    each.workload(),
-                    each.job(),
-                    each.submitter(),
-                    each.cause().rule(),
-                    each.cause().message(),
-                    each.cause().certain(),
-                    each.submitted(),
-                    each.seen(),
-                    each.to(),
-                    each.ending());
+                    episode.from(),
+                    episode.identity(),
+                    episode.workload(),
+                    episode.job(),
+                    episode.submitter(),
+                    episode.cause().rule(),
+                    episode.cause().message(),
+                    episode.cause().certain(),
+                    episode.submitted(),
+                    episode.seen(),
+                    episode.to(),
+                    episode.ending());
         }
-        Instant first = Instant.ofEpochSecond(database.number("SELECT min(first) FROM spans"));
-        List<String> sessions = database.rows("SELECT DISTINCT session FROM spans", row -> row.getString(1));
+        Instant first = Instant.ofEpochSecond(database.queryLong("SELECT min(first) FROM spans"));
+        List<String> sessions = database.query("SELECT DISTINCT session FROM spans", row -> row.getString(1));
         Stream.concat(
-                        step.events().stream(),
-                        pushes.apply(sessions).stream()
+                        update.events().stream(),
+                        pushesToSessions.apply(sessions).stream()
                                 .filter(push -> !push.time().isBefore(first)))
                 .forEach(event -> database.execute(
                         "INSERT INTO events VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET detail = excluded.detail WHERE detail != excluded.detail",
@@ -235,8 +243,8 @@ final class RecordingWriter {
     }
 
     void miss(String why) {
-        if (gap == null) {
-            gap = why;
+        if (gapReason == null) {
+            gapReason = why;
             database.execute("UPDATE spans SET stop = ? WHERE last = ?", why, last.time);
         }
     }

@@ -1,13 +1,12 @@
 package dev.berth.app.history;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,23 +14,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
 
-/** Reads a store. */
+/** Reads the episodes, events, lanes and recorded moments of one SQLite store file. */
 record SqliteRecordingStore(Path file) implements RecordingStore {
-    private record Stretch(Instant first, Instant last, long every, String session) {}
+    private record SpanRow(Instant first, Instant last, long every, String session) {}
 
     @Override
     public Recording recording() {
         return RecordingDatabase.read(
                 file,
                 database -> new Recording(
-                        database.rows("SELECT cluster FROM recording", row -> row.getString(1)).stream()
+                        database.query("SELECT cluster FROM recording", row -> row.getString(1)).stream()
                                 .findFirst()
                                 .orElse(""),
                         spans(database),
                         episodes(database, "TRUE"),
-                        database.rows(
+                        database.query(
                                 "SELECT * FROM events ORDER BY time",
                                 row -> new ClusterEvent(
                                         RecordingDatabase.time(row, "time"),
@@ -42,7 +40,7 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
     }
 
     private static List<Recording.Span> spans(RecordingDatabase database) {
-        List<Recording.Span> spans = database.rows(
+        List<Recording.Span> spans = database.query(
                 "SELECT * FROM spans ORDER BY first",
                 row -> new Recording.Span(
                         RecordingDatabase.time(row, "first"),
@@ -55,7 +53,7 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
     }
 
     static List<WaitingEpisode> episodes(RecordingDatabase database, String condition) {
-        return database.rows(
+        return database.query(
                 "SELECT * FROM episodes WHERE " + condition + " ORDER BY first, job, workload",
                 row -> new WaitingEpisode(
                         row.getString("identity"),
@@ -76,7 +74,7 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
         Map<String, RecordedSeries> lanes = new TreeMap<>();
         RecordingDatabase.read(
                 file,
-                database -> database.rows("SELECT lane, time, value FROM levels ORDER BY time", row -> {
+                database -> database.query("SELECT lane, time, value FROM levels ORDER BY time", row -> {
                     RecordedSeries lane = lanes.computeIfAbsent(row.getString(1), name -> new RecordedSeries());
                     long time = row.getLong(2);
                     double value = row.getDouble(3);
@@ -98,11 +96,11 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
             throw database.refusal("Nothing is known of " + time + ": there is a gap from " + gap.from() + " to "
                     + gap.to() + ". " + gap.why());
         });
-        // The last reading stands until the next is overdue.
-        Stretch span = database
-                .rows(
+        // A span's last reading stays valid for two more reading intervals, until the next one is overdue.
+        SpanRow span = database
+                .query(
                         "SELECT * FROM spans WHERE first <= ? ORDER BY first DESC LIMIT 1",
-                        row -> new Stretch(
+                        row -> new SpanRow(
                                 RecordingDatabase.time(row, "first"),
                                 RecordingDatabase.time(row, "last"),
                                 row.getLong("every_s"),
@@ -113,15 +111,18 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
                 .findFirst()
                 .orElseThrow(() -> database.refusal("Nothing is known of " + time + ": the recording goes from "
                         + times.first() + " to " + times.last() + "."));
-        AtomicReference<List<String>> lines = new AtomicReference<>(List.of());
-        database.rows(
+        List<byte[]> deltas = database.query(
                 "SELECT delta FROM frames WHERE time BETWEEN (SELECT max(time) FROM frames WHERE whole AND time <= ?1) AND ?1 ORDER BY time",
-                row -> {
-                    lines.set(LineDelta.apply(requireNonNull(lines.get()), row.getBytes(1)));
-                    return true;
-                },
+                row -> row.getBytes(1),
                 time);
-        return new ReadingLines(requireNonNull(lines.get()))
-                .snapshot(span.session, time.isAfter(span.last) ? span.last : time);
+        try {
+            List<String> lines = List.of();
+            for (byte[] delta : deltas) {
+                lines = LineDelta.apply(lines, delta);
+            }
+            return FrameDecoder.decode(new Frame(lines), span.session, time.isAfter(span.last) ? span.last : time);
+        } catch (IOException unreadable) {
+            throw database.damaged();
+        }
     }
 }

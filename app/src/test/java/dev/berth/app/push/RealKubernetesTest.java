@@ -9,9 +9,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
-import dev.berth.app.live.DashboardClient;
-import dev.berth.app.live.Json;
-import dev.berth.app.live.KubeRayClient;
+import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.app.live.http.Json;
+import dev.berth.app.live.kubernetes.KubeRayClient;
+import dev.berth.app.push.apply.RayApiJob;
+import dev.berth.app.push.change.ChangeTarget;
+import dev.berth.app.push.journal.PushJournal;
 import dev.berth.service.live.Connection;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -163,14 +166,14 @@ class RealKubernetesTest {
         assertThat(push.status()).as(push.all()).isZero();
         assertThat(spec()).isEqualTo(manifest.path("spec"));
 
-        ChangeTarget.Group made = (ChangeTarget.Group) new PushJournal(cli.folder.resolve("home"))
+        ChangeTarget.PlacementGroup made = (ChangeTarget.PlacementGroup) new PushJournal(cli.folder.resolve("home"))
                 .entries()
                 .get(0)
                 .changes()
                 .get(1)
                 .target();
         JsonNode ids = Json.object().set("ids", Json.tree(made.ids()));
-        JsonNode group = new HelperJob(real.dashboard).run("read_groups", ids).get(0);
+        JsonNode group = new RayApiJob(real.dashboard).run("read_groups", ids).get(0);
         assertThat(group.path("state").asText()).isEqualTo("CREATED");
         assertThat(group.findValuesAsText("node_id"))
                 .isEqualTo(real.snapshot().workload("both").orElseThrow().runningOn());

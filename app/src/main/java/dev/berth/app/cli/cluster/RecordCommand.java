@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** {@code berth record}: reads a live cluster at a fixed interval and appends each reading to a store. */
 @Command(
         description =
                 "Read a cluster again and again into a store, until this is ended. It changes nothing on the cluster.",
@@ -69,7 +70,7 @@ public final class RecordCommand implements Callable<Integer> {
     private @Nullable Integer megabytes;
 
     @Option(names = "--for", paramLabel = "AGE", description = "End after this long, such as 12h.")
-    private @Nullable String length;
+    private @Nullable String recordFor;
 
     @Option(names = "--json", description = "Print each episode as a line of JSON, when it begins and when it ends.")
     private boolean json;
@@ -77,8 +78,8 @@ public final class RecordCommand implements Callable<Integer> {
     @Mixin
     private LiveOptions live = new LiveOptions();
 
-    private String trouble = "";
-    private boolean reached;
+    private String lastFailure = "";
+    private boolean everConnected;
 
     public RecordCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -95,36 +96,35 @@ public final class RecordCommand implements Callable<Integer> {
             }
             Duration interval = Duration.ofSeconds(Math.round(every));
             Duration age = keep == null ? null : TimeArguments.length("--keep", keep);
-            Duration lasts = length == null ? null : TimeArguments.length("--for", length);
+            Duration duration = recordFor == null ? null : TimeArguments.length("--for", recordFor);
             Connection connection = live.connection(LiveOptions.address(terminal, address));
-            // Refuses a malformed address before a file is named after it.
+            // Create a client once, so that a malformed address is refused before a store file is named after it.
             live.connect(terminal, connection).close();
-            LocalRecordingStores histories = StoreOptions.histories(terminal);
-            Path file = requireNonNullElseGet(store, () -> histories.storeOf(connection));
-            try (RecordingStores.Recorder recorder = histories
-                    .recorder(
+            LocalRecordingStores stores = StoreOptions.histories(terminal);
+            Path file = requireNonNullElseGet(store, () -> stores.storeOf(connection));
+            try (RecordingStores.Recorder recorder = stores.recorder(
                             file,
                             connection,
                             interval,
-                            had -> new Retention(
-                                    requireNonNullElse(age, had.age()),
-                                    megabytes == null ? had.bytes() : megabytes * MEGABYTE))
+                            stored -> new Retention(
+                                    requireNonNullElse(age, stored.age()),
+                                    megabytes == null ? stored.bytes() : megabytes * MEGABYTE))
                     .orElseThrow(() -> new InputException(
                             file.toString(), "Another recorder, or a connected console, is writing this store."))) {
                 terminal.message("berth: recording every " + interval.toSeconds() + " s into " + file);
-                return repeat(() -> read(connection, recorder), interval, lasts);
+                return repeat(() -> recordOneReading(connection, recorder), interval, duration);
             }
         });
     }
 
-    private int repeat(Runnable reading, Duration interval, @Nullable Duration lasts) {
+    private int repeat(Runnable reading, Duration interval, @Nullable Duration duration) {
         long started = System.nanoTime();
         try {
             while (true) {
                 long next = System.nanoTime() + interval.toNanos();
                 reading.run();
-                if (lasts != null && Duration.ofNanos(next - started).compareTo(lasts) > 0) {
-                    return reached ? ExitStatus.OK : ExitStatus.CLUSTER;
+                if (duration != null && Duration.ofNanos(next - started).compareTo(duration) > 0) {
+                    return everConnected ? ExitStatus.OK : ExitStatus.CLUSTER;
                 }
                 TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
             }
@@ -134,8 +134,11 @@ public final class RecordCommand implements Callable<Integer> {
         }
     }
 
-    /** Connects anew each time, since a restarted head may have a new token in Ray's file. */
-    private void read(Connection connection, RecordingStores.Recorder recorder) {
+    /**
+     * Takes and stores one reading. It connects anew each time, because a restarted head may have written a new token
+     * to Ray's token file.
+     */
+    private void recordOneReading(Connection connection, RecordingStores.Recorder recorder) {
         try {
             Path before = recorder.store();
             recorder.add(snapshot(connection, recorder)).forEach(this::print);
@@ -143,16 +146,16 @@ public final class RecordCommand implements Callable<Integer> {
                 terminal.message(
                         "berth: this is another cluster than " + before + " holds; recording into " + recorder.store());
             }
-            say(trouble.isEmpty() ? "" : "recording again", "");
+            reportStatus(lastFailure.isEmpty() ? "" : "recording again", "");
         } catch (RuntimeException failed) {
-            // A token that was never taken will not be taken later.
-            if (!reached
+            // If the token has been refused from the start, retrying will not help, so end the command.
+            if (!everConnected
                     && failed instanceof ClusterException refused
                     && (refused.status() == 401 || refused.status() == 403)) {
                 throw refused;
             }
             String why = FailureMessages.describe(failed);
-            say(why.equals(trouble) ? "" : why + " Trying again.", why);
+            reportStatus(why.equals(lastFailure) ? "" : why + " Trying again.", why);
         }
         terminal.out().flush();
     }
@@ -160,7 +163,7 @@ public final class RecordCommand implements Callable<Integer> {
     private Snapshot snapshot(Connection connection, RecordingStores.Recorder recorder) {
         try {
             Snapshot snapshot = live.read(terminal, connection);
-            reached = true;
+            everConnected = true;
             return snapshot;
         } catch (RuntimeException failed) {
             recorder.miss(
@@ -171,10 +174,10 @@ public final class RecordCommand implements Callable<Integer> {
         }
     }
 
-    private void say(String words, String state) {
-        trouble = state;
-        if (!words.isEmpty()) {
-            terminal.message("berth: " + TimeArguments.local(Instant.now()) + " " + words);
+    private void reportStatus(String message, String failure) {
+        lastFailure = failure;
+        if (!message.isEmpty()) {
+            terminal.message("berth: " + TimeArguments.local(Instant.now()) + " " + message);
         }
     }
 

@@ -48,11 +48,7 @@ public final class SarifLog {
         add(finding.rule().id(), finding.rule().summary(), level, finding.message(), finding.location());
     }
 
-    /**
-     * Adds a warning for each workload whose needs are unknown.
-     *
-     * @param missing what is missing about each such workload, by name
-     */
+    /** Adds a result for each unknown workload. {@code missing} says, by workload, what is missing. */
     public void addUnknown(DryRun run, Map<String, String> missing) {
         missing.forEach((name, reason) -> add(
                 "unknown",

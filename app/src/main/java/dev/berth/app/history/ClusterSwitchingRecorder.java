@@ -1,0 +1,115 @@
+package dev.berth.app.history;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStores;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+
+/**
+ * Records the readings of one address, and switches to another store file when the address starts to lead to a
+ * different cluster, as a forwarded port can.
+ */
+final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
+    private static final Duration AGENT_START_TIMEOUT = Duration.ofMinutes(2);
+
+    private final StoreFileFamily family;
+    private final FileChannel lock;
+    private final BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> openWriter;
+    private final Retention retention;
+    private Path store;
+    private RecordingWriter writer;
+    private String session = "";
+
+    /**
+     * Opens the family's first store for writing.
+     *
+     * @param lock the lock on the first store, which covers every store of the family
+     */
+    ClusterSwitchingRecorder(
+            StoreFileFamily family,
+            FileChannel lock,
+            UnaryOperator<Retention> limits,
+            BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> openWriter) {
+        this.family = family;
+        this.lock = lock;
+        this.openWriter = openWriter;
+        store = family.first();
+        writer = openWriter.apply(store, limits);
+        retention = writer.retention();
+    }
+
+    @Override
+    public List<WaitingEpisode> add(Snapshot reading) {
+        if (!reading.session().equals(session)) {
+            if (!session.isEmpty() && isHeadHostnamePending(reading)) {
+                writer.miss("A head was starting.");
+                return List.of();
+            }
+            Path clusterStore = storeOf(reading);
+            if (!clusterStore.equals(store)) {
+                writer.miss("The address led to another cluster.");
+                RecordingWriter next = openWriter.apply(clusterStore, storedRetention -> retention);
+                writer.close();
+                writer = next;
+                store = clusterStore;
+            }
+            session = reading.session();
+            family.dropOlderThan(reading.taken().minus(retention.age()), store);
+        }
+        return writer.add(reading);
+    }
+
+    /**
+     * Returns whether a new head is still listed by its IP address because its agent has not reported the hostname. A
+     * restart cannot be recognised without the hostname.
+     */
+    private static boolean isHeadHostnamePending(Snapshot reading) {
+        Snapshot.Head head = reading.head();
+        return head != null
+                && head.host().equals(head.ip())
+                && head.started().plus(AGENT_START_TIMEOUT).isAfter(reading.taken());
+    }
+
+    private Path storeOf(Snapshot reading) {
+        Map<Path, RecordedClusterIdentity> clusters = new LinkedHashMap<>();
+        family.members()
+                .forEach(member -> clusters.put(member, RecordingDatabase.read(member, RecordedClusterIdentity::of)));
+        return Lists.first(
+                        clusters.entrySet(), each -> each.getValue().sessions().contains(reading.session()))
+                .or(() ->
+                        Lists.first(clusters.entrySet(), each -> each.getValue().isRestartedIn(reading)))
+                .or(() -> Lists.first(
+                        clusters.entrySet(), each -> each.getValue().sessions().isEmpty()))
+                .map(Map.Entry::getKey)
+                .orElseGet(family::nextUnusedFile);
+    }
+
+    @Override
+    public Path store() {
+        return store;
+    }
+
+    @Override
+    public void miss(String why) {
+        writer.miss(why);
+    }
+
+    @Override
+    public void close() {
+        try (lock) {
+            writer.close();
+        } catch (IOException failed) {
+            throw new UncheckedIOException(failed);
+        }
+    }
+}

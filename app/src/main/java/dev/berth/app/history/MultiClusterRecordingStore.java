@@ -1,0 +1,46 @@
+package dev.berth.app.history;
+
+import dev.berth.engine.history.RecordedSeries;
+import dev.berth.engine.history.Recording;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.live.Snapshot;
+import dev.berth.service.recording.RecordingStore;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * Reads the recordings of an address that has led to several clusters. Episodes and lanes come from the cluster that
+ * was recorded last, and a moment comes from the cluster that was recorded at that time.
+ */
+record MultiClusterRecordingStore(StoreFileFamily family) implements RecordingStore {
+    private RecordingStore latest() {
+        return new SqliteRecordingStore(family.members().stream().findFirst().orElse(family.first()));
+    }
+
+    @Override
+    public Recording recording() {
+        return latest().recording();
+    }
+
+    @Override
+    public Map<String, RecordedSeries> lanes() {
+        return latest().lanes();
+    }
+
+    @Override
+    public Snapshot at(Instant time) {
+        InputException refusal = null;
+        for (Path store : family.members()) {
+            try {
+                return new SqliteRecordingStore(store).at(time);
+            } catch (InputException unrecorded) {
+                refusal = refusal == null ? unrecorded : refusal;
+            }
+        }
+        if (refusal != null) {
+            throw refusal;
+        }
+        return latest().at(time);
+    }
+}
