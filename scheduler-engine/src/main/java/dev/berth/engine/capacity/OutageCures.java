@@ -65,7 +65,7 @@ public final class OutageCures {
                 .filter(node -> NodeLocation.of(node, cluster).isWithin(failure.outage()))
                 .count();
         Stream<Remedy> limitRemedies = cluster.workerTypes().stream()
-                .filter(type -> withOutage.plan().options().provider().canLaunch(type)
+                .filter(type -> withOutage.plan().whatIf().provider().canLaunch(type)
                         && type.maxWorkers() < Integer.MAX_VALUE / 2)
                 .map(type -> new NodeTypeLimits(type).raise(Field.MAX_WORKERS, type.maxWorkers() + Math.max(1, lost)));
         Set<String> titles = new HashSet<>();

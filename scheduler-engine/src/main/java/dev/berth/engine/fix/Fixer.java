@@ -252,7 +252,7 @@ public final class Fixer {
             // Start the next remedy speculatively on a spare thread. It counts against the budget only if its result is
             // used.
             if (index % 2 == 0 && index + 1 < attempts.size() && plansLeft > 1 && canReadConcurrently(from)) {
-                attempts.get(index + 1).offerTo(before.plan().options().spare());
+                attempts.get(index + 1).offerTo(before.plan().whatIf().spare());
             }
             return finish(finding, finding.remedies().get(index), attempts.get(index)).stream();
         });

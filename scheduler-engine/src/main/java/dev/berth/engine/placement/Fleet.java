@@ -187,7 +187,7 @@ public final class Fleet {
     }
 
     public CapacitySnapshot capacitySnapshot() {
-        return new CapacitySnapshot(table, capacities);
+        return new CapacitySnapshot(resourceIds, capacities);
     }
 
     public FixedPointAmounts amounts(Resources resources) {

@@ -93,7 +93,7 @@ public final class RenderedManifest {
      * finding says so and quotes the rendered line.
      */
     public Finding traced(Finding found) {
-        Finding finding = found.adding(needsGroupLabels(found) ? labelsAdvice() : "");
+        Finding finding = found.withAdvice(needsGroupLabels(found) ? labelsAdvice() : "");
         if (!isInRenderedText(finding.location())) {
             return finding;
         }

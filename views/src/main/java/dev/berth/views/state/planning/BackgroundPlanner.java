@@ -337,7 +337,7 @@ public final class BackgroundPlanner {
         }
         threads.planner().execute(() -> {
             try {
-                queriedPlan.plan().options().checkCancelled();
+                queriedPlan.plan().whatIf().checkCancelled();
                 T found = query.apply(queriedPlan);
                 threads.ui().execute(() -> {
                     if (queriedPlan.plan().equals(current().map(ShownPlan::plan).orElse(null))) {

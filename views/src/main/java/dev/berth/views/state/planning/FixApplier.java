@@ -3,7 +3,7 @@ package dev.berth.views.state.planning;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.edit.TextDiff;
 import dev.berth.engine.edit.TextEdit;
-import dev.berth.engine.explain.cause.Causes;
+import dev.berth.engine.explain.cause.CauseFinder;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
@@ -26,7 +26,7 @@ public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Con
                 shownPlan -> {
                     Fixer fixer = new Fixer(shownPlan.run(), shownPlan.analysis(), Fixer.THOROUGH);
                     List<ProvenFix> offers = Lists.map(
-                            fixer.prove(Causes.withChoices(shownPlan.catalog(), finding)),
+                            fixer.prove(CauseFinder.withChoices(shownPlan.catalog(), finding)),
                             fix -> withDiff(fix, shownPlan.sources()));
                     return new ProofResult(offers, Lists.map(fixer.refusalsOf(finding), Fixer.Refusal::describe));
                 },
