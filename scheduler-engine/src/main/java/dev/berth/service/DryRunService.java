@@ -43,7 +43,7 @@ public final class DryRunService {
             }
         }
         DryRunInputs found = files.inputs(onDisk, request.environment());
-        DryRunInputs all = found.with(inSubmissionOrder(request.sources(), found.files()));
+        DryRunInputs all = found.withFiles(inSubmissionOrder(request.sources(), found.files()));
         if (onDisk.isEmpty()) {
             // Files that were opened one by one may still belong to a project, whose environments a fix must not harm.
             all = all.withOtherEnvironments(new OtherEnvironments(() -> files.environmentsAround(open)));
@@ -71,7 +71,7 @@ public final class DryRunService {
             return compare(open(onOwnRelease.withSources(other.sources(), other.environment())), plan);
         }
         if (baseline instanceof Baseline.ReplacedText replaced) {
-            return compare(run.with(List.of(replaced.text())), plan);
+            return compare(run.withEditedTexts(List.of(replaced.text())), plan);
         }
         return compare(DryRun.read(run.inputs().withRelease(null)), plan);
     }
@@ -133,10 +133,10 @@ public final class DryRunService {
 
     private static DryRunInputs withOptions(DryRunInputs inputs, InputRequest request) {
         ProgramOptions ofProject = requireNonNullElse(inputs.programs(), ProgramOptions.NONE);
-        return inputs.with(Stream.concat(inputs.files().stream(), request.prices().stream())
+        return inputs.withFiles(Stream.concat(inputs.files().stream(), request.prices().stream())
                         .toList())
                 .withPrograms(request.programs().over(ofProject))
-                .on(request.live(), request.liveManifest())
+                .withLiveCluster(request.live(), request.liveManifest())
                 .withRelease(request.release());
     }
 }

@@ -229,7 +229,7 @@ public final class Scenarios {
                         .put("count", units)
                         .put("resources", need())
                         .put("label_selector", selector(slips))
-                        .putSome("fallback_strategy", fallbacks)
+                        .putIfNotEmpty("fallback_strategy", fallbacks)
                         .put("scheduling_strategy", pick("DEFAULT", "SPREAD"));
             case 2, 3 -> {
                 int size = Math.min(units, 6);
@@ -249,7 +249,7 @@ public final class Scenarios {
                                 "ray_actor_options",
                                 new MapBuilder()
                                         .put("label_selector", selector(slips))
-                                        .putSome("fallback_strategy", fallbacks)
+                                        .putIfNotEmpty("fallback_strategy", fallbacks)
                                         .map())
                         .putAll(pick(
                                 Map.of("max_replicas_per_node", 1),

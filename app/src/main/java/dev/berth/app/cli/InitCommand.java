@@ -31,7 +31,7 @@ final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return ExitStatus.guarding(terminal, false, () -> {
+        return ExitStatus.runReportingErrors(terminal, false, () -> {
             Path file = folder.resolve(Project.FILE);
             Location location = Location.startOf(file.toString());
             if (!Files.isDirectory(folder)) {

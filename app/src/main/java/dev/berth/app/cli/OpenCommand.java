@@ -37,7 +37,7 @@ final class OpenCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return ExitStatus.guarding(terminal, false, () -> {
+        return ExitStatus.runReportingErrors(terminal, false, () -> {
             UserFiles disk = new LocalFiles();
             ProjectReader projects = new LocalProjectReader(terminal.environment());
             List<Path> paths = Lists.map(files, Path::of);

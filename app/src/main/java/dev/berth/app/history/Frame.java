@@ -43,14 +43,14 @@ record Frame(List<String> lines) {
     /** Encodes the next reading. The nodes that this frame has keep their numbers. */
     Frame next(Scenario scenario) {
         Map<String, Object> cluster = new LinkedHashMap<>(ScenarioWriter.cluster(
-                scenario.cluster().with(scenario.cluster().types(), List.of())));
+                scenario.cluster().withTypesAndNodes(scenario.cluster().types(), List.of())));
         cluster.keySet().removeAll(Set.of("taken", "nodes"));
         Map<String, Object> manifestCluster = new LinkedHashMap<>(cluster);
         manifestCluster.keySet().removeIf(key -> !MANIFEST_KEYS.contains(key) && !key.equals("autoscaler"));
         cluster.keySet().removeAll(MANIFEST_KEYS);
         Map<String, Object> manifest = new MapBuilder()
                 .put("cluster", manifestCluster)
-                .putSome("settings", ScenarioWriter.settings(scenario))
+                .putIfNotEmpty("settings", ScenarioWriter.settings(scenario))
                 .map();
         List<String> next = new ArrayList<>();
         next.add(MANIFEST + "\t" + (scenario.cluster().types().isEmpty() ? "" : json(manifest)));

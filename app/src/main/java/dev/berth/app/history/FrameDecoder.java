@@ -11,7 +11,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
@@ -65,7 +65,8 @@ final class FrameDecoder {
         JsonNode cluster = MAPPER.readTree(frame.rows(Frame.CLUSTER).get(0)[1]);
         live.finish(
                 cluster.path("ray_version").asText(),
-                Cluster.Scaling.valueOf(cluster.path("autoscaler").asText().toUpperCase(Locale.ROOT)),
+                Cluster.AutoscalerVersion.valueOf(
+                        cluster.path("autoscaler").asText().toUpperCase(Locale.ROOT)),
                 unknownFields(cluster),
                 Lists.map(cluster.path("stuck_launches"), JsonNode::asText),
                 time);
@@ -127,7 +128,8 @@ final class FrameDecoder {
                         null,
                         false);
             case "placement_group" ->
-                new PlacementGroup(List.of(new Gang(bundles(workload, ""), strategy(workload.path("strategy")))));
+                new PlacementGroup(
+                        List.of(new BundleGroup(bundles(workload, ""), strategy(workload.path("strategy")))));
             case "request_resources" ->
                 new ResourceRequest(workload.path("num_cpus").asInt(), bundles(workload, ""));
             case "serve_deployment" -> deployment(workload);
@@ -156,7 +158,7 @@ final class FrameDecoder {
                 maxPerNode.isNumber() ? maxPerNode.asInt() : null,
                 bundles.isEmpty()
                         ? List.of()
-                        : List.of(new Gang(bundles, strategy(workload.path("placement_group_strategy")))));
+                        : List.of(new BundleGroup(bundles, strategy(workload.path("placement_group_strategy")))));
     }
 
     /** Reads {@code bundles} and {@code bundle_label_selector}, before which Serve's keys have a prefix. A single selector applies to every bundle. */

@@ -205,8 +205,9 @@ final class RepositoryScanner {
                 }
             }
             for (List<Path> stack : stacks.isEmpty() ? List.of(List.<Path>of()) : stacks) {
-                MapBuilder helm =
-                        new MapBuilder().put("chart", name(chart)).putSome("values", Lists.map(stack, this::name));
+                MapBuilder helm = new MapBuilder()
+                        .put("chart", name(chart))
+                        .putIfNotEmpty("values", Lists.map(stack, this::name));
                 add(
                         stack.isEmpty() ? FileTree.name(chart) : stem(stack.get(stack.size() - 1)),
                         new MapBuilder().put("helm", helm),
@@ -289,9 +290,9 @@ final class RepositoryScanner {
             all.put(
                     name,
                     environment
-                            .putSome("files", files)
-                            .putSome("code", code)
-                            .putSome("entrypoints", namingOwnWork.contains(name) ? List.of() : entrypoints)
+                            .putIfNotEmpty("files", files)
+                            .putIfNotEmpty("code", code)
+                            .putIfNotEmpty("entrypoints", namingOwnWork.contains(name) ? List.of() : entrypoints)
                             .map());
         });
         return all;

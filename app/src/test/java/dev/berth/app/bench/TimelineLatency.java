@@ -38,7 +38,7 @@ public final class TimelineLatency {
             RealWindow.awaited(() -> bench.planner
                     .current()
                     .filter(result ->
-                            time.equals(result.analysis().scenario().cluster().taken()))
+                            time.equals(result.analysis().scenario().cluster().readAt()))
                     .orElse(null));
             // A picture is laid out, then painted, on a thread of its own; the next frame shows it.
             awaitPictures();

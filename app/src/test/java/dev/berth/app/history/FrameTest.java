@@ -34,7 +34,7 @@ class FrameTest {
             Snapshot reading = clients.snapshot();
             Scenario live = reading.running().scenario();
             Snapshot decoded = FrameDecoder.decode(
-                    Frame.EMPTY.next(live), reading.session(), live.cluster().taken());
+                    Frame.EMPTY.next(live), reading.session(), live.cluster().readAt());
             assertThat(live.workloads())
                     .extracting(workload -> workload.spec().kind())
                     .contains("actor", "task", "placement_group", "serve_deployment");

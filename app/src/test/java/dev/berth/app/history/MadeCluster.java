@@ -9,8 +9,8 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
@@ -71,7 +71,7 @@ public final class MadeCluster {
     }
 
     public static WorkloadSpec group(int bundles, Map<String, Double> resources, Selector selector) {
-        return new PlacementGroup(List.of(new Gang(
+        return new PlacementGroup(List.of(new BundleGroup(
                 Collections.nCopies(bundles, new Bundle(new Resources(resources), selector)), PlacementStrategy.PACK)));
     }
 
@@ -107,7 +107,7 @@ public final class MadeCluster {
         Collections.copy(placed.places, places);
         LiveWorkloadMetadata was = placed.metadata;
         boolean runs = places.stream().anyMatch(Objects::nonNull);
-        placed.metadata = was.of(
+        placed.metadata = was.forWorkload(
                 was.id(),
                 was.since() == null && runs ? time : was.since(),
                 places.stream().anyMatch(Objects::isNull) ? was.waitingSince() : null);
@@ -144,7 +144,7 @@ public final class MadeCluster {
         });
         work.forEach(
                 (name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.metadata, Set.of()));
-        live.finish("2.54.0", Cluster.Scaling.V2, unknown, List.of(), time);
+        live.finish("2.54.0", Cluster.AutoscalerVersion.V2, unknown, List.of(), time);
         return new Snapshot(live, manifest, session, time, head, uid);
     }
 }

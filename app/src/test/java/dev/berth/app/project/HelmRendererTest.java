@@ -59,7 +59,7 @@ class HelmRendererTest {
         RenderedManifest manifest = render("chart", "base.yaml", "prod,eu.yaml");
 
         assertThat(manifest.text().text()).contains("a: default, b: base, c: prod");
-        assertThat(manifest.kept())
+        assertThat(manifest.userFiles())
                 .extracting(file -> Words.fileName(file.name()))
                 .containsExactly("map.yaml", "values.yaml", "base.yaml", "prod,eu.yaml");
     }

@@ -51,7 +51,7 @@ class KustomizeRendererTest {
         RenderedManifest manifest = render();
 
         assertThat(manifest.text().text()).contains("a: base", "b: prod");
-        assertThat(manifest.kept())
+        assertThat(manifest.userFiles())
                 .extracting(file -> repository.root.relativize(Path.of(file.name())))
                 .containsExactly(
                         Path.of("base/map.yaml"),

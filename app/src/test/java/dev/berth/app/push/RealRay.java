@@ -32,7 +32,9 @@ public final class RealRay {
     public void awaitIdle() {
         assertThat(Poll.until(PATIENCE, () -> snapshot().cluster().nodes().size(), nodes -> nodes == NODES_AT_START))
                 .isEqualTo(NODES_AT_START);
-        Duration lag = snapshot().cluster().scaling() == Cluster.Scaling.V2 ? Duration.ZERO : StaleUsageCheck.MAX_LAG;
+        Duration lag = snapshot().cluster().scaling() == Cluster.AutoscalerVersion.V2
+                ? Duration.ZERO
+                : StaleUsageCheck.MAX_LAG;
         assertThat(Poll.until(PATIENCE, () -> Poll.until(lag, this::inUse, used -> !used.isEmpty()), List::isEmpty))
                 .isEmpty();
     }

@@ -252,7 +252,7 @@ class RealRayTest {
 
     @Test
     void aRequestLaunchesTheTypeThatThePlanNamedAndUndoPutsBackTheOneBefore() {
-        boolean scales = ray.snapshot().cluster().scaling() == Cluster.Scaling.V2;
+        boolean scales = ray.snapshot().cluster().scaling() == Cluster.AutoscalerVersion.V2;
         String types = cli.file(
                 "types.yaml",
                 "cluster: {node_types: {cpu-spot: {resources: {CPU: 4}, labels: {zone: a}, max_workers: 3}, gpu: {resources: {CPU: 4, GPU: 1}, labels: {zone: b}, max_workers: 2}}}");

@@ -5,7 +5,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.wording.Words;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -160,7 +160,7 @@ public final class Autoscaler {
     }
 
     private boolean fitOne(PendingDemand pendingDemand, PendingDemand.PendingGang pending) {
-        for (Gang gang : pending.choices()) {
+        for (BundleGroup gang : pending.choices()) {
             if (commitIfWhole(new BinPacking(
                     workLedger,
                     pendingDemand.requests(pending.owner(), gang),
@@ -204,7 +204,7 @@ public final class Autoscaler {
         }
         NodeType type = cluster.types().get(step.type());
         NodeType rival = cluster.types().get(next.type());
-        String advantage = step.fill().score.edgeOver(next.score);
+        String advantage = step.fill().score.advantageOver(next.score);
         if (advantage.isEmpty()) {
             return "it ties with " + rival.name()
                     + (hosts.priority(step.type()) > hosts.priority(next.type())

@@ -10,8 +10,8 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -34,7 +34,7 @@ public final class PendingDemand {
      * Pending copies of a placement group. Its choices (the primary group, then fallbacks) are tried in order, and all
      * bundles of a choice must fit.
      */
-    record PendingGang(String owner, List<Gang> choices, int copies) {}
+    record PendingGang(String owner, List<BundleGroup> choices, int copies) {}
 
     private final RayRelease release;
     private final boolean seesFallbacks;
@@ -47,21 +47,21 @@ public final class PendingDemand {
 
     public PendingDemand(Scenario scenario) {
         seesFallbacks = scenario.settings().autoscalerSeesFallbacks();
-        release = scenario.rules();
-        boolean v2 = scenario.cluster().scaling() != Cluster.Scaling.V1;
-        seesLabels = v2 && scenario.rules().has(RayFeature.LAUNCH_FOR_SELECTORS);
-        seesBundleLabels = v2 && scenario.rules().has(RayFeature.LAUNCH_FOR_BUNDLES);
+        release = scenario.release();
+        boolean v2 = scenario.cluster().scaling() != Cluster.AutoscalerVersion.V1;
+        seesLabels = v2 && scenario.release().has(RayFeature.LAUNCH_FOR_SELECTORS);
+        seesBundleLabels = v2 && scenario.release().has(RayFeature.LAUNCH_FOR_BUNDLES);
         seesRequestLabels = v2;
     }
 
     /** Adds a workload's demand, with all its units pending. */
-    public void addWhole(String owner, Demand demand) {
-        if (demand instanceof Demand.Singles all) {
+    public void addAllUnits(String owner, Demand demand) {
+        if (demand instanceof Demand.TasksOrActors all) {
             addSingles(owner, all, all.count());
-        } else if (demand instanceof Demand.Gangs all) {
+        } else if (demand instanceof Demand.PlacementGroups all) {
             addGangs(owner, all.choices(), all.copies());
         } else if (demand instanceof Demand.Slices slices) {
-            addGangs(owner, List.of(new Gang(List.of(slices.head()), PlacementStrategy.PACK)), 1);
+            addGangs(owner, List.of(new BundleGroup(List.of(slices.head()), PlacementStrategy.PACK)), 1);
         } else if (demand instanceof Demand.ClusterResourceConstraint wanted) {
             // A cluster keeps only one request_resources call: the latest replaces any earlier one.
             constraint = wanted.counts().entrySet().stream()
@@ -72,10 +72,10 @@ public final class PendingDemand {
 
     /** Adds the workload's {@code request_resources} constraint, if it is such a call or its library makes one. */
     public void addRequestOf(Workload workload) {
-        DemandByRelease.request(release, workload).ifPresent(request -> addWhole(workload.name(), request));
+        DemandByRelease.request(release, workload).ifPresent(request -> addAllUnits(workload.name(), request));
     }
 
-    public void addSingles(String owner, Demand.Singles demand, int count) {
+    public void addSingles(String owner, Demand.TasksOrActors demand, int count) {
         if (count == 0) {
             return;
         }
@@ -89,7 +89,7 @@ public final class PendingDemand {
         singles.put(shape, new Request(shape, count + (before == null ? 0 : before.count), owners));
     }
 
-    public void addGangs(String owner, List<Gang> choices, int copies) {
+    public void addGangs(String owner, List<BundleGroup> choices, int copies) {
         if (copies > 0) {
             gangs.add(new PendingGang(owner, seesFallbacks ? choices : choices.subList(0, 1), copies));
         }
@@ -113,10 +113,11 @@ public final class PendingDemand {
      * the most bundles.
      */
     List<PendingGang> gangs() {
-        Comparator<Gang> size = Comparator.<Gang>comparingInt(gang -> gang.strategy() == PlacementStrategy.STRICT_PACK
-                                || gang.strategy() == PlacementStrategy.STRICT_SPREAD
-                        ? gang.bundles().size()
-                        : 0)
+        Comparator<BundleGroup> size = Comparator.<BundleGroup>comparingInt(
+                        gang -> gang.strategy() == PlacementStrategy.STRICT_PACK
+                                        || gang.strategy() == PlacementStrategy.STRICT_SPREAD
+                                ? gang.bundles().size()
+                                : 0)
                 .thenComparingInt(gang -> gang.bundles().size());
         return gangs.stream()
                 .sorted(Comparator.comparing(pending -> pending.choices.get(0), size.reversed()))
@@ -127,8 +128,8 @@ public final class PendingDemand {
      * Converts a placement group to autoscaler requests. For STRICT_PACK, Ray merges only bundles with equal selectors,
      * so it may launch several nodes for a group that needs one.
      */
-    List<Request> requests(String owner, Gang placed) {
-        Gang gang = requireNonNullElse(placed.reported(), placed);
+    List<Request> requests(String owner, BundleGroup placed) {
+        BundleGroup gang = requireNonNullElse(placed.seenByAutoscaler(), placed);
         List<Request> requests = new ArrayList<>();
         if (gang.strategy() == PlacementStrategy.STRICT_PACK) {
             Map<Selector, Resources> sums = new LinkedHashMap<>();

@@ -171,12 +171,12 @@ final class RoundHosts {
         }
         RayNode node = fleet.node(host);
         Resources given = node.resources();
-        if (given.names(Resources.OBJECT_STORE)) {
+        if (given.contains(Resources.OBJECT_STORE)) {
             // A node that lists its object store came from a real cluster, and so already lists all the other implicit
             // resources.
             return 0;
         }
-        int count = given.names(Resources.MEMORY) ? 2 : 3;
-        return node.head() && !given.names(Resources.HEAD) ? count + 1 : count;
+        int count = given.contains(Resources.MEMORY) ? 2 : 3;
+        return node.head() && !given.contains(Resources.HEAD) ? count + 1 : count;
     }
 }

@@ -51,10 +51,10 @@ public record ScalingDecision(
      */
     public static ScalingDecision ofReplicas(List<NodeType> types) {
         List<Launch> reasons = types.stream()
-                .filter(type -> type.starting() > 0)
+                .filter(type -> type.startingHosts() > 0)
                 .map(type -> new Launch(
                         type.name(),
-                        (int) type.starting(),
+                        (int) type.startingHosts(),
                         List.of(),
                         "its replicas are asked for, and have not started yet"))
                 .toList();
@@ -70,7 +70,7 @@ public record ScalingDecision(
     }
 
     /** Returns this decision with the launches of an earlier one added. */
-    public ScalingDecision after(ScalingDecision earlier) {
+    public ScalingDecision withEarlierLaunches(ScalingDecision earlier) {
         Map<String, Integer> all = new TreeMap<>(earlier.launch);
         launch.forEach((type, hosts) -> all.merge(type, hosts, Integer::sum));
         return new ScalingDecision(
@@ -78,7 +78,7 @@ public record ScalingDecision(
     }
 
     /** Returns this decision with {@code hosts} also launched, taking the reasons for them from a later decision. */
-    public ScalingDecision andLaunches(ScalingDecision later, Map<String, Integer> hosts) {
+    public ScalingDecision withLaterLaunches(ScalingDecision later, Map<String, Integer> hosts) {
         Map<String, Integer> all = new TreeMap<>(launch);
         hosts.forEach((type, count) -> all.merge(type, count, Integer::sum));
         Stream<Launch> added = later.reasons.stream().filter(reason -> hosts.containsKey(reason.type));
@@ -86,7 +86,7 @@ public record ScalingDecision(
     }
 
     /** Returns this decision without the terminations of the nodes whose ids match {@code spared}. */
-    public ScalingDecision sparing(Predicate<String> spared) {
+    public ScalingDecision withoutTerminationOf(Predicate<String> spared) {
         return new ScalingDecision(
                 launch,
                 reasons,

@@ -72,7 +72,7 @@ final class SchedulingNode {
         double sum = 0;
         int counted = unusedResources;
         for (int index = 0; index < room.size(); index++) {
-            if (room.isHiddenAt(index)) {
+            if (room.isImplicitAt(index)) {
                 continue;
             }
             double fraction = (double) (room.totalAt(index) - room.freeAt(index)) / room.totalAt(index);

@@ -112,7 +112,7 @@ final class TerminationChooser {
     private double meanUse(int node) {
         NodeCapacity capacity = fleet.capacity(node);
         return IntStream.range(0, capacity.size())
-                .filter(index -> !capacity.isHiddenAt(index))
+                .filter(index -> !capacity.isImplicitAt(index))
                 .mapToDouble(index -> 1 - (double) capacity.freeAt(index) / capacity.totalAt(index))
                 .average()
                 .orElse(0);

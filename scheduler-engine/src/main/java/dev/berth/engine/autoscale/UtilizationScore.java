@@ -29,7 +29,7 @@ public record UtilizationScore(
     }
 
     /** Explains why this score beats {@code other}, which must not be higher. Returns an empty string if they tie. */
-    public String edgeOver(UtilizationScore other) {
+    public String advantageOver(UtilizationScore other) {
         if (selectorRank != other.selectorRank) {
             return other.selectorRank == 0
                     ? "it takes work with a selector, which Ray serves first"

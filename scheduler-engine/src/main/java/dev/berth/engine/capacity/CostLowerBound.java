@@ -28,7 +28,7 @@ final class CostLowerBound {
      */
     static double of(Scenario scenario, List<RayNode> fixed, List<RayNode> movable) {
         Prices prices = scenario.settings().prices();
-        double fixedCost = fixed.stream().mapToDouble(prices::orZero).sum();
+        double fixedCost = fixed.stream().mapToDouble(prices::priceOrZero).sum();
         if (Stream.concat(fixed.stream(), movable.stream())
                 .anyMatch(node -> !node.unknown().isEmpty())) {
             return PlanCost.rounded(fixedCost);
@@ -58,7 +58,7 @@ final class CostLowerBound {
                     : movable.stream()
                             .filter(node -> node.resources().get(resource) > 0
                                     && needs.stream().anyMatch(need -> mayTake(node, need)))
-                            .mapToDouble(node -> scenario.settings().prices().orZero(node)
+                            .mapToDouble(node -> scenario.settings().prices().priceOrZero(node)
                                     / node.resources().get(resource))
                             .min()
                             .orElse(0);
@@ -88,10 +88,10 @@ final class CostLowerBound {
         if (demand.queue()) {
             return false;
         }
-        if (demand instanceof Demand.Singles singles) {
+        if (demand instanceof Demand.TasksOrActors singles) {
             return !singles.takeTurns();
         }
-        if (demand instanceof Demand.Gangs gangs) {
+        if (demand instanceof Demand.PlacementGroups gangs) {
             return gangs.choices().size() == 1;
         }
         return demand instanceof Demand.Slices;

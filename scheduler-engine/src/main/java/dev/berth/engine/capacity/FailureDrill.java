@@ -39,14 +39,14 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
      * The effect of one outage.
      *
      * @param stops the workloads that ran before the outage and cannot run after it, even with new nodes
-     * @param returns the workloads that ran on existing nodes and now need a launch
+     * @param needsLaunch the workloads that ran on existing nodes and now need a launch
      * @param takesHead whether the head is lost, which ends all work unless Ray's state is stored externally
      * @param certain false if the result depends on something unknown
      */
     public record Failure(
             Selector outage,
             List<String> stops,
-            List<String> returns,
+            List<String> needsLaunch,
             Map<String, Integer> launch,
             @Nullable PlanCost cost,
             boolean takesHead,
@@ -88,7 +88,7 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
             outages.addAll(
                     triesSingleNodes
                             ? domains(
-                                    cluster.with(
+                                    cluster.withTypesAndNodes(
                                             List.of(), Lists.filter(cluster.nodes(), node -> node.slice() == null)),
                                     Labels.NODE_ID)
                             : List.of());
@@ -103,11 +103,11 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
         List<Failure> failures = outages.parallelStream()
                 .map(outage -> {
                     Failure failure = failure(run, before, outage, progress);
-                    progress.done().accept((double) done.incrementAndGet() / outages.size());
+                    progress.onProgress().accept((double) done.incrementAndGet() / outages.size());
                     return failure;
                 })
                 .sorted(Comparator.<Failure>comparingInt(result -> -result.stops.size())
-                        .thenComparingInt(result -> -result.returns.size())
+                        .thenComparingInt(result -> -result.needsLaunch.size())
                         .thenComparingDouble(result -> result.cost == null ? 0 : -result.cost.perHour()))
                 .toList();
         return new FailureDrill(failures, keys.isEmpty() && !triesSingleNodes);
@@ -138,7 +138,7 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
                 && ran.stream()
                         .allMatch(outcome -> (outcome.workload().live()
                                         ? outcome.workload().unknown().isEmpty()
-                                        : KnownNeeds.decisiveGaps(outcome.workload())
+                                        : KnownNeeds.decisiveUnknownFields(outcome.workload())
                                                 .isEmpty())
                                 && outcome.unseen() == null)
                 && cluster.nodes().stream()

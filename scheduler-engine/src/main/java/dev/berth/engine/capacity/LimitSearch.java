@@ -92,12 +92,12 @@ final class LimitSearch {
         units = scenario.workloads().stream()
                 .mapToLong(workload -> Math.max(1, workload.demand().units()))
                 .sum();
-        budget = Math.max(FEWEST_PLANS, SEARCH_EFFORT / Math.max(10, scenario.size()));
+        budget = Math.max(FEWEST_PLANS, SEARCH_EFFORT / Math.max(10, scenario.planningSize()));
         Plan present = Planner.plan(scenario, progress.whatIf());
         endedAnyway = Set.copyOf(present.terminated());
         present.outcomes().stream()
                 .filter(outcome -> outcome.status().runs()
-                        && outcome.workload().demand() instanceof Demand.Gangs gangs
+                        && outcome.workload().demand() instanceof Demand.PlacementGroups gangs
                         && gangs.copies() == 1)
                 .forEach(outcome -> slices.put(
                         outcome.name(), Math.max(1, present.slicesOf(outcome).size())));
@@ -274,10 +274,10 @@ final class LimitSearch {
         NodeType nodeType = types.get(type);
         return step(type)
                 * Stream.concat(
-                                Stream.of(nodeType.sample()),
+                                Stream.of(nodeType.sampleNode()),
                                 scenario.cluster().nodes().stream()
                                         .filter(node -> nodeType.name().equals(node.type())))
-                        .mapToDouble(scenario.settings().prices()::orZero)
+                        .mapToDouble(scenario.settings().prices()::priceOrZero)
                         .min()
                         .orElse(0);
     }
@@ -318,14 +318,14 @@ final class LimitSearch {
                 .forEach(index -> limited.put(
                         types.get(index).name(),
                         types.get(index)
-                                .limitedTo(limits.get(index).min * step(index), limits.get(index).max * step(index))));
+                                .withLimits(limits.get(index).min * step(index), limits.get(index).max * step(index))));
         return ScenarioWithLimits.scenario(
                 scenario, Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)));
     }
 
     private Optional<Found> plan(List<Range> limits) {
         Scenario changed = limitedTo(limits);
-        progress.done().accept(Math.min(1, (double) ++plans / budget));
+        progress.onProgress().accept(Math.min(1, (double) ++plans / budget));
         Plan plan = Planner.plan(changed, progress.whatIf());
         if (!plan.allRun()
                 || plan.outcomes().stream()

@@ -62,7 +62,7 @@ public record LimitSizing(
      * @param complete whether the search covered all possible limits
      */
     public record Result(@Nullable LimitSizing sizing, boolean complete) {
-        public String whyNone() {
+        public String noResultMessage() {
             return (complete
                             ? "No limits within the quotas run every workload."
                             : "Berth found no limits that run every workload before its budget was spent.")
@@ -118,7 +118,7 @@ public record LimitSizing(
         List<NodeType> types =
                 Lists.filter(cluster.types(), type -> type.maxWorkers() > 0 || quotas.containsKey(type.name()));
         List<String> unpriced = types.stream()
-                .filter(type -> scenario.settings().prices().of(type.sample()) == null)
+                .filter(type -> scenario.settings().prices().priceOf(type.sampleNode()) == null)
                 .map(NodeType::name)
                 .toList();
         Plan present = run.plan(progress.whatIf());
@@ -151,7 +151,7 @@ public record LimitSizing(
                         node -> node.head() || cluster.type(node.type()).isEmpty()));
         List<RayNode> movable = Stream.concat(
                         requireNonNull(stays.get(false)).stream(),
-                        types.stream().map(NodeType::sample))
+                        types.stream().map(NodeType::sampleNode))
                 .toList();
         double bound = CostLowerBound.of(scenario, requireNonNull(stays.get(true)), movable);
         LimitSearch search = new LimitSearch(
@@ -179,7 +179,7 @@ public record LimitSizing(
                 cluster.types(),
                 type -> !sized.contains(type.name())
                         ? type
-                        : type.limitedTo(
+                        : type.withLimits(
                                 best.limits().get(types.indexOf(type)).min() * type.hostsPerReplica(),
                                 best.limits().get(types.indexOf(type)).max() * type.hostsPerReplica()));
         PlanAnalysis after = PlanAnalysis.of(ScenarioWithLimits.scenario(scenario, limited), progress.whatIf());
@@ -227,8 +227,8 @@ public record LimitSizing(
         if (!proof.allRun() || PlanCost.of(proof).orElseThrow().perHour() > perHour) {
             throw new InputException("limits", "Read again, they give another plan.");
         }
-        List<OtherEnvironmentsCheck.Reached> others = OtherEnvironmentsCheck.of(edit);
-        for (OtherEnvironmentsCheck.Reached other : others) {
+        List<OtherEnvironmentsCheck.AffectedEnvironment> others = OtherEnvironmentsCheck.of(edit);
+        for (OtherEnvironmentsCheck.AffectedEnvironment other : others) {
             Scenario otherScenario = other.before().scenario();
             String start = "The environment " + code(other.name()) + " uses the same file, and ";
             if (otherScenario.workloads().isEmpty()
@@ -245,7 +245,8 @@ public record LimitSizing(
             }
         }
         return new Fix(
-                OtherEnvironmentsCheck.titled("Change " + Words.count(limits.size(), "limit"), others), edit.edits());
+                OtherEnvironmentsCheck.titleNamingEnvironments("Change " + Words.count(limits.size(), "limit"), others),
+                edit.edits());
     }
 
     private static Stream<Remedy> remedies(NodeType old, NodeType now) {
@@ -269,7 +270,7 @@ public record LimitSizing(
     }
 
     private static Stream<Remedy> change(NodeType type, Field field, long before, long after) {
-        String title = type.name() + ": " + type.origin().spelling(field) + " " + before + " → " + after;
+        String title = type.name() + ": " + type.origin().keyOf(field) + " " + before + " → " + after;
         return before == after
                 ? Stream.empty()
                 : Stream.of(new Remedy(title, new SourceChange.Put(type.origin(), field, after)));

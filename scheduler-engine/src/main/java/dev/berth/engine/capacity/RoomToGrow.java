@@ -32,7 +32,7 @@ final class RoomToGrow {
         grown = Lists.map(scenario.workloads(), RoomToGrow::atItsLargest);
         List<Workload> growing = Lists.filter(grown, RoomToGrow::canGrow);
         if (!growing.isEmpty()) {
-            Plan plan = Planner.plan(scenario.with(grown), options);
+            Plan plan = Planner.plan(scenario.withWorkloads(grown), options);
             growing.forEach(workload -> placedToday.put(workload.name(), placed(plan, workload.name())));
         }
     }
@@ -40,7 +40,7 @@ final class RoomToGrow {
     private static boolean canGrow(Workload workload) {
         return workload.demand().queue()
                 || (workload.spec() instanceof ServeDeployment deployment && deployment.autoscaling() != null)
-                || (workload.spec() instanceof TrainRun train && train.mostWorkers() != null);
+                || (workload.spec() instanceof TrainRun train && train.maxWorkers() != null);
     }
 
     private static Workload atItsLargest(Workload workload) {
@@ -62,7 +62,7 @@ final class RoomToGrow {
         if (placedToday.isEmpty()) {
             return Optional.empty();
         }
-        Plan plan = Planner.plan(limited.with(grown), options);
+        Plan plan = Planner.plan(limited.withWorkloads(grown), options);
         return Lists.first(placedToday.keySet(), name -> placed(plan, name) < requireNonNull(placedToday.get(name)));
     }
 }

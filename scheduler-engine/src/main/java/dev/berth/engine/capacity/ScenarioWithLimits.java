@@ -24,7 +24,7 @@ final class ScenarioWithLimits {
         List<RayNode> nodes = new ArrayList<>();
         // Without a snapshot, the running nodes are those that the manifest starts, so they change with its limits.
         boolean startedByManifest =
-                Objects.equals(cluster.written().scaling(), cluster.written().state());
+                Objects.equals(cluster.origins().scaling(), cluster.origins().state());
         cluster.nodes().stream()
                 .filter(node -> node.head()
                         || !startedByManifest
@@ -52,7 +52,7 @@ final class ScenarioWithLimits {
                 }
             }
         }
-        return new Scenario(scenario.settings(), cluster.with(types, nodes), scenario.workloads());
+        return new Scenario(scenario.settings(), cluster.withTypesAndNodes(types, nodes), scenario.workloads());
     }
 
     private static boolean startsItsNodes(NodeType type) {

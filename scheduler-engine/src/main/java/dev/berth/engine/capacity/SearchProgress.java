@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
 
 /** Lets the caller of a long search cancel it and follow its progress. Both callbacks may be called from any thread. */
-public record SearchProgress(BooleanSupplier cancelled, DoubleConsumer done) {
+public record SearchProgress(BooleanSupplier cancelled, DoubleConsumer onProgress) {
     public static final SearchProgress NONE = new SearchProgress(() -> false, share -> {});
 
     WhatIf whatIf() {

@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxWorkers the cluster's limit in hosts, without the head
  * @param stuckLaunches a live autoscaler's reports of nodes that are pending or failed to start
- * @param taken when the cluster was read, if it is a live one
+ * @param readAt when the cluster was read, if it is a live one
  */
 public record Cluster(
         @Nullable String rayVersion,
-        Scaling scaling,
+        AutoscalerVersion scaling,
         @Nullable Long maxWorkers,
         @Nullable Double idleTimeoutSeconds,
         List<NodeType> types,
         List<RayNode> nodes,
         UnknownFields unknown,
         List<String> stuckLaunches,
-        @Nullable Instant taken,
-        Written written) {
+        @Nullable Instant readAt,
+        Origins origins) {
     /**
      * Where in the input files a cluster was defined.
      *
@@ -41,7 +41,7 @@ public record Cluster(
      * @param suspendedBy the suspension setting that keeps every node from running, if one is on
      * @param remarks the format-specific findings that the reader made while reading it
      */
-    public record Written(
+    public record Origins(
             @Nullable Origin scaling,
             @Nullable Origin state,
             @Nullable Origin suspendedBy,
@@ -49,7 +49,7 @@ public record Cluster(
 
     public static final Cluster EMPTY = new Cluster(
             null,
-            Scaling.V2,
+            AutoscalerVersion.V2,
             null,
             null,
             List.of(),
@@ -57,17 +57,17 @@ public record Cluster(
             UnknownFields.NONE,
             List.of(),
             null,
-            new Written(null, null, null, List.of()));
+            new Origins(null, null, null, List.of()));
 
     /** Which version of the autoscaler runs, if any. Version 1 ignores labels. */
-    public enum Scaling {
+    public enum AutoscalerVersion {
         V2,
         V1,
         NONE
     }
 
     public boolean isSuspended() {
-        return written.suspendedBy != null;
+        return origins.suspendedBy != null;
     }
 
     public boolean isEmpty() {
@@ -124,7 +124,7 @@ public record Cluster(
         return maxWorkers != null || workerTypes().stream().anyMatch(type -> type.maxWorkers() < nodes.size());
     }
 
-    public Cluster with(List<NodeType> otherTypes, List<RayNode> otherNodes) {
+    public Cluster withTypesAndNodes(List<NodeType> otherTypes, List<RayNode> otherNodes) {
         return new Cluster(
                 rayVersion,
                 scaling,
@@ -134,12 +134,21 @@ public record Cluster(
                 otherNodes,
                 unknown,
                 stuckLaunches,
-                taken,
-                written);
+                readAt,
+                origins);
     }
 
-    public Cluster running(String version) {
+    public Cluster withRayVersion(String version) {
         return new Cluster(
-                version, scaling, maxWorkers, idleTimeoutSeconds, types, nodes, unknown, stuckLaunches, taken, written);
+                version,
+                scaling,
+                maxWorkers,
+                idleTimeoutSeconds,
+                types,
+                nodes,
+                unknown,
+                stuckLaunches,
+                readAt,
+                origins);
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Where a node runs, according to its Ray labels and its pod's Kubernetes constraints. Both are kept because an outage
  * hits the real machine, even if its Ray labels are wrong.
  */
-public record NodeLocation(Map<String, String> rayLabels, Map<String, Set<String>> ofPod) {
+public record NodeLocation(Map<String, String> rayLabels, Map<String, Set<String>> podLabelValues) {
     /** Maps Kubernetes' zone and region labels to the Ray labels with the same meaning. */
     private static final Map<String, String> RAY_KEYS = Map.of(
             "topology.kubernetes.io/zone",
@@ -30,12 +30,12 @@ public record NodeLocation(Map<String, String> rayLabels, Map<String, Set<String
         return new NodeLocation(
                 node.labels(),
                 cluster.type(node.type())
-                        .map(type -> type.started().pod().whereabouts())
+                        .map(type -> type.started().pod().possibleLabelValues())
                         .orElse(Map.of()));
     }
 
     public static NodeLocation of(NodeType type) {
-        return new NodeLocation(type.sample().labels(), type.started().pod().whereabouts());
+        return new NodeLocation(type.sampleNode().labels(), type.started().pod().possibleLabelValues());
     }
 
     /**
@@ -80,7 +80,7 @@ public record NodeLocation(Map<String, String> rayLabels, Map<String, Set<String
     private List<Set<String>> valuesBySource(String key) {
         String rayKey = RAY_KEYS.getOrDefault(key, key);
         return Stream.concat(
-                        Stream.ofNullable(ofPod.getOrDefault(rayKey, ofPod.get(key))),
+                        Stream.ofNullable(podLabelValues.getOrDefault(rayKey, podLabelValues.get(key))),
                         Stream.ofNullable(rayLabels.getOrDefault(key, rayLabels.get(rayKey)))
                                 .map(Set::of))
                 .toList();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param minWorkers in hosts
  * @param maxWorkers in hosts, without the head
- * @param starting the hosts that the group's {@code replicas} ask for and that are not running yet
+ * @param startingHosts the hosts that the group's {@code replicas} ask for and that are not running yet
  * @param hostsPerLaunch the hosts that start for each node that the autoscaler requests; under {@code ray up}, a
  *     TPU node is a whole slice
  * @param priority breaks ties between types with equal scores; the highest wins
@@ -28,7 +28,7 @@ public record NodeType(
         Map<String, String> labels,
         long minWorkers,
         long maxWorkers,
-        long starting,
+        long startingHosts,
         int hostsPerReplica,
         int hostsPerLaunch,
         @Nullable Double idleTimeoutSeconds,
@@ -97,7 +97,7 @@ public record NodeType(
     }
 
     /** Returns the first host of the first replica, as a representative node of this type. */
-    public RayNode sample() {
+    public RayNode sampleNode() {
         return start(0, 0, false);
     }
 
@@ -138,14 +138,14 @@ public record NodeType(
         return host == 0 ? onSliceHost.with(tpu.headResource(), 1) : onSliceHost;
     }
 
-    public NodeType limitedTo(long min, long max) {
+    public NodeType withLimits(long min, long max) {
         return new NodeType(
                 name,
                 resources,
                 labels,
                 min,
                 max,
-                Math.min(starting, max),
+                Math.min(startingHosts, max),
                 hostsPerReplica,
                 hostsPerLaunch,
                 idleTimeoutSeconds,
@@ -155,7 +155,7 @@ public record NodeType(
                 origin);
     }
 
-    public NodeType with(Started other, long startingHosts) {
+    public NodeType withStarted(Started other, long startingHosts) {
         return new NodeType(
                 name,
                 resources,

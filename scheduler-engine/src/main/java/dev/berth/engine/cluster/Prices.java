@@ -48,7 +48,7 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
                 Stream.concat(catalog.stream(), more.catalog.stream()).toList());
     }
 
-    public @Nullable Double of(RayNode node) {
+    public @Nullable Double priceOf(RayNode node) {
         for (Price rule : rules) {
             if ((rule.nodeType == null || rule.nodeType.equals(node.type())) && rule.selector.matches(node.labels())) {
                 return rule.perHour;
@@ -58,8 +58,8 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
     }
 
     /** Returns a node's price, or 0 if it has none. This is for totals, which report unpriced nodes separately. */
-    public double orZero(RayNode node) {
-        return requireNonNullElse(of(node), 0.0);
+    public double priceOrZero(RayNode node) {
+        return requireNonNullElse(priceOf(node), 0.0);
     }
 
     /**

@@ -35,7 +35,7 @@ public record RayNode(
         return requireNonNullElse(type, labels.getOrDefault(Labels.NODE_GROUP, head ? "head" : "nodes"));
     }
 
-    public RayNode typed(@Nullable String other) {
+    public RayNode withType(@Nullable String other) {
         return new RayNode(id, name, other, head, resources, available, labels, idleSeconds, unknown, origin);
     }
 
@@ -60,7 +60,7 @@ public record RayNode(
 
     /** Returns the free amount of a resource. If the node's availability is unknown, nothing counts as free. */
     public double free(String resource) {
-        if (available.names(resource)) {
+        if (available.contains(resource)) {
             return available.get(resource);
         }
         return unknown.has(UnknownFields.AVAILABLE) ? 0 : resources.get(resource);
@@ -74,7 +74,7 @@ public record RayNode(
         return selector.clauses().stream().allMatch(this::passes);
     }
 
-    public RayNode offering(String resource) {
+    public RayNode withImplicitResource(String resource) {
         return new RayNode(
                 id,
                 name,
@@ -89,15 +89,16 @@ public record RayNode(
     }
 
     /** Returns this node with {@code share} added to its free resources, as after the work that held it has ended. */
-    public RayNode releasing(Resources share) {
+    public RayNode withReleased(Resources share) {
         Map<String, Double> free = new LinkedHashMap<>(available.amounts());
-        share.visible().amounts().forEach((name, amount) -> {
-            if (resources.names(name)) {
+        share.withoutImplicit().amounts().forEach((name, amount) -> {
+            if (resources.contains(name)) {
                 free.put(
                         name,
                         Math.min(
                                 resources.get(name),
-                                Resources.exact((double) Resources.fixed(free(name)) + Resources.fixed(amount))));
+                                Resources.fromFixedPoint(
+                                        (double) Resources.toFixedPoint(free(name)) + Resources.toFixedPoint(amount))));
             }
         });
         return new RayNode(id, name, type, head, resources, new Resources(free), labels, idleSeconds, unknown, origin);

@@ -29,7 +29,7 @@ public final class Resources {
      * The prefix of Ray's implicit resources, of which every node has 1 without declaring it. Serve uses one to enforce
      * {@code max_replicas_per_node}.
      */
-    public static final String HIDDEN_PREFIX = "node:__internal_implicit_resource_";
+    public static final String IMPLICIT_PREFIX = "node:__internal_implicit_resource_";
     /**
      * The amount of the {@code accelerator_type:} resource that Ray requests for work that names an accelerator type.
      */
@@ -51,19 +51,19 @@ public final class Resources {
      * The entries of {@code amounts} as arrays, for a fast {@code equals}. Placement constantly compares equal
      * requests, which mostly list their resources in the same order.
      */
-    private final String[] names;
+    private final String[] contains;
 
     private final double[] values;
     private final int hash;
 
     public Resources(Map<String, Double> amounts) {
         this.amounts = Collections.unmodifiableMap(new LinkedHashMap<>(amounts));
-        names = new String[amounts.size()];
-        values = new double[names.length];
+        contains = new String[amounts.size()];
+        values = new double[contains.length];
         int sum = 0;
         int index = 0;
         for (Map.Entry<String, Double> entry : amounts.entrySet()) {
-            names[index] = entry.getKey();
+            contains[index] = entry.getKey();
             values[index++] = entry.getValue();
             sum += Integer.rotateLeft(31 * entry.hashCode(), entry.getKey().length() + 12);
         }
@@ -75,7 +75,7 @@ public final class Resources {
     }
 
     /** Converts an amount to fixed point. It truncates, as Ray does, so three requests of 0.33339 fit in 1. */
-    public static long fixed(double amount) {
+    public static long toFixedPoint(double amount) {
         return (long) (amount * UNIT);
     }
 
@@ -87,7 +87,7 @@ public final class Resources {
         return amounts.getOrDefault(name, 0.0);
     }
 
-    public boolean names(String name) {
+    public boolean contains(String name) {
         return amounts.containsKey(name);
     }
 
@@ -104,7 +104,7 @@ public final class Resources {
     }
 
     public Resources withDefault(String name, double amount) {
-        return names(name) ? this : with(name, amount);
+        return contains(name) ? this : with(name, amount);
     }
 
     /** Returns these amounts merged with {@code other}, whose amount wins where both name a resource. */
@@ -120,7 +120,8 @@ public final class Resources {
     /** Adds in Ray's fixed point, so that 0.1 + 0.2 is 0.3. */
     public Resources plus(Resources other) {
         Map<String, Double> all = new LinkedHashMap<>(amounts);
-        other.amounts.forEach((name, amount) -> all.merge(name, amount, (a, b) -> exact((double) fixed(a) + fixed(b))));
+        other.amounts.forEach((name, amount) ->
+                all.merge(name, amount, (a, b) -> fromFixedPoint((double) toFixedPoint(a) + toFixedPoint(b))));
         return new Resources(all);
     }
 
@@ -129,7 +130,7 @@ public final class Resources {
             return this;
         }
         Map<String, Double> all = new LinkedHashMap<>();
-        amounts.forEach((name, amount) -> all.put(name, exact((double) fixed(amount) * count)));
+        amounts.forEach((name, amount) -> all.put(name, fromFixedPoint((double) toFixedPoint(amount) * count)));
         return new Resources(all);
     }
 
@@ -137,7 +138,7 @@ public final class Resources {
     public static Comparator<Resources> comparing(List<String> precedence) {
         return (a, b) -> {
             for (String name : precedence) {
-                int order = Long.compare(fixed(a.get(name)), fixed(b.get(name)));
+                int order = Long.compare(toFixedPoint(a.get(name)), toFixedPoint(b.get(name)));
                 if (order != 0) {
                     return order;
                 }
@@ -148,10 +149,10 @@ public final class Resources {
 
     public Resources filter(BiPredicate<String, Double> keep) {
         Map<String, Double> kept = null;
-        for (int index = 0; index < names.length; index++) {
-            if (!keep.test(names[index], values[index])) {
+        for (int index = 0; index < contains.length; index++) {
+            if (!keep.test(contains[index], values[index])) {
                 kept = kept == null ? new LinkedHashMap<>(amounts) : kept;
-                kept.remove(names[index]);
+                kept.remove(contains[index]);
             }
         }
         return kept == null ? this : new Resources(kept);
@@ -161,16 +162,16 @@ public final class Resources {
         return filter((name, amount) -> amount > 0);
     }
 
-    public Resources visible() {
-        return filter((name, amount) -> !name.startsWith(HIDDEN_PREFIX));
+    public Resources withoutImplicit() {
+        return filter((name, amount) -> !name.startsWith(IMPLICIT_PREFIX));
     }
 
     public boolean covers(Resources other) {
         return other.amounts.entrySet().stream().allMatch(entry -> get(entry.getKey()) >= entry.getValue());
     }
 
-    /** Returns the amount that {@link #fixed} converts back to exactly {@code tenThousandths}. */
-    public static double exact(double tenThousandths) {
+    /** Returns the amount that {@link #toFixedPoint} converts back to exactly {@code tenThousandths}. */
+    public static double fromFixedPoint(double tenThousandths) {
         double amount = tenThousandths / UNIT;
         return amount * UNIT < tenThousandths ? Math.nextUp(amount) : amount;
     }
@@ -201,7 +202,7 @@ public final class Resources {
         return this == other
                 || (other instanceof Resources resources
                         && hash == resources.hash
-                        && ((Arrays.equals(names, resources.names) && Arrays.equals(values, resources.values))
+                        && ((Arrays.equals(contains, resources.contains) && Arrays.equals(values, resources.values))
                                 || amounts.equals(resources.amounts)));
     }
 
@@ -212,7 +213,7 @@ public final class Resources {
 
     @Override
     public String toString() {
-        String text = visible().amounts.entrySet().stream()
+        String text = withoutImplicit().amounts.entrySet().stream()
                 .map(entry -> describe(entry.getKey(), entry.getValue()))
                 .collect(Collectors.joining(", "));
         return text.isEmpty() ? "no resources" : text;

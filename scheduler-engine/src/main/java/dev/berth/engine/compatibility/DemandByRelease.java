@@ -10,8 +10,8 @@ import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -37,8 +37,8 @@ public final class DemandByRelease {
      * Returns the scenario with each demand adjusted to its release. Applying this twice gives the same result as once.
      */
     public static Scenario of(Scenario scenario) {
-        RayRelease release = scenario.rules();
-        return scenario.with(
+        RayRelease release = scenario.release();
+        return scenario.withWorkloads(
                 Lists.map(scenario.workloads(), workload -> workload.withDemand(demand(release, workload))));
     }
 
@@ -63,7 +63,7 @@ public final class DemandByRelease {
                         ? train.selectors()
                         : List.of(Selector.ANY);
         Resources perWorker = train.workerBundle();
-        IntStream.range(0, requireNonNullElse(train.mostWorkers(), train.workers()))
+        IntStream.range(0, requireNonNullElse(train.maxWorkers(), train.workers()))
                 .forEach(worker ->
                         counts.merge(new Bundle(perWorker, selectors.get(worker % selectors.size())), 1, Integer::sum));
         return new Demand.ClusterResourceConstraint(counts);
@@ -75,10 +75,10 @@ public final class DemandByRelease {
         if (spec instanceof ServeDeployment deployment
                 && deployment.gang() != null
                 && !release.has(RayFeature.SERVE_GANGS)
-                && demand instanceof Demand.Gangs gangs
-                && gangs.choices().equals(((Demand.Gangs) spec.expand()).choices())) {
+                && demand instanceof Demand.PlacementGroups gangs
+                && gangs.choices().equals(((Demand.PlacementGroups) spec.expand()).choices())) {
             demand = deployment
-                    .ganged(null)
+                    .withGang(null)
                     .withReplicas(gangs.copies() * deployment.gangSize(), null)
                     .expand();
         }
@@ -90,24 +90,26 @@ public final class DemandByRelease {
                     Selector.of(
                             Labels.ACCELERATOR_TYPE, slices.shape().generation().acceleratorType()));
             int groups = slices.groupPerSlice() ? slices.slices() : 1;
-            demand = new Demand.Gangs(
-                    List.of(new Gang(Collections.nCopies((int) slices.units() / groups, host), slices.strategy())),
+            demand = new Demand.PlacementGroups(
+                    List.of(new BundleGroup(
+                            Collections.nCopies((int) slices.units() / groups, host), slices.strategy())),
                     groups,
                     null,
                     false);
         }
         boolean ignoresSelectors =
                 !release.has(spec instanceof ServeDeployment ? RayFeature.SERVE_SELECTORS : RayFeature.SELECTORS);
-        if (demand instanceof Demand.Singles singles && ignoresSelectors) {
+        if (demand instanceof Demand.TasksOrActors singles && ignoresSelectors) {
             return withoutSelectors(singles, spec);
         }
-        if (demand instanceof Demand.Inside inside && ignoresSelectors) {
-            return new Demand.Inside(withoutSelectors(inside.singles(), spec), inside.group(), inside.bundles());
+        if (demand instanceof Demand.InPlacementGroup inside && ignoresSelectors) {
+            return new Demand.InPlacementGroup(
+                    withoutSelectors(inside.singles(), spec), inside.group(), inside.bundles());
         }
-        if (demand instanceof Demand.Gangs gangs) {
-            Demand.Singles actor =
+        if (demand instanceof Demand.PlacementGroups gangs) {
+            Demand.TasksOrActors actor =
                     gangs.actor() != null && ignoresSelectors ? withoutSelectors(gangs.actor(), spec) : gangs.actor();
-            return new Demand.Gangs(
+            return new Demand.PlacementGroups(
                     Lists.map(gangs.choices(), gang -> gang(release, gang, ignoresSelectors)),
                     gangs.copies(),
                     actor,
@@ -120,12 +122,12 @@ public final class DemandByRelease {
      * Removes the label selectors from a demand. Node affinity and node label strategies are kept, because they predate
      * selectors and still apply.
      */
-    private static Demand.Singles withoutSelectors(Demand.Singles singles, WorkloadSpec spec) {
+    private static Demand.TasksOrActors withoutSelectors(Demand.TasksOrActors singles, WorkloadSpec spec) {
         List<Selector> kept = spec instanceof TaskOrActor remote
                 ? new TaskOrActor(remote.actor(), 0, ActorOptions.NONE, false, remote.oldStrategy(), null, false)
                         .selectors()
                 : List.of(Selector.ANY);
-        return new Demand.Singles(
+        return new Demand.TasksOrActors(
                 singles.resources(),
                 kept,
                 singles.count(),
@@ -135,17 +137,18 @@ public final class DemandByRelease {
                 singles.queue());
     }
 
-    private static Gang gang(RayRelease release, Gang gang, boolean ignoresSelectors) {
+    private static BundleGroup gang(RayRelease release, BundleGroup gang, boolean ignoresSelectors) {
         if (ignoresSelectors) {
-            return gang.selecting(selector -> Selector.ANY);
+            return gang.mapSelectors(selector -> Selector.ANY);
         }
         if (gang.strategy() == PlacementStrategy.STRICT_PACK
                 && !release.has(RayFeature.STRICT_PACK_SELECTORS)
                 && gang.hasSelectors()) {
-            return new Gang(gang.selecting(selector -> Selector.ANY).bundles(), gang.strategy(), gang.domain(), gang);
+            return new BundleGroup(
+                    gang.mapSelectors(selector -> Selector.ANY).bundles(), gang.strategy(), gang.domain(), gang);
         }
         return gang.domain() == null && release.has(RayFeature.GPU_DOMAINS) && FeatureUses.selectsRackGpus(gang)
-                ? gang.within(Labels.GPU_DOMAIN)
+                ? gang.withDomain(Labels.GPU_DOMAIN)
                 : gang;
     }
 }

@@ -9,8 +9,8 @@ import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
@@ -57,7 +57,7 @@ public final class FeatureUses {
      * refuses.
      */
     public static boolean mixesRackGpus(RayRelease release, Workload workload) {
-        if (!release.has(RayFeature.GPU_DOMAINS) || !(workload.demand() instanceof Demand.Gangs gangs)) {
+        if (!release.has(RayFeature.GPU_DOMAINS) || !(workload.demand() instanceof Demand.PlacementGroups gangs)) {
             return false;
         }
         Set<String> types = gangs.primary().bundles().stream()
@@ -66,7 +66,7 @@ public final class FeatureUses {
         return types.size() > 1 && !Collections.disjoint(types, RACK_GPUS);
     }
 
-    static boolean selectsRackGpus(Gang gang) {
+    static boolean selectsRackGpus(BundleGroup gang) {
         return gang.bundles().stream()
                 .limit(1)
                 .flatMap(bundle -> bundle.selector().clauses().stream())
@@ -88,7 +88,7 @@ public final class FeatureUses {
         } else if (spec instanceof Job job) {
             note.accept(RayFeature.JOB_SELECTORS, !job.options().selector().isEmpty());
         } else if (spec instanceof PlacementGroup group) {
-            Gang first = group.choices().get(0);
+            BundleGroup first = group.choices().get(0);
             note.accept(RayFeature.SELECTORS, first.hasSelectors());
             note.accept(
                     RayFeature.STRICT_PACK_SELECTORS,
@@ -96,14 +96,15 @@ public final class FeatureUses {
             note.accept(RayFeature.TOPOLOGY_STRATEGY, group.byTopology());
         } else if (spec instanceof ResourceRequest request) {
             note.accept(
-                    RayFeature.REQUEST_SELECTORS, new Gang(request.bundles(), PlacementStrategy.PACK).hasSelectors());
+                    RayFeature.REQUEST_SELECTORS,
+                    new BundleGroup(request.bundles(), PlacementStrategy.PACK).hasSelectors());
         } else if (spec instanceof ServeDeployment deployment) {
             ActorOptions actor = deployment.options();
             note.accept(
                     RayFeature.SERVE_SELECTORS,
                     !actor.selector().isEmpty()
                             || !actor.fallbacks().isEmpty()
-                            || deployment.groups().stream().anyMatch(Gang::hasSelectors));
+                            || deployment.groups().stream().anyMatch(BundleGroup::hasSelectors));
             note.accept(RayFeature.SERVE_GANGS, deployment.gang() != null);
             note.accept(
                     RayFeature.GANGS_FROM_ZERO,
@@ -115,7 +116,7 @@ public final class FeatureUses {
             boolean selects = train.selectors().stream().anyMatch(selector -> !selector.isEmpty());
             note.accept(RayFeature.TRAIN_SELECTORS, selects);
             note.accept(RayFeature.STRICT_PACK_SELECTORS, selects && train.strategy() == PlacementStrategy.STRICT_PACK);
-            note.accept(RayFeature.ELASTIC_TRAIN, train.mostWorkers() != null);
+            note.accept(RayFeature.ELASTIC_TRAIN, train.maxWorkers() != null);
             hostSize(train.slice(), train.perWorker()).ifPresent(used::add);
         } else if (spec instanceof SliceReservation slice) {
             note.accept(RayFeature.SLICE_BUNDLES, slice.perBundle() != null);
@@ -136,7 +137,7 @@ public final class FeatureUses {
 
     private static Optional<RayFeature> hostSize(@Nullable SliceShape shape, @Nullable Resources given) {
         if (shape == null
-                || (given != null && given.names(Resources.TPU))
+                || (given != null && given.contains(Resources.TPU))
                 || RayRelease.RECORDED.chipsPerHost(shape) != 8
                 || shape.realChipsPerHost() == 8) {
             return Optional.empty();

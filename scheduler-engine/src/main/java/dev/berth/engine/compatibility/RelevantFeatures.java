@@ -27,11 +27,11 @@ public final class RelevantFeatures {
     private RelevantFeatures() {}
 
     /** Returns the features that affect a workload whose demand {@link DemandByRelease} has already adjusted. */
-    public static Set<RayFeature> on(Scenario scenario, Workload workload) {
-        RayRelease release = scenario.rules();
+    public static Set<RayFeature> affecting(Scenario scenario, Workload workload) {
+        RayRelease release = scenario.release();
         Cluster cluster = scenario.cluster();
         Set<RayFeature> features = FeatureUses.of(release, workload.spec());
-        if (workload.demand() instanceof Demand.Gangs gangs
+        if (workload.demand() instanceof Demand.PlacementGroups gangs
                 && gangs.primary().domain() != null
                 && FeatureUses.selectsRackGpus(gangs.primary())
                 && !(workload.spec() instanceof PlacementGroup group
@@ -41,18 +41,18 @@ public final class RelevantFeatures {
         }
         if (release.has(RayFeature.LLM_ON_TPUS)
                 && workload.name().startsWith("LLMServer:")
-                && workload.bundles().stream().anyMatch(bundle -> bundle.names(Resources.TPU))) {
+                && workload.bundles().stream().anyMatch(bundle -> bundle.contains(Resources.TPU))) {
             features.add(RayFeature.LLM_ON_TPUS);
         }
         if (release.equals(RayRelease.RECORDED)
-                || cluster.scaling() == Cluster.Scaling.NONE
+                || cluster.scaling() == Cluster.AutoscalerVersion.NONE
                 || cluster.types().stream().noneMatch(type -> type.maxWorkers() > 0)) {
             return features;
         }
         if (workload.spec() instanceof TrainRun) {
             features.add(RayFeature.TRAIN_REQUESTS);
         }
-        if (cluster.scaling() == Cluster.Scaling.V2 && !release.has(RayFeature.GROUP_FIELDS)) {
+        if (cluster.scaling() == Cluster.AutoscalerVersion.V2 && !release.has(RayFeature.GROUP_FIELDS)) {
             features.addAll(unseenByAutoscaler(cluster, workload));
         }
         return features;
@@ -64,8 +64,8 @@ public final class RelevantFeatures {
      */
     public static boolean blindsAutoscaler(Scenario scenario, Workload workload) {
         return Stream.of(RayFeature.LAUNCH_FOR_SELECTORS, RayFeature.LAUNCH_FOR_BUNDLES, RayFeature.GROUP_FIELDS)
-                .anyMatch(feature ->
-                        !scenario.rules().has(feature) && on(scenario, workload).contains(feature));
+                .anyMatch(feature -> !scenario.release().has(feature)
+                        && affecting(scenario, workload).contains(feature));
     }
 
     private static List<RayFeature> unseenByAutoscaler(Cluster cluster, Workload workload) {
@@ -74,7 +74,7 @@ public final class RelevantFeatures {
         if (needs.stream().anyMatch(need -> !need.selector().isEmpty())
                 && !(workload.demand() instanceof Demand.ClusterResourceConstraint)) {
             unseen.add(
-                    workload.demand() instanceof Demand.Singles
+                    workload.demand() instanceof Demand.TasksOrActors
                             ? RayFeature.LAUNCH_FOR_SELECTORS
                             : RayFeature.LAUNCH_FOR_BUNDLES);
         }
@@ -89,7 +89,7 @@ public final class RelevantFeatures {
                                                     .field(Field.LABELS, key)
                                                     .isPresent())
                             || need.resources().amounts().keySet().stream()
-                                    .anyMatch(name -> type.started().resources().names(name)
+                                    .anyMatch(name -> type.started().resources().contains(name)
                                             && type.origin()
                                                     .field(Field.RESOURCES, name)
                                                     .isPresent()))) {

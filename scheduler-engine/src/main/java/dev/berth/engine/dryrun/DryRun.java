@@ -37,16 +37,16 @@ import java.util.stream.Stream;
  * and uses no clock, file, socket or thread of its own.
  *
  * @param sources every text that was read, including rendered manifests and the files that they were rendered from
- * @param followed the Python files that were reached from the inputs
- * @param edited edited texts that were read instead of the files on disk, keyed by {@link FileResolver#identity}
+ * @param programFiles the Python files that were reached from the inputs
+ * @param editedTexts edited texts that were read instead of the files on disk, keyed by {@link FileResolver#identity}
  */
 public record DryRun(
         DryRunInputs inputs,
         List<SourceText> sources,
-        List<SourceText> followed,
+        List<SourceText> programFiles,
         List<RenderedManifest> renderings,
         Scenario scenario,
-        Map<String, String> edited) {
+        Map<String, String> editedTexts) {
 
     /** Reads the inputs. Throws {@link InputException} if any is invalid. */
     public static DryRun read(DryRunInputs inputs) {
@@ -73,7 +73,7 @@ public record DryRun(
             return text == null ? file : new SourceText(file.name(), text);
         };
         List<RenderedManifest> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(latest));
-        List<SourceText> given = inputs.with(Stream.concat(
+        List<SourceText> given = inputs.withFiles(Stream.concat(
                                 renderings.stream().map(RenderedManifest::text),
                                 inputs.files().stream().map(latest))
                         .toList())
@@ -82,7 +82,8 @@ public record DryRun(
         try {
             Scenario scenario = scenario(inputs, given, followed, latest, adjust);
             Map<String, SourceText> supportingFiles = new LinkedHashMap<>();
-            renderings.forEach(manifest -> manifest.kept().forEach(file -> supportingFiles.put(file.name(), file)));
+            renderings.forEach(
+                    manifest -> manifest.userFiles().forEach(file -> supportingFiles.put(file.name(), file)));
             supportingFiles.putAll(followed);
             given.forEach(file -> supportingFiles.remove(file.name()));
             List<SourceText> all = Stream.concat(given.stream(), supportingFiles.values().stream())
@@ -153,7 +154,7 @@ public record DryRun(
      * Maps a location in a rendered manifest to the line of the user's own file that it came from. Any other location
      * is returned unchanged.
      */
-    public Location kept(Location place) {
+    public Location locationInUserFiles(Location place) {
         return renderings.stream()
                 .flatMap(rendering -> rendering.source(place).stream())
                 .findFirst()
@@ -176,7 +177,7 @@ public record DryRun(
     public Map<String, String> unreadNeeds() {
         Map<String, String> missing = new LinkedHashMap<>();
         for (Workload workload : scenario.workloads()) {
-            if (!KnownNeeds.decisiveGaps(workload).isEmpty()) {
+            if (!KnownNeeds.decisiveUnknownFields(workload).isEmpty()) {
                 missing.put(workload.name(), UnknownReasons.ofGaps(workload));
             }
         }
@@ -191,8 +192,8 @@ public record DryRun(
      * Reads the inputs again, with these texts replacing the files of the same names. Earlier edits to other files are
      * kept.
      */
-    public DryRun with(List<SourceText> texts) {
-        Map<String, String> all = new LinkedHashMap<>(edited);
+    public DryRun withEditedTexts(List<SourceText> texts) {
+        Map<String, String> all = new LinkedHashMap<>(editedTexts);
         Map<String, SourceText> present = new HashMap<>();
         sources.forEach(source -> present.put(source.name(), source));
         for (SourceText text : texts) {

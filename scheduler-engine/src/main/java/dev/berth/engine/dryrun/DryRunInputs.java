@@ -53,7 +53,7 @@ public record DryRunInputs(
         return new DryRunInputs(files, resolver, live, manifest, programs, others, release, otherEnvironments);
     }
 
-    public DryRunInputs with(List<SourceText> others) {
+    public DryRunInputs withFiles(List<SourceText> others) {
         return new DryRunInputs(others, resolver, live, manifest, programs, renderers, release, otherEnvironments);
     }
 
@@ -61,14 +61,14 @@ public record DryRunInputs(
      * Returns a copy that parses imported Python modules in advance on the given executor. The resolver must be
      * thread-safe.
      */
-    public DryRunInputs parsedAheadBy(Executor spare) {
+    public DryRunInputs withPreparsing(Executor spare) {
         ModulePreparser ahead = new ModulePreparser(resolver, spare);
         files.forEach(file -> ahead.follow(file, file.name()));
         return new DryRunInputs(files, ahead, live, manifest, programs, renderers, release, otherEnvironments);
     }
 
     /** Returns a copy that plans the same files on top of a live cluster. */
-    public DryRunInputs on(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
+    public DryRunInputs withLiveCluster(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
         return new DryRunInputs(files, resolver, running, rayCluster, programs, renderers, release, otherEnvironments);
     }
 

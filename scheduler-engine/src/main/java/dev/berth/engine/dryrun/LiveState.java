@@ -31,7 +31,7 @@ public record LiveState(Map<String, WorkloadOutcome> outcomes, List<Finding> err
     /**
      * Returns the live state that a dry run's drafts are laid over, or empty if there is no live cluster or no draft.
      */
-    public static Optional<LiveState> behind(DryRun run) {
+    public static Optional<LiveState> underlying(DryRun run) {
         DryRunInputs inputs = run.inputs();
         if (inputs.live() != null) {
             boolean drafted = !inputs.files().isEmpty() || !inputs.renderers().isEmpty();

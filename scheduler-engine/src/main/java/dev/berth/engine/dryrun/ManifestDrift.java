@@ -24,7 +24,7 @@ final class ManifestDrift {
 
     static List<Finding> of(DryRunInputs inputs, Scenario planned) {
         SourceText running = inputs.manifest();
-        Origin drafted = planned.cluster().written().scaling();
+        Origin drafted = planned.cluster().origins().scaling();
         if (running == null || drafted == null || drafted.location().file().equals(running.name())) {
             return List.of();
         }
@@ -44,7 +44,7 @@ final class ManifestDrift {
                                         .type(change.getKey())
                                         .map(NodeType::origin)
                                         .orElse(drafted)
-                                        .place(),
+                                        .bestOrigin(),
                                 code(change.getKey()) + " differs from the cluster's own manifest: " + change.getValue()
                                         + ". The plan takes this file's, which holds only once it is applied.")
                         .about("applied " + change.getKey()));

@@ -34,16 +34,16 @@ import org.jspecify.annotations.Nullable;
 public record PlanComparison(
         @Nullable PlanAnalysis before,
         PlanAnalysis after,
-        List<Shift> workloads,
+        List<StatusChange> workloads,
         Map<String, PlanDiff.Hosts> launch,
         Map<String, String> types,
         List<Finding> added,
-        List<Finding> gone) {
+        List<Finding> removed) {
     /**
      * A workload whose status changed. {@code before} or {@code after} is null if the workload does not exist on that
      * side.
      */
-    public record Shift(
+    public record StatusChange(
             String name,
             @Nullable WorkloadStatus before,
             @Nullable WorkloadStatus after,
@@ -74,9 +74,9 @@ public record PlanComparison(
     public static PlanComparison of(@Nullable PlanAnalysis before, PlanAnalysis after) {
         Map<String, WorkloadStatus> earlier = statuses(before);
         Map<String, WorkloadStatus> later = statuses(after);
-        List<Shift> workloads = names(later, earlier)
+        List<StatusChange> workloads = names(later, earlier)
                 .filter(name -> earlier.get(name) != later.get(name))
-                .map(name -> new Shift(
+                .map(name -> new StatusChange(
                         name,
                         earlier.get(name),
                         later.get(name),
@@ -106,22 +106,26 @@ public record PlanComparison(
     }
 
     public boolean isEmpty() {
-        return workloads.isEmpty() && launch.isEmpty() && types.isEmpty() && added.isEmpty() && gone.isEmpty();
+        return workloads.isEmpty() && launch.isEmpty() && types.isEmpty() && added.isEmpty() && removed.isEmpty();
     }
 
     /** Returns whether a workload that ran now fails, or there is a new error. */
     public boolean isWorse() {
-        return workloads.stream().anyMatch(Shift::stops) || added.stream().anyMatch(Finding::isError);
+        return workloads.stream().anyMatch(StatusChange::stops)
+                || added.stream().anyMatch(Finding::isError);
     }
 
     /** Returns the names of the workloads whose status changed to unknown. */
     public List<String> newlyUnknown() {
-        return workloads.stream().filter(Shift::becomesUnknown).map(Shift::name).toList();
+        return workloads.stream()
+                .filter(StatusChange::becomesUnknown)
+                .map(StatusChange::name)
+                .toList();
     }
 
     /** Returns a one-line verdict such as {@code Worse: 1 workload stops, 2 new errors}. */
     public String verdict() {
-        long stops = workloads.stream().filter(Shift::stops).count();
+        long stops = workloads.stream().filter(StatusChange::stops).count();
         long errors = added.stream().filter(Finding::isError).count();
         List<String> parts = new ArrayList<>();
         if (stops > 0) {

@@ -44,9 +44,9 @@ public final class TextDiff {
     public static Optional<List<String>> withoutSecrets(String name, String before, String after) {
         List<String> old = lines(before);
         List<String> revised = lines(after);
-        Predicate<String> risky = SecretHeuristics.isNamedForThem(name)
-                ? line -> !SecretHeuristics.isPlain(line)
-                : SecretHeuristics::mayBeOnLine;
+        Predicate<String> risky = SecretHeuristics.isSecretFileName(name)
+                ? line -> !SecretHeuristics.isKnownSafeLine(line)
+                : SecretHeuristics::mayHoldSecretOnLine;
         String header = name.contains(" ") ? name + "\t" : name;
         List<String> diff = new ArrayList<>(List.of("--- " + header, "+++ " + header));
         List<AbstractDelta<String>> deltas = diff(old, revised).getDeltas();
@@ -76,8 +76,9 @@ public final class TextDiff {
                             <= end);
             old.subList(shownTo, end).forEach(line -> body.add(" " + line));
             if (body.stream()
-                    .anyMatch(line ->
-                            line.startsWith(" ") ? risky.test(line.substring(1)) : SecretHeuristics.mayBeIn(line))) {
+                    .anyMatch(line -> line.startsWith(" ")
+                            ? risky.test(line.substring(1))
+                            : SecretHeuristics.mayContainSecret(line))) {
                 return Optional.empty();
             }
             diff.add("@@ -" + range(oldStart, body, "+") + " +" + range(newStart, body, "-") + " @@");
@@ -94,7 +95,10 @@ public final class TextDiff {
     private static int plainLines(List<String> lines, int from, int step, int limit) {
         int count = 0;
         for (int index = from;
-                count < limit && index >= 0 && index < lines.size() && SecretHeuristics.isPlain(lines.get(index));
+                count < limit
+                        && index >= 0
+                        && index < lines.size()
+                        && SecretHeuristics.isKnownSafeLine(lines.get(index));
                 index += step) {
             count++;
         }

@@ -43,14 +43,14 @@ final class OrderDependentRule extends Rule<WorkloadOutcome> {
                         || (evidence.scales()
                                 && scenario.workloads().stream()
                                         .anyMatch(each -> each.demand() instanceof Demand.ClusterResourceConstraint)));
-        other = matters && (inTurn || scenario.size() * drafts <= EFFORT)
+        other = matters && (inTurn || scenario.planningSize() * drafts <= EFFORT)
                 ? plan(scenario, evidence.plan.whatIf())
                 : null;
     }
 
     private static @Nullable Plan plan(Scenario scenario, WhatIf options) {
         try {
-            return Planner.plan(scenario.inOtherArrival(), options);
+            return Planner.plan(scenario.withOtherArrivalMode(), options);
         } catch (InputException pastALimit) {
             return null;
         }
@@ -73,8 +73,8 @@ final class OrderDependentRule extends Rule<WorkloadOutcome> {
                 && scenario.workloads().stream()
                         .dropWhile(each -> !each.name().equals(workload.name()))
                         .skip(1)
-                        .anyMatch(later ->
-                                DemandByRelease.request(scenario.rules(), later).isPresent());
+                        .anyMatch(later -> DemandByRelease.request(scenario.release(), later)
+                                .isPresent());
     }
 
     @Override

@@ -29,7 +29,7 @@ public final class OverBudgetRule extends Rule<PlanAnalysis> {
         if (cost.perHour() <= budget && cost.unpriced().isEmpty()) {
             return List.of();
         }
-        Origin limits = analysis.scenario().cluster().written().scaling();
+        Origin limits = analysis.scenario().cluster().origins().scaling();
         return List.of(new Finding(
                 RuleId.OVER_BUDGET,
                 cost.perHour() > budget ? Severity.ERROR : Severity.WARNING,

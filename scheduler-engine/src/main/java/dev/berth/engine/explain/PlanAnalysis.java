@@ -67,7 +67,7 @@ public record PlanAnalysis(
         boolean losesHead = scenario.cluster().nodes().stream()
                 .anyMatch(node -> node.head() && options.removes(node, scenario.cluster()));
         Map<String, ServeMaximum> maximums = new HashMap<>();
-        long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.size());
+        long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.planningSize());
         for (WorkloadOutcome outcome : plan.outcomes()) {
             Workload workload = outcome.workload();
             RuleRunner.add(findings, workload, Rule.matchAll(List.of(ties, order), outcome));

@@ -20,14 +20,14 @@ final class ReleaseDoubts {
 
     static List<String> of(PlanEvidence evidence, WorkloadOutcome outcome) {
         Scenario scenario = evidence.plan.scenario();
-        RayRelease rules = scenario.rules();
+        RayRelease rules = scenario.release();
         Workload workload = outcome.workload();
         List<String> doubts = new ArrayList<>();
         boolean unmoved = evidence.plan.whatIf().without().isEmpty();
         if (workload.live() && outcome.status() == WorkloadStatus.PLACED && unmoved) {
             return doubts;
         }
-        Set<RayFeature> features = RelevantFeatures.on(scenario, workload);
+        Set<RayFeature> features = RelevantFeatures.affecting(scenario, workload);
         features.stream()
                 .filter(rules::assumes)
                 .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));
@@ -44,7 +44,8 @@ final class ReleaseDoubts {
         if (features.contains(RayFeature.SUBSLICES) && rules.has(RayFeature.SUBSLICES)) {
             doubts.add("which hosts make a subslice is learnt only on the slice itself");
         }
-        if (workload.demand() instanceof Demand.Gangs gangs && gangs.primary().domain() != null) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs
+                && gangs.primary().domain() != null) {
             if (evidence.cluster.hasUnknownLabel(gangs.primary().domain())
                     || (outcome.status() != WorkloadStatus.PLACED
                             && !evidence.plan.launch().isEmpty())) {

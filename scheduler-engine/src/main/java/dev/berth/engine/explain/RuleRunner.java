@@ -42,7 +42,7 @@ public final class RuleRunner {
             add(findings, workload, IntentRules.matchAsWritten(written));
             List<Finding> causes = CauseFinder.withoutPlacing(written, () -> unseen.apply(workload.demand()));
             boolean ruledOut = !KnownNeeds.hasGuesses(workload)
-                    || KnownNeeds.least(workload)
+                    || KnownNeeds.minimumDemand(workload)
                             .filter(least -> !CauseFinder.withoutPlacing(
                                             new WrittenWorkload(catalog, workload.withDemand(least), false),
                                             () -> unseen.apply(least))

@@ -37,7 +37,7 @@ final class ServeMaximumRule extends Rule<Workload> {
         }
         return List.of(
                 plainFinding(
-                        deployment.origin().place(Field.MAX_REPLICAS, Field.COUNT),
+                        deployment.origin().bestOrigin(Field.MAX_REPLICAS, Field.COUNT),
                         code(deployment.name()) + " may grow to " + Words.count(maximum.replicas(), "replica")
                                 + ", but the cluster has room for " + maximum.reachable()
                                 + " at most; the rest would stay pending. Lower `max_replicas`, or let the cluster grow further."));

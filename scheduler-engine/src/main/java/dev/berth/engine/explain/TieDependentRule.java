@@ -37,7 +37,7 @@ final class TieDependentRule extends Rule<WorkloadOutcome> {
     /** Starts the extra plans, and offers them to the spare threads. */
     static List<SpeculativeTask<Plan>> begin(Scenario scenario, Plan plan) {
         int plans = canHaveTies(scenario, plan)
-                ? (int) Math.max(1, Math.min(MOST_PLANS, EFFORT / Math.max(1, scenario.size())))
+                ? (int) Math.max(1, Math.min(MOST_PLANS, EFFORT / Math.max(1, scenario.planningSize())))
                 : 0;
         // Always taking the last of equal nodes exposes the most on a small cluster. A large one gets a single extra
         // plan, with a
@@ -54,7 +54,7 @@ final class TieDependentRule extends Rule<WorkloadOutcome> {
                 && plan.terminated().isEmpty()
                 && scenario.workloads().stream().allMatch(each -> each.live() && !each.isPending());
         boolean hasChoice = plan.fleet().size() > 1
-                || scenario.workloads().stream().anyMatch(each -> each.demand() instanceof Demand.Inside);
+                || scenario.workloads().stream().anyMatch(each -> each.demand() instanceof Demand.InPlacementGroup);
         return !placesNothing && !scenario.workloads().isEmpty() && hasChoice;
     }
 

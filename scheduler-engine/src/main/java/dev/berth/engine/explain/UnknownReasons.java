@@ -34,7 +34,7 @@ public final class UnknownReasons {
 
     /** Returns the line that says what is missing about a workload whose needs were not all read. */
     public static String ofGaps(Workload workload) {
-        List<String> decisive = KnownNeeds.decisiveGaps(workload);
+        List<String> decisive = KnownNeeds.decisiveUnknownFields(workload);
         List<Finding> remarks = Stream.concat(
                         workload.remarks().stream(), new OptionsInCodeRule().findingsOf(workload).stream())
                 .filter(finding -> finding.rule() == RuleId.OPTIONS_IN_CODE)

@@ -73,7 +73,8 @@ final class WorkloadDoubts {
         if (unsized == null
                 && !workload.live()
                 && !workload.demand().queue()
-                && KnownNeeds.decisiveGaps(workload).stream().anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
+                && KnownNeeds.decisiveUnknownFields(workload).stream()
+                        .anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
             unsized = workload.name();
         }
         doubts.addAll(ReleaseDoubts.of(evidence, outcome));
@@ -102,9 +103,10 @@ final class WorkloadDoubts {
         if (cluster.unknown().has(UnknownFields.NODES)) {
             doubts.add("the list of nodes is incomplete");
         }
-        if (cluster.scaling() == Cluster.Scaling.V1 && !workload.clauses().isEmpty()) {
+        if (cluster.scaling() == Cluster.AutoscalerVersion.V1
+                && !workload.clauses().isEmpty()) {
             doubts.add("autoscaler v1 ignores labels");
-        } else if (cluster.scaling() == Cluster.Scaling.V1
+        } else if (cluster.scaling() == Cluster.AutoscalerVersion.V1
                 && evidence.scales()
                 && !evidence.plan.launch().isEmpty()) {
             doubts.add("autoscaler v1 may launch other types than these");
@@ -122,7 +124,7 @@ final class WorkloadDoubts {
                         need.selector().clauses().stream().map(Clause::key),
                         need.resources().amounts().keySet().stream()
                                 .filter(name -> name.startsWith(Resources.ACCELERATOR_PREFIX)
-                                        && !node.resources().names(name))
+                                        && !node.resources().contains(name))
                                 .map(name -> Labels.ACCELERATOR_TYPE)))
                 .filter(node.unknown()::hasLabel)
                 .findFirst()
@@ -133,9 +135,10 @@ final class WorkloadDoubts {
         return needs.stream()
                 .filter(need -> node.passes(need.selector()))
                 .flatMap(need -> node.unknown().has(UnknownFields.AVAILABLE)
-                                && node.resources().covers(need.resources().visible())
+                                && node.resources().covers(need.resources().withoutImplicit())
                         ? Stream.of("free share")
-                        : need.resources().visible().amounts().keySet().stream().filter(node.unknown()::hasResource))
+                        : need.resources().withoutImplicit().amounts().keySet().stream()
+                                .filter(node.unknown()::hasResource))
                 .findFirst()
                 .map(what ->
                         "the " + what + " of " + evidence.catalog.nameOf(node).replace("`", "") + " is unknown");

@@ -98,7 +98,7 @@ public record WorkloadExplanation(
     private static Need need(PlanAnalysis analysis, WorkloadOutcome outcome, int fallback, Bundle bundle) {
         Fleet fleet = analysis.plan().fleet();
         List<Clause> clauses = bundle.selector().clauses();
-        Resources asked = bundle.resources().visible();
+        Resources asked = bundle.resources().withoutImplicit();
         List<String> checks =
                 new ArrayList<>(clauses.stream().map(Clause::toString).toList());
         asked.amounts().forEach((name, amount) -> checks.add(name + " ≥ " + Resources.format(name, amount)));
@@ -122,7 +122,7 @@ public record WorkloadExplanation(
         RayNode node = fleet.node(number);
         int units = fleet.feasible(bundle).get(number) ? own : 0;
         List<Boolean> passes = new ArrayList<>(Lists.map(bundle.selector().clauses(), node::passes));
-        Resources asked = bundle.resources().visible();
+        Resources asked = bundle.resources().withoutImplicit();
         asked.amounts().forEach((name, amount) -> passes.add(node.resources().get(name) >= amount));
         Bundle anywhere = new Bundle(bundle.resources(), Selector.ANY);
         passes.add(units > 0 || fleet.check(number, anywhere).isEmpty());
@@ -147,7 +147,7 @@ public record WorkloadExplanation(
                         ? "it ties with " + rival + " for the most room left, and Ray picks either."
                         : "it keeps the largest share free, scoring " + Resources.format("", choice.measure())
                                 + " against " + Resources.format("", choice.runnerUpMeasure()) + " for " + rival + ".";
-            case IN_TURN -> "SPREAD takes matching nodes in turn.";
+            case SPREAD -> "SPREAD takes matching nodes in turn.";
             case ANY_NODE -> "work that holds nothing goes to any matching node.";
             case HEAD -> "a job that asks for nothing runs on the head.";
             case BEST_FIT -> "Serve's pack scheduling takes the tightest fit.";

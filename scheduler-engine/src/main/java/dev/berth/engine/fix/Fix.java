@@ -9,7 +9,7 @@ import java.util.List;
 /** Text edits that were verified, by planning again, to cure a finding without causing a new error. */
 public record Fix(String title, List<TextEdit> edits) {
     /** Returns this fix with its effect on the hourly cost appended to the title. */
-    public Fix costing(Plan before, Plan after) {
+    public Fix withCostInTitle(Plan before, Plan after) {
         return new Fix(
                 title
                         + PlanCost.change(before, after)

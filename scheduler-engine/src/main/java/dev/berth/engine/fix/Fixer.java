@@ -94,7 +94,7 @@ public final class Fixer {
                 .filter(source -> FileType.PYTHON.matches(source.name()))
                 .mapToLong(source -> source.text().length())
                 .sum();
-        long size = analysis.scenario().size() + code / CODE_PER_SIZE;
+        long size = analysis.scenario().planningSize() + code / CODE_PER_SIZE;
         // When the user asked for fixes, allow enough plans to try one finding's remedies, however large the scenario
         // is.
         plansLeft = Math.max(effort < THOROUGH ? 0 : FEWEST_PLANS, Math.min(MOST_PLANS, effort / Math.max(1, size)));
@@ -232,7 +232,9 @@ public final class Fixer {
             if (trial.after() == null) {
                 return Optional.of(trial.blamed().keySet());
             }
-            Fix fix = new Fix(OtherEnvironmentsCheck.titled(title, OtherEnvironmentsCheck.of(edit)), edit.edits());
+            Fix fix = new Fix(
+                    OtherEnvironmentsCheck.titleNamingEnvironments(title, OtherEnvironmentsCheck.of(edit)),
+                    edit.edits());
             adopt(Lists.map(offers, included -> new Applied(included.finding, fix)), edit.after(), trial.after());
             return Optional.empty();
         } catch (InputException refused) {
@@ -284,8 +286,10 @@ public final class Fixer {
             if (after == null) {
                 throw GuardedEdit.refusal("With it, " + trial.reason() + ".");
             }
-            String title = OtherEnvironmentsCheck.titled(remedy.title(), OtherEnvironmentsCheck.of(edit));
-            return new Proof(remedy, new Fix(title, edit.edits()).costing(before.plan(), after.plan()), edit, after);
+            String title =
+                    OtherEnvironmentsCheck.titleNamingEnvironments(remedy.title(), OtherEnvironmentsCheck.of(edit));
+            return new Proof(
+                    remedy, new Fix(title, edit.edits()).withCostInTitle(before.plan(), after.plan()), edit, after);
         };
     }
 

@@ -49,14 +49,14 @@ public record GuardedEdit(
         }
         for (SourceText source : run.sources()) {
             if (!FileType.PYTHON.matches(source.name())) {
-                EditSideEffects.refuse(
+                EditSideEffects.requireNone(
                         source,
                         asRead,
                         users -> users.size() <= claim.sharers() || areInClaimedWork(users, claim, run.scenario()));
             }
         }
         List<TextEdit> edits = mapToUserFiles(run, asRead);
-        DryRun after = run.with(Lists.map(run.sources(), source -> TextEdit.apply(source, edits)));
+        DryRun after = run.withEditedTexts(Lists.map(run.sources(), source -> TextEdit.apply(source, edits)));
         Set<String> renderedPaths = new HashSet<>();
         for (int index = 0; index < run.renderings().size(); index++) {
             RenderedManifest old = run.renderings().get(index);
@@ -99,15 +99,15 @@ public record GuardedEdit(
     private static List<TextEdit> mapToUserFiles(DryRun run, List<TextEdit> asRead) {
         DryRunInputs inputs = run.inputs();
         Set<String> editable = new HashSet<>();
-        Stream.concat(inputs.files().stream(), run.followed().stream()).forEach(file -> editable.add(file.name()));
+        Stream.concat(inputs.files().stream(), run.programFiles().stream()).forEach(file -> editable.add(file.name()));
         List<TextEdit> edits = asRead;
         for (RenderedManifest rendering : run.renderings()) {
-            edits = rendering.mapToKeptFiles(
+            edits = rendering.mapToUserFiles(
                     edits,
                     file -> !inputs.otherEnvironments()
                             .thatMayUse(inputs.resolver().identity(file))
                             .isEmpty());
-            rendering.kept().forEach(file -> editable.add(file.name()));
+            rendering.userFiles().forEach(file -> editable.add(file.name()));
         }
         if (edits.isEmpty() || !edits.stream().allMatch(edit -> editable.contains(edit.file()))) {
             throw refusal("No file of yours holds what would have to change.");

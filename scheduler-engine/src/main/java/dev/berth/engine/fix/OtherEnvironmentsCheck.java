@@ -31,7 +31,7 @@ import java.util.Set;
  */
 public final class OtherEnvironmentsCheck {
     /** Another environment that an edit affects, as read before and after the edit. */
-    public record Reached(String name, DryRun before, DryRun after) {}
+    public record AffectedEnvironment(String name, DryRun before, DryRun after) {}
 
     private OtherEnvironmentsCheck() {}
 
@@ -39,9 +39,9 @@ public final class OtherEnvironmentsCheck {
      * Returns the other environments that an edit affects. Throws {@link InputException} with the reason if it harms
      * one.
      */
-    public static List<Reached> of(GuardedEdit edit) {
+    public static List<AffectedEnvironment> of(GuardedEdit edit) {
         OtherEnvironments others = edit.before().inputs().otherEnvironments();
-        List<Reached> reached = new ArrayList<>();
+        List<AffectedEnvironment> reached = new ArrayList<>();
         for (String name : edit.files().stream()
                 .flatMap(file -> others.thatMayUse(file).stream())
                 .distinct()
@@ -52,7 +52,8 @@ public final class OtherEnvironmentsCheck {
             if (before.sources().stream()
                     .anyMatch(source ->
                             edit.files().contains(before.inputs().resolver().identity(source.name())))) {
-                Reached environment = new Reached(name, before, read(others, name, edit.after(), "would be refused"));
+                AffectedEnvironment environment =
+                        new AffectedEnvironment(name, before, read(others, name, edit.after(), "would be refused"));
                 refuseOtherUses(edit, environment);
                 if (changesAsClaimed(edit, environment)) {
                     refuseHarm(environment);
@@ -65,19 +66,19 @@ public final class OtherEnvironmentsCheck {
 
     private static DryRun read(OtherEnvironments others, String name, DryRun withEdits, String otherwise) {
         try {
-            return DryRun.read(others.inputsOf(name), withEdits.edited());
+            return DryRun.read(others.inputsOf(name), withEdits.editedTexts());
         } catch (InputException refused) {
             throw GuardedEdit.refusal("The environment " + code(name) + " may use the same file, and " + otherwise
                     + ": " + refused.describe());
         }
     }
 
-    private static InputException refusal(Reached environment, String harm) {
+    private static InputException refusal(AffectedEnvironment environment, String harm) {
         return GuardedEdit.refusal(
                 "The environment " + code(environment.name) + " uses the same file, and there " + harm + ".");
     }
 
-    private static void refuseOtherUses(GuardedEdit edit, Reached environment) {
+    private static void refuseOtherUses(GuardedEdit edit, AffectedEnvironment environment) {
         List<SourceText> programs =
                 Lists.filter(environment.before.sources(), source -> FileType.PYTHON.matches(source.name()));
         for (SourceText file :
@@ -98,7 +99,7 @@ public final class OtherEnvironmentsCheck {
      * Returns whether the edit changes anything in the other environment. Throws if it changes something there that it
      * does not change in its own.
      */
-    private static boolean changesAsClaimed(GuardedEdit edit, Reached environment) {
+    private static boolean changesAsClaimed(GuardedEdit edit, AffectedEnvironment environment) {
         boolean changes = false;
         for (int index = 0; index < environment.before.renderings().size(); index++) {
             RenderedManifest now = environment.after.renderings().get(index);
@@ -135,20 +136,20 @@ public final class OtherEnvironmentsCheck {
                 || edit.edits().stream().anyMatch(textEdit -> isPlainInput(textEdit, edit, environment));
     }
 
-    private static boolean isPlainInput(TextEdit textEdit, GuardedEdit edit, Reached environment) {
+    private static boolean isPlainInput(TextEdit textEdit, GuardedEdit edit, AffectedEnvironment environment) {
         FileResolver files = edit.before().inputs().resolver();
         return environment.before.inputs().files().stream()
                 .anyMatch(file -> files.identity(file.name()).equals(files.identity(textEdit.file())));
     }
 
-    private static void refuseHarm(Reached environment) {
+    private static void refuseHarm(AffectedEnvironment environment) {
         PlanAnalysis before = environment.before.analyse(WhatIf.NONE);
         FixTrial trial = FixTrial.of(before, environment.after, Set.of());
         PlanAnalysis after = trial.after();
         if (after == null) {
             throw refusal(environment, trial.reason());
         }
-        boolean gains = !PlanComparison.of(before, after).gone().isEmpty();
+        boolean gains = !PlanComparison.of(before, after).removed().isEmpty();
         PlanDiff diff = PlanDiff.between(before.plan(), after.plan());
         List<Workload> changed =
                 GuardedEdit.changedWorkloads(environment.before.scenario(), environment.after.scenario());
@@ -163,9 +164,9 @@ public final class OtherEnvironmentsCheck {
     }
 
     /** Appends to a fix's title the names of the other environments that it changes, if any. */
-    public static String titled(String title, List<Reached> reached) {
+    public static String titleNamingEnvironments(String title, List<AffectedEnvironment> reached) {
         return reached.isEmpty()
                 ? title
-                : title + " (also in " + Words.list(Lists.map(reached, Reached::name), 3) + ")";
+                : title + " (also in " + Words.list(Lists.map(reached, AffectedEnvironment::name), 3) + ")";
     }
 }

@@ -44,7 +44,7 @@ final class RenderedOutputCheck {
                 .replaceAll("#")
                 .equals(CHECKSUM.matcher(after.text()).replaceAll("#"));
         return onlyChecksums
-                || actual.kept().stream()
+                || actual.userFiles().stream()
                         .anyMatch(file -> FileType.PYTHON.matches(file.name())
                                 && file.text().strip().equals(after.text().strip()));
     }
@@ -59,7 +59,7 @@ final class RenderedOutputCheck {
         }
         // Render again with a comment added. That changes no value, but bypasses the cache of rendered output.
         RenderedManifest again = run.inputs().renderers().get(renderer).render(file -> {
-            String text = Lists.first(first.kept(), kept -> kept.name().equals(file.name()))
+            String text = Lists.first(first.userFiles(), kept -> kept.name().equals(file.name()))
                     .orElse(file)
                     .text();
             return new SourceText(

@@ -34,7 +34,8 @@ enum DocumentFormat {
         @Override
         void read(DocumentValue document, ScenarioBuilder scenario) {
             scenario.foundAnything = true;
-            scenario.cluster.addConfiguration(LauncherReader.read(document.readBy(YamlDialect.PYTHON), scenario.rules));
+            scenario.cluster.addConfiguration(
+                    LauncherReader.read(document.withDialect(YamlDialect.PYTHON), scenario.release));
         }
     },
     SERVE_CONFIG {
@@ -46,7 +47,7 @@ enum DocumentFormat {
         @Override
         void read(DocumentValue document, ScenarioBuilder scenario) {
             scenario.foundAnything = true;
-            ServeConfigReader.read(document.readBy(YamlDialect.PYTHON), scenario);
+            ServeConfigReader.read(document.withDialect(YamlDialect.PYTHON), scenario);
         }
     },
     /** A Helm values file, which cannot be read without its chart. It is recognised only to give a helpful error. */
@@ -73,7 +74,7 @@ enum DocumentFormat {
         @Override
         void read(DocumentValue document, ScenarioBuilder scenario) {
             scenario.foundAnything = true;
-            scenario.scenario(document);
+            scenario.readScenarioDocument(document);
         }
     };
 

@@ -24,7 +24,7 @@ record LiveSliceReservation(Workload workers, List<Workload> heads, List<RayNode
      */
     static LiveSliceReservation of(Workload workers, List<Workload> live, Map<String, RayNode> nodes) {
         LiveSliceReservation found = new LiveSliceReservation(workers, new ArrayList<>(), new ArrayList<>());
-        if (!(workers.demand() instanceof Demand.Gangs pinned)) {
+        if (!(workers.demand() instanceof Demand.PlacementGroups pinned)) {
             return found;
         }
         for (Workload other : live) {
@@ -42,7 +42,7 @@ record LiveSliceReservation(Workload workers, List<Workload> heads, List<RayNode
     }
 
     private static boolean holdsOnlyAHead(Workload workload) {
-        return workload.demand() instanceof Demand.Gangs
+        return workload.demand() instanceof Demand.PlacementGroups
                 && workload.runningOn().size() == 1
                 && workload.demand().held(0, 0).amounts().keySet().stream().allMatch(SliceShape::isHeadResource);
     }

@@ -68,7 +68,7 @@ final class WorkloadMerger {
         for (Workload draft : drafts) {
             all.add(
                     liveNames.contains(draft.name()) && !application(draft).isEmpty()
-                            ? draft.named(application(draft) + "/" + draft.name())
+                            ? draft.withName(application(draft) + "/" + draft.name())
                             : draft);
         }
         ClusterMerger.refuseRepeats(all, Workload::name, Workload::place, "workload");
@@ -86,17 +86,17 @@ final class WorkloadMerger {
         // affects the autoscaler's scores.
         if (all.stream()
                 .flatMap(candidate -> candidate.demand().allNeeds())
-                .anyMatch(need -> need.resources().names(Resources.HEAD))) {
-            nodes.replaceAll((id, node) -> node.head() ? node.offering(Resources.HEAD) : node);
+                .anyMatch(need -> need.resources().contains(Resources.HEAD))) {
+            nodes.replaceAll((id, node) -> node.head() ? node.withImplicitResource(Resources.HEAD) : node);
         }
-        return new Scenario(settings, cluster.with(cluster.types(), List.copyOf(nodes.values())), all);
+        return new Scenario(settings, cluster.withTypesAndNodes(cluster.types(), List.copyOf(nodes.values())), all);
     }
 
     private void checkNodes(Workload workload) {
         for (String id : workload.runningOn()) {
             if (id != null && !nodes.containsKey(id)) {
                 throw workload.origin()
-                        .place(Field.RUNNING_ON)
+                        .bestOrigin(Field.RUNNING_ON)
                         .refuse("`running_on` names " + quote(id) + ", which is no node of the cluster.");
             }
         }
@@ -129,12 +129,13 @@ final class WorkloadMerger {
         live.remove(before);
         Workload draft =
                 given.spec() instanceof ServeDeployment wanted && before.spec() instanceof ServeDeployment running
-                        ? given.with(effective(wanted, running, given.unknown()))
+                        ? given.withSpec(effective(wanted, running, given.unknown()))
                         : given;
-        Workload old = ServeScaleDownOrder.keepingFirst(before, draft.demand().units(), live, nodes.values());
+        Workload old =
+                ServeScaleDownOrder.withKeptUnitsFirst(before, draft.demand().units(), live, nodes.values());
         boolean same = !(draft.demand() instanceof Demand.ClusterResourceConstraint)
                 && sameUnits(draft.demand(), old.demand());
-        if (draft.demand() instanceof Demand.Slices wanted && old.demand() instanceof Demand.Gangs) {
+        if (draft.demand() instanceof Demand.Slices wanted && old.demand() instanceof Demand.PlacementGroups) {
             LiveSliceReservation reservation = LiveSliceReservation.of(old, live, nodes);
             same = reservation.meets(wanted);
             if (!same) {
@@ -174,7 +175,7 @@ final class WorkloadMerger {
             String id = old.runningOn().get(unit);
             Resources share = old.demand().held(unit, 0);
             if (id != null) {
-                nodes.computeIfPresent(id, (key, node) -> node.releasing(share));
+                nodes.computeIfPresent(id, (key, node) -> node.withReleased(share));
             }
         }
     }
@@ -200,10 +201,10 @@ final class WorkloadMerger {
     }
 
     private static boolean sameUnits(Demand a, Demand b) {
-        if (a instanceof Demand.Singles first && b instanceof Demand.Singles second) {
+        if (a instanceof Demand.TasksOrActors first && b instanceof Demand.TasksOrActors second) {
             return first.withCount(0).equals(second.withCount(0));
         }
-        if (a instanceof Demand.Gangs first && b instanceof Demand.Gangs second) {
+        if (a instanceof Demand.PlacementGroups first && b instanceof Demand.PlacementGroups second) {
             return first.primary().bundles().equals(second.primary().bundles())
                     && (first.actor() == null
                             || (second.actor() != null

@@ -29,14 +29,14 @@ final class WorkloadReferenceCheck {
             int position = requireNonNull(positions.get(workload.name()));
             if (workload.until() != null && positions.getOrDefault(workload.until(), -1) <= position) {
                 throw workload.origin()
-                        .place(Field.UNTIL)
+                        .bestOrigin(Field.UNTIL)
                         .refuse("`until` names " + quote(workload.until()) + ", which is no later workload.");
             }
-            if (workload.demand() instanceof Demand.Inside inside) {
+            if (workload.demand() instanceof Demand.InPlacementGroup inside) {
                 int group = positions.getOrDefault(inside.group(), position);
                 if (group >= position || workloads.get(group).bundles().isEmpty()) {
                     throw workload.origin()
-                            .place(Field.SCHEDULING_STRATEGY)
+                            .bestOrigin(Field.SCHEDULING_STRATEGY)
                             .refuse(quote(inside.group()) + " is no placement group that comes before this workload.");
                 }
                 checkFits(workload, inside, workloads.get(group));
@@ -44,9 +44,9 @@ final class WorkloadReferenceCheck {
         });
     }
 
-    private static void checkFits(Workload workload, Demand.Inside inside, Workload group) {
+    private static void checkFits(Workload workload, Demand.InPlacementGroup inside, Workload group) {
         List<Resources> bundles = group.bundles();
-        Origin origin = workload.origin().place(Field.SCHEDULING_STRATEGY);
+        Origin origin = workload.origin().bestOrigin(Field.SCHEDULING_STRATEGY);
         if (!workload.unknown().isEmpty() || !group.unknown().isEmpty()) {
             return;
         }

@@ -101,7 +101,7 @@ public record RecordingReplay(
             BiFunction<Instant, DryRunInputs, DryRunInputs> inputsAt,
             SearchProgress progress) {
         DryRunInputs rendered =
-                files.with(files.rendered()).withRenderers(List.of()).withPrograms(null);
+                files.withFiles(files.rendered()).withRenderers(List.of()).withPrograms(null);
         if (!rendered.declareNodeTypes()) {
             throw new InputException(
                     rendered.files().isEmpty() ? "" : rendered.files().get(0).name(),
@@ -157,7 +157,7 @@ public record RecordingReplay(
                 unpriced.addAll(cost.unpriced());
                 priced = true;
             }
-            progress.done().accept((double) ++done / moments.size());
+            progress.onProgress().accept((double) ++done / moments.size());
         }
         Map<WaitingEpisode, Verdict> verdicts = new LinkedHashMap<>();
         episodes.forEach(episode -> verdicts.put(episode, worst.getOrDefault(episode, Verdict.UNKNOWN)));

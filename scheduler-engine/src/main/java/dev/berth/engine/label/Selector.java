@@ -38,7 +38,7 @@ public final class Selector {
         return clauses.isEmpty();
     }
 
-    public boolean names(String key) {
+    public boolean hasKey(String key) {
         for (Clause clause : clauses) {
             if (clause.key().equals(key)) {
                 return true;

@@ -37,7 +37,7 @@ public interface Origin {
     /**
      * Returns the key that this file's format uses for a field, such as {@code maxReplicas} for {@code MAX_WORKERS}.
      */
-    String spelling(Field field);
+    String keyOf(Field field);
 
     /**
      * Returns the text edits that make a change at this place. Throws {@link InputException} if the text cannot be
@@ -49,7 +49,7 @@ public interface Origin {
      * Returns the best place for a message: the first of these fields that was written, else the name field, else this
      * origin.
      */
-    default Origin place(Field... fields) {
+    default Origin bestOrigin(Field... fields) {
         return Stream.of(fields)
                 .flatMap(candidate -> field(candidate).stream())
                 .findFirst()

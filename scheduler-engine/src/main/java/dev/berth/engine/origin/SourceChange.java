@@ -32,7 +32,7 @@ public sealed interface SourceChange {
      * Adds clauses to the label selector of each bundle. Both lists have one selector for each bundle: {@code present}
      * is what it has now, and {@code added} what it gains.
      */
-    record Select(Origin at, List<Map<String, String>> present, List<Map<String, String>> added)
+    record AddBundleClauses(Origin at, List<Map<String, String>> present, List<Map<String, String>> added)
             implements SourceChange {}
 
     /** Reorders the bundles of a placement group, moving each bundle's selector with it. */

@@ -87,7 +87,7 @@ public final class Fleet {
         for (String name : (node.unknown().has(UnknownFields.AVAILABLE) ? node.resources() : node.available())
                 .amounts()
                 .keySet()) {
-            capacity.setFree(resourceIds.id(name), Resources.fixed(node.free(name)));
+            capacity.setFree(resourceIds.id(name), Resources.toFixedPoint(node.free(name)));
         }
         add(node, capacity);
     }

@@ -53,7 +53,7 @@ public final class NodeCapacity {
         return free[position];
     }
 
-    public boolean isHiddenAt(int position) {
+    public boolean isImplicitAt(int position) {
         return ids[position] < 0;
     }
 

@@ -10,7 +10,7 @@ public record NodeChoice(Basis basis, int node, double measure, int runnerUp, do
     /** The scheduling policy that made the choice. */
     public enum Basis {
         LEAST_LOADED,
-        IN_TURN,
+        SPREAD,
         ANY_NODE,
         HEAD,
         ROOMIEST,

@@ -33,7 +33,7 @@ public sealed interface NodeRejection {
     record Busy(String resource, double asked, double free) implements NodeRejection {
         @Override
         public String describe() {
-            return resource.startsWith(Resources.HIDDEN_PREFIX)
+            return resource.startsWith(Resources.IMPLICIT_PREFIX)
                     ? "is at max_replicas_per_node"
                     : "has " + Resources.describe(resource, free) + " free, of " + Resources.format(resource, asked)
                             + " needed";

@@ -3,7 +3,7 @@ package dev.berth.engine.placement;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,7 +43,7 @@ public final class PlacementGroupPlacer {
      * @param preferred a node to try first for a STRICT_PACK group; -1 for none
      * @return the node of each bundle, or empty if the group does not fit
      */
-    public Optional<int[]> place(Gang gang, int preferred, PlacementTrace trace) {
+    public Optional<int[]> place(BundleGroup gang, int preferred, PlacementTrace trace) {
         if (gang.domain() != null) {
             return inOneDomain(gang, gang.domain(), trace);
         }
@@ -80,13 +80,14 @@ public final class PlacementGroupPlacer {
      * Places a group on nodes that share one value of a label. Ray tries the values in hash order, and never uses a
      * node without the label.
      */
-    private Optional<int[]> inOneDomain(Gang gang, String label, PlacementTrace trace) {
+    private Optional<int[]> inOneDomain(BundleGroup gang, String label, PlacementTrace trace) {
         List<String> values = new ArrayList<>(fleet.labelValues(label).keySet());
         values.remove("");
         tieBreaker.shuffle(values);
         for (String value : values) {
             Selector domain = Selector.of(label, value);
-            Optional<int[]> nodes = place(gang.within(null).selecting(selector -> selector.and(domain)), -1, trace);
+            Optional<int[]> nodes =
+                    place(gang.withDomain(null).mapSelectors(selector -> selector.and(domain)), -1, trace);
             if (nodes.isPresent()) {
                 return nodes;
             }
@@ -127,7 +128,7 @@ public final class PlacementGroupPlacer {
         @Nullable
         NodeChoice choice;
 
-        Attempt(Gang gang) {
+        Attempt(BundleGroup gang) {
             bundles = gang.bundles();
             uniform = gang.isUniform();
             nodes = new int[bundles.size()];

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class PlacementTrace {
     private @Nullable NodeChoice firstChoice;
     private NodeRejection.@Nullable Fragmented refusal;
-    private @Nullable Bundle stuck;
+    private @Nullable Bundle unplacedBundle;
     private final BitSet refusers = new BitSet(0);
     private int releasesAtRefusal;
 
@@ -23,14 +23,14 @@ public final class PlacementTrace {
         return refusal;
     }
     /** Returns the bundle that found no node at the last failure, or null if nothing failed. */
-    public @Nullable Bundle stuck() {
-        return stuck;
+    public @Nullable Bundle unplacedBundle() {
+        return unplacedBundle;
     }
 
-    public void copy(PlacementTrace other) {
+    public void copyFrom(PlacementTrace other) {
         firstChoice = other.firstChoice;
         refusal = other.refusal;
-        stuck = other.stuck;
+        unplacedBundle = other.unplacedBundle;
     }
 
     void chose(NodeChoice choice) {
@@ -40,7 +40,7 @@ public final class PlacementTrace {
     }
 
     void failed(Bundle bundle, NodeRejection.@Nullable Fragmented devices) {
-        stuck = bundle;
+        unplacedBundle = bundle;
         refusal = devices;
     }
 

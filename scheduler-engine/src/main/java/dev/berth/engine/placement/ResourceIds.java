@@ -37,7 +37,7 @@ final class ResourceIds {
     int id(String name) {
         return ids.computeIfAbsent(name, added -> {
             names.add(added);
-            return added.startsWith(Resources.HIDDEN_PREFIX) ? -names.size() : names.size() - 1;
+            return added.startsWith(Resources.IMPLICIT_PREFIX) ? -names.size() : names.size() - 1;
         });
     }
 
@@ -49,13 +49,13 @@ final class ResourceIds {
     FixedPointAmounts amounts(Resources resources) {
         return interned.computeIfAbsent(resources, added -> {
             List<String> present = added.amounts().keySet().stream()
-                    .filter(name -> Resources.fixed(added.get(name)) > 0)
+                    .filter(name -> Resources.toFixedPoint(added.get(name)) > 0)
                     .sorted()
                     .toList();
             return new FixedPointAmounts(
                     present.stream().mapToInt(this::id).toArray(),
                     present.stream()
-                            .mapToLong(name -> Resources.fixed(added.get(name)))
+                            .mapToLong(name -> Resources.toFixedPoint(added.get(name)))
                             .toArray());
         });
     }

@@ -38,7 +38,7 @@ public final class ServePacker {
         this.fleet = fleet;
         this.tieBreaker = tieBreaker;
         for (Workload deployment : deployments) {
-            int bundles = deployment.demand() instanceof Demand.Gangs gangs
+            int bundles = deployment.demand() instanceof Demand.PlacementGroups gangs
                     ? gangs.primary().bundles().size()
                     : 1;
             for (int unit = 0; unit < deployment.runningOn().size(); unit += bundles) {
@@ -130,7 +130,7 @@ public final class ServePacker {
     private static List<String> precedence(Stream<Resources> sizes) {
         return Stream.concat(
                         COMPARED_FIRST.stream(),
-                        sizes.flatMap(size -> size.visible().amounts().keySet().stream())
+                        sizes.flatMap(size -> size.withoutImplicit().amounts().keySet().stream())
                                 .sorted())
                 .distinct()
                 .toList();

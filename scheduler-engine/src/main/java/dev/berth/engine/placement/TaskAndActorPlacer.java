@@ -36,7 +36,7 @@ public final class TaskAndActorPlacer {
     /**
      * Places up to {@code wanted} tasks or actors. Each uses the first of its selectors that matches a node with room.
      */
-    public void place(Demand.Singles demand, int wanted, PlacementTrace trace, Sink sink) {
+    public void place(Demand.TasksOrActors demand, int wanted, PlacementTrace trace, Sink sink) {
         Batch batch = new Batch(demand, wanted, trace, sink);
         for (int fallback = 0; fallback < demand.selectors().size() && batch.hasUnsentUnits(); fallback++) {
             batch.fallback = fallback;
@@ -59,7 +59,7 @@ public final class TaskAndActorPlacer {
     }
 
     /** Places one replica on the node that Serve prefers, and returns false if that node cannot take it. */
-    public boolean placeOn(int node, Demand.Singles demand, PlacementTrace trace) {
+    public boolean placeOn(int node, Demand.TasksOrActors demand, PlacementTrace trace) {
         FixedPointAmounts request = fleet.amounts(demand.resources());
         boolean placed = fleet.capacity(node).fits(request) && fleet.take(node, request) == null;
         if (placed) {
@@ -124,7 +124,7 @@ public final class TaskAndActorPlacer {
         while (batch.hasUnsentUnits() && !open.isEmpty()) {
             int after = open.nextSetBit(spreadCursor);
             int node = after >= 0 ? after : open.nextSetBit(0);
-            if (fit.hasRoom(node) && batch.tryPlace(node, NodeChoice.unrivalled(NodeChoice.Basis.IN_TURN, node))) {
+            if (fit.hasRoom(node) && batch.tryPlace(node, NodeChoice.unrivalled(NodeChoice.Basis.SPREAD, node))) {
                 spreadCursor = node + 1;
             } else {
                 open.clear(node);
@@ -149,7 +149,7 @@ public final class TaskAndActorPlacer {
     }
 
     private final class Batch {
-        final Demand.Singles demand;
+        final Demand.TasksOrActors demand;
         final FixedPointAmounts request;
         final PlacementTrace trace;
         final Sink sink;
@@ -165,7 +165,7 @@ public final class TaskAndActorPlacer {
         int fallback;
         NodeRejection.@Nullable Fragmented refusal;
 
-        Batch(Demand.Singles demand, int wanted, PlacementTrace trace, Sink sink) {
+        Batch(Demand.TasksOrActors demand, int wanted, PlacementTrace trace, Sink sink) {
             this.demand = demand;
             this.trace = trace;
             this.sink = sink;

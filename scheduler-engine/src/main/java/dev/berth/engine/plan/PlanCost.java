@@ -47,17 +47,19 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
 
         double atLimits = after.stream()
                         .filter(node -> node.head() || cluster.type(node.type()).isEmpty())
-                        .mapToDouble(prices::orZero)
+                        .mapToDouble(prices::priceOrZero)
                         .sum()
                 + cluster.types().stream()
-                        .mapToDouble(type -> type.maxWorkers() * prices.orZero(type.sample()))
+                        .mapToDouble(type -> type.maxWorkers() * prices.priceOrZero(type.sampleNode()))
                         .sum();
         return Optional.of(new PlanCost(
-                rounded(cluster.nodes().stream().mapToDouble(prices::orZero).sum()),
-                rounded(after.stream().mapToDouble(prices::orZero).sum()),
+                rounded(cluster.nodes().stream()
+                        .mapToDouble(prices::priceOrZero)
+                        .sum()),
+                rounded(after.stream().mapToDouble(prices::priceOrZero).sum()),
                 rounded(atLimits),
                 after.stream()
-                        .filter(node -> prices.of(node) == null)
+                        .filter(node -> prices.priceOf(node) == null)
                         .map(PlanCost::group)
                         .distinct()
                         .sorted()
@@ -73,7 +75,7 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
         Map<String, Map<String, Double>> byType = new TreeMap<>();
         plan.fleet().alive().stream().forEach(number -> {
             RayNode node = plan.fleet().node(number);
-            Double price = plan.scenario().settings().prices().of(node);
+            Double price = plan.scenario().settings().prices().priceOf(node);
             if (price != null) {
                 Map<String, Double> shares = byType.computeIfAbsent(group(node), name -> new LinkedHashMap<>());
                 String resource = Stream.of(Resources.TPU, Resources.GPU)

@@ -28,7 +28,7 @@ public record PossibleUnseenRoom(@Nullable RayNode node, String resource) {
                         cluster.nodes().stream(),
                         cluster.workerTypes().stream()
                                 .filter(type -> type.maxWorkers() > 0)
-                                .map(NodeType::sample))
+                                .map(NodeType::sampleNode))
                 .filter(node ->
                         node.unknown().fields().stream().anyMatch(field -> field.startsWith(UnknownFields.RESOURCES)))
                 .toList();
@@ -39,12 +39,12 @@ public record PossibleUnseenRoom(@Nullable RayNode node, String resource) {
 
     private static Optional<PossibleUnseenRoom> on(RayNode node, Bundle need) {
         Resources lacking = need.resources()
-                .visible()
+                .withoutImplicit()
                 .filter((name, amount) -> node.resources().get(name) < amount);
         return node.passes(need.selector())
                         && lacking.amounts().keySet().stream()
                                 .allMatch(name -> node.unknown().hasResource(name)
-                                        && !node.resources().names(name))
+                                        && !node.resources().contains(name))
                 ? lacking.amounts().keySet().stream().findFirst().map(name -> new PossibleUnseenRoom(node, name))
                 : Optional.empty();
     }

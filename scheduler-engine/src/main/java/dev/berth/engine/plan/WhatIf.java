@@ -63,7 +63,7 @@ public record WhatIf(
 
     /** Takes the matching nodes away and stops the matching types from launching. The loss of one node or slice leaves its type available. */
     public WhatIf outage(Selector lost, Cluster cluster) {
-        boolean single = lost.names(Labels.NODE_ID) || lost.names(Labels.SLICE_NAME);
+        boolean single = lost.hasKey(Labels.NODE_ID) || lost.hasKey(Labels.SLICE_NAME);
         Stream<String> types = cluster.types().stream()
                 .filter(type -> !single && NodeLocation.of(type).isWithin(lost))
                 .map(NodeType::name);
@@ -96,7 +96,7 @@ public record WhatIf(
     public Scenario grow(Scenario scenario) {
         return more.isEmpty()
                 ? scenario
-                : scenario.with(scenario.workloads().stream()
+                : scenario.withWorkloads(scenario.workloads().stream()
                         .map(each -> each.grownBy(more.getOrDefault(each.name(), 0)))
                         .toList());
     }
@@ -109,7 +109,7 @@ public record WhatIf(
 
     /** Whether an autoscaler runs at all. */
     public boolean scales(Cluster cluster) {
-        return autoscale && cluster.scaling() != Cluster.Scaling.NONE && !cluster.isSuspended();
+        return autoscale && cluster.scaling() != Cluster.AutoscalerVersion.NONE && !cluster.isSuspended();
     }
 
     public WhatIf withNodeProvider(NodeProvider other) {

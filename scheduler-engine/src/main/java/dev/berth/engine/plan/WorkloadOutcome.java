@@ -48,7 +48,7 @@ public record WorkloadOutcome(
     /** Returns the range of units that each of the workload's placement groups has. It is empty for work without groups. */
     public List<Span> groups() {
         List<Span> groups = new ArrayList<>();
-        if (workload.demand() instanceof Demand.Gangs gangs) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
             int first = 0;
             while (first < units.size()) {
                 int end = first
@@ -70,7 +70,7 @@ public record WorkloadOutcome(
     }
 
     private int firstOfGroup(int unit) {
-        if (!(workload.demand() instanceof Demand.Gangs gangs)
+        if (!(workload.demand() instanceof Demand.PlacementGroups gangs)
                 || gangs.choices().size() == 1) {
             return 0;
         }

@@ -26,7 +26,7 @@ final class AutoscaleStep {
     ScalingDecision decide(boolean endsIdleNodes) {
         state.whatIf.checkCancelled();
         PendingDemand demand = new PendingDemand(state.scenario);
-        state.resourceRequests.forEach(request -> demand.addWhole(request.name(), request.demand()));
+        state.resourceRequests.forEach(request -> demand.addAllUnits(request.name(), request.demand()));
         state.active.forEach(submission -> submission.reportIfPending(demand));
         Fleet fleet = state.fleet;
         BitSet occupied = nodesWithPlannedWork();
@@ -40,7 +40,9 @@ final class AutoscaleStep {
                         ? 0
                         : fleet.node(node).idleSeconds());
         return withLaunchesWhileBooting(
-                decision.sparing(id -> occupied.get(fleet.number(id)) || state.isLaunched(fleet.number(id))), demand);
+                decision.withoutTerminationOf(
+                        id -> occupied.get(fleet.number(id)) || state.isLaunched(fleet.number(id))),
+                demand);
     }
 
     /**
@@ -57,7 +59,7 @@ final class AutoscaleStep {
             state.pendingHosts().forEach((type, hosts) -> notJoined.merge(type, hosts, Integer::sum));
             ScalingDecision again =
                     Autoscaler.decideWhileRunning(cluster, state.fleet, notJoined, demand, provider, node -> 0);
-            all = all.andLaunches(again, LaunchStep.wholeReplicas(cluster, again.launch()));
+            all = all.withLaterLaunches(again, LaunchStep.wholeReplicas(cluster, again.launch()));
         }
         return all;
     }

@@ -22,7 +22,7 @@ final class ElasticTrainSubmission extends WorkloadSubmission {
     }
 
     private WorkloadSubmission sized(int workers, Fleet fleet) {
-        return of(workload.with(train.sized(workers)), fleet, name -> this);
+        return of(workload.withSpec(train.withFixedWorkers(workers)), fleet, name -> this);
     }
 
     @Override
@@ -72,7 +72,7 @@ final class ElasticTrainSubmission extends WorkloadSubmission {
         current = sized(Math.max(train.workers(), fitting * train.step()), fleet);
         if (fitting * train.step() >= train.workers()) {
             current.place(placers, List.of());
-            trace.copy(current.trace);
+            trace.copyFrom(current.trace);
             firstStartNode =
                     had > 0 ? firstStartNode : units().distinctNodes().max().orElse(UnitPlacements.NOWHERE);
         }

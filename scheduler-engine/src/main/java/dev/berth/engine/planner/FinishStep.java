@@ -33,7 +33,7 @@ final class FinishStep {
         if (!submission.isQueuedTasks() || submission.runs()) {
             return false;
         }
-        Bundle stuck = submission.trace.stuck();
+        Bundle stuck = submission.trace.unplacedBundle();
         return submission instanceof InsideGroupSubmission
                 || (stuck != null && !state.fleet.feasible(stuck).isEmpty());
     }

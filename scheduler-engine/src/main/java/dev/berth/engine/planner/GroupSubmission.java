@@ -17,10 +17,10 @@ import java.util.stream.IntStream;
 final class GroupSubmission extends WorkloadSubmission {
     private record Reserved(int fallback, List<Integer> nodes) {}
 
-    private final Demand.Gangs demand;
+    private final Demand.PlacementGroups demand;
     private final List<Reserved> reserved = new ArrayList<>();
 
-    GroupSubmission(Workload workload, Demand.Gangs demand, Fleet fleet) {
+    GroupSubmission(Workload workload, Demand.PlacementGroups demand, Fleet fleet) {
         super(workload);
         this.demand = demand;
         int size = demand.primary().bundles().size();
@@ -81,7 +81,7 @@ final class GroupSubmission extends WorkloadSubmission {
 
     @Override
     boolean strandsActor(Fleet fleet) {
-        Demand.Singles actor = demand.actor();
+        Demand.TasksOrActors actor = demand.actor();
         return actor != null
                 && reserved.stream()
                         .anyMatch(group -> IntStream.range(0, group.nodes.size())

@@ -20,13 +20,13 @@ import java.util.stream.IntStream;
 final class InsideGroupSubmission extends WorkloadSubmission {
     private record Taken(NodeCapacity bundle, FixedPointAmounts amounts) {}
 
-    private final Demand.Inside demand;
+    private final Demand.InPlacementGroup demand;
     private final WorkloadSubmission group;
     private final UnitPlacements units;
     private final List<Taken> taken = new ArrayList<>();
     private int pending;
 
-    InsideGroupSubmission(Workload workload, Demand.Inside demand, WorkloadSubmission group, Fleet fleet) {
+    InsideGroupSubmission(Workload workload, Demand.InPlacementGroup demand, WorkloadSubmission group, Fleet fleet) {
         super(workload);
         this.demand = demand;
         this.group = group;

@@ -57,7 +57,7 @@ final class OutcomeReader {
 
     private boolean isMet(Workload request) {
         PendingDemand demand = new PendingDemand(scenario);
-        demand.addWhole(request.name(), request.demand());
+        demand.addAllUnits(request.name(), request.demand());
         return Autoscaler.wantedWithoutLimits(scenario.cluster(), state.fleet, demand, LaunchableTypes.NOTHING)
                 .isPresent();
     }
@@ -65,7 +65,7 @@ final class OutcomeReader {
     private WorkloadOutcome ofResourceRequest(Workload request) {
         WorkloadStatus status;
         PossibleUnseenRoom room = null;
-        if (FeatureUses.isRefused(scenario.rules(), request)) {
+        if (FeatureUses.isRefused(scenario.release(), request)) {
             status = WorkloadStatus.INFEASIBLE;
         } else if (requestsMetAtStart.contains(request.name())) {
             status = WorkloadStatus.PLACED;
@@ -84,12 +84,12 @@ final class OutcomeReader {
                 false,
                 room,
                 false,
-                demand -> demand.addWhole(request.name(), request.demand()));
+                demand -> demand.addAllUnits(request.name(), request.demand()));
     }
 
     private WorkloadOutcome of(WorkloadSubmission submission) {
         PlacementTrace traceOnEmptyCluster = new PlacementTrace();
-        boolean refused = FeatureUses.isRefused(scenario.rules(), submission.workload);
+        boolean refused = FeatureUses.isRefused(scenario.release(), submission.workload);
         WorkloadStatus status = refused ? WorkloadStatus.INFEASIBLE : status(submission, traceOnEmptyCluster);
         PossibleUnseenRoom room = null;
         if (status == WorkloadStatus.INFEASIBLE && !refused && !(submission instanceof InsideGroupSubmission)) {

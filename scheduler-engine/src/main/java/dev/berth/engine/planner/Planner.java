@@ -64,7 +64,7 @@ public final class Planner {
     public static Plan plan(Scenario written, WhatIf whatIf, int seed) {
         Scenario given = DemandByRelease.of(written);
         Cluster cluster = given.cluster();
-        Scenario remaining = given.without(node -> cluster.isSuspended() || whatIf.removes(node, cluster));
+        Scenario remaining = given.withoutNodes(node -> cluster.isSuspended() || whatIf.removes(node, cluster));
         List<ScalingDecision.Termination> excess = nodesAboveLimits(remaining, whatIf);
         ClusterState state = new ClusterState(
                 withWorkEvicted(remaining, excess), whatIf, new TieBreaker(seed), cluster.takenNames());
@@ -77,8 +77,8 @@ public final class Planner {
 
     /** Returns one round of the autoscaler, in which every unit that does not run already is pending. */
     public static ScalingDecision autoscale(Scenario written, WhatIf whatIf) {
-        Scenario scenario =
-                DemandByRelease.of(written).without(node -> written.cluster().isSuspended());
+        Scenario scenario = DemandByRelease.of(written)
+                .withoutNodes(node -> written.cluster().isSuspended());
         ClusterState state = new ClusterState(
                 scenario,
                 whatIf,
@@ -95,18 +95,18 @@ public final class Planner {
                 scales ? whatIf.provider() : LaunchableTypes.NOTHING,
                 node -> fleet.node(node).idleSeconds());
         return (scales ? decision : new ScalingDecision(Map.of(), List.of(), List.of(), decision.infeasible()))
-                .after(replicas);
+                .withEarlierLaunches(replicas);
     }
 
     private static PendingDemand allDemand(Scenario scenario, Fleet fleet) {
         PendingDemand demand = new PendingDemand(scenario);
         for (Workload workload : scenario.workloads()) {
-            if (FeatureUses.isRefused(scenario.rules(), workload)) {
+            if (FeatureUses.isRefused(scenario.release(), workload)) {
                 continue;
             }
             demand.addRequestOf(workload);
-            if (workload.runningOn().isEmpty() || workload.demand() instanceof Demand.Inside) {
-                demand.addWhole(workload.name(), workload.demand());
+            if (workload.runningOn().isEmpty() || workload.demand() instanceof Demand.InPlacementGroup) {
+                demand.addAllUnits(workload.name(), workload.demand());
             } else {
                 WorkloadSubmission.of(workload, fleet, group -> {
                             throw new IllegalStateException("Work inside a group was added whole.");
@@ -158,12 +158,12 @@ public final class Planner {
         }
         Cluster cluster = scenario.cluster();
         Set<String> ids = excess.stream().map(ScalingDecision.Termination::node).collect(Collectors.toSet());
-        Scenario evicted = scenario.without(node -> ids.contains(node.id()));
+        Scenario evicted = scenario.withoutNodes(node -> ids.contains(node.id()));
         Map<String, RayNode> kept =
                 evicted.cluster().nodes().stream().collect(Collectors.toMap(RayNode::id, node -> node));
         // The nodes stay in the list, so that the plan can show them as terminated.
         List<RayNode> all = Lists.map(cluster.nodes(), node -> kept.getOrDefault(node.id(), node));
-        return new Scenario(scenario.settings(), cluster.with(cluster.types(), all), evicted.workloads());
+        return new Scenario(scenario.settings(), cluster.withTypesAndNodes(cluster.types(), all), evicted.workloads());
     }
 
     private Plan run() {

@@ -20,7 +20,7 @@ final class SubmitStep {
      * not made active yet.
      */
     List<WorkloadSubmission> submit(List<Workload> workloads) {
-        RayRelease release = state.scenario.rules();
+        RayRelease release = state.scenario.release();
         List<WorkloadSubmission> accepted = new ArrayList<>();
         for (Workload workload : workloads) {
             if (FeatureUses.isRefused(release, workload)) {

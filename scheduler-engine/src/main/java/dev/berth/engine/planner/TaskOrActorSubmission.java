@@ -13,12 +13,12 @@ import java.util.stream.IntStream;
 
 /** Tasks, actors or Serve replicas without bundles. */
 final class TaskOrActorSubmission extends WorkloadSubmission {
-    private final Demand.Singles demand;
+    private final Demand.TasksOrActors demand;
     private final UnitPlacements units;
     private int pending;
     private int next;
 
-    TaskOrActorSubmission(Workload workload, Demand.Singles demand, Fleet fleet) {
+    TaskOrActorSubmission(Workload workload, Demand.TasksOrActors demand, Fleet fleet) {
         super(workload);
         this.demand = demand;
         units = new UnitPlacements(demand.count());
@@ -39,7 +39,7 @@ final class TaskOrActorSubmission extends WorkloadSubmission {
             pending--;
             // A node's `available` allows for running work, except for the hidden resource that caps replicas.
             FixedPointAmounts hidden = fleet.amounts(
-                    demand.resources().filter((name, amount) -> name.startsWith(Resources.HIDDEN_PREFIX)));
+                    demand.resources().filter((name, amount) -> name.startsWith(Resources.IMPLICIT_PREFIX)));
             if (fleet.capacity(node).fits(hidden)) {
                 fleet.take(node, hidden);
             }
@@ -84,9 +84,9 @@ final class TaskOrActorSubmission extends WorkloadSubmission {
                 placed(target.node(), target.fallback());
             }
         }
-        Demand.Singles rest = demand;
+        Demand.TasksOrActors rest = demand;
         if (packedByServe) {
-            rest = new Demand.Singles(
+            rest = new Demand.TasksOrActors(
                     demand.resources(), demand.selectors(), demand.count(), Demand.Policy.HYBRID, false, false, false);
         }
         placers.tasksAndActors().place(rest, pending, trace, this::placed);

@@ -20,8 +20,8 @@ import java.util.Set;
  * that fails is unknown if it runs once every guess is replaced by the least that is known.
  */
 public final class UnknownVerdicts {
-    private static final Demand NOTHING =
-            new Demand.Singles(Resources.NONE, List.of(Selector.ANY), 0, Demand.Policy.ANY_NODE, false, false, false);
+    private static final Demand NOTHING = new Demand.TasksOrActors(
+            Resources.NONE, List.of(Selector.ANY), 0, Demand.Policy.ANY_NODE, false, false, false);
 
     private UnknownVerdicts() {}
 
@@ -34,7 +34,7 @@ public final class UnknownVerdicts {
         Set<String> unknown = new HashSet<>();
         for (WorkloadOutcome outcome : guessed.outcomes()) {
             boolean restsOnGuess = outcome.status().runs()
-                    ? !KnownNeeds.decisiveGaps(outcome.workload()).isEmpty()
+                    ? !KnownNeeds.decisiveUnknownFields(outcome.workload()).isEmpty()
                     : least.outcome(outcome.name()).orElseThrow().status().runs();
             if (restsOnGuess) {
                 unknown.add(outcome.name());
@@ -50,27 +50,28 @@ public final class UnknownVerdicts {
         for (int at = 0; at < all.size(); at++) {
             Workload workload = all.get(at);
             boolean groupIsGuessed =
-                    workload.demand() instanceof Demand.Inside inside && emptied.contains(inside.group());
-            Demand demand =
-                    groupIsGuessed ? NOTHING : KnownNeeds.least(workload).orElse(NOTHING);
+                    workload.demand() instanceof Demand.InPlacementGroup inside && emptied.contains(inside.group());
+            Demand demand = groupIsGuessed
+                    ? NOTHING
+                    : KnownNeeds.minimumDemand(workload).orElse(NOTHING);
             if (demand.units() < workload.demand().units()) {
                 emptied.add(workload.name());
             }
             boolean endsAtOnce = KnownNeeds.mayEndEarly(workload)
                     && at + 1 < all.size()
-                    && !(all.get(at + 1).demand() instanceof Demand.Inside);
+                    && !(all.get(at + 1).demand() instanceof Demand.InPlacementGroup);
             least.add(asking(workload, demand)
                     .withUnknownAndUntil(
                             UnknownFields.NONE, endsAtOnce ? all.get(at + 1).name() : workload.until()));
         }
-        return scenario.with(least);
+        return scenario.withWorkloads(least);
     }
 
     /** Returns the workload with another demand. Its spec is replaced too, because Serve's packing and Train's request are derived from the spec. */
     private static Workload asking(Workload workload, Demand demand) {
         return demand.equals(workload.demand())
                 ? workload
-                : workload.with(new ResourceRequest(0, List.of()))
+                : workload.withSpec(new ResourceRequest(0, List.of()))
                         .withDemand(demand)
                         .runningOn(List.of());
     }

@@ -35,7 +35,7 @@ abstract class WorkloadSubmission {
 
     /** Creates the submission for a workload, with the units that already run in their places. {@code others} finds an earlier submission by name. */
     static WorkloadSubmission of(Workload workload, Fleet fleet, Function<String, WorkloadSubmission> others) {
-        if (workload.demand() instanceof Demand.Inside inside) {
+        if (workload.demand() instanceof Demand.InPlacementGroup inside) {
             return new InsideGroupSubmission(workload, inside, others.apply(inside.group()), fleet);
         }
         if (workload.spec() instanceof SubsliceReservation part
@@ -43,14 +43,14 @@ abstract class WorkloadSubmission {
             return new SubsliceSubmission(workload, part);
         }
         if (workload.spec() instanceof TrainRun train
-                && train.mostWorkers() != null
+                && train.maxWorkers() != null
                 && workload.runningOn().isEmpty()) {
-            return new ElasticTrainSubmission(workload, train, train.mostWorkers(), fleet);
+            return new ElasticTrainSubmission(workload, train, train.maxWorkers(), fleet);
         }
-        if (workload.demand() instanceof Demand.Singles singles) {
+        if (workload.demand() instanceof Demand.TasksOrActors singles) {
             return new TaskOrActorSubmission(workload, singles, fleet);
         }
-        if (workload.demand() instanceof Demand.Gangs gangs) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
             return new GroupSubmission(workload, gangs, fleet);
         }
         return new SliceSubmission(workload, (Demand.Slices) workload.demand(), fleet);
@@ -80,7 +80,7 @@ abstract class WorkloadSubmission {
 
     /** Whether these are tasks that queue. Tasks finish by themselves, so they keep no other work from running. */
     boolean isQueuedTasks() {
-        return workload.demand().queue() && !(workload.demand() instanceof Demand.Gangs);
+        return workload.demand().queue() && !(workload.demand() instanceof Demand.PlacementGroups);
     }
 
     /** Sets {@link #firstStartNode} if one of the queued tasks could start now. It takes no resources. */
@@ -111,7 +111,7 @@ abstract class WorkloadSubmission {
         WorkloadSubmission again = of(withNothingRunning(), empty.fleet(), name -> this);
         again.place(empty, List.of());
         empty.fleet().undoTrial(mark);
-        record.copy(again.trace);
+        record.copyFrom(again.trace);
         return again.runs();
     }
 
@@ -136,7 +136,7 @@ abstract class WorkloadSubmission {
     /** Returns the bundles before any work is placed in them. A Serve replica's own actor is already counted. */
     final List<NodeCapacity> emptyBundles(Fleet fleet) {
         List<NodeCapacity> bundles = Lists.map(workload.bundles(), fleet::emptyCapacity);
-        if (workload.demand() instanceof Demand.Gangs gangs && gangs.actor() != null) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs && gangs.actor() != null) {
             FixedPointAmounts own = fleet.amounts(gangs.actor().resources());
             for (NodeCapacity bundle : bundles) {
                 if (bundle.tryTake(own)) {

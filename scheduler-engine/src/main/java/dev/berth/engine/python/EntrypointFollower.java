@@ -210,7 +210,7 @@ final class EntrypointFollower {
                 lookup.within(within),
                 environment,
                 path,
-                ray -> new TracedValue(ray.run.dict("").putAll(arguments), at),
+                ray -> new TracedValue(ray.interpreter.dict("").putAll(arguments), at),
                 name,
                 null)) {
             requests.suppliableGap(at, programs.whyMissing(code(path)));

@@ -42,8 +42,8 @@ public final class ModulePreparser implements FileResolver {
     }
 
     @Override
-    public List<String> upwards(String from) {
-        return files.upwards(from);
+    public List<String> pathsToRoot(String from) {
+        return files.pathsToRoot(from);
     }
 
     @Override

@@ -113,7 +113,7 @@ public final class PythonProgramReader implements ProgramReader {
         List<Workload> work = new RequestConverter(requests, rules, names).workloads();
         Job spec = (Job) job.spec();
         Workload owner = RequestConverter.withGaps(
-                job.with(spec.withWorkListed()),
+                job.withSpec(spec.withWorkListed()),
                 requests.gaps.values(),
                 listsJob ? RequestConverter.LIST_WORK_OF_JOB : RequestConverter.LIST_WORK_INSTEAD);
         return listsJob || !requests.gaps.isEmpty()
@@ -128,8 +128,8 @@ public final class PythonProgramReader implements ProgramReader {
         RayRequestLog requests = new RayRequestLog(modules);
         Function<RayApiModel, TracedValue> arguments = ray -> application
                 .find("args")
-                .map(given -> DocumentValues.toPython(ray.run, given, ManifestValuePlace::of))
-                .orElse(new TracedValue(ray.run.dict(""), ManifestValuePlace.of(application)));
+                .map(given -> DocumentValues.toPython(ray.interpreter, given, ManifestValuePlace::of))
+                .orElse(new TracedValue(ray.interpreter.dict(""), ManifestValuePlace.of(application)));
         if (path == null
                 || !application(
                         requests,
@@ -170,9 +170,9 @@ public final class PythonProgramReader implements ProgramReader {
             SyntaxNode at = own.script().root();
             RayApiModel ray = start(requests, environment, List.of(TracedValue.of("serve", at.fixed())), lookup);
             ray.follow(() -> {
-                TracedValue target = ray.run.modules.load(module, at);
+                TracedValue target = ray.interpreter.modules.load(module, at);
                 for (String attribute : path.substring(split + 1).split("\\.", -1)) {
-                    target = ray.run.attribute(target, attribute, at);
+                    target = ray.interpreter.attribute(target, attribute, at);
                 }
                 ray.deployments.deploy(target, arguments.apply(ray), name, config, at);
             });
@@ -241,7 +241,7 @@ public final class PythonProgramReader implements ProgramReader {
 
     void main(RayApiModel ray, ParsedScript script, String inPackage) {
         modules.add(script.root());
-        PyDict variables = ray.run.modules.main(script, inPackage);
+        PyDict variables = ray.interpreter.modules.main(script, inPackage);
         ray.datasets.finish();
         if (ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty() && mayStartWork(script)) {
             Object bound = variables.entries.entrySet().stream()
@@ -303,7 +303,7 @@ public final class PythonProgramReader implements ProgramReader {
         options.folders().forEach(folder -> roots.add(folder(folder + "/_", "")));
         roots.add(pods::file);
         if (options.folders().isEmpty()) {
-            files.upwards(from).forEach(way -> roots.add(folder(from, way)));
+            files.pathsToRoot(from).forEach(way -> roots.add(folder(from, way)));
         }
         // A script that was opened from elsewhere.
         roots.add(path -> reach(scripts.stream()

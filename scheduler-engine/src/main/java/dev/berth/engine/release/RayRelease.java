@@ -34,7 +34,7 @@ public record RayRelease(int number) {
     }
 
     /** Returns the major and minor version, such as {@code 2.54}. */
-    public String release() {
+    public String version() {
         return number / 1000 + "." + number % 1000;
     }
 
@@ -78,6 +78,6 @@ public record RayRelease(int number) {
 
     @Override
     public String toString() {
-        return "Ray " + release();
+        return "Ray " + version();
     }
 }

@@ -29,27 +29,27 @@ public final class SecretHeuristics {
 
     private SecretHeuristics() {}
 
-    public static boolean isNamedForThem(String file) {
+    public static boolean isSecretFileName(String file) {
         return FILE_NAME.matcher(Words.fileName(file)).find();
     }
 
-    public static boolean mayBeIn(String text) {
+    public static boolean mayContainSecret(String text) {
         return SECRET_MARKER.matcher(text).find();
     }
 
     /** Returns whether an unchanged line may hold a secret, and so must not appear as context in a diff. */
-    public static boolean mayBeOnLine(String line) {
+    public static boolean mayHoldSecretOnLine(String line) {
         return !BARE_KEY_OR_NUMBER.matcher(line).matches()
-                && (mayBeIn(line) || (VARIABLE_ASSIGNMENT.matcher(line).find() && !isPlain(line)));
+                && (mayContainSecret(line) || (VARIABLE_ASSIGNMENT.matcher(line).find() && !isKnownSafeLine(line)));
     }
 
     /**
      * Returns whether a line is of a kind known to hold no secret: a bare key, a small number, a scheduling field, or
      * code without string literals.
      */
-    public static boolean isPlain(String line) {
+    public static boolean isKnownSafeLine(String line) {
         return BARE_KEY_OR_NUMBER.matcher(line).matches()
-                || (!mayBeIn(line)
+                || (!mayContainSecret(line)
                         && !line.matches("(?s).*\\b(value|env\\w*)\"?:.*")
                         && (PLACEMENT_ENTRY.matcher(line).matches()
                                 || CODE_WITHOUT_TEXT.matcher(line).matches()));

@@ -52,7 +52,7 @@ public final class Words {
     }
 
     /** Formats a duration as {@link #duration} does, with the unit abbreviated, such as {@code 90 min}. */
-    public static String briefly(Duration time) {
+    public static String shortDuration(Duration time) {
         return duration(time).replaceFirst(" (min|[dhs]).*", " $1");
     }
 

@@ -24,7 +24,7 @@ public record ActorOptions(
     }
 
     /** Returns all the resources that these options request, using {@code defaultCpus} if they give no CPU amount. */
-    public Resources asked(double defaultCpus) {
+    public Resources requestedResources(double defaultCpus) {
         Map<String, Double> all = new LinkedHashMap<>();
         all.put(Resources.CPU, cpus == null ? defaultCpus : cpus);
         if (gpus != null) {

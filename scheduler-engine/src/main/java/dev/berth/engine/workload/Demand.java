@@ -60,7 +60,7 @@ public sealed interface Demand {
      * @param takeTurns true for tasks, which finish and so need not all fit at once
      * @param needsCpuNode true for an actor that holds no CPU, but can start only on a node that has one
      */
-    record Singles(
+    record TasksOrActors(
             Resources resources,
             List<Selector> selectors,
             int count,
@@ -77,8 +77,8 @@ public sealed interface Demand {
             return needsCpuNode ? resources.with(Resources.CPU, 1) : resources;
         }
 
-        public Singles withCount(int other) {
-            return new Singles(resources, selectors, other, policy, takeTurns, needsCpuNode, queue);
+        public TasksOrActors withCount(int other) {
+            return new TasksOrActors(resources, selectors, other, policy, takeTurns, needsCpuNode, queue);
         }
 
         @Override
@@ -104,8 +104,9 @@ public sealed interface Demand {
      * @param actor for Serve, the replica's own actor, which must fit in a bundle on a node that its selector
      *     matches
      */
-    record Gangs(List<Gang> choices, int copies, @Nullable Singles actor, boolean queue) implements Demand {
-        public Gang primary() {
+    record PlacementGroups(
+            List<BundleGroup> choices, int copies, @Nullable TasksOrActors actor, boolean queue) implements Demand {
+        public BundleGroup primary() {
             return choices.get(0);
         }
 
@@ -116,7 +117,7 @@ public sealed interface Demand {
 
         @Override
         public List<List<Bundle>> needs() {
-            return choices.stream().map(Gang::needs).toList();
+            return choices.stream().map(BundleGroup::needs).toList();
         }
 
         @Override
@@ -132,7 +133,7 @@ public sealed interface Demand {
      *
      * @param bundles the bundle index of each unit, or a single index for all; empty if any bundle will do
      */
-    record Inside(Singles singles, String group, List<Integer> bundles) implements Demand {
+    record InPlacementGroup(TasksOrActors singles, String group, List<Integer> bundles) implements Demand {
         /** Returns the index of the bundle that a unit must run in, or -1 if any will do. */
         public int bundleOf(int unit) {
             return bundles.isEmpty() ? -1 : bundles.get(unit % bundles.size());
@@ -187,11 +188,11 @@ public sealed interface Demand {
                     Selector.of(Labels.POD_TYPE, shape.podType()).and(Selector.of(Labels.WORKER_ID, "0")));
         }
 
-        public Gang pinnedTo(List<String> names) {
+        public BundleGroup pinnedTo(List<String> names) {
             List<Bundle> bundles = new ArrayList<>();
             names.forEach(name -> bundles.addAll(
                     Collections.nCopies(bundlesPerSlice(), new Bundle(bundle, Selector.of(Labels.SLICE_NAME, name)))));
-            return new Gang(bundles, strategy);
+            return new BundleGroup(bundles, strategy);
         }
 
         @Override

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.Resources;
  * A job submitted through Ray's Jobs API. Only its entrypoint is placed: on the head node, unless it requests resources
  * or labels. {@code listed} means that the workloads that its code starts are already listed in the scenario.
  */
-public record Job(String entrypoint, ActorOptions options, boolean listed, JobSubmissionOptions submission)
+public record Job(String entrypoint, ActorOptions options, boolean workListed, JobSubmissionOptions submission)
         implements WorkloadSpec {
     public Job(String entrypoint, ActorOptions options, boolean listed) {
         this(entrypoint, options, listed, JobSubmissionOptions.NONE);
@@ -16,8 +16,8 @@ public record Job(String entrypoint, ActorOptions options, boolean listed, JobSu
         return new Job(entrypoint, options, true, submission);
     }
 
-    public Job with(JobSubmissionOptions other) {
-        return new Job(entrypoint, options, listed, other);
+    public Job withSubmission(JobSubmissionOptions other) {
+        return new Job(entrypoint, options, workListed, other);
     }
 
     @Override
@@ -32,11 +32,11 @@ public record Job(String entrypoint, ActorOptions options, boolean listed, JobSu
 
     @Override
     public Demand expand() {
-        Resources resources = options.asked(0);
+        Resources resources = options.requestedResources(0);
         Demand.Policy policy = Demand.Policy.HYBRID;
         if (resources.isEmpty()) {
             policy = options.selector().isEmpty() ? Demand.Policy.HEAD : Demand.Policy.ANY_NODE;
         }
-        return new Demand.Singles(resources, options.selectors(), 1, policy, false, false, false);
+        return new Demand.TasksOrActors(resources, options.selectors(), 1, policy, false, false, false);
     }
 }

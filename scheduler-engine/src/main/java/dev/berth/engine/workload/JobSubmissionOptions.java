@@ -51,7 +51,7 @@ public record JobSubmissionOptions(
      * Returns a copy with these variables added to the runtime environment's {@code env_vars}, replacing any of the
      * same name.
      */
-    public JobSubmissionOptions setting(Map<String, String> variables) {
+    public JobSubmissionOptions withEnvVars(Map<String, String> variables) {
         if (variables.isEmpty()) {
             return this;
         }

@@ -43,7 +43,7 @@ public final class KnownNeeds {
      * Returns the unknown fields whose real values could keep the workload from running, even if it runs with the
      * guessed values.
      */
-    public static List<String> decisiveGaps(Workload workload) {
+    public static List<String> decisiveUnknownFields(Workload workload) {
         return workload.live()
                 ? List.of()
                 : Lists.filter(workload.unknown().fields(), field -> !isHarmless(workload, field));
@@ -66,7 +66,7 @@ public final class KnownNeeds {
         Demand demand = workload.demand();
         return field.equals(COUNT)
                 && (demand.queue()
-                        || (demand instanceof Demand.Singles singles
+                        || (demand instanceof Demand.TasksOrActors singles
                                 && singles.resources().isEmpty()));
     }
 
@@ -74,7 +74,7 @@ public final class KnownNeeds {
      * Returns the smallest demand that the workload can have, whatever its unknown fields turn out to be. Returns empty
      * if it might request nothing.
      */
-    public static Optional<Demand> least(Workload workload) {
+    public static Optional<Demand> minimumDemand(Workload workload) {
         Optional<Demand> demand = Optional.of(workload.demand());
         for (String field : hasGuesses(workload) ? workload.unknown().fields() : Set.<String>of()) {
             demand = demand.flatMap(known -> withoutGuess(field, known));
@@ -105,31 +105,34 @@ public final class KnownNeeds {
             case "resources" -> relaxed(demand, resource -> !NAMED_AMOUNTS.contains(resource), false);
             // Unknown keyword arguments may include a fallback strategy, or override the default CPU amount.
             case MORE_ARGUMENTS ->
-                demand instanceof Demand.Singles ? relaxed(demand, Resources.CPU::equals, true) : Optional.empty();
+                demand instanceof Demand.TasksOrActors
+                        ? relaxed(demand, Resources.CPU::equals, true)
+                        : Optional.empty();
             default -> Optional.empty();
         };
     }
 
     private static Optional<Demand> oneUnit(String field, Demand demand) {
-        if (demand instanceof Demand.Singles singles) {
+        if (demand instanceof Demand.TasksOrActors singles) {
             return Optional.of(singles.withCount(Math.min(1, singles.count())));
         }
-        if (!(demand instanceof Demand.Gangs gangs)) {
+        if (!(demand instanceof Demand.PlacementGroups gangs)) {
             return Optional.empty();
         }
         // Ray Train's workers are the bundles of one placement group, whereas each Serve replica has a group of its
         // own.
-        List<Gang> choices = field.equals("num_workers")
+        List<BundleGroup> choices = field.equals("num_workers")
                 ? Lists.map(
                         gangs.choices(),
-                        gang -> new Gang(gang.bundles().stream().limit(1).toList(), gang.strategy()))
+                        gang -> new BundleGroup(gang.bundles().stream().limit(1).toList(), gang.strategy()))
                 : gangs.choices();
-        return Optional.of(new Demand.Gangs(choices, Math.min(1, gangs.copies()), gangs.actor(), gangs.queue()));
+        return Optional.of(
+                new Demand.PlacementGroups(choices, Math.min(1, gangs.copies()), gangs.actor(), gangs.queue()));
     }
 
     private static Optional<Demand> relaxed(Demand demand, Predicate<String> dropsResource, boolean dropsSelectors) {
-        if (demand instanceof Demand.Singles singles) {
-            return Optional.of(new Demand.Singles(
+        if (demand instanceof Demand.TasksOrActors singles) {
+            return Optional.of(new Demand.TasksOrActors(
                     singles.resources().filter((name, amount) -> !dropsResource.test(name)),
                     dropsSelectors ? List.of(Selector.ANY) : singles.selectors(),
                     singles.count(),
@@ -138,11 +141,14 @@ public final class KnownNeeds {
                     singles.needsCpuNode() && !dropsResource.test(Resources.CPU),
                     singles.queue()));
         }
-        if (demand instanceof Demand.Gangs gangs
+        if (demand instanceof Demand.PlacementGroups gangs
                 && dropsSelectors
                 && gangs.choices().size() == 1) {
-            return Optional.of(new Demand.Gangs(
-                    List.of(gangs.primary().selecting(selector -> Selector.ANY)), gangs.copies(), null, gangs.queue()));
+            return Optional.of(new Demand.PlacementGroups(
+                    List.of(gangs.primary().mapSelectors(selector -> Selector.ANY)),
+                    gangs.copies(),
+                    null,
+                    gangs.queue()));
         }
         return Optional.empty();
     }

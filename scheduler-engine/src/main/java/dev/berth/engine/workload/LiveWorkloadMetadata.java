@@ -24,7 +24,8 @@ public record LiveWorkloadMetadata(
         @Nullable Instant waitingSince) {
     public static final LiveWorkloadMetadata NONE = new LiveWorkloadMetadata(null, null, null, null, null, null);
 
-    public LiveWorkloadMetadata of(@Nullable String work, @Nullable Instant started, @Nullable Instant submitted) {
+    public LiveWorkloadMetadata forWorkload(
+            @Nullable String work, @Nullable Instant started, @Nullable Instant submitted) {
         return new LiveWorkloadMetadata(work, job, submitter, entrypoint, started, submitted);
     }
 
@@ -39,12 +40,12 @@ public record LiveWorkloadMetadata(
     }
 
     /** Returns how long the workload had been running when the cluster was read. */
-    public Optional<Duration> held(Cluster cluster) {
-        return until(since, cluster.taken());
+    public Optional<Duration> runningTime(Cluster cluster) {
+        return until(since, cluster.readAt());
     }
 
-    public Optional<Duration> waited(Cluster cluster) {
-        return until(waitingSince, cluster.taken());
+    public Optional<Duration> waitingTime(Cluster cluster) {
+        return until(waitingSince, cluster.readAt());
     }
 
     /**
@@ -52,9 +53,9 @@ public record LiveWorkloadMetadata(
      * known.
      */
     public String age(Cluster cluster, Function<Duration, String> words) {
-        return waited(cluster)
+        return waitingTime(cluster)
                 .map(time -> "waits " + words.apply(time))
-                .or(() -> held(cluster).map(time -> "runs " + words.apply(time)))
+                .or(() -> runningTime(cluster).map(time -> "runs " + words.apply(time)))
                 .orElse("");
     }
 

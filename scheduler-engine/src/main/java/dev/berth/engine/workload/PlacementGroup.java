@@ -10,12 +10,13 @@ import java.util.List;
  * @param queue whether the groups may run one after another, as the trials of a tuning run do
  * @param byTopology whether the strategy was given as a {@code topology_strategy}
  */
-public record PlacementGroup(List<Gang> choices, int count, boolean queue, boolean byTopology) implements WorkloadSpec {
-    public PlacementGroup(List<Gang> choices, int count, boolean queue) {
+public record PlacementGroup(List<BundleGroup> choices, int count, boolean queue, boolean byTopology)
+        implements WorkloadSpec {
+    public PlacementGroup(List<BundleGroup> choices, int count, boolean queue) {
         this(choices, count, queue, false);
     }
 
-    public PlacementGroup(List<Gang> choices) {
+    public PlacementGroup(List<BundleGroup> choices) {
         this(choices, 1, false);
     }
 
@@ -26,6 +27,6 @@ public record PlacementGroup(List<Gang> choices, int count, boolean queue, boole
 
     @Override
     public Demand expand() {
-        return new Demand.Gangs(choices, count, null, queue);
+        return new Demand.PlacementGroups(choices, count, null, queue);
     }
 }

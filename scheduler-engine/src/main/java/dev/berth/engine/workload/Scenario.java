@@ -22,7 +22,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
      *     pending before the autoscaler acts
      */
     public record Settings(
-            RayRelease rules,
+            RayRelease release,
             boolean servePackScheduling,
             boolean autoscalerSeesFallbacks,
             boolean inTurn,
@@ -32,10 +32,10 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
         }
     }
 
-    public Scenario inOtherArrival() {
+    public Scenario withOtherArrivalMode() {
         return new Scenario(
                 new Settings(
-                        settings.rules,
+                        settings.release,
                         settings.servePackScheduling,
                         settings.autoscalerSeesFallbacks,
                         !settings.inTurn,
@@ -44,8 +44,8 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
                 workloads);
     }
 
-    public RayRelease rules() {
-        return settings.rules;
+    public RayRelease release() {
+        return settings.release;
     }
 
     public Optional<Workload> workload(String name) {
@@ -54,7 +54,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
                 .findFirst();
     }
 
-    public Scenario with(List<Workload> others) {
+    public Scenario withWorkloads(List<Workload> others) {
         return new Scenario(settings, cluster, others);
     }
 
@@ -72,7 +72,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
     /**
      * Returns a rough measure of how long this scenario takes to plan. Searches use it to limit their number of plans.
      */
-    public long size() {
+    public long planningSize() {
         return cluster.nodes().size()
                 + workloads.size()
                 + workloads.stream()
@@ -85,7 +85,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
      * Returns this scenario with some nodes removed. Work that ran on them becomes pending again, and a placement group
      * that loses one bundle releases all the others.
      */
-    public Scenario without(Predicate<RayNode> lost) {
+    public Scenario withoutNodes(Predicate<RayNode> lost) {
         Map<String, RayNode> survivors = new LinkedHashMap<>();
         cluster.nodes().stream().filter(lost.negate()).forEach(node -> survivors.put(node.id(), node));
         if (survivors.size() == cluster.nodes().size()) {
@@ -93,7 +93,8 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
         }
         List<Workload> moved =
                 workloads.stream().map(workload -> evict(workload, survivors)).toList();
-        return new Scenario(settings, cluster.with(cluster.types(), List.copyOf(survivors.values())), moved);
+        return new Scenario(
+                settings, cluster.withTypesAndNodes(cluster.types(), List.copyOf(survivors.values())), moved);
     }
 
     private static Workload evict(Workload workload, Map<String, RayNode> survivors) {
@@ -108,7 +109,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
                 Resources share = demand.held(unit, 0);
                 String id = nodes.set(unit, null);
                 if (id != null) {
-                    survivors.computeIfPresent(id, (key, node) -> node.releasing(share));
+                    survivors.computeIfPresent(id, (key, node) -> node.withReleased(share));
                 }
             }
         }
@@ -116,9 +117,9 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
     }
 
     private static int unitsEvictedTogether(Demand demand, int allUnits) {
-        if (demand instanceof Demand.Gangs gangs) {
+        if (demand instanceof Demand.PlacementGroups gangs) {
             return gangs.primary().bundles().size();
         }
-        return demand instanceof Demand.Singles ? 1 : allUnits;
+        return demand instanceof Demand.TasksOrActors ? 1 : allUnits;
     }
 }

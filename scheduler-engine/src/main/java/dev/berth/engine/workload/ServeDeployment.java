@@ -19,7 +19,7 @@ public record ServeDeployment(
         @Nullable Range autoscaling,
         ActorOptions options,
         @Nullable Integer maxPerNode,
-        List<Gang> groups,
+        List<BundleGroup> groups,
         @Nullable GangConfig gang)
         implements WorkloadSpec {
     /** A deployment's {@code gang_scheduling_config}: every {@code size} replicas share one placement group. */
@@ -32,11 +32,11 @@ public record ServeDeployment(
             @Nullable Range autoscaling,
             ActorOptions options,
             @Nullable Integer maxPerNode,
-            List<Gang> groups) {
+            List<BundleGroup> groups) {
         this(application, deployment, replicas, autoscaling, options, maxPerNode, groups, null);
     }
 
-    public ServeDeployment ganged(@Nullable GangConfig other) {
+    public ServeDeployment withGang(@Nullable GangConfig other) {
         return new ServeDeployment(application, deployment, replicas, autoscaling, options, maxPerNode, groups, other);
     }
 
@@ -59,12 +59,12 @@ public record ServeDeployment(
 
     @Override
     public Demand expand() {
-        Resources resources = options.asked(1);
+        Resources resources = options.requestedResources(1);
         if (maxPerNode != null) {
-            resources = resources.with(Resources.HIDDEN_PREFIX + application + ":" + deployment, 1.0 / maxPerNode);
+            resources = resources.with(Resources.IMPLICIT_PREFIX + application + ":" + deployment, 1.0 / maxPerNode);
         }
-        Demand.Singles actors =
-                new Demand.Singles(resources, options.selectors(), replicas, Demand.Policy.SPREAD, false, false, false);
+        Demand.TasksOrActors actors = new Demand.TasksOrActors(
+                resources, options.selectors(), replicas, Demand.Policy.SPREAD, false, false, false);
         if (gang != null) {
             List<Bundle> replicaBundles = groups.isEmpty()
                     ? List.of(new Bundle(resources, Selector.ANY))
@@ -72,13 +72,14 @@ public record ServeDeployment(
             List<Bundle> all = Collections.nCopies(gang.size, replicaBundles).stream()
                     .flatMap(List::stream)
                     .toList();
-            return new Demand.Gangs(List.of(new Gang(all, gang.strategy)), replicas / gang.size, actors, false);
+            return new Demand.PlacementGroups(
+                    List.of(new BundleGroup(all, gang.strategy)), replicas / gang.size, actors, false);
         }
-        return groups.isEmpty() ? actors : new Demand.Gangs(groups, replicas, actors, false);
+        return groups.isEmpty() ? actors : new Demand.PlacementGroups(groups, replicas, actors, false);
     }
 
     /** Returns a deployment with Serve's default for every option. */
-    public static ServeDeployment plain(String application, String name) {
+    public static ServeDeployment withDefaults(String application, String name) {
         return new ServeDeployment(application, name, 1, null, ActorOptions.NONE, null, List.of());
     }
 

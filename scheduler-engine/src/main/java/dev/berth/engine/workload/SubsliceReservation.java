@@ -37,15 +37,15 @@ public record SubsliceReservation(
     }
 
     @Override
-    public Demand.Gangs expand() {
+    public Demand.PlacementGroups expand() {
         Resources bundleResources = (perBundle == null ? Resources.NONE : perBundle)
                 .withDefault(Resources.CPU, 1)
                 .withDefault(Resources.TPU, hostChips());
         Bundle bundle = new Bundle(
                 bundleResources.positive(),
                 Selector.of(Labels.ACCELERATOR_TYPE, shape.generation().acceleratorType()));
-        return new Demand.Gangs(
-                List.of(new Gang(Collections.nCopies(shape.topology().chips() / hostChips(), bundle), strategy)),
+        return new Demand.PlacementGroups(
+                List.of(new BundleGroup(Collections.nCopies(shape.topology().chips() / hostChips(), bundle), strategy)),
                 1,
                 null,
                 false);

@@ -12,20 +12,20 @@ public record TaskOrActor(
         int count,
         ActorOptions options,
         boolean spread,
-        @Nullable OldStrategy oldStrategy,
+        @Nullable DeprecatedStrategy oldStrategy,
         @Nullable Membership inside,
         boolean queue)
         implements WorkloadSpec {
     /**
      * The placement group that the tasks or actors run in, and their bundle indexes as described at
-     * {@link Demand.Inside}.
+     * {@link Demand.InPlacementGroup}.
      */
     public record Membership(String group, List<Integer> bundles) {}
     /**
      * A deprecated node affinity or node label scheduling strategy, as a required ({@code hard}) and a preferred
      * ({@code soft}) selector.
      */
-    public record OldStrategy(String name, Selector hard, Selector soft) {}
+    public record DeprecatedStrategy(String name, Selector hard, Selector soft) {}
 
     @Override
     public String kind() {
@@ -39,24 +39,24 @@ public record TaskOrActor(
 
     @Override
     public Demand expand() {
-        return inside == null ? singles() : new Demand.Inside(singles(), inside.group, inside.bundles);
+        return inside == null ? singles() : new Demand.InPlacementGroup(singles(), inside.group, inside.bundles);
     }
 
-    public Demand.Singles singles() {
+    public Demand.TasksOrActors singles() {
         boolean hasResourcesOption = options.resources() != null;
         boolean bareActor = actor
                 && !hasResourcesOption
                 && options.cpus() == null
                 && options.gpus() == null
                 && options.acceleratorType() == null;
-        Resources resources = options.asked(hasResourcesOption || bareActor ? 0 : 1);
+        Resources resources = options.requestedResources(hasResourcesOption || bareActor ? 0 : 1);
         Demand.Policy policy = Demand.Policy.HYBRID;
         if (spread) {
             policy = Demand.Policy.SPREAD;
         } else if (actor && resources.isEmpty()) {
             policy = Demand.Policy.ANY_NODE;
         }
-        return new Demand.Singles(resources, selectors(), count, policy, !actor, bareActor, queue);
+        return new Demand.TasksOrActors(resources, selectors(), count, policy, !actor, bareActor, queue);
     }
 
     /**

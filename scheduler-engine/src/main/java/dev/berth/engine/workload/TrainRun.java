@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param selectors none, one for all workers, or one for each
  * @param slice the TPU slice shape to reserve, if the config names a topology and an accelerator type
  * @param hostChips the chips per host that Ray assumes for that slice
- * @param mostWorkers the maximum size of an elastic run, whose minimum is {@code workers}; null for a fixed size
+ * @param maxWorkers the maximum size of an elastic run, whose minimum is {@code workers}; null for a fixed size
  */
 public record TrainRun(
         int workers,
@@ -25,10 +25,10 @@ public record TrainRun(
         @Nullable String acceleratorType,
         @Nullable SliceShape slice,
         int hostChips,
-        @Nullable Integer mostWorkers)
+        @Nullable Integer maxWorkers)
         implements WorkloadSpec {
     /** Returns this run with a fixed number of workers. */
-    public TrainRun sized(int count) {
+    public TrainRun withFixedWorkers(int count) {
         return new TrainRun(
                 count, useGpu, useTpu, perWorker, selectors, strategy, acceleratorType, slice, hostChips, null);
     }
@@ -77,6 +77,7 @@ public record TrainRun(
                 .mapToObj(worker -> new Bundle(
                         bundle, selectors.isEmpty() ? Selector.ANY : selectors.get(worker % selectors.size())))
                 .toList();
-        return new Demand.Gangs(List.of(new Gang(bundles, strategy)), workers == 0 ? 0 : 1, null, false);
+        return new Demand.PlacementGroups(
+                List.of(new BundleGroup(bundles, strategy)), workers == 0 ? 0 : 1, null, false);
     }
 }

@@ -75,12 +75,12 @@ public record Workload(
         return live && runningOn.stream().anyMatch(Objects::isNull);
     }
 
-    public Workload named(String other) {
+    public Workload withName(String other) {
         return new Workload(
                 other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);
     }
 
-    public Workload with(WorkloadSpec other) {
+    public Workload withSpec(WorkloadSpec other) {
         return new Workload(
                 name,
                 other,
@@ -136,7 +136,7 @@ public record Workload(
      * group.
      */
     public List<Resources> bundles() {
-        if (demand instanceof Demand.Gangs gangs) {
+        if (demand instanceof Demand.PlacementGroups gangs) {
             return gangs.primary().bundles().stream().map(Bundle::resources).toList();
         }
         if (demand instanceof Demand.Slices slices) {
@@ -166,10 +166,10 @@ public record Workload(
     /** Returns this workload with {@code extra} more tasks, actors, replicas, groups or slices, all of them pending. */
     public Workload grownBy(int extra) {
         Demand grown = demand;
-        if (demand instanceof Demand.Singles singles) {
+        if (demand instanceof Demand.TasksOrActors singles) {
             grown = singles.withCount(singles.count() + extra);
-        } else if (demand instanceof Demand.Gangs gangs) {
-            grown = new Demand.Gangs(gangs.choices(), gangs.copies() + extra, gangs.actor(), gangs.queue());
+        } else if (demand instanceof Demand.PlacementGroups gangs) {
+            grown = new Demand.PlacementGroups(gangs.choices(), gangs.copies() + extra, gangs.actor(), gangs.queue());
         } else if (demand instanceof Demand.Slices slices) {
             grown = slices.withSlices(slices.slices() + extra);
         }
@@ -187,13 +187,13 @@ public record Workload(
         if (spec instanceof ResourceRequest request) {
             request.bundles().forEach(bundle -> selectors.add(bundle.selector()));
         }
-        if (demand instanceof Demand.Inside inside) {
+        if (demand instanceof Demand.InPlacementGroup inside) {
             selectors.addAll(inside.singles().selectors());
         }
-        if (demand instanceof Demand.Singles singles) {
+        if (demand instanceof Demand.TasksOrActors singles) {
             selectors.addAll(singles.selectors());
         }
-        if (demand instanceof Demand.Gangs gangs) {
+        if (demand instanceof Demand.PlacementGroups gangs) {
             gangs.choices().forEach(gang -> gang.bundles().forEach(bundle -> selectors.add(bundle.selector())));
             if (gangs.actor() != null) {
                 selectors.addAll(gangs.actor().selectors());
@@ -211,6 +211,6 @@ public record Workload(
 
     /** Returns where a message about the whole workload should point. */
     public Origin place() {
-        return origin.place();
+        return origin.bestOrigin();
     }
 }

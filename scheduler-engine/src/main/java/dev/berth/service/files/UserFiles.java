@@ -78,7 +78,7 @@ public interface UserFiles {
             }
 
             @Override
-            public List<String> upwards(String from) {
+            public List<String> pathsToRoot(String from) {
                 return IntStream.rangeClosed(0, depthInRepository(from))
                         .mapToObj("../"::repeat)
                         .toList();

@@ -23,6 +23,11 @@ public interface RecordingStore {
     default RecordingReplay replay(
             Recording recording, Instant since, Instant until, DryRunInputs files, SearchProgress progress) {
         return RecordingReplay.of(
-                recording, since, until, files, (time, inputs) -> inputs.on(at(time).running(), null), progress);
+                recording,
+                since,
+                until,
+                files,
+                (time, inputs) -> inputs.withLiveCluster(at(time).running(), null),
+                progress);
     }
 }

@@ -7,8 +7,8 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
@@ -42,7 +42,9 @@ final class PlainAutoscaler {
 
         static Host of(Map<String, String> labels, Resources total, ToDoubleFunction<String> free, NodeType type) {
             Map<String, Long> amounts = new TreeMap<>();
-            total.amounts().keySet().forEach(name -> amounts.put(name, Resources.fixed(free.applyAsDouble(name))));
+            total.amounts()
+                    .keySet()
+                    .forEach(name -> amounts.put(name, Resources.toFixedPoint(free.applyAsDouble(name))));
             return new Host(labels, total, amounts, List.of(), type);
         }
 
@@ -63,9 +65,10 @@ final class PlainAutoscaler {
                 Map<String, Double> asked = request.resources.amounts();
                 if (!(onlyOne && all.size() > taken.size())
                         && asked.keySet().stream()
-                                .allMatch(name -> left.getOrDefault(name, 0L) >= Resources.fixed(asked.get(name)))
+                                .allMatch(
+                                        name -> left.getOrDefault(name, 0L) >= Resources.toFixedPoint(asked.get(name)))
                         && rank(request) >= 0) {
-                    asked.forEach((name, amount) -> left.merge(name, -Resources.fixed(amount), Long::sum));
+                    asked.forEach((name, amount) -> left.merge(name, -Resources.toFixedPoint(amount), Long::sum));
                     all.add(request);
                 }
             }
@@ -75,8 +78,8 @@ final class PlainAutoscaler {
         double[] score() {
             double[] uses = free.keySet().stream()
                     .mapToDouble(name -> {
-                        double fraction = (double) (Resources.fixed(total.get(name)) - free.get(name))
-                                / Resources.fixed(total.get(name));
+                        double fraction = (double) (Resources.toFixedPoint(total.get(name)) - free.get(name))
+                                / Resources.toFixedPoint(total.get(name));
                         return total.get(name) * (fraction * fraction * fraction);
                     })
                     .toArray();
@@ -123,17 +126,17 @@ final class PlainAutoscaler {
                         false,
                         true));
         totals.stream().skip(nodes.size()).forEach(host -> work.add(Host.fresh(host.type)));
-        Function<Workload, Gang> gangOf = each -> ((Demand.Gangs) each.demand()).primary();
-        Comparator<Gang> size = Comparator.<Gang>comparingInt(
+        Function<Workload, BundleGroup> gangOf = each -> ((Demand.PlacementGroups) each.demand()).primary();
+        Comparator<BundleGroup> size = Comparator.<BundleGroup>comparingInt(
                         gang -> gang.strategy().name().startsWith("STRICT")
                                 ? gang.bundles().size()
                                 : 0)
                 .thenComparingInt(gang -> gang.bundles().size());
         workloads.stream()
-                .filter(each -> each.demand() instanceof Demand.Gangs)
+                .filter(each -> each.demand() instanceof Demand.PlacementGroups)
                 .sorted(Comparator.comparing(gangOf, size.reversed()))
                 .forEach(each -> {
-                    Gang gang = gangOf.apply(each);
+                    BundleGroup gang = gangOf.apply(each);
                     Map<Selector, Resources> sums = new LinkedHashMap<>();
                     gang.bundles()
                             .forEach(bundle -> sums.merge(bundle.selector(), bundle.resources(), Resources::plus));
@@ -149,7 +152,7 @@ final class PlainAutoscaler {
         // Ray reports equal requests together, and cannot tell whose is left over.
         Map<Object, List<Request>> byShape = new LinkedHashMap<>();
         for (Workload each : workloads) {
-            if (each.demand() instanceof Demand.Singles singles) {
+            if (each.demand() instanceof Demand.TasksOrActors singles) {
                 List<Selector> seen = scenario.settings().autoscalerSeesFallbacks()
                         ? singles.selectors()
                         : singles.selectors().subList(0, 1);

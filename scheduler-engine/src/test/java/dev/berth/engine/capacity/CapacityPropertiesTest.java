@@ -78,7 +78,7 @@ class CapacityPropertiesTest {
             if (sizing != null) {
                 served++;
                 assertThat(sizing.optimal()).isTrue();
-                assertThat(PlanCost.of(run.with(sizing.fix().applyTo(run.sources()))
+                assertThat(PlanCost.of(run.withEditedTexts(sizing.fix().applyTo(run.sources()))
                                         .plan(WhatIf.NONE))
                                 .orElseThrow()
                                 .perHour())

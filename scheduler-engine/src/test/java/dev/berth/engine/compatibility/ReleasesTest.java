@@ -194,10 +194,10 @@ class ReleasesTest {
     void theImageWinsOverRayVersionAndASnapshotOverBoth(String image, String release) {
         String manifest = Manifests.cluster(Manifests.group("g")).replace("{name: ray}", "{image: \"" + image + "\"}")
                 + "  rayVersion: 2.50.0";
-        assertThat(Scenarios.read(manifest).rules().release()).isEqualTo(release);
+        assertThat(Scenarios.read(manifest).release().version()).isEqualTo(release);
         assertThat(Scenarios.read(manifest, "cluster: {ray_version: 2.56.1, nodes: []}")
-                        .rules()
-                        .release())
+                        .release()
+                        .version())
                 .isEqualTo("2.56");
         assertThat(as("2.57", manifest).scenario().cluster().rayVersion()).isEqualTo("2.57.0");
     }

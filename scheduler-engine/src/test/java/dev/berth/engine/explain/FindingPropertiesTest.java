@@ -37,7 +37,7 @@ class FindingPropertiesTest {
             assertThat(text.substring(
                             finding.location().start(), finding.location().end()))
                     .isNotBlank();
-            assertThat(finding.message()).doesNotContain("null", "Infinity", "NaN", Resources.HIDDEN_PREFIX);
+            assertThat(finding.message()).doesNotContain("null", "Infinity", "NaN", Resources.IMPLICIT_PREFIX);
         }
     }
 

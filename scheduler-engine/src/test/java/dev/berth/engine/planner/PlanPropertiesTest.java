@@ -45,7 +45,7 @@ class PlanPropertiesTest {
                     .forEach((name, held) -> assertThat(held)
                             .as(name + " on " + host.id())
                             .isLessThanOrEqualTo(
-                                    name.startsWith(Resources.HIDDEN_PREFIX) ? 1 : host.free(name) + 1e-9));
+                                    name.startsWith(Resources.IMPLICIT_PREFIX) ? 1 : host.free(name) + 1e-9));
         }
     }
 
@@ -56,9 +56,9 @@ class PlanPropertiesTest {
             for (int unit = 0; unit < outcome.units().size(); unit++) {
                 int node = outcome.units().node(unit);
                 Demand demand = outcome.workload().demand();
-                Selector selector = demand instanceof Demand.Singles singles
+                Selector selector = demand instanceof Demand.TasksOrActors singles
                         ? singles.selectors().get(outcome.units().fallback(unit))
-                        : demand instanceof Demand.Gangs gangs
+                        : demand instanceof Demand.PlacementGroups gangs
                                 ? gangs.primary()
                                         .bundles()
                                         .get(unit % gangs.primary().bundles().size())
@@ -79,7 +79,7 @@ class PlanPropertiesTest {
             for (WorkloadOutcome.Span group : outcome.groups()) {
                 List<Integer> nodes =
                         group.units().mapToObj(outcome.units()::node).toList();
-                PlacementStrategy strategy = outcome.workload().demand() instanceof Demand.Gangs gangs
+                PlacementStrategy strategy = outcome.workload().demand() instanceof Demand.PlacementGroups gangs
                         ? gangs.primary().strategy()
                         : PlacementStrategy.SPREAD;
                 if (nodes.contains(UnitPlacements.NOWHERE) || strategy == PlacementStrategy.STRICT_PACK) {
@@ -98,7 +98,7 @@ class PlanPropertiesTest {
         for (WorkloadOutcome outcome : plan.outcomes()) {
             // A unit whose fraction a node's devices have refused stays queued at that node.
             if (outcome.workload().spec() instanceof TaskOrActor
-                    && outcome.workload().demand() instanceof Demand.Singles singles
+                    && outcome.workload().demand() instanceof Demand.TasksOrActors singles
                     && outcome.units().placed() < outcome.units().size()
                     && outcome.trace().refusal() == null) {
                 singles.allNeeds()

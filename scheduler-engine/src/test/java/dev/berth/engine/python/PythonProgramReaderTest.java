@@ -307,11 +307,11 @@ class PythonProgramReaderTest {
         List<SourceText> files = List.of(
                 new SourceText("app.py", "'''\nimport quoted\n'''\nimport absent\nfrom used import A\nA.remote()\n"),
                 new SourceText("cluster.yaml", ProgramFiles.CLUSTER));
-        DryRunInputs inputs = new DryRunInputs(files, resolver).parsedAheadBy(Runnable::run);
+        DryRunInputs inputs = new DryRunInputs(files, resolver).withPreparsing(Runnable::run);
         assertThat(opened).containsExactly("used.py", "quoted.py", "deeper.py");
 
         DryRun run = DryRun.read(inputs);
         assertThat(ProgramFiles.needs(run)).isEqualTo("A 1x{CPU=1, GPU=1}");
-        assertThat(run.followed()).extracting(SourceText::name).containsExactly("used.py");
+        assertThat(run.programFiles()).extracting(SourceText::name).containsExactly("used.py");
     }
 }

@@ -129,7 +129,7 @@ final class BuilderModel {
                 FormEditedMapping.of(item),
                 document.get().text().get(),
                 workload.name());
-        Map<String, Object> typed = FormEntry.map(DocumentRewriter.plain(item));
+        Map<String, Object> typed = FormEntry.map(DocumentRewriter.toPlainValue(item));
         // Keep the existing form if this workload is unchanged, so that an edit elsewhere in the file does not rebuild
         // its controls.
         return Optional.ofNullable(form.get())
@@ -165,7 +165,7 @@ final class BuilderModel {
                 problem.set("Another workload is called " + name + ".");
                 return;
             }
-            String text = textPosition.typed.with(wanted);
+            String text = textPosition.typed.rewrittenTo(wanted);
             position = new TextPosition(textPosition.document, textPosition.offset, textPosition.typed, text, name);
             problem.set("");
             // After a rename, the selection and the text disagree until both have been updated. Suspend syncing until

@@ -117,7 +117,7 @@ final class BundleListEntry extends FormEntry {
         }
         return new MapBuilder()
                 .putAll(unlessEmpty(each(bundleSet -> bundleSet.resources.filled())))
-                .putSome(selectors.name(), selectorValue)
+                .putIfNotEmpty(selectors.name(), selectorValue)
                 .map();
     }
 }

@@ -42,7 +42,7 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
             case "topology", "subslice_topology" -> this::topologies;
             case "accelerator_type" -> () -> values(Labels.ACCELERATOR_TYPE);
             case "node_id" -> () -> values(Labels.NODE_ID);
-            case "placement_group" -> () -> workloads(workload -> workload.demand() instanceof Demand.Gangs);
+            case "placement_group" -> () -> workloads(workload -> workload.demand() instanceof Demand.PlacementGroups);
             case "until" -> () -> workloads(workload -> true);
             case "ignore" -> RuleId::ids;
             default -> schemaValues(scalar);

@@ -45,7 +45,7 @@ final class WorkloadForm {
     /** Returns the workload that the controls describe, with any keys that its kind derives from the latest change. */
     Map<String, Object> workload() {
         Map<String, Object> workload = root.mapping();
-        kind.complete(written, workload);
+        kind.updateDependentKeys(written, workload);
         return workload;
     }
 
@@ -90,8 +90,10 @@ final class WorkloadForm {
         List<SelectorEntry.Row> clauses = first(SelectorEntry.class, any -> true)
                 .map(selector -> selector.rows)
                 .orElse(List.of());
-        MapBuilder start =
-                new MapBuilder().put("name", text("name")).put("kind", other).putAll(new TreeMap<>(next.starter()));
+        MapBuilder start = new MapBuilder()
+                .put("name", text("name"))
+                .put("kind", other)
+                .putAll(new TreeMap<>(next.initialValues()));
         kind.keys().stream()
                 .filter(key -> next.keys().contains(key)
                         && !List.of("name", "running_on").contains(key.name()))

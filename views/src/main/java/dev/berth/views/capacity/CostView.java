@@ -178,7 +178,7 @@ public final class CostView extends AdaptiveSplitPane {
                                                 sizing.summary().get(0)))));
                     }
                     Stream<String> lines =
-                            sizing == null ? Stream.of(found.getValue().whyNone()) : detailLines(sizing);
+                            sizing == null ? Stream.of(found.getValue().noResultMessage()) : detailLines(sizing);
                     lines.forEach(line -> saving.getChildren().add(Controls.wrappingLabel(line, "muted")));
                 },
                 why -> saving.getChildren().setAll(CodeStyledText.of(why)));

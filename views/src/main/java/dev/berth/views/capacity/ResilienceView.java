@@ -1,7 +1,7 @@
 package dev.berth.views.capacity;
 
 import dev.berth.engine.capacity.FailureDrill;
-import dev.berth.engine.capacity.OutageCures;
+import dev.berth.engine.capacity.OutageFixes;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WhatIf;
@@ -81,7 +81,7 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
                 new DataColumn<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
         Stream.concat(
                         drill.failures().stream().flatMap(each -> each.stops().stream()),
-                        drill.failures().stream().flatMap(each -> each.returns().stream()))
+                        drill.failures().stream().flatMap(each -> each.needsLaunch().stream()))
                 .distinct()
                 .limit(MAX_WORKLOADS)
                 .forEach(name -> columns.add(
@@ -133,7 +133,7 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
                 (run, progress) -> failure.stops().isEmpty()
                         ? List.<FixApplier.ProvenFix>of()
                         : Lists.map(
-                                OutageCures.of(run, failure, progress), fix -> FixApplier.withDiff(fix, run.sources())),
+                                OutageFixes.of(run, failure, progress), fix -> FixApplier.withDiff(fix, run.sources())),
                 offers -> {
                     detail.getChildren()
                             .addAll(1, offers.stream().limit(3).map(this::cure).toList());
@@ -168,13 +168,13 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
         if (failure.stops().contains(workload)) {
             return "stops";
         }
-        return failure.returns().contains(workload) ? "returns" : "";
+        return failure.needsLaunch().contains(workload) ? "returns" : "";
     }
 
     private static @Nullable Node effectIcon(FailureDrill.Failure failure, String workload) {
         if (failure.stops().contains(workload)) {
             return Controls.icon(WorkloadStatus.INFEASIBLE);
         }
-        return failure.returns().contains(workload) ? Controls.icon(WorkloadStatus.SCALE_UP) : null;
+        return failure.needsLaunch().contains(workload) ? Controls.icon(WorkloadStatus.SCALE_UP) : null;
     }
 }

@@ -165,7 +165,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
             text.getChildren().add(place);
             rows.add(row(Controls.icon(finding.severity()), text));
         });
-        planComparison.gone().stream()
+        planComparison.removed().stream()
                 .limit(MAX_ROWS)
                 .forEach(finding -> rows.add(
                         row(Controls.icon(Feather.CHECK, "tone-good"), CodeStyledText.of("Gone: " + brief(finding)))));
@@ -175,7 +175,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                     CodeStyledText.of(
                             "Not certain: " + codes(planComparison.after().unsure(), 6) + ". Plan says why.")));
         }
-        if (Stream.of(planComparison.workloads(), planComparison.added(), planComparison.gone())
+        if (Stream.of(planComparison.workloads(), planComparison.added(), planComparison.removed())
                 .anyMatch(list -> list.size() > MAX_ROWS)) {
             rows.add(CodeStyledText.of("There is more: `berth diff` lists it all."));
         }
@@ -211,7 +211,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 + PlanCost.format(Math.abs(after - before)) + ")";
     }
 
-    private static Node workload(PlanComparison.Shift shift) {
+    private static Node workload(PlanComparison.StatusChange shift) {
         WorkloadStatus after = shift.after();
         String statuses = Stream.of(shift.before(), after)
                 .filter(Objects::nonNull)

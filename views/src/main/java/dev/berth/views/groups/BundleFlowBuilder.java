@@ -12,8 +12,8 @@ import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.views.groups.PlacementGroupFlow.BoxKind;
 import dev.berth.views.groups.PlacementGroupFlow.FlowBox;
@@ -88,7 +88,7 @@ final class BundleFlowBuilder {
             WorkloadOutcome outcome, List<WorkloadOutcome.Span> spans, String titleSuffix, boolean split) {
         List<GroupBundle> members = units(outcome, spans);
         List<NodeSummary> nodes = nodes(members);
-        Gang gang = outcome.workload().demand() instanceof Demand.Gangs gangs ? gangs.primary() : null;
+        BundleGroup gang = outcome.workload().demand() instanceof Demand.PlacementGroups gangs ? gangs.primary() : null;
         Map<String, Function<NodeSummary, Place>> stages = stages(nodes, gang);
         // Sort by each level in turn, ending with the outermost, so that the ribbons do not cross.
         List<Function<NodeSummary, Place>> outwards = List.copyOf(stages.values());
@@ -159,7 +159,7 @@ final class BundleFlowBuilder {
             span.units().forEach(member -> {
                 int fallback = outcome.units().fallback(member);
                 int node = outcome.units().node(member);
-                Bundle bundle = outcome.workload().demand() instanceof Demand.Gangs gangs
+                Bundle bundle = outcome.workload().demand() instanceof Demand.PlacementGroups gangs
                         ? gangs.choices().get(fallback).bundles().get(member - span.first())
                         : new Bundle(outcome.held(member), Selector.ANY);
                 members.add(new GroupBundle(
@@ -186,7 +186,8 @@ final class BundleFlowBuilder {
      * Returns the picture's columns by title, innermost first: slices or nodes, then domains and zones if any node has
      * them. Each maps a node to its place in that column.
      */
-    private static Map<String, Function<NodeSummary, Place>> stages(List<NodeSummary> nodes, @Nullable Gang gang) {
+    private static Map<String, Function<NodeSummary, Place>> stages(
+            List<NodeSummary> nodes, @Nullable BundleGroup gang) {
         long nodesOutsideSlices =
                 nodes.stream().filter(node -> node.rayNode().slice() == null).count();
         Map<String, Function<NodeSummary, Place>> stages = new LinkedHashMap<>();
@@ -214,8 +215,8 @@ final class BundleFlowBuilder {
 
     private Place shortageOf(WorkloadOutcome outcome, GroupBundle member, List<GroupBundle> members) {
         String lacks;
-        if (outcome.workload().demand() instanceof Demand.Gangs gangs) {
-            Gang gang = gangs.choices().get(member.request.fallback);
+        if (outcome.workload().demand() instanceof Demand.PlacementGroups gangs) {
+            BundleGroup gang = gangs.choices().get(member.request.fallback);
             lacks = shortage.of(
                     gang, member.request.bundle, Collections.frequency(gang.bundles(), member.request.bundle));
         } else {
@@ -326,13 +327,13 @@ final class BundleFlowBuilder {
                     List.of(),
                     innerWork.in(outcome, part, all));
         }
-        Resources asked = request.bundle.resources().visible().positive();
+        Resources asked = request.bundle.resources().withoutImplicit().positive();
         Resources named = asked.filter((name, amount) -> !name.startsWith(Resources.ACCELERATOR_PREFIX));
         Resources lead =
                 named.hasAccelerator() ? named.filter((name, amount) -> Resources.DEVICES.contains(name)) : named;
         List<String> rest = asked.amounts().keySet().stream()
-                .filter(name -> !lead.names(name))
-                .map(name -> named.names(name)
+                .filter(name -> !lead.contains(name))
+                .map(name -> named.contains(name)
                         ? Resources.describe(name, asked.get(name))
                         : name.substring(Resources.ACCELERATOR_PREFIX.length()))
                 .toList();

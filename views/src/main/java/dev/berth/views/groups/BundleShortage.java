@@ -8,8 +8,8 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.NodeRejection;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
@@ -44,7 +44,7 @@ final class BundleShortage {
      * Describes the shortage for {@code count} equal bundles of a group, as a headline and further lines. Returns an
      * empty string if they fit, and wait only for the group's other bundles.
      */
-    String of(Gang gang, Bundle bundle, int count) {
+    String of(BundleGroup gang, Bundle bundle, int count) {
         Query query = gang.strategy() == PlacementStrategy.STRICT_PACK
                 ? new Query(gang.sum(), 1, false, null)
                 : new Query(bundle, count, gang.strategy() == PlacementStrategy.STRICT_SPREAD, gang.domain());
@@ -77,7 +77,7 @@ final class BundleShortage {
                             (step.nodesAlone() > 0 ? "no matching node also has\n" : "no node has\n") + step.clause())
                     .orElse("no node is there");
         }
-        Resources asked = query.bundle.resources().visible().positive();
+        Resources asked = query.bundle.resources().withoutImplicit().positive();
         return tooSmall(nodes, asked).orElseGet(() -> tooFull(query, nodes, asked));
     }
 

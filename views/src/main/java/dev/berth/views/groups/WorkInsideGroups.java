@@ -26,7 +26,7 @@ final class WorkInsideGroups {
 
     WorkInsideGroups(Plan plan) {
         for (WorkloadOutcome outcome : plan.outcomes()) {
-            if (outcome.workload().demand() instanceof Demand.Inside work) {
+            if (outcome.workload().demand() instanceof Demand.InPlacementGroup work) {
                 inside.computeIfAbsent(work.group(), name -> new ArrayList<>()).add(outcome);
             }
         }
@@ -36,15 +36,16 @@ final class WorkInsideGroups {
     List<InnerWork> in(WorkloadOutcome outcome, List<GroupBundle> part, List<GroupBundle> all) {
         List<InnerWork> innerWork = new ArrayList<>();
         Resources size = part.get(0).request().bundle().resources().times(part.size());
-        if (outcome.workload().demand() instanceof Demand.Gangs gangs
+        if (outcome.workload().demand() instanceof Demand.PlacementGroups gangs
                 && gangs.actor() != null
                 && part.get(0).request().placed()) {
             Resources actor = gangs.actor().resources();
             List<Bundle> bundles =
                     gangs.choices().get(part.get(0).request().fallback()).bundles();
             int bundleIndex = IntStream.range(0, bundles.size())
-                    .filter(at ->
-                            bundles.get(at).resources().covers(actor.visible().positive()))
+                    .filter(at -> bundles.get(at)
+                            .resources()
+                            .covers(actor.withoutImplicit().positive()))
                     .findFirst()
                     .orElse(0);
             int count = Lists.filter(part, unit -> unit.index() == bundleIndex).size();
@@ -55,7 +56,8 @@ final class WorkInsideGroups {
             }
         }
         for (WorkloadOutcome inner : inside.getOrDefault(outcome.name(), List.of())) {
-            Demand.Inside work = (Demand.Inside) inner.workload().demand();
+            Demand.InPlacementGroup work =
+                    (Demand.InPlacementGroup) inner.workload().demand();
             Set<Integer> own = part.stream().map(GroupBundle::number).collect(Collectors.toSet());
             Map<Integer, Integer> bundleByNode =
                     defaultBundleByNode(work, all, outcome.groups().get(0).end());
@@ -92,7 +94,8 @@ final class WorkInsideGroups {
      * Returns, by node, the bundle in which to draw work that names no bundle index: the first on that node that is
      * large enough. Waiting work is drawn in the first large enough bundle of the group.
      */
-    private static Map<Integer, Integer> defaultBundleByNode(Demand.Inside work, List<GroupBundle> all, int bundles) {
+    private static Map<Integer, Integer> defaultBundleByNode(
+            Demand.InPlacementGroup work, List<GroupBundle> all, int bundles) {
         Map<Integer, Integer> bundleByNode = new HashMap<>();
         for (GroupBundle unit : all) {
             if (unit.number() < bundles

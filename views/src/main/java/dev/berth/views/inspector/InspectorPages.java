@@ -202,8 +202,14 @@ final class InspectorPages {
                 .facts(
                         "Age",
                         Stream.concat(
-                                        metadata.held(cluster).map(time -> "runs " + Words.duration(time)).stream(),
-                                        metadata.waited(cluster).map(time -> "waits " + Words.duration(time)).stream())
+                                        metadata
+                                                .runningTime(cluster)
+                                                .map(time -> "runs " + Words.duration(time))
+                                                .stream(),
+                                        metadata
+                                                .waitingTime(cluster)
+                                                .map(time -> "waits " + Words.duration(time))
+                                                .stream())
                                 .toList())
                 .evidence();
     }

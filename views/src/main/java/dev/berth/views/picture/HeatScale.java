@@ -41,7 +41,7 @@ public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entr
     static HeatScale ofCost(ShownPlan shownPlan, Palette palette, List<NodeSummary> nodes) {
         Prices prices = shownPlan.plan().scenario().settings().prices();
         List<Double> distinct = nodes.stream()
-                .flatMap(node -> Stream.ofNullable(prices.of(node.rayNode())))
+                .flatMap(node -> Stream.ofNullable(prices.priceOf(node.rayNode())))
                 .distinct()
                 .sorted()
                 .toList();
@@ -71,13 +71,13 @@ public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entr
                 PlanCost.format(own.get(0)) + (own.size() > 1 ? "–" + PlanCost.format(own.get(own.size() - 1)) : ""),
                 Legend.Mark.SOLID,
                 colour)));
-        if (nodes.stream().anyMatch(node -> prices.of(node.rayNode()) == null)) {
+        if (nodes.stream().anyMatch(node -> prices.priceOf(node.rayNode()) == null)) {
             legend.add(new Legend.Entry("price unknown", Legend.Mark.HATCHED, palette.muted()));
         }
         legend.add(
                 note(distinct.isEmpty() ? "Add prices to see what hosts cost." : "pale: paid for, not held", palette));
         NodeHeat unknown = new NodeHeat(palette.otherWork(), palette.track(), false, "?", "price unknown");
-        return new HeatScale(node -> readings.getOrDefault(prices.of(node.rayNode()), unknown), legend);
+        return new HeatScale(node -> readings.getOrDefault(prices.priceOf(node.rayNode()), unknown), legend);
     }
 
     /**
@@ -115,7 +115,7 @@ public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entr
             }
             Color colour = palette.heatRamp().get((int)
                     IDLE_STEPS.stream().filter(step -> seconds >= step).count());
-            String time = Words.briefly(Duration.ofSeconds((long) Math.ceil(seconds)));
+            String time = Words.shortDuration(Duration.ofSeconds((long) Math.ceil(seconds)));
             return new NodeHeat(colour, colour, true, time, "idle for " + time);
         };
         Set<NodeHeat> seen = nodes.stream().map(reader).collect(Collectors.toSet());

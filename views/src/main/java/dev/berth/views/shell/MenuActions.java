@@ -76,7 +76,7 @@ final class MenuActions {
                                         + RayRelease.KNOWN.get(0) + " to "
                                         + RayRelease.KNOWN
                                                 .get(RayRelease.KNOWN.size() - 1)
-                                                .release()
+                                                .version()
                                         + " do, by the release that your inputs name. Every action and its keys are under Find Action; the same engine runs in CI as `berth plan`."));
     }
 

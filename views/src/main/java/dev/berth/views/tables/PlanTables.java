@@ -191,7 +191,7 @@ public final class PlanTables {
     }
 
     private static DataColumn.Amount age(LiveWorkloadMetadata metadata, Cluster cluster) {
-        Optional<Duration> time = metadata.waited(cluster).or(() -> metadata.held(cluster));
+        Optional<Duration> time = metadata.waitingTime(cluster).or(() -> metadata.runningTime(cluster));
         return new DataColumn.Amount(
                 metadata.age(cluster, Words::duration),
                 time.map(Duration::toSeconds).orElse(-1L));

@@ -19,7 +19,7 @@ record LabelDomain(String label, String value, List<NodeSummary> nodes) {
     static List<LabelDomain> of(ShownPlan shownPlan) {
         Set<String> labels = new LinkedHashSet<>(List.of(Labels.GPU_DOMAIN));
         for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
-            if (outcome.workload().demand() instanceof Demand.Gangs gangs
+            if (outcome.workload().demand() instanceof Demand.PlacementGroups gangs
                     && gangs.primary().domain() != null) {
                 labels.add(gangs.primary().domain());
             }

@@ -125,7 +125,7 @@ record ClusterTreeEntry(
     private static String detail(WorkloadOutcome outcome, Cluster cluster) {
         Workload work = outcome.workload();
         String draftState = work.replaces() == null ? "" : "replaces live work";
-        String state = work.live() ? work.liveMetadata().age(cluster, Words::briefly) : draftState;
+        String state = work.live() ? work.liveMetadata().age(cluster, Words::shortDuration) : draftState;
         return state.isEmpty() ? outcome.tally() : state + " · " + outcome.tally();
     }
 

@@ -68,8 +68,8 @@ public final class HistoryCommand extends JsonCommand {
 
     @Override
     protected int execute() {
-        Instant from = since == null ? Instant.EPOCH : TimeArguments.time("--since", since);
-        Instant to = until == null ? Instant.MAX : TimeArguments.time("--until", until);
+        Instant from = since == null ? Instant.EPOCH : TimeArguments.parseTime("--since", since);
+        Instant to = until == null ? Instant.MAX : TimeArguments.parseTime("--until", until);
         if (from.isAfter(to)) {
             throw new InputException("--since", "This is later than --until.");
         }

@@ -66,7 +66,8 @@ public final class PushCommand extends JsonCommand {
     protected int execute() {
         DryRunInputs inputs = FileArguments.inputs(files, environment, terminal);
         List<SourceText> sources = inputs.rendered();
-        Connection connection = LiveOptions.guarded(terminal, live.connection(LiveOptions.address(terminal, address)));
+        Connection connection =
+                LiveOptions.withSavedReadOnlyFlag(terminal, live.connection(LiveOptions.address(terminal, address)));
         try (LiveCluster cluster = live.connect(terminal, connection)) {
             PushProposal proposal = cluster.proposePush(sources, inputs.resolver(), variables);
             return confirmation.confirmAndApply(

@@ -87,7 +87,7 @@ public final class RecordCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return ExitStatus.guarding(terminal, json, () -> {
+        return ExitStatus.runReportingErrors(terminal, json, () -> {
             if (!(every >= 1 && every <= Duration.ofDays(1).toSeconds())) {
                 throw new InputException("--every", "Readings are from 1 second to a day apart.");
             }
@@ -95,8 +95,8 @@ public final class RecordCommand implements Callable<Integer> {
                 throw new InputException("--max-size", "A store takes at least 1 MB.");
             }
             Duration interval = Duration.ofSeconds(Math.round(every));
-            Duration age = keep == null ? null : TimeArguments.length("--keep", keep);
-            Duration duration = recordFor == null ? null : TimeArguments.length("--for", recordFor);
+            Duration age = keep == null ? null : TimeArguments.parseDuration("--keep", keep);
+            Duration duration = recordFor == null ? null : TimeArguments.parseDuration("--for", recordFor);
             Connection connection = live.connection(LiveOptions.address(terminal, address));
             // Create a client once, so that a malformed address is refused before a store file is named after it.
             live.connect(terminal, connection).close();
@@ -177,7 +177,7 @@ public final class RecordCommand implements Callable<Integer> {
     private void reportStatus(String message, String failure) {
         lastFailure = failure;
         if (!message.isEmpty()) {
-            terminal.message("berth: " + TimeArguments.local(Instant.now()) + " " + message);
+            terminal.message("berth: " + TimeArguments.formatLocal(Instant.now()) + " " + message);
         }
     }
 
@@ -185,7 +185,7 @@ public final class RecordCommand implements Callable<Integer> {
         if (json) {
             terminal.json(HistoryReport.json(episode));
         } else if (!episode.cause().rule().equals(WaitingEpisode.Cause.STARTING)) {
-            terminal.line(TimeArguments.local(episode.end()) + "  " + episode.title() + "  "
+            terminal.line(TimeArguments.formatLocal(episode.end()) + "  " + episode.title() + "  "
                     + (episode.to() == null
                             ? "waits: " + episode.cause().rule()
                             : "waited " + Words.duration(episode.length()) + ": " + episode.ending()));

@@ -88,8 +88,8 @@ public final class UndoCommand extends JsonCommand {
                     + LiveOptions.ADDRESS_VARIABLE + " is " + addressInEnvironment
                     + ". Say which is meant with --address.");
         }
-        Connection guarded =
-                LiveOptions.guarded(terminal, journaled.at(requireNonNullElse(address, journaled.address())));
+        Connection guarded = LiveOptions.withSavedReadOnlyFlag(
+                terminal, journaled.at(requireNonNullElse(address, journaled.address())));
         try (LiveCluster cluster = clusters.connect(guarded, null)) {
             String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";
             return confirmation.confirmAndApply(terminal, json, cluster.proposeUndo(push.id()), force, question);

@@ -30,7 +30,7 @@ public final class AutoscaleCommand extends FilesCommand {
                     .put("launch", decision.launch())
                     .put("terminate", ended)
                     .put("infeasible", decision.infeasible())
-                    .putSome("unknown", run.unreadNeeds())
+                    .putIfNotEmpty("unknown", run.unreadNeeds())
                     .map());
         } else {
             terminal.line(Words.count(decision.hosts(), "host") + " wanted, "
@@ -38,7 +38,7 @@ public final class AutoscaleCommand extends FilesCommand {
                     + Words.count(decision.infeasible().size(), "workload") + " left over");
             PlanText text = new PlanText(terminal);
             text.section("Launches", PlanText.launches(decision.launch(), decision));
-            text.ends(decision.terminate());
+            text.terminations(decision.terminate());
             text.section("Left over (`berth plan` says why)", List.copyOf(decision.infeasible()));
             text.unknown(run.unreadNeeds());
         }

@@ -32,7 +32,7 @@ public final class CheckCommand extends FindingsCommand {
         } else if (json) {
             terminal.json(new MapBuilder()
                     .put("findings", PlanJson.findings(findings, finding -> List.of()))
-                    .putSome("unknown", missing)
+                    .putIfNotEmpty("unknown", missing)
                     .map());
         } else {
             new PlanText(terminal).findings(findings);

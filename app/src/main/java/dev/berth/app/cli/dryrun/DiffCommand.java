@@ -137,7 +137,7 @@ public final class DiffCommand extends ScenarioCommand {
             return revision.name();
         }
         if (baseline instanceof Baseline.OwnRelease) {
-            return requireNonNull(comparison.before()).scenario().rules().toString();
+            return requireNonNull(comparison.before()).scenario().release().toString();
         }
         return Words.list(before, 3);
     }

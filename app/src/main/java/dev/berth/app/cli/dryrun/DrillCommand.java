@@ -8,7 +8,7 @@ import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TextTable;
 import dev.berth.engine.capacity.FailureDrill;
-import dev.berth.engine.capacity.OutageCures;
+import dev.berth.engine.capacity.OutageFixes;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
@@ -51,9 +51,9 @@ public final class DrillCommand extends FilesCommand {
                 Lists.filter(drill.failures(), failure -> !failure.stops().isEmpty());
         Map<FailureDrill.Failure, List<String>> cures = new HashMap<>();
         fatal.stream()
-                .limit(CURE_EFFORT / Math.max(1, run.scenario().size()))
+                .limit(CURE_EFFORT / Math.max(1, run.scenario().planningSize()))
                 .forEach(failure ->
-                        cures.put(failure, Lists.map(OutageCures.of(run, failure, SearchProgress.NONE), Fix::title)));
+                        cures.put(failure, Lists.map(OutageFixes.of(run, failure, SearchProgress.NONE), Fix::title)));
         if (json) {
             terminal.json(new MapBuilder()
                     .put(
@@ -63,7 +63,7 @@ public final class DrillCommand extends FilesCommand {
                                     failure -> new MapBuilder()
                                             .put("outage", failure.outage().toMap())
                                             .put("stops", failure.stops())
-                                            .put("returns", failure.returns())
+                                            .put("returns", failure.needsLaunch())
                                             .put("launch", failure.launch())
                                             .put(
                                                     "per_hour",
@@ -75,7 +75,7 @@ public final class DrillCommand extends FilesCommand {
                                             .put("cures", cures.get(failure))
                                             .map()))
                     .putIf(drill.nodesSkipped(), "nodes_skipped", true)
-                    .putSome("unknown", run.unreadNeeds())
+                    .putIfNotEmpty("unknown", run.unreadNeeds())
                     .map());
         } else {
             print(drill, fatal, cures);
@@ -93,7 +93,7 @@ public final class DrillCommand extends FilesCommand {
                                 + (failure.takesHead() ? ", with the head" : "")
                                 + (failure.certain() ? "" : " ?"),
                         new TextTable.Cell(Terminal.Style.RED, Words.list(failure.stops(), 3)),
-                        Words.list(failure.returns(), 3),
+                        Words.list(failure.needsLaunch(), 3),
                         failure.launch().entrySet().stream()
                                 .map(type -> type.getValue() + " " + type.getKey())
                                 .collect(joining(", ")),

@@ -28,7 +28,7 @@ abstract class EditingCommand extends FilesCommand {
             patch.write();
         }
         allEdits.add(before, after);
-        edited = after.edited();
+        edited = after.editedTexts();
         return patch;
     }
 

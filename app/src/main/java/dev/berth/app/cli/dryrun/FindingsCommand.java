@@ -37,7 +37,7 @@ abstract class FindingsCommand extends FilesCommand {
 
     @Override
     void reading(InputRequest request, DryRunInputs inputs) {
-        sarif.about(Stream.concat(
+        sarif.setInputFiles(Stream.concat(
                         inputs.files().stream().map(SourceText::name),
                         request.paths().stream()
                                 .map(path -> path.resolve(Project.FILE).toString()))

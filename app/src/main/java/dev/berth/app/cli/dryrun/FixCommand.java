@@ -57,7 +57,7 @@ public final class FixCommand extends EditingCommand {
                             repair.refused(),
                             refusal ->
                                     describe(refusal.finding(), refusal.title()).put("reason", refusal.reason()))
-                    .putSome("unknown", missing)
+                    .putIfNotEmpty("unknown", missing)
                     .map());
         } else {
             report(repair);

@@ -68,7 +68,7 @@ public final class PlanCommand extends FindingsCommand {
         WorkloadExplanation explanation =
                 explain == null ? null : WorkloadExplanation.of(analysis, outcome(analysis.plan(), explain));
         PlanDiff diff = run.changes(analysis.plan()).orElse(null);
-        LiveState live = LiveState.behind(run).orElse(null);
+        LiveState live = LiveState.underlying(run).orElse(null);
         Fixer fixer = new Fixer(run, analysis, Fixer.IN_PASSING);
         if (printsSarif) {
             analysis.findings().forEach(sarif::add);

@@ -165,7 +165,7 @@ public abstract class ScenarioCommand extends JsonCommand {
     /** Runs {@code work} for every name, continuing after failures, and returns the worst exit status. */
     private int worstStatus(List<String> names, ToIntFunction<String> work) {
         return names.stream()
-                .mapToInt(name -> ExitStatus.guarding(terminal, json, () -> work.applyAsInt(name)))
+                .mapToInt(name -> ExitStatus.runReportingErrors(terminal, json, () -> work.applyAsInt(name)))
                 .reduce(ExitStatus.OK, ExitStatus::worse);
     }
 
@@ -212,7 +212,7 @@ public abstract class ScenarioCommand extends JsonCommand {
                 .withRelease(rayVersion == null ? null : RayReleaseDetector.named(rayVersion));
         boolean usesProjectCluster = project.live && address == null && !moment.isGiven();
         InputRequest request = (chosen != null && usesProjectCluster ? cluster(chosen) : withCluster).apply(named);
-        DryRunInputs inputs = service.inputs(request).parsedAheadBy(ForkJoinPool.commonPool());
+        DryRunInputs inputs = service.inputs(request).withPreparsing(ForkJoinPool.commonPool());
         reading(request, inputs);
         int status = run(DryRun.read(inputs, editsSoFar()), request);
         boolean allowed = allowsUnknown || (chosen != null && chosen.allowsUnknown());

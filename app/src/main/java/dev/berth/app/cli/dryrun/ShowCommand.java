@@ -47,7 +47,7 @@ public final class ShowCommand extends FilesCommand {
         Scenario all = run.scenario();
         Scenario scenario = names.isEmpty()
                 ? all
-                : all.with(names.stream()
+                : all.withWorkloads(names.stream()
                         .distinct()
                         .map(name -> all.workload(name)
                                 .orElseThrow(() ->
@@ -63,9 +63,9 @@ public final class ShowCommand extends FilesCommand {
             throw new InputException("--as", "No workload here can be written as " + form.title() + ".");
         }
         if (json) {
-            terminal.json(Map.of("text", form.write(suited, scenario.rules())));
+            terminal.json(Map.of("text", form.write(suited, scenario.release())));
         } else {
-            terminal.lines(form.write(suited, scenario.rules()));
+            terminal.lines(form.write(suited, scenario.release()));
         }
         return ExitStatus.OK;
     }

@@ -61,15 +61,16 @@ public final class SizeCommand extends EditingCommand {
                 terminal.json(new MapBuilder()
                         .put("limits", Map.of())
                         .put("optimal", false)
-                        .put("note", result.whyNone())
+                        .put("note", result.noResultMessage())
                         .map());
             } else {
-                terminal.message(result.whyNone());
+                terminal.message(result.noResultMessage());
             }
             return ExitStatus.WILL_NOT_RUN;
         }
-        FilePatch patch =
-                accept(run, sizing.fix() == null ? run : run.with(sizing.fix().applyTo(run.sources())));
+        FilePatch patch = accept(
+                run,
+                sizing.fix() == null ? run : run.withEditedTexts(sizing.fix().applyTo(run.sources())));
         if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {
             throw new InputException(
                     "--write",

@@ -74,7 +74,7 @@ public final class LiveOptions {
     }
 
     /** Marks a connection read-only if a connection saved in the console marks the same address read-only. */
-    public static Connection guarded(Terminal terminal, Connection connection) {
+    public static Connection withSavedReadOnlyFlag(Terminal terminal, Connection connection) {
         ConsoleSettings settings = new FolderConsoleStore(DataFolder.of(terminal.environment())).settings();
         Optional<Connection> saved = Lists.first(
                 settings.connections(), candidate -> candidate.readOnly() && candidate.isAt(connection.address()));

@@ -26,6 +26,6 @@ public final class RecordedMomentOptions {
     /** Reads the snapshot at the time given by {@code --at}, or the store's latest if no time is given. */
     public Snapshot read(Terminal terminal, @Nullable String address, LiveOptions live) {
         RecordingStore history = stores.open(terminal, address, live);
-        return history.at(at == null ? history.recording().last() : TimeArguments.time("--at", at));
+        return history.at(at == null ? history.recording().last() : TimeArguments.parseTime("--at", at));
     }
 }

@@ -60,11 +60,13 @@ public record DiffMarkdown(DiffReport report) {
                         all.after().missing().entrySet(),
                         entry -> "- " + span(entry.getKey()) + ": " + prose(entry.getValue())));
         block(lines, List.of("**New findings**", ""), Lists.map(all.added(), DiffMarkdown::finding));
-        if (!all.gone().isEmpty()) {
+        if (!all.removed().isEmpty()) {
             block(
                     lines,
-                    List.of("<details><summary>" + Words.count(all.gone().size(), "finding") + " gone</summary>", ""),
-                    Lists.map(all.gone(), DiffMarkdown::finding));
+                    List.of(
+                            "<details><summary>" + Words.count(all.removed().size(), "finding") + " gone</summary>",
+                            ""),
+                    Lists.map(all.removed(), DiffMarkdown::finding));
             lines.addAll(List.of("</details>", ""));
         }
         return lines;

@@ -36,7 +36,7 @@ public record DiffReport(
                         "findings",
                         new MapBuilder()
                                 .put("new", PlanJson.findings(comparison.added(), finding -> List.of()))
-                                .put("gone", PlanJson.findings(comparison.gone(), finding -> List.of())))
+                                .put("gone", PlanJson.findings(comparison.removed(), finding -> List.of())))
                 .put("node_types", comparison.types())
                 .put(
                         "cost",
@@ -53,12 +53,12 @@ public record DiffReport(
                                         .map())
                                 .orElse(null))
                 .put("worse", comparison.isWorse())
-                .putSome("unknown", comparison.after().missing())
+                .putIfNotEmpty("unknown", comparison.after().missing())
                 .putIf(!note.isEmpty(), "note", note)
                 .map();
     }
 
-    private static Map<String, @Nullable Object> json(PlanComparison.Shift shift) {
+    private static Map<String, @Nullable Object> json(PlanComparison.StatusChange shift) {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         map.put("name", shift.name());
         map.put("before", PlanJson.id(shift.before()));
@@ -99,7 +99,7 @@ public record DiffReport(
                 Lists.map(comparison.types().entrySet(), entry -> entry.getKey() + ": " + entry.getValue()));
         text.section(
                 "Findings gone",
-                Lists.map(comparison.gone(), finding -> finding.rule().id() + ": " + finding.message()));
+                Lists.map(comparison.removed(), finding -> finding.rule().id() + ": " + finding.message()));
         if (!comparison.added().isEmpty()) {
             terminal.line("");
             terminal.line(Terminal.Style.BOLD, "New findings");

@@ -37,7 +37,7 @@ public final class FilePatch {
     public FilePatch add(DryRun before, DryRun after) {
         for (SourceText old : before.sources()) {
             String file = UserFiles.realName(old.name());
-            String text = after.edited().getOrDefault(file, old.text());
+            String text = after.editedTexts().getOrDefault(file, old.text());
             if (!text.equals(old.text())) {
                 changes.merge(file, new Change(old, text), (first, later) -> new Change(first.before, later.after));
             }

@@ -110,8 +110,8 @@ public record HistoryReport(
     public void print(Terminal terminal) {
         terminal.line(
                 Terminal.Style.BOLD,
-                recording.cluster() + ", recorded from " + TimeArguments.local(recording.first()) + " to "
-                        + TimeArguments.local(recording.last()));
+                recording.cluster() + ", recorded from " + TimeArguments.formatLocal(recording.first()) + " to "
+                        + TimeArguments.formatLocal(recording.last()));
         List<WaitingEpisode> episodes = recording.episodesIn(since, until);
         if (episodes.isEmpty()) {
             terminal.line("No work was seen waiting"
@@ -123,8 +123,9 @@ public record HistoryReport(
                     Terminal.Style.BOLD,
                     episode.titleAndSubmitter()
                             + "  " + episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + "  "
-                            + Words.duration(episode.length()) + "  " + TimeArguments.local(episode.from()) + " to "
-                            + TimeArguments.local(episode.end()));
+                            + Words.duration(episode.length()) + "  " + TimeArguments.formatLocal(episode.from())
+                            + " to "
+                            + TimeArguments.formatLocal(episode.end()));
             terminal.line("  " + episode.cause().message());
             terminal.line(episode.to() == null ? "  It still waited then." : "  Ended: " + episode.ending() + ".");
             RecordingReplay.Verdict verdict = verdict(episode);
@@ -148,8 +149,8 @@ public record HistoryReport(
                 "Gaps",
                 Lists.map(
                         gaps(),
-                        gap -> TimeArguments.local(gap.from()) + " to " + TimeArguments.local(gap.to()) + "  "
-                                + gap.why()));
+                        gap -> TimeArguments.formatLocal(gap.from()) + " to " + TimeArguments.formatLocal(gap.to())
+                                + "  " + gap.why()));
         if (replay != null) {
             text.section(
                     "Would these files have helped?",
@@ -160,6 +161,6 @@ public record HistoryReport(
     }
 
     private static String line(ClusterEvent event) {
-        return TimeArguments.local(event.time()) + "  " + event.phrase();
+        return TimeArguments.formatLocal(event.time()) + "  " + event.phrase();
     }
 }

@@ -44,10 +44,10 @@ public final class PlanJson {
                 .putEach("workloads", plan.outcomes(), outcome -> workload(analysis, outcome))
                 .put("launch", plan.launch())
                 .put("terminate", plan.terminated())
-                .putSome("pending", Lists.map(plan.pendingHosts(), PlanJson::pendingHosts))
+                .putIfNotEmpty("pending", Lists.map(plan.pendingHosts(), PlanJson::pendingHosts))
                 .put("findings", findings(analysis.findings(), fixes))
-                .putSome("slices", slices)
-                .putSome("notes", analysis.limitsOfCheck());
+                .putIfNotEmpty("slices", slices)
+                .putIfNotEmpty("notes", analysis.limitsOfCheck());
     }
 
     private static MapBuilder workload(PlanAnalysis analysis, WorkloadOutcome outcome) {
@@ -72,10 +72,11 @@ public final class PlanJson {
                 .put("kind", outcome.workload().spec().kind())
                 .put("status", outcome.status().id())
                 .put("certain", doubts.isEmpty())
-                .putSome("doubts", doubts)
+                .putIfNotEmpty("doubts", doubts)
                 .put("missing", analysis.missing().get(outcome.name()))
                 .putIf(outcome.workload().live(), "live", true)
-                .putSome("about", LiveMetadataKeys.write(outcome.workload().liveMetadata()))
+                .putIfNotEmpty(
+                        "about", LiveMetadataKeys.write(outcome.workload().liveMetadata()))
                 .put("placements", placements)
                 .put("maximum", maximum == null ? null : maximum(maximum));
     }
@@ -140,7 +141,7 @@ public final class PlanJson {
     private static MapBuilder need(WorkloadExplanation.Need need) {
         return new MapBuilder()
                 .put("fallback", need.fallback())
-                .put("resources", need.bundle().resources().visible().toMap())
+                .put("resources", need.bundle().resources().withoutImplicit().toMap())
                 .put("clauses", clauses(need.match()))
                 .put("checks", need.checks())
                 .putEach(

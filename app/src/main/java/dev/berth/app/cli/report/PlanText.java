@@ -83,7 +83,7 @@ public record PlanText(Terminal terminal) {
         section("Not certain", doubts);
         section("Launches", launches(plan.launch(), plan.overall().decision()));
         section("Pending", Lists.map(plan.pendingHosts(), PendingHosts::describe));
-        ends(plan.terminations());
+        terminations(plan.terminations());
         section("Autoscaling maximum", maximums);
         List<String> slices =
                 Lists.map(Headroom.slices(plan), shapeSlices -> shapeSlices.shape() + ": " + shapeSlices.describe());
@@ -121,7 +121,7 @@ public record PlanText(Terminal terminal) {
         section("Unknown", Lists.map(missing.entrySet(), entry -> entry.getKey() + ": " + entry.getValue()));
     }
 
-    public void ends(List<ScalingDecision.Termination> all) {
+    public void terminations(List<ScalingDecision.Termination> all) {
         section("Ends", Lists.map(all, ended -> ended.node() + ": " + ended.why()));
     }
 

@@ -37,7 +37,7 @@ public final class SarifLog {
      * Sets the input files. Findings that have no file, such as those from a live cluster or standard input, are
      * attached to the first that exists.
      */
-    public void about(List<String> inputs) {
+    public void setInputFiles(List<String> inputs) {
         fallbackUri = inputs.stream().flatMap(input -> uri(input).stream()).findFirst();
     }
 
@@ -55,7 +55,8 @@ public final class SarifLog {
                 "Berth could not learn what a workload asks for, so it was not judged.",
                 "warning",
                 code(name) + " was not judged. " + reason,
-                run.kept(run.scenario().workload(name).orElseThrow().place().location())));
+                run.locationInUserFiles(
+                        run.scenario().workload(name).orElseThrow().place().location())));
     }
 
     public void add(InputException refusal) {

@@ -46,7 +46,7 @@ public final class ExitStatus {
     }
 
     /** Runs a command's work, and converts any exception into an error message and an exit status. */
-    public static int guarding(Terminal terminal, boolean json, IntSupplier work) {
+    public static int runReportingErrors(Terminal terminal, boolean json, IntSupplier work) {
         try {
             return work.getAsInt();
         } catch (InputException refused) {

@@ -19,7 +19,7 @@ public abstract class JsonCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return ExitStatus.guarding(terminal, json, this::execute);
+        return ExitStatus.runReportingErrors(terminal, json, this::execute);
     }
 
     protected int refuse(String message) {

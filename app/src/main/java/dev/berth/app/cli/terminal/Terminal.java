@@ -40,14 +40,16 @@ public record Terminal(
                 && !"dumb".equals(environment.get("TERM"));
     }
 
-    public static String safe(String text) {
+    public static String escapeControls(String text) {
         return CONTROL.matcher(text)
                 .replaceAll(
                         found -> String.format("\\\\u%04x", (int) found.group().charAt(0)));
     }
 
     public String paint(Style style, String text) {
-        return style == Style.PLAIN || !hasColour() ? safe(text) : "\033[" + style.code + "m" + safe(text) + "\033[0m";
+        return style == Style.PLAIN || !hasColour()
+                ? escapeControls(text)
+                : "\033[" + style.code + "m" + escapeControls(text) + "\033[0m";
     }
 
     public void line(String text) {
@@ -84,7 +86,7 @@ public record Terminal(
 
     public void message(String text) {
         out.flush();
-        err.println(safe(text));
+        err.println(escapeControls(text));
         err.flush();
     }
 

@@ -27,7 +27,8 @@ public final class TextTable {
     public void print(Terminal terminal, String indent) {
         int[] widths = IntStream.range(0, rows.get(0).size())
                 .map(column -> rows.stream()
-                        .mapToInt(row -> Terminal.safe(row.get(column).text).length())
+                        .mapToInt(row ->
+                                Terminal.escapeControls(row.get(column).text).length())
                         .max()
                         .orElse(0))
                 .toArray();
@@ -38,7 +39,7 @@ public final class TextTable {
                 line.append(terminal.paint(cell.style, cell.text))
                         .append(" "
                                 .repeat(widths[column]
-                                        - Terminal.safe(cell.text).length()
+                                        - Terminal.escapeControls(cell.text).length()
                                         + 2));
             }
             terminal.out().println(line.toString().stripTrailing());

@@ -51,7 +51,7 @@ public final class TimeArguments {
                         .reduce(Duration::plus);
     }
 
-    public static Duration length(String option, String text) {
+    public static Duration parseDuration(String option, String text) {
         return age(text)
                 .filter(length -> !length.isZero())
                 .orElseThrow(() -> new InputException(
@@ -59,7 +59,7 @@ public final class TimeArguments {
     }
 
     /** Parses an ISO 8601 time, or an age such as {@code 2h}. A time without a zone is in this machine's time zone. */
-    public static Instant time(String option, String text) {
+    public static Instant parseTime(String option, String text) {
         try {
             return age(text.equalsIgnoreCase("now") ? "0s" : text)
                     .map(Instant.now()::minus)
@@ -82,7 +82,7 @@ public final class TimeArguments {
     }
 
     /** Formats a time in this machine's time zone, in a form that {@code --at} accepts. */
-    public static String local(Instant time) {
+    public static String formatLocal(Instant time) {
         return DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT)
                 .format(time.atZone(ZoneId.systemDefault()));
     }

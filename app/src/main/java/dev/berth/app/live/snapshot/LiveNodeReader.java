@@ -87,9 +87,9 @@ final class LiveNodeReader {
                 .map(reported -> heldResources.atLeastHeld(id, reported));
         Map<String, Double> available = new TreeMap<>();
         unavailable.ifPresent(amounts -> amounts.forEach((name, amount) -> {
-            if (amount > 0 && totals.names(name)) {
+            if (amount > 0 && totals.contains(name)) {
                 double left = Math.rint(Math.max(0, totals.get(name) - amount) * Resources.UNIT);
-                available.put(name, Math.min(totals.get(name), Resources.exact(left)));
+                available.put(name, Math.min(totals.get(name), Resources.fromFixedPoint(left)));
             }
         }));
         Map<String, String> own = labels(row.path("labels"));

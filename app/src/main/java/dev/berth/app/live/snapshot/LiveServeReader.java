@@ -10,7 +10,7 @@ import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ServeDeployment;
@@ -88,11 +88,11 @@ record LiveServeReader(LiveScenario live, LiveWorkloadReader workloads, Map<Stri
         nodeIds.addAll(Collections.nCopies(target * Math.max(1, bundles.size()) - nodeIds.size(), null));
         String strategy = entry.path("placement_group_strategy").textValue();
         JsonNode configuredMaxPerNode = entry.path("max_replicas_per_node");
-        Gang gang = new Gang(bundles, PlacementStrategy.valueOf(requireNonNullElse(strategy, "PACK")));
+        BundleGroup gang = new BundleGroup(bundles, PlacementStrategy.valueOf(requireNonNullElse(strategy, "PACK")));
         ServeDeployment.Range range = autoscalingRange(deployment.at("/deployment_config/autoscaling_config"), target);
         ActorOptions options = options(deployment.at("/deployment_config/ray_actor_options"));
         Integer maxPerNode = bundles.isEmpty() && configuredMaxPerNode.isNumber() ? configuredMaxPerNode.asInt() : null;
-        List<Gang> layout = bundles.isEmpty() ? List.of() : List.of(gang);
+        List<BundleGroup> layout = bundles.isEmpty() ? List.of() : List.of(gang);
         ServeDeployment spec = new ServeDeployment(application, name, target, range, options, maxPerNode, layout);
         Instant since = WorkloadMetadataReader.earliest(replicas.stream()
                 .filter(replica -> Json.has(replica, "state", "RUNNING"))
@@ -101,7 +101,7 @@ record LiveServeReader(LiveScenario live, LiveWorkloadReader workloads, Map<Stri
                 title,
                 spec,
                 nodeIds,
-                LiveWorkloadMetadata.NONE.of(null, since, null),
+                LiveWorkloadMetadata.NONE.forWorkload(null, since, null),
                 bundles.isEmpty() || strategy != null ? Set.of() : Set.of(UnknownFields.STRATEGY));
     }
 

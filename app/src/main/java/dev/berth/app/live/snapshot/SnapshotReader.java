@@ -36,7 +36,7 @@ public final class SnapshotReader {
             DashboardClient.StateList all, List<JsonNode> alive, JsonNode summaries, JsonNode usageById) {}
 
     /** The text of {@code ray status}, and which autoscaler the cluster runs. */
-    private record AutoscalerResponses(RayStatusParser status, Cluster.Scaling scaling) {}
+    private record AutoscalerResponses(RayStatusParser status, Cluster.AutoscalerVersion scaling) {}
 
     /** What Ray reports about its workloads. {@code serve} is an empty object if Serve is absent or could not be read. */
     private record WorkloadResponses(
@@ -133,9 +133,10 @@ public final class SnapshotReader {
         recordGapIf(failed, ClusterReading.Gap.STATUS, UnknownFields.WORKLOADS);
         recordGapIf(failed, ClusterReading.Gap.STATUS, "autoscaler");
         if (failed || !hasJsonStatus.orElse(false)) {
-            return new AutoscalerResponses(status, Cluster.Scaling.V2);
+            return new AutoscalerResponses(status, Cluster.AutoscalerVersion.V2);
         }
-        return new AutoscalerResponses(status, status.namesNodeTypes() ? Cluster.Scaling.V1 : Cluster.Scaling.NONE);
+        return new AutoscalerResponses(
+                status, status.namesNodeTypes() ? Cluster.AutoscalerVersion.V1 : Cluster.AutoscalerVersion.NONE);
     }
 
     private WorkloadResponses readWorkloads(RayStatusParser status) {

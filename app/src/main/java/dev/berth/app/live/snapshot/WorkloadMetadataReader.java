@@ -96,7 +96,7 @@ final class WorkloadMetadataReader {
         long latency = row.at("/stats/end_to_end_creation_latency_us").asLong() / 1_000;
         // A group that is being rescheduled gets no waiting time, because Ray does not report when it lost its node.
         return ownerOf(row)
-                .of(
+                .forWorkload(
                         id,
                         Json.has(row, "state", "CREATED") && received > 0 ? time(received + latency) : null,
                         Json.has(row, "state", "PENDING") ? time(received) : null);
@@ -120,7 +120,7 @@ final class WorkloadMetadataReader {
                 submitted.add(task.path("creation_time_ms").asLong());
             }
         }
-        return ownerOf(rows.get(0)).of(id, earliest(started.build()), earliest(submitted.build()));
+        return ownerOf(rows.get(0)).forWorkload(id, earliest(started.build()), earliest(submitted.build()));
     }
 
     static @Nullable Instant earliest(LongStream millis) {

@@ -68,7 +68,7 @@ public record ServeApplier(ClusterClients clients, ChangeTarget.ServeDeployment 
     public static JsonNode configOf(JsonNode rayService) {
         return DocumentParser.parse(configText(rayService)).stream()
                 .findFirst()
-                .map(document -> Json.tree(DocumentRewriter.plain(document)))
+                .map(document -> Json.tree(DocumentRewriter.toPlainValue(document)))
                 .orElse(Json.object());
     }
 
@@ -136,7 +136,7 @@ public record ServeApplier(ClusterClients clients, ChangeTarget.ServeDeployment 
                 }
                 return;
             }
-            SourceText edited = DocumentRewriter.into(
+            SourceText edited = DocumentRewriter.rewrite(
                     configText(service.get()),
                     source -> DocumentParser.parse(source).get(0),
                     Json.map(config));

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  */
 public record JobChangeDrafter(PushDraft draft, DashboardClient dashboard, Map<String, String> variables) {
     void add(String name, Job given, String generatedId) {
-        Job job = given.with(given.submission().setting(variables));
+        Job job = given.withSubmission(given.submission().withEnvVars(variables));
         String id = requireNonNullElse(job.submission().id(), generatedId);
         ObjectNode request = submissionRequest(job, id);
         List<String> problems = submissionProblems(request);
@@ -40,8 +40,8 @@ public record JobChangeDrafter(PushDraft draft, DashboardClient dashboard, Map<S
         }
         problems.forEach(why -> draft.refusals.add(code(name) + " cannot be sent as it was given: " + why + "."));
 
-        JsonNode shown =
-                submissionRequest(job.with(job.submission().masked()), id).without("entrypoint");
+        JsonNode shown = submissionRequest(job.withSubmission(job.submission().masked()), id)
+                .without("entrypoint");
         String consequence = "It runs " + quote(EntrypointRedactor.outline(job.entrypoint()))
                 + ". Undo stops the job; what it has done stays done.";
         ClusterChange change =

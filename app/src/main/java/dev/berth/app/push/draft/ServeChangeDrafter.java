@@ -19,7 +19,7 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.ServeDeployment;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +65,7 @@ public final class ServeChangeDrafter {
                 old.resources(),
                 own.selector(),
                 own.fallbacks());
-        List<Gang> groups = running.groups().isEmpty() || wanted.groups().isEmpty()
+        List<BundleGroup> groups = running.groups().isEmpty() || wanted.groups().isEmpty()
                 ? running.groups()
                 : wanted.groups().stream()
                         .flatMap(gang -> withSelectors(running.groups().get(0), gang).stream())
@@ -91,7 +91,7 @@ public final class ServeChangeDrafter {
      * Returns the running bundles with the wanted selectors. As in Serve, there must be one selector for all bundles or
      * one for each; otherwise returns empty.
      */
-    private static Optional<Gang> withSelectors(Gang running, Gang wanted) {
+    private static Optional<BundleGroup> withSelectors(BundleGroup running, BundleGroup wanted) {
         List<Selector> selectors =
                 wanted.bundles().stream().map(Bundle::selector).toList();
         int size = running.bundles().size();
@@ -102,7 +102,7 @@ public final class ServeChangeDrafter {
         for (Bundle old : running.bundles()) {
             bundles.add(new Bundle(old.resources(), selectors.get(bundles.size() % selectors.size())));
         }
-        return Optional.of(new Gang(bundles, running.strategy()));
+        return Optional.of(new BundleGroup(bundles, running.strategy()));
     }
 
     /**
@@ -119,7 +119,7 @@ public final class ServeChangeDrafter {
             }
         }
         boolean changesOptions = !after.isEmpty();
-        Gang chosen = null;
+        BundleGroup chosen = null;
         if (!wanted.groups().isEmpty()) {
             chosen = wanted.groups()
                     .get(outcome.units().size() == 0 ? 0 : outcome.units().fallback(0));
@@ -147,14 +147,14 @@ public final class ServeChangeDrafter {
                 ServeApplier.placementOptions(ServeApplier.effectiveOptions(serve, application, running.deployment()));
         if (!changesOptions && !toggleEmptyActorOption(after, effective)) {
             draft.refusals.add(
-                    "Serve " + RayRelease.RECORDED.release() + " ignores a change to the bundles of "
+                    "Serve " + RayRelease.RECORDED.version() + " ignores a change to the bundles of "
                             + code(outcome.name())
                             + " unless its `ray_actor_options` change too, and none of them can change without effect. Change the actor's selector as well.");
             return;
         }
         ObjectNode inCode = Json.object().set(ServeApplier.ACTOR_OPTIONS, effective);
         if (after.has("/" + BUNDLES)) {
-            Gang present = running.groups().get(0);
+            BundleGroup present = running.groups().get(0);
             inCode.set(BUNDLES, Json.tree(ArgumentWriter.bundles(present)));
             inCode.set(BUNDLE_SELECTORS, Json.tree(ArgumentWriter.serveSelectors(present)));
         }

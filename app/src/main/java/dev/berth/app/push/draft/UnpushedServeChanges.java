@@ -98,10 +98,10 @@ public final class UnpushedServeChanges {
         if (kind.equals("RayService")) {
             return document.find("spec", "serveConfigV2").stream()
                     .flatMap(text -> DocumentParser.parseEmbedded(text).stream())
-                    .map(config -> config.readBy(YamlDialect.GO));
+                    .map(config -> config.withDialect(YamlDialect.GO));
         }
         return kind.isEmpty() && document.has("applications")
-                ? Stream.of(document.readBy(YamlDialect.PYTHON))
+                ? Stream.of(document.withDialect(YamlDialect.PYTHON))
                 : Stream.empty();
     }
 

@@ -22,8 +22,8 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.ResourceRequest;
@@ -121,12 +121,12 @@ public record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode ser
                     name
                             + " is not pushed: it has another number of bundles than the running deployment, so their selectors do not pair up.");
         }
-        List<Gang> own = wanted.groups();
+        List<BundleGroup> own = wanted.groups();
         boolean sameBundles = own.isEmpty()
                 || own.get(0).bundles().equals(pushed.groups().get(0).bundles());
-        Resources asked = running.options().asked(1);
+        Resources asked = running.options().requestedResources(1);
         if (pushed.replicas() != wanted.replicas()
-                || !asked.equals(wanted.options().asked(1))
+                || !asked.equals(wanted.options().requestedResources(1))
                 || !sameBundles) {
             draft.notes.add("Of " + name
                     + ", only the selectors are pushed. It is planned with the resources and bundles that it runs with: "
@@ -140,14 +140,14 @@ public record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode ser
         return Optional.empty();
     }
 
-    public void add(Plan plan, WorkloadOutcome outcome, Cluster.Scaling liveScaling) {
+    public void add(Plan plan, WorkloadOutcome outcome, Cluster.AutoscalerVersion liveScaling) {
         Workload workload = outcome.workload();
         String name = workload.name();
         String id = "berth-" + pushId + "-" + draft.changes.size();
         String detachedWarning =
                 "It is detached: it holds its resources until it is undone, which ends the actors inside.";
         if (workload.spec() instanceof PlacementGroup group) {
-            Gang chosen = group.choices().get(outcome.units().fallback(0));
+            BundleGroup chosen = group.choices().get(outcome.units().fallback(0));
             MapBuilder after = new MapBuilder()
                     .putAll(ArgumentWriter.gang(chosen))
                     .put("strategy", chosen.strategy().name());
@@ -166,7 +166,7 @@ public record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode ser
         } else if (workload.spec() instanceof Job job) {
             jobs.add(name, job, id);
         } else if (workload.demand() instanceof Demand.ClusterResourceConstraint constraint) {
-            addRequest(outcome, constraint, liveScaling == Cluster.Scaling.V2);
+            addRequest(outcome, constraint, liveScaling == Cluster.AutoscalerVersion.V2);
         }
     }
 

@@ -120,7 +120,7 @@ public final class PlacementPrediction {
                 1,
                 Math.min(
                         MAX_ALTERNATIVE_PLANS,
-                        PLANNING_BUDGET / Math.max(1, run.scenario().size())));
+                        PLANNING_BUDGET / Math.max(1, run.scenario().planningSize())));
         IntStream seeds = IntStream.iterate(TieBreaker.LAST, seed -> seed + 1).limit(alternatives);
         Stream<Plan> plans =
                 Stream.concat(Stream.of(analysis.plan()), seeds.mapToObj(seed -> run.plan(WhatIf.NONE, seed)));

@@ -69,7 +69,8 @@ public record PreparedPush(
                     () -> draft.notes.add(
                             "The node types in your files are taken as true, and not pushed. Name the RayCluster to push its worker groups."));
         }
-        Cluster.Scaling liveScaling = snapshot.running().scenario().cluster().scaling();
+        Cluster.AutoscalerVersion liveScaling =
+                snapshot.running().scenario().cluster().scaling();
         ServeChangeDrafter serve = null;
         for (WorkloadOutcome outcome : analysis.plan().outcomes()) {
             Workload replaced = outcome.workload().replaces();
@@ -96,7 +97,8 @@ public record PreparedPush(
                 reading, drafted, Lists.map(draft.changes, PushDraft.DraftedChange::change), analysis.plan());
         relevantGaps.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
         draft.refusals.addAll(PushDraft.readOnlyRefusal(clients.connection()));
-        boolean mayLag = liveScaling != Cluster.Scaling.V2 && StaleUsageCheck.mayBlockNewWork(analysis.plan());
+        boolean mayLag =
+                liveScaling != Cluster.AutoscalerVersion.V2 && StaleUsageCheck.mayBlockNewWork(analysis.plan());
         return new PreparedPush(snapshot, run, analysis, draft, mayLag, !relevantGaps.isEmpty());
     }
 
@@ -110,7 +112,7 @@ public record PreparedPush(
             workloads.asPushed(each).ifPresent(spec -> pushed.put(each.place().location(), spec));
         }
         Function<Workload, Optional<Workload>> reduce =
-                each -> Optional.ofNullable(pushed.get(each.place().location())).map(each::with);
+                each -> Optional.ofNullable(pushed.get(each.place().location())).map(each::withSpec);
         return DryRun.read(inputs, each -> each.live() ? Optional.of(each) : reduce.apply(each));
     }
 

@@ -36,6 +36,6 @@ public final class StaleUsageCheck {
 
     private static boolean hasUnlistedUse(Plan plan, int node, Bundle bundle) {
         return bundle.resources().amounts().keySet().stream()
-                .anyMatch(name -> Resources.fixed(plan.unlistedUse(node, name)) > 0);
+                .anyMatch(name -> Resources.toFixedPoint(plan.unlistedUse(node, name)) > 0);
     }
 }

@@ -160,8 +160,8 @@ public final class UndoForecast {
             objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
             partial = true;
         }
-        usageMayBeStale =
-                live.cluster().scaling() != Cluster.Scaling.V2 && StaleUsageCheck.mayBlockNewWork(analysis.plan());
+        usageMayBeStale = live.cluster().scaling() != Cluster.AutoscalerVersion.V2
+                && StaleUsageCheck.mayBlockNewWork(analysis.plan());
     }
 
     /**

@@ -5,8 +5,8 @@ import dev.berth.engine.placement.FixedPointAmounts;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -20,7 +20,7 @@ final class BundleAssignmentSearch {
     private static final int MOST_STEPS = 20_000;
 
     final Fleet fleet;
-    final Gang gang;
+    final BundleGroup gang;
 
     /** The bundles' indexes, starting with the bundle that the fewest nodes could hold. */
     final List<Integer> order;
@@ -30,7 +30,7 @@ final class BundleAssignmentSearch {
 
     private int steps;
 
-    private BundleAssignmentSearch(Fleet fleet, Gang gang) {
+    private BundleAssignmentSearch(Fleet fleet, BundleGroup gang) {
         this.fleet = fleet;
         this.gang = gang;
         nodes = new int[gang.bundles().size()];
@@ -44,7 +44,7 @@ final class BundleAssignmentSearch {
 
     /** Returns nothing for work where the greedy order cannot miss: that which is no group, or whose bundles are all equal. */
     static Optional<BundleAssignmentSearch> of(PlannedWorkload subject) {
-        if (!(subject.workload().demand() instanceof Demand.Gangs gangs)
+        if (!(subject.workload().demand() instanceof Demand.PlacementGroups gangs)
                 || gangs.primary().domain() != null
                 || gangs.primary().needs().size() < 2) {
             return Optional.empty();

@@ -38,7 +38,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
         WorkloadOutcome outcome = subject.outcome();
         Workload workload = subject.workload();
         Bundle bundle = Stream.concat(
-                        Stream.ofNullable(outcome.trace().stuck()),
+                        Stream.ofNullable(outcome.trace().unplacedBundle()),
                         workload.demand().allNeeds())
                 .filter(need -> !evidence.fleet().feasible(need).isEmpty())
                 .findFirst()
@@ -47,7 +47,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
             return List.of();
         }
         ResourceShortage shortage = evidence.shortage(bundle);
-        if (shortage.resource().startsWith(Resources.HIDDEN_PREFIX)) {
+        if (shortage.resource().startsWith(Resources.IMPLICIT_PREFIX)) {
             return List.of(waiting(subject, "It waits for a node without its replicas")
                     .fact("Limit", "the nodes with room are at its `max_replicas_per_node`")
                     .text(".")
@@ -65,7 +65,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
         Workload workload = subject.workload();
         FindingBuilder finding = report(workload.place(), cause).text(code(workload.name()));
         Optional<Duration> waited =
-                workload.liveMetadata().waited(subject.evidence().cluster).filter(time -> !time.isZero());
+                workload.liveMetadata().waitingTime(subject.evidence().cluster).filter(time -> !time.isZero());
         return waited.isEmpty()
                 ? finding.text(" waits: ")
                 : finding.text(" has waited ")
@@ -130,7 +130,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
 
     private static String pendingNeed(WorkloadOutcome outcome, Bundle bundle, String resource) {
         String amount = Resources.describe(resource, bundle.resources().get(resource));
-        if (outcome.workload().demand() instanceof Demand.Gangs gangs
+        if (outcome.workload().demand() instanceof Demand.PlacementGroups gangs
                 && gangs.primary().needs().size() > 1
                 && gangs.primary().bundles().contains(bundle)) {
             return "the group is stuck on bundle " + gangs.primary().bundles().indexOf(bundle) + " ("
@@ -150,7 +150,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
         String job = holder.job();
         return code(holder.name()) + (job == null ? "" : " of job " + code(job)) + " (" + amount
                 + holder.liveMetadata()
-                        .held(evidence.cluster)
+                        .runningTime(evidence.cluster)
                         .map(time -> ", for " + Words.duration(time))
                         .orElse("")
                 + ")";
@@ -176,7 +176,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
         if (shortage.holders().size() > MOST_HOLDERS) {
             holders.add(Words.count(shortage.holders().size() - MOST_HOLDERS, "more workload"));
         }
-        if (Resources.fixed(shortage.heldByUnlistedWork()) > 0) {
+        if (Resources.toFixedPoint(shortage.heldByUnlistedWork()) > 0) {
             holders.add("work that is not listed here (" + Resources.format(name, shortage.heldByUnlistedWork()) + ")");
         }
         return holders;

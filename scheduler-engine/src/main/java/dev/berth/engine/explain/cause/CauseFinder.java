@@ -82,7 +82,7 @@ public final class CauseFinder {
         List<Finding> findings = new ArrayList<>(REQUEST_REPLACED.match(subject));
         if (cluster.isEmpty()
                 || isMisread(workload)
-                || FeatureUses.isRefused(subject.scenario().rules(), workload)) {
+                || FeatureUses.isRefused(subject.scenario().release(), workload)) {
             return findings;
         }
         if (cluster.isSuspended()) {
@@ -121,7 +121,7 @@ public final class CauseFinder {
         if (outcome.unseen() != null) {
             return List.of(UnseenRoomFinding.of(workload, outcome.unseen()));
         }
-        if (workload.demand() instanceof Demand.Inside inside) {
+        if (workload.demand() instanceof Demand.InPlacementGroup inside) {
             WorkloadOutcome group =
                     subject.evidence().plan.outcome(inside.group()).orElseThrow();
             return group.status().runs()
@@ -227,7 +227,7 @@ public final class CauseFinder {
 
     /** Whether the cluster's release of Ray refuses the workload. The rule ray-version reports that. */
     private static boolean isRefused(PlannedWorkload subject) {
-        return FeatureUses.isRefused(subject.evidence().plan.scenario().rules(), subject.workload());
+        return FeatureUses.isRefused(subject.evidence().plan.scenario().release(), subject.workload());
     }
 
     /** Whether Ray reads the workload otherwise than it was meant. The rules yaml-typing and selector-space report that. */

@@ -47,7 +47,7 @@ final class ConflictingClausesRule extends Rule<UnmetNeed> {
                 .text(FindingPhrases.cannotRun(workload))
                 .facts("Alone", counted, 5)
                 .text(" each match something, but no node or node type matches them together");
-        if (workload.demand() instanceof Demand.Gangs gangs
+        if (workload.demand() instanceof Demand.PlacementGroups gangs
                 && gangs.primary().strategy() == PlacementStrategy.STRICT_PACK) {
             finding.text(", and ").fact("Strategy", "STRICT_PACK puts all bundles on one node");
         }

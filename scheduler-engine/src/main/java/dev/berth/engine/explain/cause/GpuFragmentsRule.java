@@ -40,14 +40,14 @@ final class GpuFragmentsRule extends Rule<PlannedWorkload> {
         }
         Workload workload = subject.workload();
         FindingBuilder finding = report(
-                        workload.origin().place(Field.BUNDLES), "The sum is free, but not on one device")
+                        workload.origin().bestOrigin(Field.BUNDLES), "The sum is free, but not on one device")
                 .text(FindingPhrases.cannotRun(workload) + "the sum fits, so Ray picks ")
                 .fact("Ray picks", code(refusal.node()))
                 .text(", but a share must come from one device. By then that node ")
                 .fact("By then it", refusal.describe())
                 .text(".")
                 .advice("Put larger shares first, or use shares of 1/n.");
-        if (workload.demand() instanceof Demand.Gangs gangs) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
             List<Bundle> bundles = gangs.primary().bundles();
             List<Integer> largestFirst = IntStream.range(0, bundles.size())
                     .boxed()

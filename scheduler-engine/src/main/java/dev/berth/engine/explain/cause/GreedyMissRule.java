@@ -39,7 +39,7 @@ final class GreedyMissRule extends Rule<PlannedWorkload> {
                 .mapToObj(bundle -> "bundle " + bundle + " on "
                         + code(found.fleet.node(found.nodes[bundle]).shortName()))
                 .toList();
-        return report(workload.origin().place(Field.BUNDLES), "It would fit, but Ray's greedy order misses it")
+        return report(workload.origin().bestOrigin(Field.BUNDLES), "It would fit, but Ray's greedy order misses it")
                 .text(FindingPhrases.cannotRun(workload) + "it would fit with ")
                 .facts("Fits with", assignment, 6)
                 .text(", but ")
@@ -61,7 +61,7 @@ final class GreedyMissRule extends Rule<PlannedWorkload> {
     }
 
     private static Map<String, String> exclusion(BundleAssignmentSearch found, int bundle, Clause clause) {
-        boolean spared = found.gang.bundles().get(bundle).selector().names(clause.key())
+        boolean spared = found.gang.bundles().get(bundle).selector().hasKey(clause.key())
                 || found.fleet.node(found.nodes[bundle]).passes(clause);
         return spared ? Map.of() : Map.of(clause.key(), "!" + clause.text());
     }

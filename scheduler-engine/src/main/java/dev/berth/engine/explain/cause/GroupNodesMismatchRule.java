@@ -28,7 +28,7 @@ final class GroupNodesMismatchRule extends Rule<PlannedWorkload> {
     public List<Finding> match(PlannedWorkload subject) {
         PlanEvidence evidence = subject.evidence();
         Workload workload = subject.workload();
-        if (!(workload.demand() instanceof Demand.Inside inside)) {
+        if (!(workload.demand() instanceof Demand.InPlacementGroup inside)) {
             return List.of();
         }
         WorkloadOutcome group = evidence.plan.outcome(inside.group()).orElseThrow();
@@ -38,20 +38,21 @@ final class GroupNodesMismatchRule extends Rule<PlannedWorkload> {
                 .anyMatch(node -> selectors.stream().anyMatch(evidence.fleet().node(node)::passes))) {
             return List.of();
         }
-        return List.of(
-                report(workload.origin().place(Field.SCHEDULING_STRATEGY), "No node of its group matches its selector")
-                        .text(FindingPhrases.cannotRun(workload) + "no node of its group ")
-                        .fact("Group", code(group.name()))
-                        .text(" matches ")
-                        .fact("Wants", code(selectors.get(0)))
-                        .text(", and ")
-                        .fact("Note", "its selector does not steer the group")
-                        .text(".")
-                        .advice("Put it in the group's `bundle_label_selector`.")
-                        .remedy(SelectorRemedies.select(
-                                "Select on the bundles too",
-                                group.workload(),
-                                selectors.get(0).toMap()))
-                        .build());
+        return List.of(report(
+                        workload.origin().bestOrigin(Field.SCHEDULING_STRATEGY),
+                        "No node of its group matches its selector")
+                .text(FindingPhrases.cannotRun(workload) + "no node of its group ")
+                .fact("Group", code(group.name()))
+                .text(" matches ")
+                .fact("Wants", code(selectors.get(0)))
+                .text(", and ")
+                .fact("Note", "its selector does not steer the group")
+                .text(".")
+                .advice("Put it in the group's `bundle_label_selector`.")
+                .remedy(SelectorRemedies.select(
+                        "Select on the bundles too",
+                        group.workload(),
+                        selectors.get(0).toMap()))
+                .build());
     }
 }

@@ -32,15 +32,15 @@ final class HostEstimate {
                 ? request.counts().getOrDefault(need, 1)
                 : outcome.units().size() - outcome.units().placed();
         Fleet fleet = evidence.fleet();
-        boolean apart =
-                demand instanceof Demand.Gangs gangs && gangs.primary().strategy() == PlacementStrategy.STRICT_SPREAD;
+        boolean apart = demand instanceof Demand.PlacementGroups gangs
+                && gangs.primary().strategy() == PlacementStrategy.STRICT_SPREAD;
         int perHost = apart
                 ? 1
                 : Math.max(
                         1,
                         fleet.emptyCapacity(type.startedResources(0, 0))
                                 .timesFitting(fleet.amounts(need.resources()), InputLimits.UNITS));
-        if (demand instanceof Demand.Gangs) {
+        if (demand instanceof Demand.PlacementGroups) {
             // A group is placed whole or not at all, so the room that it would take on today's nodes still looks free.
             units -= fleet.feasible(need).stream()
                     .mapToLong(node -> fleet.capacity(node)

@@ -48,7 +48,7 @@ final class KubernetesLabelRule extends Rule<UnmetNeed> {
     }
 
     private Finding finding(Workload workload, List<Clause> unmatched, NodeType type, Map<String, String> labels) {
-        Origin place = type.origin().place(Field.LABELS);
+        Origin place = type.origin().bestOrigin(Field.LABELS);
         String cause = "The label is Kubernetes' own, and Ray does not see it";
         boolean inNodeSelector = type.started().pod().nodeSelector().keySet().containsAll(labels.keySet());
         FindingBuilder finding = inNodeSelector

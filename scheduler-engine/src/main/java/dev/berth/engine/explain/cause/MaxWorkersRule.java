@@ -68,17 +68,17 @@ final class MaxWorkersRule extends Rule<PlannedWorkload> {
             if (more > 0 && hosts > type.maxWorkers()) {
                 NodeTypeLimits limits = new NodeTypeLimits(type);
                 exceeded.add(new ExceededLimit(
-                        type.origin().place(Field.MAX_WORKERS),
+                        type.origin().bestOrigin(Field.MAX_WORKERS),
                         code(limits.maxKey()) + " of " + code(type.name()) + " is " + limits.figure(type.maxWorkers())
                                 + ", where " + limits.figure(hosts) + " would do",
                         limits.raise(Field.MAX_WORKERS, hosts)));
             }
         }
         Long limit = evidence.cluster.maxWorkers();
-        Origin origin = evidence.cluster.written().scaling();
+        Origin origin = evidence.cluster.origins().scaling();
         if (!wanted.isEmpty() && limit != null && origin != null && workers > limit) {
             exceeded.add(new ExceededLimit(
-                    origin.place(Field.MAX_WORKERS),
+                    origin.bestOrigin(Field.MAX_WORKERS),
                     "the cluster's `max_workers` is " + limit + ", where " + workers + " would do",
                     raiseClusterLimit(origin, limit, workers)));
         }

@@ -15,8 +15,8 @@ import dev.berth.engine.placement.PlacementGroupPlacer;
 import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 
@@ -31,7 +31,7 @@ final class NoSingleDomainRule extends Rule<PlannedWorkload> {
     public List<Finding> match(PlannedWorkload subject) {
         Workload workload = subject.workload();
         Fleet fleet = subject.evidence().fleet();
-        if (!(workload.demand() instanceof Demand.Gangs gangs)
+        if (!(workload.demand() instanceof Demand.PlacementGroups gangs)
                 || gangs.primary().domain() == null
                 || !fitsAcrossDomains(fleet, gangs.primary())) {
             return List.of();
@@ -70,10 +70,10 @@ final class NoSingleDomainRule extends Rule<PlannedWorkload> {
     }
 
     /** A group that has no place even across domains is kept from running by something else. */
-    private static boolean fitsAcrossDomains(Fleet fleet, Gang gang) {
+    private static boolean fitsAcrossDomains(Fleet fleet, BundleGroup gang) {
         int mark = fleet.beginTrial();
         boolean fits = new PlacementGroupPlacer(fleet, new TieBreaker(TieBreaker.FIRST))
-                .place(gang.within(null), -1, new PlacementTrace())
+                .place(gang.withDomain(null), -1, new PlacementTrace())
                 .isPresent();
         fleet.undoTrial(mark);
         return fits;

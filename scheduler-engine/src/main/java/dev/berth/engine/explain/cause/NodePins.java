@@ -25,7 +25,7 @@ final class NodePins {
 
     /** Names the units that carry a pin, such as "bundle 0" or "each actor". */
     static String carrier(Workload workload, Predicate<Bundle> carries) {
-        if (workload.demand() instanceof Demand.Gangs gangs) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
             List<Bundle> bundles = gangs.primary().bundles();
             List<Integer> pinned = IntStream.range(0, bundles.size())
                     .filter(at -> carries.test(bundles.get(at)))
@@ -41,6 +41,6 @@ final class NodePins {
     static Origin place(Workload workload, String pin) {
         return workload.origin()
                 .field(Field.RESOURCES, pin)
-                .orElse(workload.origin().place(Field.BUNDLES));
+                .orElse(workload.origin().bestOrigin(Field.BUNDLES));
     }
 }

@@ -52,7 +52,7 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
                 .isPresent()) {
             finding.advice("Another order of the bundles may fit: Berth's search for one spent its budget.");
         }
-        if (evidence.cluster.scaling() == Cluster.Scaling.NONE) {
+        if (evidence.cluster.scaling() == Cluster.AutoscalerVersion.NONE) {
             Fleet samples = evidence.catalog.startedSamples();
             samples.feasible(bundle).stream()
                     .mapToObj(node -> evidence.catalog.typeOf(samples.node(node)))
@@ -70,7 +70,7 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
         List<Bundle> needs = subject.evidence()
                 .viableChoice(workload)
                 .orElse(workload.demand().needs().get(0));
-        Bundle stuck = subject.outcome().traceOnEmptyCluster().stuck();
+        Bundle stuck = subject.outcome().traceOnEmptyCluster().unplacedBundle();
         if (stuck != null && (needs.contains(stuck) || workload.demand() instanceof Demand.Slices)) {
             return stuck;
         }
@@ -96,7 +96,7 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
                     .matching(bundle.selector())
                     .text(" has ")
                     .fact("Claimed slice has", Words.count(nodes, "host") + " for them");
-        } else if (workload.demand() instanceof Demand.Gangs gangs
+        } else if (workload.demand() instanceof Demand.PlacementGroups gangs
                 && gangs.primary().strategy() == PlacementStrategy.STRICT_SPREAD
                 && gangs.copies() == 1) {
             finding.fact("Strategy", "STRICT_SPREAD")

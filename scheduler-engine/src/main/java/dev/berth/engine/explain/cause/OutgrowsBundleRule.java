@@ -37,11 +37,11 @@ final class OutgrowsBundleRule extends Rule<PlannedWorkload> {
         PlanEvidence evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
         Workload workload = subject.workload();
-        if (!(workload.demand() instanceof Demand.Inside inside)) {
+        if (!(workload.demand() instanceof Demand.InPlacementGroup inside)) {
             return List.of();
         }
         WorkloadOutcome group = evidence.plan.outcome(inside.group()).orElseThrow();
-        Origin place = workload.origin().place(Field.SCHEDULING_STRATEGY);
+        Origin place = workload.origin().bestOrigin(Field.SCHEDULING_STRATEGY);
         Resources need = inside.singles().required();
         int[] unplaced = IntStream.range(0, outcome.units().size())
                 .filter(unit -> outcome.units().node(unit) == UnitPlacements.NOWHERE)
@@ -97,7 +97,7 @@ final class OutgrowsBundleRule extends Rule<PlannedWorkload> {
     /** Returns the names of the workloads that run in the bundle. */
     private static List<String> holders(PlanEvidence evidence, WorkloadOutcome group, int index) {
         return evidence.plan.outcomes().stream()
-                .filter(other -> other.workload().demand() instanceof Demand.Inside theirs
+                .filter(other -> other.workload().demand() instanceof Demand.InPlacementGroup theirs
                         && theirs.group().equals(group.name())
                         && !other.ended()
                         && other.units().placed() > 0

@@ -41,7 +41,7 @@ final class PartialReplicaRule extends Rule<PlannedWorkload> {
         int started = evidence.plan.launch().getOrDefault(type.name(), 0);
         long hosts = evidence.fleet().aliveOfType(type.name()) + (long) missing;
         NodeTypeLimits limits = new NodeTypeLimits(type);
-        return List.of(report(type.origin().place(Field.HOSTS_PER_REPLICA), "KubeRay rounds the wanted hosts down")
+        return List.of(report(type.origin().bestOrigin(Field.HOSTS_PER_REPLICA), "KubeRay rounds the wanted hosts down")
                 .text(FindingPhrases.stuck(outcome) + "the autoscaler wants ")
                 .fact("Wanted", Words.count(started + missing, "host") + " of " + code(type.name()))
                 .text(", but a replica has ")

@@ -27,7 +27,7 @@ final class PendingLaunchRule extends Rule<PlannedWorkload> {
             if (workload.demand()
                     .allNeeds()
                     .anyMatch(need -> host.passes(need.selector())
-                            && host.resources().covers(need.resources().visible()))) {
+                            && host.resources().covers(need.resources().withoutImplicit()))) {
                 return List.of(report(workload.place(), "It waits for hosts that do not start")
                         .text(code(workload.name()) + " waits, because ")
                         .fact("Pending", pending.describe())

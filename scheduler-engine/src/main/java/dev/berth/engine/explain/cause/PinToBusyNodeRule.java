@@ -35,12 +35,12 @@ final class PinToBusyNodeRule extends Rule<PlannedWorkload> {
     public List<Finding> match(PlannedWorkload subject) {
         PlanEvidence evidence = subject.evidence();
         Workload workload = subject.workload();
-        Bundle need = subject.outcome().trace().stuck();
+        Bundle need = subject.outcome().trace().unplacedBundle();
         if (need == null || workload.demand() instanceof Demand.Slices) {
             return List.of();
         }
         Set<String> resources = need.resources()
-                .visible()
+                .withoutImplicit()
                 .filter((name, amount) -> isPin(evidence, name))
                 .amounts()
                 .keySet();
@@ -69,7 +69,7 @@ final class PinToBusyNodeRule extends Rule<PlannedWorkload> {
                 fleet.nodes(bySliceName ? fleet.matching(clauses.get(0)) : fleet.feasible(NodePins.someOf(pin)));
         String carrier = NodePins.carrier(
                 workload,
-                bundle -> bundle.resources().names(pin)
+                bundle -> bundle.resources().contains(pin)
                         || !Collections.disjoint(bundle.selector().clauses(), clauses));
         return List.of(report(
                         bySliceName ? workload.placeOf(clauses.get(0)) : NodePins.place(workload, pin),

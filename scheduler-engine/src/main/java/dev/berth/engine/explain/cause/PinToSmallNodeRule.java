@@ -30,14 +30,14 @@ final class PinToSmallNodeRule extends Rule<UnmetNeed> {
         Bundle need = subject.need();
         Resources unpinned = need.resources()
                 .filter((name, amount) ->
-                        !name.startsWith(NodePins.ADDRESS_PREFIX) || name.startsWith(Resources.HIDDEN_PREFIX));
-        String pin = Lists.first(need.resources().amounts().keySet(), name -> !unpinned.names(name))
+                        !name.startsWith(NodePins.ADDRESS_PREFIX) || name.startsWith(Resources.IMPLICIT_PREFIX));
+        String pin = Lists.first(need.resources().amounts().keySet(), name -> !unpinned.contains(name))
                 .orElse(null);
         if (pin == null || unpinned.isEmpty() || need.resources().get(pin) > 1) {
             return List.of();
         }
         List<String> larger = catalog.matching(need.selector())
-                .filter(node -> node.resources().covers(unpinned.visible()))
+                .filter(node -> node.resources().covers(unpinned.withoutImplicit()))
                 .map(catalog::nameOf)
                 .distinct()
                 .toList();
@@ -50,7 +50,7 @@ final class PinToSmallNodeRule extends Rule<UnmetNeed> {
                 .text(FindingPhrases.cannotRun(workload))
                 .fact(
                         "Pinned",
-                        NodePins.carrier(workload, bundle -> bundle.resources().names(pin)))
+                        NodePins.carrier(workload, bundle -> bundle.resources().contains(pin)))
                 .text(" is pinned by ")
                 .fact("By", code(pin))
                 .text(" to ")

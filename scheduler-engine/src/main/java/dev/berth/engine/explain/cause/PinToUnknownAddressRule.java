@@ -26,7 +26,7 @@ final class PinToUnknownAddressRule extends Rule<UnmetNeed> {
         NodeCatalog catalog = subject.catalog();
         Workload workload = subject.workload();
         String pin = Lists.first(
-                        subject.need().resources().visible().amounts().keySet(),
+                        subject.need().resources().withoutImplicit().amounts().keySet(),
                         name -> name.startsWith(NodePins.ADDRESS_PREFIX) && !catalog.anyHolds(NodePins.someOf(name)))
                 .orElse(null);
         if (pin == null) {
@@ -37,7 +37,7 @@ final class PinToUnknownAddressRule extends Rule<UnmetNeed> {
                 .text(FindingPhrases.cannotRun(workload))
                 .fact(
                         "Pinned",
-                        NodePins.carrier(workload, bundle -> bundle.resources().names(pin)))
+                        NodePins.carrier(workload, bundle -> bundle.resources().contains(pin)))
                 .text(" is pinned to ")
                 .fact("To", code(pin))
                 .text(", which no node has. ")

@@ -29,7 +29,7 @@ final class RequestReplacedRule extends Rule<WrittenWorkload> {
         Scenario scenario = subject.scenario();
         return scenario.workloads().stream()
                 .filter(other ->
-                        DemandByRelease.request(scenario.rules(), other).isPresent())
+                        DemandByRelease.request(scenario.release(), other).isPresent())
                 .reduce((first, last) -> last)
                 .filter(last -> !last.name().equals(workload.name()))
                 .map(last -> report(workload.place(), "A later request replaces this one")

@@ -30,7 +30,7 @@ final class StarvedRule extends Rule<PlannedWorkload> {
     public List<Finding> match(PlannedWorkload subject) {
         PlanEvidence evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
-        if (!(outcome.workload().demand() instanceof Demand.Singles tasks) || !tasks.queue()) {
+        if (!(outcome.workload().demand() instanceof Demand.TasksOrActors tasks) || !tasks.queue()) {
             return List.of();
         }
         Bundle need = tasks.allNeeds()
@@ -46,7 +46,7 @@ final class StarvedRule extends Rule<PlannedWorkload> {
                 holder -> evidence.plan.outcome(holder.getKey()).orElseThrow());
         if (holders.isEmpty()
                 || holders.stream().anyMatch(StarvedRule::mayEnd)
-                || Resources.fixed(shortage.heldByUnlistedWork()) > 0) {
+                || Resources.toFixedPoint(shortage.heldByUnlistedWork()) > 0) {
             return List.of();
         }
         String resource = shortage.resource();
@@ -55,7 +55,7 @@ final class StarvedRule extends Rule<PlannedWorkload> {
                 holder -> code(holder.getKey()) + " (" + Resources.format(resource, holder.getValue()) + ")");
         WorkloadOutcome largest = holders.get(0);
         FindingBuilder finding = report(
-                        largest.workload().origin().place(Field.COUNT),
+                        largest.workload().origin().bestOrigin(Field.COUNT),
                         "Its tasks never start: work that outlasts them holds the " + resource)
                 .text(code(outcome.name()) + " never starts: each task needs ")
                 .fact(
@@ -84,6 +84,6 @@ final class StarvedRule extends Rule<PlannedWorkload> {
     /** Tasks end by themselves, and live work belongs to other programs, which do not wait for these tasks. */
     private static boolean mayEnd(WorkloadOutcome holder) {
         return holder.workload().live()
-                || (holder.workload().demand() instanceof Demand.Singles singles && singles.takeTurns());
+                || (holder.workload().demand() instanceof Demand.TasksOrActors singles && singles.takeTurns());
     }
 }

@@ -38,7 +38,7 @@ final class TooBigRule extends Rule<UnmetNeed> {
         NodeCatalog catalog = subject.catalog();
         Workload workload = subject.workload();
         Bundle need = subject.need();
-        Resources asked = need.resources().visible();
+        Resources asked = need.resources().withoutImplicit();
         RayNode closest = catalog.matching(need.selector())
                 .max(Comparator.comparingDouble(node -> coverage(node, asked)))
                 .orElse(null);
@@ -47,7 +47,7 @@ final class TooBigRule extends Rule<UnmetNeed> {
         }
         String resource = Collections.min(
                 asked.amounts().keySet(), Comparator.comparingDouble(name -> share(closest, asked, name)));
-        boolean summed = workload.demand() instanceof Demand.Gangs gangs
+        boolean summed = workload.demand() instanceof Demand.PlacementGroups gangs
                 && gangs.primary().strategy() == PlacementStrategy.STRICT_PACK
                 && gangs.primary().bundles().size() > 1;
         Origin place = placeOf(workload, resource);
@@ -108,7 +108,7 @@ final class TooBigRule extends Rule<UnmetNeed> {
 
     private static String adviceForAbsent(Workload workload, String name, Set<String> known) {
         if (name.equals(Resources.CPU)
-                && workload.demand() instanceof Demand.Singles singles
+                && workload.demand() instanceof Demand.TasksOrActors singles
                 && singles.needsCpuNode()) {
             return "An actor that names no resource still starts only where there is a CPU; `num_cpus: 0` lifts that.";
         }
@@ -138,6 +138,6 @@ final class TooBigRule extends Rule<UnmetNeed> {
         };
         return workload.origin()
                 .field(Field.RESOURCES, resource)
-                .orElse(workload.origin().place(argument, Field.BUNDLES));
+                .orElse(workload.origin().bestOrigin(argument, Field.BUNDLES));
     }
 }

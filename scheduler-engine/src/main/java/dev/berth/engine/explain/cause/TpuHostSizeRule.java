@@ -46,7 +46,7 @@ final class TpuHostSizeRule extends Rule<WrittenWorkload> {
             return List.of();
         }
         Origin origin = workload.origin();
-        String cure = origin.spelling(Field.RESOURCES) + ": {TPU: " + Quantity.format(chips) + "}";
+        String cure = origin.keyOf(Field.RESOURCES) + ": {TPU: " + Quantity.format(chips) + "}";
         List<SourceChange> changes = new ArrayList<>(List.of(
                 new SourceChange.Extend(origin, Field.RESOURCES, Map.of(Resources.TPU, Quantity.plain(chips)))));
         if (workload.spec() instanceof TrainRun train) {
@@ -54,18 +54,19 @@ final class TpuHostSizeRule extends Rule<WrittenWorkload> {
         }
         String who = origin.field(Field.RESOURCES, Resources.TPU).isPresent()
                 ? "it asks for "
-                : subject.scenario().rules() + " assumes ";
-        return List.of(
-                report(origin.place(Field.RESOURCES, Field.TOPOLOGY), "Its bundles are larger than the slice's hosts")
-                        .text(FindingPhrases.cannotRun(workload))
-                        .fact("Bundles", who + Quantity.format(asked) + " chips a host")
-                        .text(" for ")
-                        .fact("Slice", slices.shape())
-                        .text(", and these hosts have ")
-                        .fact("Chips a host", Quantity.format(chips))
-                        .text(".")
-                        .advice("Ray claims the slice, then waits for ever. Set " + code(cure) + ".")
-                        .remedy(new Remedy("Set " + cure, changes))
-                        .build());
+                : subject.scenario().release() + " assumes ";
+        return List.of(report(
+                        origin.bestOrigin(Field.RESOURCES, Field.TOPOLOGY),
+                        "Its bundles are larger than the slice's hosts")
+                .text(FindingPhrases.cannotRun(workload))
+                .fact("Bundles", who + Quantity.format(asked) + " chips a host")
+                .text(" for ")
+                .fact("Slice", slices.shape())
+                .text(", and these hosts have ")
+                .fact("Chips a host", Quantity.format(chips))
+                .text(".")
+                .advice("Ray claims the slice, then waits for ever. Set " + code(cure) + ".")
+                .remedy(new Remedy("Set " + cure, changes))
+                .build());
     }
 }

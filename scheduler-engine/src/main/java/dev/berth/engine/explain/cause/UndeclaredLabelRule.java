@@ -50,7 +50,7 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
             return List.of();
         }
         NodeCatalog catalog = evidence.catalog;
-        boolean ignoresLabels = evidence.cluster.scaling() == Cluster.Scaling.V1;
+        boolean ignoresLabels = evidence.cluster.scaling() == Cluster.AutoscalerVersion.V1;
         for (Bundle need : subject.workload().demand().needs().get(0)) {
             if (catalog.launchesFor(ignoresLabels ? new Bundle(need.resources(), Selector.ANY) : need)) {
                 continue;
@@ -74,19 +74,19 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
         NodeType type = evidence.catalog.typeOf(sample);
         List<Clause> clauses = Lists.filter(need.selector().clauses(), clause -> !clause.matches(type.labels()));
         List<String> resources = Lists.filter(
-                need.resources().visible().amounts().keySet(),
+                need.resources().withoutImplicit().amounts().keySet(),
                 name -> type.resources().get(name) < need.resources().get(name));
         boolean differsByHost = clauses.stream().anyMatch(clause -> Labels.PER_HOST.contains(clause.key()))
                 || resources.stream()
                         .anyMatch(name -> !name.startsWith(Resources.ACCELERATOR_PREFIX)
-                                && !type.started().resources().names(name));
+                                && !type.started().resources().contains(name));
         boolean runs = outcome.status().runs();
         if (runs && differsByHost) {
             return List.of();
         }
         boolean certain = need.selector().matches(sample.labels())
-                && sample.resources().covers(need.resources().visible());
-        Origin place = type.origin().place(Field.LABELS);
+                && sample.resources().covers(need.resources().withoutImplicit());
+        Origin place = type.origin().bestOrigin(Field.LABELS);
         FindingBuilder finding = runs
                 ? report(place, "It runs now, but will never scale up")
                         .severity(Severity.WARNING)

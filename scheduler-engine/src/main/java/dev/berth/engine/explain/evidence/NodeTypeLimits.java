@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 /** A node type's limits in the words and units of the file that declares it. */
 public record NodeTypeLimits(NodeType type) {
     public String maxKey() {
-        return type.origin().spelling(Field.MAX_WORKERS);
+        return type.origin().keyOf(Field.MAX_WORKERS);
     }
 
     public String minKey() {
-        return type.origin().spelling(Field.MIN_WORKERS);
+        return type.origin().keyOf(Field.MIN_WORKERS);
     }
 
     /** Returns the number to write in the file for at least this many hosts, rounded up to whole replicas. */
@@ -32,7 +32,7 @@ public record NodeTypeLimits(NodeType type) {
         List<Field> fields = Stream.of(field, figure > figure(type.maxWorkers()) ? Field.MAX_WORKERS : field)
                 .distinct()
                 .toList();
-        String keys = fields.stream().map(type.origin()::spelling).collect(joining(" and "));
+        String keys = fields.stream().map(type.origin()::keyOf).collect(joining(" and "));
         return new Remedy(
                 "Set " + keys + " of " + type.name() + " to " + figure,
                 fields.stream()

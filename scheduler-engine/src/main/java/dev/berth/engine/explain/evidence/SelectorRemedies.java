@@ -34,7 +34,7 @@ public final class SelectorRemedies {
                     bundles.stream().map(bundle -> bundle.selector().toMap()).toList();
             return new Remedy(
                     title,
-                    new SourceChange.Select(
+                    new SourceChange.AddBundleClauses(
                             workload.origin(),
                             present,
                             IntStream.range(0, bundles.size()).mapToObj(clauses).toList()));
@@ -71,7 +71,7 @@ public final class SelectorRemedies {
     }
 
     private static List<Bundle> bundlesOf(Workload workload) {
-        if (workload.demand() instanceof Demand.Gangs gangs) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
             return gangs.primary().bundles();
         }
         return workload.spec() instanceof ResourceRequest request ? request.bundles() : List.of();

@@ -26,7 +26,7 @@ final class ActorSelectorIgnoredRule extends Rule<WrittenWorkload> {
     @Override
     public List<Finding> match(WrittenWorkload subject) {
         Workload workload = subject.workload();
-        if (!(workload.demand() instanceof Demand.Gangs gangs) || gangs.actor() == null) {
+        if (!(workload.demand() instanceof Demand.PlacementGroups gangs) || gangs.actor() == null) {
             return List.of();
         }
         Selector selector = gangs.actor().selectors().get(0);

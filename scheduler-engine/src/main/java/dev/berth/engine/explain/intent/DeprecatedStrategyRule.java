@@ -40,17 +40,18 @@ final class DeprecatedStrategyRule extends Rule<WrittenWorkload> {
             arguments.put("fallback_strategy", Lists.map(fallbacks, each -> Map.of("label_selector", each.toMap())));
             written.add("fallback_strategy: " + Lists.map(fallbacks, each -> "{label_selector: " + inline(each) + "}"));
         }
-        return List.of(report(
-                        workload.origin().place(Field.SCHEDULING_STRATEGY), "Its scheduling strategy is deprecated")
-                .text(code(workload.name()) + " uses ")
-                .fact("Uses", code(remote.oldStrategy().name()))
-                .text(", which is deprecated. The equivalent is ")
-                .codes("Equivalent", written, 2)
-                .text(".")
-                .remedy(
-                        "Use a label selector",
-                        new SourceChange.Rewrite(workload.origin(), List.of(Field.SCHEDULING_STRATEGY), arguments))
-                .build());
+        return List.of(
+                report(workload.origin().bestOrigin(Field.SCHEDULING_STRATEGY), "Its scheduling strategy is deprecated")
+                        .text(code(workload.name()) + " uses ")
+                        .fact("Uses", code(remote.oldStrategy().name()))
+                        .text(", which is deprecated. The equivalent is ")
+                        .codes("Equivalent", written, 2)
+                        .text(".")
+                        .remedy(
+                                "Use a label selector",
+                                new SourceChange.Rewrite(
+                                        workload.origin(), List.of(Field.SCHEDULING_STRATEGY), arguments))
+                        .build());
     }
 
     private static String inline(Selector selector) {

@@ -23,15 +23,15 @@ final class GroupFallbacksRule extends Rule<WrittenWorkload> {
     @Override
     public List<Finding> match(WrittenWorkload subject) {
         Workload workload = subject.workload();
-        if (!(workload.demand() instanceof Demand.Gangs gangs)
+        if (!(workload.demand() instanceof Demand.PlacementGroups gangs)
                 || gangs.choices().size() < 2) {
             return List.of();
         }
-        Origin place = workload.origin().place(Field.GROUP_FALLBACKS);
+        Origin place = workload.origin().bestOrigin(Field.GROUP_FALLBACKS);
         return List.of(
                 plainFinding(
                         place,
-                        subject.scenario().rules() + " has no fallbacks for placement groups: it refuses "
+                        subject.scenario().release() + " has no fallbacks for placement groups: it refuses "
                                 + code(place.key()) + ", or drops it from a config file. Berth plans "
                                 + code(workload.name())
                                 + " as designed, and a push sends the alternative that the plan chose. In your own code, pass that one alone."));

@@ -33,7 +33,7 @@ final class HoldsNoCpuRule extends Rule<PlannedWorkload> {
         Workload workload = subject.workload();
         if (!(workload.spec() instanceof TaskOrActor remote
                         && remote.actor()
-                        && workload.demand() instanceof Demand.Singles actors
+                        && workload.demand() instanceof Demand.TasksOrActors actors
                         && actors.resources().isEmpty())
                 || outcome.units().placed() == 0) {
             return List.of();
@@ -59,7 +59,7 @@ final class HoldsNoCpuRule extends Rule<PlannedWorkload> {
             return List.of();
         }
         FindingBuilder finding = report(
-                        workload.origin().place(Field.NUM_CPUS),
+                        workload.origin().bestOrigin(Field.NUM_CPUS),
                         crowded
                                 ? "Its actors hold no CPU, so they pile up and no node launches"
                                 : "Its actors hold no CPU, so they may land on the head")

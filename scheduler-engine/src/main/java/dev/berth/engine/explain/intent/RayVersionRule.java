@@ -33,17 +33,17 @@ final class RayVersionRule extends Rule<WrittenWorkload> {
         Scenario scenario = subject.scenario();
         Workload workload = subject.workload();
 
-        RayRelease release = scenario.rules();
+        RayRelease release = scenario.release();
         String name = code(workload.name());
         List<Finding> findings = new ArrayList<>();
         if (FeatureUses.mixesRackGpus(release, workload)) {
             findings.add(plainFinding(
-                            workload.origin().place(Field.BUNDLE_LABEL_SELECTOR),
+                            workload.origin().bestOrigin(Field.BUNDLE_LABEL_SELECTOR),
                             FindingPhrases.cannotRun(workload) + "by its documentation, " + release
                                     + " refuses a group in which only some bundles select GB200 or GB300. Select the same accelerator type on all.")
                     .about(RayFeature.GPU_DOMAINS.name()));
         }
-        Set<RayFeature> features = RelevantFeatures.on(scenario, workload);
+        Set<RayFeature> features = RelevantFeatures.affecting(scenario, workload);
         for (RayFeature feature : features) {
             if (!release.has(feature) && feature.before() != RayFeature.Before.DIFFERS) {
                 findings.add(plainFinding(
@@ -92,10 +92,10 @@ final class RayVersionRule extends Rule<WrittenWorkload> {
 
     private static Origin place(Workload workload, RayFeature feature) {
         return switch (feature) {
-            case FALLBACKS -> workload.origin().place(Field.FALLBACK_STRATEGY);
-            case ELASTIC_TRAIN -> workload.origin().place(Field.COUNT);
+            case FALLBACKS -> workload.origin().bestOrigin(Field.FALLBACK_STRATEGY);
+            case ELASTIC_TRAIN -> workload.origin().bestOrigin(Field.COUNT);
             case SERVE_GANGS, GANGS_FROM_ZERO, TOPOLOGY_STRATEGY -> workload.place();
-            default -> workload.origin().place(Field.LABEL_SELECTOR, Field.BUNDLE_LABEL_SELECTOR);
+            default -> workload.origin().bestOrigin(Field.LABEL_SELECTOR, Field.BUNDLE_LABEL_SELECTOR);
         };
     }
 }

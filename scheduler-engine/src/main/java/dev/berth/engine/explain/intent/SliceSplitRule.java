@@ -31,7 +31,7 @@ final class SliceSplitRule extends Rule<PlannedWorkload> {
     public List<Finding> match(PlannedWorkload subject) {
         PlanEvidence evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
-        if (!(outcome.workload().demand() instanceof Demand.Gangs gangs)) {
+        if (!(outcome.workload().demand() instanceof Demand.PlacementGroups gangs)) {
             return List.of();
         }
         List<Finding> possible = List.of();

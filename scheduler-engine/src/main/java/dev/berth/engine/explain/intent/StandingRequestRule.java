@@ -41,8 +41,9 @@ final class StandingRequestRule extends Rule<PlannedWorkload> {
             return List.of();
         }
         // The requests are emptied rather than removed, because another workload's `until` may name one.
-        Scenario cleared = scenario.with(Lists.map(
-                scenario.workloads(), each -> isRequest(each) ? each.with(new ResourceRequest(0, List.of())) : each));
+        Scenario cleared = scenario.withWorkloads(Lists.map(
+                scenario.workloads(),
+                each -> isRequest(each) ? each.withSpec(new ResourceRequest(0, List.of())) : each));
         Set<String> kept = new LinkedHashSet<>(
                 Planner.plan(cleared, evidence.plan.whatIf()).terminated());
         evidence.plan.terminated().forEach(kept::remove);

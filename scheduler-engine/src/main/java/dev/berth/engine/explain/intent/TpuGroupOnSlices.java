@@ -15,7 +15,7 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -33,13 +33,13 @@ final class TpuGroupOnSlices {
 
     private final PlanEvidence evidence;
     private final WorkloadOutcome outcome;
-    private final Gang gang;
+    private final BundleGroup gang;
     private final TpuSlice first;
 
     /** The fewest slices of the first one's shape that hold the group. */
     final int needed;
 
-    TpuGroupOnSlices(PlanEvidence evidence, WorkloadOutcome outcome, Gang gang, TpuSlice first) {
+    TpuGroupOnSlices(PlanEvidence evidence, WorkloadOutcome outcome, BundleGroup gang, TpuSlice first) {
         this.evidence = evidence;
         this.outcome = outcome;
         this.gang = gang;
@@ -65,7 +65,7 @@ final class TpuGroupOnSlices {
                 .flatMap(bundle -> bundle.selector().clauses().stream())
                 .findFirst()
                 .map(workload::placeOf)
-                .orElse(workload.origin().place(Field.BUNDLES));
+                .orElse(workload.origin().bestOrigin(Field.BUNDLES));
     }
 
     List<String> freeSlices() {

@@ -58,7 +58,7 @@ public record Headroom(int now, int withScaleUp, int most) {
 
     /** Returns how many further copies of a workload are tried at most. */
     static int most(Workload workload) {
-        if (workload.demand() instanceof Demand.Gangs gangs) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
             return Math.max(
                     1,
                     Math.min(MOST_GROUPS, MOST_UNITS / gangs.primary().bundles().size()));
@@ -67,11 +67,11 @@ public record Headroom(int now, int withScaleUp, int most) {
     }
 
     private static List<Demand> copiesOf(Demand demand, int count) {
-        if (demand instanceof Demand.Singles singles) {
+        if (demand instanceof Demand.TasksOrActors singles) {
             return List.of(singles.withCount(count));
         }
-        if (demand instanceof Demand.Gangs gangs) {
-            return List.of(new Demand.Gangs(gangs.choices(), count, null, false));
+        if (demand instanceof Demand.PlacementGroups gangs) {
+            return List.of(new Demand.PlacementGroups(gangs.choices(), count, null, false));
         }
         return Collections.nCopies(count, ((Demand.Slices) demand).withSlices(1));
     }
@@ -89,9 +89,9 @@ public record Headroom(int now, int withScaleUp, int most) {
                     .withDemand(each));
         }
         List<WorkloadOutcome> outcomes =
-                Planner.plan(scenario.with(all), options).outcomes();
+                Planner.plan(scenario.withWorkloads(all), options).outcomes();
         return outcomes.subList(scenario.workloads().size(), all.size()).stream()
-                .mapToInt(outcome -> demand instanceof Demand.Singles
+                .mapToInt(outcome -> demand instanceof Demand.TasksOrActors
                         ? outcome.units().placed()
                         : (int) outcome.groups().stream()
                                 .filter(group -> outcome.units().node(group.first()) != UnitPlacements.NOWHERE)

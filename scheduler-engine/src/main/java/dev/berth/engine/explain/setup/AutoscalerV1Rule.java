@@ -23,8 +23,8 @@ final class AutoscalerV1Rule extends Rule<ConfiguredCluster> {
 
     @Override
     public List<Finding> match(ConfiguredCluster subject) {
-        Origin origin = subject.cluster().written().scaling();
-        if (origin == null || subject.cluster().scaling() != Cluster.Scaling.V1) {
+        Origin origin = subject.cluster().origins().scaling();
+        if (origin == null || subject.cluster().scaling() != Cluster.AutoscalerVersion.V1) {
             return List.of();
         }
         List<String> selecting = subject.scenario().workloads().stream()
@@ -35,7 +35,7 @@ final class AutoscalerV1Rule extends Rule<ConfiguredCluster> {
             return List.of();
         }
         Finding finding = plainFinding(
-                origin.place(Field.AUTOSCALER),
+                origin.bestOrigin(Field.AUTOSCALER),
                 "Autoscaler v1 ignores labels, so it may launch the wrong type, or nothing, for " + codes(selecting, 3)
                         + "; this plan is approximate. Use autoscaler v2.");
         return List.of(origin.field(Field.AUTOSCALER)

@@ -33,7 +33,7 @@ public final class ClusterRules {
                 .types()
                 .forEach(type -> findings.addAll(
                         Rule.matchAll(OF_EACH_NODE_TYPE, new ConfiguredNodeType(subject.scenario(), type))));
-        findings.addAll(subject.cluster().written().remarks());
+        findings.addAll(subject.cluster().origins().remarks());
         findings.addAll(Rule.matchAll(OF_THE_CLUSTER, subject));
         return findings;
     }

@@ -28,15 +28,15 @@ final class IncompleteSnapshotRule extends Rule<ConfiguredCluster> {
         Cluster cluster = subject.cluster();
 
         List<Finding> findings = new ArrayList<>();
-        Origin state = cluster.written().state();
+        Origin state = cluster.origins().state();
         for (String list : List.of(UnknownFields.NODES, UnknownFields.WORKLOADS)) {
             String effect = list.equals(UnknownFields.NODES)
                     ? "nodes was cut short, so there may be room that this plan does not see."
                     : "running work was cut short or failed, so some holders and pending work are missing.";
             if (state != null && cluster.unknown().has(list)) {
-                findings.add(
-                        plainFinding(state.place(Field.UNKNOWN), "Ray's list of " + effect + " Read the cluster again.")
-                                .about(list));
+                findings.add(plainFinding(
+                                state.bestOrigin(Field.UNKNOWN), "Ray's list of " + effect + " Read the cluster again.")
+                        .about(list));
             }
         }
         List<RayNode> withoutUsage =
@@ -45,7 +45,7 @@ final class IncompleteSnapshotRule extends Rule<ConfiguredCluster> {
             String names = codes(withoutUsage.stream().map(RayNode::shortName).toList(), 4);
             findings.add(
                     plainFinding(
-                            withoutUsage.get(0).origin().place(Field.UNKNOWN),
+                            withoutUsage.get(0).origin().bestOrigin(Field.UNKNOWN),
                             "What is free on " + names
                                     + " is unknown, so Berth counts nothing as free there. Read the cluster again in a few seconds."));
         }

@@ -50,7 +50,7 @@ final class LabelContradictsNodeRule extends Rule<ConfiguredNodeType> {
                     .codes("Misleads", misled, 3)
                     .text(".");
         }
-        String truth = label.truth();
+        String truth = label.correctValue();
         if (truth != null) {
             finding.remedy("Set " + label.key() + " to " + truth, new SourceChange.Replace(label.at(), truth));
         }
@@ -61,8 +61,8 @@ final class LabelContradictsNodeRule extends Rule<ConfiguredNodeType> {
     private static boolean reliesOn(Clause clause, PodConstraints.FalseLabel label) {
         boolean namesIt = clause.values().contains(label.value());
         return clause.key().equals(label.key())
-                && (label.truth() == null
+                && (label.correctValue() == null
                         ? namesIt || clause.negated()
-                        : namesIt != clause.values().contains(label.truth()));
+                        : namesIt != clause.values().contains(label.correctValue()));
     }
 }

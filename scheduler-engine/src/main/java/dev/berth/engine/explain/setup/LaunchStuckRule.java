@@ -22,13 +22,13 @@ final class LaunchStuckRule extends Rule<ConfiguredCluster> {
     @Override
     public List<Finding> match(ConfiguredCluster subject) {
         Cluster cluster = subject.cluster();
-        Origin state = cluster.written().state();
+        Origin state = cluster.origins().state();
         if (state == null || cluster.stuckLaunches().isEmpty()) {
             return List.of();
         }
         return List.of(
                 plainFinding(
-                        state.place(Field.STUCK_LAUNCHES),
+                        state.bestOrigin(Field.STUCK_LAUNCHES),
                         "The autoscaler reports nodes that have not come up: " + codes(cluster.stuckLaunches(), 3)
                                 + ". If that lasts, work that waits for a scale-up never runs. Check quota, stock and the pods' events."));
     }

@@ -33,8 +33,8 @@ final class ManifestDiffersRule extends Rule<ConfiguredCluster> {
     @Override
     public List<Finding> match(ConfiguredCluster subject) {
         Cluster cluster = subject.cluster();
-        Origin manifest = cluster.written().scaling();
-        if (cluster.taken() == null || cluster.types().isEmpty() || manifest == null) {
+        Origin manifest = cluster.origins().scaling();
+        if (cluster.readAt() == null || cluster.types().isEmpty() || manifest == null) {
             return List.of();
         }
         Map<String, List<RayNode>> byGroup = cluster.nodes().stream()
@@ -50,7 +50,7 @@ final class ManifestDiffersRule extends Rule<ConfiguredCluster> {
     }
 
     private Finding missingGroup(Origin manifest, String group, List<RayNode> nodes) {
-        return report(manifest.place(), "The manifest lacks a group that runs")
+        return report(manifest.bestOrigin(), "The manifest lacks a group that runs")
                 .about(group)
                 .text("The manifest has no group ")
                 .fact("Group", code(group))
@@ -66,7 +66,7 @@ final class ManifestDiffersRule extends Rule<ConfiguredCluster> {
                 Lists.filter(Lists.map(nodes, node -> differences(type, node)), each -> !each.isEmpty());
         return differing.stream()
                 .findFirst()
-                .map(first -> report(type.origin().place(), "The manifest differs from the running nodes")
+                .map(first -> report(type.origin().bestOrigin(), "The manifest differs from the running nodes")
                         .about(type.name())
                         .fact("Node type", code(type.name()))
                         .text(" differs from ")

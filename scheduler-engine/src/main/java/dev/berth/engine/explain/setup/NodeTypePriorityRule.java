@@ -23,13 +23,13 @@ final class NodeTypePriorityRule extends Rule<ConfiguredCluster> {
 
     @Override
     public List<Finding> match(ConfiguredCluster subject) {
-        RayRelease release = subject.scenario().rules();
+        RayRelease release = subject.scenario().release();
         NodeType type = Lists.first(subject.cluster().types(), each -> each.priority() != 0)
                 .orElse(null);
         if (type == null) {
             return List.of();
         }
-        Origin place = type.origin().place();
+        Origin place = type.origin().bestOrigin();
         Finding finding = release.has(RayFeature.PRIORITY)
                 ? plainFinding(
                                 place,

@@ -38,7 +38,7 @@ public final class SuspendedRule extends Rule<ConfiguredCluster> {
     }
 
     private Finding finding(Cluster cluster, String start) {
-        Origin flag = requireNonNull(cluster.written().suspendedBy());
+        Origin flag = requireNonNull(cluster.origins().suspendedBy());
         return plainFinding(
                         flag,
                         start + "the cluster is suspended, so it has no pods, and any that run are deleted. Set "

@@ -35,7 +35,7 @@ final class TopologyHostsRule extends Rule<ConfiguredNodeType> {
         TpuTopology topology = requireNonNull(type.started().tpu()).topology();
         double chipsPerHost = type.resources().get(Resources.TPU);
         FindingBuilder finding = report(
-                        type.origin().place(Field.HOSTS_PER_REPLICA), "Its hosts do not add up to its topology")
+                        type.origin().bestOrigin(Field.HOSTS_PER_REPLICA), "Its hosts do not add up to its topology")
                 .about(type.name())
                 .text("A replica of ")
                 .fact("Node type", code(type.name()))
@@ -51,7 +51,7 @@ final class TopologyHostsRule extends Rule<ConfiguredNodeType> {
             return List.of(finding.advice("Correct the topology, or the chips of a host.")
                     .build());
         }
-        String key = type.origin().spelling(Field.HOSTS_PER_REPLICA);
+        String key = type.origin().keyOf(Field.HOSTS_PER_REPLICA);
         return List.of(finding.advice("Set " + code(key) + " to " + (long) hosts + ".")
                 .remedy(
                         "Set " + key + " of " + type.name() + " to " + (long) hosts,

@@ -25,13 +25,13 @@ final class TpuHeadNameRule extends Rule<ConfiguredNodeType> {
     public List<Finding> match(ConfiguredNodeType subject) {
         NodeType type = subject.type();
         SliceShape shape = type.started().tpu();
-        if (shape == null || subject.scenario().cluster().scaling() == Cluster.Scaling.NONE) {
+        if (shape == null || subject.scenario().cluster().scaling() == Cluster.AutoscalerVersion.NONE) {
             return List.of();
         }
         return Lists.first(
                         type.resources().amounts().keySet(),
                         name -> SliceShape.isHeadResource(name) && !name.equals(shape.headResource()))
-                .map(name -> report(type.origin().place(), "A request for this slice cannot both launch and run")
+                .map(name -> report(type.origin().bestOrigin(), "A request for this slice cannot both launch and run")
                         .about(type.name())
                         .text("The autoscaler expects ")
                         .fact("Autoscaler expects", code(name))

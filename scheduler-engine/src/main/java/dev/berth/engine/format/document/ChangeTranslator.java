@@ -24,7 +24,7 @@ final class ChangeTranslator {
             return reorder(value, reorder.order());
         } else if (change instanceof SourceChange.Rewrite rewrite) {
             return DocumentEdits.replaceEntries(
-                    value, rewrite.dropped().stream().map(value::spelling).toList(), rewrite.arguments());
+                    value, rewrite.dropped().stream().map(value::keyOf).toList(), rewrite.arguments());
         } else if (change instanceof SourceChange.Put put) {
             return DocumentEdits.confinedTo(
                     value, List.of(DocumentEdits.put(value, value.path(put.field()), put.value())));
@@ -33,7 +33,7 @@ final class ChangeTranslator {
                 value,
                 change instanceof SourceChange.Extend extend
                         ? extend(value, extend)
-                        : select(value, (SourceChange.Select) change));
+                        : select(value, (SourceChange.AddBundleClauses) change));
     }
 
     private static List<TextEdit> extend(DocumentValue owner, SourceChange.Extend change) {
@@ -46,12 +46,12 @@ final class ChangeTranslator {
         DocumentValue holder = owner.get(path.subList(0, path.size() - 1).toArray(String[]::new));
         return holder == null
                 ? List.of(DocumentEdits.put(owner, path, entries))
-                : DocumentEdits.putAllUnder(holder, owner.spelling(change.field()), entries);
+                : DocumentEdits.putAllUnder(holder, owner.keyOf(change.field()), entries);
     }
 
-    private static List<TextEdit> select(DocumentValue owner, SourceChange.Select change) {
+    private static List<TextEdit> select(DocumentValue owner, SourceChange.AddBundleClauses change) {
         List<Map<String, String>> added = change.added();
-        String key = owner.spelling(Field.BUNDLE_LABEL_SELECTOR);
+        String key = owner.keyOf(Field.BUNDLE_LABEL_SELECTOR);
         boolean alike = added.stream().distinct().count() == 1;
         DocumentValue selectors = owner.get(key);
         if (alike && (selectors == null ? key.equals("label_selector") : selectors.isMapping())) {
@@ -79,12 +79,12 @@ final class ChangeTranslator {
     private static List<TextEdit> reorder(DocumentValue owner, List<Integer> order) {
         List<TextEdit> edits = new ArrayList<>();
         for (Field field : List.of(Field.BUNDLES, Field.BUNDLE_LABEL_SELECTOR)) {
-            List<DocumentValue> items = owner.find(owner.spelling(field))
+            List<DocumentValue> items = owner.find(owner.keyOf(field))
                     .filter(DocumentValue::isList)
                     .map(DocumentValue::items)
                     .orElse(List.of());
             for (int index = 0; index < order.size() && items.size() == order.size(); index++) {
-                edits.addAll(DocumentEdits.swapIn(items.get(index), items.get(order.get(index))));
+                edits.addAll(DocumentEdits.overwriteWith(items.get(index), items.get(order.get(index))));
             }
         }
         return edits;

@@ -61,7 +61,7 @@ public final class DocumentEdits {
     }
 
     /** Writes the first entry into an empty document, after any comments that it has. */
-    public static TextEdit start(DocumentValue blank, List<String> path, Object value) {
+    public static TextEdit putInEmptyDocument(DocumentValue blank, List<String> path, Object value) {
         Map<String, Object> nested = Map.of(path.get(path.size() - 1), value);
         for (int index = path.size() - 2; index >= 0; index--) {
             nested = Map.of(path.get(index), nested);
@@ -162,7 +162,7 @@ public final class DocumentEdits {
 
     private static Map<String, @Nullable Object> copyWith(DocumentValue mapping, Map<String, ?> entries) {
         Map<String, @Nullable Object> copy = new LinkedHashMap<>();
-        mapping.entries().forEach(entry -> copy.put(entry.key(), DocumentRewriter.plain(entry)));
+        mapping.entries().forEach(entry -> copy.put(entry.key(), DocumentRewriter.toPlainValue(entry)));
         copy.putAll(entries);
         return copy;
     }
@@ -200,7 +200,7 @@ public final class DocumentEdits {
             if (value.equals(owner) || alias.key().equals("<<")) {
                 throw alias.refuse("This takes its values from what would change.");
             }
-            all.add(set(alias, requireNonNullElse(DocumentRewriter.plain(value), "")));
+            all.add(set(alias, requireNonNullElse(DocumentRewriter.toPlainValue(value), "")));
         }
         value.children.forEach(child -> detach(owner, child, edit, all));
     }
@@ -235,7 +235,7 @@ public final class DocumentEdits {
     }
 
     /** Overwrites the text of {@code place} with that of {@code other}. This is one half of a swap. */
-    public static List<TextEdit> swapIn(DocumentValue place, DocumentValue other) {
+    public static List<TextEdit> overwriteWith(DocumentValue place, DocumentValue other) {
         if (place.equals(other)) {
             return List.of();
         }

@@ -35,15 +35,15 @@ public final class DocumentRewriter {
     private DocumentRewriter() {}
 
     /** Converts a value to plain Java maps, lists, strings, numbers, booleans and nulls. */
-    public static @Nullable Object plain(DocumentValue value) {
+    public static @Nullable Object toPlainValue(DocumentValue value) {
         if (value.isMapping()) {
             Map<String, @Nullable Object> map = new LinkedHashMap<>();
-            value.entries().forEach(entry -> map.put(entry.key(), plain(entry)));
+            value.entries().forEach(entry -> map.put(entry.key(), toPlainValue(entry)));
             return map;
         }
         if (value.isList()) {
             List<@Nullable Object> list = new ArrayList<>();
-            value.items().forEach(item -> list.add(plain(item)));
+            value.items().forEach(item -> list.add(toPlainValue(item)));
             return list;
         }
         if (value.isNull()) {
@@ -63,7 +63,7 @@ public final class DocumentRewriter {
      *
      * @throws InputException if aliases or merge keys share the value with others
      */
-    public static SourceText into(SourceText source, Function<SourceText, DocumentValue> locate, Object wanted) {
+    public static SourceText rewrite(SourceText source, Function<SourceText, DocumentValue> locate, Object wanted) {
         SourceText text = source;
         Set<String> seen = new HashSet<>();
         for (int step = 0;

@@ -107,7 +107,7 @@ public final class DocumentValue implements Origin {
     }
 
     /** Sets which YAML parser reads this value and its descendants in real use, and returns this value. */
-    public DocumentValue readBy(YamlDialect parser) {
+    public DocumentValue withDialect(YamlDialect parser) {
         dialect = parser;
         return this;
     }
@@ -186,7 +186,7 @@ public final class DocumentValue implements Origin {
      * Records the key paths of the fields that this mapping does not write under their default keys, and returns this
      * value.
      */
-    public DocumentValue spelled(Map<Field, List<String>> otherPaths) {
+    public DocumentValue withFieldPaths(Map<Field, List<String>> otherPaths) {
         paths = otherPaths;
         return this;
     }
@@ -196,7 +196,7 @@ public final class DocumentValue implements Origin {
     }
 
     @Override
-    public String spelling(Field field) {
+    public String keyOf(Field field) {
         return path(field).get(path(field).size() - 1);
     }
 

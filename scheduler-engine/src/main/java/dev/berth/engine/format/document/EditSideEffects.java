@@ -32,7 +32,8 @@ public final class EditSideEffects {
      * @param acceptsSharing receives every use of a changed anchor, and returns whether all of them are meant to
      *     change
      */
-    public static void refuse(SourceText file, List<TextEdit> edits, Predicate<List<DocumentValue>> acceptsSharing) {
+    public static void requireNone(
+            SourceText file, List<TextEdit> edits, Predicate<List<DocumentValue>> acceptsSharing) {
         List<TextEdit> fileEdits = edits.stream()
                 .filter(edit -> edit.file().equals(file.name()))
                 .distinct()

@@ -27,7 +27,7 @@ public interface FileResolver {
      * Returns the relative paths from a file's folder to itself and to each ancestor up to the repository's root, such
      * as {@code ../}.
      */
-    default List<String> upwards(String from) {
+    default List<String> pathsToRoot(String from) {
         return List.of("");
     }
 
@@ -46,8 +46,8 @@ public interface FileResolver {
             }
 
             @Override
-            public List<String> upwards(String from) {
-                return outer.upwards(from);
+            public List<String> pathsToRoot(String from) {
+                return outer.pathsToRoot(from);
             }
 
             @Override
@@ -67,7 +67,7 @@ public interface FileResolver {
             }
             return documents
                     .get(0)
-                    .readBy(path.dialect() == YamlDialect.SCENARIO ? YamlDialect.SCENARIO : YamlDialect.PYTHON);
+                    .withDialect(path.dialect() == YamlDialect.SCENARIO ? YamlDialect.SCENARIO : YamlDialect.PYTHON);
         } catch (IOException unreadable) {
             throw path.refuse("Cannot read " + quote(path.text()) + ": " + unreadable.getMessage() + ".");
         }

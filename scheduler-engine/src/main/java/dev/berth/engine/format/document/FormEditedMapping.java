@@ -86,11 +86,11 @@ public final class FormEditedMapping {
     }
 
     /**
-     * Returns the whole text with the mapping changed to {@code wanted}. Throws as {@link DocumentRewriter#into} does.
+     * Returns the whole text with the mapping changed to {@code wanted}. Throws as {@link DocumentRewriter#rewrite} does.
      */
-    public String with(Map<String, Object> wanted) {
-        Object original = DocumentRewriter.plain(locate.apply(editedPart));
-        SourceText text = DocumentRewriter.into(editedPart, locate, wanted);
+    public String rewrittenTo(Map<String, Object> wanted) {
+        Object original = DocumentRewriter.toPlainValue(locate.apply(editedPart));
+        SourceText text = DocumentRewriter.rewrite(editedPart, locate, wanted);
         while (true) {
             List<TextEdit> edits = new ArrayList<>();
             unfold(locate.apply(text), original, edits);

@@ -24,7 +24,7 @@ public final class MapBuilder {
     }
 
     /** Adds a map or a collection, unless it is empty. */
-    public MapBuilder putSome(String key, Object collection) {
+    public MapBuilder putIfNotEmpty(String key, Object collection) {
         return putIf(
                 !(collection instanceof Map<?, ?> entries ? entries.isEmpty() : ((Collection<?>) collection).isEmpty()),
                 key,

@@ -73,8 +73,8 @@ public record ValueDifference(
         while (old.size() != now.size()
                 && sharedEnd < shorter
                 && Objects.equals(
-                        DocumentRewriter.plain(old.get(old.size() - 1 - sharedEnd)),
-                        DocumentRewriter.plain(now.get(now.size() - 1 - sharedEnd)))) {
+                        DocumentRewriter.toPlainValue(old.get(old.size() - 1 - sharedEnd)),
+                        DocumentRewriter.toPlainValue(now.get(now.size() - 1 - sharedEnd)))) {
             sharedEnd++;
         }
         for (int index = 0; index < Math.max(old.size(), now.size()) - sharedEnd; index++) {

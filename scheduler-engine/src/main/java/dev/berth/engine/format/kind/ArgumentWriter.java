@@ -4,8 +4,8 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.WorkloadSpec;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +29,8 @@ public final class ArgumentWriter {
                 .put("memory", options.memory())
                 .put("accelerator_type", options.acceleratorType())
                 .put("resources", amounts(options.resources()))
-                .putSome("label_selector", options.selector().toMap())
-                .putSome(
+                .putIfNotEmpty("label_selector", options.selector().toMap())
+                .putIfNotEmpty(
                         "fallback_strategy",
                         Lists.map(options.fallbacks(), fallback -> Map.of("label_selector", fallback.toMap())))
                 .map();
@@ -40,8 +40,8 @@ public final class ArgumentWriter {
      * Converts a demand back to the options of {@code ray.remote}, which separate CPU, GPU and memory from custom
      * resources.
      */
-    public static ActorOptions asRayOptions(Demand.Singles demand) {
-        Resources all = demand.resources().visible();
+    public static ActorOptions asRayOptions(Demand.TasksOrActors demand) {
+        Resources all = demand.resources().withoutImplicit();
         String type = all.amounts().keySet().stream()
                 .filter(name ->
                         name.startsWith(Resources.ACCELERATOR_PREFIX) && all.get(name) == Resources.ACCELERATOR_SHARE)
@@ -59,28 +59,28 @@ public final class ArgumentWriter {
                 demand.selectors().subList(1, demand.selectors().size()));
     }
 
-    public static Map<String, Object> gang(Gang gang) {
+    public static Map<String, Object> gang(BundleGroup gang) {
         return new MapBuilder()
                 .put("bundles", bundles(gang))
                 .putIf(gang.hasSelectors(), "bundle_label_selector", selectors(gang))
                 .map();
     }
 
-    public static List<Map<String, Number>> bundles(Gang gang) {
+    public static List<Map<String, Number>> bundles(BundleGroup gang) {
         return gang.bundles().stream().map(bundle -> bundle.resources().toMap()).toList();
     }
 
-    public static List<Map<String, String>> selectors(Gang gang) {
+    public static List<Map<String, String>> selectors(BundleGroup gang) {
         return gang.bundles().stream().map(bundle -> bundle.selector().toMap()).toList();
     }
 
     /** Returns a group's bundle selectors as Serve accepts them: a single one if all are equal. */
-    public static List<Map<String, String>> serveSelectors(Gang gang) {
+    public static List<Map<String, String>> serveSelectors(BundleGroup gang) {
         List<Map<String, String>> all = selectors(gang);
         return all.stream().distinct().count() == 1 ? all.subList(0, 1) : all;
     }
 
-    static List<Map<String, Object>> fallbacks(List<Gang> choices) {
+    static List<Map<String, Object>> fallbacks(List<BundleGroup> choices) {
         return choices.stream().skip(1).map(ArgumentWriter::gang).toList();
     }
 

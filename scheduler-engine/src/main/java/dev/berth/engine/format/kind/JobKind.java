@@ -23,11 +23,11 @@ final class JobKind extends WorkloadKind<Job> {
                 List.of(
                         SchemaKey.of("entrypoint", SchemaKey.TEXT).titled("Command"),
                         SchemaKey.of(PREFIX + "label_selector", SchemaKey.SELECTOR)
-                                .as(Field.LABEL_SELECTOR),
-                        SchemaKey.of(PREFIX + "num_cpus", SchemaKey.AMOUNT).as(Field.NUM_CPUS),
-                        SchemaKey.of(PREFIX + "num_gpus", SchemaKey.AMOUNT).as(Field.NUM_GPUS),
-                        SchemaKey.of(PREFIX + "memory", SchemaKey.AMOUNT).as(Field.MEMORY),
-                        SchemaKey.of(PREFIX + "resources", SchemaKey.RESOURCES).as(Field.RESOURCES),
+                                .withField(Field.LABEL_SELECTOR),
+                        SchemaKey.of(PREFIX + "num_cpus", SchemaKey.AMOUNT).withField(Field.NUM_CPUS),
+                        SchemaKey.of(PREFIX + "num_gpus", SchemaKey.AMOUNT).withField(Field.NUM_GPUS),
+                        SchemaKey.of(PREFIX + "memory", SchemaKey.AMOUNT).withField(Field.MEMORY),
+                        SchemaKey.of(PREFIX + "resources", SchemaKey.RESOURCES).withField(Field.RESOURCES),
                         RayArgumentReader.RUNTIME_ENV,
                         SchemaKey.of("submission_id", SchemaKey.TEXT),
                         SchemaKey.of(
@@ -58,8 +58,8 @@ final class JobKind extends WorkloadKind<Job> {
      */
     @Override
     MapBuilder write(Job job) {
-        return JobSubmissionReader.arguments(job.with(job.submission().masked()))
-                .putIf(job.listed(), LISTED, true);
+        return JobSubmissionReader.arguments(job.withSubmission(job.submission().masked()))
+                .putIf(job.workListed(), LISTED, true);
     }
 
     @Override
@@ -70,7 +70,7 @@ final class JobKind extends WorkloadKind<Job> {
     }
 
     @Override
-    public Map<String, Object> starter() {
+    public Map<String, Object> initialValues() {
         return Map.of("entrypoint", "python main.py");
     }
 }

@@ -57,7 +57,7 @@ public final class JobSubmissionReader {
         if (!value.isNull() && FLAGS.contains(value.key()) && value.text().matches("(?i)true|yes|on|false|no|off")) {
             return value.text().matches("(?i)true|yes|on");
         }
-        return DocumentRewriter.plain(value);
+        return DocumentRewriter.toPlainValue(value);
     }
 
     /** Returns the arguments of {@code submit_job}, with no value masked. */
@@ -65,7 +65,7 @@ public final class JobSubmissionReader {
         MapBuilder fields = new MapBuilder().put("entrypoint", job.entrypoint());
         ArgumentWriter.actorOptions(job.options()).forEach((key, value) -> fields.put("entrypoint_" + key, value));
         return fields.put("submission_id", job.submission().id())
-                .putSome("runtime_env", job.submission().runtimeEnv())
-                .putSome("metadata", job.submission().metadata());
+                .putIfNotEmpty("runtime_env", job.submission().runtimeEnv())
+                .putIfNotEmpty("metadata", job.submission().metadata());
     }
 }

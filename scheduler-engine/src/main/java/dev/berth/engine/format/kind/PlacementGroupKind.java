@@ -6,7 +6,7 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.release.RayRelease;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.List;
@@ -23,7 +23,7 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
                 "placement_group",
                 PlacementGroup.class,
                 List.of(
-                        SchemaKey.of("bundles", SchemaKey.BUNDLES).needed(),
+                        SchemaKey.of("bundles", SchemaKey.BUNDLES).asRequired(),
                         RayArgumentReader.strategyKey("strategy").titled("Strategy"),
                         SchemaKey.of("bundle_label_selector", SchemaKey.SELECTORS),
                         SchemaKey.of(
@@ -33,7 +33,7 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
                                                         .schema() + "}")
                                 .suggesting(RayArgumentReader.strategyKey("").choices()),
                         RayArgumentReader.groupFallbacksKey(FALLBACKS),
-                        SchemaKey.whole("count", 1),
+                        SchemaKey.integer("count", 1),
                         SchemaKey.of("queue", SchemaKey.FLAG)));
     }
 
@@ -48,10 +48,10 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
         PlacementStrategy strategy = RayArgumentReader.strategy(
                 byTopology ? item.get(TOPOLOGY, Labels.NODE_ID) : item.get("strategy"), PlacementStrategy.PACK);
         String domain = domain(item);
-        List<Gang> choices = RayArgumentReader.withFallbacks(
+        List<BundleGroup> choices = RayArgumentReader.withFallbacks(
                 item.require("bundles"), item.get("bundle_label_selector"), strategy, false, item.itemsAt(FALLBACKS));
         return new PlacementGroup(
-                Lists.map(choices, gang -> gang.within(domain)),
+                Lists.map(choices, gang -> gang.withDomain(domain)),
                 item.wholeAt("count", 1, InputLimits.BUNDLES, 1),
                 item.flagAt("queue"),
                 byTopology);
@@ -74,7 +74,7 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
 
     @Override
     MapBuilder write(PlacementGroup group) {
-        Gang first = group.choices().get(0);
+        BundleGroup first = group.choices().get(0);
         MapBuilder topology =
                 new MapBuilder().put(Labels.NODE_ID, first.strategy().name());
         if (first.domain() != null) {
@@ -84,7 +84,7 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
                 .putAll(ArgumentWriter.gang(first))
                 .putIf(!group.byTopology(), "strategy", first.strategy().name())
                 .putIf(group.byTopology(), TOPOLOGY, topology.map())
-                .putSome(FALLBACKS, ArgumentWriter.fallbacks(group.choices()))
+                .putIfNotEmpty(FALLBACKS, ArgumentWriter.fallbacks(group.choices()))
                 .putIf(group.count() > 1, "count", group.count())
                 .putIf(group.queue(), "queue", true);
     }

@@ -17,7 +17,7 @@ import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,8 +42,8 @@ public final class RayArgumentReader {
             SchemaKey.mapping(
                             "fallback_strategy",
                             List.of(SchemaKey.of("label_selector", SchemaKey.SELECTOR)
-                                    .needed()))
-                    .shaped(SchemaKey::listOf));
+                                    .asRequired()))
+                    .mapSchema(SchemaKey::listOf));
     /**
      * The {@code runtime_env} key. Berth reads only {@code working_dir} and {@code env_vars}, and accepts other entries
      * unchecked.
@@ -55,7 +55,7 @@ public final class RayArgumentReader {
                             SchemaKey.of(
                                     "env_vars",
                                     "{\"type\": \"object\", \"additionalProperties\": " + SchemaKey.TEXT + "}")))
-            .shaped(closed -> "{\"type\": \"object\"}");
+            .mapSchema(closed -> "{\"type\": \"object\"}");
 
     private static final List<String> STRATEGIES = Arrays.stream(PlacementStrategy.values())
             .map(PlacementStrategy::name)
@@ -66,13 +66,13 @@ public final class RayArgumentReader {
     private RayArgumentReader() {}
 
     static SchemaKey strategyKey(String name) {
-        return SchemaKey.choice(name, STRATEGIES).as(Field.STRATEGY);
+        return SchemaKey.choice(name, STRATEGIES).withField(Field.STRATEGY);
     }
 
     static SchemaKey groupFallbacksKey(String name) {
         List<SchemaKey> parts = List.of(
                 SchemaKey.of("bundles", SchemaKey.BUNDLES), SchemaKey.of("bundle_label_selector", SchemaKey.SELECTORS));
-        return SchemaKey.mapping(name, parts).shaped(SchemaKey::listOf).as(Field.GROUP_FALLBACKS);
+        return SchemaKey.mapping(name, parts).mapSchema(SchemaKey::listOf).withField(Field.GROUP_FALLBACKS);
     }
 
     public static void checkBundles(DocumentValue value, long bundles) {
@@ -165,7 +165,7 @@ public final class RayArgumentReader {
      *
      * @param oneForAll whether a list of one selector applies to every bundle, as in Serve
      */
-    static Gang gang(
+    static BundleGroup gang(
             DocumentValue bundleList,
             @Nullable DocumentValue selectorList,
             PlacementStrategy strategy,
@@ -179,7 +179,7 @@ public final class RayArgumentReader {
                 throw bundleList.items().get(index).refuse("Ray refuses a bundle that is empty or all zero.");
             }
         }
-        return new Gang(bundles, strategy);
+        return new BundleGroup(bundles, strategy);
     }
 
     static List<Bundle> bundles(DocumentValue bundleList, @Nullable DocumentValue selectorList, boolean oneForAll) {
@@ -212,13 +212,13 @@ public final class RayArgumentReader {
      * Reads a placement group followed by its fallbacks. A fallback without {@code bundles} uses those of the primary
      * group.
      */
-    static List<Gang> withFallbacks(
+    static List<BundleGroup> withFallbacks(
             DocumentValue bundleList,
             @Nullable DocumentValue selectorList,
             PlacementStrategy strategy,
             boolean oneForAll,
             List<DocumentValue> fallbacks) {
-        List<Gang> choices = new ArrayList<>(List.of(gang(bundleList, selectorList, strategy, oneForAll)));
+        List<BundleGroup> choices = new ArrayList<>(List.of(gang(bundleList, selectorList, strategy, oneForAll)));
         for (DocumentValue fallback : fallbacks) {
             fallback.allowOnly(List.of("bundles", "bundle_label_selector"));
             if (fallback.entries().isEmpty()) {

@@ -5,7 +5,7 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.release.RayRelease;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import java.util.List;
@@ -19,9 +19,9 @@ final class ResourceRequestKind extends WorkloadKind<ResourceRequest> {
                 "request_resources",
                 ResourceRequest.class,
                 List.of(
-                        SchemaKey.whole("num_cpus", 0),
+                        SchemaKey.integer("num_cpus", 0),
                         SchemaKey.of("bundles", SchemaKey.BUNDLES),
-                        SchemaKey.of(SELECTORS, SchemaKey.SELECTORS).as(Field.BUNDLE_LABEL_SELECTOR)));
+                        SchemaKey.of(SELECTORS, SchemaKey.SELECTORS).withField(Field.BUNDLE_LABEL_SELECTOR)));
     }
 
     @Override
@@ -39,10 +39,10 @@ final class ResourceRequestKind extends WorkloadKind<ResourceRequest> {
 
     @Override
     MapBuilder write(ResourceRequest request) {
-        Gang all = new Gang(request.bundles(), PlacementStrategy.PACK);
+        BundleGroup all = new BundleGroup(request.bundles(), PlacementStrategy.PACK);
         return new MapBuilder()
                 .putIf(request.cpus() > 0, "num_cpus", request.cpus())
-                .putSome("bundles", ArgumentWriter.bundles(all))
+                .putIfNotEmpty("bundles", ArgumentWriter.bundles(all))
                 .putIf(all.hasSelectors(), SELECTORS, ArgumentWriter.selectors(all));
     }
 

@@ -57,7 +57,7 @@ public record SchemaKey(
                 "");
     }
 
-    public static SchemaKey whole(String name, int least) {
+    public static SchemaKey integer(String name, int least) {
         return of(name, "{\"type\": \"integer\", \"minimum\": " + least + "}");
     }
 
@@ -93,15 +93,15 @@ public record SchemaKey(
     }
 
     /** Returns this key with its schema transformed, for example into a list of the original. */
-    public SchemaKey shaped(UnaryOperator<String> shape) {
+    public SchemaKey mapSchema(UnaryOperator<String> shape) {
         return new SchemaKey(name, shape.apply(schema), parts, choices, field, required, title);
     }
 
-    public SchemaKey as(Field other) {
+    public SchemaKey withField(Field other) {
         return new SchemaKey(name, schema, parts, choices, other, required, title);
     }
 
-    public SchemaKey needed() {
+    public SchemaKey asRequired() {
         return new SchemaKey(name, schema, parts, choices, field, true, title);
     }
 

@@ -17,8 +17,8 @@ final class ServeGangReader {
     private static final String SIZE = "gang_size";
     private static final SchemaKey STRATEGY = SchemaKey.choice("gang_placement_strategy", List.of("PACK", "SPREAD"));
     static final SchemaKey KEY = SchemaKey.mapping(
-                    "gang_scheduling_config", List.of(SchemaKey.whole(SIZE, 1).needed(), STRATEGY))
-            .shaped(closed -> closed.replace("\"additionalProperties\": false, ", ""));
+                    "gang_scheduling_config", List.of(SchemaKey.integer(SIZE, 1).asRequired(), STRATEGY))
+            .mapSchema(closed -> closed.replace("\"additionalProperties\": false, ", ""));
 
     private ServeGangReader() {}
 
@@ -44,7 +44,8 @@ final class ServeGangReader {
                                 + ", which is no multiple of `gang_size`, " + size + ".");
             }
         }
-        if (counted.groups().isEmpty() && counted.options().asked(1).isEmpty()) {
+        if (counted.groups().isEmpty()
+                && counted.options().requestedResources(1).isEmpty()) {
             throw config.refuse(
                     "Ray refuses a gang of replicas that ask for no resources: its bundles would be empty.");
         }
@@ -57,7 +58,7 @@ final class ServeGangReader {
         PlacementStrategy strategy = config.find(STRATEGY.name())
                 .map(given -> PlacementStrategy.valueOf(given.oneOf(STRATEGY.choices())))
                 .orElse(PlacementStrategy.PACK);
-        return counted.ganged(new ServeDeployment.GangConfig(size, strategy)).withReplicas(counted.replicas(), range);
+        return counted.withGang(new ServeDeployment.GangConfig(size, strategy)).withReplicas(counted.replicas(), range);
     }
 
     static Map<String, Object> write(ServeDeployment.@Nullable GangConfig gang) {

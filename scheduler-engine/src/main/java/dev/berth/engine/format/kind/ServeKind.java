@@ -10,7 +10,7 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -37,10 +37,10 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
     private static final SchemaKey SCALING = SchemaKey.mapping(
                     "autoscaling_config",
                     List.of(
-                            SchemaKey.whole("min_replicas", 0).titled("At least"),
-                            SchemaKey.whole("initial_replicas", 0).titled("At first"),
-                            SchemaKey.whole("max_replicas", 1).titled("At most")))
-            .shaped(closed -> closed.replace("\"additionalProperties\": false, ", ""));
+                            SchemaKey.integer("min_replicas", 0).titled("At least"),
+                            SchemaKey.integer("initial_replicas", 0).titled("At first"),
+                            SchemaKey.integer("max_replicas", 1).titled("At most")))
+            .mapSchema(closed -> closed.replace("\"additionalProperties\": false, ", ""));
     private static final int AUTO_MAXIMUM = 100;
 
     ServeKind() {
@@ -50,18 +50,18 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                 List.of(
                         SchemaKey.of("application", SchemaKey.TEXT),
                         SchemaKey.of("deployment", SchemaKey.TEXT),
-                        SchemaKey.whole("num_replicas", 1)
-                                .shaped(whole -> SchemaKey.oneOf(whole, "{\"const\": \"auto\"}"))
-                                .as(Field.COUNT)
+                        SchemaKey.integer("num_replicas", 1)
+                                .mapSchema(whole -> SchemaKey.oneOf(whole, "{\"const\": \"auto\"}"))
+                                .withField(Field.COUNT)
                                 .suggesting(List.of("1", "2", "4", "8", "16", "auto"))
                                 .titled("Replicas"),
                         SCALING,
                         ACTOR,
-                        SchemaKey.whole("max_replicas_per_node", 1)
-                                .shaped(whole -> whole.replace("}", ", \"maximum\": 100}")),
-                        SchemaKey.of(BUNDLES, SchemaKey.BUNDLES).as(Field.BUNDLES),
+                        SchemaKey.integer("max_replicas_per_node", 1)
+                                .mapSchema(whole -> whole.replace("}", ", \"maximum\": 100}")),
+                        SchemaKey.of(BUNDLES, SchemaKey.BUNDLES).withField(Field.BUNDLES),
                         RayArgumentReader.strategyKey(STRATEGY),
-                        SchemaKey.of(SELECTORS, SchemaKey.SELECTORS).as(Field.BUNDLE_LABEL_SELECTOR),
+                        SchemaKey.of(SELECTORS, SchemaKey.SELECTORS).withField(Field.BUNDLE_LABEL_SELECTOR),
                         RayArgumentReader.groupFallbacksKey(FALLBACKS),
                         ServeGangReader.KEY));
     }
@@ -83,8 +83,8 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
     }
 
     /** Creates the workload for a deployment of a Serve config file, whose options are written at {@code origin}. */
-    public Workload configured(ServeDeployment spec, UnknownFields unknown, DocumentValue origin) {
-        Workload draft = Workload.draft(spec.deployment(), spec, unknown, origin.spelled(paths()));
+    public Workload fromConfig(ServeDeployment spec, UnknownFields unknown, DocumentValue origin) {
+        Workload draft = Workload.draft(spec.deployment(), spec, unknown, origin.withFieldPaths(paths()));
         return draft.withRemarks(origin.isMapping() ? misspelt(origin) : List.of())
                 .withRemarks(YamlTyping.inSelectors(draft));
     }
@@ -99,7 +99,7 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
      * together.
      */
     @Override
-    public void complete(Map<String, Object> before, Map<String, Object> after) {
+    public void updateDependentKeys(Map<String, Object> before, Map<String, Object> after) {
         if (!before.containsKey(SCALING.name()) && after.containsKey(SCALING.name())) {
             after.computeIfPresent("num_replicas", (key, count) -> count instanceof Number ? null : count);
         }
@@ -125,19 +125,19 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                     .putIf(deployment.replicas() != range.min(), "initial_replicas", deployment.replicas());
             fields.put(SCALING.name(), bounds.put("max_replicas", range.max()).map());
         }
-        fields.putSome(ACTOR.name(), ArgumentWriter.actorOptions(deployment.options()))
+        fields.putIfNotEmpty(ACTOR.name(), ArgumentWriter.actorOptions(deployment.options()))
                 .put("max_replicas_per_node", deployment.maxPerNode());
         if (!deployment.groups().isEmpty()) {
-            Gang primary = deployment.groups().get(0);
+            BundleGroup primary = deployment.groups().get(0);
             fields.put(BUNDLES, ArgumentWriter.bundles(primary))
                     .putIf(
                             deployment.gang() == null,
                             STRATEGY,
                             primary.strategy().name())
                     .putIf(primary.hasSelectors(), SELECTORS, ArgumentWriter.serveSelectors(primary))
-                    .putSome(FALLBACKS, ArgumentWriter.fallbacks(deployment.groups()));
+                    .putIfNotEmpty(FALLBACKS, ArgumentWriter.fallbacks(deployment.groups()));
         }
-        return fields.putSome(ServeGangReader.KEY.name(), ServeGangReader.write(deployment.gang()));
+        return fields.putIfNotEmpty(ServeGangReader.KEY.name(), ServeGangReader.write(deployment.gang()));
     }
 
     @Override
@@ -167,7 +167,7 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
         ActorOptions actor = actorOptions(options, overridesCode);
         DocumentValue cap = options.get("max_replicas_per_node");
         DocumentValue bundles = options.get(BUNDLES);
-        List<Gang> groups = List.of();
+        List<BundleGroup> groups = List.of();
         if (bundles == null) {
             for (String key : overridesCode ? List.of(SELECTORS, FALLBACKS) : List.of(STRATEGY, SELECTORS, FALLBACKS)) {
                 if (options.has(key)) {
@@ -187,11 +187,11 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                 actor = ActorOptions.ofCpus(
                         Math.min(1, groups.get(0).bundles().get(0).resources().get(Resources.CPU)));
             }
-            for (Gang group : groups) {
+            for (BundleGroup group : groups) {
                 checkActorFits(bundles, actor, group);
             }
         }
-        return counted(
+        return withReplicaOptions(
                 options,
                 new ServeDeployment(
                         application, name, 1, null, actor, cap == null ? null : (int) cap.whole(1, 100), groups));
@@ -210,7 +210,7 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
     }
 
     /** Returns the deployment with the replica count, autoscaling range and gang scheduling that these options give. */
-    public static ServeDeployment counted(DocumentValue options, ServeDeployment deployment) {
+    public static ServeDeployment withReplicaOptions(DocumentValue options, ServeDeployment deployment) {
         return ServeGangReader.read(options, withCount(options, deployment));
     }
 
@@ -238,8 +238,8 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                 new ServeDeployment.Range(min, max));
     }
 
-    private static void checkActorFits(DocumentValue value, ActorOptions actor, Gang group) {
-        Resources all = actor.asked(1);
+    private static void checkActorFits(DocumentValue value, ActorOptions actor, BundleGroup group) {
+        Resources all = actor.requestedResources(1);
         Resources early = all.filter((name, amount) ->
                 !name.equals(Resources.MEMORY) && !name.equals(Resources.ACCELERATOR_PREFIX + actor.acceleratorType()));
         if (!group.bundles().get(0).resources().covers(early)) {

@@ -19,7 +19,7 @@ final class SliceKind extends WorkloadKind<SliceReservation> {
     static final String PER_BUNDLE = "resources_per_bundle";
     static final String PER_VM = "chips_per_vm";
     static final SchemaKey VERSION = SchemaKey.of("accelerator_version", SchemaKey.TEXT)
-            .needed()
+            .asRequired()
             .titled("Version")
             .suggesting(TpuGeneration.versions());
     private static final String PER_CHIP = "tpu_resource_per_chip";
@@ -32,12 +32,16 @@ final class SliceKind extends WorkloadKind<SliceReservation> {
                 SliceReservation.class,
                 List.of(
                         VERSION,
-                        SchemaKey.of("topology", SchemaKey.TOPOLOGY).needed().titled("Topology"),
-                        SchemaKey.whole("num_slices", 1).as(Field.COUNT).titled("Slices"),
-                        SchemaKey.of(PER_BUNDLE, SchemaKey.RESOURCES).as(Field.RESOURCES),
+                        SchemaKey.of("topology", SchemaKey.TOPOLOGY)
+                                .asRequired()
+                                .titled("Topology"),
+                        SchemaKey.integer("num_slices", 1)
+                                .withField(Field.COUNT)
+                                .titled("Slices"),
+                        SchemaKey.of(PER_BUNDLE, SchemaKey.RESOURCES).withField(Field.RESOURCES),
                         RayArgumentReader.strategyKey("strategy"),
-                        SchemaKey.whole(PER_VM, 1),
-                        SchemaKey.whole(PER_CHIP, 1),
+                        SchemaKey.integer(PER_VM, 1),
+                        SchemaKey.integer(PER_CHIP, 1),
                         SchemaKey.of(PER_SLICE, SchemaKey.FLAG)));
     }
 
@@ -95,7 +99,7 @@ final class SliceKind extends WorkloadKind<SliceReservation> {
     }
 
     @Override
-    public Map<String, Object> starter() {
+    public Map<String, Object> initialValues() {
         return Map.of("accelerator_version", "v6e", "topology", "4x4", PER_BUNDLE, Map.of(Resources.TPU, 4));
     }
 }

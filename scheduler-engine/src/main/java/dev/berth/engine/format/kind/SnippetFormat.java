@@ -5,8 +5,8 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.Gang;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.JobSubmissionOptions;
 import dev.berth.engine.workload.PlacementGroup;
@@ -40,7 +40,7 @@ public enum SnippetFormat {
                 workload.spec() instanceof ServeDeployment
                         || (workload.spec() instanceof TaskOrActor remote && remote.inside() == null)
                         || workload.spec() instanceof PlacementGroup;
-            case JOB -> workload.demand() instanceof Demand.Singles;
+            case JOB -> workload.demand() instanceof Demand.TasksOrActors;
         };
     }
 
@@ -61,7 +61,7 @@ public enum SnippetFormat {
         ServeDeployment deployment;
         if (workload.spec() instanceof ServeDeployment served) {
             deployment = served;
-        } else if (workload.demand() instanceof Demand.Singles singles) {
+        } else if (workload.demand() instanceof Demand.TasksOrActors singles) {
             deployment = new ServeDeployment(
                     null,
                     workload.name(),
@@ -71,7 +71,8 @@ public enum SnippetFormat {
                     null,
                     List.of());
         } else {
-            List<Gang> first = ((Demand.Gangs) workload.demand()).choices().subList(0, 1);
+            List<BundleGroup> first =
+                    ((Demand.PlacementGroups) workload.demand()).choices().subList(0, 1);
             deployment = new ServeDeployment(null, workload.name(), 1, null, ActorOptions.ofCpus(0), null, first);
         }
         return new MapBuilder()
@@ -81,16 +82,16 @@ public enum SnippetFormat {
     }
 
     private static String jobSubmit(Workload workload) {
-        ActorOptions options = ArgumentWriter.asRayOptions((Demand.Singles) workload.demand());
-        Resources custom = options.asked(0)
+        ActorOptions options = ArgumentWriter.asRayOptions((Demand.TasksOrActors) workload.demand());
+        Resources custom = options.requestedResources(0)
                 .filter((name, amount) ->
                         !List.of(Resources.CPU, Resources.GPU, Resources.MEMORY).contains(name));
         MapBuilder flags = new MapBuilder()
-                .putIf(options.asked(0).names(Resources.CPU), "num-cpus", options.cpus())
+                .putIf(options.requestedResources(0).contains(Resources.CPU), "num-cpus", options.cpus())
                 .put("num-gpus", options.gpus())
                 .put("memory", options.memory())
-                .putSome("resources", custom.toMap())
-                .putSome("label-selector", options.selector().toMap());
+                .putIfNotEmpty("resources", custom.toMap())
+                .putIfNotEmpty("label-selector", options.selector().toMap());
         StringBuilder command = new StringBuilder("ray job submit");
         flags.map()
                 .forEach((flag, value) -> command.append(" --entrypoint-")
@@ -101,8 +102,8 @@ public enum SnippetFormat {
                 workload.spec() instanceof Job job ? job.submission() : JobSubmissionOptions.NONE;
         new MapBuilder()
                 .put("submission-id", submission.id())
-                .putSome("runtime-env-json", submission.runtimeEnv())
-                .putSome("metadata-json", submission.metadata())
+                .putIfNotEmpty("runtime-env-json", submission.runtimeEnv())
+                .putIfNotEmpty("metadata-json", submission.metadata())
                 .map()
                 .forEach((flag, value) -> command.append(" --" + flag + " ")
                         .append(shellWord(value instanceof String id ? id : YamlWriter.inline(value, true))));

@@ -20,11 +20,11 @@ final class SubsliceKind extends WorkloadKind<SubsliceReservation> {
                 List.of(
                         SliceKind.VERSION,
                         SchemaKey.of(TOPOLOGY, SchemaKey.TOPOLOGY)
-                                .as(Field.TOPOLOGY)
-                                .needed()
+                                .withField(Field.TOPOLOGY)
+                                .asRequired()
                                 .titled("Topology"),
-                        SchemaKey.whole(SliceKind.PER_VM, 1),
-                        SchemaKey.of(SliceKind.PER_BUNDLE, SchemaKey.RESOURCES).as(Field.RESOURCES),
+                        SchemaKey.integer(SliceKind.PER_VM, 1),
+                        SchemaKey.of(SliceKind.PER_BUNDLE, SchemaKey.RESOURCES).withField(Field.RESOURCES),
                         RayArgumentReader.strategyKey("strategy")));
     }
 
@@ -60,7 +60,7 @@ final class SubsliceKind extends WorkloadKind<SubsliceReservation> {
     }
 
     @Override
-    public Map<String, Object> starter() {
+    public Map<String, Object> initialValues() {
         return Map.of(SliceKind.VERSION.name(), "v6e", TOPOLOGY, "2x4");
     }
 }

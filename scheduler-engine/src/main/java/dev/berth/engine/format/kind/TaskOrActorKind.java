@@ -20,7 +20,7 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
     private static final String INDEX = "bundle_index";
     private static final SchemaKey AFFINITY = SchemaKey.mapping(
             "node_affinity",
-            List.of(SchemaKey.of("node_id", SchemaKey.TEXT).needed(), SchemaKey.of("soft", SchemaKey.FLAG)));
+            List.of(SchemaKey.of("node_id", SchemaKey.TEXT).asRequired(), SchemaKey.of("soft", SchemaKey.FLAG)));
     private static final SchemaKey BY_LABEL = SchemaKey.mapping(
             "node_label", List.of(SchemaKey.of("hard", SchemaKey.SELECTOR), SchemaKey.of("soft", SchemaKey.SELECTOR)));
     private static final SchemaKey STRATEGY = SchemaKey.mapping(
@@ -29,9 +29,9 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
                             AFFINITY,
                             BY_LABEL,
                             SchemaKey.of(GROUP, SchemaKey.TEXT),
-                            SchemaKey.whole(INDEX, -1)
-                                    .shaped(single -> SchemaKey.oneOf(single, SchemaKey.listOf(single)))))
-            .shaped(old -> SchemaKey.oneOf(SchemaKey.choice("", POLICIES).schema(), old))
+                            SchemaKey.integer(INDEX, -1)
+                                    .mapSchema(single -> SchemaKey.oneOf(single, SchemaKey.listOf(single)))))
+            .mapSchema(old -> SchemaKey.oneOf(SchemaKey.choice("", POLICIES).schema(), old))
             .suggesting(POLICIES);
 
     private final boolean actor;
@@ -43,7 +43,7 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
                 Stream.concat(
                                 RayArgumentReader.ACTOR_KEYS.stream(),
                                 Stream.of(
-                                        SchemaKey.whole("count", 0).titled("Count"),
+                                        SchemaKey.integer("count", 0).titled("Count"),
                                         STRATEGY,
                                         SchemaKey.of("queue", SchemaKey.FLAG)))
                         .toList());
@@ -59,7 +59,7 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
         int count = item.wholeAt("count", 0, InputLimits.UNITS, 1);
         TaskOrActor.Membership inside =
                 strategy != null && strategy.isMapping() && strategy.has(GROUP) ? membership(strategy, count) : null;
-        TaskOrActor.OldStrategy old =
+        TaskOrActor.DeprecatedStrategy old =
                 strategy != null && strategy.isMapping() && inside == null ? oldStrategy(strategy) : null;
         if (actor && item.flagAt("queue")) {
             throw item.require("queue").refuse("Actors cannot `queue`: they do not end, so all must fit at once.");
@@ -86,7 +86,7 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
                         .toList());
     }
 
-    private static TaskOrActor.OldStrategy oldStrategy(DocumentValue strategy) {
+    private static TaskOrActor.DeprecatedStrategy oldStrategy(DocumentValue strategy) {
         strategy.allowOnly(SchemaKey.names(STRATEGY.parts()));
         if (strategy.entries().size() != 1) {
             throw strategy.refuse(
@@ -102,13 +102,14 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
             if (hard.isEmpty() && soft.isEmpty()) {
                 throw given.refuse("Ray refuses `node_label` with neither `hard` nor `soft`.");
             }
-            return new TaskOrActor.OldStrategy(given.key(), hard, soft);
+            return new TaskOrActor.DeprecatedStrategy(given.key(), hard, soft);
         }
         given.allowOnly(SchemaKey.names(AFFINITY.parts()));
         DocumentValue id = given.require("node_id");
         Selector pinned = new Selector(List.of(new Clause(Labels.NODE_ID, id.text(), id)));
         boolean soft = given.flagAt("soft");
-        return new TaskOrActor.OldStrategy(given.key(), soft ? Selector.ANY : pinned, soft ? pinned : Selector.ANY);
+        return new TaskOrActor.DeprecatedStrategy(
+                given.key(), soft ? Selector.ANY : pinned, soft ? pinned : Selector.ANY);
     }
 
     @Override
@@ -124,14 +125,14 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
                     .putIf(!bundles.isEmpty(), INDEX, bundles.size() == 1 ? bundles.get(0) : bundles);
             return fields.put(STRATEGY.name(), strategy.map());
         }
-        TaskOrActor.OldStrategy old = remote.oldStrategy();
+        TaskOrActor.DeprecatedStrategy old = remote.oldStrategy();
         if (old == null) {
             return fields.putIf(remote.spread(), STRATEGY.name(), "SPREAD");
         }
         MapBuilder parts = old.name().equals(BY_LABEL.name())
                 ? new MapBuilder()
-                        .putSome("hard", old.hard().toMap())
-                        .putSome("soft", old.soft().toMap())
+                        .putIfNotEmpty("hard", old.hard().toMap())
+                        .putIfNotEmpty("soft", old.soft().toMap())
                 : new MapBuilder()
                         .put("node_id", old.hard().and(old.soft()).toMap().get(Labels.NODE_ID))
                         .put("soft", old.hard().isEmpty());

@@ -36,14 +36,14 @@ final class TrainKind extends WorkloadKind<TrainRun> {
                 "train",
                 TrainRun.class,
                 List.of(
-                        SchemaKey.whole("num_workers", 0)
-                                .shaped(single -> SchemaKey.oneOf(single, SchemaKey.listOf(single)))
-                                .as(Field.COUNT)
+                        SchemaKey.integer("num_workers", 0)
+                                .mapSchema(single -> SchemaKey.oneOf(single, SchemaKey.listOf(single)))
+                                .withField(Field.COUNT)
                                 .titled("Workers"),
                         SchemaKey.of("elastic_resize_monitor_interval_s", SchemaKey.AMOUNT),
                         SchemaKey.of("use_gpu", SchemaKey.FLAG).titled("Use GPU"),
                         SchemaKey.of("use_tpu", SchemaKey.FLAG).titled("Use TPU"),
-                        SchemaKey.of(PER_WORKER, SchemaKey.RESOURCES).as(Field.RESOURCES),
+                        SchemaKey.of(PER_WORKER, SchemaKey.RESOURCES).withField(Field.RESOURCES),
                         SchemaKey.of("label_selector", SchemaKey.oneOf(SchemaKey.SELECTOR, SchemaKey.SELECTORS)),
                         SchemaKey.of(OLD_SELECTOR, SchemaKey.oneOf(SchemaKey.SELECTOR, SchemaKey.SELECTORS)),
                         SchemaKey.of("topology", SchemaKey.TOPOLOGY),
@@ -55,7 +55,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
     TrainRun spec(DocumentValue config, RayRelease release) {
         Map<Field, List<String>> paths = new EnumMap<>(paths());
         paths.put(Field.BUNDLE_LABEL_SELECTOR, List.of(config.has(OLD_SELECTOR) ? OLD_SELECTOR : "label_selector"));
-        config.spelled(paths);
+        config.withFieldPaths(paths);
         List<DocumentValue> range = config.find("num_workers")
                 .filter(DocumentValue::isList)
                 .map(TrainKind::bounds)
@@ -76,7 +76,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
                     perWorker,
                     Resources.GPU,
                     useGpu,
-                    asked.names(Resources.GPU) ? asked.get(Resources.GPU) > 0 : useGpu);
+                    asked.contains(Resources.GPU) ? asked.get(Resources.GPU) > 0 : useGpu);
             checkSwitch(perWorker, Resources.TPU, useTpu, asked.get(Resources.TPU) > 0);
         }
         List<Selector> selectors = selectors(config, maxWorkers);
@@ -93,7 +93,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
                 slice == null ? 0 : release.chipsPerHost(slice),
                 range.isEmpty() ? null : maxWorkers);
         check(config, train);
-        check(config, train.sized(maxWorkers));
+        check(config, train.withFixedWorkers(maxWorkers));
         return train;
     }
 
@@ -124,13 +124,13 @@ final class TrainKind extends WorkloadKind<TrainRun> {
         return new MapBuilder()
                 .put(
                         "num_workers",
-                        train.mostWorkers() == null
+                        train.maxWorkers() == null
                                 ? (Object) train.workers()
-                                : List.of(train.workers(), train.mostWorkers()))
+                                : List.of(train.workers(), train.maxWorkers()))
                 .putIf(train.useGpu(), "use_gpu", true)
                 .putIf(train.useTpu(), "use_tpu", true)
                 .put(PER_WORKER, ArgumentWriter.amounts(train.perWorker()))
-                .putSome("label_selector", selectors.size() == 1 ? selectors.get(0) : selectors)
+                .putIfNotEmpty("label_selector", selectors.size() == 1 ? selectors.get(0) : selectors)
                 .put("topology", slice == null ? null : slice.topology().toString())
                 .put("accelerator_type", train.acceleratorType())
                 .putIf(
@@ -151,7 +151,7 @@ final class TrainKind extends WorkloadKind<TrainRun> {
      * TPU resources without the matching flag, and a selector list whose length differs from the worker count.
      */
     @Override
-    public void complete(Map<String, Object> before, Map<String, Object> after) {
+    public void updateDependentKeys(Map<String, Object> before, Map<String, Object> after) {
         for (String key : List.of("label_selector", OLD_SELECTOR)) {
             if (after.get(key) instanceof List<?> selectors
                     && !selectors.equals(before.get(key))

@@ -33,8 +33,8 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
     WorkloadKind(String id, Class<S> type, List<SchemaKey> kindKeys) {
         this.type = type;
         List<SchemaKey> keys = new ArrayList<>(kindKeys);
-        keys.add(0, SchemaKey.of("name", SchemaKey.TEXT).needed().titled("Name"));
-        keys.add(1, SchemaKey.of("kind", "{\"const\": \"" + id + "\"}").needed());
+        keys.add(0, SchemaKey.of("name", SchemaKey.TEXT).asRequired().titled("Name"));
+        keys.add(1, SchemaKey.of("kind", "{\"const\": \"" + id + "\"}").asRequired());
         keys.add(SchemaKey.of("running_on", SchemaKey.listOf("{\"type\": [\"string\", \"number\", \"null\"]}")));
         keys.add(LiveMetadataKeys.ABOUT);
         keys.addAll(List.of(
@@ -65,12 +65,12 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
     abstract String python(String name, S spec, PythonWriter python);
 
     /** Returns the initial values for a workload that a form has just switched to this kind. */
-    public Map<String, Object> starter() {
+    public Map<String, Object> initialValues() {
         return Map.of();
     }
 
     /** Updates the keys in {@code after} that depend on what a form has just changed in the workload. */
-    public void complete(Map<String, Object> before, Map<String, Object> after) {}
+    public void updateDependentKeys(Map<String, Object> before, Map<String, Object> after) {}
 
     /**
      * Reads one item of a scenario's {@code workloads}. An item may yield several workloads, such as a job and those
@@ -78,7 +78,7 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
      */
     List<Workload> read(DocumentValue item, RayRelease release, ProgramReader programs) {
         List<S> specs = new ArrayList<>();
-        item.spelled(paths);
+        item.withFieldPaths(paths);
         InputErrorCollector.all(() -> item.allowOnly(SchemaKey.names(keys())), () -> specs.add(spec(item, release)));
         Demand demand = specs.get(0).expand();
         List<@Nullable String> nodes = new ArrayList<>();

@@ -47,7 +47,7 @@ public final class YamlTyping {
     }
 
     /** Reports each of these values that YAML does not parse as a string, although the file's schema requires one. */
-    public static List<Finding> wantText(String owner, Stream<DocumentValue> values) {
+    public static List<Finding> nonStringFindings(String owner, Stream<DocumentValue> values) {
         return values.filter(value -> value.isScalar() && value.reading().type() != YamlDialect.Type.TEXT)
                 .map(value -> finding(
                         owner,

@@ -63,7 +63,7 @@ final class AutoscalerCrashCheck {
                 && release.autoscalerHeadResource(type.started().tpu()).isPresent();
         group.nodeSelector(KubeRayGroup.TPU_ACCELERATOR)
                 .filter(name -> !known
-                        && type.resources().names(Resources.TPU)
+                        && type.resources().contains(Resources.TPU)
                         && group.nodeSelector(KubeRayGroup.TPU_TOPOLOGY).isPresent())
                 .ifPresent(name -> check.add(
                         name,

@@ -67,18 +67,18 @@ public record KubeRayGroup(DocumentValue spec) {
      * Returns where a resource's amount is set. In order of precedence: the group's {@code resources}, its
      * {@code rayStartParams}, the container's limit, and the container's request.
      */
-    public Optional<DocumentValue> figure(String resource, String startParam, String containerResource) {
-        return spec.find("resources", resource).or(() -> figure(startParam, containerResource));
+    public Optional<DocumentValue> amountSource(String resource, String startParam, String containerResource) {
+        return spec.find("resources", resource).or(() -> amountSource(startParam, containerResource));
     }
 
-    Optional<DocumentValue> figure(String startParam, String containerResource) {
+    Optional<DocumentValue> amountSource(String startParam, String containerResource) {
         return startParam(startParam)
                 .or(() -> container().find("resources", "limits", containerResource))
                 .or(() -> container().find("resources", "requests", containerResource));
     }
 
     public Optional<DocumentValue> cpu() {
-        return figure(Resources.CPU, "num-cpus", "cpu");
+        return amountSource(Resources.CPU, "num-cpus", "cpu");
     }
 
     /** Returns the container's first positive limit, or else request, whose resource name matches. */

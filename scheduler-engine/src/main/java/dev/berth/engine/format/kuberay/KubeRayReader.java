@@ -102,28 +102,30 @@ final class KubeRayReader {
                     replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
                     types.add(type(name, new KubeRayGroup(group), min, max, release));
                 }));
-        List<Finding> remarks = new ArrayList<>(YamlTyping.wantText("", spec.find("rayVersion").stream()));
-        remarks.addAll(MisspeltKey.among(spec.spelled(SPEC_PATHS), SPEC_KEYS, ""));
+        List<Finding> remarks = new ArrayList<>(YamlTyping.nonStringFindings("", spec.find("rayVersion").stream()));
+        remarks.addAll(MisspeltKey.among(spec.withFieldPaths(SPEC_PATHS), SPEC_KEYS, ""));
         boolean scales = spec.flagAt("enableInTreeAutoscaling");
         for (NodeType type : types) {
             KubeRayGroup group = KubeRayGroup.of(type).orElseThrow();
             roundedUp(type.name(), group).ifPresent(remarks::add);
             remarks.addAll(OperatorValidation.find(spec, type.name(), group));
-            remarks.addAll(YamlTyping.wantText(type.name(), group.texts()));
+            remarks.addAll(YamlTyping.nonStringFindings(type.name(), group.texts()));
             remarks.addAll(scales ? AutoscalerCrashCheck.find(type, group, release) : List.of());
             remarks.addAll(MisspeltKey.among(group.spec(), KubeRayGroup.KEYS, type.name()));
         }
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == RuleId.AUTOSCALER_CONFIG);
         Optional<Boolean> v2 = namesV2(spec);
         remarks.addAll(NewerReleaseFields.remarks(spec, resizing, v2.orElse(false), release));
-        Cluster.Scaling scaling = Cluster.Scaling.NONE;
+        Cluster.AutoscalerVersion scaling = Cluster.AutoscalerVersion.NONE;
         if (scales && !stopped) {
-            scaling = v2.orElse(release.has(RayFeature.KUBERAY_V2)) ? Cluster.Scaling.V2 : Cluster.Scaling.V1;
+            scaling = v2.orElse(release.has(RayFeature.KUBERAY_V2))
+                    ? Cluster.AutoscalerVersion.V2
+                    : Cluster.AutoscalerVersion.V1;
         }
         double idle =
                 requireNonNullElse(spec.amountAt("autoscalerOptions", "idleTimeoutSeconds"), DEFAULT_IDLE_SECONDS);
-        Cluster.Written written =
-                new Cluster.Written(spec, spec, spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy, remarks);
+        Cluster.Origins written =
+                new Cluster.Origins(spec, spec, spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy, remarks);
         Cluster cluster = new Cluster(
                 RayReleaseDetector.ofSpec(spec).orElse(null),
                 scaling,
@@ -154,10 +156,10 @@ final class KubeRayReader {
 
     private static NodeType type(
             String name, KubeRayGroup group, long minReplicas, long maxReplicas, RayRelease release) {
-        DocumentValue spec = group.spec().spelled(GROUP_PATHS);
+        DocumentValue spec = group.spec().withFieldPaths(GROUP_PATHS);
         int hosts = spec.wholeAt("numOfHosts", 1, InputLimits.NODES, 1);
         Resources groupResources = resources(group, true);
-        SliceShape tpu = groupResources.names(Resources.TPU) ? tpu(group) : null;
+        SliceShape tpu = groupResources.contains(Resources.TPU) ? tpu(group) : null;
         Resources resources = Optional.ofNullable(tpu)
                 .flatMap(release::autoscalerHeadResource)
                 .map(head -> groupResources.with(head, 1))
@@ -234,11 +236,11 @@ final class KubeRayReader {
                 .filter(fieldValue -> withResourcesField)
                 .or(otherwise)
                 .ifPresent(value -> amounts.put(name, Math.ceil(value.amount())));
-        put.accept(Resources.CPU, () -> group.figure("num-cpus", "cpu"));
+        put.accept(Resources.CPU, () -> group.amountSource("num-cpus", "cpu"));
         put.accept(
                 Resources.GPU, () -> group.startParam("num-gpus").or(() -> group.device(name -> name.endsWith("gpu"))));
         put.accept(Resources.TPU, () -> group.device("google.com/tpu"::equals));
-        put.accept(Resources.MEMORY, () -> group.figure("memory", "memory"));
+        put.accept(Resources.MEMORY, () -> group.amountSource("memory", "memory"));
         if (entries.isEmpty()) {
             group.startParam("resources")
                     .ifPresent(json -> amounts.putAll(quotedResources(json).amounts()));
@@ -290,7 +292,7 @@ final class KubeRayReader {
         }
         Resources undeclared = undeclared(group, resources);
         Resources all = resources.overlaid(undeclared);
-        boolean detectsCores = !all.names(Resources.NEURON_CORES)
+        boolean detectsCores = !all.contains(Resources.NEURON_CORES)
                 && group.device("aws.amazon.com/neuron"::equals).isPresent();
         if (detectsCores || all.get(Resources.NEURON_CORES) > 0) {
             unknownLabels.add(Labels.ACCELERATOR_TYPE);
@@ -308,7 +310,7 @@ final class KubeRayReader {
         }
         unknownLabels.removeAll(declared.keySet());
         Stream<String> detected = Stream.of(Resources.CPU, Resources.MEMORY, Resources.NEURON_CORES)
-                .filter(name -> !all.names(name) && (detectsCores || !name.equals(Resources.NEURON_CORES)))
+                .filter(name -> !all.contains(name) && (detectsCores || !name.equals(Resources.NEURON_CORES)))
                 .map(UnknownFields::resource);
         return new NodeType.Started(
                 tpu,
@@ -325,11 +327,11 @@ final class KubeRayReader {
      */
     private static Resources undeclared(KubeRayGroup group, Resources declared) {
         Map<String, Double> amounts = new LinkedHashMap<>();
-        if (!declared.names(Resources.GPU)) {
+        if (!declared.contains(Resources.GPU)) {
             group.device(GPU_DEVICE.asMatchPredicate())
                     .ifPresent(mig -> amounts.put(Resources.GPU, Math.ceil(mig.amount())));
         }
-        if (!declared.names(Resources.NEURON_CORES)) {
+        if (!declared.contains(Resources.NEURON_CORES)) {
             group.device("aws.amazon.com/neuroncore"::equals)
                     .ifPresent(cores -> amounts.put(Resources.NEURON_CORES, Math.ceil(cores.amount())));
         }

@@ -40,7 +40,7 @@ public final class KubernetesReader {
     }
 
     public static void read(DocumentValue object, ScenarioBuilder builder) {
-        String kind = object.readBy(YamlDialect.GO).require("kind").text();
+        String kind = object.withDialect(YamlDialect.GO).require("kind").text();
         if (KINDS.contains(kind)) {
             builder.foundAnything = true;
             new KubernetesReader(object, builder).read(kind, object.require("spec"));
@@ -71,7 +71,7 @@ public final class KubernetesReader {
 
     private void serveConfig(DocumentValue text) {
         DocumentParser.parseEmbedded(text)
-                .forEach(config -> ServeConfigReader.read(config.readBy(YamlDialect.GO), builder));
+                .forEach(config -> ServeConfigReader.read(config.withDialect(YamlDialect.GO), builder));
     }
 
     /**
@@ -87,7 +87,7 @@ public final class KubernetesReader {
 
     private void cluster(DocumentValue spec, @Nullable DocumentValue suspendedBy) {
         builder.cluster.addConfiguration(KubeRayReader.read(
-                spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), builder.rules));
+                spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), builder.release));
         // Serve's scheduling strategy is set by a variable of the head group, because the Serve controller inherits the
         // head's environment.
         KubeRayGroup head = new KubeRayGroup(spec.require("headGroupSpec"));
@@ -115,6 +115,7 @@ public final class KubernetesReader {
                         .isPresent(),
                 JobSubmissionReader.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
         Workload draft = Workload.draft(name, job, UnknownFields.NONE, entrypoint);
-        builder.workloads.addAll(job.listed() ? List.of(draft) : builder.code.job(draft, entrypoint, runtimeEnv));
+        builder.workloads.addAll(
+                job.workListed() ? List.of(draft) : builder.programs.job(draft, entrypoint, runtimeEnv));
     }
 }

@@ -129,12 +129,12 @@ public final class LauncherReader {
         // Mark omitted resources as unknown: the launcher fills them in from the cloud, and a started node detects its
         // own devices.
         Set<String> unknown = new HashSet<>();
-        if (!resources.names(Resources.CPU)) {
+        if (!resources.contains(Resources.CPU)) {
             unknown.add(UnknownFields.RESOURCES);
-        } else if (!resources.names(Resources.MEMORY)) {
+        } else if (!resources.contains(Resources.MEMORY)) {
             unknown.add(UnknownFields.resource(Resources.MEMORY));
         }
-        boolean unstatedGpus = !resources.names(Resources.GPU)
+        boolean unstatedGpus = !resources.contains(Resources.GPU)
                 && entry.find("node_config").filter(LauncherReader::hasGpus).isPresent();
         if (unstatedGpus) {
             unknown.add(UnknownFields.resource(Resources.GPU));
@@ -143,7 +143,7 @@ public final class LauncherReader {
             unknown.add(UnknownFields.label(Labels.ACCELERATOR_TYPE));
         }
         int hosts = tpu == null ? 1 : tpu.topology().chips() / tpu.realChipsPerHost();
-        Resources detected = tpu == null || resources.names(Resources.TPU)
+        Resources detected = tpu == null || resources.contains(Resources.TPU)
                 ? Resources.NONE
                 : Resources.of(Resources.TPU, tpu.realChipsPerHost());
         types.add(new NodeType(
@@ -160,7 +160,7 @@ public final class LauncherReader {
                 new NodeType.Started(tpu, detected, Map.of(), PodConstraints.NONE, new UnknownFields(unknown)),
                 NodeType.Manager.LAUNCHER,
                 entry));
-        remarks.addAll(YamlTyping.wantText(
+        remarks.addAll(YamlTyping.nonStringFindings(
                 entry.key(),
                 entry.find("labels").filter(DocumentValue::isMapping).stream()
                         .flatMap(given -> given.entries().stream())));
@@ -191,13 +191,13 @@ public final class LauncherReader {
         double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
         types.forEach(type ->
                 remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
-        Cluster.Written written = new Cluster.Written(file, file, null, remarks);
+        Cluster.Origins written = new Cluster.Origins(file, file, null, remarks);
         // It is not confirmed whether the first release with node type priorities reads them from a launcher file.
         boolean unsure =
                 release.equals(RayFeature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
         Cluster cluster = new Cluster(
                 RayReleaseDetector.ofLauncher(file).orElse(null),
-                release.has(RayFeature.LAUNCHER_V2) ? Cluster.Scaling.V2 : Cluster.Scaling.V1,
+                release.has(RayFeature.LAUNCHER_V2) ? Cluster.AutoscalerVersion.V2 : Cluster.AutoscalerVersion.V1,
                 maxWorkers,
                 idle,
                 types,

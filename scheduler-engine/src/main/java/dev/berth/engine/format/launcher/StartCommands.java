@@ -32,7 +32,8 @@ final class StartCommands {
                     FIGURE.matcher(command.isScalar() && command.text().contains("ray start") ? command.text() : "");
             while (figure.find()) {
                 String name = requireNonNull(RESOURCES.get(figure.group(1)));
-                if (type.resources().names(name) && type.resources().get(name) != Double.parseDouble(figure.group(2))) {
+                if (type.resources().contains(name)
+                        && type.resources().get(name) != Double.parseDouble(figure.group(2))) {
                     findings.add(RuleId.RESOURCE_OVERRIDDEN
                             .warning(
                                     command,

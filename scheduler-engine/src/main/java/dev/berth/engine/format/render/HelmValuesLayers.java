@@ -105,9 +105,9 @@ final class HelmValuesLayers implements SourceLayers {
      * name says so, or it may hold secrets and has no scheduling keys.
      */
     private static boolean holdsSecrets(DocumentValue root) {
-        String content = String.valueOf(DocumentRewriter.plain(root));
-        return SecretHeuristics.isNamedForThem(root.location().file())
-                || (SecretHeuristics.mayBeIn(content)
+        String content = String.valueOf(DocumentRewriter.toPlainValue(root));
+        return SecretHeuristics.isSecretFileName(root.location().file())
+                || (SecretHeuristics.mayContainSecret(content)
                         && !PLACEMENT_KEY.matcher(content).find());
     }
 

@@ -45,9 +45,9 @@ final class RenderedEditMapper {
             compare(object, List.of(), object, wanted.get(index));
         }
         List<TextEdit> edits = new ArrayList<>();
-        for (int index = 0; index < original.kept().size(); index++) {
-            SourceText before = original.kept().get(index);
-            String after = current.kept().get(index).text();
+        for (int index = 0; index < original.userFiles().size(); index++) {
+            SourceText before = original.userFiles().get(index);
+            String after = current.userFiles().get(index).text();
             if (!before.text().equals(after)) {
                 edits.add(TextEdit.between(before.name(), before.text(), after));
             }
@@ -80,7 +80,7 @@ final class RenderedEditMapper {
     }
 
     private void compare(DocumentValue object, List<PathStep> path, DocumentValue old, DocumentValue wanted) {
-        if (Objects.equals(DocumentRewriter.plain(old), DocumentRewriter.plain(wanted))) {
+        if (Objects.equals(DocumentRewriter.toPlainValue(old), DocumentRewriter.toPlainValue(wanted))) {
             return;
         }
         if (old.isMapping() && wanted.isMapping()) {
@@ -117,7 +117,7 @@ final class RenderedEditMapper {
     private void put(DocumentValue object, List<PathStep> path, DocumentValue wanted) {
         apply(current.layers()
                 .target(object, path, isShared)
-                .flatMap(spot -> spot.put(requireNonNullElse(DocumentRewriter.plain(wanted), ""))));
+                .flatMap(spot -> spot.put(requireNonNullElse(DocumentRewriter.toPlainValue(wanted), ""))));
     }
 
     private void remove(DocumentValue object, List<PathStep> path) {
@@ -131,10 +131,10 @@ final class RenderedEditMapper {
     private void apply(Optional<TextEdit> edit) {
         List<TextEdit> edits = List.of(edit.orElseThrow(
                 () -> new InputException(original.text().name(), "No file of yours takes this change.")));
-        current.kept().stream()
+        current.userFiles().stream()
                 .filter(file -> SourceLayers.isYaml(file))
-                .forEach(file -> EditSideEffects.refuse(file, edits, users -> false));
-        current = current.keeping(Lists.map(current.kept(), file -> TextEdit.apply(file, edits)));
+                .forEach(file -> EditSideEffects.requireNone(file, edits, users -> false));
+        current = current.keeping(Lists.map(current.userFiles(), file -> TextEdit.apply(file, edits)));
     }
 
     private static TextEdit inBlock(Excerpt block, String wanted) {

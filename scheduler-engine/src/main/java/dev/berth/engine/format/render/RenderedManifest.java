@@ -40,7 +40,7 @@ public final class RenderedManifest {
 
     private final Tool tool;
     private final SourceText text;
-    private final List<SourceText> kept;
+    private final List<SourceText> userFiles;
     private final @Nullable String chartDefaults;
     private @Nullable List<DocumentValue> objects;
     private @Nullable SourceLayers layers;
@@ -48,13 +48,13 @@ public final class RenderedManifest {
     /**
      * Pairs a renderer's output with its input files.
      *
-     * @param kept the input files, each listed after those that it overrides
+     * @param userFiles the input files, each listed after those that it overrides
      * @param chartDefaults the name of the chart's own values file, if it is among them
      */
     public RenderedManifest(Tool tool, SourceText text, List<SourceText> kept, @Nullable String chartDefaults) {
         this.tool = tool;
         this.text = text;
-        this.kept = kept;
+        this.userFiles = kept;
         this.chartDefaults = chartDefaults;
     }
 
@@ -66,8 +66,8 @@ public final class RenderedManifest {
         return text;
     }
 
-    public List<SourceText> kept() {
-        return kept;
+    public List<SourceText> userFiles() {
+        return userFiles;
     }
 
     synchronized List<DocumentValue> objects() {
@@ -79,7 +79,8 @@ public final class RenderedManifest {
 
     synchronized SourceLayers layers() {
         if (layers == null) {
-            layers = tool == Tool.HELM ? new HelmValuesLayers(kept, chartDefaults) : new KustomizeLayers(kept);
+            layers =
+                    tool == Tool.HELM ? new HelmValuesLayers(userFiles, chartDefaults) : new KustomizeLayers(userFiles);
         }
         return layers;
     }
@@ -198,7 +199,7 @@ public final class RenderedManifest {
         return written(object, path, rendered)
                 .map(DocumentParser::excerpt)
                 .or(() -> Lists.first(
-                                kept,
+                                userFiles,
                                 file -> file.text()
                                         .stripTrailing()
                                         .equals(rendered.text().stripTrailing()))
@@ -221,7 +222,7 @@ public final class RenderedManifest {
      * Replaces the edits of the rendered text with equivalent edits of the user's files, and keeps the others. Throws
      * {@link InputException} if no file can take one.
      */
-    public List<TextEdit> mapToKeptFiles(List<TextEdit> edits, Predicate<String> isShared) {
+    public List<TextEdit> mapToUserFiles(List<TextEdit> edits, Predicate<String> isShared) {
         List<TextEdit> others = Lists.filter(edits, edit -> !edit.file().equals(text.name()));
         return others.size() == edits.size()
                 ? edits

@@ -30,7 +30,7 @@ record SourceValuePath(DocumentValue from, List<PathStep> path) {
      */
     Optional<TextEdit> put(Object wanted) {
         if (from.isNull() && !path.isEmpty() && path.stream().allMatch(step -> step.key() != null)) {
-            return Optional.of(DocumentEdits.start(from, Lists.map(path, PathStep::token), wanted));
+            return Optional.of(DocumentEdits.putInEmptyDocument(from, Lists.map(path, PathStep::token), wanted));
         }
         // If the path ends in a key, write from the enclosing mapping. That copies a value that comes from an alias,
         // instead of changing its anchor.

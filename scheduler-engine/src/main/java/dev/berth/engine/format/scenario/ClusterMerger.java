@@ -52,7 +52,7 @@ public final class ClusterMerger {
     void addScenarioCluster(DocumentValue cluster) {
         ClusterConfiguration added = ClusterReader.configuration(cluster);
         if (cluster.has("nodes")) {
-            refuseSecond(connected == null ? null : connected.written().state(), added);
+            refuseSecond(connected == null ? null : connected.origins().state(), added);
             refuseSecond(snapshot == null ? null : snapshot.origin(), added);
             snapshot = added;
         }
@@ -84,7 +84,7 @@ public final class ClusterMerger {
         Cluster cluster = joined();
         return RayRelease.of(cluster.rayVersion()).orElse(RayRelease.RECORDED).equals(release)
                 ? cluster
-                : cluster.running(release.release() + ".0");
+                : cluster.withRayVersion(release.version() + ".0");
     }
 
     private Cluster joined() {
@@ -107,9 +107,11 @@ public final class ClusterMerger {
         List<NodeType> types = base.types().stream()
                 .map(type -> {
                     List<RayNode> runningOfType = running.getOrDefault(type.name(), List.of());
-                    return type.with(
+                    return type.withStarted(
                             withEvidence(type, runningOfType),
-                            Math.max(type.starting(), unstarted ? 0 : lacking(type, configured, runningOfType.size())));
+                            Math.max(
+                                    type.startingHosts(),
+                                    unstarted ? 0 : lacking(type, configured, runningOfType.size())));
                 })
                 .toList();
         for (NodeType type : types) {
@@ -122,7 +124,7 @@ public final class ClusterMerger {
                     type.name().equals(configured.headType()),
                     nodes);
         }
-        Cluster.Written written = base.written();
+        Cluster.Origins written = base.origins();
         Cluster live = snapshot != null ? snapshot.cluster() : requireNonNullElse(connected, base);
         UnknownFields unknown = base.unknown()
                 .and(types.isEmpty() ? live.unknown() : live.unknown().without(List.of(UnknownFields.NODE_TYPES)));
@@ -135,9 +137,9 @@ public final class ClusterMerger {
                 nodes,
                 unknown,
                 live.stuckLaunches(),
-                live.taken(),
-                new Cluster.Written(
-                        written.scaling(), live.written().state(), written.suspendedBy(), written.remarks()));
+                live.readAt(),
+                new Cluster.Origins(
+                        written.scaling(), live.origins().state(), written.suspendedBy(), written.remarks()));
     }
 
     /**
@@ -151,9 +153,9 @@ public final class ClusterMerger {
             boolean declared = group != null && configured.cluster().type(group).isPresent();
             String headType = configured.cluster().type(node.type()).isPresent() ? node.type() : configured.headType();
             if (declared) {
-                typed.add(node.typed(group));
+                typed.add(node.withType(group));
             } else {
-                typed.add(node.typed(node.head() ? headType : null));
+                typed.add(node.withType(node.head() ? headType : null));
             }
         }
         return typed;
@@ -166,10 +168,10 @@ public final class ClusterMerger {
     }
 
     private static void start(NodeType type, long replicas, boolean sharedWithHead, List<RayNode> nodes) {
-        if (Math.max(replicas * type.hostsPerReplica() + type.starting(), type.minWorkers()) + nodes.size()
+        if (Math.max(replicas * type.hostsPerReplica() + type.startingHosts(), type.minWorkers()) + nodes.size()
                 > InputLimits.NODES) {
             throw type.origin()
-                    .place(Field.REPLICAS)
+                    .bestOrigin(Field.REPLICAS)
                     .refuse(quote(type.name()) + " would bring the cluster past " + InputLimits.NODES
                             + " nodes, the most that Berth takes.");
         }

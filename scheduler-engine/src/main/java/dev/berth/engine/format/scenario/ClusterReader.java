@@ -44,7 +44,7 @@ final class ClusterReader {
                 .orElse("v2");
         Cluster read = new Cluster(
                 cluster.textAt("ray_version"),
-                Cluster.Scaling.valueOf(scaling.toUpperCase(Locale.ROOT)),
+                Cluster.AutoscalerVersion.valueOf(scaling.toUpperCase(Locale.ROOT)),
                 maxWorkers(cluster),
                 cluster.amountAt("idle_timeout_s"),
                 InputErrorCollector.map(cluster.entriesAt("node_types"), ClusterReader::type),
@@ -54,7 +54,7 @@ final class ClusterReader {
                         .map(DocumentValue::text)
                         .toList(),
                 LiveMetadataKeys.timeAt(cluster, "taken"),
-                new Cluster.Written(
+                new Cluster.Origins(
                         cluster, cluster, cluster.flagAt("suspended") ? cluster.get("suspended") : null, List.of()));
         return new ClusterConfiguration(read, null, Map.of(), cluster);
     }

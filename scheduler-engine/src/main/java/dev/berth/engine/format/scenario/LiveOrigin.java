@@ -42,8 +42,8 @@ record LiveOrigin(String file, Supplier<DocumentValue> printed) implements Origi
     }
 
     @Override
-    public String spelling(Field field) {
-        return printed.get().spelling(field);
+    public String keyOf(Field field) {
+        return printed.get().keyOf(field);
     }
 
     @Override

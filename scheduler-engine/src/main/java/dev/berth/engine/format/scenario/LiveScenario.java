@@ -118,8 +118,8 @@ public final class LiveScenario {
             LiveWorkloadMetadata metadata,
             Set<String> unknown) {
         int at = workloads.size();
-        Origin origin = origin(
-                root -> item(root, at).spelled(WorkloadKinds.named(spec.kind()).paths()));
+        Origin origin = origin(root ->
+                item(root, at).withFieldPaths(WorkloadKinds.named(spec.kind()).paths()));
         UnknownFields unknownFields = new UnknownFields(unknown);
         Workload workload = new Workload(
                 title,
@@ -138,7 +138,7 @@ public final class LiveScenario {
     }
 
     private static boolean isWritable(Workload workload) {
-        List<Bundle> bundles = workload.demand() instanceof Demand.Gangs gangs
+        List<Bundle> bundles = workload.demand() instanceof Demand.PlacementGroups gangs
                 ? gangs.primary().bundles()
                 : List.of();
         return workload.runningOn().size() <= InputLimits.UNITS
@@ -155,12 +155,12 @@ public final class LiveScenario {
      */
     public void finish(
             String rayVersion,
-            Cluster.Scaling scaling,
+            Cluster.AutoscalerVersion scaling,
             Set<String> unknown,
             List<String> stuckLaunches,
             Instant taken) {
         Origin origin = origin(root -> root.require("cluster"));
-        Cluster.Written written = new Cluster.Written(origin, origin, null, List.of());
+        Cluster.Origins written = new Cluster.Origins(origin, origin, null, List.of());
         UnknownFields unknownFields = new UnknownFields(unknown);
         cluster = new Cluster(
                 rayVersion, scaling, null, null, List.of(), nodes, unknownFields, stuckLaunches, taken, written);
@@ -178,10 +178,10 @@ public final class LiveScenario {
             }
             for (int unit = 0; unit < workload.runningOn().size(); unit++) {
                 Resources share = workload.demand().held(unit, 0);
-                freed.computeIfPresent(workload.runningOn().get(unit), (id, node) -> node.releasing(share));
+                freed.computeIfPresent(workload.runningOn().get(unit), (id, node) -> node.withReleased(share));
             }
         }
-        rest.cluster = cluster.with(cluster.types(), List.copyOf(freed.values()));
+        rest.cluster = cluster.withTypesAndNodes(cluster.types(), List.copyOf(freed.values()));
         return rest;
     }
 
@@ -215,7 +215,8 @@ public final class LiveScenario {
     }
 
     private static String oneLinePerItem(Scenario scenario) {
-        Map<String, Object> cluster = ScenarioWriter.cluster(scenario.cluster().with(List.of(), List.of()));
+        Map<String, Object> cluster =
+                ScenarioWriter.cluster(scenario.cluster().withTypesAndNodes(List.of(), List.of()));
         cluster.keySet().removeAll(Set.of("node_types", "nodes"));
         String clusterFields = YamlWriter.inline(cluster, true).replaceFirst("}$", "");
         return "{\"version\": 1,\n\"cluster\": " + clusterFields + ", \"nodes\": [\n"

@@ -24,8 +24,8 @@ public final class PriceReader {
                     List.of(
                             SchemaKey.of(TYPE, SchemaKey.TEXT),
                             SchemaKey.of(SELECTOR, SchemaKey.SELECTOR),
-                            SchemaKey.of(AMOUNT, SchemaKey.AMOUNT).needed()))
-            .shaped(SchemaKey::listOf);
+                            SchemaKey.of(AMOUNT, SchemaKey.AMOUNT).asRequired()))
+            .mapSchema(SchemaKey::listOf);
 
     private PriceReader() {}
 
@@ -47,7 +47,7 @@ public final class PriceReader {
                 prices.rules(),
                 rule -> new MapBuilder()
                         .put(TYPE, rule.nodeType())
-                        .putSome(SELECTOR, rule.selector().toMap())
+                        .putIfNotEmpty(SELECTOR, rule.selector().toMap())
                         .put(AMOUNT, rule.perHour())
                         .map());
     }

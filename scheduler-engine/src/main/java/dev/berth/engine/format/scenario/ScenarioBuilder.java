@@ -20,8 +20,8 @@ import java.util.List;
  */
 public final class ScenarioBuilder {
     public final FileResolver files;
-    public final RayRelease rules;
-    public final ProgramReader code;
+    public final RayRelease release;
+    public final ProgramReader programs;
     public final ClusterMerger cluster;
     public final List<Workload> workloads = new ArrayList<>();
     public boolean packsServe;
@@ -35,14 +35,14 @@ public final class ScenarioBuilder {
     public boolean foundAnything;
 
     public ScenarioBuilder(FileResolver files, RayRelease rules, ProgramReader code) {
-        this.code = code;
+        this.programs = code;
         this.files = files;
-        this.rules = rules;
+        this.release = rules;
         cluster = new ClusterMerger(files, rules);
     }
 
     /** Reads a document of Berth's own format. */
-    public void scenario(DocumentValue document) {
+    public void readScenarioDocument(DocumentValue document) {
         if (document.has("compute_config") || document.has("head_node") || document.has("worker_nodes")) {
             throw document.nearest("compute_config")
                     .refuse(
@@ -60,11 +60,11 @@ public final class ScenarioBuilder {
                 () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
                 () -> InputErrorCollector.each(
                         document.itemsAt("workloads"),
-                        item -> workloads.addAll(WorkloadKinds.read(item, rules, code))));
+                        item -> workloads.addAll(WorkloadKinds.read(item, release, programs))));
     }
 
     public Scenario.Settings settings(Cluster merged) {
-        return new Scenario.Settings(rules, packsServe, seesFallbacks, inTurn, prices.resolvedFor(merged));
+        return new Scenario.Settings(release, packsServe, seesFallbacks, inTurn, prices.resolvedFor(merged));
     }
 
     private void settings(DocumentValue settings) {

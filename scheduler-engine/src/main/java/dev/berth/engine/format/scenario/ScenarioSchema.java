@@ -21,18 +21,18 @@ public final class ScenarioSchema {
     static final SchemaKey TPU = SchemaKey.mapping(
             "tpu",
             List.of(
-                    SchemaKey.of("version", SchemaKey.TEXT).needed(),
-                    SchemaKey.of("topology", SchemaKey.TOPOLOGY).needed()));
+                    SchemaKey.of("version", SchemaKey.TEXT).asRequired(),
+                    SchemaKey.of("topology", SchemaKey.TOPOLOGY).asRequired()));
     public static final SchemaKey NODE_TYPE = SchemaKey.mapping(
             "node_types",
             List.of(
                     SchemaKey.of("resources", SchemaKey.RESOURCES),
                     SchemaKey.of("labels", LABELS),
-                    SchemaKey.whole("min_workers", 0),
-                    SchemaKey.whole("max_workers", 0),
-                    SchemaKey.whole("starting_workers", 0),
-                    SchemaKey.whole("hosts_per_replica", 1),
-                    SchemaKey.whole("hosts_per_launch", 1),
+                    SchemaKey.integer("min_workers", 0),
+                    SchemaKey.integer("max_workers", 0),
+                    SchemaKey.integer("starting_workers", 0),
+                    SchemaKey.integer("hosts_per_replica", 1),
+                    SchemaKey.integer("hosts_per_launch", 1),
                     SchemaKey.of("priority", "{\"type\": \"integer\"}"),
                     SchemaKey.of("idle_timeout_s", SchemaKey.AMOUNT),
                     TPU,
@@ -42,7 +42,7 @@ public final class ScenarioSchema {
     static final SchemaKey NODE = SchemaKey.mapping(
             "nodes",
             List.of(
-                    SchemaKey.of("id", SchemaKey.TEXT).needed(),
+                    SchemaKey.of("id", SchemaKey.TEXT).asRequired(),
                     SchemaKey.of("name", SchemaKey.TEXT),
                     SchemaKey.of("type", SchemaKey.TEXT),
                     SchemaKey.of("head", SchemaKey.FLAG),
@@ -59,10 +59,10 @@ public final class ScenarioSchema {
                     SchemaKey.of("taken", SchemaKey.TEXT),
                     SchemaKey.of("ray_version", SchemaKey.TEXT),
                     AUTOSCALER,
-                    SchemaKey.whole("max_workers", 0),
+                    SchemaKey.integer("max_workers", 0),
                     SchemaKey.of("idle_timeout_s", SchemaKey.AMOUNT),
-                    NODE_TYPE.shaped(type -> "{\"type\": \"object\", \"additionalProperties\": " + type + "}"),
-                    NODE.shaped(SchemaKey::listOf),
+                    NODE_TYPE.mapSchema(type -> "{\"type\": \"object\", \"additionalProperties\": " + type + "}"),
+                    NODE.mapSchema(SchemaKey::listOf),
                     UNKNOWN,
                     SchemaKey.of("stuck_launches", SchemaKey.NAMES),
                     SchemaKey.of("suspended", SchemaKey.FLAG)));

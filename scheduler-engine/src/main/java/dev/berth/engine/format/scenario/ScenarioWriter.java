@@ -24,9 +24,9 @@ public final class ScenarioWriter {
 
         return new MapBuilder()
                 .put("version", ScenarioSchema.VERSION)
-                .putSome("settings", settings(scenario))
-                .putSome("prices", PriceReader.write(scenario.settings().prices()))
-                .putIf(scenario.cluster().written().scaling() != null, "cluster", cluster(scenario.cluster()))
+                .putIfNotEmpty("settings", settings(scenario))
+                .putIfNotEmpty("prices", PriceReader.write(scenario.settings().prices()))
+                .putIf(scenario.cluster().origins().scaling() != null, "cluster", cluster(scenario.cluster()))
                 .put("workloads", Lists.map(scenario.workloads(), ScenarioWriter::workload))
                 .map();
     }
@@ -49,10 +49,10 @@ public final class ScenarioWriter {
         }
         return fields.putAll(ArgumentWriter.of(workload.spec()))
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
-                .putSome("about", LiveMetadataKeys.write(workload.liveMetadata()))
+                .putIfNotEmpty("about", LiveMetadataKeys.write(workload.liveMetadata()))
                 .put("until", workload.until())
-                .putSome("ignore", workload.ignore())
-                .putSome("unknown", workload.unknown().fields())
+                .putIfNotEmpty("ignore", workload.ignore())
+                .putIfNotEmpty("unknown", workload.unknown().fields())
                 .map();
     }
 
@@ -60,13 +60,13 @@ public final class ScenarioWriter {
         Map<String, Object> types = new LinkedHashMap<>();
         cluster.types().forEach(type -> types.put(type.name(), type(type)));
         return new MapBuilder()
-                .put("taken", LiveMetadataKeys.text(cluster.taken()))
+                .put("taken", LiveMetadataKeys.text(cluster.readAt()))
                 .put("ray_version", cluster.rayVersion())
                 .put("autoscaler", cluster.scaling().name().toLowerCase(Locale.ROOT))
                 .put("max_workers", cluster.maxWorkers())
                 .put("idle_timeout_s", cluster.idleTimeoutSeconds())
-                .putSome("unknown", cluster.unknown().fields())
-                .putSome("stuck_launches", cluster.stuckLaunches())
+                .putIfNotEmpty("unknown", cluster.unknown().fields())
+                .putIfNotEmpty("stuck_launches", cluster.stuckLaunches())
                 .putIf(cluster.isSuspended(), "suspended", true)
                 .put("node_types", types)
                 .put("nodes", cluster.nodes().stream().map(ScenarioWriter::node).toList())
@@ -80,7 +80,7 @@ public final class ScenarioWriter {
                 .put("labels", type.labels())
                 .put("min_workers", type.minWorkers())
                 .put("max_workers", type.maxWorkers())
-                .putIf(type.starting() > 0, "starting_workers", type.starting())
+                .putIf(type.startingHosts() > 0, "starting_workers", type.startingHosts())
                 .putIf(type.hostsPerReplica() != 1, "hosts_per_replica", type.hostsPerReplica())
                 .putIf(type.hostsPerLaunch() != 1, "hosts_per_launch", type.hostsPerLaunch())
                 .put("idle_timeout_s", type.idleTimeoutSeconds())
@@ -93,9 +93,10 @@ public final class ScenarioWriter {
                                         .put("version", tpu.generation().version())
                                         .put("topology", tpu.topology().toString())
                                         .map())
-                .putSome("undeclared_resources", type.started().resources().toMap())
-                .putSome("undeclared_labels", type.started().labels())
-                .putSome("unknown", type.started().unknown().fields())
+                .putIfNotEmpty(
+                        "undeclared_resources", type.started().resources().toMap())
+                .putIfNotEmpty("undeclared_labels", type.started().labels())
+                .putIfNotEmpty("unknown", type.started().unknown().fields())
                 .map();
     }
 
@@ -108,10 +109,10 @@ public final class ScenarioWriter {
                 .put("type", node.type())
                 .putIf(node.head(), "head", true)
                 .put("resources", node.resources().toMap())
-                .putSome("available", node.available().toMap())
+                .putIfNotEmpty("available", node.available().toMap())
                 .put("labels", labels)
                 .putIf(node.idleSeconds() > 0, "idle_s", node.idleSeconds())
-                .putSome("unknown", node.unknown().fields())
+                .putIfNotEmpty("unknown", node.unknown().fields())
                 .map();
     }
 }

@@ -20,7 +20,7 @@ import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.Gang;
+import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -115,9 +115,9 @@ public final class LlmConfigReader {
      */
     private static Workload supportingDeployment(
             DocumentValue application, String applicationName, String name, @Nullable DocumentValue options) {
-        return WorkloadKinds.SERVE.configured(
+        return WorkloadKinds.SERVE.fromConfig(
                 options == null
-                        ? ServeDeployment.plain(applicationName, name)
+                        ? ServeDeployment.withDefaults(applicationName, name)
                         : ServeKind.deployment(options, applicationName, name, true),
                 UnknownFields.NONE,
                 options == null ? application.nearest("import_path") : options);
@@ -151,14 +151,14 @@ public final class LlmConfigReader {
                             "Ray refuses `" + count.key() + "` with `data_parallel_size`, which gives the replicas.");
                 });
         ServeDeployment singleRank = (ServeDeployment) model.spec();
-        return model.with(new ServeDeployment(
+        return model.withSpec(new ServeDeployment(
                 application,
                 singleRank.deployment(),
                 ranks(llm),
                 null,
                 singleRank.options(),
                 null,
-                List.of(new Gang(singleRank.groups().get(0).bundles(), PlacementStrategy.STRICT_PACK))));
+                List.of(new BundleGroup(singleRank.groups().get(0).bundles(), PlacementStrategy.STRICT_PACK))));
     }
 
     private static Workload model(DocumentValue llm, String prefix, String application, RayRelease release) {
@@ -178,17 +178,17 @@ public final class LlmConfigReader {
         }
         ActorOptions actor = options == null ? ActorOptions.NONE : ServeKind.actorOptions(options, true);
         List<Resources> bundles = bundles(llm, release);
-        bundles.set(0, bundles.get(0).plus(actor.asked(1)));
+        bundles.set(0, bundles.get(0).plus(actor.requestedResources(1)));
         DocumentValue selectorList = llm.get("deployment_config", ServeKind.SELECTORS);
         List<Selector> selectors = RayArgumentReader.selectors(selectorList, bundles.size(), true);
-        Gang gang = new Gang(
+        BundleGroup gang = new BundleGroup(
                 IntStream.range(0, bundles.size())
                         .mapToObj(index -> new Bundle(bundles.get(index), selectors.get(index % selectors.size())))
                         .toList(),
                 RayArgumentReader.strategy(llm.get("placement_group_config", "strategy"), PlacementStrategy.PACK));
         ServeDeployment spec = new ServeDeployment(application, name, 1, null, actor, null, List.of(gang));
-        return WorkloadKinds.SERVE.configured(
-                options == null ? spec : ServeKind.counted(options, spec),
+        return WorkloadKinds.SERVE.fromConfig(
+                options == null ? spec : ServeKind.withReplicaOptions(options, spec),
                 // Mark the slice as unknown: a replica claims its slice only after it starts, and Berth does not pin
                 // its bundles to one.
                 new UnknownFields(llm.has("accelerator_config", "topology") ? Set.of("slice") : Set.of()),

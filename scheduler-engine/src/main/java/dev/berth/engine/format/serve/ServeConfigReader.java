@@ -57,18 +57,18 @@ public final class ServeConfigReader {
                 builder.workloads.add(workload);
                 continue;
             }
-            Workload scaled = capacity == null ? workload : workload.with(scaled(spec, capacity.amount()));
+            Workload scaled = capacity == null ? workload : workload.withSpec(scaled(spec, capacity.amount()));
             boolean repeated = uses.getOrDefault(workload.name(), 0L) > 1;
-            builder.workloads.add(repeated ? scaled.named(spec.application() + "/" + spec.deployment()) : scaled);
+            builder.workloads.add(repeated ? scaled.withName(spec.application() + "/" + spec.deployment()) : scaled);
         }
     }
 
     private static List<Workload> application(DocumentValue application, ScenarioBuilder builder) {
         String name = requireNonNullElse(application.textAt("name"), "default");
         List<Workload> deployments =
-                new ArrayList<>(LlmConfigReader.read(application, name, builder.files, builder.rules));
+                new ArrayList<>(LlmConfigReader.read(application, name, builder.files, builder.release));
         boolean inCode = deployments.isEmpty();
-        List<Workload> followed = inCode ? builder.code.application(application, name) : List.of();
+        List<Workload> followed = inCode ? builder.programs.application(application, name) : List.of();
         if (!followed.isEmpty()) {
             return followed;
         }
@@ -86,18 +86,18 @@ public final class ServeConfigReader {
             }
             deployments.removeIf(generated -> generated.name().equals(deployment)
                     && !generated.place().key().equals("name"));
-            deployments.add(WorkloadKinds.SERVE.configured(
+            deployments.add(WorkloadKinds.SERVE.fromConfig(
                     ServeKind.deployment(entry, name, deployment, true), new UnknownFields(unknown), entry));
         });
         if (deployments.isEmpty()) {
             // Every application has at least an ingress deployment, so plan one with Serve's defaults.
-            deployments.add(WorkloadKinds.SERVE.configured(
-                    ServeDeployment.plain(name, name),
+            deployments.add(WorkloadKinds.SERVE.fromConfig(
+                    ServeDeployment.withDefaults(name, name),
                     new UnknownFields(Set.of(UnknownFields.DEPLOYMENTS)),
                     application));
         }
         List<Finding> unreadable = Lists.map(
-                builder.code.takeUnreadable(),
+                builder.programs.takeUnreadable(),
                 why -> RuleId.OPTIONS_IN_CODE
                         .warning(
                                 application.nearest("import_path"),

@@ -26,7 +26,7 @@ public final class ServeScaleDownOrder {
      * pending replicas first, then those on the node with the fewest replicas of any deployment, the newest first.
      * Replicas on the head stop last.
      */
-    public static Workload keepingFirst(
+    public static Workload withKeptUnitsFirst(
             Workload old, long staying, List<Workload> otherLive, Collection<RayNode> nodes) {
         if (!(old.spec() instanceof ServeDeployment)
                 || staying >= old.runningOn().size()) {

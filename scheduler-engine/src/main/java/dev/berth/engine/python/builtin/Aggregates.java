@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The built-in functions that go through an iterable to give one result. */
 final class Aggregates {
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    Aggregates(Interpreter run) {
-        this.run = run;
+    Aggregates(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     /** Returns null for arguments that are not modelled. */
@@ -44,17 +44,19 @@ final class Aggregates {
 
     /** {@code any} and {@code all} stop at the first item that decides, and leave the rest of an iterator unused. */
     private TracedValue quantify(boolean decidingTruth, CallArguments call) {
-        PySequence members =
-                call.arg(0).value() instanceof PySet ? run.iteration.collectInAnyOrder(call.arg(0), call.at()) : null;
-        PyIterator items = run.iteration.iterator(members == null ? call.arg(0) : call.result(members), call.at());
-        LoopBudget budget = new LoopBudget(run);
+        PySequence members = call.arg(0).value() instanceof PySet
+                ? interpreter.iteration.collectInAnyOrder(call.arg(0), call.at())
+                : null;
+        PyIterator items =
+                interpreter.iteration.iterator(members == null ? call.arg(0) : call.result(members), call.at());
+        LoopBudget budget = new LoopBudget(interpreter);
         for (TracedValue item = items.next(); item != null; item = items.next()) {
             Boolean truth = item.truth();
             if (truth != null && truth == decidingTruth) {
                 return call.result(decidingTruth);
             }
             if (truth == null || budget.isSpent()) {
-                run.branches.forget(items, truth == null ? item.whyUnsure() : LoopBudget.tooLong(call.at()));
+                interpreter.branches.forget(items, truth == null ? item.whyUnsure() : LoopBudget.tooLong(call.at()));
             }
         }
         PyUnknown why = items.open;
@@ -66,12 +68,12 @@ final class Aggregates {
     }
 
     private TracedValue sum(CallArguments call) {
-        PySequence all = run.iteration.collectInAnyOrder(call.arg(0), call.at());
+        PySequence all = interpreter.iteration.collectInAnyOrder(call.arg(0), call.at());
         TracedValue total = requireNonNullElse(call.get(1, "start"), call.result(0L));
         if (all.open != null || all.items.size() > PySequence.LONGEST) {
-            return run.unknownResult(call.at(), call.result(all));
+            return interpreter.unknownResult(call.at(), call.result(all));
         }
-        run.work(all.items.size(), call.at());
+        interpreter.work(all.items.size(), call.at());
         for (TracedValue item : all.items) {
             // Python 3.12 changed how sum rounds floats. Sums of multiples of 1/1024 are exact either way.
             if (item.value() instanceof PyFloat real
@@ -79,7 +81,7 @@ final class Aggregates {
                     && (real.number() * 1024 != Math.rint(real.number() * 1024) || Math.abs(real.number()) > 1e9)) {
                 return TracedValue.unknown("how this Python rounds a sum", call.at());
             }
-            total = run.operators.binary("+", total, item, call.at());
+            total = interpreter.operators.binary("+", total, item, call.at());
         }
         return total;
     }
@@ -87,19 +89,19 @@ final class Aggregates {
     /** The order of a set does not matter to a comparison of the items themselves, but it decides ties between keys. */
     private PySequence itemsToCompare(TracedValue iterable, CallArguments call) {
         return call.keywords().given("key") == null
-                ? run.iteration.collectInAnyOrder(iterable, call.at())
-                : run.iteration.collect(iterable, call.at());
+                ? interpreter.iteration.collectInAnyOrder(iterable, call.at())
+                : interpreter.iteration.collect(iterable, call.at());
     }
 
     private List<TracedValue> keysOf(PySequence all, CallArguments call) {
         TracedValue key = call.keywords().given("key");
         PyUnknown why = all.open;
         if (key != null && why != null) {
-            run.branches.repeatedly(why, () -> run.call(key, call.at(), why.among(all.items)));
+            interpreter.branches.repeatedly(why, () -> interpreter.call(key, call.at(), why.among(all.items)));
         }
         return key == null || why != null
                 ? all.items
-                : Lists.map(List.copyOf(all.items), item -> run.call(key, call.at(), item));
+                : Lists.map(List.copyOf(all.items), item -> interpreter.call(key, call.at(), item));
     }
 
     private TracedValue extreme(String better, CallArguments call) {
@@ -109,20 +111,22 @@ final class Aggregates {
         }
         List<TracedValue> keys = keysOf(all, call);
         if (all.open != null) {
-            return run.unknownResult(call.at(), call.result(all))
+            return interpreter
+                    .unknownResult(call.at(), call.result(all))
                     .whyUnsure()
                     .among(Lists.filter(all.items, item -> !item.isScalar()));
         }
         if (all.items.isEmpty()) {
             return Optional.ofNullable(call.keywords().get("default"))
-                    .orElseThrow(() -> run.exceptions.raise("ValueError", call.at()));
+                    .orElseThrow(() -> interpreter.exceptions.raise("ValueError", call.at()));
         }
-        run.work(keys.size(), call.at());
+        interpreter.work(keys.size(), call.at());
         int best = 0;
         for (int index = 1; index < keys.size(); index++) {
-            Boolean wins = run.comparisons.ordered(better, keys.get(index), keys.get(best), call.at());
+            Boolean wins = interpreter.comparisons.ordered(better, keys.get(index), keys.get(best), call.at());
             if (wins == null) {
-                return run.unknownResult(call.at(), keys.get(index), keys.get(best))
+                return interpreter
+                        .unknownResult(call.at(), keys.get(index), keys.get(best))
                         .whyUnsure()
                         .among(Lists.filter(all.items, item -> !item.isScalar()));
             }
@@ -142,12 +146,13 @@ final class Aggregates {
                 .truth();
         List<Integer> order = all.open == null && reverse != null ? stableOrder(keys, reverse, call.at()) : null;
         if (order != null || all.open != null) {
-            return run.list(order == null ? all.items : Lists.map(order, all.items::get), all.open, call.at());
+            return interpreter.list(order == null ? all.items : Lists.map(order, all.items::get), all.open, call.at());
         }
-        TracedValue any = run.unknownResult(call.at(), keys.toArray(TracedValue[]::new))
+        TracedValue any = interpreter
+                .unknownResult(call.at(), keys.toArray(TracedValue[]::new))
                 .whyUnsure()
                 .among(all.items);
-        return run.list(Collections.nCopies(all.items.size(), any), null, call.at());
+        return interpreter.list(Collections.nCopies(all.items.size(), any), null, call.at());
     }
 
     /** Sorts by binary insertion, which can stop at the first comparison that is unknown. Returns null then. */
@@ -157,12 +162,12 @@ final class Aggregates {
             int low = 0;
             int high = order.size();
             while (low < high) {
-                run.work(1, at);
+                interpreter.work(1, at);
                 int middle = (low + high) >>> 1;
                 TracedValue placed = keys.get(order.get(middle));
                 Boolean goesBefore = placed.value() instanceof PySet
                         ? null
-                        : run.comparisons.ordered(
+                        : interpreter.comparisons.ordered(
                                 "<", reverse ? placed : keys.get(index), reverse ? keys.get(index) : placed, at);
                 if (goesBefore == null) {
                     return null;

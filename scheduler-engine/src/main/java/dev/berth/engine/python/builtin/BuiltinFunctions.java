@@ -34,16 +34,16 @@ public final class BuiltinFunctions {
                             + " aiter anext __import__ NotImplemented Ellipsis")
                     .split(" "));
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final Conversions conversions;
     private final Aggregates aggregates;
     private final Reflection reflection;
 
-    public BuiltinFunctions(Interpreter run) {
-        this.run = run;
-        conversions = new Conversions(run);
-        aggregates = new Aggregates(run);
-        reflection = new Reflection(run, this);
+    public BuiltinFunctions(Interpreter interpreter) {
+        this.interpreter = interpreter;
+        conversions = new Conversions(interpreter);
+        aggregates = new Aggregates(interpreter);
+        reflection = new Reflection(interpreter, this);
     }
 
     public @Nullable TracedValue named(SyntaxNode name, VariableScope scope) {
@@ -51,9 +51,9 @@ public final class BuiltinFunctions {
             return new TracedValue(new BuiltinFunction(this, name.text(), scope), name);
         }
         if (OTHERS.contains(name.text())) {
-            return new TracedValue(new LibraryMember(run, "builtins." + name.text()), name);
+            return new TracedValue(new LibraryMember(interpreter, "builtins." + name.text()), name);
         }
-        PyClass exception = run.exceptions.named(name.text(), name);
+        PyClass exception = interpreter.exceptions.named(name.text(), name);
         return exception == null ? null : new TracedValue(exception, name);
     }
 
@@ -72,23 +72,23 @@ public final class BuiltinFunctions {
         return PyObject.builtin(
                 at,
                 call -> call.args().isEmpty() || call.arg(0).value() instanceof PyObject
-                        ? run.unread.call(null, call)
-                        : run.call(run.attribute(call.arg(0), name, at), call.withoutFirst()));
+                        ? interpreter.unread.call(null, call)
+                        : interpreter.call(interpreter.attribute(call.arg(0), name, at), call.withoutFirst()));
     }
 
     private TracedValue fromKeys(CallArguments call) {
-        PySequence keys = run.iteration.collect(call.arg(0), call.at());
-        PyDict dict = run.dict("");
+        PySequence keys = interpreter.iteration.collect(call.arg(0), call.at());
+        PyDict dict = interpreter.dict("");
         keys.items.stream()
                 .limit(PySequence.LONGEST)
-                .forEach(key -> run.subscripts.set(
+                .forEach(key -> interpreter.subscripts.set(
                         call.result(dict),
                         key,
                         call.args().size() > 1 ? call.arg(1) : call.none(),
                         call.at().fixed(),
                         call.at()));
         if (keys.open != null || keys.items.size() > PySequence.LONGEST) {
-            run.branches.forget(dict, call.unknown().whyUnsure());
+            interpreter.branches.forget(dict, call.unknown().whyUnsure());
         }
         return call.result(dict);
     }
@@ -98,35 +98,36 @@ public final class BuiltinFunctions {
             case "int", "float", "str", "bool", "repr", "format", "chr", "ord", "abs", "round", "pow", "divmod" ->
                 conversions.call(name, call);
             case "min", "max", "sum", "any", "all", "sorted" -> aggregates.call(name, call);
-            case "iter", "next", "reversed", "enumerate", "zip", "map", "filter" -> LazyIterators.call(run, name, call);
-            case "len" -> call.fits(1, 1) ? run.operators.length(call.arg(0), call.at()) : null;
+            case "iter", "next", "reversed", "enumerate", "zip", "map", "filter" ->
+                LazyIterators.call(interpreter, name, call);
+            case "len" -> call.fits(1, 1) ? interpreter.operators.length(call.arg(0), call.at()) : null;
             case "range" -> call.fits(1, 3) ? range(call) : null;
             case "list", "tuple", "set", "frozenset" -> call.fits(0, 1) ? container(name, call) : null;
             case "dict" -> {
-                TracedValue dict = call.result(run.dict(""));
-                run.builtins.method(dict, "update", call);
+                TracedValue dict = call.result(interpreter.dict(""));
+                interpreter.builtins.method(dict, "update", call);
                 requireNonNull(dict.dict()).written = call.keywords().written;
                 yield dict;
             }
             case "print" -> call.none();
-            case "exit", "quit" -> throw run.exceptions.exit(call);
+            case "exit", "quit" -> throw interpreter.exceptions.exit(call);
             default -> reflection.call(name, call, scope);
         };
-        return result != null ? result : run.unread.call("builtins." + name, call);
+        return result != null ? result : interpreter.unread.call("builtins." + name, call);
     }
 
     private TracedValue container(String type, CallArguments call) {
         TracedValue iterable = call.args().isEmpty() ? TracedValue.tuple(List.of(), call.at()) : call.arg(0);
         PySequence all = type.endsWith("set")
-                ? run.iteration.collectInAnyOrder(iterable, call.at())
-                : run.iteration.collect(iterable, call.at());
+                ? interpreter.iteration.collectInAnyOrder(iterable, call.at())
+                : interpreter.iteration.collect(iterable, call.at());
         if (all.items.size() > PySequence.LONGEST) {
             return TracedValue.unknown(PySequence.TOO_LONG, call.at());
         }
         return switch (type) {
-            case "list" -> run.list(all.items, all.open, call.at());
-            case "tuple" -> run.tuple(all.items, all.open, call.at());
-            default -> run.set(all.items, all.open, type.equals("frozenset"), call.at());
+            case "list" -> interpreter.list(all.items, all.open, call.at());
+            case "tuple" -> interpreter.tuple(all.items, all.open, call.at());
+            default -> interpreter.set(all.items, all.open, type.equals("frozenset"), call.at());
         };
     }
 
@@ -135,10 +136,10 @@ public final class BuiltinFunctions {
         for (TracedValue bound : call.args()) {
             Long whole = bound.whole();
             if (bound.value() instanceof PyFloat || bound.value() instanceof PyStr) {
-                throw run.exceptions.raise("TypeError", call.at());
+                throw interpreter.exceptions.raise("TypeError", call.at());
             }
             if (whole == null) {
-                return run.unknownResult(call.at(), bound);
+                return interpreter.unknownResult(call.at(), bound);
             }
             if (Math.abs(whole.doubleValue()) > 0x1p61) {
                 return TracedValue.unknown("a range that is too long to follow", call.at());
@@ -148,7 +149,7 @@ public final class BuiltinFunctions {
         long start = bounds.size() > 1 ? bounds.get(0) : 0;
         long step = bounds.size() > 2 ? bounds.get(2) : 1;
         if (step == 0) {
-            throw run.exceptions.raise("ValueError", call.at());
+            throw interpreter.exceptions.raise("ValueError", call.at());
         }
         long length =
                 Math.max(0, (bounds.get(Math.min(1, bounds.size() - 1)) - start + step - Long.signum(step)) / step);

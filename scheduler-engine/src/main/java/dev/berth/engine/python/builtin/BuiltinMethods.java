@@ -15,17 +15,17 @@ import dev.berth.engine.python.value.TracedValue;
 public final class BuiltinMethods {
     private BuiltinMethods() {}
 
-    public static TracedValue call(Interpreter run, TracedValue owner, String name, CallArguments call) {
+    public static TracedValue call(Interpreter interpreter, TracedValue owner, String name, CallArguments call) {
         PyValue value = owner.value();
         TracedValue result = null;
         if (value instanceof PyStr string) {
-            result = new StringMethods(run, string.text(), owner.at(), call).call(name);
+            result = new StringMethods(interpreter, string.text(), owner.at(), call).call(name);
         } else if (value instanceof PyDict dict) {
-            result = new DictMethods(run, dict, call).call(name);
+            result = new DictMethods(interpreter, dict, call).call(name);
         } else if (value instanceof PySequence sequence) {
-            result = new SequenceMethods(run, sequence, call).call(name);
+            result = new SequenceMethods(interpreter, sequence, call).call(name);
         } else if (value instanceof PySet set) {
-            result = new SetMethods(run, set, call).call(name);
+            result = new SetMethods(interpreter, set, call).call(name);
         } else if (value instanceof PyFloat real && name.equals("is_integer")) {
             result = call.result(Double.isFinite(real.number()) && real.number() == Math.rint(real.number()));
         } else if (value instanceof PyInt integer && name.equals("bit_length") && integer.number() >= 0) {
@@ -35,7 +35,7 @@ public final class BuiltinMethods {
             return result;
         }
         return owner.isScalar()
-                ? run.unread.call("builtins." + name, call)
-                : run.unread.call(null, call.withFirst(owner));
+                ? interpreter.unread.call("builtins." + name, call)
+                : interpreter.unread.call(null, call.withFirst(owner));
     }
 }

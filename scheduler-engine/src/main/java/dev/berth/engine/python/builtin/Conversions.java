@@ -25,10 +25,10 @@ public final class Conversions {
     private static final Pattern INTEGER = Pattern.compile("[+-]?\\d+(_\\d+)*");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    public Conversions(Interpreter run) {
-        this.run = run;
+    public Conversions(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     /** Returns null for arguments that are not modelled. */
@@ -48,17 +48,17 @@ public final class Conversions {
         if (call.fits(2, 2)) {
             TracedValue second = call.arg(1);
             return switch (name) {
-                case "pow" -> run.operators.binary("**", first, second, at);
+                case "pow" -> interpreter.operators.binary("**", first, second, at);
                 case "divmod" ->
                     first.number() == null
                             ? null
                             : TracedValue.tuple(
                                     List.of(
-                                            run.operators.binary("//", first, second, at),
-                                            run.operators.binary("%", first, second, at)),
+                                            interpreter.operators.binary("//", first, second, at),
+                                            interpreter.operators.binary("%", first, second, at)),
                                     at);
                 case "format" ->
-                    second.text() == null ? null : run.texts.format(first, requireNonNull(second.text()), at);
+                    second.text() == null ? null : interpreter.texts.format(first, requireNonNull(second.text()), at);
                 case "round" -> roundToDigits(first, second, at);
                 default -> null;
             };
@@ -68,13 +68,13 @@ public final class Conversions {
         }
         return switch (name) {
             case "int", "float", "str", "bool" -> convert(name, first, at);
-            case "repr" -> run.texts.repr(first, at);
-            case "format" -> run.texts.format(first, "", at);
+            case "repr" -> interpreter.texts.repr(first, at);
+            case "format" -> interpreter.texts.format(first, "", at);
             case "round" -> toInteger(first, Math::rint, at);
             case "abs" ->
                 first.number() == null
                         ? null
-                        : run.operators.unary(
+                        : interpreter.operators.unary(
                                 Math.copySign(1, requireNonNull(first.number())) < 0 ? "-" : "+", first, at);
             case "chr" ->
                 first.value() instanceof PyInt code && code.number() >= 0 && code.number() < 0xD800
@@ -95,7 +95,7 @@ public final class Conversions {
             return truth == null ? value.whyUnsure().spread() : TracedValue.of(truth.booleanValue(), at);
         }
         if (value.value() instanceof PyUnknown unknown) {
-            run.branches.mayRaise(unknown);
+            interpreter.branches.mayRaise(unknown);
             return unknown.among(unknown.maybe().stream()
                     .filter(guess -> guess.number() != null
                             || (guess.value() instanceof PyStr text
@@ -104,14 +104,14 @@ public final class Conversions {
                     .toList());
         }
         if (type.equals("str")) {
-            return run.texts.str(value, at);
+            return interpreter.texts.str(value, at);
         }
         if (value.isNone()) {
             // Python raises here. But None most often comes from a variable that the container's image sets.
             PyUnknown unset = new PyUnknown(
                     (value.at() instanceof SyntaxNode source ? quote(source.text()) : "a value") + ", which is not set",
                     value.at());
-            run.branches.mayRaise(unset);
+            interpreter.branches.mayRaise(unset);
             return unset.traced();
         }
         if (value.primitive().value() instanceof PyStr string) {
@@ -124,7 +124,7 @@ public final class Conversions {
         }
         TracedValue own =
                 value.value() instanceof PyObject object ? object.special("__" + type + "__", List.of(), at) : null;
-        return own != null ? own : run.unknownResult(at, value);
+        return own != null ? own : interpreter.unknownResult(at, value);
     }
 
     private TracedValue parse(String type, String text, TracedValue source, SyntaxNode at) {
@@ -140,9 +140,9 @@ public final class Conversions {
         }
         boolean surelyInvalid = text.matches("[ -~]*") && !text.matches("(?i)[+-]?(nan|.*\\d_\\d.*|\\d+)");
         if (surelyInvalid) {
-            throw run.exceptions.raise("ValueError", at);
+            throw interpreter.exceptions.raise("ValueError", at);
         }
-        return run.unknownResult(at);
+        return interpreter.unknownResult(at);
     }
 
     /** Rounds a number to an integer, as {@code round}, {@code int} or {@code math.ceil} does. */
@@ -153,7 +153,7 @@ public final class Conversions {
         }
         Double number = value.number();
         return number == null || Math.abs(number) >= 0x1p62
-                ? run.unknownResult(at, value)
+                ? interpreter.unknownResult(at, value)
                 : TracedValue.of((long) rounding.applyAsDouble(number), at);
     }
 

@@ -12,9 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code keys()}, {@code values()} or {@code items()} of a dict. It shows the dict as it is when the view is used. */
-record DictView(Interpreter run, PyDict dict, String part) implements PyObject {
+record DictView(Interpreter interpreter, PyDict dict, String part) implements PyObject {
     private TracedValue content(ValuePlace at) {
-        return run.tuple(
+        return interpreter.tuple(
                 Lists.map(dict.entries.entrySet(), entry -> switch (part) {
                     case "keys" -> PyDict.keyOf(entry);
                     case "values" -> entry.getValue().value();
@@ -31,9 +31,9 @@ record DictView(Interpreter run, PyDict dict, String part) implements PyObject {
     public @Nullable TracedValue special(String method, List<TracedValue> arguments, SyntaxNode at) {
         return switch (method) {
             case "__iter__" -> content(at);
-            case "__len__" -> run.operators.length(new TracedValue(dict, at), at);
+            case "__len__" -> interpreter.operators.length(new TracedValue(dict, at), at);
             case "__contains__" ->
-                run.comparisons.compare(
+                interpreter.comparisons.compare(
                         "in", arguments.get(0), part.equals("keys") ? new TracedValue(dict, at) : content(at), at);
             default -> null;
         };
@@ -41,11 +41,11 @@ record DictView(Interpreter run, PyDict dict, String part) implements PyObject {
 
     @Override
     public @Nullable Boolean truth() {
-        return new TracedValue(dict, run.modules.anyNode()).truth();
+        return new TracedValue(dict, interpreter.modules.anyNode()).truth();
     }
 
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-        run.unread.escape(content(why.at()), why, mayChange);
+        interpreter.unread.escape(content(why.at()), why, mayChange);
     }
 }

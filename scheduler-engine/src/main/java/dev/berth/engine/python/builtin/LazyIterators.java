@@ -23,83 +23,84 @@ public final class LazyIterators {
     private LazyIterators() {}
 
     /** Returns null for arguments that are not modelled. */
-    static @Nullable TracedValue call(Interpreter run, String name, CallArguments call) {
+    static @Nullable TracedValue call(Interpreter interpreter, String name, CallArguments call) {
         return switch (name) {
-            case "iter" -> call.fits(1, 1) ? call.result(run.iteration.iterator(call.arg(0), call.at())) : null;
-            case "next" -> call.fits(1, 2) ? next(run, call) : null;
-            case "reversed" -> call.fits(1, 1) ? reversed(run, call) : null;
-            case "enumerate" -> call.fits(1, 2, "start") ? enumerate(run, call) : null;
+            case "iter" -> call.fits(1, 1) ? call.result(interpreter.iteration.iterator(call.arg(0), call.at())) : null;
+            case "next" -> call.fits(1, 2) ? next(interpreter, call) : null;
+            case "reversed" -> call.fits(1, 1) ? reversed(interpreter, call) : null;
+            case "enumerate" -> call.fits(1, 2, "start") ? enumerate(interpreter, call) : null;
             case "zip" ->
                 call.fits(1, Integer.MAX_VALUE, "strict")
                         ? combining(
-                                run,
+                                interpreter,
                                 call,
-                                sources(run, call),
+                                sources(interpreter, call),
                                 items -> TracedValue.tuple(items, call.at().fixed()))
                         : null;
             case "map" ->
                 call.fits(2, Integer.MAX_VALUE)
                         ? combining(
-                                run,
+                                interpreter,
                                 call,
-                                sources(run, call.withoutFirst()),
-                                items -> run.call(call.arg(0), new CallArguments(items, new PyDict(), call.at())))
+                                sources(interpreter, call.withoutFirst()),
+                                items -> interpreter.call(
+                                        call.arg(0), new CallArguments(items, new PyDict(), call.at())))
                         : null;
-            default -> call.fits(2, 2) ? call.result(new Filtered(run, call)) : null;
+            default -> call.fits(2, 2) ? call.result(new Filtered(interpreter, call)) : null;
         };
     }
 
-    public static List<PyIterator> sources(Interpreter run, CallArguments call) {
-        return Lists.map(call.args(), iterable -> run.iteration.iterator(iterable, call.at()));
+    public static List<PyIterator> sources(Interpreter interpreter, CallArguments call) {
+        return Lists.map(call.args(), iterable -> interpreter.iteration.iterator(iterable, call.at()));
     }
 
-    private static TracedValue next(Interpreter run, CallArguments call) {
+    private static TracedValue next(Interpreter interpreter, CallArguments call) {
         TracedValue own = call.arg(0).value() instanceof PyInstance instance
                         && call.args().size() == 1
                 ? instance.special("__next__", List.of(), call.at())
                 : null;
         return own != null
                 ? own
-                : run.iteration.next(
-                        run.iteration.iterator(call.arg(0), call.at()),
+                : interpreter.iteration.next(
+                        interpreter.iteration.iterator(call.arg(0), call.at()),
                         call.args().size() > 1 ? call.arg(1) : null,
                         call.at());
     }
 
-    private static @Nullable TracedValue reversed(Interpreter run, CallArguments call) {
+    private static @Nullable TracedValue reversed(Interpreter interpreter, CallArguments call) {
         if (call.arg(0).value() instanceof PyInstance) {
             return null;
         }
-        PySequence all = run.iteration.collect(call.arg(0), call.at());
+        PySequence all = interpreter.iteration.collect(call.arg(0), call.at());
         if (all.items.size() > PySequence.LONGEST) {
             return null;
         }
         List<TracedValue> items = new ArrayList<>(all.items);
-        run.work(items.size(), call.at());
+        interpreter.work(items.size(), call.at());
         Collections.reverse(items);
-        return call.result(run.iteration.over(items, all.open, call.at()));
+        return call.result(interpreter.iteration.over(items, all.open, call.at()));
     }
 
-    private static TracedValue enumerate(Interpreter run, CallArguments call) {
-        PyIterator numbers =
-                counting(run, requireNonNullElse(call.get(1, "start"), call.result(0L)), call.result(1L), call.at());
+    private static TracedValue enumerate(Interpreter interpreter, CallArguments call) {
+        PyIterator numbers = counting(
+                interpreter, requireNonNullElse(call.get(1, "start"), call.result(0L)), call.result(1L), call.at());
         return combining(
-                run,
+                interpreter,
                 call,
-                List.of(run.iteration.iterator(call.arg(0), call.at()), numbers),
+                List.of(interpreter.iteration.iterator(call.arg(0), call.at()), numbers),
                 items -> TracedValue.tuple(
                         List.of(items.get(1), items.get(0)), call.at().fixed()));
     }
 
     /** Returns an endless iterator over {@code start}, {@code start + step} and so on. */
-    public static PyIterator counting(Interpreter run, TracedValue start, TracedValue step, SyntaxNode at) {
-        return new PyIterator(run, at) {
+    public static PyIterator counting(Interpreter interpreter, TracedValue start, TracedValue step, SyntaxNode at) {
+        return new PyIterator(interpreter, at) {
             private TracedValue next = start;
 
             @Override
             protected TracedValue advance() {
                 TracedValue current = new TracedValue(next.value(), at.fixed());
-                next = run.operators.binary("+", next, step, at);
+                next = interpreter.operators.binary("+", next, step, at);
                 return current;
             }
 
@@ -112,11 +113,11 @@ public final class LazyIterators {
 
     /** Returns an iterator that takes one item from each source and combines them. It ends with the shortest source. */
     public static TracedValue combining(
-            Interpreter run,
+            Interpreter interpreter,
             CallArguments call,
             List<PyIterator> sources,
             Function<List<TracedValue>, TracedValue> combine) {
-        return call.result(new PyIterator(run, call.at()) {
+        return call.result(new PyIterator(interpreter, call.at()) {
             @Override
             protected @Nullable TracedValue advance() {
                 List<TracedValue> items = new ArrayList<>();
@@ -142,14 +143,14 @@ public final class LazyIterators {
         private final TracedValue test;
         private final PyIterator source;
 
-        Filtered(Interpreter run, CallArguments call) {
-            super(run, call.at());
+        Filtered(Interpreter interpreter, CallArguments call) {
+            super(interpreter, call.at());
             test = call.arg(0);
-            source = run.iteration.iterator(call.arg(1), call.at());
+            source = interpreter.iteration.iterator(call.arg(1), call.at());
         }
 
         private TracedValue verdictOn(TracedValue item) {
-            return test.isNone() ? item : run.call(test, at, item);
+            return test.isNone() ? item : interpreter.call(test, at, item);
         }
 
         @Override

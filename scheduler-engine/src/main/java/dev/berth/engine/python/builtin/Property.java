@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code property}. */
 public record Property(
-        Interpreter run,
+        Interpreter interpreter,
         @Nullable TracedValue getter,
         @Nullable TracedValue setter) implements Descriptor {
     @Override
@@ -20,7 +20,7 @@ public record Property(
         if (instance == null) {
             return new TracedValue(this, at);
         }
-        return getter == null ? run.unknownResult(at) : run.call(getter, at, instance);
+        return getter == null ? interpreter.unknownResult(at) : interpreter.call(getter, at, instance);
     }
 
     @Override
@@ -31,16 +31,16 @@ public record Property(
     @Override
     public void set(TracedValue instance, TracedValue value, SyntaxNode at) {
         if (setter == null) {
-            throw run.exceptions.raise("AttributeError", at);
+            throw interpreter.exceptions.raise("AttributeError", at);
         }
-        run.call(setter, at, instance, value);
+        interpreter.call(setter, at, instance, value);
     }
 
     @Override
     public TracedValue attribute(String name, SyntaxNode at) {
         return switch (name) {
-            case "getter" -> PyObject.builtin(at, call -> call.result(new Property(run, call.arg(0), setter)));
-            case "setter" -> PyObject.builtin(at, call -> call.result(new Property(run, getter, call.arg(0))));
+            case "getter" -> PyObject.builtin(at, call -> call.result(new Property(interpreter, call.arg(0), setter)));
+            case "setter" -> PyObject.builtin(at, call -> call.result(new Property(interpreter, getter, call.arg(0))));
             case "deleter" -> PyObject.builtin(at, call -> call.result(this));
             case "fget" -> requireNonNullElse(getter, TracedValue.none(at));
             case "fset" -> requireNonNullElse(setter, TracedValue.none(at));

@@ -36,11 +36,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The built-in functions that look at types, attributes and scopes. */
 final class Reflection {
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final BuiltinFunctions functions;
 
-    Reflection(Interpreter run, BuiltinFunctions functions) {
-        this.run = run;
+    Reflection(Interpreter interpreter, BuiltinFunctions functions) {
+        this.interpreter = interpreter;
         this.functions = functions;
     }
 
@@ -61,9 +61,9 @@ final class Reflection {
             case "setattr" -> write(call);
             case "vars", "locals", "globals" -> variables(name, call, scope);
             case "super" -> parent(call, scope);
-            case "property" -> call.result(new Property(run, call.get(0, "fget"), call.get(1, "fset")));
+            case "property" -> call.result(new Property(interpreter, call.get(0, "fget"), call.get(1, "fset")));
             case "staticmethod", "classmethod" ->
-                call.result(new StaticOrClassMethod(run, call.arg(0), name.equals("classmethod")));
+                call.result(new StaticOrClassMethod(interpreter, call.arg(0), name.equals("classmethod")));
             default -> evaluateText(name, call, scope);
         };
     }
@@ -80,11 +80,11 @@ final class Reflection {
         PyUnknown why = new PyUnknown("the code that " + code(name) + " runs", call.at());
         String text = call.arg(0).text();
         if (name.equals("exec") || text == null || text.contains("(")) {
-            run.host.gap(call.at(), "it runs code with " + code(name));
-            run.branches.forget(scope.variables, why);
-            run.branches.forget(scope.module().variables, why);
+            interpreter.host.gap(call.at(), "it runs code with " + code(name));
+            interpreter.branches.forget(scope.variables, why);
+            interpreter.branches.forget(scope.module().variables, why);
         }
-        return run.unread.call(null, call);
+        return interpreter.unread.call(null, call);
     }
 
     private static @Nullable String typeName(PyValue value) {
@@ -184,20 +184,20 @@ final class Reflection {
         if (name == null) {
             return onlyTests ? call.arg(1).whyUnsure().spread() : anyAttribute(owner, call);
         }
-        Boolean present = run.attributes.has(owner, name);
+        Boolean present = interpreter.attributes.has(owner, name);
         if (onlyTests) {
             return known(present, call);
         }
         if (call.args().size() == 2 || Boolean.TRUE.equals(present)) {
-            return run.attribute(owner, name, call.at());
+            return interpreter.attribute(owner, name, call.at());
         }
         if (present != null) {
             return call.arg(2);
         }
         PyUnknown why = requireNonNullElse(
                 owner.doubt(), new PyUnknown("whether the attribute " + code(name) + " exists", call.at()));
-        return why.among(run.branches.either(
-                why, List.of(() -> run.attribute(owner, name, call.at()), () -> call.arg(2))));
+        return why.among(interpreter.branches.either(
+                why, List.of(() -> interpreter.attribute(owner, name, call.at()), () -> call.arg(2))));
     }
 
     /** With an unknown name, the result may be any attribute or method. */
@@ -212,10 +212,12 @@ final class Reflection {
                             candidates.add(instance.inherited(instance.type().resolutionOrder(), method, call.at())));
         }
         if (owner.value() instanceof LibraryMember library) {
-            return run.attribute(owner, "<unknown>", call.at())
+            return interpreter
+                    .attribute(owner, "<unknown>", call.at())
                     .or(call.arg(1).whyUnsure().madeBy(library.doubt(call.at()).library()));
         }
-        return run.unknownResult(call.at(), call.arg(1))
+        return interpreter
+                .unknownResult(call.at(), call.arg(1))
                 .whyUnsure()
                 .among(Lists.filter(candidates, each -> !each.isScalar()));
     }
@@ -224,11 +226,11 @@ final class Reflection {
         String name = call.arg(1).text();
         PyDict own = Attributes.ownOf(call.arg(0));
         if (name != null) {
-            run.attributes.set(call.arg(0), name, call.arg(2), call.at());
+            interpreter.attributes.set(call.arg(0), name, call.arg(2), call.at());
         } else if (own != null) {
-            run.branches.forget(own, call.arg(1).whyUnsure());
+            interpreter.branches.forget(own, call.arg(1).whyUnsure());
         } else {
-            run.unread.escape(call.arg(0), call.arg(1).whyUnsure(), true);
+            interpreter.unread.escape(call.arg(0), call.arg(1).whyUnsure(), true);
         }
         return call.none();
     }
@@ -238,10 +240,10 @@ final class Reflection {
             PyDict own = Attributes.ownOf(call.arg(0));
             return own == null || call.arg(0).value() instanceof PyClass
                     ? null
-                    : call.result(new AttributeDict(run, own));
+                    : call.result(new AttributeDict(interpreter, own));
         }
         boolean ofModule = name.equals("globals") || scope.equals(scope.module());
-        AttributeDict view = new AttributeDict(run, ofModule ? scope.module().variables : scope.variables);
+        AttributeDict view = new AttributeDict(interpreter, ofModule ? scope.module().variables : scope.variables);
         // Changing the locals of a function through this dict has no effect.
         return ofModule ? call.result(view) : view.snapshot(call.at());
     }
@@ -267,7 +269,7 @@ final class Reflection {
                         .forEach(base -> base.attributes()
                                 .entries
                                 .values()
-                                .forEach(member -> run.unread.callBack(
+                                .forEach(member -> interpreter.unread.callBack(
                                         member.value(), call.unknown().whyUnsure())));
             }
             return null;

@@ -18,12 +18,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of a list, a tuple and a range. An open list only gains items, since its items are those that it may hold. */
-record SequenceMethods(Interpreter run, PySequence sequence, CallArguments call) {
+record SequenceMethods(Interpreter interpreter, PySequence sequence, CallArguments call) {
     /** Returns null for a method or arguments that are not modelled. */
     @Nullable
     TracedValue call(String name) {
         if (name.equals("index") || name.equals("count")) {
-            return call.fits(1, 1) ? find(name.equals("count")) : run.unknownResult(call.at());
+            return call.fits(1, 1) ? find(name.equals("count")) : interpreter.unknownResult(call.at());
         }
         if (sequence instanceof PyTuple tuple && tuple.type != null) {
             return ofNamedTuple(tuple, name);
@@ -33,25 +33,27 @@ record SequenceMethods(Interpreter run, PySequence sequence, CallArguments call)
         }
         return switch (name) {
             case "append" -> call.fits(1, 1) ? extend(list, new PyTuple(call.args())) : null;
-            case "extend" -> call.fits(1, 1) ? extend(list, run.iteration.collect(call.arg(0), call.at())) : null;
+            case "extend" ->
+                call.fits(1, 1) ? extend(list, interpreter.iteration.collect(call.arg(0), call.at())) : null;
             case "insert" -> call.fits(2, 2) ? insert(list) : null;
             case "pop" -> call.fits(0, 1) ? pop(list) : null;
             case "remove" -> call.fits(1, 1) ? remove(list) : null;
-            case "copy" -> run.list(list.items, list.open, call.at());
+            case "copy" -> interpreter.list(list.items, list.open, call.at());
             case "clear" -> change(list, List::clear);
             case "reverse" -> change(list, Collections::reverse);
             case "sort" ->
                 call.fits(0, 0, "key", "reverse")
-                        ? replace(list, new Aggregates(run).sorted(call.result(list), call))
+                        ? replace(list, new Aggregates(interpreter).sorted(call.result(list), call))
                         : null;
-            case "__imul__" -> replace(list, run.operators.binary("*", call.result(list), call.arg(0), call.at()));
+            case "__imul__" ->
+                replace(list, interpreter.operators.binary("*", call.result(list), call.arg(0), call.at()));
             default -> null;
         };
     }
 
     private @Nullable TracedValue ofNamedTuple(PyTuple tuple, String name) {
         if (name.equals("_asdict")) {
-            PyDict dict = run.dict("");
+            PyDict dict = interpreter.dict("");
             IntStream.range(0, tuple.fields.size())
                     .forEach(index -> dict.put(tuple.fields.get(index), tuple.items.get(index)));
             return call.result(dict);
@@ -73,9 +75,9 @@ record SequenceMethods(Interpreter run, PySequence sequence, CallArguments call)
         for (int index = 0; index < sequence.items.size() || sequence.open != null; index++) {
             Boolean same = sequence.open != null
                     ? null
-                    : run.comparisons.equal(sequence.items.get(index), call.arg(0), call.at());
+                    : interpreter.comparisons.equal(sequence.items.get(index), call.arg(0), call.at());
             if (same == null) {
-                return run.unknownResult(call.at(), call.result(sequence), call.arg(0));
+                return interpreter.unknownResult(call.at(), call.result(sequence), call.arg(0));
             }
             if (same && !counts) {
                 return call.result((long) index);
@@ -83,13 +85,13 @@ record SequenceMethods(Interpreter run, PySequence sequence, CallArguments call)
             found += same ? 1 : 0;
         }
         if (!counts) {
-            throw run.exceptions.raise("ValueError", call.at());
+            throw interpreter.exceptions.raise("ValueError", call.at());
         }
         return call.result(found);
     }
 
     private TracedValue change(PyList list, Consumer<List<TracedValue>> change) {
-        if (run.branches.change(list, call.at())) {
+        if (interpreter.branches.change(list, call.at())) {
             change.accept(list.items);
         }
         return call.none();
@@ -102,20 +104,20 @@ record SequenceMethods(Interpreter run, PySequence sequence, CallArguments call)
                 items.addAll(other.items);
             });
         }
-        run.branches.forget(list, content.whyUnsure());
+        interpreter.branches.forget(list, content.whyUnsure());
         return call.none();
     }
 
     private TracedValue extend(PyList list, PySequence more) {
-        run.branches.change(list, call.at());
+        interpreter.branches.change(list, call.at());
         if (list.items.size() + (long) more.items.size() > PySequence.LONGEST) {
-            run.branches.forget(list, new PyUnknown(PySequence.TOO_LONG, call.at()));
+            interpreter.branches.forget(list, new PyUnknown(PySequence.TOO_LONG, call.at()));
             return call.none();
         }
-        run.work(more.items.size(), call.at());
+        interpreter.work(more.items.size(), call.at());
         list.items.addAll(List.copyOf(more.items));
         if (more.open != null) {
-            run.branches.forget(list, more.open);
+            interpreter.branches.forget(list, more.open);
         }
         return call.none();
     }
@@ -123,9 +125,9 @@ record SequenceMethods(Interpreter run, PySequence sequence, CallArguments call)
     private TracedValue insert(PyList list) {
         Long index = call.arg(0).whole();
         if (index == null) {
-            run.branches.forget(list, call.arg(0).whyUnsure());
+            interpreter.branches.forget(list, call.arg(0).whyUnsure());
         }
-        run.branches.change(list, call.at());
+        interpreter.branches.change(list, call.at());
         long position = index == null ? 0 : index;
         list.items.add(
                 (int) Math.max(0, Math.min(list.items.size(), position < 0 ? position + list.items.size() : position)),
@@ -135,7 +137,7 @@ record SequenceMethods(Interpreter run, PySequence sequence, CallArguments call)
 
     private TracedValue pop(PyList list) {
         TracedValue index = call.args().isEmpty() ? call.result(-1L) : call.arg(0);
-        TracedValue item = run.subscripts.get(call.result(list), index, call.at());
+        TracedValue item = interpreter.subscripts.get(call.result(list), index, call.at());
         removeAt(list, index);
         return item;
     }
@@ -147,9 +149,9 @@ record SequenceMethods(Interpreter run, PySequence sequence, CallArguments call)
     private TracedValue removeAt(PyList list, TracedValue index) {
         Long position = index.whole();
         if (position == null) {
-            run.branches.forget(list, index.whyUnsure());
+            interpreter.branches.forget(list, index.whyUnsure());
             return call.none();
         }
-        return change(list, items -> items.remove(run.subscripts.position(position, items.size(), call.at())));
+        return change(list, items -> items.remove(interpreter.subscripts.position(position, items.size(), call.at())));
     }
 }

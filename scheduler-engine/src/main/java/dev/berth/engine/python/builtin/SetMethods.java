@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of a set. An open set only gains members, since its members are those that it may hold. */
-record SetMethods(Interpreter run, PySet set, CallArguments call) {
+record SetMethods(Interpreter interpreter, PySet set, CallArguments call) {
     private static final Map<String, String> OPERATORS =
             Map.of("union", "|", "update", "|", "intersection", "&", "difference", "-", "symmetric_difference", "^");
 
@@ -23,9 +23,9 @@ record SetMethods(Interpreter run, PySet set, CallArguments call) {
             return combine(operator, name.endsWith("update"));
         }
         if (name.equals("copy")) {
-            return run.set(List.copyOf(set.members.values()), set.open, set.frozen, call.at());
+            return interpreter.set(List.copyOf(set.members.values()), set.open, set.frozen, call.at());
         }
-        if (name.equals("clear") && run.branches.change(set, call.at())) {
+        if (name.equals("clear") && interpreter.branches.change(set, call.at())) {
             set.members.clear();
             return call.none();
         }
@@ -34,13 +34,13 @@ record SetMethods(Interpreter run, PySet set, CallArguments call) {
         }
         return switch (name) {
             case "add" -> {
-                run.branches.change(set, call.at());
-                run.addTo(set, call.arg(0));
+                interpreter.branches.change(set, call.at());
+                interpreter.addTo(set, call.arg(0));
                 yield call.none();
             }
             case "remove", "discard" -> remove(name.equals("remove"));
             case "issubset", "issuperset" ->
-                run.comparisons.compare(
+                interpreter.comparisons.compare(
                         name.equals("issubset") ? "<=" : ">=",
                         call.result(set),
                         call.result(setOf(call.arg(0))),
@@ -50,15 +50,17 @@ record SetMethods(Interpreter run, PySet set, CallArguments call) {
     }
 
     private PySet setOf(TracedValue iterable) {
-        PySequence all = run.iteration.collectInAnyOrder(iterable, call.at());
-        return (PySet) run.set(all.items, all.open, false, call.at()).value();
+        PySequence all = interpreter.iteration.collectInAnyOrder(iterable, call.at());
+        return (PySet) interpreter.set(all.items, all.open, false, call.at()).value();
     }
 
     private TracedValue combine(String operator, boolean inPlace) {
-        PySet result = (PySet) run.set(List.copyOf(set.members.values()), set.open, set.frozen, call.at())
+        PySet result = (PySet) interpreter
+                .set(List.copyOf(set.members.values()), set.open, set.frozen, call.at())
                 .value();
         for (TracedValue other : call.args()) {
-            result = (PySet) run.operators
+            result = (PySet) interpreter
+                    .operators
                     .combine(operator, result, setOf(other), call.at())
                     .value();
         }
@@ -66,9 +68,9 @@ record SetMethods(Interpreter run, PySet set, CallArguments call) {
             return call.result(result);
         }
         if (result.open != null) {
-            run.branches.forget(set, result.open);
+            interpreter.branches.forget(set, result.open);
         }
-        if (run.branches.change(set, call.at())) {
+        if (interpreter.branches.change(set, call.at())) {
             set.members.clear();
         }
         set.members.putAll(result.members);
@@ -76,14 +78,16 @@ record SetMethods(Interpreter run, PySet set, CallArguments call) {
     }
 
     private TracedValue remove(boolean mustExist) {
-        Boolean present = run.comparisons.contains(call.result(set), call.arg(0), call.at());
+        Boolean present = interpreter.comparisons.contains(call.result(set), call.arg(0), call.at());
         if (present == null) {
-            run.branches.forget(
+            interpreter.branches.forget(
                     set,
-                    run.unknownResult(call.at(), call.result(set), call.arg(0)).whyUnsure());
+                    interpreter
+                            .unknownResult(call.at(), call.result(set), call.arg(0))
+                            .whyUnsure());
         } else if (!present && mustExist) {
-            throw run.exceptions.raise("KeyError", call.at());
-        } else if (present && run.branches.change(set, call.at())) {
+            throw interpreter.exceptions.raise("KeyError", call.at());
+        } else if (present && interpreter.branches.change(set, call.at())) {
             set.members.remove(HashKeys.of(call.arg(0)));
         }
         return call.none();

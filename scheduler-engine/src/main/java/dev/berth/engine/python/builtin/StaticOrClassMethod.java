@@ -11,17 +11,18 @@ import dev.berth.engine.python.value.TracedValue;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code staticmethod}, or a {@code classmethod}, which takes the class as its first argument. */
-public record StaticOrClassMethod(Interpreter run, TracedValue wrapped, boolean takesClass)
+public record StaticOrClassMethod(Interpreter interpreter, TracedValue wrapped, boolean takesClass)
         implements Descriptor, FunctionWrapper {
     @Override
     public TracedValue get(@Nullable TracedValue instance, PyClass type, SyntaxNode at) {
         return takesClass
-                ? new TracedValue(new PyPartial(run, wrapped, CallArguments.of(at, new TracedValue(type, at))), at)
+                ? new TracedValue(
+                        new PyPartial(interpreter, wrapped, CallArguments.of(at, new TracedValue(type, at))), at)
                 : wrapped;
     }
 
     @Override
     public TracedValue call(CallArguments call) {
-        return run.call(wrapped, call);
+        return interpreter.call(wrapped, call);
     }
 }

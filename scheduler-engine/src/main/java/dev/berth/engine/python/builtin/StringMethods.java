@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param written the string's place, which a result that equals it keeps
  */
-record StringMethods(Interpreter run, String text, ValuePlace written, CallArguments call) {
+record StringMethods(Interpreter interpreter, String text, ValuePlace written, CallArguments call) {
     private static final String WHITE_SPACE = " \t\n\r\f\013\034\035\036\037";
     private static final Pattern FORMAT_FIELD = Pattern.compile("\\{\\{|}}|\\{(\\w*)(?::([^{}]*))?}|[{}]");
 
     /** Returns null for a method or arguments that are not modelled. */
     @Nullable
     TracedValue call(String name) {
-        run.work(text.length() / 100, call.at());
+        interpreter.work(text.length() / 100, call.at());
         if (name.equals("format")) {
             return format();
         }
@@ -79,7 +79,7 @@ record StringMethods(Interpreter run, String text, ValuePlace written, CallArgum
     }
 
     private TracedValue changed(String result) {
-        return run.texts.checked(result, result.equals(text) ? written : call.at());
+        return interpreter.texts.checked(result, result.equals(text) ? written : call.at());
     }
 
     private @Nullable TracedValue withoutArguments(String name) {
@@ -173,19 +173,20 @@ record StringMethods(Interpreter run, String text, ValuePlace written, CallArgum
     }
 
     private TracedValue strings(List<String> parts) {
-        return run.list(Lists.map(parts, part -> TracedValue.of(part, call.at().fixed())), null, call.at());
+        return interpreter.list(
+                Lists.map(parts, part -> TracedValue.of(part, call.at().fixed())), null, call.at());
     }
 
     private TracedValue join() {
-        PySequence all = run.iteration.collect(call.arg(0), call.at());
+        PySequence all = interpreter.iteration.collect(call.arg(0), call.at());
         if (all.open != null || all.items.size() > PySequence.LONGEST) {
-            return run.unknownResult(call.at(), call.result(all));
+            return interpreter.unknownResult(call.at(), call.result(all));
         }
         if (all.items.stream().anyMatch(item -> item.number() != null)) {
-            throw run.exceptions.raise("TypeError", call.at());
+            throw interpreter.exceptions.raise("TypeError", call.at());
         }
-        run.work(all.items.size(), call.at());
-        return run.texts.concatenate(
+        interpreter.work(all.items.size(), call.at());
+        return interpreter.texts.concatenate(
                 all.items.stream()
                         .flatMap(item -> Stream.of(call.result(text), item))
                         .skip(1)
@@ -209,10 +210,10 @@ record StringMethods(Interpreter run, String text, ValuePlace written, CallArgum
             if (value == null) {
                 return null;
             }
-            parts.add(run.texts.format(value, requireNonNullElse(field.group(2), ""), call.at()));
+            parts.add(interpreter.texts.format(value, requireNonNullElse(field.group(2), ""), call.at()));
         }
         parts.add(call.result(text.substring(done)));
-        return run.texts.concatenate(parts, call.at());
+        return interpreter.texts.concatenate(parts, call.at());
     }
 
     private @Nullable TracedValue argumentFor(String field) {

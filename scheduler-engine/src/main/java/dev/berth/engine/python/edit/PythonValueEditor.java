@@ -77,7 +77,7 @@ public record PythonValueEditor(
         Field field = fieldOf(change);
         List<String> path = at.path(field);
         if (overrides != null && overrides.has(path.get(0))) {
-            return overrides.spelled(WorkloadKinds.SERVE.paths()).edits(change);
+            return overrides.withFieldPaths(WorkloadKinds.SERVE.paths()).edits(change);
         } else if (change instanceof SourceChange.Put put) {
             return put(entry, path, put.value());
         } else if (change instanceof SourceChange.Extend extend) {
@@ -85,7 +85,7 @@ public record PythonValueEditor(
         }
         return change instanceof SourceChange.Reorder reorder
                 ? reorder(at, reorder.order())
-                : select(path, at.spelling(Field.BUNDLES), (SourceChange.Select) change);
+                : select(path, at.keyOf(Field.BUNDLES), (SourceChange.AddBundleClauses) change);
     }
 
     /** Changes a value where it is written. A constant that other code uses too stays, and the new value is written where Ray gets it. */
@@ -217,8 +217,7 @@ public record PythonValueEditor(
         if (change.arguments().containsKey("kind") || overrides != null) {
             throw unfit();
         }
-        Set<String> gone = Stream.concat(
-                        change.dropped().stream().map(at::spelling), change.arguments().keySet().stream())
+        Set<String> gone = Stream.concat(change.dropped().stream().map(at::keyOf), change.arguments().keySet().stream())
                 .collect(Collectors.toSet());
         List<SyntaxNode> old = arguments.entries.entrySet().stream()
                 .filter(each -> gone.contains(each.getKey().toString()))
@@ -242,7 +241,7 @@ public record PythonValueEditor(
                 Stream.concat(kept, added).collect(joining("," + last.lead()))));
     }
 
-    private List<TextEdit> select(List<String> path, String bundlesKey, SourceChange.Select change) {
+    private List<TextEdit> select(List<String> path, String bundlesKey, SourceChange.AddBundleClauses change) {
         PyDict arguments = dict(entry.value());
         String key = path.get(0);
         TracedValue given = arguments.given(key);
@@ -285,7 +284,7 @@ public record PythonValueEditor(
     private List<TextEdit> reorder(DocumentValue at, List<Integer> order) {
         List<TextEdit> edits = new ArrayList<>();
         for (Field field : List.of(Field.BUNDLES, Field.BUNDLE_LABEL_SELECTOR)) {
-            TracedValue given = dict(entry.value()).given(at.spelling(field));
+            TracedValue given = dict(entry.value()).given(at.keyOf(field));
             List<SyntaxNode> items =
                     given == null ? List.of() : unshared(node(given.at())).children();
             if (given != null && (!node(given.at()).is("list") || items.size() != order.size())) {
@@ -308,7 +307,7 @@ public record PythonValueEditor(
         if (change instanceof SourceChange.Extend extend) {
             return extend.field();
         }
-        return change instanceof SourceChange.Select ? Field.BUNDLE_LABEL_SELECTOR : Field.BUNDLES;
+        return change instanceof SourceChange.AddBundleClauses ? Field.BUNDLE_LABEL_SELECTOR : Field.BUNDLES;
     }
 
     /** Returns the code of an entry, for between braces or in an argument list. */

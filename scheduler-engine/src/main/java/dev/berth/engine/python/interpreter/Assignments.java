@@ -19,14 +19,14 @@ final class Assignments {
     /** A comment by which the user supplies a value that Berth cannot know. */
     private static final Pattern SUPPLIED = Pattern.compile(",?[ \\t]*+#[ \\t]*+berth:[ \\t]*+(.+)");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    Assignments(Interpreter run) {
-        this.run = run;
+    Assignments(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     private TracedValue value(SyntaxNode node, VariableScope scope) {
-        return run.expressions.value(node, scope);
+        return interpreter.expressions.value(node, scope);
     }
 
     TracedValue assignment(SyntaxNode node, VariableScope scope) {
@@ -66,19 +66,20 @@ final class Assignments {
         SyntaxNode target = node.get("left");
         String operator = node.get("operator").type.replace("=", "");
         UnaryOperator<TracedValue> changed =
-                old -> run.operators.inPlace(operator, old, value(node.get("right"), scope), node);
+                old -> interpreter.operators.inPlace(operator, old, value(node.get("right"), scope), node);
         if (target.is("attribute")) {
             TracedValue owner = value(target.get("object"), scope);
             String name = target.get("attribute").mangledName();
-            run.attributes.set(owner, name, changed.apply(run.attribute(owner, name, target)), target);
+            interpreter.attributes.set(owner, name, changed.apply(interpreter.attribute(owner, name, target)), target);
         } else if (target.is("subscript")) {
             TracedValue owner = value(target.get("value"), scope);
-            TracedValue key = run.expressions.index(target, scope);
-            run.subscripts.set(owner, key, changed.apply(run.subscripts.get(owner, key, target)), target, target);
+            TracedValue key = interpreter.expressions.index(target, scope);
+            interpreter.subscripts.set(
+                    owner, key, changed.apply(interpreter.subscripts.get(owner, key, target)), target, target);
         } else {
             if (scope.kind == VariableScope.Kind.FUNCTION
                     && scope.holderOf(target.mangledName()).get(target.mangledName()) == null) {
-                throw run.exceptions.raise("UnboundLocalError", target);
+                throw interpreter.exceptions.raise("UnboundLocalError", target);
             }
             assign(target, changed.apply(value(target, scope)), scope);
         }
@@ -87,19 +88,23 @@ final class Assignments {
 
     void assign(SyntaxNode target, TracedValue value, VariableScope scope) {
         switch (target.type) {
-            case "identifier" -> scope.bind(run, target.mangledName(), value);
+            case "identifier" -> scope.bind(interpreter, target.mangledName(), value);
             case "attribute" ->
-                run.attributes.set(
+                interpreter.attributes.set(
                         value(target.get("object"), scope),
                         target.get("attribute").mangledName(),
                         value,
                         target);
             case "subscript" ->
-                run.subscripts.set(
-                        value(target.get("value"), scope), run.expressions.index(target, scope), value, target, target);
+                interpreter.subscripts.set(
+                        value(target.get("value"), scope),
+                        interpreter.expressions.index(target, scope),
+                        value,
+                        target,
+                        target);
             case "as_pattern_target", "parenthesized_expression", "list_splat_pattern", "list_splat" -> {
                 if (target.children().isEmpty()) {
-                    scope.bind(run, target.text(), value);
+                    scope.bind(interpreter, target.text(), value);
                 } else {
                     assign(target.first(), value, scope);
                 }
@@ -136,26 +141,30 @@ final class Assignments {
             }
             return;
         }
-        PySequence sequence = run.iteration.collect(value, pattern);
+        PySequence sequence = interpreter.iteration.collect(value, pattern);
         if (sequence.open != null || sequence.items.size() > PySequence.LONGEST) {
-            PyUnknown why = run.unknownResult(pattern, new TracedValue(sequence, pattern))
+            PyUnknown why = interpreter
+                    .unknownResult(pattern, new TracedValue(sequence, pattern))
                     .whyUnsure();
-            TracedValue any = run.iteration.over(sequence.items, why, pattern).anyItem(why);
-            targets.forEach(
-                    target -> assign(target, isStarred(target) ? run.list(List.of(any), why, target) : any, scope));
+            TracedValue any =
+                    interpreter.iteration.over(sequence.items, why, pattern).anyItem(why);
+            targets.forEach(target ->
+                    assign(target, isStarred(target) ? interpreter.list(List.of(any), why, target) : any, scope));
             return;
         }
         List<TracedValue> items = List.copyOf(sequence.items);
         int surplus = items.size() - targets.size();
         if (targets.stream().anyMatch(Assignments::isStarred) ? surplus < -1 : surplus != 0) {
-            throw run.exceptions.raise("ValueError", pattern);
+            throw interpreter.exceptions.raise("ValueError", pattern);
         }
         int next = 0;
         for (SyntaxNode target : targets) {
             int taken = isStarred(target) ? surplus + 1 : 1;
             assign(
                     target,
-                    isStarred(target) ? run.list(items.subList(next, next + taken), null, target) : items.get(next),
+                    isStarred(target)
+                            ? interpreter.list(items.subList(next, next + taken), null, target)
+                            : items.get(next),
                     scope);
             next += taken;
         }
@@ -167,17 +176,19 @@ final class Assignments {
 
     void delete(SyntaxNode target, VariableScope scope) {
         switch (target.type) {
-            case "identifier" -> run.branches.set(scope.holderOf(target.mangledName()), target.mangledName(), null);
+            case "identifier" ->
+                interpreter.branches.set(scope.holderOf(target.mangledName()), target.mangledName(), null);
             case "subscript" ->
-                run.subscripts.delete(value(target.get("value"), scope), run.expressions.index(target, scope), target);
+                interpreter.subscripts.delete(
+                        value(target.get("value"), scope), interpreter.expressions.index(target, scope), target);
             case "attribute" -> {
                 TracedValue owner = value(target.get("object"), scope);
                 PyDict attributes = Attributes.ownOf(owner);
                 String name = target.get("attribute").mangledName();
                 if (attributes != null && attributes.get(name) != null) {
-                    run.branches.set(attributes, name, null);
+                    interpreter.branches.set(attributes, name, null);
                 } else {
-                    run.unread.escape(owner, new PyUnknown("an attribute that is deleted", target), true);
+                    interpreter.unread.escape(owner, new PyUnknown("an attribute that is deleted", target), true);
                 }
             }
             default -> target.children().forEach(part -> delete(part, scope));

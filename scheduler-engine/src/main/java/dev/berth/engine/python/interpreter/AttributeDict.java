@@ -12,11 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The result of {@code vars(x)} or {@code x.__dict__}: a dict through which the object's attributes are read and changed. */
-public record AttributeDict(Interpreter run, PyDict attributes) implements PyObject {
+public record AttributeDict(Interpreter interpreter, PyDict attributes) implements PyObject {
     /** Returns the attributes as a real dict, as they are now. */
     public TracedValue snapshot(ValuePlace at) {
-        PyDict copy = run.dict("").putAll(attributes);
-        run.work(copy.entries.size(), at);
+        PyDict copy = interpreter.dict("").putAll(attributes);
+        interpreter.work(copy.entries.size(), at);
         copy.entries.replaceAll((key, entry) ->
                 entry.certain() ? entry : entry.with(entry.value().or(attributes.keyDoubt())));
         return new TracedValue(copy, at);
@@ -26,17 +26,17 @@ public record AttributeDict(Interpreter run, PyDict attributes) implements PyObj
     public TracedValue attribute(String name, SyntaxNode at) {
         return PyObject.builtin(at, call -> {
             PyDict before = requireNonNull(snapshot(at).dict());
-            PyDict after = run.dict("").putAll(before);
-            TracedValue result = run.builtins.method(new TracedValue(after, at), name, call);
+            PyDict after = interpreter.dict("").putAll(before);
+            TracedValue result = interpreter.builtins.method(new TracedValue(after, at), name, call);
             if (after.open != null) {
-                run.branches.forget(attributes, after.open);
+                interpreter.branches.forget(attributes, after.open);
             }
             before.entries.keySet().stream()
                     .filter(key -> !after.entries.containsKey(key))
-                    .forEach(key -> run.branches.set(attributes, key, null));
+                    .forEach(key -> interpreter.branches.set(attributes, key, null));
             after.entries.forEach((key, entry) -> {
                 if (!entry.equals(before.entries.get(key))) {
-                    run.branches.set(attributes, key, entry);
+                    interpreter.branches.set(attributes, key, entry);
                 }
             });
             return result;
@@ -45,16 +45,16 @@ public record AttributeDict(Interpreter run, PyDict attributes) implements PyObj
 
     @Override
     public TracedValue item(TracedValue key, SyntaxNode at) {
-        return run.subscripts.get(snapshot(at), key, at);
+        return interpreter.subscripts.get(snapshot(at), key, at);
     }
 
     @Override
     public void setItem(TracedValue key, TracedValue value, SyntaxNode at) {
         String name = key.text();
         if (name == null) {
-            run.branches.forget(attributes, key.whyUnsure());
+            interpreter.branches.forget(attributes, key.whyUnsure());
         } else {
-            run.branches.set(attributes, name, new PyDict.Entry(value, at));
+            interpreter.branches.set(attributes, name, new PyDict.Entry(value, at));
         }
     }
 
@@ -62,18 +62,18 @@ public record AttributeDict(Interpreter run, PyDict attributes) implements PyObj
     public @Nullable TracedValue special(String method, List<TracedValue> arguments, SyntaxNode at) {
         return switch (method) {
             case "keys", "__iter__" -> snapshot(at);
-            case "__len__" -> run.operators.length(snapshot(at), at);
+            case "__len__" -> interpreter.operators.length(snapshot(at), at);
             default -> null;
         };
     }
 
     @Override
     public @Nullable Boolean truth() {
-        return snapshot(run.modules.anyNode()).truth();
+        return snapshot(interpreter.modules.anyNode()).truth();
     }
 
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-        run.unread.escape(new TracedValue(attributes, why.at()), why, mayChange);
+        interpreter.unread.escape(new TracedValue(attributes, why.at()), why, mayChange);
     }
 }

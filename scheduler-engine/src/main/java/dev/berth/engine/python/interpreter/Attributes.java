@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and sets the attributes of any value. */
 public final class Attributes {
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    Attributes(Interpreter run) {
-        this.run = run;
+    Attributes(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     TracedValue get(TracedValue owner, String name, SyntaxNode at) {
@@ -29,7 +29,8 @@ public final class Attributes {
             return object.attribute(name, at);
         }
         if (value instanceof PyUnknown unknown) {
-            return run.onEachCandidate(unknown, candidate -> get(candidate, name, at))
+            return interpreter
+                    .onEachCandidate(unknown, candidate -> get(candidate, name, at))
                     .whyUnsure()
                     .asMember();
         }
@@ -42,20 +43,20 @@ public final class Attributes {
         TracedValue member =
                 value instanceof PyTuple tuple && tuple.type instanceof PyClass type ? type.member(name) : null;
         if (member != null) {
-            return PyInstance.bind(run, member, owner, (PyClass) requireNonNull(((PyTuple) value).type), at);
+            return PyInstance.bind(interpreter, member, owner, (PyClass) requireNonNull(((PyTuple) value).type), at);
         }
         if (owner.isNone()) {
             // A variable that is not set gives None, though the container's image may set it.
-            return run.unknownResult(at);
+            return interpreter.unknownResult(at);
         }
-        return new TracedValue(new BuiltinMethod(run, owner, name), at);
+        return new TracedValue(new BuiltinMethod(interpreter, owner, name), at);
     }
 
     /** A method of a built-in type. Any other attribute of such a value is unknown, so this is unknown for all but calling. */
-    private record BuiltinMethod(Interpreter run, TracedValue owner, String name) implements PyObject {
+    private record BuiltinMethod(Interpreter interpreter, TracedValue owner, String name) implements PyObject {
         @Override
         public TracedValue call(CallArguments call) {
-            return run.builtins.method(owner, name, call);
+            return interpreter.builtins.method(owner, name, call);
         }
 
         @Override
@@ -70,20 +71,20 @@ public final class Attributes {
 
         @Override
         public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-            run.unread.escape(owner, why, true);
+            interpreter.unread.escape(owner, why, true);
         }
     }
 
     private TracedValue ofRecord(PyDict record, String name, SyntaxNode at) {
         if (name.equals("__dict__")) {
-            return new TracedValue(new AttributeDict(run, record), at);
+            return new TracedValue(new AttributeDict(interpreter, record), at);
         }
         PyDict.Entry entry = record.entries.get(name);
         if (entry != null && entry.certain()) {
             return entry.value();
         }
         PyUnknown why = requireNonNullElse(record.keyDoubt(), new PyUnknown("the attribute " + code(name), at));
-        run.branches.mayRaise(why);
+        interpreter.branches.mayRaise(why);
         return entry == null ? why.spread() : entry.value();
     }
 
@@ -111,15 +112,15 @@ public final class Attributes {
         if (owner.value() instanceof PyObject object) {
             object.setAttribute(name, value, at);
         } else if (owner.value() instanceof PyDict record && !record.isRealDict()) {
-            run.branches.set(record, name, new PyDict.Entry(value, at));
+            interpreter.branches.set(record, name, new PyDict.Entry(value, at));
         } else if (owner.value() instanceof PyUnknown unknown) {
-            run.onEachCandidate(unknown, candidate -> {
+            interpreter.onEachCandidate(unknown, candidate -> {
                 set(candidate, name, value, at);
                 return value;
             });
-            run.unread.escape(value, unknown, false);
+            interpreter.unread.escape(value, unknown, false);
         } else {
-            throw run.exceptions.raise("AttributeError", at);
+            throw interpreter.exceptions.raise("AttributeError", at);
         }
     }
 

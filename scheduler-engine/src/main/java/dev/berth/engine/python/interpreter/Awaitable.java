@@ -9,12 +9,12 @@ public interface Awaitable extends PyObject {
     TracedValue await();
 
     /** Returns the result of awaiting any value. That of an unknown one is unknown. */
-    static TracedValue resolve(Interpreter run, TracedValue given) {
+    static TracedValue resolve(Interpreter interpreter, TracedValue given) {
         if (given.value() instanceof Awaitable awaitable) {
             return awaitable.await();
         }
         return given.value() instanceof PyUnknown unknown
-                ? run.onEachCandidate(unknown, candidate -> resolve(run, candidate))
+                ? interpreter.onEachCandidate(unknown, candidate -> resolve(interpreter, candidate))
                 : given;
     }
 }

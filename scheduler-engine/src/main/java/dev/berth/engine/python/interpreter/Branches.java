@@ -50,7 +50,7 @@ public final class Branches {
         }
     }
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final Deque<Attempt> attempts = new ArrayDeque<>();
     private final List<Change> changesInAttempts = new ArrayList<>();
     private @Nullable Way way;
@@ -65,8 +65,8 @@ public final class Branches {
     /** The birth of the oldest state that has become less known during the present pass of a loop. */
     private long oldestLoss = Long.MAX_VALUE;
 
-    Branches(Interpreter run) {
-        this.run = run;
+    Branches(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     public MutableState.Birth now() {
@@ -135,7 +135,7 @@ public final class Branches {
     private PyUnknown inAnotherProcess(PyDict.@Nullable Entry entry) {
         return new PyUnknown(
                 "a change that is made in another process",
-                entry == null ? run.argv.items.get(0).at() : entry.key());
+                entry == null ? interpreter.argv.items.get(0).at() : entry.key());
     }
 
     /** Call this before changing a list, set or iterator. If the change may not happen, the content becomes unknown. Returns whether it is still known. */
@@ -156,7 +156,7 @@ public final class Branches {
     /** Notes that the state may have changed in any way. This is never undone. */
     public void forget(MutableState state, PyUnknown why) {
         if (state instanceof PyDict dict) {
-            run.work(dict.entries.size(), why.at());
+            interpreter.work(dict.entries.size(), why.at());
             dict.entries.replaceAll((key, entry) -> {
                 if (entry.value().doubt() == null) {
                     lose(dict);
@@ -212,7 +212,7 @@ public final class Branches {
         try {
             for (int pass = 0; pass == 0 || oldestLoss < began; pass++) {
                 if (pass == MOST_PASSES) {
-                    run.host.gap(why.at(), "a loop changes more than Berth follows");
+                    interpreter.host.gap(why.at(), "a loop changes more than Berth follows");
                     break;
                 }
                 outerLoss = Math.min(outerLoss, oldestLoss);
@@ -233,12 +233,12 @@ public final class Branches {
         int firstChange = changesInAttempts.size();
         List<T> results = new ArrayList<>();
         List<Map<Slot, Optional<PyDict.Entry>>> endStates = new ArrayList<>();
-        InterpreterHost.Fork fork = run.host.fork();
+        InterpreterHost.Fork fork = interpreter.host.fork();
         RaisedException raised = null;
         boolean exits = false;
         try {
             for (Supplier<T> code : ways) {
-                run.work(1, why.at());
+                interpreter.work(1, why.at());
                 Way own = new Way(++clock, why, new LinkedHashMap<>());
                 way = own;
                 try {
@@ -316,7 +316,7 @@ public final class Branches {
             // A variable or attribute that is unset cannot be read, but a dict's user falls back on a default.
             value = dict.isRealDict() ? value.or(why) : value;
         }
-        run.work(
+        interpreter.work(
                 1L
                         + (value.value() instanceof PyUnknown unknown
                                 ? unknown.maybe().size()

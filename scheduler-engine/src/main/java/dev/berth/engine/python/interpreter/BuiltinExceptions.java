@@ -41,11 +41,11 @@ public final class BuiltinExceptions {
             "Warning",
             "DeprecationWarning UserWarning FutureWarning RuntimeWarning"));
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final Map<String, PyClass> classes = new HashMap<>();
 
-    BuiltinExceptions(Interpreter run) {
-        this.run = run;
+    BuiltinExceptions(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     private static Map<String, String> parents(Map<String, String> children) {
@@ -61,7 +61,7 @@ public final class BuiltinExceptions {
         String parent = PARENTS.get(name);
         if (known == null && (parent != null || name.equals(ROOT))) {
             known = new PyClass(
-                    run,
+                    interpreter,
                     name,
                     at,
                     new PyDict(),
@@ -82,7 +82,7 @@ public final class BuiltinExceptions {
 
     /** Returns an exception that Python itself raises here. Its message is unknown. */
     public RaisedException raise(String name, SyntaxNode at) {
-        PyInstance exception = new PyInstance(run, requireNonNull(named(name, at)));
+        PyInstance exception = new PyInstance(interpreter, requireNonNull(named(name, at)));
         exception.attributes().open = new PyUnknown("the details of an exception", at);
         return new RaisedException(new TracedValue(exception, at), at, true);
     }

@@ -28,10 +28,10 @@ public final class Comparisons {
     private static final Map<String, String> SPECIAL_METHODS =
             Map.of("<", "__lt__", "<=", "__le__", ">", "__gt__", ">=", "__ge__");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    Comparisons(Interpreter run) {
-        this.run = run;
+    Comparisons(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     public TracedValue compare(String operator, TracedValue left, TracedValue right, SyntaxNode at) {
@@ -50,7 +50,7 @@ public final class Comparisons {
         if (holds == null) {
             return operator.startsWith("is")
                     ? (left.doubt() != null ? left : right).whyUnsure().spread()
-                    : run.unknownResult(at, left, right);
+                    : interpreter.unknownResult(at, left, right);
         }
         return TracedValue.of(holds != (operator.contains("not") || operator.equals("!=")), at);
     }
@@ -84,7 +84,7 @@ public final class Comparisons {
     }
 
     public @Nullable Boolean equal(TracedValue left, TracedValue right, SyntaxNode at) {
-        if (left.doubt() != null || right.doubt() != null || !run.descend(at)) {
+        if (left.doubt() != null || right.doubt() != null || !interpreter.descend(at)) {
             return null;
         }
         try {
@@ -95,7 +95,7 @@ public final class Comparisons {
                     : own;
             return own != null ? own.truth() : equalPlainly(left.primitive(), right.primitive(), at);
         } finally {
-            run.ascend();
+            interpreter.ascend();
         }
     }
 
@@ -238,16 +238,16 @@ public final class Comparisons {
         if (own != null) {
             return own.truth();
         }
-        return whole.doubt() != null ? null : search(run.iteration.iterator(whole, at), part, at);
+        return whole.doubt() != null ? null : search(interpreter.iteration.iterator(whole, at), part, at);
     }
 
     /** An iterator is consumed up to the first equal item. */
     private @Nullable Boolean search(PyIterator items, TracedValue wanted, SyntaxNode at) {
-        LoopBudget budget = new LoopBudget(run);
+        LoopBudget budget = new LoopBudget(interpreter);
         for (TracedValue item = items.next(); item != null; item = items.next()) {
             Boolean same = budget.isSpent() ? null : equal(item, wanted, at);
             if (same == null) {
-                run.branches.forget(items, (item.doubt() != null ? item : wanted).whyUnsure());
+                interpreter.branches.forget(items, (item.doubt() != null ? item : wanted).whyUnsure());
             } else if (same) {
                 return true;
             }

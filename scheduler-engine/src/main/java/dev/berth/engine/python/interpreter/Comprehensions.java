@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates comprehensions at once, and generator expressions item by item. */
 final class Comprehensions {
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final SyntaxNode node;
     private final List<SyntaxNode> clauses;
     private final VariableScope scope;
     private final TracedValue firstIterable;
 
-    Comprehensions(Interpreter run, SyntaxNode node, VariableScope outer) {
-        this.run = run;
+    Comprehensions(Interpreter interpreter, SyntaxNode node, VariableScope outer) {
+        this.interpreter = interpreter;
         this.node = node;
         clauses = node.children().subList(1, node.children().size());
         // As in Python, the first iterable is evaluated at once, and outside the comprehension.
-        firstIterable = run.expressions.value(clauses.get(0).get("right"), outer);
-        scope = outer.inner(run, VariableScope.Kind.COMPREHENSION);
+        firstIterable = interpreter.expressions.value(clauses.get(0).get("right"), outer);
+        scope = outer.inner(interpreter, VariableScope.Kind.COMPREHENSION);
     }
 
     TracedValue evaluate() {
@@ -34,21 +34,25 @@ final class Comprehensions {
             return new TracedValue(new Lazy(), node);
         }
         if (node.is("dictionary_comprehension")) {
-            TracedValue dict = new TracedValue(run.dict(""), node);
+            TracedValue dict = new TracedValue(interpreter.dict(""), node);
             fromClause(
                     0,
-                    () -> run.subscripts.set(
+                    () -> interpreter.subscripts.set(
                             dict, value(body.get("key")), value(body.get("value")), body.fixed(), body));
             return dict;
         }
         boolean isSet = node.is("set_comprehension");
-        TracedValue result = isSet ? run.set(List.of(), null, false, node) : run.list(List.of(), null, node);
-        fromClause(0, () -> run.builtins.method(result, isSet ? "add" : "append", CallArguments.of(node, value(body))));
+        TracedValue result =
+                isSet ? interpreter.set(List.of(), null, false, node) : interpreter.list(List.of(), null, node);
+        fromClause(
+                0,
+                () -> interpreter.builtins.method(
+                        result, isSet ? "add" : "append", CallArguments.of(node, value(body))));
         return result;
     }
 
     private TracedValue value(SyntaxNode expression) {
-        return run.expressions.value(expression, scope);
+        return interpreter.expressions.value(expression, scope);
     }
 
     private TracedValue iterableOf(int clause) {
@@ -62,11 +66,11 @@ final class Comprehensions {
         }
         SyntaxNode clause = clauses.get(index);
         if (clause.is("for_in_clause")) {
-            return run.statements.withLoopLength(
+            return interpreter.statements.withLoopLength(
                     iterableOf(index),
                     iterable -> LoopExecutor.over(
-                            run,
-                            run.iteration.iterator(iterable, clause),
+                            interpreter,
+                            interpreter.iteration.iterator(iterable, clause),
                             clause,
                             item -> turn(index, item, add),
                             null));
@@ -74,7 +78,7 @@ final class Comprehensions {
         TracedValue test = value(clause.first());
         Boolean holds = test.truth();
         if (holds == null) {
-            run.branches.possibly(test.whyUnsure(), () -> fromClause(index + 1, add));
+            interpreter.branches.possibly(test.whyUnsure(), () -> fromClause(index + 1, add));
         } else if (holds) {
             fromClause(index + 1, add);
         }
@@ -82,7 +86,7 @@ final class Comprehensions {
     }
 
     private ControlFlow turn(int index, TracedValue item, Runnable add) {
-        run.assignments.assign(clauses.get(index).get("left"), item, scope);
+        interpreter.assignments.assign(clauses.get(index).get("left"), item, scope);
         return fromClause(index + 1, add);
     }
 
@@ -91,13 +95,13 @@ final class Comprehensions {
         private final TreeMap<Integer, PyIterator> iterators = new TreeMap<>();
 
         Lazy() {
-            super(Comprehensions.this.run, node);
-            iterators.put(0, run.iteration.iterator(firstIterable, node));
+            super(Comprehensions.this.interpreter, node);
+            iterators.put(0, interpreter.iteration.iterator(firstIterable, node));
         }
 
         @Override
         protected @Nullable TracedValue advance() {
-            LoopBudget budget = new LoopBudget(run);
+            LoopBudget budget = new LoopBudget(interpreter);
             while (!iterators.isEmpty() && open == null) {
                 if (budget.isSpent()) {
                     return giveUp(LoopBudget.tooLong(node));
@@ -105,7 +109,7 @@ final class Comprehensions {
                 int innermost = iterators.lastKey();
                 TracedValue item = pull(requireNonNull(iterators.get(innermost)));
                 if (item != null) {
-                    run.assignments.assign(clauses.get(innermost).get("left"), item, scope);
+                    interpreter.assignments.assign(clauses.get(innermost).get("left"), item, scope);
                     if (passesClausesAfter(innermost)) {
                         return value(node.get("body"));
                     }
@@ -120,7 +124,7 @@ final class Comprehensions {
         private boolean passesClausesAfter(int index) {
             for (int next = index + 1; next < clauses.size(); next++) {
                 if (clauses.get(next).is("for_in_clause")) {
-                    iterators.put(next, run.iteration.iterator(iterableOf(next), node));
+                    iterators.put(next, interpreter.iteration.iterator(iterableOf(next), node));
                     return false;
                 }
                 TracedValue test = value(clauses.get(next).first());

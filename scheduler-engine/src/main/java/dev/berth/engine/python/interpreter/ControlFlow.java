@@ -57,7 +57,7 @@ record ControlFlow(Set<Exit> exits, @Nullable PyUnknown why) {
     }
 
     /** Continues with {@code rest} wherever this flow takes the exit {@code from}. */
-    ControlFlow then(Interpreter run, Exit from, Supplier<ControlFlow> rest) {
+    ControlFlow then(Interpreter interpreter, Exit from, Supplier<ControlFlow> rest) {
         if (!may(from)) {
             return this;
         }
@@ -67,7 +67,8 @@ record ControlFlow(Set<Exit> exits, @Nullable PyUnknown why) {
         Set<Exit> others = EnumSet.copyOf(exits);
         others.remove(from);
         return anyOf(
-                run.branches.either(why, List.of(rest, () -> new ControlFlow(others, others.size() > 1 ? why : null))),
+                interpreter.branches.either(
+                        why, List.of(rest, () -> new ControlFlow(others, others.size() > 1 ? why : null))),
                 why);
     }
 }

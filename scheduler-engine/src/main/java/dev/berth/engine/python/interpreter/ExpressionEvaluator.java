@@ -22,20 +22,20 @@ final class ExpressionEvaluator {
 
     private static final Pattern CALL = Pattern.compile("[\\w)\\]]\\(");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    ExpressionEvaluator(Interpreter run) {
-        this.run = run;
+    ExpressionEvaluator(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     TracedValue value(SyntaxNode node, VariableScope scope) {
-        if (!run.descend(node)) {
+        if (!interpreter.descend(node)) {
             return TracedValue.unknown("code that is nested too deeply to follow", node);
         }
         try {
             return evaluate(node, scope);
         } finally {
-            run.ascend();
+            interpreter.ascend();
         }
     }
 
@@ -50,24 +50,25 @@ final class ExpressionEvaluator {
             case "integer", "float" -> LiteralParser.number(node);
             case "true", "false" -> TracedValue.of(node.is("true"), node);
             case "none" -> TracedValue.none(node);
-            case "string", "concatenated_string" -> LiteralParser.string(run, node, inner -> value(inner, scope));
+            case "string", "concatenated_string" ->
+                LiteralParser.string(interpreter, node, inner -> value(inner, scope));
             case "parenthesized_expression", "type" -> value(node.first(), scope);
             case "list", "tuple", "set", "expression_list", "pattern_list" -> display(node, scope);
             case "dictionary" -> dictionary(node, scope);
             case "list_comprehension", "set_comprehension", "generator_expression", "dictionary_comprehension" ->
-                new Comprehensions(run, node, scope).evaluate();
+                new Comprehensions(interpreter, node, scope).evaluate();
             case "attribute" ->
-                run.attribute(
+                interpreter.attribute(
                         value(node.get("object"), scope), node.get("attribute").mangledName(), node);
-            case "subscript" -> run.subscripts.get(value(node.get("value"), scope), index(node, scope), node);
+            case "subscript" -> interpreter.subscripts.get(value(node.get("value"), scope), index(node, scope), node);
             case "call" -> call(node, scope);
-            case "lambda" -> new TracedValue(PyFunction.define(run, node, scope), node);
-            case "await" -> Awaitable.resolve(run, value(node.first(), scope));
-            case "assignment" -> run.assignments.assignment(node, scope);
-            case "augmented_assignment" -> run.assignments.augment(node, scope);
+            case "lambda" -> new TracedValue(PyFunction.define(interpreter, node, scope), node);
+            case "await" -> Awaitable.resolve(interpreter, value(node.first(), scope));
+            case "assignment" -> interpreter.assignments.assignment(node, scope);
+            case "augmented_assignment" -> interpreter.assignments.augment(node, scope);
             case "named_expression" -> {
                 TracedValue named = value(node.get("value"), scope);
-                run.assignments.assign(node.get("name"), named, scope.outsideComprehensions());
+                interpreter.assignments.assign(node.get("name"), named, scope.outsideComprehensions());
                 yield named;
             }
             case "yield" -> yieldInsideExpression(node, scope);
@@ -86,9 +87,9 @@ final class ExpressionEvaluator {
             }
             case "comparison_operator" -> compareFrom(node, 0, value(node.first(), scope), scope);
             case "unary_operator" ->
-                run.operators.unary(node.get("operator").type, value(node.get("argument"), scope), node);
+                interpreter.operators.unary(node.get("operator").type, value(node.get("argument"), scope), node);
             case "binary_operator" ->
-                run.operators.binary(
+                interpreter.operators.binary(
                         node.get("operator").type,
                         value(node.get("left"), scope),
                         value(node.get("right"), scope),
@@ -99,16 +100,16 @@ final class ExpressionEvaluator {
 
     private TracedValue variable(SyntaxNode node, VariableScope scope) {
         TracedValue found = scope.lookUp(node.mangledName());
-        found = found != null ? found : run.builtins.named(node, scope);
+        found = found != null ? found : interpreter.builtins.named(node, scope);
         if (found != null) {
             return found;
         }
         List<String> libraries = scope.module().starImports;
         if (libraries.size() == 1) {
-            return new LibraryMember(run, libraries.get(0)).attribute(node.text(), node);
+            return new LibraryMember(interpreter, libraries.get(0)).attribute(node.text(), node);
         }
         PyUnknown undefined = new PyUnknown("the name " + code(node.text()), node);
-        run.branches.mayRaise(undefined);
+        interpreter.branches.mayRaise(undefined);
         return undefined.traced();
     }
 
@@ -119,7 +120,7 @@ final class ExpressionEvaluator {
         PyUnknown why = new PyUnknown("a generator", node);
         if (generator != null) {
             generator.cannotPauseFor(
-                    node.isYieldFrom() ? why.among(run.iteration.collect(item, node).items) : item, node);
+                    node.isYieldFrom() ? why.among(interpreter.iteration.collect(item, node).items) : item, node);
         }
         return why.traced();
     }
@@ -128,7 +129,8 @@ final class ExpressionEvaluator {
         Boolean holds = condition.truth();
         if (holds == null) {
             return TracedValue.anyOf(
-                    run.branches.either(condition.whyUnsure(), List.of(then, otherwise)), condition.whyUnsure());
+                    interpreter.branches.either(condition.whyUnsure(), List.of(then, otherwise)),
+                    condition.whyUnsure());
         }
         return holds ? then.get() : otherwise.get();
     }
@@ -140,8 +142,8 @@ final class ExpressionEvaluator {
         if (holds != null) {
             return holds == isAnd ? value(node.get("right"), scope) : left;
         }
-        List<TracedValue> both =
-                run.branches.either(left.whyUnsure(), List.of(() -> value(node.get("right"), scope), () -> left));
+        List<TracedValue> both = interpreter.branches.either(
+                left.whyUnsure(), List.of(() -> value(node.get("right"), scope), () -> left));
         // `unknown and False` fails a test either way, although its value is not known.
         if (both.size() == 2
                 && both.get(0).isScalar()
@@ -156,10 +158,10 @@ final class ExpressionEvaluator {
     private TracedValue compareFrom(SyntaxNode node, int position, TracedValue left, VariableScope scope) {
         List<SyntaxNode> operators = node.all("operators");
         if (position >= operators.size() || position + 1 >= node.children().size()) {
-            return run.unknownResult(node);
+            return interpreter.unknownResult(node);
         }
         TracedValue right = value(node.children().get(position + 1), scope);
-        TracedValue result = run.comparisons.compare(operators.get(position).type, left, right, node);
+        TracedValue result = interpreter.comparisons.compare(operators.get(position).type, left, right, node);
         return position + 1 == operators.size()
                 ? result
                 : choose(result, () -> compareFrom(node, position + 1, right, scope), () -> result);
@@ -175,8 +177,8 @@ final class ExpressionEvaluator {
             }
             TracedValue iterable = value(item.first(), scope);
             PySequence spread = node.is("set")
-                    ? run.iteration.collectInAnyOrder(iterable, item)
-                    : run.iteration.collect(iterable, item);
+                    ? interpreter.iteration.collectInAnyOrder(iterable, item)
+                    : interpreter.iteration.collect(iterable, item);
             if (items.size() + (long) spread.items.size() > PySequence.LONGEST) {
                 return TracedValue.unknown(PySequence.TOO_LONG, node);
             }
@@ -184,21 +186,22 @@ final class ExpressionEvaluator {
             open = spread.open != null ? spread.open : open;
         }
         return switch (node.type) {
-            case "list" -> run.list(items, open, node);
-            case "set" -> run.set(items, open, false, node);
-            default -> run.tuple(items, open, node);
+            case "list" -> interpreter.list(items, open, node);
+            case "set" -> interpreter.set(items, open, false, node);
+            default -> interpreter.tuple(items, open, node);
         };
     }
 
     private TracedValue dictionary(SyntaxNode node, VariableScope scope) {
-        PyDict dict = run.dict("");
+        PyDict dict = interpreter.dict("");
         TracedValue result = new TracedValue(dict, node);
         for (SyntaxNode entry : node.children()) {
             if (entry.is("pair")) {
-                run.subscripts.set(
+                interpreter.subscripts.set(
                         result, value(entry.get("key"), scope), value(entry.get("value"), scope), entry, entry);
             } else {
-                run.subscripts.update(dict, run.subscripts.asMapping(value(entry.first(), scope), entry));
+                interpreter.subscripts.update(
+                        dict, interpreter.subscripts.asMapping(value(entry.first(), scope), entry));
             }
         }
         dict.written = node;
@@ -232,19 +235,19 @@ final class ExpressionEvaluator {
         SyntaxNode function = node.get("function");
         if (!function.is("attribute")) {
             TracedValue callee = value(function, scope);
-            return run.call(callee, arguments(node, scope));
+            return interpreter.call(callee, arguments(node, scope));
         }
         TracedValue owner = value(function.get("object"), scope);
         String method = function.get("attribute").mangledName();
-        TracedValue callee = run.attribute(owner, method, function);
+        TracedValue callee = interpreter.attribute(owner, method, function);
         // Calling the method of an unknown actor starts nothing more, but an unknown function or class does.
         if (method.equals("remote")
                 && owner.value() instanceof PyUnknown unknown
                 && !unknown.member()
                 && unknown.maybe().stream().allMatch(TracedValue::isScalar)) {
-            run.host.gap(node, "what this `.remote` starts comes from " + unknown.reason());
+            interpreter.host.gap(node, "what this `.remote` starts comes from " + unknown.reason());
         }
-        return run.call(callee, arguments(node, scope));
+        return interpreter.call(callee, arguments(node, scope));
     }
 
     private CallArguments arguments(SyntaxNode node, VariableScope scope) {
@@ -252,18 +255,18 @@ final class ExpressionEvaluator {
         List<TracedValue> positional = new ArrayList<>();
         List<TracedValue> atUnknownPositions = new ArrayList<>();
         PyUnknown unknownCount = null;
-        PyDict keywords = run.dict("");
+        PyDict keywords = interpreter.dict("");
         for (SyntaxNode argument : list.is("argument_list") ? list.children() : List.of(list)) {
             if (argument.is("keyword_argument")) {
                 TracedValue given =
-                        run.assignments.suppliedByComment(argument, value(argument.get("value"), scope), scope);
+                        interpreter.assignments.suppliedByComment(argument, value(argument.get("value"), scope), scope);
                 keywords.entries.put(argument.get("name").text(), new PyDict.Entry(given, argument));
             } else if (argument.is("dictionary_splat")) {
                 // A keyword that is given twice is an error, so these cannot replace the others.
-                keywords.putAll(run.subscripts.asMapping(value(argument.first(), scope), argument));
+                keywords.putAll(interpreter.subscripts.asMapping(value(argument.first(), scope), argument));
             } else if (argument.is("list_splat")) {
-                PySequence items = run.iteration.collect(value(argument.first(), scope), argument);
-                run.work(items.items.size(), argument);
+                PySequence items = interpreter.iteration.collect(value(argument.first(), scope), argument);
+                interpreter.work(items.items.size(), argument);
                 unknownCount = unknownCount == null ? items.open : unknownCount;
                 (unknownCount == null ? positional : atUnknownPositions).addAll(items.items);
             } else {

@@ -13,7 +13,7 @@ import dev.berth.engine.python.value.TracedValue;
 import org.jspecify.annotations.Nullable;
 
 /** A member that an object or class gets from a base class which Berth has not read. Calling it hands the object to that library. */
-record InheritedFromLibrary(Interpreter run, TracedValue self, PyClass type, String name) implements PyObject {
+record InheritedFromLibrary(Interpreter interpreter, TracedValue self, PyClass type, String name) implements PyObject {
     @Override
     public TracedValue call(CallArguments call) {
         TracedValue base = type.unreadBase();
@@ -24,7 +24,7 @@ record InheritedFromLibrary(Interpreter run, TracedValue self, PyClass type, Str
                 && base == null
                 && self.value() instanceof PyInstance instance
                 && call.arg(0).text() != null) {
-            run.branches.set(
+            interpreter.branches.set(
                     instance.attributes(),
                     requireNonNull(call.arg(0).text()),
                     new PyDict.Entry(call.arg(1), call.at()));
@@ -37,8 +37,10 @@ record InheritedFromLibrary(Interpreter run, TracedValue self, PyClass type, Str
         if (self.value() instanceof PyClass) {
             type.forgetData(why);
         }
-        run.unread.escape(self, why, true);
-        return base == null ? run.unread.call(null, call) : run.call(run.attribute(base, name, call.at()), call);
+        interpreter.unread.escape(self, why, true);
+        return base == null
+                ? interpreter.unread.call(null, call)
+                : interpreter.call(interpreter.attribute(base, name, call.at()), call);
     }
 
     /** A library's constructor is taken to set attributes only from its arguments, and not to call the subclass's methods yet. */
@@ -48,27 +50,27 @@ record InheritedFromLibrary(Interpreter run, TracedValue self, PyClass type, Str
             return call.unknown();
         }
         if (base == null) {
-            if (run.exceptions.isException(type)) {
-                run.branches.set(
+            if (interpreter.exceptions.isException(type)) {
+                interpreter.branches.set(
                         attributes,
                         "args",
                         new PyDict.Entry(
                                 TracedValue.tuple(call.args(), call.at().fixed()), call.at()));
             } else if (!call.args().isEmpty()
                     || call.keywords().entries.values().stream().anyMatch(PyDict.Entry::certain)) {
-                throw run.exceptions.raise("TypeError", call.at());
+                throw interpreter.exceptions.raise("TypeError", call.at());
             }
             return call.none();
         }
         PyUnknown why = new PyUnknown("what the base class of " + code(type.name()) + " sets", call.at());
         call.keywords()
                 .entries
-                .forEach((key, entry) -> run.branches.set(
+                .forEach((key, entry) -> interpreter.branches.set(
                         attributes, key, entry.with(entry.value().or(why))));
         if (!call.args().isEmpty() || call.keywords().open != null) {
             attributes.open = why;
         }
-        run.call(run.attribute(base, name, call.at()), call);
+        interpreter.call(interpreter.attribute(base, name, call.at()), call);
         return call.none();
     }
 
@@ -92,7 +94,7 @@ record InheritedFromLibrary(Interpreter run, TracedValue self, PyClass type, Str
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
         if (mayChange) {
-            run.unread.escape(self, why, true);
+            interpreter.unread.escape(self, why, true);
         }
     }
 }

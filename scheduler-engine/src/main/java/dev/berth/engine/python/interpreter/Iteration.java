@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes through anything that can be iterated. */
 public final class Iteration {
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    Iteration(Interpreter run) {
-        this.run = run;
+    Iteration(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     /** Goes through a list of items, which may grow meanwhile. {@code doubt} says when the items are not known exactly. */
@@ -37,8 +37,9 @@ public final class Iteration {
         private final Supplier<@Nullable PyUnknown> doubt;
         private int position;
 
-        OverItems(Interpreter run, SyntaxNode at, List<TracedValue> items, Supplier<@Nullable PyUnknown> doubt) {
-            super(run, at);
+        OverItems(
+                Interpreter interpreter, SyntaxNode at, List<TracedValue> items, Supplier<@Nullable PyUnknown> doubt) {
+            super(interpreter, at);
             this.items = items;
             this.doubt = doubt;
         }
@@ -56,7 +57,7 @@ public final class Iteration {
         protected TracedValue makeAnyItem(PyUnknown why) {
             // Only a range can be longer than a list, and its first numbers serve as guesses.
             List<TracedValue> candidates = items.size() > PySequence.LONGEST ? items.subList(0, 1) : items;
-            run.work(candidates.size() / 10, at);
+            interpreter.work(candidates.size() / 10, at);
             return why.among(candidates);
         }
 
@@ -70,23 +71,23 @@ public final class Iteration {
     private static final class OverObject extends PyIterator {
         private final PyObject object;
 
-        OverObject(Interpreter run, SyntaxNode at, PyObject object) {
-            super(run, at);
+        OverObject(Interpreter interpreter, SyntaxNode at, PyObject object) {
+            super(interpreter, at);
             this.object = object;
         }
 
         @Override
         protected @Nullable TracedValue advance() {
-            Branches.Attempt attempt = run.branches.beginAttempt(false);
+            Branches.Attempt attempt = interpreter.branches.beginAttempt(false);
             TracedValue item = null;
             try {
                 item = object.special("__next__", List.of(), at);
             } catch (RaisedException raised) {
-                if (!run.exceptions.is(raised, "StopIteration")) {
+                if (!interpreter.exceptions.is(raised, "StopIteration")) {
                     throw raised;
                 }
             } finally {
-                run.branches.endAttempt(attempt).run();
+                interpreter.branches.endAttempt(attempt).run();
             }
             PyUnknown mayHaveStopped = attempt.mayHaveRaised();
             return mayHaveStopped == null ? item : giveUp(mayHaveStopped);
@@ -100,7 +101,7 @@ public final class Iteration {
     }
 
     public PyIterator over(List<TracedValue> items, @Nullable PyUnknown open, SyntaxNode at) {
-        return new OverItems(run, at, items, () -> open);
+        return new OverItems(interpreter, at, items, () -> open);
     }
 
     public PyIterator iterator(TracedValue iterable, SyntaxNode at) {
@@ -109,17 +110,17 @@ public final class Iteration {
             return iterator;
         }
         if (value instanceof PySequence sequence) {
-            return new OverItems(run, at, sequence.items, () -> sequence.open);
+            return new OverItems(interpreter, at, sequence.items, () -> sequence.open);
         }
         if (value instanceof PySet set) {
             return over(inUnknownOrder(set, at), set.open, at);
         }
         if (value instanceof PyDict dict && dict.isRealDict()) {
-            run.work(dict.entries.size(), at);
+            interpreter.work(dict.entries.size(), at);
             return over(Lists.map(dict.entries.entrySet(), PyDict::keyOf), dict.keyDoubt(), at);
         }
         if (value instanceof PyStr string) {
-            run.work(string.text().length(), at);
+            interpreter.work(string.text().length(), at);
             return over(
                     string.text()
                             .codePoints()
@@ -149,18 +150,20 @@ public final class Iteration {
         TracedValue delegate = object.special("__iter__", List.of(), at);
         if (delegate == null) {
             PyUnknown why = new PyUnknown("going through an object that Berth does not model", at);
-            run.unread.escape(iterable, why, true);
+            interpreter.unread.escape(iterable, why, true);
             return ofUnknown(why, at);
         }
-        return delegate.value() instanceof PyInstance own ? new OverObject(run, at, own) : iterator(delegate, at);
+        return delegate.value() instanceof PyInstance own
+                ? new OverObject(interpreter, at, own)
+                : iterator(delegate, at);
     }
 
     private PyIterator ofUnknown(PyUnknown unknown, SyntaxNode at) {
-        run.branches.mayRaise(unknown);
+        interpreter.branches.mayRaise(unknown);
         List<TracedValue> candidates = new ArrayList<>();
         for (TracedValue container : unknown.maybe()) {
             if (!container.isScalar() && container.doubt() == null) {
-                candidates.addAll(run.branches.repeatedly(
+                candidates.addAll(interpreter.branches.repeatedly(
                         unknown, () -> iterator(container, at).anyItem(unknown)));
             }
             // What a library returns may hold the objects that it was given.
@@ -173,7 +176,7 @@ public final class Iteration {
 
     /** Each member of a set of several is unknown, because Python's order depends on hashes. Their number is known. */
     private List<TracedValue> inUnknownOrder(PySet set, SyntaxNode at) {
-        run.work(set.members.size(), at);
+        interpreter.work(set.members.size(), at);
         List<TracedValue> members = List.copyOf(set.members.values());
         return members.size() < 2
                 ? members
@@ -187,7 +190,7 @@ public final class Iteration {
         }
         PyList all = new PyList(List.of(), MutableState.Birth.OUTSIDE_THE_PROGRAM);
         PyIterator iterator = iterator(iterable, at);
-        LoopBudget budget = new LoopBudget(run);
+        LoopBudget budget = new LoopBudget(interpreter);
         while (all.items.size() < PySequence.LONGEST && !budget.isSpent()) {
             TracedValue item = iterator.next();
             if (item == null && iterator.open == null) {
@@ -200,7 +203,7 @@ public final class Iteration {
         }
         PyUnknown why = requireNonNullElse(iterator.open, LoopBudget.tooLong(at));
         all.open = why;
-        all.items.addAll(run.branches.repeatedly(why, () -> iterator.anyItem(why)));
+        all.items.addAll(interpreter.branches.repeatedly(why, () -> iterator.anyItem(why)));
         return all;
     }
 
@@ -222,14 +225,14 @@ public final class Iteration {
         }
         PyUnknown why = iterator.open;
         if (why != null) {
-            run.branches.mayRaise(why);
+            interpreter.branches.mayRaise(why);
             return why.among(Stream.concat(
-                            run.branches.repeatedly(why, () -> iterator.anyItem(why)).stream(),
+                            interpreter.branches.repeatedly(why, () -> iterator.anyItem(why)).stream(),
                             Stream.ofNullable(fallback))
                     .toList());
         }
         if (fallback == null) {
-            throw run.exceptions.raise("StopIteration", at);
+            throw interpreter.exceptions.raise("StopIteration", at);
         }
         return fallback;
     }

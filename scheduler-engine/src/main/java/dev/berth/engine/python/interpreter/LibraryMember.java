@@ -12,26 +12,27 @@ import dev.berth.engine.python.value.TracedValue;
 import org.jspecify.annotations.Nullable;
 
 /** A module, class, function or constant of a library that Berth has not read. Only its dotted name is known. */
-public record LibraryMember(Interpreter run, String name) implements PyObject {
+public record LibraryMember(Interpreter interpreter, String name) implements PyObject {
     @Override
     public TracedValue attribute(String attribute, SyntaxNode at) {
         String dotted = name + "." + attribute;
-        TracedValue known = run.modules.assignedToLibraries.get(dotted);
-        known = known != null ? known : run.builtins.libraryConstant(dotted, at);
-        known = known != null ? known : run.host.constant(dotted, at);
-        return known != null ? known : new TracedValue(new LibraryMember(run, dotted), at);
+        TracedValue known = interpreter.modules.assignedToLibraries.get(dotted);
+        known = known != null ? known : interpreter.builtins.libraryConstant(dotted, at);
+        known = known != null ? known : interpreter.host.constant(dotted, at);
+        return known != null ? known : new TracedValue(new LibraryMember(interpreter, dotted), at);
     }
 
     @Override
     public void setAttribute(String attribute, TracedValue value, SyntaxNode at) {
-        run.branches.set(run.modules.assignedToLibraries, name + "." + attribute, new PyDict.Entry(value, at));
+        interpreter.branches.set(
+                interpreter.modules.assignedToLibraries, name + "." + attribute, new PyDict.Entry(value, at));
     }
 
     @Override
     public TracedValue call(CallArguments call) {
-        TracedValue known = run.builtins.libraryCall(name, call);
-        known = known != null ? known : run.host.call(name, call);
-        return known != null ? known : run.unread.call(name, call);
+        TracedValue known = interpreter.builtins.libraryCall(name, call);
+        known = known != null ? known : interpreter.host.call(name, call);
+        return known != null ? known : interpreter.unread.call(name, call);
     }
 
     /** A subscript of a library's class is nearly always a type, such as {@code Generic[T]}. */

@@ -36,7 +36,7 @@ final class LiteralParser {
         }
     }
 
-    static TracedValue string(Interpreter run, SyntaxNode node, Function<SyntaxNode, TracedValue> evaluate) {
+    static TracedValue string(Interpreter interpreter, SyntaxNode node, Function<SyntaxNode, TracedValue> evaluate) {
         String prefix = node.is("string") ? node.first().text().toLowerCase(Locale.ROOT) : "";
         List<TracedValue> parts = new ArrayList<>();
         for (SyntaxNode part : node.children()) {
@@ -45,12 +45,12 @@ final class LiteralParser {
             } else if (part.is("string")) {
                 parts.add(evaluate.apply(part));
             } else if (part.is("interpolation")) {
-                parts.add(interpolation(run, part, evaluate));
+                parts.add(interpolation(interpreter, part, evaluate));
             }
         }
         return prefix.contains("b")
                 ? TracedValue.unknown("a string of bytes", node)
-                : run.texts.concatenate(parts, node);
+                : interpreter.texts.concatenate(parts, node);
     }
 
     private static TracedValue content(SyntaxNode part, String prefix) {
@@ -81,7 +81,7 @@ final class LiteralParser {
     }
 
     private static TracedValue interpolation(
-            Interpreter run, SyntaxNode part, Function<SyntaxNode, TracedValue> evaluate) {
+            Interpreter interpreter, SyntaxNode part, Function<SyntaxNode, TracedValue> evaluate) {
         SyntaxNode expression = part.get("expression");
         TracedValue value = evaluate.apply(expression);
         SyntaxNode conversion = part.find("type_conversion");
@@ -91,11 +91,14 @@ final class LiteralParser {
                 .stripLeading()
                 .startsWith("=");
         if (showsItsName || (format != null && !format.children().isEmpty())) {
-            return run.unknownResult(part, value);
+            return interpreter.unknownResult(part, value);
         }
         if (conversion != null) {
-            value = conversion.text().equals("!s") ? run.texts.str(value, part) : run.texts.repr(value, part);
+            value = conversion.text().equals("!s")
+                    ? interpreter.texts.str(value, part)
+                    : interpreter.texts.repr(value, part);
         }
-        return run.texts.format(value, format == null ? "" : format.text().substring(1), part);
+        return interpreter.texts.format(
+                value, format == null ? "" : format.text().substring(1), part);
     }
 }

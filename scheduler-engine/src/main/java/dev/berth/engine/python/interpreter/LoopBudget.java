@@ -8,16 +8,16 @@ public final class LoopBudget {
     private static final long STEPS_IN_ALL = 2_000_000;
     private static final long STEPS_SINCE_LAST_REQUEST = 40_000;
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final long began;
     private long lastRequestAt;
     private long requests;
 
-    public LoopBudget(Interpreter run) {
-        this.run = run;
-        began = run.steps();
+    public LoopBudget(Interpreter interpreter) {
+        this.interpreter = interpreter;
+        began = interpreter.steps();
         lastRequestAt = began;
-        requests = run.host.requests();
+        requests = interpreter.host.requests();
     }
 
     public static PyUnknown tooLong(ValuePlace at) {
@@ -25,10 +25,11 @@ public final class LoopBudget {
     }
 
     public boolean isSpent() {
-        if (run.host.requests() != requests) {
-            requests = run.host.requests();
-            lastRequestAt = run.steps();
+        if (interpreter.host.requests() != requests) {
+            requests = interpreter.host.requests();
+            lastRequestAt = interpreter.steps();
         }
-        return run.steps() - lastRequestAt > STEPS_SINCE_LAST_REQUEST || run.steps() - began > STEPS_IN_ALL;
+        return interpreter.steps() - lastRequestAt > STEPS_SINCE_LAST_REQUEST
+                || interpreter.steps() - began > STEPS_IN_ALL;
     }
 }

@@ -22,12 +22,12 @@ public final class LoopExecutor {
 
     /** @param pausedTurn finishes the turn in which a generator paused; null if the loop is starting */
     static ControlFlow over(
-            Interpreter run,
+            Interpreter interpreter,
             PyIterator iterator,
             SyntaxNode at,
             Function<TracedValue, ControlFlow> turn,
             @Nullable Supplier<ControlFlow> pausedTurn) {
-        LoopBudget budget = new LoopBudget(run);
+        LoopBudget budget = new LoopBudget(interpreter);
         ControlFlow flow = pausedTurn == null ? ControlFlow.NEXT : afterTurn(pausedTurn.get());
         while (flow.isOnly(ControlFlow.Exit.NEXT) && !budget.isSpent()) {
             TracedValue item = iterator.next();
@@ -43,17 +43,17 @@ public final class LoopExecutor {
             return flow;
         }
         PyUnknown why = requireNonNullElse(flow.why(), requireNonNullElse(iterator.open, LoopBudget.tooLong(at)));
-        return remainingTurns(run, why, flow, () -> turn.apply(iterator.anyItem(why)));
+        return remainingTurns(interpreter, why, flow, () -> turn.apply(iterator.anyItem(why)));
     }
 
     static ControlFlow whileTrue(
-            Interpreter run,
+            Interpreter interpreter,
             Supplier<TracedValue> condition,
             SyntaxNode at,
             Supplier<ControlFlow> body,
             boolean resumesInBody,
             boolean followsTurns) {
-        LoopBudget budget = new LoopBudget(run);
+        LoopBudget budget = new LoopBudget(interpreter);
         ControlFlow flow = resumesInBody ? afterTurn(body.get()) : ControlFlow.NEXT;
         PyUnknown why = LoopBudget.tooLong(at);
         for (int turn = 0;
@@ -74,7 +74,7 @@ public final class LoopExecutor {
             return flow;
         }
         return remainingTurns(
-                run,
+                interpreter,
                 requireNonNullElse(flow.why(), why),
                 flow,
                 () -> Boolean.FALSE.equals(condition.get().truth()) ? ControlFlow.NEXT : body.get());
@@ -85,8 +85,8 @@ public final class LoopExecutor {
     }
 
     private static ControlFlow remainingTurns(
-            Interpreter run, PyUnknown why, ControlFlow soFar, Supplier<ControlFlow> anyTurn) {
-        List<ControlFlow> flows = new ArrayList<>(run.branches.repeatedly(why, anyTurn));
+            Interpreter interpreter, PyUnknown why, ControlFlow soFar, Supplier<ControlFlow> anyTurn) {
+        List<ControlFlow> flows = new ArrayList<>(interpreter.branches.repeatedly(why, anyTurn));
         flows.add(soFar);
         return afterTurn(ControlFlow.anyOf(flows, why));
     }

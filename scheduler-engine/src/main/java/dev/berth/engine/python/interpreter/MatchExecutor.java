@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates a {@code match} statement. Literal, value, capture, alternative and sequence patterns are decided; any other may or may not match. */
 final class MatchExecutor {
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final VariableScope scope;
 
-    MatchExecutor(Interpreter run, VariableScope scope) {
-        this.run = run;
+    MatchExecutor(Interpreter interpreter, VariableScope scope) {
+        this.interpreter = interpreter;
         this.scope = scope;
     }
 
@@ -28,7 +28,7 @@ final class MatchExecutor {
         if (paused != null) {
             return take(node, requireNonNull(paused.block()));
         }
-        List<TracedValue> subjects = Lists.map(node.all("subject"), each -> run.expressions.value(each, scope));
+        List<TracedValue> subjects = Lists.map(node.all("subject"), each -> interpreter.expressions.value(each, scope));
         return fromCase(
                 node,
                 subjects.size() == 1 ? subjects.get(0) : TracedValue.tuple(subjects, node),
@@ -37,7 +37,7 @@ final class MatchExecutor {
 
     private ControlFlow take(SyntaxNode statement, SyntaxNode block) {
         return PyGenerator.remember(
-                scope, statement, run.statements.block(block, scope), PyGenerator.Position.in(block));
+                scope, statement, interpreter.statements.block(block, scope), PyGenerator.Position.in(block));
     }
 
     private ControlFlow fromCase(SyntaxNode statement, TracedValue subject, List<SyntaxNode> cases) {
@@ -48,14 +48,15 @@ final class MatchExecutor {
                     patterns.size() == 1 ? matches(patterns.get(0), subject) : matchesSequence(patterns, subject);
             SyntaxNode guard = clause.find("guard");
             if (guard != null && !Boolean.FALSE.equals(matches)) {
-                Boolean holds = run.expressions.value(guard.first(), scope).truth();
+                Boolean holds =
+                        interpreter.expressions.value(guard.first(), scope).truth();
                 matches = Boolean.TRUE.equals(holds) ? matches : holds;
             }
             if (matches == null) {
                 List<SyntaxNode> later = cases.subList(index + 1, cases.size());
                 PyUnknown why = requireNonNullElse(subject.doubt(), new PyUnknown("a `match` pattern", clause));
                 return ControlFlow.anyOf(
-                        run.branches.either(
+                        interpreter.branches.either(
                                 why,
                                 List.of(
                                         () -> take(statement, clause.get("consequence")),
@@ -77,10 +78,11 @@ final class MatchExecutor {
             case "case_pattern" ->
                 pattern.text().startsWith("-") ? undecided(pattern, subject) : matches(pattern.first(), subject);
             case "string", "integer", "float" ->
-                run.comparisons.equal(subject, run.expressions.value(pattern, scope), pattern);
+                interpreter.comparisons.equal(subject, interpreter.expressions.value(pattern, scope), pattern);
             case "true", "false", "none" ->
-                run.comparisons
-                        .compare("is", subject, run.expressions.value(pattern, scope), pattern)
+                interpreter
+                        .comparisons
+                        .compare("is", subject, interpreter.expressions.value(pattern, scope), pattern)
                         .truth();
             case "dotted_name" -> matchesName(pattern, subject);
             case "union_pattern" ->
@@ -98,14 +100,14 @@ final class MatchExecutor {
 
     private @Nullable Boolean matchesName(SyntaxNode name, TracedValue subject) {
         if (name.children().size() == 1) {
-            scope.bind(run, name.text(), subject);
+            scope.bind(interpreter, name.text(), subject);
             return true;
         }
-        TracedValue value = run.expressions.value(name.first(), scope);
+        TracedValue value = interpreter.expressions.value(name.first(), scope);
         for (SyntaxNode part : name.children().subList(1, name.children().size())) {
-            value = run.attribute(value, part.text(), part);
+            value = interpreter.attribute(value, part.text(), part);
         }
-        return run.comparisons.equal(subject, value, name);
+        return interpreter.comparisons.equal(subject, value, name);
     }
 
     private @Nullable Boolean matchesAny(List<SyntaxNode> patterns, TracedValue subject) {
@@ -151,8 +153,8 @@ final class MatchExecutor {
             boolean namesAKeyword =
                     part.is("identifier") && requireNonNull(part.parent).is("keyword_pattern");
             if (part.is("identifier") && !namesAKeyword) {
-                run.unread.escape(subject, why, true);
-                scope.bind(run, part.text(), why.among(List.of(subject)));
+                interpreter.unread.escape(subject, why, true);
+                scope.bind(interpreter, part.text(), why.among(List.of(subject)));
             } else if (!namesAValue) {
                 parts.addAll(part.children());
             }

@@ -55,7 +55,7 @@ public final class ModuleLoader {
     /** What the program has assigned to attributes of libraries, such as {@code sys.argv}, by dotted name. */
     final PyDict assignedToLibraries;
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final Function<String, Optional<ParsedScript>> finder;
     private final Map<String, TracedValue> loaded = new HashMap<>();
 
@@ -64,10 +64,10 @@ public final class ModuleLoader {
 
     private @Nullable SyntaxNode anyNode;
 
-    ModuleLoader(Interpreter run, Function<String, Optional<ParsedScript>> finder) {
-        this.run = run;
+    ModuleLoader(Interpreter interpreter, Function<String, Optional<ParsedScript>> finder) {
+        this.interpreter = interpreter;
         this.finder = finder;
-        assignedToLibraries = run.dict("");
+        assignedToLibraries = interpreter.dict("");
     }
 
     /** Returns some node of the program, for work that has no place of its own. */
@@ -77,7 +77,7 @@ public final class ModuleLoader {
 
     /** Evaluates a script as the main module, and returns its variables. */
     public PyDict main(ParsedScript script, String packageName) {
-        VariableScope scope = new VariableScope(run, VariableScope.Kind.MODULE, null, packageName);
+        VariableScope scope = new VariableScope(interpreter, VariableScope.Kind.MODULE, null, packageName);
         evaluate(script, scope, "__main__");
         return scope.variables;
     }
@@ -86,15 +86,15 @@ public final class ModuleLoader {
         SyntaxNode root = script.root();
         anyNode = anyNode == null ? root : anyNode;
         if (script.isTooLarge()) {
-            run.branches.forget(scope.variables, new PyUnknown("a file that is too large to read", root));
-            run.host.gap(root, "this file is larger than " + (ParsedScript.LARGEST >> 20) + " MiB");
+            interpreter.branches.forget(scope.variables, new PyUnknown("a file that is too large to read", root));
+            interpreter.host.gap(root, "this file is larger than " + (ParsedScript.LARGEST >> 20) + " MiB");
             return;
         }
-        root.fault().ifPresent(at -> run.host.gap(at, "this is not valid Python"));
+        root.fault().ifPresent(at -> interpreter.host.gap(at, "this is not valid Python"));
         scope.variables
                 .put("__name__", TracedValue.of(name, root.fixed()))
                 .put("__file__", TracedValue.of(script.file().name(), root.fixed()));
-        run.statements.block(root, scope);
+        interpreter.statements.block(root, scope);
     }
 
     /** Returns the module of a dotted name, and evaluates it if this is its first import. */
@@ -102,8 +102,9 @@ public final class ModuleLoader {
         anyNode = anyNode == null ? at : anyNode;
         TracedValue known = loaded.get(name);
         if (known != null) {
-            if (run.branches.possible() == null && uncertainlyLoaded.remove(name)) {
-                run.host.gap(at, code(name) + " starts work when it is imported, which may have happened earlier");
+            if (interpreter.branches.possible() == null && uncertainlyLoaded.remove(name)) {
+                interpreter.host.gap(
+                        at, code(name) + " starts work when it is imported, which may have happened earlier");
             }
             return known;
         }
@@ -116,25 +117,25 @@ public final class ModuleLoader {
                 .or(() -> isLibrary ? Optional.empty() : finder.apply(path + ".py"))
                 .orElse(null);
         if (script == null) {
-            TracedValue library = new TracedValue(new LibraryMember(run, name), at);
+            TracedValue library = new TracedValue(new LibraryMember(interpreter, name), at);
             loaded.put(name, library);
             return library;
         }
         if (!parent.isEmpty() && load(parent, at).value() instanceof LibraryMember) {
             // A folder without an __init__.py is a package too.
-            loaded.put(parent, new TracedValue(new PyModule(run, parent, run.dict(PyDict.SCOPE)), at));
+            loaded.put(parent, new TracedValue(new PyModule(interpreter, parent, interpreter.dict(PyDict.SCOPE)), at));
             markFoldersAsPackages(parent, at);
         }
         if (loaded.containsKey(name)) {
             return requireNonNull(loaded.get(name));
         }
         VariableScope scope =
-                new VariableScope(run, VariableScope.Kind.MODULE, null, asPackage.isPresent() ? name : parent);
-        TracedValue module = new TracedValue(new PyModule(run, name, scope.variables), at);
+                new VariableScope(interpreter, VariableScope.Kind.MODULE, null, asPackage.isPresent() ? name : parent);
+        TracedValue module = new TracedValue(new PyModule(interpreter, name, scope.variables), at);
         loaded.put(name, module);
-        long requests = run.host.requests();
+        long requests = interpreter.host.requests();
         evaluate(script, scope, name);
-        if (run.branches.possible() != null && run.host.requests() > requests) {
+        if (interpreter.branches.possible() != null && interpreter.host.requests() > requests) {
             uncertainlyLoaded.add(name);
         }
         return module;
@@ -144,7 +145,8 @@ public final class ModuleLoader {
         for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
             String folder = name.substring(0, dot);
             if (load(folder, at).value() instanceof LibraryMember) {
-                loaded.put(folder, new TracedValue(new PyModule(run, folder, run.dict(PyDict.SCOPE)), at));
+                loaded.put(
+                        folder, new TracedValue(new PyModule(interpreter, folder, interpreter.dict(PyDict.SCOPE)), at));
             }
         }
     }
@@ -161,13 +163,14 @@ public final class ModuleLoader {
                 if (from != null
                         && from.text().startsWith(".")
                         && library.name().startsWith(source)) {
-                    run.host.gap(imported, "the module " + code(from.text()) + " was not found");
+                    interpreter.host.gap(imported, "the module " + code(from.text()) + " was not found");
                 }
                 if (!ALWAYS_INSTALLED.contains(library.name().split("\\.", 2)[0])) {
-                    run.branches.mayRaise(new PyUnknown("whether " + code(library.name()) + " is installed", imported));
+                    interpreter.branches.mayRaise(
+                            new PyUnknown("whether " + code(library.name()) + " is installed", imported));
                 }
             }
-            scope.bind(run, bound, from == null && !aliased ? load(bound, imported) : value);
+            scope.bind(interpreter, bound, from == null && !aliased ? load(bound, imported) : value);
         }
         if (statement.last().is("wildcard_import")) {
             importAll(load(source, statement), statement, scope);
@@ -181,27 +184,27 @@ public final class ModuleLoader {
             PyUnknown why = new PyUnknown("what " + quote(statement.text()) + " defines", statement);
             new LinkedHashMap<>(scope.variables.entries).forEach((name, entry) -> {
                 if (!name.toString().startsWith("_") && !(entry.value().value() instanceof PyObject)) {
-                    scope.bind(run, name.toString(), entry.value().or(why));
+                    scope.bind(interpreter, name.toString(), entry.value().or(why));
                 }
             });
             scope.module()
                     .starImports
                     .add(requireNonNull(source.as(LibraryMember.class)).name());
             if (scope.module().starImports.size() > 1) {
-                run.host.gap(
+                interpreter.host.gap(
                         statement, "it imports * from several libraries, so Berth cannot tell where a name comes from");
             }
             return;
         }
         TracedValue listed = module.attributes().get("__all__");
-        PySequence exported = listed == null ? null : run.iteration.collect(listed, statement);
+        PySequence exported = listed == null ? null : interpreter.iteration.collect(listed, statement);
         new LinkedHashMap<>(module.attributes().entries).forEach((name, entry) -> {
             boolean taken = exported == null || exported.open != null
                     ? !name.toString().startsWith("_")
                     : exported.items.stream().anyMatch(each -> each.is(name.toString()));
             if (taken) {
                 scope.bind(
-                        run,
+                        interpreter,
                         name.toString(),
                         exported == null || entry.value().value() instanceof PyObject
                                 ? entry.value()
@@ -221,7 +224,7 @@ public final class ModuleLoader {
                 return submodule;
             }
         }
-        return run.attribute(owner, name, at);
+        return interpreter.attribute(owner, name, at);
     }
 
     private static String absolute(String name, VariableScope scope) {

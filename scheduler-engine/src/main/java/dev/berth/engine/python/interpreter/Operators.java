@@ -43,10 +43,10 @@ public final class Operators {
             Map.entry("|", "or"),
             Map.entry("^", "xor"));
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    Operators(Interpreter run) {
-        this.run = run;
+    Operators(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     public TracedValue unary(String operator, TracedValue operand, SyntaxNode at) {
@@ -63,7 +63,7 @@ public final class Operators {
             default -> "__invert__";
         };
         TracedValue own = operand.value() instanceof PyObject object ? object.special(method, List.of(), at) : null;
-        return own != null ? own : run.unknownResult(at, operand);
+        return own != null ? own : interpreter.unknownResult(at, operand);
     }
 
     public TracedValue binary(String operator, TracedValue left, TracedValue right, SyntaxNode at) {
@@ -80,7 +80,7 @@ public final class Operators {
                 .flatMap(each -> each.value() instanceof PyUnknown unknown ? unknown.maybe().stream() : Stream.of(each))
                 .filter(each -> each.value() instanceof MutableState)
                 .toList();
-        return run.unknownResult(at, left, right).whyUnsure().among(containers);
+        return interpreter.unknownResult(at, left, right).whyUnsure().among(containers);
     }
 
     private @Nullable TracedValue ofObjects(String operator, TracedValue left, TracedValue right, SyntaxNode at) {
@@ -105,17 +105,17 @@ public final class Operators {
                     : repeat(right, left, at);
         }
         if (left.value() instanceof PyStr template && operator.equals("%")) {
-            return run.texts.percent(template.text(), right, at);
+            return interpreter.texts.percent(template.text(), right, at);
         }
         if (left.text() != null && right.text() != null && operator.equals("+")) {
-            return run.texts.concatenate(List.of(left, right), at);
+            return interpreter.texts.concatenate(List.of(left, right), at);
         }
         if (left.value() instanceof PySet first && right.value() instanceof PySet second && "|&-^".contains(operator)) {
             return combine(operator, first, second, at);
         }
         if (operator.equals("|") && left.dict() != null && (right.dict() != null || right.doubt() != null)) {
-            PyDict both = run.dict("").putAll(requireNonNull(left.dict()));
-            run.subscripts.update(both, run.subscripts.asMapping(right, at));
+            PyDict both = interpreter.dict("").putAll(requireNonNull(left.dict()));
+            interpreter.subscripts.update(both, interpreter.subscripts.asMapping(right, at));
             return new TracedValue(both, at);
         }
         if (operator.equals("+")
@@ -132,7 +132,7 @@ public final class Operators {
         boolean bothPlain = Stream.of(left, right)
                 .allMatch(each -> !(each.value() instanceof PyObject) && each.doubt() == null && !each.isNone());
         if (bothPlain && operator.matches("[-+/]")) {
-            throw run.exceptions.raise("TypeError", at);
+            throw interpreter.exceptions.raise("TypeError", at);
         }
         return null;
     }
@@ -141,7 +141,7 @@ public final class Operators {
         double first = requireNonNull(left.number());
         double second = requireNonNull(right.number());
         if ((second == 0 && operator.matches("//?|%")) || (first == 0 && second < 0 && operator.equals("**"))) {
-            throw run.exceptions.raise("ZeroDivisionError", at);
+            throw interpreter.exceptions.raise("ZeroDivisionError", at);
         }
         Long wholeLeft = left.whole();
         Long wholeRight = right.whole();
@@ -158,7 +158,7 @@ public final class Operators {
     }
 
     private TracedValue like(PySequence model, List<TracedValue> items, @Nullable PyUnknown open, SyntaxNode at) {
-        return model instanceof PyList ? run.list(items, open, at) : run.tuple(items, open, at);
+        return model instanceof PyList ? interpreter.list(items, open, at) : interpreter.tuple(items, open, at);
     }
 
     private @Nullable TracedValue repeat(TracedValue repeated, TracedValue times, SyntaxNode at) {
@@ -166,7 +166,7 @@ public final class Operators {
         if (repeated.value() instanceof PyStr string) {
             return count == null || (double) count * Math.max(1, string.text().length()) > TextFormatter.LONGEST_STRING
                     ? null
-                    : run.texts.checked(string.text().repeat((int) Math.max(0, count)), at);
+                    : interpreter.texts.checked(string.text().repeat((int) Math.max(0, count)), at);
         }
         if (!(repeated.value() instanceof PySequence sequence)
                 || sequence instanceof PyRange
@@ -202,7 +202,7 @@ public final class Operators {
                 members.add(member);
             }
         });
-        return run.set(members, open, first.frozen, at);
+        return interpreter.set(members, open, first.frozen, at);
     }
 
     /** An operator such as {@code +=}, which changes a list, set or dict where it is. */
@@ -210,11 +210,11 @@ public final class Operators {
         if (left.value() instanceof PyUnknown unknown
                 && unknown.maybe().stream()
                         .anyMatch(each -> each.value() instanceof MutableState || each.value() instanceof PyInstance)) {
-            return run.onEachCandidate(unknown, candidate -> inPlace(operator, candidate, right, at));
+            return interpreter.onEachCandidate(unknown, candidate -> inPlace(operator, candidate, right, at));
         }
         String method = inPlaceMethod(operator, left);
         if (method != null) {
-            run.builtins.method(left, method, CallArguments.of(at, right));
+            interpreter.builtins.method(left, method, CallArguments.of(at, right));
             return left;
         }
         TracedValue own = left.value() instanceof PyObject object
@@ -253,13 +253,13 @@ public final class Operators {
         if (value instanceof PyDict dict
                 && dict.isRealDict()
                 && dict.keyDoubt() == null
-                && !dict.equals(run.environment)) {
+                && !dict.equals(interpreter.environment)) {
             return TracedValue.of((long) dict.entries.size(), at);
         }
         if (value instanceof PyInt && given.at() instanceof SyntaxNode node && node.isInComment()) {
             return given;
         }
         TracedValue own = value instanceof PyObject object ? object.special("__len__", List.of(), at) : null;
-        return own != null ? own : run.unknownResult(at, given);
+        return own != null ? own : interpreter.unknownResult(at, given);
     }
 }

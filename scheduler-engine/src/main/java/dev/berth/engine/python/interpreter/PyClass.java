@@ -41,7 +41,7 @@ public final class PyClass implements HasAttributes {
     /** Why nothing is known about the class's instances, if that is so. */
     public @Nullable PyUnknown unmodelled;
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final String name;
     private final SyntaxNode node;
     private final PyDict members;
@@ -50,8 +50,8 @@ public final class PyClass implements HasAttributes {
     private final List<AnnotatedField> annotated = new ArrayList<>();
     private @Nullable VariableScope body;
 
-    public PyClass(Interpreter run, String name, SyntaxNode node, PyDict members, List<TracedValue> bases) {
-        this.run = run;
+    public PyClass(Interpreter interpreter, String name, SyntaxNode node, PyDict members, List<TracedValue> bases) {
+        this.interpreter = interpreter;
         this.name = name;
         this.node = node;
         this.members = members;
@@ -74,13 +74,13 @@ public final class PyClass implements HasAttributes {
         List<PyClass> order = new ArrayList<>(List.of(this));
         lines.removeIf(Deque::isEmpty);
         while (!lines.isEmpty()) {
-            run.work(lines.stream().mapToLong(Deque::size).sum(), node);
+            interpreter.work(lines.stream().mapToLong(Deque::size).sum(), node);
             PyClass next = lines.stream()
                     .map(Deque::element)
                     .filter(head ->
                             lines.stream().noneMatch(line -> !line.element().equals(head) && line.contains(head)))
                     .findFirst()
-                    .orElseThrow(() -> run.exceptions.raise("TypeError", node));
+                    .orElseThrow(() -> interpreter.exceptions.raise("TypeError", node));
             order.add(next);
             lines.forEach(line -> line.remove(next));
             lines.removeIf(Deque::isEmpty);
@@ -88,17 +88,17 @@ public final class PyClass implements HasAttributes {
         return order;
     }
 
-    static PyClass define(Interpreter run, SyntaxNode node, VariableScope outer) {
+    static PyClass define(Interpreter interpreter, SyntaxNode node, VariableScope outer) {
         SyntaxNode parents = node.find("superclasses");
         List<SyntaxNode> arguments = parents == null ? List.of() : parents.children();
         List<TracedValue> bases = arguments.stream()
                 .filter(each -> !each.is("keyword_argument"))
-                .map(each -> run.expressions.value(each, outer))
+                .map(each -> interpreter.expressions.value(each, outer))
                 .toList();
-        VariableScope scope = outer.inner(run, VariableScope.Kind.CLASS);
-        PyClass type = new PyClass(run, node.get("name").text(), node, scope.variables, bases);
+        VariableScope scope = outer.inner(interpreter, VariableScope.Kind.CLASS);
+        PyClass type = new PyClass(interpreter, node.get("name").text(), node, scope.variables, bases);
         type.body = scope;
-        run.statements.block(node.get("body"), scope);
+        interpreter.statements.block(node.get("body"), scope);
         scope.functionsDefined.forEach(method -> method.owner = type);
         for (SyntaxNode statement : node.get("body").children()) {
             SyntaxNode annotation =
@@ -117,9 +117,9 @@ public final class PyClass implements HasAttributes {
                     new PyUnknown("how the class " + code(type.name) + " makes its objects", node.get("name"));
         }
         if (hasMetaclass) {
-            run.branches.forget(type.members, requireNonNull(type.unmodelled));
+            interpreter.branches.forget(type.members, requireNonNull(type.unmodelled));
         }
-        run.builtins.finishClass(type);
+        interpreter.builtins.finishClass(type);
         type.runDefinitionHooks(arguments, outer);
         return type;
     }
@@ -135,11 +135,11 @@ public final class PyClass implements HasAttributes {
         TracedValue hook = memberIn(resolutionOrder.subList(1, resolutionOrder.size()), "__init_subclass__");
         PyFunction function = hook == null ? null : PyFunction.behind(hook);
         if (function != null) {
-            PyDict keywords = run.dict("");
+            PyDict keywords = interpreter.dict("");
             arguments.stream()
                     .filter(each -> each.is("keyword_argument") && !each.text().startsWith("metaclass"))
-                    .forEach(each ->
-                            keywords.put(each.get("name").text(), run.expressions.value(each.get("value"), outer)));
+                    .forEach(each -> keywords.put(
+                            each.get("name").text(), interpreter.expressions.value(each.get("value"), outer)));
             function.call(new CallArguments(List.of(self), keywords, node));
         }
     }
@@ -249,7 +249,7 @@ public final class PyClass implements HasAttributes {
             return TracedValue.of(name, at.fixed());
         }
         if (Boolean.FALSE.equals(has(memberName))) {
-            throw run.exceptions.raise("AttributeError", at);
+            throw interpreter.exceptions.raise("AttributeError", at);
         }
         return inherited(resolutionOrder, memberName, at);
     }
@@ -258,13 +258,14 @@ public final class PyClass implements HasAttributes {
     public TracedValue inherited(List<PyClass> classes, String memberName, SyntaxNode at) {
         TracedValue found = memberIn(classes, memberName);
         return found != null
-                ? PyInstance.bind(run, found, null, this, at)
-                : new TracedValue(new InheritedFromLibrary(run, new TracedValue(this, at), this, memberName), at);
+                ? PyInstance.bind(interpreter, found, null, this, at)
+                : new TracedValue(
+                        new InheritedFromLibrary(interpreter, new TracedValue(this, at), this, memberName), at);
     }
 
     @Override
     public void setAttribute(String memberName, TracedValue value, SyntaxNode at) {
-        run.branches.set(members, memberName, new PyDict.Entry(value, at));
+        interpreter.branches.set(members, memberName, new PyDict.Entry(value, at));
     }
 
     @Override
@@ -272,24 +273,24 @@ public final class PyClass implements HasAttributes {
         if (constructor != null && unmodelled == null) {
             return constructor.apply(this, call);
         }
-        PyInstance instance = new PyInstance(run, this);
+        PyInstance instance = new PyInstance(interpreter, this);
         TracedValue self = call.result(instance);
         if (unmodelled != null) {
             // The class may return an earlier object, so its constructor may not run at all.
             PyUnknown why = unmodelled;
             Stream.concat(call.values().stream(), Stream.of(self))
-                    .forEach(given -> run.unread.escape(given, why, true));
+                    .forEach(given -> interpreter.unread.escape(given, why, true));
             Stream.of("__new__", "__init__")
                     .map(this::member)
                     .filter(Objects::nonNull)
-                    .forEach(method -> run.unread.callBack(method, why));
+                    .forEach(method -> interpreter.unread.callBack(method, why));
             return why.among(List.of(self));
         }
-        if (run.exceptions.isException(this)) {
+        if (interpreter.exceptions.isException(this)) {
             instance.attributes()
                     .put("args", TracedValue.tuple(call.args(), call.at().fixed()));
         }
-        run.call(instance.inherited(resolutionOrder, "__init__", call.at()), call);
+        interpreter.call(instance.inherited(resolutionOrder, "__init__", call.at()), call);
         return self;
     }
 
@@ -297,7 +298,7 @@ public final class PyClass implements HasAttributes {
     public @Nullable TracedValue item(TracedValue key, SyntaxNode at) {
         return enumMembers == null
                 ? new TracedValue(this, at)
-                : run.subscripts.get(new TracedValue(enumMembers, at), key, at);
+                : interpreter.subscripts.get(new TracedValue(enumMembers, at), key, at);
     }
 
     @Override
@@ -323,9 +324,10 @@ public final class PyClass implements HasAttributes {
         if (mayChange && constructor == null && !methods().isEmpty()) {
             PyDict anything = new PyDict();
             anything.open = why;
-            run.branches
+            interpreter
+                    .branches
                     .repeatedly(why, () -> call(new CallArguments(List.of(), anything, node)))
-                    .forEach(instance -> run.unread.escape(instance, why, true));
+                    .forEach(instance -> interpreter.unread.escape(instance, why, true));
         }
     }
 
@@ -333,7 +335,7 @@ public final class PyClass implements HasAttributes {
     void forgetData(PyUnknown why) {
         new LinkedHashMap<>(members.entries).forEach((key, entry) -> {
             if (!(entry.value().value() instanceof PyObject)) {
-                run.branches.set(members, key, entry.with(entry.value().or(why)));
+                interpreter.branches.set(members, key, entry.with(entry.value().or(why)));
             }
         });
     }

@@ -13,15 +13,15 @@ import java.util.function.Supplier;
 public final class PyCoroutine implements Awaitable {
     private static final String RESULT = "result";
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final Supplier<TracedValue> body;
     private final PyDict state;
 
-    public PyCoroutine(Interpreter run, Supplier<TracedValue> body) {
-        this.run = run;
+    public PyCoroutine(Interpreter interpreter, Supplier<TracedValue> body) {
+        this.interpreter = interpreter;
         this.body = body;
         state = new PyDict(
-                PyDict.SCOPE, new MutableState.Birth(run.branches.now().moment(), -1));
+                PyDict.SCOPE, new MutableState.Birth(interpreter.branches.now().moment(), -1));
     }
 
     @Override
@@ -33,14 +33,14 @@ public final class PyCoroutine implements Awaitable {
         TracedValue result = earlier == null
                 ? body.get()
                 : TracedValue.anyOf(
-                        run.branches.either(requireNonNull(state.uncertainKeys), List.of(body, earlier::value)),
+                        interpreter.branches.either(requireNonNull(state.uncertainKeys), List.of(body, earlier::value)),
                         requireNonNull(state.uncertainKeys));
-        run.branches.set(state, RESULT, new PyDict.Entry(result, result.at()));
+        interpreter.branches.set(state, RESULT, new PyDict.Entry(result, result.at()));
         return result;
     }
 
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-        run.branches.possibly(why, this::await);
+        interpreter.branches.possibly(why, this::await);
     }
 }

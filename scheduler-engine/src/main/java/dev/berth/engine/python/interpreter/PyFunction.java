@@ -40,7 +40,7 @@ public final class PyFunction implements HasAttributes {
     @Nullable
     PyClass owner;
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final SyntaxNode node;
     private final VariableScope closure;
     private final PyDict attributes;
@@ -52,15 +52,15 @@ public final class PyFunction implements HasAttributes {
     private boolean recursionWasCut;
     private boolean called;
 
-    private PyFunction(Interpreter run, SyntaxNode node, VariableScope closure) {
-        this.run = run;
+    private PyFunction(Interpreter interpreter, SyntaxNode node, VariableScope closure) {
+        this.interpreter = interpreter;
         this.node = node;
         this.closure = closure;
-        attributes = run.dict("function");
+        attributes = interpreter.dict("function");
     }
 
-    static PyFunction define(Interpreter run, SyntaxNode node, VariableScope scope) {
-        PyFunction function = new PyFunction(run, node, scope);
+    static PyFunction define(Interpreter interpreter, SyntaxNode node, VariableScope scope) {
+        PyFunction function = new PyFunction(interpreter, node, scope);
         if (scope.kind == VariableScope.Kind.CLASS) {
             scope.functionsDefined.add(function);
         }
@@ -109,7 +109,7 @@ public final class PyFunction implements HasAttributes {
                         name.text().replace("*", ""),
                         kind,
                         type == null ? "" : type.text(),
-                        fallback == null ? null : run.expressions.value(fallback, closure),
+                        fallback == null ? null : interpreter.expressions.value(fallback, closure),
                         each));
             }
         }
@@ -160,9 +160,9 @@ public final class PyFunction implements HasAttributes {
     @Override
     public void setAttribute(String name, TracedValue value, SyntaxNode at) {
         if (name.matches("__(kw)?defaults__|__code__")) {
-            run.host.gap(at, "it changes how a function behaves");
+            interpreter.host.gap(at, "it changes how a function behaves");
         }
-        run.branches.set(attributes, name, new PyDict.Entry(value, at));
+        interpreter.branches.set(attributes, name, new PyDict.Entry(value, at));
     }
 
     @Override
@@ -172,37 +172,40 @@ public final class PyFunction implements HasAttributes {
 
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-        run.unread.callBack(new TracedValue(this, node), why);
+        interpreter.unread.callBack(new TracedValue(this, node), why);
     }
 
     @Override
     public TracedValue call(CallArguments call) {
         called = true;
-        VariableScope scope = closure.inner(run, VariableScope.Kind.FUNCTION);
+        VariableScope scope = closure.inner(interpreter, VariableScope.Kind.FUNCTION);
         scope.function = this;
         bind(call, scope);
         if (node.isGeneratorFunction()) {
-            scope.generator = new PyGenerator(run, node, () -> run.statements.block(node.get("body"), scope));
+            scope.generator =
+                    new PyGenerator(interpreter, node, () -> interpreter.statements.block(node.get("body"), scope));
             return call.result(scope.generator);
         }
-        return node.isAsync() ? call.result(new PyCoroutine(run, () -> execute(call, scope))) : execute(call, scope);
+        return node.isAsync()
+                ? call.result(new PyCoroutine(interpreter, () -> execute(call, scope)))
+                : execute(call, scope);
     }
 
     private TracedValue execute(CallArguments call, VariableScope scope) {
-        long level = run.branches.certaintyLevel();
+        long level = interpreter.branches.certaintyLevel();
         if (openCalls.stream().filter(earlier -> earlier != level).distinct().count() >= MOST_UNCERTAIN_RECURSION) {
             recursionWasCut = true;
             PyUnknown why = new PyUnknown("a recursion that is too deep to follow", call.at());
-            call.values().forEach(argument -> run.unread.escape(argument, why, true));
+            call.values().forEach(argument -> interpreter.unread.escape(argument, why, true));
             return why.traced();
         }
-        long requests = run.host.requests();
+        long requests = interpreter.host.requests();
         openCalls.push(level);
         try {
             if (node.is("lambda")) {
-                return run.expressions.value(node.get("body"), scope);
+                return interpreter.expressions.value(node.get("body"), scope);
             }
-            if (!run.statements.block(node.get("body"), scope).isOnly(ControlFlow.Exit.RETURN)) {
+            if (!interpreter.statements.block(node.get("body"), scope).isOnly(ControlFlow.Exit.RETURN)) {
                 scope.returned.add(call.none());
             }
             return scope.returned.size() == 1
@@ -215,19 +218,19 @@ public final class PyFunction implements HasAttributes {
         } finally {
             openCalls.pop();
             if (openCalls.isEmpty()) {
-                if (recursionWasCut && run.host.requests() > requests) {
-                    run.host.gap(call.at(), code(name()) + " calls itself too often to follow");
+                if (recursionWasCut && interpreter.host.requests() > requests) {
+                    interpreter.host.gap(call.at(), code(name()) + " calls itself too often to follow");
                 }
                 recursionWasCut = false;
-                run.host.left(node);
+                interpreter.host.left(node);
             }
         }
     }
 
     private void bind(CallArguments call, VariableScope scope) {
-        PyDict keywords = run.dict("").putAll(call.keywords());
+        PyDict keywords = interpreter.dict("").putAll(call.keywords());
         Deque<TracedValue> positional = new ArrayDeque<>(call.args());
-        run.work(positional.size() + (long) keywords.entries.size(), call.at());
+        interpreter.work(positional.size() + (long) keywords.entries.size(), call.at());
         boolean takesExtraKeywords = false;
         for (Parameter parameter : parameters()) {
             TracedValue value;
@@ -235,7 +238,7 @@ public final class PyFunction implements HasAttributes {
                 takesExtraKeywords = true;
                 value = new TracedValue(keywords, call.at().fixed());
             } else if (parameter.kind == ParameterKind.EXTRA_POSITIONAL) {
-                value = run.tuple(
+                value = interpreter.tuple(
                         Stream.concat(
                                         positional.stream(),
                                         Stream.ofNullable(keywords.open).map(PyUnknown::traced))
@@ -252,7 +255,7 @@ public final class PyFunction implements HasAttributes {
         }
         if (!positional.isEmpty()
                 || (!takesExtraKeywords && keywords.entries.values().stream().anyMatch(PyDict.Entry::certain))) {
-            throw run.exceptions.raise("TypeError", call.at());
+            throw interpreter.exceptions.raise("TypeError", call.at());
         }
     }
 
@@ -268,7 +271,7 @@ public final class PyFunction implements HasAttributes {
             return parameter.fallback.or(keywords.open);
         }
         if (keywords.open == null) {
-            throw run.exceptions.raise("TypeError", call);
+            throw interpreter.exceptions.raise("TypeError", call);
         }
         return keywords.open.traced();
     }

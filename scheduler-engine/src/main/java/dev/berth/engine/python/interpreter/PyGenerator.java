@@ -51,8 +51,8 @@ public final class PyGenerator extends PyIterator {
     private boolean running;
     private boolean finished;
 
-    PyGenerator(Interpreter run, SyntaxNode at, Supplier<ControlFlow> body) {
-        super(run, at);
+    PyGenerator(Interpreter interpreter, SyntaxNode at, Supplier<ControlFlow> body) {
+        super(interpreter, at);
         this.body = body;
     }
 
@@ -62,7 +62,7 @@ public final class PyGenerator extends PyIterator {
             return running ? giveUp(new PyUnknown("a generator that calls itself", at)) : null;
         }
         yielded = null;
-        levelAtResume = run.branches.certaintyLevel();
+        levelAtResume = interpreter.branches.certaintyLevel();
         resume();
         return open == null ? yielded : null;
     }
@@ -99,13 +99,13 @@ public final class PyGenerator extends PyIterator {
         }
         return PyObject.builtin(where, call -> {
             sent = call.arg(0);
-            return run.iteration.next(this, null, call.at());
+            return interpreter.iteration.next(this, null, call.at());
         });
     }
 
     /** Whether the code that runs now is sure to run, so that the generator can stop here and go on later. */
     boolean canPause() {
-        return levelAtResume == run.branches.certaintyLevel();
+        return levelAtResume == interpreter.branches.certaintyLevel();
     }
 
     /** Whether the rest of the body is being evaluated at once, for all the items that remain. */
@@ -125,8 +125,10 @@ public final class PyGenerator extends PyIterator {
 
     void cannotPauseFor(TracedValue item, SyntaxNode yield) {
         possibleItems.add(item);
-        PyUnknown why = run.branches.repeats() != null ? run.branches.repeats() : run.branches.possible();
-        run.branches.forget(this, why != null ? why : new PyUnknown("a generator", yield));
+        PyUnknown why = interpreter.branches.repeats() != null
+                ? interpreter.branches.repeats()
+                : interpreter.branches.possible();
+        interpreter.branches.forget(this, why != null ? why : new PyUnknown("a generator", yield));
     }
 
     /** Returns the value of the yield at which the generator goes on, or raises what was thrown into it. */

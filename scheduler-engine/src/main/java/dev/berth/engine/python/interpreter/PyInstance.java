@@ -17,21 +17,21 @@ import org.jspecify.annotations.Nullable;
 
 /** An object of one of the program's classes. */
 public final class PyInstance implements HasAttributes {
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final PyClass type;
     private final PyDict attributes;
     private final @Nullable TracedValue primitive;
 
-    public PyInstance(Interpreter run, PyClass type) {
-        this(run, type, null);
+    public PyInstance(Interpreter interpreter, PyClass type) {
+        this(interpreter, type, null);
     }
 
     /** @param primitive the number or string that it also is, as a member of an {@code IntEnum} is */
-    public PyInstance(Interpreter run, PyClass type, @Nullable TracedValue primitive) {
-        this.run = run;
+    public PyInstance(Interpreter interpreter, PyClass type, @Nullable TracedValue primitive) {
+        this.interpreter = interpreter;
         this.type = type;
         this.primitive = primitive;
-        attributes = run.dict(type.name());
+        attributes = interpreter.dict(type.name());
     }
 
     public PyClass type() {
@@ -50,14 +50,14 @@ public final class PyInstance implements HasAttributes {
 
     /** Returns what reading a class's member gives: a bound method, a property's value, or the member itself. */
     static TracedValue bind(
-            Interpreter run, TracedValue member, @Nullable TracedValue instance, PyClass type, SyntaxNode at) {
+            Interpreter interpreter, TracedValue member, @Nullable TracedValue instance, PyClass type, SyntaxNode at) {
         PyValue value = member.value();
         if (value instanceof Descriptor descriptor) {
             return descriptor.get(instance, type, at);
         }
         if (value instanceof PyUnknown unknown
                 && unknown.maybe().stream().anyMatch(each -> each.value() instanceof PyObject)) {
-            return run.onEachCandidate(unknown, candidate -> bind(run, candidate, instance, type, at));
+            return interpreter.onEachCandidate(unknown, candidate -> bind(interpreter, candidate, instance, type, at));
         }
         if (value instanceof PyInstance own && own.type.member("__get__") != null) {
             return requireNonNull(own.special(
@@ -68,7 +68,7 @@ public final class PyInstance implements HasAttributes {
         boolean isMethod =
                 value instanceof PyFunction || (value instanceof FunctionWrapper wrapper && wrapper.bindsAsMethod());
         return isMethod && instance != null
-                ? new TracedValue(new PyPartial(run, member, CallArguments.of(at, instance)), at)
+                ? new TracedValue(new PyPartial(interpreter, member, CallArguments.of(at, instance)), at)
                 : member;
     }
 
@@ -84,13 +84,13 @@ public final class PyInstance implements HasAttributes {
             return new TracedValue(type, at);
         }
         if (name.equals("__dict__")) {
-            return new TracedValue(new AttributeDict(run, attributes), at);
+            return new TracedValue(new AttributeDict(interpreter, attributes), at);
         }
         TracedValue member = type.member(name);
         PyDict.Entry own = controlsAssignment(member) ? null : attributes.entries.get(name);
         if (own != null && (own.certain() || (member == null && type.member("__getattr__") == null))) {
             if (!own.certain()) {
-                run.branches.mayRaise(requireNonNull(attributes.keyDoubt()));
+                interpreter.branches.mayRaise(requireNonNull(attributes.keyDoubt()));
             }
             return own.value();
         }
@@ -98,7 +98,7 @@ public final class PyInstance implements HasAttributes {
                 () -> member != null ? inherited(type.resolutionOrder(), name, at) : missing(name, at);
         if (own != null) {
             return TracedValue.anyOf(
-                    run.branches.either(requireNonNull(attributes.keyDoubt()), List.of(own::value, fromClass)),
+                    interpreter.branches.either(requireNonNull(attributes.keyDoubt()), List.of(own::value, fromClass)),
                     requireNonNull(attributes.keyDoubt()));
         }
         // Unread code may have set any attribute, but is taken not to have replaced a method.
@@ -109,20 +109,20 @@ public final class PyInstance implements HasAttributes {
 
     private TracedValue missing(String name, SyntaxNode at) {
         if (primitive != null && !name.startsWith("_")) {
-            return run.attribute(primitive, name, at);
+            return interpreter.attribute(primitive, name, at);
         }
         if (attributes.open != null && type.unreadBase() == null) {
-            run.branches.mayRaise(attributes.open);
+            interpreter.branches.mayRaise(attributes.open);
             return attributes.open.spread();
         }
         if (type.unreadBase() == null && type.member("__getattr__") != null) {
             return requireNonNull(special("__getattr__", List.of(TracedValue.of(name, at.fixed())), at));
         }
         if (Boolean.FALSE.equals(type.has(name))) {
-            throw run.exceptions.raise("AttributeError", at);
+            throw interpreter.exceptions.raise("AttributeError", at);
         }
         TracedValue inherited = inherited(List.of(), name, at);
-        run.branches.mayRaise(inherited.whyUnsure());
+        interpreter.branches.mayRaise(inherited.whyUnsure());
         return inherited;
     }
 
@@ -131,8 +131,8 @@ public final class PyInstance implements HasAttributes {
         TracedValue member = PyClass.memberIn(classes, name);
         TracedValue self = new TracedValue(this, at);
         return member == null
-                ? new TracedValue(new InheritedFromLibrary(run, self, type, name), at)
-                : bind(run, member, self, type, at);
+                ? new TracedValue(new InheritedFromLibrary(interpreter, self, type, name), at)
+                : bind(interpreter, member, self, type, at);
     }
 
     /** Returns null if it is unknown whether it has the attribute, and also if only running a property or {@code __getattr__} would tell. */
@@ -159,9 +159,9 @@ public final class PyInstance implements HasAttributes {
         TracedValue member = type.member(name);
         TracedValue self = new TracedValue(this, at);
         if (name.equals("__dict__") || name.equals("__class__")) {
-            run.unread.escape(self, new PyUnknown("an assignment to " + code(name), at), true);
+            interpreter.unread.escape(self, new PyUnknown("an assignment to " + code(name), at), true);
         } else if (member == null || !controlsAssignment(member)) {
-            run.branches.set(attributes, name, new PyDict.Entry(value, at));
+            interpreter.branches.set(attributes, name, new PyDict.Entry(value, at));
         } else if (member.value() instanceof Descriptor descriptor) {
             descriptor.set(self, value, at);
         } else {
@@ -174,12 +174,13 @@ public final class PyInstance implements HasAttributes {
         if (method.equals("keys") || type.member(method) == null) {
             return null;
         }
-        return run.call(inherited(type.resolutionOrder(), method, at), new CallArguments(arguments, new PyDict(), at));
+        return interpreter.call(
+                inherited(type.resolutionOrder(), method, at), new CallArguments(arguments, new PyDict(), at));
     }
 
     @Override
     public TracedValue call(CallArguments call) {
-        return run.call(inherited(type.resolutionOrder(), "__call__", call.at()), call);
+        return interpreter.call(inherited(type.resolutionOrder(), "__call__", call.at()), call);
     }
 
     @Override
@@ -189,7 +190,7 @@ public final class PyInstance implements HasAttributes {
 
     @Override
     public void setItem(TracedValue key, TracedValue value, SyntaxNode at) {
-        run.call(inherited(type.resolutionOrder(), "__setitem__", at), at, key, value);
+        interpreter.call(inherited(type.resolutionOrder(), "__setitem__", at), at, key, value);
     }
 
     @Override
@@ -214,13 +215,13 @@ public final class PyInstance implements HasAttributes {
             return;
         }
         if (mayChange) {
-            run.unread.escape(new TracedValue(attributes, why.at()), why, true);
+            interpreter.unread.escape(new TracedValue(attributes, why.at()), why, true);
         }
         for (String method : type.methods()) {
             boolean isPublic = !method.startsWith("__") || method.matches("__(call|iter|next|getitem|enter)__");
             TracedValue member = requireNonNull(type.member(method));
             if (isPublic && (mayChange || method.equals("__call__")) && !(member.value() instanceof Descriptor)) {
-                run.unread.callBack(inherited(type.resolutionOrder(), method, type.node()), why);
+                interpreter.unread.callBack(inherited(type.resolutionOrder(), method, type.node()), why);
             }
         }
     }

@@ -9,28 +9,28 @@ import org.jspecify.annotations.Nullable;
 
 /** An iterator. It yields exact items for as long as it can. Once it is {@link #open}, the rest is unknown, and {@link #anyItem} stands for it. */
 public abstract class PyIterator extends MutableState implements PyObject {
-    protected final Interpreter run;
+    protected final Interpreter interpreter;
     protected final SyntaxNode at;
 
-    protected PyIterator(Interpreter run, SyntaxNode at) {
-        super(run.branches.now());
-        this.run = run;
+    protected PyIterator(Interpreter interpreter, SyntaxNode at) {
+        super(interpreter.branches.now());
+        this.interpreter = interpreter;
         this.at = at;
     }
 
     /** Returns the next item. Returns null at the end, and also when the rest has become unknown, which {@link #open} then says. */
     public final @Nullable TracedValue next() {
-        run.work(1, at);
-        if (!run.branches.change(this, at)) {
+        interpreter.work(1, at);
+        if (!interpreter.branches.change(this, at)) {
             return null;
         }
-        if (!run.descend(at)) {
+        if (!interpreter.descend(at)) {
             return giveUp(new PyUnknown("iterators that are nested too deeply", at));
         }
         try {
             return advance();
         } finally {
-            run.ascend();
+            interpreter.ascend();
         }
     }
 
@@ -38,14 +38,14 @@ public abstract class PyIterator extends MutableState implements PyObject {
 
     /** Returns an item that stands for any of those that remain, with the effects of making it. Call it only inside {@link Branches#repeatedly}. */
     public final TracedValue anyItem(PyUnknown why) {
-        run.branches.forget(this, why);
-        if (!run.descend(at)) {
+        interpreter.branches.forget(this, why);
+        if (!interpreter.descend(at)) {
             return why.spread();
         }
         try {
             return makeAnyItem(why);
         } finally {
-            run.ascend();
+            interpreter.ascend();
         }
     }
 
@@ -64,7 +64,7 @@ public abstract class PyIterator extends MutableState implements PyObject {
 
     /** Makes the rest unknown, and returns the null that {@link #advance} must then return. */
     protected final @Nullable TracedValue giveUp(PyUnknown why) {
-        run.branches.forget(this, why);
+        interpreter.branches.forget(this, why);
         return null;
     }
 
@@ -78,12 +78,15 @@ public abstract class PyIterator extends MutableState implements PyObject {
         return PyObject.builtin(
                 where,
                 call -> name.equals("__next__")
-                        ? run.iteration.next(this, null, call.at())
-                        : run.unread.call(null, call.withFirst(call.result(this))));
+                        ? interpreter.iteration.next(this, null, call.at())
+                        : interpreter.unread.call(null, call.withFirst(call.result(this))));
     }
 
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-        run.branches.repeatedly(why, () -> anyItem(why)).forEach(item -> run.unread.escape(item, why, mayChange));
+        interpreter
+                .branches
+                .repeatedly(why, () -> anyItem(why))
+                .forEach(item -> interpreter.unread.escape(item, why, mayChange));
     }
 }

@@ -12,28 +12,28 @@ import dev.berth.engine.python.value.TracedValue;
 import org.jspecify.annotations.Nullable;
 
 /** A module of the program. */
-record PyModule(Interpreter run, String name, PyDict attributes) implements HasAttributes {
+record PyModule(Interpreter interpreter, String name, PyDict attributes) implements HasAttributes {
     @Override
     public TracedValue attribute(String wanted, SyntaxNode at) {
         TracedValue own = attributes.get(wanted);
         if (own != null) {
             return own;
         }
-        TracedValue submodule = run.modules.load(name + "." + wanted, at);
+        TracedValue submodule = interpreter.modules.load(name + "." + wanted, at);
         if (submodule.value() instanceof PyModule) {
             return submodule;
         }
         PyUnknown missing = new PyUnknown(code(name + "." + wanted) + ", which was not found", at);
-        run.branches.mayRaise(missing);
-        return new TracedValue(new Missing(run, missing), at);
+        interpreter.branches.mayRaise(missing);
+        return new TracedValue(new Missing(interpreter, missing), at);
     }
 
     /** A name that the module may get in a way that Berth does not follow. Calling it may start work. */
-    private record Missing(Interpreter run, PyUnknown why) implements PyObject {
+    private record Missing(Interpreter interpreter, PyUnknown why) implements PyObject {
         @Override
         public TracedValue call(CallArguments call) {
-            run.host.gap(call.at(), "it calls " + why.reason());
-            return run.unread.call(null, call);
+            interpreter.host.gap(call.at(), "it calls " + why.reason());
+            return interpreter.unread.call(null, call);
         }
 
         @Override
@@ -54,7 +54,7 @@ record PyModule(Interpreter run, String name, PyDict attributes) implements HasA
 
     @Override
     public void setAttribute(String wanted, TracedValue value, SyntaxNode at) {
-        run.branches.set(attributes, wanted, new PyDict.Entry(value, at));
+        interpreter.branches.set(attributes, wanted, new PyDict.Entry(value, at));
     }
 
     @Override
@@ -65,7 +65,7 @@ record PyModule(Interpreter run, String name, PyDict attributes) implements HasA
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
         if (mayChange) {
-            run.unread.escape(new TracedValue(attributes, why.at()), why, true);
+            interpreter.unread.escape(new TracedValue(attributes, why.at()), why, true);
         }
     }
 }

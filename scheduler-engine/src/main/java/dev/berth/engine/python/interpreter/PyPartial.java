@@ -8,13 +8,13 @@ import dev.berth.engine.python.value.TracedValue;
 import java.util.stream.Stream;
 
 /** A function with some of its arguments given: a bound method, or a {@code functools.partial}. */
-public record PyPartial(Interpreter run, TracedValue wrapped, CallArguments given) implements FunctionWrapper {
+public record PyPartial(Interpreter interpreter, TracedValue wrapped, CallArguments given) implements FunctionWrapper {
     @Override
     public TracedValue call(CallArguments call) {
-        PyDict keywords = run.dict("").putAll(given.keywords());
-        run.subscripts.update(keywords, call.keywords());
+        PyDict keywords = interpreter.dict("").putAll(given.keywords());
+        interpreter.subscripts.update(keywords, call.keywords());
         keywords.written = call.keywords().written != null ? call.keywords().written : keywords.written;
-        return run.call(
+        return interpreter.call(
                 wrapped,
                 new CallArguments(
                         Stream.concat(given.args().stream(), call.args().stream())
@@ -25,15 +25,17 @@ public record PyPartial(Interpreter run, TracedValue wrapped, CallArguments give
 
     @Override
     public TracedValue attribute(String name, SyntaxNode at) {
-        return name.equals("__name__") ? run.attribute(wrapped, name, at) : FunctionWrapper.super.attribute(name, at);
+        return name.equals("__name__")
+                ? interpreter.attribute(wrapped, name, at)
+                : FunctionWrapper.super.attribute(name, at);
     }
 
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
         if (PyFunction.behind(wrapped) != null) {
-            run.unread.callBack(new TracedValue(this, wrapped.at()), why);
+            interpreter.unread.callBack(new TracedValue(this, wrapped.at()), why);
         } else {
-            run.unread.escape(wrapped, why, mayChange);
+            interpreter.unread.escape(wrapped, why, mayChange);
         }
     }
 }

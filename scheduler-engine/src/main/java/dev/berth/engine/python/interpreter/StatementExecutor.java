@@ -20,16 +20,16 @@ final class StatementExecutor {
             Set.of("pass_statement", "future_import_statement", "type_alias_statement");
     private static final Set<String> LEAVING = Set.of("return_statement", "continue_statement", "break_statement");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final TryExecutor tries;
 
-    StatementExecutor(Interpreter run) {
-        this.run = run;
-        tries = new TryExecutor(run);
+    StatementExecutor(Interpreter interpreter) {
+        this.interpreter = interpreter;
+        tries = new TryExecutor(interpreter);
     }
 
     private TracedValue value(SyntaxNode node, VariableScope scope) {
-        return run.expressions.value(node, scope);
+        return interpreter.expressions.value(node, scope);
     }
 
     ControlFlow block(SyntaxNode block, VariableScope scope) {
@@ -52,7 +52,7 @@ final class StatementExecutor {
                 return PyGenerator.remember(scope, block, flow, PyGenerator.Position.at(index));
             }
             if (flow.why() != null) {
-                return next == statements.size() ? flow : flow.then(run, ControlFlow.Exit.NEXT, rest.code);
+                return next == statements.size() ? flow : flow.then(interpreter, ControlFlow.Exit.NEXT, rest.code);
             }
             if (scope.generator != null && scope.generator.open != null && scope.generator.canPause()) {
                 // The generator's items have just become unknown, so it is unknown too whether it is ever resumed.
@@ -73,13 +73,13 @@ final class StatementExecutor {
     }
 
     private ControlFlow nested(SyntaxNode node, Supplier<ControlFlow> code) {
-        if (!run.descend(node)) {
+        if (!interpreter.descend(node)) {
             return ControlFlow.NEXT;
         }
         try {
             return code.get();
         } finally {
-            run.ascend();
+            interpreter.ascend();
         }
     }
 
@@ -108,16 +108,16 @@ final class StatementExecutor {
                 return tries.with(node, scope);
             }
             case "match_statement" -> {
-                return new MatchExecutor(run, scope).match(node);
+                return new MatchExecutor(interpreter, scope).match(node);
             }
             case "raise_statement" -> throw tries.raised(node, scope);
             case "assert_statement" -> check(node, scope);
-            case "import_statement", "import_from_statement" -> run.modules.imports(node, scope);
+            case "import_statement", "import_from_statement" -> interpreter.modules.imports(node, scope);
             case "function_definition", "class_definition", "decorated_definition" -> define(node, scope);
             case "global_statement" -> node.children().forEach(name -> scope.declared.put(name.text(), scope.module()));
             case "nonlocal_statement" ->
                 node.children().forEach(name -> scope.declared.put(name.text(), enclosingWith(name.text(), scope)));
-            case "delete_statement" -> run.assignments.delete(node.first(), scope);
+            case "delete_statement" -> interpreter.assignments.delete(node.first(), scope);
             // The syntax error is reported as a gap already. The statements around it are still worth reading.
             case "ERROR" ->
                 node.children().stream()
@@ -129,7 +129,7 @@ final class StatementExecutor {
                                         : statement(each, scope)));
             default -> {
                 if (!WITHOUT_EFFECT.contains(node.type) && node.script.isValid()) {
-                    run.host.gap(node, "Berth does not read this kind of statement");
+                    interpreter.host.gap(node, "Berth does not read this kind of statement");
                 }
             }
         }
@@ -166,12 +166,12 @@ final class StatementExecutor {
                 item -> generator.offer(item, yielding) ? ControlFlow.PAUSE : ControlFlow.NEXT;
         if (yielding.isYieldFrom()) {
             PyIterator source = paused == null
-                    ? run.iteration.iterator(operand.get(), yielding)
+                    ? interpreter.iteration.iterator(operand.get(), yielding)
                     : requireNonNull(paused.iterator());
             return PyGenerator.remember(
                     scope,
                     yielding,
-                    LoopExecutor.over(run, source, yielding, offer, null),
+                    LoopExecutor.over(interpreter, source, yielding, offer, null),
                     PyGenerator.Position.over(source));
         }
         if (paused == null && offer.apply(operand.get()).isOnly(ControlFlow.Exit.PAUSE)) {
@@ -179,7 +179,7 @@ final class StatementExecutor {
         }
         TracedValue sent = generator.valueOfYield(yielding);
         if (expression.is("assignment")) {
-            run.assignments.assign(expression.get("left"), sent, scope);
+            interpreter.assignments.assign(expression.get("left"), sent, scope);
         }
         return ControlFlow.NEXT;
     }
@@ -188,9 +188,9 @@ final class StatementExecutor {
         TracedValue test = value(assertion.first(), scope);
         Boolean holds = test.truth();
         if (holds == null) {
-            run.branches.mayRaise(test.whyUnsure());
+            interpreter.branches.mayRaise(test.whyUnsure());
         } else if (!holds) {
-            throw run.exceptions.raise("AssertionError", assertion);
+            throw interpreter.exceptions.raise("AssertionError", assertion);
         }
     }
 
@@ -229,7 +229,7 @@ final class StatementExecutor {
                     return either(
                             condition,
                             () -> block(body, scope),
-                            () -> otherwise.get().then(run, ControlFlow.Exit.NEXT, rest.code));
+                            () -> otherwise.get().then(interpreter, ControlFlow.Exit.NEXT, rest.code));
                 }
                 return either(condition, () -> block(body, scope), otherwise);
             }
@@ -242,7 +242,7 @@ final class StatementExecutor {
 
     private ControlFlow either(TracedValue condition, Supplier<ControlFlow> then, Supplier<ControlFlow> otherwise) {
         return ControlFlow.anyOf(
-                run.branches.either(condition.whyUnsure(), List.of(then, otherwise)), condition.whyUnsure());
+                interpreter.branches.either(condition.whyUnsure(), List.of(then, otherwise)), condition.whyUnsure());
     }
 
     private ControlFlow loop(SyntaxNode node, VariableScope scope) {
@@ -258,14 +258,19 @@ final class StatementExecutor {
                     scope,
                     node,
                     LoopExecutor.whileTrue(
-                            run, () -> value(node.get("condition"), scope), node, body, paused != null, followsTurns),
+                            interpreter,
+                            () -> value(node.get("condition"), scope),
+                            node,
+                            body,
+                            paused != null,
+                            followsTurns),
                     PyGenerator.Position.at(0));
         } else if (paused != null) {
             flow = forEach(node, requireNonNull(paused.iterator()), body, scope);
         } else {
             flow = withLoopLength(
                     value(node.get("right"), scope),
-                    iterable -> forEach(node, run.iteration.iterator(iterable, node), null, scope));
+                    iterable -> forEach(node, interpreter.iteration.iterator(iterable, node), null, scope));
         }
         SyntaxNode otherwise = node.find("alternative");
         if (otherwise == null) {
@@ -278,7 +283,7 @@ final class StatementExecutor {
         }
         Supplier<ControlFlow> elseBlock = () -> branch(node, otherwise.get("body"), scope);
         if (!breaks) {
-            return flow.then(run, ControlFlow.Exit.NEXT, elseBlock);
+            return flow.then(interpreter, ControlFlow.Exit.NEXT, elseBlock);
         }
         ControlFlow left = flow.replacing(ControlFlow.Exit.BREAK, ControlFlow.Exit.NEXT);
         return either(requireNonNull(flow.why()).traced(), elseBlock, () -> left);
@@ -287,11 +292,11 @@ final class StatementExecutor {
     private ControlFlow forEach(
             SyntaxNode node, PyIterator iterator, @Nullable Supplier<ControlFlow> pausedTurn, VariableScope scope) {
         ControlFlow flow = LoopExecutor.over(
-                run,
+                interpreter,
                 iterator,
                 node,
                 item -> {
-                    run.assignments.assign(node.get("left"), item, scope);
+                    interpreter.assignments.assign(node.get("left"), item, scope);
                     return block(node.get("body"), scope);
                 },
                 pausedTurn);
@@ -300,12 +305,12 @@ final class StatementExecutor {
 
     /** Runs a loop with the interpreter knowing which value gives its length. */
     ControlFlow withLoopLength(TracedValue iterable, Function<TracedValue, ControlFlow> loop) {
-        TracedValue outer = run.loopLength;
-        run.loopLength = iterable.value() instanceof PyRange range ? range.lengthArgument : null;
+        TracedValue outer = interpreter.loopLength;
+        interpreter.loopLength = iterable.value() instanceof PyRange range ? range.lengthArgument : null;
         try {
             return loop.apply(iterable);
         } finally {
-            run.loopLength = outer;
+            interpreter.loopLength = outer;
         }
     }
 
@@ -318,10 +323,13 @@ final class StatementExecutor {
         boolean isClass = definition.is("class_definition");
         SyntaxNode name = isClass ? definition.get("name") : definition.header().name();
         TracedValue defined = new TracedValue(
-                isClass ? PyClass.define(run, definition, scope) : PyFunction.define(run, definition, scope), name);
+                isClass
+                        ? PyClass.define(interpreter, definition, scope)
+                        : PyFunction.define(interpreter, definition, scope),
+                name);
         for (int index = wrappers.size() - 1; index >= 0; index--) {
-            defined = run.call(wrappers.get(index), decorators.get(index), defined);
+            defined = interpreter.call(wrappers.get(index), decorators.get(index), defined);
         }
-        scope.bind(run, name.mangledName(), defined);
+        scope.bind(interpreter, name.mangledName(), defined);
     }
 }

@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads, sets and deletes items, and merges dicts. */
 public final class Subscripts {
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    Subscripts(Interpreter run) {
-        this.run = run;
+    Subscripts(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     public TracedValue get(TracedValue owner, TracedValue key, SyntaxNode at) {
@@ -46,19 +46,19 @@ public final class Subscripts {
             return ofString(string.text(), key, at);
         }
         if (container instanceof PyUnknown unknown) {
-            TracedValue item = run.onEachCandidate(unknown, candidate -> get(candidate, key, at));
+            TracedValue item = interpreter.onEachCandidate(unknown, candidate -> get(candidate, key, at));
             // What a library returns may hold the objects that it was given.
             return unknown.library() == null ? item : unknown.among(List.of(item, owner));
         }
         TracedValue item = container instanceof PyObject object ? object.item(key, at) : null;
-        return item != null ? item : run.unknownResult(at, owner, key);
+        return item != null ? item : interpreter.unknownResult(at, owner, key);
     }
 
     /** Returns a dict's value for a key, as {@code get} does. Returns null if the key is surely absent. */
     public @Nullable TracedValue lookUp(PyDict dict, TracedValue key) {
         Object hashKey = HashKeys.of(key);
         if (hashKey == null) {
-            run.work(dict.entries.size(), key.at());
+            interpreter.work(dict.entries.size(), key.at());
             return key.whyUnsure().among(Lists.map(dict.entries.values(), PyDict.Entry::value));
         }
         TracedValue found = dict.get(hashKey);
@@ -67,22 +67,22 @@ public final class Subscripts {
 
     private TracedValue ofDict(PyDict dict, TracedValue key, SyntaxNode at) {
         TracedValue found = lookUp(dict, key);
-        Boolean present = run.comparisons.hasKey(dict, key);
+        Boolean present = interpreter.comparisons.hasKey(dict, key);
         if (dict.defaultFactory != null && !Boolean.TRUE.equals(present)) {
-            TracedValue made = run.call(dict.defaultFactory, at);
+            TracedValue made = interpreter.call(dict.defaultFactory, at);
             TracedValue value = found == null ? made : found.whyUnsure().among(List.of(found, made));
             set(new TracedValue(dict, at), key, value, at.fixed(), at);
             return value;
         }
-        if (found == null && dict.equals(run.environment)) {
+        if (found == null && dict.equals(interpreter.environment)) {
             // The container's image may set variables that the manifest does not show.
             found = TracedValue.unknown(quote(String.valueOf(key.text())) + ", which is not set", at);
         }
         if (found == null) {
-            throw run.exceptions.raise("KeyError", at);
+            throw interpreter.exceptions.raise("KeyError", at);
         }
         if (!Boolean.TRUE.equals(present)) {
-            run.branches.mayRaise(found.whyUnsure());
+            interpreter.branches.mayRaise(found.whyUnsure());
         }
         return found;
     }
@@ -92,27 +92,29 @@ public final class Subscripts {
         if (key.value() instanceof PySlice slice) {
             int[] indexes = sequence.open == null ? slice.indexes(items.size()) : null;
             if (indexes == null && sequence instanceof PyRange) {
-                return run.unknownResult(at, slice.start(), slice.stop());
+                return interpreter.unknownResult(at, slice.start(), slice.stop());
             }
             List<TracedValue> taken = indexes == null
                     ? items
                     : Arrays.stream(indexes).mapToObj(items::get).toList();
             PyUnknown open = indexes == null
-                    ? run.unknownResult(at, new TracedValue(sequence, at), slice.start(), slice.stop(), slice.step())
+                    ? interpreter
+                            .unknownResult(at, new TracedValue(sequence, at), slice.start(), slice.stop(), slice.step())
                             .whyUnsure()
                     : null;
             if (sequence instanceof PyRange) {
                 return new TracedValue(sliceOfRange(taken, at), at);
             }
-            return sequence instanceof PyList ? run.list(taken, open, at) : run.tuple(taken, open, at);
+            return sequence instanceof PyList ? interpreter.list(taken, open, at) : interpreter.tuple(taken, open, at);
         }
         Long index = key.whole();
         if (sequence.open == null && index != null) {
             return items.get(position(index, items.size(), at));
         }
-        PyUnknown why =
-                run.unknownResult(at, new TracedValue(sequence, at), key).whyUnsure();
-        return run.iteration.over(items, why, at).anyItem(why);
+        PyUnknown why = interpreter
+                .unknownResult(at, new TracedValue(sequence, at), key)
+                .whyUnsure();
+        return interpreter.iteration.over(items, why, at).anyItem(why);
     }
 
     private static PyRange sliceOfRange(List<TracedValue> numbers, SyntaxNode at) {
@@ -132,9 +134,9 @@ public final class Subscripts {
         }
         int[] indexes = key.value() instanceof PySlice slice ? slice.indexes(text.length()) : null;
         if (indexes == null) {
-            return run.unknownResult(at, key);
+            return interpreter.unknownResult(at, key);
         }
-        run.work(indexes.length / 100, at);
+        interpreter.work(indexes.length / 100, at);
         return TracedValue.of(
                 new String(Arrays.stream(indexes).map(text::charAt).toArray(), 0, indexes.length), at);
     }
@@ -142,7 +144,7 @@ public final class Subscripts {
     /** Turns an index, which may count from the end, into a position. It raises {@code IndexError} as Python does. */
     public int position(long index, int length, SyntaxNode at) {
         if (index < -length || index >= length) {
-            throw run.exceptions.raise("IndexError", at);
+            throw interpreter.exceptions.raise("IndexError", at);
         }
         return (int) (index < 0 ? index + length : index);
     }
@@ -155,15 +157,15 @@ public final class Subscripts {
         } else if (container instanceof PyList list) {
             setInList(list, key, value, at);
         } else if (container instanceof PyUnknown unknown) {
-            run.onEachCandidate(unknown, candidate -> {
+            interpreter.onEachCandidate(unknown, candidate -> {
                 set(candidate, key, value, keyPlace, at);
                 return value;
             });
-            run.unread.escape(value, unknown, true);
+            interpreter.unread.escape(value, unknown, true);
         } else if (container instanceof PyObject object) {
             object.setItem(key, value, at);
         } else {
-            throw run.exceptions.raise("TypeError", at);
+            throw interpreter.exceptions.raise("TypeError", at);
         }
     }
 
@@ -176,33 +178,36 @@ public final class Subscripts {
                             Stream.ofNullable(dict.open).map(PyUnknown::traced),
                             Stream.of(value).filter(each -> !each.isScalar()))
                     .toList();
-            run.branches.forget(dict, why);
+            interpreter.branches.forget(dict, why);
             dict.open = why.among(held).whyUnsure();
-            run.work(dict.open.maybe().size(), keyPlace);
+            interpreter.work(dict.open.maybe().size(), keyPlace);
             return;
         }
         PyDict.Entry old = dict.entries.get(hashKey);
         TracedValue keyValue = old != null ? old.keyValue() : key;
-        run.branches.set(
+        interpreter.branches.set(
                 dict, hashKey, new PyDict.Entry(value, keyPlace, key.value() instanceof PyStr ? null : keyValue, true));
     }
 
     private void setInList(PyList list, TracedValue key, TracedValue value, SyntaxNode at) {
         Long index = key.whole();
-        if (index != null && run.branches.change(list, at)) {
+        if (index != null && interpreter.branches.change(list, at)) {
             list.items.set(position(index, list.items.size(), at), value);
             return;
         }
-        run.branches.forget(list, run.unknownResult(at, key).whyUnsure());
+        interpreter.branches.forget(list, interpreter.unknownResult(at, key).whyUnsure());
         list.items.addAll(
-                key.value() instanceof PySlice ? List.copyOf(run.iteration.collect(value, at).items) : List.of(value));
+                key.value() instanceof PySlice
+                        ? List.copyOf(interpreter.iteration.collect(value, at).items)
+                        : List.of(value));
     }
 
     public void delete(TracedValue owner, TracedValue key, SyntaxNode at) {
         if (owner.dict() != null || (owner.value() instanceof PyList && key.whole() != null)) {
-            run.builtins.method(owner, "pop", CallArguments.of(at, key));
+            interpreter.builtins.method(owner, "pop", CallArguments.of(at, key));
         } else {
-            run.unread.escape(owner, run.unknownResult(at, owner, key).whyUnsure(), true);
+            interpreter.unread.escape(
+                    owner, interpreter.unknownResult(at, owner, key).whyUnsure(), true);
         }
     }
 
@@ -215,7 +220,7 @@ public final class Subscripts {
         if (known != null) {
             return known;
         }
-        PyUnknown why = run.unknownResult(at, value).whyUnsure();
+        PyUnknown why = interpreter.unknownResult(at, value).whyUnsure();
         PyDict possible = new PyDict();
         for (TracedValue candidate : value.whyUnsure().maybe()) {
             Optional.ofNullable(candidate.dict())
@@ -232,20 +237,20 @@ public final class Subscripts {
     public void update(PyDict dict, PyDict more) {
         Map<Object, PyDict.Entry> added = new LinkedHashMap<>(more.entries);
         if (more.open != null) {
-            run.branches.forget(dict, more.open);
+            interpreter.branches.forget(dict, more.open);
         }
         dict.uncertainKeys = more.uncertainKeys != null ? more.uncertainKeys : dict.uncertainKeys;
         added.forEach((key, entry) -> {
-            run.work(1, entry.key());
+            interpreter.work(1, entry.key());
             PyDict.Entry old = dict.entries.get(key);
             if (old == null) {
-                run.branches.set(dict, key, entry);
+                interpreter.branches.set(dict, key, entry);
                 return;
             }
             TracedValue value = entry.certain()
                     ? entry.value()
                     : entry.value().whyUnsure().among(List.of(entry.value(), old.value()));
-            run.branches.set(
+            interpreter.branches.set(
                     dict, key, new PyDict.Entry(value, entry.key(), old.keyValue(), entry.certain() || old.certain()));
         });
     }

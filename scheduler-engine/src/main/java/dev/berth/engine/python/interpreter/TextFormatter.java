@@ -38,10 +38,10 @@ public final class TextFormatter {
             "(?:(?<fill>.)?(?<align>[<>^]))?(?<zero>0)?(?<width>\\d{1,3})?(?<comma>,)?(?:\\.(?<precision>\\d{1,2}))?(?<type>[dfs])?");
     private static final Pattern PERCENT_FIELD = Pattern.compile("%(?:\\((\\w+)\\))?(0?\\d*(?:\\.\\d+)?)(.?)");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    TextFormatter(Interpreter run) {
-        this.run = run;
+    TextFormatter(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     /** Whether Java and Python count the text's characters alike. They differ beyond the Basic Multilingual Plane. */
@@ -50,7 +50,7 @@ public final class TextFormatter {
     }
 
     public TracedValue checked(String text, ValuePlace at) {
-        run.work(text.length() / 100, at);
+        interpreter.work(text.length() / 100, at);
         return text.length() > LONGEST_STRING
                 ? TracedValue.unknown("a very long string", at)
                 : TracedValue.of(text, at);
@@ -78,7 +78,7 @@ public final class TextFormatter {
         TracedValue own = value.value() instanceof PyObject object ? object.special("__str__", List.of(), at) : null;
         if (own == null
                 && value.value() instanceof PyInstance instance
-                && run.exceptions.isException(instance.type())) {
+                && interpreter.exceptions.isException(instance.type())) {
             TracedValue arguments = instance.attributes().get("args");
             boolean isPlain = arguments != null
                     && arguments.value() instanceof PyTuple given
@@ -162,7 +162,7 @@ public final class TextFormatter {
     public TracedValue format(TracedValue value, String specification, SyntaxNode at) {
         if (value.value() instanceof PyInstance instance
                 && (instance.type().member("__format__") != null || instance.primitive() != null)) {
-            return run.unknownResult(at);
+            return interpreter.unknownResult(at);
         }
         if (specification.isEmpty()) {
             return str(value, at);
@@ -176,7 +176,7 @@ public final class TextFormatter {
                                 || parts.group("comma") != null
                                 || text.startsWith("-")
                                 || value.text() != null))) {
-            return run.unknownResult(at, value);
+            return interpreter.unknownResult(at, value);
         }
         int missing = Math.max(0, Integer.parseInt(requireNonNullElse(parts.group("width"), "0")) - text.length());
         String fill = requireNonNullElse(parts.group("fill"), requireNonNullElse(parts.group("zero"), " "));
@@ -211,7 +211,7 @@ public final class TextFormatter {
     /** The {@code %} operator of a string. */
     TracedValue percent(String template, TracedValue given, SyntaxNode at) {
         if (given.doubt() != null || (given.value() instanceof PyTuple tuple && tuple.open != null)) {
-            return run.unknownResult(at, given);
+            return interpreter.unknownResult(at, given);
         }
         Deque<TracedValue> values =
                 new ArrayDeque<>(given.value() instanceof PyTuple tuple ? tuple.items : List.of(given));
@@ -226,19 +226,19 @@ public final class TextFormatter {
             }
             TracedValue value = field.group(1) == null
                     ? values.poll()
-                    : run.subscripts.get(given, TracedValue.of(field.group(1), at), at);
+                    : interpreter.subscripts.get(given, TracedValue.of(field.group(1), at), at);
             if (value == null) {
-                throw run.exceptions.raise("TypeError", at);
+                throw interpreter.exceptions.raise("TypeError", at);
             }
             parts.add(
                     switch (field.group(3)) {
-                        case "s" -> field.group(2).isEmpty() ? str(value, at) : run.unknownResult(at);
-                        case "r" -> field.group(2).isEmpty() ? repr(value, at) : run.unknownResult(at);
+                        case "s" -> field.group(2).isEmpty() ? str(value, at) : interpreter.unknownResult(at);
+                        case "r" -> field.group(2).isEmpty() ? repr(value, at) : interpreter.unknownResult(at);
                         case "d", "f" -> format(value, field.group(2) + field.group(3), at);
-                        default -> run.unknownResult(at);
+                        default -> interpreter.unknownResult(at);
                     });
         }
         parts.add(TracedValue.of(template.substring(done), at));
-        return values.isEmpty() || given.dict() != null ? concatenate(parts, at) : run.unknownResult(at);
+        return values.isEmpty() || given.dict() != null ? concatenate(parts, at) : interpreter.unknownResult(at);
     }
 }

@@ -21,21 +21,22 @@ final class TryExecutor {
             Pattern.compile("(?s)except\\s+(KeyboardInterrupt|(asyncio\\.)?CancelledError)\\s*(:|as\\b).*");
     private static final Pattern FAILS = Pattern.compile("(?s)raise\\b.*|(sys\\.|os\\._)?exit\\(\\s*[^0\\s)].*");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
     /** The exceptions that are being handled, for a bare {@code raise}. */
     private final Deque<RaisedException> handling = new ArrayDeque<>();
 
-    TryExecutor(Interpreter run) {
-        this.run = run;
+    TryExecutor(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     RaisedException raised(SyntaxNode statement, VariableScope scope) {
         if (statement.children().isEmpty()) {
-            return handling.isEmpty() ? run.exceptions.raise("RuntimeError", statement) : handling.element();
+            return handling.isEmpty() ? interpreter.exceptions.raise("RuntimeError", statement) : handling.element();
         }
-        TracedValue given = run.expressions.value(statement.first(), scope);
-        return run.exceptions.raise(given.value() instanceof PyClass ? run.call(given, statement) : given, statement);
+        TracedValue given = interpreter.expressions.value(statement.first(), scope);
+        return interpreter.exceptions.raise(
+                given.value() instanceof PyClass ? interpreter.call(given, statement) : given, statement);
     }
 
     ControlFlow attempt(SyntaxNode node, VariableScope scope) {
@@ -64,18 +65,19 @@ final class TryExecutor {
         if (last.isOnly(ControlFlow.Exit.RETURN)) {
             scope.returned.subList(returnedBefore, returnedInBody).clear();
         }
-        return last.then(run, ControlFlow.Exit.NEXT, () -> flow);
+        return last.then(interpreter, ControlFlow.Exit.NEXT, () -> flow);
     }
 
     /** A generator can pause only in the body of a {@code try}. A yield in another part is evaluated as one that may not happen. */
     private ControlFlow withoutPausing(SyntaxNode block, VariableScope scope) {
         if (scope.generator == null
                 || (scope.generator.open == null && !block.text().contains("yield"))) {
-            return run.statements.block(block, scope);
+            return interpreter.statements.block(block, scope);
         }
         PyUnknown why = new PyUnknown("a generator", block);
         return ControlFlow.anyOf(
-                run.branches.either(why, List.of(() -> run.statements.block(block, scope), () -> ControlFlow.NEXT)),
+                interpreter.branches.either(
+                        why, List.of(() -> interpreter.statements.block(block, scope), () -> ControlFlow.NEXT)),
                 why);
     }
 
@@ -90,7 +92,7 @@ final class TryExecutor {
                 .map(clause -> withoutPausing(clause.last(), scope))
                 .orElse(ControlFlow.NEXT);
         return guard(
-                () -> run.statements.block(node.get("body"), scope),
+                () -> interpreter.statements.block(node.get("body"), scope),
                 otherwise,
                 raised -> handle(raised, handlers, scope),
                 Lists.map(recovering, handler -> raised -> runHandler(handler, raised, scope)),
@@ -110,17 +112,17 @@ final class TryExecutor {
             Function<RaisedException, ControlFlow> onRaised,
             List<Function<RaisedException, ControlFlow>> possibleHandlers,
             boolean catchesAll) {
-        Branches.Attempt attempt = possibleHandlers.isEmpty() ? null : run.branches.beginAttempt(catchesAll);
+        Branches.Attempt attempt = possibleHandlers.isEmpty() ? null : interpreter.branches.beginAttempt(catchesAll);
         Supplier<ControlFlow> afterBody;
         Runnable toAnyPointInBody = () -> {};
         try {
             ControlFlow flow = body.get();
-            afterBody = () -> flow.then(run, ControlFlow.Exit.NEXT, otherwise);
+            afterBody = () -> flow.then(interpreter, ControlFlow.Exit.NEXT, otherwise);
         } catch (RaisedException raised) {
             afterBody = () -> onRaised.apply(raised);
         } finally {
             if (attempt != null) {
-                toAnyPointInBody = run.branches.endAttempt(attempt);
+                toAnyPointInBody = interpreter.branches.endAttempt(attempt);
             }
         }
         PyUnknown why = attempt == null ? null : attempt.mayHaveRaised();
@@ -135,7 +137,7 @@ final class TryExecutor {
                 return handler.apply(new RaisedException(why.spread(), why.at(), true));
             });
         }
-        return ControlFlow.anyOf(run.branches.either(why, ways), why);
+        return ControlFlow.anyOf(interpreter.branches.either(why, ways), why);
     }
 
     private ControlFlow handle(RaisedException raised, List<SyntaxNode> handlers, VariableScope scope) {
@@ -145,12 +147,12 @@ final class TryExecutor {
                     handler.first().is("as_pattern") ? handler.first().first() : handler.first();
             Boolean matches = handler.children().size() == 1
                     ? Boolean.TRUE
-                    : run.builtins.isInstance(raised.exception, run.expressions.value(caught, scope));
+                    : interpreter.builtins.isInstance(raised.exception, interpreter.expressions.value(caught, scope));
             if (matches == null) {
                 List<SyntaxNode> later = handlers.subList(index + 1, handlers.size());
                 PyUnknown why = new PyUnknown("which exception is raised", raised.at);
                 return ControlFlow.anyOf(
-                        run.branches.either(
+                        interpreter.branches.either(
                                 why,
                                 List.of(() -> runHandler(handler, raised, scope), () -> handle(raised, later, scope))),
                         why);
@@ -165,7 +167,7 @@ final class TryExecutor {
     private ControlFlow runHandler(SyntaxNode handler, RaisedException raised, VariableScope scope) {
         SyntaxNode alias = handler.first().is("as_pattern") ? handler.first().find("alias") : handler.find("alias");
         if (alias != null) {
-            run.assignments.assign(alias, raised.exception, scope);
+            interpreter.assignments.assign(alias, raised.exception, scope);
         }
         handling.push(raised);
         try {
@@ -186,15 +188,15 @@ final class TryExecutor {
     private ControlFlow fromItem(SyntaxNode node, int index, List<TracedValue> managers, VariableScope scope) {
         List<SyntaxNode> items = node.first().children();
         if (index == items.size()) {
-            return run.statements.block(node.get("body"), scope);
+            return interpreter.statements.block(node.get("body"), scope);
         }
         SyntaxNode item = items.get(index).get("value");
         String prefix = node.text().startsWith("async") ? "__a" : "__";
         if (index == managers.size()) {
-            managers.add(run.expressions.value(item.is("as_pattern") ? item.first() : item, scope));
+            managers.add(interpreter.expressions.value(item.is("as_pattern") ? item.first() : item, scope));
             TracedValue entered = protocol(managers.get(index), prefix + "enter__", List.of(), item);
             if (item.is("as_pattern")) {
-                run.assignments.assign(item.get("alias"), entered, scope);
+                interpreter.assignments.assign(item.get("alias"), entered, scope);
             }
         }
         TracedValue manager = managers.get(index);
@@ -212,7 +214,7 @@ final class TryExecutor {
                 throw raised;
             }
             if (swallowed == null) {
-                run.branches.mayRaise(suppresses.whyUnsure());
+                interpreter.branches.mayRaise(suppresses.whyUnsure());
             }
             return ControlFlow.NEXT;
         };
@@ -247,7 +249,7 @@ final class TryExecutor {
     /** Calls a method of a context manager. A library's manager that is not modelled is taken to let exceptions through. */
     private TracedValue protocol(TracedValue manager, String method, List<TracedValue> arguments, SyntaxNode at) {
         if (manager.value() instanceof PyUnknown unknown) {
-            return run.onEachCandidate(unknown, candidate -> protocol(candidate, method, arguments, at));
+            return interpreter.onEachCandidate(unknown, candidate -> protocol(candidate, method, arguments, at));
         }
         TracedValue result = manager.value() instanceof PyObject object ? object.special(method, arguments, at) : null;
         if (result == null) {
@@ -255,6 +257,6 @@ final class TryExecutor {
                     ? TracedValue.of(false, at)
                     : manager.whyUnsure().among(List.of(manager));
         }
-        return method.startsWith("__a") ? Awaitable.resolve(run, result) : result;
+        return method.startsWith("__a") ? Awaitable.resolve(interpreter, result) : result;
     }
 }

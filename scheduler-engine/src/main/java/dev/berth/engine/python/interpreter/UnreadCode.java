@@ -27,12 +27,12 @@ public final class UnreadCode {
     /** Calls that are taken never to raise, so that logging inside a {@code try} does not make the rest of it uncertain. */
     private static final Pattern NEVER_RAISES = Pattern.compile("logging|loguru|warnings|time");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final Set<PyValue> escaping = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Runnable> atEnd = new ArrayList<>();
 
-    UnreadCode(Interpreter run) {
-        this.run = run;
+    UnreadCode(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     /** @param function the dotted name of what is called, or the package that made it; null if neither is known */
@@ -43,14 +43,14 @@ public final class UnreadCode {
             return decorate(call.arg(0), result);
         }
         if (library == null || !NEVER_RAISES.matcher(library).matches()) {
-            run.branches.mayRaise(result);
+            interpreter.branches.mayRaise(result);
         }
         List<TracedValue> given = call.values();
         if (given.stream().allMatch(TracedValue::isScalar)) {
             return result.traced();
         }
         boolean mayChange = function == null
-                || !run.builtins.onlyReads(function + (function.contains(".") ? "" : "." + call.functionName()))
+                || !interpreter.builtins.onlyReads(function + (function.contains(".") ? "" : "." + call.functionName()))
                 || given.stream().anyMatch(each -> PyFunction.behind(each) != null);
         PyUnknown why = new PyUnknown("what " + call.functionName() + " does with its arguments", call.at());
         given.forEach(each -> escape(each, why, mayChange));
@@ -77,7 +77,7 @@ public final class UnreadCode {
             return decorated;
         }
         if (why.reason().matches("(?is).*(cache|memo|dispatch|once|singleton).*")) {
-            return new TracedValue(new PossiblyCalled(run, decorated, why), decorated.at());
+            return new TracedValue(new PossiblyCalled(interpreter, decorated, why), decorated.at());
         }
         if (!function.isMethod()) {
             atEnd.add(() -> {
@@ -90,10 +90,12 @@ public final class UnreadCode {
     }
 
     /** A function behind a wrapper that may or may not call it. */
-    private record PossiblyCalled(Interpreter run, TracedValue wrapped, PyUnknown why) implements FunctionWrapper {
+    private record PossiblyCalled(Interpreter interpreter, TracedValue wrapped, PyUnknown why)
+            implements FunctionWrapper {
         @Override
         public TracedValue call(CallArguments call) {
-            return why.among(run.branches.either(why, List.of(() -> run.call(wrapped, call), why::spread)));
+            return why.among(
+                    interpreter.branches.either(why, List.of(() -> interpreter.call(wrapped, call), why::spread)));
         }
 
         @Override
@@ -103,7 +105,7 @@ public final class UnreadCode {
 
         @Override
         public void reachesUnreadCode(PyUnknown reason, boolean mayChange) {
-            run.unread.escape(wrapped, reason, mayChange);
+            interpreter.unread.escape(wrapped, reason, mayChange);
         }
     }
 
@@ -123,13 +125,13 @@ public final class UnreadCode {
         }
         boolean outermost = escaping.size() == 1;
         try {
-            if (!run.descend(why.at() instanceof SyntaxNode node ? node : run.modules.anyNode())) {
+            if (!interpreter.descend(why.at() instanceof SyntaxNode node ? node : interpreter.modules.anyNode())) {
                 return;
             }
             try {
                 escapeParts(value, why, mayChange);
             } finally {
-                run.ascend();
+                interpreter.ascend();
             }
         } finally {
             if (outermost) {
@@ -151,13 +153,13 @@ public final class UnreadCode {
         } else if (value instanceof PyDict dict) {
             parts = Lists.map(dict.entries.values(), PyDict.Entry::value);
         }
-        run.work(parts.size() / 10, why.at());
+        interpreter.work(parts.size() / 10, why.at());
         parts.forEach(part -> escape(part, why, mayChange));
         if (mayChange
                 && (value instanceof PyList
                         || value instanceof PyDict
                         || (value instanceof PySet set && !set.frozen))) {
-            run.branches.forget((MutableState) value, why);
+            interpreter.branches.forget((MutableState) value, why);
         }
     }
 
@@ -169,8 +171,8 @@ public final class UnreadCode {
         }
         PyDict anything = new PyDict();
         anything.open = why;
-        run.branches.repeatedly(why, () -> {
-            TracedValue result = run.call(function, new CallArguments(List.of(), anything, own.node()));
+        interpreter.branches.repeatedly(why, () -> {
+            TracedValue result = interpreter.call(function, new CallArguments(List.of(), anything, own.node()));
             if (result.value() instanceof PyCoroutine || result.value() instanceof PyGenerator) {
                 ((PyObject) result.value()).reachesUnreadCode(why, false);
             }

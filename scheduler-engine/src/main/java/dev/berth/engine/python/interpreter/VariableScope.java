@@ -45,16 +45,16 @@ public final class VariableScope {
     @Nullable
     PyGenerator generator;
 
-    VariableScope(Interpreter run, Kind kind, @Nullable VariableScope outer, String packageName) {
-        variables = run.dict(PyDict.SCOPE);
+    VariableScope(Interpreter interpreter, Kind kind, @Nullable VariableScope outer, String packageName) {
+        variables = interpreter.dict(PyDict.SCOPE);
         this.kind = kind;
         this.outer = outer;
         this.packageName = packageName;
     }
 
     /** The variables of a class body are not visible to the functions and comprehensions in it. */
-    VariableScope inner(Interpreter run, Kind innerKind) {
-        return new VariableScope(run, innerKind, kind == Kind.CLASS ? outer : this, packageName);
+    VariableScope inner(Interpreter interpreter, Kind innerKind) {
+        return new VariableScope(interpreter, innerKind, kind == Kind.CLASS ? outer : this, packageName);
     }
 
     public VariableScope module() {
@@ -95,7 +95,7 @@ public final class VariableScope {
         return declared.getOrDefault(name, this).variables;
     }
 
-    void bind(Interpreter run, String name, TracedValue value) {
-        run.branches.set(holderOf(name), name, new PyDict.Entry(value, value.at()));
+    void bind(Interpreter interpreter, String name, TracedValue value) {
+        interpreter.branches.set(holderOf(name), name, new PyDict.Entry(value, value.at()));
     }
 }

@@ -44,8 +44,8 @@ final class ActorHandleLifetimes {
 
     private void drop(Predicate<Local> which) {
         if (!held.isEmpty()) {
-            ray.run.work(held.size() / 100, held.get(0).call);
-            held.stream().filter(which).forEach(local -> ray.requests.end(ray.run, local.actor, local.call));
+            ray.interpreter.work(held.size() / 100, held.get(0).call);
+            held.stream().filter(which).forEach(local -> ray.requests.end(ray.interpreter, local.actor, local.call));
             held.removeIf(which);
         }
     }
@@ -74,7 +74,7 @@ final class ActorHandleLifetimes {
         for (Deque<SyntaxNode> waiting = new ArrayDeque<>(scope.children());
                 variable.is("identifier") && !waiting.isEmpty(); ) {
             SyntaxNode node = waiting.remove();
-            ray.run.work(1, node);
+            ray.interpreter.work(1, node);
             if (!node.text().contains(variable.text())) {
                 continue;
             }

@@ -14,11 +14,11 @@ record ObjectRef(RayApiModel ray, TracedValue value, Runnable onAwaited) impleme
     @Override
     public TracedValue await() {
         onAwaited.run();
-        return new Copier(ray.run, ray.run.modules.anyNode()).deep(value);
+        return new Copier(ray.interpreter, ray.interpreter.modules.anyNode()).deep(value);
     }
 
     @Override
     public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-        ray.run.unread.escape(value, why, false);
+        ray.interpreter.unread.escape(value, why, false);
     }
 }

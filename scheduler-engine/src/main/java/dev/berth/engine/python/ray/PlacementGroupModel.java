@@ -42,7 +42,7 @@ final class PlacementGroupModel {
                 case "wait" -> PyObject.builtin(at, call -> call.result(true));
                 case "shutdown" ->
                     PyObject.builtin(at, call -> {
-                        ray.requests.end(ray.run, request, at);
+                        ray.requests.end(ray.interpreter, request, at);
                         return TracedValue.none(at);
                     });
                 case "bundle_specs" ->
@@ -51,7 +51,7 @@ final class PlacementGroupModel {
                     int bundles = RequestConverter.known(request, ray.rules)
                             .map(each -> each.bundles().size())
                             .orElse(0);
-                    ray.run.work(bundles, at);
+                    ray.interpreter.work(bundles, at);
                     yield bundles == 0
                             ? PyObject.super.attribute(name, at)
                             : TracedValue.of((long) bundles, at.fixed());
@@ -96,7 +96,7 @@ final class PlacementGroupModel {
                         call);
             case "remove_placement_group" -> {
                 if (call.arg(0).value() instanceof Group group) {
-                    ray.requests.end(ray.run, group.request, call.at());
+                    ray.requests.end(ray.interpreter, group.request, call.at());
                 } else {
                     ray.requests.mayEnd(GROUP, new PyUnknown("which group is removed", call.at()));
                 }
@@ -106,8 +106,9 @@ final class PlacementGroupModel {
                 ray.current == null ? TracedValue.none(call.at()) : call.result(new Group(ray, ray.current));
             case "request_resources" -> {
                 // Each call replaces the one before it.
-                ray.requests.all.removeIf(earlier ->
-                        earlier.kind.equals(name) && ray.run.branches.possible() == null && asksNothingSince(earlier));
+                ray.requests.all.removeIf(earlier -> earlier.kind.equals(name)
+                        && ray.interpreter.branches.possible() == null
+                        && asksNothingSince(earlier));
                 ray.requests.endAll(earlier -> earlier.kind.equals(name));
                 List<String> keys = List.of("num_cpus", "bundles", "bundle_label_selectors");
                 ray.ask(name, name, call.named(keys.toArray(String[]::new)).pick(keys), call.at());

@@ -57,7 +57,7 @@ public final class RayApiModel implements InterpreterHost {
     private final Set<String> reported = new HashSet<>();
 
     public final RayRequestLog requests;
-    public final Interpreter run;
+    public final Interpreter interpreter;
     public final RayRelease rules;
     public final FileResolver files;
     final TaskAndActorModel remotes = new TaskAndActorModel(this);
@@ -85,7 +85,7 @@ public final class RayApiModel implements InterpreterHost {
         this.rules = rules;
         this.files = files;
         harmless = new HarmlessPackages(requests.modules);
-        run = new Interpreter(
+        interpreter = new Interpreter(
                 this, interpreter -> new StandardLibrary(interpreter, List.of()), environment, argv, finder);
     }
 
@@ -95,7 +95,7 @@ public final class RayApiModel implements InterpreterHost {
             try {
                 program.run();
             } finally {
-                run.unread.finish();
+                interpreter.unread.finish();
             }
             datasets.finish();
         } catch (RaisedException stopped) {
@@ -162,23 +162,23 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     public RayRequest ask(RayRequest request) {
-        return requests.add(run, request);
+        return requests.add(interpreter, request);
     }
 
     public PyDict frozen(PyDict arguments, SyntaxNode at) {
-        return (PyDict)
-                ArgumentConverter.frozen(run, new TracedValue(arguments, at), 0).value();
+        return (PyDict) ArgumentConverter.frozen(interpreter, new TracedValue(arguments, at), 0)
+                .value();
     }
 
     /** An object of Ray's that only holds its arguments. */
     public TracedValue record(String type, PyDict arguments, CallArguments call) {
-        return call.result(run.dict(type).putAll(arguments));
+        return call.result(interpreter.dict(type).putAll(arguments));
     }
 
     /** Evaluates code that runs in a new process. If it fails, the program that started it goes on. */
     public TracedValue elsewhere(
             @Nullable RayRequest group, boolean captures, int copies, SyntaxNode at, Supplier<TracedValue> code) {
-        return inProcess(run.branches.newProcess(), group, captures, copies, at, code);
+        return inProcess(interpreter.branches.newProcess(), group, captures, copies, at, code);
     }
 
     /** As {@link #elsewhere}, in a process that exists already, such as an actor's. */
@@ -192,14 +192,14 @@ public final class RayApiModel implements InterpreterHost {
         RayRequest outer = current;
         RayRequest outerCapturing = capturing;
         int outerCopies = requests.copies;
-        TracedValue outerLength = run.loopLength;
+        TracedValue outerLength = interpreter.loopLength;
         current = group;
         capturing = captures ? group : null;
         requests.copies = (int) Math.min(InputLimits.UNITS, (long) outerCopies * copies);
         try {
-            return run.branches.inProcess(process, code);
+            return interpreter.branches.inProcess(process, code);
         } catch (RaisedException failed) {
-            if (failed.failed && run.branches.possible() == null && run.branches.repeats() == null) {
+            if (failed.failed && interpreter.branches.possible() == null && interpreter.branches.repeats() == null) {
                 gap(failed.at, "code that it runs on the cluster stops here with an error");
             }
             return TracedValue.unknown("code that raises an error", at);
@@ -207,13 +207,13 @@ public final class RayApiModel implements InterpreterHost {
             current = outer;
             capturing = outerCapturing;
             requests.copies = outerCopies;
-            run.loopLength = outerLength;
+            interpreter.loopLength = outerLength;
         }
     }
 
     /** Returns arguments as another process gets them: as copies, with each object reference replaced by its value. */
     public CallArguments sent(CallArguments call) {
-        Copier copier = new Copier(run, call.at());
+        Copier copier = new Copier(interpreter, call.at());
         UnaryOperator<TracedValue> send =
                 given -> copier.deep(given.value() instanceof ObjectRef reference ? reference.value() : given);
         PyDict keywords = new PyDict().putAll(call.keywords());
@@ -224,7 +224,8 @@ public final class RayApiModel implements InterpreterHost {
     /** Calls a function with those of the arguments that it has parameters for, as Train and Tune do with a config. */
     public TracedValue callWithWhatItTakes(TracedValue function, CallArguments call) {
         PyFunction own = function.as(PyFunction.class);
-        return run.call(function, own != null && own.parameters().isEmpty() ? CallArguments.of(call.at()) : sent(call));
+        return interpreter.call(
+                function, own != null && own.parameters().isEmpty() ? CallArguments.of(call.at()) : sent(call));
     }
 
     /** The name of the function or class that a value is. */

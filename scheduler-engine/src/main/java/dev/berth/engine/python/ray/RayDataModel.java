@@ -163,7 +163,7 @@ public final class RayDataModel {
             return TracedValue.tuple(List.of(kept, kept), call.at());
         }
         return SPLITS.contains(method)
-                ? ray.run.list(List.of(kept), call.unknown().whyUnsure(), call.at())
+                ? ray.interpreter.list(List.of(kept), call.unknown().whyUnsure(), call.at())
                 : call.unknown().whyUnsure().madeBy("ray").traced();
     }
 
@@ -188,7 +188,7 @@ public final class RayDataModel {
                         return each;
                     })
                     .toList();
-            ray.run.branches.either(open, ways);
+            ray.interpreter.branches.either(open, ways);
         }
         if (!(value.value() instanceof Step last)) {
             return;
@@ -198,7 +198,7 @@ public final class RayDataModel {
         Deque<Step> order = new ArrayDeque<>();
         for (Deque<Step> waiting = new ArrayDeque<>(List.of(last)); !waiting.isEmpty(); ) {
             Step step = waiting.remove();
-            ray.run.work(1, step.at);
+            ray.interpreter.work(1, step.at);
             order.push(step);
             step.inputs.stream()
                     .filter(input -> next.putIfAbsent(input, step) == null)
@@ -274,10 +274,10 @@ public final class RayDataModel {
         boolean mayFuse = next != null
                 && next.isPool()
                 && requireNonNull(next.options).given("batch_size") == null
-                && ArgumentConverter.shape(ray.run, new TracedValue(resources(step), step.at), 0)
-                        .equals(ArgumentConverter.shape(ray.run, new TracedValue(resources(next), step.at), 0));
+                && ArgumentConverter.shape(ray.interpreter, new TracedValue(resources(step), step.at), 0)
+                        .equals(ArgumentConverter.shape(ray.interpreter, new TracedValue(resources(next), step.at), 0));
         if (mayFuse) {
-            ray.run.branches.either(
+            ray.interpreter.branches.either(
                     new PyUnknown("whether Ray Data fuses it into the pool after it", step.at), List.of(() -> {
                         ask.run();
                         return step;
@@ -293,7 +293,7 @@ public final class RayDataModel {
                 ? (int) Math.max(1, Math.min(InputLimits.UNITS, whole.number()))
                 : 1;
         ray.elsewhere(null, false, count, step.at, () -> {
-            ray.run.loopLength = size;
+            ray.interpreter.loopLength = size;
             RayRequest request = ray.remotes.request(actor, step.name, options, step.at);
             PlacementGroupModel.place(ray, request, options);
             RayRequest counted = ray.ask(request);

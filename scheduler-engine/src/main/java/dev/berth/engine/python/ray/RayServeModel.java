@@ -127,9 +127,10 @@ public final class RayServeModel {
                 return ray.remotes.handle(call);
             }
             case "delete", "shutdown" ->
-                running.forEach((application, own) -> ray.requests.endAll(each -> ray.run.branches.possible() == null
-                        && own.contains(each)
-                        && (name.equals("shutdown") || call.arg(0).is(application))));
+                running.forEach(
+                        (application, own) -> ray.requests.endAll(each -> ray.interpreter.branches.possible() == null
+                                && own.contains(each)
+                                && (name.equals("shutdown") || call.arg(0).is(application))));
             default -> {}
         }
         return null;
@@ -191,13 +192,13 @@ public final class RayServeModel {
 
     /** Deploys the applications in a value, those that they are bound to first. Returns the value with handles in their place. */
     private TracedValue visit(TracedValue value, Graph graph, int depth) {
-        ray.run.work(1, value.at());
+        ray.interpreter.work(1, value.at());
         if (depth > DEEPEST) {
             ray.gap(value.at(), "it is nested too deeply to follow");
             return value;
         } else if (value.value() instanceof PyUnknown open
                 && open.maybe().stream().anyMatch(each -> each.value() instanceof Application)) {
-            ray.run.branches.either(
+            ray.interpreter.branches.either(
                     open,
                     open.maybe().stream()
                             .<Supplier<TracedValue>>map(each -> () -> visit(each, graph, depth + 1))
@@ -212,9 +213,10 @@ public final class RayServeModel {
         int before = graph.seen.size();
         TracedValue handles = value;
         if (value.value() instanceof PyList list) {
-            handles = ray.run.list(Lists.map(list.items, item -> visit(item, graph, depth + 1)), list.open, value.at());
+            handles = ray.interpreter.list(
+                    Lists.map(list.items, item -> visit(item, graph, depth + 1)), list.open, value.at());
         } else if (value.value() instanceof PyTuple tuple && tuple.type == null) {
-            handles = ray.run.tuple(
+            handles = ray.interpreter.tuple(
                     Lists.map(tuple.items, item -> visit(item, graph, depth + 1)), tuple.open, value.at());
         } else if (value.value() instanceof PyDict dict) {
             handles = new TracedValue(visit(dict, graph, depth + 1), value.at());
@@ -227,7 +229,7 @@ public final class RayServeModel {
     }
 
     private PyDict visit(PyDict dict, Graph graph, int depth) {
-        PyDict copy = ray.run.dict(dict.className).putAll(dict);
+        PyDict copy = ray.interpreter.dict(dict.className).putAll(dict);
         copy.entries.replaceAll((key, entry) -> entry.with(visit(entry.value(), graph, depth)));
         return copy;
     }
@@ -306,7 +308,7 @@ public final class RayServeModel {
             if (!item.has(ACTOR)) {
                 entries.add(0, text.mapping(ACTOR, List.of()));
             }
-            return List.of(WorkloadKinds.SERVE.configured(
+            return List.of(WorkloadKinds.SERVE.fromConfig(
                     ServeKind.deployment(text.mapping(null, entries), graph.name, name, true),
                     UnknownFields.NONE,
                     item));
@@ -327,14 +329,14 @@ public final class RayServeModel {
     private TracedValue replica(TracedValue code, CallArguments arguments) {
         PyUnknown requests = new PyUnknown("the requests that it serves", arguments.at());
         if (!(code.value() instanceof PyClass type)) {
-            ray.run.unread.callBack(code, requests);
+            ray.interpreter.unread.callBack(code, requests);
             return code;
         }
-        TracedValue replica = ray.run.call(code, ray.sent(arguments));
+        TracedValue replica = ray.interpreter.call(code, ray.sent(arguments));
         type.methods().stream()
                 .filter(method -> !method.startsWith("_") || method.equals("__call__"))
-                .forEach(method ->
-                        ray.run.unread.callBack(ray.run.attribute(replica, method, arguments.at()), requests));
+                .forEach(method -> ray.interpreter.unread.callBack(
+                        ray.interpreter.attribute(replica, method, arguments.at()), requests));
         return replica;
     }
 

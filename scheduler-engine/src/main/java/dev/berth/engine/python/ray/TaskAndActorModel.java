@@ -65,7 +65,7 @@ public final class TaskAndActorModel {
                             at,
                             call -> remotes
                                     .ray
-                                    .run
+                                    .interpreter
                                     .branches
                                     .repeatedly(
                                             new PyUnknown("how its graph is executed", call.at()),
@@ -73,7 +73,7 @@ public final class TaskAndActorModel {
                                     .stream()
                                     .findFirst()
                                     .orElse(call.unknown()));
-                default -> remotes.ray.run.attribute(body, name, at);
+                default -> remotes.ray.interpreter.attribute(body, name, at);
             };
         }
 
@@ -111,7 +111,7 @@ public final class TaskAndActorModel {
                                     process,
                                     name.startsWith("__ray")
                                             ? PyObject.super.attribute(name, at)
-                                            : ray.run.attribute(object, name, at)),
+                                            : ray.interpreter.attribute(object, name, at)),
                             at);
             };
         }
@@ -127,8 +127,13 @@ public final class TaskAndActorModel {
             RayApiModel ray = remotes.ray;
             if (mayChange) {
                 ray.inProcess(
-                        process, actor == null ? null : actor.group, captures, 1, ray.run.modules.anyNode(), () -> {
-                            ray.run.unread.escape(object, why, true);
+                        process,
+                        actor == null ? null : actor.group,
+                        captures,
+                        1,
+                        ray.interpreter.modules.anyNode(),
+                        () -> {
+                            ray.interpreter.unread.escape(object, why, true);
                             return object;
                         });
             }
@@ -136,7 +141,7 @@ public final class TaskAndActorModel {
     }
 
     TracedValue handle(CallArguments call) {
-        return call.result(new Handle(this, null, false, ray.run.branches.newProcess(), call.unknown()));
+        return call.result(new Handle(this, null, false, ray.interpreter.branches.newProcess(), call.unknown()));
     }
 
     /** Options over earlier ones, each of which an unknown {@code **} may replace. */
@@ -165,18 +170,18 @@ public final class TaskAndActorModel {
                 return get(requireNonNullElse(call.get(0, "object_refs"), call.unknown()), call);
             }
             case "put" -> {
-                return call.result(new ObjectRef(ray, new Copier(ray.run, call.at()).deep(call.arg(0))));
+                return call.result(new ObjectRef(ray, new Copier(ray.interpreter, call.at()).deep(call.arg(0))));
             }
             case "get_actor" -> {
                 TracedValue known = named.get(call.arg(0).value());
                 if (known == null) {
-                    ray.run.branches.mayRaise(new PyUnknown("whether the actor exists", call.at()));
+                    ray.interpreter.branches.mayRaise(new PyUnknown("whether the actor exists", call.at()));
                 }
                 return known != null ? known : handle(call);
             }
             case "kill" -> {
                 if (call.arg(0).value() instanceof Handle handle && handle.actor != null) {
-                    ray.requests.end(ray.run, handle.actor, call.at());
+                    ray.requests.end(ray.interpreter, handle.actor, call.at());
                 } else {
                     ray.requests.mayEnd("actor", new PyUnknown("which actor is killed", call.at()));
                 }
@@ -195,12 +200,14 @@ public final class TaskAndActorModel {
     /** Waits for results. Any of them may turn out to be an error. */
     private TracedValue get(TracedValue references, CallArguments call) {
         ray.requests.awaited();
-        ray.run.branches.mayRaise(new PyUnknown("whether a remote call fails", call.at()));
+        ray.interpreter.branches.mayRaise(new PyUnknown("whether a remote call fails", call.at()));
         if (references.value() instanceof PyList several) {
-            return ray.run.list(
-                    Lists.map(several.items, each -> Awaitable.resolve(ray.run, each)), several.open, call.at());
+            return ray.interpreter.list(
+                    Lists.map(several.items, each -> Awaitable.resolve(ray.interpreter, each)),
+                    several.open,
+                    call.at());
         }
-        return Awaitable.resolve(ray.run, references);
+        return Awaitable.resolve(ray.interpreter, references);
     }
 
     /** The variables of a {@code runtime_env} reach the workers but not the driver. Berth keeps one environment for both, so they become unknown. */
@@ -209,11 +216,13 @@ public final class TaskAndActorModel {
                 runtimeEnv != null && runtimeEnv.value() instanceof PyDict env ? env.given("env_vars") : null;
         if (given != null && given.value() instanceof PyDict variables) {
             new LinkedHashMap<>(variables.entries).forEach((key, entry) -> {
-                TracedValue own = ray.run.environment.get(key);
+                TracedValue own = ray.interpreter.environment.get(key);
                 if (own == null || !own.isSameAs(entry.value())) {
                     PyUnknown why = new PyUnknown("a variable that only workers get", entry.key());
-                    ray.run.branches.set(
-                            ray.run.environment, key, new PyDict.Entry(why.among(List.of(entry.value())), entry.key()));
+                    ray.interpreter.branches.set(
+                            ray.interpreter.environment,
+                            key,
+                            new PyDict.Entry(why.among(List.of(entry.value())), entry.key()));
                 }
             });
         }
@@ -238,12 +247,12 @@ public final class TaskAndActorModel {
         if (actor && definition.options.given("lifetime") == null && definition.options.open == null) {
             ray.handles.started(counted, call.at());
         }
-        int process = ray.run.branches.newProcess();
+        int process = ray.interpreter.branches.newProcess();
         TracedValue result = body(counted, captures, process, body, call);
         if (!actor) {
             boolean[] pending = {true};
             return call.result(new ObjectRef(ray, result, () -> {
-                if (pending[0] && counted.alive > 0 && ray.run.branches.possible() == null) {
+                if (pending[0] && counted.alive > 0 && ray.interpreter.branches.possible() == null) {
                     ray.requests.setAlive(counted, counted.alive - 1);
                 }
                 pending[0] = false;
@@ -258,7 +267,7 @@ public final class TaskAndActorModel {
     /** Builds a request from Ray's options. In Ray {@code resources} implies one CPU and in a scenario it does not, so that CPU is written out. */
     RayRequest request(boolean actor, String name, PyDict options, SyntaxNode at) {
         PyDict arguments = ray.frozen(options.pick(RayOptions.OF_TASK_OR_ACTOR), at);
-        if (ray.run.branches.possible() == null) {
+        if (ray.interpreter.branches.possible() == null) {
             checkTypes(arguments);
         }
         TracedValue resources = arguments.get("resources");
@@ -321,22 +330,23 @@ public final class TaskAndActorModel {
                 ? List.of(function, process)
                 : requireNonNullElse(function, call.at());
         long spent = quiet.getOrDefault(key, 0L);
-        long steps = ray.run.steps();
+        long steps = ray.interpreter.steps();
         long asked = ray.requests();
         return ray.inProcess(process, owner == null ? null : owner.group, captures, 1, call.at(), () -> {
             if (function == null || (spent >= 0 && spent < STEPS_WHILE_QUIET)) {
-                TracedValue result = ray.run.call(code, ray.sent(call));
+                TracedValue result = ray.interpreter.call(code, ray.sent(call));
                 result = result.value() instanceof PyCoroutine coroutine ? coroutine.await() : result;
                 if (result.value() instanceof PyGenerator) {
                     // Ray runs a remote generator to its end, whether or not anybody reads its items.
-                    ray.run.iteration.collect(result, call.at());
+                    ray.interpreter.iteration.collect(result, call.at());
                     result = call.unknown();
                 }
-                quiet.put(key, ray.requests() == asked ? spent + ray.run.steps() - steps : 0);
+                quiet.put(key, ray.requests() == asked ? spent + ray.interpreter.steps() - steps : 0);
                 return result;
             }
             if (spent > 0) {
-                ray.run.unread.callBack(code, new PyUnknown("the arguments of " + code(function.name()), call.at()));
+                ray.interpreter.unread.callBack(
+                        code, new PyUnknown("the arguments of " + code(function.name()), call.at()));
                 quiet.put(key, ray.requests() == asked ? -1 : spent);
             }
             return call.unknown();

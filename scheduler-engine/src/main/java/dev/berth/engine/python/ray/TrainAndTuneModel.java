@@ -144,7 +144,8 @@ final class TrainAndTuneModel {
                     at,
                     () -> ray.callWithWhatItTakes(
                             loop,
-                            CallArguments.of(at, settings != null ? settings : new TracedValue(ray.run.dict(""), at))));
+                            CallArguments.of(
+                                    at, settings != null ? settings : new TracedValue(ray.interpreter.dict(""), at))));
         }
         ray.requests.endSince(start);
         return TracedValue.unknown("the result of training", at);
@@ -159,8 +160,8 @@ final class TrainAndTuneModel {
             Supplier<TracedValue> trial = () -> trainer.fit.call(CallArguments.of(at));
             return trials(settings, space, at).is(1L)
                     ? trial.get()
-                    : result.among(
-                            ray.run.branches.repeatedly(new PyUnknown("how many trials run at once", at), trial));
+                    : result.among(ray.interpreter.branches.repeatedly(
+                            new PyUnknown("how many trials run at once", at), trial));
         } else if (!(trainable.code.value() instanceof PyObject) || trainable.code.doubt() != null) {
             ray.gap(at, "what each trial takes is decided by code that Berth has not read");
         }
@@ -174,8 +175,8 @@ final class TrainAndTuneModel {
                 RayApiModel.nameOf(trainable.code, "trial"),
                 group.put("count", trials).put("queue", TracedValue.of(true, at.fixed())),
                 at);
-        TracedValue config = space == null ? new TracedValue(ray.run.dict(""), at) : sampled(space, 0);
-        PyUnknown outer = ray.run.branches.repeats();
+        TracedValue config = space == null ? new TracedValue(ray.interpreter.dict(""), at) : sampled(space, 0);
+        PyUnknown outer = ray.interpreter.branches.repeats();
         int before = ray.requests.all.size();
         ray.elsewhere(
                 request,
@@ -197,14 +198,14 @@ final class TrainAndTuneModel {
     }
 
     private TracedValue steps(TracedValue type, TracedValue config, SyntaxNode at) {
-        TracedValue trial = ray.run.call(type, CallArguments.of(at));
+        TracedValue trial = ray.interpreter.call(type, CallArguments.of(at));
         if (trial.value() instanceof PyInstance own && own.type().methods().contains("default_resource_request")) {
             ray.gap(at, "the class says itself what each trial takes");
         }
         Stream.of("setup", "step")
-                .map(method -> ray.run.attribute(trial, method, at))
+                .map(method -> ray.interpreter.attribute(trial, method, at))
                 .filter(method -> method.doubt() == null)
-                .forEach(method -> ray.run.call(
+                .forEach(method -> ray.interpreter.call(
                         method,
                         RayApiModel.nameOf(method, "").equals("setup")
                                 ? CallArguments.of(at, config)
@@ -232,7 +233,7 @@ final class TrainAndTuneModel {
                             && Boolean.FALSE.equals(list.items.get(0).truth())
                     ? group.put(
                             "bundles",
-                            ray.run.list(
+                            ray.interpreter.list(
                                     list.items.subList(1, list.items.size()),
                                     list.open,
                                     all.at().fixed()))
@@ -286,7 +287,7 @@ final class TrainAndTuneModel {
     }
 
     private void grids(TracedValue space, List<TracedValue> found, int depth) {
-        ray.run.work(1, space.at());
+        ray.interpreter.work(1, space.at());
         if (depth < DEEPEST && space.value() instanceof PyDict dict) {
             Optional.ofNullable(dict.get(GRID))
                     .ifPresentOrElse(
@@ -300,7 +301,7 @@ final class TrainAndTuneModel {
         if (depth >= DEEPEST || !(space.value() instanceof PyDict dict)) {
             return space;
         }
-        PyDict one = ray.run.dict(dict.className).putAll(dict);
+        PyDict one = ray.interpreter.dict(dict.className).putAll(dict);
         one.entries.replaceAll((key, entry) -> new PyDict.Entry(sampled(entry.value(), depth + 1), entry.key()));
         return dict.get(GRID) != null
                 ? TracedValue.unknown("a value of the search", space.at())

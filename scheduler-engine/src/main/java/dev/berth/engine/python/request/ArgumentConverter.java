@@ -51,33 +51,34 @@ public final class ArgumentConverter {
     }
 
     /** Returns a key that compares call arguments by structure, without their source positions. */
-    public static Object shape(Interpreter run, TracedValue given, int depth) {
-        run.work(1, given.at());
+    public static Object shape(Interpreter interpreter, TracedValue given, int depth) {
+        interpreter.work(1, given.at());
         PyValue value = given.value();
         if (depth < DEEPEST && value instanceof PyDict dict) {
             Map<Object, Object> shapes = new HashMap<>();
-            dict.entries.forEach((key, entry) -> shapes.put(key, shape(run, entry.value(), depth + 1)));
+            dict.entries.forEach((key, entry) -> shapes.put(key, shape(interpreter, entry.value(), depth + 1)));
             return List.of(shapes, dict.open == null);
         }
         if (depth < DEEPEST && value instanceof PySequence sequence && sequence.items.size() <= PySequence.LONGEST) {
-            return Lists.map(sequence.items, item -> shape(run, item, depth + 1));
+            return Lists.map(sequence.items, item -> shape(interpreter, item, depth + 1));
         }
         return value instanceof PyUnknown unknown ? unknown.at().location() : value;
     }
 
     /** Returns a copy that the program's later changes do not reach. */
-    public static TracedValue frozen(Interpreter run, TracedValue value, int depth) {
-        run.work(1, value.at());
+    public static TracedValue frozen(Interpreter interpreter, TracedValue value, int depth) {
+        interpreter.work(1, value.at());
         if (depth < DEEPEST && value.value() instanceof PyDict dict) {
             PyDict copy = new PyDict().putAll(dict);
-            copy.entries.replaceAll((key, entry) -> entry.with(
-                    frozen(run, entry.certain() ? entry.value() : entry.value().or(dict.keyDoubt()), depth + 1)));
+            copy.entries.replaceAll((key, entry) -> entry.with(frozen(
+                    interpreter, entry.certain() ? entry.value() : entry.value().or(dict.keyDoubt()), depth + 1)));
             return new TracedValue(copy, value.at());
         }
         if (depth < DEEPEST
                 && value.value() instanceof PySequence sequence
                 && sequence.items.size() <= PySequence.LONGEST) {
-            return run.list(Lists.map(sequence.items, item -> frozen(run, item, depth + 1)), sequence.open, value.at());
+            return interpreter.list(
+                    Lists.map(sequence.items, item -> frozen(interpreter, item, depth + 1)), sequence.open, value.at());
         }
         return value.primitive();
     }

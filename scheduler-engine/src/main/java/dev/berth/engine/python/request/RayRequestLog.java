@@ -81,12 +81,13 @@ public final class RayRequestLog {
     }
 
     /** Returns the request that the call is counted in. */
-    public RayRequest add(Interpreter run, RayRequest call) {
-        Object shape = ArgumentConverter.shape(run, new TracedValue(call.arguments, call.at), 0);
+    public RayRequest add(Interpreter interpreter, RayRequest call) {
+        Object shape = ArgumentConverter.shape(interpreter, new TracedValue(call.arguments, call.at), 0);
         List<Object> site = Arrays.asList(call.at, call.kind, call.name, call.group, shape);
-        RayRequest earlierPass = run.branches.isReplaying() ? bySite.get(site) : null;
+        RayRequest earlierPass = interpreter.branches.isReplaying() ? bySite.get(site) : null;
         if (earlierPass != null) {
-            earlierPass.repeats = requireNonNullElse(earlierPass.repeats, requireNonNull(run.branches.repeats()));
+            earlierPass.repeats =
+                    requireNonNullElse(earlierPass.repeats, requireNonNull(interpreter.branches.repeats()));
             return earlierPass;
         }
         if (forks.stream().noneMatch(ExclusiveWays::hasEarlierRequests)) {
@@ -95,13 +96,17 @@ public final class RayRequestLog {
         }
         // Work that may not happen is kept apart from work that surely does.
         List<Object> key = Arrays.asList(
-                call.kind, call.name, call.group, run.branches.possible() == null, call.isCounted() ? shape : call);
+                call.kind,
+                call.name,
+                call.group,
+                interpreter.branches.possible() == null,
+                call.isCounted() ? shape : call);
         RayRequest request = latest.get(key);
         if (request == null || (request.possible == null && request.ended <= lastLasting)) {
             request = call;
             request.born = calls;
-            request.possible = run.branches.possible();
-            request.loopLength = run.loopLength;
+            request.possible = interpreter.branches.possible();
+            request.loopLength = interpreter.loopLength;
             if (all.size() < MOST) {
                 all.add(request);
                 latest.put(key, request);
@@ -122,7 +127,7 @@ public final class RayRequestLog {
         if (request.repeats == null) {
             request.repeats = units > 1 && !request.isCounted()
                     ? new PyUnknown("each replica or worker that runs this", call.at)
-                    : run.branches.repeats();
+                    : interpreter.branches.repeats();
         }
         if (request.isTask()) {
             unawaited.add(request);
@@ -137,10 +142,10 @@ public final class RayRequestLog {
     }
 
     /** Ends one unit. */
-    public void end(Interpreter run, RayRequest request, ValuePlace at) {
-        PyUnknown unsure = request.possible == null ? run.branches.possible() : null;
+    public void end(Interpreter interpreter, RayRequest request, ValuePlace at) {
+        PyUnknown unsure = request.possible == null ? interpreter.branches.possible() : null;
         if (unsure == null && request.repeats == null) {
-            unsure = run.branches.repeats();
+            unsure = interpreter.branches.repeats();
         }
         int units = request.group == null ? copies : 1;
         setAlive(request, Math.max(0, request.alive - (unsure == null ? units : 0)));
@@ -148,7 +153,7 @@ public final class RayRequestLog {
             request.mayEnd = unsure != null ? unsure : new PyUnknown("which of them are ended", at);
             return;
         }
-        if (request.repeats != null && request.repeats.equals(run.branches.repeats())) {
+        if (request.repeats != null && request.repeats.equals(interpreter.branches.repeats())) {
             // It ends in the turn that starts it.
             request.repeats = null;
         }

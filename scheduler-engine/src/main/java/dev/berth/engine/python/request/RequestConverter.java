@@ -98,7 +98,7 @@ public final class RequestConverter {
         String name = names.contains(workload.name()) && workload.spec() instanceof ServeDeployment deployment
                 ? deployment.application() + "/" + workload.name()
                 : workload.name();
-        return workload.named(Words.freeName(name, "-", names::add));
+        return workload.withName(Words.freeName(name, "-", names::add));
     }
 
     /** Ray's refusal stands only for a call that is made, with values that are known. */

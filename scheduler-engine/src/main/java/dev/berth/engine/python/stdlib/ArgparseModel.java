@@ -36,12 +36,12 @@ final class ArgparseModel implements PyObject {
 
     boolean allowsAbbreviations = true;
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final long certainty;
 
-    ArgparseModel(Interpreter run, CallArguments call) {
-        this.run = run;
-        certainty = run.branches.certaintyLevel();
+    ArgparseModel(Interpreter interpreter, CallArguments call) {
+        this.interpreter = interpreter;
+        certainty = interpreter.branches.certaintyLevel();
         PyDict given = call.keywords();
         if (given.keyDoubt() != null
                 || Stream.of("prefix_chars", "argument_default", "conflict_handler", "exit_on_error")
@@ -51,7 +51,7 @@ final class ArgparseModel implements PyObject {
         allowsAbbreviations = given.get("allow_abbrev") == null
                 || !Boolean.FALSE.equals(
                         requireNonNull(given.get("allow_abbrev")).truth());
-        PySequence parents = run.iteration.collect(
+        PySequence parents = interpreter.iteration.collect(
                 requireNonNullElse(given.given("parents"), TracedValue.tuple(List.of(), call.at())), call.at());
         open = parents.open != null ? parents.open : open;
         for (TracedValue parent : parents.items) {
@@ -81,14 +81,16 @@ final class ArgparseModel implements PyObject {
             case "add_parser" -> PyObject.builtin(at, this::addSubcommand);
             case "parse_args", "parse_known_args" ->
                 PyObject.builtin(
-                        at, call -> new ArgparseRun(run, this, call.at()).parse(call, name.equals("parse_known_args")));
+                        at,
+                        call -> new ArgparseRun(interpreter, this, call.at())
+                                .parse(call, name.equals("parse_known_args")));
             case "error" ->
                 PyObject.builtin(at, call -> {
-                    throw run.exceptions.exit(CallArguments.of(call.at(), call.result(2L)));
+                    throw interpreter.exceptions.exit(CallArguments.of(call.at(), call.result(2L)));
                 });
             case "exit" ->
                 PyObject.builtin(at, call -> {
-                    throw run.exceptions.exit(call);
+                    throw interpreter.exceptions.exit(call);
                 });
             case "print_help", "print_usage", "format_help", "format_usage", "prog", "description" ->
                 PyObject.builtin(at, CallArguments::unknown);
@@ -101,10 +103,12 @@ final class ArgparseModel implements PyObject {
 
     /** Returns why a change of the parser that is made now may not happen; null if it surely does. */
     private @Nullable PyUnknown doubtNow() {
-        if (run.branches.certaintyLevel() == certainty) {
+        if (interpreter.branches.certaintyLevel() == certainty) {
             return null;
         }
-        return run.branches.possible() != null ? run.branches.possible() : run.branches.repeats();
+        return interpreter.branches.possible() != null
+                ? interpreter.branches.possible()
+                : interpreter.branches.repeats();
     }
 
     private TracedValue add(CallArguments call) {
@@ -133,8 +137,8 @@ final class ArgparseModel implements PyObject {
     }
 
     private TracedValue addSubcommand(CallArguments call) {
-        ArgparseModel parser = new ArgparseModel(run, call);
-        List<TracedValue> aliases = run.iteration.collect(
+        ArgparseModel parser = new ArgparseModel(interpreter, call);
+        List<TracedValue> aliases = interpreter.iteration.collect(
                         requireNonNullElse(call.keywords().given("aliases"), TracedValue.tuple(List.of(), call.at())),
                         call.at())
                 .items;

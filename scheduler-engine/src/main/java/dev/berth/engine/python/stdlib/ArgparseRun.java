@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One {@code parse_args}: it matches a command line against a parser, as {@code argparse} does. */
 final class ArgparseRun {
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final ArgparseModel parser;
     private final SyntaxNode at;
     private final PyDict namespace;
@@ -38,25 +38,26 @@ final class ArgparseRun {
 
     private boolean onlyPositionalsFollow;
 
-    ArgparseRun(Interpreter run, ArgparseModel parser, SyntaxNode at) {
-        this.run = run;
+    ArgparseRun(Interpreter interpreter, ArgparseModel parser, SyntaxNode at) {
+        this.interpreter = interpreter;
         this.parser = parser;
         this.at = at;
-        namespace = run.dict("Namespace");
+        namespace = interpreter.dict("Namespace");
     }
 
     TracedValue parse(CallArguments call, boolean toleratesUnrecognised) {
         TracedValue given = call.get(0, "args");
         TracedValue target = call.get(1, "namespace");
         if (target != null && !target.isNone()) {
-            return run.unread.call(null, call);
+            return interpreter.unread.call(null, call);
         }
         boolean takesArgv = given == null || given.isNone();
-        PySequence line = run.iteration.collect(
-                takesArgv ? new LibraryMember(run, "sys").attribute("argv", at) : requireNonNull(given), at);
+        PySequence line = interpreter.iteration.collect(
+                takesArgv ? new LibraryMember(interpreter, "sys").attribute("argv", at) : requireNonNull(given), at);
         read(line.items.subList(takesArgv ? Math.min(1, line.items.size()) : 0, line.items.size()), line.open);
         if (toleratesUnrecognised) {
-            return TracedValue.tuple(List.of(call.result(namespace), run.list(unrecognised, namespace.open, at)), at);
+            return TracedValue.tuple(
+                    List.of(call.result(namespace), interpreter.list(unrecognised, namespace.open, at)), at);
         }
         if (!unrecognised.isEmpty() && namespace.open == null) {
             throw usageError();
@@ -65,7 +66,7 @@ final class ArgparseRun {
     }
 
     private RaisedException usageError() {
-        return run.exceptions.exit(CallArguments.of(at, TracedValue.of(2L, at)));
+        return interpreter.exceptions.exit(CallArguments.of(at, TracedValue.of(2L, at)));
     }
 
     private void read(List<TracedValue> line, @Nullable PyUnknown lineIsOpen) {
@@ -97,8 +98,8 @@ final class ArgparseRun {
         String text = word.text();
         if (text == null || text.startsWith("@")) {
             // A word that is unknown could be any option, with any of those after it as its value.
-            run.branches.forget(namespace, word.whyUnsure());
-            run.branches.mayRaise(word.whyUnsure());
+            interpreter.branches.forget(namespace, word.whyUnsure());
+            interpreter.branches.mayRaise(word.whyUnsure());
             words.clear();
         } else if (text.equals("--") && !onlyPositionalsFollow) {
             onlyPositionalsFollow = true;
@@ -203,7 +204,7 @@ final class ArgparseRun {
         if (parser.subcommandDestination != null) {
             store(parser.subcommandDestination, word);
         }
-        ArgparseRun inner = new ArgparseRun(run, chosen, at);
+        ArgparseRun inner = new ArgparseRun(interpreter, chosen, at);
         inner.read(List.copyOf(words), null);
         words.clear();
         unrecognised.addAll(inner.unrecognised);
@@ -222,11 +223,12 @@ final class ArgparseRun {
                 TracedValue.of(!flag.startsWith("--no-"), option.at().fixed());
             case "store_const" -> constant;
             case "count" ->
-                run.operators.binary("+", old.isNone() ? TracedValue.of(0L, at) : old, TracedValue.of(1L, at), at);
+                interpreter.operators.binary(
+                        "+", old.isNone() ? TracedValue.of(0L, at) : old, TracedValue.of(1L, at), at);
             case "append_const" -> extended(old, List.of(constant));
             case "append" -> extended(old, List.of(valueOf(option, taken, constant)));
-            case "extend" -> extended(old, run.iteration.collect(valueOf(option, taken, constant), at).items);
-            case "help", "version" -> throw run.exceptions.exit(CallArguments.of(at));
+            case "extend" -> extended(old, interpreter.iteration.collect(valueOf(option, taken, constant), at).items);
+            case "help", "version" -> throw interpreter.exceptions.exit(CallArguments.of(at));
             default -> valueOf(option, taken, constant);
         };
         store(option.destination(), value.or(option.doubt()));
@@ -238,13 +240,14 @@ final class ArgparseRun {
     }
 
     private TracedValue extended(TracedValue old, List<TracedValue> more) {
-        PySequence earlier = run.iteration.collect(old.isNone() ? TracedValue.tuple(List.of(), at) : old, at);
-        return run.list(Stream.concat(earlier.items.stream(), more.stream()).toList(), earlier.open, at.fixed());
+        PySequence earlier = interpreter.iteration.collect(old.isNone() ? TracedValue.tuple(List.of(), at) : old, at);
+        return interpreter.list(
+                Stream.concat(earlier.items.stream(), more.stream()).toList(), earlier.open, at.fixed());
     }
 
     private TracedValue valueOf(ArgparseOption option, List<TracedValue> taken, TracedValue constant) {
         if (!option.count().matches("\\??")) {
-            return run.list(
+            return interpreter.list(
                     Lists.map(taken, word -> checked(option, word)),
                     null,
                     option.at().fixed());
@@ -255,7 +258,7 @@ final class ArgparseRun {
     private TracedValue checked(ArgparseOption option, TracedValue word) {
         TracedValue value = converted(option, word);
         TracedValue choices = option.given().given("choices");
-        if (choices != null && Boolean.FALSE.equals(run.comparisons.contains(choices, value, at))) {
+        if (choices != null && Boolean.FALSE.equals(interpreter.comparisons.contains(choices, value, at))) {
             throw usageError();
         }
         return value;
@@ -265,7 +268,7 @@ final class ArgparseRun {
     private TracedValue converted(ArgparseOption option, TracedValue value) {
         TracedValue type = option.given().given("type");
         boolean mayBeText = value.text() != null || value.value() instanceof PyUnknown;
-        return type == null || !mayBeText ? value : run.call(type, at, value);
+        return type == null || !mayBeText ? value : interpreter.call(type, at, value);
     }
 
     private void finishDefaults() {
@@ -285,7 +288,7 @@ final class ArgparseRun {
             } else if (option.flags().isEmpty()
                     && fallback.isNone()
                     && !option.count().equals("?")) {
-                fallback = run.list(List.of(), null, option.at().fixed());
+                fallback = interpreter.list(List.of(), null, option.at().fixed());
             } else {
                 fallback = converted(option, fallback);
             }

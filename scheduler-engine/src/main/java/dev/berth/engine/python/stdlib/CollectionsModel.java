@@ -16,38 +16,40 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The containers of {@code collections} and {@code types} that hold settings. */
-record CollectionsModel(Interpreter run) implements LibraryModel {
+record CollectionsModel(Interpreter interpreter) implements LibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         return switch (function) {
             case "types.SimpleNamespace", "argparse.Namespace" ->
-                call.args().isEmpty() ? call.result(run.dict("Namespace").putAll(call.keywords())) : null;
+                call.args().isEmpty()
+                        ? call.result(interpreter.dict("Namespace").putAll(call.keywords()))
+                        : null;
             case "collections.defaultdict" -> {
-                PyDict dict = run.dict("");
+                PyDict dict = interpreter.dict("");
                 dict.defaultFactory = call.args().isEmpty() || call.arg(0).isNone() ? null : call.arg(0);
-                run.builtins.method(call.result(dict), "update", call.withoutFirst());
+                interpreter.builtins.method(call.result(dict), "update", call.withoutFirst());
                 yield call.result(dict);
             }
             case "collections.namedtuple" -> call.fits(2, 2) ? namedTuple(call) : null;
             // These leave an argument in a container whose later changes Berth does not follow.
             case "collections.deque", "collections.ChainMap", "collections.OrderedDict", "collections.UserDict" ->
-                run.unread.call(null, call);
+                interpreter.unread.call(null, call);
             default -> null;
         };
     }
 
     private @Nullable TracedValue namedTuple(CallArguments call) {
         String spelled = call.arg(1).text();
-        PySequence listed = spelled == null ? run.iteration.collect(call.arg(1), call.at()) : null;
+        PySequence listed = spelled == null ? interpreter.iteration.collect(call.arg(1), call.at()) : null;
         if (call.arg(0).text() == null
                 || (listed != null
                         && (listed.open != null || listed.items.stream().anyMatch(name -> name.text() == null)))) {
             return null;
         }
-        PyClass type =
-                new PyClass(run, requireNonNull(call.arg(0).text()), call.at(), run.dict(PyDict.SCOPE), List.of());
+        PyClass type = new PyClass(
+                interpreter, requireNonNull(call.arg(0).text()), call.at(), interpreter.dict(PyDict.SCOPE), List.of());
         makeNamedTuple(
-                run,
+                interpreter,
                 type,
                 listed == null
                         ? List.of(requireNonNull(spelled).strip().split("[\\s,]+"))
@@ -56,7 +58,7 @@ record CollectionsModel(Interpreter run) implements LibraryModel {
     }
 
     /** Makes a class construct named tuples. Its attributes with the names of fields are their defaults. */
-    static void makeNamedTuple(Interpreter run, PyClass type, List<String> fields) {
+    static void makeNamedTuple(Interpreter interpreter, PyClass type, List<String> fields) {
         type.attributes()
                 .put(
                         "_fields",
@@ -72,11 +74,13 @@ record CollectionsModel(Interpreter run) implements LibraryModel {
                 PyDict options = new PyDict();
                 Optional.ofNullable(type.attributes().get(field))
                         .ifPresent(fallback -> options.put("default", fallback));
-                items.add(Optional.ofNullable(DataclassModel.valueOf(run, given, field, options, call.at()))
-                        .orElseThrow(() -> run.exceptions.raise("TypeError", call.at())));
+                items.add(Optional.ofNullable(DataclassModel.valueOf(interpreter, given, field, options, call.at()))
+                        .orElseThrow(() -> interpreter.exceptions.raise("TypeError", call.at())));
             }
             boolean overridesBehaviour = own.methods().stream().anyMatch(method -> method.startsWith("__"));
-            return overridesBehaviour ? run.unread.call(null, call) : call.result(new PyTuple(items, fields, own));
+            return overridesBehaviour
+                    ? interpreter.unread.call(null, call)
+                    : call.result(new PyTuple(items, fields, own));
         };
     }
 }

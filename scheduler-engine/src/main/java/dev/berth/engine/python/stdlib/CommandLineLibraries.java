@@ -46,21 +46,21 @@ final class CommandLineLibraries {
 
     /** A function with the options of its command line, and its subcommands. */
     private static final class Command implements PyObject {
-        final Interpreter run;
+        final Interpreter interpreter;
         final CommandLineOptions options;
         final Map<String, Command> subcommands = new LinkedHashMap<>();
 
         @Nullable
         TracedValue function;
 
-        Command(Interpreter run, @Nullable TracedValue function) {
-            this.run = run;
+        Command(Interpreter interpreter, @Nullable TracedValue function) {
+            this.interpreter = interpreter;
             this.function = function;
-            options = new CommandLineOptions(run);
+            options = new CommandLineOptions(interpreter);
         }
 
-        static Command of(Interpreter run, TracedValue function) {
-            return function.value() instanceof Command command ? command : new Command(run, function);
+        static Command of(Interpreter interpreter, TracedValue function) {
+            return function.value() instanceof Command command ? command : new Command(interpreter, function);
         }
 
         /** Click's {@code @group.command()} and typer's {@code @app.command()}. */
@@ -69,15 +69,17 @@ final class CommandLineLibraries {
             return PyObject.builtin(at, call -> switch (name) {
                 case "command", "group" ->
                     decorator(call, target -> {
-                        Command command = function == null ? bySignature(run, target, false) : of(run, target);
+                        Command command =
+                                function == null ? bySignature(interpreter, target, false) : of(interpreter, target);
                         subcommands.put(nameOf(call.get(0, "name"), command), command);
                         return function == null ? target : new TracedValue(command, at);
                     });
                 case "add_command" -> {
-                    subcommands.put(nameOf(call.get(1, "name"), of(run, call.arg(0))), of(run, call.arg(0)));
+                    subcommands.put(
+                            nameOf(call.get(1, "name"), of(interpreter, call.arg(0))), of(interpreter, call.arg(0)));
                     yield TracedValue.none(at);
                 }
-                default -> run.unread.call(null, call);
+                default -> interpreter.unread.call(null, call);
             });
         }
 
@@ -91,20 +93,20 @@ final class CommandLineLibraries {
 
         @Override
         public TracedValue call(CallArguments call) {
-            return invoke(run.argv.items.subList(1, run.argv.items.size()), call.at());
+            return invoke(interpreter.argv.items.subList(1, interpreter.argv.items.size()), call.at());
         }
 
         TracedValue invoke(List<TracedValue> words, SyntaxNode at) {
             if (function == null && subcommands.size() == 1) {
                 return subcommands.values().iterator().next().invoke(words, at);
             }
-            PyDict arguments = run.dict("").putAll(options.parse(words, subcommands.keySet(), at));
+            PyDict arguments = interpreter.dict("").putAll(options.parse(words, subcommands.keySet(), at));
             List<TracedValue> rest = options.rest;
             TracedValue result = function == null
                     ? TracedValue.none(at)
-                    : run.call(function, new CallArguments(List.of(), arguments, at));
+                    : interpreter.call(function, new CallArguments(List.of(), arguments, at));
             if (rest.isEmpty() && !subcommands.isEmpty()) {
-                run.host.gap(at, "the command names none of the program's subcommands");
+                interpreter.host.gap(at, "the command names none of the program's subcommands");
             }
             return rest.isEmpty()
                     ? result
@@ -113,26 +115,28 @@ final class CommandLineLibraries {
     }
 
     /** Null for a function that is not known here. */
-    static @Nullable TracedValue call(Interpreter run, String name, CallArguments call) {
+    static @Nullable TracedValue call(Interpreter interpreter, String name, CallArguments call) {
         return switch (name) {
-            case "argparse.ArgumentParser" -> call.result(new ArgparseModel(run, call));
-            case "click.command", "click.group" -> decorator(call, target -> call.result(Command.of(run, target)));
+            case "argparse.ArgumentParser" -> call.result(new ArgparseModel(interpreter, call));
+            case "click.command", "click.group" ->
+                decorator(call, target -> call.result(Command.of(interpreter, target)));
             case "click.option", "click.argument" ->
                 PyObject.builtin(call.at(), applied -> {
-                    Command command = Command.of(run, applied.arg(0));
+                    Command command = Command.of(interpreter, applied.arg(0));
                     // Decorators apply from the bottom up.
-                    command.options.all.addAll(0, clickOption(run, call));
+                    command.options.all.addAll(0, clickOption(interpreter, call));
                     return applied.result(command);
                 });
-            case "typer.Typer" -> call.result(new Command(run, null));
+            case "typer.Typer" -> call.result(new Command(interpreter, null));
             case "typer.Option", "typer.Argument" ->
-                call.result(run.dict(name).putAll(call.named("default", "flag", "other")));
+                call.result(interpreter.dict(name).putAll(call.named("default", "flag", "other")));
             case "typer.run", "fire.Fire" -> {
                 if (!(call.arg(0).value() instanceof PyFunction)) {
-                    run.host.gap(call.at(), "Berth follows " + code(name) + " into a function only");
+                    interpreter.host.gap(call.at(), "Berth follows " + code(name) + " into a function only");
                     yield call.unknown();
                 }
-                yield bySignature(run, call.arg(0), name.startsWith("fire")).call(call);
+                yield bySignature(interpreter, call.arg(0), name.startsWith("fire"))
+                        .call(call);
             }
             default -> null;
         };
@@ -145,7 +149,7 @@ final class CommandLineLibraries {
                 : PyObject.builtin(call.at(), applied -> apply.apply(applied.arg(0)));
     }
 
-    private static List<CommandLineOptions.Option> clickOption(Interpreter run, CallArguments call) {
+    private static List<CommandLineOptions.Option> clickOption(Interpreter interpreter, CallArguments call) {
         List<String> names = Lists.map(call.args(), each -> requireNonNullElse(each.text(), ""));
         List<String> flags = names.stream()
                 .filter(each -> each.startsWith("-"))
@@ -178,20 +182,20 @@ final class CommandLineLibraries {
                 .findFirst()
                 .orElse("");
         return options(
-                run,
+                interpreter,
                 flags.stream().filter(each -> !each.equals(off)).toList(),
                 off,
                 name.replaceFirst("^-+", "").replace('-', '_').toLowerCase(Locale.ROOT),
                 modelled ? kind : UNMODELLED,
-                fromVariable(run, given, fallback),
+                fromVariable(interpreter, given, fallback),
                 call.at());
     }
 
     private static @Nullable TracedValue fromVariable(
-            Interpreter run, PyDict declared, @Nullable TracedValue fallback) {
+            Interpreter interpreter, PyDict declared, @Nullable TracedValue fallback) {
         TracedValue variable = declared.given("envvar");
-        return variable != null && run.environment.get(String.valueOf(variable.text())) != null
-                ? run.environment.get(String.valueOf(variable.text()))
+        return variable != null && interpreter.environment.get(String.valueOf(variable.text())) != null
+                ? interpreter.environment.get(String.valueOf(variable.text()))
                 : fallback;
     }
 
@@ -222,7 +226,7 @@ final class CommandLineLibraries {
     }
 
     private static List<CommandLineOptions.Option> options(
-            Interpreter run,
+            Interpreter interpreter,
             List<String> flags,
             String off,
             String name,
@@ -244,14 +248,14 @@ final class CommandLineLibraries {
                             List.of(off), name, 0, null, TracedValue.of(false, at.fixed()), unset, at));
         }
         TracedValue convert = type.equals("int") || type.equals("float")
-                ? PyObject.builtin(at, call -> new Conversions(run).convert(type, call.arg(0), at))
+                ? PyObject.builtin(at, call -> new Conversions(interpreter).convert(type, call.arg(0), at))
                 : null;
         return List.of(new CommandLineOptions.Option(flags, name, 1, convert, null, fallback, at));
     }
 
     /** With {@code anyByName}, as in fire, a parameter without a default may be given by name too. */
-    private static Command bySignature(Interpreter run, TracedValue function, boolean anyByName) {
-        Command command = new Command(run, function);
+    private static Command bySignature(Interpreter interpreter, TracedValue function, boolean anyByName) {
+        Command command = new Command(interpreter, function);
         PyFunction own = PyFunction.behind(function);
         for (PyFunction.Parameter parameter : own == null ? List.<PyFunction.Parameter>of() : own.parameters()) {
             TracedValue fallback = parameter.fallback();
@@ -262,7 +266,7 @@ final class CommandLineLibraries {
             String written = parameter.at().text();
             if (declared != null) {
                 TracedValue given = declared.get("default");
-                fallback = fromVariable(run, declared, given == null || given.doubt() != null ? null : given);
+                fallback = fromVariable(interpreter, declared, given == null || given.doubt() != null ? null : given);
             }
             String dashed = parameter.name().replace('_', '-');
             List<String> named = FLAG.matcher(written)
@@ -278,8 +282,8 @@ final class CommandLineLibraries {
             String type = parameter.annotation().isEmpty() ? typeOf(fallback) : UNMODELLED;
             type = annotation.matches() ? annotation.group(1) : type;
             if (!parameter.kind().name().startsWith("EXTRA")) {
-                command.options.all.addAll(
-                        options(run, flags, "--no-" + dashed, parameter.name(), type, fallback, parameter.at()));
+                command.options.all.addAll(options(
+                        interpreter, flags, "--no-" + dashed, parameter.name(), type, fallback, parameter.at()));
             }
         }
         return command;

@@ -43,14 +43,14 @@ final class CommandLineOptions {
     /** The words that it has not taken, from the first that names a subcommand on. */
     List<TracedValue> rest = List.of();
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
 
-    CommandLineOptions(Interpreter run) {
-        this.run = run;
+    CommandLineOptions(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     PyDict parse(List<TracedValue> words, Set<String> subcommands, SyntaxNode at) {
-        PyDict parsed = run.dict("Namespace");
+        PyDict parsed = interpreter.dict("Namespace");
         for (Option option : all) {
             if (parsed.get(option.name) == null) {
                 String shown = option.flags.isEmpty() ? option.name : option.flags.get(option.flags.size() - 1);
@@ -83,7 +83,7 @@ final class CommandLineOptions {
                 option = positional.next();
             } else {
                 // A word that is unknown could be any option.
-                Optional.ofNullable(left.remove().doubt()).ifPresent(why -> run.branches.forget(parsed, why));
+                Optional.ofNullable(left.remove().doubt()).ifPresent(why -> interpreter.branches.forget(parsed, why));
                 continue;
             }
             parsed.put(option.name, take(option, left, at));
@@ -114,10 +114,10 @@ final class CommandLineOptions {
         if (taken.isEmpty() && option.values >= 0) {
             return requireNonNullElse(option.constant, TracedValue.none(option.at));
         }
-        return option.values == 1 ? taken.get(0) : run.list(taken, null, option.at.fixed());
+        return option.values == 1 ? taken.get(0) : interpreter.list(taken, null, option.at.fixed());
     }
 
     private TracedValue typed(Option option, TracedValue word, SyntaxNode at) {
-        return option.type == null ? word : run.call(option.type, CallArguments.of(at, word));
+        return option.type == null ? word : interpreter.call(option.type, CallArguments.of(at, word));
     }
 }

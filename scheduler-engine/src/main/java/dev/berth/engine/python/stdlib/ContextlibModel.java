@@ -13,26 +13,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The context managers of {@code contextlib}. */
-record ContextlibModel(Interpreter run) implements LibraryModel {
+record ContextlibModel(Interpreter interpreter) implements LibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         return switch (function) {
             case "contextlib.contextmanager", "contextlib.asynccontextmanager" ->
-                call.result(new ManagerFactory(run, call.arg(0)));
-            case "contextlib.suppress" -> call.result(new Suppressor(run, TracedValue.tuple(call.args(), call.at())));
+                call.result(new ManagerFactory(interpreter, call.arg(0)));
+            case "contextlib.suppress" ->
+                call.result(new Suppressor(interpreter, TracedValue.tuple(call.args(), call.at())));
             default -> null;
         };
     }
 
     /** A generator function under {@code contextmanager}. */
-    private record ManagerFactory(Interpreter run, TracedValue wrapped) implements FunctionWrapper {
+    private record ManagerFactory(Interpreter interpreter, TracedValue wrapped) implements FunctionWrapper {
         @Override
         public TracedValue call(CallArguments call) {
-            TracedValue made = run.call(wrapped, call);
+            TracedValue made = interpreter.call(wrapped, call);
             PyFunction function = PyFunction.behind(wrapped);
             return made.value() instanceof PyGenerator generator
                     ? call.result(new GeneratorManager(
-                            run,
+                            interpreter,
                             generator,
                             function == null || function.node().text().contains("except")))
                     : made;
@@ -45,27 +46,27 @@ record ContextlibModel(Interpreter run) implements LibraryModel {
 
         @Override
         public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-            run.unread.callBack(wrapped, why);
+            interpreter.unread.callBack(wrapped, why);
         }
     }
 
     /** Runs a generator up to its yield on entry, and from there to its end on exit. */
-    private record GeneratorManager(Interpreter run, PyGenerator generator, boolean maySuppress)
+    private record GeneratorManager(Interpreter interpreter, PyGenerator generator, boolean maySuppress)
             implements ContextManager {
         @Override
         public @Nullable TracedValue special(String method, List<TracedValue> arguments, SyntaxNode at) {
             if (method.endsWith("enter__")) {
-                return run.iteration.next(generator, null, at);
+                return interpreter.iteration.next(generator, null, at);
             }
             if (!method.endsWith("exit__")) {
                 return null;
             }
             if (!arguments.get(1).isNone() && generator.open == null) {
                 // If the generator does not catch the exception, it comes out of this call.
-                generator.throwIn(run.exceptions.raise(arguments.get(1), at));
+                generator.throwIn(interpreter.exceptions.raise(arguments.get(1), at));
                 return TracedValue.of(true, at);
             }
-            run.iteration.next(generator, TracedValue.none(at), at);
+            interpreter.iteration.next(generator, TracedValue.none(at), at);
             return maySuppress && generator.open != null ? generator.open.spread() : TracedValue.of(false, at);
         }
 
@@ -78,12 +79,12 @@ record ContextlibModel(Interpreter run) implements LibraryModel {
         @Override
         public TracedValue call(CallArguments call) {
             reachesUnreadCode(call.unknown().whyUnsure(), true);
-            return run.unread.call(null, call);
+            return interpreter.unread.call(null, call);
         }
     }
 
     /** The result of {@code suppress}. */
-    private record Suppressor(Interpreter run, TracedValue types) implements ContextManager {
+    private record Suppressor(Interpreter interpreter, TracedValue types) implements ContextManager {
         @Override
         public boolean maySuppress() {
             return true;
@@ -94,7 +95,7 @@ record ContextlibModel(Interpreter run) implements LibraryModel {
             if (arguments.size() < 2 || arguments.get(1).isNone()) {
                 return TracedValue.none(at);
             }
-            Boolean caught = run.builtins.isInstance(arguments.get(1), types);
+            Boolean caught = interpreter.builtins.isInstance(arguments.get(1), types);
             return caught == null
                     ? TracedValue.unknown("which exception is raised", at)
                     : TracedValue.of(caught.booleanValue(), at);

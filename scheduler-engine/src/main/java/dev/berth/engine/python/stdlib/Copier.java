@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 public final class Copier {
     private static final int DEEPEST = 40;
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final SyntaxNode at;
 
     /** The copy of each object so far, so that an object which is reached twice is copied once. */
@@ -32,8 +32,8 @@ public final class Copier {
 
     private int depth;
 
-    public Copier(Interpreter run, SyntaxNode at) {
-        this.run = run;
+    public Copier(Interpreter interpreter, SyntaxNode at) {
+        this.interpreter = interpreter;
         this.at = at;
     }
 
@@ -63,21 +63,22 @@ public final class Copier {
             return known;
         }
         if (value instanceof PyList list) {
-            TracedValue copy = remember(value, run.list(list.items, list.open, original.at()));
+            TracedValue copy = remember(value, interpreter.list(list.items, list.open, original.at()));
             ((PyList) copy.value()).items.replaceAll(ofPart);
             return copy;
         }
         if (value instanceof PyTuple tuple) {
-            run.work(tuple.items.size(), at);
+            interpreter.work(tuple.items.size(), at);
             PyTuple copy = new PyTuple(Lists.map(tuple.items, ofPart), tuple.fields, tuple.type);
             copy.open = tuple.open;
             return new TracedValue(copy, original.at());
         }
         if (value instanceof PySet set) {
-            return remember(value, run.set(List.copyOf(set.members.values()), set.open, set.frozen, original.at()));
+            return remember(
+                    value, interpreter.set(List.copyOf(set.members.values()), set.open, set.frozen, original.at()));
         }
         if (value instanceof PyDict dict) {
-            PyDict copy = run.dict(dict.className);
+            PyDict copy = interpreter.dict(dict.className);
             copy.defaultFactory = dict.defaultFactory;
             return fill(remember(value, new TracedValue(copy, original.at())), copy, dict, ofPart);
         }
@@ -86,7 +87,7 @@ public final class Copier {
                     .anyMatch(hook -> instance.type().member(hook) != null)) {
                 return original.or(new PyUnknown("how " + code(instance.type().name()) + " copies itself", at));
             }
-            PyInstance copy = new PyInstance(run, instance.type());
+            PyInstance copy = new PyInstance(interpreter, instance.type());
             return fill(
                     remember(value, new TracedValue(copy, original.at())),
                     copy.attributes(),
@@ -109,7 +110,7 @@ public final class Copier {
     }
 
     private TracedValue fill(TracedValue copy, PyDict target, PyDict source, UnaryOperator<TracedValue> ofPart) {
-        run.work(source.entries.size(), at);
+        interpreter.work(source.entries.size(), at);
         target.putAll(source).entries.replaceAll((key, entry) -> entry.with(ofPart.apply(entry.value())));
         return copy;
     }

@@ -45,11 +45,11 @@ final class DataclassModel implements LibraryModel {
         }
     }
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final Map<PyClass, Map<String, DeclaredField>> fieldsByClass = new HashMap<>();
 
-    DataclassModel(Interpreter run) {
-        this.run = run;
+    DataclassModel(Interpreter interpreter) {
+        this.interpreter = interpreter;
     }
 
     @Override
@@ -62,10 +62,10 @@ final class DataclassModel implements LibraryModel {
             case "pydantic.dataclasses.dataclass", "attr.s", "attr.attrs", "attrs.frozen", "attr.dataclass" ->
                 call.args().isEmpty() ? PyObject.builtin(call.at(), DataclassModel::giveUpOn) : giveUpOn(call);
             case "dataclasses.field", "pydantic.Field", "pydantic.v1.Field" ->
-                call.result(run.dict(FIELD).putAll(call.named("default")));
+                call.result(interpreter.dict(FIELD).putAll(call.named("default")));
             case "dataclasses.asdict" ->
                 call.fits(1, 1) && fieldsOf(call.arg(0)) != null
-                        ? asData(new Copier(run, call.at()).deep(call.arg(0)), call, 0)
+                        ? asData(new Copier(interpreter, call.at()).deep(call.arg(0)), call, 0)
                         : null;
             case "dataclasses.replace" -> replace(call);
             default -> null;
@@ -123,7 +123,7 @@ final class DataclassModel implements LibraryModel {
         }
         if (on.test("frozen")) {
             NativeMethod.install(type, "__setattr__", (self, call) -> {
-                throw run.exceptions.raise("AttributeError", call.at());
+                throw interpreter.exceptions.raise("AttributeError", call.at());
             });
         }
         return target;
@@ -136,7 +136,7 @@ final class DataclassModel implements LibraryModel {
             return new DeclaredField(
                     name, member == null ? new PyDict() : new PyDict().put("default", member), keywordOnly);
         }
-        run.branches.set(type.attributes(), name, options.entries.get("default"));
+        interpreter.branches.set(type.attributes(), name, options.entries.get("default"));
         TracedValue own = options.get("kw_only");
         return new DeclaredField(name, options, own == null ? keywordOnly : Boolean.TRUE.equals(own.truth()));
     }
@@ -155,17 +155,17 @@ final class DataclassModel implements LibraryModel {
                 || given.entries.entrySet().stream()
                         .anyMatch(entry -> entry.getValue().certain()
                                 && !accepted.contains(entry.getKey().toString()))) {
-            throw run.exceptions.raise("TypeError", call.at());
+            throw interpreter.exceptions.raise("TypeError", call.at());
         }
         for (DeclaredField field : fields) {
             TracedValue value =
-                    valueOf(run, field.is("init") ? given : new PyDict(), field.name, field.options, call.at());
+                    valueOf(interpreter, field.is("init") ? given : new PyDict(), field.name, field.options, call.at());
             if (value == null && field.is("init")) {
-                throw run.exceptions.raise("TypeError", call.at());
+                throw interpreter.exceptions.raise("TypeError", call.at());
             }
             if (value != null) {
                 PyDict.Entry entry = given.entries.get(field.name);
-                run.branches.set(
+                interpreter.branches.set(
                         self.attributes(),
                         field.name,
                         new PyDict.Entry(value, entry == null ? value.at() : entry.key()));
@@ -176,13 +176,14 @@ final class DataclassModel implements LibraryModel {
     }
 
     /** Returns what a field gets from the arguments or else from its default; null if it gets nothing. */
-    static @Nullable TracedValue valueOf(Interpreter run, PyDict given, String name, PyDict options, SyntaxNode at) {
+    static @Nullable TracedValue valueOf(
+            Interpreter interpreter, PyDict given, String name, PyDict options, SyntaxNode at) {
         PyDict.Entry argument = given.entries.get(name);
         if (argument != null && argument.certain()) {
             return argument.value();
         }
         TracedValue factory = options.get("default_factory");
-        TracedValue fallback = factory != null ? run.call(factory, at) : options.get("default");
+        TracedValue fallback = factory != null ? interpreter.call(factory, at) : options.get("default");
         PyUnknown why = argument != null ? argument.value().whyUnsure() : given.open;
         return why == null
                 ? fallback
@@ -202,7 +203,7 @@ final class DataclassModel implements LibraryModel {
                         .map(field -> instance.attribute(field.name, call.at()))
                         .toList(),
                 call.at());
-        return run.comparisons.compare(operator, compared.apply(self), compared.apply(other), call.at());
+        return interpreter.comparisons.compare(operator, compared.apply(self), compared.apply(other), call.at());
     }
 
     /** Turns the dataclasses in a copied value into dicts. */
@@ -212,9 +213,10 @@ final class DataclassModel implements LibraryModel {
             return value.or(call.unknown().whyUnsure());
         }
         if (fields != null) {
-            PyDict dict = run.dict("");
+            PyDict dict = interpreter.dict("");
             fields.keySet()
-                    .forEach(name -> dict.put(name, asData(run.attribute(value, name, call.at()), call, depth + 1)));
+                    .forEach(name ->
+                            dict.put(name, asData(interpreter.attribute(value, name, call.at()), call, depth + 1)));
             return call.result(dict);
         }
         if (value.value() instanceof PyList list) {
@@ -224,7 +226,8 @@ final class DataclassModel implements LibraryModel {
             dict.entries.replaceAll((key, entry) -> entry.with(asData(entry.value(), call, depth + 1)));
         }
         return value.value() instanceof PyTuple tuple && tuple.type == null
-                ? run.tuple(Lists.map(tuple.items, item -> asData(item, call, depth + 1)), tuple.open, value.at())
+                ? interpreter.tuple(
+                        Lists.map(tuple.items, item -> asData(item, call, depth + 1)), tuple.open, value.at())
                 : value;
     }
 
@@ -234,11 +237,11 @@ final class DataclassModel implements LibraryModel {
         if (fields == null || !(call.arg(0).value() instanceof PyInstance old)) {
             return null;
         }
-        PyDict arguments = run.dict("");
+        PyDict arguments = interpreter.dict("");
         fields.values().stream()
                 .filter(field -> field.is("init"))
                 .forEach(field -> arguments.put(field.name, old.attribute(field.name, call.at())));
-        run.subscripts.update(arguments, call.keywords());
+        interpreter.subscripts.update(arguments, call.keywords());
         return old.type().call(new CallArguments(List.of(), arguments, call.at()));
     }
 }

@@ -15,18 +15,18 @@ public final class DocumentValues {
 
     /** @param place gives each value the place that findings point at */
     public static TracedValue toPython(
-            Interpreter run, DocumentValue value, Function<DocumentValue, ValuePlace> place) {
+            Interpreter interpreter, DocumentValue value, Function<DocumentValue, ValuePlace> place) {
         ValuePlace at = place.apply(value);
-        run.work(1, at);
+        interpreter.work(1, at);
         if (value.isMapping()) {
-            PyDict dict = run.dict("");
-            value.entries().forEach(entry -> dict.put(entry.key(), toPython(run, entry, place)));
+            PyDict dict = interpreter.dict("");
+            value.entries().forEach(entry -> dict.put(entry.key(), toPython(interpreter, entry, place)));
             return new TracedValue(dict, at);
         }
         if (value.isList()) {
-            return run.list(Lists.map(value.items(), item -> toPython(run, item, place)), null, at);
+            return interpreter.list(Lists.map(value.items(), item -> toPython(interpreter, item, place)), null, at);
         }
-        Object plain = DocumentRewriter.plain(value);
+        Object plain = DocumentRewriter.toPlainValue(value);
         if (plain instanceof Boolean flag) {
             return TracedValue.of(flag.booleanValue(), at);
         }

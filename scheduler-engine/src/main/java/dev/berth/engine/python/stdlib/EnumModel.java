@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the plain attributes of an {@code Enum} subclass into its members. */
-record EnumModel(Interpreter run, PyClass type) {
+record EnumModel(Interpreter interpreter, PyClass type) {
     void install() {
         boolean isText = inherits("enum.StrEnum", "str");
         boolean isPrimitive = isText || inherits("enum.IntEnum", "int");
@@ -34,7 +34,7 @@ record EnumModel(Interpreter run, PyClass type) {
         if (!usual || type.unmodelled != null) {
             type.unmodelled =
                     new PyUnknown("the enum " + code(type.name()), type.node().get("name"));
-            run.branches.forget(type.attributes(), type.unmodelled);
+            interpreter.branches.forget(type.attributes(), type.unmodelled);
             return;
         }
         PyDict members = new PyDict();
@@ -64,11 +64,13 @@ record EnumModel(Interpreter run, PyClass type) {
         type.constructor = (own, call) -> call.arg(0).value() instanceof PyInstance
                 ? call.arg(0)
                 : Optional.ofNullable(withValue(requireNonNull(own.enumMembers), call.arg(0), call.at()))
-                        .orElseThrow(() -> run.exceptions.raise("ValueError", call.at()));
+                        .orElseThrow(() -> interpreter.exceptions.raise("ValueError", call.at()));
     }
 
     private TracedValue automatic(TracedValue last, boolean isText, SyntaxNode at) {
-        return isText ? run.unknownResult(at) : run.operators.binary("+", last, TracedValue.of(1L, at), at);
+        return isText
+                ? interpreter.unknownResult(at)
+                : interpreter.operators.binary("+", last, TracedValue.of(1L, at), at);
     }
 
     private boolean inherits(String enumClass, String builtin) {
@@ -80,7 +82,7 @@ record EnumModel(Interpreter run, PyClass type) {
     }
 
     private TracedValue newMember(String name, TracedValue value, boolean isPrimitive) {
-        PyInstance member = new PyInstance(run, type, isPrimitive ? value : null);
+        PyInstance member = new PyInstance(interpreter, type, isPrimitive ? value : null);
         member.attributes()
                 .put("name", TracedValue.of(name, type.node().fixed()))
                 .put("value", value);
@@ -90,9 +92,10 @@ record EnumModel(Interpreter run, PyClass type) {
     /** Returns null if no member has the value, and an unknown one if that cannot be told. */
     private @Nullable TracedValue withValue(PyDict members, TracedValue value, SyntaxNode at) {
         for (PyDict.Entry member : members.entries.values()) {
-            Boolean same = run.comparisons.equal(run.attribute(member.value(), "value", at), value, at);
+            Boolean same = interpreter.comparisons.equal(interpreter.attribute(member.value(), "value", at), value, at);
             if (same == null) {
-                return run.unknownResult(at, value)
+                return interpreter
+                        .unknownResult(at, value)
                         .whyUnsure()
                         .among(Lists.map(members.entries.values(), PyDict.Entry::value));
             }

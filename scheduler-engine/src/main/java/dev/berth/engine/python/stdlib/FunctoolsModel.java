@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code functools}, and the functions of {@code operator} that go with it. */
-record FunctoolsModel(Interpreter run) implements LibraryModel {
+record FunctoolsModel(Interpreter interpreter) implements LibraryModel {
     private static final Map<String, String> OPERATORS = Map.of(
             "operator.add",
             "+",
@@ -50,40 +50,44 @@ record FunctoolsModel(Interpreter run) implements LibraryModel {
     public @Nullable TracedValue call(String function, CallArguments call) {
         String operator = OPERATORS.get(function);
         if (operator != null) {
-            return call.fits(2, 2) ? run.operators.binary(operator, call.arg(0), call.arg(1), call.at()) : null;
+            return call.fits(2, 2) ? interpreter.operators.binary(operator, call.arg(0), call.arg(1), call.at()) : null;
         }
         return switch (function) {
             case "functools.partial" ->
-                call.args().isEmpty() ? null : call.result(new PyPartial(run, call.arg(0), call.withoutFirst()));
+                call.args().isEmpty()
+                        ? null
+                        : call.result(new PyPartial(interpreter, call.arg(0), call.withoutFirst()));
             case "functools.reduce" -> call.fits(2, 3) ? reduce(call) : null;
             case "functools.cache" -> cached(call.arg(0), call.none(), call.at());
             case "functools.lru_cache" -> lruCache(call);
-            case "functools.cached_property" -> call.result(new CachedProperty(run, call.arg(0)));
+            case "functools.cached_property" -> call.result(new CachedProperty(interpreter, call.arg(0)));
             case "functools.wraps" ->
                 PyObject.builtin(call.at(), applied -> {
                     if (applied.arg(0).value() instanceof PyFunction wrapper) {
-                        wrapper.setAttribute("__name__", run.attribute(call.arg(0), "__name__", call.at()), call.at());
+                        wrapper.setAttribute(
+                                "__name__", interpreter.attribute(call.arg(0), "__name__", call.at()), call.at());
                     }
                     return applied.arg(0);
                 });
             case "operator.itemgetter" ->
                 call.fits(1, 1)
                         ? PyObject.builtin(
-                                call.at(), applied -> run.subscripts.get(applied.arg(0), call.arg(0), applied.at()))
+                                call.at(),
+                                applied -> interpreter.subscripts.get(applied.arg(0), call.arg(0), applied.at()))
                         : null;
             case "operator.attrgetter" ->
                 call.fits(1, 1)
                                 && call.arg(0).value() instanceof PyStr name
                                 && !name.text().contains(".")
                         ? PyObject.builtin(
-                                call.at(), applied -> run.attribute(applied.arg(0), name.text(), applied.at()))
+                                call.at(), applied -> interpreter.attribute(applied.arg(0), name.text(), applied.at()))
                         : null;
             default -> null;
         };
     }
 
     private @Nullable TracedValue reduce(CallArguments call) {
-        PySequence all = run.iteration.collect(call.arg(1), call.at());
+        PySequence all = interpreter.iteration.collect(call.arg(1), call.at());
         List<TracedValue> items = Stream.concat(
                         call.args().stream().skip(2), all.items.stream().limit(PySequence.LONGEST))
                 .toList();
@@ -91,7 +95,7 @@ record FunctoolsModel(Interpreter run) implements LibraryModel {
             return null;
         }
         return items.stream()
-                .reduce((left, right) -> run.call(call.arg(0), call.at(), left, right))
+                .reduce((left, right) -> interpreter.call(call.arg(0), call.at(), left, right))
                 .orElseThrow();
     }
 
@@ -106,7 +110,7 @@ record FunctoolsModel(Interpreter run) implements LibraryModel {
     }
 
     private TracedValue cached(TracedValue function, TracedValue size, SyntaxNode at) {
-        return new TracedValue(new CachedFunction(run, function, size, run.dict("cache")), at);
+        return new TracedValue(new CachedFunction(interpreter, function, size, interpreter.dict("cache")), at);
     }
 
     /**
@@ -114,7 +118,7 @@ record FunctoolsModel(Interpreter run) implements LibraryModel {
      *
      * @param size {@code None} for no limit
      */
-    private record CachedFunction(Interpreter run, TracedValue wrapped, TracedValue size, PyDict results)
+    private record CachedFunction(Interpreter interpreter, TracedValue wrapped, TracedValue size, PyDict results)
             implements FunctionWrapper {
         @Override
         public TracedValue call(CallArguments call) {
@@ -127,16 +131,16 @@ record FunctoolsModel(Interpreter run) implements LibraryModel {
             PyUnknown why = new PyUnknown("what a cache holds", call.at());
             boolean surelyMisses = key != null && earlier == null && results.open == null;
             TracedValue result = surelyMisses
-                    ? run.call(wrapped, call)
-                    : why.among(run.branches.either(
+                    ? interpreter.call(wrapped, call)
+                    : why.among(interpreter.branches.either(
                             why,
                             List.of(
-                                    () -> run.call(wrapped, call),
+                                    () -> interpreter.call(wrapped, call),
                                     () -> why.among(Lists.map(results.entries.values(), PyDict.Entry::value)))));
             if (key == null) {
-                run.branches.forget(results, why);
+                interpreter.branches.forget(results, why);
             } else {
-                run.branches.set(results, key, new PyDict.Entry(result, call.at()));
+                interpreter.branches.set(results, key, new PyDict.Entry(result, call.at()));
             }
             return result;
         }
@@ -156,9 +160,10 @@ record FunctoolsModel(Interpreter run) implements LibraryModel {
         public TracedValue attribute(String name, SyntaxNode at) {
             return switch (name) {
                 case "cache_clear" ->
-                    PyObject.builtin(at, call -> run.builtins.method(new TracedValue(results, at), "clear", call));
+                    PyObject.builtin(
+                            at, call -> interpreter.builtins.method(new TracedValue(results, at), "clear", call));
                 case "__wrapped__" -> wrapped;
-                default -> run.attribute(wrapped, name, at);
+                default -> interpreter.attribute(wrapped, name, at);
             };
         }
 
@@ -169,18 +174,18 @@ record FunctoolsModel(Interpreter run) implements LibraryModel {
 
         @Override
         public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-            run.unread.callBack(new TracedValue(this, wrapped.at()), why);
+            interpreter.unread.callBack(new TracedValue(this, wrapped.at()), why);
         }
     }
 
     /** A {@code cached_property}, which stores its first result as the instance's own attribute. */
     private static final class CachedProperty implements Descriptor {
-        private final Interpreter run;
+        private final Interpreter interpreter;
         private final TracedValue getter;
         private String name = "";
 
-        CachedProperty(Interpreter run, TracedValue getter) {
-            this.run = run;
+        CachedProperty(Interpreter interpreter, TracedValue getter) {
+            this.interpreter = interpreter;
             this.getter = getter;
         }
 
@@ -195,10 +200,10 @@ record FunctoolsModel(Interpreter run) implements LibraryModel {
         @Override
         public TracedValue get(@Nullable TracedValue instance, PyClass type, SyntaxNode at) {
             if (instance == null || !(instance.value() instanceof PyInstance own)) {
-                return run.unknownResult(at);
+                return interpreter.unknownResult(at);
             }
-            TracedValue value = run.call(getter, at, instance);
-            run.branches.set(own.attributes(), name, new PyDict.Entry(value, at));
+            TracedValue value = interpreter.call(getter, at, instance);
+            interpreter.branches.set(own.attributes(), name, new PyDict.Entry(value, at));
             return value;
         }
     }

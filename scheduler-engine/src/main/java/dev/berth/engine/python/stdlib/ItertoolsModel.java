@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The common iterators of {@code itertools}. */
-record ItertoolsModel(Interpreter run) implements LibraryModel {
+record ItertoolsModel(Interpreter interpreter) implements LibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         return switch (function) {
             case "itertools.count" ->
                 call.fits(0, 2, "start", "step")
                         ? call.result(LazyIterators.counting(
-                                run,
+                                interpreter,
                                 requireNonNullElse(call.get(0, "start"), call.result(0L)),
                                 requireNonNullElse(call.get(1, "step"), call.result(1L)),
                                 call.at()))
@@ -33,11 +33,13 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
             case "itertools.islice" -> call.fits(2, 3) ? slice(call) : null;
             case "itertools.chain" ->
                 call.fits(0, Integer.MAX_VALUE)
-                        ? call.result(new Chain(run, run.iteration.over(call.args(), null, call.at()), call.at()))
+                        ? call.result(new Chain(
+                                interpreter, interpreter.iteration.over(call.args(), null, call.at()), call.at()))
                         : null;
             case "itertools.chain.from_iterable" ->
                 call.fits(1, 1)
-                        ? call.result(new Chain(run, run.iteration.iterator(call.arg(0), call.at()), call.at()))
+                        ? call.result(new Chain(
+                                interpreter, interpreter.iteration.iterator(call.arg(0), call.at()), call.at()))
                         : null;
             case "itertools.product" -> call.fits(1, 8) ? product(call) : null;
             default -> null;
@@ -45,11 +47,11 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
     }
 
     private PyIterator numbers(CallArguments call) {
-        return LazyIterators.counting(run, call.result(0L), call.result(1L), call.at());
+        return LazyIterators.counting(interpreter, call.result(0L), call.result(1L), call.at());
     }
 
     private TracedValue repeat(CallArguments call) {
-        TracedValue endless = LazyIterators.combining(run, call, List.of(numbers(call)), turn -> call.arg(0));
+        TracedValue endless = LazyIterators.combining(interpreter, call, List.of(numbers(call)), turn -> call.arg(0));
         return call.args().size() == 1
                 ? endless
                 : requireNonNullElse(
@@ -63,11 +65,11 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
         }
         TracedValue length = call.result((long) all.items.size());
         return LazyIterators.combining(
-                run,
+                interpreter,
                 call,
                 List.of(numbers(call)),
-                turn -> run.subscripts.get(
-                        call.arg(0), run.operators.binary("%", turn.get(0), length, call.at()), call.at()));
+                turn -> interpreter.subscripts.get(
+                        call.arg(0), interpreter.operators.binary("%", turn.get(0), length, call.at()), call.at()));
     }
 
     private @Nullable TracedValue slice(CallArguments call) {
@@ -76,8 +78,8 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
         if (start == null || stop == null || start < 0 || stop < start) {
             return null;
         }
-        PyIterator source = run.iteration.iterator(call.arg(0), call.at());
-        return call.result(new PyIterator(run, call.at()) {
+        PyIterator source = interpreter.iteration.iterator(call.arg(0), call.at());
+        return call.result(new PyIterator(interpreter, call.at()) {
             private long taken;
 
             @Override
@@ -99,7 +101,8 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
     }
 
     private TracedValue product(CallArguments call) {
-        List<PySequence> factors = Lists.map(call.args(), iterable -> run.iteration.collect(iterable, call.at()));
+        List<PySequence> factors =
+                Lists.map(call.args(), iterable -> interpreter.iteration.collect(iterable, call.at()));
         PyUnknown open = factors.stream()
                 .flatMap(factor -> Stream.ofNullable(factor.open))
                 .findFirst()
@@ -108,18 +111,19 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
                 factors.stream().mapToDouble(factor -> factor.items.size()).reduce(1, (left, right) -> left * right);
         if (open != null || size > PySequence.LONGEST) {
             PyUnknown why = open != null ? open : new PyUnknown(PySequence.TOO_LONG, call.at());
-            return call.result(run.iteration.over(
+            return call.result(interpreter.iteration.over(
                     List.of(TracedValue.tuple(
                             Lists.map(
                                     factors,
-                                    factor -> run.iteration
+                                    factor -> interpreter
+                                            .iteration
                                             .over(factor.items, why, call.at())
                                             .anyItem(why)),
                             call.at())),
                     why,
                     call.at()));
         }
-        run.work((long) size * factors.size(), call.at());
+        interpreter.work((long) size * factors.size(), call.at());
         List<List<TracedValue>> rows = List.of(List.of());
         for (PySequence factor : factors) {
             rows = rows.stream()
@@ -128,7 +132,7 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
                                     Stream.concat(row.stream(), Stream.of(item)).toList()))
                     .toList();
         }
-        return call.result(run.iteration.over(
+        return call.result(interpreter.iteration.over(
                 Lists.map(rows, row -> TracedValue.tuple(row, call.at().fixed())), null, call.at()));
     }
 
@@ -137,8 +141,8 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
         private final PyIterator iterables;
         private @Nullable PyIterator current;
 
-        Chain(Interpreter run, PyIterator iterables, SyntaxNode at) {
-            super(run, at);
+        Chain(Interpreter interpreter, PyIterator iterables, SyntaxNode at) {
+            super(interpreter, at);
             this.iterables = iterables;
         }
 
@@ -153,7 +157,7 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
                 if (next == null) {
                     return null;
                 }
-                current = run.iteration.iterator(next, at);
+                current = interpreter.iteration.iterator(next, at);
             }
             return null;
         }
@@ -161,7 +165,7 @@ record ItertoolsModel(Interpreter run) implements LibraryModel {
         @Override
         protected TracedValue makeAnyItem(PyUnknown why) {
             TracedValue later =
-                    run.iteration.iterator(iterables.anyItem(why), at).anyItem(why);
+                    interpreter.iteration.iterator(iterables.anyItem(why), at).anyItem(why);
             return current == null ? later : why.among(List.of(current.anyItem(why), later));
         }
     }

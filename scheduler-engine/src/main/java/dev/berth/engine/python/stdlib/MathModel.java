@@ -10,7 +10,7 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of {@code math} whose results are exact. */
-record MathModel(Interpreter run) implements LibraryModel {
+record MathModel(Interpreter interpreter) implements LibraryModel {
     @Override
     public @Nullable TracedValue constant(String name, SyntaxNode at) {
         return switch (name) {
@@ -25,7 +25,7 @@ record MathModel(Interpreter run) implements LibraryModel {
         if (!function.startsWith("math.") || !call.fits(1, 2)) {
             return null;
         }
-        Conversions conversions = new Conversions(run);
+        Conversions conversions = new Conversions(interpreter);
         Double number = call.arg(0).number();
         Long first = call.arg(0).whole();
         Long second = call.arg(1).whole();
@@ -53,12 +53,12 @@ record MathModel(Interpreter run) implements LibraryModel {
     }
 
     private TracedValue product(CallArguments call) {
-        PySequence factors = run.iteration.collect(call.arg(0), call.at());
+        PySequence factors = interpreter.iteration.collect(call.arg(0), call.at());
         if (factors.open != null) {
-            return run.unknownResult(call.at(), call.result(factors));
+            return interpreter.unknownResult(call.at(), call.result(factors));
         }
-        run.work(factors.items.size(), call.at());
+        interpreter.work(factors.items.size(), call.at());
         return factors.items.stream()
-                .reduce(call.result(1L), (left, right) -> run.operators.binary("*", left, right, call.at()));
+                .reduce(call.result(1L), (left, right) -> interpreter.operators.binary("*", left, right, call.at()));
     }
 }

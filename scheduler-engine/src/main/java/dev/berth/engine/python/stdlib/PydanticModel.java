@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a subclass of pydantic's {@code BaseModel} or {@code BaseSettings} construct, convert and dump its fields. What its validators or settings may change is unknown. */
-record PydanticModel(Interpreter run, PyClass type) {
+record PydanticModel(Interpreter interpreter, PyClass type) {
     private static final Pattern OPTIONAL = Pattern.compile("(?:typing\\.)?Optional\\[(.*)]|(.*?)\\s*\\|\\s*None");
     private static final Pattern UNMODELLED = Pattern.compile(
             "validator|alias|computed_field|serializer|Annotated|\\bextra\\b|strict|env_file|env_nested|env_prefix|case_sensitive|class Config|validate_(assignment|default)|str_|use_enum|customise_sources");
@@ -62,12 +62,15 @@ record PydanticModel(Interpreter run, PyClass type) {
         Stream.of("model_copy", "copy").forEach(name -> NativeMethod.install(type, name, this::copy));
         TracedValue fromMapping = PyObject.builtin(
                 type.node(),
-                call -> run.call(
+                call -> interpreter.call(
                         call.arg(0),
-                        new CallArguments(List.of(), run.subscripts.asMapping(call.arg(1), call.at()), call.at())));
+                        new CallArguments(
+                                List.of(), interpreter.subscripts.asMapping(call.arg(1), call.at()), call.at())));
         Stream.of("model_validate", "parse_obj")
                 .forEach(name -> type.attributes()
-                        .put(name, new TracedValue(new StaticOrClassMethod(run, fromMapping, true), type.node())));
+                        .put(
+                                name,
+                                new TracedValue(new StaticOrClassMethod(interpreter, fromMapping, true), type.node())));
     }
 
     private static Collection<ModelField> fieldsOf(PyClass model) {
@@ -100,17 +103,17 @@ record PydanticModel(Interpreter run, PyClass type) {
                     ? declared
                     : new PyDict();
             if (member != null && options.isRealDict()) {
-                options.put("default", new Copier(run, call.at()).deep(member));
+                options.put("default", new Copier(interpreter, call.at()).deep(member));
             }
-            TracedValue value = DataclassModel.valueOf(run, given, field.name, options, call.at());
+            TracedValue value = DataclassModel.valueOf(interpreter, given, field.name, options, call.at());
             if (value == null) {
                 value = TracedValue.unknown("the field " + code(field.name) + ", which is not given", call.at());
             }
             if (value.doubt() != null || options.entries.size() > 1) {
-                run.branches.mayRaise(new PyUnknown("whether pydantic accepts " + code(field.name), call.at()));
+                interpreter.branches.mayRaise(new PyUnknown("whether pydantic accepts " + code(field.name), call.at()));
             }
             // Pydantic converts what it is given, but not a default.
-            run.branches.set(
+            interpreter.branches.set(
                     self.attributes(),
                     field.name,
                     new PyDict.Entry(
@@ -126,8 +129,8 @@ record PydanticModel(Interpreter run, PyClass type) {
     /** Settings take each field from the variable of its name, in any case. */
     private PyDict fromEnvironment() {
         PyDict variables = new PyDict();
-        variables.open = run.environment.open;
-        run.environment.entries.forEach((name, entry) -> {
+        variables.open = interpreter.environment.open;
+        interpreter.environment.entries.forEach((name, entry) -> {
             variables.entries.put(name, entry);
             variables.entries.put(name.toString().toLowerCase(Locale.ROOT), entry);
         });
@@ -146,19 +149,21 @@ record PydanticModel(Interpreter run, PyClass type) {
         if (named != null && named.value() instanceof PyClass model && !(value.value() instanceof PyInstance)) {
             return value.dict() != null && model.enumMembers == null
                     ? model.call(new CallArguments(List.of(), requireNonNull(value.dict()), at))
-                    : run.call(named, at, value);
+                    : interpreter.call(named, at, value);
         }
         TracedValue converted = switch (annotation) {
-            case "int" -> isWhole(value) ? new Conversions(run).convert("int", value, at) : null;
+            case "int" -> isWhole(value) ? new Conversions(interpreter).convert("int", value, at) : null;
             case "float" ->
                 value.number() != null || String.valueOf(value.text()).matches("\\d+(\\.\\d+)?")
-                        ? new Conversions(run).convert("float", value, at)
+                        ? new Conversions(interpreter).convert("float", value, at)
                         : null;
             case "bool" -> toBoolean(value);
             case "str" -> value.text() != null ? value : null;
             default -> convertContainer(value, annotation, declaredIn, at);
         };
-        return converted != null ? converted : run.unknownResult(at).whyUnsure().among(List.of(value));
+        return converted != null
+                ? converted
+                : interpreter.unknownResult(at).whyUnsure().among(List.of(value));
     }
 
     private static boolean isWhole(TracedValue value) {
@@ -182,8 +187,8 @@ record PydanticModel(Interpreter run, PyClass type) {
         Matcher dict =
                 Pattern.compile("(?:typing\\.)?[Dd]ict(?:\\[str,\\s*(.*)])?").matcher(annotation);
         if (list.matches() && value.value() instanceof PySequence items) {
-            run.work(items.items.size(), at);
-            return run.list(
+            interpreter.work(items.items.size(), at);
+            return interpreter.list(
                     Lists.map(
                             items.items,
                             item -> convert(item, requireNonNullElse(list.group(1), "Any"), declaredIn, at)),
@@ -191,7 +196,7 @@ record PydanticModel(Interpreter run, PyClass type) {
                     value.at());
         }
         if (dict.matches() && value.dict() != null) {
-            PyDict copy = run.dict("").putAll(requireNonNull(value.dict()));
+            PyDict copy = interpreter.dict("").putAll(requireNonNull(value.dict()));
             copy.entries.replaceAll((key, entry) ->
                     entry.with(convert(entry.value(), requireNonNullElse(dict.group(1), "Any"), declaredIn, at)));
             return new TracedValue(copy, value.at());
@@ -207,31 +212,31 @@ record PydanticModel(Interpreter run, PyClass type) {
             return value.or(call.unknown().whyUnsure());
         }
         if (value.value() instanceof PyInstance model && model.type().member("model_dump") != null) {
-            PyDict dict = run.dict("");
+            PyDict dict = interpreter.dict("");
             fieldsOf(model.type())
                     .forEach(field ->
                             dict.put(field.name, dump(model.attribute(field.name, call.at()), call, depth + 1)));
             return call.result(dict);
         }
         if (value.value() instanceof PyList list) {
-            return run.list(Lists.map(list.items, item -> dump(item, call, depth + 1)), list.open, value.at());
+            return interpreter.list(Lists.map(list.items, item -> dump(item, call, depth + 1)), list.open, value.at());
         }
         if (value.dict() == null) {
             return value;
         }
-        PyDict copy = run.dict("").putAll(requireNonNull(value.dict()));
+        PyDict copy = interpreter.dict("").putAll(requireNonNull(value.dict()));
         copy.entries.replaceAll((key, entry) -> entry.with(dump(entry.value(), call, depth + 1)));
         return new TracedValue(copy, value.at());
     }
 
     private TracedValue copy(PyInstance self, CallArguments call) {
-        TracedValue copy = new Copier(run, call.at()).shallow(call.result(self));
+        TracedValue copy = new Copier(interpreter, call.at()).shallow(call.result(self));
         TracedValue update = call.keywords().given("update");
         if (!call.fits(0, 0, "update") || !(copy.value() instanceof PyInstance own)) {
             return call.unknown();
         }
         if (update != null) {
-            run.subscripts.update(own.attributes(), run.subscripts.asMapping(update, call.at()));
+            interpreter.subscripts.update(own.attributes(), interpreter.subscripts.asMapping(update, call.at()));
         }
         return copy;
     }

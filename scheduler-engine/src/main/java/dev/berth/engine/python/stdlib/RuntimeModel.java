@@ -14,12 +14,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The process and its event loop: {@code sys}, {@code os.environ}, {@code asyncio}, {@code importlib}, {@code copy} and helpers that return their argument. */
-record RuntimeModel(Interpreter run) implements LibraryModel {
+record RuntimeModel(Interpreter interpreter) implements LibraryModel {
     @Override
     public @Nullable TracedValue constant(String name, SyntaxNode at) {
         return switch (name) {
-            case "os.environ" -> new TracedValue(run.environment, at);
-            case "sys.argv" -> new TracedValue(run.argv, at);
+            case "os.environ" -> new TracedValue(interpreter.environment, at);
+            case "sys.argv" -> new TracedValue(interpreter.argv, at);
             case "typing.TYPE_CHECKING" -> TracedValue.of(false, at);
             default -> null;
         };
@@ -28,57 +28,59 @@ record RuntimeModel(Interpreter run) implements LibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         return switch (function) {
-            case "os.getenv" -> run.builtins.method(call.result(run.environment), "get", call);
-            case "sys.exit", "os._exit" -> throw run.exceptions.exit(call);
-            case "copy.copy" -> new Copier(run, call.at()).shallow(call.arg(0));
-            case "copy.deepcopy" -> new Copier(run, call.at()).deep(call.arg(0));
-            case "asyncio.run", "uvloop.run" -> Awaitable.resolve(run, call.arg(0));
+            case "os.getenv" -> interpreter.builtins.method(call.result(interpreter.environment), "get", call);
+            case "sys.exit", "os._exit" -> throw interpreter.exceptions.exit(call);
+            case "copy.copy" -> new Copier(interpreter, call.at()).shallow(call.arg(0));
+            case "copy.deepcopy" -> new Copier(interpreter, call.at()).deep(call.arg(0));
+            case "asyncio.run", "uvloop.run" -> Awaitable.resolve(interpreter, call.arg(0));
             case "asyncio.wait_for", "asyncio.shield" -> mayTimeOut(call);
             case "asyncio.create_task", "asyncio.ensure_future" -> ready(concurrently(call.arg(0)), call);
             case "asyncio.gather" ->
                 call.fits(0, Integer.MAX_VALUE, "return_exceptions")
-                        ? ready(run.list(Lists.map(call.args(), this::concurrently), null, call.at()), call)
+                        ? ready(interpreter.list(Lists.map(call.args(), this::concurrently), null, call.at()), call)
                         : null;
             case "asyncio.sleep" -> ready(call.none(), call);
             case "typing.cast" -> call.arg(1);
             case "tqdm.tqdm", "tqdm.auto.tqdm" ->
-                call.args().isEmpty() ? null : call.result(run.iteration.iterator(call.arg(0), call.at()));
+                call.args().isEmpty() ? null : call.result(interpreter.iteration.iterator(call.arg(0), call.at()));
             case "importlib.import_module" -> importModule(call);
             case "builtins.__import__" ->
                 call.fits(1, 1) && !String.valueOf(call.arg(0).text()).contains(".")
                         ? importModule(call)
                         : importModule(CallArguments.of(call.at(), call.unknown()));
             case "builtins.object" ->
-                call.result(new PyInstance(run, new PyClass(run, "object", call.at(), new PyDict(), List.of())));
+                call.result(new PyInstance(
+                        interpreter, new PyClass(interpreter, "object", call.at(), new PyDict(), List.of())));
             case "builtins.object.__setattr__" -> setOwnAttribute(call);
-            case "absl.app.run" -> run.call(call.arg(0), call.at(), call.unknown());
+            case "absl.app.run" -> interpreter.call(call.arg(0), call.at(), call.unknown());
             default -> null;
         };
     }
 
     private TracedValue mayTimeOut(CallArguments call) {
-        run.branches.mayRaise(call.unknown().whyUnsure());
+        interpreter.branches.mayRaise(call.unknown().whyUnsure());
         return call.arg(0);
     }
 
     /** Tasks interleave in an order that is not modelled. Evaluating each as a process of its own makes unknown whatever it changes of shared state. */
     private TracedValue concurrently(TracedValue awaitable) {
-        return run.branches.inProcess(run.branches.newProcess(), () -> Awaitable.resolve(run, awaitable));
+        return interpreter.branches.inProcess(
+                interpreter.branches.newProcess(), () -> Awaitable.resolve(interpreter, awaitable));
     }
 
     private TracedValue ready(TracedValue result, CallArguments call) {
-        return call.result(new PyCoroutine(run, () -> result));
+        return call.result(new PyCoroutine(interpreter, () -> result));
     }
 
     private TracedValue importModule(CallArguments call) {
         String module = call.arg(0).text();
         if (module == null || module.startsWith(".")) {
-            run.host.gap(call.at(), "it imports a module whose name Berth does not know");
+            interpreter.host.gap(call.at(), "it imports a module whose name Berth does not know");
             return call.unknown();
         }
-        TracedValue loaded = run.modules.load(module, call.at());
+        TracedValue loaded = interpreter.modules.load(module, call.at());
         if (loaded.doubt() != null) {
-            run.branches.mayRaise(loaded.whyUnsure());
+            interpreter.branches.mayRaise(loaded.whyUnsure());
         }
         return loaded;
     }
@@ -86,10 +88,10 @@ record RuntimeModel(Interpreter run) implements LibraryModel {
     private @Nullable TracedValue setOwnAttribute(CallArguments call) {
         String name = call.arg(1).text();
         if (!(call.arg(0).value() instanceof PyInstance instance) || name == null) {
-            run.unread.escape(call.arg(0), call.unknown().whyUnsure(), true);
+            interpreter.unread.escape(call.arg(0), call.unknown().whyUnsure(), true);
             return null;
         }
-        run.branches.set(instance.attributes(), name, new PyDict.Entry(call.arg(2), call.at()));
+        interpreter.branches.set(instance.attributes(), name, new PyDict.Entry(call.arg(2), call.at()));
         return call.none();
     }
 }

@@ -25,25 +25,26 @@ public final class StandardLibrary implements Builtins {
 
     private static final Set<String> ONLY_READING = PackageLists.load("read-only.txt");
 
-    private final Interpreter run;
+    private final Interpreter interpreter;
     private final BuiltinFunctions functions;
     private final List<LibraryModel> models;
 
     /** @param more models that need more than the interpreter, such as the program's files */
-    public StandardLibrary(Interpreter run, List<LibraryModel> more) {
-        this.run = run;
-        functions = new BuiltinFunctions(run);
+    public StandardLibrary(Interpreter interpreter, List<LibraryModel> more) {
+        this.interpreter = interpreter;
+        functions = new BuiltinFunctions(interpreter);
         models = Stream.concat(
                         more.stream(),
                         Stream.of(
-                                new RuntimeModel(run),
-                                new MathModel(run),
-                                new FunctoolsModel(run),
-                                new ItertoolsModel(run),
-                                new ContextlibModel(run),
-                                new DataclassModel(run),
-                                new CollectionsModel(run),
-                                (LibraryModel) (function, call) -> CommandLineLibraries.call(run, function, call)))
+                                new RuntimeModel(interpreter),
+                                new MathModel(interpreter),
+                                new FunctoolsModel(interpreter),
+                                new ItertoolsModel(interpreter),
+                                new ContextlibModel(interpreter),
+                                new DataclassModel(interpreter),
+                                new CollectionsModel(interpreter),
+                                (LibraryModel)
+                                        (function, call) -> CommandLineLibraries.call(interpreter, function, call)))
                 .toList();
     }
 
@@ -54,7 +55,7 @@ public final class StandardLibrary implements Builtins {
 
     @Override
     public TracedValue method(TracedValue owner, String name, CallArguments call) {
-        return BuiltinMethods.call(run, owner, name, call);
+        return BuiltinMethods.call(interpreter, owner, name, call);
     }
 
     @Override
@@ -86,14 +87,15 @@ public final class StandardLibrary implements Builtins {
     public void finishClass(PyClass type) {
         List<String> bases = type.libraryBases().toList();
         if (bases.stream().anyMatch(base -> base.startsWith("enum."))) {
-            new EnumModel(run, type).install();
+            new EnumModel(interpreter, type).install();
         } else if (bases.stream().anyMatch(base -> base.matches("pydantic.*\\.Base(Model|Settings)"))) {
-            new PydanticModel(run, type).install();
+            new PydanticModel(interpreter, type).install();
         } else if (bases.stream().anyMatch(base -> base.endsWith(".NamedTuple")) && type.constructor == null) {
-            CollectionsModel.makeNamedTuple(run, type, Lists.map(type.annotatedFields(), PyClass.AnnotatedField::name));
+            CollectionsModel.makeNamedTuple(
+                    interpreter, type, Lists.map(type.annotatedFields(), PyClass.AnnotatedField::name));
         } else if (bases.stream().anyMatch(base -> base.endsWith(".TypedDict"))) {
             type.constructor = (own, call) -> {
-                TracedValue dict = call.result(run.dict(""));
+                TracedValue dict = call.result(interpreter.dict(""));
                 method(dict, "update", call);
                 return dict;
             };

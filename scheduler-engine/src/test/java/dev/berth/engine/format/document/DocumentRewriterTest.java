@@ -16,12 +16,12 @@ import org.junit.jupiter.api.Test;
 
 class DocumentRewriterTest {
     private static Object plain(String text) {
-        return DocumentRewriter.plain(
+        return DocumentRewriter.toPlainValue(
                 DocumentParser.parse(new SourceText("", text)).get(0));
     }
 
     private static String morph(String text, String into) {
-        return DocumentRewriter.into(
+        return DocumentRewriter.rewrite(
                         new SourceText("", text),
                         source -> DocumentParser.parse(source).get(0),
                         plain(into))
@@ -52,10 +52,12 @@ class DocumentRewriterTest {
         List<DocumentValue> others = workloads(Scenarios.mixed(to));
         Assume.that(!items.isEmpty() && !others.isEmpty());
         Map<String, Object> wanted = new LinkedHashMap<>();
-        others.get(0).entries().forEach(entry -> wanted.put(entry.key(), DocumentRewriter.plain(entry)));
-        List<Object> expected = new ArrayList<>(Lists.map(items, DocumentRewriter::plain));
+        others.get(0).entries().forEach(entry -> wanted.put(entry.key(), DocumentRewriter.toPlainValue(entry)));
+        List<Object> expected = new ArrayList<>(Lists.map(items, DocumentRewriter::toPlainValue));
         expected.set(0, wanted);
-        assertThat(Lists.map(workloads(FormEditedMapping.of(items.get(0)).with(wanted)), DocumentRewriter::plain))
+        assertThat(Lists.map(
+                        workloads(FormEditedMapping.of(items.get(0)).rewrittenTo(wanted)),
+                        DocumentRewriter::toPlainValue))
                 .isEqualTo(expected);
     }
 

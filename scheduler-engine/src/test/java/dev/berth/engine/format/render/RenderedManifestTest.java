@@ -38,9 +38,10 @@ class RenderedManifestTest {
     }
 
     private static List<String> edited(RenderedManifest rendering, String old, String wanted) {
-        List<TextEdit> edits = rendering.mapToKeptFiles(
+        List<TextEdit> edits = rendering.mapToUserFiles(
                 List.of(new TextEdit("out", at(old).start(), at(old).end(), wanted)), file -> false);
-        return Lists.map(rendering.kept(), file -> TextEdit.apply(file, edits).text());
+        return Lists.map(
+                rendering.userFiles(), file -> TextEdit.apply(file, edits).text());
     }
 
     @Test

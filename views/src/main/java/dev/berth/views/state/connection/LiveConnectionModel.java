@@ -198,6 +198,6 @@ public final class LiveConnectionModel {
             return readError.get().isEmpty() ? "connecting…" : "not connected";
         }
         Duration age = read.isAfter(now) ? Duration.ZERO : Duration.between(read, now);
-        return (readError.get().isEmpty() ? "read " : "unreachable; last read ") + Words.briefly(age) + " ago";
+        return (readError.get().isEmpty() ? "read " : "unreachable; last read ") + Words.shortDuration(age) + " ago";
     }
 }

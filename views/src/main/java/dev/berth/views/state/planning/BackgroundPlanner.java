@@ -290,7 +290,7 @@ public final class BackgroundPlanner {
         boolean drafted =
                 !run.inputs().files().isEmpty() || !run.inputs().renderers().isEmpty();
         if (snapshot == null || !drafted || lastLiveState == null || !snapshot.equals(lastSnapshot)) {
-            lastLiveState = LiveState.behind(run).orElse(null);
+            lastLiveState = LiveState.underlying(run).orElse(null);
             lastSnapshot = snapshot;
         }
         return lastLiveState;
@@ -356,7 +356,9 @@ public final class BackgroundPlanner {
     }
 
     public void reveal(Location location, boolean takesFocus) {
-        Location kept = current().map(shown -> shown.run().kept(location)).orElse(location);
+        Location kept = current()
+                .map(shown -> shown.run().locationInUserFiles(location))
+                .orElse(location);
         openInProject(kept.file());
         documents.reveal(kept, current().map(ShownPlan::sources).orElse(List.of()), takesFocus);
     }

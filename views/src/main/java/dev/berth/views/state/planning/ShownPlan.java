@@ -158,7 +158,7 @@ public record ShownPlan(
     }
 
     public RayRelease rules() {
-        return analysis.scenario().rules();
+        return analysis.scenario().release();
     }
 
     public Plan plan() {

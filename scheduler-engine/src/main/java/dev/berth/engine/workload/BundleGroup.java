@@ -11,28 +11,28 @@ import org.jspecify.annotations.Nullable;
  * The bundles of one placement group, which are placed all together or not at all.
  *
  * @param domain a label key for which all of the group's nodes must have the same value
- * @param reported the group as the autoscaler sees it, on releases that ignore its selectors when placing it;
+ * @param seenByAutoscaler the group as the autoscaler sees it, on releases that ignore its selectors when placing it;
  *     otherwise null
  */
-public record Gang(
+public record BundleGroup(
         List<Bundle> bundles,
         PlacementStrategy strategy,
         @Nullable String domain,
-        @Nullable Gang reported) {
-    public Gang(List<Bundle> bundles, PlacementStrategy strategy) {
+        @Nullable BundleGroup seenByAutoscaler) {
+    public BundleGroup(List<Bundle> bundles, PlacementStrategy strategy) {
         this(bundles, strategy, null, null);
     }
 
-    public Gang within(@Nullable String label) {
-        return new Gang(bundles, strategy, label, reported);
+    public BundleGroup withDomain(@Nullable String label) {
+        return new BundleGroup(bundles, strategy, label, seenByAutoscaler);
     }
 
-    public Gang selecting(UnaryOperator<Selector> change) {
-        return new Gang(
+    public BundleGroup mapSelectors(UnaryOperator<Selector> change) {
+        return new BundleGroup(
                 Lists.map(bundles, bundle -> new Bundle(bundle.resources(), change.apply(bundle.selector()))),
                 strategy,
                 domain,
-                reported);
+                seenByAutoscaler);
     }
     /** Returns all bundles merged into one, which is what a single node must provide for a STRICT_PACK group. */
     public Bundle sum() {

@@ -40,10 +40,10 @@ import java.util.stream.Stream;
 /**
  * Finds edits that keep more workloads running during an outage, without making the plan worse when there is no outage.
  */
-public final class OutageCures {
+public final class OutageFixes {
     private static final int MOST_TRIED = 24;
 
-    private OutageCures() {}
+    private OutageFixes() {}
 
     private record Cure(Fix fix, long saved, PlanCost cost) {}
 
@@ -90,7 +90,7 @@ public final class OutageCures {
     private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
         List<RayNode> survivors = cluster.workerTypes().stream()
                 .filter(type -> !NodeLocation.of(type).isWithin(outage))
-                .map(NodeType::sample)
+                .map(NodeType::sampleNode)
                 .toList();
         return workload.clauses().stream()
                 .distinct()
@@ -102,7 +102,7 @@ public final class OutageCures {
                             .distinct()
                             .map(value -> SelectorRemedies.rewrite(
                                     workload, clause, "in(" + clause.text() + "," + value + ")"));
-                    if (!(workload.demand() instanceof Demand.Singles singles)
+                    if (!(workload.demand() instanceof Demand.TasksOrActors singles)
                             || singles.selectors().size() > 1) {
                         return wider;
                     }
@@ -153,16 +153,17 @@ public final class OutageCures {
                         .getOrDefault(name, WorkloadStatus.INFEASIBLE)
                         .runs());
         if (saved.isEmpty()
-                || PlanComparison.of(withOutage, after).workloads().stream().anyMatch(PlanComparison.Shift::stops)) {
+                || PlanComparison.of(withOutage, after).workloads().stream()
+                        .anyMatch(PlanComparison.StatusChange::stops)) {
             return Optional.empty();
         }
         PlanAnalysis editedWithoutOutage = edited.after().analyse(progress.whatIf());
         Fix fix = new Fix(
-                        OtherEnvironmentsCheck.titled(
+                        OtherEnvironmentsCheck.titleNamingEnvironments(
                                         edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited))
                                 + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
                         edited.edits())
-                .costing(withoutOutage.plan(), editedWithoutOutage.plan());
+                .withCostInTitle(withoutOutage.plan(), editedWithoutOutage.plan());
         return PlanComparison.of(withoutOutage, editedWithoutOutage).isWorse()
                 ? Optional.empty()
                 : Optional.of(new Cure(
