@@ -38,6 +38,23 @@
       <version>0.25.0</version>
     </dependency>
     <dependency>
+      <groupId>io.github.bonede</groupId>
+      <artifactId>tree-sitter-bash</artifactId>
+      <version>0.23.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tomlj</groupId>
+      <artifactId>tomlj</artifactId>
+      <version>1.1.1</version>
+    </dependency>
+    <dependency>
+      <!-- tomlj's class files carry these annotations, and the compiler warns if it cannot load them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.21.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

@@ -13,4 +13,7 @@ public sealed interface InputSource {
 
     /** A text that is no file, such as standard input or a new tab. */
     record Unsaved(SourceText text) implements InputSource {}
+
+    /** An open file that is no input itself. A program that reads it gets this text, in place of what is on disk. */
+    record ReadByProgram(Path path, SourceText text) implements InputSource {}
 }

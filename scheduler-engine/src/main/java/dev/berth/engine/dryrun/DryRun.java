@@ -10,7 +10,6 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.render.RenderedManifest;
-import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.Plan;
@@ -37,7 +36,7 @@ import java.util.stream.Stream;
  * and uses no clock, file, socket or thread of its own.
  *
  * @param sources every text that was read, including rendered manifests and the files that they were rendered from
- * @param programFiles the Python files that were reached from the inputs
+ * @param programFiles the files that the inputs lead to: programs, scripts, and the configuration that those read
  * @param editedTexts edited texts that were read instead of the files on disk, keyed by {@link FileResolver#identity}
  */
 public record DryRun(
@@ -103,17 +102,15 @@ public record DryRun(
         }
     }
 
-    /** Reads the scenario, and records in {@code followed} each Python file that the inputs lead to. */
+    /** Reads the scenario, and records in {@code followed} each file that the inputs lead to. */
     private static Scenario scenario(
             DryRunInputs inputs,
             List<SourceText> given,
             Map<String, SourceText> followed,
             UnaryOperator<SourceText> latest,
             Function<Workload, Optional<Workload>> adjust) {
-        FileResolver files = inputs.resolver()
-                .mapping(file -> FileType.PYTHON.matches(file.name())
-                        ? followed.computeIfAbsent(file.name(), name -> latest.apply(file))
-                        : file);
+        FileResolver files =
+                inputs.resolver().mapping(file -> followed.computeIfAbsent(file.name(), name -> latest.apply(file)));
         return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.programs(), adjust);
     }
 

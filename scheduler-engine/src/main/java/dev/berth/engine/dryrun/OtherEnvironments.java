@@ -57,4 +57,9 @@ public final class OtherEnvironments {
         }
         return byName;
     }
+
+    /** Returns the names of all of them. Any may run a program that reads a given file. */
+    public synchronized List<String> names() {
+        return List.copyOf(all().keySet());
+    }
 }

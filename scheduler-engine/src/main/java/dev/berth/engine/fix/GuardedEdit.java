@@ -48,7 +48,7 @@ public record GuardedEdit(
             throw refusal("No file of yours holds what would have to change.");
         }
         for (SourceText source : run.sources()) {
-            if (!FileType.PYTHON.matches(source.name())) {
+            if (isDocument(source, run)) {
                 EditSideEffects.requireNone(
                         source,
                         asRead,
@@ -158,5 +158,13 @@ public record GuardedEdit(
         return edits.stream()
                 .map(edit -> before.inputs().resolver().identity(edit.file()))
                 .collect(Collectors.toSet());
+    }
+
+    /** Whether a source is YAML or JSON. Programs also read shell scripts, TOML and {@code .env} files. */
+    private static boolean isDocument(SourceText source, DryRun run) {
+        boolean namedAsDocument = FileType.YAML.matches(source.name()) || FileType.JSON.matches(source.name());
+        return namedAsDocument
+                || (!FileType.PYTHON.matches(source.name())
+                        && !run.programFiles().contains(source));
     }
 }

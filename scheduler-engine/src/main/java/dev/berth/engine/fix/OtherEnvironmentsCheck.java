@@ -24,6 +24,7 @@ import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Checks an edit against the project's other environments that use the edited files. In those it may change only what
@@ -42,11 +43,7 @@ public final class OtherEnvironmentsCheck {
     public static List<AffectedEnvironment> of(GuardedEdit edit) {
         OtherEnvironments others = edit.before().inputs().otherEnvironments();
         List<AffectedEnvironment> reached = new ArrayList<>();
-        for (String name : edit.files().stream()
-                .flatMap(file -> others.thatMayUse(file).stream())
-                .distinct()
-                .sorted()
-                .toList()) {
+        for (String name : possibleUsers(edit, others)) {
             DryRun before =
                     read(others, name, edit.before(), "cannot be read, so Berth cannot tell what it would do there");
             if (before.sources().stream()
@@ -62,6 +59,17 @@ public final class OtherEnvironmentsCheck {
             }
         }
         return reached;
+    }
+
+    private static List<String> possibleUsers(GuardedEdit edit, OtherEnvironments others) {
+        FileResolver files = edit.before().inputs().resolver();
+        boolean editsProgramFile = edit.before().programFiles().stream()
+                .anyMatch(file -> edit.files().contains(files.identity(file.name())));
+        // Which files a program reads is known only once it has been read.
+        Stream<String> names = editsProgramFile
+                ? others.names().stream()
+                : edit.files().stream().flatMap(file -> others.thatMayUse(file).stream());
+        return names.distinct().sorted().toList();
     }
 
     private static DryRun read(OtherEnvironments others, String name, DryRun withEdits, String otherwise) {

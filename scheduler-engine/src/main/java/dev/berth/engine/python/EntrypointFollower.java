@@ -1,62 +1,49 @@
 package dev.berth.engine.python;
 
 import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.python.config.ProgramFiles;
 import dev.berth.engine.python.ray.RayApiModel;
+import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RayRequestLog;
+import dev.berth.engine.python.shell.CommandRunner;
+import dev.berth.engine.python.shell.ShellInterpreter;
+import dev.berth.engine.python.stdlib.PackageLists;
 import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.syntax.TextPlace;
 import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.AssignedWord;
 import dev.berth.engine.python.value.PyDict;
-import dev.berth.engine.python.value.PyStr;
 import dev.berth.engine.python.value.TracedValue;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.SourceText;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
 
-/** Runs the commands of an entrypoint, one after the other. */
-final class EntrypointFollower {
-    private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*+)=.*");
-    private static final Set<String> WRAPPERS = Set.of("exec", "time", "env", "nohup", "export");
-    private static final Set<String> HARMLESS = Set.of(
-            "pip",
-            "pip3",
-            "echo",
-            "sleep",
-            "mkdir",
-            "ls",
-            "set",
-            "git",
-            "wget",
-            "curl",
-            "cp",
-            "mv",
-            "rm",
-            "tar",
-            "unzip",
-            "apt",
-            "apt-get",
-            "tee",
-            "cat",
-            "pwd",
-            "chmod",
-            "true",
-            "nvidia-smi",
-            "gsutil",
-            "aws");
-    private static final int MOST_SHELLS = 4;
+/** Follows the commands of an entrypoint, and of the scripts that it runs, into the Python programs that they start. */
+final class EntrypointFollower implements CommandRunner {
+    /** These run the command that follows them and their own options. */
+    private static final Set<String> WRAPPERS =
+            Set.of("exec", "time", "env", "nohup", "command", "stdbuf", "nice", "setsid");
+
+    private static final Set<String> HARMLESS = PackageLists.load("harmless-commands.txt");
     private static final int LONGEST = 20_000;
 
     private final PythonProgramReader programs;
     private final RayRequestLog requests;
     private final ModuleLookup lookup;
-    private String folder = "";
+
+    /** The requests of programs that the script has waited for. They end when the next program starts. */
+    private final Set<RayRequest> finished = new HashSet<>();
 
     EntrypointFollower(PythonProgramReader programs, RayRequestLog requests, ModuleLookup lookup) {
         this.programs = programs;
@@ -65,150 +52,262 @@ final class EntrypointFollower {
     }
 
     void run(DocumentValue command, PyDict environment) {
+        ManifestValuePlace whole = ManifestValuePlace.of(command);
         if (command.text().length() > LONGEST) {
-            requests.gap(ManifestValuePlace.of(command), "its command is longer than " + LONGEST + " characters");
+            requests.gap(whole, "its command is longer than " + LONGEST + " characters");
             return;
         }
-        run(
-                ShellSplitter.commands(command.text(), (start, end) -> new ManifestValuePlace(command, start, end)),
+        Command shell = new Command(
+                List.of(TracedValue.of("sh", whole.fixed())),
                 environment,
-                0);
+                ProgramFiles.WORKING_DIRECTORY,
+                null,
+                null,
+                false);
+        new ShellInterpreter(this, shell)
+                .run(
+                        Excerpt.of(new SourceText("", command.text())),
+                        (start, end) -> new ManifestValuePlace(command, start, end));
     }
 
-    private void run(List<List<ShellSplitter.Word>> commands, PyDict shared, int shells) {
-        for (List<ShellSplitter.Word> typed : commands) {
-            PyDict environment = new PyDict().putAll(shared);
-            Deque<TracedValue> words = new ArrayDeque<>();
-            for (ShellSplitter.Word word : typed) {
-                Matcher assignment = ASSIGNMENT.matcher(word.typed());
-                if (words.isEmpty() && assignment.matches()) {
-                    environment.put(
-                            assignment.group(1),
-                            new ShellSplitter.Word(
-                                            word.typed().substring(assignment.end(1) + 1),
-                                            word.at().after(assignment.end(1) + 1))
-                                    .value(shared));
-                } else if (!words.isEmpty() || !WRAPPERS.contains(word.typed())) {
-                    words.add(word.value(shared));
-                }
-            }
-            if (words.isEmpty()) {
-                shared.putAll(environment);
-            } else {
-                command(new ArrayList<>(words), environment, shells);
-            }
+    @Override
+    public Optional<Excerpt> read(String absolutePath) {
+        return lookup.text(absolutePath);
+    }
+
+    @Override
+    public void gap(ValuePlace at, String why) {
+        requests.gap(at, why);
+    }
+
+    /** Ends the work of the programs that have run to their end. Serve's deployments outlive the program that deployed them. */
+    void endFinished() {
+        requests.endAll(request -> finished.contains(request) && !request.kind.equals("serve_deployment"));
+        finished.clear();
+    }
+
+    @Override
+    public void run(Command command) {
+        String program = ModuleLookup.nameOf(command.text(0));
+        List<TracedValue> words = command.words();
+        if (WRAPPERS.contains(program)) {
+            unwrap(command);
+        } else if (program.matches("(ba|da|z)?sh") || program.endsWith(".sh")) {
+            shell(command, program.endsWith(".sh") ? 0 : 1);
+        } else if (program.equals("ray")
+                && command.text(1).equals("job")
+                && command.text(2).equals("submit")) {
+            submit(command);
+        } else if (program.matches("uv|poetry|pipenv|conda|mamba|micromamba|pixi|timeout")
+                && innerProgram(command) > 0) {
+            run(command.withWords(words.subList(innerProgram(command), words.size())));
+        } else if (!isHarmless(command, program)) {
+            start(command, program);
         }
     }
 
-    private static String text(List<TracedValue> words, int at) {
-        return at < words.size() && words.get(at).value() instanceof PyStr text ? text.text() : "";
-    }
-
-    private void command(List<TracedValue> words, PyDict environment, int shells) {
-        String program = ModuleLookup.nameOf(text(words, 0));
-        ValuePlace at = words.get(0).at();
-        int inner = IntStream.range(1, words.size())
-                .filter(each -> text(words, each).matches("(.*/)?python[\\d.]*|serve|.*\\.py"))
+    private static int innerProgram(Command command) {
+        return IntStream.range(1, command.words().size())
+                .filter(index -> command.text(index).matches("(.*/)?(python[\\d.]*|serve|ray|vllm|bash)|.*\\.(py|sh)"))
+                .findFirst()
+                .stream()
+                .filter(index -> !command.text(1).matches("pip|install|add|create|sync"))
                 .findFirst()
                 .orElse(0);
-        if (program.matches("python[\\d.]*") || program.endsWith(".py")) {
-            python(program.endsWith(".py") ? words : words.subList(1, words.size()), environment, at);
-        } else if (program.equals("serve") && text(words, 1).matches("run|deploy")) {
-            serve(words.subList(2, words.size()), environment, at);
-        } else if (program.matches("uv|poetry|pipenv|conda|ray") && inner > 0) {
-            command(words.subList(inner, words.size()), environment, shells);
-        } else if (program.matches("(ba)?sh")
-                && text(words, 1).matches("-\\w*c")
-                && !text(words, 2).isEmpty()
-                && shells < MOST_SHELLS) {
-            run(
-                    ShellSplitter.commands(
-                            text(words, 2), (start, end) -> words.get(2).at().fixed()),
+    }
+
+    private static boolean isHarmless(Command command, String program) {
+        boolean onlyManagesPackages = program.matches("uv|poetry|pipenv|conda|mamba|micromamba|pixi")
+                && !command.text(1).equals("run");
+        return HARMLESS.contains(program)
+                || onlyManagesPackages
+                || (program.equals("ray")
+                        && command.text(1)
+                                .matches("start|stop|status|list|health-check|disable-usage-stats|--version"));
+    }
+
+    private void unwrap(Command command) {
+        PyDict environment = new PyDict().putAll(command.environment());
+        int first = 1;
+        for (; first < command.words().size(); first++) {
+            AssignedWord assigned = AssignedWord.of(command.words().get(first));
+            if (assigned != null) {
+                environment.put(assigned.key(), assigned.value());
+            } else if (!command.text(first).startsWith("-")) {
+                break;
+            }
+        }
+        if (first < command.words().size() && !command.text(1).equals("-v")) {
+            run(new Command(
+                    command.words().subList(first, command.words().size()),
                     environment,
-                    shells + 1);
-        } else if (program.equals("cd")) {
-            folder = (text(words, 1).startsWith("/") ? "" : folder) + text(words, 1) + "/";
-        } else if (!HARMLESS.contains(program) && !text(words, 1).equals("pip")) {
-            requests.gap(
-                    at,
-                    "Berth reads Python, and cannot follow "
-                            + (program.isEmpty() ? words.get(0).whyUnsure().reason() : code(program)));
+                    command.directory(),
+                    command.possible(),
+                    command.repeats(),
+                    command.inBackground()));
         }
     }
 
-    private void python(List<TracedValue> words, PyDict environment, ValuePlace at) {
-        int first = 0;
-        while (text(words, first).matches("-[a-ln-zA-Z&&[^c]]++")) {
-            first += text(words, first).matches("-[WX]") ? 2 : 1;
+    /** Follows {@code bash -c TEXT} or a script. {@code first} is the position of the first word after the shell's own name. */
+    private void shell(Command command, int first) {
+        int target = first;
+        while (command.text(target).matches("[-+]\\w+|--login|--|pipefail")) {
+            target++;
         }
-        String option = text(words, first).matches("-\\w*[mc]") ? text(words, first++) : "";
-        String target = text(words, first);
-        if (option.endsWith("m") && target.equals("pip")) {
+        ValuePlace at = command.words()
+                .get(Math.min(target, command.words().size() - 1))
+                .at();
+        String text = command.text(target);
+        boolean inline = IntStream.range(first, target)
+                .anyMatch(index -> command.text(index).matches("-\\w*c\\w*"));
+        Excerpt script =
+                text.isEmpty() || inline ? null : read(command.resolve(text)).orElse(null);
+        if (!programs.mayStartAnother()) {
+            gap(at, "it starts more programs than Berth follows");
+        } else if (script != null) {
+            new ShellInterpreter(
+                            this,
+                            command.withWords(command.words()
+                                    .subList(target, command.words().size())))
+                    .run(script, (start, end) -> new TextPlace(script, start, end));
+        } else if (inline && !text.isEmpty()) {
+            List<TracedValue> arguments = command.words()
+                    .subList(
+                            Math.min(target + 1, command.words().size() - 1),
+                            command.words().size());
+            new ShellInterpreter(this, command.withWords(arguments))
+                    .run(Excerpt.of(new SourceText("", text)), (start, end) -> at.fixed());
+        } else {
+            requests.suppliableGap(at, programs.whyMissing(text.isEmpty() ? "its shell script" : code(text)));
+        }
+    }
+
+    /** Follows {@code ray job submit}. */
+    private void submit(Command command) {
+        List<TracedValue> words = command.words();
+        int separator = IntStream.range(0, words.size())
+                .filter(index -> command.text(index).equals("--"))
+                .findFirst()
+                .orElse(innerProgram(command) - 1);
+        if (separator < 2 || separator + 1 >= words.size()) {
+            gap(words.get(0).at(), "Berth cannot tell what `ray job submit` runs");
             return;
         }
-        String path = option.endsWith("m") ? target.replace('.', '/') : target;
-        Optional<ModuleLookup.Found> found = target.isEmpty()
-                ? Optional.empty()
-                : option.endsWith("c")
-                        ? Optional.of(lookup.inline(target, words.get(first).at()))
-                        : option.endsWith("m") ? find(path + ".py").or(() -> find(path + "/__main__.py")) : find(path);
+        JobSubmitOptions options = new JobSubmitOptions(command, words.subList(3, separator + 1), this);
+        run(new Command(
+                words.subList(separator + 1, words.size()),
+                options.environment(),
+                options.directory(),
+                command.possible(),
+                command.repeats(),
+                command.inBackground() || options.returnsAtOnce()));
+    }
+
+    private void start(Command command, String program) {
+        endFinished();
+        int earlier = requests.all.size();
+        List<TracedValue> words = command.words();
+        ValuePlace at = words.get(0).at();
+        if (!programs.mayStartAnother()) {
+            gap(at, "it starts more programs than Berth follows");
+        } else if (program.matches("python[\\d.]*") || program.endsWith(".py")) {
+            python(program.endsWith(".py") ? command : command.withWords(words.subList(1, words.size())), at);
+        } else if (program.equals("serve") && command.text(1).matches("run|deploy")) {
+            serve(command.withWords(words.subList(2, words.size())), at);
+        } else {
+            gap(
+                    at,
+                    "Berth reads Python and shell scripts, and cannot follow "
+                            + (program.isEmpty() ? words.get(0).whyUnsure().reason() : code(program)));
+        }
+        for (RayRequest request : requests.all.subList(Math.min(earlier, requests.all.size()), requests.all.size())) {
+            request.possible = request.possible != null ? request.possible : command.possible();
+            if (command.inBackground()) {
+                request.repeats = request.repeats != null ? request.repeats : command.repeats();
+            } else {
+                finished.add(request);
+            }
+        }
+    }
+
+    private void python(Command command, ValuePlace at) {
+        List<TracedValue> words = command.words();
+        int first = 0;
+        while (command.text(first).matches("-[a-ln-zA-Z&&[^c]]++")) {
+            first += command.text(first).matches("-[WX]") ? 2 : 1;
+        }
+        String option = command.text(first).matches("-\\w*[mc]") ? command.text(first++) : "";
+        String target = command.text(first);
+        if (target.equals("--version") || (option.endsWith("m") && target.matches("pip|venv|ensurepip"))) {
+            return;
+        }
+        Optional<ModuleLookup.Found> found =
+                target.isEmpty() ? Optional.empty() : findProgram(command, option, words.get(first));
         if (found.isEmpty()) {
             requests.suppliableGap(
                     first < words.size() ? words.get(first).at() : at,
                     programs.whyMissing(target.isEmpty() ? "its script" : code(target)));
             return;
         }
-        String module = ModuleLookup.folderOf(found.get().path())
-                .replace('/', ' ')
-                .strip()
-                .replace(' ', '.');
-        // A program's work ends with it.
-        requests.endAll(each -> !each.kind.equals("serve_deployment"));
+        ModuleLookup workingDirectory = lookup.within(command.resolve(""));
         RayApiModel ray = programs.start(
                 requests,
-                environment,
+                command.environment(),
                 words.subList(first, words.size()),
-                option.isEmpty() ? lookup.beside(found.get()) : lookup.within(folder));
-        ray.follow(() -> programs.main(ray, found.get().script(), option.endsWith("m") ? module : ""));
+                option.isEmpty() ? lookup.beside(found.get()) : workingDirectory,
+                workingDirectory);
+        String packageName =
+                found.get().path().endsWith("__main__.py") ? target : target.replaceFirst("\\.?[^.]*$", "");
+        ray.follow(() -> programs.main(ray, found.get().script(), option.endsWith("m") ? packageName : ""));
     }
 
-    private Optional<ModuleLookup.Found> find(String path) {
-        return lookup.script(path.startsWith("/") ? path : folder + path);
+    private Optional<ModuleLookup.Found> findProgram(Command command, String option, TracedValue target) {
+        String text = requireNonNull(target.text());
+        if (option.endsWith("c")) {
+            return Optional.of(lookup.inline(text, target.at()));
+        }
+        if (option.isEmpty()) {
+            return lookup.script(command.resolve(text));
+        }
+        String path = text.replace('.', '/');
+        return Stream.of(path + ".py", path + "/__main__.py", "src/" + path + ".py", "src/" + path + "/__main__.py")
+                .flatMap(each -> lookup.script(command.resolve(each)).stream())
+                .findFirst();
     }
 
-    private void serve(List<TracedValue> words, PyDict environment, ValuePlace at) {
+    private void serve(Command command, ValuePlace at) {
         PyDict arguments = new PyDict();
         TracedValue target = null;
         String name = "default";
-        String within = folder;
-        for (int each = 0; each < words.size(); each++) {
-            String word = text(words, each);
-            Matcher assignment = ASSIGNMENT.matcher(word);
-            if (word.startsWith("-")) {
-                String value = word.contains("=")
-                        ? word.substring(word.indexOf('=') + 1)
-                        : word.matches("--(non-)?blocking|--reload|-r") ? "" : text(words, ++each);
-                name = word.startsWith("--name") ? value : name;
-                within = word.matches("(--app-dir|--working-dir|-d)(=.*)?") ? folder + value + "/" : within;
-            } else if (assignment.matches()) {
-                arguments.put(
-                        assignment.group(1),
-                        TracedValue.of(
-                                word.substring(assignment.end(1) + 1),
-                                words.get(each).at().after(assignment.end(1) + 1)));
+        String folder = command.resolve("");
+        for (int index = 0; index < command.words().size(); index++) {
+            TracedValue word = command.words().get(index);
+            AssignedWord assigned = AssignedWord.of(word);
+            String flag = assigned != null ? assigned.key() : command.text(index);
+            if (flag.startsWith("-")) {
+                boolean takesNextWord = assigned == null && !flag.matches("--(non-)?blocking|--reload|-r");
+                String value = takesNextWord
+                        ? command.text(++index)
+                        : String.valueOf(requireNonNullElse(assigned, new AssignedWord(flag, word))
+                                .value()
+                                .text());
+                name = flag.equals("--name") ? value : name;
+                folder = flag.matches("--app-dir|--working-dir|-d") ? command.resolve(value + "/") : folder;
+            } else if (assigned != null) {
+                arguments.put(assigned.key(), assigned.value());
             } else if (target == null) {
-                target = words.get(each);
+                target = word;
             } else {
-                arguments.open = words.get(each).whyUnsure();
+                arguments.open = word.whyUnsure();
             }
         }
-        String path = target != null && target.value() instanceof PyStr text ? text.text() : "";
-        if (path.matches(".*\\.ya?ml")) {
-            requests.gap(at, "it deploys " + code(path) + ". Open that file too");
+        String path = target == null ? "" : requireNonNullElse(target.text(), "");
+        if (FileType.YAML.matches(path)) {
+            gap(at, "it deploys " + code(path) + ". Open that file too");
         } else if (!programs.application(
                 requests,
-                lookup.within(within),
-                environment,
+                lookup.within(folder),
+                command.environment(),
                 path,
                 ray -> new TracedValue(ray.interpreter.dict("").putAll(arguments), at),
                 name,

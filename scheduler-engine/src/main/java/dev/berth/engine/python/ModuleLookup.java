@@ -1,6 +1,7 @@
 package dev.berth.engine.python;
 
 import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.python.config.ProgramFiles;
 import dev.berth.engine.python.syntax.ManifestValuePlace;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.ValuePlace;
@@ -11,6 +12,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds a program's files. */
@@ -23,6 +25,9 @@ final class ModuleLookup {
 
     private static final int LONGEST_PATH = 1024;
 
+    /** A data file further above the code than this is not read. */
+    private static final String TOO_FAR_UP = "../../../";
+
     private final List<Root> roots;
 
     ModuleLookup(List<Root> roots) {
@@ -33,15 +38,34 @@ final class ModuleLookup {
         return find(path).map(Found::script);
     }
 
-    /** An absolute path is the container's, so each of its endings is tried, the longest first. */
+    /** Finds a Python script by the path that a command gives. */
     Optional<Found> script(String path) {
-        String rest = path.length() > LONGEST_PATH ? "" : normalised(path);
-        Optional<Found> found = path.startsWith("/") ? Optional.empty() : find(rest);
-        while (found.isEmpty() && path.startsWith("/") && rest.contains("/")) {
-            rest = rest.substring(rest.indexOf('/') + 1);
-            found = find(rest);
+        return candidates(path).flatMap(each -> find(each).stream()).findFirst();
+    }
+
+    /** Finds any other file by the path that a command or a program gives. */
+    Optional<Excerpt> text(String path) {
+        return candidates(path)
+                .filter(each -> !each.startsWith(TOO_FAR_UP))
+                .flatMap(each -> roots.stream().flatMap(root -> root.apply(each).stream()))
+                .findFirst();
+    }
+
+    /** An absolute path is the container's, so each of its endings is tried, the longest first. */
+    private static Stream<String> candidates(String path) {
+        if (path.length() > LONGEST_PATH) {
+            return Stream.empty();
         }
-        return found;
+        if (path.startsWith(ProgramFiles.WORKING_DIRECTORY + "/")) {
+            return Stream.of(normalised("./" + path.substring(ProgramFiles.WORKING_DIRECTORY.length() + 1)));
+        }
+        String whole = normalised(path);
+        if (!path.startsWith("/")) {
+            return Stream.of(whole);
+        }
+        return IntStream.range(0, whole.length())
+                .filter(index -> whole.charAt(index) == '/')
+                .mapToObj(slash -> whole.substring(slash + 1));
     }
 
     private Optional<Found> find(String path) {
@@ -50,7 +74,7 @@ final class ModuleLookup {
                 .findFirst();
     }
 
-    /** Code that stands in a command. */
+    /** Wraps the code that a command gives with {@code python -c}. */
     Found inline(String code, ValuePlace at) {
         return new Found(
                 ParsedScript.of(new Excerpt(
@@ -65,23 +89,23 @@ final class ModuleLookup {
                 path -> Optional.empty());
     }
 
-    /** With a script's own folder first, as Python has it. */
+    /** Returns a lookup that tries the script's own folder first, as Python's imports do. */
     ModuleLookup beside(Found script) {
         String folder = folderOf(script.path);
         return new ModuleLookup(Stream.concat(Stream.<Root>of(path -> script.root.apply(folder + path)), roots.stream())
                 .toList());
     }
 
-    /** With a working folder first. */
+    /** Returns a lookup that tries a working directory first. */
     ModuleLookup within(String folder) {
-        Root inside = path -> script(folder + path).map(found -> found.script.excerpt());
+        Root inside = path -> text(folder + path);
         return folder.isEmpty()
                 ? this
                 : new ModuleLookup(
                         Stream.concat(Stream.of(inside), roots.stream()).toList());
     }
 
-    /** Up to and with the last separator. */
+    /** Returns the path up to and including its last separator. */
     static String folderOf(String path) {
         return path.substring(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
     }
@@ -90,7 +114,7 @@ final class ModuleLookup {
         return path.substring(folderOf(path).length());
     }
 
-    /** A path without the steps that cancel out. */
+    /** Returns the path without {@code .} steps, and with each {@code ..} applied where it can be. */
     static String normalised(String path) {
         Deque<String> steps = new ArrayDeque<>();
         for (String step : path.split("[/\\\\]", -1)) {

@@ -11,6 +11,7 @@ import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
+import dev.berth.engine.python.config.ConfigModels;
 import dev.berth.engine.python.edit.PythonValueEditor;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.ray.RayServeModel;
@@ -49,6 +50,10 @@ public final class PythonProgramReader implements ProgramReader {
     private static final Pattern MAY_START_WORK = Pattern.compile(
             "remote|serve|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|from ray import .*(data|tune|train)");
 
+    /** Bounds scripts and programs that start each other, for each job. */
+    private static final int MOST_PROGRAMS = 24;
+
+    private int programsStarted;
     private final List<SourceText> scripts;
     private final FileResolver files;
     private final RayRelease rules;
@@ -103,6 +108,7 @@ public final class PythonProgramReader implements ProgramReader {
             ModuleLookup lookup,
             boolean listsJob) {
         RayRequestLog requests = new RayRequestLog(modules);
+        programsStarted = 0;
         new EntrypointFollower(this, requests, lookup).run(entrypoint, environment(runtimeEnv));
         return workloads(job, requests, listsJob);
     }
@@ -168,7 +174,8 @@ public final class PythonProgramReader implements ProgramReader {
                 : lookup.script(file + ".py").or(() -> lookup.script(file + "/__init__.py"));
         found.ifPresent(own -> {
             SyntaxNode at = own.script().root();
-            RayApiModel ray = start(requests, environment, List.of(TracedValue.of("serve", at.fixed())), lookup);
+            RayApiModel ray =
+                    start(requests, environment, List.of(TracedValue.of("serve", at.fixed())), lookup, lookup);
             ray.follow(() -> {
                 TracedValue target = ray.interpreter.modules.load(module, at);
                 for (String attribute : path.substring(split + 1).split("\\.", -1)) {
@@ -203,6 +210,7 @@ public final class PythonProgramReader implements ProgramReader {
                         requests,
                         environment(null),
                         List.of(TracedValue.of(script.name(), parsed.root().fixed())),
+                        lookup,
                         lookup);
                 ray.follow(() -> main(ray, parsed, ""));
                 reached.remove(script.name());
@@ -230,13 +238,44 @@ public final class PythonProgramReader implements ProgramReader {
         return Workload.draft(free, new Job(command, ActorOptions.NONE, true), UnknownFields.NONE, origin);
     }
 
-    RayApiModel start(RayRequestLog requests, PyDict environment, List<TracedValue> argv, ModuleLookup lookup) {
-        return new RayApiModel(requests, rules, files, environment, argv, path -> {
-            Optional<ParsedScript> module = lookup.module(path);
+    /**
+     * Prepares the evaluation of one program.
+     *
+     * @param importable where its modules are looked for
+     * @param workingDirectory where its relative paths lead
+     */
+    RayApiModel start(
+            RayRequestLog requests,
+            PyDict environment,
+            List<TracedValue> argv,
+            ModuleLookup importable,
+            ModuleLookup workingDirectory) {
+        RepositoryFiles repository = new RepositoryFiles(files, importable, workingDirectory, module -> {
             takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
             module.ifPresent(script -> modules.add(script.root()));
-            return module;
         });
+        Optional.ofNullable(environment.get("PYTHONPATH"))
+                .map(TracedValue::text)
+                .ifPresent(folders -> Stream.of(folders.split(":", -1))
+                        .filter(folder -> !folder.isEmpty())
+                        .forEach(repository::addModuleFolder));
+        return new RayApiModel(
+                requests,
+                rules,
+                files,
+                environment,
+                argv,
+                repository,
+                interpreter -> Stream.concat(
+                                ConfigModels.of(interpreter, repository).stream(),
+                                Stream.of(new SubprocessModel(
+                                        interpreter, () -> new EntrypointFollower(this, requests, workingDirectory))))
+                        .toList());
+    }
+
+    /** Counts a program or script, and returns false once there are too many to follow. */
+    boolean mayStartAnother() {
+        return ++programsStarted <= MOST_PROGRAMS;
     }
 
     void main(RayApiModel ray, ParsedScript script, String inPackage) {

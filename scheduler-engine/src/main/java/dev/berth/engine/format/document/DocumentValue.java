@@ -124,6 +124,16 @@ public final class DocumentValue implements Origin {
         return (delimited ? YamlDialect.SCENARIO : dialect()).read(text(), parent != null && parent.delimited);
     }
 
+    /** Returns this scalar's type and text as the given parser would see them. */
+    public YamlDialect.Reading readingAs(YamlDialect parser) {
+        return (isQuoted() ? YamlDialect.SCENARIO : parser).read(text(), false);
+    }
+
+    /** Returns whether this scalar is written in quotes or as a block, and so is text whatever it looks like. */
+    public boolean isQuoted() {
+        return delimited || blockScalar;
+    }
+
     public boolean isMapping() {
         return form == Form.MAPPING;
     }

@@ -12,6 +12,7 @@ import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.python.syntax.ManifestValuePlace;
 import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.TextPlace;
 import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PySequence;
@@ -95,7 +96,7 @@ public record PythonValueEditor(
         Optional<SyntaxNode> otherUse = Optional.empty();
         if (written instanceof SyntaxNode literal) {
             otherUse = new SharedValueFinder(modules).ofValue(literal);
-        } else if (use != null && written instanceof ManifestValuePlace) {
+        } else if (use != null && (written instanceof ManifestValuePlace || written instanceof TextPlace)) {
             otherUse = new SharedValueFinder(modules).ofSourcesOf(use);
         }
         if (otherUse.isEmpty()) {

@@ -1,6 +1,5 @@
 package dev.berth.engine.python.interpreter;
 
-import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
@@ -17,7 +16,6 @@ import dev.berth.engine.python.value.PyValue;
 import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -57,13 +55,12 @@ public final class Interpreter {
     private long steps;
     private int depth;
 
-    /** @param finder returns the program's own file at a relative path, if there is one */
     public Interpreter(
             InterpreterHost host,
             Function<Interpreter, Builtins> builtins,
             PyDict environment,
             List<TracedValue> argv,
-            Function<String, Optional<ParsedScript>> finder) {
+            ModuleFinder finder) {
         this.host = host;
         this.environment = dict("").putAll(environment);
         this.argv = new PyList(argv, branches.now());

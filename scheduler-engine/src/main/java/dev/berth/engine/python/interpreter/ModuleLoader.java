@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,15 +55,16 @@ public final class ModuleLoader {
     final PyDict assignedToLibraries;
 
     private final Interpreter interpreter;
-    private final Function<String, Optional<ParsedScript>> finder;
+    private final ModuleFinder finder;
     private final Map<String, TracedValue> loaded = new HashMap<>();
 
     /** The modules whose code has run on only some of the ways so far, and runs again when they are next imported. */
     private final Set<String> uncertainlyLoaded = new HashSet<>();
 
     private @Nullable SyntaxNode anyNode;
+    private String mainFile = "";
 
-    ModuleLoader(Interpreter interpreter, Function<String, Optional<ParsedScript>> finder) {
+    ModuleLoader(Interpreter interpreter, ModuleFinder finder) {
         this.interpreter = interpreter;
         this.finder = finder;
         assignedToLibraries = interpreter.dict("");
@@ -75,6 +75,11 @@ public final class ModuleLoader {
         return requireNonNull(anyNode);
     }
 
+    /** Returns the {@code __file__} of the first module that was evaluated. */
+    public String mainFile() {
+        return mainFile;
+    }
+
     /** Evaluates a script as the main module, and returns its variables. */
     public PyDict main(ParsedScript script, String packageName) {
         VariableScope scope = new VariableScope(interpreter, VariableScope.Kind.MODULE, null, packageName);
@@ -83,6 +88,8 @@ public final class ModuleLoader {
     }
 
     private void evaluate(ParsedScript script, VariableScope scope, String name) {
+        String path = finder.absolutePathOf(script);
+        mainFile = mainFile.isEmpty() ? path : mainFile;
         SyntaxNode root = script.root();
         anyNode = anyNode == null ? root : anyNode;
         if (script.isTooLarge()) {
@@ -93,7 +100,7 @@ public final class ModuleLoader {
         root.fault().ifPresent(at -> interpreter.host.gap(at, "this is not valid Python"));
         scope.variables
                 .put("__name__", TracedValue.of(name, root.fixed()))
-                .put("__file__", TracedValue.of(script.file().name(), root.fixed()));
+                .put("__file__", TracedValue.of(path, root.fixed()));
         interpreter.statements.block(root, scope);
     }
 
@@ -112,9 +119,9 @@ public final class ModuleLoader {
         String path = name.replace('.', '/');
         String root = name.split("\\.", 2)[0];
         boolean isLibrary = ALWAYS_INSTALLED.contains(root) || COMMON.contains(root);
-        Optional<ParsedScript> asPackage = isLibrary ? Optional.empty() : finder.apply(path + "/__init__.py");
+        Optional<ParsedScript> asPackage = isLibrary ? Optional.empty() : finder.find(path + "/__init__.py");
         ParsedScript script = asPackage
-                .or(() -> isLibrary ? Optional.empty() : finder.apply(path + ".py"))
+                .or(() -> isLibrary ? Optional.empty() : finder.find(path + ".py"))
                 .orElse(null);
         if (script == null) {
             TracedValue library = new TracedValue(new LibraryMember(interpreter, name), at);

@@ -10,6 +10,7 @@ import dev.berth.engine.python.interpreter.BudgetSpentException;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.InterpreterHost;
 import dev.berth.engine.python.interpreter.LibraryMember;
+import dev.berth.engine.python.interpreter.ModuleFinder;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.RaisedException;
@@ -17,8 +18,8 @@ import dev.berth.engine.python.request.ArgumentConverter;
 import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RayRequestLog;
 import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.stdlib.LibraryModel;
 import dev.berth.engine.python.stdlib.StandardLibrary;
-import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
@@ -28,7 +29,6 @@ import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.release.RayRelease;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -80,13 +80,18 @@ public final class RayApiModel implements InterpreterHost {
             FileResolver files,
             PyDict environment,
             List<TracedValue> argv,
-            Function<String, Optional<ParsedScript>> finder) {
+            ModuleFinder finder,
+            Function<Interpreter, List<LibraryModel>> moreModels) {
         this.requests = requests;
         this.rules = rules;
         this.files = files;
         harmless = new HarmlessPackages(requests.modules);
         interpreter = new Interpreter(
-                this, interpreter -> new StandardLibrary(interpreter, List.of()), environment, argv, finder);
+                this,
+                interpreter -> new StandardLibrary(interpreter, moreModels.apply(interpreter)),
+                environment,
+                argv,
+                finder);
     }
 
     /** Evaluates as far as it can. What the program started is left in the requests. */

@@ -55,13 +55,13 @@ public final class RayRequest {
 
     /** Why it may not be asked for, why its count is unknown, and why it may end before it is known to. */
     @Nullable
-    PyUnknown possible;
+    public PyUnknown possible;
 
     @Nullable
     public PyUnknown repeats;
 
     @Nullable
-    PyUnknown mayEnd;
+    public PyUnknown mayEnd;
 
     public RayRequest(String kind, String name, PyDict arguments, SyntaxNode at) {
         this.kind = kind;

@@ -9,6 +9,7 @@ import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.LibraryMember;
 import dev.berth.engine.python.interpreter.RaisedException;
 import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.AssignedWord;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PySequence;
@@ -96,7 +97,12 @@ final class ArgparseRun {
     private void readNext() {
         TracedValue word = words.element();
         String text = word.text();
-        if (text == null || text.startsWith("@")) {
+        AssignedWord assigned = text == null ? AssignedWord.of(word) : null;
+        if (assigned != null && assigned.key().startsWith("--")) {
+            words.remove();
+            words.push(assigned.value());
+            words.push(TracedValue.of(assigned.key(), word.at().fixed()));
+        } else if (text == null || text.startsWith("@")) {
             // A word that is unknown could be any option, with any of those after it as its value.
             interpreter.branches.forget(namespace, word.whyUnsure());
             interpreter.branches.mayRaise(word.whyUnsure());
@@ -116,7 +122,8 @@ final class ArgparseRun {
     }
 
     private boolean isFlag(TracedValue word) {
-        String text = requireNonNullElse(word.text(), "");
+        AssignedWord assigned = AssignedWord.of(word);
+        String text = requireNonNullElse(word.text(), assigned == null ? "" : assigned.key());
         return !onlyPositionalsFollow
                 && text.startsWith("-")
                 && text.length() > 1
@@ -141,6 +148,9 @@ final class ArgparseRun {
         }
         if (matching.isEmpty()) {
             unrecognised.add(word);
+            if (!words.isEmpty() && words.element().text() == null && AssignedWord.of(words.element()) == null) {
+                unrecognised.add(words.remove());
+            }
             return;
         }
         if (matching.size() > 1) {

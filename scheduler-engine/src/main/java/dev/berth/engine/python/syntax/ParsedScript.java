@@ -10,10 +10,17 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.treesitter.TSNode;
 import org.treesitter.TSParser;
+import org.treesitter.TreeSitterBash;
 import org.treesitter.TreeSitterPython;
 
-/** A Python text, parsed. */
+/** A Python program or a shell script, parsed. */
 public final class ParsedScript {
+    private enum Language {
+        PYTHON,
+        PYTHON_IN_COMMENT,
+        SHELL
+    }
+
     private static final int MOST_KEPT = 512;
     /** The last tree of each file, so that an edit to one file parses that file alone. */
     private static final Map<String, ParsedScript> PARSED = new ConcurrentHashMap<>();
@@ -28,12 +35,12 @@ public final class ParsedScript {
     private final boolean hasBerthComments;
 
     private ParsedScript(Excerpt excerpt) {
-        this(excerpt, false);
+        this(excerpt, Language.PYTHON);
     }
 
-    private ParsedScript(Excerpt excerpt, boolean isComment) {
+    private ParsedScript(Excerpt excerpt, Language language) {
         this.excerpt = excerpt;
-        this.isComment = isComment;
+        isComment = language == Language.PYTHON_IN_COMMENT;
         hasBerthComments = excerpt.text().contains("berth:");
         // With one byte a character, tree-sitter's offsets are the text's.
         char[] ascii = isTooLarge() ? new char[0] : excerpt.text().toCharArray();
@@ -45,8 +52,10 @@ public final class ParsedScript {
             }
         }
         TSParser parser = new TSParser();
-        parser.setLanguage(new TreeSitterPython());
-        TSNode top = parser.parseString(null, new String(ascii)).getRootNode();
+        parser.setLanguage(language == Language.SHELL ? new TreeSitterBash() : new TreeSitterPython());
+        // The shell's grammar takes a carriage return for part of a word. This replacement keeps every offset.
+        String text = language == Language.SHELL ? new String(ascii).replace("\r\n", "\n ") : new String(ascii);
+        TSNode top = parser.parseString(null, text).getRootNode();
         isValid = !top.hasError();
         root = new SyntaxNode(this, top, null, null);
     }
@@ -90,7 +99,11 @@ public final class ParsedScript {
 
     /** Parses the value in a {@code # berth:} comment. */
     public static ParsedScript ofComment(Excerpt value) {
-        return new ParsedScript(value, true);
+        return new ParsedScript(value, Language.PYTHON_IN_COMMENT);
+    }
+
+    public static ParsedScript ofShell(Excerpt script) {
+        return new ParsedScript(script, Language.SHELL);
     }
 
     public boolean isValid() {

@@ -24,6 +24,7 @@ public final class Document {
     private final BooleanProperty changedOnDisk = new SimpleBooleanProperty();
     private final boolean readOnly;
     private @Nullable Path path;
+    private boolean readByProgram;
     private UserFiles.Content stored = UserFiles.Content.of("");
     private String storedText = "";
 
@@ -62,6 +63,15 @@ public final class Document {
      */
     public boolean isReadOnly() {
         return readOnly;
+    }
+
+    /** Returns true for a script or configuration file that a program reads. It is edited, but is no input of its own. */
+    public boolean isReadByProgram() {
+        return readByProgram;
+    }
+
+    void markReadByProgram() {
+        readByProgram = true;
     }
 
     public boolean isPython() {

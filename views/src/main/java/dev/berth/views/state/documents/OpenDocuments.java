@@ -1,6 +1,6 @@
 package dev.berth.views.state.documents;
 
-import dev.berth.engine.input.FileType;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javafx.beans.Observable;
@@ -50,6 +51,8 @@ public final class OpenDocuments {
     private final ObjectProperty<@Nullable Document> active = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable JumpRequest> jump = new SimpleObjectProperty<>();
 
+    private Set<String> programFiles = Set.of();
+
     public OpenDocuments(UserFiles disk, Dialogs dialogs) {
         this.disk = disk;
         this.dialogs = dialogs;
@@ -72,8 +75,17 @@ public final class OpenDocuments {
         return jump;
     }
 
+    public List<Document> editable() {
+        return Lists.filter(all, document -> !document.isReadOnly());
+    }
+
     public List<Document> inputs() {
-        return all.stream().filter(document -> !document.isReadOnly()).toList();
+        return Lists.filter(editable(), document -> !document.isReadByProgram());
+    }
+
+    /** Records the files that the shown plan's programs read, so that opening one does not make it an input. */
+    public void setProgramFiles(List<SourceText> files) {
+        programFiles = Set.copyOf(Lists.map(files, SourceText::name));
     }
 
     public Optional<Document> find(String id) {
@@ -106,7 +118,11 @@ public final class OpenDocuments {
         Document document = find(file.toString()).orElse(null);
         if (document == null) {
             document = new Document(file.getFileName().toString(), file, disk.read(file), false);
-            closeUntouchedExample();
+            if (programFiles.contains(document.id()) && !document.isPython()) {
+                document.markReadByProgram();
+            } else {
+                closeUntouchedExample();
+            }
             all.add(document);
         }
         active.set(document);
@@ -159,7 +175,7 @@ public final class OpenDocuments {
 
     /** Shows a location in the editor. If it is in a live cluster's snapshot, opens that text read-only. */
     public void reveal(Location location, List<SourceText> plannedSources, boolean takesFocus) {
-        openIfReferencedProgram(location.file(), plannedSources);
+        openIfProgramFile(location.file());
         find(location.file())
                 .or(() -> plannedSources.stream()
                         .filter(source -> source.name().equals(location.file()))
@@ -176,11 +192,9 @@ public final class OpenDocuments {
                 });
     }
 
-    /** Opens a Python program that the plan read because a manifest refers to it, so that it can be shown or edited. */
-    public void openIfReferencedProgram(String name, List<SourceText> plannedSources) {
-        if (FileType.PYTHON.matches(name)
-                && find(name).isEmpty()
-                && plannedSources.stream().anyMatch(source -> source.name().equals(name))) {
+    /** Opens a file that the plan read because a manifest or a program refers to it, so that it can be shown or edited. */
+    public void openIfProgramFile(String name) {
+        if (programFiles.contains(name) && find(name).isEmpty()) {
             open(List.of(Path.of(name)));
         }
     }

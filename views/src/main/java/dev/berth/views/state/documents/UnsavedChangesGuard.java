@@ -141,14 +141,14 @@ public final class UnsavedChangesGuard {
     }
 
     private Stream<Document> unsaved() {
-        return documents.inputs().stream().filter(document -> document.dirty().get());
+        return documents.editable().stream().filter(document -> document.dirty().get());
     }
 
     /**
      * Checks the open files for changes on disk. Reloads those without unsaved edits, and marks the others as changed.
      */
     public void checkDisk() {
-        for (Document document : documents.inputs()) {
+        for (Document document : documents.editable()) {
             Path path = document.path();
             UserFiles.Content known = document.stored();
             if (path == null) {
@@ -201,7 +201,7 @@ public final class UnsavedChangesGuard {
         // If one file of an example is edited, back up its other files too, because a restart could not reopen them
         // from disk.
         boolean edited = unsaved().anyMatch(document -> document.path() == null);
-        List<ConsoleStore.Unsaved> texts = documents.inputs().stream()
+        List<ConsoleStore.Unsaved> texts = documents.editable().stream()
                 .filter(document -> document.dirty().get() || (edited && document.path() == null))
                 .map(document -> new ConsoleStore.Unsaved(
                         document.name().get(),

@@ -52,9 +52,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BackgroundPlanner {
     /** An immutable copy of an open document's text, which the planner's thread can read. */
-    private record OpenText(String name, String text) {
+    private record OpenText(String name, String text, boolean readByProgram) {
         InputSource source() {
             SourceText source = new SourceText(name, text);
+            if (readByProgram) {
+                return new InputSource.ReadByProgram(Path.of(name), source);
+            }
             return new File(name).isAbsolute()
                     ? new InputSource.OpenFile(Path.of(name), source)
                     : new InputSource.Unsaved(source);
@@ -231,14 +234,16 @@ public final class BackgroundPlanner {
         for (InputSource text : texts) {
             if (text instanceof InputSource.OpenFile file) {
                 edits.put(file.path(), file.text().text());
+            } else if (text instanceof InputSource.ReadByProgram file) {
+                edits.put(file.path(), file.text().text());
             }
         }
         return edits;
     }
 
     private List<OpenText> currentTexts() {
-        return documents.inputs().stream()
-                .map(document -> new OpenText(document.id(), document.text().get()))
+        return documents.editable().stream()
+                .map(document -> new OpenText(document.id(), document.text().get(), document.isReadByProgram()))
                 .toList();
     }
 
@@ -309,6 +314,8 @@ public final class BackgroundPlanner {
         busy.set(false);
         refusal.set(refused);
         if (refused == null) {
+            documents.setProgramFiles(
+                    newPlan == null ? List.of() : newPlan.run().programFiles());
             shownPlan.set(newPlan);
             documents.refreshLiveDocuments(newPlan == null ? List.of() : newPlan.sources());
         }

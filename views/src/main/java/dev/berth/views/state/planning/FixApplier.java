@@ -54,7 +54,7 @@ public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Con
 
     public void apply(ProvenFix provenFix) {
         provenFix.provenOn.forEach(source -> planner.openInProject(source.name()));
-        provenFix.provenOn.forEach(source -> documents.openIfReferencedProgram(source.name(), provenFix.provenOn));
+        provenFix.provenOn.forEach(source -> documents.openIfProgramFile(source.name()));
         if (!provenFix.provenOn.stream()
                 .allMatch(source -> documents
                         .find(source.name())

@@ -1,0 +1,85 @@
+package dev.berth.engine.python;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.python.shell.CommandRunner;
+import dev.berth.engine.python.value.AssignedWord;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.SourceText;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a {@code ray job submit} in a script that decide where the job's files are and which variables it sees. */
+final class JobSubmitOptions {
+    private final CommandRunner.Command command;
+    private final Map<String, TracedValue> options = new HashMap<>();
+    private final CommandRunner files;
+
+    JobSubmitOptions(CommandRunner.Command command, List<TracedValue> words, CommandRunner files) {
+        this.command = command;
+        this.files = files;
+        for (int index = 0; index < words.size(); index++) {
+            AssignedWord assigned = AssignedWord.of(words.get(index));
+            if (assigned != null) {
+                options.put(assigned.key(), assigned.value());
+            } else {
+                options.put(String.valueOf(words.get(index).text()), words.get(Math.min(index + 1, words.size() - 1)));
+            }
+        }
+        if (options.keySet().stream().anyMatch(option -> option.startsWith("--entrypoint-"))) {
+            files.gap(command.words().get(0).at(), "Berth does not plan the resources of a job that a script submits");
+        }
+    }
+
+    boolean returnsAtOnce() {
+        return options.containsKey("--no-wait");
+    }
+
+    @Nullable
+    String directory() {
+        TracedValue given = options.get("--working-dir");
+        if (given == null) {
+            return command.directory();
+        }
+        return given.text() == null ? null : command.resolve(requireNonNull(given.text()));
+    }
+
+    /** The script's own variables are taken to reach the job too, as they do when the script has started the cluster. */
+    PyDict environment() {
+        PyDict variables = new PyDict().putAll(command.environment());
+        TracedValue inline = options.get("--runtime-env-json");
+        TracedValue given = inline != null ? inline : options.get("--runtime-env");
+        if (given == null) {
+            return variables;
+        }
+        String text = given.text() == null || inline != null
+                ? given.text()
+                : files.read(command.resolve(requireNonNull(given.text())))
+                        .map(Excerpt::text)
+                        .orElse(null);
+        try {
+            if (text != null) {
+                DocumentParser.parse(new SourceText("", text))
+                        .forEach(runtimeEnv -> runtimeEnv
+                                .entriesAt("env_vars")
+                                .forEach(entry -> variables.put(
+                                        entry.key(),
+                                        TracedValue.of(entry.text(), given.at().fixed()))));
+                return variables;
+            }
+        } catch (InputException broken) {
+            // It is unknown, as is one that was not found.
+        }
+        PyUnknown why = new PyUnknown("a runtime environment that Berth could not read", given.at());
+        variables.entries.replaceAll((name, entry) -> entry.with(entry.value().or(why)));
+        variables.open = why;
+        return variables;
+    }
+}

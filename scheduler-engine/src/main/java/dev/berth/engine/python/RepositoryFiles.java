@@ -1,0 +1,113 @@
+package dev.berth.engine.python;
+
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.python.config.ProgramFiles;
+import dev.berth.engine.python.interpreter.ModuleFinder;
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.text.Excerpt;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * The modules and data files of one program. A module's {@code __file__} is its place in the repository, so that a path which the program
+ * builds from it leads to the right file.
+ */
+final class RepositoryFiles implements ProgramFiles, ModuleFinder {
+    /** Outside a repository, a program may read this far above one of its modules. */
+    private static final int MOST_FOLDERS_UP = 2;
+
+    private final FileResolver files;
+    private final ModuleLookup importable;
+    private final ModuleLookup workingDirectory;
+    private final Consumer<Optional<ParsedScript>> onImport;
+    private final Deque<String> moduleFolders = new ArrayDeque<>();
+
+    /** The name of each module that has been read, by its {@code __file__}. */
+    private final Map<String, String> namesByPath = new LinkedHashMap<>();
+
+    /** @param onImport hears the result of each search for a module */
+    RepositoryFiles(
+            FileResolver files,
+            ModuleLookup importable,
+            ModuleLookup workingDirectory,
+            Consumer<Optional<ParsedScript>> onImport) {
+        this.files = files;
+        this.importable = importable;
+        this.workingDirectory = workingDirectory;
+        this.onImport = onImport;
+    }
+
+    @Override
+    public Optional<ParsedScript> find(String path) {
+        Optional<ParsedScript> module = moduleFolders.stream()
+                .flatMap(folder -> read(folder + "/" + path).stream())
+                .findFirst()
+                .map(ParsedScript::of)
+                .or(() -> importable.module(path))
+                // A package in the usual `src` layout is importable once it is installed.
+                .or(() -> path.contains("/") ? importable.module("src/" + path) : Optional.empty());
+        onImport.accept(module);
+        return module;
+    }
+
+    @Override
+    public String absolutePathOf(ParsedScript script) {
+        String name = script.file().name();
+        if (!FileType.PYTHON.matches(name)) {
+            // The script is an entry of a ConfigMap, whose other entries lie beside it.
+            return WORKING_DIRECTORY + "/script.py";
+        }
+        String path = "/" + ModuleLookup.normalised(files.identity(name)).replaceFirst("^/", "");
+        namesByPath.put(path, name);
+        return path;
+    }
+
+    @Override
+    public void addModuleFolder(String path) {
+        if (moduleFolders.size() < 20) {
+            moduleFolders.push(path);
+        }
+    }
+
+    @Override
+    public Optional<Excerpt> read(String path) {
+        if (path.startsWith("/") && !path.startsWith(WORKING_DIRECTORY)) {
+            for (Map.Entry<String, String> module : namesByPath.entrySet()) {
+                Optional<Excerpt> found =
+                        besideModule(module.getKey(), module.getValue(), ModuleLookup.normalised(path));
+                if (found.isPresent()) {
+                    return found;
+                }
+            }
+        }
+        return workingDirectory.text(path);
+    }
+
+    /** A path is followed only within the repository, so that a program cannot make Berth read the user's other files. */
+    private Optional<Excerpt> besideModule(String modulePath, String moduleName, String path) {
+        String folder = ModuleLookup.folderOf(modulePath);
+        int mostUp = Math.max(MOST_FOLDERS_UP, files.pathsToRoot(moduleName).size() - 1);
+        for (int up = 0;
+                up <= mostUp
+                        && !folder.isEmpty()
+                        && (up == 0 || !folder.equals("/") || !modulePath.equals(files.identity(moduleName)));
+                up++) {
+            if (path.startsWith(folder)) {
+                try {
+                    return Optional.of(
+                            Excerpt.of(files.resolve(moduleName, "../".repeat(up) + path.substring(folder.length()))));
+                } catch (IOException absent) {
+                    return Optional.empty();
+                }
+            }
+            folder = ModuleLookup.folderOf(folder.substring(0, folder.length() - 1));
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.berth.engine.python;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.config.ProgramFiles;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.shell.CommandRunner;
+import dev.berth.engine.python.stdlib.LibraryModel;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Follows {@code subprocess} and {@code os.system} into the command that they run, if that is known. Otherwise the host reports a gap. */
+record SubprocessModel(Interpreter interpreter, Supplier<EntrypointFollower> followers) implements LibraryModel {
+    @Override
+    public @Nullable TracedValue constant(String name, SyntaxNode at) {
+        return name.equals("sys.executable") ? TracedValue.of("python", at.fixed()) : null;
+    }
+
+    @Override
+    public @Nullable TracedValue call(String function, CallArguments call) {
+        TracedValue given = call.get(0, "args");
+        if (given == null
+                || !function.matches(
+                        "os\\.system|subprocess\\.(run|call|check_call|check_output|Popen)|runpy\\.run_(path|module)")) {
+            return null;
+        }
+        List<TracedValue> words = wordsOf(function, given, call);
+        TracedValue directory = call.keywords().given("cwd");
+        TracedValue variables = call.keywords().given("env");
+        if (words.isEmpty()
+                || words.get(0).text() == null
+                || (directory != null && directory.text() == null)
+                || call.keywords().keyDoubt() != null) {
+            return null;
+        }
+        PyDict environment = new PyDict()
+                .putAll(
+                        variables == null
+                                ? interpreter.environment
+                                : interpreter.subscripts.asMapping(variables, call.at()));
+        CommandRunner.Command here = new CommandRunner.Command(
+                words,
+                environment,
+                ProgramFiles.WORKING_DIRECTORY,
+                interpreter.branches.possible(),
+                interpreter.branches.repeats(),
+                function.endsWith("Popen"));
+        EntrypointFollower follower = followers.get();
+        follower.run(
+                directory == null
+                        ? here
+                        : new CommandRunner.Command(
+                                words,
+                                environment,
+                                here.resolve(requireNonNull(directory.text())),
+                                here.possible(),
+                                here.repeats(),
+                                here.inBackground()));
+        follower.endFinished();
+        return interpreter
+                .unknownResult(call.at(), call.unknown())
+                .whyUnsure()
+                .madeBy("subprocess")
+                .traced();
+    }
+
+    private List<TracedValue> wordsOf(String function, TracedValue given, CallArguments call) {
+        if (function.startsWith("runpy")) {
+            List<TracedValue> program = function.endsWith("path")
+                    ? List.of(call.result("python"), given)
+                    : List.of(call.result("python"), call.result("-m"), given);
+            boolean asMain = requireNonNullElse(call.keywords().get("run_name"), call.none())
+                    .is("__main__");
+            return asMain
+                    ? Stream.concat(
+                                    program.stream(),
+                                    interpreter.argv.items.stream().skip(1))
+                            .toList()
+                    : List.of();
+        }
+        if (given.text() != null) {
+            return List.of(call.result("sh"), call.result("-c"), given);
+        }
+        return given.value() instanceof PySequence list && list.open == null
+                ? Lists.map(list.items, word -> interpreter.texts.str(word, call.at()))
+                : List.of();
+    }
+}

@@ -1,0 +1,111 @@
+package dev.berth.engine.python.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.stdlib.LibraryModel;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyList;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.SourceText;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The functions of {@code OmegaConf}. */
+record OmegaConfModel(Interpreter interpreter, FileAccess files) implements LibraryModel {
+    private static final String PREFIX = "omegaconf.OmegaConf.";
+
+    @Override
+    public @Nullable TracedValue call(String function, CallArguments call) {
+        if (function.matches("omegaconf\\.(open_dict|read_write)")) {
+            return call.unknown();
+        }
+        if (!function.startsWith(PREFIX)) {
+            return null;
+        }
+        ConfigMerger merger = new ConfigMerger(interpreter, call.at());
+        ConfigNode first = call.arg(0).as(ConfigNode.class);
+        String path = call.arg(1).text();
+        return switch (function.substring(PREFIX.length())) {
+            case "load" -> load(call);
+            case "create" -> create(call);
+            case "merge", "unsafe_merge" ->
+                built(call, target -> call.args().forEach(each -> merger.merge(target, ConfigNode.dataOf(each))));
+            case "from_cli", "from_dotlist" ->
+                built(call, target -> words(call).forEach(word -> merger.override(target, word)));
+            case "to_container", "to_object" -> first == null ? null : plain(first, function.endsWith("object"), call);
+            case "select" ->
+                first == null || path == null
+                        ? null
+                        : requireNonNullElse(
+                                first.select(path, call.at(), 0),
+                                requireNonNullElse(call.keywords().get("default"), call.none()));
+            case "update" -> {
+                PyDict target = first == null ? null : first.data().dict();
+                if (target == null || path == null || !path.matches("[a-zA-Z_.]+") || !call.fits(3, 3, "force_add")) {
+                    yield null;
+                }
+                merger.merge(target, merger.nested(path, ConfigNode.dataOf(call.arg(2))));
+                yield call.none();
+            }
+            case "to_yaml",
+                    "save",
+                    "resolve",
+                    "set_struct",
+                    "set_readonly",
+                    "is_missing",
+                    "is_config",
+                    "is_dict",
+                    "is_list",
+                    "register_new_resolver" -> call.unknown();
+            default -> null;
+        };
+    }
+
+    private TracedValue load(CallArguments call) {
+        Excerpt file = call.arg(0).value() instanceof OpenFile opened
+                ? opened.takeAll()
+                : files.read(FileAccess.pathOf(call.arg(0))).orElse(null);
+        return file == null
+                ? files.missing(call.arg(0), call)
+                : ConfigNode.of(interpreter, DataFileModel.yaml(interpreter, file, call.at()));
+    }
+
+    private @Nullable TracedValue create(CallArguments call) {
+        TracedValue given = call.args().isEmpty() ? call.result(interpreter.dict("")) : ConfigNode.dataOf(call.arg(0));
+        String text = given.text();
+        if (text != null) {
+            given = DataFileModel.yaml(
+                    interpreter, new SourceText("", text), value -> call.at().fixed(), call.at());
+        }
+        return given.dict() != null || given.value() instanceof PyList
+                ? ConfigNode.of(interpreter, new Copier(interpreter, call.at()).deep(given))
+                : null;
+    }
+
+    private List<TracedValue> words(CallArguments call) {
+        PySequence words =
+                call.args().isEmpty() ? interpreter.argv : interpreter.iteration.collect(call.arg(0), call.at());
+        return words.open != null
+                ? List.of(words.open.traced())
+                : words.items.subList(call.args().isEmpty() ? 1 : 0, words.items.size());
+    }
+
+    private TracedValue built(CallArguments call, Consumer<PyDict> fill) {
+        PyDict target = interpreter.dict("");
+        fill.accept(target);
+        return ConfigNode.of(interpreter, call.result(target));
+    }
+
+    private TracedValue plain(ConfigNode config, boolean alwaysResolves, CallArguments call) {
+        boolean resolves = alwaysResolves
+                || Boolean.TRUE.equals(requireNonNullElse(call.keywords().get("resolve"), call.none())
+                        .truth());
+        return resolves ? config.resolved(call.at(), 0) : new Copier(interpreter, call.at()).deep(config.data());
+    }
+}

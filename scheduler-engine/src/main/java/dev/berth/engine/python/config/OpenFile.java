@@ -1,0 +1,94 @@
+package dev.berth.engine.python.config;
+
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.PyIterator;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.TextPlace;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Excerpt;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A file of the repository that a program has opened for reading. It is an iterator over its lines. */
+final class OpenFile extends PyIterator {
+    private final Excerpt file;
+    private final boolean binary;
+    private int position;
+
+    OpenFile(Interpreter interpreter, Excerpt file, SyntaxNode at, boolean binary) {
+        super(interpreter, at);
+        this.file = file;
+        this.binary = binary;
+    }
+
+    /** Returns the whole file and moves to its end. Returns null unless it is known that nothing has been read yet. */
+    @Nullable
+    Excerpt takeAll() {
+        boolean untouched = interpreter.branches.change(this, at) && position == 0;
+        position = file.text().length();
+        return untouched ? file : null;
+    }
+
+    /** Returns a file's text as a string that remembers the file, so that values parsed from it can point at their lines. */
+    static TracedValue textOf(Excerpt file) {
+        return TracedValue.of(
+                file.text().replace("\r\n", "\n"),
+                new TextPlace(file, 0, file.text().length()));
+    }
+
+    /** Returns the file behind an open file or behind the string that was read from one; null if the value is neither. */
+    static @Nullable Excerpt behind(TracedValue value) {
+        if (value.value() instanceof OpenFile opened) {
+            return opened.takeAll();
+        }
+        return value.at() instanceof TextPlace place && place.start() == 0 && value.isSameAs(textOf(place.file()))
+                ? place.file()
+                : null;
+    }
+
+    @Override
+    protected @Nullable TracedValue advance() {
+        String text = file.text();
+        if (binary || position >= text.length()) {
+            return binary ? giveUp(new PyUnknown("a file's bytes", at)) : null;
+        }
+        int start = position;
+        position = text.indexOf('\n', start) < 0 ? text.length() : text.indexOf('\n', start) + 1;
+        return TracedValue.of(
+                text.substring(start, position).replace("\r\n", "\n"), new TextPlace(file, start, position).fixed());
+    }
+
+    @Override
+    protected TracedValue makeAnyItem(PyUnknown why) {
+        return why.spread();
+    }
+
+    @Override
+    public TracedValue attribute(String name, SyntaxNode where) {
+        return switch (name) {
+            case "read" ->
+                PyObject.builtin(where, call -> {
+                    Excerpt all = takeAll();
+                    return all == null || binary || !call.fits(0, 0) ? call.unknown() : textOf(all);
+                });
+            case "readlines" ->
+                PyObject.builtin(where, call -> {
+                    PySequence lines = interpreter.iteration.collect(call.result(this), call.at());
+                    return interpreter.list(lines.items, lines.open, call.at());
+                });
+            case "readline" ->
+                PyObject.builtin(where, call -> interpreter.iteration.next(this, call.result(""), call.at()));
+            case "close" -> PyObject.builtin(where, CallArguments::none);
+            default -> super.attribute(name, where);
+        };
+    }
+
+    @Override
+    public @Nullable TracedValue special(String method, List<TracedValue> arguments, SyntaxNode where) {
+        return method.equals("__enter__") ? new TracedValue(this, where) : null;
+    }
+}
