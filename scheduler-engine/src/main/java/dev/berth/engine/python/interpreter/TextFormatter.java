@@ -1,5 +1,8 @@
 package dev.berth.engine.python.interpreter;
 
+import java.util.Map;
+import dev.berth.engine.python.value.PyDict;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -119,7 +122,8 @@ public final class TextFormatter {
         if (value instanceof PyNone) {
             return "None";
         }
-        boolean isPlainTuple = value instanceof PyTuple tuple && tuple.type == null;
+        if (value instanceof PyDict dict) { return reprOf(dict, depth); }
+boolean isPlainTuple = value instanceof PyTuple tuple && tuple.type == null;
         if (!(value instanceof PySequence sequence)
                 || !(value instanceof PyList || isPlainTuple)
                 || sequence.open != null
@@ -241,4 +245,13 @@ public final class TextFormatter {
         parts.add(TracedValue.of(template.substring(done), at));
         return values.isEmpty() || given.dict() != null ? concatenate(parts, at) : interpreter.unknownResult(at);
     }
+
+private static @Nullable String reprOf(PyDict dict, int depth) {
+ if (!dict.isRealDict() || dict.defaultFactory != null || dict.keyDoubt() != null || depth > 2 || dict.entries.size() > LONGEST_SHOWN_CONTAINER) { return null; }
+ List<String> pairs = new ArrayList<>();
+ for (Map.Entry<Object, PyDict.Entry> entry : dict.entries.entrySet()) {
+  String key = plainRepr(PyDict.keyOf(entry), depth + 1); String value = plainRepr(entry.getValue().value(), depth + 1);
+  if (key == null || value == null) { return null; }
+  pairs.add(key + ": " + value); }
+ return "{" + String.join(", ", pairs) + "}"; }
 }

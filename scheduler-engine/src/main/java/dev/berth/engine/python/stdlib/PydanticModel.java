@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 record PydanticModel(Interpreter interpreter, PyClass type) {
     private static final Pattern OPTIONAL = Pattern.compile("(?:typing\\.)?Optional\\[(.*)]|(.*?)\\s*\\|\\s*None");
     private static final Pattern UNMODELLED = Pattern.compile(
-            "validator|alias|computed_field|serializer|Annotated|\\bextra\\b|strict|env_file|env_nested|env_prefix|case_sensitive|class Config|validate_(assignment|default)|str_|use_enum|customise_sources");
+            "validator|alias|computed_field|serializer|Annotated|\\bextra\\b|strict|env_file|env_nested|env_prefix|case_sensitive|\\sclass Config\\b|validate_(assignment|default)|str_|use_enum|customise_sources");
 
     private record ModelField(String name, String annotation, PyClass declaredIn) {}
 
