@@ -23,6 +23,8 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
     <excludedGroups>live</excludedGroups>
     <forks>3</forks>
+    <!-- The profile `coverage` sets this to JaCoCo's agent. -->
+    <coverage.agent/>
   </properties>
 
   <dependencyManagement>
@@ -196,7 +198,7 @@
         <version>3.5.4</version>
         <configuration>
           <!-- The optimising compiler takes more processor time than these short runs win back. -->
-          <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dtestfx.headless=true -Dtestfx.robot=glass -Dprism.order=sw -Dheadless.geometry=1920x1200-32 -Djava.awt.headless=true</argLine>
+          <argLine>@{coverage.agent} -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dtestfx.headless=true -Dtestfx.robot=glass -Dprism.order=sw -Dheadless.geometry=1920x1200-32 -Djava.awt.headless=true</argLine>
           <trimStackTrace>true</trimStackTrace>
           <!-- The console's tests and the pushes mostly wait. -->
           <forkCount>${forks}</forkCount>
@@ -216,6 +218,88 @@
         <excludedGroups>none</excludedGroups>
         <forks>1</forks>
       </properties>
+    </profile>
+    <!-- Writes each module's target/site/jacoco/index.html. The modules share one data file, but a report counts only the
+         tests that ran before it: run `mvn -Pcoverage jacoco:report` afterwards to count the app's tests for the engine too. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <configuration>
+              <propertyName>coverage.agent</propertyName>
+              <destFile>${maven.multiModuleProjectDirectory}/target/jacoco.exec</destFile>
+              <dataFile>${maven.multiModuleProjectDirectory}/target/jacoco.exec</dataFile>
+            </configuration>
+            <executions>
+              <execution>
+                <id>agent</id>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>dev.berth.*</include>
+                  </includes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>report</id>
+                <goals>
+                  <goal>report</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Mutates the classes of -DtargetClasses, runs the tests of -DtargetTests in the same module on each mutant, and writes
+         target/pit-reports/index.html. -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <targetClasses>dev.berth.engine.placement.*</targetClasses>
+        <targetTests>dev.berth.engine.placement.*</targetTests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <!-- Most modules hold none of the classes that are named. -->
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <parseSurefireArgLine>false</parseSurefireArgLine>
+              <jvmArgs>
+                <jvmArg>-Xmx1g</jvmArg>
+                <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+                <jvmArg>-XX:+UseSerialGC</jvmArg>
+              </jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- On unless -Dquick is given, as the launcher does: a user's first start need not wait for the linters. -->
     <profile>
