@@ -19,6 +19,7 @@ import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,6 +95,23 @@ class GuardedEditTest {
                 run.scenario().workloads().stream().map(Workload::name).toList());
         assertThatThrownBy(() -> GuardedEdit.of(run, new EditClaim(zoneOfFirstWorkload(run), all, 1)))
                 .hasMessageContaining("shares the value through an anchor");
+    }
+
+    @Test
+    void aNodeTypeChangesOnlyByAnEditInsideIt() {
+        DryRun run = read("cluster: {node_types: {t: {resources: {CPU: 4}}}}");
+        Origin type = run.scenario().cluster().type("t").orElseThrow().origin();
+        Remedy inside = new Remedy("Grow", new SourceChange.Put(type, Field.RESOURCES, Map.of("CPU", 8)));
+        Remedy outside = new Remedy(
+                "Grow", new SourceChange.Replace(type.parent(), Map.of("t", Map.of("resources", Map.of("CPU", 8)))));
+        assertThat(GuardedEdit.of(run, EditClaim.of(inside))
+                        .after()
+                        .sources()
+                        .get(0)
+                        .text())
+                .contains("CPU: 8");
+        assertThatThrownBy(() -> GuardedEdit.of(run, EditClaim.of(outside)))
+                .hasMessage("It would also change the node type `t`.");
     }
 
     @Test

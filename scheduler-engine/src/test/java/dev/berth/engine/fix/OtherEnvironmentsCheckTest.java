@@ -81,4 +81,33 @@ class OtherEnvironmentsCheckTest {
         assertThatThrownBy(() -> checked(OtherEnvironmentsCheckTest::raiseTheMinimum, DEV))
                 .hasMessageContaining("the plan would change for nothing");
     }
+
+    /** Raises the maximum in the values file that dev shares with prod, whose chart has these lines. */
+    private static String raisedInSharedValues(int actorsInProd, String... prodGroupLines) {
+        SourceText work = new SourceText(
+                "work.yaml", "workloads: [{name: w, kind: actor, num_cpus: 4, count: " + actorsInProd + "}]");
+        DryRunInputs prod = new DryRunInputs(List.of(work), FileResolver.NONE)
+                .withRenderers(List.of(new OneGroupChart(prodGroupLines)));
+        DryRun dev = DryRun.read(new DryRunInputs(List.of(), FileResolver.NONE)
+                .withRenderers(List.of(new OneGroupChart("maxReplicas: MAX")))
+                .withOtherEnvironments(new OtherEnvironments(() -> Map.of("prod", () -> prod))));
+        Origin group = dev.scenario().cluster().type("g").orElseThrow().origin();
+        GuardedEdit edit = GuardedEdit.of(
+                dev, EditClaim.of(new Remedy("Raise", new SourceChange.Put(group, Field.MAX_WORKERS, 3))));
+        return OtherEnvironmentsCheck.titleNamingEnvironments("Raise", OtherEnvironmentsCheck.of(edit));
+    }
+
+    @Test
+    void sharedValuesNameAnEnvironmentOnlyIfItsRenderingChanges() {
+        assertThat(raisedInSharedValues(3, "maxReplicas: MAX")).isEqualTo("Raise (also in prod)");
+        assertThat(raisedInSharedValues(3, "maxReplicas: 9")).isEqualTo("Raise");
+        assertThat(raisedInSharedValues(3, "maxReplicas: 9", "rayStartParams: {redis-password: RANDOM}"))
+                .isEqualTo("Raise");
+    }
+
+    @Test
+    void sharedValuesAreNotChangedIfAnotherChartUsesThemForSomethingElse() {
+        assertThatThrownBy(() -> raisedInSharedValues(1, "maxReplicas: 9", "minReplicas: MAX"))
+                .hasMessageContaining("it would change `RayCluster.spec.workerGroupSpecs[g].minReplicas`");
+    }
 }

@@ -3,49 +3,24 @@ package dev.berth.engine.fix;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.berth.engine.Manifests;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.render.RenderedManifest;
-import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.text.SourceText;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RenderedOutputCheckTest {
-    /** A chart of one group, whose extra line is computed from the values' text and its {@code maxReplicas}. */
-    private record Chart(ExtraLine extraLine) implements Renderer {
-        interface ExtraLine {
-            String of(String valuesText, String maxReplicas);
-        }
-
-        @Override
-        public RenderedManifest render(UnaryOperator<SourceText> latest) {
-            SourceText values = latest.apply(new SourceText("values.yaml", "worker: {groupName: g, maxReplicas: 2}\n"));
-            String max = DocumentParser.parse(values).get(0).textAt("worker", "maxReplicas");
-            String manifest =
-                    Manifests.cluster(Manifests.group("g", "maxReplicas: " + max, extraLine.of(values.text(), max)));
-            return new RenderedManifest(
-                    RenderedManifest.Tool.HELM, new SourceText("out", manifest), List.of(values), null);
-        }
-
-        @Override
-        public boolean mayUse(String file) {
-            return file.equals("values.yaml");
-        }
-    }
-
-    private static GuardedEdit raiseTheMaximum(Chart chart) {
+    private static GuardedEdit raiseTheMaximum(String otherLine) {
+        OneGroupChart chart = new OneGroupChart("maxReplicas: MAX", otherLine);
         DryRun run = DryRun.read(new DryRunInputs(List.of(), FileResolver.NONE).withRenderers(List.of(chart)));
         Origin group = run.scenario().cluster().type("g").orElseThrow().origin();
         return GuardedEdit.of(
@@ -87,22 +62,20 @@ class RenderedOutputCheckTest {
 
     @Test
     void anEditOfRenderedOutputGoesToTheValuesFile() {
-        GuardedEdit edit = raiseTheMaximum(new Chart((values, max) -> "replicas: 1"));
+        GuardedEdit edit = raiseTheMaximum("replicas: 1");
         assertThat(edit.edits()).extracting(TextEdit::file).containsExactly("values.yaml");
         assertThat(edit.renderedPaths()).containsExactly("RayCluster.spec.workerGroupSpecs[g].maxReplicas");
     }
 
     @Test
     void anEditIsRefusedIfTheChartUsesTheValueTwice() {
-        assertThatThrownBy(() -> raiseTheMaximum(new Chart((values, max) -> "minReplicas: " + max)))
+        assertThatThrownBy(() -> raiseTheMaximum("minReplicas: MAX"))
                 .hasMessage("helm would render `RayCluster.spec.workerGroupSpecs[g].minReplicas` as 3, not 2.");
     }
 
     @Test
     void aValueThatDiffersOnEveryRenderingIsNotBlamedOnTheEdit() {
-        // As with the real renderer's cache, the same text gives the same password and any other text a new one.
-        Chart chart = new Chart((values, max) -> "rayStartParams: {redis-password: p" + values.hashCode() + "}");
-        assertThat(raiseTheMaximum(chart)
+        assertThat(raiseTheMaximum("rayStartParams: {redis-password: RANDOM}")
                         .after()
                         .scenario()
                         .cluster()

@@ -130,4 +130,11 @@ class NodeCapacityTest {
         assertThat(snapshot.checkSize(0, resources("CPU=9"))).contains(new NodeRejection.TooSmall("CPU", 9, 8));
         assertThat(snapshot.checkSize(0, resources("CPU=1 ssd=3"))).contains(new NodeRejection.TooSmall("ssd", 3, 2));
     }
+
+    @Test
+    void aFractionIsReleasedToTheEmptiestDeviceThatCanTakeIt() {
+        take(fleet, 0, "GPU=0.7", "GPU=0.4");
+        fleet.release(0, resources("GPU=0.4"));
+        assertThat(fleet.partlyFree(0, "GPU")).containsExactly(0.3);
+    }
 }

@@ -115,6 +115,10 @@ class TaskAndActorPlacerTest {
         fields.set(7, CPUS);
         assertThat(nodesByChance(nodes(fields.toArray(String[]::new)), actors("CPU=1")))
                 .containsExactly(3, 7);
+        Fleet fleet = fleet(fields.toArray(String[]::new));
+        assertThat(place(placer(fleet, TieBreaker.LAST + 1), actors("CPU=1"), 8))
+                .hasSize(8)
+                .containsOnly(3, 7);
     }
 
     /** The search skips most nodes of a large fleet, so compare it with one that looks at all of them. */

@@ -7,6 +7,7 @@ import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +50,8 @@ class DocumentEditsTest {
             `a:/  c: 2 # note/  d:/    e: 1`; `a:/  c: 2 # note/  b: 7/  d:/    e: 1`
             a:/  c: |+/    text//z: 1;        a:/  b: 7/  c: |+/    text//z: 1
             a:/  c:/    d: |/      text/z: 1; a:/  b: 7/  c:/    d: |/      text/z: 1
+            a:/  c:/    d: 1/z: 1;            a:/  c:/    d: 1/  b: 7/z: 1
+            x: &x |/  text/a:/  c: *x;        x: &x |/  text/a:/  c: *x/  b: 7
             c: 2;                             c: 2/a: {b: 7}
             a: 3;                             a: {b: 7}
             x: &x {b: 1, c: 2}/a: *x;         x: &x {b: 1, c: 2}/a: {b: 7, c: 2}
@@ -117,6 +120,23 @@ class DocumentEditsTest {
                         before,
                         root -> DocumentEdits.replaceEntries(root.get("m"), List.of("old", "older"), Map.of("new", 7))))
                 .isEqualTo(after);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            z: 1/m: {old: 1};  z: 1/m: {b: 2, c: 3}
+            z: 1/m:/  old: 1;  z: 1/m:/  b: 2/  c: 3
+            """)
+    void severalNewEntriesFollowTheStyleOfTheirMapping(String before, String after) {
+        Map<String, Integer> entries = new TreeMap<>(Map.of("b", 2, "c", 3));
+        assertThat(editedByAll(before, root -> DocumentEdits.replaceEntries(root.get("m"), List.of("old"), entries)))
+                .isEqualTo(after);
+    }
+
+    @Test
+    void aNegativeNumberIsNotTakenForAListsDash() {
+        assertThat(edited("l:/- -1", root -> DocumentEdits.append(root.get("l"), 7)))
+                .isEqualTo("l:/- -1/- 7");
     }
 
     @Test
