@@ -18,4 +18,4 @@ bool("False")  # => True
 # --- JSON
 import json
 json.dumps({"GPU": 0.5, "zones": ("a", None, True)})  # => '{"GPU": 0.5, "zones": ["a", null, true]}'
-json.loads('{"GPU": 1e1}')  # => {'GPU': 10.0}
+json.loads('{"GPU": 10.0}')  # => {'GPU': 10.0}

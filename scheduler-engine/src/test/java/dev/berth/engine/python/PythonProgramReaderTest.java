@@ -74,7 +74,8 @@ class PythonProgramReaderTest {
                 Arguments.of(
                         ACTOR + "A.options(num_gpus=ray.available_resources()['GPU']).remote()", "A 1x{} ?[num_gpus]"),
                 Arguments.of(
-                        ACTOR + "import yaml\nA.options(**yaml.safe_load(open('x'))).remote()", "A 1x{CPU=1, GPU=1} ?[num_gpus]"),
+                        ACTOR + "import yaml\nA.options(**yaml.safe_load(open('x'))).remote()",
+                        "A 1x{CPU=1, GPU=1} ?[num_gpus]"),
                 Arguments.of(
                         ACTOR + "import yaml\nray.util.placement_group(yaml.safe_load(open('x')))",
                         "placement_group 1x{CPU=1} ?[bundles]"),

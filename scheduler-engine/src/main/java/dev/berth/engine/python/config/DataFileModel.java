@@ -41,8 +41,10 @@ record DataFileModel(Interpreter interpreter) implements LibraryModel {
 
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
-        if (function.equals("json.dumps")) { return call.fits(1, 1) ? JsonText.of(interpreter, call) : null; }
-boolean isYaml = function.matches("yaml\\.(safe_|full_)?load") && call.fits(1, 2, "Loader");
+        if (function.equals("json.dumps")) {
+            return call.fits(1, 1) ? JsonText.of(interpreter, call) : null;
+        }
+        boolean isYaml = function.matches("yaml\\.(safe_|full_)?load") && call.fits(1, 2, "Loader");
         boolean isJson = function.matches("(u|or)?json\\.loads?") && call.fits(1, 1);
         boolean isToml = function.matches("toml(lib|i)?\\.loads?") && call.fits(1, 1);
         if (!isYaml && !isJson && !isToml) {

@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -138,6 +139,14 @@ public final class SharedValueFinder {
                     .filter(node -> node.is("string") && unquoted(node).equals(name))
                     .map(this::ofValue));
         }
+        if (reader.is("subscript") && reader.get("subscript").is("string")) {
+            // Other entries of the mapping are other values. This one may also reach a parameter of its name through
+            // `**`.
+            SyntaxNode key = reader.get("subscript");
+            return ofSourcesOf(key)
+                    .or(() -> ofName(unquoted(key), modules, null))
+                    .or(() -> ofSplats(reader.get("value")));
+        }
         if (!reader.is("identifier") && !reader.is("attribute")) {
             List<SyntaxNode> parts = reader.is("call") ? reader.get("arguments").children() : reader.children();
             return first(parts.stream()
@@ -147,11 +156,41 @@ public final class SharedValueFinder {
         String name = lastName(reader);
         Stream<SyntaxNode> definitions = modules.stream()
                 .flatMap(module -> descendants(module, name))
-                .filter(node ->
-                        node.is("assignment") && lastName(node.get("left")).equals(name) && node.find("right") != null)
-                .map(node -> node.get("right"));
+                .filter(node -> node.is("assignment") && node.find("right") != null)
+                .flatMap(assignment -> valuesAssignedTo(name, assignment));
         return ofName(name, reader.is("identifier") ? scopesOf(reader) : modules, null)
-                .or(() -> first(definitions.map(this::ofSourcesOf)));
+                .or(() -> first(definitions.map(this::ofSourcesOf)))
+                .or(() -> reader.is("attribute") ? ofSplats(reader.get("object")) : Optional.empty());
+    }
+
+    private Optional<SyntaxNode> ofSplats(SyntaxNode mapping) {
+        String splat = "**" + mapping.text();
+        return first(modules.stream()
+                .flatMap(module -> descendants(module, splat))
+                .filter(node -> node.is("dictionary_splat") && node.text().equals(splat))
+                .map(this::ofValue));
+    }
+
+    private static Stream<SyntaxNode> valuesAssignedTo(String name, SyntaxNode assignment) {
+        SyntaxNode left = assignment.get("left");
+        SyntaxNode right = assignment.get("right");
+        if (!assignsPairwise(assignment)) {
+            return lastName(left).equals(name) ? Stream.of(right) : Stream.empty();
+        }
+        return IntStream.range(0, left.children().size())
+                .filter(index -> lastName(left.children().get(index)).equals(name))
+                .mapToObj(right.children()::get);
+    }
+
+    /** Whether a node is an assignment such as {@code a, b = x, y}. */
+    private static boolean assignsPairwise(@Nullable SyntaxNode node) {
+        SyntaxNode right = node != null && node.is("assignment") ? node.find("right") : null;
+        return node != null
+                && right != null
+                && right.is("expression_list")
+                && node.get("left").is("pattern_list")
+                && node.get("left").children().size() == right.children().size()
+                && !node.get("left").text().contains("*");
     }
 
     /** @param key the entry of the expression's mapping that holds the value; null if the expression is the value */
@@ -171,6 +210,15 @@ public final class SharedValueFinder {
             case "argument_list" -> ofArgument(expression, key);
             case "assignment", "default_parameter", "typed_default_parameter" ->
                 ofTarget(parent.get(parent.is("assignment") ? "left" : "name"), key);
+            case "expression_list" ->
+                assignsPairwise(parent.parent)
+                        ? ofTarget(
+                                requireNonNull(parent.parent)
+                                        .get("left")
+                                        .children()
+                                        .get(parent.children().indexOf(expression)),
+                                key)
+                        : Optional.of(expression);
             case "for_in_clause", "for_statement" -> ofLoopVariable(parent);
             case "return_statement" ->
                 enclosing(parent, "function_definition")
@@ -299,6 +347,7 @@ public final class SharedValueFinder {
         boolean declared = !parent.is("aliased_import") && name.equals(parent.find("name"));
         return assigned
                 || declared
+                || (parent.is("pattern_list") && assignsPairwise(parent.parent))
                 || parent.is("parameters")
                 || parent.is("typed_parameter")
                 || name.equals(parent.find("alias"));

@@ -120,22 +120,39 @@ final class MatchExecutor {
         return false;
     }
 
-private @Nullable Boolean matchesSequence(List<SyntaxNode> patterns, TracedValue subject) {
- if (subject.isScalar()) { return false; }
- if (!(subject.value() instanceof PySequence sequence) || sequence.open != null) { patterns.forEach(pattern -> undecided(pattern, subject)); return null; }
- int star = Lists.map(patterns, pattern -> pattern.text().startsWith("*")).indexOf(true);
- int surplus = sequence.items.size() - patterns.size();
- if (star < 0 ? surplus != 0 : surplus < -1) { return false; }
- Boolean all = true;
- for (int index = 0; index < patterns.size() && !Boolean.FALSE.equals(all); index++) {
-  SyntaxNode pattern = patterns.get(index);
-  if (index == star) {
-   String name = pattern.text().substring(1).strip();
-   if (!name.equals("_")) { scope.bind(interpreter, name, interpreter.list(sequence.items.subList(index, index + surplus + 1), null, pattern)); }
-  } else {
-   Boolean matches = matches(pattern, sequence.items.get(star >= 0 && index > star ? index + surplus : index));
-   all = Boolean.TRUE.equals(matches) ? all : matches; } }
- return all; }
+    private @Nullable Boolean matchesSequence(List<SyntaxNode> patterns, TracedValue subject) {
+        if (subject.isScalar()) {
+            return false;
+        }
+        if (!(subject.value() instanceof PySequence sequence) || sequence.open != null) {
+            patterns.forEach(pattern -> undecided(pattern, subject));
+            return null;
+        }
+        int star =
+                Lists.map(patterns, pattern -> pattern.text().startsWith("*")).indexOf(true);
+        int surplus = sequence.items.size() - patterns.size();
+        if (star < 0 ? surplus != 0 : surplus < -1) {
+            return false;
+        }
+        Boolean all = true;
+        for (int index = 0; index < patterns.size() && !Boolean.FALSE.equals(all); index++) {
+            SyntaxNode pattern = patterns.get(index);
+            if (index == star) {
+                String name = pattern.text().substring(1).strip();
+                if (!name.equals("_")) {
+                    scope.bind(
+                            interpreter,
+                            name,
+                            interpreter.list(sequence.items.subList(index, index + surplus + 1), null, pattern));
+                }
+            } else {
+                Boolean matches =
+                        matches(pattern, sequence.items.get(star >= 0 && index > star ? index + surplus : index));
+                all = Boolean.TRUE.equals(matches) ? all : matches;
+            }
+        }
+        return all;
+    }
 
     /** Makes unknown every name that the pattern may capture, and returns the null that stands for "may match". */
     private @Nullable Boolean undecided(SyntaxNode pattern, TracedValue subject) {

@@ -39,7 +39,12 @@ public record PySlice(TracedValue start, TracedValue stop, TracedValue step) imp
                 : Long.valueOf(Math.max(lowest, Math.min(highest, given < 0 ? given + length : given)));
     }
 
-/** Returns where the slice starts and ends in a sequence of this length; null if it has a step or an unknown bound. */
-int @Nullable [] span(int length) { Long from = clamp(start, 0, length, 0, length); Long to = clamp(stop, length, length, 0, length);
- return from == null || to == null || !step.isNone() ? null : new int[] {from.intValue(), (int) Math.max(from, to)}; }
+    /** Returns where the slice starts and ends in a sequence of this length; null if it has a step or an unknown bound. */
+    int @Nullable [] span(int length) {
+        Long from = clamp(start, 0, length, 0, length);
+        Long to = clamp(stop, length, length, 0, length);
+        return from == null || to == null || !step.isNone()
+                ? null
+                : new int[] {from.intValue(), (int) Math.max(from, to)};
+    }
 }

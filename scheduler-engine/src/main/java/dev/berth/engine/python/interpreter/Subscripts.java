@@ -1,7 +1,5 @@
 package dev.berth.engine.python.interpreter;
 
-import dev.berth.engine.python.value.PyTuple;
-
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -17,6 +15,7 @@ import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PyRange;
 import dev.berth.engine.python.value.PySequence;
 import dev.berth.engine.python.value.PyStr;
+import dev.berth.engine.python.value.PyTuple;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.PyValue;
 import dev.berth.engine.python.value.TracedValue;
@@ -192,26 +191,45 @@ public final class Subscripts {
     }
 
     private void setInList(PyList list, TracedValue key, TracedValue value, SyntaxNode at) {
-        if (key.value() instanceof PySlice slice) { replaceSlice(list, slice, interpreter.iteration.collect(value, at), at); return; }
-Long index = key.whole(); if (index != null && interpreter.branches.change(list, at)) {
+        if (key.value() instanceof PySlice slice) {
+            replaceSlice(list, slice, interpreter.iteration.collect(value, at), at);
+            return;
+        }
+        Long index = key.whole();
+        if (index != null && interpreter.branches.change(list, at)) {
             list.items.set(position(index, list.items.size(), at), value);
             return;
         }
         interpreter.branches.forget(list, interpreter.unknownResult(at, key).whyUnsure());
-        list.items.add(value); }
+        list.items.add(value);
+    }
 
-private void replaceSlice(PyList list, PySlice slice, PySequence replacement, SyntaxNode at) {
- List<TracedValue> added = List.copyOf(replacement.items);
- interpreter.work((long) list.items.size() + added.size(), at);
- int[] span = slice.span(list.items.size());
- if (span != null && replacement.open == null && list.items.size() + added.size() <= PySequence.LONGEST && interpreter.branches.change(list, at)) {
-  list.items.subList(span[0], span[1]).clear(); list.items.addAll(span[0], added); return; }
- interpreter.branches.forget(list, interpreter.unknownResult(at, new TracedValue(replacement, at), slice.start(), slice.stop()).whyUnsure());
- list.items.addAll(added); }
+    private void replaceSlice(PyList list, PySlice slice, PySequence replacement, SyntaxNode at) {
+        List<TracedValue> added = List.copyOf(replacement.items);
+        interpreter.work((long) list.items.size() + added.size(), at);
+        int[] span = slice.span(list.items.size());
+        if (span != null
+                && replacement.open == null
+                && list.items.size() + added.size() <= PySequence.LONGEST
+                && interpreter.branches.change(list, at)) {
+            list.items.subList(span[0], span[1]).clear();
+            list.items.addAll(span[0], added);
+            return;
+        }
+        interpreter.branches.forget(
+                list,
+                interpreter
+                        .unknownResult(at, new TracedValue(replacement, at), slice.start(), slice.stop())
+                        .whyUnsure());
+        list.items.addAll(added);
+    }
 
     public void delete(TracedValue owner, TracedValue key, SyntaxNode at) {
         if (owner.dict() != null || (owner.value() instanceof PyList && key.whole() != null)) {
-            interpreter.builtins.method(owner, "pop", CallArguments.of(at, key)); } else if (owner.value() instanceof PyList list && key.value() instanceof PySlice slice) { replaceSlice(list, slice, new PyTuple(List.of()), at); } else {
+            interpreter.builtins.method(owner, "pop", CallArguments.of(at, key));
+        } else if (owner.value() instanceof PyList list && key.value() instanceof PySlice slice) {
+            replaceSlice(list, slice, new PyTuple(List.of()), at);
+        } else {
             interpreter.unread.escape(
                     owner, interpreter.unknownResult(at, owner, key).whyUnsure(), true);
         }

@@ -1,14 +1,12 @@
 package dev.berth.engine.python.interpreter;
 
-import java.util.Map;
-import dev.berth.engine.python.value.PyDict;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.PyBool;
+import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyFloat;
 import dev.berth.engine.python.value.PyInt;
 import dev.berth.engine.python.value.PyList;
@@ -27,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -122,8 +121,10 @@ public final class TextFormatter {
         if (value instanceof PyNone) {
             return "None";
         }
-        if (value instanceof PyDict dict) { return reprOf(dict, depth); }
-boolean isPlainTuple = value instanceof PyTuple tuple && tuple.type == null;
+        if (value instanceof PyDict dict) {
+            return reprOf(dict, depth);
+        }
+        boolean isPlainTuple = value instanceof PyTuple tuple && tuple.type == null;
         if (!(value instanceof PySequence sequence)
                 || !(value instanceof PyList || isPlainTuple)
                 || sequence.open != null
@@ -246,12 +247,23 @@ boolean isPlainTuple = value instanceof PyTuple tuple && tuple.type == null;
         return values.isEmpty() || given.dict() != null ? concatenate(parts, at) : interpreter.unknownResult(at);
     }
 
-private static @Nullable String reprOf(PyDict dict, int depth) {
- if (!dict.isRealDict() || dict.defaultFactory != null || dict.keyDoubt() != null || depth > 2 || dict.entries.size() > LONGEST_SHOWN_CONTAINER) { return null; }
- List<String> pairs = new ArrayList<>();
- for (Map.Entry<Object, PyDict.Entry> entry : dict.entries.entrySet()) {
-  String key = plainRepr(PyDict.keyOf(entry), depth + 1); String value = plainRepr(entry.getValue().value(), depth + 1);
-  if (key == null || value == null) { return null; }
-  pairs.add(key + ": " + value); }
- return "{" + String.join(", ", pairs) + "}"; }
+    private static @Nullable String reprOf(PyDict dict, int depth) {
+        if (!dict.isRealDict()
+                || dict.defaultFactory != null
+                || dict.keyDoubt() != null
+                || depth > 2
+                || dict.entries.size() > LONGEST_SHOWN_CONTAINER) {
+            return null;
+        }
+        List<String> pairs = new ArrayList<>();
+        for (Map.Entry<Object, PyDict.Entry> entry : dict.entries.entrySet()) {
+            String key = plainRepr(PyDict.keyOf(entry), depth + 1);
+            String value = plainRepr(entry.getValue().value(), depth + 1);
+            if (key == null || value == null) {
+                return null;
+            }
+            pairs.add(key + ": " + value);
+        }
+        return "{" + String.join(", ", pairs) + "}";
+    }
 }

@@ -1,7 +1,5 @@
 package dev.berth.engine.python.ray;
 
-import org.openjdk.jmh.annotations.Fork;
-
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
@@ -37,7 +35,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-
+import org.openjdk.jmh.annotations.Fork;
 
 /** One program's run, watched for its calls into Ray. */
 public final class RayApiModel implements InterpreterHost {

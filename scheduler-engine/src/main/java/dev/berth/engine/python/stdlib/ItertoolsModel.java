@@ -1,7 +1,5 @@
 package dev.berth.engine.python.stdlib;
 
-import java.util.Collections;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -13,13 +11,14 @@ import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PySequence;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The common iterators of {@code itertools}. */
 record ItertoolsModel(Interpreter interpreter) implements LibraryModel {
-private static final int MOST_FACTORS = 8;
+    private static final int MOST_FACTORS = 8;
 
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
@@ -46,7 +45,7 @@ private static final int MOST_FACTORS = 8;
                                 interpreter, interpreter.iteration.iterator(call.arg(0), call.at()), call.at()))
                         : null;
             case "itertools.product" -> call.fits(1, MOST_FACTORS, "repeat") ? product(call) : null;
-case "itertools.accumulate" -> call.fits(1, 1) ? runningSums(call) : null;
+            case "itertools.accumulate" -> call.fits(1, 1) ? runningSums(call) : null;
             default -> null;
         };
     }
@@ -106,20 +105,37 @@ case "itertools.accumulate" -> call.fits(1, 1) ? runningSums(call) : null;
     }
 
     private TracedValue runningSums(CallArguments call) {
- PyIterator source = interpreter.iteration.iterator(call.arg(0), call.at());
- return call.result(new PyIterator(interpreter, call.at()) {
-  private @Nullable TracedValue sum;
+        PyIterator source = interpreter.iteration.iterator(call.arg(0), call.at());
+        return call.result(new PyIterator(interpreter, call.at()) {
+            private @Nullable TracedValue sum;
 
-  @Override protected @Nullable TracedValue advance() { TracedValue item = pull(source); if (item == null) { return null; }
-   sum = sum == null ? item : interpreter.operators.binary("+", sum, item, at); return sum; }
+            @Override
+            protected @Nullable TracedValue advance() {
+                TracedValue item = pull(source);
+                if (item == null) {
+                    return null;
+                }
+                sum = sum == null ? item : interpreter.operators.binary("+", sum, item, at);
+                return sum;
+            }
 
-  @Override protected TracedValue makeAnyItem(PyUnknown why) { return why.among(List.of(source.anyItem(why), why.traced())); } }); }
+            @Override
+            protected TracedValue makeAnyItem(PyUnknown why) {
+                return why.among(List.of(source.anyItem(why), why.traced()));
+            }
+        });
+    }
 
-private @Nullable TracedValue product(CallArguments call) {
- Long repeat = requireNonNullElse(call.keywords().get("repeat"), call.result(1L)).whole();
- if (repeat == null || repeat < 1 || repeat > MOST_FACTORS) { return null; }
- List<PySequence> given = Lists.map(call.args(), iterable -> interpreter.iteration.collect(iterable, call.at()));
- List<PySequence> factors = Collections.nCopies(repeat.intValue(), given).stream().flatMap(List::stream).toList();
+    private @Nullable TracedValue product(CallArguments call) {
+        Long repeat = requireNonNullElse(call.keywords().get("repeat"), call.result(1L))
+                .whole();
+        if (repeat == null || repeat < 1 || repeat > MOST_FACTORS) {
+            return null;
+        }
+        List<PySequence> given = Lists.map(call.args(), iterable -> interpreter.iteration.collect(iterable, call.at()));
+        List<PySequence> factors = Collections.nCopies(repeat.intValue(), given).stream()
+                .flatMap(List::stream)
+                .toList();
         PyUnknown open = factors.stream()
                 .flatMap(factor -> Stream.ofNullable(factor.open))
                 .findFirst()
