@@ -1,5 +1,7 @@
 package dev.berth.engine.finding;
 
+import dev.berth.engine.text.LazyLocation;
+
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.wording.Words;
@@ -20,9 +22,14 @@ public record Finding(
         @Nullable String workload,
         String subject,
         String message,
-        Location location,
+        LazyLocation lazyLocation,
         List<Remedy> remedies,
         FindingSummary summary) {
+    /** Creates a finding at a location that is known already. */
+    public Finding(RuleId rule, Severity severity, @Nullable String workload, String subject, String message, Location location, List<Remedy> remedies, FindingSummary summary) {
+        this(rule, severity, workload, subject, message, LazyLocation.of(location), remedies, summary);
+    }
+
     /** Creates a finding whose summary is the rule's one-line description followed by the whole message. */
     public Finding(
             RuleId rule,
@@ -42,6 +49,11 @@ public record Finding(
                 remedies,
                 new FindingSummary(rule.cause(), List.of(), message));
     }
+    /** Returns where the finding points. On a live cluster the first call prints the cluster, so ask only to show it. */
+    public Location location() {
+        return lazyLocation.get();
+    }
+
     /** Identifies a finding across edits of the file: it leaves out the line and the wording. */
     public record Identity(RuleId rule, @Nullable String workload, String subject) {}
 
@@ -54,15 +66,15 @@ public record Finding(
     }
 
     public Finding forWorkload(String owner) {
-        return new Finding(rule, severity, owner, subject, message, location, remedies, summary);
+        return new Finding(rule, severity, owner, subject, message, lazyLocation, remedies, summary);
     }
 
     public Finding withSeverity(Severity other) {
-        return new Finding(rule, other, workload, subject, message, location, remedies, summary);
+        return new Finding(rule, other, workload, subject, message, lazyLocation, remedies, summary);
     }
 
     public Finding about(Object other) {
-        return new Finding(rule, severity, workload, other.toString(), message, location, remedies, summary);
+        return new Finding(rule, severity, workload, other.toString(), message, lazyLocation, remedies, summary);
     }
 
     public Finding withLocation(Location other) {
@@ -93,7 +105,7 @@ public record Finding(
                         workload,
                         subject,
                         message + " " + sentence,
-                        location,
+                        lazyLocation,
                         remedies,
                         summary.advising(sentence));
     }
@@ -113,7 +125,7 @@ public record Finding(
                 workload,
                 subject,
                 message,
-                location,
+                lazyLocation,
                 Stream.concat(remedies.stream(), more.stream()).toList(),
                 summary);
     }

@@ -1,5 +1,7 @@
 package dev.berth.engine.origin;
 
+import dev.berth.engine.text.LazyLocation;
+
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
@@ -14,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Origin {
     Location location();
+
+    /** Returns the location without looking it up yet, if that is slow. */
+    default LazyLocation lazyLocation() {
+        return LazyLocation.of(location());
+    }
 
     /** Returns the mapping key that this value was written under, or an empty string if it has none. */
     String key();
@@ -55,6 +62,11 @@ public interface Origin {
                 .findFirst()
                 .or(() -> field(Field.NAME))
                 .orElse(this);
+    }
+
+    /** Returns where one entry of a field was written, or else {@link #bestOrigin} of the other fields. */
+    default Origin entryOrBest(Field field, String entry, Field... others) {
+        return field(field, entry).orElseGet(() -> bestOrigin(others));
     }
 
     default InputException refuse(String message) {

@@ -13,7 +13,7 @@ record ProblemsByLine(Map<Integer, List<Problem>> byLine) {
 
     static ProblemsByLine of(String file, BackgroundPlanner planner) {
         return new ProblemsByLine(planner.problems().stream()
-                .filter(problem -> problem.location().file().equals(file))
+                .filter(problem -> problem.lazyLocation().file().equals(file))
                 .collect(Collectors.groupingBy(problem -> problem.location().line() - 1)));
     }
 

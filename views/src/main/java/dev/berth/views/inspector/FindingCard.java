@@ -62,7 +62,7 @@ final class FindingCard extends VBox {
         }
 
         rule.setText(problem.rule());
-        place.setText(Controls.fileAndLine(problem.location()));
+        place.setText(Controls.fileAndLine(problem.lazyLocation()));
         Controls.setShown(inFull, finding != null && !finding.summaryHoldsMessage());
         unfold(same && message.isVisible());
         if (!same || finding == null || finding.remedies().isEmpty()) {

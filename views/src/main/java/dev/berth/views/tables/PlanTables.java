@@ -90,7 +90,7 @@ public final class PlanTables {
                             ? Controls.withoutBackticks(row.problem.message())
                             : row.problem.summary().cause()),
             new DataColumn<>("Rule", 140, row -> row.problem.rule()),
-            new DataColumn<>("Place", 150, row -> Controls.fileAndLine(row.problem.location())),
+            new DataColumn<>("Place", 150, row -> Controls.fileAndLine(row.problem.lazyLocation())),
             new DataColumn<>("Message", 0, row -> Controls.withoutBackticks(row.problem.message())));
 
     private static final List<DataColumn<WorkloadRow>> PLAN_COLUMNS = List.of(
@@ -273,7 +273,7 @@ public final class PlanTables {
                 all.summary(),
                 all.message(),
                 all.identity(),
-                all.location().toString());
+                all.lazyLocation().toString());
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.berth.views.widget;
 
+import dev.berth.engine.text.LazyLocation;
+
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.text.Location;
@@ -96,6 +98,11 @@ public final class Controls {
     /** Formats a location as its file name, without the folder, and its line number. */
     public static String fileAndLine(Location place) {
         return Words.fileName(place.file()) + ":" + place.line();
+    }
+
+    /** Names a place. A place in a live cluster gets no line, which would cost printing the whole cluster. */
+    public static String fileAndLine(LazyLocation place) {
+        return place.isDeferred() ? Words.fileName(place.file()) : fileAndLine(place.get());
     }
 
     public static String withoutBackticks(String message) {

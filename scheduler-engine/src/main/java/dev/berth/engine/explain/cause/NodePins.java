@@ -39,8 +39,6 @@ final class NodePins {
     }
 
     static Origin place(Workload workload, String pin) {
-        return workload.origin()
-                .field(Field.RESOURCES, pin)
-                .orElse(workload.origin().bestOrigin(Field.BUNDLES));
+        return workload.origin().entryOrBest(Field.RESOURCES, pin, Field.BUNDLES);
     }
 }

@@ -136,8 +136,6 @@ final class TooBigRule extends Rule<UnmetNeed> {
             case Resources.GPU -> Field.NUM_GPUS;
             default -> Field.BUNDLES;
         };
-        return workload.origin()
-                .field(Field.RESOURCES, resource)
-                .orElse(workload.origin().bestOrigin(argument, Field.BUNDLES));
+        return workload.origin().entryOrBest(Field.RESOURCES, resource, argument, Field.BUNDLES);
     }
 }

@@ -95,7 +95,7 @@ public final class RenderedManifest {
      */
     public Finding traced(Finding found) {
         Finding finding = found.withAdvice(needsGroupLabels(found) ? labelsAdvice() : "");
-        if (!isInRenderedText(finding.location())) {
+        if (!finding.lazyLocation().file().equals(text.name())) {
             return finding;
         }
         return source(finding.location())

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.text.LazyLocation;
+
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.origin.Field;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The origin of a live node or workload: its place in the printed text of a {@link LiveScenario}. The text is printed
  * and the place is looked up only on first use.
  */
-record LiveOrigin(String file, Supplier<DocumentValue> printed) implements Origin {
+record LiveOrigin(String file, Supplier<Origin> printed) implements Origin {
     @Override
     public Location location() {
         return printed.get().location();
@@ -49,5 +51,22 @@ record LiveOrigin(String file, Supplier<DocumentValue> printed) implements Origi
     @Override
     public List<TextEdit> edits(SourceChange change) {
         throw refuse("A live cluster is changed by a push, not by an edit.");
+    }
+
+
+    @Override
+    public LazyLocation lazyLocation() {
+        return LazyLocation.deferred(file, this::location);
+    }
+
+    @Override
+    public Origin bestOrigin(Field... fields) {
+        return new LiveOrigin(file, () -> printed.get().bestOrigin(fields));
+    }
+
+
+    @Override
+    public Origin entryOrBest(Field field, String entry, Field... others) {
+        return new LiveOrigin(file, () -> printed.get().entryOrBest(field, entry, others));
     }
 }

@@ -38,18 +38,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The nodes and workloads of a live or recorded cluster, as the engine's records. A reader fills it in with {@link
  * #addNode}, {@link #addWork} and {@link #finish}, and plans use those records directly. The scenario is printed only
- * when its text is shown or a finding needs a line to point to.
+ * when its text is shown or the line of a finding is asked for.
  */
 public final class LiveScenario {
-    /** The printed text, and its parsed form in which origins look up their lines. */
-    private record Printout(SourceText text, DocumentValue root) {}
+
 
     private final String name;
     private final Function<Scenario, String> printer;
     private final List<RayNode> nodes = new ArrayList<>();
     private final List<Workload> workloads = new ArrayList<>();
     private Cluster cluster = Cluster.EMPTY;
-    private @Nullable Printout printout;
+    private @Nullable SourceText text;
+
+/** The parsed text, in which origins look up their lines. */
+private @Nullable DocumentValue parsed;
 
     /** Creates an empty scenario whose text, once printed, is a YAML file with this name. */
     public LiveScenario(String name) {
@@ -194,8 +196,11 @@ public final class LiveScenario {
      * Returns the scenario as the text of a file, which is where findings on live workloads point. The first call
      * prints it.
      */
-    public SourceText text() {
-        return printout().text;
+public synchronized SourceText text() {
+        if (text == null) {
+            text = new SourceText(name, printer.apply(scenario()));
+        }
+        return text;
     }
 
     /**
@@ -206,12 +211,11 @@ public final class LiveScenario {
         return text.replaceFirst("(?m)^  taken: .*$", "");
     }
 
-    private synchronized Printout printout() {
-        if (printout == null) {
-            SourceText text = new SourceText(name, printer.apply(scenario()));
-            printout = new Printout(text, DocumentParser.parse(text).get(0));
+private synchronized DocumentValue parsed() {
+        if (parsed == null) {
+            parsed = DocumentParser.parse(text()).get(0);
         }
-        return printout;
+        return parsed;
     }
 
     private static String oneLinePerItem(Scenario scenario) {
@@ -231,7 +235,7 @@ public final class LiveScenario {
     }
 
     private Origin origin(UnaryOperator<DocumentValue> fromRoot) {
-        return new LiveOrigin(name, () -> fromRoot.apply(printout().root));
+        return new LiveOrigin(name, () -> fromRoot.apply(parsed()));
     }
 
     private static DocumentValue item(DocumentValue root, int workload) {

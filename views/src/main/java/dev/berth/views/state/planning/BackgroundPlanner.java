@@ -1,5 +1,7 @@
 package dev.berth.views.state.planning;
 
+import dev.berth.views.state.documents.Document;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -310,7 +312,10 @@ public final class BackgroundPlanner {
         refusal.set(refused);
         if (refused == null) {
             shownPlan.set(newPlan);
-            documents.refreshLiveDocuments(newPlan == null ? List.of() : newPlan.sources());
+            // The sources include the live cluster's text, which is printed only if a tab may be showing it.
+if (documents.all().stream().anyMatch(Document::isReadOnly)) {
+documents.refreshLiveDocuments(newPlan == null ? List.of() : newPlan.sources());
+}
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.berth.views.state.planning;
 
+import dev.berth.engine.text.LazyLocation;
+
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Severity;
@@ -14,15 +16,17 @@ import org.jspecify.annotations.Nullable;
 public record Problem(
         Severity severity,
         FindingSummary summary,
-        String message,
-        Location location,
-        @Nullable Finding finding) {
+        String message, LazyLocation lazyLocation, @Nullable Finding finding) {
+    public Problem(Severity severity, FindingSummary summary, String message, Location location, @Nullable Finding finding) {
+        this(severity, summary, message, LazyLocation.of(location), finding);
+    }
+
     public Problem(Finding finding) {
         this(finding, finding.summary());
     }
 
     public Problem(Finding finding, FindingSummary summary) {
-        this(finding.severity(), summary, finding.message(), finding.location(), finding);
+        this(finding.severity(), summary, finding.message(), finding.lazyLocation(), finding);
     }
 
     static Problem of(InputException refusal) {
@@ -31,7 +35,11 @@ public record Problem(
                 Severity.ERROR, FindingSummary.of("No plan").advising(message), message, refusal.location(), null);
     }
 
-    public String rule() {
+    public Location location() {
+return lazyLocation.get();
+}
+
+public String rule() {
         return finding == null ? "invalid-input" : finding.rule().id();
     }
 
