@@ -4,6 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.app.cli.cluster.HistoryCommand;
+import dev.berth.app.cli.cluster.ObserveCommand;
 import dev.berth.app.cli.cluster.PushCommand;
 import dev.berth.app.cli.cluster.RecordCommand;
 import dev.berth.app.cli.cluster.SnapshotCommand;
@@ -93,6 +94,7 @@ public final class BerthCommand implements Callable<Integer> {
         commands.put("snapshot", new SnapshotCommand(terminal));
         commands.put("record", new RecordCommand(terminal));
         commands.put("history", new HistoryCommand(terminal));
+        commands.put("observe", new ObserveCommand(terminal));
         commands.put("push", new PushCommand(terminal));
         commands.put("undo", new UndoCommand(terminal));
         commands.put("schema", new SchemaCommand(terminal));

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One reading of a cluster in the form in which it is stored: lines that change little from one reading to the next, so that {@link LineDelta} can
@@ -36,7 +37,8 @@ record Frame(List<String> lines) {
     static final String CLUSTER = "C";
     static final String NODE = "N";
     static final String WORKLOAD = "W";
-    private static final String PENDING = "-";
+    static final String PENDING = "-";
+    private static final String JOB_KEY = "\"job\": ";
     /** The keys of a cluster that come from its manifest rather than from Ray. */
     private static final Set<String> MANIFEST_KEYS = Set.of("node_types", "max_workers", "idle_timeout_s", "suspended");
 
@@ -90,11 +92,29 @@ record Frame(List<String> lines) {
                 .toList();
     }
 
+    /**
+     * Returns the job of a workload's line as a JSON string, or null. It parses nothing, because a week has millions of
+     * lines. A quote inside a JSON string is escaped, so no name or label can be taken for these keys.
+     */
+    static @Nullable String jobAsJson(String line) {
+        int about = line.startsWith(WORKLOAD) ? line.indexOf("\"about\": {") : -1;
+        int key = about < 0 ? -1 : line.indexOf(JOB_KEY, about);
+        if (key < 0) {
+            return null;
+        }
+        int start = key + JOB_KEY.length();
+        int end = start + 1;
+        while (line.charAt(end) != '"') {
+            end += line.charAt(end) == '\\' ? 2 : 1;
+        }
+        return line.substring(start, end + 1);
+    }
+
     static String nodeNumber(String[] nodeRow) {
         return nodeRow[0].substring(NODE.length());
     }
 
-    private static String json(Object value) {
+    static String json(Object value) {
         return YamlWriter.inline(value, true);
     }
 }

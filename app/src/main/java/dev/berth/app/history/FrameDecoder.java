@@ -16,6 +16,7 @@ import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.WorkloadSpec;
@@ -51,6 +52,24 @@ final class FrameDecoder {
         } catch (IndexOutOfBoundsException | IllegalArgumentException | DateTimeException damaged) {
             throw new IOException(damaged);
         }
+    }
+
+    /** Returns some of a frame's workloads without its nodes, which is far quicker. Their units run on the nodes' numbers. */
+    static Scenario decodeWork(Frame frame, Instant time) throws IOException {
+        FrameDecoder decoder = new FrameDecoder();
+        for (String[] row : frame.rows(Frame.WORKLOAD)) {
+            for (String number : row[row.length - 1].split(",", -1)) {
+                if (!number.equals(Frame.PENDING)) {
+                    decoder.nodeIdsByNumber.put(number, number);
+                }
+            }
+        }
+        return decoder.snapshot(frame, "", time).running().scenario();
+    }
+
+    /** Returns who submitted the workload of one line of a frame. */
+    static LiveWorkloadMetadata decodeMetadata(String line) throws IOException {
+        return metadata(MAPPER.readTree(line.split("\t", -1)[1]).path("about"));
     }
 
     private Snapshot snapshot(Frame frame, String session, Instant time) throws IOException {

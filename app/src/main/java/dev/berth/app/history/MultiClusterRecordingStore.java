@@ -3,11 +3,15 @@ package dev.berth.app.history;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.observe.ObservedJob;
+import dev.berth.engine.observe.SeenJob;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Reads the recordings of an address that has led to several clusters. Episodes and lanes come from the cluster that
@@ -42,5 +46,15 @@ record MultiClusterRecordingStore(StoreFileFamily family) implements RecordingSt
             throw refusal;
         }
         return latest().at(time);
+    }
+
+    @Override
+    public List<SeenJob> jobs() {
+        return latest().jobs();
+    }
+
+    @Override
+    public Optional<ObservedJob> peakOf(String job) {
+        return latest().peakOf(job);
     }
 }

@@ -4,6 +4,8 @@ import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.observe.ObservedJob;
+import dev.berth.engine.observe.SeenJob;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Reads the episodes, events, lanes and recorded moments of one SQLite store file. */
@@ -124,5 +127,15 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
         } catch (IOException unreadable) {
             throw database.damaged();
         }
+    }
+
+    @Override
+    public List<SeenJob> jobs() {
+        return RecordingDatabase.read(file, database -> new RecordedJobs(database).list());
+    }
+
+    @Override
+    public Optional<ObservedJob> peakOf(String job) {
+        return RecordingDatabase.read(file, database -> new RecordedJobs(database).peakOf(job));
     }
 }

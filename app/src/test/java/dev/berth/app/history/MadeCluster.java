@@ -53,6 +53,7 @@ public final class MadeCluster {
     public final Map<String, Host> nodes = new LinkedHashMap<>();
     public final Map<String, Work> work = new LinkedHashMap<>();
     public final Set<String> unknown = new TreeSet<>(Set.of(UnknownFields.NODE_TYPES));
+    public final Map<String, Set<String>> unknownOfWork = new HashMap<>();
     public SourceText manifest;
     public String session = "session-1";
     public Snapshot.Head head = new Snapshot.Head("made-head-abcde", "10.0.0.1", Instant.EPOCH);
@@ -142,8 +143,12 @@ public final class MadeCluster {
             live.addNode(
                     id, host.name, false, host.resources, new Resources(free), host.labels, Set.of(UnknownFields.IDLE));
         });
-        work.forEach(
-                (name, each) -> live.addWork(name, each.spec, new ArrayList<>(each.places), each.metadata, Set.of()));
+        work.forEach((name, each) -> live.addWork(
+                name,
+                each.spec,
+                new ArrayList<>(each.places),
+                each.metadata,
+                unknownOfWork.getOrDefault(name, Set.of())));
         live.finish("2.54.0", Cluster.AutoscalerVersion.V2, unknown, List.of(), time);
         return new Snapshot(live, manifest, session, time, head, uid);
     }

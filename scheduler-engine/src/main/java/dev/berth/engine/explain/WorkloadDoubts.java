@@ -1,5 +1,7 @@
 package dev.berth.engine.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -17,6 +19,7 @@ import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.KnownNeeds;
+import dev.berth.engine.workload.Observation;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +39,9 @@ final class WorkloadDoubts {
     private final boolean clusterRefused;
     /** The first workload so far whose needs are unknown. It may take room from all those after it. */
     private @Nullable String unsized;
+
+    /** The first job so far whose needs were observed. Its next run may take more room from the workloads after it. */
+    private @Nullable String firstObservedJob;
 
     WorkloadDoubts(PlanEvidence evidence, List<Finding> findings) {
         clusterRefused = findings.stream()
@@ -76,6 +82,16 @@ final class WorkloadDoubts {
                 && KnownNeeds.decisiveUnknownFields(workload).stream()
                         .anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
             unsized = workload.name();
+        }
+        Observation observed = workload.observed();
+        if (observed != null) {
+            doubts.add("as " + observed.describe() + "; the code or its arguments may have changed");
+            firstObservedJob = requireNonNullElse(firstObservedJob, observed.job());
+        } else if (firstObservedJob != null
+                && !workload.live()
+                && doubts.isEmpty()
+                && outcome.status() != WorkloadStatus.INFEASIBLE) {
+            doubts.add("what job " + firstObservedJob + " takes before it was only observed");
         }
         doubts.addAll(ReleaseDoubts.of(evidence, outcome));
         List<Bundle> needs = workload.demand().allNeeds().toList();

@@ -1,8 +1,7 @@
 package dev.berth.engine.finding;
 
-import dev.berth.engine.text.LazyLocation;
-
 import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.LazyLocation;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.wording.Words;
 import java.util.List;
@@ -26,7 +25,15 @@ public record Finding(
         List<Remedy> remedies,
         FindingSummary summary) {
     /** Creates a finding at a location that is known already. */
-    public Finding(RuleId rule, Severity severity, @Nullable String workload, String subject, String message, Location location, List<Remedy> remedies, FindingSummary summary) {
+    public Finding(
+            RuleId rule,
+            Severity severity,
+            @Nullable String workload,
+            String subject,
+            String message,
+            Location location,
+            List<Remedy> remedies,
+            FindingSummary summary) {
         this(rule, severity, workload, subject, message, LazyLocation.of(location), remedies, summary);
     }
 

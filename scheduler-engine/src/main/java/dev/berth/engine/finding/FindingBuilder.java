@@ -108,6 +108,13 @@ public final class FindingBuilder {
 
     public Finding build() {
         return new Finding(
-                rule, severity, null, subject, message.toString(), place.lazyLocation(), List.copyOf(remedies), summary);
+                rule,
+                severity,
+                null,
+                subject,
+                message.toString(),
+                place.lazyLocation(),
+                List.copyOf(remedies),
+                summary);
     }
 }

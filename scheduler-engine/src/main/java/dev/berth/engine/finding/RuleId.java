@@ -91,6 +91,14 @@ public enum RuleId {
     }
 
     public Finding finding(Severity severity, Origin at, String message) {
-        return new Finding(this, severity, null, "", message, at.lazyLocation(), List.of(), new FindingSummary(cause(), List.of(), message));
+        return new Finding(
+                this,
+                severity,
+                null,
+                "",
+                message,
+                at.lazyLocation(),
+                List.of(),
+                new FindingSummary(cause(), List.of(), message));
     }
 }

@@ -47,6 +47,12 @@ public record GuardedEdit(
         if (asRead.isEmpty()) {
             throw refusal("No file of yours holds what would have to change.");
         }
+        if (run.scenario().workloads().stream()
+                .anyMatch(each -> each.observed() != null
+                        && !(each.spec() instanceof Job)
+                        && claim.changesInside(each.origin()))) {
+            throw refusal("That file only records what a job asked for. Change the job's code, and observe it again.");
+        }
         for (SourceText source : run.sources()) {
             if (!FileType.PYTHON.matches(source.name())) {
                 EditSideEffects.requireNone(

@@ -74,12 +74,17 @@ public final class ScenarioReader {
             }
         }
         RayRelease effectiveRelease = release != null ? release : RayReleaseDetector.of(live, documents);
-        List<SourceText> scripts = Lists.filter(sources, source -> FileType.PYTHON.matches(source.name()));
+        ObservedEntrypoints observed = new ObservedEntrypoints(documents);
+        List<SourceText> scripts =
+                observed.withoutObserved(Lists.filter(sources, source -> FileType.PYTHON.matches(source.name())));
         PythonProgramReader programs = programOptions == null
                 ? null
-                : new PythonProgramReader(scripts, documents, files, effectiveRelease, programOptions);
-        ScenarioBuilder builder =
-                new ScenarioBuilder(files, effectiveRelease, programs == null ? ProgramReader.UNREAD : programs);
+                : new PythonProgramReader(
+                        scripts, documents, files, effectiveRelease, observed.withoutObserved(programOptions));
+        ScenarioBuilder builder = new ScenarioBuilder(
+                files,
+                effectiveRelease,
+                programs == null ? ProgramReader.UNREAD : observed.before(programs, !scripts.isEmpty()));
         if (live != null) {
             builder.cluster.addLive(live.scenario().cluster());
             builder.workloads.addAll(live.scenario().workloads());
@@ -109,7 +114,9 @@ public final class ScenarioReader {
                     sources.isEmpty() ? "" : sources.get(0).name(),
                     "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program.");
         }
-        List<Workload> workloads = builder.workloads.stream()
+        // Observed work stands for a program, so it is left out where programs are: a push must not create its groups.
+        List<Workload> workloads = observed.linked(builder.workloads).stream()
+                .filter(workload -> programs != null || workload.observed() == null)
                 .flatMap(workload -> adjust.apply(workload).stream())
                 .toList();
         Cluster cluster = builder.cluster.merged();

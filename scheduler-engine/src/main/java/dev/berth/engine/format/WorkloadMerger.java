@@ -14,6 +14,7 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Observation;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -114,6 +115,13 @@ final class WorkloadMerger {
     }
 
     private static boolean updates(Workload draft, Workload old) {
+        // Beside the very run that it was observed in, a draft takes that work's place, and is not a second run.
+        Observation observed = draft.observed();
+        if (observed != null
+                && observed.job().equals(old.job())
+                && draft.name().equals(old.job() + "/" + old.nameInJob())) {
+            return true;
+        }
         if (draft.spec() instanceof ServeDeployment wanted && old.spec() instanceof ServeDeployment running) {
             return wanted.application() == null
                     ? wanted.deployment().equals(running.deployment())
@@ -166,7 +174,7 @@ final class WorkloadMerger {
                                 UnknownFields.REPLICAS,
                                 old.spec() instanceof ServeDeployment ? UnknownFields.CODE : "")),
                 draft.remarks(),
-                before.liveMetadata(),
+                before.liveMetadata().withObserved(draft.observed()),
                 draft.origin());
     }
 

@@ -1,9 +1,8 @@
 package dev.berth.engine.origin;
 
-import dev.berth.engine.text.LazyLocation;
-
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.LazyLocation;
 import dev.berth.engine.text.Location;
 import java.util.List;
 import java.util.Optional;

@@ -14,6 +14,10 @@ import java.util.stream.Stream;
 public record ProgramOptions(List<String> folders, List<String> entrypoints, Map<String, String> environment) {
     public static final ProgramOptions NONE = new ProgramOptions(List.of(), List.of(), Map.of());
 
+    public ProgramOptions withEntrypoints(List<String> others) {
+        return new ProgramOptions(folders, others, environment);
+    }
+
     /** Returns these options laid over a project's: these folders are searched first, and these entrypoints run last. */
     public ProgramOptions over(ProgramOptions project) {
         if (equals(NONE)) {

@@ -1,7 +1,7 @@
 package dev.berth.engine.text;
 
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A location whose file is known at once, and whose line may be looked up only when it is asked for. A live cluster has
@@ -42,7 +42,8 @@ public final class LazyLocation {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof LazyLocation that && file.equals(that.file) && get().equals(that.get()));
+        return this == other
+                || (other instanceof LazyLocation that && file.equals(that.file) && get().equals(that.get()));
     }
 
     /** Hashes the file alone, so that a finding can be the key of a map without its line being looked up. */

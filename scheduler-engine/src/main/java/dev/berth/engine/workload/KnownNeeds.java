@@ -55,7 +55,22 @@ public final class KnownNeeds {
         return field.equals(UnknownFields.REACHED)
                 || field.equals(UNTIL)
                 || field.equals(UnknownFields.FALLBACKS)
-                || isEndlessQueue(workload, field);
+                || isEndlessQueue(workload, field)
+                || isStrictestGuess(workload, field);
+    }
+
+    /**
+     * Returns whether the field is the strategy of an observed group. Ray does not report it, so the group has the
+     * strictest one that its layout allowed, and what fits under that fits under the others.
+     */
+    private static boolean isStrictestGuess(Workload workload, String field) {
+        return field.equals(UnknownFields.STRATEGY) && workload.observed() != null && isStrict(workload.demand());
+    }
+
+    private static boolean isStrict(Demand demand) {
+        return demand instanceof Demand.PlacementGroups groups
+                && (groups.primary().strategy() == PlacementStrategy.STRICT_PACK
+                        || groups.primary().strategy() == PlacementStrategy.STRICT_SPREAD);
     }
 
     /**
@@ -95,6 +110,13 @@ public final class KnownNeeds {
         }
         if (field.contains("selector") || field.contains("fallback") || field.equals("scheduling_strategy")) {
             return relaxed(demand, resource -> false, true);
+        }
+        if (field.equals(UnknownFields.STRATEGY)
+                && demand instanceof Demand.PlacementGroups groups
+                && isStrict(demand)) {
+            List<BundleGroup> packed =
+                    Lists.map(groups.choices(), group -> new BundleGroup(group.bundles(), PlacementStrategy.PACK));
+            return Optional.of(new Demand.PlacementGroups(packed, groups.copies(), groups.actor(), groups.queue()));
         }
         return switch (field) {
             case "num_cpus" -> relaxed(demand, Resources.CPU::equals, false);

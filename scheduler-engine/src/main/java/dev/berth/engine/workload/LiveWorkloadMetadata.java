@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param job the submission id
  * @param since when the first of its running units started
  * @param waitingSince when the first of its pending units was submitted
+ * @param observed for a draft, the run of a job that its needs were taken from
  */
 public record LiveWorkloadMetadata(
         @Nullable String id,
@@ -21,8 +22,23 @@ public record LiveWorkloadMetadata(
         @Nullable String submitter,
         @Nullable String entrypoint,
         @Nullable Instant since,
-        @Nullable Instant waitingSince) {
+        @Nullable Instant waitingSince,
+        @Nullable Observation observed) {
     public static final LiveWorkloadMetadata NONE = new LiveWorkloadMetadata(null, null, null, null, null, null);
+
+    public LiveWorkloadMetadata(
+            @Nullable String id,
+            @Nullable String job,
+            @Nullable String submitter,
+            @Nullable String entrypoint,
+            @Nullable Instant since,
+            @Nullable Instant waitingSince) {
+        this(id, job, submitter, entrypoint, since, waitingSince, null);
+    }
+
+    public LiveWorkloadMetadata withObserved(@Nullable Observation other) {
+        return new LiveWorkloadMetadata(id, job, submitter, entrypoint, since, waitingSince, other);
+    }
 
     public LiveWorkloadMetadata forWorkload(
             @Nullable String work, @Nullable Instant started, @Nullable Instant submitted) {

@@ -75,6 +75,27 @@ public record Workload(
         return live && runningOn.stream().anyMatch(Objects::isNull);
     }
 
+    /** Returns the run of a job that this draft's needs were taken from, or null if they were written or read from code. */
+    public @Nullable Observation observed() {
+        return liveMetadata.observed();
+    }
+
+    public Workload withObserved(@Nullable Observation other) {
+        return new Workload(
+                name,
+                spec,
+                demand,
+                runningOn,
+                live,
+                replaces,
+                until,
+                ignore,
+                unknown,
+                remarks,
+                liveMetadata.withObserved(other),
+                origin);
+    }
+
     public Workload withName(String other) {
         return new Workload(
                 other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);

@@ -6,9 +6,13 @@ import dev.berth.engine.history.RecordedSeries;
 import dev.berth.engine.history.Recording;
 import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.observe.ObservedJob;
+import dev.berth.engine.observe.SeenJob;
 import dev.berth.service.live.Snapshot;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One store of readings, which may be written while it is read. What cannot be read throws {@link InputException}. */
 public interface RecordingStore {
@@ -19,6 +23,12 @@ public interface RecordingStore {
 
     /** The cluster at the last reading up to a time. A time in a gap, or outside the recording, is refused. */
     Snapshot at(Instant time);
+
+    /** The jobs that held or asked for something, the one that was seen last first. */
+    List<SeenJob> jobs();
+
+    /** A job's peak, or empty if no reading shows the job. An id that comes again after a restart of Ray is the later job's. */
+    Optional<ObservedJob> peakOf(String job);
 
     default RecordingReplay replay(
             Recording recording, Instant since, Instant until, DryRunInputs files, SearchProgress progress) {

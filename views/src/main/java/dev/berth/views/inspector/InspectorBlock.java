@@ -54,6 +54,9 @@ sealed interface InspectorBlock {
         }
     }
 
+    /** A button that opens a job's observed needs as a workload file. */
+    record TakeNeeds(String job, String title) implements InspectorBlock {}
+
     /** A problem with its fixes. */
     record ProblemCard(Problem problem) implements InspectorBlock {}
 

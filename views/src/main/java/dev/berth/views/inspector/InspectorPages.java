@@ -19,12 +19,15 @@ import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
+import dev.berth.engine.observe.SeenJob;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.Observation;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.inspector.InspectorBlock.Pair;
+import dev.berth.views.state.observe.JobObservations;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.state.planning.ShownPlan;
@@ -54,10 +57,21 @@ final class InspectorPages {
             @Nullable String nodeId,
             @Nullable String slice,
             @Nullable Finding finding) {
+        return of(shownPlan, List.of(), workload, nodeId, slice, finding);
+    }
+
+    /** Returns the page, which may offer the needs of a live job or of one of {@code recordedJobs}. */
+    static List<InspectorBlock> of(
+            ShownPlan shownPlan,
+            List<SeenJob> recordedJobs,
+            @Nullable String workload,
+            @Nullable String nodeId,
+            @Nullable String slice,
+            @Nullable Finding finding) {
         return shownPlan
                 .plan()
                 .outcome(workload)
-                .map(outcome -> workload(shownPlan, outcome))
+                .map(outcome -> workload(shownPlan, recordedJobs, outcome))
                 .or(() -> Lists.first(
                                 shownPlan.nodesWithTakenAway(),
                                 node -> node.rayNode().id().equals(nodeId))
@@ -111,7 +125,8 @@ final class InspectorPages {
         return analysis.plan().outcomes().isEmpty() ? "No workloads yet" : "Everything runs";
     }
 
-    private static List<InspectorBlock> workload(ShownPlan shownPlan, WorkloadOutcome outcome) {
+    private static List<InspectorBlock> workload(
+            ShownPlan shownPlan, List<SeenJob> recordedJobs, WorkloadOutcome outcome) {
         Plan plan = shownPlan.plan();
         String detail =
                 outcome.workload().spec().kind() + " · " + outcome.status().phrase() + " " + outcome.tally();
@@ -123,6 +138,13 @@ final class InspectorPages {
         if (!metadata.isEmpty()) {
             page.add(new InspectorBlock.Facts(metadata));
         }
+        JobObservations.offerFor(shownPlan, recordedJobs, outcome.workload()).ifPresent(job -> {
+            if (!outcome.workload().live()) {
+                page.add(new InspectorBlock.Sentence(
+                        "Job " + code(job.id()) + " ran the same script. What it held can stand for the code."));
+            }
+            page.add(new InspectorBlock.TakeNeeds(job.id(), "Take the needs of " + job.id()));
+        });
         shownPlan.liveBehind(outcome).ifPresent(live -> {
             page.add(new InspectorBlock.Heading("On the cluster now: " + LiveState.describe(live)));
             Lists.filter(shownPlan.hiddenLiveErrors(), error -> live.name().equals(error.workload()))
@@ -190,7 +212,9 @@ final class InspectorPages {
     private static List<FindingSummary.Fact> ownershipFacts(Workload workload, Cluster cluster) {
         Workload old = workload.replaces();
         LiveWorkloadMetadata metadata = (old == null ? workload : old).liveMetadata();
+        Observation observed = workload.observed();
         return FindingSummary.of("")
+                .fact("Observed", observed == null ? "" : observed.at() + " in " + code(observed.job()))
                 .fact("Replaces", old == null ? "" : "live " + code(old.name()))
                 .fact("Job", metadata.job() == null ? "" : code(metadata.job()))
                 .fact("Submitter", requireNonNullElse(metadata.submitter(), ""))

@@ -5,8 +5,10 @@ import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.observe.SeenJob;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.inspector.CheckTable.Cell;
+import dev.berth.views.state.observe.JobObservations;
 import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.state.selection.PlanContext;
 import dev.berth.views.state.selection.Selection;
@@ -23,6 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.StackPane;
@@ -50,6 +53,7 @@ public final class InspectorView extends StackPane {
     }
 
     private final PlanContext context;
+    private final JobObservations observations;
     private final FixApplier fixes;
     private final FixChooser fixChooser;
     private final VBox page = Controls.withId("inspector", Controls.styled(new VBox(), "page"));
@@ -58,7 +62,8 @@ public final class InspectorView extends StackPane {
     private List<BlockView> blockViews = List.of();
     private int drawnChangeCount = -1;
 
-    public InspectorView(PlanContext context, FixApplier fixes, FixChooser fixChooser) {
+    public InspectorView(PlanContext context, JobObservations observations, FixApplier fixes, FixChooser fixChooser) {
+        this.observations = observations;
         this.context = context;
         this.fixes = fixes;
         this.fixChooser = fixChooser;
@@ -69,6 +74,7 @@ public final class InspectorView extends StackPane {
                 this::refresh,
                 context.planner().shownPlan(),
                 context.planner().refusal(),
+                observations.recorded(),
                 context.selection().changeCount());
     }
 
@@ -86,14 +92,18 @@ public final class InspectorView extends StackPane {
         String node = selection.node();
         String slice = selection.slice();
         Finding finding = selection.finding();
-        context.planner().query(shownPlan -> InspectorPages.of(shownPlan, workload, node, slice, finding), blocks -> {
-            if (changeCount == selection.changeCount().get()
-                    && context.planner().refusal().get() == null) {
-                show(blocks);
-                scroll.setVvalue(changeCount == drawnChangeCount ? scroll.getVvalue() : 0);
-                drawnChangeCount = changeCount;
-            }
-        });
+        List<SeenJob> recordedJobs = observations.recorded().get();
+        context.planner()
+                .query(
+                        shownPlan -> InspectorPages.of(shownPlan, recordedJobs, workload, node, slice, finding),
+                        blocks -> {
+                            if (changeCount == selection.changeCount().get()
+                                    && context.planner().refusal().get() == null) {
+                                show(blocks);
+                                scroll.setVvalue(changeCount == drawnChangeCount ? scroll.getVvalue() : 0);
+                                drawnChangeCount = changeCount;
+                            }
+                        });
     }
 
     private void show(List<? extends InspectorBlock> blocks) {
@@ -133,6 +143,16 @@ public final class InspectorView extends StackPane {
         if (block instanceof InspectorBlock.Sentence) {
             CodeStyledText prose = new CodeStyledText("muted");
             return new BlockView(InspectorBlock.Sentence.class, prose, words -> prose.show(words.text()));
+        }
+        if (block instanceof InspectorBlock.TakeNeeds) {
+            Button button = Controls.withId("take-needs", Controls.button("", Feather.FILE_PLUS, () -> {}, "plain"));
+            button.setMnemonicParsing(false);
+            button.setWrapText(true);
+            button.setMinSize(0, USE_PREF_SIZE);
+            return new BlockView(InspectorBlock.TakeNeeds.class, button, offer -> {
+                button.setText(offer.title());
+                button.setOnAction(event -> observations.take(offer.job()));
+            });
         }
         if (block instanceof InspectorBlock.Facts) {
             FactTable table = new FactTable();

@@ -3,6 +3,7 @@ package dev.berth.views.shell;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.format.kind.SnippetFormat;
+import dev.berth.engine.observe.SeenJob;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Location;
@@ -265,7 +266,16 @@ final class MenuActions {
                                         .findFirst())
                                 .orElse(null)));
         add("Disconnect", "", workbench.liveConnection::disconnect);
+        add("Take a Job's Needs…", "", () -> workbench.observations.list(this::chooseJob));
         add("Push…", "Shortcut+Shift+K", sharedDialogs.push()::push);
+    }
+
+    private void chooseJob(List<SeenJob> jobs) {
+        if (jobs.isEmpty()) {
+            workbench.notice.set("No job has been seen: connect to a cluster, or open a recording");
+        } else {
+            searchDialogs.chooseJob(jobs, workbench.observations::take);
+        }
     }
 
     private Runnable onProject(Runnable action) {

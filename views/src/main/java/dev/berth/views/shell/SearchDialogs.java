@@ -1,8 +1,10 @@
 package dev.berth.views.shell;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.observe.SeenJob;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
@@ -15,6 +17,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
@@ -26,7 +30,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** The dialogs that search a list as the user types: Find Action, Go to File and Switch Environment. */
+/** The dialogs that search a list as the user types: Find Action, Go to File, Switch Environment and Take a Job's Needs. */
 final class SearchDialogs {
     private static final int MAX_SHOWN = 50;
 
@@ -79,7 +83,26 @@ final class SearchDialogs {
                                 "", each.name(), null, () -> openProject.chooseEnvironment(each.name()), false)));
     }
 
+    void chooseJob(List<SeenJob> jobs, Consumer<String> take) {
+        showList(
+                "Take a Job's Needs",
+                "A job or its entrypoint",
+                Lists.map(
+                        jobs,
+                        job -> new MenuAction(
+                                requireNonNullElse(job.entrypoint(), ""),
+                                job.id(),
+                                null,
+                                () -> take.accept(job.id()),
+                                false)),
+                UnaryOperator.identity());
+    }
+
     private void showList(String title, String prompt, List<MenuAction> all) {
+        showList(title, prompt, all, menu -> menu.replace("/", " › "));
+    }
+
+    private void showList(String title, String prompt, List<MenuAction> all, UnaryOperator<String> detail) {
         dialogHost.show(title, 560, dialog -> {
             TextField searchField = new TextField();
             searchField.setPromptText(prompt);
@@ -94,7 +117,7 @@ final class SearchDialogs {
                 protected void updateItem(@Nullable MenuAction action, boolean empty) {
                     super.updateItem(action, empty);
                     setPrefWidth(0);
-                    setGraphic(action == null ? null : row(action));
+                    setGraphic(action == null ? null : row(action, detail.apply(action.menu())));
                 }
             });
             Runnable filter = () -> {
@@ -144,12 +167,12 @@ final class SearchDialogs {
         context.planner().reveal(outcome);
     }
 
-    private static HBox row(MenuAction action) {
+    private static HBox row(MenuAction action, String detail) {
         String keys = action.shortcut() == null ? "" : action.shortcut().getDisplayText();
-        String menu = action.menu().replace("/", " › ");
+
         return Controls.row(
                 Controls.label(action.title()),
-                Controls.label(menu, "muted"),
+                Controls.label(detail, "muted"),
                 Controls.spacer(),
                 Controls.label(keys, "muted"));
     }

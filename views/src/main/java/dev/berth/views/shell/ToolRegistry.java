@@ -62,7 +62,7 @@ final class ToolRegistry {
                 Feather.INFO,
                 DockArea.RIGHT,
                 "Alt+2",
-                () -> new InspectorView(context, workbench.fixes, dialogs.fixChooser()));
+                () -> new InspectorView(context, workbench.observations, workbench.fixes, dialogs.fixChooser()));
         add(
                 "Builder",
                 Feather.SLIDERS,

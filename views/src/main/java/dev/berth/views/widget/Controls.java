@@ -1,9 +1,8 @@
 package dev.berth.views.widget;
 
-import dev.berth.engine.text.LazyLocation;
-
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.text.LazyLocation;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.wording.Words;
 import java.util.Arrays;

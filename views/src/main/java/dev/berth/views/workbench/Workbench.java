@@ -13,6 +13,7 @@ import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.FileExporter;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.documents.UnsavedChangesGuard;
+import dev.berth.views.state.observe.JobObservations;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ComparisonModel;
 import dev.berth.views.state.planning.FixApplier;
@@ -48,6 +49,7 @@ public final class Workbench {
     public final FixApplier fixes;
     public final LiveConnectionModel liveConnection;
     public final TimelineModel timeline;
+    public final JobObservations observations;
     public final OpenProject openProject;
     public final ComparisonModel comparison;
     public final FileExporter exporter;
@@ -69,6 +71,7 @@ public final class Workbench {
         exporter = new FileExporter(services.picker(), unsavedChanges);
         timeline = new TimelineModel(services.clusters(), services.threads(), planner, selection);
         liveConnection = new LiveConnectionModel(services, documents, planner, timeline);
+        observations = new JobObservations(planner, timeline, documents, services.threads(), notice::set);
         comparison = new ComparisonModel(planner, services.disk(), services.projects());
         openProject = new OpenProject(
                 services,

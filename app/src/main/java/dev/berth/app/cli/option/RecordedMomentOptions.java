@@ -4,6 +4,7 @@ import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TimeArguments;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,6 +22,11 @@ public final class RecordedMomentOptions {
 
     public boolean isGiven() {
         return at != null || stores.store != null;
+    }
+
+    /** Returns the store if one is given without a time, for a command that then reads all of it. */
+    public Optional<RecordingStore> wholeRecording(Terminal terminal, @Nullable String address, LiveOptions live) {
+        return at == null && isGiven() ? Optional.of(stores.open(terminal, address, live)) : Optional.empty();
     }
 
     /** Reads the snapshot at the time given by {@code --at}, or the store's latest if no time is given. */

@@ -77,6 +77,9 @@ public final class PlanJson {
                 .putIf(outcome.workload().live(), "live", true)
                 .putIfNotEmpty(
                         "about", LiveMetadataKeys.write(outcome.workload().liveMetadata()))
+                .put(
+                        "observed",
+                        LiveMetadataKeys.writeObserved(outcome.workload().observed()))
                 .put("placements", placements)
                 .put("maximum", maximum == null ? null : maximum(maximum));
     }

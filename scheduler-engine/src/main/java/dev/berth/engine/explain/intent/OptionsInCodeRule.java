@@ -9,6 +9,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Observation;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,13 @@ public final class OptionsInCodeRule extends Rule<WrittenWorkload> {
     private static Optional<String> message(Workload workload) {
         String name = code(workload.name());
         UnknownFields unknown = workload.unknown();
+        Observation observed = workload.observed();
+        if (observed != null && unknown.has(UnknownFields.CODE)) {
+            return Optional.of(
+                    "The needs of " + name + " were " + observed.describe() + ", and may be incomplete"
+                            + (observed.unseen() == null ? "" : ": " + observed.unseen())
+                            + ". Observe the job again, or add what is missing to that file and take `code` out of its `unknown`.");
+        }
         if (unknown.has(UnknownFields.CODE) && !unknown.has(UnknownFields.ACTOR_OPTIONS)) {
             return Optional.of(
                     workload.spec() instanceof Job

@@ -48,7 +48,7 @@ final class JobKind extends WorkloadKind<Job> {
     @Override
     List<Workload> read(DocumentValue item, RayRelease release, ProgramReader programs) {
         Workload job = super.read(item, release, programs).get(0);
-        return job.live() || item.flagAt(LISTED)
+        return job.live() || job.observed() != null || item.flagAt(LISTED)
                 ? List.of(job)
                 : programs.job(job, item.nearest("entrypoint"), item.get("runtime_env"));
     }

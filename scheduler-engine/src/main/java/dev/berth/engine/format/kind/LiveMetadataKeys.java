@@ -1,8 +1,11 @@
 package dev.berth.engine.format.kind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.Observation;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -10,13 +13,20 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes the {@code about} mapping of a live workload, which holds its {@link LiveWorkloadMetadata}. */
+/** Reads and writes the {@code about} mapping of a live workload, and the {@code observed} mapping of a draft, which hold its {@link LiveWorkloadMetadata}. */
 public final class LiveMetadataKeys {
     static final SchemaKey ABOUT = SchemaKey.mapping(
             "about",
             Stream.of("id", "job", "submitter", "entrypoint", "since", "waiting_since")
                     .map(name -> SchemaKey.of(name, SchemaKey.TEXT))
                     .toList());
+
+    static final SchemaKey OBSERVED = SchemaKey.mapping(
+            "observed",
+            List.of(
+                    SchemaKey.of("job", SchemaKey.TEXT).asRequired(),
+                    SchemaKey.of("at", SchemaKey.TEXT).asRequired(),
+                    SchemaKey.of("unseen", SchemaKey.TEXT)));
 
     private static final List<String> NAMES = SchemaKey.names(ABOUT.parts());
 
@@ -42,6 +52,30 @@ public final class LiveMetadataKeys {
                 .put("since", text(metadata.since()))
                 .put("waiting_since", text(metadata.waitingSince()))
                 .map();
+    }
+
+    /** Reads the {@code observed} mapping of an item of {@code workloads}, or returns null if it has none. */
+    static @Nullable Observation readObserved(DocumentValue item) {
+        DocumentValue observed = item.get(OBSERVED.name());
+        if (observed == null) {
+            return null;
+        }
+        if (item.has("running_on")) {
+            throw observed.refuse("`observed` is for a draft, and `running_on` for live work. Keep one of them.");
+        }
+        observed.allowOnly(SchemaKey.names(OBSERVED.parts()));
+        observed.require("at");
+        return new Observation(
+                observed.require("job").text(), requireNonNull(timeAt(observed, "at")), observed.textAt("unseen"));
+    }
+
+    public static @Nullable MapBuilder writeObserved(@Nullable Observation observed) {
+        return observed == null
+                ? null
+                : new MapBuilder()
+                        .put("job", observed.job())
+                        .put("at", text(observed.at()))
+                        .put("unseen", observed.unseen());
     }
 
     public static @Nullable Instant timeAt(DocumentValue owner, String key) {

@@ -37,6 +37,7 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
         keys.add(1, SchemaKey.of("kind", "{\"const\": \"" + id + "\"}").asRequired());
         keys.add(SchemaKey.of("running_on", SchemaKey.listOf("{\"type\": [\"string\", \"number\", \"null\"]}")));
         keys.add(LiveMetadataKeys.ABOUT);
+        keys.add(LiveMetadataKeys.OBSERVED);
         keys.addAll(List.of(
                 SchemaKey.of("until", SchemaKey.TEXT),
                 SchemaKey.of("ignore", SchemaKey.NAMES),
@@ -105,7 +106,10 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
                 ignore,
                 unknown,
                 remarks,
-                item.find("about").map(LiveMetadataKeys::read).orElse(LiveWorkloadMetadata.NONE),
+                item.find("about")
+                        .map(LiveMetadataKeys::read)
+                        .orElse(LiveWorkloadMetadata.NONE)
+                        .withObserved(LiveMetadataKeys.readObserved(item)),
                 item));
     }
 

@@ -1,12 +1,10 @@
 package dev.berth.engine.format.scenario;
 
-import dev.berth.engine.text.LazyLocation;
-
 import dev.berth.engine.edit.TextEdit;
-import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.LazyLocation;
 import dev.berth.engine.text.Location;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +51,6 @@ record LiveOrigin(String file, Supplier<Origin> printed) implements Origin {
         throw refuse("A live cluster is changed by a push, not by an edit.");
     }
 
-
     @Override
     public LazyLocation lazyLocation() {
         return LazyLocation.deferred(file, this::location);
@@ -63,7 +60,6 @@ record LiveOrigin(String file, Supplier<Origin> printed) implements Origin {
     public Origin bestOrigin(Field... fields) {
         return new LiveOrigin(file, () -> printed.get().bestOrigin(fields));
     }
-
 
     @Override
     public Origin entryOrBest(Field field, String entry, Field... others) {

@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveScenario {
 
-
     private final String name;
     private final Function<Scenario, String> printer;
     private final List<RayNode> nodes = new ArrayList<>();
@@ -50,15 +49,15 @@ public final class LiveScenario {
     private Cluster cluster = Cluster.EMPTY;
     private @Nullable SourceText text;
 
-/** The parsed text, in which origins look up their lines. */
-private @Nullable DocumentValue parsed;
+    /** The parsed text, in which origins look up their lines. */
+    private @Nullable DocumentValue parsed;
 
     /** Creates an empty scenario whose text, once printed, is a YAML file with this name. */
     public LiveScenario(String name) {
         this(name, scenario -> YamlWriter.document(ScenarioWriter.toMap(scenario)));
     }
 
-    private LiveScenario(String name, Function<Scenario, String> printer) {
+    LiveScenario(String name, Function<Scenario, String> printer) {
         this.name = name;
         this.printer = printer;
     }
@@ -196,7 +195,7 @@ private @Nullable DocumentValue parsed;
      * Returns the scenario as the text of a file, which is where findings on live workloads point. The first call
      * prints it.
      */
-public synchronized SourceText text() {
+    public synchronized SourceText text() {
         if (text == null) {
             text = new SourceText(name, printer.apply(scenario()));
         }
@@ -211,7 +210,7 @@ public synchronized SourceText text() {
         return text.replaceFirst("(?m)^  taken: .*$", "");
     }
 
-private synchronized DocumentValue parsed() {
+    private synchronized DocumentValue parsed() {
         if (parsed == null) {
             parsed = DocumentParser.parse(text()).get(0);
         }

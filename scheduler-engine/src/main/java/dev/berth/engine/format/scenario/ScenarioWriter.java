@@ -50,6 +50,7 @@ public final class ScenarioWriter {
         return fields.putAll(ArgumentWriter.of(workload.spec()))
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
                 .putIfNotEmpty("about", LiveMetadataKeys.write(workload.liveMetadata()))
+                .put("observed", LiveMetadataKeys.writeObserved(workload.observed()))
                 .put("until", workload.until())
                 .putIfNotEmpty("ignore", workload.ignore())
                 .putIfNotEmpty("unknown", workload.unknown().fields())

@@ -1,7 +1,5 @@
 package dev.berth.views.state.planning;
 
-import dev.berth.views.state.documents.Document;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -25,6 +23,7 @@ import dev.berth.service.live.Snapshot;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.service.recording.RecordingStore;
 import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import java.io.File;
 import java.nio.file.Path;
@@ -313,9 +312,9 @@ public final class BackgroundPlanner {
         if (refused == null) {
             shownPlan.set(newPlan);
             // The sources include the live cluster's text, which is printed only if a tab may be showing it.
-if (documents.all().stream().anyMatch(Document::isReadOnly)) {
-documents.refreshLiveDocuments(newPlan == null ? List.of() : newPlan.sources());
-}
+            if (documents.all().stream().anyMatch(Document::isReadOnly)) {
+                documents.refreshLiveDocuments(newPlan == null ? List.of() : newPlan.sources());
+            }
         }
     }
 

@@ -1,11 +1,10 @@
 package dev.berth.views.state.planning;
 
-import dev.berth.engine.text.LazyLocation;
-
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.LazyLocation;
 import dev.berth.engine.text.Location;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 public record Problem(
         Severity severity,
         FindingSummary summary,
-        String message, LazyLocation lazyLocation, @Nullable Finding finding) {
-    public Problem(Severity severity, FindingSummary summary, String message, Location location, @Nullable Finding finding) {
+        String message,
+        LazyLocation lazyLocation,
+        @Nullable Finding finding) {
+    public Problem(
+            Severity severity, FindingSummary summary, String message, Location location, @Nullable Finding finding) {
         this(severity, summary, message, LazyLocation.of(location), finding);
     }
 
@@ -36,10 +38,10 @@ public record Problem(
     }
 
     public Location location() {
-return lazyLocation.get();
-}
+        return lazyLocation.get();
+    }
 
-public String rule() {
+    public String rule() {
         return finding == null ? "invalid-input" : finding.rule().id();
     }
 

@@ -267,7 +267,8 @@ public final class OpenProject {
                 && !read.file().equals(active.path())
                 && !planner.busy().get()
                 && planner.current()
-                        .filter(shown -> shown.run().sources().stream().noneMatch(source -> source.name().equals(active.id())))
+                        .filter(shown -> shown.run().sources().stream()
+                                .noneMatch(source -> source.name().equals(active.id())))
                         .isPresent()) {
             notice.accept(active.name().get() + " is no part of this environment's plan: list it under files in "
                     + Project.FILE);

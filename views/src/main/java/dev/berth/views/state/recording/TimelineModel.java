@@ -83,6 +83,11 @@ public final class TimelineModel {
         return loaded;
     }
 
+    /** Returns the recording of the connected cluster or the one that the user opened, whether or not it is loaded yet. */
+    public @Nullable RecordingStore store() {
+        return store;
+    }
+
     /** Returns the recorded time that the views show. Its value is null for the present. */
     public ReadOnlyObjectProperty<@Nullable Instant> cursor() {
         return cursor;

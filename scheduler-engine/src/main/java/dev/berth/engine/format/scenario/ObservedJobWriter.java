@@ -1,0 +1,34 @@
+package dev.berth.engine.format.scenario;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.observe.EntrypointKey;
+import dev.berth.engine.observe.ObservedJob;
+import java.util.Map;
+
+/** Writes a job's observed needs as a scenario file. */
+public final class ObservedJobWriter {
+    private ObservedJobWriter() {}
+
+    public static Map<String, Object> toMap(ObservedJob job) {
+        return new MapBuilder()
+                .put("version", ScenarioSchema.VERSION)
+                .put("workloads", Lists.map(job.drafts(), ScenarioWriter::workload))
+                .map();
+    }
+
+    public static String toYaml(ObservedJob job) {
+        String use = EntrypointKey.of(job.entrypoint()).isPresent()
+                ? "# Beside a job that runs the same program and script, this file is planned in place of its code.\n"
+                : "# Its script is not known. For this file to stand for a job, write that job's command as `entrypoint`.\n";
+        // The job's id is quoted, because a line break in it would end the comment.
+        return "# What job " + YamlWriter.quoted(job.observed().job()) + " held or asked for, as observed at "
+                + job.observed().at() + ".\n" + use + YamlWriter.document(toMap(job));
+    }
+
+    /** Returns a name for the file that is valid on every system. */
+    public static String fileName(ObservedJob job) {
+        return job.observed().job().replaceAll("[^\\w-]+", "-") + ".observed.yaml";
+    }
+}

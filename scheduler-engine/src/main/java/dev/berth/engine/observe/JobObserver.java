@@ -1,0 +1,209 @@
+package dev.berth.engine.observe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.Observation;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.TaskOrActor;
+import dev.berth.engine.workload.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows one job through readings of a cluster, and keeps its peak: the most that it held or asked for at once. A job
+ * that goes through phases, such as loading on CPUs and then training on GPUs, has a peak for each.
+ */
+public final class JobObserver {
+    private static final int MOST_PEAKS = 8;
+
+    /** A job whose first actor or group is younger than this may well be about to start more. */
+    private static final Duration START_TIME = Duration.ofSeconds(30);
+
+    private static final Comparator<JobPeak> BY_SIZE = Comparator.<JobPeak>comparingDouble(
+                    peak -> peak.total().get(Resources.GPU) + peak.total().get(Resources.TPU))
+            .thenComparingDouble(peak -> peak.total().get(Resources.CPU));
+
+    private final String job;
+
+    /** The readings that no other covers, the oldest first. */
+    private final List<JobPeak> peaks = new ArrayList<>();
+
+    private final Map<String, PlacementStrategy> strategiesByGroup = new HashMap<>();
+    private final Set<String> unseen = new LinkedHashSet<>();
+    private @Nullable String entrypoint;
+    private @Nullable Instant firstStart;
+    private Instant lastSeen = Instant.EPOCH;
+
+    /** What could not be read since the job was last seen. It counts only if the job is seen again. */
+    private final Set<String> missedSinceSeen = new LinkedHashSet<>();
+
+    public JobObserver(String job) {
+        this.job = job;
+    }
+
+    /** Returns a job's needs at one reading, or empty if it held and asked for nothing then. */
+    public static Optional<ObservedJob> observe(String job, Scenario reading, Instant time) {
+        JobObserver observer = new JobObserver(job);
+        observer.add(reading, time);
+        return observer.result();
+    }
+
+    /** Takes the next reading, of which only the job's workloads and the cluster's unknown fields are used. */
+    public void add(Scenario reading, Instant time) {
+        UnknownFields unknown = reading.cluster().unknown();
+        List<Workload> own =
+                Lists.filter(reading.workloads(), workload -> workload.live() && job.equals(workload.job()));
+        if (own.isEmpty() && peaks.isEmpty()) {
+            return;
+        }
+        if (unknown.has(UnknownFields.WORKLOADS) || unknown.has(UnknownFields.NODES)) {
+            missedSinceSeen.add("Ray's lists were cut short or failed");
+        }
+        if (own.isEmpty()) {
+            return;
+        }
+        unseen.addAll(missedSinceSeen);
+        missedSinceSeen.clear();
+        lastSeen = time;
+        own.forEach(this::note);
+        keepIfPeak(JobPeak.of(time, own));
+    }
+
+    /** Notes that nothing was recorded between the previous reading and the next. */
+    public void addGap() {
+        if (!peaks.isEmpty()) {
+            missedSinceSeen.add("the recording has a gap while it ran");
+        }
+    }
+
+    private void note(Workload workload) {
+        LiveWorkloadMetadata about = workload.liveMetadata();
+        if (about.entrypoint() != null) {
+            entrypoint = about.entrypoint();
+        }
+        Instant since = about.since();
+        if (since != null && !isTask(workload) && (firstStart == null || since.isBefore(firstStart))) {
+            firstStart = since;
+        }
+        if (workload.spec() instanceof PlacementGroup group
+                && !workload.unknown().has(UnknownFields.STRATEGY)) {
+            strategiesByGroup.put(workload.identity(), group.choices().get(0).strategy());
+        }
+    }
+
+    private void keepIfPeak(JobPeak reading) {
+        for (JobPeak peak : peaks) {
+            if (peak.covers(reading) && !(reading.covers(peak) && reading.saysMoreThan(peak))) {
+                return;
+            }
+        }
+        peaks.removeIf(reading::covers);
+        peaks.add(reading);
+        if (peaks.size() > MOST_PEAKS) {
+            peaks.remove(Collections.min(peaks, BY_SIZE));
+            unseen.add("it went through more than " + MOST_PEAKS + " phases, of which the largest are listed");
+        }
+    }
+
+    /** Returns the job's needs, or empty if no reading showed it. */
+    public Optional<ObservedJob> result() {
+        if (peaks.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Workload> work = work();
+        List<String> reasons = new ArrayList<>(unseen);
+        if (peaks.stream().anyMatch(JobPeak::pending)) {
+            reasons.add("it had not finished starting, as some of its work still waited");
+        } else if (work.isEmpty()) {
+            reasons.add("it had started no work that holds resources");
+        } else if (firstStart != null && firstStart.plus(START_TIME).isAfter(lastSeen)) {
+            reasons.add("it may not have finished starting, as its work was under " + START_TIME.toSeconds()
+                    + " seconds old");
+        }
+        ActorOptions options = peaks.stream()
+                .flatMap(peak -> peak.live().stream())
+                .filter(this::isSupervisor)
+                .findFirst()
+                .map(supervisor -> DraftOfLiveWork.entrypointOptions((TaskOrActor) supervisor.spec()))
+                .orElse(ActorOptions.NONE);
+        JobPeak last = peaks.get(peaks.size() - 1);
+        Workload draft = Workload.draft(
+                        supervisorName(),
+                        new Job(requireNonNullElse(entrypoint, ""), options, true),
+                        reasons.isEmpty() ? UnknownFields.NONE : new UnknownFields(Set.of(UnknownFields.CODE)),
+                        last.live().get(0).origin())
+                .withObserved(new Observation(job, last.time(), reasons.isEmpty() ? null : String.join("; ", reasons)));
+        return Optional.of(new ObservedJob(draft, work));
+    }
+
+    /** Returns the work of each peak in turn. What the next peak lacks ends before that peak's new work is submitted. */
+    private List<Workload> work() {
+        List<Workload> all = new ArrayList<>();
+        Set<String> names = new HashSet<>(Set.of(supervisorName()));
+        // By its position in `all`, the work that has not ended yet, under its name inside the job.
+        Map<Integer, Workload> running = new LinkedHashMap<>();
+        for (JobPeak peak : peaks) {
+            List<Workload> started = new ArrayList<>();
+            Map<Integer, Workload> ended = new LinkedHashMap<>(running);
+            for (Workload live : Lists.filter(peak.live(), workload -> !isSupervisor(workload))) {
+                Workload draft = DraftOfLiveWork.of(live, strategiesByGroup.get(live.identity()));
+                if (!ended.values()
+                        .removeIf(old ->
+                                old.name().equals(draft.name()) && old.spec().equals(draft.spec()))) {
+                    started.add(draft);
+                }
+            }
+            int firstStarted = all.size();
+            for (Workload draft : started) {
+                running.put(all.size(), draft);
+                all.add(draft.withName(Words.freeName(job + "/" + draft.name(), "-", names::add))
+                        .withObserved(new Observation(job, peak.time(), null)));
+            }
+            if (!started.isEmpty()) {
+                ended.forEach((index, old) -> {
+                    running.remove(index);
+                    all.set(
+                            index,
+                            all.get(index)
+                                    .withUnknownAndUntil(
+                                            old.unknown(), all.get(firstStarted).name()));
+                });
+            }
+        }
+        return all;
+    }
+
+    /** Returns the name that a snapshot gives to the actor that runs the job's entrypoint. */
+    private String supervisorName() {
+        return job + "/entrypoint";
+    }
+
+    private boolean isSupervisor(Workload workload) {
+        return workload.name().equals(supervisorName()) && workload.spec() instanceof TaskOrActor;
+    }
+
+    private static boolean isTask(Workload workload) {
+        return workload.spec() instanceof TaskOrActor singles && !singles.actor();
+    }
+}
