@@ -39,7 +39,8 @@ final class ObservedEntrypoints {
     /** Looks through the documents before they are read, because a job may come before the file that stands for it. */
     ObservedEntrypoints(List<DocumentValue> documents) {
         for (DocumentValue document : documents) {
-            DocumentValue workloads = document.isMapping() ? document.get("workloads") : null;
+            DocumentValue workloads =
+                    document.isMapping() && !document.has("apiVersion") ? document.get("workloads") : null;
             if (workloads == null || !workloads.isList()) {
                 continue;
             }
@@ -158,8 +159,11 @@ final class ObservedEntrypoints {
         List<Workload> matching =
                 Lists.filter(observedJobs, observed -> EntrypointKey.same(commandOf(observed), command));
         List<Workload> named = Lists.filter(matching, observed -> job != null && isRunOf(job, runId(observed)));
-        if (matching.size() == 1 || named.size() == 1) {
-            return matching.size() == 1 ? matching.get(0) : named.get(0);
+        if (matching.size() == 1) {
+            return matching.get(0);
+        }
+        if (named.size() == 1) {
+            return named.get(0);
         }
         throw matching.get(1)
                 .place()
@@ -189,8 +193,7 @@ final class ObservedEntrypoints {
         return Lists.map(
                 run,
                 workload -> workload.withName(requireNonNull(newNames.get(workload.name())))
-                        .withUnknownAndUntil(
-                                workload.unknown(), newNames.getOrDefault(workload.until(), workload.until())));
+                        .withUnknownAndUntil(workload.unknown(), newNames.get(workload.until())));
     }
 
     private static String runId(Workload observed) {

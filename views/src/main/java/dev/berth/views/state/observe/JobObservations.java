@@ -183,7 +183,7 @@ public final class JobObservations {
                         documents.inputs(), open -> open.name().get().equals(name))
                 .orElseGet(() -> documents.create(name, text));
         document.text().set(text);
-        documents.reveal(Location.startOf(document.id()), List.of(), false);
+        documents.reveal(Location.startOf(document.id()), List.of(), true);
         notice.accept("Took the needs " + found.get().observed().describe() + ". Save " + name + " to keep them");
     }
 }
