@@ -23,6 +23,7 @@ import dev.berth.service.live.Snapshot;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.service.recording.RecordingStore;
 import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import java.io.File;
 import java.nio.file.Path;
@@ -317,7 +318,10 @@ public final class BackgroundPlanner {
             documents.setProgramFiles(
                     newPlan == null ? List.of() : newPlan.run().programFiles());
             shownPlan.set(newPlan);
-            documents.refreshLiveDocuments(newPlan == null ? List.of() : newPlan.sources());
+            // The sources include the live cluster's text, which is printed only if a tab may be showing it.
+            if (documents.all().stream().anyMatch(Document::isReadOnly)) {
+                documents.refreshLiveDocuments(newPlan == null ? List.of() : newPlan.sources());
+            }
         }
     }
 
