@@ -74,6 +74,25 @@ public record Cluster(
         return types.isEmpty() && nodes.isEmpty();
     }
 
+    /** Returns whether the listed nodes are known to be all that the cluster has, now and later. */
+    public boolean hasFixedSize() {
+        boolean seenInFull = Stream.of(UnknownFields.NODES, UnknownFields.NODE_TYPES, UnknownFields.POD_SIZES)
+                .noneMatch(unknown::has);
+        return seenInFull
+                && !nodes.isEmpty()
+                && !isSuspended()
+                && types.stream().allMatch(this::keepsItsSize);
+    }
+
+    private boolean keepsItsSize(NodeType type) {
+        long running = nodes.stream()
+                .filter(node -> !node.head() && type.name().equals(node.type()))
+                .count();
+        boolean pinnedByLimits = running == type.minWorkers() && running == type.maxWorkers();
+        boolean leftAlone = scaling == AutoscalerVersion.NONE && running >= type.minWorkers();
+        return type.startingHosts() == 0 && (pinnedByLimits || leftAlone);
+    }
+
     public Optional<NodeType> type(@Nullable String name) {
         return types.stream().filter(type -> type.name().equals(name)).findFirst();
     }

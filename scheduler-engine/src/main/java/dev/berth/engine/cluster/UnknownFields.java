@@ -31,6 +31,9 @@ public record UnknownFields(Set<String> fields) {
     /** It is unknown whether the program ever reaches the statement that starts the workload. */
     public static final String REACHED = "reached";
 
+    /** It is unknown whether Ray Data runs a read as tasks, or fuses it into the pool after it. */
+    public static final String FUSION = "fusion";
+
     public static final String FALLBACKS = "fallback_strategy";
     /** It is unknown whether a cluster's autoscaler reads the priorities of its node types. */
     public static final String PRIORITY = "priority";

@@ -34,6 +34,7 @@ public enum RuleId {
     TIE_DEPENDENT("The status depends on a choice that Ray makes by chance."),
     ORDER_DEPENDENT("The status depends on whether the workloads arrive together or in turn."),
     HOLDS_NO_CPU("Actors that hold nothing pile up, and no node launches for them."),
+    POOL_RUNS_SMALLER("Only some actors of a pool fit, and it runs with those."),
     STANDING_REQUEST("A request_resources keeps nodes that are past their idle timeout."),
     NOT_IN_RAY("Ray refuses this argument."),
     ROLLOUT_OUTAGE("Old replicas stop before their replacements have a place."),

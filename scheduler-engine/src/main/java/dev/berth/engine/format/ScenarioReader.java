@@ -77,7 +77,13 @@ public final class ScenarioReader {
         List<SourceText> scripts = Lists.filter(sources, source -> FileType.PYTHON.matches(source.name()));
         PythonProgramReader programs = programOptions == null
                 ? null
-                : new PythonProgramReader(scripts, documents, files, effectiveRelease, programOptions);
+                : new PythonProgramReader(
+                        scripts,
+                        documents,
+                        files,
+                        effectiveRelease,
+                        programOptions,
+                        () -> clusterAlone(live, documents, files, effectiveRelease));
         ScenarioBuilder builder =
                 new ScenarioBuilder(files, effectiveRelease, programs == null ? ProgramReader.UNREAD : programs);
         if (live != null) {
@@ -114,6 +120,24 @@ public final class ScenarioReader {
                 .toList();
         Cluster cluster = builder.cluster.merged();
         return WorkloadMerger.merge(builder.settings(cluster), cluster, workloads);
+    }
+
+    /**
+     * Reads the documents without their programs, for a program that asks about its cluster. That cluster may stand in
+     * a later document than the job does.
+     */
+    private static Cluster clusterAlone(
+            @Nullable LiveScenario live, List<DocumentValue> documents, FileResolver files, RayRelease release) {
+        ScenarioBuilder builder = new ScenarioBuilder(files, release, ProgramReader.UNREAD);
+        if (live != null) {
+            builder.cluster.addLive(live.scenario().cluster());
+        }
+        try {
+            documents.forEach(document -> read(document, builder));
+            return builder.cluster.merged();
+        } catch (InputException reportedByTheFullReading) {
+            return Cluster.EMPTY;
+        }
     }
 
     private static List<DocumentValue> documents(SourceText source) {

@@ -89,7 +89,7 @@ abstract class WorkloadSubmission {
     final boolean runs() {
         return pending() == 0
                 || firstStartNode != UnitPlacements.NOWHERE
-                || (workload.demand().queue() && units().placed() > 0);
+                || ((workload.demand().queue() || workload.isPool()) && units().placed() > 0);
     }
 
     /** Ends the workload and releases its resources. */

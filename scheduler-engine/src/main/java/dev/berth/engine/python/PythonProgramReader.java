@@ -3,6 +3,7 @@ package dev.berth.engine.python;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
@@ -12,6 +13,7 @@ import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.edit.PythonValueEditor;
+import dev.berth.engine.python.ray.ClusterResourcesModel;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.ray.RayServeModel;
 import dev.berth.engine.python.request.RayRequestLog;
@@ -39,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,7 @@ public final class PythonProgramReader implements ProgramReader {
     private final FileResolver files;
     private final RayRelease rules;
     private final ProgramOptions options;
+    private final ClusterResourcesModel cluster;
     private final PodEnvironment pods = new PodEnvironment();
     private final Set<String> names = new HashSet<>();
     private final Set<SyntaxNode> modules = new LinkedHashSet<>();
@@ -69,7 +73,9 @@ public final class PythonProgramReader implements ProgramReader {
             List<DocumentValue> documents,
             FileResolver files,
             RayRelease rules,
-            ProgramOptions options) {
+            ProgramOptions options,
+            Supplier<Cluster> cluster) {
+        this.cluster = new ClusterResourcesModel(cluster);
         this.scripts = scripts;
         this.files = files;
         this.rules = rules;
@@ -232,11 +238,13 @@ public final class PythonProgramReader implements ProgramReader {
 
     RayApiModel start(RayRequestLog requests, PyDict environment, List<TracedValue> argv, ModuleLookup lookup) {
         return new RayApiModel(requests, rules, files, environment, argv, path -> {
-            Optional<ParsedScript> module = lookup.module(path);
-            takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
-            module.ifPresent(script -> modules.add(script.root()));
-            return module;
-        });
+                    Optional<ParsedScript> module = lookup.module(path);
+                    takeUnreadable()
+                            .forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
+                    module.ifPresent(script -> modules.add(script.root()));
+                    return module;
+                })
+                .on(cluster);
     }
 
     void main(RayApiModel ray, ParsedScript script, String inPackage) {

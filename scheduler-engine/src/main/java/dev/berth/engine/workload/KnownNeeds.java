@@ -31,7 +31,8 @@ public final class KnownNeeds {
      * The unknown fields that do not affect what the rest of a workload requests. An unknown count is planned as the
      * smallest count that was seen.
      */
-    private static final Set<String> INDEPENDENT_FIELDS = Set.of(UnknownFields.CODE, COUNT, UNTIL, "slice");
+    private static final Set<String> INDEPENDENT_FIELDS =
+            Set.of(UnknownFields.CODE, COUNT, UNTIL, "slice", UnknownFields.FUSION);
 
     private KnownNeeds() {}
 
@@ -54,6 +55,7 @@ public final class KnownNeeds {
         // candidate nodes.
         return field.equals(UnknownFields.REACHED)
                 || field.equals(UNTIL)
+                || field.equals(UnknownFields.FUSION)
                 || field.equals(UnknownFields.FALLBACKS)
                 || isEndlessQueue(workload, field);
     }
@@ -75,7 +77,9 @@ public final class KnownNeeds {
      * if it might request nothing.
      */
     public static Optional<Demand> minimumDemand(Workload workload) {
-        Optional<Demand> demand = Optional.of(workload.demand());
+        Optional<Demand> demand = workload.isPool() && hasGuesses(workload)
+                ? oneUnit(COUNT, workload.demand())
+                : Optional.of(workload.demand());
         for (String field : hasGuesses(workload) ? workload.unknown().fields() : Set.<String>of()) {
             demand = demand.flatMap(known -> withoutGuess(field, known));
         }

@@ -8,6 +8,9 @@ import java.util.Map;
 
 /** A call of {@code request_resources} ({@code python/ray/autoscaler/sdk/sdk.py}). */
 public record ResourceRequest(int cpus, List<Bundle> bundles) implements WorkloadSpec {
+    /** The name of the workload that stands for the request which Ray Data makes itself. */
+    public static final String OF_RAY_DATA = "ray.data";
+
     @Override
     public String kind() {
         return "request_resources";

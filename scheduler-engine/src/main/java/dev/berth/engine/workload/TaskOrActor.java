@@ -6,7 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A number of identical Ray tasks or actors, with the options of {@code ray.remote}. */
+/**
+ * A number of identical Ray tasks or actors, with the options of {@code ray.remote}.
+ *
+ * @param pool whether the actors do their work with as many of them as fit, as a Ray Data pool does
+ */
 public record TaskOrActor(
         boolean actor,
         int count,
@@ -14,8 +18,20 @@ public record TaskOrActor(
         boolean spread,
         @Nullable DeprecatedStrategy oldStrategy,
         @Nullable Membership inside,
-        boolean queue)
+        boolean queue,
+        boolean pool)
         implements WorkloadSpec {
+    public TaskOrActor(
+            boolean actor,
+            int count,
+            ActorOptions options,
+            boolean spread,
+            @Nullable DeprecatedStrategy oldStrategy,
+            @Nullable Membership inside,
+            boolean queue) {
+        this(actor, count, options, spread, oldStrategy, inside, queue, false);
+    }
+
     /**
      * The placement group that the tasks or actors run in, and their bundle indexes as described at
      * {@link Demand.InPlacementGroup}.

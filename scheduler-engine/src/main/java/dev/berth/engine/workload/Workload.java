@@ -75,6 +75,11 @@ public record Workload(
         return live && runningOn.stream().anyMatch(Objects::isNull);
     }
 
+    /** Returns whether these are actors that do their work with as many of them as fit. */
+    public boolean isPool() {
+        return spec instanceof TaskOrActor actors && actors.pool();
+    }
+
     public Workload withName(String other) {
         return new Workload(
                 other, spec, demand, runningOn, live, replaces, until, ignore, unknown, remarks, liveMetadata, origin);

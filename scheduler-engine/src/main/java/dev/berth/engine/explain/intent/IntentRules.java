@@ -36,6 +36,7 @@ public final class IntentRules {
                 new RolloutOutageRule(),
                 new AcceleratorWasteRule(evidence),
                 new HoldsNoCpuRule(),
+                new PoolRunsSmallerRule(),
                 new StandingRequestRule(),
                 new FallbackUsedRule());
     }

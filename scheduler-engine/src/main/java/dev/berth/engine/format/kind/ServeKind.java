@@ -41,7 +41,8 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
                             SchemaKey.integer("initial_replicas", 0).titled("At first"),
                             SchemaKey.integer("max_replicas", 1).titled("At most")))
             .mapSchema(closed -> closed.replace("\"additionalProperties\": false, ", ""));
-    private static final int AUTO_MAXIMUM = 100;
+    /** The {@code max_replicas} that {@code num_replicas: auto} stands for. */
+    public static final int AUTO_MAXIMUM = 100;
 
     ServeKind() {
         super(

@@ -9,9 +9,9 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.TaskOrActor;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Reads and writes workloads of kind {@code task} or {@code actor}. */
 final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
@@ -37,17 +37,18 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
     private final boolean actor;
 
     TaskOrActorKind(boolean actor) {
-        super(
-                actor ? "actor" : "task",
-                TaskOrActor.class,
-                Stream.concat(
-                                RayArgumentReader.ACTOR_KEYS.stream(),
-                                Stream.of(
-                                        SchemaKey.integer("count", 0).titled("Count"),
-                                        STRATEGY,
-                                        SchemaKey.of("queue", SchemaKey.FLAG)))
-                        .toList());
+        super(actor ? "actor" : "task", TaskOrActor.class, ownKeys(actor));
         this.actor = actor;
+    }
+
+    private static List<SchemaKey> ownKeys(boolean actor) {
+        List<SchemaKey> keys = new ArrayList<>(RayArgumentReader.ACTOR_KEYS);
+        keys.addAll(List.of(
+                SchemaKey.integer("count", 0).titled("Count"), STRATEGY, SchemaKey.of("queue", SchemaKey.FLAG)));
+        if (actor) {
+            keys.add(SchemaKey.of("pool", SchemaKey.FLAG));
+        }
+        return keys;
     }
 
     @Override
@@ -64,8 +65,18 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
         if (actor && item.flagAt("queue")) {
             throw item.require("queue").refuse("Actors cannot `queue`: they do not end, so all must fit at once.");
         }
+        if (inside != null && item.flagAt("pool")) {
+            throw item.require("pool").refuse("Berth plans a `pool` only outside placement groups.");
+        }
         return new TaskOrActor(
-                actor, count, RayArgumentReader.actorOptions(item), spread, old, inside, item.flagAt("queue"));
+                actor,
+                count,
+                RayArgumentReader.actorOptions(item),
+                spread,
+                old,
+                inside,
+                item.flagAt("queue"),
+                item.flagAt("pool"));
     }
 
     private static TaskOrActor.Membership membership(DocumentValue strategy, int count) {
@@ -117,7 +128,7 @@ final class TaskOrActorKind extends WorkloadKind<TaskOrActor> {
         MapBuilder fields = new MapBuilder()
                 .putIf(remote.count() != 1, "count", remote.count())
                 .putAll(ArgumentWriter.actorOptions(remote.options()));
-        fields.putIf(remote.queue(), "queue", true);
+        fields.putIf(remote.queue(), "queue", true).putIf(remote.pool(), "pool", true);
         if (remote.inside() != null) {
             List<Integer> bundles = remote.inside().bundles();
             MapBuilder strategy = new MapBuilder()

@@ -1,5 +1,6 @@
 package dev.berth.engine.format.serve;
 
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
@@ -16,11 +17,10 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
-import dev.berth.engine.tpu.SliceShape;
-import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -28,14 +28,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,21 +41,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LlmConfigReader {
     private static final Pattern BUILDER = Pattern.compile("ray\\.serve\\.llm[:.]build_(dp_|pd_|)openai_app");
-    private static final Set<String> GPU_TYPES = Set.of(
-            "V100",
-            "P100",
-            "T4",
-            "P4",
-            "K80",
-            "A10G",
-            "L4",
-            "L40S",
-            "A100",
-            "A100-40G",
-            "A100-80G",
-            "H100",
-            "H200",
-            "H20");
+    private static final String ENGINE = "engine_kwargs";
+    private static final String RANKS = "data_parallel_size";
+    private static final String OPTIONS = "deployment_config";
+    private static final String SCALING = "autoscaling_config";
+
+    /** The keys of an {@code LLMConfig} that this class reads, or that do not bear on placement. */
+    private static final Set<String> KNOWN_KEYS = Set.of(
+            ENGINE,
+            OPTIONS,
+            "model_loading_config",
+            "experimental_configs",
+            "runtime_env",
+            "lora_config",
+            "log_engine_metrics",
+            "callback_config");
 
     private LlmConfigReader() {}
 
@@ -73,40 +70,131 @@ public final class LlmConfigReader {
         }
         UnaryOperator<DocumentValue> config = item -> item.isScalar() ? files.document(item) : item;
         List<Workload> workloads = new ArrayList<>();
-        List<DocumentValue> dataParallel = new ArrayList<>();
+        List<DocumentValue> behindIngress = new ArrayList<>();
+        int dataParallelModels = 0;
         switch (builder.group(1)) {
             case "dp_" -> {
-                dataParallel.add(config.apply(application.require("args").require("llm_config")));
-                workloads.add(dataParallel(dataParallel.get(0), "DPServer:", name, release));
+                behindIngress.add(config.apply(application.require("args").require("llm_config")));
+                workloads.add(dataParallel(behindIngress.get(0), "DPServer:", name, release));
+                dataParallelModels++;
             }
             case "pd_" -> {
                 for (String stage : List.of("Prefill", "Decode")) {
                     DocumentValue llm = config.apply(
                             application.require("args").require(stage.toLowerCase(Locale.ROOT) + "_config"));
-                    if (ranks(llm) > 1) {
-                        dataParallel.add(llm);
+                    if (stage.equals("Decode")) {
+                        behindIngress.add(llm);
                     }
-                    workloads.add(
-                            ranks(llm) > 1
-                                    ? dataParallel(llm, stage + ":", name, release)
-                                    : model(llm, stage + ":", name, release));
+                    if (ranks(llm) > 1) {
+                        workloads.add(dataParallel(llm, stage + ":", name, release));
+                        dataParallelModels++;
+                    } else {
+                        workloads.add(model(llm, stage + ":", name, release));
+                    }
                 }
-                workloads.add(supportingDeployment(
-                        application, name, "PDProxyServer", application.get("args", "proxy_deployment_config")));
+                if (!release.has(RayFeature.LLM_GANGS)) {
+                    workloads.add(supportingDeployment(
+                            application, name, "PDProxyServer", application.get("args", "proxy_deployment_config")));
+                }
             }
             default ->
-                workloads.addAll(InputErrorCollector.map(
-                        application.itemsAt("args", "llm_configs"),
-                        item -> model(config.apply(item), "LLMServer:", name, release)));
+                InputErrorCollector.each(application.itemsAt("args", "llm_configs"), item -> {
+                    DocumentValue llm = config.apply(item);
+                    behindIngress.add(llm);
+                    workloads.addAll(withEngineGroups(llm, model(llm, "LLMServer:", name, release), release));
+                });
         }
-        for (int index = 0; index < dataParallel.size(); index++) {
+        int rankAssigners = release.has(RayFeature.LLM_GANGS) ? 0 : dataParallelModels;
+        for (int index = 0; index < rankAssigners; index++) {
             // Serve appends a number to deployments that share a name.
             workloads.add(
                     supportingDeployment(application, name, "_DPRankAssigner" + (index == 0 ? "" : "_" + index), null));
         }
-        workloads.add(supportingDeployment(
-                application, name, "OpenAiIngress", application.get("args", "ingress_deployment_config")));
+        workloads.add(ingress(application, name, behindIngress, release));
         return workloads;
+    }
+
+    private static Workload ingress(
+            DocumentValue application, String name, List<DocumentValue> models, RayRelease release) {
+        DocumentValue options = application.get("args", "ingress_deployment_config");
+        Workload ingress = supportingDeployment(application, name, "OpenAiIngress", options);
+        DocumentValue ownClass = application.get("args", "ingress_cls_config", "ingress_cls");
+        if (ownClass != null) {
+            return dependingOn(ingress, ownClass);
+        }
+        boolean modelsScaleToZero = !models.isEmpty()
+                && models.stream()
+                        .allMatch(llm -> llm.find(OPTIONS, SCALING, "min_replicas")
+                                .filter(least -> least.number() == 0)
+                                .isPresent());
+        boolean hasOwnCount = options != null
+                && (options.has("num_replicas")
+                        || options.has(SCALING, "min_replicas")
+                        || options.has(SCALING, "initial_replicas"));
+        if (!release.has(RayFeature.LLM_GANGS) || !modelsScaleToZero || hasOwnCount) {
+            return ingress;
+        }
+        // From Ray 2.55, the ingress scales to zero if all its models do.
+        ServeDeployment spec = (ServeDeployment) ingress.spec();
+        ServeDeployment.Range range = spec.autoscaling();
+        return ingress.withSpec(spec.withReplicas(0, new ServeDeployment.Range(0, range == null ? 1 : range.max())));
+    }
+
+    /** Marks a deployment as unknown because of a key that can change what it asks for. */
+    private static Workload dependingOn(Workload deployment, DocumentValue key) {
+        return withUnknown(
+                deployment,
+                key.key(),
+                key,
+                "Berth does not know how " + code(key.key()) + " changes what " + code(deployment.name())
+                        + " asks for, and plans it without.");
+    }
+
+    private static Workload withUnknown(Workload workload, String field, DocumentValue at, String why) {
+        return workload.withUnknownAndUntil(workload.unknown().and(new UnknownFields(Set.of(field))), workload.until())
+                .withRemarks(List.of(RuleId.OPTIONS_IN_CODE.warning(at, why).about(field)));
+    }
+
+    /**
+     * Adds the groups that vLLM makes itself for data parallelism, which the plain builder ignores. They come on top of
+     * the replica's own group. Mirrors {@code create_dp_placement_groups} in {@code vllm/v1/engine/utils.py}.
+     */
+    private static List<Workload> withEngineGroups(DocumentValue llm, Workload model, RayRelease release) {
+        int replicas = ((ServeDeployment) model.spec()).replicas();
+        if (ranks(llm) == 1 || replicas == 0) {
+            return List.of(model);
+        }
+        DocumentValue size = llm.nearest(ENGINE, RANKS);
+        String ignored = "`build_openai_app` reserves nothing for `data_parallel_size`";
+        String cure = " Use `build_dp_openai_app`.";
+        if (!"ray".equals(llm.textAt(ENGINE, "data_parallel_backend"))) {
+            return List.of(withUnknown(
+                    model,
+                    UnknownFields.CODE,
+                    size,
+                    ignored + ", and Berth does not know where vLLM puts the other ranks." + cure));
+        }
+        int workers = new LlmBundleReader(llm, release).workers();
+        long groups = (long) ranks(llm) * replicas;
+        RayArgumentReader.checkBundles(size, groups * (workers + 1));
+        List<Bundle> bundles =
+                new ArrayList<>(Collections.nCopies(workers, new Bundle(Resources.of(Resources.GPU, 1), Selector.ANY)));
+        bundles.add(new Bundle(Resources.of(Resources.CPU, 1), Selector.ANY));
+        Workload ranks = Workload.draft(
+                model.name() + "/ranks",
+                new PlacementGroup(
+                        List.of(new BundleGroup(bundles, PlacementStrategy.STRICT_PACK)), (int) groups, false),
+                UnknownFields.NONE,
+                size);
+        return List.of(
+                model,
+                withUnknown(
+                        ranks,
+                        UnknownFields.CODE,
+                        size,
+                        ignored
+                                + ", so vLLM asks for a group for each rank on top of the replica's. It takes them only from nodes that run already, some from the replica's own."
+                                + cure));
     }
 
     /**
@@ -129,27 +217,52 @@ public final class LlmConfigReader {
                 .orElse(1);
     }
 
-    /**
-     * Creates a data-parallel model deployment: one replica for each rank, with each replica's bundles on a single
-     * node.
-     */
+    /** Creates a data-parallel model's deployment, which has one replica for each rank. Mirrors {@code dp_server.py}. */
     private static Workload dataParallel(DocumentValue llm, String prefix, String application, RayRelease release) {
+        Workload model = model(llm, prefix, application, release);
+        return release.has(RayFeature.LLM_GANGS)
+                ? asGangs(llm, model)
+                : asSingleRanks(llm, model, application, release);
+    }
+
+    /** From Ray 2.55, the replica counts of the config count groups of ranks, and each group is one gang. */
+    private static Workload asGangs(DocumentValue llm, Workload model) {
+        int ranks = ranks(llm);
+        if (ranks == 1) {
+            return model;
+        }
+        ServeDeployment groups = (ServeDeployment) model.spec();
+        RayArgumentReader.checkBundles(
+                llm.nearest(ENGINE, RANKS),
+                (long) ranks * Math.max(1, groups.replicas()) * model.bundles().size());
+        ServeDeployment.Range range = groups.autoscaling();
+        if (range != null) {
+            long most = llm.has(OPTIONS, SCALING, "max_replicas") ? range.max() : ServeKind.AUTO_MAXIMUM;
+            range = new ServeDeployment.Range(
+                    range.min() * ranks, (int) Math.min(most, Integer.MAX_VALUE / ranks) * ranks);
+        }
+        return model.withSpec(groups.withGang(new ServeDeployment.GangConfig(ranks, PlacementStrategy.PACK))
+                .withReplicas(groups.replicas() * ranks, range));
+    }
+
+    /** Before Ray 2.55 there is one group of ranks, and each rank has its bundles on a single node. */
+    private static Workload asSingleRanks(DocumentValue llm, Workload written, String application, RayRelease release) {
         Finding refusal = RuleId.NOT_IN_RAY.error(
-                llm.nearest("engine_kwargs", "data_parallel_size"),
+                llm.nearest(ENGINE, RANKS),
                 release
                         + " refuses a data-parallel model without `experimental_configs.dp_size_per_node`. Set it to the ranks that one node holds.");
-        Workload model = model(llm, prefix, application, release)
-                .withRemarks(llm.has("experimental_configs", "dp_size_per_node") ? List.of() : List.of(refusal));
+        Workload model =
+                written.withRemarks(llm.has("experimental_configs", "dp_size_per_node") ? List.of() : List.of(refusal));
         if (ranks(llm) == 1) {
             return model;
         }
-        Stream.of("num_replicas", "autoscaling_config")
-                .flatMap(key -> llm.find("deployment_config", key).stream())
-                .findFirst()
-                .ifPresent(count -> {
-                    throw count.refuse(
-                            "Ray refuses `" + count.key() + "` with `data_parallel_size`, which gives the replicas.");
-                });
+        for (String key : List.of("num_replicas", SCALING)) {
+            if (llm.has(OPTIONS, key)) {
+                throw llm.nearest(OPTIONS, key)
+                        .refuse(release + " refuses `" + key
+                                + "` with `data_parallel_size`, which gives the replicas.");
+            }
+        }
         ServeDeployment singleRank = (ServeDeployment) model.spec();
         return model.withSpec(new ServeDeployment(
                 application,
@@ -162,12 +275,10 @@ public final class LlmConfigReader {
     }
 
     private static Workload model(DocumentValue llm, String prefix, String application, RayRelease release) {
+        String id = llm.require("model_loading_config").require("model_id").text();
         String name = prefix
-                + llm.require("model_loading_config")
-                        .require("model_id")
-                        .text()
-                        .replace("/", "--")
-                        .replace('.', '_');
+                + requireNonNullElse(
+                        llm.textAt(OPTIONS, "name"), id.replace("/", "--").replace('.', '_'));
         DocumentValue options = llm.get("deployment_config");
         for (String key : List.of(ServeKind.BUNDLES, ServeKind.STRATEGY)) {
             if (options != null && options.has(key)) {
@@ -177,7 +288,8 @@ public final class LlmConfigReader {
             }
         }
         ActorOptions actor = options == null ? ActorOptions.NONE : ServeKind.actorOptions(options, true);
-        List<Resources> bundles = bundles(llm, release);
+        LlmBundleReader engine = new LlmBundleReader(llm, release);
+        List<Resources> bundles = new ArrayList<>(engine.bundles());
         bundles.set(0, bundles.get(0).plus(actor.requestedResources(1)));
         DocumentValue selectorList = llm.get("deployment_config", ServeKind.SELECTORS);
         List<Selector> selectors = RayArgumentReader.selectors(selectorList, bundles.size(), true);
@@ -185,54 +297,26 @@ public final class LlmConfigReader {
                 IntStream.range(0, bundles.size())
                         .mapToObj(index -> new Bundle(bundles.get(index), selectors.get(index % selectors.size())))
                         .toList(),
-                RayArgumentReader.strategy(llm.get("placement_group_config", "strategy"), PlacementStrategy.PACK));
+                engine.strategy());
         ServeDeployment spec = new ServeDeployment(application, name, 1, null, actor, null, List.of(gang));
-        return WorkloadKinds.SERVE.fromConfig(
+        Workload model = WorkloadKinds.SERVE.fromConfig(
                 options == null ? spec : ServeKind.withReplicaOptions(options, spec),
                 // Mark the slice as unknown: a replica claims its slice only after it starts, and Berth does not pin
                 // its bundles to one.
                 new UnknownFields(llm.has("accelerator_config", "topology") ? Set.of("slice") : Set.of()),
                 options == null ? llm : options);
+        for (DocumentValue entry : llm.entries()) {
+            if (!entry.isNull() && !isModelled(entry)) {
+                model = dependingOn(model, entry);
+            }
+        }
+        return model;
     }
 
-    private static List<Resources> bundles(DocumentValue llm, RayRelease release) {
-        if (llm.has("accelerator_config") && !release.has(RayFeature.LLM_ON_TPUS)) {
-            throw llm.require("accelerator_config")
-                    .refuse(release + " refuses `accelerator_config`, which came with " + RayFeature.LLM_ON_TPUS.first()
-                            + ". If the cluster runs that, say so with --ray-version.");
+    private static boolean isModelled(DocumentValue entry) {
+        if (entry.key().equals("llm_engine")) {
+            return entry.text().equals("vLLM");
         }
-        String given = llm.textAt("accelerator_type");
-        String type = "A10".equals(given) ? "A10G" : given;
-        UnaryOperator<Resources> typed = bundle -> type == null
-                ? bundle
-                : bundle.withDefault(Resources.ACCELERATOR_PREFIX + type, Resources.ACCELERATOR_SHARE);
-        List<DocumentValue> writtenBundles = llm.itemsAt("placement_group_config", "bundles");
-        if (!writtenBundles.isEmpty()) {
-            return writtenBundles.stream()
-                    .map(bundle -> typed.apply(
-                                    RayArgumentReader.resources(bundle).withDefault(Resources.GPU, 1))
-                            .positive())
-                    .collect(Collectors.toCollection(ArrayList::new));
-        }
-        DocumentValue engine = llm.get("engine_kwargs");
-        long workers = engine == null
-                ? 1
-                : (long) engine.wholeAt("tensor_parallel_size", 1, InputLimits.BUNDLES, 1)
-                        * engine.wholeAt("pipeline_parallel_size", 1, InputLimits.BUNDLES, 1);
-        RayArgumentReader.checkBundles(llm.nearest("engine_kwargs"), workers);
-        Optional<TpuGeneration> tpu = Optional.ofNullable(type)
-                .filter(name -> release.has(RayFeature.LLM_ON_TPUS) && name.startsWith("TPU"))
-                .flatMap(TpuGeneration::ofAcceleratorType);
-        if (tpu.isPresent()) {
-            Optional<SliceShape> slice = llm.find("accelerator_config", "topology")
-                    .map(topology -> new SliceShape(tpu.get(), RayArgumentReader.topology(topology)));
-            int chips = slice.map(SliceShape::realChipsPerHost).orElse(1);
-            return new ArrayList<>(Collections.nCopies(
-                    slice.map(shape -> shape.topology().chips() / chips).orElse((int) workers),
-                    typed.apply(Resources.of(Resources.TPU, chips))));
-        }
-        boolean onGpus = !llm.flagAt("use_cpu") && (type == null || GPU_TYPES.contains(type));
-        return new ArrayList<>(Collections.nCopies(
-                (int) workers, onGpus ? typed.apply(Resources.of(Resources.GPU, 1)) : Resources.of(Resources.CPU, 1)));
+        return KNOWN_KEYS.contains(entry.key()) || LlmBundleReader.KEYS.contains(entry.key());
     }
 }

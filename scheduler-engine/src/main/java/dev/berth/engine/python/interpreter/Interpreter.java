@@ -155,6 +155,7 @@ public final class Interpreter {
                         unknown,
                         candidate -> candidate.value() instanceof PyObject ? call(candidate, call) : unknown.spread());
             }
+            host.callsUnknown(call);
             return unread.call(callee.whyUnsure().library(), call);
         } finally {
             ascend();

@@ -20,6 +20,9 @@ public interface InterpreterHost {
     @Nullable
     TracedValue call(String function, CallArguments call);
 
+    /** Hears that the program calls a value of which nothing is known. */
+    default void callsUnknown(CallArguments call) {}
+
     /** Returns the value of a library's constant; null if the host does not model it. */
     @Nullable
     TracedValue constant(String name, SyntaxNode at);

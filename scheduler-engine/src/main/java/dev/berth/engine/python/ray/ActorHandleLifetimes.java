@@ -27,7 +27,7 @@ final class ActorHandleLifetimes {
         this.ray = ray;
     }
 
-    /** Before a call starts an actor: a variable that is assigned again drops the last one. */
+    /** Ends the actor that this call started earlier, if the call now assigns a new handle to the same variable. */
     void replacing(SyntaxNode call) {
         if (call.parent != null && call.parent.is("assignment")) {
             drop(local -> local.call.equals(call));
@@ -68,7 +68,7 @@ final class ActorHandleLifetimes {
         return local ? Optional.ofNullable(scope) : Optional.empty();
     }
 
-    /** Whether a variable is used, and only to call its methods or to go through handles that are used so. */
+    /** Returns whether a variable is used, and only to call the actor's methods or to loop over handles that are used in that way. */
     private boolean staysIn(SyntaxNode scope, SyntaxNode variable, int depth) {
         boolean used = false;
         for (Deque<SyntaxNode> waiting = new ArrayDeque<>(scope.children());

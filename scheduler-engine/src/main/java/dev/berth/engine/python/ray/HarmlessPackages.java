@@ -16,7 +16,7 @@ final class HarmlessPackages {
     private final Collection<SyntaxNode> modules;
     private final Set<String> vouchedFor = new HashSet<>();
 
-    /** @param modules the roots of the program's files */
+    /** Creates the list for a program whose files have these roots. */
     HarmlessPackages(Collection<SyntaxNode> modules) {
         this.modules = modules;
     }

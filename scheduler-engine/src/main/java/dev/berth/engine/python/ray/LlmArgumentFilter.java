@@ -23,6 +23,7 @@ final class LlmArgumentFilter {
             "deployment_config",
             "proxy_deployment_config",
             "ingress_deployment_config",
+            "ingress_cls_config",
             "ray_actor_options",
             "experimental_configs");
     private static final Set<String> KEPT = Set.of(
@@ -33,17 +34,23 @@ final class LlmArgumentFilter {
             "tensor_parallel_size",
             "pipeline_parallel_size",
             "data_parallel_size",
-            "dp_size_per_node");
+            "data_parallel_backend",
+            "dp_size_per_node",
+            "accelerator_config",
+            "resources_per_bundle",
+            "llm_engine",
+            "server_cls",
+            "ingress_cls");
 
     private LlmArgumentFilter() {}
 
-    static TracedValue bearing(TracedValue value, int depth) {
+    static TracedValue keep(TracedValue value, int depth) {
         if (depth < DEEPEST
                 && value.value() instanceof PySequence seq
                 && seq.open == null
                 && seq.items.size() <= RayRequestLog.MOST) {
             return TracedValue.list(
-                    seq.items.stream().map(item -> bearing(item, depth + 1)).toList(), value.at());
+                    seq.items.stream().map(item -> keep(item, depth + 1)).toList(), value.at());
         }
         if (depth >= DEEPEST || !(value.value() instanceof PyDict dict)) {
             return value;
@@ -54,7 +61,7 @@ final class LlmArgumentFilter {
                         .toList());
         kept.entries.replaceAll((key, entry) -> {
             if (LOOKED_INTO.contains(key.toString())) {
-                return entry.with(bearing(entry.value(), depth + 1));
+                return entry.with(keep(entry.value(), depth + 1));
             }
             return key.equals("model_id") && entry.value().doubt() != null
                     ? entry.with(TracedValue.of("model", entry.key().fixed()))

@@ -26,13 +26,16 @@ final class PlacementGroupModel {
     private static final String INDEX = "placement_group_bundle_index";
     private static final String CAPTURE = "placement_group_capture_child_tasks";
 
+    /** The options by which a task or actor names its group without a scheduling strategy. */
+    static final List<String> MEMBERSHIP_OPTIONS = List.of(GROUP, INDEX, CAPTURE);
+
     private final RayApiModel ray;
 
     PlacementGroupModel(RayApiModel ray) {
         this.ray = ray;
     }
 
-    /** A placement group, or the reservation of slices that holds one. */
+    /** A {@code PlacementGroup}, or a {@code SlicePlacementGroup}, which wraps one. */
     private record Group(RayApiModel ray, RayRequest request) implements PyObject {
         @Override
         public TracedValue attribute(String name, SyntaxNode at) {
@@ -111,12 +114,18 @@ final class PlacementGroupModel {
                         && asksNothingSince(earlier));
                 ray.requests.endAll(earlier -> earlier.kind.equals(name));
                 List<String> keys = List.of("num_cpus", "bundles", "bundle_label_selectors");
-                ray.ask(name, name, call.named(keys.toArray(String[]::new)).pick(keys), call.at());
+                PyDict given = call.named(keys.toArray(String[]::new));
+                ray.unmodelled.checkArguments(given, keys);
+                ray.ask(name, name, given.pick(keys), call.at());
+                ray.datasets.afterResourceRequest();
                 yield TracedValue.none(call.at());
             }
             case IN_GROUP -> ray.record(name, call.named(GROUP, INDEX, CAPTURE), call);
-            case "NodeAffinitySchedulingStrategy" ->
-                ray.record("node_affinity", call.named("node_id", "soft").pick(List.of("node_id", "soft")), call);
+            case "NodeAffinitySchedulingStrategy" -> {
+                List<String> keys = List.of("node_id", "soft");
+                ray.unmodelled.checkArguments(call.keywords(), keys, name);
+                yield ray.record("node_affinity", call.named("node_id", "soft").pick(keys), call);
+            }
             case "NodeLabelSchedulingStrategy" -> ray.record("node_label", call.named("hard", "soft"), call);
             case "In", "NotIn" ->
                 call.args().stream().allMatch(each -> each.value() instanceof PyStr)
@@ -125,7 +134,7 @@ final class PlacementGroupModel {
                                         .map(TracedValue::text)
                                         .collect(joining(",", name.equals("In") ? "in(" : "!in(", ")")),
                                 call.at().fixed())
-                        : null;
+                        : call.unknown();
             default -> null;
         };
     }
@@ -145,16 +154,12 @@ final class PlacementGroupModel {
                         && !text.text().isBlank()
                 ? text.text()
                 : fallbackName;
-        return call.result(new Group(
-                ray,
-                ray.ask(
-                        kind,
-                        name,
-                        given.pick(SchemaKey.names(WorkloadKinds.named(kind).keys())),
-                        call.at())));
+        List<String> keys = SchemaKey.names(WorkloadKinds.named(kind).keys());
+        ray.unmodelled.checkArguments(given, keys, "ray.util.placement_group");
+        return call.result(new Group(ray, ray.ask(kind, name, given.pick(keys), call.at())));
     }
 
-    /** A strategy as a scenario writes it; empty for one that names a group. */
+    /** Converts a scheduling strategy to the form that a scenario uses. Returns empty for one that names a placement group. */
     static Optional<TracedValue> plainStrategy(TracedValue strategy) {
         if (!(strategy.value() instanceof PyDict object)) {
             return Optional.of(strategy.value() instanceof PyUnknown open ? open.spread() : strategy);

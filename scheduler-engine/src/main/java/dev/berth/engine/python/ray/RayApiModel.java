@@ -3,8 +3,10 @@ package dev.berth.engine.python.ray;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.python.interpreter.BudgetSpentException;
 import dev.berth.engine.python.interpreter.Interpreter;
@@ -28,6 +30,7 @@ import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.release.RayRelease;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -37,7 +40,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Fork;
 
-/** One program's run, watched for its calls into Ray. */
+/** Receives the library calls of one program, and passes those into Ray to the model of each part of Ray's API. */
 public final class RayApiModel implements InterpreterHost {
     /** Libraries that start work on Ray by rules that Berth does not know. */
     private static final Pattern ASKS_UNSEEN = Pattern.compile(
@@ -53,7 +56,7 @@ public final class RayApiModel implements InterpreterHost {
 
     private final HarmlessPackages harmless;
 
-    /** The packages that a gap names already. */
+    /** The packages for which a gap was already reported. */
     private final Set<String> reported = new HashSet<>();
 
     public final RayRequestLog requests;
@@ -66,11 +69,15 @@ public final class RayApiModel implements InterpreterHost {
     public final RayDataModel datasets = new RayDataModel(this);
     private final PlacementGroupModel groups = new PlacementGroupModel(this);
     private final TrainAndTuneModel trainers = new TrainAndTuneModel(this);
+    private final ActorUtilitiesModel utilities = new ActorUtilitiesModel(this);
+    final UnmodelledUses unmodelled = new UnmodelledUses(this);
+    private ClusterResourcesModel cluster = new ClusterResourcesModel(() -> Cluster.EMPTY);
 
-    /** The group of the code that runs, and the group that takes the work it starts. */
+    /** The placement group that the code being evaluated runs in. */
     @Nullable
     public RayRequest current;
 
+    /** The placement group that captures the tasks and actors which that code starts. */
     @Nullable
     public RayRequest capturing;
 
@@ -89,7 +96,13 @@ public final class RayApiModel implements InterpreterHost {
                 this, interpreter -> new StandardLibrary(interpreter, List.of()), environment, argv, finder);
     }
 
-    /** Evaluates as far as it can. What the program started is left in the requests. */
+    /** Sets the cluster that the program runs on, and returns this model. */
+    public RayApiModel on(ClusterResourcesModel known) {
+        cluster = known;
+        return this;
+    }
+
+    /** Evaluates the program as far as Berth can, and records what it starts in {@link #requests}. */
     public void follow(Runnable program) {
         try {
             try {
@@ -112,7 +125,7 @@ public final class RayApiModel implements InterpreterHost {
 
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
-        if (ASKS_UNSEEN.matcher(function).matches()) {
+        if (ASKS_UNSEEN.matcher(function).matches() && !function.equals("ray.serve.run_many")) {
             gap(
                     call.at(),
                     "Berth does not know what "
@@ -129,16 +142,45 @@ public final class RayApiModel implements InterpreterHost {
             }
             return null;
         }
-        // Ray offers most names under several modules, so the library and the last name decide.
-        String library = function.split("\\.", -1)[1];
-        String name = function.substring(function.lastIndexOf('.') + 1);
-        return switch (library) {
+        TracedValue result = callModel(function, call);
+        if (result == null) {
+            unmodelled.checkCall(function, call.at());
+        }
+        return result;
+    }
+
+    /** Ray offers most names under several modules, so the library and the last name choose the model. */
+    private @Nullable TracedValue callModel(String function, CallArguments call) {
+        List<String> parts = List.of(function.split("\\.", -1));
+        String name = parts.get(parts.size() - 1);
+        boolean isMethod = parts.get(parts.size() - 2).matches("[A-Z].*");
+        if (isMethod) {
+            return function.matches("ray\\.data\\..*Context\\.get_current") ? call.result(datasets.context) : null;
+        }
+        return switch (parts.get(1)) {
             case "serve" -> deployments.call(name, call);
-            case "data" -> datasets.call(name, call);
-            case "train", "air", "tune" -> trainers.call(library, name, call);
-            case "util", "autoscaler" -> groups.call(name, call);
-            default -> remotes.call(name, call);
+            case "data" -> datasets.call(function, name, call);
+            case "train", "air", "tune" -> trainers.call(function, name, call);
+            case "util", "autoscaler" -> {
+                TracedValue utility = utilities.call(name, call);
+                yield utility != null ? utility : groups.call(name, call);
+            }
+            case "cluster_resources" -> cluster.totals(interpreter, call);
+            default -> parts.size() == 2 ? remotes.call(name, call) : null;
         };
+    }
+
+    @Override
+    public void callsUnknown(CallArguments call) {
+        unmodelled.checkUnknownCall(call);
+    }
+
+    /** Refuses the program for something that Ray refuses. Where the program may not get here, that is only a gap. */
+    void refuse(ValuePlace at, String sentences) {
+        if (interpreter.branches.possible() == null && interpreter.branches.repeats() == null) {
+            throw new InputException(at.location(), sentences);
+        }
+        gap(at, "if this call is made, it fails. " + sentences.replaceFirst("\\.$", ""));
     }
 
     /** A call into a package that Berth has not read may start work, unless the package is known not to. */
@@ -170,7 +212,7 @@ public final class RayApiModel implements InterpreterHost {
                 .value();
     }
 
-    /** An object of Ray's that only holds its arguments. */
+    /** Creates one of Ray's configuration objects, whose attributes are its arguments. */
     public TracedValue record(String type, PyDict arguments, CallArguments call) {
         return call.result(interpreter.dict(type).putAll(arguments));
     }
@@ -228,7 +270,24 @@ public final class RayApiModel implements InterpreterHost {
                 function, own != null && own.parameters().isEmpty() ? CallArguments.of(call.at()) : sent(call));
     }
 
-    /** The name of the function or class that a value is. */
+    /** Returns the entries of a dict or configuration object. For an unknown one, these are its likely entries, marked as open. */
+    static PyDict entries(TracedValue object) {
+        if (object.value() instanceof PyDict dict) {
+            return dict;
+        }
+        PyUnknown why = object.whyUnsure();
+        PyDict any = why.maybe().stream()
+                .map(each -> each.as(PyDict.class))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(likely -> new PyDict().putAll(likely))
+                .orElse(new PyDict());
+        any.entries.replaceAll((key, entry) -> entry.with(entry.value().or(why)));
+        any.open = why;
+        return any;
+    }
+
+    /** Returns the name of the function or class that a value is. */
     public static String nameOf(TracedValue callable, String otherwise) {
         if (callable.value() instanceof PyClass type) {
             return type.name();

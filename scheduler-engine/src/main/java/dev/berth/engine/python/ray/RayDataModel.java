@@ -1,39 +1,42 @@
 package dev.berth.engine.python.ray;
 
-import static java.util.Objects.requireNonNull;
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.edit.RayOptions;
 import dev.berth.engine.python.interpreter.PyClass;
-import dev.berth.engine.python.request.ArgumentConverter;
+import dev.berth.engine.python.interpreter.PyFunction;
+import dev.berth.engine.python.interpreter.PyInstance;
 import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
-import dev.berth.engine.python.value.PyInt;
+import dev.berth.engine.python.value.PyList;
 import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyTuple;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.LinkedHashMap;
+import dev.berth.engine.workload.ResourceRequest;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Ray Data. A dataset asks for nothing until it is consumed, and then for the least that its steps need. */
+/** Models the functions and methods of Ray Data. A dataset asks for nothing until it is consumed. */
 public final class RayDataModel {
-    private static final Set<String> MAPS =
+    /** The steps that apply a function or class of the program. */
+    static final Set<String> STEPS_WITH_CODE =
             Set.of("map", "map_batches", "flat_map", "filter", "map_groups", "add_column");
-    /** These keep a dataset lazy, and start tasks of 1 CPU. */
-    private static final Set<String> RESHAPES = Set.of(
+
+    /** The steps that run Data's own code in tasks. */
+    private static final Set<String> STEPS_WITH_TASKS = Set.of(
             "random_shuffle",
             "repartition",
             "sort",
@@ -42,136 +45,317 @@ public final class RayDataModel {
             "rename_columns",
             "with_column",
             "random_sample",
-            "aggregate");
+            "join");
 
-    private static final Set<String> FREE =
-            Set.of("limit", "groupby", "randomize_block_order", "iterator", "union", "zip", "join");
-    private static final Set<String> SPLITS = Set.of(
-            "split",
-            "streaming_split",
-            "train_test_split",
-            "streaming_train_test_split",
-            "split_at_indices",
-            "split_proportionately");
+    private static final Set<String> STEPS_WITHOUT_WORK =
+            Set.of("limit", "groupby", "randomize_block_order", "iterator", "union", "zip");
+
+    /** After {@code groupby}, these are steps. On any other dataset they run it and return a value. */
+    private static final Set<String> AGGREGATES = Set.of("aggregate", "count", "sum", "min", "max", "mean", "std");
+
+    /** The other methods that run a dataset and return a value. */
+    private static final Set<String> CONSUMERS = Set.of(
+            "take",
+            "take_all",
+            "take_batch",
+            "show",
+            "schema",
+            "columns",
+            "size_bytes",
+            "unique",
+            "summary",
+            "to_pandas",
+            "to_pandas_refs",
+            "to_numpy_refs",
+            "to_arrow_refs",
+            "get_internal_block_refs");
+
+    private static final Set<String> SPLITS =
+            Set.of("split", "train_test_split", "split_at_indices", "split_proportionately");
+
+    /** The functions that wrap data which the program holds already. */
+    private static final Pattern FROM_MEMORY = Pattern.compile("from_(items|blocks|tf|(pandas|numpy|arrow)(_refs)?)");
+
+    /** The preprocessors that have nothing to learn from a dataset, so that {@code fit} does not run it. */
+    private static final Set<String> UNFITTABLE = Set.of(
+            "Concatenator",
+            "CustomKBinsDiscretizer",
+            "FeatureHasher",
+            "HashingVectorizer",
+            "Normalizer",
+            "PowerTransformer",
+            "Tokenizer",
+            "TorchVisionPreprocessor");
+
+    private static final List<String> AMOUNTS = List.of("num_cpus", "num_gpus", "memory");
+    private static final List<String> SIZES = List.of("concurrency", "compute");
+    private static final List<String> MODELLED_OPTIONS = Stream.of(
+                    RayOptions.OF_TASK_OR_ACTOR, SIZES, List.of("ray_remote_args_fn"))
+            .flatMap(List::stream)
+            .toList();
+    private static final String RESOURCE_REQUEST = "request_resources";
 
     private final RayApiModel ray;
-    private final Set<Step> unconsumed = new LinkedHashSet<>();
+    final DataContextModel context;
+    private final Set<DatasetStep> unconsumed = new LinkedHashSet<>();
+
+    /** The last step of the first dataset that was run. */
+    private @Nullable SyntaxNode firstRun;
 
     RayDataModel(RayApiModel ray) {
         this.ray = ray;
-    }
-
-    /** A dataset: its last step, and those before it. */
-    private final class Step implements PyObject {
-        final List<Step> inputs;
-        final String name;
-        /** Null for a step that starts nothing. */
-        final @Nullable PyDict options;
-
-        final TracedValue code;
-        final SyntaxNode at;
-
-        Step(List<Step> inputs, String name, @Nullable PyDict options, TracedValue code, SyntaxNode at) {
-            this.inputs = inputs;
-            this.name = name;
-            this.options = options;
-            this.code = code;
-            this.at = at;
-            inputs.forEach(unconsumed::remove);
-            if (options != null || !inputs.isEmpty()) {
-                unconsumed.add(this);
-            }
-        }
-
-        boolean isPool() {
-            return code.value() instanceof PyClass
-                    || (code.doubt() != null && RayApiModel.nameOf(code, "").matches("[A-Z].*"))
-                    || (options != null
-                            && options.given("compute") != null
-                            && requireNonNull(options.get("compute")).value() instanceof PyDict compute
-                            && compute.className.equals("ActorPoolStrategy"));
-        }
-
-        @Override
-        public TracedValue attribute(String method, SyntaxNode where) {
-            return method.equals("context")
-                    ? PyObject.super.attribute(method, where)
-                    : PyObject.builtin(where, call -> apply(this, method, call));
-        }
-
-        @Override
-        public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
-            consume(new TracedValue(this, at));
-        }
+        context = new DataContextModel(ray);
     }
 
     @Nullable
-    TracedValue call(String name, CallArguments call) {
-        if (name.endsWith("PoolStrategy")) {
+    TracedValue call(String function, String name, CallArguments call) {
+        if (name.equals("ActorPoolStrategy") || name.equals("TaskPoolStrategy")) {
+            ray.unmodelled.checkArguments(
+                    call.keywords(), List.of("size", "min_size", "initial_size"), "ray.data.ActorPoolStrategy");
             return ray.record(name, call.named("size"), call);
         }
-        boolean reads = name.startsWith("read_")
-                || name.startsWith("range")
-                || name.equals("from_huggingface")
-                || name.equals("from_torch");
-        return reads || name.startsWith("from_")
-                ? call.result(new Step(
-                        List.of(), name, reads ? remoteArguments(call) : null, TracedValue.none(call.at()), call.at()))
-                : null;
+        if (function.startsWith("ray.data.preprocessors.") && name.matches("[A-Z].*")) {
+            ray.interpreter.unread.call(function, call);
+            return call.result(new Preprocessor(name));
+        }
+        if (name.matches("read_\\w+|range|range_tensor|from_huggingface|from_torch")) {
+            return step(List.of(), name, readOrWriteOptions(name, call), call.none(), call);
+        }
+        return FROM_MEMORY.matcher(name).matches() ? finished(name, call) : null;
     }
 
-    private static PyDict remoteArguments(CallArguments call) {
-        TracedValue more = call.keywords().given("ray_remote_args");
-        PyDict options = more != null && more.value() instanceof PyDict dict
-                ? new PyDict().putAll(call.keywords()).putAll(dict)
-                : new PyDict().putAll(call.keywords());
-        TracedValue hidden =
-                more != null && more.doubt() != null ? more : call.keywords().given("ray_remote_args_fn");
-        options.open = hidden != null ? new PyUnknown("options that are made as it runs", hidden.at()) : options.open;
+    private TracedValue step(
+            List<DatasetStep> inputs, String name, @Nullable PyDict options, TracedValue code, CallArguments call) {
+        DatasetStep step = new DatasetStep(this, inputs, name, options, code, call.at());
+        inputs.forEach(unconsumed::remove);
+        if (options != null || !inputs.isEmpty()) {
+            unconsumed.add(step);
+        }
+        return call.result(step);
+    }
+
+    /** Returns a dataset whose blocks exist already. */
+    private TracedValue finished(String name, CallArguments call) {
+        return step(List.of(), name, null, call.none(), call);
+    }
+
+    /** A read or write takes Ray's options in {@code ray_remote_args}. Its other keywords describe the data. */
+    private PyDict readOrWriteOptions(String name, CallArguments call) {
+        PyDict options = new PyDict();
+        TracedValue remote = call.keywords().given("ray_remote_args");
+        if (remote != null) {
+            options.putAll(RayApiModel.entries(remote));
+            ray.unmodelled.checkArguments(options, RayOptions.OF_TASK_OR_ACTOR, "ray.remote");
+        }
+        options.putAll(call.keywords()
+                .pick(Stream.of(AMOUNTS, SIZES, List.of("label_selector"))
+                        .flatMap(List::stream)
+                        .toList()));
+        if (call.args().size() > (name.equals("write_sql") ? 2 : 3)) {
+            options.open = new PyUnknown("an argument that is given by position", call.at());
+        }
+        TracedValue localRead = call.get(1, "local_read");
+        boolean onDriver = call.values().stream()
+                        .anyMatch(each -> requireNonNullElse(each.text(), "").startsWith("local://"))
+                || (name.equals("from_torch") && localRead != null && !Boolean.FALSE.equals(localRead.truth()));
+        if (onDriver) {
+            options.put(
+                    "scheduling_strategy",
+                    TracedValue.unknown("the node of the driver, to which Data pins it", call.at()));
+        }
+        // A custom datasource or datasink, or a callback, runs in the tasks.
+        PyUnknown when = new PyUnknown("when Ray Data calls it", call.at());
+        call.values().stream()
+                .filter(each -> each.value() instanceof PyInstance || PyFunction.behind(each) != null)
+                .forEach(each -> ray.interpreter.unread.escape(each, when, true));
         return options;
     }
 
-    private TracedValue apply(Step input, String method, CallArguments call) {
-        List<Step> inputs = Stream.concat(
-                        Stream.of(input), call.args().stream().flatMap(each -> Stream.ofNullable(each.as(Step.class))))
-                .toList();
-        TracedValue none = TracedValue.none(call.at());
-        if (MAPS.contains(method)) {
-            TracedValue code = requireNonNullElse(call.get(method.equals("add_column") ? 1 : 0, "fn"), none);
-            return call.result(new Step(
-                    inputs,
-                    RayApiModel.nameOf(code, method).replace("lambda", method),
-                    remoteArguments(call),
-                    code,
-                    call.at()));
-        } else if (RESHAPES.contains(method) || FREE.contains(method)) {
-            return call.result(new Step(inputs, method, FREE.contains(method) ? null : new PyDict(), none, call.at()));
-        } else if (method.contains("streaming")) {
-            return new PyUnknown("the parts of a dataset", call.at()).asMember();
+    /** Any other step passes the keywords that it does not know to {@code ray.remote}. */
+    private PyDict stepOptions(CallArguments call) {
+        PyDict options = new PyDict().putAll(call.keywords());
+        ray.unmodelled.checkArguments(options, MODELLED_OPTIONS, "ray.data.Dataset.step", "ray.remote");
+        TracedValue function = options.given("ray_remote_args_fn");
+        if (function == null) {
+            return options;
         }
-        consume(
-                call.result(
-                        method.startsWith("write_")
-                                ? new Step(inputs, method, remoteArguments(call), none, call.at())
-                                : input),
-                !method.startsWith("iter_"));
-        TracedValue kept = call.result(new Step(List.of(), method, null, none, call.at()));
+        ray.gap(function.at(), "`ray_remote_args_fn` chooses the options of each worker as it runs");
+        PyDict chosen = new PyDict();
+        chosen.open = new PyUnknown("what `ray_remote_args_fn` returns", function.at());
+        PyDict resources = TaskAndActorModel.overlay(options.pick(RayOptions.OF_TASK_OR_ACTOR), chosen);
+        return options.putAll(resources);
+    }
+
+    TracedValue member(DatasetStep dataset, String name, SyntaxNode at) {
+        if (name.equals("context")) {
+            return new TracedValue(context, at);
+        }
+        boolean isStep = STEPS_WITH_CODE.contains(name)
+                || STEPS_WITH_TASKS.contains(name)
+                || STEPS_WITHOUT_WORK.contains(name)
+                || (AGGREGATES.contains(name) && dataset.name.equals("groupby"));
+        if (isStep) {
+            return PyObject.builtin(at, call -> addStep(dataset, name, call));
+        }
+        if (name.equals("streaming_train_test_split")) {
+            return PyObject.builtin(
+                    at,
+                    call -> TracedValue.tuple(
+                            List.of(addStep(dataset, name, call), addStep(dataset, name, call)), call.at()));
+        }
+        if (name.startsWith("iter_")
+                || name.equals("to_tf")
+                || name.equals("to_torch")
+                || name.equals("streaming_split")) {
+            return PyObject.builtin(at, call -> iterate(dataset, name, call));
+        }
+        if (AGGREGATES.contains(name)
+                || CONSUMERS.contains(name)
+                || SPLITS.contains(name)
+                || name.equals("materialize")
+                || name.startsWith("write_")) {
+            return PyObject.builtin(at, call -> runToTheEnd(dataset, name, call));
+        }
+        return ray.unmodelled.member("ray.data.Dataset", name, at);
+    }
+
+    private TracedValue addStep(DatasetStep dataset, String method, CallArguments call) {
+        List<DatasetStep> inputs = new ArrayList<>(List.of(dataset));
+        for (TracedValue argument : call.values()) {
+            if (argument.value() instanceof DatasetStep other) {
+                inputs.add(other);
+            }
+        }
+        if (STEPS_WITHOUT_WORK.contains(method)) {
+            return step(inputs, method, null, call.none(), call);
+        }
+        if (!STEPS_WITH_CODE.contains(method)) {
+            return step(inputs, method, stepOptions(call), call.none(), call);
+        }
+        TracedValue code = requireNonNullElse(call.get(method.equals("add_column") ? 1 : 0, "fn"), call.none());
+        TracedValue added =
+                step(inputs, RayApiModel.nameOf(code, method).replace("lambda", method), stepOptions(call), code, call);
+        checkCompute((DatasetStep) added.value());
+        return added;
+    }
+
+    /** Mirrors the refusals of {@code get_compute_strategy} in {@code python/ray/data/_internal/util.py}. */
+    private void checkCompute(DatasetStep step) {
+        TracedValue concurrency = step.option("compute") == null ? step.option("concurrency") : null;
+        boolean hasRange = concurrency != null && concurrency.value() instanceof PyTuple;
+        if (step.code.value() instanceof PyFunction && (hasRange || step.computesWith("ActorPoolStrategy"))) {
+            ray.refuse(
+                    step.at,
+                    "Ray Data refuses a pool of actors for the function " + code(step.name)
+                            + ". Give it a class, or one number of tasks.");
+        } else if (step.code.value() instanceof PyClass && step.computesWith("TaskPoolStrategy")) {
+            ray.refuse(
+                    step.at,
+                    "Ray Data refuses `TaskPoolStrategy` for the class " + code(step.name)
+                            + ". Use `ActorPoolStrategy`.");
+        } else if (concurrency != null && concurrency.value() instanceof PyList) {
+            ray.refuse(concurrency.at(), "Ray Data refuses a list in `concurrency`: it takes a number or a tuple.");
+        }
+    }
+
+    private TracedValue runToTheEnd(DatasetStep dataset, String method, CallArguments call) {
+        if (method.startsWith("write_")) {
+            consume(step(List.of(dataset), method, readOrWriteOptions(method, call), call.none(), call));
+            return call.none();
+        }
+        consume(call.result(dataset));
         if (method.equals("materialize")) {
-            return kept;
+            return finished(method, call);
         }
         if (method.equals("train_test_split")) {
-            return TracedValue.tuple(List.of(kept, kept), call.at());
+            return TracedValue.tuple(List.of(finished(method, call), finished(method, call)), call.at());
         }
         return SPLITS.contains(method)
-                ? ray.interpreter.list(List.of(kept), call.unknown().whyUnsure(), call.at())
+                ? parts(method, call)
                 : call.unknown().whyUnsure().madeBy("ray").traced();
+    }
+
+    /** The steps run while the program reads the iterator, and Berth does not follow when it stops. */
+    private TracedValue iterate(DatasetStep dataset, String method, CallArguments call) {
+        long start = ray.requests();
+        consume(call.result(dataset), false);
+        ray.requests.mayEndSince(start, new PyUnknown("when the program stops reading the dataset", call.at()));
+        return method.equals("streaming_split") ? parts(method, call) : ray.interpreter.unread.call("ray.data", call);
+    }
+
+    private TracedValue parts(String method, CallArguments call) {
+        TracedValue given = call.values().isEmpty()
+                ? call.unknown()
+                : requireNonNullElse(call.get(0, "n"), call.values().get(0));
+        Long count = given.whole();
+        if (given.value() instanceof PySequence cuts && cuts.open == null) {
+            count = cuts.items.size() + 1L;
+        }
+        TracedValue part = finished(method, call);
+        if (count == null || count < 1 || count > PySequence.LONGEST) {
+            return ray.interpreter.list(List.of(part), given.whyUnsure(), call.at());
+        }
+        return ray.interpreter.list(Collections.nCopies(count.intValue(), part), null, call.at());
+    }
+
+    /** One of Data's own preprocessors. Fitting runs a dataset, and transforming adds a step of tasks. */
+    private final class Preprocessor implements PyObject {
+        private final String type;
+
+        Preprocessor(String type) {
+            this.type = type;
+        }
+
+        @Override
+        public TracedValue attribute(String name, SyntaxNode at) {
+            return switch (name) {
+                case "fit" ->
+                    PyObject.builtin(at, call -> {
+                        fit(call);
+                        return call.result(this);
+                    });
+                case "transform" -> PyObject.builtin(at, call -> transform(call, ""));
+                case "fit_transform" ->
+                    PyObject.builtin(at, call -> {
+                        fit(call);
+                        return transform(call, "transform_");
+                    });
+                default -> ray.unmodelled.member("ray.data.Preprocessor", name, at);
+            };
+        }
+
+        private void fit(CallArguments call) {
+            TracedValue dataset = requireNonNullElse(call.get(0, "ds"), call.unknown());
+            if (type.equals("Chain") || type.equals("SimpleImputer")) {
+                ray.interpreter.branches.possibly(
+                        new PyUnknown("whether " + code(type) + " has anything to fit", call.at()),
+                        () -> consume(dataset));
+            } else if (!UNFITTABLE.contains(type)) {
+                consume(dataset);
+            }
+        }
+
+        /** {@code fit_transform} takes the options of {@code transform} with a prefix. */
+        private TracedValue transform(CallArguments call, String prefix) {
+            PyDict options = new PyDict();
+            options.open = call.keywords().open;
+            call.keywords()
+                    .entries
+                    .forEach((key, entry) -> options.entries.put(key.toString().replaceFirst("^" + prefix, ""), entry));
+            DatasetStep input =
+                    requireNonNullElse(call.get(0, "ds"), call.unknown()).as(DatasetStep.class);
+            return step(
+                    Stream.ofNullable(input).toList(),
+                    type,
+                    stepOptions(new CallArguments(List.of(), options, call.at())),
+                    call.none(),
+                    call);
+        }
     }
 
     /** Starts the steps of a trainer's datasets, which last as long as it does. */
     void stream(TracedValue datasets) {
-        if (datasets.value() instanceof PyDict each) {
-            each.entries.values().forEach(entry -> consume(entry.value(), false));
-        }
+        RayApiModel.entries(datasets).entries.values().forEach(entry -> consume(entry.value(), false));
     }
 
     /** Runs a value's steps to their end, if it is a dataset. */
@@ -179,127 +363,60 @@ public final class RayDataModel {
         consume(value, true);
     }
 
+    void mayConsume(DatasetStep dataset, PyUnknown why) {
+        consume(why.among(List.of(new TracedValue(dataset, dataset.at))));
+    }
+
     private void consume(TracedValue value, boolean toTheEnd) {
         if (value.value() instanceof PyUnknown open) {
-            List<Supplier<TracedValue>> ways = open.maybe().stream()
-                    .filter(each -> each.value() instanceof Step)
-                    .<Supplier<TracedValue>>map(each -> () -> {
-                        consume(each, toTheEnd);
-                        return each;
-                    })
-                    .toList();
+            List<Supplier<TracedValue>> ways = new ArrayList<>();
+            for (TracedValue candidate : Lists.filter(open.maybe(), each -> each.value() instanceof DatasetStep)) {
+                ways.add(() -> {
+                    consume(candidate, toTheEnd);
+                    return candidate;
+                });
+            }
             ray.interpreter.branches.either(open, ways);
         }
-        if (!(value.value() instanceof Step last)) {
+        if (!(value.value() instanceof DatasetStep last)) {
             return;
         }
         unconsumed.remove(last);
-        Map<Step, Step> next = new LinkedHashMap<>();
-        Deque<Step> order = new ArrayDeque<>();
-        for (Deque<Step> waiting = new ArrayDeque<>(List.of(last)); !waiting.isEmpty(); ) {
-            Step step = waiting.remove();
-            ray.interpreter.work(1, step.at);
-            order.push(step);
-            step.inputs.stream()
-                    .filter(input -> next.putIfAbsent(input, step) == null)
-                    .forEach(waiting::add);
+        DataPipeline pipeline = new DataPipeline(ray, last);
+        if (pipeline.isEmpty()) {
+            return;
         }
+        firstRun = requireNonNullElse(firstRun, last.at);
+        afterResourceRequest();
         long start = ray.requests();
-        // Pools start first, and then wait for the tasks that feed them.
-        order.stream().filter(Step::isPool).forEach(this::pool);
-        order.stream().filter(step -> !step.isPool()).forEach(step -> tasks(step, next.get(step)));
+        pipeline.start();
         if (toTheEnd) {
             ray.requests.endSince(start);
         }
     }
 
-    /** What was built and never seen to be consumed may be, by code that Berth cannot see. */
-    public void finish() {
-        for (Step step : List.copyOf(unconsumed)) {
-            consume(new PyUnknown("whether this dataset is consumed", step.at)
-                    .among(List.of(new TracedValue(step, step.at))));
-        }
-    }
-
-    private static PyDict resources(Step step) {
-        PyDict options = requireNonNull(step.options).pick(RayOptions.OF_TASK_OR_ACTOR);
-        return options.get("num_cpus") != null || options.get("num_gpus") != null
-                ? options
-                : options.put("num_cpus", TracedValue.of(1L, step.at.fixed()));
-    }
-
-    private void pool(Step step) {
-        PyDict options = requireNonNull(step.options);
-        TracedValue size = options.given("concurrency");
-        TracedValue compute = options.given("compute");
-        if (compute != null) {
-            size = compute.value() instanceof PyDict strategy
-                    ? Stream.of("size", "initial_size", "min_size")
-                            .map(strategy::given)
-                            .filter(Objects::nonNull)
-                            .findFirst()
-                            .orElse(null)
-                    : compute;
-        } else if (size != null && size.value() instanceof PySequence range && !range.items.isEmpty()) {
-            size = range.items.get(range.items.size() == 3 ? 2 : 0);
-        }
-        int actors = ask(true, step, resources(step), size);
-        TracedValue given = options.given("fn_constructor_args");
-        TracedValue named = options.given("fn_constructor_kwargs");
-        if (step.code.value() instanceof PyClass) {
-            ray.elsewhere(
-                    null,
-                    false,
-                    actors,
-                    step.at,
-                    () -> ray.callWithWhatItTakes(
-                            step.code,
-                            new CallArguments(
-                                    given != null && given.value() instanceof PySequence list ? list.items : List.of(),
-                                    named != null && named.value() instanceof PyDict dict ? dict : new PyDict(),
-                                    step.at)));
-        }
-    }
-
-    private void tasks(Step step, @Nullable Step next) {
-        if (step.options == null) {
+    /**
+     * Replaces the program's latest {@code request_resources}, if Data has run. Data sends its own request as a pipeline
+     * starts, and again every 20 seconds; see {@code default_autoscaling_coordinator.py}. Whether the autoscaler acts on
+     * the program's request before that is a matter of timing.
+     */
+    void afterResourceRequest() {
+        SyntaxNode at = firstRun;
+        List<RayRequest> requests = Lists.filter(ray.requests.all, each -> each.kind.equals(RESOURCE_REQUEST));
+        if (at == null
+                || requests.isEmpty()
+                || requests.get(requests.size() - 1).name.equals(ResourceRequest.OF_RAY_DATA)) {
             return;
         }
-        TracedValue compute = step.options.given("compute");
-        TracedValue most = compute != null && compute.value() instanceof PyDict strategy
-                ? strategy.given("size")
-                : step.options.given("concurrency");
-        Runnable ask =
-                () -> ask(false, step, resources(step), most != null && most.value() instanceof PyInt ? most : null);
-        boolean mayFuse = next != null
-                && next.isPool()
-                && requireNonNull(next.options).given("batch_size") == null
-                && ArgumentConverter.shape(ray.interpreter, new TracedValue(resources(step), step.at), 0)
-                        .equals(ArgumentConverter.shape(ray.interpreter, new TracedValue(resources(next), step.at), 0));
-        if (mayFuse) {
-            ray.interpreter.branches.either(
-                    new PyUnknown("whether Ray Data fuses it into the pool after it", step.at), List.of(() -> {
-                        ask.run();
-                        return step;
-                    }));
-        } else {
-            ask.run();
-        }
+        ray.requests.mayEnd(
+                RESOURCE_REQUEST, new PyUnknown("Ray Data, which replaces it with a request of its own", at));
+        ray.ask(RESOURCE_REQUEST, ResourceRequest.OF_RAY_DATA, new PyDict(), at);
     }
 
-    /** Data's work never joins the group of the code that starts it. Returns how many it asked for. */
-    private int ask(boolean actor, Step step, PyDict options, @Nullable TracedValue size) {
-        int count = size != null && size.value() instanceof PyInt whole
-                ? (int) Math.max(1, Math.min(InputLimits.UNITS, whole.number()))
-                : 1;
-        ray.elsewhere(null, false, count, step.at, () -> {
-            ray.interpreter.loopLength = size;
-            RayRequest request = ray.remotes.request(actor, step.name, options, step.at);
-            PlacementGroupModel.place(ray, request, options);
-            RayRequest counted = ray.ask(request);
-            counted.repeats = size != null && !(size.value() instanceof PyInt) ? size.whyUnsure() : counted.repeats;
-            return TracedValue.none(step.at);
-        });
-        return count;
+    /** Plans the datasets that were built and never seen to be consumed, since code that Berth cannot see may consume them. */
+    public void finish() {
+        for (DatasetStep step : List.copyOf(unconsumed)) {
+            mayConsume(step, new PyUnknown("whether this dataset is consumed", step.at));
+        }
     }
 }

@@ -15,6 +15,7 @@ import dev.berth.engine.format.serve.LlmConfigReader;
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.python.edit.PythonValueEditor;
 import dev.berth.engine.python.edit.RayOptions;
+import dev.berth.engine.python.interpreter.LibraryMember;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.request.RayRequest;
@@ -25,6 +26,7 @@ import dev.berth.engine.python.value.MutableState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyList;
 import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PySequence;
 import dev.berth.engine.python.value.PyStr;
 import dev.berth.engine.python.value.PyTuple;
 import dev.berth.engine.python.value.PyUnknown;
@@ -40,15 +42,19 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Serve's deployments, and the graphs that bind them. */
+/** Models Ray Serve: deployments, the applications that bind them, and the calls that run those. */
 public final class RayServeModel {
     private static final String ACTOR = "ray_actor_options";
     private static final String REPLICAS = "num_replicas";
     private static final String SCALING = "autoscaling_config";
+    private static final String AUTO = "auto";
+    private static final String RUN_TARGET = "RunTarget";
     private static final int DEEPEST = 64;
 
     private final RayApiModel ray;
@@ -59,23 +65,54 @@ public final class RayServeModel {
         this.ray = ray;
     }
 
-    private record Deployment(TracedValue code, PyDict options) implements PyObject {
+    private record Deployment(RayApiModel ray, TracedValue code, PyDict options) implements PyObject {
         @Override
         public TracedValue attribute(String name, SyntaxNode at) {
             return switch (name) {
                 case "options" ->
                     PyObject.builtin(
-                            at,
-                            call -> call.result(
-                                    new Deployment(code, TaskAndActorModel.overlay(options, call.keywords()))));
+                            at, call -> call.result(new Deployment(ray, code, withOptions(options, call.keywords()))));
                 case "bind" -> PyObject.builtin(at, call -> call.result(new Application(this, call)));
                 case "func_or_class" -> code;
-                default -> PyObject.super.attribute(name, at);
+                default -> ray.unmodelled.member("ray.serve.Deployment", name, at);
             };
+        }
+
+        @Override
+        public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+            ray.unmodelled.lose("bind");
         }
     }
 
-    /** A bound deployment, or with none what one of Serve's LLM builders made. Two are never equal. */
+    /**
+     * Applies a call of {@code .options()}. Serve turns {@code num_replicas="auto"} into an {@code autoscaling_config}
+     * at once, so it replaces an earlier config, and a later number does not replace it. Mirrors {@code deployment.py}.
+     */
+    private static PyDict withOptions(PyDict earlier, PyDict later) {
+        PyDict kept = new PyDict().putAll(earlier);
+        PyDict added = new PyDict().putAll(later);
+        TracedValue replicas = later.given(REPLICAS);
+        boolean wasAuto = earlier.get(REPLICAS) != null
+                && requireNonNull(earlier.get(REPLICAS)).is(AUTO);
+        if (replicas == null) {
+            added.entries.remove(REPLICAS);
+        }
+        if (replicas != null && replicas.is(AUTO)) {
+            kept.entries.remove(SCALING);
+        } else if (later.get(SCALING) != null) {
+            if (wasAuto) {
+                kept.entries.remove(REPLICAS);
+            }
+        } else if (replicas != null && replicas.doubt() != null && earlier.given(SCALING) != null) {
+            // The unknown value may be "auto".
+            kept.put(SCALING, requireNonNull(earlier.get(SCALING)).or(replicas.doubt()));
+        } else if (wasAuto) {
+            added.entries.remove(REPLICAS);
+        }
+        return TaskAndActorModel.overlay(kept, added);
+    }
+
+    /** A bound deployment, or the result of one of Serve LLM's builders. Each is deployed once, however often it is passed on. */
     public static final class Application implements PyObject {
         private final @Nullable Deployment deployment;
         private final CallArguments bound;
@@ -87,7 +124,7 @@ public final class RayServeModel {
         }
     }
 
-    /** One application on its way to the cluster. */
+    /** The application that is being deployed: its name, its entry in a Serve config, and what was visited and named so far. */
     private record Graph(String name, @Nullable DocumentValue config, Set<Application> seen, Set<String> names) {}
 
     @Nullable
@@ -96,12 +133,12 @@ public final class RayServeModel {
             case "deployment" -> {
                 if (call.args().isEmpty()) {
                     return PyObject.builtin(
-                            call.at(), inner -> inner.result(new Deployment(inner.arg(0), call.keywords())));
+                            call.at(), inner -> inner.result(new Deployment(ray, inner.arg(0), call.keywords())));
                 }
                 PyDict options = new PyDict().putAll(call.keywords());
                 options.written =
                         call.at().is("decorator") ? call.at().children().get(0) : options.written;
-                return call.result(new Deployment(call.arg(0), options));
+                return call.result(new Deployment(ray, call.arg(0), options));
             }
             case "ingress" -> {
                 return PyObject.builtin(call.at(), inner -> inner.arg(0));
@@ -109,31 +146,76 @@ public final class RayServeModel {
             case "AutoscalingConfig", "GangSchedulingConfig", "LLMConfig", "ModelLoadingConfig", "LLMServingArgs" -> {
                 return ray.record(name, call.keywords(), call);
             }
-            case "build_openai_app", "build_dp_openai_app", "build_pd_openai_app", "build_llm_deployment" -> {
+            case "build_openai_app",
+                    "build_dp_openai_app",
+                    "build_pd_openai_app",
+                    "build_llm_deployment",
+                    "build_dp_deployment" -> {
                 Application made = new Application(null, call);
                 made.builder = name;
                 return call.result(made);
             }
             case "run", "_run" -> {
-                TracedValue given = call.get(2, "name");
-                run(
-                        requireNonNullElse(call.get(0, "target"), call.unknown()),
-                        given == null ? "default" : requireNonNullElse(given.text(), "application " + running.size()),
-                        null,
-                        call.at());
-                return ray.remotes.handle(call);
+                return runTarget(call.named("target", "blocking", "name", "route_prefix", "logging_config"), call);
+            }
+            case RUN_TARGET -> {
+                return ray.record(name, call.named("target", "name", "route_prefix", "logging_config"), call);
+            }
+            case "run_many" -> {
+                return runMany(call);
             }
             case "get_deployment_handle", "get_app_handle" -> {
                 return ray.remotes.handle(call);
             }
-            case "delete", "shutdown" ->
-                running.forEach(
-                        (application, own) -> ray.requests.endAll(each -> ray.interpreter.branches.possible() == null
-                                && own.contains(each)
-                                && (name.equals("shutdown") || call.arg(0).is(application))));
-            default -> {}
+            case "delete", "shutdown", "shutdown_async" -> {
+                delete(
+                        name.equals("delete") ? requireNonNullElse(call.get(0, "name"), call.unknown()) : null,
+                        call.at());
+                return call.unknown();
+            }
+            default -> {
+                return null;
+            }
         }
-        return null;
+    }
+
+    private TracedValue runTarget(PyDict given, CallArguments call) {
+        ray.unmodelled.checkArguments(given, List.of("target", "name"), "ray.serve.run");
+        TracedValue name = given.get("name");
+        run(
+                requireNonNullElse(given.get("target"), call.unknown()),
+                name == null ? "default" : requireNonNullElse(name.text(), "application " + running.size()),
+                null,
+                call.at());
+        return ray.remotes.handle(call);
+    }
+
+    private TracedValue runMany(CallArguments call) {
+        PyDict given = call.named("targets", "blocking");
+        ray.unmodelled.checkArguments(given, List.of("targets"), "ray.serve.run");
+        TracedValue targets = requireNonNullElse(given.get("targets"), call.unknown());
+        if (!(targets.value() instanceof PySequence list) || list.open != null) {
+            ray.gap(
+                    call.at(),
+                    "which applications it runs depends on "
+                            + targets.whyUnsure().reason());
+            return call.unknown();
+        }
+        return ray.interpreter.list(
+                Lists.map(list.items, target -> runTarget(RayApiModel.entries(target), call)), null, call.at());
+    }
+
+    /** Ends the application with this name, or all of them if the name is null. */
+    private void delete(@Nullable TracedValue name, SyntaxNode at) {
+        if (ray.interpreter.branches.possible() != null || (name != null && name.text() == null)) {
+            ray.requests.mayEnd("serve_deployment", new PyUnknown("which application is deleted", at));
+            return;
+        }
+        running.forEach((application, own) -> {
+            if (name == null || name.is(application)) {
+                ray.requests.endAll(own::contains);
+            }
+        });
     }
 
     /** Deploys an application, or what a builder makes of {@code arguments}. */
@@ -190,7 +272,7 @@ public final class RayServeModel {
         }
     }
 
-    /** Deploys the applications in a value, those that they are bound to first. Returns the value with handles in their place. */
+    /** Deploys each application in a value, after those among its own arguments. Returns the value with a handle in place of each. */
     private TracedValue visit(TracedValue value, Graph graph, int depth) {
         ray.interpreter.work(1, value.at());
         if (depth > DEEPEST) {
@@ -278,9 +360,13 @@ public final class RayServeModel {
                         .filter(entry -> entry.require("name").text().equals(name))
                         .findFirst()
                         .orElse(null);
+        ray.unmodelled.checkArguments(options, WorkloadKinds.SERVE.configKeys(), "ray.serve.deployment");
         PyDict arguments = ray.frozen(options.pick(WorkloadKinds.SERVE.configKeys()), at);
+        if (overrides != null && (overrides.has(REPLICAS) || overrides.has(SCALING))) {
+            spellOutAuto(arguments, at);
+        }
         arguments.entries.keySet().removeIf(key -> overrides != null && overrides.entry(key.toString()) != null);
-        // Autoscaling that is left in place wins over a number that is given later.
+        // An earlier autoscaling_config stays in force when a later call or the config gives a number of replicas.
         boolean scales = arguments.get(SCALING) != null || (overrides != null && overrides.has(SCALING));
         TracedValue replicas = arguments.get(REPLICAS);
         if (scales && replicas != null && !replicas.is("auto") && !sameCall(options, overrides)) {
@@ -288,6 +374,7 @@ public final class RayServeModel {
         }
         TracedValue actor = arguments.get(ACTOR);
         if (actor != null && actor.value() instanceof PyDict own) {
+            ray.unmodelled.checkArguments(own, RayOptions.OF_TASK_OR_ACTOR, "ray.remote");
             arguments.entries.put(
                     ACTOR,
                     new PyDict.Entry(
@@ -316,6 +403,19 @@ public final class RayServeModel {
         return request;
     }
 
+    /** Replaces {@code num_replicas="auto"} by the {@code autoscaling_config} that it stands for, which a Serve config then overrides as any other. */
+    private static void spellOutAuto(PyDict arguments, SyntaxNode at) {
+        TracedValue replicas = arguments.get(REPLICAS);
+        if (replicas == null || !replicas.is(AUTO)) {
+            return;
+        }
+        PyDict scaling = new PyDict().put("max_replicas", TracedValue.of((long) ServeKind.AUTO_MAXIMUM, at.fixed()));
+        Optional.ofNullable(arguments.get(SCALING)).map(RayApiModel::entries).ifPresent(scaling::putAll);
+        arguments.entries.remove(REPLICAS);
+        arguments.put(SCALING, new TracedValue(scaling, at.fixed()));
+    }
+
+    /** Returns whether one call gives both {@code num_replicas} and {@code autoscaling_config}, which Serve refuses. */
     private static boolean sameCall(PyDict options, @Nullable DocumentValue overrides) {
         PyDict.Entry scaling = options.entries.get(SCALING);
         return (overrides == null || !overrides.has(SCALING))
@@ -325,9 +425,12 @@ public final class RayServeModel {
                 && Objects.equals(one.parent, other.parent);
     }
 
-    /** A replica is built, and then takes any request. */
+    /** Evaluates a replica's constructor, and then each of its public methods with unknown arguments. */
     private TracedValue replica(TracedValue code, CallArguments arguments) {
         PyUnknown requests = new PyUnknown("the requests that it serves", arguments.at());
+        if (code.value() instanceof LibraryMember) {
+            return ray.interpreter.call(code, arguments);
+        }
         if (!(code.value() instanceof PyClass type)) {
             ray.interpreter.unread.callBack(code, requests);
             return code;
@@ -340,26 +443,31 @@ public final class RayServeModel {
         return replica;
     }
 
-    /** Reads a builder's arguments as those of a Serve config. */
+    /** Asks for the deployments of one of Serve LLM's builders, by reading its arguments as the {@code args} of a Serve config. */
     private void model(Application application, Graph graph) {
         CallArguments call = application.bound;
-        boolean alone = application.builder.equals("build_llm_deployment");
-        TracedValue given = call.args().isEmpty()
-                ? call.keywords().entries.values().stream()
-                        .map(PyDict.Entry::value)
-                        .findFirst()
-                        .orElse(call.unknown())
-                : call.arg(0);
-        TracedValue args = alone
-                ? call.result(new PyDict().put("llm_configs", TracedValue.list(List.of(given), given.at())))
-                : given;
+        boolean alone = application.builder.endsWith("_deployment");
+        List<String> ownArguments =
+                List.of("llm_config", "llm_serving_args", "dp_serving_args", "pd_serving_args", "builder_config");
+        ray.unmodelled.checkArguments(call.keywords(), ownArguments, "ray.serve.llm.builder");
+        TracedValue given = ownArguments.stream()
+                .flatMap(key -> Stream.ofNullable(call.get(0, key)))
+                .findFirst()
+                .orElse(call.unknown());
+        // A builder of one deployment is read as the builder of a whole application, without the ingress.
+        String builder =
+                application.builder.replace("llm_deployment", "openai_app").replace("deployment", "openai_app");
+        TracedValue args = switch (application.builder) {
+            case "build_llm_deployment" ->
+                call.result(new PyDict().put("llm_configs", TracedValue.list(List.of(given), given.at())));
+            case "build_dp_deployment" -> call.result(new PyDict().put("llm_config", given));
+            default -> given;
+        };
         PyDict arguments = new PyDict()
                 .put(
                         "import_path",
-                        TracedValue.of(
-                                "ray.serve.llm:" + (alone ? "build_openai_app" : application.builder),
-                                call.at().fixed()))
-                .put("args", LlmArgumentFilter.bearing(args, 0));
+                        TracedValue.of("ray.serve.llm:" + builder, call.at().fixed()))
+                .put("args", LlmArgumentFilter.keep(args, 0));
         RayRequest request =
                 new RayRequest("serve_deployment", application.builder, ray.frozen(arguments, call.at()), call.at());
         request.reader = item -> {

@@ -32,19 +32,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tasks and actors. */
+/** Models Ray core: remote functions, actors, and the calls that wait for them or end them. */
 public final class TaskAndActorModel {
 
     private static final String STRATEGY = "scheduling_strategy";
-    /** The steps that a body gets to ask for something, before it is tried once with any arguments. */
+    /** The options of {@code ray.remote} that decide where work runs. */
+    static final List<String> MODELLED_OPTIONS = Stream.concat(
+                    RayOptions.OF_TASK_OR_ACTOR.stream(), PlacementGroupModel.MEMBERSHIP_OPTIONS.stream())
+            .toList();
+
+    /** The arguments of {@code ray.init} that describe a node, which Ray takes only when it starts a cluster of its own. */
+    private static final List<String> OWN_NODE =
+            List.of("num_cpus", "num_gpus", "resources", "labels", "object_store_memory", "_memory");
+
+    /** Once a remote body has taken this many steps without asking for work, its calls are no longer evaluated one by one. */
     private static final long STEPS_WHILE_QUIET = 20_000;
 
     private final RayApiModel ray;
-    /** The steps that each function has taken without asking for anything; -1 once it is known never to. */
+    /** For each remote body, the steps that it has taken without asking for work; -1 once it is known to ask for none with any arguments. */
     private final Map<Object, Long> quiet = new HashMap<>();
 
+    /** The handles of named actors, by name. */
     private final Map<Object, TracedValue> named = new HashMap<>();
 
     TaskAndActorModel(RayApiModel ray) {
@@ -79,6 +90,7 @@ public final class TaskAndActorModel {
 
         @Override
         public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+            remotes.ray.unmodelled.lose("remote");
             if (mayChange) {
                 remotes.ray.gap(
                         why.at(),
@@ -144,7 +156,7 @@ public final class TaskAndActorModel {
         return call.result(new Handle(this, null, false, ray.interpreter.branches.newProcess(), call.unknown()));
     }
 
-    /** Options over earlier ones, each of which an unknown {@code **} may replace. */
+    /** Lays the options of a call of {@code .options()} over the earlier ones. An unknown {@code **} may replace any of those. */
     static PyDict overlay(PyDict earlier, PyDict later) {
         PyDict both = new PyDict().putAll(earlier);
         PyUnknown open = later.open;
@@ -187,14 +199,34 @@ public final class TaskAndActorModel {
                 }
                 return call.none();
             }
-            case "wait" -> ray.requests.awaited();
+            case "wait" -> {
+                ray.requests.awaited();
+                return ray.interpreter.unread.call("ray.wait", call);
+            }
+            case "shutdown" -> {
+                // The job's work ends with it, unless that work is detached.
+                PyUnknown why = new PyUnknown("what `ray.shutdown` ends", call.at());
+                List.of("actor", "placement_group", "tpu_slice").forEach(kind -> ray.requests.mayEnd(kind, why));
+                return call.none();
+            }
             case "init" -> {
+                checkInit(call.named("address"), call.at());
                 workersEnvironment(call.keywords().given("runtime_env"));
                 return call.unknown().whyUnsure().madeBy("ray").traced();
             }
             default -> {}
         }
         return null;
+    }
+
+    private void checkInit(PyDict given, SyntaxNode at) {
+        ray.unmodelled.checkArguments(given, OWN_NODE, "ray.init");
+        TracedValue address = given.given("address");
+        if ((address != null && address.is("local")) || OWN_NODE.stream().anyMatch(key -> given.given(key) != null)) {
+            ray.gap(
+                    at,
+                    "its `ray.init` describes a local cluster. Ray then starts that cluster, or refuses to join the planned one");
+        }
     }
 
     /** Waits for results. Any of them may turn out to be an error. */
@@ -240,6 +272,7 @@ public final class TaskAndActorModel {
         if (body.doubt() != null) {
             ray.gap(call.at(), "the code of " + code(name) + " was not found");
         }
+        ray.unmodelled.checkArguments(definition.options, MODELLED_OPTIONS, "ray.remote");
         RayRequest request = request(actor, name, definition.options, call.at());
         boolean captures = PlacementGroupModel.place(ray, request, definition.options);
         ray.handles.replacing(call.at());
@@ -316,7 +349,10 @@ public final class TaskAndActorModel {
         });
     }
 
-    /** Evaluates a task, a constructor or a method in its process. One that keeps asking for nothing is evaluated once more for any arguments, and then skipped. */
+    /**
+     * Evaluates a task, a constructor or a method in its process. A program may call one a million times, so a body
+     * that keeps asking for no work is evaluated once with unknown arguments, and skipped if it still asks for none.
+     */
     private TracedValue body(
             @Nullable RayRequest owner, boolean captures, int process, TracedValue code, CallArguments call) {
         if (!(code.value() instanceof PyObject) && code.whyUnsure().maybe().isEmpty()) {

@@ -5,48 +5,90 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.PyInstance;
 import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.request.RequestConverter;
 import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.MutableState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyInt;
+import dev.berth.engine.python.value.PyList;
 import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyTuple;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.workload.TrainRun;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Train and Tune. */
+/** Models Ray Train's trainers and Ray Tune's runs. */
 final class TrainAndTuneModel {
     private static final List<String> SCALING =
             SchemaKey.names(WorkloadKinds.named("train").keys());
     private static final String FACTORY = "PlacementGroupFactory";
     private static final String GRID = "grid_search";
+    private static final String SEARCHER = "Searcher";
+    private static final String TRAINER_RESOURCES = "trainer_resources";
+    private static final String OLD_SCALING = "ray.air.ScalingConfig";
     private static final int DEEPEST = 8;
 
+    /** The trainers whose class follows the version of Train. Those of other modules belong to one version. */
+    private static final Pattern TRAINERS =
+            Pattern.compile("ray\\.train\\.(v2\\.[\\w.]+|torch|tensorflow|xgboost|lightgbm|horovod)\\.\\w+Trainer");
+
+    /** A trainer's arguments that only Train v1 takes. */
+    private static final List<String> ONLY_IN_V1 =
+            List.of("resume_from_checkpoint", "metadata", "label_column", "params", "num_boost_round");
+
+    /** The arguments of a {@code ScalingConfig} that only Train v2 takes. */
+    private static final List<String> ONLY_IN_V2 = List.of("use_tpu", "topology", "label_selector");
+
+    private static final List<String> TRAINER_ARGUMENTS = Stream.concat(
+                    Stream.of("train_loop_per_worker", "scaling_config", "datasets"), ONLY_IN_V1.stream())
+            .toList();
+    private static final List<String> TUNE_ARGUMENTS = List.of(
+            "run_or_experiment", "config", "resources_per_trial", "num_samples", "max_concurrent_trials", "search_alg");
+
     private final RayApiModel ray;
+
+    /** What {@code with_resources} has given each function. Tune stores that on the function itself, so the last call wins. */
+    private final PyDict resourcesOfFunctions = new PyDict(PyDict.SCOPE, new MutableState.Birth(0, -1));
 
     TrainAndTuneModel(RayApiModel ray) {
         this.ray = ray;
     }
 
     /** A trainer or a tuner, which asks for nothing until it is fitted. */
-    private record Fittable(PyObject.Builtin fit) implements PyObject {
+    private record Fittable(RayApiModel ray, String type, PyObject.Builtin fit) implements PyObject {
         @Override
         public TracedValue attribute(String name, SyntaxNode at) {
-            return name.equals("fit") ? new TracedValue(fit, at) : PyObject.super.attribute(name, at);
+            return name.equals("fit") ? new TracedValue(fit, at) : ray.unmodelled.member(type, name, at);
+        }
+
+        @Override
+        public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+            ray.unmodelled.lose("fit");
+            if (mayChange) {
+                ray.gap(why.at(), "it hands a " + code(type) + " to code that Berth has not read, which may fit it");
+            }
         }
     }
 
@@ -59,38 +101,58 @@ final class TrainAndTuneModel {
     }
 
     @Nullable
-    TracedValue call(String library, String name, CallArguments call) {
-        if (name.endsWith("Trainer")) {
-            return call.result(new Fittable(fit -> train(name, call.named("train_loop_per_worker"), call.at())));
+    TracedValue call(String function, String name, CallArguments call) {
+        if (TRAINERS.matcher(function).matches()) {
+            PyDict given = call.named("train_loop_per_worker");
+            checkTrainer(function, given, call.at());
+            return call.result(new Fittable(ray, function, fit -> train(name, given, call.at())));
+        }
+        if (function.startsWith("ray.tune.")
+                && name.matches("\\w+Search|TuneBOHB|BasicVariantGenerator|ConcurrencyLimiter")) {
+            ray.interpreter.unread.call(function, call);
+            return ray.record(
+                    SEARCHER,
+                    name.equals("ConcurrencyLimiter") ? call.named("searcher", "max_concurrent") : call.keywords(),
+                    call);
         }
         return switch (name) {
-            case "ScalingConfig", "TuneConfig" -> ray.record(name, call.keywords(), call);
+            case "ScalingConfig" -> scalingConfig(function, call);
+            case "TuneConfig" -> ray.record(name, call.named(), call);
             case FACTORY -> ray.record(name, call.named("bundles", "strategy"), call);
             case GRID -> ray.record("", new PyDict().put(GRID, call.arg(0)), call);
-            case "get_dataset_shard" -> call.unknown();
+
             case "with_resources" -> {
                 PyDict given = call.named("trainable", "resources");
                 Trainable inner = Trainable.of(requireNonNullElse(given.get("trainable"), call.unknown()));
+                if (given.get("trainable") != null
+                        && requireNonNull(given.get("trainable")).value() instanceof PyFunction own) {
+                    ray.interpreter.branches.set(resourcesOfFunctions, own, given.entries.get("resources"));
+                    yield inner.code;
+                }
                 yield call.result(new Trainable(inner.code, given.entries.get("resources"), inner.parameters));
             }
             case "with_parameters" -> {
                 Trainable inner = Trainable.of(call.arg(0));
-                yield call.result(new Trainable(inner.code, inner.resources, call.keywords()));
+                yield call.result(new Trainable(inner.code, resourcesOf(inner), call.keywords()));
             }
             case "Tuner" ->
-                call.result(new Fittable(fit -> {
+                call.result(new Fittable(ray, "ray.tune.Tuner", fit -> {
                     PyDict given = call.named("trainable");
-                    TracedValue config = given.given("tune_config");
+                    ray.unmodelled.checkArguments(
+                            given, List.of("trainable", "param_space", "tune_config"), "ray.tune.Tuner");
+                    TracedValue config = given.open == null
+                            ? given.given("tune_config")
+                            : requireNonNullElse(given.given("tune_config"), given.open.spread());
                     return tune(
                             Trainable.of(requireNonNullElse(given.get("trainable"), call.unknown())),
                             given.given("param_space"),
-                            config == null ? new PyDict() : entries(config),
+                            config == null ? new PyDict() : RayApiModel.entries(config),
                             call.at());
                 }));
             case "run" -> {
                 Trainable inner = Trainable.of(requireNonNullElse(call.get(0, "run_or_experiment"), call.unknown()));
                 PyDict.Entry resources = call.keywords().entries.getOrDefault("resources_per_trial", inner.resources);
-                yield library.equals("tune")
+                yield function.startsWith("ray.tune.")
                         ? tune(
                                 new Trainable(inner.code, resources, inner.parameters),
                                 call.keywords().given("config"),
@@ -98,37 +160,140 @@ final class TrainAndTuneModel {
                                 call.at())
                         : null;
             }
-            case "restore", "run_experiments" -> {
-                ray.gap(call.at(), "Berth does not know what " + code(name) + " starts");
-                yield null;
-            }
+
             default -> null;
         };
     }
 
-    /** An object that is unknown may hold anything. */
-    private static PyDict entries(TracedValue object) {
-        if (object.value() instanceof PyDict dict) {
-            return dict;
+    private TrainVersion version() {
+        return TrainVersion.of(ray.interpreter.environment, ray.rules);
+    }
+
+    private void refuseInV2(ValuePlace at, String what, String instead) {
+        ray.refuse(at, "Train v2 refuses " + what + ". " + instead + ", or set " + TrainVersion.VARIABLE + "=0.");
+    }
+
+    private TracedValue scalingConfig(String function, CallArguments call) {
+        PyDict given = call.named();
+        boolean isOldClass = function.startsWith("ray.air.");
+        ray.unmodelled.checkArguments(
+                given,
+                Stream.concat(SCALING.stream(), Stream.of(TRAINER_RESOURCES)).toList());
+        TracedValue ofTrainer = given.given(TRAINER_RESOURCES);
+        if (version() == TrainVersion.V2 && !isOldClass && ofTrainer != null && ofTrainer.doubt() == null) {
+            refuseInV2(
+                    requireNonNull(given.entries.get(TRAINER_RESOURCES)).key(), code(TRAINER_RESOURCES), "Remove it");
         }
-        PyUnknown why = object.whyUnsure();
-        PyDict any = why.maybe().stream()
-                .map(each -> each.as(PyDict.class))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .map(likely -> new PyDict().putAll(likely))
-                .orElse(new PyDict());
-        any.open = why;
-        return any;
+        // On a release that predates these arguments, the rule ray-version reports them.
+        if (version() == TrainVersion.V1 && ray.rules.has(RayFeature.TRAIN_V2) && !function.contains(".v2.")) {
+            Lists.first(ONLY_IN_V2, key -> given.get(key) != null)
+                    .ifPresent(key -> ray.refuse(
+                            requireNonNull(given.entries.get(key)).key(),
+                            "Train v1, which " + TrainVersion.VARIABLE + " selects, refuses " + code(key) + "."));
+        }
+        return ray.record(isOldClass ? OLD_SCALING : "ScalingConfig", given, call);
+    }
+
+    /** Mirrors the checks in the constructor of {@code train/v2/api/data_parallel_trainer.py}. */
+    private void checkTrainer(String function, PyDict given, SyntaxNode at) {
+        ray.unmodelled.checkArguments(given, TRAINER_ARGUMENTS, "ray.train.Trainer");
+        if (version() == TrainVersion.UNKNOWN) {
+            ray.gap(
+                    at,
+                    "the version of Train depends on " + code(TrainVersion.VARIABLE)
+                            + ", which is unknown or set after Train is imported");
+        } else if (version() == TrainVersion.V1 && function.contains(".v2.")) {
+            ray.gap(at, "it takes a trainer of Train v2 without " + code(TrainVersion.VARIABLE + "=1"));
+        } else if (version() == TrainVersion.V2) {
+            for (String key : ONLY_IN_V1) {
+                TracedValue value = given.given(key);
+                if (value != null && value.doubt() == null) {
+                    refuseInV2(
+                            requireNonNull(given.entries.get(key)).key(),
+                            code(key),
+                            "Do that in the training function");
+                }
+            }
+            TracedValue scaling = given.given("scaling_config");
+            if (scaling != null && scaling.value() instanceof PyDict config && config.className.equals(OLD_SCALING)) {
+                refuseInV2(scaling.at(), code(OLD_SCALING), "Import it from `ray.train`");
+            }
+        }
+    }
+
+    /**
+     * Asks for the workers of Train v1, whose first bundle also holds the trainer: one CPU, or {@code trainer_resources}.
+     * Mirrors {@code as_placement_group_factory} in {@code python/ray/air/config.py}.
+     */
+    private void askForV1(String name, PyDict scaling, @Nullable TracedValue ofTrainer, SyntaxNode at) {
+        PyDict trainer = ofTrainer == null
+                ? new PyDict().put(Resources.CPU, TracedValue.of(1L, at.fixed()))
+                : RayApiModel.entries(ofTrainer);
+        List<TracedValue> amounts = Lists.map(trainer.entries.values(), PyDict.Entry::value);
+        boolean isKnown = trainer.keyDoubt() == null && amounts.stream().allMatch(amount -> amount.number() != null);
+        boolean usesV2 = ONLY_IN_V2.stream().anyMatch(key -> scaling.get(key) != null);
+        if (usesV2 || (isKnown && amounts.stream().allMatch(amount -> Boolean.FALSE.equals(amount.truth())))) {
+            ray.ask("train", name, scaling, at);
+            return;
+        }
+        TrainRun run = RequestConverter.known(new RayRequest("train", name, scaling, at), ray.rules)
+                .map(each -> (TrainRun) each.spec())
+                .orElse(null);
+        if (run == null || !isKnown || run.maxWorkers() != null) {
+            ray.ask(
+                    "train",
+                    name,
+                    scaling.put(
+                            TRAINER_RESOURCES,
+                            TracedValue.unknown("what Train v1 adds to the first worker's bundle", at)),
+                    at);
+            return;
+        }
+        Resources first = run.workerBundle();
+        for (Map.Entry<Object, PyDict.Entry> entry : trainer.entries.entrySet()) {
+            first = first.plus(Resources.of(
+                    entry.getKey().toString(),
+                    requireNonNull(entry.getValue().value().number())));
+        }
+        List<TracedValue> bundles = new ArrayList<>(List.of(asDict(first, at)));
+        bundles.addAll(Collections.nCopies(Math.max(0, run.workers() - 1), asDict(run.workerBundle(), at)));
+        PyDict group = new PyDict()
+                .put("bundles", TracedValue.list(bundles, at.fixed()))
+                .put("strategy", TracedValue.of(run.strategy().name(), at.fixed()));
+        ray.ask("placement_group", name, group, at);
+    }
+
+    private static TracedValue asDict(Resources resources, SyntaxNode at) {
+        PyDict dict = new PyDict();
+        resources.positive().amounts().forEach((name, amount) -> dict.put(name, TracedValue.of(amount, at.fixed())));
+        return new TracedValue(dict, at.fixed());
+    }
+
+    private PyDict.@Nullable Entry resourcesOf(Trainable trainable) {
+        PyDict.Entry stored = resourcesOfFunctions.entries.get(trainable.code.value());
+        if (trainable.resources != null || stored == null) {
+            return trainable.resources;
+        }
+        return stored.certain() ? stored : stored.with(stored.value().or(resourcesOfFunctions.keyDoubt()));
     }
 
     private TracedValue train(String name, PyDict given, SyntaxNode at) {
         TracedValue config = given.given("scaling_config");
-        PyDict scaling = config == null ? new PyDict() : entries(config).pick(SCALING);
+        PyDict scaling =
+                config == null ? new PyDict() : RayApiModel.entries(config).pick(SCALING);
         scaling.open = config == null ? given.open : scaling.open;
 
         long start = ray.requests();
-        ray.ask("train", name, scaling, config != null && config.at() instanceof SyntaxNode written ? written : at);
+        SyntaxNode where = config != null && config.at() instanceof SyntaxNode written ? written : at;
+        if (version() == TrainVersion.V1) {
+            askForV1(
+                    name,
+                    scaling,
+                    config == null ? null : RayApiModel.entries(config).given(TRAINER_RESOURCES),
+                    where);
+        } else {
+            ray.ask("train", name, scaling, where);
+        }
         Optional.ofNullable(given.given("datasets")).ifPresent(ray.datasets::stream);
         TracedValue loop = given.given("train_loop_per_worker");
         TracedValue settings = given.given("train_loop_config");
@@ -153,8 +318,14 @@ final class TrainAndTuneModel {
 
     private TracedValue tune(Trainable trainable, @Nullable TracedValue space, PyDict settings, SyntaxNode at) {
         PyUnknown result = new PyUnknown("the result of tuning", at);
+        ray.unmodelled.checkArguments(settings, TUNE_ARGUMENTS, "ray.tune.run");
         if (trainable.code.value() instanceof Fittable trainer) {
-            if (space != null && (entries(space).open != null || entries(space).get("scaling_config") != null)) {
+            if (version() == TrainVersion.V2) {
+                refuseInV2(at, "a trainer as Tune's trainable", "Tune a function that fits the trainer");
+            }
+            if (space != null
+                    && (RayApiModel.entries(space).open != null
+                            || RayApiModel.entries(space).get("scaling_config") != null)) {
                 ray.gap(at, "each trial is a trainer, whose `scaling_config` the search may change");
             }
             Supplier<TracedValue> trial = () -> trainer.fit.call(CallArguments.of(at));
@@ -165,9 +336,11 @@ final class TrainAndTuneModel {
         } else if (!(trainable.code.value() instanceof PyObject) || trainable.code.doubt() != null) {
             ray.gap(at, "what each trial takes is decided by code that Berth has not read");
         }
-        PyDict group = trainable.resources == null
-                ? bundles(new PyDict().put(Resources.CPU, TracedValue.of(1L, at.fixed())), at)
-                : group(trainable.resources.value(), at);
+        PyDict.Entry resources = resourcesOf(trainable);
+        PyDict group =
+                resources == null || Boolean.FALSE.equals(resources.value().truth())
+                        ? bundles(new PyDict().put(Resources.CPU, TracedValue.of(1L, at.fixed())), at)
+                        : group(resources.value(), at);
         TracedValue trials = trials(settings, space, at);
         long start = ray.requests();
         RayRequest request = ray.ask(
@@ -187,7 +360,8 @@ final class TrainAndTuneModel {
                         ? steps(trainable.code, config, at)
                         : ray.callWithWhatItTakes(
                                 trainable.code, new CallArguments(List.of(config), trainable.parameters, at)));
-        // A trial's own group holds its children; what it starts outside adds up over the trials that run.
+        // A trial's group captures its children. What it starts outside that group is multiplied by the trials that run
+        // at once.
         ray.requests.all.stream()
                 .skip(before)
                 .filter(each -> each.group == null && !each.isTask() && !trials.is(1L))
@@ -256,12 +430,26 @@ final class TrainAndTuneModel {
         return new PyDict().put("bundles", TracedValue.list(List.of(new TracedValue(bundle, at.fixed())), at.fixed()));
     }
 
-    /** How many trials would run at once, if there were room. */
+    /** Returns the limit on trials that run at once, which the searcher may set too; null if there is none. */
+    private static @Nullable TracedValue concurrencyLimit(PyDict settings) {
+        TracedValue limit = settings.given("max_concurrent_trials");
+        TracedValue searcher = settings.given("search_alg");
+        if (searcher == null || searcher.text() != null) {
+            return limit;
+        }
+        if (searcher.value() instanceof PyDict known && known.className.equals(SEARCHER)) {
+            TracedValue own = known.given("max_concurrent");
+            return own == null || own.is(0L) ? limit : own;
+        }
+        return limit != null ? limit : searcher.whyUnsure().spread();
+    }
+
+    /** Returns how many trials would run at once, if there were room. */
     private TracedValue trials(PyDict settings, @Nullable TracedValue space, SyntaxNode at) {
         TracedValue samples = requireNonNullElse(
                 settings.given("num_samples"),
                 settings.open != null ? settings.open.spread() : TracedValue.of(1L, at.fixed()));
-        TracedValue most = settings.given("max_concurrent_trials");
+        TracedValue most = concurrencyLimit(settings);
         List<TracedValue> grids = new ArrayList<>();
         Optional.ofNullable(space).ifPresent(given -> grids(given, grids, 0));
         double all = requireNonNullElse(samples.number(), Double.NaN);
@@ -288,7 +476,11 @@ final class TrainAndTuneModel {
 
     private void grids(TracedValue space, List<TracedValue> found, int depth) {
         ray.interpreter.work(1, space.at());
-        if (depth < DEEPEST && space.value() instanceof PyDict dict) {
+        if (depth == 0 && space.doubt() != null) {
+            found.add(space);
+        } else if (depth < DEEPEST && (space.value() instanceof PyList || space.value() instanceof PyTuple)) {
+            ((PySequence) space.value()).items.forEach(item -> grids(item, found, depth + 1));
+        } else if (depth < DEEPEST && space.value() instanceof PyDict dict) {
             Optional.ofNullable(dict.get(GRID))
                     .ifPresentOrElse(
                             found::add,
@@ -296,7 +488,7 @@ final class TrainAndTuneModel {
         }
     }
 
-    /** The search space as one trial gets it. */
+    /** Returns the config that one trial gets, in which each searched value is unknown. */
     private TracedValue sampled(TracedValue space, int depth) {
         if (depth >= DEEPEST || !(space.value() instanceof PyDict dict)) {
             return space;

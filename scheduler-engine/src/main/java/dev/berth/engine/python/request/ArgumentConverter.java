@@ -44,7 +44,7 @@ public final class ArgumentConverter {
     private final boolean guesses;
     private final Collection<SyntaxNode> modules;
 
-    /** Without {@code guesses}, what is unknown is left out even where it has a likely value. */
+    /** Creates a converter. Unless it {@code guesses}, it leaves out an unknown value even if that has a likely one. */
     ArgumentConverter(boolean guesses, Collection<SyntaxNode> modules) {
         this.modules = modules;
         this.guesses = guesses;

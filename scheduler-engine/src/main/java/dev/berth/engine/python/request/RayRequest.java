@@ -12,29 +12,30 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Equal calls by which a program asks the cluster for something. */
+/** What a program asks the cluster for in one call, or in several calls with equal arguments. */
 public final class RayRequest {
     public static final long NEVER = Long.MAX_VALUE;
 
     public final String kind;
     public final String name;
-    /** As a scenario names them. */
+    /** The arguments, under the keys that a scenario uses for this kind. */
     public final PyDict arguments;
 
     public final SyntaxNode at;
 
-    /** The group that it runs in, and each unit's bundle. */
+    /** The placement group that it runs in. */
     @Nullable
     public RayRequest group;
 
+    /** The bundle index of each unit in that group. */
     public final List<TracedValue> bundles = new ArrayList<>(0);
-    /** Where it says so. */
+    /** Where the program names that group. */
     public ValuePlace membership;
 
     /** The entry of a Serve config that overrides its arguments. */
     @Nullable
     public DocumentValue overrides;
-    /** Null for the reader of its kind. */
+    /** Converts the arguments to workloads. If null, the scenario reader of its kind does. */
     @Nullable
     public Function<DocumentValue, List<Workload>> reader;
 
@@ -42,24 +43,26 @@ public final class RayRequest {
     public int count;
 
     public int alive;
-    /** What gives the length of the loop that makes the calls. */
+    /** The value that gives the length of the loop around the calls. A fix edits it to change the count. */
     @Nullable
     public TracedValue loopLength;
 
-    /** Moments are counted in calls. */
+    /** When it was first asked for, by the clock of {@link RayRequestLog#calls}. */
     public long born;
 
     public long ended = NEVER;
     /** When it last went from no unit to one. */
     public long revived;
 
-    /** Why it may not be asked for, why its count is unknown, and why it may end before it is known to. */
+    /** Why the program may never make the call; null if it surely does. */
     @Nullable
     PyUnknown possible;
 
+    /** Why the number of calls is unknown; null if it is known. */
     @Nullable
     public PyUnknown repeats;
 
+    /** Why it may end earlier than {@link #ended} says; null if it does not. */
     @Nullable
     PyUnknown mayEnd;
 

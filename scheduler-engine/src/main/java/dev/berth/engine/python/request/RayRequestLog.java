@@ -37,7 +37,7 @@ public final class RayRequestLog {
 
     public final List<RayRequest> all = new ArrayList<>();
     public final Map<String, Gap> gaps = new LinkedHashMap<>();
-    /** Faults of the program as a whole. */
+    /** Findings about the program as a whole, rather than about one of its requests. */
     public final List<Finding> remarks = new ArrayList<>();
     /** The roots of the files that this program, or another of the same inputs, has read. */
     public final Collection<SyntaxNode> modules;
@@ -55,7 +55,10 @@ public final class RayRequestLog {
     /** Requests that count as ended only so that they do not add up with another branch's. Work that follows must fit beside them too. */
     private final List<RayRequest> hiddenByOtherBranch = new ArrayList<>();
 
+    /** Counts the calls that asked for work. It is the clock by which requests start and end. */
     private long calls;
+
+    /** When the latest request began that is not for tasks. */
     private long lastLasting = -1;
 
     public RayRequestLog(Collection<SyntaxNode> modules) {
@@ -80,7 +83,7 @@ public final class RayRequestLog {
         }
     }
 
-    /** Returns the request that the call is counted in. */
+    /** Records a call. Returns its request, which is an earlier one if the call asks for the same again. */
     public RayRequest add(Interpreter interpreter, RayRequest call) {
         Object shape = ArgumentConverter.shape(interpreter, new TracedValue(call.arguments, call.at), 0);
         List<Object> site = Arrays.asList(call.at, call.kind, call.name, call.group, shape);
@@ -141,7 +144,7 @@ public final class RayRequestLog {
         unawaited.clear();
     }
 
-    /** Ends one unit. */
+    /** Ends one unit of a request, as {@code ray.kill} does. With its last unit, the work inside it ends too. */
     public void end(Interpreter interpreter, RayRequest request, ValuePlace at) {
         PyUnknown unsure = request.possible == null ? interpreter.branches.possible() : null;
         if (unsure == null && request.repeats == null) {
@@ -154,7 +157,7 @@ public final class RayRequestLog {
             return;
         }
         if (request.repeats != null && request.repeats.equals(interpreter.branches.repeats())) {
-            // It ends in the turn that starts it.
+            // Each pass of the loop ends what it starts, so the loop's length no longer matters.
             request.repeats = null;
         }
         endAll(each -> each.equals(request) || request.equals(each.group));
@@ -175,7 +178,14 @@ public final class RayRequestLog {
         endAll(each -> each.revived >= start);
     }
 
-    /** Something of a kind ends, and it is unknown which. */
+    /** Notes that what was started from a moment on may end at any time. */
+    public void mayEndSince(long start, PyUnknown why) {
+        all.stream()
+                .filter(each -> each.revived >= start && each.alive > 0 && !each.isTask())
+                .forEach(each -> each.mayEnd = why);
+    }
+
+    /** Notes that any live request of this kind may have ended. */
     public void mayEnd(String kind, PyUnknown why) {
         all.stream().filter(each -> each.kind.equals(kind) && each.alive > 0).forEach(each -> each.mayEnd = why);
     }

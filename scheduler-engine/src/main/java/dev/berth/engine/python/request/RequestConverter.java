@@ -49,7 +49,7 @@ public final class RequestConverter {
     private final Set<String> names;
     private final Map<RayRequest, List<Workload>> read = new LinkedHashMap<>();
 
-    /** New workloads keep clear of {@code names}, and are added to them. */
+    /** Creates a converter that gives each workload a name which is not in {@code names}, and adds that name to the set. */
     public RequestConverter(RayRequestLog requests, RayRelease rules, Set<String> names) {
         this.requests = requests;
         this.rules = rules;
@@ -80,7 +80,7 @@ public final class RequestConverter {
         return all;
     }
 
-    /** A request as a workload, if all its arguments are known and Ray takes them. */
+    /** Returns a request as a workload, if all its arguments are known and Ray takes them. */
     public static Optional<Workload> known(RayRequest request, RayRelease rules) {
         try {
             return new RequestConverter(new RayRequestLog(List.of()), rules, new HashSet<>())
@@ -101,7 +101,10 @@ public final class RequestConverter {
         return workload.withName(Words.freeName(name, "-", names::add));
     }
 
-    /** Ray's refusal stands only for a call that is made, with values that are known. */
+    /**
+     * Reads a request, with guesses for its unknown values and, if Ray would refuse those, without. A refusal is passed
+     * on only if the call is sure to be made and all its values are known. Otherwise it becomes a gap.
+     */
     private List<Workload> attempt(RayRequest request, boolean guesses) {
         ArgumentConverter written = new ArgumentConverter(guesses, requests.modules);
         PyDict arguments = arguments(request);
@@ -192,6 +195,16 @@ public final class RequestConverter {
             if (KnownNeeds.isEndlessQueue(workload, field)) {
                 return;
             }
+            if (field.equals(UnknownFields.FUSION)) {
+                remarks.put(
+                        why.at().location(),
+                        remark(
+                                        why.at().location(),
+                                        name
+                                                + " is planned as tasks of its own. If it reads very many files, Ray Data runs it inside the pool after it instead.")
+                                .about(field));
+                return;
+            }
             String subject = switch (field) {
                 case UnknownFields.REACHED -> "Whether " + name + " is started depends on ";
                 case "until" -> "When " + name + " ends depends on ";
@@ -212,7 +225,7 @@ public final class RequestConverter {
                 .withRemarks(List.copyOf(remarks.values()));
     }
 
-    /** The workload that stands for the whole program, with what was not read of it. */
+    /** Marks the code of a program's job or deployment as unknown, with a warning for each gap. */
     public static Workload withGaps(Workload owner, Collection<RayRequestLog.Gap> gaps, String otherWay) {
         return gaps.isEmpty()
                 ? owner

@@ -1,0 +1,89 @@
+package dev.berth.engine.python.ray;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import org.jspecify.annotations.Nullable;
+
+/** Models Ray Data's {@code DataContext}. Setting an attribute that is neither modelled nor harmless is a gap. */
+final class DataContextModel implements PyObject {
+    private static final String NAME = "ray.data.DataContext.";
+    private static final String WAIT = "wait_for_min_actors_s";
+
+    private final RayApiModel ray;
+    private final PyDict settings = new PyDict(PyDict.SCOPE, new MutableState.Birth(0, -1));
+
+    DataContextModel(RayApiModel ray) {
+        this.ray = ray;
+    }
+
+    /** Returns whether a pool waits for all its first actors before it does any work. By default it does not. */
+    boolean waitsForWholePool(SyntaxNode at) {
+        TracedValue variable = ray.interpreter.environment.get("RAY_DATA_DEFAULT_WAIT_FOR_MIN_ACTORS_S");
+        PyDict.Entry setting = settings.entries.get(WAIT);
+        if (setting != null && setting.certain() && setting.value().number() != null) {
+            return requireNonNull(setting.value().number()) > 0;
+        }
+        if (setting == null
+                && variable != null
+                && requireNonNullElse(variable.text(), "").matches("-?\\d{1,9}")) {
+            return Integer.parseInt(requireNonNull(variable.text())) > 0;
+        }
+        if (setting != null || variable != null) {
+            ray.gap(at, "whether a pool waits for all its actors depends on " + code(WAIT));
+        }
+        return false;
+    }
+
+    @Override
+    public TracedValue attribute(String name, SyntaxNode at) {
+        return new TracedValue(new Section(ray, NAME + name), at);
+    }
+
+    @Override
+    public void setAttribute(String name, TracedValue value, SyntaxNode at) {
+        if (name.equals(WAIT)) {
+            ray.interpreter.branches.set(settings, WAIT, new PyDict.Entry(value, at));
+        } else {
+            ray.unmodelled.checkSetting(NAME + name, at);
+        }
+    }
+
+    /** A setting, which may hold further ones, as {@code execution_options} does. Its value is unknown. */
+    private record Section(RayApiModel ray, String name) implements PyObject {
+        @Override
+        public TracedValue attribute(String inner, SyntaxNode at) {
+            return new TracedValue(new Section(ray, name + "." + inner), at);
+        }
+
+        @Override
+        public void setAttribute(String inner, TracedValue value, SyntaxNode at) {
+            ray.unmodelled.checkSetting(name + "." + inner, at);
+        }
+
+        @Override
+        public TracedValue call(CallArguments call) {
+            ray.unmodelled.checkSetting(name, call.at());
+            return call.unknown();
+        }
+
+        @Override
+        public @Nullable Boolean truth() {
+            return null;
+        }
+
+        @Override
+        public PyUnknown doubt(ValuePlace at) {
+            return new PyUnknown(code(name), at);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package dev.berth.engine.python.ray;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.python.interpreter.PyCoroutine;
+import dev.berth.engine.python.interpreter.PyGenerator;
+import dev.berth.engine.python.request.ArgumentConverter;
+import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One execution of a dataset. It asks for the least that the steps need: each pool at its first size, and tasks that queue. */
+final class DataPipeline {
+    private final RayApiModel ray;
+
+    /** The steps, from the reads to the last. */
+    private final Deque<DatasetStep> steps = new ArrayDeque<>();
+
+    private final Map<DatasetStep, DatasetStep> nextStep = new HashMap<>();
+
+    DataPipeline(RayApiModel ray, DatasetStep last) {
+        this.ray = ray;
+        Deque<DatasetStep> waiting = new ArrayDeque<>(List.of(last));
+        while (!waiting.isEmpty()) {
+            DatasetStep step = waiting.remove();
+            ray.interpreter.work(1, step.at);
+            if (step.options != null) {
+                steps.push(step);
+            }
+            for (DatasetStep input : step.inputs) {
+                if (nextStep.putIfAbsent(input, step) == null) {
+                    waiting.add(input);
+                }
+            }
+        }
+    }
+
+    boolean isEmpty() {
+        return steps.isEmpty();
+    }
+
+    /** Asks for the pools first, because Data starts them before the tasks that feed them. */
+    void start() {
+        steps.stream().filter(DatasetStep::isPool).forEach(this::startPool);
+        steps.stream().filter(step -> !step.isPool()).forEach(this::startTasks);
+    }
+
+    private void startPool(DatasetStep step) {
+        boolean runsSmaller = !ray.datasets.context.waitsForWholePool(step.at);
+        int actors = ask(step, new PyDict().put("pool", TracedValue.of(runsSmaller, step.at.fixed())));
+        ray.elsewhere(null, false, actors, step.at, () -> {
+            TracedValue worker =
+                    ray.callWithWhatItTakes(step.code, arguments(step, "fn_constructor_args", "fn_constructor_kwargs"));
+            return applyToBlocks(step, worker);
+        });
+    }
+
+    private void startTasks(DatasetStep step) {
+        if (!fusesIntoPool(step)) {
+            ask(step, new PyDict());
+        } else if (step.name.startsWith("read_")) {
+            // Ray fuses a read only if it has at least as many files as Data wants blocks, which is 200 for most data.
+            ask(step, new PyDict().put(UnknownFields.FUSION, TracedValue.unknown("how many files it reads", step.at)));
+        } else {
+            ray.interpreter.branches.possibly(
+                    new PyUnknown("whether Ray Data fuses it into the pool after it", step.at),
+                    () -> ask(step, new PyDict()));
+        }
+        if (!step.code.isNone()) {
+            ray.elsewhere(null, false, 1, step.at, () -> applyToBlocks(step, step.code));
+        }
+    }
+
+    /** Returns whether Data may run a step inside a later pool's actors. Mirrors {@code _can_fuse} in {@code operator_fusion.py}. */
+    private boolean fusesIntoPool(DatasetStep step) {
+        Object resources = shapeOfResources(step);
+        for (DatasetStep next = nextStep.get(step); next != null; next = nextStep.get(next)) {
+            // A step that wants whole batches is not fused with one that changes the number of rows, as a read does.
+            if (next.options == null
+                    || (step.isRead() && next.option("batch_size") != null)
+                    || !resources.equals(shapeOfResources(next))) {
+                return false;
+            }
+            if (next.isPool()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Object shapeOfResources(DatasetStep step) {
+        return ArgumentConverter.shape(ray.interpreter, new TracedValue(step.resources(), step.at), 0);
+    }
+
+    /** Evaluates the program's function for a step, which may start work of its own. */
+    private TracedValue applyToBlocks(DatasetStep step, TracedValue function) {
+        PyUnknown blocks = new PyUnknown("the data that " + code(step.name) + " is given", step.at);
+        CallArguments call = ray.sent(arguments(step, "fn_args", "fn_kwargs")).withFirst(blocks.traced());
+        ray.interpreter.branches.repeatedly(blocks, () -> {
+            TracedValue result = ray.interpreter.call(function, call);
+            if (result.value() instanceof PyCoroutine || result.value() instanceof PyGenerator) {
+                ray.interpreter.unread.escape(result, blocks, false);
+            }
+            return result;
+        });
+        return function;
+    }
+
+    private static CallArguments arguments(DatasetStep step, String positionalKey, String keywordKey) {
+        TracedValue positional = step.option(positionalKey);
+        TracedValue named = step.option(keywordKey);
+        PyDict keywords = named == null ? new PyDict() : new PyDict().putAll(RayApiModel.entries(named));
+        if (positional != null && positional.value() instanceof PySequence list && list.open == null) {
+            return new CallArguments(list.items, keywords, step.at);
+        }
+        if (positional != null) {
+            keywords.open = positional.whyUnsure();
+        }
+        return new CallArguments(List.of(), keywords, step.at);
+    }
+
+    /** Asks for a step's actors or tasks, and returns how many. They never join the group of the code that starts them. */
+    private int ask(DatasetStep step, PyDict scenarioKeys) {
+        TracedValue size = step.size();
+        Long known = size == null ? Long.valueOf(1) : size.whole();
+        int count = known == null ? 1 : (int) Math.max(1, Math.min(InputLimits.UNITS, known));
+        ray.elsewhere(null, false, count, step.at, () -> {
+            ray.interpreter.loopLength = size;
+            PyDict options = step.resources();
+            RayRequest request = ray.remotes.request(step.isPool(), step.name, options, step.at);
+            PlacementGroupModel.place(ray, request, options);
+            if (request.group == null) {
+                request.arguments.putAll(scenarioKeys);
+            }
+            RayRequest counted = ray.ask(request);
+            if (size != null && known == null) {
+                counted.repeats = size.whyUnsure();
+            }
+            return TracedValue.none(step.at);
+        });
+        return count;
+    }
+}

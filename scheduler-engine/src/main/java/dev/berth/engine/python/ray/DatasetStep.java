@@ -1,0 +1,108 @@
+package dev.berth.engine.python.ray;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.python.edit.RayOptions;
+import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A dataset, as its last step and the datasets that this step takes. Two steps are never equal. */
+final class DatasetStep implements PyObject {
+    final List<DatasetStep> inputs;
+    final String name;
+
+    /** The step's arguments, with those of {@code ray_remote_args} among them. Null for a step that starts nothing. */
+    final @Nullable PyDict options;
+
+    /** The function or class that the step applies; {@code None} for a step that applies none of the program's. */
+    final TracedValue code;
+
+    final SyntaxNode at;
+    private final RayDataModel model;
+
+    DatasetStep(
+            RayDataModel model,
+            List<DatasetStep> inputs,
+            String name,
+            @Nullable PyDict options,
+            TracedValue code,
+            SyntaxNode at) {
+        this.model = model;
+        this.inputs = inputs;
+        this.name = name;
+        this.options = options;
+        this.code = code;
+        this.at = at;
+    }
+
+    @Nullable
+    TracedValue option(String key) {
+        return options == null ? null : options.given(key);
+    }
+
+    boolean computesWith(String strategy) {
+        TracedValue compute = option("compute");
+        return compute != null && compute.value() instanceof PyDict given && given.className.equals(strategy);
+    }
+
+    /** Returns whether actors run the step. Code that Berth has not read is taken for a class if it is named like one. */
+    boolean isPool() {
+        return code.value() instanceof PyClass
+                || (code.doubt() != null && RayApiModel.nameOf(code, "").matches("[A-Z].*"))
+                || computesWith("ActorPoolStrategy");
+    }
+
+    boolean isRead() {
+        return inputs.isEmpty();
+    }
+
+    /** Returns the options of each task or actor. Data gives it one CPU unless it names CPUs or GPUs. */
+    PyDict resources() {
+        PyDict resources = requireNonNull(options).pick(RayOptions.OF_TASK_OR_ACTOR);
+        if (resources.get("num_cpus") != null || resources.get("num_gpus") != null) {
+            return resources;
+        }
+        return resources.put("num_cpus", TracedValue.of(1L, at.fixed()).or(resources.open));
+    }
+
+    /** Returns the actors that a pool starts with, or the most tasks that run at once; null if the program gives no number. */
+    @Nullable
+    TracedValue size() {
+        TracedValue compute = option("compute");
+        if (compute != null && compute.value() instanceof PyDict strategy) {
+            return Stream.of("size", "initial_size", "min_size")
+                    .flatMap(key -> Stream.ofNullable(strategy.given(key)))
+                    .findFirst()
+                    .orElse(strategy.open == null ? null : strategy.open.spread());
+        }
+        if (compute != null) {
+            return compute.doubt() != null ? compute : null;
+        }
+        TracedValue concurrency = option("concurrency");
+        if (concurrency != null && concurrency.value() instanceof PySequence range && !range.items.isEmpty()) {
+            // The forms are (min, max) and (min, max, initial).
+            return range.items.get(range.items.size() == 3 ? 2 : 0);
+        }
+        return concurrency;
+    }
+
+    @Override
+    public TracedValue attribute(String method, SyntaxNode where) {
+        return model.member(this, method, where);
+    }
+
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        if (mayChange) {
+            model.mayConsume(this, why);
+        }
+    }
+}

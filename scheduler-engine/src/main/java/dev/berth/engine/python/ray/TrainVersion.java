@@ -1,0 +1,42 @@
+package dev.berth.engine.python.ray;
+
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
+import java.util.regex.Pattern;
+
+/** Which implementation of Ray Train a program gets. Mirrors {@code is_v2_enabled} in {@code train/v2/_internal/constants.py}. */
+enum TrainVersion {
+    V1,
+    V2,
+    UNKNOWN;
+
+    static final String VARIABLE = "RAY_TRAIN_V2_ENABLED";
+
+    private static final Pattern IMPORTS_TRAIN = Pattern.compile("(?m)^\\s*(import|from) ray\\b.*\\b(train|tune)\\b");
+
+    static TrainVersion of(PyDict environment, RayRelease release) {
+        PyDict.Entry entry = environment.entries.get(VARIABLE);
+        if (entry == null && environment.open == null) {
+            return release.has(RayFeature.TRAIN_V2) ? V2 : V1;
+        }
+        String value = entry == null || !entry.certain() || isSetAfterImport(entry)
+                ? null
+                : entry.value().text();
+        if (value == null) {
+            return UNKNOWN;
+        }
+        return value.equals("1") || value.equalsIgnoreCase("true") ? V2 : V1;
+    }
+
+    /** Train reads the variable as it is imported, and again later, so a program that sets it in between gets a mixture. */
+    private static boolean isSetAfterImport(PyDict.Entry entry) {
+        if (!(entry.key() instanceof SyntaxNode assignment)) {
+            return false;
+        }
+        return assignment.script.root().children().stream()
+                .anyMatch(statement -> statement.end <= assignment.start
+                        && IMPORTS_TRAIN.matcher(statement.text()).find());
+    }
+}
