@@ -104,6 +104,9 @@ class RayLibrariesTest {
                         TUNE
                                 + "tune.run(t, config={'layers': [tune.grid_search([1, 2]), tune.grid_search([1, 2, 3])]})",
                         "t 6x{CPU=1}"),
+                Arguments.of(
+                        "from ray import tune\ndef t(config): config['x']\ntune.run(t, search_alg=tune.search.optuna.OptunaSearch(space=dict))",
+                        "t 1x{CPU=1}"),
                 Arguments.of(TUNE + "tune.with_resources(t, {'cpu': 2})\ntune.Tuner(t).fit()", "t 1x{CPU=2}"),
                 Arguments.of(
                         SERVE

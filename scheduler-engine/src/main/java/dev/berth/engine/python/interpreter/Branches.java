@@ -65,6 +65,12 @@ public final class Branches {
     /** The birth of the oldest state that has become less known during the present pass of a loop. */
     private long oldestLoss = Long.MAX_VALUE;
 
+    /**
+     * The birth of the oldest dict in which the latest merge made an entry unknown. A loop looks only at the merge of
+     * its own pass, because a body that resets a variable and then branches makes it unknown anew in every pass.
+     */
+    private long oldestMergeLoss = Long.MAX_VALUE;
+
     Branches(Interpreter interpreter) {
         this.interpreter = interpreter;
     }
@@ -210,7 +216,7 @@ public final class Branches {
         repeats = outerRepeats != null ? outerRepeats : why;
         List<T> results = new ArrayList<>();
         try {
-            for (int pass = 0; pass == 0 || oldestLoss < began; pass++) {
+            for (int pass = 0; pass == 0 || Math.min(oldestLoss, oldestMergeLoss) < began; pass++) {
                 if (pass == MOST_PASSES) {
                     interpreter.host.gap(why.at(), "a loop changes more than Berth follows");
                     break;
@@ -270,6 +276,7 @@ public final class Branches {
             }
         }
         mayHaveExited = exits && mayHaveExited == null ? why : mayHaveExited;
+        oldestMergeLoss = Long.MAX_VALUE;
         endStates.stream()
                 .flatMap(end -> end.keySet().stream())
                 .distinct()
@@ -292,7 +299,7 @@ public final class Branches {
                 && old.map(was -> was.value().doubt() == null && entry.value().doubt() != null)
                         .orElse(!slot.dict.className.equals(PyDict.SCOPE));
         if (newlyUnknown) {
-            lose(slot.dict);
+            oldestMergeLoss = Math.min(oldestMergeLoss, slot.dict.birth.moment());
         }
         set(slot.dict, slot.key, entry);
     }

@@ -127,16 +127,20 @@ final class PlacementGroupModel {
                 yield ray.record("node_affinity", call.named("node_id", "soft").pick(keys), call);
             }
             case "NodeLabelSchedulingStrategy" -> ray.record("node_label", call.named("hard", "soft"), call);
-            case "In", "NotIn" ->
-                call.args().stream().allMatch(each -> each.value() instanceof PyStr)
-                        ? TracedValue.of(
-                                call.args().stream()
-                                        .map(TracedValue::text)
-                                        .collect(joining(",", name.equals("In") ? "in(" : "!in(", ")")),
-                                call.at().fixed())
-                        : call.unknown();
+            case "In" -> labelValues("in(", call);
+            case "NotIn" -> labelValues("!in(", call);
             default -> null;
         };
+    }
+
+    /** Writes the values of {@code In} or {@code NotIn} in the syntax of a label selector. */
+    private static TracedValue labelValues(String opening, CallArguments call) {
+        if (call.keywords().open != null || !call.args().stream().allMatch(each -> each.value() instanceof PyStr)) {
+            return call.unknown();
+        }
+        return TracedValue.of(
+                call.args().stream().map(TracedValue::text).collect(joining(",", opening, ")")),
+                call.at().fixed());
     }
 
     private boolean asksNothingSince(RayRequest earlier) {

@@ -38,7 +38,6 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.Fork;
 
 /** Receives the library calls of one program, and passes those into Ray to the model of each part of Ray's API. */
 public final class RayApiModel implements InterpreterHost {
@@ -310,7 +309,7 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     @Override
-    public Fork fork() {
+    public InterpreterHost.Fork fork() {
         return requests.fork();
     }
 

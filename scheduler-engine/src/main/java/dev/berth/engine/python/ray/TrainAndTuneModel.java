@@ -46,6 +46,7 @@ final class TrainAndTuneModel {
     private static final String FACTORY = "PlacementGroupFactory";
     private static final String GRID = "grid_search";
     private static final String SEARCHER = "Searcher";
+    private static final String MUTATOR = "PopulationBasedTraining";
     private static final String TRAINER_RESOURCES = "trainer_resources";
     private static final String OLD_SCALING = "ray.air.ScalingConfig";
     private static final int DEEPEST = 8;
@@ -117,6 +118,10 @@ final class TrainAndTuneModel {
         }
         return switch (name) {
             case "ScalingConfig" -> scalingConfig(function, call);
+            case MUTATOR, "PopulationBasedTrainingReplay", "PB2" -> {
+                ray.interpreter.unread.call(function, call);
+                yield ray.record(MUTATOR, new PyDict(), call);
+            }
             case "TuneConfig" -> ray.record(name, call.named(), call);
             case FACTORY -> ray.record(name, call.named("bundles", "strategy"), call);
             case GRID -> ray.record("", new PyDict().put(GRID, call.arg(0)), call);
@@ -348,7 +353,7 @@ final class TrainAndTuneModel {
                 RayApiModel.nameOf(trainable.code, "trial"),
                 group.put("count", trials).put("queue", TracedValue.of(true, at.fixed())),
                 at);
-        TracedValue config = space == null ? new TracedValue(ray.interpreter.dict(""), at) : sampled(space, 0);
+        TracedValue config = trialConfig(space, settings, at);
         PyUnknown outer = ray.interpreter.branches.repeats();
         int before = ray.requests.all.size();
         ray.elsewhere(
@@ -488,7 +493,22 @@ final class TrainAndTuneModel {
         }
     }
 
-    /** Returns the config that one trial gets, in which each searched value is unknown. */
+    /** Returns the config that one trial gets. A searcher may add keys from a space of its own, and population-based training may change any value. */
+    private TracedValue trialConfig(@Nullable TracedValue space, PyDict settings, SyntaxNode at) {
+        TracedValue config = space == null ? new TracedValue(ray.interpreter.dict(""), at) : sampled(space, 0);
+        if (config.value() instanceof PyDict values) {
+            PyUnknown searched = new PyUnknown("a value of the search", at);
+            TracedValue scheduler = settings.given("scheduler");
+            if (scheduler != null && scheduler.value() instanceof PyDict known && known.className.equals(MUTATOR)) {
+                ray.interpreter.branches.forget(values, searched);
+            } else if (settings.given("search_alg") != null) {
+                values.open = searched;
+            }
+        }
+        return config;
+    }
+
+    /** Returns a copy of the search space in which each grid is an unknown value. */
     private TracedValue sampled(TracedValue space, int depth) {
         if (depth >= DEEPEST || !(space.value() instanceof PyDict dict)) {
             return space;

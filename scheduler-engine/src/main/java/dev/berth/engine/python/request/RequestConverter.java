@@ -172,8 +172,12 @@ public final class RequestConverter {
                     .filter(Objects::nonNull)
                     .findFirst()
                     .orElse(null);
-            TracedValue known = alike ? request.bundles.get(0) : TracedValue.list(request.bundles, derived);
-            TracedValue index = unsure != null ? unsure.spread() : known;
+            TracedValue index = alike ? request.bundles.get(0) : TracedValue.list(request.bundles, derived);
+            if (unsure != null) {
+                index = unsure.spread();
+            } else if (index.is(-1L)) {
+                index = TracedValue.none(derived);
+            }
             TracedValue strategy = group == null
                     ? TracedValue.unknown("a group that Berth could not read", request.group.at)
                     : new TracedValue(
@@ -181,7 +185,7 @@ public final class RequestConverter {
                                     .put(
                                             "placement_group",
                                             TracedValue.of(group.get(0).name(), derived))
-                                    .put("bundle_index", index.is(-1L) ? TracedValue.none(derived) : index),
+                                    .put("bundle_index", index),
                             derived);
             arguments.entries.put("scheduling_strategy", new PyDict.Entry(strategy, request.membership));
         }
@@ -227,17 +231,18 @@ public final class RequestConverter {
 
     /** Marks the code of a program's job or deployment as unknown, with a warning for each gap. */
     public static Workload withGaps(Workload owner, Collection<RayRequestLog.Gap> gaps, String otherWay) {
-        return gaps.isEmpty()
-                ? owner
-                : owner.withUnknownAndUntil(
-                                owner.unknown().and(new UnknownFields(Set.of(UnknownFields.CODE))), owner.until())
-                        .withRemarks(gaps.stream()
-                                .map(gap -> remark(
-                                                gap.at().location(),
-                                                "The program of " + code(owner.name()) + " is not read in full: "
-                                                        + gap.why() + "." + (gap.saysHowToSupply() ? "" : otherWay))
-                                        .about(gap.why()))
-                                .toList());
+        if (gaps.isEmpty()) {
+            return owner;
+        }
+        return owner.withUnknownAndUntil(
+                        owner.unknown().and(new UnknownFields(Set.of(UnknownFields.CODE))), owner.until())
+                .withRemarks(gaps.stream()
+                        .map(gap -> remark(
+                                        gap.at().location(),
+                                        "The program of " + code(owner.name()) + " is not read in full: " + gap.why()
+                                                + "." + (gap.saysHowToSupply() ? "" : otherWay))
+                                .about(gap.why()))
+                        .toList());
     }
 
     private static Finding remark(Location at, String message) {
