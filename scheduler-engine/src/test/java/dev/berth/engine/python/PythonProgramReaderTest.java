@@ -71,7 +71,7 @@ class PythonProgramReaderTest {
                 Arguments.of(
                         ACTOR
                                 + "a = b = 1\nfor line in open('x'):\n  a = b\n  if line: b = 2\nA.options(num_gpus=a).remote()",
-                        "A 1x{CPU=1, GPU=1} ?[num_gpus]"),
+                        "A 1x{CPU=1, GPU=2} ?[num_gpus]"),
                 Arguments.of(
                         ACTOR + "n = int(open('x').read())  # berth: 3\nfor _ in range(n): A.remote()",
                         "A 3x{CPU=1, GPU=1}"),
