@@ -80,7 +80,7 @@ public final class ScenarioReader {
         PythonProgramReader programs = programOptions == null
                 ? null
                 : new PythonProgramReader(
-                        scripts, documents, files, effectiveRelease, observed.withoutObserved(programOptions));
+                        scripts, documents, files, effectiveRelease, observed.withoutObserved(programOptions), () -> clusterAlone(live, documents, files, effectiveRelease));
         ScenarioBuilder builder = new ScenarioBuilder(
                 files,
                 effectiveRelease,
@@ -121,6 +121,24 @@ public final class ScenarioReader {
                 .toList();
         Cluster cluster = builder.cluster.merged();
         return WorkloadMerger.merge(builder.settings(cluster), cluster, workloads);
+    }
+
+    /**
+     * Reads the documents without their programs, for a program that asks about its cluster. That cluster may stand in
+     * a later document than the job does.
+     */
+    private static Cluster clusterAlone(
+            @Nullable LiveScenario live, List<DocumentValue> documents, FileResolver files, RayRelease release) {
+        ScenarioBuilder builder = new ScenarioBuilder(files, release, ProgramReader.UNREAD);
+        if (live != null) {
+            builder.cluster.addLive(live.scenario().cluster());
+        }
+        try {
+            documents.forEach(document -> read(document, builder));
+            return builder.cluster.merged();
+        } catch (InputException reportedByTheFullReading) {
+            return Cluster.EMPTY;
+        }
     }
 
     private static List<DocumentValue> documents(SourceText source) {

@@ -3,6 +3,7 @@ package dev.berth.engine.python;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
@@ -13,6 +14,7 @@ import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.config.ConfigModels;
 import dev.berth.engine.python.edit.PythonValueEditor;
+import dev.berth.engine.python.ray.ClusterResourcesModel;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.ray.RayServeModel;
 import dev.berth.engine.python.request.RayRequestLog;
@@ -40,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +61,7 @@ public final class PythonProgramReader implements ProgramReader {
     private final FileResolver files;
     private final RayRelease rules;
     private final ProgramOptions options;
+    private final ClusterResourcesModel cluster;
     private final PodEnvironment pods = new PodEnvironment();
     private final Set<String> names = new HashSet<>();
     private final Set<SyntaxNode> modules = new LinkedHashSet<>();
@@ -74,7 +78,9 @@ public final class PythonProgramReader implements ProgramReader {
             List<DocumentValue> documents,
             FileResolver files,
             RayRelease rules,
-            ProgramOptions options) {
+            ProgramOptions options,
+            Supplier<Cluster> cluster) {
+        this.cluster = new ClusterResourcesModel(cluster);
         this.scripts = scripts;
         this.files = files;
         this.rules = rules;
@@ -269,8 +275,7 @@ public final class PythonProgramReader implements ProgramReader {
                 interpreter -> Stream.concat(
                                 ConfigModels.of(interpreter, repository).stream(),
                                 Stream.of(new SubprocessModel(
-                                        interpreter, () -> new EntrypointFollower(this, requests, workingDirectory))))
-                        .toList());
+                                        interpreter, () -> new EntrypointFollower(this, requests, workingDirectory)))).toList()).on(cluster);
     }
 
     /** Counts a program or script, and returns false once there are too many to follow. */

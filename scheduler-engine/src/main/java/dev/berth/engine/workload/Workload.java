@@ -94,6 +94,11 @@ public record Workload(
                 remarks,
                 liveMetadata.withObserved(other),
                 origin);
+}
+
+    /** Returns whether these are actors that do their work with as many of them as fit. */
+    public boolean isPool() {
+        return spec instanceof TaskOrActor actors && actors.pool();
     }
 
     public Workload withName(String other) {
