@@ -37,12 +37,15 @@ public final class FeatureUses {
     private FeatureUses() {}
 
     /**
-     * Returns whether the release raises an error for the workload, so that it never reaches the scheduler. This is
+     * Returns whether the release or a library raises an error for the workload, so that it never reaches the scheduler. This is
      * false for live work, which the cluster has already accepted.
      */
     public static boolean isRefused(RayRelease release, Workload workload) {
         if (workload.live()) {
             return false;
+        }
+        if (workload.libraryRefusal().isPresent()) {
+            return true;
         }
         for (RayFeature feature : of(release, workload.spec())) {
             if (feature.before() == RayFeature.Before.REFUSED && !release.has(feature)) {

@@ -36,6 +36,7 @@ public enum RuleId {
     HOLDS_NO_CPU("Actors that hold nothing pile up, and no node launches for them."),
     STANDING_REQUEST("A request_resources keeps nodes that are past their idle timeout."),
     NOT_IN_RAY("Ray refuses this argument."),
+    LIBRARY_REFUSES("A library raises an error before its work reaches the scheduler."),
     ROLLOUT_OUTAGE("Old replicas stop before their replacements have a place."),
     OPTIONS_IN_CODE("A job or a Serve config leads to code that Berth has not read, or could not evaluate."),
     YAML_TYPING("Ray or Kubernetes refuses or changes an unquoted value."),

@@ -1,5 +1,6 @@
 package dev.berth.engine.placement;
 
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.workload.Bundle;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ public final class PlacementTrace {
     private @Nullable Bundle unplacedBundle;
     private final BitSet refusers = new BitSet(0);
     private int releasesAtRefusal;
+    private @Nullable Resources freeWhenRefused;
 
     public @Nullable NodeChoice firstChoice() {
         return firstChoice;
@@ -54,5 +56,14 @@ public final class PlacementTrace {
             releasesAtRefusal = releases;
         }
         return refusers;
+    }
+
+    /** Returns what was free when a library found too little to submit the workload; null if it did submit it. */
+    public @Nullable Resources freeWhenRefused() {
+        return freeWhenRefused;
+    }
+
+    public void refusedWith(Resources free) {
+        freeWhenRefused = free;
     }
 }

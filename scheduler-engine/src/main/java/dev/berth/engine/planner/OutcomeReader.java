@@ -89,7 +89,8 @@ final class OutcomeReader {
 
     private WorkloadOutcome of(WorkloadSubmission submission) {
         PlacementTrace traceOnEmptyCluster = new PlacementTrace();
-        boolean refused = FeatureUses.isRefused(scenario.release(), submission.workload);
+        boolean refused = FeatureUses.isRefused(scenario.release(), submission.workload)
+                || submission.trace.freeWhenRefused() != null;
         WorkloadStatus status = refused ? WorkloadStatus.INFEASIBLE : status(submission, traceOnEmptyCluster);
         PossibleUnseenRoom room = null;
         if (status == WorkloadStatus.INFEASIBLE && !refused && !(submission instanceof InsideGroupSubmission)) {

@@ -101,7 +101,9 @@ public final class Planner {
     private static PendingDemand allDemand(Scenario scenario, Fleet fleet) {
         PendingDemand demand = new PendingDemand(scenario);
         for (Workload workload : scenario.workloads()) {
-            if (FeatureUses.isRefused(scenario.release(), workload)) {
+            if (FeatureUses.isRefused(scenario.release(), workload)
+                    || FreeResourceCheck.shortage(workload, scenario.cluster(), fleet)
+                            .isPresent()) {
                 continue;
             }
             demand.addRequestOf(workload);

@@ -2,6 +2,7 @@ package dev.berth.engine.planner;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.ServePacker;
 import dev.berth.engine.workload.ServeDeployment;
@@ -9,6 +10,7 @@ import dev.berth.engine.workload.Workload;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Places pending work on the nodes that run, as Ray's core and Serve's controller do. */
 final class ScheduleStep {
@@ -42,7 +44,12 @@ final class ScheduleStep {
         boolean servePacks = !deployments.isEmpty() && state.scenario.packsServe();
         boolean packed = false;
         for (WorkloadSubmission submission : arrivals) {
-            if (submission.isQueuedTasks()) {
+            Optional<Resources> shortage =
+                    FreeResourceCheck.shortage(submission.workload, state.scenario.cluster(), state.fleet);
+            if (shortage.isPresent()) {
+                submission.trace.refusedWith(shortage.get());
+                state.active.remove(submission);
+            } else if (submission.isQueuedTasks()) {
                 submission.probeForStart(state.placers);
             } else if (!servePacks || !(submission.workload.spec() instanceof ServeDeployment)) {
                 place(submission, List.of());

@@ -107,6 +107,9 @@ final class EntrypointFollower {
     private void command(List<TracedValue> words, PyDict environment, int shells) {
         String program = ModuleLookup.nameOf(text(words, 0));
         ValuePlace at = words.get(0).at();
+        if (programs.modelledCommand(requests, lookup.within(folder), environment, List.of(program), words)) {
+            return;
+        }
         int inner = IntStream.range(1, words.size())
                 .filter(each -> text(words, each).matches("(.*/)?python[\\d.]*|serve|.*\\.py"))
                 .findFirst()
@@ -144,6 +147,14 @@ final class EntrypointFollower {
         String option = text(words, first).matches("-\\w*[mc]") ? text(words, first++) : "";
         String target = text(words, first);
         if (option.endsWith("m") && target.equals("pip")) {
+            return;
+        }
+        List<String> program = option.endsWith("m")
+                ? List.of("python", "-m", target)
+                : List.of("python", ModuleLookup.normalised(target));
+        if (!target.isEmpty()
+                && programs.modelledCommand(
+                        requests, lookup.within(folder), environment, program, words.subList(first, words.size()))) {
             return;
         }
         String path = option.endsWith("m") ? target.replace('.', '/') : target;

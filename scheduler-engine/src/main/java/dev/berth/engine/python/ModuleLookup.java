@@ -1,6 +1,7 @@
 package dev.berth.engine.python;
 
 import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.python.library.ModelCatalog;
 import dev.berth.engine.python.syntax.ManifestValuePlace;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.ValuePlace;
@@ -31,6 +32,13 @@ final class ModuleLookup {
 
     Optional<ParsedScript> module(String path) {
         return find(path).map(Found::script);
+    }
+
+    /** Returns the library models, with those of the first root that has a file of them. */
+    ModelCatalog libraryModels() {
+        return ModelCatalog.of(roots.stream()
+                .flatMap(root -> root.apply(ModelCatalog.FILE).stream())
+                .findFirst());
     }
 
     /** An absolute path is the container's, so each of its endings is tried, the longest first. */

@@ -12,6 +12,8 @@ import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.edit.PythonValueEditor;
+import dev.berth.engine.python.library.LibraryModels;
+import dev.berth.engine.python.library.ModelCatalog;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.ray.RayServeModel;
 import dev.berth.engine.python.request.RayRequestLog;
@@ -103,6 +105,7 @@ public final class PythonProgramReader implements ProgramReader {
             ModuleLookup lookup,
             boolean listsJob) {
         RayRequestLog requests = new RayRequestLog(modules);
+        requests.driverResources = listsJob ? ((Job) job.spec()).options().requestedResources(0) : null;
         new EntrypointFollower(this, requests, lookup).run(entrypoint, environment(runtimeEnv));
         return workloads(job, requests, listsJob);
     }
@@ -231,12 +234,39 @@ public final class PythonProgramReader implements ProgramReader {
     }
 
     RayApiModel start(RayRequestLog requests, PyDict environment, List<TracedValue> argv, ModuleLookup lookup) {
-        return new RayApiModel(requests, rules, files, environment, argv, path -> {
-            Optional<ParsedScript> module = lookup.module(path);
+        ModelCatalog models = lookup.libraryModels();
+        RayApiModel ray = new RayApiModel(requests, rules, files, environment, argv, path -> {
+            Optional<ParsedScript> module = models.replacesModule(path) ? Optional.empty() : lookup.module(path);
             takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
             module.ifPresent(script -> modules.add(script.root()));
             return module;
         });
+        ray.libraries = new LibraryModels(ray, models);
+        return ray;
+    }
+
+    /**
+     * Plans a command from a library's model, and returns whether one describes it.
+     *
+     * @param program the words that name what is run, such as {@code python -m launcher}
+     * @param words the last of those, and then the arguments
+     */
+    boolean modelledCommand(
+            RayRequestLog requests,
+            ModuleLookup lookup,
+            PyDict environment,
+            List<String> program,
+            List<TracedValue> words) {
+        ModelCatalog models = lookup.libraryModels();
+        Optional<ModelCatalog.Command> command = models.command(program, words.subList(1, words.size()));
+        command.ifPresent(found -> {
+            // An earlier program's work ends with it.
+            requests.endAll(each -> !each.kind.equals("serve_deployment"));
+            RayApiModel ray = start(requests, environment, words, lookup);
+            ray.follow(
+                    () -> new LibraryModels(ray, models).run(found, words.get(0).at()));
+        });
+        return command.isPresent();
     }
 
     void main(RayApiModel ray, ParsedScript script, String inPackage) {

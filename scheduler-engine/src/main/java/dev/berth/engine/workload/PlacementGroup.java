@@ -1,5 +1,6 @@
 package dev.berth.engine.workload;
 
+import dev.berth.engine.cluster.Resources;
 import java.util.List;
 
 /**
@@ -9,9 +10,15 @@ import java.util.List;
  * @param count how many such groups there are
  * @param queue whether the groups may run one after another, as the trials of a tuning run do
  * @param byTopology whether the strategy was given as a {@code topology_strategy}
+ * @param needsFree what the running nodes must have free between them, or the library that makes the groups raises an error
  */
-public record PlacementGroup(List<BundleGroup> choices, int count, boolean queue, boolean byTopology)
+public record PlacementGroup(
+        List<BundleGroup> choices, int count, boolean queue, boolean byTopology, Resources needsFree)
         implements WorkloadSpec {
+    public PlacementGroup(List<BundleGroup> choices, int count, boolean queue, boolean byTopology) {
+        this(choices, count, queue, byTopology, Resources.NONE);
+    }
+
     public PlacementGroup(List<BundleGroup> choices, int count, boolean queue) {
         this(choices, count, queue, false);
     }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -151,6 +152,16 @@ public record Workload(
      */
     public boolean isMistyped() {
         return remarks.stream().anyMatch(remark -> remark.rule() == RuleId.YAML_TYPING);
+    }
+
+    /** Returns the error that a library raises in place of submitting this work, if it does. */
+    public Optional<String> libraryRefusal() {
+        for (Finding remark : remarks) {
+            if (remark.rule() == RuleId.LIBRARY_REFUSES) {
+                return Optional.of(remark.message());
+            }
+        }
+        return Optional.empty();
     }
 
     public Workload withDemand(Demand other) {

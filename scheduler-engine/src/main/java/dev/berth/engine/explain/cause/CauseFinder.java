@@ -3,6 +3,7 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.FeatureUses;
@@ -25,6 +26,7 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,6 +119,10 @@ public final class CauseFinder {
         }
         if (subject.evidence().cluster.isSuspended()) {
             return List.of(SuspendedRule.stopping(subject.evidence().cluster, workload));
+        }
+        Resources free = outcome.trace().freeWhenRefused();
+        if (free != null && workload.spec() instanceof PlacementGroup group) {
+            return List.of(TooLittleFreeFinding.of(workload, group.needsFree(), free));
         }
         if (outcome.unseen() != null) {
             return List.of(UnseenRoomFinding.of(workload, outcome.unseen()));

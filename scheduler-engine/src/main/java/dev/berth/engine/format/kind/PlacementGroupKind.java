@@ -34,7 +34,8 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
                                 .suggesting(RayArgumentReader.strategyKey("").choices()),
                         RayArgumentReader.groupFallbacksKey(FALLBACKS),
                         SchemaKey.integer("count", 1),
-                        SchemaKey.of("queue", SchemaKey.FLAG)));
+                        SchemaKey.of("queue", SchemaKey.FLAG),
+                        SchemaKey.of("needs_free", SchemaKey.RESOURCES)));
     }
 
     @Override
@@ -54,7 +55,8 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
                 Lists.map(choices, gang -> gang.withDomain(domain)),
                 item.wholeAt("count", 1, InputLimits.BUNDLES, 1),
                 item.flagAt("queue"),
-                byTopology);
+                byTopology,
+                RayArgumentReader.resources(item.get("needs_free")));
     }
 
     private static @Nullable String domain(DocumentValue item) {
@@ -86,7 +88,8 @@ final class PlacementGroupKind extends WorkloadKind<PlacementGroup> {
                 .putIf(group.byTopology(), TOPOLOGY, topology.map())
                 .putIfNotEmpty(FALLBACKS, ArgumentWriter.fallbacks(group.choices()))
                 .putIf(group.count() > 1, "count", group.count())
-                .putIf(group.queue(), "queue", true);
+                .putIf(group.queue(), "queue", true)
+                .putIfNotEmpty("needs_free", group.needsFree().toMap());
     }
 
     @Override

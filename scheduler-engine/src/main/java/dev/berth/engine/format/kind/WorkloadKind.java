@@ -2,6 +2,7 @@ package dev.berth.engine.format.kind;
 
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputErrorCollector;
@@ -39,6 +40,7 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
         keys.add(LiveMetadataKeys.ABOUT);
         keys.addAll(List.of(
                 SchemaKey.of("until", SchemaKey.TEXT),
+                SchemaKey.of("refused", SchemaKey.TEXT),
                 SchemaKey.of("ignore", SchemaKey.NAMES),
                 SchemaKey.of("unknown", SchemaKey.NAMES)));
         key = SchemaKey.mapping(id, keys);
@@ -91,7 +93,9 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
         Set<String> ignore = new LinkedHashSet<>(
                 item.itemsAt("ignore").stream().map(DocumentValue::text).toList());
         UnknownFields unknown = RayArgumentReader.unknowns(item, List.of());
-        List<Finding> remarks = Stream.concat(MisspeltKey.inIgnore(item), remarks(item, release).stream())
+        List<Finding> remarks = Stream.concat(
+                        Stream.concat(MisspeltKey.inIgnore(item), remarks(item, release).stream()),
+                        item.find("refused").map(why -> RuleId.LIBRARY_REFUSES.error(why, why.text())).stream())
                 .toList();
         String name = item.require("name").text();
         return List.of(new Workload(

@@ -51,6 +51,7 @@ public final class ScenarioWriter {
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
                 .putIfNotEmpty("about", LiveMetadataKeys.write(workload.liveMetadata()))
                 .put("until", workload.until())
+                .put("refused", workload.libraryRefusal().orElse(null))
                 .putIfNotEmpty("ignore", workload.ignore())
                 .putIfNotEmpty("unknown", workload.unknown().fields())
                 .map();

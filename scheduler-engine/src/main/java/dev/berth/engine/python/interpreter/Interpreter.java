@@ -165,6 +165,13 @@ public final class Interpreter {
         return call(callee, CallArguments.of(at, args));
     }
 
+    /** Evaluates an expression that is not the program's own, in which only these variables and the built-ins are defined. */
+    public TracedValue evaluate(SyntaxNode expression, PyDict variables) {
+        VariableScope scope = new VariableScope(this, VariableScope.Kind.MODULE, null, "");
+        scope.variables.putAll(variables);
+        return expressions.value(expression, scope);
+    }
+
     public TracedValue attribute(TracedValue owner, String name, SyntaxNode at) {
         return attributes.get(owner, name, at);
     }

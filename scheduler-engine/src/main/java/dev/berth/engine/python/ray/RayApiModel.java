@@ -1,7 +1,6 @@
 package dev.berth.engine.python.ray;
 
 import static dev.berth.engine.wording.Words.code;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.FileResolver;
@@ -26,8 +25,10 @@ import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.release.RayRelease;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -41,8 +42,8 @@ import org.openjdk.jmh.annotations.Fork;
 public final class RayApiModel implements InterpreterHost {
     /** Libraries that start work on Ray by rules that Berth does not know. */
     private static final Pattern ASKS_UNSEEN = Pattern.compile(
-            "ray\\.(rllib|dag|workflow|job_submission|data\\.llm|util\\.(multiprocessing|joblib|dask|spark|iter)|serve\\.run_many|train\\..*Trainer\\.).*"
-                    + "|(verl|openrlhf|modin|daft|raydp|xgboost_ray|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
+            "ray\\.(dag|workflow|job_submission|util\\.(multiprocessing|joblib|dask|spark|iter)|serve\\.run_many|train\\..*Trainer\\.).*"
+                    + "|(modin|daft|raydp|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
 
     private static final Pattern STARTS_A_PROGRAM =
             Pattern.compile("os\\.(system|popen|exec\\w*|spawn\\w*)|(subprocess|runpy)\\..*");
@@ -73,6 +74,14 @@ public final class RayApiModel implements InterpreterHost {
 
     @Nullable
     public RayRequest capturing;
+
+    /** Set once, before the program is followed. The models need this object, so they cannot be given to its constructor. */
+    public ModelledLibraries libraries = (function, call) -> null;
+
+    /** For each process that Berth can tell, the task, actor, replica or trial that it belongs to. */
+    private final Map<Integer, RayRequest> processOwners = new HashMap<>();
+
+    private @Nullable RayRequest lastAsked;
 
     public RayApiModel(
             RayRequestLog requests,
@@ -112,21 +121,21 @@ public final class RayApiModel implements InterpreterHost {
 
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
+        TracedValue modelled = libraries.call(function, call);
+        if (modelled != null) {
+            return modelled;
+        }
         if (ASKS_UNSEEN.matcher(function).matches()) {
             gap(
                     call.at(),
                     "Berth does not know what "
-                            + code(function.replaceFirst("^((?:ray\\.(?:util\\.|data\\.)?)?\\w+).*", "$1"))
+                            + code(function.replaceFirst("^((?:ray\\.(?:util\\.)?)?\\w+).*", "$1"))
                             + " starts");
             return null;
         }
         if (!function.startsWith("ray.")) {
             noteForeignCall(function, call);
-            if (current == null
-                    && requireNonNullElse(call.keywords().get("distributed_executor_backend"), call.none())
-                            .is("ray")) {
-                gap(call.at(), "Berth does not know what " + code(function) + " starts");
-            }
+
             return null;
         }
         // Ray offers most names under several modules, so the library and the last name decide.
@@ -162,7 +171,18 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     public RayRequest ask(RayRequest request) {
+        lastAsked = request;
         return requests.add(interpreter, request);
+    }
+
+    /** Whether the code that runs is the driver's, and not a task's or an actor's. */
+    public boolean isInDriver() {
+        return interpreter.branches.now().process() == 0;
+    }
+
+    /** Returns the request whose process runs the present code; null if that is the driver, or is not known. */
+    public @Nullable RayRequest processOwner() {
+        return processOwners.get(interpreter.branches.now().process());
     }
 
     public PyDict frozen(PyDict arguments, SyntaxNode at) {
@@ -189,6 +209,10 @@ public final class RayApiModel implements InterpreterHost {
             int copies,
             SyntaxNode at,
             Supplier<TracedValue> code) {
+        // A call that asks for a process goes on to evaluate its code, before anything else is asked for.
+        if (lastAsked != null && lastAsked.at.equals(at)) {
+            processOwners.putIfAbsent(process, lastAsked);
+        }
         RayRequest outer = current;
         RayRequest outerCapturing = capturing;
         int outerCopies = requests.copies;

@@ -3,6 +3,7 @@ package dev.berth.engine.python.request;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.python.interpreter.Interpreter;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a program has asked for so far, and what of it has ended. */
 public final class RayRequestLog {
@@ -44,6 +46,9 @@ public final class RayRequestLog {
 
     /** How many copies of the code run, as a deployment's replicas do. */
     public int copies = 1;
+
+    /** What a job asks for its entrypoint; null for a program that is not given as a job. */
+    public @Nullable Resources driverResources;
 
     private final Map<List<Object>, RayRequest> latest = new HashMap<>();
     private final Set<RayRequest> unawaited = new LinkedHashSet<>();

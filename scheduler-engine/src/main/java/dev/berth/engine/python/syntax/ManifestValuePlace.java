@@ -45,4 +45,9 @@ public record ManifestValuePlace(DocumentValue scalar, int start, int end) imple
     public ValuePlace after(int characters) {
         return start < 0 ? fixed() : new ManifestValuePlace(scalar, start + characters, end);
     }
+
+    @Override
+    public String typed() {
+        return start < 0 ? "" : scalar.text().substring(Math.min(start, end), end);
+    }
 }

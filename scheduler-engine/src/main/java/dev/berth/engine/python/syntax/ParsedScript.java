@@ -8,6 +8,7 @@ import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.SourceText;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.treesitter.TSNode;
 import org.treesitter.TSParser;
 import org.treesitter.TreeSitterPython;
@@ -26,6 +27,18 @@ public final class ParsedScript {
     private final boolean isValid;
     private final boolean isComment;
     private final boolean hasBerthComments;
+
+    /** For the code of a library's model, the place in the user's files that all of its nodes point at. */
+    private @Nullable ValuePlace userPlace;
+
+    private ParsedScript(ParsedScript code, ValuePlace userPlace) {
+        excerpt = code.excerpt;
+        isValid = code.isValid;
+        isComment = false;
+        hasBerthComments = false;
+        this.userPlace = userPlace;
+        root = code.root.copyFor(this);
+    }
 
     private ParsedScript(Excerpt excerpt) {
         this(excerpt, false);
@@ -91,6 +104,21 @@ public final class ParsedScript {
     /** Parses the value in a {@code # berth:} comment. */
     public static ParsedScript ofComment(Excerpt value) {
         return new ParsedScript(value, true);
+    }
+
+    /** Parses code of a library's model. No fix may edit it. */
+    public static ParsedScript ofModel(String code) {
+        return new ParsedScript(new Excerpt(code, new SourceText("a library's model", code), offset -> offset, false));
+    }
+
+    /** Returns the same code with every node located at a place of the user's, so that no finding points into a model. */
+    public ParsedScript locatedAt(ValuePlace place) {
+        return new ParsedScript(this, place);
+    }
+
+    /** Returns the place that was given to {@link #locatedAt}, or for a program's own code, {@code node}. */
+    public ValuePlace userPlaceOr(SyntaxNode node) {
+        return userPlace != null ? userPlace : node;
     }
 
     public boolean isValid() {

@@ -54,6 +54,11 @@ public final class SyntaxNode implements ValuePlace {
         parts = new Parts(List.of(), List.of());
     }
 
+    /** Returns this root as the root of another script with the same text. */
+    SyntaxNode copyFor(ParsedScript other) {
+        return new SyntaxNode(other, raw, null, null);
+    }
+
     /** Creates a node for a name that was found by searching this node's text. */
     SyntaxNode identifier(int from, int to) {
         return new SyntaxNode(this, from, to);
@@ -145,6 +150,10 @@ public final class SyntaxNode implements ValuePlace {
 
     @Override
     public Location location() {
+        ValuePlace shown = script.userPlaceOr(this);
+        if (!shown.equals(this)) {
+            return shown.location();
+        }
         SourceText file = script.file();
         int from = inFile(start);
         return file.locate(

@@ -22,6 +22,11 @@ public interface ValuePlace {
         return fixed();
     }
 
+    /** Returns a command's word as it was typed here, before its variables were put in. It is empty for any other place. */
+    default String typed() {
+        return "";
+    }
+
     /** A place that can be pointed at, but not edited. */
     record Derived(ValuePlace from) implements ValuePlace {
         @Override
