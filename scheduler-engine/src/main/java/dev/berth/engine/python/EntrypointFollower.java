@@ -111,7 +111,7 @@ final class EntrypointFollower {
             return;
         }
         int inner = IntStream.range(1, words.size())
-                .filter(each -> text(words, each).matches("(.*/)?python[\\d.]*|serve|.*\\.py"))
+                .filter(each -> text(words, each).matches("(.*/)?python[\\d.]*|serve|vllm|sglang|.*\\.py"))
                 .findFirst()
                 .orElse(0);
         if (program.matches("python[\\d.]*") || program.endsWith(".py")) {

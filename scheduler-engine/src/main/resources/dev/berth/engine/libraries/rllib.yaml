@@ -223,18 +223,21 @@ entries:
   # Tune itself is Berth's own model. These give it a trainable with the resources that RLlib would ask for.
   Tuner:
     calls: ray.tune.Tuner ray.tune.tuner.Tuner
-    if: isinstance(trainable, str) or name_of(trainable).startswith('ray.rllib.')
+    if: name_of(trainable).startswith('ray.rllib.') or isinstance(trainable, str)
     positional: trainable
     arguments: {param_space: null, tune_config: null}
     ignored: run_config
     do:
+      - when: not known(param_space)
+        then:
+          - unknown: a configuration that Berth could not read
       - let:
           config: settings(config_of(name=trainable, given=param_space))
     returns: ray.tune.Tuner(trial(**config), param_space=config, tune_config=tune_config)
 
   run:
     calls: ray.tune.run ray.tune.tune.run
-    if: isinstance(run_or_experiment, str) or name_of(run_or_experiment).startswith('ray.rllib.')
+    if: name_of(run_or_experiment).startswith('ray.rllib.') or isinstance(run_or_experiment, str)
     positional: run_or_experiment
     arguments: {config: null, num_samples: 1, max_concurrent_trials: null}
     ignored: >
@@ -242,6 +245,9 @@ entries:
       progress_reporter raise_on_failed_trial restore resume reuse_actors scheduler stop storage_* sync_config
       time_budget_s trial_* verbose
     do:
+      - when: not known(config)
+        then:
+          - unknown: a configuration that Berth could not read
       - let:
           space: settings(config_of(name=run_or_experiment, given=config))
     returns: ray.tune.run(trial(**space), config=space, num_samples=num_samples, max_concurrent_trials=max_concurrent_trials)

@@ -2,7 +2,9 @@ library: xgboost_ray
 release: 0.1.19
 source: [xgboost_ray/main.py, xgboost_ray/tune.py]
 packages: xgboost_ray
-harmless: xgboost_ray.*DMatrix xgboost_ray.callback xgboost_ray.combine_data xgboost_ray.session xgboost_ray.tune.*Callback
+harmless: >
+  xgboost_ray.*DMatrix xgboost_ray.callback xgboost_ray.combine_data xgboost_ray.session xgboost_ray.tune.*Callback
+  xgboost_ray.tune.load_model
 
 entries:
   RayParams:

@@ -49,7 +49,7 @@ final class EntryRun {
         this.site = site;
         this.asked = asked;
         interpreter = libraries.interpreter;
-        asker = new WorkloadAsker(libraries.ray, arguments.model.library(), site, asked);
+        asker = new WorkloadAsker(libraries, arguments.model.library(), site, asked);
         variables = interpreter.dict(PyDict.SCOPE);
     }
 
@@ -78,17 +78,21 @@ final class EntryRun {
                             ? value(result)
                             : TracedValue.unknown("a call that Berth did not follow to its end", site));
         };
+        PyUnknown outer = libraries.doubt;
+        PyUnknown doubt = doubt();
+        libraries.doubt = doubt != null ? doubt : outer;
         try {
             // What the model does not list may also make the library ask for less, so nothing that it asks for is
             // certain then.
-            PyUnknown doubt = doubt();
             return (doubt == null
                             ? body.get()
                             : interpreter.branches.either(doubt, List.of(body)).get(0))
                     .orElse(null);
         } catch (RaisedException unsuited) {
-            libraries.ray.gap(site, "the model of " + arguments.model.library() + " cannot work with these arguments");
+            libraries.gap(site, "the model of " + arguments.model.library() + " cannot work with these arguments");
             return TracedValue.unknown("arguments that do not suit " + arguments.model.library(), site);
+        } finally {
+            libraries.doubt = outer;
         }
     }
 
@@ -127,7 +131,7 @@ final class EntryRun {
             return false;
         }
         if (step instanceof ModelStep.Unknown unknown) {
-            libraries.ray.gap(
+            libraries.gap(
                     placeOf(unknown.reason()),
                     "the model of " + arguments.model.library() + " does not cover " + text(unknown.reason()));
             return false;
@@ -146,6 +150,7 @@ final class EntryRun {
                             key,
                             new PyDict.Entry(
                                     value(expression), placeOf(expression).fixed())));
+            keys.open = libraries.doubt;
             asker.ask(ask.kind(), text(ask.name()), keys);
         } else if (step instanceof ModelStep.Run run) {
             value(run.call());

@@ -31,6 +31,10 @@ public final class LibraryModels implements ModelledLibraries {
     final Interpreter interpreter;
     final ModelBuiltins builtins;
 
+    /** Why the arguments of the call that is being carried out are not all understood; null if they are. */
+    @Nullable
+    PyUnknown doubt;
+
     private final ModelCatalog catalog;
 
     /** The request log tells a loop's passes apart by their syntax nodes, so an expression keeps one tree for each place. */
@@ -50,7 +54,7 @@ public final class LibraryModels implements ModelledLibraries {
         for (ModelFile model : catalog.modelsFor(name)) {
             for (ModelEntry entry : model.entries().values()) {
                 if (entry.calls().matches(name) && applies(model, entry, call)) {
-                    passToLibrary(call, entry.parameters());
+                    passToLibrary(model, call, entry.parameters());
                     return callEntry(model, entry, call, call.at(), new ArrayList<>());
                 }
             }
@@ -70,8 +74,14 @@ public final class LibraryModels implements ModelledLibraries {
         SyntaxNode site = ParsedScript.ofModel("pass").locatedAt(at).root();
         // The interpreter takes its fallback place from the first module that it evaluates.
         interpreter.modules.main(site.script, "");
-        CallArguments call =
-                new CallArguments(List.of(), CommandArguments.parse(command.entry, command.arguments), site);
+        PyDict arguments = CommandArguments.parse(command.entry, command.arguments);
+        PyUnknown open = arguments.open;
+        if (open != null) {
+            // The other words stay as a guess, since no program reads them back.
+            reportUnknownArguments(command.model, open);
+            arguments.put(ModelObject.DOUBT, open.traced()).open = null;
+        }
+        CallArguments call = new CallArguments(List.of(), arguments, site);
         callEntry(command.model, command.entry, call, site, new ArrayList<>());
     }
 
@@ -96,14 +106,16 @@ public final class LibraryModels implements ModelledLibraries {
         return new EntryRun(this, arguments, null, call.at(), new ArrayList<>()).holds(condition);
     }
 
-    /** The library may call the functions among the arguments that its model ignores. */
-    private void passToLibrary(CallArguments call, ModelEntry.Parameters parameters) {
+    /** The library may change the arguments that its model ignores, and call the functions among them. */
+    private void passToLibrary(ModelFile model, CallArguments call, ModelEntry.Parameters parameters) {
+        boolean onlyReads = !model.packages().isEmpty()
+                && interpreter.builtins.onlyReads(model.packages().get(0));
         PyUnknown why = new PyUnknown("what " + call.functionName() + " does with its arguments", call.at());
         named(call, parameters).entries.forEach((name, argument) -> {
             String variable = parameters.variableOf(name.toString());
             if (!parameters.defaults().containsKey(variable)
                     && !parameters.positional().contains(variable)) {
-                interpreter.unread.escape(argument.value(), why, false);
+                interpreter.unread.escape(argument.value(), why, !onlyReads);
             }
         });
     }
@@ -128,10 +140,12 @@ public final class LibraryModels implements ModelledLibraries {
         ModelObject arguments = new ModelObject(this, self.model, method);
         if (method.sets()) {
             ModelEntry.Parameters parameters = self.entry.parameters().extendedBy(method.parameters());
-            passToLibrary(call, parameters);
-            bind(self, call, parameters);
+            passToLibrary(self.model, call, parameters);
+            // Where every argument is ignored, it does not matter that some of them are unknown.
+            boolean ignoresAll = method.parameters().ignored().matches("*");
+            bind(self, ignoresAll ? withoutUnknownKeywords(call) : call, parameters);
         } else {
-            passToLibrary(call, method.parameters());
+            passToLibrary(self.model, call, method.parameters());
             arguments.setDefaults(method.parameters(), site);
             bind(arguments, call, method.parameters());
         }
@@ -144,11 +158,17 @@ public final class LibraryModels implements ModelledLibraries {
                 : call.unknown().whyUnsure().madeBy(self.model.library()).traced();
     }
 
+    private static CallArguments withoutUnknownKeywords(CallArguments call) {
+        PyDict known = new PyDict().putAll(call.keywords());
+        known.open = null;
+        return new CallArguments(call.args(), known, call.at());
+    }
+
     private void bind(ModelObject object, CallArguments call, ModelEntry.Parameters parameters) {
         PyDict arguments = named(call, parameters);
         PyUnknown open = arguments.open;
         if (open != null && !parameters.ignored().matches("*")) {
-            ray.gap(open.at(), "what is passed to " + object.model.library() + " depends on " + open.reason());
+            reportUnknownArguments(object.model, open);
         }
         reportUnlisted(object.model, object.store(arguments, parameters));
     }
@@ -160,6 +180,17 @@ public final class LibraryModels implements ModelledLibraries {
             names.add("#" + (names.size() + 1));
         }
         return call.named(names.toArray(String[]::new));
+    }
+
+    private void reportUnknownArguments(ModelFile model, PyUnknown why) {
+        gap(why.at(), "what is passed to " + model.library() + " depends on " + why.reason());
+    }
+
+    /** Notes what was not followed, unless that only follows from a doubt which is reported already. */
+    void gap(ValuePlace at, String why) {
+        if (doubt == null || ray.requests.gaps.isEmpty()) {
+            ray.gap(at, why);
+        }
     }
 
     void reportUnlisted(ModelFile model, PyDict arguments) {

@@ -133,6 +133,7 @@ final class ModelFileReader {
         method.allowOnly(METHOD_KEYS);
         ModelEntry.Parameters own = parameters(method, ModelEntry.Parameters.NONE);
         Set<String> names = namesFor(ofObject.extendedBy(own));
+        names.addAll(ofObject.positional());
         names.add("self");
         List<ModelStep> steps = steps(method.itemsAt("do"), names);
         return new ModelEntry(

@@ -66,8 +66,13 @@ final class ModelObject implements HasAttributes {
         }
         arguments.entries.forEach((name, argument) -> {
             String variable = parameters.variableOf(name.toString());
-            if (variable.equals(DOUBT) || parameters.lists(variable)) {
-                branches.set(settings, variable, new PyDict.Entry(argument.value(), argument.key()));
+            // An argument that only a method lists is stored in angle brackets, which any entry lets pass.
+            if (variable.startsWith("<") || parameters.lists(variable)) {
+                boolean plain = variable.startsWith("<") || entry.parameters().lists(variable);
+                branches.set(
+                        settings,
+                        plain ? variable : "<" + variable + ">",
+                        new PyDict.Entry(argument.value(), argument.key()));
             } else {
                 unlisted.entries.put(name, argument);
                 doubt(new PyUnknown("the argument " + code(name), argument.key()));

@@ -23,13 +23,15 @@ final class WorkloadAsker {
     /** Work that was asked for, and how many of its units. */
     record Asked(RayRequest request, int units) {}
 
+    private final LibraryModels libraries;
     private final RayApiModel ray;
     private final String library;
     private final SyntaxNode site;
     private final List<Asked> asked;
 
-    WorkloadAsker(RayApiModel ray, String library, SyntaxNode site, List<Asked> asked) {
-        this.ray = ray;
+    WorkloadAsker(LibraryModels libraries, String library, SyntaxNode site, List<Asked> asked) {
+        this.libraries = libraries;
+        ray = libraries.ray;
         this.library = library;
         this.site = site;
         this.asked = asked;
@@ -97,7 +99,7 @@ final class WorkloadAsker {
 
     private void askInBundles(String kind, String name, PyDict keys, TracedValue indexes) {
         if (ray.current == null || !(indexes.value() instanceof PySequence bundles) || bundles.open != null) {
-            ray.gap(
+            libraries.gap(
                     site,
                     "which bundles " + library + " uses depends on "
                             + indexes.whyUnsure().reason());
@@ -139,7 +141,7 @@ final class WorkloadAsker {
         PyUnknown unsure = ray.interpreter.branches.possible();
         unsure = unsure != null ? unsure : ray.interpreter.branches.repeats();
         if (unsure != null) {
-            ray.gap(site, "whether " + library + " raises an error depends on " + unsure.reason());
+            libraries.gap(site, "whether " + library + " raises an error depends on " + unsure.reason());
             return;
         }
         PyDict keys = new PyDict()
@@ -159,7 +161,7 @@ final class WorkloadAsker {
         Long visible = own.whole();
         Long wanted = needed.whole();
         if (visible == null || wanted == null) {
-            ray.gap(
+            libraries.gap(
                     site,
                     "whether " + library + " has the GPUs that it needs depends on "
                             + (visible == null ? own : needed).whyUnsure().reason());
@@ -169,7 +171,7 @@ final class WorkloadAsker {
             return true;
         }
         if (process.maySeeOtherGpus()) {
-            ray.gap(
+            libraries.gap(
                     site,
                     library
                             + " needs more GPUs than Ray gives this process, and the program chooses itself which it sees");
