@@ -33,7 +33,7 @@ entries:
       detokenize_stage: detokenize
     ignored: >
       batch_size chat_template dynamic_lora_loading_path experimental max_concurrent_batches max_pending_requests
-      model_source runtime_env should_continue_on_error task_type
+      model model_source runtime_env should_continue_on_error task_type
 
   SGLangConfig:
     calls: ray.data.llm.SGLangEngineProcessorConfig

@@ -36,7 +36,6 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.Fork;
 
 /** One program's run, watched for its calls into Ray. */
 public final class RayApiModel implements InterpreterHost {
