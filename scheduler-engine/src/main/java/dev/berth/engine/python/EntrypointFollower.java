@@ -108,7 +108,7 @@ final class EntrypointFollower implements CommandRunner {
 
     private static int innerProgram(Command command) {
         return IntStream.range(1, command.words().size())
-                .filter(index -> command.text(index).matches("(.*/)?(python[\\d.]*|serve|ray|vllm|bash)|.*\\.(py|sh)"))
+                .filter(index -> command.text(index).matches("(.*/)?(python[\\d.]*|serve|ray|vllm|sglang|bash)|.*\\.(py|sh)"))
                 .findFirst()
                 .stream()
                 .filter(index -> !command.text(1).matches("pip|install|add|create|sync"))
@@ -210,16 +210,7 @@ final class EntrypointFollower implements CommandRunner {
         ValuePlace at = words.get(0).at();
         if (!programs.mayStartAnother()) {
             gap(at, "it starts more programs than Berth follows");
-        } else if (program.matches("python[\\d.]*") || program.endsWith(".py")) {
-            python(program.endsWith(".py") ? command : command.withWords(words.subList(1, words.size())), at);
-        } else if (program.equals("serve") && command.text(1).matches("run|deploy")) {
-            serve(command.withWords(words.subList(2, words.size())), at);
-        } else {
-            gap(
-                    at,
-                    "Berth reads Python and shell scripts, and cannot follow "
-                            + (program.isEmpty() ? words.get(0).whyUnsure().reason() : code(program)));
-        }
+        } else if (!runsModelledCommand(command, List.of(program), words)) { follow(command, program); }
         for (RayRequest request : requests.all.subList(Math.min(earlier, requests.all.size()), requests.all.size())) {
             request.possible = request.possible != null ? request.possible : command.possible();
             if (command.inBackground()) {
@@ -230,7 +221,16 @@ final class EntrypointFollower implements CommandRunner {
         }
     }
 
-    private void python(Command command, ValuePlace at) {
+    private boolean runsModelledCommand(Command command, List<String> program, List<TracedValue> words) {
+ return programs.modelledCommand(requests, lookup.within(command.resolve("")), command.environment(), program, words); }
+
+private void follow(Command command, String program) {
+ List<TracedValue> words = command.words(); ValuePlace at = words.get(0).at();
+ if (program.matches("python[\\d.]*") || program.endsWith(".py")) { python(program.endsWith(".py") ? command : command.withWords(words.subList(1, words.size())), at); }
+ else if (program.equals("serve") && command.text(1).matches("run|deploy")) { serve(command.withWords(words.subList(2, words.size())), at); }
+ else { gap(at, "Berth reads Python and shell scripts, and cannot follow " + (program.isEmpty() ? words.get(0).whyUnsure().reason() : code(program))); } }
+
+private void python(Command command, ValuePlace at) {
         List<TracedValue> words = command.words();
         int first = 0;
         while (command.text(first).matches("-[a-ln-zA-Z&&[^c]]++")) {
@@ -241,8 +241,9 @@ final class EntrypointFollower implements CommandRunner {
         if (target.equals("--version") || (option.endsWith("m") && target.matches("pip|venv|ensurepip"))) {
             return;
         }
-        Optional<ModuleLookup.Found> found =
-                target.isEmpty() ? Optional.empty() : findProgram(command, option, words.get(first));
+        List<String> program = option.endsWith("m") ? List.of("python", "-m", target) : List.of("python", ModuleLookup.normalised(target));
+if (!target.isEmpty() && runsModelledCommand(command, program, words.subList(first, words.size()))) { return; }
+Optional<ModuleLookup.Found> found = target.isEmpty() ? Optional.empty() : findProgram(command, option, words.get(first));
         if (found.isEmpty()) {
             requests.suppliableGap(
                     first < words.size() ? words.get(first).at() : at,

@@ -2,6 +2,7 @@ package dev.berth.engine.python;
 
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.python.config.ProgramFiles;
+import dev.berth.engine.python.library.ModelCatalog;
 import dev.berth.engine.python.syntax.ManifestValuePlace;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.ValuePlace;
@@ -37,6 +38,9 @@ final class ModuleLookup {
     Optional<ParsedScript> module(String path) {
         return find(path).map(Found::script);
     }
+
+    /** Returns the library models, with those of the first root that has a file of them. */
+ModelCatalog libraryModels() { return ModelCatalog.of(roots.stream().flatMap(root -> root.apply(ModelCatalog.FILE).stream()).findFirst()); }
 
     /** Finds a Python script by the path that a command gives. */
     Optional<Found> script(String path) {

@@ -15,6 +15,8 @@ import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.config.ConfigModels;
 import dev.berth.engine.python.edit.PythonValueEditor;
 import dev.berth.engine.python.ray.ClusterResourcesModel;
+import dev.berth.engine.python.library.LibraryModels;
+import dev.berth.engine.python.library.ModelCatalog;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.ray.RayServeModel;
 import dev.berth.engine.python.request.RayRequestLog;
@@ -115,6 +117,7 @@ public final class PythonProgramReader implements ProgramReader {
             boolean listsJob) {
         RayRequestLog requests = new RayRequestLog(modules);
         programsStarted = 0;
+        requests.driverResources = listsJob ? ((Job) job.spec()).options().requestedResources(0) : null;
         new EntrypointFollower(this, requests, lookup).run(entrypoint, environment(runtimeEnv));
         return workloads(job, requests, listsJob);
     }
@@ -256,7 +259,8 @@ public final class PythonProgramReader implements ProgramReader {
             List<TracedValue> argv,
             ModuleLookup importable,
             ModuleLookup workingDirectory) {
-        RepositoryFiles repository = new RepositoryFiles(files, importable, workingDirectory, module -> {
+        ModelCatalog models = workingDirectory.libraryModels();
+RepositoryFiles repository = new RepositoryFiles(files, importable, workingDirectory, models, module -> {
             takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
             module.ifPresent(script -> modules.add(script.root()));
         });
@@ -265,7 +269,7 @@ public final class PythonProgramReader implements ProgramReader {
                 .ifPresent(folders -> Stream.of(folders.split(":", -1))
                         .filter(folder -> !folder.isEmpty())
                         .forEach(repository::addModuleFolder));
-        return new RayApiModel(
+        RayApiModel ray = new RayApiModel(
                 requests,
                 rules,
                 files,
@@ -276,11 +280,26 @@ public final class PythonProgramReader implements ProgramReader {
                                 ConfigModels.of(interpreter, repository).stream(),
                                 Stream.of(new SubprocessModel(
                                         interpreter, () -> new EntrypointFollower(this, requests, workingDirectory)))).toList()).on(cluster);
-    }
+ray.libraries = new LibraryModels(ray, models);
+return ray; }
 
     /** Counts a program or script, and returns false once there are too many to follow. */
     boolean mayStartAnother() {
         return ++programsStarted <= MOST_PROGRAMS;
+ }
+
+/**
+ * Plans a command from a library's model, and returns whether one describes it.
+ *
+ * @param program the words that name what is run, such as {@code python -m launcher}
+ * @param words the last of those, and then the arguments
+ */
+boolean modelledCommand(RayRequestLog requests, ModuleLookup lookup, PyDict environment, List<String> program, List<TracedValue> words) {
+ ModelCatalog models = lookup.libraryModels();
+ Optional<ModelCatalog.Command> command = models.command(program, words.subList(1, words.size()));
+ command.ifPresent(found -> { RayApiModel ray = start(requests, environment, words, lookup, lookup);
+  ray.follow(() -> new LibraryModels(ray, models).run(found, words.get(0).at())); });
+ return command.isPresent();
     }
 
     void main(RayApiModel ray, ParsedScript script, String inPackage) {

@@ -1,5 +1,7 @@
 package dev.berth.engine.python;
 
+import dev.berth.engine.python.library.ModelCatalog;
+
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.python.config.ProgramFiles;
@@ -25,7 +27,8 @@ final class RepositoryFiles implements ProgramFiles, ModuleFinder {
     private final FileResolver files;
     private final ModuleLookup importable;
     private final ModuleLookup workingDirectory;
-    private final Consumer<Optional<ParsedScript>> onImport;
+    private final ModelCatalog models;
+private final Consumer<Optional<ParsedScript>> onImport;
     private final Deque<String> moduleFolders = new ArrayDeque<>();
 
     /** The name of each module that has been read, by its {@code __file__}. */
@@ -35,16 +38,17 @@ final class RepositoryFiles implements ProgramFiles, ModuleFinder {
     RepositoryFiles(
             FileResolver files,
             ModuleLookup importable,
-            ModuleLookup workingDirectory,
-            Consumer<Optional<ParsedScript>> onImport) {
+            ModuleLookup workingDirectory, ModelCatalog models, Consumer<Optional<ParsedScript>> onImport) {
         this.files = files;
         this.importable = importable;
         this.workingDirectory = workingDirectory;
-        this.onImport = onImport;
+        this.models = models;
+this.onImport = onImport;
     }
 
     @Override
     public Optional<ParsedScript> find(String path) {
+if (models.replacesModule(path)) { return Optional.empty(); }
         Optional<ParsedScript> module = moduleFolders.stream()
                 .flatMap(folder -> read(folder + "/" + path).stream())
                 .findFirst()

@@ -52,6 +52,7 @@ public final class ScenarioWriter {
                 .putIfNotEmpty("about", LiveMetadataKeys.write(workload.liveMetadata()))
                 .put("observed", LiveMetadataKeys.writeObserved(workload.observed()))
                 .put("until", workload.until())
+                .put("refused", workload.libraryRefusal().orElse(null))
                 .putIfNotEmpty("ignore", workload.ignore())
                 .putIfNotEmpty("unknown", workload.unknown().fields())
                 .map();

@@ -1,7 +1,6 @@
 package dev.berth.engine.python.ray;
 
 import static dev.berth.engine.wording.Words.code;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.collect.Lists;
@@ -29,9 +28,11 @@ import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.release.RayRelease;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -44,8 +45,8 @@ import org.jspecify.annotations.Nullable;
 public final class RayApiModel implements InterpreterHost {
     /** Libraries that start work on Ray by rules that Berth does not know. */
     private static final Pattern ASKS_UNSEEN = Pattern.compile(
-            "ray\\.(rllib|dag|workflow|job_submission|data\\.llm|util\\.(multiprocessing|joblib|dask|spark|iter)|serve\\.run_many|train\\..*Trainer\\.).*"
-                    + "|(verl|openrlhf|modin|daft|raydp|xgboost_ray|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
+            "ray\\.(dag|workflow|job_submission|util\\.(multiprocessing|joblib|dask|spark|iter)|train\\..*Trainer\\.).*"
+                    + "|(modin|daft|raydp|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
 
     private static final Pattern STARTS_A_PROGRAM =
             Pattern.compile("os\\.(system|popen|exec\\w*|spawn\\w*)|(subprocess|runpy)\\..*");
@@ -71,7 +72,7 @@ public final class RayApiModel implements InterpreterHost {
     private final TrainAndTuneModel trainers = new TrainAndTuneModel(this);
     private final ActorUtilitiesModel utilities = new ActorUtilitiesModel(this);
     final UnmodelledUses unmodelled = new UnmodelledUses(this);
-    private ClusterResourcesModel cluster = new ClusterResourcesModel(() -> Cluster.EMPTY);
+    public ClusterResourcesModel cluster = new ClusterResourcesModel(() -> Cluster.EMPTY);
 
     /** The placement group that the code being evaluated runs in. */
     @Nullable
@@ -80,6 +81,14 @@ public final class RayApiModel implements InterpreterHost {
     /** The placement group that captures the tasks and actors which that code starts. */
     @Nullable
     public RayRequest capturing;
+
+    /** Set once, before the program is followed. The models need this object, so they cannot be given to its constructor. */
+    public ModelledLibraries libraries = (function, call) -> null;
+
+    /** For each process that Berth can tell, the task, actor, replica or trial that it belongs to. */
+    private final Map<Integer, RayRequest> processOwners = new HashMap<>();
+
+    private @Nullable RayRequest lastAsked;
 
     public RayApiModel(
             RayRequestLog requests,
@@ -130,21 +139,21 @@ public final class RayApiModel implements InterpreterHost {
 
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
-        if (ASKS_UNSEEN.matcher(function).matches() && !function.equals("ray.serve.run_many")) {
+        TracedValue modelled = libraries.call(function, call);
+        if (modelled != null) {
+            return modelled;
+        }
+        if (ASKS_UNSEEN.matcher(function).matches()) {
             gap(
                     call.at(),
                     "Berth does not know what "
-                            + code(function.replaceFirst("^((?:ray\\.(?:util\\.|data\\.)?)?\\w+).*", "$1"))
+                            + code(function.replaceFirst("^((?:ray\\.(?:util\\.)?)?\\w+).*", "$1"))
                             + " starts");
             return null;
         }
         if (!function.startsWith("ray.")) {
             noteForeignCall(function, call);
-            if (current == null
-                    && requireNonNullElse(call.keywords().get("distributed_executor_backend"), call.none())
-                            .is("ray")) {
-                gap(call.at(), "Berth does not know what " + code(function) + " starts");
-            }
+
             return null;
         }
         TracedValue result = callModel(function, call);
@@ -209,7 +218,18 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     public RayRequest ask(RayRequest request) {
+        lastAsked = request;
         return requests.add(interpreter, request);
+    }
+
+    /** Whether the code that runs is the driver's, and not a task's or an actor's. */
+    public boolean isInDriver() {
+        return interpreter.branches.now().process() == 0;
+    }
+
+    /** Returns the request whose process runs the present code; null if that is the driver, or is not known. */
+    public @Nullable RayRequest processOwner() {
+        return processOwners.get(interpreter.branches.now().process());
     }
 
     public PyDict frozen(PyDict arguments, SyntaxNode at) {
@@ -236,6 +256,10 @@ public final class RayApiModel implements InterpreterHost {
             int copies,
             SyntaxNode at,
             Supplier<TracedValue> code) {
+        // A call that asks for a process goes on to evaluate its code, before anything else is asked for.
+        if (lastAsked != null && lastAsked.at.equals(at)) {
+            processOwners.putIfAbsent(process, lastAsked);
+        }
         RayRequest outer = current;
         RayRequest outerCapturing = capturing;
         int outerCopies = requests.copies;
