@@ -1,5 +1,7 @@
 package dev.berth.engine.python;
 
+import picocli.CommandLine.Command;
+
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -30,7 +32,7 @@ import java.util.stream.Stream;
 
 /** Follows the commands of an entrypoint, and of the scripts that it runs, into the Python programs that they start. */
 final class EntrypointFollower implements CommandRunner {
-    /** These run the command that follows them and their own options. */
+    /** Commands that only run the command which follows their own options. */
     private static final Set<String> WRAPPERS =
             Set.of("exec", "time", "env", "nohup", "command", "stdbuf", "nice", "setsid");
 

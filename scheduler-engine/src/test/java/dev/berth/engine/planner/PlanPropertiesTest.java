@@ -1,5 +1,7 @@
 package dev.berth.engine.planner;
 
+import dev.berth.engine.workload.Bundle;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
@@ -56,14 +58,8 @@ class PlanPropertiesTest {
             for (int unit = 0; unit < outcome.units().size(); unit++) {
                 int node = outcome.units().node(unit);
                 Demand demand = outcome.workload().demand();
-                Selector selector = demand instanceof Demand.TasksOrActors singles
-                        ? singles.selectors().get(outcome.units().fallback(unit))
-                        : demand instanceof Demand.PlacementGroups gangs
-                                ? gangs.primary()
-                                        .bundles()
-                                        .get(unit % gangs.primary().bundles().size())
-                                        .selector()
-                                : Selector.of(Labels.POD_TYPE, "v4-16");
+                Selector selector = Selector.of(Labels.POD_TYPE, "v4-16");
+if (demand instanceof Demand.TasksOrActors singles) { selector = singles.selectors().get(outcome.units().fallback(unit)); } else if (demand instanceof Demand.PlacementGroups groups) { List<Bundle> bundles = groups.primary().bundles(); selector = bundles.get(unit % bundles.size()).selector(); }
                 assertThat(node == UnitPlacements.NOWHERE
                                 || (plan.fleet().isAlive(node)
                                         && plan.fleet().node(node).passes(selector)))

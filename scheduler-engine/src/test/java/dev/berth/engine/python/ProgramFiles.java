@@ -1,5 +1,7 @@
 package dev.berth.engine.python;
 
+import dev.berth.engine.workload.Workload;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.dryrun.DryRun;
@@ -62,17 +64,12 @@ final class ProgramFiles {
         return run.scenario().workloads().stream()
                 .filter(each -> !(each.spec() instanceof Job) || !each.unknown().isEmpty())
                 .map(each -> each.name()
-                        + (each.spec() instanceof Job
-                                ? ""
-                                : " " + each.demand().units()
-                                        + (each.demand().units() == 0
-                                                ? ""
-                                                : "x"
-                                                        + new TreeMap<>(each.demand()
-                                                                .held(0, 0)
-                                                                .toMap())))
+                        + units(each)
                         + (each.until() == null ? "" : " until " + each.until())
                         + (each.unknown().isEmpty() ? "" : " ?" + each.unknown().fields()))
                 .collect(joining("; "));
     }
+
+private static String units(Workload workload) { if (workload.spec() instanceof Job) { return ""; } long units = workload.demand().units();
+return units == 0 ? " 0" : " " + units + "x" + new TreeMap<>(workload.demand().held(0, 0).toMap()); }
 }

@@ -128,7 +128,7 @@ final class MenuActions {
         add("Undo", "Shortcut+Z", onEditor(editor -> editor.area().undo()));
         add("Redo", "Shortcut+Shift+Z", onEditor(editor -> editor.area().redo()));
         startGroup("Edit");
-        // These have no accelerators, which would take the usual keys away from the editor and the text fields.
+        // The editing actions have no accelerators, which would take the usual keys away from the editor and the text fields.
         add("Cut", "", onEditor(editor -> editor.area().cut()));
         add("Copy", "", onEditor(editor -> editor.area().copy()));
         add("Paste", "", onEditor(editor -> editor.area().paste()));
@@ -227,7 +227,7 @@ final class MenuActions {
         add("Grow", "Shortcut+Shift+Period", () -> layout.grow(RESIZE_STEP));
         add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-RESIZE_STEP));
         startGroup("Window");
-        // These use function keys, because window managers and JavaFX's focus traversal take the arrow combinations.
+        // These actions use function keys, because window managers and JavaFX's focus traversal take the arrow combinations.
         for (DockArea dockArea : DockArea.DOCKS) {
             add(
                     "Move to " + dockArea.title,

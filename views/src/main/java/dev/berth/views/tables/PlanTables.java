@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PlanTables {
     /**
-     * A row of the Problems table. {@code standing} is empty unless the plan has live work and the problem belongs to a
+     * A row of the Problems table. {@code liveOrDraft} is "live", "draft" or "replaces live". It is empty unless the plan has live work and the problem belongs to a
      * workload.
      */
     record ProblemRow(Problem problem, String workload, String standing) {}

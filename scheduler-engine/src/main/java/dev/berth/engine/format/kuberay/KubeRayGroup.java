@@ -64,7 +64,7 @@ public record KubeRayGroup(DocumentValue spec) {
     }
 
     /**
-     * Returns where a resource's amount is set. In order of precedence: the group's {@code resources}, its
+     * Returns where a resource's amount is set. In order of precedence: the group's own field of resources, its
      * {@code rayStartParams}, the container's limit, and the container's request.
      */
     public Optional<DocumentValue> amountSource(String resource, String startParam, String containerResource) {

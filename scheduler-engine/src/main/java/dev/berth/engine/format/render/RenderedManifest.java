@@ -48,7 +48,7 @@ public final class RenderedManifest {
     /**
      * Pairs a renderer's output with its input files.
      *
-     * @param userFiles the input files, each listed after those that it overrides
+     * @param kept the input files, each listed after those that it overrides
      * @param chartDefaults the name of the chart's own values file, if it is among them
      */
     public RenderedManifest(Tool tool, SourceText text, List<SourceText> kept, @Nullable String chartDefaults) {

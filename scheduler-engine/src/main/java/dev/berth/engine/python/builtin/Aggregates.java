@@ -35,10 +35,7 @@ final class Aggregates {
             case "any", "all" -> call.fits(1, 1) ? quantify(name.equals("any"), call) : null;
             case "sum" -> call.fits(1, 2, "start") ? sum(call) : null;
             case "sorted" -> call.fits(1, 1, "key", "reverse") ? sorted(call.arg(0), call) : null;
-            default ->
-                call.fits(1, Integer.MAX_VALUE, "key", "default")
-                        ? extreme(name.equals("min") ? "<" : ">", call)
-                        : null;
+            default -> { String beats = name.equals("min") ? "<" : ">"; yield call.fits(1, Integer.MAX_VALUE, "key", "default") ? extreme(beats, call) : null; }
         };
     }
 
@@ -165,10 +162,8 @@ final class Aggregates {
                 interpreter.work(1, at);
                 int middle = (low + high) >>> 1;
                 TracedValue placed = keys.get(order.get(middle));
-                Boolean goesBefore = placed.value() instanceof PySet
-                        ? null
-                        : interpreter.comparisons.ordered(
-                                "<", reverse ? placed : keys.get(index), reverse ? keys.get(index) : placed, at);
+                TracedValue lower = reverse ? placed : keys.get(index); TracedValue higher = reverse ? keys.get(index) : placed;
+Boolean goesBefore = placed.value() instanceof PySet ? null : interpreter.comparisons.ordered("<", lower, higher, at);
                 if (goesBefore == null) {
                     return null;
                 }

@@ -28,7 +28,7 @@ public final class BuiltinFunctions {
                             + " print exit quit exec eval globals locals")
                     .split(" "));
 
-    /** These exist, and are unknown unless a library model knows them as {@code builtins.NAME}. */
+    /** The built-ins that Berth does not implement. Their results are unknown, unless a model knows them as {@code builtins.NAME}. */
     private static final Set<String> OTHERS = Set.of(
             ("open input object bytes bytearray complex id hash hex oct bin ascii dir delattr slice memoryview compile breakpoint help"
                             + " aiter anext __import__ NotImplemented Ellipsis")

@@ -71,11 +71,7 @@ public final class Conversions {
             case "repr" -> interpreter.texts.repr(first, at);
             case "format" -> interpreter.texts.format(first, "", at);
             case "round" -> toInteger(first, Math::rint, at);
-            case "abs" ->
-                first.number() == null
-                        ? null
-                        : interpreter.operators.unary(
-                                Math.copySign(1, requireNonNull(first.number())) < 0 ? "-" : "+", first, at);
+            case "abs" -> { Double number = first.number(); String sign = number != null && Math.copySign(1, number) < 0 ? "-" : "+"; yield number == null ? null : interpreter.operators.unary(sign, first, at); }
             case "chr" ->
                 first.value() instanceof PyInt code && code.number() >= 0 && code.number() < 0xD800
                         ? call.result(Character.toString((int) code.number()))
@@ -119,7 +115,7 @@ public final class Conversions {
         }
         if (value.number() != null) {
             return type.equals("int")
-                    ? toInteger(value, number -> number < 0 ? Math.ceil(number) : Math.floor(number), value.at())
+                    ? toInteger(value, number -> Math.copySign(Math.floor(Math.abs(number)), number), value.at())
                     : TracedValue.of(requireNonNull(value.number()), value.at());
         }
         TracedValue own =

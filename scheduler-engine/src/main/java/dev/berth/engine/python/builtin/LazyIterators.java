@@ -59,9 +59,8 @@ public final class LazyIterators {
                         && call.args().size() == 1
                 ? instance.special("__next__", List.of(), call.at())
                 : null;
-        return own != null
-                ? own
-                : interpreter.iteration.next(
+        if (own != null) { return own; }
+return interpreter.iteration.next(
                         interpreter.iteration.iterator(call.arg(0), call.at()),
                         call.args().size() > 1 ? call.arg(1) : null,
                         call.at());

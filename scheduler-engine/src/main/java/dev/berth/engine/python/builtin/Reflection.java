@@ -146,14 +146,14 @@ final class Reflection {
                 return true;
             }
             boolean decidedByShape = wanted.libraryBases().anyMatch(base -> base.endsWith("Protocol"));
-            return hasUnreadBase || decidedByShape || wanted.unmodelled != null ? null : Boolean.FALSE;
+            return (hasUnreadBase || decidedByShape || wanted.unmodelled != null) ? null : Boolean.FALSE;
         }
         if (!(type.value() instanceof BuiltinFunction builtin)) {
             return null;
         }
         String name = typeName(value.primitive().value());
         if (name == null) {
-            return own == null || hasUnreadBase ? null : Boolean.FALSE;
+            return (own == null || hasUnreadBase) ? null : Boolean.FALSE;
         }
         return name.equals(builtin.name())
                 || (name.equals("bool") && builtin.name().equals("int"));

@@ -206,7 +206,8 @@ record StringMethods(Interpreter interpreter, String text, ValuePlace written, C
                 parts.add(call.result(field.group().substring(1)));
                 continue;
             }
-            TracedValue value = name == null ? null : argumentFor(name.isEmpty() ? String.valueOf(automatic++) : name);
+            String field = "".equals(name) ? String.valueOf(automatic++) : name;
+TracedValue value = field == null ? null : argumentFor(field);
             if (value == null) {
                 return null;
             }

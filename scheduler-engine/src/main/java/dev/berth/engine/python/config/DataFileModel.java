@@ -66,9 +66,8 @@ record DataFileModel(Interpreter interpreter) implements LibraryModel {
         if (isJson && text.stripLeading().matches("(?s)[^-\\d\"\\[{tfn].*|.*'.*:.*|")) {
             return interpreter.unknownResult(call.at());
         }
-        return file != null
-                ? yaml(interpreter, file, call.at())
-                : yaml(
+        if (file != null) { return yaml(interpreter, file, call.at()); }
+return  yaml(
                         interpreter,
                         new SourceText(isJson ? ".json" : "", text),
                         value -> call.arg(0).at().fixed(),

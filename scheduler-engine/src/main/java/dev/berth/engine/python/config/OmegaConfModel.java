@@ -91,9 +91,8 @@ record OmegaConfModel(Interpreter interpreter, FileAccess files) implements Libr
     private List<TracedValue> words(CallArguments call) {
         PySequence words =
                 call.args().isEmpty() ? interpreter.argv : interpreter.iteration.collect(call.arg(0), call.at());
-        return words.open != null
-                ? List.of(words.open.traced())
-                : words.items.subList(call.args().isEmpty() ? 1 : 0, words.items.size());
+        if (words.open != null) { return List.of(words.open.traced()); }
+return  words.items.subList(call.args().isEmpty() ? 1 : 0, words.items.size());
     }
 
     private TracedValue built(CallArguments call, Consumer<PyDict> fill) {

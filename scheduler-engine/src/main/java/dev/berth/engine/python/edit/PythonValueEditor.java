@@ -115,9 +115,7 @@ public record PythonValueEditor(
     }
 
     private SyntaxNode unshared(SyntaxNode expression) {
-        SyntaxNode inside = expression.is("pair") || expression.is("keyword_argument")
-                ? expression.get(expression.is("pair") ? "key" : "value")
-                : expression;
+        SyntaxNode inside = switch (expression.type) { case "pair" -> expression.get("key"); case "keyword_argument" -> expression.get("value"); default -> expression; };
         Optional<SyntaxNode> otherUse = new SharedValueFinder(modules).ofValue(inside);
         if (otherUse.isPresent()) {
             throw shared(otherUse.get());

@@ -105,7 +105,7 @@ public final class Attributes {
             return entry.certain() ? Boolean.TRUE : null;
         }
         // A library's record has defaults that are not listed, and a package has submodules.
-        return holder.open == null && holder.className.equals("Namespace") ? Boolean.FALSE : null;
+        return (holder.open == null && holder.className.equals("Namespace")) ? Boolean.FALSE : null;
     }
 
     public void set(TracedValue owner, String name, TracedValue value, SyntaxNode at) {

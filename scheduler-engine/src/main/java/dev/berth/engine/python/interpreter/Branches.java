@@ -114,9 +114,8 @@ public final class Branches {
     public void set(PyDict dict, Object key, PyDict.@Nullable Entry entry) {
         PyDict.Entry old = dict.entries.get(key);
         boolean surelyHappened = isLocal(dict);
-        PyDict.Entry written = surelyHappened
-                ? entry
-                : merged(dict, Arrays.asList(old, entry), inAnotherProcess(entry != null ? entry : old));
+        PyDict.Entry either = entry != null ? entry : old;
+PyDict.Entry written = surelyHappened ? entry : merged(dict, Arrays.asList(old, entry), inAnotherProcess(either));
         if (written == null) {
             dict.entries.remove(key);
         } else {

@@ -48,8 +48,8 @@ public final class Comparisons {
             default -> ordered(operator, left, right, at);
         };
         if (holds == null) {
-            return operator.startsWith("is")
-                    ? (left.doubt() != null ? left : right).whyUnsure().spread()
+            TracedValue unsure = left.doubt() != null ? left : right;
+return operator.startsWith("is") ? unsure.whyUnsure().spread()
                     : interpreter.unknownResult(at, left, right);
         }
         return TracedValue.of(holds != (operator.contains("not") || operator.equals("!=")), at);
@@ -80,7 +80,7 @@ public final class Comparisons {
                     && (other instanceof PyInstance || other.isComparedByIdentity());
             return decided ? Boolean.valueOf(one.equals(other)) : null;
         }
-        return first instanceof PyTuple && second instanceof PyTuple ? null : Boolean.FALSE;
+        return (first instanceof PyTuple && second instanceof PyTuple) ? null : Boolean.FALSE;
     }
 
     public @Nullable Boolean equal(TracedValue left, TracedValue right, SyntaxNode at) {
@@ -218,7 +218,7 @@ public final class Comparisons {
         if (entry != null) {
             return entry.certain() ? Boolean.TRUE : null;
         }
-        return hashKey != null && dict.open == null ? Boolean.FALSE : null;
+        return (hashKey != null && dict.open == null) ? Boolean.FALSE : null;
     }
 
     public @Nullable Boolean contains(TracedValue whole, TracedValue part, SyntaxNode at) {
@@ -231,7 +231,7 @@ public final class Comparisons {
         }
         if (container instanceof PySet set) {
             Object key = HashKeys.of(part);
-            return key == null || set.open != null ? null : Boolean.valueOf(set.members.containsKey(key));
+            return (key == null || set.open != null) ? null : Boolean.valueOf(set.members.containsKey(key));
         }
         TracedValue own =
                 container instanceof PyObject object ? object.special("__contains__", List.of(part), at) : null;

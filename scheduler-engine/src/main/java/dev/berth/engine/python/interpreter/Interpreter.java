@@ -95,12 +95,12 @@ public final class Interpreter {
         depth--;
     }
 
-    /** @param className empty for a real dict */
+    /** Creates a dict, or the attributes of an object if the class name is not empty. */
     public PyDict dict(String className) {
         return new PyDict(className, branches.now());
     }
 
-    /** @param open why the list is not known exactly, if it is not */
+    /** Creates a list. {@code open} says why it is not known exactly, if it is not. */
     public TracedValue list(List<TracedValue> items, @Nullable PyUnknown open, ValuePlace at) {
         if (items.size() > PySequence.LONGEST) {
             return TracedValue.unknown(PySequence.TOO_LONG, at);

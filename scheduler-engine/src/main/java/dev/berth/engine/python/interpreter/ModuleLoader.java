@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Evaluates imports. A module that is not among the program's files belongs to a library. */
 public final class ModuleLoader {
-    /** These are installed wherever Ray is. They are not looked for among the program's files, and importing them cannot fail. */
+    /** Modules that are installed wherever Ray is. They are not looked for among the program's files, and importing them cannot fail. */
     private static final Set<String> ALWAYS_INSTALLED = Set.of(
             "ray",
             "os",
@@ -48,7 +48,7 @@ public final class ModuleLoader {
             "operator",
             "subprocess");
 
-    /** These are common enough not to look for among the program's files, but may be missing. */
+    /** Modules that may be missing, but are too common to look for among the program's files. */
     private static final Set<String> COMMON = Set.of("numpy", "torch", "pandas");
 
     /** What the program has assigned to attributes of libraries, such as {@code sys.argv}, by dotted name. */
@@ -206,8 +206,7 @@ public final class ModuleLoader {
         TracedValue listed = module.attributes().get("__all__");
         PySequence exported = listed == null ? null : interpreter.iteration.collect(listed, statement);
         new LinkedHashMap<>(module.attributes().entries).forEach((name, entry) -> {
-            boolean taken = exported == null || exported.open != null
-                    ? !name.toString().startsWith("_")
+            boolean taken = (exported == null || exported.open != null) ? !name.toString().startsWith("_")
                     : exported.items.stream().anyMatch(each -> each.is(name.toString()));
             if (taken) {
                 scope.bind(

@@ -152,9 +152,8 @@ public final class PyFunction implements HasAttributes {
         if (own != null) {
             return own;
         }
-        return name.equals("__name__")
-                ? TracedValue.of(node.is("lambda") ? "<lambda>" : name(), at.fixed())
-                : HasAttributes.super.attribute(name, at);
+        if (name.equals("__name__")) { return TracedValue.of(node.is("lambda") ? "<lambda>" : name(), at.fixed()); }
+return  HasAttributes.super.attribute(name, at);
     }
 
     @Override

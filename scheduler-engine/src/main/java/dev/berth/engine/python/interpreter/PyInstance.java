@@ -102,9 +102,8 @@ public final class PyInstance implements HasAttributes {
                     requireNonNull(attributes.keyDoubt()));
         }
         // Unread code may have set any attribute, but is taken not to have replaced a method.
-        return member != null && member.value() instanceof PyObject
-                ? fromClass.get()
-                : fromClass.get().or(member != null ? attributes.open : null);
+        if (member != null && member.value() instanceof PyObject) { return fromClass.get(); }
+return  fromClass.get().or(member != null ? attributes.open : null);
     }
 
     private TracedValue missing(String name, SyntaxNode at) {
@@ -146,8 +145,7 @@ public final class PyInstance implements HasAttributes {
         if (Boolean.TRUE.equals(inClass)) {
             return controlsAssignment(type.member(name)) ? null : Boolean.TRUE;
         }
-        return own != null || attributes.open != null || primitive != null || type.member("__getattr__") != null
-                ? null
+        return (own != null || attributes.open != null || primitive != null || type.member("__getattr__") != null) ? null
                 : inClass;
     }
 

@@ -150,7 +150,7 @@ public final class Subscripts {
         return (int) (index < 0 ? index + length : index);
     }
 
-    /** @param keyPlace where a new key of a dict is written */
+    /** Assigns {@code owner[key]}. {@code keyPlace} is where a new key of a dict is written. */
     public void set(TracedValue owner, TracedValue key, TracedValue value, ValuePlace keyPlace, SyntaxNode at) {
         PyValue container = owner.value();
         if (container instanceof PyDict dict && dict.isRealDict()) {

@@ -100,7 +100,8 @@ public final class TextFormatter {
             return own;
         }
         String text = plainRepr(value, 0);
-        return text == null ? value.whyUnsure().spread() : checked(text, value.isScalar() ? value.at() : at);
+        if (text == null) { return value.whyUnsure().spread(); }
+return checked(text, value.isScalar() ? value.at() : at);
     }
 
     /** Returns Python's {@code repr} of plain data; null for anything else. */

@@ -35,7 +35,7 @@ public final class UnreadCode {
         this.interpreter = interpreter;
     }
 
-    /** @param function the dotted name of what is called, or the package that made it; null if neither is known */
+    /** Applies what an unread call may do. {@code function} is its dotted name or its package, and null if neither is known. */
     public TracedValue call(@Nullable String function, CallArguments call) {
         String library = function == null ? null : function.split("\\.", 2)[0];
         PyUnknown result = call.unknown().whyUnsure().madeBy(library);

@@ -15,14 +15,9 @@ record ShellArithmetic(WordExpander words) {
             case "variable_name", "word" -> parse(words.variable(node.text(), node));
             case "unary_expression" -> {
                 Long operand = value(node.last());
-                yield operand == null
-                        ? null
-                        : apply(
-                                node.get("operator").text().equals("!")
-                                        ? "=="
-                                        : node.get("operator").text(),
-                                0,
-                                operand);
+                String operator = node.get("operator").text();
+if (operand == null) { yield null; }
+yield apply(operator.equals("!") ? "==" : operator, 0, operand);
             }
             case "binary_expression" -> {
                 Long left = value(node.get("left"));
@@ -36,7 +31,8 @@ record ShellArithmetic(WordExpander words) {
             }
             case "ternary_expression" -> {
                 Long condition = value(node.get("condition"));
-                yield condition == null ? null : value(node.get(condition != 0 ? "consequence" : "alternative"));
+                if (condition == null) { yield null; }
+yield value(node.get(condition != 0 ? "consequence" : "alternative"));
             }
             case "postfix_expression" -> {
                 words.forget(node.first().text(), node);
@@ -61,7 +57,8 @@ record ShellArithmetic(WordExpander words) {
             case "%" -> right == 0 ? null : Long.valueOf(left % right);
             default -> {
                 Boolean holds = compare(operator, left, right);
-                yield holds == null ? null : Long.valueOf(holds ? 1 : 0);
+                if (holds == null) { yield null; }
+yield holds ? 1L : 0L;
             }
         };
     }
@@ -102,7 +99,7 @@ record ShellArithmetic(WordExpander words) {
             if (Objects.equals(first, decisive) || Objects.equals(second, decisive)) {
                 return decisive;
             }
-            return first == null || second == null ? null : Boolean.valueOf(!decisive);
+            return (first == null || second == null) ? null : Boolean.valueOf(!decisive);
         }
         // The grammar binds a leading `!` to the left operand, but the shell applies it to the whole comparison.
         boolean negated =
@@ -117,7 +114,7 @@ record ShellArithmetic(WordExpander words) {
         if (operator.startsWith("-")) {
             Long one = parse(first);
             Long other = parse(second);
-            return one == null || other == null ? null : compare(operator, one, other);
+            return (one == null || other == null) ? null : compare(operator, one, other);
         }
         if (!operator.matches("[=!]?=")
                 || first.text() == null

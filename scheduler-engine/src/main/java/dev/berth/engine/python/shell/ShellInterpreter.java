@@ -71,7 +71,7 @@ public final class ShellInterpreter {
         inBackground = start.inBackground();
     }
 
-    /** @param place gives the place of the text between two offsets */
+    /** Follows a script. {@code place} gives the place of the text between two offsets. */
     public void run(Excerpt script, BiFunction<Integer, Integer, ValuePlace> place) {
         state.variables.put("BASH_SOURCE", state.arguments.get(0));
         try {
@@ -291,14 +291,13 @@ public final class ShellInterpreter {
         boolean isAnd = node.text()
                 .substring(node.first().end - node.start, node.last().start - node.start)
                 .contains("&&");
-        Boolean first = isAnd || node.first().text().startsWith("cd ")
-                ? statement(node.first())
+        Boolean first = (isAnd || node.first().text().startsWith("cd ")) ? statement(node.first())
                 : condition(List.of(node.first()));
         if (first != null) {
             return first == isAnd ? statement(node.last()) : first;
         }
         either(node.first(), () -> statement(node.last()), () -> {});
-        return inCondition || isAnd ? null : Boolean.TRUE;
+        return (inCondition || isAnd) ? null : Boolean.TRUE;
     }
 
     /** Takes both ways from the same state. A way that fails is dropped, because the script is taken not to fail. */

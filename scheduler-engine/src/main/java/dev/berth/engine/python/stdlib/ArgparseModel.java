@@ -125,7 +125,7 @@ final class ArgparseModel implements PyObject {
         return call.unknown();
     }
 
-    /** These replace the defaults of the options so far, and serve later ones that give none. */
+    /** Handles {@code set_defaults}, whose values replace the defaults of the options so far, and serve later options that give none. */
     private TracedValue setDefaults(CallArguments call) {
         open = call.keywords().open != null ? call.keywords().open : open;
         call.keywords().entries.forEach((name, entry) -> {

@@ -98,9 +98,8 @@ record ArgparseOption(
         if (WITHOUT_VALUE.contains(action)) {
             return 0;
         }
-        return count.matches("[*+]") || count.equals(REMAINDER)
-                ? Integer.MAX_VALUE
-                : Math.max(count.equals("?") ? 1 : 0, fewestWords());
+        if (count.matches("[*+]") || count.equals(REMAINDER)) { return Integer.MAX_VALUE; }
+return  Math.max(count.equals("?") ? 1 : 0, fewestWords());
     }
 
     boolean isRequired() {

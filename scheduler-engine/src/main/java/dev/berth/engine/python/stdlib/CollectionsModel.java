@@ -31,7 +31,7 @@ record CollectionsModel(Interpreter interpreter) implements LibraryModel {
                 yield call.result(dict);
             }
             case "collections.namedtuple" -> call.fits(2, 2) ? namedTuple(call) : null;
-            // These leave an argument in a container whose later changes Berth does not follow.
+            // These constructors leave an argument in a container whose later changes Berth does not follow.
             case "collections.deque", "collections.ChainMap", "collections.OrderedDict", "collections.UserDict" ->
                 interpreter.unread.call(null, call);
             default -> null;

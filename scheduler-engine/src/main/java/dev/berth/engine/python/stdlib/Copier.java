@@ -28,7 +28,7 @@ public final class Copier {
     private final SyntaxNode at;
 
     /** The copy of each object so far, so that an object which is reached twice is copied once. */
-    private final Map<PyValue, TracedValue> copies = new IdentityHashMap<>();
+    private final IdentityHashMap<PyValue, TracedValue> copies = new IdentityHashMap<>();
 
     private int depth;
 

@@ -185,9 +185,8 @@ final class DataclassModel implements LibraryModel {
         TracedValue factory = options.get("default_factory");
         TracedValue fallback = factory != null ? interpreter.call(factory, at) : options.get("default");
         PyUnknown why = argument != null ? argument.value().whyUnsure() : given.open;
-        return why == null
-                ? fallback
-                : why.among(Stream.of(argument == null ? null : argument.value(), fallback, why.traced())
+        if (why == null) { return fallback; }
+return why.among(Stream.of(argument == null ? null : argument.value(), fallback, why.traced())
                         .filter(Objects::nonNull)
                         .toList());
     }

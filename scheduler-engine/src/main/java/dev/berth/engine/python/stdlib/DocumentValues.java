@@ -24,7 +24,7 @@ public final class DocumentValues {
 
     private DocumentValues() {}
 
-    /** @param place gives each value the place that findings point at */
+    /** Converts a document. {@code place} gives each value the place that findings point at. */
     public static TracedValue toPython(
             Interpreter interpreter, DocumentValue value, Function<DocumentValue, ValuePlace> place) {
         ValuePlace at = place.apply(value);

@@ -156,7 +156,7 @@ record ItertoolsModel(Interpreter interpreter) implements LibraryModel {
                     why,
                     call.at()));
         }
-        interpreter.work((long) size * factors.size(), call.at());
+        interpreter.work(((long) size) * factors.size(), call.at());
         List<List<TracedValue>> rows = List.of(List.of());
         for (PySequence factor : factors) {
             rows = rows.stream()

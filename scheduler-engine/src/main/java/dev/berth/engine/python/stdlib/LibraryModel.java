@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A model of some of a library's functions and constants. For any that it does not model it returns null, and the call is then unknown. */
 @FunctionalInterface
 public interface LibraryModel {
-    /** @param function its dotted name, such as {@code os.getenv} */
+    /** Returns the result of calling a function, named as in {@code os.getenv}; null if this model does not know it. */
     @Nullable
     TracedValue call(String function, CallArguments call);
 

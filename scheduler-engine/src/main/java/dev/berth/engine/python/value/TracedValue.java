@@ -30,7 +30,7 @@ public record TracedValue(PyValue value, ValuePlace at) {
         return new TracedValue(new PyStr(text), at);
     }
 
-    /** @param reason what the value comes from, such as "the result of `load`" */
+    /** Creates an unknown value. The reason says what it comes from, such as "the result of `load`". */
     public static TracedValue unknown(String reason, ValuePlace at) {
         return new PyUnknown(reason, at).traced();
     }
