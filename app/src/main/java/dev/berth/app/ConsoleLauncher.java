@@ -4,7 +4,7 @@ import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.project.LocalProjectReader;
 import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.app.store.DataFolder;
-import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.FileConsoleStateStore;
 import dev.berth.app.store.LocalFiles;
 import dev.berth.service.failure.InternalFaults;
 import dev.berth.views.services.ConsoleServices;
@@ -53,7 +53,7 @@ public final class ConsoleLauncher {
                 writer,
                 Executors.newCachedThreadPool(ConsoleLauncher::daemon));
         // Read the settings once now, so that the JSON library loads while the toolkit starts.
-        writer.execute(() -> new FolderConsoleStore(DataFolder.of(environment)).settings());
+        writer.execute(() -> new FileConsoleStateStore(DataFolder.of(environment)).settings());
         CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         try {
             Platform.startup(() -> {
@@ -89,7 +89,7 @@ public final class ConsoleLauncher {
             Map<String, String> environment, FilePicker picker, ConsoleThreads threads) {
         return new ConsoleServices(
                 new LocalFiles(),
-                new FolderConsoleStore(DataFolder.of(environment)),
+                new FileConsoleStateStore(DataFolder.of(environment)),
                 new HttpClusterConnector(environment, DashboardClient.TIMEOUT),
                 new LocalProjectReader(environment),
                 picker,

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.cli.BerthCommand;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.live.http.Json;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -100,7 +100,7 @@ public final class Cli {
 
     /** A folder with the files of an embedded example. */
     public String example(String id) {
-        Embedded.Example example = Embedded.example(id);
+        EmbeddedResources.Example example = EmbeddedResources.example(id);
         example.files().forEach(name -> file(id + "/" + name, example.text(name)));
         return folder.resolve(id).toString();
     }

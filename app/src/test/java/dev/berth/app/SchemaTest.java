@@ -15,7 +15,7 @@ import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ class SchemaTest {
     @Test
     void acceptsWhatShowPrints(@TempDir Path folder) {
         Cli cli = new Cli(folder);
-        Embedded.EXAMPLES.forEach(example -> assertThat(SCHEMA.validate(
+        EmbeddedResources.EXAMPLES.forEach(example -> assertThat(SCHEMA.validate(
                         cli.run("show", "--json", cli.example(example.id())).out(), InputFormat.JSON))
                 .as(example.id())
                 .isEmpty());

@@ -32,7 +32,7 @@ public final class DryRunService {
     }
 
     /** Finds and loads the files that a request stands for. Nothing is rendered or parsed yet. */
-    public DryRunInputs inputs(InputRequest request) {
+    public DryRunInputs inputs(DryRunRequest request) {
         List<Path> onDisk = new ArrayList<>();
         List<Path> open = new ArrayList<>();
         for (InputSource source : request.sources()) {
@@ -51,7 +51,7 @@ public final class DryRunService {
         return withOptions(all, request);
     }
 
-    public DryRun open(InputRequest request) {
+    public DryRun open(DryRunRequest request) {
         return DryRun.read(inputs(request));
     }
 
@@ -62,8 +62,8 @@ public final class DryRunService {
     }
 
     /** Compares a plan, which was made from the request and its dry run, with that of a baseline. */
-    public Comparison compare(InputRequest request, DryRun run, PlanAnalysis plan, Baseline baseline) {
-        InputRequest onOwnRelease = request.withRelease(null);
+    public Comparison compare(DryRunRequest request, DryRun run, PlanAnalysis plan, Baseline baseline) {
+        DryRunRequest onOwnRelease = request.withRelease(null);
         if (baseline instanceof Baseline.Revision revision) {
             return compareWithRevision(onOwnRelease, plan, revision.name());
         }
@@ -82,7 +82,7 @@ public final class DryRunService {
     }
 
     /** If Berth refuses the revision's inputs, everything counts as new: a change that mends them is not worse. */
-    private Comparison compareWithRevision(InputRequest request, PlanAnalysis after, String revision) {
+    private Comparison compareWithRevision(DryRunRequest request, PlanAnalysis after, String revision) {
         DryRunInputs earlier = withOptions(files.inputsAt(revision, request.paths(), request.environment()), request);
         if (earlier.files().isEmpty() && earlier.renderers().isEmpty() && earlier.live() == null) {
             return allNew(after, "None of these inputs is in " + revision + ", so everything counts as new.");
@@ -131,7 +131,7 @@ public final class DryRunService {
         return ordered;
     }
 
-    private static DryRunInputs withOptions(DryRunInputs inputs, InputRequest request) {
+    private static DryRunInputs withOptions(DryRunInputs inputs, DryRunRequest request) {
         ProgramOptions ofProject = requireNonNullElse(inputs.programs(), ProgramOptions.NONE);
         return inputs.withFiles(Stream.concat(inputs.files().stream(), request.prices().stream())
                         .toList())

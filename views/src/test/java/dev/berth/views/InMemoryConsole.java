@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.files.UserFiles;
 import dev.berth.service.settings.ConsoleSettings;
-import dev.berth.service.settings.ConsoleStore;
+import dev.berth.service.settings.ConsoleStateStore;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.Dialogs;
@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The console's models without a window, on files in memory. Work runs at once, unless the planner is held. */
-public final class InMemoryConsole implements UserFiles, ConsoleStore, FilePicker, Dialogs {
+public final class InMemoryConsole implements UserFiles, ConsoleStateStore, FilePicker, Dialogs {
     public final Map<Path, Content> files = new HashMap<>();
     public final List<String> questions = new ArrayList<>();
     public final Deque<Runnable> held = new ArrayDeque<>();
@@ -46,7 +46,7 @@ public final class InMemoryConsole implements UserFiles, ConsoleStore, FilePicke
 
     public static InMemoryConsole example(String id) {
         InMemoryConsole console = new InMemoryConsole();
-        console.workbench.openExample(Embedded.example(id));
+        console.workbench.openExample(EmbeddedResources.example(id));
         return console;
     }
 

@@ -22,10 +22,10 @@ import java.util.function.UnaryOperator;
 final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
     private static final Duration AGENT_START_TIMEOUT = Duration.ofMinutes(2);
 
-    private final StoreFileFamily family;
+    private final PerClusterStoreFiles family;
     private final FileChannel lock;
-    private final BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> openWriter;
-    private final Retention retention;
+    private final BiFunction<Path, UnaryOperator<RetentionLimits>, RecordingWriter> openWriter;
+    private final RetentionLimits retention;
     private Path store;
     private RecordingWriter writer;
     private String session = "";
@@ -36,10 +36,10 @@ final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
      * @param lock the lock on the first store, which covers every store of the family
      */
     ClusterSwitchingRecorder(
-            StoreFileFamily family,
+            PerClusterStoreFiles family,
             FileChannel lock,
-            UnaryOperator<Retention> limits,
-            BiFunction<Path, UnaryOperator<Retention>, RecordingWriter> openWriter) {
+            UnaryOperator<RetentionLimits> limits,
+            BiFunction<Path, UnaryOperator<RetentionLimits>, RecordingWriter> openWriter) {
         this.family = family;
         this.lock = lock;
         this.openWriter = openWriter;

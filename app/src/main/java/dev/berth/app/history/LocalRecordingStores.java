@@ -70,7 +70,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
     public List<Path> stores() {
         try (Stream<Path> files = Files.list(home.resolve("history"))) {
             return files.filter(file -> file.toString().endsWith(EXTENSION))
-                    .map(StoreFileFamily::firstOf)
+                    .map(PerClusterStoreFiles::firstOf)
                     .distinct()
                     .sorted()
                     .toList();
@@ -86,7 +86,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
 
     @Override
     public RecordingStore openLatest(Path store) {
-        return new MultiClusterRecordingStore(new StoreFileFamily(store));
+        return new MultiClusterRecordingStore(new PerClusterStoreFiles(store));
     }
 
     /**
@@ -94,7 +94,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
      * first.
      */
     public List<Path> familyOf(Path store) {
-        return new StoreFileFamily(StoreFileFamily.firstOf(store)).members();
+        return new PerClusterStoreFiles(PerClusterStoreFiles.firstOf(store)).members();
     }
 
     @Override
@@ -120,7 +120,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
      * @param limits maps the retention that the store has to the retention that it should have from now on
      */
     public Optional<Recorder> recorder(
-            Path store, Connection connection, Duration interval, UnaryOperator<Retention> limits) {
+            Path store, Connection connection, Duration interval, UnaryOperator<RetentionLimits> limits) {
         try {
             Files.createDirectories(requireNonNull(store.toAbsolutePath().getParent()));
             // The operating system releases this lock when the process ends, even after a crash.
@@ -130,7 +130,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
             try {
                 if (lock.tryLock() != null) {
                     recorder = new ClusterSwitchingRecorder(
-                            new StoreFileFamily(store),
+                            new PerClusterStoreFiles(store),
                             lock,
                             limits,
                             (file, retention) -> new RecordingWriter(

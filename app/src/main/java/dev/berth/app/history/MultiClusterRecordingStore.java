@@ -1,10 +1,10 @@
 package dev.berth.app.history;
 
-import dev.berth.engine.history.RecordedSeries;
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
+import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.observe.ObservedJob;
-import dev.berth.engine.observe.SeenJob;
+import dev.berth.engine.observe.ObservableJob;
+import dev.berth.engine.observe.ObservedJobNeeds;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
 import java.nio.file.Path;
@@ -17,18 +17,18 @@ import java.util.Optional;
  * Reads the recordings of an address that has led to several clusters. Episodes and lanes come from the cluster that
  * was recorded last, and a moment comes from the cluster that was recorded at that time.
  */
-record MultiClusterRecordingStore(StoreFileFamily family) implements RecordingStore {
+record MultiClusterRecordingStore(PerClusterStoreFiles family) implements RecordingStore {
     private RecordingStore latest() {
         return new SqliteRecordingStore(family.members().stream().findFirst().orElse(family.first()));
     }
 
     @Override
-    public Recording recording() {
+    public RecordingOverview recording() {
         return latest().recording();
     }
 
     @Override
-    public Map<String, RecordedSeries> lanes() {
+    public Map<String, TimelineSeries> lanes() {
         return latest().lanes();
     }
 
@@ -49,12 +49,12 @@ record MultiClusterRecordingStore(StoreFileFamily family) implements RecordingSt
     }
 
     @Override
-    public List<SeenJob> jobs() {
+    public List<ObservableJob> jobs() {
         return latest().jobs();
     }
 
     @Override
-    public Optional<ObservedJob> peakOf(String job) {
+    public Optional<ObservedJobNeeds> peakOf(String job) {
         return latest().peakOf(job);
     }
 }

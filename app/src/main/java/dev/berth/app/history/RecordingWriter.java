@@ -7,7 +7,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.EpisodeTracker;
-import dev.berth.engine.history.RecordedSeries;
+import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
@@ -31,8 +31,13 @@ final class RecordingWriter {
      * The latest stored reading. {@code wholeAt} is the time of the latest whole frame, and {@code deltas} counts the
      * delta frames since then.
      */
-    private record StoredReading(
-            Instant time, String session, Frame frame, Map<String, Double> levels, Instant wholeAt, int deltas) {}
+    private record LastReading(
+            Instant time,
+            String session,
+            RecordingFrame frame,
+            Map<String, Double> levels,
+            Instant wholeAt,
+            int deltas) {}
 
     /**
      * The most delta frames between two whole frames. A moment is rebuilt from the whole frame before it, so this
@@ -60,9 +65,9 @@ final class RecordingWriter {
     /** Returns the journaled pushes that went to the given Ray sessions. */
     private final Function<List<String>, List<ClusterEvent>> pushesToSessions;
 
-    private final Retention retention;
+    private final RetentionLimits retention;
     private EpisodeTracker tracker;
-    private StoredReading last;
+    private LastReading last;
 
     /**
      * The reason for the gap before the next reading. Null if there is no gap, and empty if the reason is already
@@ -74,14 +79,14 @@ final class RecordingWriter {
             Path file,
             String address,
             Duration interval,
-            UnaryOperator<Retention> limits,
+            UnaryOperator<RetentionLimits> limits,
             Function<List<String>, List<ClusterEvent>> pushesToSessions) {
         this.address = address;
         this.interval = interval;
         this.pushesToSessions = pushesToSessions;
         database = RecordingDatabase.forWriting(file);
         try {
-            retention = limits.apply(Retention.of(database));
+            retention = limits.apply(RetentionLimits.of(database));
             database.inTransaction(() -> {
                 // Keep the stored address until a reading is written, because the first reading may turn out to belong
                 // to another cluster's store.
@@ -100,7 +105,7 @@ final class RecordingWriter {
             Map<String, Double> lanes = new HashMap<>();
             database.query("SELECT DISTINCT lane FROM levels", row -> row.getString(1))
                     .forEach(lane -> lanes.put(lane, 0.0));
-            last = new StoredReading(end, before == null ? "" : before.session(), Frame.EMPTY, lanes, end, 0);
+            last = new LastReading(end, before == null ? "" : before.session(), RecordingFrame.EMPTY, lanes, end, 0);
             tracker = EpisodeTracker.resuming(
                     SqliteRecordingStore.episodes(database, "ended IS NULL"),
                     before == null
@@ -112,7 +117,7 @@ final class RecordingWriter {
         }
     }
 
-    Retention retention() {
+    RetentionLimits retention() {
         return retention;
     }
 
@@ -137,7 +142,7 @@ final class RecordingWriter {
             miss("Berth could not read what the cluster sent.");
             throw refused;
         }
-        Frame frame = last.frame.next(run.scenario());
+        RecordingFrame frame = last.frame.next(run.scenario());
         EpisodeTracker.Continuity continuity =
                 continuesSpan ? EpisodeTracker.Continuity.NEXT : EpisodeTracker.Continuity.AFTER_GAP;
         if (restarted) {
@@ -148,7 +153,7 @@ final class RecordingWriter {
                 || last.deltas >= MAX_DELTAS
                 || !last.wholeAt.plus(MAX_WHOLE_FRAME_INTERVAL).isAfter(time);
         boolean changed = !frame.equals(last.frame);
-        Map<String, Double> levels = RecordedSeries.levels(run.scenario().cluster(), last.levels.keySet());
+        Map<String, Double> levels = TimelineSeries.levels(run.scenario().cluster(), last.levels.keySet());
         AtomicBoolean tooLarge = new AtomicBoolean();
         try {
             database.inTransaction(() -> {
@@ -179,7 +184,7 @@ final class RecordingWriter {
         }
         int sinceWhole = changed ? last.deltas + 1 : last.deltas;
         int deltas = writesWholeFrame ? 0 : sinceWhole;
-        last = new StoredReading(
+        last = new LastReading(
                 time,
                 reading.session(),
                 frame,

@@ -1,11 +1,11 @@
 package dev.berth.app.history;
 
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.RecordedSeries;
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
+import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
-import dev.berth.engine.observe.ObservedJob;
-import dev.berth.engine.observe.SeenJob;
+import dev.berth.engine.observe.ObservableJob;
+import dev.berth.engine.observe.ObservedJobNeeds;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
 import java.io.IOException;
@@ -23,10 +23,10 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
     private record SpanRow(Instant first, Instant last, long every, String session) {}
 
     @Override
-    public Recording recording() {
+    public RecordingOverview recording() {
         return RecordingDatabase.read(
                 file,
-                database -> new Recording(
+                database -> new RecordingOverview(
                         database.query("SELECT cluster FROM recording", row -> row.getString(1)).stream()
                                 .findFirst()
                                 .orElse(""),
@@ -42,10 +42,10 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
                                         row.getString("detail")))));
     }
 
-    private static List<Recording.Span> spans(RecordingDatabase database) {
-        List<Recording.Span> spans = database.query(
+    private static List<RecordingOverview.Span> spans(RecordingDatabase database) {
+        List<RecordingOverview.Span> spans = database.query(
                 "SELECT * FROM spans ORDER BY first",
-                row -> new Recording.Span(
+                row -> new RecordingOverview.Span(
                         RecordingDatabase.time(row, "first"),
                         RecordingDatabase.time(row, "last"),
                         row.getString("stop")));
@@ -73,12 +73,12 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
     }
 
     @Override
-    public Map<String, RecordedSeries> lanes() {
-        Map<String, RecordedSeries> lanes = new TreeMap<>();
+    public Map<String, TimelineSeries> lanes() {
+        Map<String, TimelineSeries> lanes = new TreeMap<>();
         RecordingDatabase.read(
                 file,
                 database -> database.query("SELECT lane, time, value FROM levels ORDER BY time", row -> {
-                    RecordedSeries lane = lanes.computeIfAbsent(row.getString(1), name -> new RecordedSeries());
+                    TimelineSeries lane = lanes.computeIfAbsent(row.getString(1), name -> new TimelineSeries());
                     long time = row.getLong(2);
                     double value = row.getDouble(3);
                     lane.add(time, row.wasNull() ? Double.NaN : value);
@@ -94,7 +94,7 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
 
     static Snapshot at(RecordingDatabase database, Instant asked) {
         Instant time = asked.truncatedTo(ChronoUnit.SECONDS);
-        Recording times = new Recording("", spans(database), List.of(), List.of());
+        RecordingOverview times = new RecordingOverview("", spans(database), List.of(), List.of());
         times.gapAt(time).ifPresent(gap -> {
             throw database.refusal("Nothing is known of " + time + ": there is a gap from " + gap.from() + " to "
                     + gap.to() + ". " + gap.why());
@@ -123,19 +123,20 @@ record SqliteRecordingStore(Path file) implements RecordingStore {
             for (byte[] delta : deltas) {
                 lines = LineDelta.apply(lines, delta);
             }
-            return FrameDecoder.decode(new Frame(lines), span.session, time.isAfter(span.last) ? span.last : time);
+            return RecordingFrameDecoder.decode(
+                    new RecordingFrame(lines), span.session, time.isAfter(span.last) ? span.last : time);
         } catch (IOException unreadable) {
             throw database.damaged();
         }
     }
 
     @Override
-    public List<SeenJob> jobs() {
-        return RecordingDatabase.read(file, database -> new RecordedJobs(database).list());
+    public List<ObservableJob> jobs() {
+        return RecordingDatabase.read(file, database -> new RecordedJobFinder(database).list());
     }
 
     @Override
-    public Optional<ObservedJob> peakOf(String job) {
-        return RecordingDatabase.read(file, database -> new RecordedJobs(database).peakOf(job));
+    public Optional<ObservedJobNeeds> peakOf(String job) {
+        return RecordingDatabase.read(file, database -> new RecordedJobFinder(database).peakOf(job));
     }
 }

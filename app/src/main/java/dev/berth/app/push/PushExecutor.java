@@ -2,10 +2,10 @@ package dev.berth.app.push;
 
 import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.ChangeApplier;
-import dev.berth.app.push.apply.Poll;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.draft.PushDraft;
 import dev.berth.app.push.forecast.PlacementPrediction;
 import dev.berth.app.push.forecast.PreparedPush;
@@ -50,14 +50,14 @@ final class PushExecutor {
         this.clients = clients;
         this.journal = journal;
         prepare = () -> PreparedPush.of(clients, files, resolver, variables, pushId);
-        shownPush = Poll.until(StaleUsageCheck.MAX_LAG, prepare, reading -> !reading.usageMayBeStale());
+        shownPush = BackoffPoller.until(StaleUsageCheck.MAX_LAG, prepare, reading -> !reading.usageMayBeStale());
     }
 
     PushProposal proposal() {
         PushDraft draft = shownPush.draft();
         List<PushProposal.Step> steps = Lists.map(draft.changes, drafted -> {
-            List<String> diff =
-                    FieldPaths.diff(drafted.change().before(), drafted.change().after());
+            List<String> diff = JsonPointerFields.diff(
+                    drafted.change().before(), drafted.change().after());
             return new PushProposal.Step(
                     drafted.change().title(), diff, drafted.consequences(), shownPush.predicted(drafted));
         });
@@ -103,7 +103,7 @@ final class PushExecutor {
             };
             writer.send(index, write, ClusterChange.State.APPLIED, ClusterChange.State.REFUSED);
         }
-        Poll.Deadline deadline = new Poll.Deadline(wait, progress);
+        BackoffPoller.Deadline deadline = new BackoffPoller.Deadline(wait, progress);
         List<PushProposal.Line> lines = new ArrayList<>();
         for (int index = 0; index < changes.size(); index++) {
             ClusterChange change = writer.change(index);
@@ -119,7 +119,8 @@ final class PushExecutor {
         return writer.result(lines);
     }
 
-    private PushProposal.Line observe(ClusterChange change, PushDraft.DraftedChange drafted, Poll.Deadline deadline) {
+    private PushProposal.Line observe(
+            ClusterChange change, PushDraft.DraftedChange drafted, BackoffPoller.Deadline deadline) {
         Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(clients.dashboard());
         ChangeApplier applier = ChangeApplier.of(change, clients, Duration.ZERO);
         ChangeApplier.ObservedEffect effect = deadline.await(

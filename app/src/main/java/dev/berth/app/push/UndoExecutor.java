@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.http.Json;
 import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.ChangeApplier;
-import dev.berth.app.push.apply.Poll;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.PodLoss;
 import dev.berth.app.push.draft.PushDraft;
 import dev.berth.app.push.forecast.UndoForecast;
@@ -69,7 +69,7 @@ final class UndoExecutor {
                     false,
                     (wait, progress) -> new PushProposal.Result(entry.id(), List.of(), null));
         }
-        ClusterIdentity identity = ClusterIdentity.of(clients, entry);
+        SameClusterCheck identity = SameClusterCheck.of(clients, entry);
         Map<Integer, JsonNode> currentFields = new LinkedHashMap<>();
         for (int index : indicesInEffect()) {
             ClusterChange change = entry.changes().get(index);
@@ -95,7 +95,7 @@ final class UndoExecutor {
             List<String> consequences = requireNonNull(shownPreviews.get(index)).consequences();
             steps.add(new PushProposal.Step(
                     change.title(),
-                    FieldPaths.diff(current, change.before()),
+                    JsonPointerFields.diff(current, change.before()),
                     consequences,
                     predicted(index, forecast)));
         });
@@ -121,7 +121,7 @@ final class UndoExecutor {
      * @param currentFields each change's fields as they are on the cluster now, by the change's index in the journal
      *     entry
      */
-    private UndoForecast forecast(ClusterIdentity identity, Map<Integer, JsonNode> currentFields) {
+    private UndoForecast forecast(SameClusterCheck identity, Map<Integer, JsonNode> currentFields) {
         List<ClusterChange> changes = new ArrayList<>();
         List<PodLoss> losses = new ArrayList<>();
         currentFields.forEach((index, current) -> {
@@ -151,11 +151,11 @@ final class UndoExecutor {
      * Returns whether a restart of Ray has already removed the change. Throws if Ray held the change and this may be
      * another cluster, where the push never went.
      */
-    private boolean endedWithRestart(ClusterChange change, ClusterIdentity identity) {
-        if (identity == ClusterIdentity.SAME || change.target().survivesRayRestart()) {
+    private boolean endedWithRestart(ClusterChange change, SameClusterCheck identity) {
+        if (identity == SameClusterCheck.SAME || change.target().survivesRayRestart()) {
             return false;
         }
-        if (identity != ClusterIdentity.RESTARTED) {
+        if (identity != SameClusterCheck.RESTARTED) {
             throw new ClusterException(NOT_THAT_CLUSTER
                     + " Nothing was undone, and the push can still be undone at that cluster's address. If that cluster is gone, forget the push: `berth undo "
                     + entry.id() + " --forget`.");
@@ -169,7 +169,7 @@ final class UndoExecutor {
 
     private static String describeConflict(ClusterChange change, JsonNode current) {
         return "Someone has changed " + change.title() + " since the push, so undoing it would lose their change ("
-                + String.join("; ", FieldPaths.diff(change.after(), current)) + ").";
+                + String.join("; ", JsonPointerFields.diff(change.after(), current)) + ").";
     }
 
     private PushProposal.Result apply(UndoForecast confirmedForecast, Duration wait, PushProposal.Progress progress) {
@@ -177,7 +177,7 @@ final class UndoExecutor {
             throw new ClusterException("Another undo of this push has run meanwhile. Nothing more was undone.");
         }
         progress.step("Reading the cluster again");
-        ClusterIdentity identity = ClusterIdentity.of(clients, entry);
+        SameClusterCheck identity = SameClusterCheck.of(clients, entry);
         Map<Integer, JsonNode> currentFields = new LinkedHashMap<>();
         for (int index : indicesInEffect()) {
             ClusterChange change = entry.changes().get(index);
@@ -214,7 +214,7 @@ final class UndoExecutor {
                 writer.send(index, write, ClusterChange.State.UNDONE, change.state());
             }
         });
-        Poll.Deadline deadline = new Poll.Deadline(wait, progress);
+        BackoffPoller.Deadline deadline = new BackoffPoller.Deadline(wait, progress);
         List<PushProposal.Line> lines = new ArrayList<>();
         currentFields.forEach((index, current) -> {
             ClusterChange change = writer.change(index);
@@ -232,7 +232,8 @@ final class UndoExecutor {
                 "The cluster has changed since the undo was shown, and so has what it would do. Nothing was undone: look again.");
     }
 
-    private ChangeApplier.ObservedEffect observe(ClusterChange change, JsonNode currentFields, Poll.Deadline deadline) {
+    private ChangeApplier.ObservedEffect observe(
+            ClusterChange change, JsonNode currentFields, BackoffPoller.Deadline deadline) {
         ChangeApplier applier = ChangeApplier.of(change, clients, Duration.ZERO);
         Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(clients.dashboard());
         return Json.same(currentFields, change.before())

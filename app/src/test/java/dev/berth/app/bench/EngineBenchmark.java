@@ -2,7 +2,7 @@ package dev.berth.app.bench;
 
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
@@ -45,13 +45,13 @@ public class EngineBenchmark {
 
     private String text;
     private Scenario scenario;
-    private NodeCatalog catalog;
+    private SelectableNodes catalog;
 
     @Setup
     public void load() throws IOException {
         text = Files.readString(Path.of(file));
         scenario = read();
-        catalog = NodeCatalog.of(scenario);
+        catalog = SelectableNodes.of(scenario);
     }
 
     @Benchmark

@@ -6,7 +6,7 @@ import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.SourceText;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,8 @@ public class PythonBenchmark {
     @Benchmark
     public PlanAnalysis edit() throws IOException {
         SourceText edited = new SourceText(file, Files.readString(Path.of(file)) + "EDITS = " + edits++ + "\n");
-        SourceText cluster = new SourceText("cluster", Embedded.example("tour").text("cluster.yaml"));
+        SourceText cluster =
+                new SourceText("cluster", EmbeddedResources.example("tour").text("cluster.yaml"));
         return DryRun.read(new DryRunInputs(List.of(edited, cluster), new LocalFiles().resolver()))
                 .analyse(WhatIf.NONE);
     }

@@ -1,7 +1,7 @@
 package dev.berth.app.bench;
 
-import dev.berth.engine.history.Recording;
-import dev.berth.views.picture.LatestOnlyWorker;
+import dev.berth.engine.history.RecordingOverview;
+import dev.berth.views.picture.LatestOnlyBackgroundTask;
 import dev.berth.views.workbench.Workbench;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +24,8 @@ public final class TimelineLatency {
 
     public static void main(String[] arguments) throws IOException {
         Workbench bench = RealWindow.open(Path.of(arguments[0]));
-        Recording recording = RealWindow.awaited(bench.timeline.loaded()::get).recording();
+        RecordingOverview recording =
+                RealWindow.awaited(bench.timeline.loaded()::get).recording();
         Random random = new Random(1);
         long[] millis = new long[WARM_UP + MEASURED];
         for (int step = 0; step < millis.length; step++) {
@@ -55,7 +56,7 @@ public final class TimelineLatency {
 
     private static void awaitPictures() {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
-        new LatestOnlyWorker<Boolean>(done::complete).compute(true, () -> true);
+        new LatestOnlyBackgroundTask<Boolean>(done::complete).compute(true, () -> true);
         done.join();
     }
 

@@ -3,7 +3,7 @@ package dev.berth.app.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.kind.SchemaKeyShape;
+import dev.berth.engine.format.kind.SchemaValueShape;
 import dev.berth.engine.format.kind.WorkloadKind;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import java.util.List;
@@ -45,9 +45,9 @@ class BuilderTest extends ConsoleRobot {
 
     /** A resources entry also covers num_cpus, num_gpus and memory, and a bundles entry covers their selectors. */
     private static Stream<String> paths(String above, List<SchemaKey> keys) {
-        boolean hasResources = keys.stream().anyMatch(key -> SchemaKeyShape.of(key) == SchemaKeyShape.RESOURCES);
+        boolean hasResources = keys.stream().anyMatch(key -> SchemaValueShape.of(key) == SchemaValueShape.RESOURCES);
         return keys.stream()
-                .filter(key -> SchemaKeyShape.of(key) != SchemaKeyShape.SELECTORS
+                .filter(key -> SchemaValueShape.of(key) != SchemaValueShape.SELECTORS
                         && !(hasResources && key.name().matches(".*(num_[cg]pus|memory)")))
                 .flatMap(key -> Stream.concat(
                         Stream.of(above + "-" + key.name()), paths(above + "-" + key.name(), key.parts())));

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.store.DataFolder;
-import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.FileConsoleStateStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ class EditorTest extends ConsoleRobot {
         keys(KeyCode.SHORTCUT, KeyCode.Q);
         await(
                 "the settings",
-                () -> !new FolderConsoleStore(DataFolder.of(cli.environment))
+                () -> !new FileConsoleStateStore(DataFolder.of(cli.environment))
                                 .settings()
                                 .dark()
                         && !stage.isShowing());

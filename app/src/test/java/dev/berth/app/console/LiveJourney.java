@@ -3,7 +3,7 @@ package dev.berth.app.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.store.DataFolder;
-import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.FileConsoleStateStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ abstract class LiveJourney extends ConsoleRobot {
         sees("#pushes-table", "undone");
         await(
                 "the settings",
-                () -> !new FolderConsoleStore(DataFolder.of(cli.environment))
+                () -> !new FileConsoleStateStore(DataFolder.of(cli.environment))
                         .settings()
                         .connections()
                         .isEmpty());

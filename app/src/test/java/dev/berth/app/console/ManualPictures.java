@@ -1,7 +1,7 @@
 package dev.berth.app.console;
 
 import dev.berth.app.FakeRay;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.live.Connection;
 import dev.berth.views.widget.PngExporter;
 import java.io.IOException;
@@ -85,7 +85,7 @@ class ManualPictures extends ConsoleRobot {
     @Test
     void aComparison() throws IOException {
         open(cli.example("tour"));
-        String cluster = Embedded.example("tour").text("cluster.yaml");
+        String cluster = EmbeddedResources.example("tour").text("cluster.yaml");
         picked.add(Path.of(cli.file("before.yaml", cluster)));
         interact(() -> {
             workbench.documents.open(List.of(cli.folder.resolve("tour/cluster.yaml")));
@@ -104,7 +104,7 @@ class ManualPictures extends ConsoleRobot {
     @Test
     void lastNight() throws IOException {
         open(cli.example("tour"));
-        interact(() -> workbench.openExample(Embedded.example(Embedded.RECORDED)));
+        interact(() -> workbench.openExample(EmbeddedResources.example(EmbeddedResources.RECORDED)));
         sees("#episode", "train-7");
         take("timeline");
     }

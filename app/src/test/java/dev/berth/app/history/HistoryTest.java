@@ -12,13 +12,13 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.RecordedSeries;
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
+import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.WorkloadSpec;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.ClusterConnector;
 import dev.berth.service.live.Connection;
 import dev.berth.service.live.Snapshot;
@@ -63,7 +63,7 @@ class HistoryTest {
         cli = new Cli(folder);
         store = folder.resolve("a store? #1 100%.db");
         histories = new LocalRecordingStores(folder, List::of);
-        reopen(Retention.DEFAULT);
+        reopen(RetentionLimits.DEFAULT);
         cluster.submit("Eval", ALL_GPUS, "eval-nightly", "evaluation", START.minus(Duration.ofHours(6)));
         cluster.place("Eval", List.of(gpu), START.minus(Duration.ofHours(6)));
     }
@@ -73,7 +73,7 @@ class HistoryTest {
         recorder.close();
     }
 
-    private void reopen(Retention retention) {
+    private void reopen(RetentionLimits retention) {
         if (recorder != null) {
             recorder.close();
         }
@@ -104,7 +104,7 @@ class HistoryTest {
                 .toArray(String[]::new));
     }
 
-    private Recording recording() {
+    private RecordingOverview recording() {
         return histories.open(store).recording();
     }
 
@@ -183,12 +183,12 @@ class HistoryTest {
         read(0, 2);
         recorder.miss("Cannot reach it.");
         read(10, 11);
-        reopen(Retention.DEFAULT);
+        reopen(RetentionLimits.DEFAULT);
         read(20, 21);
         assertThat(recording().gaps())
                 .containsExactly(
-                        new Recording.Gap(minute(2), minute(10), "Cannot reach it."),
-                        new Recording.Gap(minute(11), minute(20), "Berth was not recording."));
+                        new RecordingOverview.Gap(minute(2), minute(10), "Cannot reach it."),
+                        new RecordingOverview.Gap(minute(11), minute(20), "Berth was not recording."));
         assertThat(recording().episodes())
                 .extracting(WaitingEpisode::from, WaitingEpisode::seen)
                 .containsExactly(tuple(minute(0), minute(21)));
@@ -239,7 +239,7 @@ class HistoryTest {
                 new ClusterConnector.PastPush(
                         "theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
         histories = new LocalRecordingStores(cli.folder, () -> pushes);
-        reopen(Retention.DEFAULT);
+        reopen(RetentionLimits.DEFAULT);
         cluster.uid = "first";
         trainerWaitsFrom(0);
         read(0, 1);
@@ -249,7 +249,7 @@ class HistoryTest {
         other.uid = uid;
         recorder.add(other.read(minute(2)));
         Path second = recorder.store();
-        reopen(Retention.DEFAULT);
+        reopen(RetentionLimits.DEFAULT);
         recorder.add(other.read(minute(3)));
         read(4, 4);
 
@@ -260,14 +260,15 @@ class HistoryTest {
                 .extracting(WaitingEpisode::from, WaitingEpisode::to)
                 .containsExactly(tuple(minute(0), null));
         assertThat(recording().gaps())
-                .containsExactly(new Recording.Gap(minute(1), minute(4), "The address led to another cluster."));
+                .containsExactly(
+                        new RecordingOverview.Gap(minute(1), minute(4), "The address led to another cluster."));
         assertThat(histories.open(second).recording().events())
                 .extracting(ClusterEvent::subject)
                 .containsExactly("theirs");
         assertThat(histories.openLatest(store).at(minute(3)).session()).isEqualTo("session-b");
         assertThat(run("history").err()).contains("has led to 2 clusters", "cluster-2.db");
 
-        reopen(new Retention(Duration.ofHours(1), Retention.DEFAULT.bytes()));
+        reopen(new RetentionLimits(Duration.ofHours(1), RetentionLimits.DEFAULT.bytes()));
         read(100, 100);
         assertThat(histories.familyOf(store)).containsExactly(store);
     }
@@ -277,9 +278,9 @@ class HistoryTest {
         store = Files.write(
                 cli.folder.resolve("night.db"),
                 HistoryTest.class.getResourceAsStream("/stored/history-1.db").readAllBytes());
-        Recording stored = recording();
+        RecordingOverview stored = recording();
         String session = histories.open(store).at(stored.last()).session();
-        reopen(Retention.DEFAULT);
+        reopen(RetentionLimits.DEFAULT);
         cluster.session = "another";
         recorder.add(cluster.read(stored.last().plusSeconds(60)));
         assertThat(recording()).isEqualTo(stored);
@@ -304,7 +305,7 @@ class HistoryTest {
         assertThat(histories
                         .open(store)
                         .lanes()
-                        .get(RecordedSeries.NODES + "gpu")
+                        .get(TimelineSeries.NODES + "gpu")
                         .at(minute(1).getEpochSecond()))
                 .isNaN();
     }
@@ -321,7 +322,7 @@ class HistoryTest {
 
     @Test
     void dropsWhatIsTooOld() {
-        reopen(new Retention(Duration.ofHours(2), Retention.DEFAULT.bytes()));
+        reopen(new RetentionLimits(Duration.ofHours(2), RetentionLimits.DEFAULT.bytes()));
         trainerWaitsFrom(0);
         read(0, 5);
         evalEndsAt(6);
@@ -344,9 +345,9 @@ class HistoryTest {
 
     @Test
     void staysWithinItsSize() throws IOException {
-        reopen(new Retention(Duration.ofDays(1), 1_000_000));
+        reopen(new RetentionLimits(Duration.ofDays(1), 1_000_000));
         IntStream.range(0, 25).forEach(this::readBulky);
-        reopen(Retention.DEFAULT);
+        reopen(RetentionLimits.DEFAULT);
         assertThat(Files.size(store)).isLessThan(1_200_000);
         assertThat(recording().first()).isAfter(START);
         assertThat(histories
@@ -401,7 +402,7 @@ class HistoryTest {
         store = Files.write(
                 cli.folder.resolve("night.db"),
                 HistoryTest.class.getResourceAsStream("/stored/history-1.db").readAllBytes());
-        String files = cli.example(Embedded.RECORDED);
+        String files = cli.example(EmbeddedResources.RECORDED);
         JsonNode history = run("history", "--json", "--replay", files).json();
         assertThat(history.path("episodes")
                         .valueStream()
@@ -422,7 +423,9 @@ class HistoryTest {
                         .path("workloads"));
         String before = cli.file(
                 "before.yaml",
-                Embedded.example(Embedded.RECORDED).text("cluster.yaml").replace("max_workers: 3", "max_workers: 2"));
+                EmbeddedResources.example(EmbeddedResources.RECORDED)
+                        .text("cluster.yaml")
+                        .replace("max_workers: 3", "max_workers: 2"));
         assertThat(run("diff", "--json", "--at", "2026-12-02T02:30Z", "--before", before, files)
                         .json()
                         .at("/workloads/0/after")

@@ -11,7 +11,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.WorkloadSpec;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.ClusterConnector;
 import dev.berth.service.live.Connection;
 import dev.berth.service.recording.RecordingStores;
@@ -125,7 +125,9 @@ public final class MadeNight {
     }
 
     private void run(Path store) {
-        String today = Embedded.example("last-night").text("cluster.yaml").replace("max_workers: 3", "max_workers: 2");
+        String today = EmbeddedResources.example("last-night")
+                .text("cluster.yaml")
+                .replace("max_workers: 3", "max_workers: 2");
         List<ClusterConnector.PastPush> pushes = new ArrayList<>();
         try (RecordingStores.Recorder recorder = new LocalRecordingStores(store.getParent(), () -> pushes)
                 .recorder(store, CONNECTION, Duration.ofMinutes(1))

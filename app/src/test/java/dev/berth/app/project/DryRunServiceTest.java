@@ -14,8 +14,8 @@ import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Workload;
 import dev.berth.service.Baseline;
 import dev.berth.service.Comparison;
+import dev.berth.service.DryRunRequest;
 import dev.berth.service.DryRunService;
-import dev.berth.service.InputRequest;
 import dev.berth.service.InputSource;
 import dev.berth.service.files.UserFiles;
 import java.nio.file.Path;
@@ -60,11 +60,11 @@ class DryRunServiceTest {
         return new InputSource.OpenFile(repository.root.resolve(name), text(name, text));
     }
 
-    private InputRequest clusterAndWork() {
-        return InputRequest.of(List.of(onDisk("cluster.yaml"), onDisk("work.yaml")), null);
+    private DryRunRequest clusterAndWork() {
+        return DryRunRequest.of(List.of(onDisk("cluster.yaml"), onDisk("work.yaml")), null);
     }
 
-    private Comparison compare(InputRequest request, WhatIf whatIf, Baseline baseline) {
+    private Comparison compare(DryRunRequest request, WhatIf whatIf, Baseline baseline) {
         DryRunService service = service();
         DryRun run = service.open(request);
         return service.compare(request, run, service.plan(run, whatIf, null), baseline);
@@ -88,7 +88,7 @@ class DryRunServiceTest {
                 onDisk("work.yaml"),
                 new InputSource.Unsaved(new SourceText("tab", actor("tab", 1))));
 
-        assertThat(service().open(InputRequest.of(sources, null)).scenario().workloads())
+        assertThat(service().open(DryRunRequest.of(sources, null)).scenario().workloads())
                 .extracting(Workload::name)
                 .containsExactly("piped", "a", "b", "open", "train", "tab");
     }
@@ -97,7 +97,7 @@ class DryRunServiceTest {
     void filesOpenedOneByOneStillKnowTheirProjectsEnvironments() {
         repository.write(
                 "berth.yaml", "environments: {prod: {files: [cluster.yaml, work.yaml]}, dev: {files: [cluster.yaml]}}");
-        DryRunInputs inputs = service().inputs(InputRequest.of(List.of(open("work.yaml", actor("train", 1))), null));
+        DryRunInputs inputs = service().inputs(DryRunRequest.of(List.of(open("work.yaml", actor("train", 1))), null));
 
         assertThat(inputs.otherEnvironments()
                         .thatMayUse(UserFiles.realName(
@@ -117,8 +117,8 @@ class DryRunServiceTest {
     @Test
     void everythingIsNewIfTheRevisionLacksTheInputs() {
         repository.commit().write("new.yaml", CLUSTER + actor("serve", 1));
-        Comparison comparison =
-                compare(InputRequest.of(List.of(onDisk("new.yaml")), null), WhatIf.NONE, new Baseline.Revision("HEAD"));
+        Comparison comparison = compare(
+                DryRunRequest.of(List.of(onDisk("new.yaml")), null), WhatIf.NONE, new Baseline.Revision("HEAD"));
 
         assertThat(comparison.before()).isNull();
         assertThat(shifts(comparison)).containsExactly("serve new");
@@ -174,7 +174,7 @@ class DryRunServiceTest {
                         "work.yaml",
                         "workloads: [{name: train, kind: actor, num_cpus: 1, fallback_strategy: [{label_selector: {}}]}]")
                 .commit();
-        InputRequest onOldRay =
+        DryRunRequest onOldRay =
                 clusterAndWork().withRelease(RayRelease.of("2.51").orElseThrow());
 
         assertThat(List.of(

@@ -10,7 +10,7 @@ import dev.berth.app.live.http.Json;
 import dev.berth.app.push.apply.ServeApplier;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.journal.PushJournal;
-import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.FileConsoleStateStore;
 import dev.berth.app.store.VersionedJsonFile;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.service.live.Connection;
@@ -206,7 +206,7 @@ class PushTest {
     void forceOverrulesAnErrorButNotAReadOnlyConnection() throws IOException {
         push(GROUP.replace("CPU: 1", "CPU: 99"), "--yes", "--force");
         assertThat(ray.writes()).hasSize(1);
-        new FolderConsoleStore(cli.folder.resolve("home"))
+        new FileConsoleStateStore(cli.folder.resolve("home"))
                 .save(new ConsoleSettings(
                         true,
                         Map.of(),

@@ -8,7 +8,7 @@ import dev.berth.app.ChildJava;
 import dev.berth.app.Cli;
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.http.Json;
-import dev.berth.app.push.apply.Poll;
+import dev.berth.app.push.apply.BackoffPoller;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -61,7 +61,7 @@ class RealHistoryTest {
     }
 
     private JsonNode historyOnce(Predicate<JsonNode> condition) {
-        JsonNode history = Poll.until(
+        JsonNode history = BackoffPoller.until(
                 RealRay.PATIENCE,
                 () -> cli.run("history", "--json", "--store", store).json(),
                 condition);
@@ -85,7 +85,7 @@ class RealHistoryTest {
         record();
         try {
             submit("eval-nightly", "Evaluator", "evaluation");
-            assertThat(Poll.until(
+            assertThat(BackoffPoller.until(
                                     RealRay.PATIENCE,
                                     ray::snapshot,
                                     now -> now.workload("Evaluator")

@@ -12,7 +12,7 @@ import dev.berth.app.FakeRay;
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.http.Json;
 import dev.berth.app.live.kubernetes.KubeRayClient;
-import dev.berth.app.push.apply.RayApiJob;
+import dev.berth.app.push.apply.PythonApiCallJob;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.journal.PushJournal;
 import dev.berth.service.live.Connection;
@@ -173,7 +173,8 @@ class RealKubernetesTest {
                 .get(1)
                 .target();
         JsonNode ids = Json.object().set("ids", Json.tree(made.ids()));
-        JsonNode group = new RayApiJob(real.dashboard).run("read_groups", ids).get(0);
+        JsonNode group =
+                new PythonApiCallJob(real.dashboard).run("read_groups", ids).get(0);
         assertThat(group.path("state").asText()).isEqualTo("CREATED");
         assertThat(group.findValuesAsText("node_id"))
                 .isEqualTo(real.snapshot().workload("both").orElseThrow().runningOn());

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.snapshot.SnapshotReader;
-import dev.berth.app.push.apply.Poll;
+import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.forecast.StaleUsageCheck;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
@@ -30,12 +30,14 @@ public final class RealRay {
 
     /** Waits until the cluster is as it started. Where usage lags, an idle report may predate the last work, so it must last. */
     public void awaitIdle() {
-        assertThat(Poll.until(PATIENCE, () -> snapshot().cluster().nodes().size(), nodes -> nodes == NODES_AT_START))
+        assertThat(BackoffPoller.until(
+                        PATIENCE, () -> snapshot().cluster().nodes().size(), nodes -> nodes == NODES_AT_START))
                 .isEqualTo(NODES_AT_START);
         Duration lag = snapshot().cluster().scaling() == Cluster.AutoscalerVersion.V2
                 ? Duration.ZERO
                 : StaleUsageCheck.MAX_LAG;
-        assertThat(Poll.until(PATIENCE, () -> Poll.until(lag, this::inUse, used -> !used.isEmpty()), List::isEmpty))
+        assertThat(BackoffPoller.until(
+                        PATIENCE, () -> BackoffPoller.until(lag, this::inUse, used -> !used.isEmpty()), List::isEmpty))
                 .isEmpty();
     }
 

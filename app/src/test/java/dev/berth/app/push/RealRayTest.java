@@ -11,9 +11,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.http.Json;
+import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.JobApplier;
-import dev.berth.app.push.apply.Poll;
-import dev.berth.app.push.apply.RayApiJob;
+import dev.berth.app.push.apply.PythonApiCallJob;
 import dev.berth.app.push.apply.ResourceRequestApplier;
 import dev.berth.app.push.apply.ServeApplier;
 import dev.berth.app.push.forecast.StaleUsageCheck;
@@ -21,7 +21,7 @@ import dev.berth.app.store.VersionedJsonFile;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -91,7 +91,7 @@ class RealRayTest {
                                                             .path(name)
                                                             .asDouble())
                                             <= (name.equals(Resources.MEMORY) ? 1 << 20 : 1e-9));
-            Scenario scenario = Poll.until(
+            Scenario scenario = BackoffPoller.until(
                     Duration.ofSeconds(30),
                     ray::snapshot,
                     read -> read.cluster().nodes().stream().allMatch(agrees));
@@ -141,8 +141,8 @@ class RealRayTest {
     """.formatted(id, code));
         assertThat(asPlanned("push", "--yes", file, "--set-env", "LATE=hush-2").all())
                 .doesNotContain("hush");
-        JsonNode job =
-                Poll.until(PATIENCE, () -> JobApplier.findJob(dashboard, id).orElseThrow(), JobApplier::hasEnded);
+        JsonNode job = BackoffPoller.until(
+                PATIENCE, () -> JobApplier.findJob(dashboard, id).orElseThrow(), JobApplier::hasEnded);
         assertThat(dashboard.get(dashboard.route("api", "jobs", id, "logs")).toString())
                 .contains("SEES 1 hush-1 hush-2");
         assertThat(job.at("/metadata/ticket").textValue()).isEqualTo("7");
@@ -162,7 +162,7 @@ class RealRayTest {
         String whole = cli.file("w.yaml", "workloads: [{name: whole, kind: placement_group, bundles: [{GPU: 1}]}]");
         asPlanned("push", "--yes", whole);
         // Ray's report must show the group before it can be late about its end.
-        assertThat(Poll.until(
+        assertThat(BackoffPoller.until(
                         PATIENCE,
                         () -> dashboard.nodeSummary().toString(),
                         usage -> usage.contains("GPU (0.0 used of 1.0 reserved")))
@@ -189,7 +189,7 @@ class RealRayTest {
                 Json.tree(Map.of("proxy_location", "HeadOnly", "applications", all)));
         deploy.accept(List.of(application.apply("one"), application.apply("two")));
         try {
-            JsonNode before = Poll.until(
+            JsonNode before = BackoffPoller.until(
                     PATIENCE,
                     dashboard::serve,
                     serve -> serve.path("applications")
@@ -228,7 +228,7 @@ class RealRayTest {
                     .isEqualTo(before.at("/applications/one/deployments/Model/replicas/0/node_id"));
         } finally {
             deploy.accept(List.of());
-            Poll.until(
+            BackoffPoller.until(
                     PATIENCE,
                     dashboard::serve,
                     serve -> serve.path("applications").isEmpty());
@@ -238,10 +238,11 @@ class RealRayTest {
     private void anUndoWouldStopTheServiceWhileZoneAIsFull() {
         String moved =
                 cli.run("undo", "--list", "--json").json().at("/pushes/0/id").asText();
-        double free = Poll.until(StaleUsageCheck.MAX_LAG, ray::snapshot, now -> false).cluster().nodes().stream()
-                .filter(node -> "a".equals(node.labels().get("zone")))
-                .mapToDouble(node -> node.free(Resources.CPU))
-                .sum();
+        double free =
+                BackoffPoller.until(StaleUsageCheck.MAX_LAG, ray::snapshot, now -> false).cluster().nodes().stream()
+                        .filter(node -> "a".equals(node.labels().get("zone")))
+                        .mapToDouble(node -> node.free(Resources.CPU))
+                        .sum();
         String filler = "workloads: [{name: full, kind: placement_group, bundles: [{CPU: " + free
                 + "}], bundle_label_selector: [{zone: a}]}]";
         asPlanned("push", "--yes", cli.file("w.yaml", filler));
@@ -256,7 +257,7 @@ class RealRayTest {
         String types = cli.file(
                 "types.yaml",
                 "cluster: {node_types: {cpu-spot: {resources: {CPU: 4}, labels: {zone: a}, max_workers: 3}, gpu: {resources: {CPU: 4, GPU: 1}, labels: {zone: b}, max_workers: 2}}}");
-        ResourceRequestApplier request = new ResourceRequestApplier(new RayApiJob(dashboard));
+        ResourceRequestApplier request = new ResourceRequestApplier(new PythonApiCallJob(dashboard));
         asPlanned(
                 "push",
                 "--yes",
@@ -311,10 +312,10 @@ class RealRayTest {
                 Json.tree(Map.of("proxy_location", "HeadOnly", "applications", all)));
         deploy.accept(List.of(application));
         try {
-            Poll.until(
+            BackoffPoller.until(
                     PATIENCE,
                     () -> ray.snapshot().workloads(),
-                    work -> work.stream().anyMatch(LiveState::isDown));
+                    work -> work.stream().anyMatch(LiveClusterStatus::isDown));
             String draft = cli.file(
                     "w.yaml",
                     "workloads: [{name: Model, application: one, kind: serve_deployment, ray_actor_options: {label_selector: {zone: b}}}]");

@@ -31,14 +31,14 @@ public final class Autoscaler {
     }
 
     private final Cluster cluster;
-    private final RoundHosts hosts;
+    private final AutoscalerRoundHosts hosts;
     private final PackingLedger constraintLedger;
     private final PackingLedger workLedger;
     private final Map<LaunchReason, LaunchTally> reasons = new LinkedHashMap<>();
     private final Map<Set<String>, String> firstWinners = new HashMap<>();
     private final Set<String> infeasible = new LinkedHashSet<>();
 
-    private Autoscaler(Cluster cluster, RoundHosts hosts) {
+    private Autoscaler(Cluster cluster, AutoscalerRoundHosts hosts) {
         this.cluster = cluster;
         this.hosts = hosts;
         constraintLedger = new PackingLedger(hosts, true);
@@ -53,11 +53,11 @@ public final class Autoscaler {
             Cluster cluster,
             Fleet fleet,
             PendingDemand pendingDemand,
-            LaunchableTypes launchable,
+            CloudAvailability launchable,
             IntToDoubleFunction idleSeconds) {
         return decide(
                 cluster,
-                new RoundHosts(cluster, fleet, launchable, true, pendingDemand::priority),
+                new AutoscalerRoundHosts(cluster, fleet, launchable, true, pendingDemand::priority),
                 pendingDemand,
                 idleSeconds);
     }
@@ -72,16 +72,17 @@ public final class Autoscaler {
             Fleet fleet,
             Map<String, Integer> booting,
             PendingDemand pendingDemand,
-            LaunchableTypes launchable,
+            CloudAvailability launchable,
             IntToDoubleFunction idleSeconds) {
-        RoundHosts hosts = new RoundHosts(cluster, fleet, launchable, true, pendingDemand::priority);
+        AutoscalerRoundHosts hosts =
+                new AutoscalerRoundHosts(cluster, fleet, launchable, true, pendingDemand::priority);
         hosts.countImplicitResources();
         hosts.addBooting(booting);
         return decide(cluster, hosts, pendingDemand, idleSeconds);
     }
 
     private static ScalingDecision decide(
-            Cluster cluster, RoundHosts hosts, PendingDemand pendingDemand, IntToDoubleFunction idleSeconds) {
+            Cluster cluster, AutoscalerRoundHosts hosts, PendingDemand pendingDemand, IntToDoubleFunction idleSeconds) {
         Autoscaler round = new Autoscaler(cluster, hosts);
 
         // As in Ray, nodes chosen for termination still take requests and count against the limits until the next
@@ -103,7 +104,8 @@ public final class Autoscaler {
      * type's {@code min_workers}.
      */
     public static List<ScalingDecision.Termination> aboveLimits(Cluster cluster, Fleet fleet) {
-        return new Autoscaler(cluster, new RoundHosts(cluster, fleet, LaunchableTypes.ANYTHING, true, type -> 0))
+        return new Autoscaler(
+                        cluster, new AutoscalerRoundHosts(cluster, fleet, CloudAvailability.ANYTHING, true, type -> 0))
                 .enforceBounds(node -> fleet.node(node).idleSeconds())
                 .chosen();
     }
@@ -113,9 +115,9 @@ public final class Autoscaler {
      * that would not satisfy it.
      */
     public static Optional<Map<String, Integer>> wantedWithoutLimits(
-            Cluster cluster, Fleet fleet, PendingDemand pendingDemand, LaunchableTypes launchable) {
-        Autoscaler round =
-                new Autoscaler(cluster, new RoundHosts(cluster, fleet, launchable, false, pendingDemand::priority));
+            Cluster cluster, Fleet fleet, PendingDemand pendingDemand, CloudAvailability launchable) {
+        Autoscaler round = new Autoscaler(
+                cluster, new AutoscalerRoundHosts(cluster, fleet, launchable, false, pendingDemand::priority));
         round.fit(pendingDemand);
         return round.infeasible.isEmpty() ? Optional.of(round.hosts.planned()) : Optional.empty();
     }

@@ -91,7 +91,7 @@ final class PackingLedger {
         }
     }
 
-    final RoundHosts hosts;
+    final AutoscalerRoundHosts hosts;
     private final boolean againstTotals;
     private final Map<PendingDemand.Shape, Feasibility> feasibilities = new HashMap<>();
     /**
@@ -101,7 +101,7 @@ final class PackingLedger {
 
     private @Nullable SchedulingNode[] schedulingNodes = new SchedulingNode[0];
 
-    PackingLedger(RoundHosts hosts, boolean againstTotals) {
+    PackingLedger(AutoscalerRoundHosts hosts, boolean againstTotals) {
         this.hosts = hosts;
         this.againstTotals = againstTotals;
     }

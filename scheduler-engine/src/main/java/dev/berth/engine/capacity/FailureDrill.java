@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.NodeLocation;
+import dev.berth.engine.cluster.NodeZoneAndMarket;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
@@ -15,7 +15,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.workload.KnownNeeds;
+import dev.berth.engine.workload.KnownNeedsExtractor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -138,7 +138,7 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
                 && ran.stream()
                         .allMatch(outcome -> (outcome.workload().live()
                                         ? outcome.workload().unknown().isEmpty()
-                                        : KnownNeeds.decisiveUnknownFields(outcome.workload())
+                                        : KnownNeedsExtractor.decisiveUnknownFields(outcome.workload())
                                                 .isEmpty())
                                 && outcome.unseen() == null)
                 && cluster.nodes().stream()
@@ -146,7 +146,8 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
                                 .without(List.of(UnknownFields.IDLE))
                                 .isEmpty());
         boolean takesHead = cluster.nodes().stream()
-                .anyMatch(node -> node.head() && NodeLocation.of(node, cluster).isWithin(outage));
+                .anyMatch(node ->
+                        node.head() && NodeZoneAndMarket.of(node, cluster).isWithin(outage));
         return new Failure(
                 outage,
                 Lists.map(stopped, WorkloadOutcome::name),

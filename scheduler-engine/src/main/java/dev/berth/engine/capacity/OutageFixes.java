@@ -1,18 +1,18 @@
 package dev.berth.engine.capacity;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.NodeLocation;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.NodeZoneAndMarket;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.fix.EditClaim;
+import dev.berth.engine.fix.AllowedEditEffects;
 import dev.berth.engine.fix.FewestHostsSearch;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.GuardedEdit;
@@ -62,12 +62,13 @@ public final class OutageFixes {
                                 .flatMap(workload -> loosened(workload, failure.outage(), cluster))));
         // The surviving node types may need enough extra hosts to replace all the lost ones.
         long lost = withoutOutage.plan().fleet().nodes().stream()
-                .filter(node -> NodeLocation.of(node, cluster).isWithin(failure.outage()))
+                .filter(node -> NodeZoneAndMarket.of(node, cluster).isWithin(failure.outage()))
                 .count();
         Stream<Remedy> limitRemedies = cluster.workerTypes().stream()
                 .filter(type -> withOutage.plan().whatIf().provider().canLaunch(type)
                         && type.maxWorkers() < Integer.MAX_VALUE / 2)
-                .map(type -> new NodeTypeLimits(type).raise(Field.MAX_WORKERS, type.maxWorkers() + Math.max(1, lost)));
+                .map(type ->
+                        new NodeTypeLimitWording(type).raise(Field.MAX_WORKERS, type.maxWorkers() + Math.max(1, lost)));
         Set<String> titles = new HashSet<>();
         return Stream.concat(workloadRemedies, limitRemedies)
                 .filter(remedy -> titles.add(remedy.title()))
@@ -75,7 +76,8 @@ public final class OutageFixes {
                 .flatMap(remedy -> unlessRefused(() -> fewestHosts(
                                 remedy,
                                 candidate -> proven(
-                                        GuardedEdit.of(run, new EditClaim(candidate, Set.copyOf(failure.stops()), 1)),
+                                        GuardedEdit.of(
+                                                run, new AllowedEditEffects(candidate, Set.copyOf(failure.stops()), 1)),
                                         withoutOutage,
                                         withOutage,
                                         failure,
@@ -89,7 +91,7 @@ public final class OutageFixes {
 
     private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
         List<RayNode> survivors = cluster.workerTypes().stream()
-                .filter(type -> !NodeLocation.of(type).isWithin(outage))
+                .filter(type -> !NodeZoneAndMarket.of(type).isWithin(outage))
                 .map(NodeType::sampleNode)
                 .toList();
         return workload.clauses().stream()

@@ -42,12 +42,12 @@ final class CatalogPrice {
 
     private final List<Prices.Offer> catalog;
     private final NodeType type;
-    private final NodeLocation location;
+    private final NodeZoneAndMarket location;
 
     CatalogPrice(List<Prices.Offer> catalog, NodeType type) {
         this.catalog = catalog;
         this.type = type;
-        location = NodeLocation.of(type);
+        location = NodeZoneAndMarket.of(type);
     }
 
     Optional<Double> perHour() {

@@ -119,10 +119,10 @@ public record Cluster(
      */
     public List<String> failureDomains(String key) {
         boolean single = key.equals(Labels.NODE_ID) || key.equals(Labels.SLICE_NAME);
-        Stream<NodeLocation> launchable =
-                types.stream().filter(type -> !single && type.maxWorkers() > 0).map(NodeLocation::of);
-        Stream<NodeLocation> running =
-                nodes.stream().filter(node -> !node.head()).map(node -> NodeLocation.of(node, this));
+        Stream<NodeZoneAndMarket> launchable =
+                types.stream().filter(type -> !single && type.maxWorkers() > 0).map(NodeZoneAndMarket::of);
+        Stream<NodeZoneAndMarket> running =
+                nodes.stream().filter(node -> !node.head()).map(node -> NodeZoneAndMarket.of(node, this));
         return Stream.concat(running, launchable)
                 .flatMap(place -> place.sureValues(key))
                 .distinct()

@@ -83,7 +83,7 @@ public final class DemandByRelease {
                     .expand();
         }
         if (release.has(RayFeature.HEADLESS_HOST)
-                && FeatureUses.isSingleHost(spec)
+                && UsedRayFeatures.isSingleHost(spec)
                 && demand instanceof Demand.Slices slices) {
             Bundle host = new Bundle(
                     slices.bundle(),
@@ -147,7 +147,7 @@ public final class DemandByRelease {
             return new BundleGroup(
                     gang.mapSelectors(selector -> Selector.ANY).bundles(), gang.strategy(), gang.domain(), gang);
         }
-        return gang.domain() == null && release.has(RayFeature.GPU_DOMAINS) && FeatureUses.selectsRackGpus(gang)
+        return gang.domain() == null && release.has(RayFeature.GPU_DOMAINS) && UsedRayFeatures.selectsRackGpus(gang)
                 ? gang.withDomain(Labels.GPU_DOMAIN)
                 : gang;
     }

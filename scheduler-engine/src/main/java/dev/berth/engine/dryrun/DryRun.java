@@ -5,7 +5,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.OverBudgetRule;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.RuleRunner;
-import dev.berth.engine.explain.UnknownReasons;
+import dev.berth.engine.explain.UnknownWorkloadReasons;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
@@ -16,10 +16,10 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.planner.Planner;
-import dev.berth.engine.planner.UnknownVerdicts;
+import dev.berth.engine.planner.UnknownVerdictMarker;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.workload.KnownNeeds;
+import dev.berth.engine.workload.KnownNeedsExtractor;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
@@ -120,7 +120,7 @@ public record DryRun(
         Plan guessed = Planner.plan(grown, whatIf);
         // A caller that reads no programs, such as a push, asks only about what the files themselves start, so nothing
         // is marked as unknown.
-        return inputs.programs() == null ? guessed : UnknownVerdicts.mark(grown, guessed);
+        return inputs.programs() == null ? guessed : UnknownVerdictMarker.mark(grown, guessed);
     }
 
     /** Computes the placements and launches with Ray's ties broken by the given seed. */
@@ -174,8 +174,8 @@ public record DryRun(
     public Map<String, String> unreadNeeds() {
         Map<String, String> missing = new LinkedHashMap<>();
         for (Workload workload : scenario.workloads()) {
-            if (!KnownNeeds.decisiveUnknownFields(workload).isEmpty()) {
-                missing.put(workload.name(), UnknownReasons.ofGaps(workload));
+            if (!KnownNeedsExtractor.decisiveUnknownFields(workload).isEmpty()) {
+                missing.put(workload.name(), UnknownWorkloadReasons.ofGaps(workload));
             }
         }
         return missing;

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.PlanEvidence;
-import dev.berth.engine.explain.room.ServeMaximum;
+import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.room.MaxReplicasReach;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Plan;
@@ -16,7 +16,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.planner.Planner;
-import dev.berth.engine.planner.UnknownVerdicts;
+import dev.berth.engine.planner.UnknownVerdictMarker;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -39,18 +39,18 @@ import java.util.stream.Stream;
 public record PlanAnalysis(
         Scenario scenario,
         Plan plan,
-        NodeCatalog catalog,
+        SelectableNodes catalog,
         List<Finding> findings,
         Map<String, List<String>> doubts,
         Map<String, String> missing,
-        Map<String, ServeMaximum> maximums,
+        Map<String, MaxReplicasReach> maximums,
         Map<String, WorkloadStatus> worstByChance) {
     /** Limits how many deployments' maximums are counted: their number times the scenario's size stays below this. */
     private static final int MAXIMUM_EFFORT = 20_000;
 
     public static PlanAnalysis of(Scenario read, WhatIf options) {
         Scenario scenario = options.grow(read);
-        return of(scenario, UnknownVerdicts.mark(scenario, Planner.plan(scenario, options)));
+        return of(scenario, UnknownVerdictMarker.mark(scenario, Planner.plan(scenario, options)));
     }
 
     /** Analyses an existing plan. {@code scenario} must already include the units that the plan's what-if adds. */
@@ -66,7 +66,7 @@ public record PlanAnalysis(
         Map<String, List<String>> doubts = new HashMap<>();
         boolean losesHead = scenario.cluster().nodes().stream()
                 .anyMatch(node -> node.head() && options.removes(node, scenario.cluster()));
-        Map<String, ServeMaximum> maximums = new HashMap<>();
+        Map<String, MaxReplicasReach> maximums = new HashMap<>();
         long mostMaximums = MAXIMUM_EFFORT / Math.max(1, scenario.planningSize());
         for (WorkloadOutcome outcome : plan.outcomes()) {
             Workload workload = outcome.workload();
@@ -82,9 +82,9 @@ public record PlanAnalysis(
                                             order.doubt(outcome).stream(),
                                             unknowns.of(outcome).stream())
                                     .flatMap(each -> each)));
-            if (ServeMaximum.applies(outcome)) {
-                Optional<ServeMaximum> maximum =
-                        mostMaximums-- > 0 ? ServeMaximum.of(scenario, options, outcome) : Optional.empty();
+            if (MaxReplicasReach.applies(outcome)) {
+                Optional<MaxReplicasReach> maximum =
+                        mostMaximums-- > 0 ? MaxReplicasReach.of(scenario, options, outcome) : Optional.empty();
                 maximum.ifPresent(found -> maximums.put(outcome.name(), found));
                 if (!scenario.cluster().unknown().has(UnknownFields.NODE_TYPES)) {
                     RuleRunner.add(findings, workload, new ServeMaximumRule(maximums).match(workload));
@@ -95,9 +95,9 @@ public record PlanAnalysis(
                 scenario,
                 judged,
                 evidence.catalog,
-                RuleRunner.sorted(UnknownReasons.softened(findings, judged)),
+                RuleRunner.sorted(UnknownWorkloadReasons.softened(findings, judged)),
                 doubts,
-                UnknownReasons.of(judged),
+                UnknownWorkloadReasons.of(judged),
                 maximums,
                 ties.worst(plan));
     }

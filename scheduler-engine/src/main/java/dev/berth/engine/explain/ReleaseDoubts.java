@@ -1,7 +1,7 @@
 package dev.berth.engine.explain;
 
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.compatibility.RelevantFeatures;
+import dev.berth.engine.compatibility.RelevantRayFeatures;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
@@ -27,7 +27,7 @@ final class ReleaseDoubts {
         if (workload.live() && outcome.status() == WorkloadStatus.PLACED && unmoved) {
             return doubts;
         }
-        Set<RayFeature> features = RelevantFeatures.affecting(scenario, workload);
+        Set<RayFeature> features = RelevantRayFeatures.affecting(scenario, workload);
         features.stream()
                 .filter(rules::assumes)
                 .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));

@@ -5,20 +5,20 @@ import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.DemandByRelease;
 import dev.berth.engine.explain.cause.CauseFinder;
-import dev.berth.engine.explain.evidence.NodeCatalog;
 import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.intent.IntentRules;
-import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.WrittenWorkload;
 import dev.berth.engine.explain.setup.ClusterRules;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.PossibleUnseenRoom;
+import dev.berth.engine.plan.PossiblyUnseenCapacity;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.KnownNeeds;
+import dev.berth.engine.workload.KnownNeedsExtractor;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.Comparator;
@@ -33,29 +33,29 @@ public final class RuleRunner {
     /** The findings that need no placement. */
     public static List<Finding> check(Scenario given) {
         Scenario scenario = DemandByRelease.of(given);
-        NodeCatalog catalog = NodeCatalog.of(scenario);
-        List<Finding> findings = ClusterRules.match(new ConfiguredCluster(
+        SelectableNodes catalog = SelectableNodes.of(scenario);
+        List<Finding> findings = ClusterRules.match(new ClusterRuleSubject(
                 scenario, TpuSlice.among(scenario.cluster().nodes()), List.of()));
-        Function<Demand, Optional<PossibleUnseenRoom>> unseen = PossibleUnseenRoom.in(scenario.cluster());
+        Function<Demand, Optional<PossiblyUnseenCapacity>> unseen = PossiblyUnseenCapacity.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
             WrittenWorkload written = new WrittenWorkload(catalog, workload, false);
             add(findings, workload, IntentRules.matchAsWritten(written));
             List<Finding> causes = CauseFinder.withoutPlacing(written, () -> unseen.apply(workload.demand()));
-            boolean ruledOut = !KnownNeeds.hasGuesses(workload)
-                    || KnownNeeds.minimumDemand(workload)
+            boolean ruledOut = !KnownNeedsExtractor.hasGuesses(workload)
+                    || KnownNeedsExtractor.minimumDemand(workload)
                             .filter(least -> !CauseFinder.withoutPlacing(
                                             new WrittenWorkload(catalog, workload.withDemand(least), false),
                                             () -> unseen.apply(least))
                                     .isEmpty())
                             .isPresent();
-            add(findings, workload, ruledOut ? causes : Lists.map(causes, UnknownReasons::ofAGuess));
+            add(findings, workload, ruledOut ? causes : Lists.map(causes, UnknownWorkloadReasons::ofAGuess));
         }
         return sorted(findings);
     }
 
     /** Returns the findings of one plan, except those that need further plans, such as tie-dependent. */
     public static List<Finding> of(Plan plan) {
-        return UnknownReasons.softened(of(new PlanEvidence(plan.asGuessed())), plan);
+        return UnknownWorkloadReasons.softened(of(new PlanEvidence(plan.asGuessed())), plan);
     }
 
     static List<Finding> of(PlanEvidence evidence) {
@@ -65,7 +65,7 @@ public final class RuleRunner {
                 .map(plan.fleet()::node)
                 .toList();
         List<Finding> findings = ClusterRules.match(
-                new ConfiguredCluster(plan.scenario(), evidence.slices().values(), ended));
+                new ClusterRuleSubject(plan.scenario(), evidence.slices().values(), ended));
         List<Rule<PlannedWorkload>> placementRules = IntentRules.asPlaced(evidence);
         for (WorkloadOutcome outcome : plan.outcomes()) {
             plan.whatIf().checkCancelled();

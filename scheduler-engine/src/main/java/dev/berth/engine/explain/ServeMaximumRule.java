@@ -2,7 +2,7 @@ package dev.berth.engine.explain;
 
 import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.explain.room.ServeMaximum;
+import dev.berth.engine.explain.room.MaxReplicasReach;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -15,16 +15,16 @@ import java.util.Map;
 
 /** Reports an autoscaling deployment that has no room to reach its {@code max_replicas}, or whose room was not counted. */
 final class ServeMaximumRule extends Rule<Workload> {
-    private final Map<String, ServeMaximum> counted;
+    private final Map<String, MaxReplicasReach> counted;
 
-    ServeMaximumRule(Map<String, ServeMaximum> counted) {
+    ServeMaximumRule(Map<String, MaxReplicasReach> counted) {
         super(RuleId.SERVE_MAXIMUM, Severity.WARNING);
         this.counted = counted;
     }
 
     @Override
     public List<Finding> match(Workload deployment) {
-        ServeMaximum maximum = counted.get(deployment.name());
+        MaxReplicasReach maximum = counted.get(deployment.name());
         if (maximum == null) {
             return List.of(plainFinding(
                             deployment.place(),

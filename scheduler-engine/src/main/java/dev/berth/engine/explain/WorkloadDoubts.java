@@ -18,8 +18,8 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.KnownNeeds;
-import dev.berth.engine.workload.Observation;
+import dev.berth.engine.workload.KnownNeedsExtractor;
+import dev.berth.engine.workload.ObservedRunOrigin;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +59,7 @@ final class WorkloadDoubts {
         List<String> doubts = new ArrayList<>();
         List<String> fields = Lists.filter(
                 workload.unknown().without(List.of(UnknownFields.REACHED)).fields(),
-                field -> !KnownNeeds.isEndlessQueue(workload, field));
+                field -> !KnownNeedsExtractor.isEndlessQueue(workload, field));
         if (!fields.isEmpty() && !(workload.live() && outcome.status() == WorkloadStatus.PLACED)) {
             doubts.add("its " + Words.list(fields, 4) + " could not be seen");
         }
@@ -79,11 +79,11 @@ final class WorkloadDoubts {
         if (unsized == null
                 && !workload.live()
                 && !workload.demand().queue()
-                && KnownNeeds.decisiveUnknownFields(workload).stream()
+                && KnownNeedsExtractor.decisiveUnknownFields(workload).stream()
                         .anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
             unsized = workload.name();
         }
-        Observation observed = workload.observed();
+        ObservedRunOrigin observed = workload.observed();
         if (observed != null) {
             doubts.add("as " + observed.describe() + "; the code or its arguments may have changed");
             firstObservedJob = requireNonNullElse(firstObservedJob, observed.job());

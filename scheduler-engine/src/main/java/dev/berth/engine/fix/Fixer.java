@@ -225,8 +225,8 @@ public final class Fixer {
                 .collect(Collectors.toSet());
         plansLeft--;
         try {
-            GuardedEdit edit =
-                    GuardedEdit.of(run, new EditClaim(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
+            GuardedEdit edit = GuardedEdit.of(
+                    run, new AllowedEditEffects(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
             FixTrial trial = FixTrial.of(
                     analysis, edit.after(), new HashSet<>(Lists.map(offers, included -> included.finding.identity())));
             if (trial.after() == null) {
@@ -278,7 +278,7 @@ public final class Fixer {
      * {@link InputException} with the reason if the remedy fails.
      */
     private static Supplier<Proof> begin(DryRun from, PlanAnalysis before, Finding finding, Remedy remedy) {
-        GuardedEdit edit = GuardedEdit.of(from, EditClaim.of(remedy, finding, before.findings()));
+        GuardedEdit edit = GuardedEdit.of(from, AllowedEditEffects.of(remedy, finding, before.findings()));
         Supplier<FixTrial> rest = FixTrial.begin(before, edit.after(), Set.of(finding.identity()));
         return () -> {
             FixTrial trial = rest.get();

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 
 /**
  * An edit that has passed the safety check required before every write. The edit is applied to the user's files, which
- * are rendered and read again; if anything changed beyond its {@link EditClaim}, it is refused with an
+ * are rendered and read again; if anything changed beyond its {@link AllowedEditEffects}, it is refused with an
  * {@link InputException} that gives the reason. {@link OtherEnvironmentsCheck} then does the same for the other
  * environments that use those files.
  *
@@ -40,9 +40,9 @@ import java.util.stream.Stream;
  * @param renderedPaths the paths of the values that change in the rendered manifests
  */
 public record GuardedEdit(
-        EditClaim claim, DryRun before, List<TextEdit> edits, DryRun after, Set<String> renderedPaths) {
+        AllowedEditEffects claim, DryRun before, List<TextEdit> edits, DryRun after, Set<String> renderedPaths) {
 
-    public static GuardedEdit of(DryRun run, EditClaim claim) {
+    public static GuardedEdit of(DryRun run, AllowedEditEffects claim) {
         List<TextEdit> asRead = claim.remedy().edits();
         if (asRead.isEmpty()) {
             throw refusal("No file of yours holds what would have to change.");
@@ -88,7 +88,7 @@ public record GuardedEdit(
      * Returns whether every use of an edited YAML anchor is in a scheduling field of a claimed workload, and not, for
      * example, in its runtime environment.
      */
-    private static boolean areInClaimedWork(List<DocumentValue> users, EditClaim claim, Scenario scenario) {
+    private static boolean areInClaimedWork(List<DocumentValue> users, AllowedEditEffects claim, Scenario scenario) {
         return users.stream().allMatch(user -> {
             List<Origin> holders = Stream.<Origin>iterate(user, Objects::nonNull, Origin::parent)
                     .toList();

@@ -74,13 +74,18 @@ public final class ScenarioReader {
             }
         }
         RayRelease effectiveRelease = release != null ? release : RayReleaseDetector.of(live, documents);
-        ObservedEntrypoints observed = new ObservedEntrypoints(documents);
+        ObservedEntrypointSubstitution observed = new ObservedEntrypointSubstitution(documents);
         List<SourceText> scripts =
                 observed.withoutObserved(Lists.filter(sources, source -> FileType.PYTHON.matches(source.name())));
         PythonProgramReader programs = programOptions == null
                 ? null
                 : new PythonProgramReader(
-                        scripts, documents, files, effectiveRelease, observed.withoutObserved(programOptions), () -> clusterAlone(live, documents, files, effectiveRelease));
+                        scripts,
+                        documents,
+                        files,
+                        effectiveRelease,
+                        observed.withoutObserved(programOptions),
+                        () -> clusterAlone(live, documents, files, effectiveRelease));
         ScenarioBuilder builder = new ScenarioBuilder(
                 files,
                 effectiveRelease,

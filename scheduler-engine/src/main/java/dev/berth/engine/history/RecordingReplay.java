@@ -94,7 +94,7 @@ public record RecordingReplay(
      * @param inputsAt combines the files with the cluster as it was recorded at a given time
      */
     public static RecordingReplay of(
-            Recording recording,
+            RecordingOverview recording,
             Instant since,
             Instant until,
             DryRunInputs files,
@@ -122,7 +122,7 @@ public record RecordingReplay(
                 .toList()) {
             if (moments.size() < MAX_MOMENTS) {
                 Stream.of(episode.from(), episode.seen(), episode.end())
-                        .map(time -> recording.nearest(Recording.clamp(time, first, last)))
+                        .map(time -> recording.nearest(RecordingOverview.clamp(time, first, last)))
                         .forEach(moments::add);
                 tried.add(episode);
             }
@@ -191,7 +191,7 @@ public record RecordingReplay(
         };
     }
 
-    private static double recordedHours(Recording recording, Instant from, Instant to) {
+    private static double recordedHours(RecordingOverview recording, Instant from, Instant to) {
         return recording.spans().stream()
                         .mapToLong(span -> Math.max(
                                 0,

@@ -9,7 +9,7 @@ import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
-import dev.berth.engine.workload.Observation;
+import dev.berth.engine.workload.ObservedRunOrigin;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Scenario;
@@ -63,7 +63,7 @@ public final class JobObserver {
     }
 
     /** Returns a job's needs at one reading, or empty if it held and asked for nothing then. */
-    public static Optional<ObservedJob> observe(String job, Scenario reading, Instant time) {
+    public static Optional<ObservedJobNeeds> observe(String job, Scenario reading, Instant time) {
         JobObserver observer = new JobObserver(job);
         observer.add(reading, time);
         return observer.result();
@@ -127,7 +127,7 @@ public final class JobObserver {
     }
 
     /** Returns the job's needs, or empty if no reading showed it. */
-    public Optional<ObservedJob> result() {
+    public Optional<ObservedJobNeeds> result() {
         if (peaks.isEmpty()) {
             return Optional.empty();
         }
@@ -145,7 +145,7 @@ public final class JobObserver {
                 .flatMap(peak -> peak.live().stream())
                 .filter(this::isSupervisor)
                 .findFirst()
-                .map(supervisor -> DraftOfLiveWork.entrypointOptions((TaskOrActor) supervisor.spec()))
+                .map(supervisor -> LiveToDraftConverter.entrypointOptions((TaskOrActor) supervisor.spec()))
                 .orElse(ActorOptions.NONE);
         JobPeak last = peaks.get(peaks.size() - 1);
         Workload draft = Workload.draft(
@@ -153,8 +153,9 @@ public final class JobObserver {
                         new Job(requireNonNullElse(entrypoint, ""), options, true),
                         reasons.isEmpty() ? UnknownFields.NONE : new UnknownFields(Set.of(UnknownFields.CODE)),
                         last.live().get(0).origin())
-                .withObserved(new Observation(job, last.time(), reasons.isEmpty() ? null : String.join("; ", reasons)));
-        return Optional.of(new ObservedJob(draft, work));
+                .withObserved(
+                        new ObservedRunOrigin(job, last.time(), reasons.isEmpty() ? null : String.join("; ", reasons)));
+        return Optional.of(new ObservedJobNeeds(draft, work));
     }
 
     /** Returns the work of each peak in turn. What the next peak lacks ends before that peak's new work is submitted. */
@@ -167,7 +168,7 @@ public final class JobObserver {
             List<Workload> started = new ArrayList<>();
             Map<Integer, Workload> ended = new LinkedHashMap<>(running);
             for (Workload live : Lists.filter(peak.live(), workload -> !isSupervisor(workload))) {
-                Workload draft = DraftOfLiveWork.of(live, strategiesByGroup.get(live.identity()));
+                Workload draft = LiveToDraftConverter.of(live, strategiesByGroup.get(live.identity()));
                 if (!ended.values()
                         .removeIf(old ->
                                 old.name().equals(draft.name()) && old.spec().equals(draft.spec()))) {
@@ -178,7 +179,7 @@ public final class JobObserver {
             for (Workload draft : started) {
                 running.put(all.size(), draft);
                 all.add(draft.withName(Words.freeName(job + "/" + draft.name(), "-", names::add))
-                        .withObserved(new Observation(job, peak.time(), null)));
+                        .withObserved(new ObservedRunOrigin(job, peak.time(), null)));
             }
             if (!started.isEmpty()) {
                 ended.forEach((index, old) -> {

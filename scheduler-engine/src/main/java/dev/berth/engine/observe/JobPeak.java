@@ -26,7 +26,7 @@ record JobPeak(Instant time, List<Workload> live, boolean pending, Map<Shape, Lo
         boolean pending = false;
         long tasks = 0;
         for (Workload workload : live) {
-            WorkloadSpec draft = DraftOfLiveWork.of(workload, null).spec();
+            WorkloadSpec draft = LiveToDraftConverter.of(workload, null).spec();
             if (draft instanceof TaskOrActor singles) {
                 Shape shape = new Shape(
                         draft.kind(),

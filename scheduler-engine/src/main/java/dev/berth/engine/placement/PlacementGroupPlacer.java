@@ -29,12 +29,12 @@ public final class PlacementGroupPlacer {
 
     private final Fleet fleet;
     private final TieBreaker tieBreaker;
-    private final RoomiestNodes roomiestNodes;
+    private final NodesByRemainingRoom roomiestNodes;
 
     public PlacementGroupPlacer(Fleet fleet, TieBreaker tieBreaker) {
         this.fleet = fleet;
         this.tieBreaker = tieBreaker;
-        roomiestNodes = new RoomiestNodes(fleet, tieBreaker);
+        roomiestNodes = new NodesByRemainingRoom(fleet, tieBreaker);
     }
 
     /**
@@ -196,7 +196,8 @@ public final class PlacementGroupPlacer {
             PriorityQueue<RankedNode> queue = new PriorityQueue<>();
             IntConsumer offer = node -> {
                 if (matching.get(node) && room(node).fits(request)) {
-                    queue.add(new RankedNode(node, -RoomiestNodes.score(room(node), request), tieBreaker.rank(node)));
+                    queue.add(new RankedNode(
+                            node, -NodesByRemainingRoom.score(room(node), request), tieBreaker.rank(node)));
                 }
             };
             List.copyOf(used.keySet()).forEach(offer::accept);

@@ -6,8 +6,8 @@ import static dev.berth.engine.wording.Words.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.NodeLocation;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.NodeZoneAndMarket;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
@@ -65,7 +65,7 @@ public record WhatIf(
     public WhatIf outage(Selector lost, Cluster cluster) {
         boolean single = lost.hasKey(Labels.NODE_ID) || lost.hasKey(Labels.SLICE_NAME);
         Stream<String> types = cluster.types().stream()
-                .filter(type -> !single && NodeLocation.of(type).isWithin(lost))
+                .filter(type -> !single && NodeZoneAndMarket.of(type).isWithin(lost))
                 .map(NodeType::name);
         return withoutNodes(Stream.concat(without.stream(), Stream.of(lost)))
                 .outOfStock(Stream.concat(unavailable.stream(), types));
@@ -123,7 +123,7 @@ public record WhatIf(
 
     /** Whether this what-if takes the running node away. */
     public boolean removes(RayNode node, Cluster cluster) {
-        return !without.isEmpty() && without.stream().anyMatch(NodeLocation.of(node, cluster)::isWithin);
+        return !without.isEmpty() && without.stream().anyMatch(NodeZoneAndMarket.of(node, cluster)::isWithin);
     }
 
     /**
@@ -134,10 +134,11 @@ public record WhatIf(
      */
     public WhatIf checkedAgainst(Cluster cluster, String given) {
         for (Selector lost : without) {
-            List<NodeType> matching =
-                    Lists.filter(cluster.types(), type -> NodeLocation.of(type).isWithin(lost));
+            List<NodeType> matching = Lists.filter(
+                    cluster.types(), type -> NodeZoneAndMarket.of(type).isWithin(lost));
             if (cluster.nodes().stream()
-                            .noneMatch(node -> NodeLocation.of(node, cluster).isWithin(lost))
+                            .noneMatch(
+                                    node -> NodeZoneAndMarket.of(node, cluster).isWithin(lost))
                     && matching.stream().noneMatch(type -> unavailable.contains(type.name()))) {
                 throw new InputException(
                         given,

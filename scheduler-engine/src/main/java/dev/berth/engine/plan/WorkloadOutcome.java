@@ -28,7 +28,7 @@ public record WorkloadOutcome(
         PlacementTrace trace,
         PlacementTrace traceOnEmptyCluster,
         boolean strandsActor,
-        @Nullable PossibleUnseenRoom unseen,
+        @Nullable PossiblyUnseenCapacity unseen,
         boolean ended,
         Consumer<PendingDemand> pending) {
     public String name() {

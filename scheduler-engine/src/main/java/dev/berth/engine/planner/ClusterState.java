@@ -29,7 +29,7 @@ final class ClusterState {
     final Scenario scenario;
     final WhatIf whatIf;
     final Fleet fleet;
-    final CorePlacers placers;
+    final RayCoreSchedulers placers;
 
     /** One for each workload that has units to place, by name. */
     final Map<String, WorkloadSubmission> submissions = new LinkedHashMap<>();
@@ -57,7 +57,7 @@ final class ClusterState {
         this.whatIf = whatIf;
         this.takenNames = takenNames;
         fleet = Planner.fleetOf(scenario);
-        placers = new CorePlacers(fleet, tieBreaker);
+        placers = new RayCoreSchedulers(fleet, tieBreaker);
         for (RayNode node : scenario.cluster().nodes()) {
             instanceOfNode.add(instances.size());
             instances.add(Instance.alreadyRunning(node));

@@ -53,7 +53,7 @@ final class ElasticTrainSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void place(CorePlacers placers, List<ServePacker.Target> targets) {
+    void place(RayCoreSchedulers placers, List<ServePacker.Target> targets) {
         Fleet fleet = placers.fleet();
         int had = units().placed();
         if (had > 0) {

@@ -45,7 +45,7 @@ final class GroupSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void place(CorePlacers placers, List<ServePacker.Target> targets) {
+    void place(RayCoreSchedulers placers, List<ServePacker.Target> targets) {
         Iterator<ServePacker.Target> preferred = targets.iterator();
         boolean placed = true;
         while (placed && pending() > 0) {
@@ -53,7 +53,7 @@ final class GroupSubmission extends WorkloadSubmission {
         }
     }
 
-    private boolean placeOne(CorePlacers placers, int preferred) {
+    private boolean placeOne(RayCoreSchedulers placers, int preferred) {
         for (int fallback = 0; fallback < demand.choices().size(); fallback++) {
             Optional<int[]> nodes = placers.groups().place(demand.choices().get(fallback), preferred, trace);
             if (nodes.isPresent()) {

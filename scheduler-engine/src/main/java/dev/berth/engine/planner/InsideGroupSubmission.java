@@ -53,7 +53,7 @@ final class InsideGroupSubmission extends WorkloadSubmission {
     void reportDemand(PendingDemand autoscalerDemand) {}
 
     @Override
-    void place(CorePlacers placers, List<ServePacker.Target> targets) {
+    void place(RayCoreSchedulers placers, List<ServePacker.Target> targets) {
         List<NodeCapacity> bundles = group.roomInside(placers.fleet());
         FixedPointAmounts asked = placers.fleet().amounts(demand.singles().resources());
         pending -=
@@ -64,7 +64,7 @@ final class InsideGroupSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void probeForStart(CorePlacers placers) {
+    void probeForStart(RayCoreSchedulers placers) {
         List<NodeCapacity> bundles = group.roomInside(placers.fleet()).stream()
                 .map(NodeCapacity::copy)
                 .toList();
@@ -82,7 +82,7 @@ final class InsideGroupSubmission extends WorkloadSubmission {
     }
 
     @Override
-    boolean fitsAlone(CorePlacers empty, PlacementTrace record) {
+    boolean fitsAlone(RayCoreSchedulers empty, PlacementTrace record) {
         int wanted = demand.singles().takeTurns() ? 1 : units.size();
         List<NodeCapacity> bundles = group.emptyBundles(empty.fleet());
         return assign(empty, bundles, unit -> unit < wanted, (unit, bundle, node) -> {}) == wanted;
@@ -94,7 +94,7 @@ final class InsideGroupSubmission extends WorkloadSubmission {
     }
 
     /** Returns how many of the wanted units found a bundle. Ray picks at random for a unit that names no bundle index. */
-    private int assign(CorePlacers placers, List<NodeCapacity> bundles, IntPredicate wanted, Sink sink) {
+    private int assign(RayCoreSchedulers placers, List<NodeCapacity> bundles, IntPredicate wanted, Sink sink) {
         UnitPlacements hosts = group.units();
         FixedPointAmounts asked = placers.fleet().amounts(demand.singles().resources());
         List<Resources> sizes = group.workload.bundles();

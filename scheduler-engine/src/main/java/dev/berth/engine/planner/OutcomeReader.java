@@ -3,13 +3,13 @@ package dev.berth.engine.planner;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.autoscale.Autoscaler;
-import dev.berth.engine.autoscale.LaunchableTypes;
+import dev.berth.engine.autoscale.CloudAvailability;
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.compatibility.UsedRayFeatures;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.PlacementTrace;
-import dev.berth.engine.plan.PossibleUnseenRoom;
+import dev.berth.engine.plan.PossiblyUnseenCapacity;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
@@ -30,16 +30,16 @@ import org.jspecify.annotations.Nullable;
 final class OutcomeReader {
     private final ClusterState state;
     private final Scenario scenario;
-    private final Function<Demand, Optional<PossibleUnseenRoom>> unseenRoom;
+    private final Function<Demand, Optional<PossiblyUnseenCapacity>> unseenRoom;
     private final Set<String> requestsMetAtStart = new HashSet<>();
     private final Map<WorkloadSubmission, WorkloadStatus> statuses = new HashMap<>();
-    private @Nullable CorePlacers emptyCluster;
+    private @Nullable RayCoreSchedulers emptyCluster;
 
     /** Create it before any step runs, because it notes which {@code request_resources} the cluster meets from the start. */
     OutcomeReader(ClusterState state) {
         this.state = state;
         scenario = state.scenario;
-        unseenRoom = PossibleUnseenRoom.in(scenario.cluster());
+        unseenRoom = PossiblyUnseenCapacity.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
             if (workload.demand() instanceof Demand.ClusterResourceConstraint && isMet(workload)) {
                 requestsMetAtStart.add(workload.name());
@@ -58,14 +58,14 @@ final class OutcomeReader {
     private boolean isMet(Workload request) {
         PendingDemand demand = new PendingDemand(scenario);
         demand.addAllUnits(request.name(), request.demand());
-        return Autoscaler.wantedWithoutLimits(scenario.cluster(), state.fleet, demand, LaunchableTypes.NOTHING)
+        return Autoscaler.wantedWithoutLimits(scenario.cluster(), state.fleet, demand, CloudAvailability.NOTHING)
                 .isPresent();
     }
 
     private WorkloadOutcome ofResourceRequest(Workload request) {
         WorkloadStatus status;
-        PossibleUnseenRoom room = null;
-        if (FeatureUses.isRefused(scenario.release(), request)) {
+        PossiblyUnseenCapacity room = null;
+        if (UsedRayFeatures.isRefused(scenario.release(), request)) {
             status = WorkloadStatus.INFEASIBLE;
         } else if (requestsMetAtStart.contains(request.name())) {
             status = WorkloadStatus.PLACED;
@@ -89,10 +89,10 @@ final class OutcomeReader {
 
     private WorkloadOutcome of(WorkloadSubmission submission) {
         PlacementTrace traceOnEmptyCluster = new PlacementTrace();
-        boolean refused = FeatureUses.isRefused(scenario.release(), submission.workload)
+        boolean refused = UsedRayFeatures.isRefused(scenario.release(), submission.workload)
                 || submission.trace.freeWhenRefused() != null;
         WorkloadStatus status = refused ? WorkloadStatus.INFEASIBLE : status(submission, traceOnEmptyCluster);
-        PossibleUnseenRoom room = null;
+        PossiblyUnseenCapacity room = null;
         if (status == WorkloadStatus.INFEASIBLE && !refused && !(submission instanceof InsideGroupSubmission)) {
             room = unseenRoom.apply(submission.workload.demand()).orElse(null);
         }
@@ -144,12 +144,12 @@ final class OutcomeReader {
     }
 
     /** The nodes with nothing on them, and the pending hosts too: work that needs one of those waits, and is not impossible. */
-    private CorePlacers emptyCluster() {
+    private RayCoreSchedulers emptyCluster() {
         if (emptyCluster == null) {
             Fleet empty = state.fleet.emptied();
             PendingHosts.among(state.instances())
                     .forEach(pending -> pending.hosts().forEach(empty::add));
-            emptyCluster = new CorePlacers(empty, state.placers.tieBreaker());
+            emptyCluster = new RayCoreSchedulers(empty, state.placers.tieBreaker());
         }
         return emptyCluster;
     }

@@ -1,7 +1,7 @@
 package dev.berth.engine.planner;
 
 import dev.berth.engine.autoscale.Autoscaler;
-import dev.berth.engine.autoscale.LaunchableTypes;
+import dev.berth.engine.autoscale.CloudAvailability;
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.Cluster;
@@ -9,7 +9,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.DemandByRelease;
-import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.compatibility.UsedRayFeatures;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.placement.Fleet;
@@ -92,7 +92,7 @@ public final class Planner {
                 scenario.cluster(),
                 fleet,
                 allDemand(scenario, fleet),
-                scales ? whatIf.provider() : LaunchableTypes.NOTHING,
+                scales ? whatIf.provider() : CloudAvailability.NOTHING,
                 node -> fleet.node(node).idleSeconds());
         return (scales ? decision : new ScalingDecision(Map.of(), List.of(), List.of(), decision.infeasible()))
                 .withEarlierLaunches(replicas);
@@ -101,7 +101,7 @@ public final class Planner {
     private static PendingDemand allDemand(Scenario scenario, Fleet fleet) {
         PendingDemand demand = new PendingDemand(scenario);
         for (Workload workload : scenario.workloads()) {
-            if (FeatureUses.isRefused(scenario.release(), workload)
+            if (UsedRayFeatures.isRefused(scenario.release(), workload)
                     || FreeResourceCheck.shortage(workload, scenario.cluster(), fleet)
                             .isPresent()) {
                 continue;
@@ -171,7 +171,7 @@ public final class Planner {
     private Plan run() {
         OutcomeReader outcomes = new OutcomeReader(state);
         state.prepareSubmissions();
-        List<List<Workload>> stages = ArrivalStages.of(state.scenario);
+        List<List<Workload>> stages = SubmissionStages.of(state.scenario);
         for (int stage = 0; stage < stages.size(); stage++) {
             if (stage > 0) {
                 finish.finishBefore(stages.get(stage).get(0));
@@ -185,7 +185,7 @@ public final class Planner {
 
     /** Settles the actors and groups of a stage, and then its queued tasks. Placed earlier, the tasks would only delay the rest. */
     private void runStage(List<Workload> stage, boolean firstStage, boolean lastStage) {
-        List<List<Workload>> turns = ArrivalStages.turns(state.scenario, stage);
+        List<List<Workload>> turns = SubmissionStages.turns(state.scenario, stage);
         List<WorkloadSubmission> queuedTasks = new ArrayList<>();
         for (int turn = 0; turn < turns.size(); turn++) {
             int requestsBefore = state.resourceRequests.size();

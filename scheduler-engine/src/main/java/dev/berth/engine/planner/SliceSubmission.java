@@ -73,7 +73,7 @@ final class SliceSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void place(CorePlacers placers, List<ServePacker.Target> targets) {
+    void place(RayCoreSchedulers placers, List<ServePacker.Target> targets) {
         while (claimed.size() < demand.slices()) {
             Optional<int[]> node = placers.groups().place(head, -1, trace);
             if (node.isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.berth.engine.planner;
 
 import dev.berth.engine.compatibility.DemandByRelease;
-import dev.berth.engine.compatibility.FeatureUses;
+import dev.berth.engine.compatibility.UsedRayFeatures;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class SubmitStep {
         RayRelease release = state.scenario.release();
         List<WorkloadSubmission> accepted = new ArrayList<>();
         for (Workload workload : workloads) {
-            if (FeatureUses.isRefused(release, workload)) {
+            if (UsedRayFeatures.isRefused(release, workload)) {
                 continue;
             }
             DemandByRelease.request(release, workload)

@@ -50,12 +50,12 @@ final class SubsliceSubmission extends WorkloadSubmission {
     void reportDemand(PendingDemand autoscalerDemand) {}
 
     @Override
-    boolean fitsAlone(CorePlacers empty, PlacementTrace record) {
+    boolean fitsAlone(RayCoreSchedulers empty, PlacementTrace record) {
         return false;
     }
 
     @Override
-    void place(CorePlacers placers, List<ServePacker.Target> targets) {
+    void place(RayCoreSchedulers placers, List<ServePacker.Target> targets) {
         Fleet fleet = placers.fleet();
         Predicate<RayNode> idle = host -> fleet.free(fleet.number(host.id()), Resources.TPU)
                 >= host.resources().get(Resources.TPU);
@@ -76,7 +76,7 @@ final class SubsliceSubmission extends WorkloadSubmission {
         tried = true;
     }
 
-    private boolean reserve(CorePlacers placers, List<RayNode> block) {
+    private boolean reserve(RayCoreSchedulers placers, List<RayNode> block) {
         Resources each = gang.bundles().get(0).resources();
         List<Bundle> pinned = Lists.map(
                 block,

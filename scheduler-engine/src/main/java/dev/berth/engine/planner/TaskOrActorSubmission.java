@@ -62,7 +62,7 @@ final class TaskOrActorSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void probeForStart(CorePlacers placers) {
+    void probeForStart(RayCoreSchedulers placers) {
         if (firstStartNode == UnitPlacements.NOWHERE) {
             int mark = placers.fleet().beginTrial();
             placers.tasksAndActors().place(demand, 1, trace, (node, fallback) -> firstStartNode = node);
@@ -78,7 +78,7 @@ final class TaskOrActorSubmission extends WorkloadSubmission {
     }
 
     @Override
-    void place(CorePlacers placers, List<ServePacker.Target> targets) {
+    void place(RayCoreSchedulers placers, List<ServePacker.Target> targets) {
         for (ServePacker.Target target : targets) {
             if (placers.tasksAndActors().placeOn(target.node(), demand, trace)) {
                 placed(target.node(), target.fallback());

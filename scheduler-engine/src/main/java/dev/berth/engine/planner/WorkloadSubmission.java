@@ -60,7 +60,7 @@ abstract class WorkloadSubmission {
     abstract int pending();
 
     /** @param targets the nodes that Serve prefers for the first of the pending replicas */
-    abstract void place(CorePlacers placers, List<ServePacker.Target> targets);
+    abstract void place(RayCoreSchedulers placers, List<ServePacker.Target> targets);
 
     /** Adds what Ray would tell the autoscaler about the units that have no place. */
     abstract void reportDemand(PendingDemand autoscalerDemand);
@@ -84,7 +84,7 @@ abstract class WorkloadSubmission {
     }
 
     /** Sets {@link #firstStartNode} if one of the queued tasks could start now. It takes no resources. */
-    void probeForStart(CorePlacers placers) {}
+    void probeForStart(RayCoreSchedulers placers) {}
 
     final boolean runs() {
         return pending() == 0
@@ -106,7 +106,7 @@ abstract class WorkloadSubmission {
     }
 
     /** Whether the workload would run on a cluster that holds nothing else. The scheduler's notes are copied into {@code record}. */
-    boolean fitsAlone(CorePlacers empty, PlacementTrace record) {
+    boolean fitsAlone(RayCoreSchedulers empty, PlacementTrace record) {
         int mark = empty.fleet().beginTrial();
         WorkloadSubmission again = of(withNothingRunning(), empty.fleet(), name -> this);
         again.place(empty, List.of());

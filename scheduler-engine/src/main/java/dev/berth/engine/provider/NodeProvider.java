@@ -1,6 +1,6 @@
 package dev.berth.engine.provider;
 
-import dev.berth.engine.autoscale.LaunchableTypes;
+import dev.berth.engine.autoscale.CloudAvailability;
 import dev.berth.engine.cluster.NodeType;
 import java.util.Collections;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.List;
  *
  * <p>One provider serves many plans, on several threads, so it must keep no state of its own.
  */
-public interface NodeProvider extends LaunchableTypes {
+public interface NodeProvider extends CloudAvailability {
     /** Starts everything that it is asked for. */
     NodeProvider ALWAYS_STARTS = (type, replicas, existing) -> Collections.nCopies(replicas, new Answer.Starts());
 

@@ -1,7 +1,5 @@
 package dev.berth.engine.python;
 
-import picocli.CommandLine.Command;
-
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -14,11 +12,11 @@ import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RayRequestLog;
 import dev.berth.engine.python.shell.CommandRunner;
 import dev.berth.engine.python.shell.ShellInterpreter;
-import dev.berth.engine.python.stdlib.PackageLists;
-import dev.berth.engine.python.syntax.ManifestValuePlace;
-import dev.berth.engine.python.syntax.TextPlace;
-import dev.berth.engine.python.syntax.ValuePlace;
-import dev.berth.engine.python.value.AssignedWord;
+import dev.berth.engine.python.stdlib.NameListLoader;
+import dev.berth.engine.python.syntax.ManifestValueSource;
+import dev.berth.engine.python.syntax.PlainTextValueSource;
+import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.value.KeyValueWord;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.text.Excerpt;
@@ -29,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import picocli.CommandLine.Command;
 
 /** Follows the commands of an entrypoint, and of the scripts that it runs, into the Python programs that they start. */
 final class EntrypointFollower implements CommandRunner {
@@ -36,24 +35,24 @@ final class EntrypointFollower implements CommandRunner {
     private static final Set<String> WRAPPERS =
             Set.of("exec", "time", "env", "nohup", "command", "stdbuf", "nice", "setsid");
 
-    private static final Set<String> HARMLESS = PackageLists.load("harmless-commands.txt");
+    private static final Set<String> HARMLESS = NameListLoader.load("harmless-commands.txt");
     private static final int LONGEST = 20_000;
 
     private final PythonProgramReader programs;
     private final RayRequestLog requests;
-    private final ModuleLookup lookup;
+    private final ProgramFileLookup lookup;
 
     /** The requests of programs that the script has waited for. They end when the next program starts. */
     private final Set<RayRequest> finished = new HashSet<>();
 
-    EntrypointFollower(PythonProgramReader programs, RayRequestLog requests, ModuleLookup lookup) {
+    EntrypointFollower(PythonProgramReader programs, RayRequestLog requests, ProgramFileLookup lookup) {
         this.programs = programs;
         this.requests = requests;
         this.lookup = lookup;
     }
 
     void run(DocumentValue command, PyDict environment) {
-        ManifestValuePlace whole = ManifestValuePlace.of(command);
+        ManifestValueSource whole = ManifestValueSource.of(command);
         if (command.text().length() > LONGEST) {
             requests.gap(whole, "its command is longer than " + LONGEST + " characters");
             return;
@@ -68,7 +67,7 @@ final class EntrypointFollower implements CommandRunner {
         new ShellInterpreter(this, shell)
                 .run(
                         Excerpt.of(new SourceText("", command.text())),
-                        (start, end) -> new ManifestValuePlace(command, start, end));
+                        (start, end) -> new ManifestValueSource(command, start, end));
     }
 
     @Override
@@ -77,7 +76,7 @@ final class EntrypointFollower implements CommandRunner {
     }
 
     @Override
-    public void gap(ValuePlace at, String why) {
+    public void gap(PyValueSource at, String why) {
         requests.gap(at, why);
     }
 
@@ -89,7 +88,7 @@ final class EntrypointFollower implements CommandRunner {
 
     @Override
     public void run(Command command) {
-        String program = ModuleLookup.nameOf(command.text(0));
+        String program = ProgramFileLookup.nameOf(command.text(0));
         List<TracedValue> words = command.words();
         if (WRAPPERS.contains(program)) {
             unwrap(command);
@@ -109,7 +108,8 @@ final class EntrypointFollower implements CommandRunner {
 
     private static int innerProgram(Command command) {
         return IntStream.range(1, command.words().size())
-                .filter(index -> command.text(index).matches("(.*/)?(python[\\d.]*|serve|ray|vllm|sglang|bash)|.*\\.(py|sh)"))
+                .filter(index ->
+                        command.text(index).matches("(.*/)?(python[\\d.]*|serve|ray|vllm|sglang|bash)|.*\\.(py|sh)"))
                 .findFirst()
                 .stream()
                 .filter(index -> !command.text(1).matches("pip|install|add|create|sync"))
@@ -131,7 +131,7 @@ final class EntrypointFollower implements CommandRunner {
         PyDict environment = new PyDict().putAll(command.environment());
         int first = 1;
         for (; first < command.words().size(); first++) {
-            AssignedWord assigned = AssignedWord.of(command.words().get(first));
+            KeyValueWord assigned = KeyValueWord.of(command.words().get(first));
             if (assigned != null) {
                 environment.put(assigned.key(), assigned.value());
             } else if (!command.text(first).startsWith("-")) {
@@ -155,7 +155,7 @@ final class EntrypointFollower implements CommandRunner {
         while (command.text(target).matches("[-+]\\w+|--login|--|pipefail")) {
             target++;
         }
-        ValuePlace at = command.words()
+        PyValueSource at = command.words()
                 .get(Math.min(target, command.words().size() - 1))
                 .at();
         String text = command.text(target);
@@ -170,7 +170,7 @@ final class EntrypointFollower implements CommandRunner {
                             this,
                             command.withWords(command.words()
                                     .subList(target, command.words().size())))
-                    .run(script, (start, end) -> new TextPlace(script, start, end));
+                    .run(script, (start, end) -> new PlainTextValueSource(script, start, end));
         } else if (inline && !text.isEmpty()) {
             List<TracedValue> arguments = command.words()
                     .subList(
@@ -208,10 +208,12 @@ final class EntrypointFollower implements CommandRunner {
         endFinished();
         int earlier = requests.all.size();
         List<TracedValue> words = command.words();
-        ValuePlace at = words.get(0).at();
+        PyValueSource at = words.get(0).at();
         if (!programs.mayStartAnother()) {
             gap(at, "it starts more programs than Berth follows");
-        } else if (!runsModelledCommand(command, List.of(program), words)) { follow(command, program); }
+        } else if (!runsModelledCommand(command, List.of(program), words)) {
+            follow(command, program);
+        }
         for (RayRequest request : requests.all.subList(Math.min(earlier, requests.all.size()), requests.all.size())) {
             request.possible = request.possible != null ? request.possible : command.possible();
             if (command.inBackground()) {
@@ -223,15 +225,26 @@ final class EntrypointFollower implements CommandRunner {
     }
 
     private boolean runsModelledCommand(Command command, List<String> program, List<TracedValue> words) {
- return programs.modelledCommand(requests, lookup.within(command.resolve("")), command.environment(), program, words); }
+        return programs.modelledCommand(
+                requests, lookup.within(command.resolve("")), command.environment(), program, words);
+    }
 
-private void follow(Command command, String program) {
- List<TracedValue> words = command.words(); ValuePlace at = words.get(0).at();
- if (program.matches("python[\\d.]*") || program.endsWith(".py")) { python(program.endsWith(".py") ? command : command.withWords(words.subList(1, words.size())), at); }
- else if (program.equals("serve") && command.text(1).matches("run|deploy")) { serve(command.withWords(words.subList(2, words.size())), at); }
- else { gap(at, "Berth reads Python and shell scripts, and cannot follow " + (program.isEmpty() ? words.get(0).whyUnsure().reason() : code(program))); } }
+    private void follow(Command command, String program) {
+        List<TracedValue> words = command.words();
+        PyValueSource at = words.get(0).at();
+        if (program.matches("python[\\d.]*") || program.endsWith(".py")) {
+            python(program.endsWith(".py") ? command : command.withWords(words.subList(1, words.size())), at);
+        } else if (program.equals("serve") && command.text(1).matches("run|deploy")) {
+            serve(command.withWords(words.subList(2, words.size())), at);
+        } else {
+            gap(
+                    at,
+                    "Berth reads Python and shell scripts, and cannot follow "
+                            + (program.isEmpty() ? words.get(0).whyUnsure().reason() : code(program)));
+        }
+    }
 
-private void python(Command command, ValuePlace at) {
+    private void python(Command command, PyValueSource at) {
         List<TracedValue> words = command.words();
         int first = 0;
         while (command.text(first).matches("-[a-ln-zA-Z&&[^c]]++")) {
@@ -242,16 +255,21 @@ private void python(Command command, ValuePlace at) {
         if (target.equals("--version") || (option.endsWith("m") && target.matches("pip|venv|ensurepip"))) {
             return;
         }
-        List<String> program = option.endsWith("m") ? List.of("python", "-m", target) : List.of("python", ModuleLookup.normalised(target));
-if (!target.isEmpty() && runsModelledCommand(command, program, words.subList(first, words.size()))) { return; }
-Optional<ModuleLookup.Found> found = target.isEmpty() ? Optional.empty() : findProgram(command, option, words.get(first));
+        List<String> program = option.endsWith("m")
+                ? List.of("python", "-m", target)
+                : List.of("python", ProgramFileLookup.normalised(target));
+        if (!target.isEmpty() && runsModelledCommand(command, program, words.subList(first, words.size()))) {
+            return;
+        }
+        Optional<ProgramFileLookup.Found> found =
+                target.isEmpty() ? Optional.empty() : findProgram(command, option, words.get(first));
         if (found.isEmpty()) {
             requests.suppliableGap(
                     first < words.size() ? words.get(first).at() : at,
                     programs.whyMissing(target.isEmpty() ? "its script" : code(target)));
             return;
         }
-        ModuleLookup workingDirectory = lookup.within(command.resolve(""));
+        ProgramFileLookup workingDirectory = lookup.within(command.resolve(""));
         RayApiModel ray = programs.start(
                 requests,
                 command.environment(),
@@ -263,7 +281,7 @@ Optional<ModuleLookup.Found> found = target.isEmpty() ? Optional.empty() : findP
         ray.follow(() -> programs.main(ray, found.get().script(), option.endsWith("m") ? packageName : ""));
     }
 
-    private Optional<ModuleLookup.Found> findProgram(Command command, String option, TracedValue target) {
+    private Optional<ProgramFileLookup.Found> findProgram(Command command, String option, TracedValue target) {
         String text = requireNonNull(target.text());
         if (option.endsWith("c")) {
             return Optional.of(lookup.inline(text, target.at()));
@@ -277,20 +295,20 @@ Optional<ModuleLookup.Found> found = target.isEmpty() ? Optional.empty() : findP
                 .findFirst();
     }
 
-    private void serve(Command command, ValuePlace at) {
+    private void serve(Command command, PyValueSource at) {
         PyDict arguments = new PyDict();
         TracedValue target = null;
         String name = "default";
         String folder = command.resolve("");
         for (int index = 0; index < command.words().size(); index++) {
             TracedValue word = command.words().get(index);
-            AssignedWord assigned = AssignedWord.of(word);
+            KeyValueWord assigned = KeyValueWord.of(word);
             String flag = assigned != null ? assigned.key() : command.text(index);
             if (flag.startsWith("-")) {
                 boolean takesNextWord = assigned == null && !flag.matches("--(non-)?blocking|--reload|-r");
                 String value = takesNextWord
                         ? command.text(++index)
-                        : String.valueOf(requireNonNullElse(assigned, new AssignedWord(flag, word))
+                        : String.valueOf(requireNonNullElse(assigned, new KeyValueWord(flag, word))
                                 .value()
                                 .text());
                 name = flag.equals("--name") ? value : name;

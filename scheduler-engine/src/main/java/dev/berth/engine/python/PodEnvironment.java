@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.syntax.ManifestValueSource;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -69,7 +69,7 @@ final class PodEnvironment {
                 if (data == null) {
                     variables.open = new PyUnknown(
                             "variables from a Secret or a ConfigMap that Berth was not given",
-                            ManifestValuePlace.of(source));
+                            ManifestValueSource.of(source));
                 } else {
                     data.entries()
                             .forEach(entry -> variables.put(
@@ -88,7 +88,7 @@ final class PodEnvironment {
         if (from == null) {
             return variable.find("value")
                     .map(PodEnvironment::text)
-                    .orElse(TracedValue.of("", ManifestValuePlace.of(variable).fixed()));
+                    .orElse(TracedValue.of("", ManifestValueSource.of(variable).fixed()));
         }
         return Optional.ofNullable(configMaps.get(from.textAt("configMapKeyRef", "name")))
                 .flatMap(data -> data.find(String.valueOf(from.textAt("configMapKeyRef", "key"))))
@@ -96,12 +96,12 @@ final class PodEnvironment {
                 .orElse(TracedValue.unknown(
                         code(variable.require("name").text())
                                 + (from.has("secretKeyRef") ? " from a Secret" : " from the pod"),
-                        ManifestValuePlace.of(from)));
+                        ManifestValueSource.of(from)));
     }
 
     static TracedValue text(DocumentValue scalar) {
         return scalar.text().contains("$(")
-                ? TracedValue.unknown("a variable that refers to another", ManifestValuePlace.of(scalar))
-                : TracedValue.of(scalar.text(), ManifestValuePlace.of(scalar));
+                ? TracedValue.unknown("a variable that refers to another", ManifestValueSource.of(scalar))
+                : TracedValue.of(scalar.text(), ManifestValueSource.of(scalar));
     }
 }

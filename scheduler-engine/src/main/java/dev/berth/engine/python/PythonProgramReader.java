@@ -14,15 +14,15 @@ import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.config.ConfigModels;
 import dev.berth.engine.python.edit.PythonValueEditor;
-import dev.berth.engine.python.ray.ClusterResourcesModel;
-import dev.berth.engine.python.library.LibraryModels;
 import dev.berth.engine.python.library.ModelCatalog;
+import dev.berth.engine.python.library.ModelledCallDispatcher;
+import dev.berth.engine.python.ray.ClusterResourcesModel;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.ray.RayServeModel;
 import dev.berth.engine.python.request.RayRequestLog;
-import dev.berth.engine.python.request.RequestConverter;
-import dev.berth.engine.python.stdlib.DocumentValues;
-import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.request.RequestToWorkloadConverter;
+import dev.berth.engine.python.stdlib.DocumentToPythonConverter;
+import dev.berth.engine.python.syntax.ManifestValueSource;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
@@ -113,7 +113,7 @@ public final class PythonProgramReader implements ProgramReader {
             Workload job,
             DocumentValue entrypoint,
             @Nullable DocumentValue runtimeEnv,
-            ModuleLookup lookup,
+            ProgramFileLookup lookup,
             boolean listsJob) {
         RayRequestLog requests = new RayRequestLog(modules);
         programsStarted = 0;
@@ -125,12 +125,12 @@ public final class PythonProgramReader implements ProgramReader {
     /** A job that only stands for a program is listed where something was not read. */
     private List<Workload> workloads(Workload job, RayRequestLog requests, boolean listsJob) {
         names.add(job.name());
-        List<Workload> work = new RequestConverter(requests, rules, names).workloads();
+        List<Workload> work = new RequestToWorkloadConverter(requests, rules, names).workloads();
         Job spec = (Job) job.spec();
-        Workload owner = RequestConverter.withGaps(
+        Workload owner = RequestToWorkloadConverter.withGaps(
                 job.withSpec(spec.withWorkListed()),
                 requests.gaps.values(),
-                listsJob ? RequestConverter.LIST_WORK_OF_JOB : RequestConverter.LIST_WORK_INSTEAD);
+                listsJob ? RequestToWorkloadConverter.LIST_WORK_OF_JOB : RequestToWorkloadConverter.LIST_WORK_INSTEAD);
         return listsJob || !requests.gaps.isEmpty()
                 ? Stream.concat(Stream.of(owner), work.stream()).toList()
                 : work;
@@ -143,8 +143,8 @@ public final class PythonProgramReader implements ProgramReader {
         RayRequestLog requests = new RayRequestLog(modules);
         Function<RayApiModel, TracedValue> arguments = ray -> application
                 .find("args")
-                .map(given -> DocumentValues.toPython(ray.interpreter, given, ManifestValuePlace::of))
-                .orElse(new TracedValue(ray.interpreter.dict(""), ManifestValuePlace.of(application)));
+                .map(given -> DocumentToPythonConverter.toPython(ray.interpreter, given, ManifestValueSource::of))
+                .orElse(new TracedValue(ray.interpreter.dict(""), ManifestValueSource.of(application)));
         if (path == null
                 || !application(
                         requests,
@@ -156,11 +156,12 @@ public final class PythonProgramReader implements ProgramReader {
                         application)) {
             return List.of();
         }
-        List<Workload> work = new ArrayList<>(new RequestConverter(requests, rules, names).workloads());
+        List<Workload> work = new ArrayList<>(new RequestToWorkloadConverter(requests, rules, names).workloads());
         if (!work.isEmpty()) {
             work.set(
                     0,
-                    RequestConverter.withGaps(work.get(0), requests.gaps.values(), RequestConverter.LIST_WORK_INSTEAD)
+                    RequestToWorkloadConverter.withGaps(
+                                    work.get(0), requests.gaps.values(), RequestToWorkloadConverter.LIST_WORK_INSTEAD)
                             .withRemarks(requests.remarks));
         }
         return work;
@@ -169,7 +170,7 @@ public final class PythonProgramReader implements ProgramReader {
     /** Deploys what an import path names. Returns whether its module was found. */
     boolean application(
             RayRequestLog requests,
-            ModuleLookup lookup,
+            ProgramFileLookup lookup,
             PyDict environment,
             String path,
             Function<RayApiModel, TracedValue> arguments,
@@ -178,7 +179,7 @@ public final class PythonProgramReader implements ProgramReader {
         int split = path.contains(":") ? path.indexOf(':') : path.lastIndexOf('.');
         String module = path.substring(0, Math.max(0, split));
         String file = module.replace('.', '/');
-        Optional<ModuleLookup.Found> found = module.isEmpty()
+        Optional<ProgramFileLookup.Found> found = module.isEmpty()
                 ? Optional.empty()
                 : lookup.script(file + ".py").or(() -> lookup.script(file + "/__init__.py"));
         found.ifPresent(own -> {
@@ -202,9 +203,9 @@ public final class PythonProgramReader implements ProgramReader {
         for (String command : options.entrypoints()) {
             DocumentValue typed = DocumentParser.parse(new SourceText("--entrypoint", YamlWriter.quoted(command)))
                     .get(0);
-            List<ModuleLookup.Root> roots = new ArrayList<>(roots(firstInput));
+            List<ProgramFileLookup.Root> roots = new ArrayList<>(roots(firstInput));
             roots.add(options.folders().size(), folder("_", ""));
-            all.addAll(job(standIn("entrypoint", command, typed), typed, null, new ModuleLookup(roots), false));
+            all.addAll(job(standIn("entrypoint", command, typed), typed, null, new ProgramFileLookup(roots), false));
         }
         // A file that another imports is a module, wherever it stands among the inputs.
         Map<SourceText, RayRequestLog> runs = new LinkedHashMap<>();
@@ -212,7 +213,7 @@ public final class PythonProgramReader implements ProgramReader {
             if (!reached.contains(script.name())) {
                 RayRequestLog requests = new RayRequestLog(modules);
                 ParsedScript parsed = ParsedScript.of(Excerpt.of(script));
-                ModuleLookup lookup = new ModuleLookup(
+                ProgramFileLookup lookup = new ProgramFileLookup(
                         Stream.concat(Stream.of(folder(script.name(), "")), roots(script.name()).stream())
                                 .toList());
                 RayApiModel ray = start(
@@ -229,7 +230,7 @@ public final class PythonProgramReader implements ProgramReader {
         runs.keySet().removeIf(script -> reached.contains(script.name()) && runs.size() > 1);
         runs.forEach((script, requests) -> {
             SyntaxNode root = ParsedScript.of(Excerpt.of(script)).root();
-            String name = ModuleLookup.nameOf(script.name());
+            String name = ProgramFileLookup.nameOf(script.name());
             all.addAll(workloads(
                     standIn(
                             name,
@@ -257,10 +258,10 @@ public final class PythonProgramReader implements ProgramReader {
             RayRequestLog requests,
             PyDict environment,
             List<TracedValue> argv,
-            ModuleLookup importable,
-            ModuleLookup workingDirectory) {
+            ProgramFileLookup importable,
+            ProgramFileLookup workingDirectory) {
         ModelCatalog models = workingDirectory.libraryModels();
-RepositoryFiles repository = new RepositoryFiles(files, importable, workingDirectory, models, module -> {
+        RepositoryFiles repository = new RepositoryFiles(files, importable, workingDirectory, models, module -> {
             takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
             module.ifPresent(script -> modules.add(script.root()));
         });
@@ -270,36 +271,48 @@ RepositoryFiles repository = new RepositoryFiles(files, importable, workingDirec
                         .filter(folder -> !folder.isEmpty())
                         .forEach(repository::addModuleFolder));
         RayApiModel ray = new RayApiModel(
-                requests,
-                rules,
-                files,
-                environment,
-                argv,
-                repository,
-                interpreter -> Stream.concat(
-                                ConfigModels.of(interpreter, repository).stream(),
-                                Stream.of(new SubprocessModel(
-                                        interpreter, () -> new EntrypointFollower(this, requests, workingDirectory)))).toList()).on(cluster);
-ray.libraries = new LibraryModels(ray, models);
-return ray; }
+                        requests,
+                        rules,
+                        files,
+                        environment,
+                        argv,
+                        repository,
+                        interpreter -> Stream.concat(
+                                        ConfigModels.of(interpreter, repository).stream(),
+                                        Stream.of(new SubprocessModel(
+                                                interpreter,
+                                                () -> new EntrypointFollower(this, requests, workingDirectory))))
+                                .toList())
+                .on(cluster);
+        ray.libraries = new ModelledCallDispatcher(ray, models);
+        return ray;
+    }
 
     /** Counts a program or script, and returns false once there are too many to follow. */
     boolean mayStartAnother() {
         return ++programsStarted <= MOST_PROGRAMS;
- }
+    }
 
-/**
- * Plans a command from a library's model, and returns whether one describes it.
- *
- * @param program the words that name what is run, such as {@code python -m launcher}
- * @param words the last of those, and then the arguments
- */
-boolean modelledCommand(RayRequestLog requests, ModuleLookup lookup, PyDict environment, List<String> program, List<TracedValue> words) {
- ModelCatalog models = lookup.libraryModels();
- Optional<ModelCatalog.Command> command = models.command(program, words.subList(1, words.size()));
- command.ifPresent(found -> { RayApiModel ray = start(requests, environment, words, lookup, lookup);
-  ray.follow(() -> new LibraryModels(ray, models).run(found, words.get(0).at())); });
- return command.isPresent();
+    /**
+     * Plans a command from a library's model, and returns whether one describes it.
+     *
+     * @param program the words that name what is run, such as {@code python -m launcher}
+     * @param words the last of those, and then the arguments
+     */
+    boolean modelledCommand(
+            RayRequestLog requests,
+            ProgramFileLookup lookup,
+            PyDict environment,
+            List<String> program,
+            List<TracedValue> words) {
+        ModelCatalog models = lookup.libraryModels();
+        Optional<ModelCatalog.Command> command = models.command(program, words.subList(1, words.size()));
+        command.ifPresent(found -> {
+            RayApiModel ray = start(requests, environment, words, lookup, lookup);
+            ray.follow(() -> new ModelledCallDispatcher(ray, models)
+                    .run(found, words.get(0).at()));
+        });
+        return command.isPresent();
     }
 
     void main(RayApiModel ray, ParsedScript script, String inPackage) {
@@ -321,7 +334,8 @@ boolean modelledCommand(RayRequestLog requests, ModuleLookup lookup, PyDict envi
                             : "it binds " + code(bound)
                                     + " and never runs it. Open its Serve config too, or give the entrypoint "
                                     + code("serve run "
-                                            + ModuleLookup.nameOf(script.file().name())
+                                            + ProgramFileLookup.nameOf(
+                                                            script.file().name())
                                                     .replace(".py", "") + ":" + bound));
         }
     }
@@ -335,7 +349,7 @@ boolean modelledCommand(RayRequestLog requests, ModuleLookup lookup, PyDict envi
     }
 
     private static boolean importsFileOf(ParsedScript script, SyntaxNode module) {
-        String name = ModuleLookup.nameOf(module.location().file().replaceFirst("([/\\\\]__init__)?\\.py$", ""));
+        String name = ProgramFileLookup.nameOf(module.location().file().replaceFirst("([/\\\\]__init__)?\\.py$", ""));
         return script.excerpt().text().contains(name);
     }
 
@@ -349,20 +363,20 @@ boolean modelledCommand(RayRequestLog requests, ModuleLookup lookup, PyDict envi
                         name,
                         TracedValue.of(
                                 value,
-                                ManifestValuePlace.of(DocumentParser.parse(
+                                ManifestValueSource.of(DocumentParser.parse(
                                                         new SourceText("--set-env", YamlWriter.quoted(value)))
                                                 .get(0))
                                         .fixed())));
         return variables;
     }
 
-    private ModuleLookup lookup(String from, @Nullable DocumentValue runtimeEnv) {
+    private ProgramFileLookup lookup(String from, @Nullable DocumentValue runtimeEnv) {
         String folder = runtimeEnv == null ? null : runtimeEnv.textAt("working_dir");
-        return new ModuleLookup(roots(from)).within(folder == null || folder.contains("://") ? "" : folder + "/");
+        return new ProgramFileLookup(roots(from)).within(folder == null || folder.contains("://") ? "" : folder + "/");
     }
 
-    private List<ModuleLookup.Root> roots(String from) {
-        List<ModuleLookup.Root> roots = new ArrayList<>();
+    private List<ProgramFileLookup.Root> roots(String from) {
+        List<ProgramFileLookup.Root> roots = new ArrayList<>();
         options.folders().forEach(folder -> roots.add(folder(folder + "/_", "")));
         roots.add(pods::file);
         if (options.folders().isEmpty()) {
@@ -370,16 +384,17 @@ boolean modelledCommand(RayRequestLog requests, ModuleLookup lookup, PyDict envi
         }
         // A script that was opened from elsewhere.
         roots.add(path -> reach(scripts.stream()
-                .filter(script -> ("/" + ModuleLookup.normalised(script.name())).endsWith("/" + path))
+                .filter(script -> ("/" + ProgramFileLookup.normalised(script.name())).endsWith("/" + path))
                 .findFirst()));
         return roots;
     }
 
-    private ModuleLookup.Root folder(String from, String way) {
+    private ProgramFileLookup.Root folder(String from, String way) {
         return path -> {
-            String name = ModuleLookup.normalised(from + "/../" + way + path);
+            String name = ProgramFileLookup.normalised(from + "/../" + way + path);
             return reach(scripts.stream()
-                    .filter(script -> ModuleLookup.normalised(script.name()).equals(name))
+                    .filter(script ->
+                            ProgramFileLookup.normalised(script.name()).equals(name))
                     .findFirst()
                     .or(() -> {
                         try {

@@ -1,11 +1,10 @@
 package dev.berth.engine.python;
 
-import dev.berth.engine.python.library.ModelCatalog;
-
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.python.config.ProgramFiles;
 import dev.berth.engine.python.interpreter.ModuleFinder;
+import dev.berth.engine.python.library.ModelCatalog;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.text.Excerpt;
 import java.io.IOException;
@@ -25,10 +24,10 @@ final class RepositoryFiles implements ProgramFiles, ModuleFinder {
     private static final int MOST_FOLDERS_UP = 2;
 
     private final FileResolver files;
-    private final ModuleLookup importable;
-    private final ModuleLookup workingDirectory;
+    private final ProgramFileLookup importable;
+    private final ProgramFileLookup workingDirectory;
     private final ModelCatalog models;
-private final Consumer<Optional<ParsedScript>> onImport;
+    private final Consumer<Optional<ParsedScript>> onImport;
     private final Deque<String> moduleFolders = new ArrayDeque<>();
 
     /** The name of each module that has been read, by its {@code __file__}. */
@@ -37,18 +36,22 @@ private final Consumer<Optional<ParsedScript>> onImport;
     /** @param onImport hears the result of each search for a module */
     RepositoryFiles(
             FileResolver files,
-            ModuleLookup importable,
-            ModuleLookup workingDirectory, ModelCatalog models, Consumer<Optional<ParsedScript>> onImport) {
+            ProgramFileLookup importable,
+            ProgramFileLookup workingDirectory,
+            ModelCatalog models,
+            Consumer<Optional<ParsedScript>> onImport) {
         this.files = files;
         this.importable = importable;
         this.workingDirectory = workingDirectory;
         this.models = models;
-this.onImport = onImport;
+        this.onImport = onImport;
     }
 
     @Override
     public Optional<ParsedScript> find(String path) {
-if (models.replacesModule(path)) { return Optional.empty(); }
+        if (models.replacesModule(path)) {
+            return Optional.empty();
+        }
         Optional<ParsedScript> module = moduleFolders.stream()
                 .flatMap(folder -> read(folder + "/" + path).stream())
                 .findFirst()
@@ -67,7 +70,7 @@ if (models.replacesModule(path)) { return Optional.empty(); }
             // The script is an entry of a ConfigMap, whose other entries lie beside it.
             return WORKING_DIRECTORY + "/script.py";
         }
-        String path = "/" + ModuleLookup.normalised(files.identity(name)).replaceFirst("^/", "");
+        String path = "/" + ProgramFileLookup.normalised(files.identity(name)).replaceFirst("^/", "");
         namesByPath.put(path, name);
         return path;
     }
@@ -84,7 +87,7 @@ if (models.replacesModule(path)) { return Optional.empty(); }
         if (path.startsWith("/") && !path.startsWith(WORKING_DIRECTORY)) {
             for (Map.Entry<String, String> module : namesByPath.entrySet()) {
                 Optional<Excerpt> found =
-                        besideModule(module.getKey(), module.getValue(), ModuleLookup.normalised(path));
+                        besideModule(module.getKey(), module.getValue(), ProgramFileLookup.normalised(path));
                 if (found.isPresent()) {
                     return found;
                 }
@@ -95,7 +98,7 @@ if (models.replacesModule(path)) { return Optional.empty(); }
 
     /** A path is followed only within the repository, so that a program cannot make Berth read the user's other files. */
     private Optional<Excerpt> besideModule(String modulePath, String moduleName, String path) {
-        String folder = ModuleLookup.folderOf(modulePath);
+        String folder = ProgramFileLookup.folderOf(modulePath);
         int mostUp = Math.max(MOST_FOLDERS_UP, files.pathsToRoot(moduleName).size() - 1);
         for (int up = 0;
                 up <= mostUp
@@ -110,7 +113,7 @@ if (models.replacesModule(path)) { return Optional.empty(); }
                     return Optional.empty();
                 }
             }
-            folder = ModuleLookup.folderOf(folder.substring(0, folder.length() - 1));
+            folder = ProgramFileLookup.folderOf(folder.substring(0, folder.length() - 1));
         }
         return Optional.empty();
     }

@@ -7,7 +7,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.config.ProgramFiles;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.shell.CommandRunner;
-import dev.berth.engine.python.stdlib.LibraryModel;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows {@code subprocess} and {@code os.system} into the command that they run, if that is known. Otherwise the host reports a gap. */
-record SubprocessModel(Interpreter interpreter, Supplier<EntrypointFollower> followers) implements LibraryModel {
+record SubprocessModel(Interpreter interpreter, Supplier<EntrypointFollower> followers) implements JavaLibraryModel {
     @Override
     public @Nullable TracedValue constant(String name, SyntaxNode at) {
         return name.equals("sys.executable") ? TracedValue.of("python", at.fixed()) : null;

@@ -77,11 +77,11 @@ public record Workload(
     }
 
     /** Returns the run of a job that this draft's needs were taken from, or null if they were written or read from code. */
-    public @Nullable Observation observed() {
+    public @Nullable ObservedRunOrigin observed() {
         return liveMetadata.observed();
     }
 
-    public Workload withObserved(@Nullable Observation other) {
+    public Workload withObserved(@Nullable ObservedRunOrigin other) {
         return new Workload(
                 name,
                 spec,
@@ -95,7 +95,7 @@ public record Workload(
                 remarks,
                 liveMetadata.withObserved(other),
                 origin);
-}
+    }
 
     /** Returns whether these are actors that do their work with as many of them as fit. */
     public boolean isPool() {

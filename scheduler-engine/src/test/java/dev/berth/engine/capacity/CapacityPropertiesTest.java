@@ -70,7 +70,7 @@ class CapacityPropertiesTest {
                 }
             }
             DryRun run = read(text.formatted(1, MOST, 0, MOST, 0, MOST));
-            LimitSizing sizing = LimitSizing.of(run, Map.of(), List.of(), false, SearchProgress.NONE)
+            CheapestWorkerLimits sizing = CheapestWorkerLimits.of(run, Map.of(), List.of(), false, SearchProgress.NONE)
                     .sizing();
             assertThat(sizing == null ? Double.MAX_VALUE : sizing.cost().perHour())
                     .as("seed %d", seed)

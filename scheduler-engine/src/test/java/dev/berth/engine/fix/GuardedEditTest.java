@@ -45,14 +45,14 @@ class GuardedEditTest {
     @Test
     void anEditInsideOneWorkloadNeedsNoFurtherClaim() {
         DryRun run = read(CLUSTER, "workloads: [{name: a, kind: actor, label_selector: {zone: eats}}]");
-        GuardedEdit edit = GuardedEdit.of(run, EditClaim.of(zoneOfFirstWorkload(run)));
+        GuardedEdit edit = GuardedEdit.of(run, AllowedEditEffects.of(zoneOfFirstWorkload(run)));
         assertThat(edit.files()).containsExactly("file1.yaml");
         assertThat(edit.after().sources().get(1).text()).contains("{zone: east}");
     }
 
     @Test
     void aRemedyThatChangesNoFileIsRefused() {
-        assertThatThrownBy(() -> GuardedEdit.of(read(CLUSTER), EditClaim.of(new Remedy("Buy a GPU"))))
+        assertThatThrownBy(() -> GuardedEdit.of(read(CLUSTER), AllowedEditEffects.of(new Remedy("Buy a GPU"))))
                 .hasMessageContaining("No file of yours");
     }
 
@@ -62,18 +62,19 @@ class GuardedEditTest {
         DryRun run = DryRun.read(new DryRunInputs(List.of(), FileResolver.NONE, null, manifest));
         Origin group = run.scenario().cluster().type("g").orElseThrow().origin();
         Remedy remedy = new Remedy("Raise", new SourceChange.Put(group, Field.MAX_WORKERS, 2));
-        assertThatThrownBy(() -> GuardedEdit.of(run, EditClaim.of(remedy))).hasMessageContaining("No file of yours");
+        assertThatThrownBy(() -> GuardedEdit.of(run, AllowedEditEffects.of(remedy)))
+                .hasMessageContaining("No file of yours");
     }
 
     @Test
     void anAnchorChangesOnlyIfEveryWorkloadThatUsesItIsClaimed() {
         DryRun run = read(CLUSTER, SHARED_SELECTOR);
         Remedy remedy = zoneOfFirstWorkload(run);
-        assertThatThrownBy(() -> GuardedEdit.of(run, new EditClaim(remedy, Set.of("a"), 1)))
+        assertThatThrownBy(() -> GuardedEdit.of(run, new AllowedEditEffects(remedy, Set.of("a"), 1)))
                 .hasMessageContaining("shares the value through an anchor");
-        assertThatThrownBy(() -> GuardedEdit.of(run, new EditClaim(remedy, Set.of("a"), 2)))
+        assertThatThrownBy(() -> GuardedEdit.of(run, new AllowedEditEffects(remedy, Set.of("a"), 2)))
                 .hasMessage("It would also change the workload `b`.");
-        assertThat(GuardedEdit.of(run, new EditClaim(remedy, Set.of("a", "b"), 1))
+        assertThat(GuardedEdit.of(run, new AllowedEditEffects(remedy, Set.of("a", "b"), 1))
                         .edits())
                 .extracting(TextEdit::replacement)
                 .containsExactly("east");
@@ -93,7 +94,7 @@ class GuardedEditTest {
                 """.formatted(use));
         Set<String> all = Set.copyOf(
                 run.scenario().workloads().stream().map(Workload::name).toList());
-        assertThatThrownBy(() -> GuardedEdit.of(run, new EditClaim(zoneOfFirstWorkload(run), all, 1)))
+        assertThatThrownBy(() -> GuardedEdit.of(run, new AllowedEditEffects(zoneOfFirstWorkload(run), all, 1)))
                 .hasMessageContaining("shares the value through an anchor");
     }
 
@@ -104,13 +105,13 @@ class GuardedEditTest {
         Remedy inside = new Remedy("Grow", new SourceChange.Put(type, Field.RESOURCES, Map.of("CPU", 8)));
         Remedy outside = new Remedy(
                 "Grow", new SourceChange.Replace(type.parent(), Map.of("t", Map.of("resources", Map.of("CPU", 8)))));
-        assertThat(GuardedEdit.of(run, EditClaim.of(inside))
+        assertThat(GuardedEdit.of(run, AllowedEditEffects.of(inside))
                         .after()
                         .sources()
                         .get(0)
                         .text())
                 .contains("CPU: 8");
-        assertThatThrownBy(() -> GuardedEdit.of(run, EditClaim.of(outside)))
+        assertThatThrownBy(() -> GuardedEdit.of(run, AllowedEditEffects.of(outside)))
                 .hasMessage("It would also change the node type `t`.");
     }
 
@@ -119,7 +120,7 @@ class GuardedEditTest {
         DryRun run = read(CLUSTER, SHARED_SELECTOR + "  - {name: c, kind: actor, label_selector: {zone: eats}}");
         List<Finding> findings = run.analyse(WhatIf.NONE).findings();
         Finding first = findings.get(0);
-        EditClaim claim = EditClaim.of(first.remedies().get(0), first, findings);
+        AllowedEditEffects claim = AllowedEditEffects.of(first.remedies().get(0), first, findings);
         assertThat(claim.workloads()).containsExactlyInAnyOrder("a", "b");
         assertThat(claim.sharers()).isEqualTo(2);
     }

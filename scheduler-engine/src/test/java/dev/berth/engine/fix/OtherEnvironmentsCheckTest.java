@@ -33,7 +33,7 @@ class OtherEnvironmentsCheckTest {
         OtherEnvironments others = new OtherEnvironments(
                 () -> Map.of("prod", () -> new DryRunInputs(List.of(prodFiles), FileResolver.NONE)));
         DryRun run = DryRun.read(new DryRunInputs(List.of(DEV, WORK), FileResolver.NONE).withOtherEnvironments(others));
-        GuardedEdit edit = GuardedEdit.of(run, EditClaim.of(new Remedy("Edit", change.apply(run))));
+        GuardedEdit edit = GuardedEdit.of(run, AllowedEditEffects.of(new Remedy("Edit", change.apply(run))));
         return OtherEnvironmentsCheck.titleNamingEnvironments("Edit", OtherEnvironmentsCheck.of(edit));
     }
 
@@ -93,7 +93,7 @@ class OtherEnvironmentsCheckTest {
                 .withOtherEnvironments(new OtherEnvironments(() -> Map.of("prod", () -> prod))));
         Origin group = dev.scenario().cluster().type("g").orElseThrow().origin();
         GuardedEdit edit = GuardedEdit.of(
-                dev, EditClaim.of(new Remedy("Raise", new SourceChange.Put(group, Field.MAX_WORKERS, 3))));
+                dev, AllowedEditEffects.of(new Remedy("Raise", new SourceChange.Put(group, Field.MAX_WORKERS, 3))));
         return OtherEnvironmentsCheck.titleNamingEnvironments("Raise", OtherEnvironmentsCheck.of(edit));
     }
 

@@ -24,7 +24,7 @@ class RenderedOutputCheckTest {
         DryRun run = DryRun.read(new DryRunInputs(List.of(), FileResolver.NONE).withRenderers(List.of(chart)));
         Origin group = run.scenario().cluster().type("g").orElseThrow().origin();
         return GuardedEdit.of(
-                run, EditClaim.of(new Remedy("Raise", new SourceChange.Put(group, Field.MAX_WORKERS, 3))));
+                run, AllowedEditEffects.of(new Remedy("Raise", new SourceChange.Put(group, Field.MAX_WORKERS, 3))));
     }
 
     private static List<String> complaints(String expected, String actual) {

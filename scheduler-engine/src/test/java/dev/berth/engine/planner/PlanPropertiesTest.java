@@ -1,7 +1,5 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.workload.Bundle;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
@@ -17,6 +15,7 @@ import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.TaskOrActor;
@@ -59,7 +58,12 @@ class PlanPropertiesTest {
                 int node = outcome.units().node(unit);
                 Demand demand = outcome.workload().demand();
                 Selector selector = Selector.of(Labels.POD_TYPE, "v4-16");
-if (demand instanceof Demand.TasksOrActors singles) { selector = singles.selectors().get(outcome.units().fallback(unit)); } else if (demand instanceof Demand.PlacementGroups groups) { List<Bundle> bundles = groups.primary().bundles(); selector = bundles.get(unit % bundles.size()).selector(); }
+                if (demand instanceof Demand.TasksOrActors singles) {
+                    selector = singles.selectors().get(outcome.units().fallback(unit));
+                } else if (demand instanceof Demand.PlacementGroups groups) {
+                    List<Bundle> bundles = groups.primary().bundles();
+                    selector = bundles.get(unit % bundles.size()).selector();
+                }
                 assertThat(node == UnitPlacements.NOWHERE
                                 || (plan.fleet().isAlive(node)
                                         && plan.fleet().node(node).passes(selector)))

@@ -23,7 +23,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.planner.Planner;
-import dev.berth.engine.planner.UnknownVerdicts;
+import dev.berth.engine.planner.UnknownVerdictMarker;
 import dev.berth.engine.python.library.ModelCatalog;
 import dev.berth.engine.text.SourceText;
 import java.io.FileNotFoundException;
@@ -71,7 +71,7 @@ class LibraryModelTest {
             disk.put(files[at], files[at + 1]);
         }
         FileResolver resolver = (from, path) -> {
-            String name = ModuleLookup.normalised(from + "/../" + path);
+            String name = ProgramFileLookup.normalised(from + "/../" + path);
             return new SourceText(
                     name, Optional.ofNullable(disk.get(name)).orElseThrow(() -> new FileNotFoundException(name)));
         };
@@ -84,7 +84,7 @@ class LibraryModelTest {
     }
 
     private static Plan plan(DryRun run) {
-        return UnknownVerdicts.mark(run.scenario(), Planner.plan(run.scenario(), WhatIf.NONE));
+        return UnknownVerdictMarker.mark(run.scenario(), Planner.plan(run.scenario(), WhatIf.NONE));
     }
 
     private static WorkloadStatus status(DryRun run, String workload) {

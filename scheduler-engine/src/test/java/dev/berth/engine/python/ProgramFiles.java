@@ -1,7 +1,5 @@
 package dev.berth.engine.python;
 
-import dev.berth.engine.workload.Workload;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.dryrun.DryRun;
@@ -9,6 +7,7 @@ import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Workload;
 import java.io.FileNotFoundException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +34,7 @@ final class ProgramFiles {
             disk.put(files[at], files[at + 1]);
         }
         FileResolver resolver = (from, path) -> {
-            String name = ModuleLookup.normalised(from + "/../" + path);
+            String name = ProgramFileLookup.normalised(from + "/../" + path);
             return new SourceText(
                     name,
                     Optional.ofNullable(disk.get(name)).orElseThrow(() -> new FileNotFoundException("no such file")));
@@ -70,6 +69,13 @@ final class ProgramFiles {
                 .collect(joining("; "));
     }
 
-private static String units(Workload workload) { if (workload.spec() instanceof Job) { return ""; } long units = workload.demand().units();
-return units == 0 ? " 0" : " " + units + "x" + new TreeMap<>(workload.demand().held(0, 0).toMap()); }
+    private static String units(Workload workload) {
+        if (workload.spec() instanceof Job) {
+            return "";
+        }
+        long units = workload.demand().units();
+        return units == 0
+                ? " 0"
+                : " " + units + "x" + new TreeMap<>(workload.demand().held(0, 0).toMap());
+    }
 }

@@ -1,14 +1,14 @@
 package dev.berth.views.autoscaler;
 
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.DataTableDependencies;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
-import dev.berth.views.widget.TableContext;
 import java.util.List;
 import java.util.Optional;
 import javafx.geometry.Rectangle2D;
@@ -24,12 +24,12 @@ public final class AutoscalerView extends AdaptiveSplitPane implements HasHeader
     private static final double FIGURES_WIDTH = 110;
     private static final int MAX_BARS = 100;
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final DataTable<AutoscalerRows.RoundRow> table;
     private final RepaintingCanvas chart = new RepaintingCanvas(this::paint);
     private List<AutoscalerRows.HostCountBar> bars = List.of();
 
-    public AutoscalerView(PlanContext context, TableContext tables) {
+    public AutoscalerView(PlanViewDependencies context, DataTableDependencies tables) {
         this.context = context;
         String empty = "Nothing launches or ends. If work is stuck, Problems says why no node starts for it.";
         table = new DataTable<>(tables, "autoscaler", AutoscalerRows.COLUMNS, empty);

@@ -24,7 +24,7 @@ import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ final class BuilderModel {
      */
     private record TextPosition(Document document, int offset, FormEditedMapping typed, String text, String name) {}
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final OpenDocuments documents;
     private final OpenProject openProject;
     private final Dialogs dialogs;
@@ -60,7 +60,7 @@ final class BuilderModel {
     private boolean writing;
 
     BuilderModel(
-            PlanContext context,
+            PlanViewDependencies context,
             OpenDocuments documents,
             OpenProject openProject,
             Dialogs dialogs,

@@ -6,7 +6,7 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import java.util.Arrays;
 import java.util.Optional;
@@ -24,17 +24,17 @@ import org.kordamp.ikonli.feather.Feather;
 /** The Builder tool window: a form for the selected workload. Every change is written into its YAML at once. */
 public final class BuilderView extends BorderPane {
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final BuilderModel model;
     private final ScrollPane scroll = Controls.scrolling(new Region());
     private final Button add;
     private final Node empty = Controls.emptyState(
             Feather.SLIDERS, "Add a workload, or pick one from an open file, to edit it as a form.");
     private final Label verdict = Controls.withId("builder-verdict", Controls.wrappingLabel(""));
-    private @Nullable FormPage page;
+    private @Nullable WorkloadFormPane page;
 
     public BuilderView(
-            PlanContext context,
+            PlanViewDependencies context,
             OpenDocuments documents,
             OpenProject openProject,
             Dialogs dialogs,
@@ -61,7 +61,7 @@ public final class BuilderView extends BorderPane {
                 this,
                 () -> {
                     model.syncWithText();
-                    Optional.ofNullable(page).ifPresent(FormPage::refreshCounts);
+                    Optional.ofNullable(page).ifPresent(WorkloadFormPane::refreshCounts);
                     showVerdict();
                 },
                 context.planner().shownPlan(),
@@ -90,11 +90,11 @@ public final class BuilderView extends BorderPane {
     private void draw() {
         WorkloadForm form = model.form().get();
         boolean hadFocus = isFocusWithin();
-        page = form == null ? null : new FormPage(context, model, form, scroll);
+        page = form == null ? null : new WorkloadFormPane(context, model, form, scroll);
         scroll.setContent(page);
         setCenter(page == null ? empty : scroll);
         if (hadFocus) {
-            FormPage.focus(page == null ? add : page);
+            WorkloadFormPane.focus(page == null ? add : page);
         }
     }
 

@@ -2,10 +2,10 @@ package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.kind.SchemaKeyShape;
+import dev.berth.engine.format.kind.SchemaValueShape;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.Demand;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     private static final List<String> COUNTS = List.of("1", "2", "4", "8", "16", "32");
 
-    private Optional<NodeCatalog> catalog() {
+    private Optional<SelectableNodes> catalog() {
         return planner.current().map(ShownPlan::catalog);
     }
 
@@ -48,7 +48,7 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
             default -> schemaValues(scalar);
         };
         return Optional.ofNullable(values)
-                .map(found -> () -> scalar.shape == SchemaKeyShape.WORDS
+                .map(found -> () -> scalar.shape == SchemaValueShape.WORDS
                         ? Lists.map(found.get(), value -> toggle(scalar.text.get(), value, "", ", "))
                         : SuggestingTextField.of(found.get()));
     }
@@ -58,7 +58,7 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
         if (!scalar.key.choices().isEmpty()) {
             return scalar.key::choices;
         }
-        boolean numeric = scalar.shape == SchemaKeyShape.NUMBER || scalar.shape == SchemaKeyShape.NUMBERS;
+        boolean numeric = scalar.shape == SchemaValueShape.NUMBER || scalar.shape == SchemaValueShape.NUMBERS;
         return numeric ? () -> COUNTS : null;
     }
 
@@ -83,14 +83,14 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     }
 
     List<Suggestion> labelKeys() {
-        return SuggestingTextField.of(catalog().map(NodeCatalog::keys).orElse(Set.of()));
+        return SuggestingTextField.of(catalog().map(SelectableNodes::keys).orElse(Set.of()));
     }
 
     List<Suggestion> labelValues(SelectorEntry.Row row) {
         return catalog().stream()
                 .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
                 .map(value ->
-                        toggle(row.values, value.getKey(), " (" + NodeCatalog.phrase(value.getValue()) + ")", ","))
+                        toggle(row.values, value.getKey(), " (" + SelectableNodes.phrase(value.getValue()) + ")", ","))
                 .toList();
     }
 

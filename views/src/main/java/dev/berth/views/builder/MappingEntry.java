@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.kind.SchemaKeyShape;
+import dev.berth.engine.format.kind.SchemaValueShape;
 import dev.berth.engine.origin.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,10 +46,11 @@ final class MappingEntry extends FormEntry {
         List<SchemaKey> remainingKeys = new ArrayList<>(keys);
         // Create the resource and bundle entries first, because they also take over related keys such as num_cpus.
         List<FormEntry> created = new ArrayList<>();
-        for (Set<SchemaKeyShape> shapes : List.of(
-                EnumSet.of(SchemaKeyShape.RESOURCES, SchemaKeyShape.BUNDLES), EnumSet.allOf(SchemaKeyShape.class))) {
+        for (Set<SchemaValueShape> shapes : List.of(
+                EnumSet.of(SchemaValueShape.RESOURCES, SchemaValueShape.BUNDLES),
+                EnumSet.allOf(SchemaValueShape.class))) {
             for (SchemaKey each : keys) {
-                if (remainingKeys.contains(each) && shapes.contains(SchemaKeyShape.of(each))) {
+                if (remainingKeys.contains(each) && shapes.contains(SchemaValueShape.of(each))) {
                     created.add(entry(each, keys, oneForAll));
                     remainingKeys.removeAll(created.get(created.size() - 1).keys());
                 }
@@ -66,7 +67,7 @@ final class MappingEntry extends FormEntry {
 
     private FormEntry entry(SchemaKey each, List<SchemaKey> siblings, boolean oneForAll) {
         Object value = typed.get(each.name());
-        return switch (SchemaKeyShape.of(each)) {
+        return switch (SchemaValueShape.of(each)) {
             case TEXT, NUMBER, FLAG, WORDS, NUMBERS -> new ScalarEntry(each, value);
             case RESOURCES -> NameValueEntry.ofResources(each, siblings, typed);
             case PAIRS -> new NameValueEntry(each, false, value);
@@ -74,7 +75,7 @@ final class MappingEntry extends FormEntry {
             case BUNDLES ->
                 new BundleListEntry(
                         each,
-                        Lists.first(siblings, other -> SchemaKeyShape.of(other) == SchemaKeyShape.SELECTORS)
+                        Lists.first(siblings, other -> SchemaValueShape.of(other) == SchemaValueShape.SELECTORS)
                                 .orElseThrow(),
                         typed,
                         oneForAll);
@@ -106,7 +107,7 @@ final class MappingEntry extends FormEntry {
             pairs.rows.add(new NameValueEntry.Row("", ""));
         } else if (entry instanceof SelectorEntry clauses && clauses.rows.isEmpty()) {
             clauses.rows.add(new SelectorEntry.Row());
-        } else if (entry instanceof ScalarEntry flag && flag.shape == SchemaKeyShape.FLAG) {
+        } else if (entry instanceof ScalarEntry flag && flag.shape == SchemaValueShape.FLAG) {
             flag.show(true);
         }
     }

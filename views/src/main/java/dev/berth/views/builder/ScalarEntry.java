@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.kind.SchemaKeyShape;
+import dev.berth.engine.format.kind.SchemaValueShape;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A form entry for a key that fits one control: a text, a number, a flag or a comma-separated list. */
 final class ScalarEntry extends FormEntry {
-    final SchemaKeyShape shape;
+    final SchemaValueShape shape;
     final StringProperty text = new SimpleStringProperty("");
 
     ScalarEntry(SchemaKey key, @Nullable Object value) {
         super(key);
-        shape = SchemaKeyShape.of(key);
+        shape = SchemaValueShape.of(key);
         show(value);
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Selector;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.SuggestingTextField;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ import org.kordamp.ikonli.feather.Feather;
  * The controls for one label selector: a row for each clause, with the number of nodes that match up to that clause.
  */
 final class SelectorEditor extends VBox {
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final FieldSuggestions suggestions;
     private final List<SelectorEntry.Row> rows;
     private final Runnable commit;
@@ -41,7 +41,11 @@ final class SelectorEditor extends VBox {
      * @param owner the name of the selector for a screen reader
      */
     SelectorEditor(
-            PlanContext context, FieldSuggestions suggestions, SelectorEntry clauses, String owner, Runnable commit) {
+            PlanViewDependencies context,
+            FieldSuggestions suggestions,
+            SelectorEntry clauses,
+            String owner,
+            Runnable commit) {
         super(6);
         this.context = context;
         this.suggestions = suggestions;

@@ -4,7 +4,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SnippetFormat;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  *
  * @param notice shows a message in the status bar
  */
-public record SnippetCopier(PlanContext context, Consumer<String> notice) {
+public record SnippetCopier(PlanViewDependencies context, Consumer<String> notice) {
     /** Copies the selected workload or, if none is selected, every drafted workload that the format can express. */
     public void copy(SnippetFormat format) {
         List<Workload> workloads = context.selectedOutcome()

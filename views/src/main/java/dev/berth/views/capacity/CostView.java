@@ -2,14 +2,14 @@ package dev.berth.views.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.capacity.LimitSizing;
+import dev.berth.engine.capacity.CheapestWorkerLimits;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
@@ -40,20 +40,20 @@ import org.kordamp.ikonli.feather.Feather;
 public final class CostView extends AdaptiveSplitPane {
     private static final int MAX_TYPES = 40;
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final FixApplier fixes;
     private final OpenProject openProject;
     private final VBox totals = Controls.withId("cost-totals", new VBox(2));
     private final VBox saving = Controls.withId("saving", new VBox(4));
     private final GridPane chart = Controls.withId("cost-chart", new GridPane(10, 4));
     private final FlowPane legend = new FlowPane(12, 4);
-    private final PlanSearchBar search;
+    private final SearchProgressBar search;
 
-    public CostView(PlanContext context, FixApplier fixes, OpenProject openProject, ConsoleThreads threads) {
+    public CostView(PlanViewDependencies context, FixApplier fixes, OpenProject openProject, ConsoleThreads threads) {
         this.context = context;
         this.fixes = fixes;
         this.openProject = openProject;
-        search = new PlanSearchBar(
+        search = new SearchProgressBar(
                 context.planner(),
                 threads,
                 Controls.withId(
@@ -162,9 +162,9 @@ public final class CostView extends AdaptiveSplitPane {
     private void findCheaperLimits() {
         saving.getChildren().clear();
         search.run(
-                (run, progress) -> Map.entry(run, LimitSizing.of(run, Map.of(), List.of(), true, progress)),
+                (run, progress) -> Map.entry(run, CheapestWorkerLimits.of(run, Map.of(), List.of(), true, progress)),
                 found -> {
-                    LimitSizing sizing = found.getValue().sizing();
+                    CheapestWorkerLimits sizing = found.getValue().sizing();
                     if (sizing != null && sizing.fix() != null) {
                         FixApplier.ProvenFix provenFix =
                                 FixApplier.withDiff(sizing.fix(), found.getKey().sources());
@@ -190,7 +190,7 @@ public final class CostView extends AdaptiveSplitPane {
     }
 
     /** Leaves out the first line of the summary if that already stands beside the Apply button. */
-    private static Stream<String> detailLines(LimitSizing sizing) {
+    private static Stream<String> detailLines(CheapestWorkerLimits sizing) {
         return Stream.concat(sizing.summary().stream().skip(sizing.fix() == null ? 0 : 1), sizing.changes().stream());
     }
 }

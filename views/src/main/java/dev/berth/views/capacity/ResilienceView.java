@@ -15,8 +15,8 @@ import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.DataTableDependencies;
 import dev.berth.views.widget.HasHeaderControls;
-import dev.berth.views.widget.TableContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,18 +37,19 @@ public final class ResilienceView extends AdaptiveSplitPane implements HasHeader
 
     private final BackgroundPlanner planner;
     private final FixApplier fixes;
-    private final TableContext tables;
+    private final DataTableDependencies tables;
     private final BorderPane matrix = new BorderPane();
     private final VBox detail = Controls.withId("cures", new VBox(6));
-    private final PlanSearchBar search;
+    private final SearchProgressBar search;
     private final HBox tools = Controls.row();
     private @Nullable WhatIf shown;
 
-    public ResilienceView(BackgroundPlanner planner, FixApplier fixes, TableContext tables, ConsoleThreads threads) {
+    public ResilienceView(
+            BackgroundPlanner planner, FixApplier fixes, DataTableDependencies tables, ConsoleThreads threads) {
         this.planner = planner;
         this.fixes = fixes;
         this.tables = tables;
-        search = new PlanSearchBar(
+        search = new SearchProgressBar(
                 planner,
                 threads,
                 Controls.withId("drill", Controls.button("Try each failure", Feather.ZAP, this::drill)),

@@ -15,7 +15,7 @@ import dev.berth.views.services.FilePicker;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.ComparisonModel;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
@@ -49,7 +49,7 @@ import org.kordamp.ikonli.feather.Feather;
 public final class CompareView extends BorderPane implements HasHeaderControls {
     private static final int MAX_ROWS = 50;
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final ComparisonModel comparison;
     private final OpenDocuments documents;
     private final FilePicker picker;
@@ -67,7 +67,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
     private final HBox bar;
 
     public CompareView(
-            PlanContext context,
+            PlanViewDependencies context,
             ComparisonModel comparison,
             OpenDocuments documents,
             FilePicker picker,

@@ -3,7 +3,7 @@ package dev.berth.views.editor;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
@@ -75,7 +75,8 @@ final class Completions {
             String labelOfOption = key.equals("topology") ? Labels.TOPOLOGY : Labels.ACCELERATOR_TYPE;
             String label = holdsLabels(context.parent()) ? key : labelOfOption;
             return shownPlan.catalog().values(label).entrySet().stream()
-                    .map(value -> new Completion(value.getKey(), NodeCatalog.phrase(value.getValue()), value.getKey()));
+                    .map(value ->
+                            new Completion(value.getKey(), SelectableNodes.phrase(value.getValue()), value.getKey()));
         }
         return words(
                 switch (key) {

@@ -7,7 +7,7 @@ import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.documents.UnsavedChangesGuard;
 import dev.berth.views.state.planning.Problem;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.FixChooser;
 import java.util.Map;
@@ -31,7 +31,7 @@ import org.kordamp.ikonli.feather.Feather;
 /** The editor of one document. A change from outside, such as an applied fix, becomes a single undo step. */
 public final class Editor extends BorderPane {
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final UnsavedChangesGuard unsavedChanges;
     private final Dialogs dialogs;
     private final FixChooser fixChooser;
@@ -50,7 +50,7 @@ public final class Editor extends BorderPane {
     private boolean copyingFromDocument;
 
     Editor(
-            PlanContext context,
+            PlanViewDependencies context,
             UnsavedChangesGuard unsavedChanges,
             Dialogs dialogs,
             FixChooser fixChooser,

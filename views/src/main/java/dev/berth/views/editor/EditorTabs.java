@@ -4,7 +4,7 @@ import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.documents.UnsavedChangesGuard;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.FixChooser;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The editor area: a tab with an {@link Editor} for each open document. */
 public final class EditorTabs extends StackPane {
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final OpenDocuments documents;
     private final UnsavedChangesGuard unsavedChanges;
     private final Dialogs dialogs;
@@ -33,7 +33,7 @@ public final class EditorTabs extends StackPane {
     private boolean syncing;
 
     public EditorTabs(
-            PlanContext context,
+            PlanViewDependencies context,
             OpenDocuments documents,
             UnsavedChangesGuard unsavedChanges,
             Dialogs dialogs,

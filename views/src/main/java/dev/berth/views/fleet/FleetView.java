@@ -3,11 +3,11 @@ package dev.berth.views.fleet;
 import dev.berth.engine.label.Labels;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.DrawingViewport;
-import dev.berth.views.picture.LatestOnlyWorker;
+import dev.berth.views.picture.LatestOnlyBackgroundTask;
 import dev.berth.views.picture.Legend;
 import dev.berth.views.picture.PictureToolbar;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
@@ -41,11 +41,11 @@ public final class FleetView extends BorderPane {
     private static final double ZOOMS_FROM = 270;
     private static final long CHANGE_MARK_MILLIS = 2500;
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final ObservableValue<@Nullable ShownPlan> planSource;
     private final DrawingViewport<FleetLayout> viewport;
     private final Legend legend;
-    private final LatestOnlyWorker<FleetModel> models = new LatestOnlyWorker<>(this::showModel);
+    private final LatestOnlyBackgroundTask<FleetModel> models = new LatestOnlyBackgroundTask<>(this::showModel);
     private final AtomicBoolean marksChanges = new AtomicBoolean();
     private final MenuButton grouping =
             PictureToolbar.menu("fleet-grouping", "Group the nodes", BY_TYPE, this::groupings);
@@ -66,11 +66,11 @@ public final class FleetView extends BorderPane {
     /** The zoom level that the user chose; null to fit all nodes into view. */
     private @Nullable TileZoom zoom;
 
-    public FleetView(PlanContext context) {
+    public FleetView(PlanViewDependencies context) {
         this(context, context.planner().shownPlan());
     }
 
-    public FleetView(PlanContext context, ObservableValue<@Nullable ShownPlan> drawn) {
+    public FleetView(PlanViewDependencies context, ObservableValue<@Nullable ShownPlan> drawn) {
         this.context = context;
         this.planSource = drawn;
         viewport = new DrawingViewport<>(context, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
@@ -187,7 +187,7 @@ public final class FleetView extends BorderPane {
         ColourScheme.Mode colouredBy = colourMode;
         Palette palette = Palette.of(context.darkTheme().get());
         models.compute(
-                LatestOnlyWorker.isLarge(shownPlan),
+                LatestOnlyBackgroundTask.isLarge(shownPlan),
                 () -> FleetModel.of(shownPlan, before, groupedBy, first, colouredBy, palette));
     }
 
@@ -235,7 +235,7 @@ public final class FleetView extends BorderPane {
         TileZoom chosen = zoom;
         if (all != null) {
             viewport.show(
-                    LatestOnlyWorker.isLarge(all.shownPlan()),
+                    LatestOnlyBackgroundTask.isLarge(all.shownPlan()),
                     (width, height) -> new FleetLayout(
                             all,
                             chosen == null ? FleetLayout.fitting(all, width, height) : chosen,

@@ -72,8 +72,8 @@ final class GroupPainter {
     }
 
     private void paintHeader(double x, double top, double width) {
-        String standing = draft ? "draft · " : "live · ";
-        String verdict = (drawing.hasLive ? standing : "") + group.verdict();
+        String liveOrDraft = draft ? "draft · " : "live · ";
+        String verdict = (drawing.hasLive ? liveOrDraft : "") + group.verdict();
         Font font = group.split() ? Palette.BOLD : Palette.SMALL;
         double wide = Math.min(width * 0.7, Palette.width(verdict, font));
         if (group.split()) {

@@ -7,7 +7,7 @@ import dev.berth.views.picture.Legend;
 import dev.berth.views.picture.PlanPicture;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The Groups tool window: a picture of every placement group, the split ones first and then those that wait. */
 public final class GroupsView extends PlanPicture<GroupsDrawing> {
-    public GroupsView(PlanContext context) {
+    public GroupsView(PlanViewDependencies context) {
         super(
                 context,
                 "groups",

@@ -17,12 +17,12 @@ sealed interface InspectorBlock {
     /**
      * The page's title: the name and status of what is inspected.
      *
-     * @param standing whether it is live work or a draft; empty if the plan has no live work
+     * @param liveOrDraft whether it is live work or a draft; empty if the plan has no live work
      */
     record Title(
             String name,
             String detail,
-            String standing,
+            String liveOrDraft,
             @Nullable WorkloadStatus status,
             @Nullable Severity alarm) implements InspectorBlock {
         Title(String name, String detail) {

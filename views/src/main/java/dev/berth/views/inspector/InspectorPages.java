@@ -11,7 +11,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.finding.Finding;
@@ -19,15 +19,15 @@ import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
-import dev.berth.engine.observe.SeenJob;
+import dev.berth.engine.observe.ObservableJob;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
-import dev.berth.engine.workload.Observation;
+import dev.berth.engine.workload.ObservedRunOrigin;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.inspector.InspectorBlock.Pair;
-import dev.berth.views.state.observe.JobObservations;
+import dev.berth.views.state.observe.ObservableJobCatalog;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.state.planning.ShownPlan;
@@ -63,7 +63,7 @@ final class InspectorPages {
     /** Returns the page, which may offer the needs of a live job or of one of {@code recordedJobs}. */
     static List<InspectorBlock> of(
             ShownPlan shownPlan,
-            List<SeenJob> recordedJobs,
+            List<ObservableJob> recordedJobs,
             @Nullable String workload,
             @Nullable String nodeId,
             @Nullable String slice,
@@ -112,7 +112,7 @@ final class InspectorPages {
 
     private static String headline(ShownPlan shownPlan) {
         PlanAnalysis analysis = shownPlan.analysis();
-        LiveState live = shownPlan.liveState();
+        LiveClusterStatus live = shownPlan.liveState();
         if (live != null && !live.isHealthy()) {
             return "Live: " + live.summary();
         }
@@ -126,27 +126,28 @@ final class InspectorPages {
     }
 
     private static List<InspectorBlock> workload(
-            ShownPlan shownPlan, List<SeenJob> recordedJobs, WorkloadOutcome outcome) {
+            ShownPlan shownPlan, List<ObservableJob> recordedJobs, WorkloadOutcome outcome) {
         Plan plan = shownPlan.plan();
         String detail =
                 outcome.workload().spec().kind() + " · " + outcome.status().phrase() + " " + outcome.tally();
         List<InspectorBlock> page = new ArrayList<>();
         page.add(new InspectorBlock.Title(
-                outcome.name(), detail, shownPlan.standing(outcome), outcome.status(), shownPlan.alarm(outcome)));
+                outcome.name(), detail, shownPlan.liveOrDraft(outcome), outcome.status(), shownPlan.alarm(outcome)));
         List<FindingSummary.Fact> metadata =
                 ownershipFacts(outcome.workload(), plan.scenario().cluster());
         if (!metadata.isEmpty()) {
             page.add(new InspectorBlock.Facts(metadata));
         }
-        JobObservations.offerFor(shownPlan, recordedJobs, outcome.workload()).ifPresent(job -> {
-            if (!outcome.workload().live()) {
-                page.add(new InspectorBlock.Sentence(
-                        "Job " + code(job.id()) + " ran the same script. What it held can stand for the code."));
-            }
-            page.add(new InspectorBlock.TakeNeeds(job.id(), "Take the needs of " + job.id()));
-        });
+        ObservableJobCatalog.offerFor(shownPlan, recordedJobs, outcome.workload())
+                .ifPresent(job -> {
+                    if (!outcome.workload().live()) {
+                        page.add(new InspectorBlock.Sentence("Job " + code(job.id())
+                                + " ran the same script. What it held can stand for the code."));
+                    }
+                    page.add(new InspectorBlock.TakeNeeds(job.id(), "Take the needs of " + job.id()));
+                });
         shownPlan.liveBehind(outcome).ifPresent(live -> {
-            page.add(new InspectorBlock.Heading("On the cluster now: " + LiveState.describe(live)));
+            page.add(new InspectorBlock.Heading("On the cluster now: " + LiveClusterStatus.describe(live)));
             Lists.filter(shownPlan.hiddenLiveErrors(), error -> live.name().equals(error.workload()))
                     .forEach(error -> page.add(new InspectorBlock.ProblemCard(new Problem(error))));
             page.add(new InspectorBlock.Heading(
@@ -212,7 +213,7 @@ final class InspectorPages {
     private static List<FindingSummary.Fact> ownershipFacts(Workload workload, Cluster cluster) {
         Workload old = workload.replaces();
         LiveWorkloadMetadata metadata = (old == null ? workload : old).liveMetadata();
-        Observation observed = workload.observed();
+        ObservedRunOrigin observed = workload.observed();
         return FindingSummary.of("")
                 .fact("Observed", observed == null ? "" : observed.at() + " in " + code(observed.job()))
                 .fact("Replaces", old == null ? "" : "live " + code(old.name()))

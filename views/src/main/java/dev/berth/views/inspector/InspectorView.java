@@ -5,12 +5,12 @@ import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.observe.SeenJob;
+import dev.berth.engine.observe.ObservableJob;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.inspector.CheckTable.Cell;
-import dev.berth.views.state.observe.JobObservations;
+import dev.berth.views.inspector.InspectorTable.Cell;
+import dev.berth.views.state.observe.ObservableJobCatalog;
 import dev.berth.views.state.planning.FixApplier;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
@@ -52,8 +52,8 @@ public final class InspectorView extends StackPane {
         }
     }
 
-    private final PlanContext context;
-    private final JobObservations observations;
+    private final PlanViewDependencies context;
+    private final ObservableJobCatalog observations;
     private final FixApplier fixes;
     private final FixChooser fixChooser;
     private final VBox page = Controls.withId("inspector", Controls.styled(new VBox(), "page"));
@@ -62,7 +62,8 @@ public final class InspectorView extends StackPane {
     private List<BlockView> blockViews = List.of();
     private int drawnChangeCount = -1;
 
-    public InspectorView(PlanContext context, JobObservations observations, FixApplier fixes, FixChooser fixChooser) {
+    public InspectorView(
+            PlanViewDependencies context, ObservableJobCatalog observations, FixApplier fixes, FixChooser fixChooser) {
         this.observations = observations;
         this.context = context;
         this.fixes = fixes;
@@ -92,7 +93,7 @@ public final class InspectorView extends StackPane {
         String node = selection.node();
         String slice = selection.slice();
         Finding finding = selection.finding();
-        List<SeenJob> recordedJobs = observations.recorded().get();
+        List<ObservableJob> recordedJobs = observations.recorded().get();
         context.planner()
                 .query(
                         shownPlan -> InspectorPages.of(shownPlan, recordedJobs, workload, node, slice, finding),
@@ -171,26 +172,28 @@ public final class InspectorView extends StackPane {
 
     private static BlockView title() {
         Label name = Controls.wrappingLabel("", "page-title");
-        Label standing = Controls.label("", "standing");
+        Label liveOrDraft = Controls.label("", "liveOrDraft");
         Label detail = Controls.wrappingLabel("", "muted");
-        standing.setMinWidth(USE_PREF_SIZE);
-        return new BlockView(InspectorBlock.Title.class, new VBox(2, Controls.row(name, standing), detail), title -> {
-            name.setText(title.name());
-            List<Object> icon = Arrays.asList(title.status(), title.alarm());
-            if (!icon.equals(name.getUserData())) {
-                name.setUserData(icon);
-                name.setGraphic(title.status() == null ? null : Controls.icon(title.status(), title.alarm()));
-            }
-            standing.setText(title.standing());
-            standing.pseudoClassStateChanged(
-                    PseudoClass.getPseudoClass("live"), title.standing().equals("live"));
-            Controls.setShown(standing, !title.standing().isEmpty());
-            detail.setText(title.detail());
-        });
+        liveOrDraft.setMinWidth(USE_PREF_SIZE);
+        return new BlockView(
+                InspectorBlock.Title.class, new VBox(2, Controls.row(name, liveOrDraft), detail), title -> {
+                    name.setText(title.name());
+                    List<Object> icon = Arrays.asList(title.status(), title.alarm());
+                    if (!icon.equals(name.getUserData())) {
+                        name.setUserData(icon);
+                        name.setGraphic(title.status() == null ? null : Controls.icon(title.status(), title.alarm()));
+                    }
+                    liveOrDraft.setText(title.liveOrDraft());
+                    liveOrDraft.pseudoClassStateChanged(
+                            PseudoClass.getPseudoClass("live"),
+                            title.liveOrDraft().equals("live"));
+                    Controls.setShown(liveOrDraft, !title.liveOrDraft().isEmpty());
+                    detail.setText(title.detail());
+                });
     }
 
     private static BlockView clauses() {
-        CheckTable table = new CheckTable();
+        InspectorTable table = new InspectorTable();
         return new BlockView(InspectorBlock.ClauseMatches.class, table, clauses -> {
             String heading = clauses.steps().size() == 1 ? "matches" : "alone → with those above";
             List<List<Cell>> rows = new ArrayList<>(
@@ -218,7 +221,7 @@ public final class InspectorView extends StackPane {
      */
     private static BlockView grid() {
         Label key = Controls.wrappingLabel("", "muted", "small-text");
-        CheckTable table = new CheckTable();
+        InspectorTable table = new InspectorTable();
         Label more = Controls.label("", "muted", "small-text");
         return new BlockView(InspectorBlock.CheckGrid.class, new VBox(4, key, table, more), grid -> {
             List<Integer> numbers =

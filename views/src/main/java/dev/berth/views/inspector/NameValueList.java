@@ -1,6 +1,6 @@
 package dev.berth.views.inspector;
 
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
 import java.util.List;
@@ -17,9 +17,9 @@ import javafx.scene.layout.VBox;
  * controls.
  */
 final class NameValueList extends VBox {
-    private final PlanContext context;
+    private final PlanViewDependencies context;
 
-    NameValueList(PlanContext context) {
+    NameValueList(PlanViewDependencies context) {
         super(4);
         this.context = context;
     }

@@ -13,8 +13,8 @@ import dev.berth.views.state.connection.LiveConnectionModel;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.DataTableDependencies;
 import dev.berth.views.widget.HasHeaderControls;
-import dev.berth.views.widget.TableContext;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -53,7 +53,7 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
             Dialogs dialogs,
             ConnectDialog connectDialog,
             PushLauncher pushLauncher,
-            TableContext tables,
+            DataTableDependencies tables,
             Consumer<String> notice) {
         this.liveConnection = liveConnection;
         this.clusters = clusters;

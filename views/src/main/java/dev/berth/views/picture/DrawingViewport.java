@@ -1,7 +1,7 @@
 package dev.berth.views.picture;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
@@ -38,12 +38,12 @@ public final class DrawingViewport<D extends Drawing> extends Region {
     /** A drawing with more regions than this is painted on a background thread. */
     private static final int MAX_REGIONS_ON_FX_THREAD = 300;
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final String name;
     private final RepaintingCanvas picture = RepaintingCanvas.of(this::createPaintJob);
     private final ScrollBar scroll = new ScrollBar();
     private final Label tip = Controls.label("", "hover");
-    private final LatestOnlyWorker<D> layouts = new LatestOnlyWorker<>(this::showDrawing);
+    private final LatestOnlyBackgroundTask<D> layouts = new LatestOnlyBackgroundTask<>(this::showDrawing);
     private Runnable refit = () -> {};
     private @Nullable D drawing;
     private @Nullable SelectableRegion cursor;
@@ -56,7 +56,7 @@ public final class DrawingViewport<D extends Drawing> extends Region {
      *
      * @param keys help for a screen reader, about any keys that this picture has besides the arrows, Home and End
      */
-    public DrawingViewport(PlanContext context, String id, String name, String keys) {
+    public DrawingViewport(PlanViewDependencies context, String id, String name, String keys) {
         this.context = context;
         this.name = name;
         picture.setId(id);
@@ -296,6 +296,6 @@ public final class DrawingViewport<D extends Drawing> extends Region {
             }
         };
         return new RepaintingCanvas.PaintJob(
-                painter, current.regions().size() > MAX_REGIONS_ON_FX_THREAD ? LatestOnlyWorker.WORKER : null);
+                painter, current.regions().size() > MAX_REGIONS_ON_FX_THREAD ? LatestOnlyBackgroundTask.WORKER : null);
     }
 }

@@ -1,7 +1,7 @@
 package dev.berth.views.picture;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
 import java.util.ArrayList;
@@ -52,13 +52,13 @@ public final class Legend extends StackPane {
     private static final double GAP = 11;
     private static final double ONE_ROW_FROM = 900;
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final RepaintingCanvas picture = new RepaintingCanvas(this::paint);
     private final Map<Rectangle2D, Entry> placed = new LinkedHashMap<>();
     private List<Entry> colourEntries = List.of();
     private List<Entry> markEntries = List.of();
 
-    public Legend(PlanContext context) {
+    public Legend(PlanViewDependencies context) {
         this.context = context;
         getChildren().add(picture);
         setMinWidth(0);

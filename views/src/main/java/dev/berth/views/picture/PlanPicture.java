@@ -1,7 +1,7 @@
 package dev.berth.views.picture;
 
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import java.util.List;
@@ -34,7 +34,7 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
      *     to draw.
      */
     protected PlanPicture(
-            PlanContext context,
+            PlanViewDependencies context,
             String id,
             String name,
             Node empty,
@@ -46,13 +46,13 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
         setCenter(new StackPane(viewport, empty));
         setBottom(legend);
         setMinSize(0, 0);
-        LatestOnlyWorker<Optional<Content<D>>> contents = new LatestOnlyWorker<>(content -> {
+        LatestOnlyBackgroundTask<Optional<Content<D>>> contents = new LatestOnlyBackgroundTask<>(content -> {
             empty.setVisible(content.isEmpty());
             legend.setVisible(content.isPresent());
             content.ifPresentOrElse(
                     found -> {
                         viewport.show(
-                                LatestOnlyWorker.isLarge(
+                                LatestOnlyBackgroundTask.isLarge(
                                         context.planner().shownPlan().get()),
                                 found.layout);
                         legend.show(found.colourEntries, found.markEntries);
@@ -63,7 +63,7 @@ public abstract class PlanPicture<D extends Drawing> extends BorderPane {
             Optional<ShownPlan> shownPlan = context.planner().current();
             Palette palette = Palette.of(context.darkTheme().get());
             contents.compute(
-                    LatestOnlyWorker.isLarge(shownPlan.orElse(null)),
+                    LatestOnlyBackgroundTask.isLarge(shownPlan.orElse(null)),
                     () -> shownPlan.flatMap(plan -> prepare.apply(plan, palette)));
         };
         Controls.refreshWhileShown(this, refresh, context.planner().shownPlan(), context.darkTheme());

@@ -3,12 +3,12 @@ package dev.berth.views.services;
 import dev.berth.service.ClusterConnector;
 import dev.berth.service.files.UserFiles;
 import dev.berth.service.project.ProjectReader;
-import dev.berth.service.settings.ConsoleStore;
+import dev.berth.service.settings.ConsoleStateStore;
 
 /** The console's access to the outside: files, settings, clusters, projects, file dialogs and threads. */
 public record ConsoleServices(
         UserFiles disk,
-        ConsoleStore store,
+        ConsoleStateStore store,
         ClusterConnector clusters,
         ProjectReader projects,
         FilePicker picker,

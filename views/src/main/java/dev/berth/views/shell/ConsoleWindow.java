@@ -1,6 +1,6 @@
 package dev.berth.views.shell;
 
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
@@ -104,7 +104,7 @@ public final class ConsoleWindow {
                 workbench.openProject,
                 workbench.selection,
                 sharedDialogs.connect(),
-                then -> workbench.openExample(Embedded.EXAMPLES.get(0), then),
+                then -> workbench.openExample(EmbeddedResources.EXAMPLES.get(0), then),
                 layout);
         if (files.isEmpty()
                 && savedSettings.layout().isEmpty()
@@ -184,7 +184,10 @@ public final class ConsoleWindow {
                         "accent"),
                 Controls.button("New workload", null, () -> MenuActions.newWorkload(layout), "quiet"),
                 Controls.button(
-                        "Open the example", null, () -> workbench.openExample(Embedded.EXAMPLES.get(0)), "quiet"));
+                        "Open the example",
+                        null,
+                        () -> workbench.openExample(EmbeddedResources.EXAMPLES.get(0)),
+                        "quiet"));
     }
 
     private static boolean isEscape(KeyEvent key) {

@@ -3,11 +3,11 @@ package dev.berth.views.shell;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.format.kind.SnippetFormat;
-import dev.berth.engine.observe.SeenJob;
+import dev.berth.engine.observe.ObservableJob;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Location;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.views.builder.BuilderView;
 import dev.berth.views.builder.SnippetCopier;
 import dev.berth.views.editor.Editor;
@@ -91,7 +91,7 @@ final class MenuActions {
         add("Open Folder…", "Shortcut+Shift+O", workbench.openProject::chooseFolder);
         add("Go to File…", "Shortcut+Shift+N", onProject(searchDialogs::goToFile));
         startGroup("File/Examples");
-        Embedded.EXAMPLES.forEach(example -> add(example.title(), "", () -> workbench.openExample(example)));
+        EmbeddedResources.EXAMPLES.forEach(example -> add(example.title(), "", () -> workbench.openExample(example)));
         startGroup("File");
         add("Save", "Shortcut+S", onDocument(document -> workbench.unsavedChanges.save(document, () -> {})));
         add("Save As…", "", onDocument(document -> workbench.unsavedChanges.saveAs(document, () -> {})));
@@ -128,7 +128,8 @@ final class MenuActions {
         add("Undo", "Shortcut+Z", onEditor(editor -> editor.area().undo()));
         add("Redo", "Shortcut+Shift+Z", onEditor(editor -> editor.area().redo()));
         startGroup("Edit");
-        // The editing actions have no accelerators, which would take the usual keys away from the editor and the text fields.
+        // The editing actions have no accelerators, which would take the usual keys away from the editor and the text
+        // fields.
         add("Cut", "", onEditor(editor -> editor.area().cut()));
         add("Copy", "", onEditor(editor -> editor.area().copy()));
         add("Paste", "", onEditor(editor -> editor.area().paste()));
@@ -227,7 +228,8 @@ final class MenuActions {
         add("Grow", "Shortcut+Shift+Period", () -> layout.grow(RESIZE_STEP));
         add("Shrink", "Shortcut+Shift+Comma", () -> layout.grow(-RESIZE_STEP));
         startGroup("Window");
-        // These actions use function keys, because window managers and JavaFX's focus traversal take the arrow combinations.
+        // These actions use function keys, because window managers and JavaFX's focus traversal take the arrow
+        // combinations.
         for (DockArea dockArea : DockArea.DOCKS) {
             add(
                     "Move to " + dockArea.title,
@@ -270,7 +272,7 @@ final class MenuActions {
         add("Push…", "Shortcut+Shift+K", sharedDialogs.push()::push);
     }
 
-    private void chooseJob(List<SeenJob> jobs) {
+    private void chooseJob(List<ObservableJob> jobs) {
         if (jobs.isEmpty()) {
             workbench.notice.set("No job has been seen: connect to a cluster, or open a recording");
         } else {

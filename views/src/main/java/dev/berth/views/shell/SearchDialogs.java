@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.observe.SeenJob;
+import dev.berth.engine.observe.ObservableJob;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.InWindowDialogs;
 import java.nio.file.Path;
@@ -34,12 +34,16 @@ import org.jspecify.annotations.Nullable;
 final class SearchDialogs {
     private static final int MAX_SHOWN = 50;
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final OpenDocuments documents;
     private final OpenProject openProject;
     private final InWindowDialogs dialogHost;
 
-    SearchDialogs(PlanContext context, OpenDocuments documents, OpenProject openProject, InWindowDialogs dialogHost) {
+    SearchDialogs(
+            PlanViewDependencies context,
+            OpenDocuments documents,
+            OpenProject openProject,
+            InWindowDialogs dialogHost) {
         this.context = context;
         this.documents = documents;
         this.openProject = openProject;
@@ -83,7 +87,7 @@ final class SearchDialogs {
                                 "", each.name(), null, () -> openProject.chooseEnvironment(each.name()), false)));
     }
 
-    void chooseJob(List<SeenJob> jobs, Consumer<String> take) {
+    void chooseJob(List<ObservableJob> jobs, Consumer<String> take) {
         showList(
                 "Take a Job's Needs",
                 "A job or its entrypoint",

@@ -1,6 +1,6 @@
 package dev.berth.views.shell;
 
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
@@ -121,7 +121,7 @@ final class StatusBar extends HBox {
                 refusal != null
                         ? failIcon
                         : shownPlan.map(planned -> iconOf(planned.analysis())).orElse(null));
-        Optional<LiveState> liveState = shownPlan.map(ShownPlan::liveState);
+        Optional<LiveClusterStatus> liveState = shownPlan.map(ShownPlan::liveState);
         Controls.setShown(live, liveState.isPresent());
         liveState.ifPresent(state -> {
             live.setText("Live: " + state.summary());

@@ -2,7 +2,7 @@ package dev.berth.views.shell;
 
 import atlantafx.base.theme.PrimerDark;
 import atlantafx.base.theme.PrimerLight;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.views.widget.Palette;
 import java.util.stream.Stream;
 import javafx.application.Application;
@@ -19,7 +19,7 @@ public final class Theme {
      */
     public static void prepare(boolean dark) {
         Stream.of("Inter-Regular.otf", "Inter-Bold.otf", "JetBrainsMono-Regular.ttf")
-                .forEach(font -> Font.loadFont(Embedded.theme(font), 12));
+                .forEach(font -> Font.loadFont(EmbeddedResources.theme(font), 12));
         Application.setUserAgentStylesheet(base(dark));
     }
 
@@ -31,7 +31,8 @@ public final class Theme {
         if (!base(dark).equals(Application.getUserAgentStylesheet())) {
             Application.setUserAgentStylesheet(base(dark));
         }
-        scene.getStylesheets().setAll(Embedded.theme(dark ? "dark.css" : "light.css"), Embedded.theme("berth.css"));
+        scene.getStylesheets()
+                .setAll(EmbeddedResources.theme(dark ? "dark.css" : "light.css"), EmbeddedResources.theme("berth.css"));
         scene.setFill(Palette.of(dark).background());
     }
 }

@@ -12,14 +12,14 @@ import dev.berth.views.inspector.InspectorView;
 import dev.berth.views.live.PushesView;
 import dev.berth.views.project.ProjectView;
 import dev.berth.views.services.ConsoleServices;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.tables.PlanTables;
 import dev.berth.views.timeline.TimelineView;
 import dev.berth.views.topology.DomainsView;
 import dev.berth.views.topology.TopologyView;
 import dev.berth.views.tree.ClusterTree;
 import dev.berth.views.whatif.WhatIfView;
-import dev.berth.views.widget.TableContext;
+import dev.berth.views.widget.DataTableDependencies;
 import dev.berth.views.workbench.Workbench;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,10 +36,10 @@ final class ToolRegistry {
     final List<ToolWindow> all = new ArrayList<>();
 
     ToolRegistry(Workbench workbench, SharedDialogs dialogs) {
-        PlanContext context = workbench.planContext();
+        PlanViewDependencies context = workbench.planContext();
         ConsoleServices services = workbench.services;
         Consumer<String> notice = workbench.notice::set;
-        TableContext tables = new TableContext(workbench.selection, workbench.exporter, notice);
+        DataTableDependencies tables = new DataTableDependencies(workbench.selection, workbench.exporter, notice);
         add("Cluster", Feather.LAYERS, DockArea.LEFT, "Alt+1", () -> new ClusterTree(context));
         add(
                 "Project",

@@ -15,7 +15,7 @@ import dev.berth.views.state.connection.LiveConnectionModel;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.recording.TimelineModel;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.SuggestingTextField;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class Toolbar extends HBox {
 
     private static final double WIDTH_PER_EXTRA_CONTROL = 140;
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final LiveConnectionModel liveConnection;
     private final TimelineModel timeline;
     private final ConnectDialog connectDialog;
@@ -55,7 +55,7 @@ final class Toolbar extends HBox {
     private final Button push;
 
     Toolbar(
-            PlanContext context,
+            PlanViewDependencies context,
             LiveConnectionModel liveConnection,
             TimelineModel timeline,
             OpenProject openProject,

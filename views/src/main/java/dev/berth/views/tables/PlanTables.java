@@ -7,7 +7,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -20,12 +20,12 @@ import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.DataTableDependencies;
 import dev.berth.views.widget.FindingSummaryView;
-import dev.berth.views.widget.TableContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,12 +49,12 @@ public final class PlanTables {
      * A row of the Problems table. {@code liveOrDraft} is "live", "draft" or "replaces live". It is empty unless the plan has live work and the problem belongs to a
      * workload.
      */
-    record ProblemRow(Problem problem, String workload, String standing) {}
+    record ProblemRow(Problem problem, String workload, String liveOrDraft) {}
 
     /** A row of the Plan table. */
     private record WorkloadRow(
             String name,
-            String standing,
+            String liveOrDraft,
             String kind,
             WorkloadStatus status,
             @Nullable Severity alarm,
@@ -82,7 +82,7 @@ public final class PlanTables {
                             row -> Controls.icon(row.problem.severity()))
                     .neverNarrower(),
             new DataColumn<>("Workload", 110, ProblemRow::workload),
-            new DataColumn<>("Work", 100, ProblemRow::standing).neverNarrower(),
+            new DataColumn<>("Work", 100, ProblemRow::liveOrDraft).neverNarrower(),
             new DataColumn<>(
                     "Cause",
                     380,
@@ -95,7 +95,7 @@ public final class PlanTables {
 
     private static final List<DataColumn<WorkloadRow>> PLAN_COLUMNS = List.of(
             new DataColumn<>("Workload", 130, WorkloadRow::name),
-            new DataColumn<>("Work", 100, WorkloadRow::standing).neverNarrower(),
+            new DataColumn<>("Work", 100, WorkloadRow::liveOrDraft).neverNarrower(),
             new DataColumn<>("Kind", 130, WorkloadRow::kind).neverNarrower(),
             new DataColumn<WorkloadRow>(
                             "Status", 126, row -> row.status.phrase(), row -> Controls.icon(row.status, row.alarm))
@@ -141,7 +141,7 @@ public final class PlanTables {
                         shownPlan
                                 .plan()
                                 .outcome(each.workload())
-                                .map(shownPlan::standing)
+                                .map(shownPlan::liveOrDraft)
                                 .orElse("")));
         return Stream.concat(live, planned).toList();
     }
@@ -159,7 +159,7 @@ public final class PlanTables {
             boolean unknown = outcome.status() == WorkloadStatus.UNKNOWN;
             rows.add(new WorkloadRow(
                     outcome.name(),
-                    live.isPresent() && workload.live() ? "with edits" : shownPlan.standing(outcome),
+                    live.isPresent() && workload.live() ? "with edits" : shownPlan.liveOrDraft(outcome),
                     workload.spec().kind(),
                     outcome.status(),
                     shownPlan.alarm(outcome),
@@ -186,7 +186,7 @@ public final class PlanTables {
                 now.units().size(),
                 work.liveMetadata().owner(),
                 age(work.liveMetadata(), shownPlan.cluster()),
-                LiveState.describe(now),
+                LiveClusterStatus.describe(now),
                 "");
     }
 
@@ -227,7 +227,7 @@ public final class PlanTables {
                 shown.map(PlanTables::workloadRows).orElse(List.of()));
     }
 
-    public static Node problemsView(PlanContext context, TableContext tables) {
+    public static Node problemsView(PlanViewDependencies context, DataTableDependencies tables) {
         DataTable<ProblemRow> table = new DataTable<>(
                 tables,
                 "problems",
@@ -268,7 +268,7 @@ public final class PlanTables {
     private static List<Object> displayKey(ProblemRow row) {
         Problem all = row.problem;
         return Arrays.asList(
-                row.standing,
+                row.liveOrDraft,
                 all.severity(),
                 all.summary(),
                 all.message(),
@@ -296,7 +296,7 @@ public final class PlanTables {
         });
     }
 
-    public static Node planView(PlanContext context, TableContext tables) {
+    public static Node planView(PlanViewDependencies context, DataTableDependencies tables) {
         DataTable<WorkloadRow> table = new DataTable<>(
                 tables,
                 "plan",
@@ -315,7 +315,7 @@ public final class PlanTables {
         return table;
     }
 
-    public static Node nodesView(PlanContext context, TableContext tables) {
+    public static Node nodesView(PlanViewDependencies context, DataTableDependencies tables) {
         DataTable<NodeRow> table = new DataTable<>(
                 tables, "nodes", NODE_COLUMNS, "No nodes yet. Open a manifest, or connect to a cluster.");
         Function<NodeRow, Optional<RayNode>> rayNodeOf = row -> context.planner()

@@ -2,7 +2,7 @@ package dev.berth.views.timeline;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.history.RecordedSeries;
+import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.views.state.recording.TimelineModel;
 import java.time.Instant;
@@ -22,7 +22,7 @@ final class TimelineLayout {
      * its own peak.
      */
     record Lane(
-            String title, RecordedSeries series, @Nullable RecordedSeries total, double top, double height) {}
+            String title, TimelineSeries series, @Nullable TimelineSeries total, double top, double height) {}
 
     /** The bar of one waiting episode. */
     record EpisodeBar(WaitingEpisode episode, Rectangle2D box) {}
@@ -49,14 +49,14 @@ final class TimelineLayout {
         this.period = period;
         this.width = width;
         this.height = height;
-        List<String> resources = names(RecordedSeries.USED);
+        List<String> resources = names(TimelineSeries.USED);
         if (resources.size() > 1) {
             resources.remove(Resources.CPU);
         }
-        List<String> types = names(RecordedSeries.NODES);
+        List<String> types = names(TimelineSeries.NODES);
         types.removeIf(type -> type.equals("head")
                 && loaded.series().keySet().stream()
-                                .filter(series -> series.startsWith(RecordedSeries.NODES))
+                                .filter(series -> series.startsWith(TimelineSeries.NODES))
                                 .count()
                         > 1);
         double room = height - AXIS - 2;
@@ -67,16 +67,16 @@ final class TimelineLayout {
                 + 6;
 
         int lanesThatFit = Math.max(1, (int) ((height - waitsBottom) / MIN_LANE_HEIGHT) - resources.size());
-        Map<String, RecordedSeries> nodes = new LinkedHashMap<>();
-        types.forEach(type -> nodes.put(type, series(RecordedSeries.NODES + type)));
+        Map<String, TimelineSeries> nodes = new LinkedHashMap<>();
+        types.forEach(type -> nodes.put(type, series(TimelineSeries.NODES + type)));
         if (types.size() > lanesThatFit) {
             // There are too many node types for a lane each, so those whose counts change least share one lane.
             List<String> steadiest = types.stream()
                     .sorted(Comparator.comparingInt(
-                            type -> series(RecordedSeries.NODES + type).changes()))
+                            type -> series(TimelineSeries.NODES + type).changes()))
                     .limit(types.size() - lanesThatFit + 1)
                     .toList();
-            RecordedSeries rest = RecordedSeries.sum(Lists.map(steadiest, type -> series(RecordedSeries.NODES + type)));
+            TimelineSeries rest = TimelineSeries.sum(Lists.map(steadiest, type -> series(TimelineSeries.NODES + type)));
             steadiest.forEach(nodes::remove);
             nodes.put(lanesThatFit == 1 ? "all nodes" : steadiest.size() + " other types", rest);
         }
@@ -84,16 +84,16 @@ final class TimelineLayout {
                 Math.min(MAX_LANE_HEIGHT, (height - waitsBottom) / Math.max(1, resources.size() + nodes.size())));
         resources.forEach(name -> lanes.add(new Lane(
                 name + " in use",
-                series(RecordedSeries.USED + name),
-                series(RecordedSeries.TOTAL + name),
+                series(TimelineSeries.USED + name),
+                series(TimelineSeries.TOTAL + name),
                 waitsBottom + each * lanes.size(),
                 each)));
         nodes.forEach(
                 (title, series) -> lanes.add(new Lane(title, series, null, waitsBottom + each * lanes.size(), each)));
     }
 
-    private RecordedSeries series(String name) {
-        return loaded.series().getOrDefault(name, new RecordedSeries());
+    private TimelineSeries series(String name) {
+        return loaded.series().getOrDefault(name, new TimelineSeries());
     }
 
     private List<String> names(String kind) {

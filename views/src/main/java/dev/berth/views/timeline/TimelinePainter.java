@@ -3,9 +3,9 @@ package dev.berth.views.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.RecordedSeries;
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
 import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.Quantity;
 import dev.berth.views.widget.Palette;
@@ -89,7 +89,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
                 8,
                 lane.top() + lane.height() / 2 + 1,
                 GUTTER - (lane.total() == null ? 36 : VALUE));
-        RecordedSeries total = lane.total();
+        TimelineSeries total = lane.total();
         double maximum = requireNonNullElse(total, lane.series())
                 .peak(layout.period.at(0).getEpochSecond(), layout.period.at(1).getEpochSecond());
         if (total != null) {
@@ -108,7 +108,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
      * Paints a series as an area chart, merging neighbouring pixel columns of equal height. Unknown values are left
      * blank.
      */
-    private void paintArea(RecordedSeries series, TimelineLayout.Lane lane, double maximum, Color colour) {
+    private void paintArea(TimelineSeries series, TimelineLayout.Lane lane, double maximum, Color colour) {
         graphics.setFill(colour);
         // Draw at least a few pixels, so that a recording with a single snapshot is visible.
         double end = Math.min(
@@ -130,7 +130,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         }
     }
 
-    private void paintGap(Recording.Gap gap) {
+    private void paintGap(RecordingOverview.Gap gap) {
         double left = Math.max(GUTTER, layout.x(gap.from()));
         double right = Math.min(layout.end(), Math.max(layout.x(gap.to()), layout.x(gap.from()) + 2));
         if (left >= right) {
@@ -222,7 +222,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
      * Paints the cursor and each lane's value at that time. Without a cursor, paints the values of the last snapshot.
      */
     void paintCursor(@Nullable Instant cursor) {
-        Recording recording = layout.loaded.recording();
+        RecordingOverview recording = layout.loaded.recording();
         Instant time = requireNonNullElse(cursor, recording.last());
         graphics.setTextAlign(TextAlignment.RIGHT);
         Palette.drawText(
@@ -234,7 +234,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
                 AXIS + 13,
                 VALUE);
         for (TimelineLayout.Lane lane : layout.lanes) {
-            RecordedSeries total = lane.total();
+            TimelineSeries total = lane.total();
             String figure = figure(lane.series(), time) + (total == null ? "" : "/" + figure(total, time));
             Palette.drawText(
                     graphics,
@@ -258,7 +258,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         }
     }
 
-    private static String figure(RecordedSeries series, Instant time) {
+    private static String figure(TimelineSeries series, Instant time) {
         double value = series.at(time.getEpochSecond());
         if (Double.isNaN(value)) {
             return "?";

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
 import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
@@ -150,7 +150,7 @@ final class TimelinePicture extends StackPane {
         if (key.isShortcutDown() || key.isAltDown()) {
             return;
         }
-        Recording recording = timelineLayout.loaded.recording();
+        RecordingOverview recording = timelineLayout.loaded.recording();
         Instant now = requireNonNullElse(timeline.cursor().get(), recording.last());
         long step =
                 Math.max(1, Math.round(timelineLayout.period.length() / STEPS_ACROSS)) * (key.isShiftDown() ? 10 : 1);
@@ -158,12 +158,12 @@ final class TimelinePicture extends StackPane {
             case LEFT ->
                 timeline.moveTo(recording
                         .gapAt(now.minusSeconds(step))
-                        .map(Recording.Gap::from)
+                        .map(RecordingOverview.Gap::from)
                         .orElse(now.minusSeconds(step)));
             case RIGHT ->
                 timeline.moveTo(recording
                         .gapAt(now.plusSeconds(step))
-                        .map(Recording.Gap::to)
+                        .map(RecordingOverview.Gap::to)
                         .orElse(now.plusSeconds(step)));
             case UP -> moveToAdjacentEpisode(-1);
             case DOWN -> moveToAdjacentEpisode(1);
@@ -202,7 +202,7 @@ final class TimelinePicture extends StackPane {
     }
 
     private void describe(TimelineLayout timelineLayout, double x, double y) {
-        Recording recording = timelineLayout.loaded.recording();
+        RecordingOverview recording = timelineLayout.loaded.recording();
         String words = timelineLayout
                 .episodeAt(x, y)
                 .map(episode ->

@@ -6,7 +6,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.FilePicker;
 import dev.berth.views.state.documents.OpenDocuments;
@@ -63,7 +63,7 @@ public final class TimelineView extends AdaptiveSplitPane {
             ConsoleThreads threads,
             FilePicker picker,
             ReadOnlyBooleanProperty darkTheme,
-            Consumer<Embedded.Example> openExample) {
+            Consumer<EmbeddedResources.Example> openExample) {
         this.timeline = timeline;
         this.picker = picker;
         this.darkTheme = darkTheme;
@@ -78,7 +78,8 @@ public final class TimelineView extends AdaptiveSplitPane {
                                 Controls.button(
                                         "See a recorded night",
                                         null,
-                                        () -> openExample.accept(Embedded.example(Embedded.RECORDED))))));
+                                        () -> openExample.accept(
+                                                EmbeddedResources.example(EmbeddedResources.RECORDED))))));
         ((HBox) empty.getChildren().get(2)).setMaxWidth(USE_PREF_SIZE);
         replayBar = new BackgroundJobBar(
                 threads,

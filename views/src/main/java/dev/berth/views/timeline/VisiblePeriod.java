@@ -1,6 +1,6 @@
 package dev.berth.views.timeline;
 
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -21,7 +21,7 @@ record VisiblePeriod(double from, double to) {
     };
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.ENGLISH);
 
-    static VisiblePeriod whole(Recording recording) {
+    static VisiblePeriod whole(RecordingOverview recording) {
         double first = (double) recording.first().getEpochSecond();
         return new VisiblePeriod(
                 first, Math.max(first + SHORTEST, (double) recording.last().getEpochSecond()));

@@ -6,7 +6,7 @@ import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.PlanPicture;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The Domains tool window: each GPU domain as a rack of nodes, with their devices coloured by workload. */
 public final class DomainsView extends PlanPicture<DomainRacksDrawing> {
-    public DomainsView(PlanContext context) {
+    public DomainsView(PlanViewDependencies context) {
         super(
                 context,
                 "domains",

@@ -3,7 +3,7 @@ package dev.berth.views.topology;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.DrawingViewport;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.topology.SliceProjection.Arrangement;
 import dev.berth.views.widget.Controls;
 import java.util.EnumMap;
@@ -61,7 +61,7 @@ final class SliceDetailPane extends BorderPane {
     private double pitch = 0.52;
     private Point2D dragFrom = Point2D.ZERO;
 
-    SliceDetailPane(PlanContext context) {
+    SliceDetailPane(PlanViewDependencies context) {
         viewport = new DrawingViewport<>(
                 context,
                 "topology",

@@ -3,11 +3,11 @@ package dev.berth.views.topology;
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.DrawingViewport;
-import dev.berth.views.picture.LatestOnlyWorker;
+import dev.berth.views.picture.LatestOnlyBackgroundTask;
 import dev.berth.views.picture.Legend;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
@@ -48,17 +48,17 @@ public final class TopologyView extends BorderPane {
         }
     }
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final DrawingViewport<SliceOverview> overview;
     private final SliceDetailPane detail;
     private final Legend legend;
     private final Pane body;
-    private final LatestOnlyWorker<Slices> models = new LatestOnlyWorker<>(this::showSlices);
+    private final LatestOnlyBackgroundTask<Slices> models = new LatestOnlyBackgroundTask<>(this::showSlices);
     private final Node empty =
             Controls.emptyState(Feather.BOX, "No TPU slice runs or launches in this plan. File › Examples has some.");
     private @Nullable Slices slices;
 
-    public TopologyView(PlanContext context) {
+    public TopologyView(PlanViewDependencies context) {
         this.context = context;
         overview = new DrawingViewport<>(context, "slices", "Slices", "Enter goes to the slice's hosts.");
         detail = new SliceDetailPane(context);
@@ -111,7 +111,7 @@ public final class TopologyView extends BorderPane {
             overview.clear();
         } else {
             Palette palette = Palette.of(context.darkTheme().get());
-            models.compute(LatestOnlyWorker.isLarge(shownPlan), () -> Slices.of(shownPlan, palette));
+            models.compute(LatestOnlyBackgroundTask.isLarge(shownPlan), () -> Slices.of(shownPlan, palette));
         }
     }
 
@@ -119,7 +119,7 @@ public final class TopologyView extends BorderPane {
         slices = all;
         divideSpace(body.getWidth(), body.getHeight());
         overview.show(
-                LatestOnlyWorker.isLarge(all.shownPlan),
+                LatestOnlyBackgroundTask.isLarge(all.shownPlan),
                 (width, height) -> SliceOverview.fitting(all.shapes, all.colourScheme, detail::name, width, height));
         showDetail();
     }

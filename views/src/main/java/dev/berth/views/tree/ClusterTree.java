@@ -13,7 +13,7 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.views.state.planning.NodeSummary;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Controls;
 import java.util.HashSet;
@@ -37,7 +37,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
  * expanded branches stay so across plans.
  */
 public final class ClusterTree extends TreeView<ClusterTreeEntry> {
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final Set<String> expandedKeys =
             new HashSet<>(Set.of(ClusterTreeEntry.CLUSTER, ClusterTreeEntry.WORKLOADS));
     /** The branches that the user collapsed. This matters for jobs, which unlike other branches start expanded. */
@@ -45,7 +45,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
 
     private boolean refreshing;
 
-    public ClusterTree(PlanContext context) {
+    public ClusterTree(PlanViewDependencies context) {
         this.context = context;
         setId("tree");
         setShowRoot(false);

@@ -1,7 +1,7 @@
 package dev.berth.views.whatif;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
@@ -9,7 +9,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.SuggestingTextField.Suggestion;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The What if tool window's view model. It adds changes to the planner's what-if, and removes them. */
-record WhatIfEditor(PlanContext context) {
+record WhatIfEditor(PlanViewDependencies context) {
     /** One change of the active what-if, with the action that removes it. */
     record ActiveChange(String text, Runnable undo) {}
 
@@ -42,7 +42,7 @@ record WhatIfEditor(PlanContext context) {
             Optional.ofNullable(context.selection().slice())
                     .ifPresent(slice ->
                             suggestions.add(new Suggestion("Slice " + slice, Labels.SLICE_NAME + "=" + slice)));
-            NodeCatalog catalog = shownPlan.catalog();
+            SelectableNodes catalog = shownPlan.catalog();
             for (String key : List.of(Labels.MARKET_TYPE, Labels.ZONE)) {
                 shownPlan.cluster().failureDomains(key).stream()
                         .limit(MAX_VALUES)

@@ -7,14 +7,14 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.DataTableDependencies;
 import dev.berth.views.widget.HasHeaderControls;
 import dev.berth.views.widget.SuggestingTextField;
-import dev.berth.views.widget.TableContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +59,7 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
             new DataColumn<>("After", 100, Change::after),
             new DataColumn<>("Detail", 340, Change::detail));
 
-    private final PlanContext context;
+    private final PlanViewDependencies context;
     private final WhatIfEditor editor;
     private final DataTable<Change> table;
     private final SuggestingTextField selector;
@@ -68,7 +68,7 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
 
     private boolean showsMismatch;
 
-    public WhatIfView(PlanContext context, TableContext tables) {
+    public WhatIfView(PlanViewDependencies context, DataTableDependencies tables) {
         this.context = context;
         editor = new WhatIfEditor(context);
         table = new DataTable<>(

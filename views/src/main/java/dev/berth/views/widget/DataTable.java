@@ -35,7 +35,7 @@ import org.kordamp.ikonli.feather.Feather;
  * shows it.
  */
 public final class DataTable<T> extends BorderPane implements HasHeaderControls {
-    private final TableContext tables;
+    private final DataTableDependencies tables;
     private final String name;
     private List<DataColumn<T>> columns;
     private final TableView<T> table = new TableView<>();
@@ -47,7 +47,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     private Consumer<T> onSelect = row -> {};
     private Consumer<T> onOpen = row -> {};
 
-    public DataTable(TableContext tables, String name, List<DataColumn<T>> columns, String whenEmpty) {
+    public DataTable(DataTableDependencies tables, String name, List<DataColumn<T>> columns, String whenEmpty) {
         this.tables = tables;
         this.name = name;
         this.columns = columns;

@@ -3,7 +3,7 @@ package dev.berth.views.workbench;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.wording.Words;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.services.ConsoleServices;
@@ -13,13 +13,13 @@ import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.FileExporter;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.documents.UnsavedChangesGuard;
-import dev.berth.views.state.observe.JobObservations;
+import dev.berth.views.state.observe.ObservableJobCatalog;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ComparisonModel;
 import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.recording.TimelineModel;
-import dev.berth.views.state.selection.PlanContext;
+import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
 import java.io.File;
 import java.io.IOException;
@@ -49,7 +49,7 @@ public final class Workbench {
     public final FixApplier fixes;
     public final LiveConnectionModel liveConnection;
     public final TimelineModel timeline;
-    public final JobObservations observations;
+    public final ObservableJobCatalog observations;
     public final OpenProject openProject;
     public final ComparisonModel comparison;
     public final FileExporter exporter;
@@ -71,7 +71,7 @@ public final class Workbench {
         exporter = new FileExporter(services.picker(), unsavedChanges);
         timeline = new TimelineModel(services.clusters(), services.threads(), planner, selection);
         liveConnection = new LiveConnectionModel(services, documents, planner, timeline);
-        observations = new JobObservations(planner, timeline, documents, services.threads(), notice::set);
+        observations = new ObservableJobCatalog(planner, timeline, documents, services.threads(), notice::set);
         comparison = new ComparisonModel(planner, services.disk(), services.projects());
         openProject = new OpenProject(
                 services,
@@ -148,15 +148,15 @@ public final class Workbench {
                         : files);
         unsavedChanges.recover();
         if (files.isEmpty() && documents.all().isEmpty() && openProject.folder().get() == null) {
-            documents.replaceWith(Embedded.EXAMPLES.get(0));
+            documents.replaceWith(EmbeddedResources.EXAMPLES.get(0));
         }
     }
 
-    public void openExample(Embedded.Example example) {
+    public void openExample(EmbeddedResources.Example example) {
         openExample(example, () -> {});
     }
 
-    public void openExample(Embedded.Example example, Runnable then) {
+    public void openExample(EmbeddedResources.Example example, Runnable then) {
         unsavedChanges.beforeClosingAll(() -> {
             liveConnection.disconnect();
             if (openProject.folder().get() != null) {
@@ -167,7 +167,7 @@ public final class Workbench {
             selection.clear();
             selection.highlightedSelector().set(null);
             documents.replaceWith(example);
-            if (example.id().equals(Embedded.RECORDED)) {
+            if (example.id().equals(EmbeddedResources.RECORDED)) {
                 timeline.openExample();
             }
             then.run();
@@ -217,8 +217,8 @@ public final class Workbench {
         darkTheme.set(!darkTheme.get());
     }
 
-    public PlanContext planContext() {
-        return new PlanContext(planner, selection, darkTheme);
+    public PlanViewDependencies planContext() {
+        return new PlanViewDependencies(planner, selection, darkTheme);
     }
 
     /**

@@ -7,7 +7,7 @@ import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKind;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.workload.Workload;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.views.InMemoryConsole;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +29,8 @@ class BuilderModelTest {
 
     @Test
     void aFormThatIsNotTouchedChangesNothing() {
-        for (Embedded.Example example :
-                Lists.filter(Embedded.EXAMPLES, each -> each.files().contains("workloads.yaml"))) {
+        for (EmbeddedResources.Example example :
+                Lists.filter(EmbeddedResources.EXAMPLES, each -> each.files().contains("workloads.yaml"))) {
             InMemoryConsole console = InMemoryConsole.example(example.id());
             console.result()
                     .plan()

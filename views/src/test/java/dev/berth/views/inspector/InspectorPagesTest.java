@@ -51,7 +51,7 @@ class InspectorPagesTest {
                     about: {job: nightly, submitter: ana, entrypoint: python eval.py, since: "2026-12-01T03:00:00Z"}
                 """).result();
         List<InspectorBlock> page = InspectorPages.of(live, "old", null, null, null);
-        assertThat(((InspectorBlock.Title) page.get(0)).standing()).isEqualTo("live");
+        assertThat(((InspectorBlock.Title) page.get(0)).liveOrDraft()).isEqualTo("live");
         assertThat(((InspectorBlock.Facts) page.get(1)).facts())
                 .extracting(fact -> fact.name() + " " + fact.value())
                 .containsExactly("Job `nightly`", "Submitter ana", "Entrypoint `python eval.py`", "Age runs 6 hours");

@@ -25,7 +25,7 @@ class PlanTablesTest {
         PlanTables.ProblemRow busy = PlanTables.problems(
                         InMemoryConsole.of(HELD).workbench.planner.shownPlan().get())
                 .get(0);
-        assertThat(busy.standing()).isEqualTo("draft");
+        assertThat(busy.liveOrDraft()).isEqualTo("draft");
         assertThat(busy.problem().summary().cause()).isEqualTo("It waits for CPU that is in use");
         assertThat(busy.problem().summary().evidence())
                 .contains(new FindingSummary.Fact("Held by", "`old` of job `nightly` (2, for 6 hours)"));
@@ -38,7 +38,7 @@ class PlanTablesTest {
                         .planner
                         .shownPlan()
                         .get()))
-                .extracting(PlanTables.ProblemRow::standing)
+                .extracting(PlanTables.ProblemRow::liveOrDraft)
                 .containsOnly("");
     }
 

@@ -3,7 +3,7 @@ package dev.berth.views.workbench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.label.Selector;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.files.UserFiles;
 import dev.berth.views.InMemoryConsole;
 import dev.berth.views.state.documents.Document;
@@ -87,7 +87,7 @@ class WorkbenchTest {
         console.workbench.start(List.of());
         assertThat(open().id()).isEqualTo(FILE.toString());
         assertThat(console.workbench.documents.all()).hasSize(1);
-        console.workbench.openExample(Embedded.example("tour"));
+        console.workbench.openExample(EmbeddedResources.example("tour"));
         console.document().text().set(TEXT + "# mine");
         open();
         assertThat(console.workbench.documents.inputs())

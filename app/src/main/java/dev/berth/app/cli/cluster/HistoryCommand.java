@@ -10,7 +10,7 @@ import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TimeArguments;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
 import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.recording.RecordingStore;
@@ -74,7 +74,7 @@ public final class HistoryCommand extends JsonCommand {
             throw new InputException("--since", "This is later than --until.");
         }
         RecordingStore history = stores.open(terminal, address, live);
-        Recording recording = history.recording();
+        RecordingOverview recording = history.recording();
         RecordingReplay replay = null;
         if (!replayed.isEmpty()) {
             DryRunInputs files = FileArguments.inputs(replayed, environment, terminal);

@@ -20,8 +20,8 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.scenario.ObservedJobWriter;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.observe.JobObserver;
-import dev.berth.engine.observe.ObservedJob;
-import dev.berth.engine.observe.SeenJob;
+import dev.berth.engine.observe.ObservableJob;
+import dev.berth.engine.observe.ObservedJobNeeds;
 import dev.berth.engine.wording.SpellingSuggestions;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.service.failure.FailureMessages;
@@ -103,10 +103,10 @@ public final class ObserveCommand extends JsonCommand {
             terminal.message("berth: Ray's lists were cut short or failed, so jobs may be missing.");
         }
         return listOrWrite(
-                () -> SeenJob.among(reading.workloads(), time), id -> JobObserver.observe(id, reading, time));
+                () -> ObservableJob.among(reading.workloads(), time), id -> JobObserver.observe(id, reading, time));
     }
 
-    private int listOrWrite(Supplier<List<SeenJob>> jobs, Function<String, Optional<ObservedJob>> observe) {
+    private int listOrWrite(Supplier<List<ObservableJob>> jobs, Function<String, Optional<ObservedJobNeeds>> observe) {
         String id = job;
         if (id == null) {
             list(jobs.get());
@@ -116,8 +116,8 @@ public final class ObserveCommand extends JsonCommand {
         return ExitStatus.OK;
     }
 
-    private static InputException notSeen(String id, List<SeenJob> jobs) {
-        List<String> ids = Lists.map(jobs, SeenJob::id);
+    private static InputException notSeen(String id, List<ObservableJob> jobs) {
+        List<String> ids = Lists.map(jobs, ObservableJob::id);
         String others = ids.isEmpty() ? " Nor did any other job." : " These did: " + codes(ids, 8) + ".";
         return new InputException(
                 "JOB",
@@ -127,7 +127,7 @@ public final class ObserveCommand extends JsonCommand {
                                 .orElse(others));
     }
 
-    private void list(List<SeenJob> jobs) {
+    private void list(List<ObservableJob> jobs) {
         if (json) {
             terminal.json(new MapBuilder()
                     .putEach(
@@ -152,7 +152,7 @@ public final class ObserveCommand extends JsonCommand {
         }
     }
 
-    private void write(ObservedJob observed) {
+    private void write(ObservedJobNeeds observed) {
         if (output != null) {
             try {
                 new LocalFiles()

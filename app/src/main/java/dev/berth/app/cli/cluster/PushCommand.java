@@ -53,7 +53,7 @@ public final class PushCommand extends JsonCommand {
     private Map<String, String> variables = new LinkedHashMap<>();
 
     @Mixin
-    private PushConfirmation confirmation = new PushConfirmation();
+    private ConfirmAndApplySteps confirmation = new ConfirmAndApplySteps();
 
     @Mixin
     private LiveOptions live = new LiveOptions();

@@ -10,7 +10,7 @@ import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TimeArguments;
 import dev.berth.app.history.LocalRecordingStores;
-import dev.berth.app.history.Retention;
+import dev.berth.app.history.RetentionLimits;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
@@ -106,7 +106,7 @@ public final class RecordCommand implements Callable<Integer> {
                             file,
                             connection,
                             interval,
-                            stored -> new Retention(
+                            stored -> new RetentionLimits(
                                     requireNonNullElse(age, stored.age()),
                                     megabytes == null ? stored.bytes() : megabytes * MEGABYTE))
                     .orElseThrow(() -> new InputException(

@@ -49,7 +49,7 @@ public final class UndoCommand extends JsonCommand {
     private boolean forget;
 
     @Mixin
-    private PushConfirmation confirmation = new PushConfirmation();
+    private ConfirmAndApplySteps confirmation = new ConfirmAndApplySteps();
 
     public UndoCommand(Terminal terminal) {
         super(terminal);

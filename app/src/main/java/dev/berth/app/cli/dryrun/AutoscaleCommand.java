@@ -8,7 +8,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.wording.Words;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -22,7 +22,7 @@ public final class AutoscaleCommand extends FilesCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
+    int run(DryRun run, DryRunRequest request) {
         ScalingDecision decision = run.autoscale();
         if (json) {
             List<String> ended = Lists.map(decision.terminate(), ScalingDecision.Termination::node);

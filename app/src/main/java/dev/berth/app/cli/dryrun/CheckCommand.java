@@ -8,7 +8,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.wording.Words;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -23,7 +23,7 @@ public final class CheckCommand extends FindingsCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
+    int run(DryRun run, DryRunRequest request) {
         List<Finding> findings = run.check();
         Map<String, String> missing = run.unreadNeeds();
         if (printsSarif) {

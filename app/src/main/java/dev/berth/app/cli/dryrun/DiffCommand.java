@@ -13,7 +13,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.Baseline;
 import dev.berth.service.Comparison;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import dev.berth.service.project.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,7 +100,7 @@ public final class DiffCommand extends ScenarioCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
+    int run(DryRun run, DryRunRequest request) {
         Baseline baseline = baseline(request);
         Comparison comparison =
                 service.compare(request, run, service.plan(run, whatIf.options(run.scenario()), null), baseline);
@@ -118,7 +118,7 @@ public final class DiffCommand extends ScenarioCommand {
                 !comparison.changes().newlyUnknown().isEmpty());
     }
 
-    private Baseline baseline(InputRequest request) {
+    private Baseline baseline(DryRunRequest request) {
         if (comparesReleases()) {
             return new Baseline.OwnRelease();
         }

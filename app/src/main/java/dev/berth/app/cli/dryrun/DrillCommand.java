@@ -17,7 +17,7 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.wording.Words;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class DrillCommand extends FilesCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
+    int run(DryRun run, DryRunRequest request) {
         FailureDrill drill = FailureDrill.of(run, keys, SearchProgress.NONE);
         List<FailureDrill.Failure> fatal =
                 Lists.filter(drill.failures(), failure -> !failure.stops().isEmpty());

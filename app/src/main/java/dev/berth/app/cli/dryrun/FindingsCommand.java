@@ -5,7 +5,7 @@ import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import dev.berth.service.project.Project;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
@@ -36,7 +36,7 @@ abstract class FindingsCommand extends FilesCommand {
     }
 
     @Override
-    void reading(InputRequest request, DryRunInputs inputs) {
+    void reading(DryRunRequest request, DryRunInputs inputs) {
         sarif.setInputFiles(Stream.concat(
                         inputs.files().stream().map(SourceText::name),
                         request.paths().stream()

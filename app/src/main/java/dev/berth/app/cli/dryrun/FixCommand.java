@@ -11,7 +11,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.wording.Words;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -36,7 +36,7 @@ public final class FixCommand extends EditingCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
+    int run(DryRun run, DryRunRequest request) {
         PlanAnalysis analysis = run.analyse(whatIf.options(run.scenario()));
         Fixer.Repair repair = new Fixer(run, analysis, Fixer.THOROUGH).repair();
         FilePatch patch = accept(run, repair.run());

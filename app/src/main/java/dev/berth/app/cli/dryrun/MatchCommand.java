@@ -9,14 +9,14 @@ import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.wording.Words;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -45,13 +45,13 @@ public final class MatchCommand extends ScenarioCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
+    int run(DryRun run, DryRunRequest request) {
         Selector selector = LabelReader.selector(text);
         selector.clauses().stream()
                 .filter(Clause::isMisread)
                 .forEach(clause -> terminal.message("berth: Ray misreads " + code(clause.text())
                         + ", and so does this match. Write " + code(clause.intended()) + "."));
-        NodeCatalog catalog = NodeCatalog.of(run.scenario());
+        SelectableNodes catalog = SelectableNodes.of(run.scenario());
         SelectorMatch match = SelectorMatch.of(catalog, selector);
         List<String> nodes =
                 catalog.nodes().nodes(match.nodes()).stream().map(RayNode::id).toList();

@@ -10,7 +10,7 @@ import dev.berth.app.cli.report.PlanText;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.fix.Fixer;
@@ -21,7 +21,7 @@ import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -61,14 +61,14 @@ public final class PlanCommand extends FindingsCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
+    int run(DryRun run, DryRunRequest request) {
         PlanAnalysis analysis = service.plan(run, whatIf.options(run.scenario()), budget);
         PlanCost cost = PlanCost.of(analysis.plan()).orElse(null);
         Map<String, Double> shares = cost == null ? Map.of() : PlanCost.byWorkload(analysis.plan());
         WorkloadExplanation explanation =
                 explain == null ? null : WorkloadExplanation.of(analysis, outcome(analysis.plan(), explain));
         PlanDiff diff = run.changes(analysis.plan()).orElse(null);
-        LiveState live = LiveState.underlying(run).orElse(null);
+        LiveClusterStatus live = LiveClusterStatus.underlying(run).orElse(null);
         Fixer fixer = new Fixer(run, analysis, Fixer.IN_PASSING);
         if (printsSarif) {
             analysis.findings().forEach(sarif::add);

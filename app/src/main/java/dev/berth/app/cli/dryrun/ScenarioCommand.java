@@ -18,8 +18,8 @@ import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
+import dev.berth.service.DryRunRequest;
 import dev.berth.service.DryRunService;
-import dev.berth.service.InputRequest;
 import dev.berth.service.live.Connection;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.project.Project;
@@ -94,7 +94,7 @@ public abstract class ScenarioCommand extends JsonCommand {
 
     abstract List<String> files();
 
-    abstract int run(DryRun run, InputRequest request);
+    abstract int run(DryRun run, DryRunRequest request);
 
     /** Returns whether the output is plain text, in which a heading precedes each scenario's result. */
     boolean isText() {
@@ -110,7 +110,7 @@ public abstract class ScenarioCommand extends JsonCommand {
     }
 
     /** Called with each scenario's inputs before they are read. */
-    void reading(InputRequest request, DryRunInputs inputs) {}
+    void reading(DryRunRequest request, DryRunInputs inputs) {}
 
     void refused(InputException cause) {}
 
@@ -137,7 +137,7 @@ public abstract class ScenarioCommand extends JsonCommand {
             return refuse(
                     "Give at least one file, or --address. In a repository, `berth init` writes a berth.yaml to use instead.");
         }
-        UnaryOperator<InputRequest> withCluster = cluster();
+        UnaryOperator<DryRunRequest> withCluster = cluster();
         return !each || names.isEmpty()
                 ? runOn(names, withCluster)
                 : worstStatus(
@@ -169,7 +169,7 @@ public abstract class ScenarioCommand extends JsonCommand {
                 .reduce(ExitStatus.OK, ExitStatus::worse);
     }
 
-    private int runOn(List<String> names, UnaryOperator<InputRequest> withCluster) {
+    private int runOn(List<String> names, UnaryOperator<DryRunRequest> withCluster) {
         return reportingRefusal(() -> {
             Project found = names.stream()
                     .flatMap(name -> projects.folderOf(Path.of(name)).stream())
@@ -203,15 +203,15 @@ public abstract class ScenarioCommand extends JsonCommand {
     }
 
     private int runOn(
-            List<String> names, Project.@Nullable Environment chosen, UnaryOperator<InputRequest> withCluster) {
-        InputRequest named = InputRequest.of(
+            List<String> names, Project.@Nullable Environment chosen, UnaryOperator<DryRunRequest> withCluster) {
+        DryRunRequest named = DryRunRequest.of(
                         FileArguments.sources(names, terminal), chosen == null ? null : chosen.name())
                 .withPrices(
                         Stream.ofNullable(prices).map(new LocalFiles()::source).toList())
                 .withPrograms(programs.options())
                 .withRelease(rayVersion == null ? null : RayReleaseDetector.named(rayVersion));
         boolean usesProjectCluster = project.live && address == null && !moment.isGiven();
-        InputRequest request = (chosen != null && usesProjectCluster ? cluster(chosen) : withCluster).apply(named);
+        DryRunRequest request = (chosen != null && usesProjectCluster ? cluster(chosen) : withCluster).apply(named);
         DryRunInputs inputs = service.inputs(request).withPreparsing(ForkJoinPool.commonPool());
         reading(request, inputs);
         int status = run(DryRun.read(inputs, editsSoFar()), request);
@@ -223,7 +223,7 @@ public abstract class ScenarioCommand extends JsonCommand {
      * Reads the live cluster of a project's environment. Ray's token is sent only if the user's
      * {@code RAY_API_SERVER_ADDRESS} names the same address, because the repository chose it.
      */
-    private UnaryOperator<InputRequest> cluster(Project.Environment chosen) {
+    private UnaryOperator<DryRunRequest> cluster(Project.Environment chosen) {
         Connection named = chosen.live();
         if (named == null) {
             throw new InputException(Project.FILE, quote(chosen.name()) + " has no `live` address.");
@@ -241,16 +241,16 @@ public abstract class ScenarioCommand extends JsonCommand {
                 named.context()));
     }
 
-    private UnaryOperator<InputRequest> cluster(Connection connection) {
+    private UnaryOperator<DryRunRequest> cluster(Connection connection) {
         return on(live.read(terminal, connection));
     }
 
-    private static UnaryOperator<InputRequest> on(Snapshot snapshot) {
+    private static UnaryOperator<DryRunRequest> on(Snapshot snapshot) {
         return request -> request.onCluster(snapshot);
     }
 
     /** Reads the live or recorded cluster once, and returns a function that adds it to each scenario's request. */
-    private UnaryOperator<InputRequest> cluster() {
+    private UnaryOperator<DryRunRequest> cluster() {
         if (moment.isGiven()) {
             return on(moment.read(terminal, address, live));
         }

@@ -11,7 +11,7 @@ import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ public final class ShowCommand extends FilesCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
+    int run(DryRun run, DryRunRequest request) {
         Scenario all = run.scenario();
         Scenario scenario = names.isEmpty()
                 ? all

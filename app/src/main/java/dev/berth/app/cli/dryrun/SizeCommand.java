@@ -3,12 +3,12 @@ package dev.berth.app.cli.dryrun;
 import dev.berth.app.cli.report.FilePatch;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
-import dev.berth.engine.capacity.LimitSizing;
+import dev.berth.engine.capacity.CheapestWorkerLimits;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputException;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,9 +53,10 @@ public final class SizeCommand extends EditingCommand {
     }
 
     @Override
-    int run(DryRun run, InputRequest request) {
-        LimitSizing.Result result = LimitSizing.of(run, quotas, survives, keepsRoom, SearchProgress.NONE);
-        LimitSizing sizing = result.sizing();
+    int run(DryRun run, DryRunRequest request) {
+        CheapestWorkerLimits.Result result =
+                CheapestWorkerLimits.of(run, quotas, survives, keepsRoom, SearchProgress.NONE);
+        CheapestWorkerLimits sizing = result.sizing();
         if (sizing == null) {
             if (json) {
                 terminal.json(new MapBuilder()

@@ -5,8 +5,8 @@ import dev.berth.app.project.LocalProjectReader;
 import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.text.SourceText;
+import dev.berth.service.DryRunRequest;
 import dev.berth.service.DryRunService;
-import dev.berth.service.InputRequest;
 import dev.berth.service.InputSource;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class FileArguments {
     /** Collects the inputs for a command whose only option about its files is {@code --env}. */
     public static DryRunInputs inputs(List<String> arguments, @Nullable String environment, Terminal terminal) {
         return new DryRunService(new LocalProjectReader(terminal.environment()).view())
-                .inputs(InputRequest.of(sources(arguments, terminal), environment));
+                .inputs(DryRunRequest.of(sources(arguments, terminal), environment));
     }
 
     private static InputSource source(String argument, Terminal terminal) {

@@ -5,7 +5,7 @@ import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.app.store.DataFolder;
-import dev.berth.app.store.FolderConsoleStore;
+import dev.berth.app.store.FileConsoleStateStore;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
@@ -75,7 +75,7 @@ public final class LiveOptions {
 
     /** Marks a connection read-only if a connection saved in the console marks the same address read-only. */
     public static Connection withSavedReadOnlyFlag(Terminal terminal, Connection connection) {
-        ConsoleSettings settings = new FolderConsoleStore(DataFolder.of(terminal.environment())).settings();
+        ConsoleSettings settings = new FileConsoleStateStore(DataFolder.of(terminal.environment())).settings();
         Optional<Connection> saved = Lists.first(
                 settings.connections(), candidate -> candidate.readOnly() && candidate.isAt(connection.address()));
         return new Connection(

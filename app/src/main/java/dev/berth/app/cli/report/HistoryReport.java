@@ -4,9 +4,9 @@ import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TimeArguments;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
-import dev.berth.engine.format.kind.LiveMetadataKeys;
+import dev.berth.engine.format.kind.LiveMetadataFormat;
 import dev.berth.engine.history.ClusterEvent;
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
 import dev.berth.engine.history.RecordingReplay;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * removed.
  */
 public record HistoryReport(
-        Recording recording,
+        RecordingOverview recording,
         Instant since,
         Instant until,
         @Nullable RecordingReplay replay) {
@@ -33,7 +33,7 @@ public record HistoryReport(
                 event -> !event.time().isBefore(since) && !event.time().isAfter(until));
     }
 
-    private List<Recording.Gap> gaps() {
+    private List<RecordingOverview.Gap> gaps() {
         return Lists.filter(
                 recording.gaps(), gap -> gap.to().isAfter(since) && gap.from().isBefore(until));
     }
@@ -48,9 +48,9 @@ public record HistoryReport(
         fields.put("job", episode.job());
         fields.put("rule", episode.cause().rule());
         fields.put("from", episode.from().toString());
-        fields.put("to", LiveMetadataKeys.text(episode.to()));
+        fields.put("to", LiveMetadataFormat.text(episode.to()));
         fields.put("last_seen", episode.seen().toString());
-        fields.put("submitted", LiveMetadataKeys.text(episode.submitted()));
+        fields.put("submitted", LiveMetadataFormat.text(episode.submitted()));
         fields.put("submitter", episode.submitter());
         fields.put("certain", episode.cause().certain());
         fields.put("message", episode.cause().message());

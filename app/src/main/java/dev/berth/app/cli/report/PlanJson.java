@@ -1,16 +1,16 @@
 package dev.berth.app.cli.report;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.WorkloadExplanation;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.explain.room.Headroom;
-import dev.berth.engine.explain.room.ServeMaximum;
+import dev.berth.engine.explain.room.MaxReplicasReach;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.format.document.MapBuilder;
-import dev.berth.engine.format.kind.LiveMetadataKeys;
+import dev.berth.engine.format.kind.LiveMetadataFormat;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.UnitPlacements;
@@ -66,7 +66,7 @@ public final class PlanJson {
             placements.add(placement);
         }
         List<String> doubts = analysis.doubtsOf(outcome.name());
-        ServeMaximum maximum = analysis.maximums().get(outcome.name());
+        MaxReplicasReach maximum = analysis.maximums().get(outcome.name());
         return new MapBuilder()
                 .put("name", outcome.name())
                 .put("kind", outcome.workload().spec().kind())
@@ -76,15 +76,15 @@ public final class PlanJson {
                 .put("missing", analysis.missing().get(outcome.name()))
                 .putIf(outcome.workload().live(), "live", true)
                 .putIfNotEmpty(
-                        "about", LiveMetadataKeys.write(outcome.workload().liveMetadata()))
+                        "about", LiveMetadataFormat.write(outcome.workload().liveMetadata()))
                 .put(
                         "observed",
-                        LiveMetadataKeys.writeObserved(outcome.workload().observed()))
+                        LiveMetadataFormat.writeObserved(outcome.workload().observed()))
                 .put("placements", placements)
                 .put("maximum", maximum == null ? null : maximum(maximum));
     }
 
-    public static MapBuilder live(LiveState live) {
+    public static MapBuilder live(LiveClusterStatus live) {
         return new MapBuilder()
                 .putEach(
                         "workloads",
@@ -92,11 +92,11 @@ public final class PlanJson {
                         outcome -> new MapBuilder()
                                 .put("name", outcome.name())
                                 .put("status", outcome.status().id())
-                                .put("down", LiveState.isDown(outcome.workload())))
+                                .put("down", LiveClusterStatus.isDown(outcome.workload())))
                 .put("findings", findings(live.errors(), finding -> List.of()));
     }
 
-    private static MapBuilder maximum(ServeMaximum maximum) {
+    private static MapBuilder maximum(MaxReplicasReach maximum) {
         return new MapBuilder()
                 .put("replicas", maximum.replicas())
                 .put("reachable", maximum.reachable())

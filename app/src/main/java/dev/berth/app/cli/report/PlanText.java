@@ -5,7 +5,7 @@ import dev.berth.app.cli.terminal.Terminal.Style;
 import dev.berth.app.cli.terminal.TextTable;
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 /** Prints a plan and its findings as text. */
 public record PlanText(Terminal terminal) {
     /** Prints the live cluster's current problems that the plan would hide, because the drafts replace or cure them. */
-    public void live(LiveState live, PlanAnalysis planned) {
+    public void live(LiveClusterStatus live, PlanAnalysis planned) {
         terminal.line(live.isHealthy() ? Style.BOLD : Style.RED, "On the cluster now: " + live.summary());
         planned.plan().outcomes().stream()
                 .flatMap(outcome -> live.hiddenBy(outcome).stream())
-                .forEach(now -> terminal.line("  " + now.name() + ": " + LiveState.describe(now)));
+                .forEach(now -> terminal.line("  " + now.name() + ": " + LiveClusterStatus.describe(now)));
         live.errorsHiddenBy(planned)
                 .forEach(error -> terminal.line("  error " + error.rule().id() + ": " + error.message()));
         terminal.line("");

@@ -112,7 +112,7 @@ public interface ChangeApplier {
             return new ServeApplier(clients, deployment);
         }
         if (target instanceof ChangeTarget.ResourceRequest) {
-            return new ResourceRequestApplier(new RayApiJob(clients.dashboard()));
+            return new ResourceRequestApplier(new PythonApiCallJob(clients.dashboard()));
         }
         if (target instanceof ChangeTarget.PlacementGroup group) {
             return new PlacementGroupApplier(clients.dashboard(), wait, group, null);

@@ -46,7 +46,7 @@ public record JobApplier(DashboardClient dashboard, ChangeTarget.Job target) imp
                 throw new ClusterException("Another job has taken the submission id " + id + " meanwhile.", 409);
             }
             if (failed.isRefusal()
-                    || Poll.until(ARRIVAL_TIMEOUT, () -> findJob(dashboard, id), Optional::isPresent)
+                    || BackoffPoller.until(ARRIVAL_TIMEOUT, () -> findJob(dashboard, id), Optional::isPresent)
                             .isEmpty()) {
                 throw failed;
             }

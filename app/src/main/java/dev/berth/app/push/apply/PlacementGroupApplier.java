@@ -44,7 +44,7 @@ public record PlacementGroupApplier(
             return group.ids();
         }
         if (group.job() != null) {
-            return new RayApiJob(dashboard).groupsMadeBy(group.job());
+            return new PythonApiCallJob(dashboard).groupsMadeBy(group.job());
         }
         // Journal entries of Berth 0.1 have neither the job nor the ids, so their groups are found by name.
         if (!list.complete()) {
@@ -122,7 +122,7 @@ public record PlacementGroupApplier(
 
     @Override
     public ClusterChange write(ClusterChange change, JsonNode from, JsonNode to) {
-        RayApiJob job = new RayApiJob(dashboard);
+        PythonApiCallJob job = new PythonApiCallJob(dashboard);
         if (to.isEmpty()) {
             job.run("remove_groups", Json.tree(Map.of(IDS, groupIds(listGroups()))));
             return change;
@@ -180,7 +180,8 @@ public record PlacementGroupApplier(
     public ObservedEffect observe(ClusterChange change, JsonNode written, Supplier<Scenario> live) {
         DashboardClient.StateList list = listGroups();
         List<String> ids = groupIds(list);
-        Supplier<JsonNode> byJob = () -> new RayApiJob(dashboard).run("read_groups", Json.tree(Map.of(IDS, ids)));
+        Supplier<JsonNode> byJob =
+                () -> new PythonApiCallJob(dashboard).run("read_groups", Json.tree(Map.of(IDS, ids)));
         List<JsonNode> groups = existingGroups(ids, list)
                 .orElseGet(() -> byJob.get()
                         .valueStream()

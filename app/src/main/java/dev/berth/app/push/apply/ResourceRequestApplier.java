@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 
 /** Reads and replaces the cluster's single {@code request_resources} request ({@code ray/autoscaler/sdk/sdk.py}). */
-public record ResourceRequestApplier(RayApiJob job) implements ChangeApplier {
+public record ResourceRequestApplier(PythonApiCallJob job) implements ChangeApplier {
     /** Returns the request as JSON in a canonical order and spelling, so that two requests can be compared. */
     public static ObjectNode normalised(Map<Bundle, Integer> counts) {
         Map<String, ObjectNode> entries = new TreeMap<>();

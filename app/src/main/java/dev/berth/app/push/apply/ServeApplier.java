@@ -12,7 +12,7 @@ import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.ExternallyScaledDeployment;
-import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
 import dev.berth.engine.text.SourceText;
@@ -93,7 +93,7 @@ public record ServeApplier(ClusterClients clients, ChangeTarget.ServeDeployment 
         ObjectNode entry = Json.named(application(config).path("deployments"), target.name())
                 .orElse(Json.object());
         ObjectNode all = target.fromCode().deepCopy();
-        return FieldPaths.pick(all.setAll(entry.deepCopy().removeNulls()), wanted);
+        return JsonPointerFields.pick(all.setAll(entry.deepCopy().removeNulls()), wanted);
     }
 
     private Optional<ObjectNode> rayService() {
@@ -181,7 +181,7 @@ public record ServeApplier(ClusterClients clients, ChangeTarget.ServeDeployment 
         inCode.propertyStream()
                 .filter(key -> !entry.hasNonNull(key.getKey()))
                 .forEach(key -> entry.set(key.getKey(), key.getValue()));
-        FieldPaths.put(entry, to);
+        JsonPointerFields.put(entry, to);
     }
 
     /**

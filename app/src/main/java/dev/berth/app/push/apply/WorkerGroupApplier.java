@@ -10,7 +10,7 @@ import dev.berth.app.live.http.Json;
 import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.PodLoss;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.service.live.ClusterException;
@@ -48,7 +48,7 @@ record WorkerGroupApplier(ClusterClients clients, ChangeTarget.WorkerGroup targe
     @Override
     public JsonNode readCurrent(ClusterChange change) {
         ObjectNode cluster = cluster();
-        return FieldPaths.pick(cluster.at(pathOf(cluster)), change.after());
+        return JsonPointerFields.pick(cluster.at(pathOf(cluster)), change.after());
     }
 
     @Override
@@ -57,11 +57,11 @@ record WorkerGroupApplier(ClusterClients clients, ChangeTarget.WorkerGroup targe
             ObjectNode cluster = cluster();
             String path = pathOf(cluster);
             ObjectNode old = (ObjectNode) cluster.at(path);
-            if (!Json.same(FieldPaths.pick(old, to), from)) {
+            if (!Json.same(JsonPointerFields.pick(old, to), from)) {
                 throw ChangeApplier.changedMeanwhile(change);
             }
             ObjectNode edited = old.deepCopy();
-            FieldPaths.put(edited, to);
+            JsonPointerFields.put(edited, to);
             ArrayNode operations =
                     Json.array().add(KubeRayClient.operation("test", path + "/groupName", old.path("groupName")));
             for (String key : PUSHED_FIELDS) {

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 public record PodLoss(String group, boolean wholeCluster, long pods, boolean idleFirst, List<String> consequences) {
     public static PodLoss of(JsonNode cluster, ObjectNode group, JsonNode to) {
         ObjectNode edited = group.deepCopy();
-        FieldPaths.put(edited, to);
+        JsonPointerFields.put(edited, to);
         boolean changesPods = Stream.of("labels", "resources")
                 .anyMatch(key -> !Json.map(group.path(key)).equals(Json.map(edited.path(key))));
         boolean all =

@@ -12,7 +12,7 @@ import dev.berth.app.push.apply.ServeApplier;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.ExternallyScaledDeployment;
-import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.engine.format.kind.ArgumentWriter;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -115,7 +115,7 @@ public final class ServeChangeDrafter {
         Map<String, Object> old = ArgumentWriter.actorOptions(running.options());
         for (String key : List.of("label_selector", "fallback_strategy")) {
             if (!Objects.equals(options.get(key), old.get(key))) {
-                after.set(FieldPaths.pointer(ServeApplier.ACTOR_OPTIONS, key), Json.tree(options.get(key)));
+                after.set(JsonPointerFields.pointer(ServeApplier.ACTOR_OPTIONS, key), Json.tree(options.get(key)));
             }
         }
         boolean changesOptions = !after.isEmpty();
@@ -200,7 +200,7 @@ public final class ServeChangeDrafter {
             if (effective.path(key).isEmpty()) {
                 JsonNode empty = key.equals("fallback_strategy") ? Json.array() : Json.object();
                 after.set(
-                        FieldPaths.pointer(ServeApplier.ACTOR_OPTIONS, key),
+                        JsonPointerFields.pointer(ServeApplier.ACTOR_OPTIONS, key),
                         effective.has(key) ? Json.tree(null) : empty);
                 return true;
             }

@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.http.Json;
 import dev.berth.app.push.apply.ServeApplier;
-import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
@@ -79,7 +79,7 @@ public final class UnpushedServeChanges {
                 .filter(path ->
                         path.stream().noneMatch(key -> SELECTOR_KEYS.contains(key) || key.equals("initial_replicas")))
                 .filter(path -> {
-                    String at = FieldPaths.pointer(path.toArray(String[]::new));
+                    String at = JsonPointerFields.pointer(path.toArray(String[]::new));
                     return !Json.same(wanted.at(at), live.at(at));
                 })
                 .map(path -> String.join(".", path))

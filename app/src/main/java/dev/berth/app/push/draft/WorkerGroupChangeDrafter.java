@@ -8,7 +8,7 @@ import dev.berth.app.live.http.Json;
 import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.PodLoss;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
@@ -78,14 +78,14 @@ public final class WorkerGroupChangeDrafter {
                             group.path(key).propertyStream().map(Map.Entry::getKey))
                     .filter(name -> !Objects.equals(
                             wanted.get(name), group.path(key).path(name).textValue()))
-                    .forEach(name -> after.put(FieldPaths.pointer(key, name), wanted.get(name)));
+                    .forEach(name -> after.put(JsonPointerFields.pointer(key, name), wanted.get(name)));
         }
 
         for (String key : List.of("minReplicas", "maxReplicas")) {
             int defaultBound = key.equals("minReplicas") ? 0 : Integer.MAX_VALUE;
             int bound = spec.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, defaultBound);
             if (bound != group.path(key).asInt(defaultBound)) {
-                after.put(FieldPaths.pointer(key), bound);
+                after.put(JsonPointerFields.pointer(key), bound);
             }
         }
         if (after.isEmpty()) {
@@ -103,8 +103,8 @@ public final class WorkerGroupChangeDrafter {
         ChangeTarget target = new ChangeTarget.WorkerGroup(
                 type.name(), cluster.at("/metadata/uid").asText());
         ClusterChange change = new ClusterChange(
-                "Worker group " + type.name(), target, FieldPaths.pick(group.deepCopy(), after), after);
+                "Worker group " + type.name(), target, JsonPointerFields.pick(group.deepCopy(), after), after);
         draft.changes.add(new PushDraft.DraftedChange(change, null, consequences));
-        FieldPaths.put(group, after);
+        JsonPointerFields.put(group, after);
     }
 }

@@ -93,7 +93,7 @@ public record PreparedPush(
                 .ifPresent(cost -> draft.notes.add(
                         "The cluster's cost: " + PlanCost.format(cost.now()) + " → " + cost.phrase() + "."));
         draft.podLosses.forEach(objections::addWorkAtRisk);
-        List<ClusterReading.Gap> relevantGaps = RelevantReadingGaps.of(
+        List<ClusterReading.Gap> relevantGaps = UnreadClusterParts.of(
                 reading, drafted, Lists.map(draft.changes, PushDraft.DraftedChange::change), analysis.plan());
         relevantGaps.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
         draft.refusals.addAll(PushDraft.readOnlyRefusal(clients.connection()));

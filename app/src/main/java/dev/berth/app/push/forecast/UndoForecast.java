@@ -11,12 +11,12 @@ import dev.berth.app.live.http.Json;
 import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.live.snapshot.ClusterReading;
 import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.ChangeApplier;
-import dev.berth.app.push.apply.Poll;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.ExternallyScaledDeployment;
-import dev.berth.app.push.change.FieldPaths;
+import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.PodLoss;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
@@ -80,7 +80,7 @@ public final class UndoForecast {
      * @param changes the changes that are in effect and would be undone
      */
     public static UndoForecast of(ClusterClients clients, List<ClusterChange> changes, List<PodLoss> losses) {
-        return Poll.until(
+        return BackoffPoller.until(
                 StaleUsageCheck.MAX_LAG,
                 () -> planOnce(clients, changes, losses),
                 forecast -> !forecast.usageMayBeStale);
@@ -129,7 +129,7 @@ public final class UndoForecast {
                         .at("/spec/workerGroupSpecs")
                         .valueStream()
                         .filter(spec -> Json.has(spec, "groupName", group.name()))
-                        .forEach(spec -> FieldPaths.put((ObjectNode) spec, change.before()));
+                        .forEach(spec -> JsonPointerFields.put((ObjectNode) spec, change.before()));
             } else if (change.target() instanceof ChangeTarget.ServeDeployment target) {
                 restoredDeployment(target, change, live, reading.serve()).ifPresent(draft -> {
                     drafts.add(draft);
@@ -155,8 +155,8 @@ public final class UndoForecast {
                 analysis);
 
         List<Workload> drafted = Lists.filter(run.scenario().workloads(), workload -> !workload.live());
-        for (ClusterReading.Gap gap : RelevantReadingGaps.of(
-                reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
+        for (ClusterReading.Gap gap :
+                UnreadClusterParts.of(reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
             objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
             partial = true;
         }
@@ -196,7 +196,7 @@ public final class UndoForecast {
                 .put("application", target.application())
                 .put("deployment", target.name())
                 .setAll((ObjectNode) Json.tree(ArgumentWriter.of(running.get().spec())));
-        FieldPaths.put(draft, change.before());
+        JsonPointerFields.put(draft, change.before());
         ExternallyScaledDeployment.of(serve, target.application(), target.name())
                 .ifPresent(scale -> {
                     if (draft.has("num_replicas") && scale.configuredReplicas() > 0) {

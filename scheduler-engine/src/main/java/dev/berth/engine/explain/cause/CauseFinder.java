@@ -6,10 +6,10 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.FeatureUses;
-import dev.berth.engine.compatibility.RelevantFeatures;
+import dev.berth.engine.compatibility.RelevantRayFeatures;
+import dev.berth.engine.compatibility.UsedRayFeatures;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnmetNeed;
@@ -21,7 +21,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.PossibleUnseenRoom;
+import dev.berth.engine.plan.PossiblyUnseenCapacity;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Bundle;
@@ -78,13 +78,13 @@ public final class CauseFinder {
 
     /** Returns the causes that can be seen without placing anything. */
     public static List<Finding> withoutPlacing(
-            WrittenWorkload subject, Supplier<Optional<PossibleUnseenRoom>> unseenRoom) {
+            WrittenWorkload subject, Supplier<Optional<PossiblyUnseenCapacity>> unseenRoom) {
         Cluster cluster = subject.scenario().cluster();
         Workload workload = subject.workload();
         List<Finding> findings = new ArrayList<>(REQUEST_REPLACED.match(subject));
         if (cluster.isEmpty()
                 || isMisread(workload)
-                || FeatureUses.isRefused(subject.scenario().release(), workload)) {
+                || UsedRayFeatures.isRefused(subject.scenario().release(), workload)) {
             return findings;
         }
         if (cluster.isSuspended()) {
@@ -92,16 +92,16 @@ public final class CauseFinder {
             return findings;
         }
         List<Finding> causes = nothingHoldsIt(subject);
-        Optional<PossibleUnseenRoom> room = causes.isEmpty() ? Optional.empty() : unseenRoom.get();
+        Optional<PossiblyUnseenCapacity> room = causes.isEmpty() ? Optional.empty() : unseenRoom.get();
         findings.addAll(
                 room.isPresent()
-                        ? List.of(UnseenRoomFinding.of(workload, room.get()))
+                        ? List.of(MayFitUnseenNodeFinding.of(workload, room.get()))
                         : withUnknownScaleUpNoted(cluster, causes));
         return findings;
     }
 
     /** Adds the remedies that only a person should choose among. {@code berth fix} never applies these. */
-    public static Finding withChoices(NodeCatalog catalog, Finding finding) {
+    public static Finding withChoices(SelectableNodes catalog, Finding finding) {
         if (finding.rule() != RuleId.NO_MATCH || !finding.remedies().isEmpty() || finding.workload() == null) {
             return finding;
         }
@@ -122,10 +122,10 @@ public final class CauseFinder {
         }
         Resources free = outcome.trace().freeWhenRefused();
         if (free != null && workload.spec() instanceof PlacementGroup group) {
-            return List.of(TooLittleFreeFinding.of(workload, group.needsFree(), free));
+            return List.of(FreeResourceCheckFinding.of(workload, group.needsFree(), free));
         }
         if (outcome.unseen() != null) {
-            return List.of(UnseenRoomFinding.of(workload, outcome.unseen()));
+            return List.of(MayFitUnseenNodeFinding.of(workload, outcome.unseen()));
         }
         if (workload.demand() instanceof Demand.InPlacementGroup inside) {
             WorkloadOutcome group =
@@ -165,7 +165,7 @@ public final class CauseFinder {
         }
         // If the release's autoscaler cannot see the workload's selectors, the rule ray-version says so.
         boolean autoscalerIsBlind =
-                RelevantFeatures.blindsAutoscaler(subject.evidence().plan.scenario(), subject.workload());
+                RelevantRayFeatures.blindsAutoscaler(subject.evidence().plan.scenario(), subject.workload());
         return Stream.<Supplier<List<Finding>>>of(
                         () -> nothingHoldsIt(subject.asWritten()),
                         () -> Rule.matchFirst(ROOM_IS_MISSED, subject),
@@ -184,7 +184,7 @@ public final class CauseFinder {
         if (!hostSize.isEmpty()) {
             return hostSize;
         }
-        NodeCatalog catalog = subject.catalog();
+        SelectableNodes catalog = subject.catalog();
         Demand demand = subject.workload().demand();
         List<List<Bundle>> choices = demand.needs();
         boolean needsNothing = demand.units() == 0 && !(demand instanceof Demand.ClusterResourceConstraint);
@@ -233,7 +233,7 @@ public final class CauseFinder {
 
     /** Whether the cluster's release of Ray refuses the workload. The rule ray-version reports that. */
     private static boolean isRefused(PlannedWorkload subject) {
-        return FeatureUses.isRefused(subject.evidence().plan.scenario().release(), subject.workload());
+        return UsedRayFeatures.isRefused(subject.evidence().plan.scenario().release(), subject.workload());
     }
 
     /** Whether Ray reads the workload otherwise than it was meant. The rules yaml-typing and selector-space report that. */

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.PlannedWorkload;
@@ -57,7 +57,7 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
         Selector primary = choices.get(0).get(0).selector();
         Bundle need = choices.get(fallback).get(0);
         NodeType type = launchable(evidence, need).orElseThrow();
-        NodeTypeLimits limits = new NodeTypeLimits(type);
+        NodeTypeLimitWording limits = new NodeTypeLimitWording(type);
         List<String> atMaximum = choices.get(0).stream()
                 .filter(first -> launchable(evidence, first).isEmpty())
                 .flatMap(first -> types(evidence, first))
@@ -79,7 +79,7 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
                 .text(", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
                 .advice("Widen the first selector, or keep nodes up with " + code(limits.minKey()) + ".")
                 .remedies(widen(workload, primary, need.selector()))
-                .remedy(limits.raise(Field.MIN_WORKERS, HostEstimate.hostsNeeded(evidence, outcome, type, need)));
+                .remedy(limits.raise(Field.MIN_WORKERS, RemedyHostEstimate.hostsNeeded(evidence, outcome, type, need)));
         new MaxWorkersRule().match(subject).forEach(limit -> finding.remedies(limit.remedies()));
         return finding.build();
     }

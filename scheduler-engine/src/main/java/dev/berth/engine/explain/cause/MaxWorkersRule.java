@@ -5,7 +5,7 @@ import static dev.berth.engine.wording.Words.code;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
@@ -66,7 +66,7 @@ final class MaxWorkersRule extends Rule<PlannedWorkload> {
             // The cluster's limit counts all the hosts of one launch as a single worker.
             workers += more - (hosts - hosts / type.hostsPerLaunch());
             if (more > 0 && hosts > type.maxWorkers()) {
-                NodeTypeLimits limits = new NodeTypeLimits(type);
+                NodeTypeLimitWording limits = new NodeTypeLimitWording(type);
                 exceeded.add(new ExceededLimit(
                         type.origin().bestOrigin(Field.MAX_WORKERS),
                         code(limits.maxKey()) + " of " + code(type.name()) + " is " + limits.figure(type.maxWorkers())

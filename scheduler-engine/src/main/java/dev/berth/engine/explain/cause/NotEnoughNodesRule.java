@@ -7,7 +7,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
@@ -58,8 +58,8 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
                     .mapToObj(node -> evidence.catalog.typeOf(samples.node(node)))
                     .filter(type -> type.manager() == NodeType.Manager.KUBERAY)
                     .findFirst()
-                    .ifPresent(type -> finding.remedy(new NodeTypeLimits(type)
-                            .raise(Field.REPLICAS, HostEstimate.hostsNeeded(evidence, outcome, type, bundle))));
+                    .ifPresent(type -> finding.remedy(new NodeTypeLimitWording(type)
+                            .raise(Field.REPLICAS, RemedyHostEstimate.hostsNeeded(evidence, outcome, type, bundle))));
         }
         return List.of(finding.build());
     }

@@ -5,7 +5,7 @@ import static dev.berth.engine.wording.Words.code;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
 import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
@@ -40,7 +40,7 @@ final class PartialReplicaRule extends Rule<PlannedWorkload> {
         int missing = wanted.getOrDefault(type.name(), 0);
         int started = evidence.plan.launch().getOrDefault(type.name(), 0);
         long hosts = evidence.fleet().aliveOfType(type.name()) + (long) missing;
-        NodeTypeLimits limits = new NodeTypeLimits(type);
+        NodeTypeLimitWording limits = new NodeTypeLimitWording(type);
         return List.of(report(type.origin().bestOrigin(Field.HOSTS_PER_REPLICA), "KubeRay rounds the wanted hosts down")
                 .text(FindingPhrases.stuck(outcome) + "the autoscaler wants ")
                 .fact("Wanted", Words.count(started + missing, "host") + " of " + code(type.name()))

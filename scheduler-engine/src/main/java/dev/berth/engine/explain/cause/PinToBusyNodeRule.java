@@ -66,13 +66,13 @@ final class PinToBusyNodeRule extends Rule<PlannedWorkload> {
         String pin =
                 bySliceName ? clauses.get(0).toString() : resources.iterator().next();
         List<RayNode> pinnedNodes =
-                fleet.nodes(bySliceName ? fleet.matching(clauses.get(0)) : fleet.feasible(NodePins.someOf(pin)));
-        String carrier = NodePins.carrier(
+                fleet.nodes(bySliceName ? fleet.matching(clauses.get(0)) : fleet.feasible(NodePinHelpers.someOf(pin)));
+        String carrier = NodePinHelpers.carrier(
                 workload,
                 bundle -> bundle.resources().contains(pin)
                         || !Collections.disjoint(bundle.selector().clauses(), clauses));
         return List.of(report(
-                        bySliceName ? workload.placeOf(clauses.get(0)) : NodePins.place(workload, pin),
+                        bySliceName ? workload.placeOf(clauses.get(0)) : NodePinHelpers.place(workload, pin),
                         "A pin rules out nodes that have room")
                 .text(code(workload.name()) + " has no place: ")
                 .fact("Pinned", carrier)
@@ -89,7 +89,7 @@ final class PinToBusyNodeRule extends Rule<PlannedWorkload> {
 
     /** Whether the resource is an address, or a custom one that only one node or slice has and no node type declares. */
     private static boolean isPin(PlanEvidence evidence, String name) {
-        if (name.startsWith(NodePins.ADDRESS_PREFIX)) {
+        if (name.startsWith(NodePinHelpers.ADDRESS_PREFIX)) {
             return true;
         }
         if (Resources.DEVICES.contains(name)
@@ -97,10 +97,10 @@ final class PinToBusyNodeRule extends Rule<PlannedWorkload> {
                         .contains(name)
                 || name.startsWith(Resources.ACCELERATOR_PREFIX)
                 || SliceShape.isHeadResource(name)
-                || evidence.catalog.launchesFor(NodePins.someOf(name))) {
+                || evidence.catalog.launchesFor(NodePinHelpers.someOf(name))) {
             return false;
         }
-        List<RayNode> holders = evidence.fleet().nodes(evidence.fleet().feasible(NodePins.someOf(name)));
+        List<RayNode> holders = evidence.fleet().nodes(evidence.fleet().feasible(NodePinHelpers.someOf(name)));
         return holders.size() == 1
                 || (!holders.isEmpty()
                         && holders.stream()

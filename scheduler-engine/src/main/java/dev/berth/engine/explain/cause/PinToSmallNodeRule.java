@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnmetNeed;
 import dev.berth.engine.finding.Finding;
@@ -25,12 +25,12 @@ final class PinToSmallNodeRule extends Rule<UnmetNeed> {
 
     @Override
     public List<Finding> match(UnmetNeed subject) {
-        NodeCatalog catalog = subject.catalog();
+        SelectableNodes catalog = subject.catalog();
         Workload workload = subject.workload();
         Bundle need = subject.need();
         Resources unpinned = need.resources()
                 .filter((name, amount) ->
-                        !name.startsWith(NodePins.ADDRESS_PREFIX) || name.startsWith(Resources.IMPLICIT_PREFIX));
+                        !name.startsWith(NodePinHelpers.ADDRESS_PREFIX) || name.startsWith(Resources.IMPLICIT_PREFIX));
         String pin = Lists.first(need.resources().amounts().keySet(), name -> !unpinned.contains(name))
                 .orElse(null);
         if (pin == null || unpinned.isEmpty() || need.resources().get(pin) > 1) {
@@ -44,13 +44,14 @@ final class PinToSmallNodeRule extends Rule<UnmetNeed> {
         if (larger.isEmpty()) {
             return List.of();
         }
-        List<String> pinnedNodes =
-                Lists.map(catalog.nodes().nodes(catalog.nodes().feasible(NodePins.someOf(pin))), RayNode::shortName);
-        return List.of(report(NodePins.place(workload, pin), "A pin rules out the nodes that are large enough")
+        List<String> pinnedNodes = Lists.map(
+                catalog.nodes().nodes(catalog.nodes().feasible(NodePinHelpers.someOf(pin))), RayNode::shortName);
+        return List.of(report(NodePinHelpers.place(workload, pin), "A pin rules out the nodes that are large enough")
                 .text(FindingPhrases.cannotRun(workload))
                 .fact(
                         "Pinned",
-                        NodePins.carrier(workload, bundle -> bundle.resources().contains(pin)))
+                        NodePinHelpers.carrier(
+                                workload, bundle -> bundle.resources().contains(pin)))
                 .text(" is pinned by ")
                 .fact("By", code(pin))
                 .text(" to ")

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnmetNeed;
 import dev.berth.engine.finding.Finding;
@@ -23,21 +23,25 @@ final class PinToUnknownAddressRule extends Rule<UnmetNeed> {
 
     @Override
     public List<Finding> match(UnmetNeed subject) {
-        NodeCatalog catalog = subject.catalog();
+        SelectableNodes catalog = subject.catalog();
         Workload workload = subject.workload();
         String pin = Lists.first(
                         subject.need().resources().withoutImplicit().amounts().keySet(),
-                        name -> name.startsWith(NodePins.ADDRESS_PREFIX) && !catalog.anyHolds(NodePins.someOf(name)))
+                        name -> name.startsWith(NodePinHelpers.ADDRESS_PREFIX)
+                                && !catalog.anyHolds(NodePinHelpers.someOf(name)))
                 .orElse(null);
         if (pin == null) {
             return List.of();
         }
-        List<String> existing = Lists.filter(catalog.resourceNames(), name -> name.startsWith(NodePins.ADDRESS_PREFIX));
-        FindingBuilder finding = report(NodePins.place(workload, pin), "It is pinned to an address that no node has")
+        List<String> existing =
+                Lists.filter(catalog.resourceNames(), name -> name.startsWith(NodePinHelpers.ADDRESS_PREFIX));
+        FindingBuilder finding = report(
+                        NodePinHelpers.place(workload, pin), "It is pinned to an address that no node has")
                 .text(FindingPhrases.cannotRun(workload))
                 .fact(
                         "Pinned",
-                        NodePins.carrier(workload, bundle -> bundle.resources().contains(pin)))
+                        NodePinHelpers.carrier(
+                                workload, bundle -> bundle.resources().contains(pin)))
                 .text(" is pinned to ")
                 .fact("To", code(pin))
                 .text(", which no node has. ")

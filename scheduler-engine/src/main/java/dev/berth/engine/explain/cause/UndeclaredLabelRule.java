@@ -8,11 +8,11 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.RelevantFeatures;
+import dev.berth.engine.compatibility.RelevantRayFeatures;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.NodeCatalog;
-import dev.berth.engine.explain.evidence.NodeTypeLimits;
+import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
 import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -46,10 +46,10 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
     @Override
     public List<Finding> match(PlannedWorkload subject) {
         PlanEvidence evidence = subject.evidence();
-        if (!evidence.scales() || RelevantFeatures.blindsAutoscaler(evidence.plan.scenario(), subject.workload())) {
+        if (!evidence.scales() || RelevantRayFeatures.blindsAutoscaler(evidence.plan.scenario(), subject.workload())) {
             return List.of();
         }
-        NodeCatalog catalog = evidence.catalog;
+        SelectableNodes catalog = evidence.catalog;
         boolean ignoresLabels = evidence.cluster.scaling() == Cluster.AutoscalerVersion.V1;
         for (Bundle need : subject.workload().demand().needs().get(0)) {
             if (catalog.launchesFor(ignoresLabels ? new Bundle(need.resources(), Selector.ANY) : need)) {
@@ -104,8 +104,8 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
                 .fact("But", "the autoscaler knows only what the type declares, so it launches none")
                 .text(".");
         if (differsByHost) {
-            long hosts = HostEstimate.hostsNeeded(evidence, outcome, type, need);
-            NodeTypeLimits limits = new NodeTypeLimits(type);
+            long hosts = RemedyHostEstimate.hostsNeeded(evidence, outcome, type, need);
+            NodeTypeLimitWording limits = new NodeTypeLimitWording(type);
             return List.of(
                     finding.advice("That differs by host or slice, and must not be declared. Keep the nodes up with "
                                     + code(limits.minKey() + ": " + limits.figure(hosts)) + ".")

@@ -3,7 +3,7 @@ package dev.berth.engine.explain.setup;
 import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -15,14 +15,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports a cluster on autoscaler v1, which ignores labels, where some work has a selector. */
-final class AutoscalerV1Rule extends Rule<ConfiguredCluster> {
+final class AutoscalerV1Rule extends Rule<ClusterRuleSubject> {
 
     AutoscalerV1Rule() {
         super(RuleId.AUTOSCALER_CONFIG, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredCluster subject) {
+    public List<Finding> match(ClusterRuleSubject subject) {
         Origin origin = subject.cluster().origins().scaling();
         if (origin == null || subject.cluster().scaling() != Cluster.AutoscalerVersion.V1) {
             return List.of();

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
@@ -20,14 +20,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Reports a TPU slice that has fewer hosts than its topology needs, now or once the plan has ended some. */
-final class BrokenSliceRule extends Rule<ConfiguredCluster> {
+final class BrokenSliceRule extends Rule<ClusterRuleSubject> {
 
     BrokenSliceRule() {
         super(RuleId.BROKEN_SLICE, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredCluster subject) {
+    public List<Finding> match(ClusterRuleSubject subject) {
         Cluster cluster = subject.cluster();
         boolean listIsCutOff = cluster.unknown().has(UnknownFields.NODES);
         List<Finding> findings = new ArrayList<>();

@@ -1,7 +1,7 @@
 package dev.berth.engine.explain.setup;
 
-import dev.berth.engine.explain.rule.ConfiguredCluster;
-import dev.berth.engine.explain.rule.ConfiguredNodeType;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
+import dev.berth.engine.explain.rule.NodeTypeRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import java.util.ArrayList;
@@ -9,13 +9,13 @@ import java.util.List;
 
 /** The list of rules about the cluster itself. Their findings are reported in this order. */
 public final class ClusterRules {
-    private static final List<Rule<ConfiguredNodeType>> OF_EACH_NODE_TYPE = List.of(
+    private static final List<Rule<NodeTypeRuleSubject>> OF_EACH_NODE_TYPE = List.of(
             new TopologyHostsRule(),
             new LabelContradictsNodeRule(),
             new ResourceCaseRule(),
             new TpuHeadNameRule(),
             new UnknownResourcesRule());
-    private static final List<Rule<ConfiguredCluster>> OF_THE_CLUSTER = List.of(
+    private static final List<Rule<ClusterRuleSubject>> OF_THE_CLUSTER = List.of(
             new SuspendedRule(),
             new NodeTypePriorityRule(),
             new AutoscalerV1Rule(),
@@ -27,12 +27,12 @@ public final class ClusterRules {
     private ClusterRules() {}
 
     /** Returns the rules' findings, with those that the cluster's reader reported. */
-    public static List<Finding> match(ConfiguredCluster subject) {
+    public static List<Finding> match(ClusterRuleSubject subject) {
         List<Finding> findings = new ArrayList<>();
         subject.cluster()
                 .types()
                 .forEach(type -> findings.addAll(
-                        Rule.matchAll(OF_EACH_NODE_TYPE, new ConfiguredNodeType(subject.scenario(), type))));
+                        Rule.matchAll(OF_EACH_NODE_TYPE, new NodeTypeRuleSubject(subject.scenario(), type))));
         findings.addAll(subject.cluster().origins().remarks());
         findings.addAll(Rule.matchAll(OF_THE_CLUSTER, subject));
         return findings;

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -17,14 +17,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reports the lists that a live cluster cut short, and the nodes whose usage it did not give. */
-final class IncompleteSnapshotRule extends Rule<ConfiguredCluster> {
+final class IncompleteSnapshotRule extends Rule<ClusterRuleSubject> {
 
     IncompleteSnapshotRule() {
         super(RuleId.INCOMPLETE_SNAPSHOT, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredCluster subject) {
+    public List<Finding> match(ClusterRuleSubject subject) {
         Cluster cluster = subject.cluster();
 
         List<Finding> findings = new ArrayList<>();

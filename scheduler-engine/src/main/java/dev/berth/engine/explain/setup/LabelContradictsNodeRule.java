@@ -5,7 +5,7 @@ import static dev.berth.engine.wording.Words.code;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.rule.ConfiguredNodeType;
+import dev.berth.engine.explain.rule.NodeTypeRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
@@ -18,14 +18,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports a Ray label that is not true of the Kubernetes nodes where the group's pods run. Ray believes it all the same. */
-final class LabelContradictsNodeRule extends Rule<ConfiguredNodeType> {
+final class LabelContradictsNodeRule extends Rule<NodeTypeRuleSubject> {
 
     LabelContradictsNodeRule() {
         super(RuleId.LABEL_CONTRADICTS_NODE, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredNodeType subject) {
+    public List<Finding> match(NodeTypeRuleSubject subject) {
         return Lists.map(
                 subject.type().started().pod().falseLabels(),
                 label -> finding(subject.scenario(), subject.type(), label));

@@ -3,7 +3,7 @@ package dev.berth.engine.explain.setup;
 import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -13,14 +13,14 @@ import dev.berth.engine.origin.Origin;
 import java.util.List;
 
 /** Reports the nodes that a live autoscaler lists as pending or failed. */
-final class LaunchStuckRule extends Rule<ConfiguredCluster> {
+final class LaunchStuckRule extends Rule<ClusterRuleSubject> {
 
     LaunchStuckRule() {
         super(RuleId.LAUNCH_STUCK, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredCluster subject) {
+    public List<Finding> match(ClusterRuleSubject subject) {
         Cluster cluster = subject.cluster();
         Origin state = cluster.origins().state();
         if (state == null || cluster.stuckLaunches().isEmpty()) {

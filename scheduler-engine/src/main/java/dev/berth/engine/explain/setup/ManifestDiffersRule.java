@@ -7,7 +7,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Reports running nodes that the manifest's worker groups would not have started. */
-final class ManifestDiffersRule extends Rule<ConfiguredCluster> {
+final class ManifestDiffersRule extends Rule<ClusterRuleSubject> {
     private static final int MOST_LISTED = 4;
 
     ManifestDiffersRule() {
@@ -31,7 +31,7 @@ final class ManifestDiffersRule extends Rule<ConfiguredCluster> {
     }
 
     @Override
-    public List<Finding> match(ConfiguredCluster subject) {
+    public List<Finding> match(ClusterRuleSubject subject) {
         Cluster cluster = subject.cluster();
         Origin manifest = cluster.origins().scaling();
         if (cluster.readAt() == null || cluster.types().isEmpty() || manifest == null) {

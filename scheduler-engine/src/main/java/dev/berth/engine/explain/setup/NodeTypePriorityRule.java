@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -15,14 +15,14 @@ import dev.berth.engine.release.RayRelease;
 import java.util.List;
 
 /** Reports a node type's {@code priority} on a release that refuses it, and warns on later releases that its effect is only known from documentation. */
-final class NodeTypePriorityRule extends Rule<ConfiguredCluster> {
+final class NodeTypePriorityRule extends Rule<ClusterRuleSubject> {
 
     NodeTypePriorityRule() {
         super(RuleId.RAY_VERSION, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(ConfiguredCluster subject) {
+    public List<Finding> match(ClusterRuleSubject subject) {
         RayRelease release = subject.scenario().release();
         NodeType type = Lists.first(subject.cluster().types(), each -> each.priority() != 0)
                 .orElse(null);

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.rule.ConfiguredNodeType;
+import dev.berth.engine.explain.rule.NodeTypeRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -16,14 +16,14 @@ import java.util.List;
 import java.util.Locale;
 
 /** Reports a resource named {@code cpu}, {@code gpu} or {@code tpu} in lower case, which Ray takes for a custom resource. */
-final class ResourceCaseRule extends Rule<ConfiguredNodeType> {
+final class ResourceCaseRule extends Rule<NodeTypeRuleSubject> {
 
     ResourceCaseRule() {
         super(RuleId.RESOURCE_CASE, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredNodeType subject) {
+    public List<Finding> match(NodeTypeRuleSubject subject) {
         NodeType type = subject.type();
         List<Finding> findings = new ArrayList<>();
         for (String name : type.resources().amounts().keySet()) {

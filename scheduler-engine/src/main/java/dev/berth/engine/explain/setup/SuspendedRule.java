@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.rule.ConfiguredCluster;
+import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -16,14 +16,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports a suspended cluster, which has no pods until it is resumed. */
-public final class SuspendedRule extends Rule<ConfiguredCluster> {
+public final class SuspendedRule extends Rule<ClusterRuleSubject> {
 
     public SuspendedRule() {
         super(RuleId.SUSPENDED, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredCluster subject) {
+    public List<Finding> match(ClusterRuleSubject subject) {
         // Where there is work, each workload gets an error of its own instead.
         boolean applies = subject.cluster().isSuspended()
                 && subject.scenario().workloads().isEmpty();

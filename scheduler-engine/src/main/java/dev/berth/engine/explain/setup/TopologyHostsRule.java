@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.rule.ConfiguredNodeType;
+import dev.berth.engine.explain.rule.NodeTypeRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
@@ -20,14 +20,14 @@ import dev.berth.engine.wording.Words;
 import java.util.List;
 
 /** Reports a TPU group whose hosts' chips do not add up to its topology. */
-final class TopologyHostsRule extends Rule<ConfiguredNodeType> {
+final class TopologyHostsRule extends Rule<NodeTypeRuleSubject> {
 
     TopologyHostsRule() {
         super(RuleId.TOPOLOGY_HOSTS, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(ConfiguredNodeType subject) {
+    public List<Finding> match(NodeTypeRuleSubject subject) {
         NodeType type = subject.type();
         if (!isMisshapen(type)) {
             return List.of();

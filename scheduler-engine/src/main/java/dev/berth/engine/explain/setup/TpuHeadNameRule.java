@@ -5,8 +5,8 @@ import static dev.berth.engine.wording.Words.code;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.NodeTypeLimits;
-import dev.berth.engine.explain.rule.ConfiguredNodeType;
+import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
+import dev.berth.engine.explain.rule.NodeTypeRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -15,14 +15,14 @@ import dev.berth.engine.tpu.SliceShape;
 import java.util.List;
 
 /** Reports a TPU type whose head resource has one name in KubeRay's autoscaler and another on the nodes, as happens for v5e. */
-final class TpuHeadNameRule extends Rule<ConfiguredNodeType> {
+final class TpuHeadNameRule extends Rule<NodeTypeRuleSubject> {
 
     TpuHeadNameRule() {
         super(RuleId.TPU_HEAD_NAME, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredNodeType subject) {
+    public List<Finding> match(NodeTypeRuleSubject subject) {
         NodeType type = subject.type();
         SliceShape shape = type.started().tpu();
         if (shape == null || subject.scenario().cluster().scaling() == Cluster.AutoscalerVersion.NONE) {
@@ -40,7 +40,7 @@ final class TpuHeadNameRule extends Rule<ConfiguredNodeType> {
                         .text(", whose nodes offer ")
                         .fact("Nodes offer", code(shape.headResource()))
                         .text(", so a request for either cannot both launch and run.")
-                        .advice("Keep slices up with " + code(new NodeTypeLimits(type).minKey()) + ".")
+                        .advice("Keep slices up with " + code(new NodeTypeLimitWording(type).minKey()) + ".")
                         .build())
                 .stream()
                 .toList();

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.explain.rule.ConfiguredNodeType;
+import dev.berth.engine.explain.rule.NodeTypeRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -12,14 +12,14 @@ import dev.berth.engine.finding.Severity;
 import java.util.List;
 
 /** Reports a node type whose resources only its cloud, or a started node, knows. */
-final class UnknownResourcesRule extends Rule<ConfiguredNodeType> {
+final class UnknownResourcesRule extends Rule<NodeTypeRuleSubject> {
 
     UnknownResourcesRule() {
         super(RuleId.UNKNOWN_RESOURCES, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(ConfiguredNodeType subject) {
+    public List<Finding> match(NodeTypeRuleSubject subject) {
         NodeType type = subject.type();
         if (!type.started().unknown().has(UnknownFields.RESOURCES)) {
             return List.of();

@@ -235,7 +235,7 @@ public final class DocumentValue implements Origin {
 
     @Override
     public List<TextEdit> edits(SourceChange change) {
-        return foreign == null ? ChangeTranslator.edits(this, change) : foreign.edits(this, change);
+        return foreign == null ? SourceChangeToTextEdits.edits(this, change) : foreign.edits(this, change);
     }
 
     public List<DocumentValue> entries() {

@@ -87,7 +87,7 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
     public Workload fromConfig(ServeDeployment spec, UnknownFields unknown, DocumentValue origin) {
         Workload draft = Workload.draft(spec.deployment(), spec, unknown, origin.withFieldPaths(paths()));
         return draft.withRemarks(origin.isMapping() ? misspelt(origin) : List.of())
-                .withRemarks(YamlTyping.inSelectors(draft));
+                .withRemarks(UnquotedValueCheck.inSelectors(draft));
     }
 
     @Override
@@ -107,11 +107,11 @@ public final class ServeKind extends WorkloadKind<ServeDeployment> {
     }
 
     private List<Finding> misspelt(DocumentValue options) {
-        List<Finding> found = new ArrayList<>(MisspeltKey.among(options, configKeys(), ""));
+        List<Finding> found = new ArrayList<>(MisspeltKeyCheck.among(options, configKeys(), ""));
         for (SchemaKey inner : List.of(ACTOR, SCALING)) {
             options.find(inner.name())
                     .ifPresent(given ->
-                            found.addAll(MisspeltKey.among(given, SchemaKey.names(inner.parts()), inner.name())));
+                            found.addAll(MisspeltKeyCheck.among(given, SchemaKey.names(inner.parts()), inner.name())));
         }
         return found;
     }

@@ -37,8 +37,8 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
         keys.add(0, SchemaKey.of("name", SchemaKey.TEXT).asRequired().titled("Name"));
         keys.add(1, SchemaKey.of("kind", "{\"const\": \"" + id + "\"}").asRequired());
         keys.add(SchemaKey.of("running_on", SchemaKey.listOf("{\"type\": [\"string\", \"number\", \"null\"]}")));
-        keys.add(LiveMetadataKeys.ABOUT);
-        keys.add(LiveMetadataKeys.OBSERVED);
+        keys.add(LiveMetadataFormat.ABOUT);
+        keys.add(LiveMetadataFormat.OBSERVED);
         keys.addAll(List.of(
                 SchemaKey.of("until", SchemaKey.TEXT),
                 SchemaKey.of("refused", SchemaKey.TEXT),
@@ -95,7 +95,7 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
                 item.itemsAt("ignore").stream().map(DocumentValue::text).toList());
         UnknownFields unknown = RayArgumentReader.unknowns(item, List.of());
         List<Finding> remarks = Stream.concat(
-                        Stream.concat(MisspeltKey.inIgnore(item), remarks(item, release).stream()),
+                        Stream.concat(MisspeltKeyCheck.inIgnore(item), remarks(item, release).stream()),
                         item.find("refused").map(why -> RuleId.LIBRARY_REFUSES.error(why, why.text())).stream())
                 .toList();
         String name = item.require("name").text();
@@ -111,9 +111,9 @@ public abstract class WorkloadKind<S extends WorkloadSpec> {
                 unknown,
                 remarks,
                 item.find("about")
-                        .map(LiveMetadataKeys::read)
+                        .map(LiveMetadataFormat::read)
                         .orElse(LiveWorkloadMetadata.NONE)
-                        .withObserved(LiveMetadataKeys.readObserved(item)),
+                        .withObserved(LiveMetadataFormat.readObserved(item)),
                 item));
     }
 

@@ -12,9 +12,9 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.kind.MisspeltKey;
+import dev.berth.engine.format.kind.MisspeltKeyCheck;
 import dev.berth.engine.format.kind.RayArgumentReader;
-import dev.berth.engine.format.kind.YamlTyping;
+import dev.berth.engine.format.kind.UnquotedValueCheck;
 import dev.berth.engine.format.scenario.ClusterConfiguration;
 import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.input.InputErrorCollector;
@@ -102,20 +102,21 @@ final class KubeRayReader {
                     replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
                     types.add(type(name, new KubeRayGroup(group), min, max, release));
                 }));
-        List<Finding> remarks = new ArrayList<>(YamlTyping.nonStringFindings("", spec.find("rayVersion").stream()));
-        remarks.addAll(MisspeltKey.among(spec.withFieldPaths(SPEC_PATHS), SPEC_KEYS, ""));
+        List<Finding> remarks =
+                new ArrayList<>(UnquotedValueCheck.nonStringFindings("", spec.find("rayVersion").stream()));
+        remarks.addAll(MisspeltKeyCheck.among(spec.withFieldPaths(SPEC_PATHS), SPEC_KEYS, ""));
         boolean scales = spec.flagAt("enableInTreeAutoscaling");
         for (NodeType type : types) {
             KubeRayGroup group = KubeRayGroup.of(type).orElseThrow();
             roundedUp(type.name(), group).ifPresent(remarks::add);
             remarks.addAll(OperatorValidation.find(spec, type.name(), group));
-            remarks.addAll(YamlTyping.nonStringFindings(type.name(), group.texts()));
+            remarks.addAll(UnquotedValueCheck.nonStringFindings(type.name(), group.texts()));
             remarks.addAll(scales ? AutoscalerCrashCheck.find(type, group, release) : List.of());
-            remarks.addAll(MisspeltKey.among(group.spec(), KubeRayGroup.KEYS, type.name()));
+            remarks.addAll(MisspeltKeyCheck.among(group.spec(), KubeRayGroup.KEYS, type.name()));
         }
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == RuleId.AUTOSCALER_CONFIG);
         Optional<Boolean> v2 = namesV2(spec);
-        remarks.addAll(NewerReleaseFields.remarks(spec, resizing, v2.orElse(false), release));
+        remarks.addAll(NewerManifestFieldsReader.remarks(spec, resizing, v2.orElse(false), release));
         Cluster.AutoscalerVersion scaling = Cluster.AutoscalerVersion.NONE;
         if (scales && !stopped) {
             scaling = v2.orElse(release.has(RayFeature.KUBERAY_V2))
@@ -133,7 +134,7 @@ final class KubeRayReader {
                 idle,
                 types,
                 List.of(),
-                NewerReleaseFields.unknowns(spec, resizing, release),
+                NewerManifestFieldsReader.unknowns(spec, resizing, release),
                 List.of(),
                 null,
                 written);
@@ -194,7 +195,7 @@ final class KubeRayReader {
                 hosts,
                 1,
                 spec.amountAt("idleTimeoutSeconds"),
-                NewerReleaseFields.priority(spec, release),
+                NewerManifestFieldsReader.priority(spec, release),
                 started,
                 NodeType.Manager.KUBERAY,
                 spec);

@@ -22,24 +22,24 @@ final class PodReader {
     private record Constraint(String key, String operator, List<String> values) {
         List<String> meanings(String rayKey) {
             return values.stream()
-                    .flatMap(value -> CloudNodeLabels.meaning(rayKey, key, value).stream())
+                    .flatMap(value -> CloudLabelTranslator.meaning(rayKey, key, value).stream())
                     .toList();
         }
 
         /** Returns true only if the Ray label is wrong for every Kubernetes node that satisfies this constraint. */
         boolean rulesOut(String rayKey, String value) {
             List<Optional<Boolean>> same =
-                    Lists.map(meanings(rayKey), meaning -> CloudNodeLabels.same(rayKey, value, meaning));
-            boolean marker = rayKey.equals(Labels.MARKET_TYPE) && CloudNodeLabels.marksSpot(key);
+                    Lists.map(meanings(rayKey), meaning -> CloudLabelTranslator.same(rayKey, value, meaning));
+            boolean marker = rayKey.equals(Labels.MARKET_TYPE) && CloudLabelTranslator.marksSpot(key);
             return switch (operator) {
                 case "In" ->
                     !same.isEmpty()
                             && same.size() == values.size()
                             && same.stream().allMatch(Optional.of(false)::equals);
-                case "NotIn" -> CloudNodeLabels.isOneToOne(rayKey, key) && same.contains(Optional.of(true));
+                case "NotIn" -> CloudLabelTranslator.isOneToOne(rayKey, key) && same.contains(Optional.of(true));
                 case "Exists", "DoesNotExist" ->
                     marker
-                            && CloudNodeLabels.same(rayKey, value, "spot")
+                            && CloudLabelTranslator.same(rayKey, value, "spot")
                                     .equals(Optional.of(!operator.equals("Exists")));
                 default -> false;
             };

@@ -10,9 +10,9 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.kind.MisspeltKey;
+import dev.berth.engine.format.kind.MisspeltKeyCheck;
 import dev.berth.engine.format.kind.RayArgumentReader;
-import dev.berth.engine.format.kind.YamlTyping;
+import dev.berth.engine.format.kind.UnquotedValueCheck;
 import dev.berth.engine.format.scenario.ClusterConfiguration;
 import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.input.InputErrorCollector;
@@ -160,11 +160,11 @@ public final class LauncherReader {
                 new NodeType.Started(tpu, detected, Map.of(), PodConstraints.NONE, new UnknownFields(unknown)),
                 NodeType.Manager.LAUNCHER,
                 entry));
-        remarks.addAll(YamlTyping.nonStringFindings(
+        remarks.addAll(UnquotedValueCheck.nonStringFindings(
                 entry.key(),
                 entry.find("labels").filter(DocumentValue::isMapping).stream()
                         .flatMap(given -> given.entries().stream())));
-        remarks.addAll(MisspeltKey.among(entry, TYPE_KEYS, entry.key()));
+        remarks.addAll(MisspeltKeyCheck.among(entry, TYPE_KEYS, entry.key()));
         replicas.put(entry.key(), (long) min);
     }
 
@@ -189,8 +189,8 @@ public final class LauncherReader {
 
     private ClusterConfiguration configuration(String head, long maxWorkers) {
         double idle = 60 * requireNonNullElse(file.amountAt("idle_timeout_minutes"), DEFAULT_IDLE_MINUTES);
-        types.forEach(type ->
-                remarks.addAll(StartCommands.overridden(file, type, type.name().equals(head))));
+        types.forEach(type -> remarks.addAll(
+                OverriddenStartOptionsCheck.overridden(file, type, type.name().equals(head))));
         Cluster.Origins written = new Cluster.Origins(file, file, null, remarks);
         // It is not confirmed whether the first release with node type priorities reads them from a launcher file.
         boolean unsure =

@@ -12,7 +12,7 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.LabelReader;
-import dev.berth.engine.format.kind.LiveMetadataKeys;
+import dev.berth.engine.format.kind.LiveMetadataFormat;
 import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.input.InputErrorCollector;
@@ -53,7 +53,7 @@ final class ClusterReader {
                 cluster.itemsAt("stuck_launches").stream()
                         .map(DocumentValue::text)
                         .toList(),
-                LiveMetadataKeys.timeAt(cluster, "taken"),
+                LiveMetadataFormat.timeAt(cluster, "taken"),
                 new Cluster.Origins(
                         cluster, cluster, cluster.flagAt("suspended") ? cluster.get("suspended") : null, List.of()));
         return new ClusterConfiguration(read, null, Map.of(), cluster);

@@ -3,23 +3,23 @@ package dev.berth.engine.format.scenario;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.document.YamlWriter;
-import dev.berth.engine.observe.EntrypointKey;
-import dev.berth.engine.observe.ObservedJob;
+import dev.berth.engine.observe.EntrypointProgramKey;
+import dev.berth.engine.observe.ObservedJobNeeds;
 import java.util.Map;
 
 /** Writes a job's observed needs as a scenario file. */
 public final class ObservedJobWriter {
     private ObservedJobWriter() {}
 
-    public static Map<String, Object> toMap(ObservedJob job) {
+    public static Map<String, Object> toMap(ObservedJobNeeds job) {
         return new MapBuilder()
                 .put("version", ScenarioSchema.VERSION)
                 .put("workloads", Lists.map(job.drafts(), ScenarioWriter::workload))
                 .map();
     }
 
-    public static String toYaml(ObservedJob job) {
-        String use = EntrypointKey.of(job.entrypoint()).isPresent()
+    public static String toYaml(ObservedJobNeeds job) {
+        String use = EntrypointProgramKey.of(job.entrypoint()).isPresent()
                 ? "# Beside a job that runs the same program and script, this file is planned in place of its code.\n"
                 : "# Its script is not known. For this file to stand for a job, write that job's command as `entrypoint`.\n";
         // The job's id is quoted, because a line break in it would end the comment.
@@ -28,7 +28,7 @@ public final class ObservedJobWriter {
     }
 
     /** Returns a name for the file that is valid on every system. */
-    public static String fileName(ObservedJob job) {
+    public static String fileName(ObservedJobNeeds job) {
         return job.observed().job().replaceAll("[^\\w-]+", "-") + ".observed.yaml";
     }
 }

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.ArgumentWriter;
-import dev.berth.engine.format.kind.LiveMetadataKeys;
+import dev.berth.engine.format.kind.LiveMetadataFormat;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.workload.Scenario;
@@ -49,8 +49,8 @@ public final class ScenarioWriter {
         }
         return fields.putAll(ArgumentWriter.of(workload.spec()))
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
-                .putIfNotEmpty("about", LiveMetadataKeys.write(workload.liveMetadata()))
-                .put("observed", LiveMetadataKeys.writeObserved(workload.observed()))
+                .putIfNotEmpty("about", LiveMetadataFormat.write(workload.liveMetadata()))
+                .put("observed", LiveMetadataFormat.writeObserved(workload.observed()))
                 .put("until", workload.until())
                 .put("refused", workload.libraryRefusal().orElse(null))
                 .putIfNotEmpty("ignore", workload.ignore())
@@ -62,7 +62,7 @@ public final class ScenarioWriter {
         Map<String, Object> types = new LinkedHashMap<>();
         cluster.types().forEach(type -> types.put(type.name(), type(type)));
         return new MapBuilder()
-                .put("taken", LiveMetadataKeys.text(cluster.readAt()))
+                .put("taken", LiveMetadataFormat.text(cluster.readAt()))
                 .put("ray_version", cluster.rayVersion())
                 .put("autoscaler", cluster.scaling().name().toLowerCase(Locale.ROOT))
                 .put("max_workers", cluster.maxWorkers())

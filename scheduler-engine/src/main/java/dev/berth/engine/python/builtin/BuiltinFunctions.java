@@ -3,8 +3,8 @@ package dev.berth.engine.python.builtin;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.interpreter.LibraryMember;
 import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.UnreadLibraryMember;
 import dev.berth.engine.python.interpreter.VariableScope;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
@@ -29,29 +29,29 @@ public final class BuiltinFunctions {
                     .split(" "));
 
     /** The built-ins that Berth does not implement. Their results are unknown, unless a model knows them as {@code builtins.NAME}. */
-    private static final Set<String> OTHERS = Set.of(
+    private static final Set<String> UNIMPLEMENTED = Set.of(
             ("open input object bytes bytearray complex id hash hex oct bin ascii dir delattr slice memoryview compile breakpoint help"
                             + " aiter anext __import__ NotImplemented Ellipsis")
                     .split(" "));
 
     private final Interpreter interpreter;
-    private final Conversions conversions;
-    private final Aggregates aggregates;
-    private final Reflection reflection;
+    private final ScalarBuiltins conversions;
+    private final AggregatingBuiltins aggregates;
+    private final IntrospectionBuiltins reflection;
 
     public BuiltinFunctions(Interpreter interpreter) {
         this.interpreter = interpreter;
-        conversions = new Conversions(interpreter);
-        aggregates = new Aggregates(interpreter);
-        reflection = new Reflection(interpreter, this);
+        conversions = new ScalarBuiltins(interpreter);
+        aggregates = new AggregatingBuiltins(interpreter);
+        reflection = new IntrospectionBuiltins(interpreter, this);
     }
 
     public @Nullable TracedValue named(SyntaxNode name, VariableScope scope) {
         if (MODELLED.contains(name.text())) {
             return new TracedValue(new BuiltinFunction(this, name.text(), scope), name);
         }
-        if (OTHERS.contains(name.text())) {
-            return new TracedValue(new LibraryMember(interpreter, "builtins." + name.text()), name);
+        if (UNIMPLEMENTED.contains(name.text())) {
+            return new TracedValue(new UnreadLibraryMember(interpreter, "builtins." + name.text()), name);
         }
         PyClass exception = interpreter.exceptions.named(name.text(), name);
         return exception == null ? null : new TracedValue(exception, name);

@@ -59,11 +59,13 @@ public final class LazyIterators {
                         && call.args().size() == 1
                 ? instance.special("__next__", List.of(), call.at())
                 : null;
-        if (own != null) { return own; }
-return interpreter.iteration.next(
-                        interpreter.iteration.iterator(call.arg(0), call.at()),
-                        call.args().size() > 1 ? call.arg(1) : null,
-                        call.at());
+        if (own != null) {
+            return own;
+        }
+        return interpreter.iteration.next(
+                interpreter.iteration.iterator(call.arg(0), call.at()),
+                call.args().size() > 1 ? call.arg(1) : null,
+                call.at());
     }
 
     private static @Nullable TracedValue reversed(Interpreter interpreter, CallArguments call) {

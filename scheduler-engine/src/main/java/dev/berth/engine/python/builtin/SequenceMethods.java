@@ -43,7 +43,7 @@ record SequenceMethods(Interpreter interpreter, PySequence sequence, CallArgumen
             case "reverse" -> change(list, Collections::reverse);
             case "sort" ->
                 call.fits(0, 0, "key", "reverse")
-                        ? replace(list, new Aggregates(interpreter).sorted(call.result(list), call))
+                        ? replace(list, new AggregatingBuiltins(interpreter).sorted(call.result(list), call))
                         : null;
             case "__imul__" ->
                 replace(list, interpreter.operators.binary("*", call.result(list), call.arg(0), call.at()));

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.value.AssignedWord;
+import dev.berth.engine.python.value.KeyValueWord;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -37,7 +37,7 @@ record ConfigMerger(Interpreter interpreter, SyntaxNode at) {
                 merge(requireNonNull(old.dict()), entry.value(), depth + 1);
             } else if (old == null || !entry.value().is("???")) {
                 // A dict that is merged into something unknown may keep entries of that.
-                TracedValue copy = new Copier(interpreter, at).deep(entry.value());
+                TracedValue copy = new DeepAndShallowCopier(interpreter, at).deep(entry.value());
                 PyUnknown beneath = old == null ? target.open : old.doubt();
                 if (copy.value() instanceof PyDict dict && beneath != null) {
                     dict.open = beneath;
@@ -61,7 +61,7 @@ record ConfigMerger(Interpreter interpreter, SyntaxNode at) {
 
     /** Applies one word of a command line. One that is unknown, or that indexes into a list, makes the whole config unknown. */
     void override(PyDict target, TracedValue word) {
-        AssignedWord assigned = AssignedWord.of(word);
+        KeyValueWord assigned = KeyValueWord.of(word);
         if (assigned == null || !assigned.key().matches("\\+{0,2}[a-zA-Z_][\\w-]*(\\.[a-zA-Z_][\\w-]*)*")) {
             merge(
                     target,

@@ -1,15 +1,15 @@
 package dev.berth.engine.python.config;
 
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.stdlib.LibraryModel;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import java.util.List;
 
 /** The list of the models that read a program's files. */
 public final class ConfigModels {
     private ConfigModels() {}
 
-    public static List<LibraryModel> of(Interpreter interpreter, ProgramFiles repository) {
-        FileAccess files = new FileAccess(interpreter, repository);
+    public static List<JavaLibraryModel> of(Interpreter interpreter, ProgramFiles repository) {
+        ProgramFileOpener files = new ProgramFileOpener(interpreter, repository);
         return List.of(
                 new PathModel(interpreter, files),
                 new DataFileModel(interpreter),

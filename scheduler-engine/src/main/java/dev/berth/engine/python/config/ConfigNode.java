@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyList;
@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param parent null for the root
  */
 record ConfigNode(
-        Interpreter interpreter, TracedValue data, @Nullable ConfigNode parent) implements Copier.Copyable {
+        Interpreter interpreter, TracedValue data, @Nullable ConfigNode parent)
+        implements DeepAndShallowCopier.Copyable {
     private static final Pattern INTERPOLATION = Pattern.compile("\\$\\{([^${}]*)}");
     private static final Pattern VARIABLE = Pattern.compile("oc\\.env:(\\w+)(?:,\\s*([\\w./-]*))?");
     private static final int DEEPEST = 30;
@@ -153,7 +154,8 @@ record ConfigNode(
                 interpreter.attribute(children(UnaryOperator.identity(), at), name, at);
             case "pop", "setdefault", "update", "clear" ->
                 PyObject.builtin(at, call -> resolve(interpreter.builtins.method(data, name, call), at, 0));
-            case "copy" -> PyObject.builtin(at, call -> new Copier(interpreter, at).deep(call.result(this)));
+            case "copy" ->
+                PyObject.builtin(at, call -> new DeepAndShallowCopier(interpreter, at).deep(call.result(this)));
             case "merge_with", "merge_with_dotlist", "merge_with_cli" ->
                 PyObject.builtin(at, call -> interpreter.unread.call(null, call.withFirst(data)));
             default -> item(TracedValue.of(name, at), at);
@@ -178,7 +180,7 @@ record ConfigNode(
 
     @Override
     public void setItem(TracedValue key, TracedValue value, SyntaxNode at) {
-        interpreter.subscripts.set(data, key, new Copier(interpreter, at).deep(dataOf(value)), at, at);
+        interpreter.subscripts.set(data, key, new DeepAndShallowCopier(interpreter, at).deep(dataOf(value)), at, at);
     }
 
     @Override

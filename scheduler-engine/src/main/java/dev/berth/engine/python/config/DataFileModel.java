@@ -9,12 +9,12 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.stdlib.DocumentValues;
-import dev.berth.engine.python.stdlib.LibraryModel;
-import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.stdlib.DocumentToPythonConverter;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
+import dev.berth.engine.python.syntax.ManifestValueSource;
+import dev.berth.engine.python.syntax.PlainTextValueSource;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.TextPlace;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.TracedValue;
@@ -33,7 +33,7 @@ import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 
 /** The loaders of YAML, JSON and TOML. */
-record DataFileModel(Interpreter interpreter) implements LibraryModel {
+record DataFileModel(Interpreter interpreter) implements JavaLibraryModel {
     private static final Pattern TOML_VALUE = Pattern.compile("[^=\\n]*=[ \\t]*(\"[^\"\\n]*\"|'[^'\\n]*'|[\\w.+-]+)");
 
     /** The TOML parser recurses, so a file with more open brackets than this is not given to it. */
@@ -42,7 +42,7 @@ record DataFileModel(Interpreter interpreter) implements LibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         if (function.equals("json.dumps")) {
-            return call.fits(1, 1) ? JsonText.of(interpreter, call) : null;
+            return call.fits(1, 1) ? JsonDumpsModel.of(interpreter, call) : null;
         }
         boolean isYaml = function.matches("yaml\\.(safe_|full_)?load") && call.fits(1, 2, "Loader");
         boolean isJson = function.matches("(u|or)?json\\.loads?") && call.fits(1, 1);
@@ -66,12 +66,14 @@ record DataFileModel(Interpreter interpreter) implements LibraryModel {
         if (isJson && text.stripLeading().matches("(?s)[^-\\d\"\\[{tfn].*|.*'.*:.*|")) {
             return interpreter.unknownResult(call.at());
         }
-        if (file != null) { return yaml(interpreter, file, call.at()); }
-return  yaml(
-                        interpreter,
-                        new SourceText(isJson ? ".json" : "", text),
-                        value -> call.arg(0).at().fixed(),
-                        call.at());
+        if (file != null) {
+            return yaml(interpreter, file, call.at());
+        }
+        return yaml(
+                interpreter,
+                new SourceText(isJson ? ".json" : "", text),
+                value -> call.arg(0).at().fixed(),
+                call.at());
     }
 
     static TracedValue yaml(Interpreter interpreter, Excerpt file, SyntaxNode at) {
@@ -80,15 +82,15 @@ return  yaml(
                     interpreter,
                     file.file(),
                     value -> isInterpolatedIn(file, value)
-                            ? ManifestValuePlace.of(value).fixed()
-                            : ManifestValuePlace.of(value),
+                            ? ManifestValueSource.of(value).fixed()
+                            : ManifestValueSource.of(value),
                     at);
         }
         // The file is an entry of a ConfigMap.
         return yaml(
                 interpreter,
                 new SourceText("", file.text()),
-                value -> new TextPlace(
+                value -> new PlainTextValueSource(
                                 file, value.location().start(), value.location().end())
                         .fixed(),
                 at);
@@ -100,13 +102,14 @@ return  yaml(
     }
 
     static TracedValue yaml(
-            Interpreter interpreter, SourceText text, Function<DocumentValue, ValuePlace> place, SyntaxNode at) {
+            Interpreter interpreter, SourceText text, Function<DocumentValue, PyValueSource> place, SyntaxNode at) {
         try {
             List<DocumentValue> documents = text.text().contains("!!") ? null : DocumentParser.parse(text);
             if (documents != null && documents.size() < 2) {
                 return documents.isEmpty()
                         ? TracedValue.none(at)
-                        : DocumentValues.toPython(interpreter, documents.get(0).withDialect(YamlDialect.PYTHON), place);
+                        : DocumentToPythonConverter.toPython(
+                                interpreter, documents.get(0).withDialect(YamlDialect.PYTHON), place);
             }
             return unreadable(interpreter, "a file with YAML tags or several documents", at);
         } catch (InputException broken) {
@@ -137,12 +140,13 @@ return  yaml(
                             Math.min(text.length(), lines.startOfLine(position.line()) + position.column() - 1),
                             text.length());
             return file != null && value.lookingAt()
-                    ? new TextPlace(file, value.start(1), value.end(1))
+                    ? new PlainTextValueSource(file, value.start(1), value.end(1))
                     : call.at().fixed();
         });
     }
 
-    private TracedValue ofToml(@Nullable Object value, ValuePlace at, Function<TomlPosition, ValuePlace> placeOfKey) {
+    private TracedValue ofToml(
+            @Nullable Object value, PyValueSource at, Function<TomlPosition, PyValueSource> placeOfKey) {
         if (value instanceof TomlTable table) {
             PyDict dict = interpreter.dict("");
             for (String key : table.keySet()) {

@@ -3,8 +3,8 @@ package dev.berth.engine.python.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.stdlib.LibraryModel;
-import dev.berth.engine.python.syntax.TextPlace;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
+import dev.berth.engine.python.syntax.PlainTextValueSource;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code python-dotenv}. A file that is not in the repository may be in the image, so it leaves every unset variable unknown. */
-record DotenvModel(Interpreter interpreter, FileAccess files) implements LibraryModel {
+record DotenvModel(Interpreter interpreter, ProgramFileOpener files) implements JavaLibraryModel {
     private static final Pattern ENTRY = Pattern.compile(
             "(?m)^[ \\t]*(?:export[ \\t]+)?([\\w.]+)[ \\t]*=[ \\t]*(\"[^\"]*\"|'[^']*'|.*?)[ \\t]*(?:(?<=\\s)#.*)?$");
     private static final int MOST_FOLDERS_UP = 3;
@@ -44,7 +44,8 @@ record DotenvModel(Interpreter interpreter, FileAccess files) implements Library
 
     private PyDict variables(CallArguments call) {
         TracedValue given = call.get(0, "dotenv_path");
-        Excerpt file = files.read(given == null || given.isNone() ? nearest().orElse(null) : FileAccess.pathOf(given))
+        Excerpt file = files.read(
+                        given == null || given.isNone() ? nearest().orElse(null) : ProgramFileOpener.pathOf(given))
                 .orElse(null);
         PyDict variables = interpreter.dict("");
         if (file == null || !call.fits(0, 1, "dotenv_path", "override", "verbose", "encoding")) {
@@ -52,7 +53,7 @@ record DotenvModel(Interpreter interpreter, FileAccess files) implements Library
             return variables;
         }
         for (Matcher entry = ENTRY.matcher(file.text()); entry.find(); ) {
-            TextPlace place = new TextPlace(file, entry.start(2), entry.end(2));
+            PlainTextValueSource place = new PlainTextValueSource(file, entry.start(2), entry.end(2));
             String text = entry.group(2).replaceFirst("(?s)^([\"'])(.*)\\1$", "$2");
             variables.put(
                     entry.group(1),

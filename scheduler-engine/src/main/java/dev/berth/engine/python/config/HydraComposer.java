@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.value.AssignedWord;
 import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.KeyValueWord;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -34,7 +34,7 @@ final class HydraComposer {
     boolean sweeps;
 
     private final Interpreter interpreter;
-    private final FileAccess files;
+    private final ProgramFileOpener files;
     private final SyntaxNode at;
     private final ConfigMerger merger;
     private final PyDict config;
@@ -50,7 +50,7 @@ final class HydraComposer {
     private @Nullable PyUnknown unmodelled;
     private int filesRead;
 
-    HydraComposer(Interpreter interpreter, FileAccess files, String scriptFolder, CallArguments settings) {
+    HydraComposer(Interpreter interpreter, ProgramFileOpener files, String scriptFolder, CallArguments settings) {
         this.interpreter = interpreter;
         this.files = files;
         at = settings.at();
@@ -69,7 +69,7 @@ final class HydraComposer {
                         new ArrayDeque<>(interpreter.argv.items.subList(1, interpreter.argv.items.size()));
                 !words.isEmpty(); ) {
             TracedValue word = words.remove();
-            AssignedWord assigned = AssignedWord.of(word);
+            KeyValueWord assigned = KeyValueWord.of(word);
             String key = assigned != null ? assigned.key() : String.valueOf(word.text());
             if (key.matches("--config-(name|path)|-c[np]")) {
                 String value = (assigned != null ? assigned.value() : requireNonNullElse(words.poll(), word)).text();
@@ -95,7 +95,7 @@ final class HydraComposer {
         }
         include("", name, "", false);
         for (TracedValue word : overrides) {
-            AssignedWord assigned = AssignedWord.of(word);
+            KeyValueWord assigned = KeyValueWord.of(word);
             String group = assigned == null ? "" : assigned.key().replace("+", "");
             if (assigned != null
                     && !usedGroups.contains(group)
@@ -104,7 +104,7 @@ final class HydraComposer {
             }
         }
         for (TracedValue word : overrides) {
-            AssignedWord assigned = AssignedWord.of(word);
+            KeyValueWord assigned = KeyValueWord.of(word);
             if (assigned == null || !usedGroups.contains(assigned.key().replace("+", ""))) {
                 merger.override(config, word);
             }

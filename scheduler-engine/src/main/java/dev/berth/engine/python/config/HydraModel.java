@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.PyFunction;
-import dev.berth.engine.python.stdlib.LibraryModel;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code hydra.main} and {@code hydra.utils.instantiate}. */
-record HydraModel(Interpreter interpreter, FileAccess files) implements LibraryModel {
+record HydraModel(Interpreter interpreter, ProgramFileOpener files) implements JavaLibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         return switch (function) {

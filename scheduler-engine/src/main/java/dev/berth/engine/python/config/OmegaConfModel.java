@@ -3,8 +3,8 @@ package dev.berth.engine.python.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.stdlib.Copier;
-import dev.berth.engine.python.stdlib.LibraryModel;
+import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyList;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of {@code OmegaConf}. */
-record OmegaConfModel(Interpreter interpreter, FileAccess files) implements LibraryModel {
+record OmegaConfModel(Interpreter interpreter, ProgramFileOpener files) implements JavaLibraryModel {
     private static final String PREFIX = "omegaconf.OmegaConf.";
 
     @Override
@@ -70,7 +70,7 @@ record OmegaConfModel(Interpreter interpreter, FileAccess files) implements Libr
     private TracedValue load(CallArguments call) {
         Excerpt file = call.arg(0).value() instanceof OpenFile opened
                 ? opened.takeAll()
-                : files.read(FileAccess.pathOf(call.arg(0))).orElse(null);
+                : files.read(ProgramFileOpener.pathOf(call.arg(0))).orElse(null);
         return file == null
                 ? files.missing(call.arg(0), call)
                 : ConfigNode.of(interpreter, DataFileModel.yaml(interpreter, file, call.at()));
@@ -84,15 +84,17 @@ record OmegaConfModel(Interpreter interpreter, FileAccess files) implements Libr
                     interpreter, new SourceText("", text), value -> call.at().fixed(), call.at());
         }
         return given.dict() != null || given.value() instanceof PyList
-                ? ConfigNode.of(interpreter, new Copier(interpreter, call.at()).deep(given))
+                ? ConfigNode.of(interpreter, new DeepAndShallowCopier(interpreter, call.at()).deep(given))
                 : null;
     }
 
     private List<TracedValue> words(CallArguments call) {
         PySequence words =
                 call.args().isEmpty() ? interpreter.argv : interpreter.iteration.collect(call.arg(0), call.at());
-        if (words.open != null) { return List.of(words.open.traced()); }
-return  words.items.subList(call.args().isEmpty() ? 1 : 0, words.items.size());
+        if (words.open != null) {
+            return List.of(words.open.traced());
+        }
+        return words.items.subList(call.args().isEmpty() ? 1 : 0, words.items.size());
     }
 
     private TracedValue built(CallArguments call, Consumer<PyDict> fill) {
@@ -105,6 +107,8 @@ return  words.items.subList(call.args().isEmpty() ? 1 : 0, words.items.size());
         boolean resolves = alwaysResolves
                 || Boolean.TRUE.equals(requireNonNullElse(call.keywords().get("resolve"), call.none())
                         .truth());
-        return resolves ? config.resolved(call.at(), 0) : new Copier(interpreter, call.at()).deep(config.data());
+        return resolves
+                ? config.resolved(call.at(), 0)
+                : new DeepAndShallowCopier(interpreter, call.at()).deep(config.data());
     }
 }

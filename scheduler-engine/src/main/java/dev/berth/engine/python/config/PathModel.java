@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.stdlib.LibraryModel;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.TracedValue;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code open}, {@code pathlib}, {@code os.path} and {@code sys.path}. */
-record PathModel(Interpreter interpreter, FileAccess files) implements LibraryModel {
+record PathModel(Interpreter interpreter, ProgramFileOpener files) implements JavaLibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         switch (function) {
@@ -23,7 +23,7 @@ record PathModel(Interpreter interpreter, FileAccess files) implements LibraryMo
             }
             case "os.chdir" -> files.directoryChanged();
             case "sys.path.append", "sys.path.insert" -> {
-                Optional.ofNullable(FileAccess.pathOf(
+                Optional.ofNullable(ProgramFileOpener.pathOf(
                                 call.arg(Math.max(0, call.args().size() - 1))))
                         .ifPresent(files.repository::addModuleFolder);
                 return call.none();
@@ -39,7 +39,7 @@ record PathModel(Interpreter interpreter, FileAccess files) implements LibraryMo
                                 || function.equals("pathlib.Path")
                                 || function.equals("os.fspath"))
                         && call.fits(1, Integer.MAX_VALUE);
-                return takesPaths && call.args().stream().allMatch(part -> FileAccess.pathOf(part) != null)
+                return takesPaths && call.args().stream().allMatch(part -> ProgramFileOpener.pathOf(part) != null)
                         ? ofKnownPaths(function, call)
                         : null;
             }
@@ -49,7 +49,7 @@ record PathModel(Interpreter interpreter, FileAccess files) implements LibraryMo
 
     private @Nullable TracedValue ofKnownPaths(String function, CallArguments call) {
         String path = call.args().stream()
-                .map(part -> requireNonNull(FileAccess.pathOf(part)))
+                .map(part -> requireNonNull(ProgramFileOpener.pathOf(part)))
                 .reduce("", PyPath::join);
         int slash = path.lastIndexOf('/');
         return switch (function) {

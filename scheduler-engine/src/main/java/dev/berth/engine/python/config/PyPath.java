@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code pathlib.Path} on Linux. */
-record PyPath(Interpreter interpreter, FileAccess files, String text) implements PyObject {
+record PyPath(Interpreter interpreter, ProgramFileOpener files, String text) implements PyObject {
     /** Joins as {@code os.path.join} does: an absolute part starts again. */
     static String join(String folder, String rest) {
         return rest.startsWith("/") || folder.isEmpty() ? rest : folder.replaceFirst("/?$", "/") + rest;
@@ -38,7 +38,7 @@ record PyPath(Interpreter interpreter, FileAccess files, String text) implements
     }
 
     /** Creates a path as {@code Path} does, without repeated slashes and steps of {@code .}. */
-    static PyPath of(Interpreter interpreter, FileAccess files, String typed) {
+    static PyPath of(Interpreter interpreter, ProgramFileOpener files, String typed) {
         String steps = Stream.of(typed.split("/", -1))
                 .filter(step -> !step.isEmpty() && !step.equals("."))
                 .collect(joining("/"));
@@ -100,7 +100,7 @@ record PyPath(Interpreter interpreter, FileAccess files, String text) implements
         if (method.equals("__str__")) {
             return TracedValue.of(text, at);
         }
-        String given = arguments.isEmpty() ? null : FileAccess.pathOf(arguments.get(0));
+        String given = arguments.isEmpty() ? null : ProgramFileOpener.pathOf(arguments.get(0));
         if (given == null || !method.endsWith("truediv__")) {
             return null;
         }

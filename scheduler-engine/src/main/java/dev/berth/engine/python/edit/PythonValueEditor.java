@@ -10,10 +10,10 @@ import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.SourceChange;
-import dev.berth.engine.python.syntax.ManifestValuePlace;
+import dev.berth.engine.python.syntax.ManifestValueSource;
+import dev.berth.engine.python.syntax.PlainTextValueSource;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.TextPlace;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PySequence;
 import dev.berth.engine.python.value.TracedValue;
@@ -44,7 +44,7 @@ public record PythonValueEditor(
     /** Returns the entry's own line, unless its value is a scalar that was written elsewhere, as a constant is. */
     @Override
     public Location location() {
-        ValuePlace value = entry.value().at();
+        PyValueSource value = entry.value().at();
         boolean scalar =
                 !(entry.value().value() instanceof PyDict) && !(entry.value().value() instanceof PySequence);
         return (scalar
@@ -92,11 +92,11 @@ public record PythonValueEditor(
     /** Changes a value where it is written. A constant that other code uses too stays, and the new value is written where Ray gets it. */
     private List<TextEdit> replace(PyDict.Entry old, Object value) {
         SyntaxNode use = old.key() instanceof SyntaxNode key ? key.find("value") : null;
-        ValuePlace written = old.value().at();
+        PyValueSource written = old.value().at();
         Optional<SyntaxNode> otherUse = Optional.empty();
         if (written instanceof SyntaxNode literal) {
             otherUse = new SharedValueFinder(modules).ofValue(literal);
-        } else if (use != null && (written instanceof ManifestValuePlace || written instanceof TextPlace)) {
+        } else if (use != null && (written instanceof ManifestValueSource || written instanceof PlainTextValueSource)) {
             otherUse = new SharedValueFinder(modules).ofSourcesOf(use);
         }
         if (otherUse.isEmpty()) {
@@ -115,7 +115,11 @@ public record PythonValueEditor(
     }
 
     private SyntaxNode unshared(SyntaxNode expression) {
-        SyntaxNode inside = switch (expression.type) { case "pair" -> expression.get("key"); case "keyword_argument" -> expression.get("value"); default -> expression; };
+        SyntaxNode inside = switch (expression.type) {
+            case "pair" -> expression.get("key");
+            case "keyword_argument" -> expression.get("value");
+            default -> expression;
+        };
         Optional<SyntaxNode> otherUse = new SharedValueFinder(modules).ofValue(inside);
         if (otherUse.isPresent()) {
             throw shared(otherUse.get());
@@ -135,7 +139,7 @@ public record PythonValueEditor(
         return new InputException(location(), "Berth cannot make this change in the program.");
     }
 
-    private SyntaxNode node(@Nullable ValuePlace place) {
+    private SyntaxNode node(@Nullable PyValueSource place) {
         if (place instanceof SyntaxNode node) {
             return node;
         }

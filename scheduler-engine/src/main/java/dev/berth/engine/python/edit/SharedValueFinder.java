@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SharedValueFinder {
     private static final Set<String> OPTIONS = Stream.concat(
-                    RayOptions.OF_TASK_OR_ACTOR.stream(),
+                    PlacementArgumentNames.OF_TASK_OR_ACTOR.stream(),
                     Stream.of(
                             "bundles",
                             "bundle_label_selector",

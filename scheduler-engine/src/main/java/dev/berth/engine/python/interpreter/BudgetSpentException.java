@@ -1,14 +1,14 @@
 package dev.berth.engine.python.interpreter;
 
-import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.syntax.PyValueSource;
 
 /** Stops the evaluation of a program that takes more steps than Berth allows. */
 public final class BudgetSpentException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    public final transient ValuePlace at;
+    public final transient PyValueSource at;
 
-    BudgetSpentException(ValuePlace at) {
+    BudgetSpentException(PyValueSource at) {
         super(null, null, false, false);
         this.at = at;
     }

@@ -90,7 +90,7 @@ public final class BuiltinExceptions {
     public RaisedException raise(TracedValue exception, SyntaxNode at) {
         RaisedException raised = new RaisedException(exception, at, true);
         TracedValue arguments = is(raised, "SystemExit")
-                ? requireNonNull(Attributes.ownOf(exception)).get("args")
+                ? requireNonNull(AttributeEvaluator.ownOf(exception)).get("args")
                 : null;
         boolean succeeds = arguments != null
                 && arguments.value() instanceof PyTuple given

@@ -56,7 +56,7 @@ final class ExpressionEvaluator {
             case "list", "tuple", "set", "expression_list", "pattern_list" -> display(node, scope);
             case "dictionary" -> dictionary(node, scope);
             case "list_comprehension", "set_comprehension", "generator_expression", "dictionary_comprehension" ->
-                new Comprehensions(interpreter, node, scope).evaluate();
+                new ComprehensionEvaluator(interpreter, node, scope).evaluate();
             case "attribute" ->
                 interpreter.attribute(
                         value(node.get("object"), scope), node.get("attribute").mangledName(), node);
@@ -106,7 +106,7 @@ final class ExpressionEvaluator {
         }
         List<String> libraries = scope.module().starImports;
         if (libraries.size() == 1) {
-            return new LibraryMember(interpreter, libraries.get(0)).attribute(node.text(), node);
+            return new UnreadLibraryMember(interpreter, libraries.get(0)).attribute(node.text(), node);
         }
         PyUnknown undefined = new PyUnknown("the name " + code(node.text()), node);
         interpreter.branches.mayRaise(undefined);

@@ -1,10 +1,10 @@
 package dev.berth.engine.python.interpreter;
 
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.HashKeys;
-import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyList;
 import dev.berth.engine.python.value.PyObject;
@@ -28,16 +28,16 @@ public final class Interpreter {
     /** Limits the nesting of expressions, statements and calls, well within a thread's stack. */
     private static final int MOST_DEPTH = 220;
 
-    public final InterpreterHost host;
-    public final Builtins builtins;
-    public final Branches branches = new Branches(this);
-    public final Attributes attributes = new Attributes(this);
-    public final Subscripts subscripts = new Subscripts(this);
-    public final Iteration iteration = new Iteration(this);
-    public final Operators operators = new Operators(this);
-    public final Comparisons comparisons = new Comparisons(this);
+    public final WorkRequestListener host;
+    public final BuiltinNamespace builtins;
+    public final BranchTracker branches = new BranchTracker(this);
+    public final AttributeEvaluator attributes = new AttributeEvaluator(this);
+    public final SubscriptEvaluator subscripts = new SubscriptEvaluator(this);
+    public final IterationEvaluator iteration = new IterationEvaluator(this);
+    public final OperatorEvaluator operators = new OperatorEvaluator(this);
+    public final ComparisonEvaluator comparisons = new ComparisonEvaluator(this);
     public final TextFormatter texts = new TextFormatter(this);
-    public final UnreadCode unread = new UnreadCode(this);
+    public final UnreadCodeEffects unread = new UnreadCodeEffects(this);
     public final BuiltinExceptions exceptions = new BuiltinExceptions(this);
     public final ModuleLoader modules;
     public final PyDict environment;
@@ -47,7 +47,7 @@ public final class Interpreter {
 
     final ExpressionEvaluator expressions = new ExpressionEvaluator(this);
     final StatementExecutor statements = new StatementExecutor(this);
-    final Assignments assignments = new Assignments(this);
+    final AssignmentEvaluator assignments = new AssignmentEvaluator(this);
 
     /** The value that gives the length of the innermost loop, if it is a {@code range(n)}. */
     public @Nullable TracedValue loopLength;
@@ -56,8 +56,8 @@ public final class Interpreter {
     private int depth;
 
     public Interpreter(
-            InterpreterHost host,
-            Function<Interpreter, Builtins> builtins,
+            WorkRequestListener host,
+            Function<Interpreter, BuiltinNamespace> builtins,
             PyDict environment,
             List<TracedValue> argv,
             ModuleFinder finder) {
@@ -69,7 +69,7 @@ public final class Interpreter {
     }
 
     /** Counts steps against the budget, and throws {@link BudgetSpentException} once that is spent. */
-    public void work(long amount, ValuePlace at) {
+    public void work(long amount, PyValueSource at) {
         steps += amount;
         if (steps > MOST_STEPS) {
             throw new BudgetSpentException(at);
@@ -101,7 +101,7 @@ public final class Interpreter {
     }
 
     /** Creates a list. {@code open} says why it is not known exactly, if it is not. */
-    public TracedValue list(List<TracedValue> items, @Nullable PyUnknown open, ValuePlace at) {
+    public TracedValue list(List<TracedValue> items, @Nullable PyUnknown open, PyValueSource at) {
         if (items.size() > PySequence.LONGEST) {
             return TracedValue.unknown(PySequence.TOO_LONG, at);
         }
@@ -111,7 +111,7 @@ public final class Interpreter {
         return new TracedValue(list, at);
     }
 
-    public TracedValue tuple(List<TracedValue> items, @Nullable PyUnknown open, ValuePlace at) {
+    public TracedValue tuple(List<TracedValue> items, @Nullable PyUnknown open, PyValueSource at) {
         if (items.size() > PySequence.LONGEST) {
             return TracedValue.unknown(PySequence.TOO_LONG, at);
         }
@@ -121,7 +121,7 @@ public final class Interpreter {
         return new TracedValue(tuple, at);
     }
 
-    public TracedValue set(List<TracedValue> members, @Nullable PyUnknown open, boolean frozen, ValuePlace at) {
+    public TracedValue set(List<TracedValue> members, @Nullable PyUnknown open, boolean frozen, PyValueSource at) {
         work(members.size(), at);
         PySet set = new PySet(frozen, branches.now());
         set.open = open;
@@ -191,12 +191,12 @@ public final class Interpreter {
     }
 
     /** Returns the result of an operation that is not modelled or has unknown operands. Such an operation may also raise. */
-    public TracedValue unknownResult(ValuePlace at, TracedValue... operands) {
+    public TracedValue unknownResult(PyValueSource at, TracedValue... operands) {
         PyUnknown why = new PyUnknown("an expression that Berth does not evaluate", at);
         for (int index = operands.length - 1; index >= 0; index--) {
             PyValue operand = operands[index].value();
             if (operands[index].doubt() != null
-                    || (operand instanceof MutableState state && state.open != null)
+                    || (operand instanceof MutablePyState state && state.open != null)
                     || (operand instanceof PyDict dict && dict.keyDoubt() != null)) {
                 why = operands[index].whyUnsure();
             }

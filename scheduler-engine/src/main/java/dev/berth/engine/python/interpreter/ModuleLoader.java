@@ -124,11 +124,11 @@ public final class ModuleLoader {
                 .or(() -> isLibrary ? Optional.empty() : finder.find(path + ".py"))
                 .orElse(null);
         if (script == null) {
-            TracedValue library = new TracedValue(new LibraryMember(interpreter, name), at);
+            TracedValue library = new TracedValue(new UnreadLibraryMember(interpreter, name), at);
             loaded.put(name, library);
             return library;
         }
-        if (!parent.isEmpty() && load(parent, at).value() instanceof LibraryMember) {
+        if (!parent.isEmpty() && load(parent, at).value() instanceof UnreadLibraryMember) {
             // A folder without an __init__.py is a package too.
             loaded.put(parent, new TracedValue(new PyModule(interpreter, parent, interpreter.dict(PyDict.SCOPE)), at));
             markFoldersAsPackages(parent, at);
@@ -151,7 +151,7 @@ public final class ModuleLoader {
     private void markFoldersAsPackages(String name, SyntaxNode at) {
         for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
             String folder = name.substring(0, dot);
-            if (load(folder, at).value() instanceof LibraryMember) {
+            if (load(folder, at).value() instanceof UnreadLibraryMember) {
                 loaded.put(
                         folder, new TracedValue(new PyModule(interpreter, folder, interpreter.dict(PyDict.SCOPE)), at));
             }
@@ -166,7 +166,7 @@ public final class ModuleLoader {
             String name = (aliased ? imported.get("name") : imported).text();
             String bound = aliased ? imported.get("alias").text() : name.split("\\.", 2)[0];
             TracedValue value = from == null ? load(name, imported) : member(source, name, imported);
-            if (value.value() instanceof LibraryMember library) {
+            if (value.value() instanceof UnreadLibraryMember library) {
                 if (from != null
                         && from.text().startsWith(".")
                         && library.name().startsWith(source)) {
@@ -196,7 +196,7 @@ public final class ModuleLoader {
             });
             scope.module()
                     .starImports
-                    .add(requireNonNull(source.as(LibraryMember.class)).name());
+                    .add(requireNonNull(source.as(UnreadLibraryMember.class)).name());
             if (scope.module().starImports.size() > 1) {
                 interpreter.host.gap(
                         statement, "it imports * from several libraries, so Berth cannot tell where a name comes from");
@@ -206,7 +206,8 @@ public final class ModuleLoader {
         TracedValue listed = module.attributes().get("__all__");
         PySequence exported = listed == null ? null : interpreter.iteration.collect(listed, statement);
         new LinkedHashMap<>(module.attributes().entries).forEach((name, entry) -> {
-            boolean taken = (exported == null || exported.open != null) ? !name.toString().startsWith("_")
+            boolean taken = (exported == null || exported.open != null)
+                    ? !name.toString().startsWith("_")
                     : exported.items.stream().anyMatch(each -> each.is(name.toString()));
             if (taken) {
                 scope.bind(
@@ -224,7 +225,7 @@ public final class ModuleLoader {
             return load(name, at);
         }
         TracedValue owner = load(module, at);
-        if (owner.value() instanceof LibraryMember) {
+        if (owner.value() instanceof UnreadLibraryMember) {
             TracedValue submodule = load(module + "." + name, at);
             if (submodule.value() instanceof PyModule) {
                 return submodule;

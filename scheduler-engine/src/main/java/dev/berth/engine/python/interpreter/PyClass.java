@@ -181,8 +181,8 @@ public final class PyClass implements HasAttributes {
     /** Returns the dotted names of the library classes that it inherits from. */
     public Stream<String> libraryBases() {
         return foreignBases()
-                .flatMap(base -> Stream.ofNullable(base.as(LibraryMember.class)))
-                .map(LibraryMember::name);
+                .flatMap(base -> Stream.ofNullable(base.as(UnreadLibraryMember.class)))
+                .map(UnreadLibraryMember::name);
     }
 
     /** Returns the first base whose members Berth cannot list; null if it knows them all. */
@@ -190,7 +190,7 @@ public final class PyClass implements HasAttributes {
         return enumMembers != null
                 ? null
                 : foreignBases()
-                        .filter(base -> !(base.value() instanceof LibraryMember library
+                        .filter(base -> !(base.value() instanceof UnreadLibraryMember library
                                 && MODELLED_BASE.matcher(library.name()).matches()))
                         .findFirst()
                         .orElse(null);
@@ -260,7 +260,7 @@ public final class PyClass implements HasAttributes {
         return found != null
                 ? PyInstance.bind(interpreter, found, null, this, at)
                 : new TracedValue(
-                        new InheritedFromLibrary(interpreter, new TracedValue(this, at), this, memberName), at);
+                        new UnreadBaseClassMember(interpreter, new TracedValue(this, at), this, memberName), at);
     }
 
     @Override

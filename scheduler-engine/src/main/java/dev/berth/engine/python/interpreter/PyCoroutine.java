@@ -2,7 +2,7 @@ package dev.berth.engine.python.interpreter;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -21,7 +21,8 @@ public final class PyCoroutine implements Awaitable {
         this.interpreter = interpreter;
         this.body = body;
         state = new PyDict(
-                PyDict.SCOPE, new MutableState.Birth(interpreter.branches.now().moment(), -1));
+                PyDict.SCOPE,
+                new MutablePyState.Birth(interpreter.branches.now().moment(), -1));
     }
 
     @Override

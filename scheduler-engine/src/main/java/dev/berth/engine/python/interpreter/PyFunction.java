@@ -152,8 +152,10 @@ public final class PyFunction implements HasAttributes {
         if (own != null) {
             return own;
         }
-        if (name.equals("__name__")) { return TracedValue.of(node.is("lambda") ? "<lambda>" : name(), at.fixed()); }
-return  HasAttributes.super.attribute(name, at);
+        if (name.equals("__name__")) {
+            return TracedValue.of(node.is("lambda") ? "<lambda>" : name(), at.fixed());
+        }
+        return HasAttributes.super.attribute(name, at);
     }
 
     @Override

@@ -102,8 +102,10 @@ public final class PyInstance implements HasAttributes {
                     requireNonNull(attributes.keyDoubt()));
         }
         // Unread code may have set any attribute, but is taken not to have replaced a method.
-        if (member != null && member.value() instanceof PyObject) { return fromClass.get(); }
-return  fromClass.get().or(member != null ? attributes.open : null);
+        if (member != null && member.value() instanceof PyObject) {
+            return fromClass.get();
+        }
+        return fromClass.get().or(member != null ? attributes.open : null);
     }
 
     private TracedValue missing(String name, SyntaxNode at) {
@@ -130,7 +132,7 @@ return  fromClass.get().or(member != null ? attributes.open : null);
         TracedValue member = PyClass.memberIn(classes, name);
         TracedValue self = new TracedValue(this, at);
         return member == null
-                ? new TracedValue(new InheritedFromLibrary(interpreter, self, type, name), at)
+                ? new TracedValue(new UnreadBaseClassMember(interpreter, self, type, name), at)
                 : bind(interpreter, member, self, type, at);
     }
 
@@ -145,7 +147,8 @@ return  fromClass.get().or(member != null ? attributes.open : null);
         if (Boolean.TRUE.equals(inClass)) {
             return controlsAssignment(type.member(name)) ? null : Boolean.TRUE;
         }
-        return (own != null || attributes.open != null || primitive != null || type.member("__getattr__") != null) ? null
+        return (own != null || attributes.open != null || primitive != null || type.member("__getattr__") != null)
+                ? null
                 : inClass;
     }
 

@@ -1,14 +1,14 @@
 package dev.berth.engine.python.interpreter;
 
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 import org.jspecify.annotations.Nullable;
 
 /** An iterator. It yields exact items for as long as it can. Once it is {@link #open}, the rest is unknown, and {@link #anyItem} stands for it. */
-public abstract class PyIterator extends MutableState implements PyObject {
+public abstract class PyIterator extends MutablePyState implements PyObject {
     protected final Interpreter interpreter;
     protected final SyntaxNode at;
 

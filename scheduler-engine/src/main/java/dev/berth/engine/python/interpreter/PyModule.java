@@ -2,8 +2,8 @@ package dev.berth.engine.python.interpreter;
 
 import static dev.berth.engine.wording.Words.code;
 
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
@@ -47,7 +47,7 @@ record PyModule(Interpreter interpreter, String name, PyDict attributes) impleme
         }
 
         @Override
-        public PyUnknown doubt(ValuePlace at) {
+        public PyUnknown doubt(PyValueSource at) {
             return why;
         }
     }

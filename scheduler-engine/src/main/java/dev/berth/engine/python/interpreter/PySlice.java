@@ -34,8 +34,10 @@ public record PySlice(TracedValue start, TracedValue stop, TracedValue step) imp
             return absent;
         }
         Long given = bound.whole();
-        if (given == null) { return null; }
-return Math.max(lowest, Math.min(highest, given < 0 ? given + length : given));
+        if (given == null) {
+            return null;
+        }
+        return Math.max(lowest, Math.min(highest, given < 0 ? given + length : given));
     }
 
     /** Returns where the slice starts and ends in a sequence of this length; null if it has a step or an unknown bound. */

@@ -3,8 +3,8 @@ package dev.berth.engine.python.interpreter;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.PyBool;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyFloat;
@@ -51,7 +51,7 @@ public final class TextFormatter {
         return text.length() == text.codePointCount(0, text.length());
     }
 
-    public TracedValue checked(String text, ValuePlace at) {
+    public TracedValue checked(String text, PyValueSource at) {
         interpreter.work(text.length() / 100, at);
         return text.length() > LONGEST_STRING
                 ? TracedValue.unknown("a very long string", at)
@@ -59,7 +59,7 @@ public final class TextFormatter {
     }
 
     /** Joins strings. If one is unknown, so is the result. */
-    public TracedValue concatenate(List<TracedValue> parts, ValuePlace at) {
+    public TracedValue concatenate(List<TracedValue> parts, PyValueSource at) {
         StringBuilder text = new StringBuilder();
         for (TracedValue part : parts) {
             if (part.text() == null) {
@@ -100,8 +100,10 @@ public final class TextFormatter {
             return own;
         }
         String text = plainRepr(value, 0);
-        if (text == null) { return value.whyUnsure().spread(); }
-return checked(text, value.isScalar() ? value.at() : at);
+        if (text == null) {
+            return value.whyUnsure().spread();
+        }
+        return checked(text, value.isScalar() ? value.at() : at);
     }
 
     /** Returns Python's {@code repr} of plain data; null for anything else. */

@@ -112,7 +112,8 @@ final class TryExecutor {
             Function<RaisedException, ControlFlow> onRaised,
             List<Function<RaisedException, ControlFlow>> possibleHandlers,
             boolean catchesAll) {
-        Branches.Attempt attempt = possibleHandlers.isEmpty() ? null : interpreter.branches.beginAttempt(catchesAll);
+        BranchTracker.Attempt attempt =
+                possibleHandlers.isEmpty() ? null : interpreter.branches.beginAttempt(catchesAll);
         Supplier<ControlFlow> afterBody;
         Runnable toAnyPointInBody = () -> {};
         try {

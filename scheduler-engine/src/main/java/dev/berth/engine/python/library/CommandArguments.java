@@ -1,12 +1,11 @@
 package dev.berth.engine.python.library;
 
-import dev.berth.engine.python.value.AssignedWord;
-import static java.util.Objects.requireNonNullElse;
-
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.value.KeyValueWord;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -22,17 +21,17 @@ final class CommandArguments {
     private static final Pattern FLAG = Pattern.compile("(?s)--?([A-Za-z][\\w.+-]*+)(=.*)?");
     private static final Pattern OVERRIDE = Pattern.compile("(?s)\\+{0,2}([\\w.@/-]++)(=.*)");
 
-    private final ModelEntry entry;
+    private final ModelledCallable entry;
     private final Deque<TracedValue> words;
     private final PyDict arguments = new PyDict();
 
-    private CommandArguments(ModelEntry entry, List<TracedValue> words) {
+    private CommandArguments(ModelledCallable entry, List<TracedValue> words) {
         this.entry = entry;
         this.words = new ArrayDeque<>(words);
     }
 
     /** Returns the arguments by the names that were typed. They are open if a word may be any argument. */
-    static PyDict parse(ModelEntry entry, List<TracedValue> words) {
+    static PyDict parse(ModelledCallable entry, List<TracedValue> words) {
         return new CommandArguments(entry, words).parse();
     }
 
@@ -60,7 +59,7 @@ final class CommandArguments {
     }
 
     private void readFlag(String name, TracedValue flag) {
-        ModelEntry.Parameters parameters = entry.parameters();
+        ModelledCallable.Parameters parameters = entry.parameters();
         String variable = parameters.variableOf(name);
         String negated = parameters.variableOf(name.replaceFirst("^no[-_]", ""));
         if (parameters.isSwitch(variable) || parameters.isSwitch(negated)) {
@@ -100,8 +99,11 @@ final class CommandArguments {
         return word.text() == null && word.whyUnsure().reason().matches("(?s).*(\\$\\{?[@*]|\\[[@*]]).*");
     }
 
-/** Returns a word's text. Of a word with an unknown part, it returns the known {@code name=} that starts it, if any. */
-private static String spelling(TracedValue word) { AssignedWord assigned = AssignedWord.of(word); return requireNonNullElse(word.text(), assigned == null ? "" : assigned.key() + "="); }
+    /** Returns a word's text. Of a word with an unknown part, it returns the known {@code name=} that starts it, if any. */
+    private static String spelling(TracedValue word) {
+        KeyValueWord assigned = KeyValueWord.of(word);
+        return requireNonNullElse(word.text(), assigned == null ? "" : assigned.key() + "=");
+    }
 
     private void put(String name, TracedValue value, TracedValue word) {
         // The last of two spellings wins, so an earlier one must not keep its position.
@@ -116,7 +118,7 @@ private static String spelling(TracedValue word) { AssignedWord assigned = Assig
             return word.whyUnsure().spread();
         }
         String text = whole.substring(skipped);
-        ValuePlace at = skipped == 0 ? word.at() : word.at().after(skipped);
+        PyValueSource at = skipped == 0 ? word.at() : word.at().after(skipped);
         if (text.matches("[+-]?\\d{1,18}")) {
             return TracedValue.of(Long.parseLong(text), at);
         }
@@ -126,7 +128,7 @@ private static String spelling(TracedValue word) { AssignedWord assigned = Assig
         return entry.takesOverrides() ? hydraValue(text, at) : TracedValue.of(text, at);
     }
 
-    private static TracedValue hydraValue(String text, ValuePlace at) {
+    private static TracedValue hydraValue(String text, PyValueSource at) {
         if (text.contains("${")) {
             return TracedValue.unknown("the interpolation " + quote(text), at);
         }

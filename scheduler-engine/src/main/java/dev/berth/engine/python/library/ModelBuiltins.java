@@ -3,9 +3,9 @@ package dev.berth.engine.python.library;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.interpreter.AttributeDict;
-import dev.berth.engine.python.interpreter.Attributes;
+import dev.berth.engine.python.interpreter.AttributeEvaluator;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.interpreter.LibraryMember;
+import dev.berth.engine.python.interpreter.UnreadLibraryMember;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.SyntaxNode;
@@ -55,8 +55,8 @@ final class ModelBuiltins {
         return switch (name) {
             case "PACK", "SPREAD", "STRICT_PACK", "STRICT_SPREAD" -> TracedValue.of(name, site.fixed());
             case "environ" -> new TracedValue(interpreter.environment, site.fixed());
-            case "process" -> new CallingProcess(ray, site).asValue();
-            case "ray" -> new TracedValue(new LibraryMember(interpreter, "ray"), site);
+            case "process" -> new CallerResources(ray, site).asValue();
+            case "ray" -> new TracedValue(new UnreadLibraryMember(interpreter, "ray"), site);
             case "settings" -> PyObject.builtin(site, call -> settings(call.arg(0)));
             case "flags" -> PyObject.builtin(site, call -> flags(model, call));
             case "name_of" -> PyObject.builtin(site, call -> call.result(nameOf(call.arg(0))));
@@ -86,7 +86,7 @@ final class ModelBuiltins {
         if (holder.dict() != null) {
             return holder;
         }
-        PyDict attributes = Attributes.ownOf(holder);
+        PyDict attributes = AttributeEvaluator.ownOf(holder);
         return attributes == null
                 ? holder.whyUnsure().spread()
                 : new AttributeDict(interpreter, attributes)
@@ -95,7 +95,8 @@ final class ModelBuiltins {
 
     /** Reads a list of words, or with {@code None} the program's own, as the command line of the entry that the first argument names. */
     private TracedValue flags(ModelFile model, CallArguments call) {
-        ModelEntry entry = model.entries().get(requireNonNullElse(call.arg(0).text(), ""));
+        ModelledCallable entry =
+                model.entries().get(requireNonNullElse(call.arg(0).text(), ""));
         if (entry == null) {
             throw interpreter.exceptions.raise("KeyError", call.at());
         }
@@ -110,10 +111,12 @@ final class ModelBuiltins {
 
     /** Returns a text as it is, the dotted name of a library's member, or the entry of a modelled object. Anything else has an empty name. */
     private static String nameOf(TracedValue value) {
-        if (value.value() instanceof LibraryMember member) {
+        if (value.value() instanceof UnreadLibraryMember member) {
             return member.name();
         }
-        return value.value() instanceof ModelObject object ? object.entry.name() : requireNonNullElse(value.text(), "");
+        return value.value() instanceof ModelledInstance object
+                ? object.entry.name()
+                : requireNonNullElse(value.text(), "");
     }
 
     /** Defines a function or class that does nothing, to stand for a library's own where Ray takes one. */

@@ -38,10 +38,10 @@ public final class ModelCatalog {
     /** A command that a model describes, with the words after those that name it. */
     public static final class Command {
         final ModelFile model;
-        final ModelEntry entry;
+        final ModelledCallable entry;
         final List<TracedValue> arguments;
 
-        private Command(ModelFile model, ModelEntry entry, List<TracedValue> arguments) {
+        private Command(ModelFile model, ModelledCallable entry, List<TracedValue> arguments) {
             this.model = model;
             this.entry = entry;
             this.arguments = arguments;
@@ -95,7 +95,7 @@ public final class ModelCatalog {
                         program.stream(), rest.stream().map(word -> requireNonNullElse(word.text(), "")))
                 .toList();
         for (ModelFile model : modelsFor(program.get(program.size() - 1))) {
-            for (ModelEntry entry : model.entries().values()) {
+            for (ModelledCallable entry : model.entries().values()) {
                 for (List<String> words : entry.commands()) {
                     if (words.size() >= program.size()
                             && words.size() <= typed.size()

@@ -4,8 +4,8 @@ import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -79,7 +79,7 @@ final class ModelExpression {
     }
 
     /** Returns the expression's tree, such that every value it makes is located at a place of the user's. */
-    SyntaxNode locatedAt(ValuePlace place) {
+    SyntaxNode locatedAt(PyValueSource place) {
         return script.locatedAt(place).root().first().first();
     }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
  * @param harmless the packages, modules and functions that start no work
  * @param entries by name, in the order in which they were written
  */
-record ModelFile(String library, List<String> packages, NamePatterns harmless, Map<String, ModelEntry> entries) {
+record ModelFile(String library, List<String> packages, NamePatterns harmless, Map<String, ModelledCallable> entries) {
     boolean covers(String dottedName) {
         return packages.stream().anyMatch(name -> isWithin(dottedName, name));
     }

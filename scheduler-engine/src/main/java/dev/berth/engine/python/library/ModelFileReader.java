@@ -69,7 +69,7 @@ final class ModelFileReader {
             "tuple",
             "zip");
 
-    private final Map<String, ModelEntry> entries = new LinkedHashMap<>();
+    private final Map<String, ModelledCallable> entries = new LinkedHashMap<>();
     private final Set<String> globalNames = new HashSet<>(BUILT_INS);
 
     private ModelFileReader() {
@@ -94,20 +94,20 @@ final class ModelFileReader {
                 entries);
     }
 
-    private ModelEntry entry(DocumentValue entry) {
+    private ModelledCallable entry(DocumentValue entry) {
         entry.allowOnly(ENTRY_KEYS);
-        ModelEntry base = entry.find("like").map(this::earlierEntry).orElse(null);
-        ModelEntry.Parameters parameters =
-                parameters(entry, base == null ? ModelEntry.Parameters.NONE : base.parameters());
+        ModelledCallable base = entry.find("like").map(this::earlierEntry).orElse(null);
+        ModelledCallable.Parameters parameters =
+                parameters(entry, base == null ? ModelledCallable.Parameters.NONE : base.parameters());
         Set<String> names = namesFor(parameters);
         ModelExpression condition =
                 entry.find("if").map(written -> expression(written, names)).orElse(null);
         List<ModelStep> steps = steps(entry.itemsAt("do"), names);
-        List<ModelEntry> methods =
+        List<ModelledCallable> methods =
                 new ArrayList<>(Lists.map(entry.entriesAt("methods"), method -> method(method, parameters)));
         methods.add(harmlessMethods(words(entry.get("harmless_methods"))));
         methods.addAll(base == null ? List.of() : base.methods());
-        return new ModelEntry(
+        return new ModelledCallable(
                 entry.key(),
                 NamePatterns.of(words(entry.get("calls"))),
                 Lists.map(entry.itemsAt("commands"), ModelFileReader::words),
@@ -120,8 +120,8 @@ final class ModelFileReader {
                 methods);
     }
 
-    private ModelEntry earlierEntry(DocumentValue name) {
-        ModelEntry found = entries.get(name.text());
+    private ModelledCallable earlierEntry(DocumentValue name) {
+        ModelledCallable found = entries.get(name.text());
         if (found == null) {
             throw name.refuse("No entry above this one is named " + code(name.text()) + "."
                     + SpellingSuggestions.suggestion(name.text(), List.copyOf(entries.keySet())));
@@ -129,14 +129,14 @@ final class ModelFileReader {
         return found;
     }
 
-    private ModelEntry method(DocumentValue method, ModelEntry.Parameters ofObject) {
+    private ModelledCallable method(DocumentValue method, ModelledCallable.Parameters ofObject) {
         method.allowOnly(METHOD_KEYS);
-        ModelEntry.Parameters own = parameters(method, ModelEntry.Parameters.NONE);
+        ModelledCallable.Parameters own = parameters(method, ModelledCallable.Parameters.NONE);
         Set<String> names = namesFor(ofObject.extendedBy(own));
         names.addAll(ofObject.positional());
         names.add("self");
         List<ModelStep> steps = steps(method.itemsAt("do"), names);
-        return new ModelEntry(
+        return new ModelledCallable(
                 method.key(),
                 NamePatterns.of(List.of(method.key().split("\\s+", -1))),
                 List.of(),
@@ -151,36 +151,36 @@ final class ModelFileReader {
                 List.of());
     }
 
-    private static ModelEntry harmlessMethods(List<String> names) {
-        ModelEntry.Parameters anything =
-                new ModelEntry.Parameters(List.of(), Map.of(), Map.of(), NamePatterns.of(List.of("*")));
-        return new ModelEntry(
+    private static ModelledCallable harmlessMethods(List<String> names) {
+        ModelledCallable.Parameters anything =
+                new ModelledCallable.Parameters(List.of(), Map.of(), Map.of(), NamePatterns.of(List.of("*")));
+        return new ModelledCallable(
                 "", NamePatterns.of(names), List.of(), false, anything, null, false, List.of(), null, List.of());
     }
 
-    private static ModelEntry.Parameters parameters(DocumentValue entry, ModelEntry.Parameters inherited) {
+    private static ModelledCallable.Parameters parameters(DocumentValue entry, ModelledCallable.Parameters inherited) {
         Map<String, DocumentValue> defaults = new LinkedHashMap<>();
         entry.entriesAt("arguments")
                 .forEach(argument ->
-                        defaults.put(identifier(argument, ModelEntry.variableName(argument.key())), argument));
+                        defaults.put(identifier(argument, ModelledCallable.variableName(argument.key())), argument));
         Map<String, String> aliases = new HashMap<>();
         for (DocumentValue argument : entry.entriesAt("aliases")) {
-            String variable = ModelEntry.variableName(argument.key());
+            String variable = ModelledCallable.variableName(argument.key());
             if (!defaults.containsKey(variable) && !inherited.defaults().containsKey(variable)) {
                 throw argument.refuse(code(argument.key()) + " is not among the `arguments`.");
             }
-            words(argument).forEach(alias -> aliases.put(ModelEntry.variableName(alias), variable));
+            words(argument).forEach(alias -> aliases.put(ModelledCallable.variableName(alias), variable));
         }
-        NamePatterns ignored = NamePatterns.of(Lists.map(words(entry.get("ignored")), ModelEntry::variableName));
+        NamePatterns ignored = NamePatterns.of(Lists.map(words(entry.get("ignored")), ModelledCallable::variableName));
         return inherited.extendedBy(
-                new ModelEntry.Parameters(words(entry.get("positional")), defaults, aliases, ignored));
+                new ModelledCallable.Parameters(words(entry.get("positional")), defaults, aliases, ignored));
     }
 
-    private Set<String> namesFor(ModelEntry.Parameters parameters) {
+    private Set<String> namesFor(ModelledCallable.Parameters parameters) {
         Set<String> names = new HashSet<>(globalNames);
         names.addAll(parameters.defaults().keySet());
         names.addAll(parameters.positional());
-        names.add(EntryRun.ARGUMENTS);
+        names.add(ModelledCall.ARGUMENTS);
         return names;
     }
 

@@ -24,16 +24,25 @@ public final class ClusterResourcesModel {
         this.source = source;
     }
 
-    private Cluster cluster() { if (cluster == null) { cluster = source.get(); } return cluster; }
+    private Cluster cluster() {
+        if (cluster == null) {
+            cluster = source.get();
+        }
+        return cluster;
+    }
 
-/** Whether the inputs say which node is the head. A scenario need not. */
-public boolean knowsHead() { return cluster().nodes().stream().anyMatch(RayNode::head); }
+    /** Whether the inputs say which node is the head. A scenario need not. */
+    public boolean knowsHead() {
+        return cluster().nodes().stream().anyMatch(RayNode::head);
+    }
 
-TracedValue totals(Interpreter interpreter, CallArguments call) { if (!cluster().hasFixedSize()) {
+    TracedValue totals(Interpreter interpreter, CallArguments call) {
+        if (!cluster().hasFixedSize()) {
             return TracedValue.unknown(
                     "`ray.cluster_resources()`, on a cluster whose size is not known to be fixed", call.at());
         }
-        return call.result(new Totals(interpreter, cluster().nodes())); }
+        return call.result(new Totals(interpreter, cluster().nodes()));
+    }
 
     /** The mapping from resources to amounts. It can be looked into but not listed, because Ray adds keys such as each node's address. */
     private static final class Totals implements PyObject {

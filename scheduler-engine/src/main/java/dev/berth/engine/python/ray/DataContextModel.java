@@ -4,10 +4,10 @@ import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PyUnknown;
@@ -20,7 +20,7 @@ final class DataContextModel implements PyObject {
     private static final String WAIT = "wait_for_min_actors_s";
 
     private final RayApiModel ray;
-    private final PyDict settings = new PyDict(PyDict.SCOPE, new MutableState.Birth(0, -1));
+    private final PyDict settings = new PyDict(PyDict.SCOPE, new MutablePyState.Birth(0, -1));
 
     DataContextModel(RayApiModel ray) {
         this.ray = ray;
@@ -82,7 +82,7 @@ final class DataContextModel implements PyObject {
         }
 
         @Override
-        public PyUnknown doubt(ValuePlace at) {
+        public PyUnknown doubt(PyValueSource at) {
             return new PyUnknown(code(name), at);
         }
     }

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.python.interpreter.PyCoroutine;
 import dev.berth.engine.python.interpreter.PyGenerator;
-import dev.berth.engine.python.request.ArgumentConverter;
+import dev.berth.engine.python.request.PythonToDocumentConverter;
 import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -99,7 +99,7 @@ final class DataPipeline {
     }
 
     private Object shapeOfResources(DatasetStep step) {
-        return ArgumentConverter.shape(ray.interpreter, new TracedValue(step.resources(), step.at), 0);
+        return PythonToDocumentConverter.shape(ray.interpreter, new TracedValue(step.resources(), step.at), 0);
     }
 
     /** Evaluates the program's function for a step, which may start work of its own. */

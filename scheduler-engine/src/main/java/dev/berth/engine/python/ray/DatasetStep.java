@@ -2,7 +2,7 @@ package dev.berth.engine.python.ray;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.python.edit.RayOptions;
+import dev.berth.engine.python.edit.PlacementArgumentNames;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
@@ -66,7 +66,7 @@ final class DatasetStep implements PyObject {
 
     /** Returns the options of each task or actor. Data gives it one CPU unless it names CPUs or GPUs. */
     PyDict resources() {
-        PyDict resources = requireNonNull(options).pick(RayOptions.OF_TASK_OR_ACTOR);
+        PyDict resources = requireNonNull(options).pick(PlacementArgumentNames.OF_TASK_OR_ACTOR);
         if (resources.get("num_cpus") != null || resources.get("num_gpus") != null) {
             return resources;
         }

@@ -1,7 +1,7 @@
 package dev.berth.engine.python.ray;
 
 import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.python.edit.RayOptions;
+import dev.berth.engine.python.edit.PlacementArgumentNames;
 import dev.berth.engine.python.request.RayRequestLog;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PySequence;
@@ -55,8 +55,8 @@ final class LlmArgumentFilter {
         if (depth >= DEEPEST || !(value.value() instanceof PyDict dict)) {
             return value;
         }
-        PyDict kept =
-                dict.pick(Stream.of(LOOKED_INTO, KEPT, RayOptions.OF_TASK_OR_ACTOR, WorkloadKinds.SERVE.configKeys())
+        PyDict kept = dict.pick(
+                Stream.of(LOOKED_INTO, KEPT, PlacementArgumentNames.OF_TASK_OR_ACTOR, WorkloadKinds.SERVE.configKeys())
                         .flatMap(Collection::stream)
                         .toList());
         kept.entries.replaceAll((key, entry) -> {

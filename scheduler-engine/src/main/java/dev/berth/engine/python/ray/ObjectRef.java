@@ -1,7 +1,7 @@
 package dev.berth.engine.python.ray;
 
 import dev.berth.engine.python.interpreter.Awaitable;
-import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 
@@ -14,7 +14,7 @@ record ObjectRef(RayApiModel ray, TracedValue value, Runnable onAwaited) impleme
     @Override
     public TracedValue await() {
         onAwaited.run();
-        return new Copier(ray.interpreter, ray.interpreter.modules.anyNode()).deep(value);
+        return new DeepAndShallowCopier(ray.interpreter, ray.interpreter.modules.anyNode()).deep(value);
     }
 
     @Override

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.python.request.RayRequest;
-import dev.berth.engine.python.request.RequestConverter;
+import dev.berth.engine.python.request.RequestToWorkloadConverter;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -51,7 +51,7 @@ final class PlacementGroupModel {
                 case "bundle_specs" ->
                     requireNonNullElse(request.arguments.get("bundles"), PyObject.super.attribute(name, at));
                 case "bundle_count", "num_bundles", "num_workers" -> {
-                    int bundles = RequestConverter.known(request, ray.rules)
+                    int bundles = RequestToWorkloadConverter.known(request, ray.rules)
                             .map(each -> each.bundles().size())
                             .orElse(0);
                     ray.interpreter.work(bundles, at);

@@ -9,20 +9,20 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.python.interpreter.BudgetSpentException;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.interpreter.InterpreterHost;
-import dev.berth.engine.python.interpreter.LibraryMember;
 import dev.berth.engine.python.interpreter.ModuleFinder;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.RaisedException;
-import dev.berth.engine.python.request.ArgumentConverter;
+import dev.berth.engine.python.interpreter.UnreadLibraryMember;
+import dev.berth.engine.python.interpreter.WorkRequestListener;
+import dev.berth.engine.python.request.PythonToDocumentConverter;
 import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RayRequestLog;
-import dev.berth.engine.python.stdlib.Copier;
-import dev.berth.engine.python.stdlib.LibraryModel;
+import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import dev.berth.engine.python.stdlib.StandardLibrary;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -31,9 +31,8 @@ import dev.berth.engine.release.RayRelease;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,7 +41,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Receives the library calls of one program, and passes those into Ray to the model of each part of Ray's API. */
-public final class RayApiModel implements InterpreterHost {
+public final class RayApiModel implements WorkRequestListener {
     /** Libraries that start work on Ray by rules that Berth does not know. */
     private static final Pattern ASKS_UNSEEN = Pattern.compile(
             "ray\\.(dag|workflow|job_submission|util\\.(multiprocessing|joblib|dask|spark|iter)|train\\..*Trainer\\.).*"
@@ -71,7 +70,7 @@ public final class RayApiModel implements InterpreterHost {
     private final PlacementGroupModel groups = new PlacementGroupModel(this);
     private final TrainAndTuneModel trainers = new TrainAndTuneModel(this);
     private final ActorUtilitiesModel utilities = new ActorUtilitiesModel(this);
-    final UnmodelledUses unmodelled = new UnmodelledUses(this);
+    final UnmodelledApiReporter unmodelled = new UnmodelledApiReporter(this);
     public ClusterResourcesModel cluster = new ClusterResourcesModel(() -> Cluster.EMPTY);
 
     /** The placement group that the code being evaluated runs in. */
@@ -83,7 +82,7 @@ public final class RayApiModel implements InterpreterHost {
     public RayRequest capturing;
 
     /** Set once, before the program is followed. The models need this object, so they cannot be given to its constructor. */
-    public ModelledLibraries libraries = (function, call) -> null;
+    public ModelledLibraryHooks libraries = (function, call) -> null;
 
     /** For each process that Berth can tell, the task, actor, replica or trial that it belongs to. */
     private final Map<Integer, RayRequest> processOwners = new HashMap<>();
@@ -97,7 +96,7 @@ public final class RayApiModel implements InterpreterHost {
             PyDict environment,
             List<TracedValue> argv,
             ModuleFinder finder,
-            Function<Interpreter, List<LibraryModel>> moreModels) {
+            Function<Interpreter, List<JavaLibraryModel>> moreModels) {
         this.requests = requests;
         this.rules = rules;
         this.files = files;
@@ -190,7 +189,7 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     /** Refuses the program for something that Ray refuses. Where the program may not get here, that is only a gap. */
-    void refuse(ValuePlace at, String sentences) {
+    void refuse(PyValueSource at, String sentences) {
         if (interpreter.branches.possible() == null && interpreter.branches.repeats() == null) {
             throw new InputException(at.location(), sentences);
         }
@@ -233,7 +232,7 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     public PyDict frozen(PyDict arguments, SyntaxNode at) {
-        return (PyDict) ArgumentConverter.frozen(interpreter, new TracedValue(arguments, at), 0)
+        return (PyDict) PythonToDocumentConverter.frozen(interpreter, new TracedValue(arguments, at), 0)
                 .value();
     }
 
@@ -284,7 +283,7 @@ public final class RayApiModel implements InterpreterHost {
 
     /** Returns arguments as another process gets them: as copies, with each object reference replaced by its value. */
     public CallArguments sent(CallArguments call) {
-        Copier copier = new Copier(interpreter, call.at());
+        DeepAndShallowCopier copier = new DeepAndShallowCopier(interpreter, call.at());
         UnaryOperator<TracedValue> send =
                 given -> copier.deep(given.value() instanceof ObjectRef reference ? reference.value() : given);
         PyDict keywords = new PyDict().putAll(call.keywords());
@@ -321,7 +320,7 @@ public final class RayApiModel implements InterpreterHost {
         if (callable.value() instanceof PyClass type) {
             return type.name();
         }
-        if (callable.value() instanceof LibraryMember library) {
+        if (callable.value() instanceof UnreadLibraryMember library) {
             return library.lastName();
         }
         PyFunction function = PyFunction.behind(callable);
@@ -339,7 +338,7 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     @Override
-    public InterpreterHost.Fork fork() {
+    public WorkRequestListener.Fork fork() {
         return requests.fork();
     }
 
@@ -349,7 +348,7 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     @Override
-    public void gap(ValuePlace at, String why) {
+    public void gap(PyValueSource at, String why) {
         requests.gap(at, why);
     }
 }

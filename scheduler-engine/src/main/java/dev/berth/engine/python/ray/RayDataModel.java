@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.python.edit.RayOptions;
+import dev.berth.engine.python.edit.PlacementArgumentNames;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.PyInstance;
@@ -90,7 +90,7 @@ public final class RayDataModel {
     private static final List<String> AMOUNTS = List.of("num_cpus", "num_gpus", "memory");
     private static final List<String> SIZES = List.of("concurrency", "compute");
     private static final List<String> MODELLED_OPTIONS = Stream.of(
-                    RayOptions.OF_TASK_OR_ACTOR, SIZES, List.of("ray_remote_args_fn"))
+                    PlacementArgumentNames.OF_TASK_OR_ACTOR, SIZES, List.of("ray_remote_args_fn"))
             .flatMap(List::stream)
             .toList();
     private static final String RESOURCE_REQUEST = "request_resources";
@@ -145,7 +145,7 @@ public final class RayDataModel {
         TracedValue remote = call.keywords().given("ray_remote_args");
         if (remote != null) {
             options.putAll(RayApiModel.entries(remote));
-            ray.unmodelled.checkArguments(options, RayOptions.OF_TASK_OR_ACTOR, "ray.remote");
+            ray.unmodelled.checkArguments(options, PlacementArgumentNames.OF_TASK_OR_ACTOR, "ray.remote");
         }
         options.putAll(call.keywords()
                 .pick(Stream.of(AMOUNTS, SIZES, List.of("label_selector"))
@@ -182,7 +182,7 @@ public final class RayDataModel {
         ray.gap(function.at(), "`ray_remote_args_fn` chooses the options of each worker as it runs");
         PyDict chosen = new PyDict();
         chosen.open = new PyUnknown("what `ray_remote_args_fn` returns", function.at());
-        PyDict resources = TaskAndActorModel.overlay(options.pick(RayOptions.OF_TASK_OR_ACTOR), chosen);
+        PyDict resources = TaskAndActorModel.overlay(options.pick(PlacementArgumentNames.OF_TASK_OR_ACTOR), chosen);
         return options.putAll(resources);
     }
 

@@ -13,16 +13,16 @@ import dev.berth.engine.format.kind.ServeKind;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.serve.LlmConfigReader;
 import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.python.edit.PlacementArgumentNames;
 import dev.berth.engine.python.edit.PythonValueEditor;
-import dev.berth.engine.python.edit.RayOptions;
-import dev.berth.engine.python.interpreter.LibraryMember;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
+import dev.berth.engine.python.interpreter.UnreadLibraryMember;
 import dev.berth.engine.python.request.RayRequest;
-import dev.berth.engine.python.request.RequestConverter;
+import dev.berth.engine.python.request.RequestToWorkloadConverter;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyList;
 import dev.berth.engine.python.value.PyObject;
@@ -303,7 +303,7 @@ public final class RayServeModel {
         } else if (value.value() instanceof PyDict dict) {
             handles = new TracedValue(visit(dict, graph, depth + 1), value.at());
         }
-        PyUnknown more = value.value() instanceof MutableState state ? state.open : null;
+        PyUnknown more = value.value() instanceof MutablePyState state ? state.open : null;
         if (more != null && graph.seen.size() > before) {
             ray.gap(more.at(), "which deployments are bound depends on " + more.reason());
         }
@@ -344,7 +344,7 @@ public final class RayServeModel {
         RayRequest request = ray.ask(request(deployment.options, name, graph, bound.at()));
         boolean grouped = request.arguments.get(ServeKind.BUNDLES) != null
                 || (request.overrides != null && request.overrides.has(ServeKind.BUNDLES));
-        int replicas = RequestConverter.known(request, ray.rules)
+        int replicas = RequestToWorkloadConverter.known(request, ray.rules)
                 .map(each -> ((ServeDeployment) each.spec()).replicas())
                 .orElse(1);
         if (replicas > 0) {
@@ -374,11 +374,11 @@ public final class RayServeModel {
         }
         TracedValue actor = arguments.get(ACTOR);
         if (actor != null && actor.value() instanceof PyDict own) {
-            ray.unmodelled.checkArguments(own, RayOptions.OF_TASK_OR_ACTOR, "ray.remote");
+            ray.unmodelled.checkArguments(own, PlacementArgumentNames.OF_TASK_OR_ACTOR, "ray.remote");
             arguments.entries.put(
                     ACTOR,
                     new PyDict.Entry(
-                            new TracedValue(own.pick(RayOptions.OF_TASK_OR_ACTOR), actor.at()),
+                            new TracedValue(own.pick(PlacementArgumentNames.OF_TASK_OR_ACTOR), actor.at()),
                             requireNonNull(arguments.entries.get(ACTOR)).key()));
         }
         RayRequest request = new RayRequest("serve_deployment", name, arguments, at);
@@ -428,7 +428,7 @@ public final class RayServeModel {
     /** Evaluates a replica's constructor, and then each of its public methods with unknown arguments. */
     private TracedValue replica(TracedValue code, CallArguments arguments) {
         PyUnknown requests = new PyUnknown("the requests that it serves", arguments.at());
-        if (code.value() instanceof LibraryMember) {
+        if (code.value() instanceof UnreadLibraryMember) {
             return ray.interpreter.call(code, arguments);
         }
         if (!(code.value() instanceof PyClass type)) {

@@ -8,7 +8,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.python.edit.RayOptions;
+import dev.berth.engine.python.edit.PlacementArgumentNames;
 import dev.berth.engine.python.interpreter.Awaitable;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyCoroutine;
@@ -17,7 +17,7 @@ import dev.berth.engine.python.interpreter.PyGenerator;
 import dev.berth.engine.python.interpreter.PyPartial;
 import dev.berth.engine.python.interpreter.TextFormatter;
 import dev.berth.engine.python.request.RayRequest;
-import dev.berth.engine.python.stdlib.Copier;
+import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -41,7 +41,7 @@ public final class TaskAndActorModel {
     private static final String STRATEGY = "scheduling_strategy";
     /** The options of {@code ray.remote} that decide where work runs. */
     static final List<String> MODELLED_OPTIONS = Stream.concat(
-                    RayOptions.OF_TASK_OR_ACTOR.stream(), PlacementGroupModel.MEMBERSHIP_OPTIONS.stream())
+                    PlacementArgumentNames.OF_TASK_OR_ACTOR.stream(), PlacementGroupModel.MEMBERSHIP_OPTIONS.stream())
             .toList();
 
     /** The arguments of {@code ray.init} that describe a node, which Ray takes only when it starts a cluster of its own. */
@@ -182,7 +182,8 @@ public final class TaskAndActorModel {
                 return get(requireNonNullElse(call.get(0, "object_refs"), call.unknown()), call);
             }
             case "put" -> {
-                return call.result(new ObjectRef(ray, new Copier(ray.interpreter, call.at()).deep(call.arg(0))));
+                return call.result(
+                        new ObjectRef(ray, new DeepAndShallowCopier(ray.interpreter, call.at()).deep(call.arg(0))));
             }
             case "get_actor" -> {
                 TracedValue known = named.get(call.arg(0).value());
@@ -299,7 +300,7 @@ public final class TaskAndActorModel {
 
     /** Builds a request from Ray's options. In Ray {@code resources} implies one CPU and in a scenario it does not, so that CPU is written out. */
     RayRequest request(boolean actor, String name, PyDict options, SyntaxNode at) {
-        PyDict arguments = ray.frozen(options.pick(RayOptions.OF_TASK_OR_ACTOR), at);
+        PyDict arguments = ray.frozen(options.pick(PlacementArgumentNames.OF_TASK_OR_ACTOR), at);
         if (ray.interpreter.branches.possible() == null) {
             checkTypes(arguments);
         }

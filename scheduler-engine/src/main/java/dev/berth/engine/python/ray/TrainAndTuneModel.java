@@ -13,11 +13,11 @@ import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.PyInstance;
 import dev.berth.engine.python.request.RayRequest;
-import dev.berth.engine.python.request.RequestConverter;
+import dev.berth.engine.python.request.RequestToWorkloadConverter;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.MutableState;
+import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyInt;
 import dev.berth.engine.python.value.PyList;
@@ -71,7 +71,7 @@ final class TrainAndTuneModel {
     private final RayApiModel ray;
 
     /** What {@code with_resources} has given each function. Tune stores that on the function itself, so the last call wins. */
-    private final PyDict resourcesOfFunctions = new PyDict(PyDict.SCOPE, new MutableState.Birth(0, -1));
+    private final PyDict resourcesOfFunctions = new PyDict(PyDict.SCOPE, new MutablePyState.Birth(0, -1));
 
     TrainAndTuneModel(RayApiModel ray) {
         this.ray = ray;
@@ -174,7 +174,7 @@ final class TrainAndTuneModel {
         return TrainVersion.of(ray.interpreter.environment, ray.rules);
     }
 
-    private void refuseInV2(ValuePlace at, String what, String instead) {
+    private void refuseInV2(PyValueSource at, String what, String instead) {
         ray.refuse(at, "Train v2 refuses " + what + ". " + instead + ", or set " + TrainVersion.VARIABLE + "=0.");
     }
 
@@ -241,7 +241,7 @@ final class TrainAndTuneModel {
             ray.ask("train", name, scaling, at);
             return;
         }
-        TrainRun run = RequestConverter.known(new RayRequest("train", name, scaling, at), ray.rules)
+        TrainRun run = RequestToWorkloadConverter.known(new RayRequest("train", name, scaling, at), ray.rules)
                 .map(each -> (TrainRun) each.spec())
                 .orElse(null);
         if (run == null || !isKnown || run.maxWorkers() != null) {

@@ -1,8 +1,8 @@
 package dev.berth.engine.python.request;
 
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -30,7 +30,7 @@ public final class RayRequest {
     /** The bundle index of each unit in that group. */
     public final List<TracedValue> bundles = new ArrayList<>(0);
     /** Where the program names that group. */
-    public ValuePlace membership;
+    public PyValueSource membership;
 
     /** The entry of a Serve config that overrides its arguments. */
     @Nullable

@@ -7,9 +7,9 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.interpreter.InterpreterHost;
+import dev.berth.engine.python.interpreter.WorkRequestListener;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayDeque;
@@ -33,7 +33,7 @@ public final class RayRequestLog {
      *
      * @param saysHowToSupply whether {@code why} also tells the user how Berth can read it
      */
-    public record Gap(ValuePlace at, String why, boolean saysHowToSupply) {}
+    public record Gap(PyValueSource at, String why, boolean saysHowToSupply) {}
 
     public static final int MOST = 1_000;
 
@@ -55,7 +55,7 @@ public final class RayRequestLog {
     /** By call site and arguments, the request that a call was counted in. */
     private final Map<List<Object>, RayRequest> bySite = new HashMap<>();
 
-    private final Deque<ExclusiveWays> forks = new ArrayDeque<>();
+    private final Deque<AlternativeBranchRequests> forks = new ArrayDeque<>();
 
     /** Requests that count as ended only so that they do not add up with another branch's. Work that follows must fit beside them too. */
     private final List<RayRequest> hiddenByOtherBranch = new ArrayList<>();
@@ -74,11 +74,11 @@ public final class RayRequestLog {
         return calls;
     }
 
-    public void gap(ValuePlace at, String why) {
+    public void gap(PyValueSource at, String why) {
         add(new Gap(at, why, false));
     }
 
-    public void suppliableGap(ValuePlace at, String whyAndHow) {
+    public void suppliableGap(PyValueSource at, String whyAndHow) {
         add(new Gap(at, whyAndHow, true));
     }
 
@@ -90,7 +90,7 @@ public final class RayRequestLog {
 
     /** Records a call. Returns its request, which is an earlier one if the call asks for the same again. */
     public RayRequest add(Interpreter interpreter, RayRequest call) {
-        Object shape = ArgumentConverter.shape(interpreter, new TracedValue(call.arguments, call.at), 0);
+        Object shape = PythonToDocumentConverter.shape(interpreter, new TracedValue(call.arguments, call.at), 0);
         List<Object> site = Arrays.asList(call.at, call.kind, call.name, call.group, shape);
         RayRequest earlierPass = interpreter.branches.isReplaying() ? bySite.get(site) : null;
         if (earlierPass != null) {
@@ -98,7 +98,7 @@ public final class RayRequestLog {
                     requireNonNullElse(earlierPass.repeats, requireNonNull(interpreter.branches.repeats()));
             return earlierPass;
         }
-        if (forks.stream().noneMatch(ExclusiveWays::hasEarlierRequests)) {
+        if (forks.stream().noneMatch(AlternativeBranchRequests::hasEarlierRequests)) {
             hiddenByOtherBranch.forEach(hidden -> hidden.ended = hidden.alive > 0 ? RayRequest.NEVER : hidden.ended);
             hiddenByOtherBranch.clear();
         }
@@ -150,7 +150,7 @@ public final class RayRequestLog {
     }
 
     /** Ends one unit of a request, as {@code ray.kill} does. With its last unit, the work inside it ends too. */
-    public void end(Interpreter interpreter, RayRequest request, ValuePlace at) {
+    public void end(Interpreter interpreter, RayRequest request, PyValueSource at) {
         PyUnknown unsure = request.possible == null ? interpreter.branches.possible() : null;
         if (unsure == null && request.repeats == null) {
             unsure = interpreter.branches.repeats();
@@ -204,10 +204,10 @@ public final class RayRequestLog {
     }
 
     /** Starts a branch whose ways exclude each other. */
-    public InterpreterHost.Fork fork() {
-        ExclusiveWays ways = new ExclusiveWays(this);
+    public WorkRequestListener.Fork fork() {
+        AlternativeBranchRequests ways = new AlternativeBranchRequests(this);
         forks.push(ways);
-        return new InterpreterHost.Fork() {
+        return new WorkRequestListener.Fork() {
             @Override
             public void endWay() {
                 ways.endWay();

@@ -2,7 +2,7 @@ package dev.berth.engine.python.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -54,5 +54,5 @@ public interface CommandRunner {
     Optional<Excerpt> read(String absolutePath);
 
     /** Notes code that was not read, and that may start work. */
-    void gap(ValuePlace at, String why);
+    void gap(PyValueSource at, String why);
 }

@@ -16,8 +16,10 @@ record ShellArithmetic(WordExpander words) {
             case "unary_expression" -> {
                 Long operand = value(node.last());
                 String operator = node.get("operator").text();
-if (operand == null) { yield null; }
-yield apply(operator.equals("!") ? "==" : operator, 0, operand);
+                if (operand == null) {
+                    yield null;
+                }
+                yield apply(operator.equals("!") ? "==" : operator, 0, operand);
             }
             case "binary_expression" -> {
                 Long left = value(node.get("left"));
@@ -31,8 +33,10 @@ yield apply(operator.equals("!") ? "==" : operator, 0, operand);
             }
             case "ternary_expression" -> {
                 Long condition = value(node.get("condition"));
-                if (condition == null) { yield null; }
-yield value(node.get(condition != 0 ? "consequence" : "alternative"));
+                if (condition == null) {
+                    yield null;
+                }
+                yield value(node.get(condition != 0 ? "consequence" : "alternative"));
             }
             case "postfix_expression" -> {
                 words.forget(node.first().text(), node);
@@ -57,8 +61,10 @@ yield value(node.get(condition != 0 ? "consequence" : "alternative"));
             case "%" -> right == 0 ? null : Long.valueOf(left % right);
             default -> {
                 Boolean holds = compare(operator, left, right);
-                if (holds == null) { yield null; }
-yield holds ? 1L : 0L;
+                if (holds == null) {
+                    yield null;
+                }
+                yield holds ? 1L : 0L;
             }
         };
     }

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.PlainTextValueSource;
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.TextPlace;
-import dev.berth.engine.python.syntax.ValuePlace;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyTuple;
 import dev.berth.engine.python.value.PyUnknown;
@@ -49,7 +49,7 @@ public final class ShellInterpreter {
     }
 
     private final CommandRunner runner;
-    private final Map<ParsedScript, BiFunction<Integer, Integer, ValuePlace>> placers = new HashMap<>();
+    private final Map<ParsedScript, BiFunction<Integer, Integer, PyValueSource>> placers = new HashMap<>();
     private ShellState state;
     private @Nullable PyUnknown possible;
     private @Nullable PyUnknown repeats;
@@ -72,7 +72,7 @@ public final class ShellInterpreter {
     }
 
     /** Follows a script. {@code place} gives the place of the text between two offsets. */
-    public void run(Excerpt script, BiFunction<Integer, Integer, ValuePlace> place) {
+    public void run(Excerpt script, BiFunction<Integer, Integer, PyValueSource> place) {
         state.variables.put("BASH_SOURCE", state.arguments.get(0));
         try {
             evaluate(script, place);
@@ -85,7 +85,7 @@ public final class ShellInterpreter {
         }
     }
 
-    private void evaluate(Excerpt text, BiFunction<Integer, Integer, ValuePlace> place) {
+    private void evaluate(Excerpt text, BiFunction<Integer, Integer, PyValueSource> place) {
         ParsedScript script = ParsedScript.ofShell(text);
         placers.put(script, place);
         if (!script.isValid() || script.isTooLarge()) {
@@ -95,7 +95,7 @@ public final class ShellInterpreter {
         sequence(script.root().children());
     }
 
-    private ValuePlace placeOf(SyntaxNode node) {
+    private PyValueSource placeOf(SyntaxNode node) {
         return requireNonNull(placers.get(node.script)).apply(node.start, node.end);
     }
 
@@ -291,7 +291,8 @@ public final class ShellInterpreter {
         boolean isAnd = node.text()
                 .substring(node.first().end - node.start, node.last().start - node.start)
                 .contains("&&");
-        Boolean first = (isAnd || node.first().text().startsWith("cd ")) ? statement(node.first())
+        Boolean first = (isAnd || node.first().text().startsWith("cd "))
+                ? statement(node.first())
                 : condition(List.of(node.first()));
         if (first != null) {
             return first == isAnd ? statement(node.last()) : first;
@@ -490,7 +491,7 @@ public final class ShellInterpreter {
         }
         Optional.ofNullable(output)
                 .ifPresent(printed ->
-                        printed.add(requireNonNullElse(PrintingCommands.outputOf(command), words().unknown(node))));
+                        printed.add(requireNonNullElse(CommandOutputModel.outputOf(command), words().unknown(node))));
         runner.run(command);
         return inCondition ? null : Boolean.TRUE;
     }
@@ -609,7 +610,7 @@ public final class ShellInterpreter {
                 "BASH_SOURCE",
                 TracedValue.of(command.resolve(command.text(1)), placeOf(node).fixed()));
         try {
-            evaluate(script, (start, end) -> new TextPlace(script, start, end));
+            evaluate(script, (start, end) -> new PlainTextValueSource(script, start, end));
         } catch (Jump left) {
             if (!left.keyword.equals("return")) {
                 throw left;

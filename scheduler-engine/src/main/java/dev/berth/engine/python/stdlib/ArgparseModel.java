@@ -82,7 +82,7 @@ final class ArgparseModel implements PyObject {
             case "parse_args", "parse_known_args" ->
                 PyObject.builtin(
                         at,
-                        call -> new ArgparseRun(interpreter, this, call.at())
+                        call -> new ArgparseCommandLineParser(interpreter, this, call.at())
                                 .parse(call, name.equals("parse_known_args")));
             case "error" ->
                 PyObject.builtin(at, call -> {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.python.interpreter.LibraryMember;
+import dev.berth.engine.python.interpreter.UnreadLibraryMember;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -77,7 +77,7 @@ record ArgparseOption(
         if (value == null) {
             return absent;
         }
-        if (value.value() instanceof LibraryMember library) {
+        if (value.value() instanceof UnreadLibraryMember library) {
             return library.name();
         }
         return value.whole() != null ? String.valueOf(value.whole()) : requireNonNullElse(value.text(), "unknown");
@@ -98,8 +98,10 @@ record ArgparseOption(
         if (WITHOUT_VALUE.contains(action)) {
             return 0;
         }
-        if (count.matches("[*+]") || count.equals(REMAINDER)) { return Integer.MAX_VALUE; }
-return  Math.max(count.equals("?") ? 1 : 0, fewestWords());
+        if (count.matches("[*+]") || count.equals(REMAINDER)) {
+            return Integer.MAX_VALUE;
+        }
+        return Math.max(count.equals("?") ? 1 : 0, fewestWords());
     }
 
     boolean isRequired() {

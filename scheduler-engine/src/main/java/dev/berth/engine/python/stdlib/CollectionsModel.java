@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The containers of {@code collections} and {@code types} that hold settings. */
-record CollectionsModel(Interpreter interpreter) implements LibraryModel {
+record CollectionsModel(Interpreter interpreter) implements JavaLibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         return switch (function) {

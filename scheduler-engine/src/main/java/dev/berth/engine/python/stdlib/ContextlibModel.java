@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The context managers of {@code contextlib}. */
-record ContextlibModel(Interpreter interpreter) implements LibraryModel {
+record ContextlibModel(Interpreter interpreter) implements JavaLibraryModel {
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         return switch (function) {

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dataclasses}, and the classes of {@code attrs} that behave like them. */
-final class DataclassModel implements LibraryModel {
+final class DataclassModel implements JavaLibraryModel {
     /** The class name of what {@code field(...)} and pydantic's {@code Field(...)} return. */
     static final String FIELD = "field";
 
@@ -65,7 +65,7 @@ final class DataclassModel implements LibraryModel {
                 call.result(interpreter.dict(FIELD).putAll(call.named("default")));
             case "dataclasses.asdict" ->
                 call.fits(1, 1) && fieldsOf(call.arg(0)) != null
-                        ? asData(new Copier(interpreter, call.at()).deep(call.arg(0)), call, 0)
+                        ? asData(new DeepAndShallowCopier(interpreter, call.at()).deep(call.arg(0)), call, 0)
                         : null;
             case "dataclasses.replace" -> replace(call);
             default -> null;
@@ -185,10 +185,12 @@ final class DataclassModel implements LibraryModel {
         TracedValue factory = options.get("default_factory");
         TracedValue fallback = factory != null ? interpreter.call(factory, at) : options.get("default");
         PyUnknown why = argument != null ? argument.value().whyUnsure() : given.open;
-        if (why == null) { return fallback; }
-return why.among(Stream.of(argument == null ? null : argument.value(), fallback, why.traced())
-                        .filter(Objects::nonNull)
-                        .toList());
+        if (why == null) {
+            return fallback;
+        }
+        return why.among(Stream.of(argument == null ? null : argument.value(), fallback, why.traced())
+                .filter(Objects::nonNull)
+                .toList());
     }
 
     private TracedValue compare(

@@ -9,10 +9,10 @@ import dev.berth.engine.python.builtin.BuiltinFunction;
 import dev.berth.engine.python.interpreter.Descriptor;
 import dev.berth.engine.python.interpreter.FunctionWrapper;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.interpreter.LibraryMember;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.PyInstance;
+import dev.berth.engine.python.interpreter.UnreadLibraryMember;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -75,7 +75,7 @@ record EnumModel(Interpreter interpreter, PyClass type) {
 
     private boolean inherits(String enumClass, String builtin) {
         return type.foreignBases()
-                .anyMatch(base -> (base.value() instanceof LibraryMember library
+                .anyMatch(base -> (base.value() instanceof UnreadLibraryMember library
                                 && library.name().equals(enumClass))
                         || (base.value() instanceof BuiltinFunction function
                                 && function.name().equals(builtin)));

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code functools}, and the functions of {@code operator} that go with it. */
-record FunctoolsModel(Interpreter interpreter) implements LibraryModel {
+record FunctoolsModel(Interpreter interpreter) implements JavaLibraryModel {
     private static final Map<String, String> OPERATORS = Map.of(
             "operator.add",
             "+",

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The common iterators of {@code itertools}. */
-record ItertoolsModel(Interpreter interpreter) implements LibraryModel {
+record ItertoolsModel(Interpreter interpreter) implements JavaLibraryModel {
     private static final int MOST_FACTORS = 8;
 
     @Override

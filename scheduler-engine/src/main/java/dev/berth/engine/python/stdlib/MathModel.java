@@ -1,6 +1,6 @@
 package dev.berth.engine.python.stdlib;
 
-import dev.berth.engine.python.builtin.Conversions;
+import dev.berth.engine.python.builtin.ScalarBuiltins;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
@@ -10,7 +10,7 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of {@code math} whose results are exact. */
-record MathModel(Interpreter interpreter) implements LibraryModel {
+record MathModel(Interpreter interpreter) implements JavaLibraryModel {
     @Override
     public @Nullable TracedValue constant(String name, SyntaxNode at) {
         return switch (name) {
@@ -25,7 +25,7 @@ record MathModel(Interpreter interpreter) implements LibraryModel {
         if (!function.startsWith("math.") || !call.fits(1, 2)) {
             return null;
         }
-        Conversions conversions = new Conversions(interpreter);
+        ScalarBuiltins conversions = new ScalarBuiltins(interpreter);
         Double number = call.arg(0).number();
         Long first = call.arg(0).whole();
         Long second = call.arg(1).whole();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.python.builtin.Conversions;
+import dev.berth.engine.python.builtin.ScalarBuiltins;
 import dev.berth.engine.python.builtin.StaticOrClassMethod;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.PyClass;
@@ -103,7 +103,7 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
                     ? declared
                     : new PyDict();
             if (member != null && options.isRealDict()) {
-                options.put("default", new Copier(interpreter, call.at()).deep(member));
+                options.put("default", new DeepAndShallowCopier(interpreter, call.at()).deep(member));
             }
             TracedValue value = DataclassModel.valueOf(interpreter, given, field.name, options, call.at());
             if (value == null) {
@@ -152,10 +152,10 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
                     : interpreter.call(named, at, value);
         }
         TracedValue converted = switch (annotation) {
-            case "int" -> isWhole(value) ? new Conversions(interpreter).convert("int", value, at) : null;
+            case "int" -> isWhole(value) ? new ScalarBuiltins(interpreter).convert("int", value, at) : null;
             case "float" ->
                 value.number() != null || String.valueOf(value.text()).matches("\\d+(\\.\\d+)?")
-                        ? new Conversions(interpreter).convert("float", value, at)
+                        ? new ScalarBuiltins(interpreter).convert("float", value, at)
                         : null;
             case "bool" -> toBoolean(value);
             case "str" -> value.text() != null ? value : null;
@@ -230,7 +230,7 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
     }
 
     private TracedValue copy(PyInstance self, CallArguments call) {
-        TracedValue copy = new Copier(interpreter, call.at()).shallow(call.result(self));
+        TracedValue copy = new DeepAndShallowCopier(interpreter, call.at()).shallow(call.result(self));
         TracedValue update = call.keywords().given("update");
         if (!call.fits(0, 0, "update") || !(copy.value() instanceof PyInstance own)) {
             return call.unknown();

@@ -3,7 +3,7 @@ package dev.berth.engine.python.stdlib;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.builtin.BuiltinFunctions;
 import dev.berth.engine.python.builtin.BuiltinMethods;
-import dev.berth.engine.python.interpreter.Builtins;
+import dev.berth.engine.python.interpreter.BuiltinNamespace;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.VariableScope;
@@ -18,33 +18,33 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the interpreter Python's built-ins and the list of library models. */
-public final class StandardLibrary implements Builtins {
+public final class StandardLibrary implements BuiltinNamespace {
     /** Even in a package that only reads, a function with such a name changes its argument. */
     private static final Pattern CHANGES_ITS_ARGUMENT = Pattern.compile(
             "(?i).*[._`](update|merge|fill|override|populate|shuffle|apply|load_into|set_?(attr|item))[^.]*");
 
-    private static final Set<String> ONLY_READING = PackageLists.load("read-only.txt");
+    private static final Set<String> ONLY_READING = NameListLoader.load("read-only.txt");
 
     private final Interpreter interpreter;
     private final BuiltinFunctions functions;
-    private final List<LibraryModel> models;
+    private final List<JavaLibraryModel> models;
 
     /** @param more models that need more than the interpreter, such as the program's files */
-    public StandardLibrary(Interpreter interpreter, List<LibraryModel> more) {
+    public StandardLibrary(Interpreter interpreter, List<JavaLibraryModel> more) {
         this.interpreter = interpreter;
         functions = new BuiltinFunctions(interpreter);
         models = Stream.concat(
                         more.stream(),
                         Stream.of(
-                                new RuntimeModel(interpreter),
+                                new SysAndOsModel(interpreter),
                                 new MathModel(interpreter),
                                 new FunctoolsModel(interpreter),
                                 new ItertoolsModel(interpreter),
                                 new ContextlibModel(interpreter),
                                 new DataclassModel(interpreter),
                                 new CollectionsModel(interpreter),
-                                (LibraryModel)
-                                        (function, call) -> CommandLineLibraries.call(interpreter, function, call)))
+                                (JavaLibraryModel)
+                                        (function, call) -> ClickTyperFireModel.call(interpreter, function, call)))
                 .toList();
     }
 
@@ -73,8 +73,8 @@ public final class StandardLibrary implements Builtins {
         return first(model -> model.constant(name, at));
     }
 
-    private @Nullable TracedValue first(Function<LibraryModel, @Nullable TracedValue> question) {
-        for (LibraryModel model : models) {
+    private @Nullable TracedValue first(Function<JavaLibraryModel, @Nullable TracedValue> question) {
+        for (JavaLibraryModel model : models) {
             TracedValue answer = question.apply(model);
             if (answer != null) {
                 return answer;

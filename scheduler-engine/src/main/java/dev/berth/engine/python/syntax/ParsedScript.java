@@ -36,9 +36,9 @@ public final class ParsedScript {
     private final boolean hasBerthComments;
 
     /** For the code of a library's model, the place in the user's files that all of its nodes point at. */
-    private @Nullable ValuePlace userPlace;
+    private @Nullable PyValueSource userPlace;
 
-    private ParsedScript(ParsedScript code, ValuePlace userPlace) {
+    private ParsedScript(ParsedScript code, PyValueSource userPlace) {
         excerpt = code.excerpt;
         isValid = code.isValid;
         isComment = false;
@@ -125,12 +125,12 @@ public final class ParsedScript {
     }
 
     /** Returns the same code with every node located at a place of the user's, so that no finding points into a model. */
-    public ParsedScript locatedAt(ValuePlace place) {
+    public ParsedScript locatedAt(PyValueSource place) {
         return new ParsedScript(this, place);
     }
 
     /** Returns the place that was given to {@link #locatedAt}, or for a program's own code, {@code node}. */
-    public ValuePlace userPlaceOr(SyntaxNode node) {
+    public PyValueSource userPlaceOr(SyntaxNode node) {
         return userPlace != null ? userPlace : node;
     }
 

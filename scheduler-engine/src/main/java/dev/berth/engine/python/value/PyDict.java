@@ -1,14 +1,14 @@
 package dev.berth.engine.python.value;
 
+import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.syntax.ValuePlace;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A dict. It also holds the variables of a scope, the attributes of an object, and the keyword arguments of a call. */
-public final class PyDict extends MutableState implements PyValue {
+public final class PyDict extends MutablePyState implements PyValue {
     /**
      * The value under one key.
      *
@@ -17,8 +17,8 @@ public final class PyDict extends MutableState implements PyValue {
      * @param certain false if the entry exists on only some of the ways that the program may have gone
      */
     public record Entry(
-            TracedValue value, ValuePlace key, @Nullable TracedValue keyValue, boolean certain) {
-        public Entry(TracedValue value, ValuePlace key) {
+            TracedValue value, PyValueSource key, @Nullable TracedValue keyValue, boolean certain) {
+        public Entry(TracedValue value, PyValueSource key) {
             this(value, key, null, true);
         }
 

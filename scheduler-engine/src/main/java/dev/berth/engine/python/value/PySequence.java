@@ -3,7 +3,7 @@ package dev.berth.engine.python.value;
 import java.util.List;
 
 /** A list, a tuple or a range. */
-public abstract sealed class PySequence extends MutableState implements PyValue permits PyList, PyTuple, PyRange {
+public abstract sealed class PySequence extends MutablePyState implements PyValue permits PyList, PyTuple, PyRange {
     /** A longer sequence is unknown. */
     public static final int LONGEST = 200_000;
 

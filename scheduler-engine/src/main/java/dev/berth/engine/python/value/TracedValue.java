@@ -2,46 +2,46 @@ package dev.berth.engine.python.value;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.python.syntax.ValuePlace;
+import dev.berth.engine.python.syntax.PyValueSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A value with the place where it was written, so that a finding can point there and a fix can change it. */
-public record TracedValue(PyValue value, ValuePlace at) {
-    public static TracedValue none(ValuePlace at) {
+public record TracedValue(PyValue value, PyValueSource at) {
+    public static TracedValue none(PyValueSource at) {
         return new TracedValue(PyNone.NONE, at);
     }
 
-    public static TracedValue of(boolean flag, ValuePlace at) {
+    public static TracedValue of(boolean flag, PyValueSource at) {
         return new TracedValue(new PyBool(flag), at);
     }
 
-    public static TracedValue of(long number, ValuePlace at) {
+    public static TracedValue of(long number, PyValueSource at) {
         return new TracedValue(new PyInt(number), at);
     }
 
-    public static TracedValue of(double number, ValuePlace at) {
+    public static TracedValue of(double number, PyValueSource at) {
         return Double.isNaN(number)
                 ? unknown("a number that is not defined", at)
                 : new TracedValue(new PyFloat(number), at);
     }
 
-    public static TracedValue of(String text, ValuePlace at) {
+    public static TracedValue of(String text, PyValueSource at) {
         return new TracedValue(new PyStr(text), at);
     }
 
     /** Creates an unknown value. The reason says what it comes from, such as "the result of `load`". */
-    public static TracedValue unknown(String reason, ValuePlace at) {
+    public static TracedValue unknown(String reason, PyValueSource at) {
         return new PyUnknown(reason, at).traced();
     }
 
-    public static TracedValue tuple(List<TracedValue> items, ValuePlace at) {
+    public static TracedValue tuple(List<TracedValue> items, PyValueSource at) {
         return new TracedValue(new PyTuple(items), at);
     }
 
     /** Creates a list that the program cannot reach. */
-    public static TracedValue list(List<TracedValue> items, ValuePlace at) {
-        return new TracedValue(new PyList(items, MutableState.Birth.OUTSIDE_THE_PROGRAM), at);
+    public static TracedValue list(List<TracedValue> items, PyValueSource at) {
+        return new TracedValue(new PyList(items, MutablePyState.Birth.OUTSIDE_THE_PROGRAM), at);
     }
 
     /** Returns the value itself if all are the same, and otherwise an unknown one that may be any of them. */
@@ -131,7 +131,7 @@ public record TracedValue(PyValue value, ValuePlace at) {
         if (value instanceof PyDict dict) {
             return truthOf(dict);
         }
-        if (value instanceof PyUnknown || (value instanceof MutableState state && state.open != null)) {
+        if (value instanceof PyUnknown || (value instanceof MutablePyState state && state.open != null)) {
             return null;
         }
         if (value instanceof PySequence sequence) {
@@ -156,7 +156,7 @@ public record TracedValue(PyValue value, ValuePlace at) {
         PyUnknown why = doubt();
         if (value instanceof PyDict dict) {
             why = dict.keyDoubt();
-        } else if (why == null && value instanceof MutableState state) {
+        } else if (why == null && value instanceof MutablePyState state) {
             why = state.open;
         }
         return why != null ? why : new PyUnknown("an expression that Berth does not evaluate", at);

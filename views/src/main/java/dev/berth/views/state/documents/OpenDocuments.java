@@ -4,7 +4,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.files.UserFiles;
 import dev.berth.views.services.Dialogs;
 import java.nio.file.Path;
@@ -145,7 +145,7 @@ public final class OpenDocuments {
         }
     }
 
-    public void replaceWith(Embedded.Example example) {
+    public void replaceWith(EmbeddedResources.Example example) {
         all.setAll(example.files().stream()
                 .map(file -> new Document(file, null, UserFiles.Content.of(example.text(file)), false))
                 .toList());

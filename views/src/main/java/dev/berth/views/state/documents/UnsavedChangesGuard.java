@@ -4,7 +4,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.files.UserFiles;
-import dev.berth.service.settings.ConsoleStore;
+import dev.berth.service.settings.ConsoleStateStore;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.Dialogs;
@@ -24,12 +24,12 @@ import java.util.stream.Stream;
 public final class UnsavedChangesGuard {
     private final OpenDocuments documents;
     private final UserFiles disk;
-    private final ConsoleStore store;
+    private final ConsoleStateStore store;
     private final Dialogs dialogs;
     private final FilePicker picker;
     private final ConsoleThreads threads;
     private final Consumer<String> notice;
-    private List<ConsoleStore.Unsaved> lastBackup = List.of();
+    private List<ConsoleStateStore.Unsaved> lastBackup = List.of();
 
     public UnsavedChangesGuard(
             OpenDocuments documents, ConsoleServices services, Dialogs dialogs, Consumer<String> notice) {
@@ -201,9 +201,9 @@ public final class UnsavedChangesGuard {
         // If one file of an example is edited, back up its other files too, because a restart could not reopen them
         // from disk.
         boolean edited = unsaved().anyMatch(document -> document.path() == null);
-        List<ConsoleStore.Unsaved> texts = documents.editable().stream()
+        List<ConsoleStateStore.Unsaved> texts = documents.editable().stream()
                 .filter(document -> document.dirty().get() || (edited && document.path() == null))
-                .map(document -> new ConsoleStore.Unsaved(
+                .map(document -> new ConsoleStateStore.Unsaved(
                         document.name().get(),
                         document.path() == null ? null : document.id(),
                         document.text().get(),
@@ -220,7 +220,7 @@ public final class UnsavedChangesGuard {
         threads.files().execute(() -> writeBackup(List.of()));
     }
 
-    private void writeBackup(List<ConsoleStore.Unsaved> texts) {
+    private void writeBackup(List<ConsoleStateStore.Unsaved> texts) {
         try {
             store.keep(texts);
         } catch (IOException failed) {
@@ -231,8 +231,8 @@ public final class UnsavedChangesGuard {
     }
 
     public void recover() {
-        List<ConsoleStore.Unsaved> texts = store.recover();
-        for (ConsoleStore.Unsaved text : texts) {
+        List<ConsoleStateStore.Unsaved> texts = store.recover();
+        for (ConsoleStateStore.Unsaved text : texts) {
             Path path = text.path() == null ? null : Path.of(text.path());
             Optional<Document> open = Optional.ofNullable(text.path()).flatMap(documents::find);
             if (path == null || open.filter(document -> document.dirty().get()).isPresent()) {
@@ -250,7 +250,8 @@ public final class UnsavedChangesGuard {
         }
         if (!texts.isEmpty()) {
             notice.accept("Recovered unsaved edits of "
-                    + Words.list(texts.stream().map(ConsoleStore.Unsaved::name).toList(), 3));
+                    + Words.list(
+                            texts.stream().map(ConsoleStateStore.Unsaved::name).toList(), 3));
             backUpUnsaved();
             checkDisk();
         }

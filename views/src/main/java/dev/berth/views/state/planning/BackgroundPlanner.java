@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
@@ -15,8 +15,8 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
+import dev.berth.service.DryRunRequest;
 import dev.berth.service.DryRunService;
-import dev.berth.service.InputRequest;
 import dev.berth.service.InputSource;
 import dev.berth.service.failure.InternalFaults;
 import dev.berth.service.live.Snapshot;
@@ -69,7 +69,7 @@ public final class BackgroundPlanner {
     public record RecordedMoment(RecordingStore store, Instant time, boolean withFiles) {}
 
     /** A request to plan, with a service that sees the open files as they were when the request was captured. */
-    public record PreparedRequest(DryRunService service, InputRequest request) {}
+    public record PreparedRequest(DryRunService service, DryRunRequest request) {}
 
     /** Turns the open texts into a request. */
     @FunctionalInterface
@@ -92,7 +92,7 @@ public final class BackgroundPlanner {
     /** The last snapshot and the live state derived from it. Only the planner's thread uses these two fields. */
     private @Nullable Snapshot lastSnapshot;
 
-    private @Nullable LiveState lastLiveState;
+    private @Nullable LiveClusterStatus lastLiveState;
 
     private List<OpenText> plannedTexts = List.of();
     private AtomicBoolean latestCancelled = new AtomicBoolean();
@@ -226,7 +226,7 @@ public final class BackgroundPlanner {
 
     /** Creates the request for files that are open without a project. */
     private PreparedRequest requestWithoutProject(List<InputSource> texts) {
-        return new PreparedRequest(new DryRunService(projects.view(editsIn(texts))), InputRequest.of(texts, null));
+        return new PreparedRequest(new DryRunService(projects.view(editsIn(texts))), DryRunRequest.of(texts, null));
     }
 
     /** Returns the open files' texts by path. They take precedence over the files on disk. */
@@ -273,7 +273,7 @@ public final class BackgroundPlanner {
                     Snapshot cluster =
                             recordedMoment == null ? liveSnapshot : recordedMoment.store.at(recordedMoment.time);
                     PreparedRequest prepared = files.get();
-                    InputRequest request = prepared.request.onCluster(cluster);
+                    DryRunRequest request = prepared.request.onCluster(cluster);
                     DryRun run = prepared.service.open(request);
                     PlanAnalysis analysis = prepared.service.plan(run, activeWhatIf.cancelledBy(cancelled::get), null);
                     ShownPlan newPlan = ShownPlan.of(request, run, analysis, liveState(run, cluster), started);
@@ -292,11 +292,11 @@ public final class BackgroundPlanner {
      * Returns the state of the cluster without the drafts. It is cached for each snapshot, because typing does not
      * change it.
      */
-    private @Nullable LiveState liveState(DryRun run, @Nullable Snapshot snapshot) {
+    private @Nullable LiveClusterStatus liveState(DryRun run, @Nullable Snapshot snapshot) {
         boolean drafted =
                 !run.inputs().files().isEmpty() || !run.inputs().renderers().isEmpty();
         if (snapshot == null || !drafted || lastLiveState == null || !snapshot.equals(lastSnapshot)) {
-            lastLiveState = LiveState.underlying(run).orElse(null);
+            lastLiveState = LiveClusterStatus.underlying(run).orElse(null);
             lastSnapshot = snapshot;
         }
         return lastLiveState;

@@ -3,9 +3,9 @@ package dev.berth.views.state.planning;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.LiveState;
+import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.explain.evidence.NodeCatalog;
+import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
@@ -21,7 +21,7 @@ import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
-import dev.berth.service.InputRequest;
+import dev.berth.service.DryRunRequest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasLiveWork whether the plan is of a running cluster, in which case the views mark which work is a draft
  */
 public record ShownPlan(
-        InputRequest request,
+        DryRunRequest request,
         DryRun run,
         PlanAnalysis analysis,
         List<NodeSummary> nodes,
@@ -57,11 +57,15 @@ public record ShownPlan(
         Map<String, Integer> workloadOrder,
         Map<String, Severity> worstSeverities,
         Set<String> splitWorkloads,
-        @Nullable LiveState liveState,
+        @Nullable LiveClusterStatus liveState,
         boolean hasLiveWork,
         long planningMillis) {
     static ShownPlan of(
-            InputRequest request, DryRun run, PlanAnalysis analysis, @Nullable LiveState liveState, long startedNanos) {
+            DryRunRequest request,
+            DryRun run,
+            PlanAnalysis analysis,
+            @Nullable LiveClusterStatus liveState,
+            long startedNanos) {
         Plan plan = analysis.plan();
         Map<String, Integer> workloadOrder = new HashMap<>();
         plan.outcomes().forEach(outcome -> workloadOrder.put(outcome.name(), workloadOrder.size()));
@@ -124,7 +128,7 @@ public record ShownPlan(
     }
 
     /** Returns "live", "draft" or "replaces live" for a workload, or an empty string if the plan has no live work. */
-    public String standing(WorkloadOutcome outcome) {
+    public String liveOrDraft(WorkloadOutcome outcome) {
         Workload work = outcome.workload();
         if (!hasLiveWork) {
             return "";
@@ -148,7 +152,7 @@ public record ShownPlan(
         return liveState == null ? List.of() : liveState.errorsHiddenBy(analysis);
     }
 
-    public NodeCatalog catalog() {
+    public SelectableNodes catalog() {
         return analysis.catalog();
     }
 

@@ -9,8 +9,8 @@ import dev.berth.engine.format.render.RenderedManifest;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.SourceText;
+import dev.berth.service.DryRunRequest;
 import dev.berth.service.DryRunService;
-import dev.berth.service.InputRequest;
 import dev.berth.service.InputSource;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.project.Project;
@@ -141,7 +141,7 @@ public final class OpenProject {
         List<InputSource> sources = new ArrayList<>(List.of(new InputSource.OnDisk(root)));
         sources.addAll(Lists.filter(open, InputSource.Unsaved.class::isInstance));
         return new BackgroundPlanner.PreparedRequest(
-                new DryRunService(now), InputRequest.of(sources, exists ? name : null));
+                new DryRunService(now), DryRunRequest.of(sources, exists ? name : null));
     }
 
     /** Opens the path if it is a project, or a folder that could become one, and returns whether it did. */

@@ -3,12 +3,12 @@ package dev.berth.views.state.recording;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.capacity.SearchProgress;
-import dev.berth.engine.history.RecordedSeries;
-import dev.berth.engine.history.Recording;
+import dev.berth.engine.history.RecordingOverview;
 import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.InputException;
-import dev.berth.resources.Embedded;
+import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.ClusterConnector;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.recording.RecordingStore;
@@ -40,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimelineModel {
     /** The contents of a recording store at the time that it was last read. */
-    public record LoadedRecording(RecordingStore store, Recording recording, Map<String, RecordedSeries> series) {}
+    public record LoadedRecording(
+            RecordingStore store, RecordingOverview recording, Map<String, TimelineSeries> series) {}
 
     private final ClusterConnector clusters;
     private final BackgroundPlanner planner;
@@ -129,7 +130,7 @@ public final class TimelineModel {
 
     public void openExample() {
         try {
-            follow(clusters.histories().open(Embedded.RECORDED, Embedded.recording()), true);
+            follow(clusters.histories().open(EmbeddedResources.RECORDED, EmbeddedResources.recording()), true);
         } catch (InputException failed) {
             storeError.set(failed.describe());
         }

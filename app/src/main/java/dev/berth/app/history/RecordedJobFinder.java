@@ -1,0 +1,135 @@
+package dev.berth.app.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.observe.JobObserver;
+import dev.berth.engine.observe.ObservableJob;
+import dev.berth.engine.observe.ObservedJobNeeds;
+import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.Scenario;
+import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through every frame of a store to find its jobs, or one job's peak. It holds one frame at a time. */
+final class RecordedJobFinder {
+    private record Span(Instant first, Instant last, long every, String session) {}
+
+    /** Takes a frame, with the first and the last reading that it stands for. */
+    @FunctionalInterface
+    private interface FrameVisitor {
+        void visit(List<String> lines, Instant first, Instant last) throws IOException;
+    }
+
+    private final RecordingDatabase database;
+    private List<String> lines = List.of();
+    private @Nullable Instant linesTime;
+
+    RecordedJobFinder(RecordingDatabase database) {
+        this.database = database;
+    }
+
+    List<ObservableJob> list() {
+        Map<String, ObservableJob> jobs = new HashMap<>();
+        for (Span span : spans()) {
+            Map<String, LiveWorkloadMetadata> owners = new HashMap<>();
+            visit(span, (frame, first, last) -> {
+                for (String line : frame) {
+                    String key = RecordingFrame.jobAsJson(line);
+                    if (key == null) {
+                        continue;
+                    }
+                    LiveWorkloadMetadata owner = owners.get(key);
+                    if (owner == null || owner.entrypoint() == null) {
+                        owner = RecordingFrameDecoder.decodeMetadata(line);
+                        owners.put(key, owner);
+                    }
+                    jobs.put(
+                            key,
+                            new ObservableJob(
+                                    requireNonNullElse(owner.job(), key), owner.submitter(), owner.entrypoint(), last));
+                }
+            });
+        }
+        return jobs.values().stream()
+                .sorted(Comparator.comparing(ObservableJob::last).reversed().thenComparing(ObservableJob::id))
+                .toList();
+    }
+
+    Optional<ObservedJobNeeds> peakOf(String job) {
+        Map<String, JobObserver> bySession = new LinkedHashMap<>();
+        String key = RecordingFrame.json(job);
+        for (Span span : spans()) {
+            JobObserver observer = bySession.computeIfAbsent(span.session, session -> new JobObserver(job));
+            observer.addGap();
+            visit(span, (frame, first, last) -> {
+                List<String> own = Lists.filter(
+                        frame,
+                        line -> line.startsWith(RecordingFrame.MANIFEST)
+                                || line.startsWith(RecordingFrame.CLUSTER)
+                                || key.equals(RecordingFrame.jobAsJson(line)));
+                Scenario reading = RecordingFrameDecoder.decodeWork(new RecordingFrame(own), first);
+                observer.add(reading, first);
+                if (last.isAfter(first)) {
+                    observer.add(reading, last);
+                }
+            });
+        }
+        return bySession.values().stream()
+                .flatMap(observer -> observer.result().stream())
+                .reduce((earlier, later) -> later);
+    }
+
+    private List<Span> spans() {
+        return database.query(
+                "SELECT * FROM spans ORDER BY first",
+                row -> new Span(
+                        RecordingDatabase.time(row, "first"),
+                        RecordingDatabase.time(row, "last"),
+                        row.getLong("every_s"),
+                        row.getString("session")));
+    }
+
+    /** Visits a span's frames in order. A frame is stored only on a change, so it stands for the readings up to the next one. */
+    private void visit(Span span, FrameVisitor visitor) {
+        linesTime = null;
+        database.query(
+                "SELECT time, whole, delta FROM frames WHERE time BETWEEN (SELECT max(time) FROM frames WHERE whole AND time <= ?1) AND ?2 ORDER BY time",
+                row -> {
+                    Instant time = RecordingDatabase.time(row, "time");
+                    visitCurrent(visitor, time.minusSeconds(span.every));
+                    List<String> before = row.getBoolean("whole") ? List.of() : lines;
+                    try {
+                        lines = LineDelta.apply(before, row.getBytes("delta"));
+                    } catch (IOException | IndexOutOfBoundsException | BufferUnderflowException unreadable) {
+                        throw database.damaged();
+                    }
+                    linesTime = time;
+                    return time;
+                },
+                span.first,
+                span.last);
+        visitCurrent(visitor, span.last);
+    }
+
+    private void visitCurrent(FrameVisitor visitor, Instant until) {
+        Instant first = linesTime;
+        if (first == null) {
+            return;
+        }
+        try {
+            visitor.visit(lines, first, until.isAfter(first) ? until : first);
+        } catch (IOException | IndexOutOfBoundsException | IllegalArgumentException | DateTimeException unreadable) {
+            throw database.damaged();
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.berth.app.history;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of a cluster in the form in which it is stored: lines that change little from one reading to the next, so that {@link LineDelta} can
+ * keep only their differences. {@link FrameDecoder} turns a frame back into a snapshot. This is format version 1.
+ *
+ * <p>A line is a key and its cells, separated by tabs. The JSON objects have the keys of a scenario file, so no environment variable is stored.
+ *
+ * <pre>
+ * M            node types and autoscaler limits as a scenario document; empty if unknown
+ * C            the cluster's own fields
+ * N{number}    the node's id       its fields
+ * W{identity}  the workload's fields    the number of each unit's node, or - where it is pending
+ * </pre>
+ *
+ * A node keeps its number from frame to frame, so the lines of its workloads stay short and unchanged.
+ */
+record RecordingFrame(List<String> lines) {
+    static final RecordingFrame EMPTY = new RecordingFrame(List.of());
+    static final String MANIFEST = "M";
+    static final String CLUSTER = "C";
+    static final String NODE = "N";
+    static final String WORKLOAD = "W";
+    static final String PENDING = "-";
+    private static final String JOB_KEY = "\"job\": ";
+    /** The keys of a cluster that come from its manifest rather than from Ray. */
+    private static final Set<String> MANIFEST_KEYS = Set.of("node_types", "max_workers", "idle_timeout_s", "suspended");
+
+    /** Encodes the next reading. The nodes that this frame has keep their numbers. */
+    RecordingFrame next(Scenario scenario) {
+        Map<String, Object> cluster = new LinkedHashMap<>(ScenarioWriter.cluster(
+                scenario.cluster().withTypesAndNodes(scenario.cluster().types(), List.of())));
+        cluster.keySet().removeAll(Set.of("taken", "nodes"));
+        Map<String, Object> manifestCluster = new LinkedHashMap<>(cluster);
+        manifestCluster.keySet().removeIf(key -> !MANIFEST_KEYS.contains(key) && !key.equals("autoscaler"));
+        cluster.keySet().removeAll(MANIFEST_KEYS);
+        Map<String, Object> manifest = new MapBuilder()
+                .put("cluster", manifestCluster)
+                .putIfNotEmpty("settings", ScenarioWriter.settings(scenario))
+                .map();
+        List<String> next = new ArrayList<>();
+        next.add(MANIFEST + "\t" + (scenario.cluster().types().isEmpty() ? "" : json(manifest)));
+        next.add(CLUSTER + "\t" + json(cluster));
+
+        Map<String, String> previousNumbers = new HashMap<>();
+        rows(NODE).forEach(cells -> previousNumbers.put(cells[1], nodeNumber(cells)));
+        long highestNumber = previousNumbers.values().stream()
+                .mapToLong(Long::parseLong)
+                .max()
+                .orElse(0);
+        Map<String, String> numbersById = new HashMap<>();
+        for (RayNode node : scenario.cluster().nodes()) {
+            String id = json(node.id());
+            String number = previousNumbers.containsKey(id) ? previousNumbers.get(id) : String.valueOf(++highestNumber);
+            numbersById.put(node.id(), number);
+            Map<String, Object> fields = ScenarioWriter.node(node);
+            fields.remove("id");
+            next.add(NODE + number + "\t" + id + "\t" + json(fields));
+        }
+        for (Workload workload : scenario.workloads()) {
+            Map<String, Object> fields = ScenarioWriter.workload(workload);
+            fields.remove("running_on");
+            String nodeNumbers = workload.runningOn().stream()
+                    .map(id -> numbersById.getOrDefault(id, PENDING))
+                    .collect(joining(","));
+            next.add(WORKLOAD + json(workload.identity()) + "\t" + json(fields) + "\t" + nodeNumbers);
+        }
+        return new RecordingFrame(next);
+    }
+
+    /** Returns the lines of one kind, each split into its key and cells. */
+    List<String[]> rows(String kind) {
+        return lines.stream()
+                .filter(line -> line.startsWith(kind))
+                .map(line -> line.split("\t", -1))
+                .toList();
+    }
+
+    /**
+     * Returns the job of a workload's line as a JSON string, or null. It parses nothing, because a week has millions of
+     * lines. A quote inside a JSON string is escaped, so no name or label can be taken for these keys.
+     */
+    static @Nullable String jobAsJson(String line) {
+        int about = line.startsWith(WORKLOAD) ? line.indexOf("\"about\": {") : -1;
+        int key = about < 0 ? -1 : line.indexOf(JOB_KEY, about);
+        if (key < 0) {
+            return null;
+        }
+        int start = key + JOB_KEY.length();
+        int end = start + 1;
+        while (line.charAt(end) != '"') {
+            end += line.charAt(end) == '\\' ? 2 : 1;
+        }
+        return line.substring(start, end + 1);
+    }
+
+    static String nodeNumber(String[] nodeRow) {
+        return nodeRow[0].substring(NODE.length());
+    }
+
+    static String json(Object value) {
+        return YamlWriter.inline(value, true);
+    }
+}

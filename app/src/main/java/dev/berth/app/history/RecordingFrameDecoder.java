@@ -1,0 +1,246 @@
+package dev.berth.app.history;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.TaskOrActor;
+import dev.berth.engine.workload.WorkloadSpec;
+import dev.berth.service.live.Snapshot;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes a stored {@link RecordingFrame} into the engine's records, filling a {@link LiveScenario} as the reader of a live cluster does. A frame has only
+ * the kinds of workload that Ray's dashboard lists: tasks, actors, placement groups, Serve deployments and {@code request_resources}.
+ */
+final class RecordingFrameDecoder {
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+    private final LiveScenario live = LiveScenario.recorded();
+    private final Map<String, String> nodeIdsByNumber = new HashMap<>();
+
+    private RecordingFrameDecoder() {}
+
+    /** Returns the recorded moment, and throws {@link IOException} if the frame is damaged. */
+    static Snapshot decode(RecordingFrame frame, String session, Instant time) throws IOException {
+        try {
+            return new RecordingFrameDecoder().snapshot(frame, session, time);
+        } catch (IndexOutOfBoundsException | IllegalArgumentException | DateTimeException damaged) {
+            throw new IOException(damaged);
+        }
+    }
+
+    /** Returns some of a frame's workloads without its nodes, which is far quicker. Their units run on the nodes' numbers. */
+    static Scenario decodeWork(RecordingFrame frame, Instant time) throws IOException {
+        RecordingFrameDecoder decoder = new RecordingFrameDecoder();
+        for (String[] row : frame.rows(RecordingFrame.WORKLOAD)) {
+            for (String number : row[row.length - 1].split(",", -1)) {
+                if (!number.equals(RecordingFrame.PENDING)) {
+                    decoder.nodeIdsByNumber.put(number, number);
+                }
+            }
+        }
+        return decoder.snapshot(frame, "", time).running().scenario();
+    }
+
+    /** Returns who submitted the workload of one line of a frame. */
+    static LiveWorkloadMetadata decodeMetadata(String line) throws IOException {
+        return metadata(MAPPER.readTree(line.split("\t", -1)[1]).path("about"));
+    }
+
+    private Snapshot snapshot(RecordingFrame frame, String session, Instant time) throws IOException {
+        for (String[] row : frame.rows(RecordingFrame.NODE)) {
+            String id = MAPPER.readValue(row[1], String.class);
+            nodeIdsByNumber.put(RecordingFrame.nodeNumber(row), id);
+            addNode(id, MAPPER.readTree(row[2]));
+        }
+        for (String[] row : frame.rows(RecordingFrame.WORKLOAD)) {
+            addWorkload(MAPPER.readTree(row[1]), row[2]);
+        }
+        JsonNode cluster = MAPPER.readTree(frame.rows(RecordingFrame.CLUSTER).get(0)[1]);
+        live.finish(
+                cluster.path("ray_version").asText(),
+                Cluster.AutoscalerVersion.valueOf(
+                        cluster.path("autoscaler").asText().toUpperCase(Locale.ROOT)),
+                unknownFields(cluster),
+                Lists.map(cluster.path("stuck_launches"), JsonNode::asText),
+                time);
+        String manifest = frame.rows(RecordingFrame.MANIFEST).get(0)[1];
+        return new Snapshot(
+                live,
+                manifest.isEmpty() ? null : new SourceText("recorded node types", manifest),
+                session,
+                time,
+                null,
+                null);
+    }
+
+    private void addNode(String id, JsonNode node) {
+        Map<String, String> labels = new LinkedHashMap<>(Map.of(Labels.NODE_ID, id));
+        String type = node.path("type").textValue();
+        boolean head = node.path("head").asBoolean();
+        if (type != null && !head) {
+            // As in a scenario file, a worker's type is also its node group label.
+            labels.put(Labels.NODE_GROUP, type);
+        }
+        labels.putAll(strings(node.path("labels")));
+        live.addNode(
+                id,
+                node.path("name").textValue(),
+                type,
+                head,
+                resources(node.path("resources")),
+                resources(node.path("available")),
+                labels,
+                unknownFields(node));
+    }
+
+    private void addWorkload(JsonNode workload, String nodeNumbers) throws IOException {
+        List<@Nullable String> runningOn = new ArrayList<>();
+        if (!nodeNumbers.isEmpty()) {
+            for (String number : nodeNumbers.split(",", -1)) {
+                runningOn.add(nodeIdsByNumber.get(number));
+            }
+        }
+        live.addWork(
+                workload.path("name").asText(),
+                spec(workload),
+                runningOn,
+                metadata(workload.path("about")),
+                unknownFields(workload));
+    }
+
+    private WorkloadSpec spec(JsonNode workload) throws IOException {
+        String kind = workload.path("kind").asText();
+        return switch (kind) {
+            case "task", "actor" ->
+                new TaskOrActor(
+                        kind.equals("actor"),
+                        workload.path("count").asInt(1),
+                        actorOptions(workload),
+                        false,
+                        null,
+                        null,
+                        false);
+            case "placement_group" ->
+                new PlacementGroup(
+                        List.of(new BundleGroup(bundles(workload, ""), strategy(workload.path("strategy")))));
+            case "request_resources" ->
+                new ResourceRequest(workload.path("num_cpus").asInt(), bundles(workload, ""));
+            case "serve_deployment" -> deployment(workload);
+            default -> throw new IOException("A frame holds no workload of the kind " + kind + ".");
+        };
+    }
+
+    private ServeDeployment deployment(JsonNode workload) {
+        int replicas = workload.path("num_replicas").asInt();
+        ServeDeployment.Range range = null;
+        JsonNode autoscaling = workload.path("autoscaling_config");
+        if (autoscaling.isObject()) {
+            range = new ServeDeployment.Range(
+                    autoscaling.path("min_replicas").asInt(),
+                    autoscaling.path("max_replicas").asInt());
+            replicas = autoscaling.path("initial_replicas").asInt(range.min());
+        }
+        List<Bundle> bundles = bundles(workload, "placement_group_");
+        JsonNode maxPerNode = workload.path("max_replicas_per_node");
+        return new ServeDeployment(
+                workload.path("application").textValue(),
+                workload.path("deployment").asText(workload.path("name").asText()),
+                replicas,
+                range,
+                actorOptions(workload.path("ray_actor_options")),
+                maxPerNode.isNumber() ? maxPerNode.asInt() : null,
+                bundles.isEmpty()
+                        ? List.of()
+                        : List.of(new BundleGroup(bundles, strategy(workload.path("placement_group_strategy")))));
+    }
+
+    /** Reads {@code bundles} and {@code bundle_label_selector}, before which Serve's keys have a prefix. A single selector applies to every bundle. */
+    private List<Bundle> bundles(JsonNode workload, String keyPrefix) {
+        JsonNode selectors = workload.path(keyPrefix + "bundle_label_selector");
+        List<Bundle> bundles = new ArrayList<>();
+        for (JsonNode amounts : workload.path(keyPrefix + "bundles")) {
+            bundles.add(new Bundle(
+                    resources(amounts), selector(selectors.path(selectors.size() == 1 ? 0 : bundles.size()))));
+        }
+        return bundles;
+    }
+
+    private ActorOptions actorOptions(JsonNode options) {
+        return new ActorOptions(
+                amount(options.path("num_cpus")),
+                amount(options.path("num_gpus")),
+                amount(options.path("memory")),
+                options.path("accelerator_type").textValue(),
+                options.has("resources") ? resources(options.path("resources")) : null,
+                selector(options.path("label_selector")),
+                Lists.map(options.path("fallback_strategy"), fallback -> selector(fallback.path("label_selector"))));
+    }
+
+    private Selector selector(JsonNode clauses) {
+        return live.selector(strings(clauses));
+    }
+
+    private static PlacementStrategy strategy(JsonNode name) {
+        return PlacementStrategy.valueOf(name.asText("PACK"));
+    }
+
+    private static LiveWorkloadMetadata metadata(JsonNode about) {
+        return new LiveWorkloadMetadata(
+                about.path("id").textValue(),
+                about.path("job").textValue(),
+                about.path("submitter").textValue(),
+                about.path("entrypoint").textValue(),
+                time(about.path("since")),
+                time(about.path("waiting_since")));
+    }
+
+    private static Resources resources(JsonNode amounts) {
+        Map<String, Double> byName = new LinkedHashMap<>();
+        amounts.forEachEntry((name, amount) -> byName.put(name, amount.asDouble()));
+        return new Resources(byName);
+    }
+
+    private static Map<String, String> strings(JsonNode object) {
+        Map<String, String> byKey = new LinkedHashMap<>();
+        object.forEachEntry((key, value) -> byKey.put(key, value.asText()));
+        return byKey;
+    }
+
+    private static Set<String> unknownFields(JsonNode owner) {
+        return new LinkedHashSet<>(Lists.map(owner.path("unknown"), JsonNode::asText));
+    }
+
+    private static @Nullable Double amount(JsonNode number) {
+        return number.isNumber() ? number.asDouble() : null;
+    }
+
+    private static @Nullable Instant time(JsonNode text) {
+        return text.isTextual() ? Instant.parse(text.asText()) : null;
+    }
+}

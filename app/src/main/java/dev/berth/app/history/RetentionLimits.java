@@ -1,0 +1,68 @@
+package dev.berth.app.history;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
+
+/**
+ * The limits on the age and size of a store. They are saved in the store, so the next recorder applies the same limits.
+ */
+public record RetentionLimits(Duration age, long bytes) {
+    public static final RetentionLimits DEFAULT = new RetentionLimits(Duration.ofDays(14), 500_000_000);
+
+    static RetentionLimits of(RecordingDatabase database) {
+        return database
+                .query(
+                        "SELECT keep_s, most_bytes FROM recording",
+                        row -> new RetentionLimits(Duration.ofSeconds(row.getLong(1)), row.getLong(2)))
+                .stream()
+                .findFirst()
+                .orElse(DEFAULT);
+    }
+
+    /**
+     * Drops the readings that exceed the limits, always up to a whole frame. Returns whether the store is still too
+     * large.
+     */
+    boolean prune(RecordingDatabase database, Instant now) {
+        long first = database.queryLong("SELECT min(time) FROM frames");
+        long lastExpiredWholeFrame =
+                database.queryLong("SELECT max(time) FROM frames WHERE whole AND time <= ?", now.minus(age));
+        if (lastExpiredWholeFrame > first) {
+            dropBefore(database, lastExpiredWholeFrame);
+        }
+        // After a long gap, also drop the spans that ended before the age limit. The check above misses them, because
+        // the next whole frame is newer than the limit.
+        long firstKeptSpan = database.queryLong("SELECT min(first) FROM spans WHERE last >= ?", now.minus(age));
+        if (firstKeptSpan > Math.max(first, lastExpiredWholeFrame)
+                && firstKeptSpan > database.queryLong("SELECT min(first) FROM spans")) {
+            dropBefore(database, firstKeptSpan);
+        }
+        while (isExceeded(database)) {
+            long secondWholeFrame =
+                    database.queryLong("SELECT time FROM frames WHERE whole ORDER BY time LIMIT 1 OFFSET 1");
+            if (secondWholeFrame == 0) {
+                return true;
+            }
+            dropBefore(database, secondWholeFrame);
+        }
+        return false;
+    }
+
+    private boolean isExceeded(RecordingDatabase database) {
+        return database.queryLong(
+                        "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
+                > bytes;
+    }
+
+    private static void dropBefore(RecordingDatabase database, long time) {
+        Stream.of(
+                        "DELETE FROM frames WHERE time < ?1",
+                        "DELETE FROM levels WHERE time < ?1",
+                        "DELETE FROM events WHERE time < ?1",
+                        "DELETE FROM episodes WHERE first < ?1 AND ended < ?1",
+                        "DELETE FROM spans WHERE last < ?1",
+                        "UPDATE spans SET first = ?1 WHERE first < ?1")
+                .forEach(sql -> database.execute(sql, time));
+    }
+}

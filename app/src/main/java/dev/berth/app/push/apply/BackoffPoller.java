@@ -1,0 +1,45 @@
+package dev.berth.app.push.apply;
+
+import dev.berth.app.push.change.ClusterChange;
+import dev.berth.service.live.PushProposal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Repeats a query, with growing pauses, until its answer is final or time runs out. */
+public final class BackoffPoller {
+    private static final long FIRST_PAUSE_MS = 50;
+    private static final long MAX_PAUSE_MS = 1500;
+
+    private BackoffPoller() {}
+
+    /** The deadline that all the effects of one push or undo share. The user can also end the wait early. */
+    public record Deadline(Instant end, PushProposal.Progress progress) {
+        public Deadline(Duration wait, PushProposal.Progress progress) {
+            this(Instant.now().plus(wait), progress);
+        }
+
+        public <T> T await(ClusterChange change, Supplier<T> query, Predicate<T> isFinal) {
+            progress.waiting("Waiting for: " + change.title());
+            Duration left = Duration.between(Instant.now(), end);
+            return until(left, query, answer -> isFinal.test(answer) || !progress.keepsWaiting());
+        }
+    }
+
+    /** Returns the first final answer, or the last answer if time runs out or the thread is interrupted. */
+    public static <T> T until(Duration wait, Supplier<T> query, Predicate<T> isFinal) {
+        long start = System.nanoTime();
+        for (long pause = FIRST_PAUSE_MS; ; pause = Math.min(MAX_PAUSE_MS, pause * 2)) {
+            T answer = query.get();
+            if (isFinal.test(answer) || System.nanoTime() - start >= wait.toNanos()) {
+                return answer;
+            }
+            try {
+                Thread.sleep(pause);
+            } catch (InterruptedException stopped) {
+                return answer;
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.intent.OptionsInCodeRule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.workload.KnownNeedsExtractor;
+import dev.berth.engine.workload.Workload;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Says what is missing about each unknown workload, and keeps its guess from raising an error. */
+public final class UnknownWorkloadReasons {
+    private UnknownWorkloadReasons() {}
+
+    /** By workload, one line that says what is missing and how to supply it. */
+    static Map<String, String> of(Plan plan) {
+        Map<String, String> reasons = new LinkedHashMap<>();
+        for (String name : plan.unknown()) {
+            WorkloadOutcome guess = plan.asGuessed().outcome(name).orElseThrow();
+            reasons.put(name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
+        }
+        return reasons;
+    }
+
+    /** Returns the line that says what is missing about a workload whose needs were not all read. */
+    public static String ofGaps(Workload workload) {
+        List<String> decisive = KnownNeedsExtractor.decisiveUnknownFields(workload);
+        List<Finding> remarks = Stream.concat(
+                        workload.remarks().stream(), new OptionsInCodeRule().findingsOf(workload).stream())
+                .filter(finding -> finding.rule() == RuleId.OPTIONS_IN_CODE)
+                .toList();
+        return Lists.first(remarks, remark -> decisive.contains(remark.subject()))
+                .or(() -> remarks.stream().findFirst())
+                .map(Finding::message)
+                .orElseGet(() -> "The " + codes(workload.unknown().fields(), 4) + " of " + code(workload.name())
+                        + " is not known. State it, and take it out of `unknown`.");
+    }
+
+    private static String ofFailedGuess(Workload workload, Plan plan) {
+        if (KnownNeedsExtractor.hasGuesses(workload)) {
+            return "It would not run as guessed. " + ofGaps(workload);
+        }
+        Workload rival = Lists.first(plan.scenario().workloads(), KnownNeedsExtractor::hasGuesses)
+                .orElseThrow();
+        return "It has no room beside work that is only guessed at. " + ofGaps(rival);
+    }
+
+    /** Lowers an error that rests on a guess to a warning, and a gap that cannot change the verdict to information. */
+    static List<Finding> softened(List<Finding> findings, Plan plan) {
+        return Lists.map(
+                findings,
+                finding -> plan.outcome(finding.workload())
+                        .map(outcome -> softened(finding, outcome, plan))
+                        .orElse(finding));
+    }
+
+    private static Finding softened(Finding finding, WorkloadOutcome outcome, Plan plan) {
+        if (outcome.status().runs()
+                && finding.rule() == RuleId.OPTIONS_IN_CODE
+                && KnownNeedsExtractor.hasGuesses(outcome.workload())) {
+            return finding.withSeverity(Severity.INFO);
+        }
+        boolean guessFails = outcome.status() == WorkloadStatus.UNKNOWN
+                && plan.asGuessed()
+                        .outcome(outcome.name())
+                        .orElseThrow()
+                        .status()
+                        .fails();
+        return guessFails ? ofAGuess(finding) : finding;
+    }
+
+    static Finding ofAGuess(Finding finding) {
+        return finding.isError()
+                ? finding.withSeverity(Severity.WARNING).withAdvice("This holds only if Berth's guess is right.")
+                : finding;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.berth.engine.explain.cause;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Helpers for the rules about work that is pinned to one node by a resource such as {@code node:10.0.0.1}. */
+final class NodePinHelpers {
+    static final String ADDRESS_PREFIX = "node:";
+
+    private NodePinHelpers() {}
+
+    /** Returns a request that any node with some of the resource can hold. */
+    static Bundle someOf(String resource) {
+        return new Bundle(Resources.of(resource, Resources.ACCELERATOR_SHARE), Selector.ANY);
+    }
+
+    /** Names the units that carry a pin, such as "bundle 0" or "each actor". */
+    static String carrier(Workload workload, Predicate<Bundle> carries) {
+        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
+            List<Bundle> bundles = gangs.primary().bundles();
+            List<Integer> pinned = IntStream.range(0, bundles.size())
+                    .filter(at -> carries.test(bundles.get(at)))
+                    .boxed()
+                    .toList();
+            if (!pinned.isEmpty() && pinned.size() < bundles.size()) {
+                return (pinned.size() == 1 ? "bundle " : "each of bundles ") + Words.list(pinned, 4);
+            }
+        }
+        return "each " + workload.spec().unit();
+    }
+
+    static Origin place(Workload workload, String pin) {
+        return workload.origin().entryOrBest(Field.RESOURCES, pin, Field.BUNDLES);
+    }
+}

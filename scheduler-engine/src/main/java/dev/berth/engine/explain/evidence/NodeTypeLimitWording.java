@@ -1,0 +1,49 @@
+package dev.berth.engine.explain.evidence;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A node type's limits in the words and units of the file that declares it. */
+public record NodeTypeLimitWording(NodeType type) {
+    public String maxKey() {
+        return type.origin().keyOf(Field.MAX_WORKERS);
+    }
+
+    public String minKey() {
+        return type.origin().keyOf(Field.MIN_WORKERS);
+    }
+
+    /** Returns the number to write in the file for at least this many hosts, rounded up to whole replicas. */
+    public long figure(long hosts) {
+        long replicas = (hosts + type.hostsPerReplica() - 1) / type.hostsPerReplica();
+        return type.manager() == NodeType.Manager.SCENARIO ? replicas * type.hostsPerReplica() : replicas;
+    }
+
+    /** Returns a remedy that sets the field to this many hosts, and raises the maximum too if that is lower. */
+    public Remedy raise(Field field, long hosts) {
+        long figure = figure(hosts);
+        List<Field> fields = Stream.of(field, figure > figure(type.maxWorkers()) ? Field.MAX_WORKERS : field)
+                .distinct()
+                .toList();
+        String keys = fields.stream().map(type.origin()::keyOf).collect(joining(" and "));
+        return new Remedy(
+                "Set " + keys + " of " + type.name() + " to " + figure,
+                fields.stream()
+                        .<SourceChange>map(each -> new SourceChange.Put(type.origin(), each, figure))
+                        .toList(),
+                fewer -> Optional.of(hosts - fewer * type.hostsPerReplica())
+                        .filter(smaller -> smaller > present(field))
+                        .map(smaller -> raise(field, smaller)));
+    }
+
+    private long present(Field field) {
+        return field == Field.MAX_WORKERS ? type.maxWorkers() : type.minWorkers();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.berth.engine.explain.evidence;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.planner.Planner;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Scenario;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Everything that a selector can match: the nodes, a sample node of each type as it would start, and each type as the autoscaler sees it. */
+public final class SelectableNodes {
+    /** At least the number of hosts in the largest TPU slice. */
+    private static final int MOST_SAMPLE_HOSTS = 2304;
+
+    private final Scenario scenario;
+    private final Fleet nodes;
+    private final List<NodeType> types;
+    private final Fleet startedSamples;
+    private final Fleet declaredTypes;
+
+    public SelectableNodes(Scenario scenario, Fleet nodes) {
+        this.scenario = scenario;
+        this.nodes = nodes;
+        types = scenario.cluster().workerTypes();
+        startedSamples = new Fleet(List.of(), Planner.wantedGpuTypes(scenario));
+        declaredTypes = new Fleet(List.of(), Set.of());
+        Set<String> taken = scenario.cluster().takenNames();
+        for (NodeType type : types) {
+            int replica = type.firstFreeReplica(0, taken);
+            for (int host = 0;
+                    host < Math.min(type.started().tpu() == null ? 1 : MOST_SAMPLE_HOSTS, type.hostsPerReplica());
+                    host++) {
+                startedSamples.add(type.start(replica, host, false));
+            }
+            declaredTypes.add(new RayNode(
+                    type.name(),
+                    null,
+                    type.name(),
+                    false,
+                    type.resources(),
+                    Resources.NONE,
+                    type.labels(),
+                    0,
+                    UnknownFields.NONE,
+                    type.origin()));
+        }
+    }
+
+    public static SelectableNodes of(Scenario scenario) {
+        return new SelectableNodes(scenario, Planner.fleetOf(scenario));
+    }
+
+    public Scenario scenario() {
+        return scenario;
+    }
+
+    public Fleet nodes() {
+        return nodes;
+    }
+
+    public List<NodeType> types() {
+        return types;
+    }
+
+    /** Returns sample nodes: the hosts of the next replica of each type, as they would start. */
+    public Fleet startedSamples() {
+        return startedSamples;
+    }
+
+    /** Returns one node for each of {@link #types}, under the same number, with only what the type declares to the autoscaler. */
+    public Fleet declaredTypes() {
+        return declaredTypes;
+    }
+
+    public NodeType typeOf(RayNode sample) {
+        return types.get(declaredTypes.number(sample.type()));
+    }
+
+    public boolean anyMatches(Selector selector) {
+        return !nodes.matching(selector).isEmpty()
+                || !startedSamples.matching(selector).isEmpty();
+    }
+
+    public boolean anyMatches(List<Clause> clauses) {
+        return anyMatches(new Selector(clauses));
+    }
+
+    /** Returns the clauses that no node and no node type passes. */
+    public List<Clause> unmatchedClauses(List<Clause> clauses) {
+        return Lists.filter(clauses, clause -> !anyMatches(List.of(clause)));
+    }
+
+    public boolean anyHolds(Bundle bundle) {
+        return !nodes.feasible(bundle).isEmpty()
+                || !startedSamples.feasible(bundle).isEmpty();
+    }
+
+    /** Whether the autoscaler knows a type that could hold the bundle. */
+    public boolean launchesFor(Bundle bundle) {
+        return !declaredTypes.feasible(bundle).isEmpty();
+    }
+
+    /** Returns the matching nodes, followed by the matching samples of node types. */
+    public Stream<RayNode> matching(Selector selector) {
+        return Stream.of(nodes, startedSamples)
+                .flatMap(fleet -> fleet.matching(selector).stream().mapToObj(fleet::node));
+    }
+
+    /** Names a node by its short name, and a sample node by its type. */
+    public String nameOf(RayNode node) {
+        return nodes.number(node.id()) >= 0
+                ? "node " + code(node.shortName())
+                : "node type " + code(String.valueOf(node.type()));
+    }
+
+    public Set<String> keys() {
+        Set<String> keys = new TreeSet<>(nodes.labelKeys());
+        keys.addAll(startedSamples.labelKeys());
+        return keys;
+    }
+
+    /** Returns each value of a label with the number of nodes that have it; 0 for a value that only a node type has. */
+    public Map<String, Integer> values(String key) {
+        Map<String, Integer> values = new LinkedHashMap<>(nodes.labelValues(key));
+        if (!key.equals(Labels.NODE_ID) && !key.equals(Labels.SLICE_NAME)) {
+            startedSamples.labelValues(key).keySet().forEach(value -> values.putIfAbsent(value, 0));
+        }
+        return values;
+    }
+
+    /** Puts one of the counts of {@link #values} into words. */
+    public static String phrase(int nodes) {
+        return nodes == 0 ? "can launch" : Words.count(nodes, "node");
+    }
+
+    public Set<String> resourceNames() {
+        Set<String> names = new TreeSet<>();
+        matching(Selector.ANY)
+                .forEach(node -> node.resources().amounts().keySet().stream()
+                        .filter(name -> !name.equals(node.slice()))
+                        .forEach(names::add));
+        return names;
+    }
+}

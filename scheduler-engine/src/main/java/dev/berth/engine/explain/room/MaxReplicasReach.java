@@ -1,0 +1,50 @@
+package dev.berth.engine.explain.room;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
+import java.util.Optional;
+
+/**
+ * Whether an autoscaling deployment could reach its {@code max_replicas}, beside everything else at its planned size.
+ *
+ * @param reachable the replicas that would have a place, with scale-up
+ */
+public record MaxReplicasReach(int replicas, int reachable) {
+    public boolean fits() {
+        return reachable >= replicas;
+    }
+
+    public String describe() {
+        return fits()
+                ? "its maximum of " + replicas + " fits"
+                : "only " + reachable + " of its maximum of " + replicas + " fit";
+    }
+
+    public static boolean applies(WorkloadOutcome outcome) {
+        return outcome.workload().spec() instanceof ServeDeployment deployment
+                && deployment.autoscaling() != null
+                && outcome.status().runs();
+    }
+
+    /** Counts the replicas that would fit; empty if the maximum is larger than {@link Headroom} is willing to count. */
+    public static Optional<MaxReplicasReach> of(Scenario scenario, WhatIf options, WorkloadOutcome outcome) {
+        ServeDeployment deployment = (ServeDeployment) outcome.workload().spec();
+        int max = requireNonNull(deployment.autoscaling()).max();
+        int step = deployment.gangSize();
+        int asked = Math.min((max - deployment.replicas()) / step, Headroom.most(outcome.workload()));
+        try {
+            int reachable = deployment.replicas()
+                    + (asked <= 0 ? 0 : step * Headroom.more(scenario, options, outcome.workload(), asked));
+            return reachable == deployment.replicas() + step * asked && reachable < max
+                    ? Optional.empty()
+                    : Optional.of(new MaxReplicasReach(max, reachable));
+        } catch (InputException pastALimit) {
+            return Optional.empty();
+        }
+    }
+}

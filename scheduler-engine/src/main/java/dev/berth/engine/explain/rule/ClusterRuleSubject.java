@@ -1,0 +1,20 @@
+package dev.berth.engine.explain.rule;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.workload.Scenario;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * The cluster as a whole.
+ *
+ * @param slices the TPU slices among its nodes, as the plan leaves them
+ * @param terminated the nodes that the plan ends
+ */
+public record ClusterRuleSubject(Scenario scenario, Collection<TpuSlice> slices, List<RayNode> terminated) {
+    public Cluster cluster() {
+        return scenario.cluster();
+    }
+}

@@ -1,7 +1,0 @@
-package dev.berth.engine.explain.rule;
-
-import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.workload.Scenario;
-
-/** One node type, with the scenario that it belongs to. */
-public record ConfiguredNodeType(Scenario scenario, NodeType type) {}

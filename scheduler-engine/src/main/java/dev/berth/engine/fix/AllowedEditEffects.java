@@ -1,0 +1,63 @@
+package dev.berth.engine.fix;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.workload.Workload;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What an edit is allowed to change. {@link GuardedEdit} refuses an edit that changes anything else.
+ *
+ * @param workloads the workloads that may change, besides those whose definitions contain the changes
+ * @param sharers how many findings ask for the same edit, and so how many places it may reach through a YAML anchor
+ */
+public record AllowedEditEffects(Remedy remedy, Set<String> workloads, int sharers) {
+    public static AllowedEditEffects of(Remedy remedy) {
+        return new AllowedEditEffects(remedy, Set.of(), 1);
+    }
+
+    /**
+     * Returns the claim for a finding's remedy. It also covers the other findings of that rule that the same edit would
+     * cure.
+     */
+    static AllowedEditEffects of(Remedy remedy, Finding finding, List<Finding> all) {
+        Set<Location> places = placesOf(remedy);
+        List<Finding> alike = Lists.filter(
+                all,
+                other -> other.rule() == finding.rule()
+                        && other.remedies().stream()
+                                .anyMatch(offered -> offered.title().equals(remedy.title())
+                                        && !Collections.disjoint(placesOf(offered), places)));
+        Set<String> names = Stream.concat(Stream.of(finding), alike.stream())
+                .flatMap(claimed -> Stream.ofNullable(claimed.workload()))
+                .collect(Collectors.toSet());
+        return new AllowedEditEffects(remedy, names, Math.max(1, alike.size()));
+    }
+
+    private static Set<Location> placesOf(Remedy remedy) {
+        return remedy.changes().stream().map(change -> change.at().location()).collect(Collectors.toSet());
+    }
+
+    boolean covers(Workload workload) {
+        return workloads.contains(workload.name()) || changesInside(workload.origin());
+    }
+
+    /** Returns whether any of the remedy's changes lies inside the definition at {@code owner}. */
+    boolean changesInside(Origin owner) {
+        return remedy.changes().stream()
+                .map(SourceChange::at)
+                .anyMatch(origin ->
+                        owner.covers(origin.location().file(), origin.location().start())
+                                || Stream.iterate(origin, Objects::nonNull, Origin::parent)
+                                        .anyMatch(owner::equals));
+    }
+}

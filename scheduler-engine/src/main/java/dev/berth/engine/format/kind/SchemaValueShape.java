@@ -1,0 +1,69 @@
+package dev.berth.engine.format.kind;
+
+import java.util.Map;
+
+/**
+ * The shape of a key's value, which decides the control that a form shows for it. It is derived from the key's schema.
+ */
+public enum SchemaValueShape {
+    TEXT,
+    NUMBER,
+    FLAG,
+    /** A list of scalars. */
+    WORDS,
+    /** A number, or a list of them. */
+    NUMBERS,
+    RESOURCES,
+    /** A mapping from arbitrary names to scalars. */
+    PAIRS,
+    SELECTOR,
+    BUNDLES,
+    /** A list with one label selector for each bundle. */
+    SELECTORS,
+    SELECTOR_OR_SELECTORS,
+    /** A mapping of the key's nested keys, or one of the key's choices if it has any. */
+    MAPPING,
+    /** A list of mappings, each with the key's nested keys. */
+    MAPPINGS;
+
+    private static final Map<String, SchemaValueShape> BY_SCHEMA = Map.of(
+            SchemaKey.FLAG,
+            FLAG,
+            SchemaKey.RESOURCES,
+            RESOURCES,
+            SchemaKey.SELECTOR,
+            SELECTOR,
+            SchemaKey.BUNDLES,
+            BUNDLES,
+            SchemaKey.SELECTORS,
+            SELECTORS,
+            SchemaKey.oneOf(SchemaKey.SELECTOR, SchemaKey.SELECTORS),
+            SELECTOR_OR_SELECTORS);
+
+    /**
+     * Returns the shape of a key. Throws if no shape fits its schema, so that a new sort of key cannot be added without
+     * a form control.
+     */
+    public static SchemaValueShape of(SchemaKey key) {
+        String schema = key.schema();
+        boolean list = schema.startsWith("{\"type\": \"array\"");
+        if (!key.parts().isEmpty()) {
+            return list ? MAPPINGS : MAPPING;
+        }
+        if (BY_SCHEMA.containsKey(schema)) {
+            return BY_SCHEMA.get(schema);
+        }
+        String inner = schema.replaceFirst("^\\{\"type\": \"object\", \"additionalProperties\": ", "");
+        boolean numeric = schema.contains("\"integer\"") || schema.equals(SchemaKey.AMOUNT);
+        if (inner.contains("\"object\"") || inner.contains(SchemaKey.SELECTOR)) {
+            throw new IllegalArgumentException("No shape describes " + key.name() + ": " + schema);
+        }
+        if (!inner.equals(schema)) {
+            return PAIRS;
+        }
+        if (schema.contains("\"array\"")) {
+            return list ? WORDS : NUMBERS;
+        }
+        return numeric ? NUMBER : TEXT;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.berth.engine.format.kuberay;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the manifest settings that only Ray releases after {@link RayRelease#RECORDED} support: group priorities and
+ * in-place pod resizing.
+ */
+final class NewerManifestFieldsReader {
+    private static final String PRIORITY = "priority";
+
+    private NewerManifestFieldsReader() {}
+
+    /** Returns a group's {@code priority}, or 0 if this release does not pass it to the autoscaler. */
+    static int priority(DocumentValue group, RayRelease release) {
+        return release.has(RayFeature.KUBERAY_PRIORITY) ? writtenPriority(group) : 0;
+    }
+
+    private static int writtenPriority(DocumentValue group) {
+        return group.wholeAt(PRIORITY, Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+    }
+
+    /**
+     * Returns whether this is the release just before the first that is known to read KubeRay priorities. It may or may
+     * not read them.
+     */
+    private static boolean mayReadPriorities(RayRelease release) {
+        return release.number() == RayFeature.KUBERAY_PRIORITY.first().number() - 1;
+    }
+
+    private static List<DocumentValue> groupsWithPriority(DocumentValue spec) {
+        return Lists.filter(spec.itemsAt("workerGroupSpecs"), group -> writtenPriority(group) != 0);
+    }
+
+    static UnknownFields unknowns(DocumentValue spec, @Nullable DocumentValue resizing, RayRelease release) {
+        Set<String> unknown = new HashSet<>();
+        if (mayReadPriorities(release) && !groupsWithPriority(spec).isEmpty()) {
+            unknown.add(UnknownFields.PRIORITY);
+        }
+        if (resizing != null && release.has(RayFeature.POD_RESIZING)) {
+            unknown.add(UnknownFields.POD_SIZES);
+        }
+        return new UnknownFields(unknown);
+    }
+
+    /**
+     * Reports priorities and pod resizing that the operator rejects, the release ignores or Berth does not model.
+     *
+     * @param namesV2 whether the manifest explicitly selects autoscaler v2
+     */
+    static List<Finding> remarks(
+            DocumentValue spec, @Nullable DocumentValue resizing, boolean namesV2, RayRelease release) {
+        List<Finding> remarks = new ArrayList<>();
+        for (DocumentValue group : groupsWithPriority(spec)) {
+            DocumentValue value = group.require(PRIORITY);
+            String name = group.require("groupName").text();
+            if (!namesV2
+                    || RayRelease.of(spec.textAt("rayVersion"))
+                            .filter(claimed -> claimed.has(RayFeature.PRIORITY))
+                            .isEmpty()) {
+                remarks.add(RuleId.OPERATOR_REJECTS
+                        .error(
+                                value,
+                                "KubeRay stops reconciling the whole cluster over " + code(name)
+                                        + ": its `priority` needs a `rayVersion` of at least 2.56.0, and autoscaler v2 to be named. Set both, or remove it.")
+                        .about(name + "/" + PRIORITY));
+            }
+            if (!release.has(RayFeature.KUBERAY_PRIORITY)) {
+                remarks.add(RuleId.RAY_VERSION
+                        .finding(
+                                mayReadPriorities(release) ? Severity.WARNING : Severity.ERROR,
+                                value,
+                                "By its documentation, " + release
+                                        + (mayReadPriorities(release) ? " may ignore" : " silently ignores")
+                                        + " the `priority` of "
+                                        + code(name) + ", so this plan is without it. Upgrade to "
+                                        + RayFeature.KUBERAY_PRIORITY.first() + ".")
+                        .about(name + "/" + PRIORITY));
+            }
+        }
+        if (resizing != null) {
+            remarks.add((release.has(RayFeature.POD_RESIZING)
+                            ? RuleId.RAY_VERSION.warning(
+                                    resizing,
+                                    "By its documentation, " + release
+                                            + " grows pods in place before it launches any. Berth plans them at the size that they start with.")
+                            : RuleId.RAY_VERSION.error(
+                                    resizing,
+                                    release + " silently ignores `ray.io/ippr`, so no pod grows. Upgrade to "
+                                            + RayFeature.POD_RESIZING.first() + " or later, or remove it."))
+                    .about(RayFeature.POD_RESIZING.name()));
+        }
+        return remarks;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.berth.engine.observe;
+
+import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.Workload;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that held or asked for something on a cluster.
+ *
+ * @param id its submission id
+ * @param entrypoint the outline of its command; null if Ray did not report it
+ * @param last the last reading that showed it
+ */
+public record ObservableJob(
+        String id, @Nullable String submitter, @Nullable String entrypoint, Instant last) {
+    /** Returns the jobs that live workloads belong to. */
+    public static List<ObservableJob> among(List<Workload> workloads, Instant time) {
+        Map<String, ObservableJob> jobs = new TreeMap<>();
+        for (Workload workload : workloads) {
+            LiveWorkloadMetadata about = workload.liveMetadata();
+            String id = about.job();
+            if (workload.live() && id != null) {
+                jobs.putIfAbsent(id, new ObservableJob(id, about.submitter(), about.entrypoint(), time));
+            }
+        }
+        return List.copyOf(jobs.values());
+    }
+}

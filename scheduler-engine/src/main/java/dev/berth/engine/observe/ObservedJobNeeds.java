@@ -1,0 +1,29 @@
+package dev.berth.engine.observe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.ObservedRunOrigin;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A job's needs as drafts, which hold nothing of the nodes that it ran on.
+ *
+ * @param job the draft of its entrypoint, whose kind is {@code job}
+ * @param work what its code started, in order
+ */
+public record ObservedJobNeeds(Workload job, List<Workload> work) {
+    public ObservedRunOrigin observed() {
+        return requireNonNull(job.observed());
+    }
+
+    public String entrypoint() {
+        return ((Job) job.spec()).entrypoint();
+    }
+
+    public List<Workload> drafts() {
+        return Stream.concat(Stream.of(job), work.stream()).toList();
+    }
+}

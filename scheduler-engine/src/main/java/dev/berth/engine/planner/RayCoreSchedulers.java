@@ -1,0 +1,28 @@
+package dev.berth.engine.planner;
+
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.PlacementGroupPlacer;
+import dev.berth.engine.placement.TaskAndActorPlacer;
+import dev.berth.engine.placement.TieBreaker;
+import java.util.HashSet;
+import java.util.Set;
+
+/** The schedulers of Ray's core, all working on one fleet.
+ *
+ * @param slicesWithKnownLayout the TPU slices that a subslice reservation has already used. Only the first use needs the whole slice idle
+ */
+record RayCoreSchedulers(
+        Fleet fleet,
+        TaskAndActorPlacer tasksAndActors,
+        PlacementGroupPlacer groups,
+        TieBreaker tieBreaker,
+        Set<String> slicesWithKnownLayout) {
+    RayCoreSchedulers(Fleet fleet, TieBreaker tieBreaker) {
+        this(
+                fleet,
+                new TaskAndActorPlacer(fleet, tieBreaker),
+                new PlacementGroupPlacer(fleet, tieBreaker),
+                tieBreaker,
+                new HashSet<>());
+    }
+}

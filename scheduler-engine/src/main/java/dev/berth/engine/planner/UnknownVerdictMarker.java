@@ -1,0 +1,79 @@
+package dev.berth.engine.planner;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.KnownNeedsExtractor;
+import dev.berth.engine.workload.ResourceRequest;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Marks as unknown each verdict of a plan that rests on a guess. Work that runs on a guess is unknown, since it may ask for more. Work
+ * that fails is unknown if it runs once every guess is replaced by the least that is known.
+ */
+public final class UnknownVerdictMarker {
+    private static final Demand NOTHING = new Demand.TasksOrActors(
+            Resources.NONE, List.of(Selector.ANY), 0, Demand.Policy.ANY_NODE, false, false, false);
+
+    private UnknownVerdictMarker() {}
+
+    /** Returns the plan with its unknown workloads marked. {@code scenario} is the one that it was planned from. */
+    public static Plan mark(Scenario scenario, Plan guessed) {
+        if (scenario.workloads().stream().noneMatch(KnownNeedsExtractor::hasGuesses)) {
+            return guessed;
+        }
+        Plan least = guessed.allRun() ? guessed : Planner.plan(leastOf(scenario), guessed.whatIf());
+        Set<String> unknown = new HashSet<>();
+        for (WorkloadOutcome outcome : guessed.outcomes()) {
+            boolean restsOnGuess = outcome.status().runs()
+                    ? !KnownNeedsExtractor.decisiveUnknownFields(outcome.workload())
+                            .isEmpty()
+                    : least.outcome(outcome.name()).orElseThrow().status().runs();
+            if (restsOnGuess) {
+                unknown.add(outcome.name());
+            }
+        }
+        return unknown.isEmpty() ? guessed : guessed.withUnknown(unknown);
+    }
+
+    private static Scenario leastOf(Scenario scenario) {
+        List<Workload> all = scenario.workloads();
+        List<Workload> least = new ArrayList<>();
+        Set<String> emptied = new HashSet<>();
+        for (int at = 0; at < all.size(); at++) {
+            Workload workload = all.get(at);
+            boolean groupIsGuessed =
+                    workload.demand() instanceof Demand.InPlacementGroup inside && emptied.contains(inside.group());
+            Demand demand = groupIsGuessed
+                    ? NOTHING
+                    : KnownNeedsExtractor.minimumDemand(workload).orElse(NOTHING);
+            if (demand.units() < workload.demand().units()) {
+                emptied.add(workload.name());
+            }
+            boolean endsAtOnce = KnownNeedsExtractor.mayEndEarly(workload)
+                    && at + 1 < all.size()
+                    && !(all.get(at + 1).demand() instanceof Demand.InPlacementGroup);
+            least.add(asking(workload, demand)
+                    .withUnknownAndUntil(
+                            UnknownFields.NONE, endsAtOnce ? all.get(at + 1).name() : workload.until()));
+        }
+        return scenario.withWorkloads(least);
+    }
+
+    /** Returns the workload with another demand. Its spec is replaced too, because Serve's packing and Train's request are derived from the spec. */
+    private static Workload asking(Workload workload, Demand demand) {
+        return demand.equals(workload.demand())
+                ? workload
+                : workload.withSpec(new ResourceRequest(0, List.of()))
+                        .withDemand(demand)
+                        .runningOn(List.of());
+    }
+}

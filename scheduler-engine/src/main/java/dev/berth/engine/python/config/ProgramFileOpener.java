@@ -1,0 +1,84 @@
+package dev.berth.engine.python.config;
+
+import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.wording.Words;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Opens files for one program. A file that the program has written, or any file after it has changed directory, is unknown. */
+final class ProgramFileOpener {
+    /** A longer file is data and not settings, and is unknown. */
+    private static final int LONGEST = 1 << 20;
+
+    /** Only these are read from the repository. Opening any other file is the program's own business. */
+    private static final Pattern SETTINGS =
+            Pattern.compile("(?i).*(\\.(ya?ml|json|toml|txt|cfg|conf|ini|list)|\\.env(\\.\\w+)?)");
+
+    final ProgramFiles repository;
+    private final Interpreter interpreter;
+    private final Set<String> writtenNames = new HashSet<>();
+    private boolean directoryChanged;
+
+    ProgramFileOpener(Interpreter interpreter, ProgramFiles repository) {
+        this.interpreter = interpreter;
+        this.repository = repository;
+    }
+
+    /** Returns the text of a string or a {@code Path}; null if it is unknown. */
+    static @Nullable String pathOf(TracedValue value) {
+        return value.value() instanceof PyPath path ? path.text() : value.text();
+    }
+
+    Optional<Excerpt> read(@Nullable String path) {
+        if (path == null
+                || !SETTINGS.matcher(path).matches()
+                || writtenNames.contains(Words.fileName(path))
+                || (directoryChanged && !path.startsWith("/"))) {
+            return Optional.empty();
+        }
+        return repository.read(path).filter(file -> file.text().length() <= LONGEST);
+    }
+
+    void directoryChanged() {
+        directoryChanged = true;
+    }
+
+    /** Python's {@code open}. */
+    TracedValue open(TracedValue target, @Nullable TracedValue mode, CallArguments call) {
+        String path = pathOf(target);
+        boolean reads = mode == null || String.valueOf(mode.text()).matches("r[bt]?");
+        if (!reads && path != null) {
+            writtenNames.add(Words.fileName(path));
+        }
+        Excerpt file = reads ? read(path).orElse(null) : null;
+        return file == null
+                ? missing(target, call)
+                : call.result(new OpenFile(interpreter, file, call.at(), mode != null && mode.is("rb")));
+    }
+
+    /** Returns the unknown content of a file that Berth cannot read. */
+    TracedValue missing(TracedValue target, CallArguments call) {
+        String path = pathOf(target);
+        PyUnknown why = path == null
+                ? requireNonNullElse(target.doubt(), call.unknown().whyUnsure())
+                : new PyUnknown(
+                        "the file " + quote(Words.fileName(path)) + ", which Berth did not find or read", call.at());
+        interpreter.branches.mayRaise(why);
+        return why.madeBy("io").spread();
+    }
+
+    /** A file that is not in the repository may be in the image, so only its presence can be known. */
+    TracedValue exists(TracedValue target, CallArguments call) {
+        return read(pathOf(target)).isPresent() ? call.result(true) : call.unknown();
+    }
+}

@@ -1,0 +1,182 @@
+package dev.berth.engine.python.interpreter;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.MutablePyState;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyList;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyRange;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PySet;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.PyValue;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What follows from calling code that Berth has not read: it may raise, change what it is given, and call the functions among that. */
+public final class UnreadCodeEffects {
+    /** Calls that are taken never to raise, so that logging inside a {@code try} does not make the rest of it uncertain. */
+    private static final Pattern NEVER_RAISES = Pattern.compile("logging|loguru|warnings|time");
+
+    private final Interpreter interpreter;
+    private final Set<PyValue> escaping = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<Runnable> atEnd = new ArrayList<>();
+
+    UnreadCodeEffects(Interpreter interpreter) {
+        this.interpreter = interpreter;
+    }
+
+    /** Applies what an unread call may do. {@code function} is its dotted name or its package, and null if neither is known. */
+    public TracedValue call(@Nullable String function, CallArguments call) {
+        String library = function == null ? null : function.split("\\.", 2)[0];
+        PyUnknown result = call.unknown().whyUnsure().madeBy(library);
+        if (call.at().is("decorator")) {
+            return decorate(call.arg(0), result);
+        }
+        if (library == null || !NEVER_RAISES.matcher(library).matches()) {
+            interpreter.branches.mayRaise(result);
+        }
+        List<TracedValue> given = call.values();
+        if (given.stream().allMatch(TracedValue::isScalar)) {
+            return result.traced();
+        }
+        boolean mayChange = function == null
+                || !interpreter.builtins.onlyReads(function + (function.contains(".") ? "" : "." + call.functionName()))
+                || given.stream().anyMatch(each -> PyFunction.behind(each) != null);
+        PyUnknown why = new PyUnknown("what " + call.functionName() + " does with its arguments", call.at());
+        given.forEach(each -> escape(each, why, mayChange));
+        // Code that only reads may still return an object that it was given, or one inside it.
+        return mayChange ? result.traced() : result.among(mutableParts(given));
+    }
+
+    private static List<TracedValue> mutableParts(List<TracedValue> given) {
+        return given.stream()
+                .flatMap(each -> each.value() instanceof PySequence sequence && !(sequence instanceof PyRange)
+                        ? sequence.items.stream()
+                        : Stream.empty())
+                .filter(each -> !each.isScalar() && each.doubt() == null)
+                .toList();
+    }
+
+    /**
+     * A library's decorator is taken to return a function that behaves like the one it wraps, unless it looks like a cache. The library may
+     * also call that function itself, as a web framework does, so it is evaluated at the end if the program has not called it.
+     */
+    private TracedValue decorate(TracedValue decorated, PyUnknown why) {
+        PyFunction function = PyFunction.behind(decorated);
+        if (function == null) {
+            return decorated;
+        }
+        if (why.reason().matches("(?is).*(cache|memo|dispatch|once|singleton).*")) {
+            return new TracedValue(new PossiblyCalled(interpreter, decorated, why), decorated.at());
+        }
+        if (!function.isMethod()) {
+            atEnd.add(() -> {
+                if (!function.wasCalled()) {
+                    callBack(decorated, new PyUnknown("when its decorator calls it", why.at()));
+                }
+            });
+        }
+        return decorated;
+    }
+
+    /** A function behind a wrapper that may or may not call it. */
+    private record PossiblyCalled(Interpreter interpreter, TracedValue wrapped, PyUnknown why)
+            implements FunctionWrapper {
+        @Override
+        public TracedValue call(CallArguments call) {
+            return why.among(
+                    interpreter.branches.either(why, List.of(() -> interpreter.call(wrapped, call), why::spread)));
+        }
+
+        @Override
+        public boolean bindsAsMethod() {
+            return true;
+        }
+
+        @Override
+        public void reachesUnreadCode(PyUnknown reason, boolean mayChange) {
+            interpreter.unread.escape(wrapped, reason, mayChange);
+        }
+    }
+
+    /** Evaluates the functions that libraries have registered. Call it when the program has ended. */
+    public void finish() {
+        for (int next = 0; next < atEnd.size(); next++) {
+            atEnd.get(next).run();
+        }
+        atEnd.clear();
+    }
+
+    /** Passes a value, with everything that it holds, to code that Berth has not read. */
+    public void escape(TracedValue given, PyUnknown why, boolean mayChange) {
+        PyValue value = given.value();
+        if (given.isScalar() || value instanceof PyRange || !escaping.add(value)) {
+            return;
+        }
+        boolean outermost = escaping.size() == 1;
+        try {
+            if (!interpreter.descend(why.at() instanceof SyntaxNode node ? node : interpreter.modules.anyNode())) {
+                return;
+            }
+            try {
+                escapeParts(value, why, mayChange);
+            } finally {
+                interpreter.ascend();
+            }
+        } finally {
+            if (outermost) {
+                escaping.clear();
+            }
+        }
+    }
+
+    private void escapeParts(PyValue value, PyUnknown why, boolean mayChange) {
+        List<TracedValue> parts = List.of();
+        if (value instanceof PyObject object) {
+            object.reachesUnreadCode(why, mayChange);
+        } else if (value instanceof PyUnknown unknown) {
+            parts = unknown.maybe();
+        } else if (value instanceof PySequence sequence) {
+            parts = List.copyOf(sequence.items);
+        } else if (value instanceof PySet set) {
+            parts = List.copyOf(set.members.values());
+        } else if (value instanceof PyDict dict) {
+            parts = Lists.map(dict.entries.values(), PyDict.Entry::value);
+        }
+        interpreter.work(parts.size() / 10, why.at());
+        parts.forEach(part -> escape(part, why, mayChange));
+        if (mayChange
+                && (value instanceof PyList
+                        || value instanceof PyDict
+                        || (value instanceof PySet set && !set.frozen))) {
+            interpreter.branches.forget((MutablePyState) value, why);
+        }
+    }
+
+    /** Calls a function as unread code may: with any arguments, any number of times. */
+    public void callBack(TracedValue function, PyUnknown why) {
+        PyFunction own = PyFunction.behind(function);
+        if (own == null) {
+            return;
+        }
+        PyDict anything = new PyDict();
+        anything.open = why;
+        interpreter.branches.repeatedly(why, () -> {
+            TracedValue result = interpreter.call(function, new CallArguments(List.of(), anything, own.node()));
+            if (result.value() instanceof PyCoroutine || result.value() instanceof PyGenerator) {
+                ((PyObject) result.value()).reachesUnreadCode(why, false);
+            }
+            return result;
+        });
+    }
+}

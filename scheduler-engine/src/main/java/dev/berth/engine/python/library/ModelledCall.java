@@ -1,0 +1,213 @@
+package dev.berth.engine.python.library;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.python.interpreter.AttributeDict;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.RaisedException;
+import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a modelled function or method. It carries out the entry's steps. */
+final class ModelledCall {
+    /** The variable that holds all of the call's arguments as a dict. */
+    static final String ARGUMENTS = "arguments";
+
+    private final ModelledCallDispatcher libraries;
+    private final Interpreter interpreter;
+    private final ModelledInstance arguments;
+    private final @Nullable ModelledInstance self;
+    private final SyntaxNode site;
+    private final List<ModelRequestEmitter.Asked> asked;
+    private final ModelRequestEmitter asker;
+    private final PyDict variables;
+
+    /**
+     * Prepares a call.
+     *
+     * @param self the object whose method is called
+     * @param site the user's call or command
+     * @param asked the work that an {@code end} step ends, to which this call's is added
+     */
+    ModelledCall(
+            ModelledCallDispatcher libraries,
+            ModelledInstance arguments,
+            @Nullable ModelledInstance self,
+            SyntaxNode site,
+            List<ModelRequestEmitter.Asked> asked) {
+        this.libraries = libraries;
+        this.arguments = arguments;
+        this.self = self;
+        this.site = site;
+        this.asked = asked;
+        interpreter = libraries.interpreter;
+        asker = new ModelRequestEmitter(libraries, arguments.model.library(), site, asked);
+        variables = interpreter.dict(PyDict.SCOPE);
+    }
+
+    boolean holds(ModelExpression condition) {
+        try {
+            return Boolean.TRUE.equals(value(condition).truth());
+        } catch (RaisedException unsuited) {
+            return false;
+        }
+    }
+
+    /** Returns the entry's result; null if it does not say what it returns. */
+    @Nullable
+    TracedValue carryOut(ModelledCallable entry) {
+        ModelExpression result = entry.result();
+        if (entry.steps().isEmpty() && result == null) {
+            return null;
+        }
+        Supplier<Optional<TracedValue>> body = () -> {
+            boolean completed = steps(entry.steps());
+            if (result == null) {
+                return Optional.empty();
+            }
+            return Optional.of(
+                    completed
+                            ? value(result)
+                            : TracedValue.unknown("a call that Berth did not follow to its end", site));
+        };
+        PyUnknown outer = libraries.doubt;
+        PyUnknown doubt = doubt();
+        libraries.doubt = doubt != null ? doubt : outer;
+        try {
+            // What the model does not list may also make the library ask for less, so nothing that it asks for is
+            // certain then.
+            return (doubt == null
+                            ? body.get()
+                            : interpreter.branches.either(doubt, List.of(body)).get(0))
+                    .orElse(null);
+        } catch (RaisedException unsuited) {
+            libraries.gap(site, "the model of " + arguments.model.library() + " cannot work with these arguments");
+            return TracedValue.unknown("arguments that do not suit " + arguments.model.library(), site);
+        } finally {
+            libraries.doubt = outer;
+        }
+    }
+
+    private @Nullable PyUnknown doubt() {
+        for (ModelledInstance holder : self == null ? List.of(arguments) : List.of(arguments, self)) {
+            TracedValue why = holder.attributes().get(ModelledInstance.DOUBT);
+            if (why != null) {
+                return why.whyUnsure();
+            }
+        }
+        return null;
+    }
+
+    /** Returns whether the library may get past these steps. */
+    private boolean steps(List<ModelStep> steps) {
+        for (ModelStep step : steps) {
+            if (!step(step)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean step(ModelStep step) {
+        if (step instanceof ModelStep.When when) {
+            TracedValue condition = value(when.condition());
+            Boolean holds = condition.truth();
+            if (holds != null) {
+                return steps(holds ? when.then() : when.otherwise());
+            }
+            List<Supplier<Boolean>> ways = List.of(() -> steps(when.then()), () -> steps(when.otherwise()));
+            return interpreter.branches.either(condition.whyUnsure(), ways).contains(true);
+        }
+        if (step instanceof ModelStep.Refuse refuse) {
+            asker.refuse(text(refuse.message()), placeOf(refuse.message()));
+            return false;
+        }
+        if (step instanceof ModelStep.Unknown unknown) {
+            libraries.gap(
+                    placeOf(unknown.reason()),
+                    "the model of " + arguments.model.library() + " does not cover " + text(unknown.reason()));
+            return false;
+        }
+        if (step instanceof ModelStep.UseGpus use) {
+            return asker.useOwnGpus(value(use.count()));
+        }
+        if (step instanceof ModelStep.Let let) {
+            let.variables()
+                    .forEach((name, expression) ->
+                            interpreter.branches.set(variables, name, new PyDict.Entry(value(expression), site)));
+        } else if (step instanceof ModelStep.Ask ask) {
+            PyDict keys = new PyDict();
+            ask.keys()
+                    .forEach((key, expression) -> keys.entries.put(
+                            key,
+                            new PyDict.Entry(
+                                    value(expression), placeOf(expression).fixed())));
+            keys.open = libraries.doubt;
+            asker.ask(ask.kind(), text(ask.name()), keys);
+        } else if (step instanceof ModelStep.Run run) {
+            value(run.call());
+        } else {
+            asker.endAll();
+        }
+        return true;
+    }
+
+    /** Returns a text with its braces filled in, or as it was written if one of them is unknown. */
+    private String text(ModelExpression template) {
+        return requireNonNullElse(
+                value(template).text(), template.written.text().strip());
+    }
+
+    private TracedValue value(ModelExpression expression) {
+        PyDict scope = new PyDict();
+        for (String name : expression.freeNames) {
+            TracedValue found = variable(name);
+            found = found != null ? found : global(name);
+            if (found != null) {
+                scope.put(name, found);
+            }
+        }
+        return libraries.evaluate(expression, scope, placeOf(expression));
+    }
+
+    /** Returns the place of the first value in an expression that the user wrote, or else that of the call. */
+    private PyValueSource placeOf(ModelExpression expression) {
+        for (String name : expression.freeNames) {
+            TracedValue found = variable(name);
+            if (found != null
+                    && !(found.at() instanceof DefaultValueSource)
+                    && !found.at().location().equals(site.location())) {
+                return found.at() instanceof SyntaxNode node ? node.script.userPlaceOr(node) : found.at();
+            }
+        }
+        return site;
+    }
+
+    private @Nullable TracedValue variable(String name) {
+        TracedValue found = variables.get(name);
+        found = found != null ? found : arguments.attributes().get(name);
+        return found != null || self == null ? found : self.attributes().get(name);
+    }
+
+    private @Nullable TracedValue global(String name) {
+        ModelledCallable other = arguments.model.entries().get(name);
+        if (other != null) {
+            return PyObject.builtin(site, call -> libraries.callEntry(arguments.model, other, call, site, asked));
+        }
+        if (name.equals("self") && self != null) {
+            return new TracedValue(self, site);
+        }
+        if (name.equals(ARGUMENTS)) {
+            return new AttributeDict(interpreter, arguments.attributes()).snapshot(site.fixed());
+        }
+        return libraries.builtins.named(name, arguments.model, site);
+    }
+}

@@ -1,0 +1,220 @@
+package dev.berth.engine.python.library;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.ray.ModelledLibraryHooks;
+import dev.berth.engine.python.ray.RayApiModel;
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Answers one program's calls and commands from the library models. */
+public final class ModelledCallDispatcher implements ModelledLibraryHooks {
+    /** What one expression costs of the interpreter's budget, beyond its own steps, since its variables are gathered first. */
+    private static final int STEPS_PER_EXPRESSION = 20;
+
+    private record Located(ModelExpression expression, PyValueSource place) {}
+
+    final RayApiModel ray;
+    final Interpreter interpreter;
+    final ModelBuiltins builtins;
+
+    /** Why the arguments of the call that is being carried out are not all understood; null if they are. */
+    @Nullable
+    PyUnknown doubt;
+
+    private final ModelCatalog catalog;
+
+    /** The request log tells a loop's passes apart by their syntax nodes, so an expression keeps one tree for each place. */
+    private final Map<Located, SyntaxNode> trees = new HashMap<>();
+
+    public ModelledCallDispatcher(RayApiModel ray, ModelCatalog catalog) {
+        this.ray = ray;
+        this.catalog = catalog;
+        interpreter = ray.interpreter;
+        builtins = new ModelBuiltins(ray);
+    }
+
+    @Override
+    public @Nullable TracedValue call(String function, CallArguments call) {
+        // A subclass reaches a library's constructor under this name.
+        String name = function.endsWith(".__init__") ? function.substring(0, function.lastIndexOf('.')) : function;
+        for (ModelFile model : catalog.modelsFor(name)) {
+            for (ModelledCallable entry : model.entries().values()) {
+                if (entry.calls().matches(name) && applies(model, entry, call)) {
+                    passToLibrary(model, call, entry.parameters());
+                    return callEntry(model, entry, call, call.at(), new ArrayList<>());
+                }
+            }
+            if (isHarmless(model, name)) {
+                return interpreter.unread.call(function, call);
+            }
+            if (model.covers(name)) {
+                reportUnlisted(model, code(name), call.at());
+                return interpreter.unread.call(null, call);
+            }
+        }
+        return null;
+    }
+
+    /** Plans a command that a model describes. */
+    public void run(ModelCatalog.Command command, PyValueSource at) {
+        SyntaxNode site = ParsedScript.ofModel("pass").locatedAt(at).root();
+        // The interpreter takes its fallback place from the first module that it evaluates.
+        interpreter.modules.main(site.script, "");
+        PyDict arguments = CommandArguments.parse(command.entry, command.arguments);
+        PyUnknown open = arguments.open;
+        if (open != null) {
+            // The other words stay as a guess, since no program reads them back.
+            reportUnknownArguments(command.model, open);
+            arguments.put(ModelledInstance.DOUBT, open.traced()).open = null;
+        }
+        CallArguments call = new CallArguments(List.of(), arguments, site);
+        callEntry(command.model, command.entry, call, site, new ArrayList<>());
+    }
+
+    /** Whether the name, or a package around it, is listed as harmless. */
+    private static boolean isHarmless(ModelFile model, String name) {
+        for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+            if (model.harmless().included().contains(name.substring(0, dot))) {
+                return !new NamePatterns(model.harmless().excluded(), List.of()).matches(name);
+            }
+        }
+        return model.harmless().matches(name);
+    }
+
+    private boolean applies(ModelFile model, ModelledCallable entry, CallArguments call) {
+        ModelExpression condition = entry.condition();
+        if (condition == null) {
+            return true;
+        }
+        ModelledInstance arguments = new ModelledInstance(this, model, entry);
+        arguments.setDefaults(entry.parameters(), call.at());
+        arguments.store(named(call, entry.parameters()), entry.parameters());
+        return new ModelledCall(this, arguments, null, call.at(), new ArrayList<>()).holds(condition);
+    }
+
+    /** The library may change the arguments that its model ignores, and call the functions among them. */
+    private void passToLibrary(ModelFile model, CallArguments call, ModelledCallable.Parameters parameters) {
+        boolean onlyReads = !model.packages().isEmpty()
+                && interpreter.builtins.onlyReads(model.packages().get(0));
+        PyUnknown why = new PyUnknown("what " + call.functionName() + " does with its arguments", call.at());
+        named(call, parameters).entries.forEach((name, argument) -> {
+            String variable = parameters.variableOf(name.toString());
+            if (!parameters.defaults().containsKey(variable)
+                    && !parameters.positional().contains(variable)) {
+                interpreter.unread.escape(argument.value(), why, !onlyReads);
+            }
+        });
+    }
+
+    /**
+     * Carries out a function or a constructor.
+     *
+     * @param site the user's call or command, where findings point
+     * @param asked gets the work that the call starts
+     */
+    TracedValue callEntry(
+            ModelFile model,
+            ModelledCallable entry,
+            CallArguments call,
+            SyntaxNode site,
+            List<ModelRequestEmitter.Asked> asked) {
+        ModelledInstance object = new ModelledInstance(this, model, entry);
+        object.setDefaults(entry.parameters(), site);
+        bind(object, call, entry.parameters());
+        TracedValue result = new ModelledCall(this, object, null, site, object.asked).carryOut(entry);
+        asked.addAll(object.asked);
+        return result != null ? result : new TracedValue(object, site);
+    }
+
+    TracedValue callMethod(ModelledInstance self, ModelledCallable method, CallArguments call, SyntaxNode site) {
+        ModelledInstance arguments = new ModelledInstance(this, self.model, method);
+        if (method.sets()) {
+            ModelledCallable.Parameters parameters = self.entry.parameters().extendedBy(method.parameters());
+            passToLibrary(self.model, call, parameters);
+            // Where every argument is ignored, it does not matter that some of them are unknown.
+            boolean ignoresAll = method.parameters().ignored().matches("*");
+            bind(self, ignoresAll ? withoutUnknownKeywords(call) : call, parameters);
+        } else {
+            passToLibrary(self.model, call, method.parameters());
+            arguments.setDefaults(method.parameters(), site);
+            bind(arguments, call, method.parameters());
+        }
+        TracedValue result = new ModelledCall(this, arguments, self, site, self.asked).carryOut(method);
+        if (result != null) {
+            return result;
+        }
+        return method.sets()
+                ? new TracedValue(self, site)
+                : call.unknown().whyUnsure().madeBy(self.model.library()).traced();
+    }
+
+    private static CallArguments withoutUnknownKeywords(CallArguments call) {
+        PyDict known = new PyDict().putAll(call.keywords());
+        known.open = null;
+        return new CallArguments(call.args(), known, call.at());
+    }
+
+    private void bind(ModelledInstance object, CallArguments call, ModelledCallable.Parameters parameters) {
+        PyDict arguments = named(call, parameters);
+        PyUnknown open = arguments.open;
+        if (open != null && !parameters.ignored().matches("*")) {
+            reportUnknownArguments(object.model, open);
+        }
+        reportUnlisted(object.model, object.store(arguments, parameters));
+    }
+
+    /** Names the positional arguments. One beyond those that the model names gets a name such as {@code #2}, which only {@code *} matches. */
+    private static PyDict named(CallArguments call, ModelledCallable.Parameters parameters) {
+        List<String> names = new ArrayList<>(parameters.positional());
+        while (names.size() < call.args().size()) {
+            names.add("#" + (names.size() + 1));
+        }
+        return call.named(names.toArray(String[]::new));
+    }
+
+    private void reportUnknownArguments(ModelFile model, PyUnknown why) {
+        gap(why.at(), "what is passed to " + model.library() + " depends on " + why.reason());
+    }
+
+    /** Notes what was not followed, unless that only follows from a doubt which is reported already. */
+    void gap(PyValueSource at, String why) {
+        if (doubt == null || ray.requests.gaps.isEmpty()) {
+            ray.gap(at, why);
+        }
+    }
+
+    void reportUnlisted(ModelFile model, PyDict arguments) {
+        if (!arguments.entries.isEmpty()) {
+            List<String> names = Lists.map(arguments.entries.keySet(), Object::toString);
+            reportUnlisted(
+                    model,
+                    (names.size() == 1 ? "the argument " : "the arguments ") + Words.codes(names, 6),
+                    arguments.entries.values().iterator().next().key());
+        }
+    }
+
+    void reportUnlisted(ModelFile model, String what, PyValueSource at) {
+        ray.gap(at, "the model of " + model.library() + " does not list " + what);
+    }
+
+    /** Evaluates a model's expression, such that the values it makes are located at {@code place}. */
+    TracedValue evaluate(ModelExpression expression, PyDict variables, PyValueSource place) {
+        interpreter.work(STEPS_PER_EXPRESSION, place);
+        return interpreter.evaluate(
+                trees.computeIfAbsent(new Located(expression, place), key -> expression.locatedAt(place)), variables);
+    }
+}

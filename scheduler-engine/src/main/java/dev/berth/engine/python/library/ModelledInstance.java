@@ -1,0 +1,160 @@
+package dev.berth.engine.python.library;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.python.interpreter.BranchTracker;
+import dev.berth.engine.python.interpreter.HasAttributes;
+import dev.berth.engine.python.stdlib.DocumentToPythonConverter;
+import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An object of a modelled library. It holds the arguments that it was given, and has the methods that its entry lists. */
+final class ModelledInstance implements HasAttributes {
+    /** The setting that says why the others may not be all that counts. It travels with them through {@code **}. */
+    static final String DOUBT = "<doubt>";
+
+    final ModelFile model;
+    final ModelledCallable entry;
+
+    /** The work that the object has started and not ended. */
+    final List<ModelRequestEmitter.Asked> asked = new ArrayList<>();
+
+    private final ModelledCallDispatcher libraries;
+    private final PyDict settings;
+
+    ModelledInstance(ModelledCallDispatcher libraries, ModelFile model, ModelledCallable entry) {
+        this.libraries = libraries;
+        this.model = model;
+        this.entry = entry;
+        settings = libraries.interpreter.dict(entry.name());
+    }
+
+    @Override
+    public PyDict attributes() {
+        return settings;
+    }
+
+    /** Gives the object the defaults of its arguments. */
+    void setDefaults(ModelledCallable.Parameters parameters, SyntaxNode at) {
+        PyValueSource place = new DefaultValueSource(at);
+        parameters.positional().forEach(name -> settings.put(name, TracedValue.none(place)));
+        parameters
+                .defaults()
+                .forEach((name, value) -> settings.put(
+                        name, DocumentToPythonConverter.toPython(libraries.interpreter, value, any -> place)));
+    }
+
+    /** Stores arguments, and returns those that {@code parameters} does not list. */
+    PyDict store(PyDict arguments, ModelledCallable.Parameters parameters) {
+        PyDict unlisted = new PyDict();
+        BranchTracker branches = libraries.interpreter.branches;
+        PyUnknown open = arguments.open;
+        if (open != null) {
+            new LinkedHashMap<>(settings.entries)
+                    .forEach((name, old) ->
+                            branches.set(settings, name, old.with(old.value().or(open))));
+            doubt(open);
+        }
+        arguments.entries.forEach((name, argument) -> {
+            String variable = parameters.variableOf(name.toString());
+            // An argument that only a method lists is stored in angle brackets, which any entry lets pass.
+            if (variable.startsWith("<") || parameters.lists(variable)) {
+                boolean plain = variable.startsWith("<") || entry.parameters().lists(variable);
+                branches.set(
+                        settings,
+                        plain ? variable : "<" + variable + ">",
+                        new PyDict.Entry(argument.value(), argument.key()));
+            } else {
+                unlisted.entries.put(name, argument);
+                doubt(new PyUnknown("the argument " + code(name), argument.key()));
+            }
+        });
+        return unlisted;
+    }
+
+    void doubt(PyUnknown why) {
+        libraries.interpreter.branches.set(settings, DOUBT, new PyDict.Entry(why.traced(), why.at()));
+    }
+
+    @Override
+    public TracedValue attribute(String name, SyntaxNode at) {
+        ModelledCallable method = entry.method(name).orElse(null);
+        if (method != null) {
+            return PyObject.builtin(at, call -> libraries.callMethod(this, method, call, call.at()));
+        }
+        TracedValue setting = settings.get(entry.parameters().variableOf(name));
+        if (setting == null) {
+            return new TracedValue(new UnlistedMember(this, name), at);
+        }
+        return setting;
+    }
+
+    @Override
+    public void setAttribute(String name, TracedValue value, SyntaxNode at) {
+        PyDict assigned = new PyDict();
+        assigned.entries.put(name, new PyDict.Entry(value, at));
+        libraries.reportUnlisted(model, store(assigned, entry.parameters()));
+    }
+
+    @Override
+    public TracedValue call(CallArguments call) {
+        return libraries.interpreter.call(attribute("__call__", call.at()), call);
+    }
+
+    @Override
+    public @Nullable TracedValue item(TracedValue key, SyntaxNode at) {
+        String name = key.text();
+        return name == null ? null : settings.get(entry.parameters().variableOf(name));
+    }
+
+    @Override
+    public void setItem(TracedValue key, TracedValue value, SyntaxNode at) {
+        String name = key.text();
+        if (name == null) {
+            reachesUnreadCode(key.whyUnsure(), true);
+        } else {
+            setAttribute(name, value, at);
+        }
+    }
+
+    @Override
+    public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
+        if (mayChange) {
+            libraries.interpreter.branches.forget(settings, why);
+        }
+    }
+
+    /** An attribute that the model does not list. Reading it is harmless, and calling it may do anything. */
+    private record UnlistedMember(ModelledInstance owner, String name) implements PyObject {
+        @Override
+        public TracedValue call(CallArguments call) {
+            owner.libraries.reportUnlisted(owner.model, "the method " + code(name), call.at());
+            owner.doubt(new PyUnknown("the method " + code(name), call.at()));
+            return owner.libraries.interpreter.unread.call(null, call);
+        }
+
+        @Override
+        public TracedValue attribute(String inner, SyntaxNode at) {
+            return doubt(at).asMember();
+        }
+
+        @Override
+        public @Nullable Boolean truth() {
+            return null;
+        }
+
+        @Override
+        public PyUnknown doubt(PyValueSource at) {
+            return new PyUnknown("the attribute " + code(name), at);
+        }
+    }
+}

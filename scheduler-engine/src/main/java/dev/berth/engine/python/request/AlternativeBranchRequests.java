@@ -1,0 +1,161 @@
+package dev.berth.engine.python.request;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * The requests of the ways through one undecided branch. The program needs the largest of them, never their sum. A request that several ways make
+ * keeps its largest count. Otherwise each way's work is planned as ending before the next way's begins, with the largest way last.
+ */
+final class AlternativeBranchRequests {
+    /** The moments from {@code start} up to {@code end}, and how many units of each changed request were alive at the end. */
+    private record Way(long start, long end, Map<RayRequest, Integer> alive) {}
+
+    private final RayRequestLog log;
+    private final int firstNewRequest;
+    private final List<Way> ways = new ArrayList<>(2);
+    private final Map<RayRequest, Integer> aliveBefore = new LinkedHashMap<>(0);
+    private final Set<RayRequest> changedInThisWay = new LinkedHashSet<>(0);
+    private long wayStart;
+
+    AlternativeBranchRequests(RayRequestLog log) {
+        this.log = log;
+        firstNewRequest = log.all.size();
+        wayStart = log.calls();
+    }
+
+    /** Whether a way that has ended made requests, which the present way excludes. */
+    boolean hasEarlierRequests() {
+        return !ways.isEmpty() && wayStart > ways.get(0).start;
+    }
+
+    void beforeChanging(RayRequest request) {
+        aliveBefore.putIfAbsent(request, request.alive);
+        changedInThisWay.add(request);
+    }
+
+    void endWay() {
+        Map<RayRequest, Integer> alive = new HashMap<>();
+        for (RayRequest request : changedInThisWay) {
+            alive.put(request, request.alive);
+            request.alive = requireNonNull(aliveBefore.get(request));
+            request.ended = request.alive > 0 && !request.isTask() ? RayRequest.NEVER : request.ended;
+        }
+        changedInThisWay.clear();
+        ways.add(new Way(wayStart, log.calls(), alive));
+        wayStart = log.calls();
+    }
+
+    /** Merges the ways. Returns the requests that now count as ended although no way that stays alive covers them. */
+    List<RayRequest> join() {
+        aliveBefore.forEach((request, before) -> {
+            IntSummaryStatistics alive = ways.stream()
+                    .mapToInt(way -> way.alive.getOrDefault(request, before))
+                    .summaryStatistics();
+            log.setAlive(request, alive.getMax());
+            if (before > 0 && alive.getMin() < before && request.mayEnd == null && !request.isTask()) {
+                request.mayEnd = new PyUnknown("which branch ends it", request.at);
+            }
+        });
+        List<RayRequest> made = log.all.subList(Math.min(firstNewRequest, log.all.size()), log.all.size());
+        Map<Way, List<RayRequest>> own = new LinkedHashMap<>();
+        for (Way way : ways) {
+            List<RayRequest> only = Lists.filter(
+                    made,
+                    request -> request.born >= way.start
+                            && request.born < way.end
+                            && ways.stream()
+                                            .filter(any -> any.alive.containsKey(request))
+                                            .count()
+                                    == 1);
+            if (!only.isEmpty()) {
+                own.put(way, only);
+            }
+        }
+        if (own.size() < 2) {
+            return List.of();
+        }
+        List<Way> order = new ArrayList<>(own.keySet());
+        Way largest = order.stream()
+                .filter(way -> own.values().stream().allMatch(other -> covers(requireNonNull(own.get(way)), other)))
+                .reduce((first, last) -> last)
+                .orElse(null);
+        if (largest != null) {
+            order.remove(largest);
+            order.add(largest);
+        }
+        long moment = own.keySet().iterator().next().start;
+        List<RayRequest> hidden = new ArrayList<>();
+        for (Way way : order) {
+            long shift = moment - way.start;
+            moment += way.end - way.start;
+            for (RayRequest request : requireNonNull(own.get(way))) {
+                request.born += shift;
+                request.ended += request.ended == RayRequest.NEVER ? 0 : shift;
+                if (!way.equals(order.get(order.size() - 1)) && request.ended == RayRequest.NEVER) {
+                    request.ended = moment;
+                    if (largest == null) {
+                        hidden.add(request);
+                    }
+                }
+            }
+        }
+        made.sort(Comparator.comparingLong(request -> request.born));
+        return hidden;
+    }
+
+    /** Whether each request that outlasts the smaller way has one of its own in the larger that asks for at least as much. */
+    private static boolean covers(List<RayRequest> larger, List<RayRequest> smaller) {
+        List<RayRequest> unused = new ArrayList<>(Lists.filter(larger, request -> request.ended == RayRequest.NEVER));
+        return smaller.stream()
+                .filter(request -> request.ended == RayRequest.NEVER)
+                .allMatch(request -> Lists.first(
+                                unused,
+                                other -> other.equals(request)
+                                        || (other.kind.equals(request.kind)
+                                                && other.group == null
+                                                && request.group == null
+                                                && other.alive >= request.alive
+                                                && asksAtLeast(
+                                                        new TracedValue(other.arguments, other.at),
+                                                        new TracedValue(request.arguments, request.at))))
+                        .map(unused::remove)
+                        .orElse(false));
+    }
+
+    private static boolean asksAtLeast(TracedValue larger, TracedValue smaller) {
+        if (larger.number() != null && smaller.number() != null) {
+            return requireNonNull(larger.number()) >= requireNonNull(smaller.number());
+        }
+        if (larger.value() instanceof PyDict big && smaller.value() instanceof PyDict small) {
+            return big.open == null
+                    && small.open == null
+                    && big.entries.keySet().equals(small.entries.keySet())
+                    && big.entries.keySet().stream()
+                            .allMatch(key -> asksAtLeast(requireNonNull(big.get(key)), requireNonNull(small.get(key))));
+        }
+        if (larger.value() instanceof PySequence big && smaller.value() instanceof PySequence small) {
+            return big.open == null
+                    && small.open == null
+                    && big.items.size() >= small.items.size()
+                    && IntStream.range(0, small.items.size())
+                            .allMatch(index -> asksAtLeast(big.items.get(index), small.items.get(index)));
+        }
+        return larger.isSameAs(smaller);
+    }
+}

@@ -1,0 +1,317 @@
+package dev.berth.engine.python.stdlib;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.RaisedException;
+import dev.berth.engine.python.interpreter.UnreadLibraryMember;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.KeyValueWord;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code parse_args}: it matches a command line against a parser, as {@code argparse} does. */
+final class ArgparseCommandLineParser {
+    private final Interpreter interpreter;
+    private final ArgparseModel parser;
+    private final SyntaxNode at;
+    private final PyDict namespace;
+    private final Deque<TracedValue> words = new ArrayDeque<>();
+    private final Deque<ArgparseOption> positionals = new ArrayDeque<>();
+    private final List<TracedValue> unrecognised = new ArrayList<>();
+
+    /** The destinations that the command line has set. */
+    private final Set<String> set = new HashSet<>();
+
+    private boolean onlyPositionalsFollow;
+
+    ArgparseCommandLineParser(Interpreter interpreter, ArgparseModel parser, SyntaxNode at) {
+        this.interpreter = interpreter;
+        this.parser = parser;
+        this.at = at;
+        namespace = interpreter.dict("Namespace");
+    }
+
+    TracedValue parse(CallArguments call, boolean toleratesUnrecognised) {
+        TracedValue given = call.get(0, "args");
+        TracedValue target = call.get(1, "namespace");
+        if (target != null && !target.isNone()) {
+            return interpreter.unread.call(null, call);
+        }
+        boolean takesArgv = given == null || given.isNone();
+        PySequence line = interpreter.iteration.collect(
+                takesArgv ? new UnreadLibraryMember(interpreter, "sys").attribute("argv", at) : requireNonNull(given),
+                at);
+        read(line.items.subList(takesArgv ? Math.min(1, line.items.size()) : 0, line.items.size()), line.open);
+        if (toleratesUnrecognised) {
+            return TracedValue.tuple(
+                    List.of(call.result(namespace), interpreter.list(unrecognised, namespace.open, at)), at);
+        }
+        if (!unrecognised.isEmpty() && namespace.open == null) {
+            throw usageError();
+        }
+        return call.result(namespace);
+    }
+
+    private RaisedException usageError() {
+        return interpreter.exceptions.exit(CallArguments.of(at, TracedValue.of(2L, at)));
+    }
+
+    private void read(List<TracedValue> line, @Nullable PyUnknown lineIsOpen) {
+        for (ArgparseOption option : parser.options) {
+            TracedValue fallback = requireNonNullElse(option.given().get("default"), option.implicitDefault());
+            boolean suppressed = (fallback.value() instanceof UnreadLibraryMember library
+                            && library.name().equals("argparse.SUPPRESS"))
+                    || option.action().matches("help|version");
+            if (!suppressed && namespace.get(option.destination()) == null) {
+                namespace.put(option.destination(), fallback);
+            }
+            if (option.flags().isEmpty()) {
+                positionals.add(option);
+            }
+        }
+        parser.defaults.entries.forEach(namespace.entries::putIfAbsent);
+        if (parser.subcommandDestination != null) {
+            namespace.put(parser.subcommandDestination, TracedValue.none(at.fixed()));
+        }
+        words.addAll(lineIsOpen == null ? line : List.of(lineIsOpen.traced()));
+        while (!words.isEmpty()) {
+            readNext();
+        }
+        finishDefaults();
+    }
+
+    private void readNext() {
+        TracedValue word = words.element();
+        String text = word.text();
+        KeyValueWord assigned = text == null ? KeyValueWord.of(word) : null;
+        if (assigned != null && assigned.key().startsWith("--")) {
+            words.remove();
+            words.push(assigned.value());
+            words.push(TracedValue.of(assigned.key(), word.at().fixed()));
+        } else if (text == null || text.startsWith("@")) {
+            // A word that is unknown could be any option, with any of those after it as its value.
+            interpreter.branches.forget(namespace, word.whyUnsure());
+            interpreter.branches.mayRaise(word.whyUnsure());
+            words.clear();
+        } else if (text.equals("--") && !onlyPositionalsFollow) {
+            onlyPositionalsFollow = true;
+            words.remove();
+        } else if (isFlag(word)) {
+            readOption(words.remove(), text);
+        } else if (!positionals.isEmpty()) {
+            readPositionals();
+        } else if (!parser.subcommands.isEmpty()) {
+            readSubcommand(text);
+        } else {
+            unrecognised.add(words.remove());
+        }
+    }
+
+    private boolean isFlag(TracedValue word) {
+        KeyValueWord assigned = KeyValueWord.of(word);
+        String text = requireNonNullElse(word.text(), assigned == null ? "" : assigned.key());
+        return !onlyPositionalsFollow
+                && text.startsWith("-")
+                && text.length() > 1
+                && !text.matches("-(\\d+|\\d*\\.\\d+)")
+                && !text.split("=", 2)[0].contains(" ");
+    }
+
+    private void readOption(TracedValue word, String text) {
+        String flag = text.split("=", 2)[0];
+        List<String> all = parser.options.stream()
+                .flatMap(option -> option.flags().stream())
+                .toList();
+        List<String> matching = all.contains(flag)
+                ? List.of(flag)
+                : Lists.filter(
+                        all, each -> flag.startsWith("--") && parser.allowsAbbreviations && each.startsWith(flag));
+        int valueStart = flag.length() < text.length() ? flag.length() + 1 : -1;
+        if (matching.isEmpty() && !text.startsWith("--") && all.contains(text.substring(0, 2))) {
+            // A short option with its value attached, or several short options together.
+            matching = List.of(text.substring(0, 2));
+            valueStart = 2;
+        }
+        if (matching.isEmpty()) {
+            unrecognised.add(word);
+            if (!words.isEmpty() && words.element().text() == null && KeyValueWord.of(words.element()) == null) {
+                unrecognised.add(words.remove());
+            }
+            return;
+        }
+        if (matching.size() > 1) {
+            throw usageError();
+        }
+        String chosen = matching.get(0);
+        ArgparseOption option = Lists.first(parser.options, each -> each.flags().contains(chosen))
+                .orElseThrow();
+        List<TracedValue> taken = new ArrayList<>();
+        if (valueStart >= 0 && option.mostWords() == 0 && !text.startsWith("--")) {
+            words.push(
+                    TracedValue.of("-" + text.substring(valueStart), word.at().fixed()));
+        } else if (valueStart >= 0) {
+            taken.add(TracedValue.of(text.substring(valueStart), word.at().after(valueStart)));
+        }
+        while (valueStart < 0
+                && taken.size() < option.mostWords()
+                && !words.isEmpty()
+                && (option.count().equals(ArgparseOption.REMAINDER) || !isFlag(words.element()))) {
+            taken.add(words.remove());
+        }
+        if (option.doubt() == null && (taken.size() < option.fewestWords() || taken.size() > option.mostWords())) {
+            throw usageError();
+        }
+        apply(option, chosen, taken);
+    }
+
+    /** Shares a run of plain words among the positional arguments. Each takes as many as it can while leaving the later ones their least. */
+    private void readPositionals() {
+        int available = (int) words.stream().takeWhile(word -> !isFlag(word)).count();
+        List<ArgparseOption> matched = new ArrayList<>();
+        int needed = 0;
+        while (!positionals.isEmpty() && needed + positionals.element().fewestWords() <= available) {
+            needed += positionals.element().fewestWords();
+            matched.add(positionals.remove());
+        }
+        if (matched.isEmpty()) {
+            throw usageError();
+        }
+        int spare = available - needed - (parser.subcommands.isEmpty() ? 0 : 1);
+        for (ArgparseOption option : matched) {
+            int extra = Math.max(0, Math.min(spare, option.mostWords() - option.fewestWords()));
+            spare -= extra;
+            int count = option.count().equals(ArgparseOption.REMAINDER)
+                    ? words.size()
+                    : Math.min(words.size(), option.fewestWords() + extra);
+            List<TracedValue> taken =
+                    Stream.generate(words::remove).limit(count).toList();
+            if (!taken.isEmpty()) {
+                apply(option, "", taken);
+            }
+        }
+    }
+
+    private void readSubcommand(String name) {
+        ArgparseModel chosen = parser.subcommands.get(name);
+        if (chosen == null) {
+            throw usageError();
+        }
+        TracedValue word = words.remove();
+        if (parser.subcommandDestination != null) {
+            store(parser.subcommandDestination, word);
+        }
+        ArgparseCommandLineParser inner = new ArgparseCommandLineParser(interpreter, chosen, at);
+        inner.read(List.copyOf(words), null);
+        words.clear();
+        unrecognised.addAll(inner.unrecognised);
+        namespace.putAll(inner.namespace);
+        inner.namespace.entries.keySet().forEach(destination -> set.add(destination.toString()));
+    }
+
+    private void apply(ArgparseOption option, String flag, List<TracedValue> taken) {
+        TracedValue old = requireNonNullElse(namespace.get(option.destination()), TracedValue.none(at));
+        TracedValue constant = requireNonNullElse(
+                option.given().get("const"), TracedValue.none(option.at().fixed()));
+        TracedValue value = switch (option.action()) {
+            case "store_true", "store_false" ->
+                TracedValue.of(option.action().equals("store_true"), option.at().fixed());
+            case ArgparseOption.BOTH_WAYS ->
+                TracedValue.of(!flag.startsWith("--no-"), option.at().fixed());
+            case "store_const" -> constant;
+            case "count" ->
+                interpreter.operators.binary(
+                        "+", old.isNone() ? TracedValue.of(0L, at) : old, TracedValue.of(1L, at), at);
+            case "append_const" -> extended(old, List.of(constant));
+            case "append" -> extended(old, List.of(valueOf(option, taken, constant)));
+            case "extend" -> extended(old, interpreter.iteration.collect(valueOf(option, taken, constant), at).items);
+            case "help", "version" -> throw interpreter.exceptions.exit(CallArguments.of(at));
+            default -> valueOf(option, taken, constant);
+        };
+        store(option.destination(), value.or(option.doubt()));
+    }
+
+    private void store(String destination, TracedValue value) {
+        namespace.put(destination, value);
+        set.add(destination);
+    }
+
+    private TracedValue extended(TracedValue old, List<TracedValue> more) {
+        PySequence earlier = interpreter.iteration.collect(old.isNone() ? TracedValue.tuple(List.of(), at) : old, at);
+        return interpreter.list(
+                Stream.concat(earlier.items.stream(), more.stream()).toList(), earlier.open, at.fixed());
+    }
+
+    private TracedValue valueOf(ArgparseOption option, List<TracedValue> taken, TracedValue constant) {
+        if (!option.count().matches("\\??")) {
+            return interpreter.list(
+                    Lists.map(taken, word -> checked(option, word)),
+                    null,
+                    option.at().fixed());
+        }
+        return taken.isEmpty() ? converted(option, constant) : checked(option, taken.get(0));
+    }
+
+    private TracedValue checked(ArgparseOption option, TracedValue word) {
+        TracedValue value = converted(option, word);
+        TracedValue choices = option.given().given("choices");
+        if (choices != null && Boolean.FALSE.equals(interpreter.comparisons.contains(choices, value, at))) {
+            throw usageError();
+        }
+        return value;
+    }
+
+    /** The type is applied to strings only, which is why a default of "4" becomes 4 and one of 4.5 stays. */
+    private TracedValue converted(ArgparseOption option, TracedValue value) {
+        TracedValue type = option.given().given("type");
+        boolean mayBeText = value.text() != null || value.value() instanceof PyUnknown;
+        return type == null || !mayBeText ? value : interpreter.call(type, at, value);
+    }
+
+    private void finishDefaults() {
+        for (ArgparseOption option : parser.options) {
+            TracedValue fallback = namespace.get(option.destination());
+            if (fallback == null || !set.add(option.destination())) {
+                continue;
+            }
+            if (option.isRequired()) {
+                // Python would exit here. The user has most likely not told Berth the whole command, so the value is
+                // only unknown.
+                String shown = option.flags().isEmpty()
+                        ? option.destination()
+                        : option.flags().get(option.flags().size() - 1);
+                fallback = TracedValue.unknown(
+                        "the argument " + code(shown) + ", which the command does not give", option.at());
+            } else if (option.flags().isEmpty()
+                    && fallback.isNone()
+                    && !option.count().equals("?")) {
+                fallback = interpreter.list(List.of(), null, option.at().fixed());
+            } else {
+                fallback = converted(option, fallback);
+            }
+            namespace.put(option.destination(), fallback.or(option.doubt()).or(parser.open));
+        }
+        namespace.open = namespace.open != null ? namespace.open : parser.open;
+        if (!parser.subcommands.isEmpty()
+                && parser.subcommandDestination != null
+                && !set.contains(parser.subcommandDestination)) {
+            namespace.put(
+                    parser.subcommandDestination,
+                    TracedValue.unknown("the subcommand, which the command does not give", at));
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.berth.service;
+
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.python.ProgramOptions;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.live.Snapshot;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says what to plan.
+ *
+ * @param sources in the order in which their workloads are submitted
+ * @param environment that of a project among the sources; null for its first
+ * @param prices price lists that hold for every revision of the sources
+ * @param programs what the user says of the programs. It overrides what a project says
+ * @param live a cluster's running nodes and work
+ * @param liveManifest that cluster's RayCluster
+ * @param release the release of Ray to answer as; null for the one that the sources name
+ */
+public record DryRunRequest(
+        List<InputSource> sources,
+        @Nullable String environment,
+        List<SourceText> prices,
+        ProgramOptions programs,
+        @Nullable LiveScenario live,
+        @Nullable SourceText liveManifest,
+        @Nullable RayRelease release) {
+
+    public static DryRunRequest of(List<InputSource> sources, @Nullable String environment) {
+        return new DryRunRequest(sources, environment, List.of(), ProgramOptions.NONE, null, null, null);
+    }
+
+    public DryRunRequest withSources(List<InputSource> others, @Nullable String theirEnvironment) {
+        return new DryRunRequest(others, theirEnvironment, prices, programs, live, liveManifest, release);
+    }
+
+    public DryRunRequest withPrices(List<SourceText> lists) {
+        return new DryRunRequest(sources, environment, lists, programs, live, liveManifest, release);
+    }
+
+    public DryRunRequest withPrograms(ProgramOptions options) {
+        return new DryRunRequest(sources, environment, prices, options, live, liveManifest, release);
+    }
+
+    public DryRunRequest onCluster(@Nullable Snapshot cluster) {
+        if (cluster == null) {
+            return this;
+        }
+        return new DryRunRequest(
+                sources, environment, prices, programs, cluster.running(), cluster.manifest(), release);
+    }
+
+    /** Takes the node types from a cluster's RayCluster, without its running nodes and work. */
+    public DryRunRequest withLiveManifest(@Nullable SourceText manifest) {
+        return new DryRunRequest(sources, environment, prices, programs, null, manifest, release);
+    }
+
+    public DryRunRequest withRelease(@Nullable RayRelease other) {
+        return new DryRunRequest(sources, environment, prices, programs, live, liveManifest, other);
+    }
+
+    /** Returns the paths of the sources that have one, and so may have revisions. */
+    public List<Path> paths() {
+        List<Path> paths = new ArrayList<>();
+        for (InputSource source : sources) {
+            if (source instanceof InputSource.OnDisk onDisk) {
+                paths.add(onDisk.path());
+            } else if (source instanceof InputSource.OpenFile open) {
+                paths.add(open.path());
+            }
+        }
+        return paths;
+    }
+}

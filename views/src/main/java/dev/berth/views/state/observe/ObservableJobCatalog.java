@@ -1,0 +1,189 @@
+package dev.berth.views.state.observe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.scenario.ObservedJobWriter;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.observe.EntrypointProgramKey;
+import dev.berth.engine.observe.JobObserver;
+import dev.berth.engine.observe.ObservableJob;
+import dev.berth.engine.observe.ObservedJobNeeds;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.service.recording.RecordingStore;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.recording.TimelineModel;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
+
+/** Knows the jobs of the cluster in view and of its recording, and opens one's needs as a new workload file. */
+public final class ObservableJobCatalog {
+    /** A long recording takes seconds to go through, so its list of jobs is reused for this long. */
+    private static final Duration MAX_LIST_AGE = Duration.ofMinutes(1);
+
+    private final BackgroundPlanner planner;
+    private final TimelineModel timeline;
+    private final OpenDocuments documents;
+    private final ConsoleThreads threads;
+    private final Consumer<String> notice;
+    private final ObjectProperty<List<ObservableJob>> recorded = new SimpleObjectProperty<>(List.of());
+    private @Nullable RecordingStore listedStore;
+    private Instant listedAt = Instant.MIN;
+
+    public ObservableJobCatalog(
+            BackgroundPlanner planner,
+            TimelineModel timeline,
+            OpenDocuments documents,
+            ConsoleThreads threads,
+            Consumer<String> notice) {
+        this.planner = planner;
+        this.timeline = timeline;
+        this.documents = documents;
+        this.threads = threads;
+        this.notice = notice;
+        planner.shownPlan().addListener((property, before, plan) -> {
+            boolean stale = !Objects.equals(listedStore, timeline.store())
+                    || listedAt.isBefore(Instant.now().minus(MAX_LIST_AGE));
+            if (stale && plan != null && !plan.analysis().missing().isEmpty()) {
+                listRecorded(() -> {});
+            }
+        });
+    }
+
+    /** Returns the jobs of the recording. They are listed once a plan has unknown work, or the user asks for them. */
+    public ReadOnlyObjectProperty<List<ObservableJob>> recorded() {
+        return recorded;
+    }
+
+    /** Passes on the jobs of the cluster in view, and then the other jobs of its recording. */
+    public void list(Consumer<List<ObservableJob>> answer) {
+        listRecorded(() -> answer.accept(
+                planner.current().map(plan -> seen(plan, recorded.get())).orElse(recorded.get())));
+    }
+
+    private void listRecorded(Runnable then) {
+        RecordingStore store = timeline.store();
+        if (!Objects.equals(store, listedStore)) {
+            recorded.set(List.of());
+        }
+        listedStore = store;
+        listedAt = Instant.now();
+        if (store == null) {
+            then.run();
+            return;
+        }
+        threads.runInBackground(
+                threads.network(),
+                store::jobs,
+                jobs -> {
+                    if (store.equals(listedStore) && !jobs.equals(recorded.get())) {
+                        recorded.set(jobs);
+                    }
+                    then.run();
+                },
+                // A cluster that was just connected has no store yet. The Timeline reports one that is damaged.
+                unreadable -> then.run());
+    }
+
+    private static List<ObservableJob> seen(ShownPlan plan, List<ObservableJob> recorded) {
+        Map<String, ObservableJob> jobs = new LinkedHashMap<>();
+        Instant time = plan.cluster().readAt();
+        if (time != null) {
+            ObservableJob.among(reading(plan).workloads(), time).forEach(job -> jobs.put(job.id(), job));
+        }
+        recorded.forEach(job -> jobs.putIfAbsent(job.id(), job));
+        return List.copyOf(jobs.values());
+    }
+
+    /** Returns the live work of a plan as it was read, from a cluster or a saved snapshot, before drafts replaced any. */
+    private static Scenario reading(ShownPlan plan) {
+        Scenario read = plan.run().scenario();
+        return read.withWorkloads(Lists.filter(
+                Lists.map(read.workloads(), each -> requireNonNullElse(each.replaces(), each)), Workload::live));
+    }
+
+    /** Returns the job whose needs to offer for a workload: its own if it is live, and if it is unknown, the latest that ran its entrypoint. */
+    public static Optional<ObservableJob> offerFor(ShownPlan plan, List<ObservableJob> recorded, Workload workload) {
+        if (workload.live()) {
+            return Lists.first(seen(plan, recorded), job -> job.id().equals(workload.job()));
+        }
+        if (workload.observed() != null || !plan.analysis().missing().containsKey(workload.name())) {
+            return Optional.empty();
+        }
+        String file = workload.origin().lazyLocation().file();
+        String command = commandBehind(plan, workload);
+        return Lists.first(seen(plan, recorded), job -> {
+            String entrypoint = requireNonNullElse(job.entrypoint(), "");
+            return EntrypointProgramKey.same(entrypoint, command) || EntrypointProgramKey.runsFile(entrypoint, file);
+        });
+    }
+
+    /** Returns a job's command, or that of the job whose code started the workload, which is listed just before its work. */
+    private static String commandBehind(ShownPlan plan, Workload workload) {
+        String command = "";
+        for (Workload earlier : plan.run().scenario().workloads()) {
+            if (earlier.spec() instanceof Job job) {
+                command = job.entrypoint();
+            } else if (!FileType.PYTHON.matches(earlier.origin().lazyLocation().file())) {
+                command = "";
+            }
+            if (earlier.name().equals(workload.name())) {
+                return command;
+            }
+        }
+        return "";
+    }
+
+    /** Opens a job's needs as an unsaved document: those of now if it is on the live cluster, and else its recorded peak. */
+    public void take(String job) {
+        Optional<ObservedJobNeeds> inView = planner.current()
+                .flatMap(plan -> Optional.ofNullable(plan.cluster().readAt())
+                        .flatMap(time -> JobObserver.observe(job, reading(plan), time)));
+        RecordingStore store = timeline.store();
+        if (store == null || (inView.isPresent() && timeline.cursor().get() == null)) {
+            open(job, inView);
+            return;
+        }
+        notice.accept("Looking for the peak of " + job + " in the recording…");
+        threads.runInBackground(
+                threads.network(),
+                () -> store.peakOf(job),
+                peak -> open(job, peak),
+                failed -> notice.accept(FailureMessages.describe(failed)));
+    }
+
+    private void open(String job, Optional<ObservedJobNeeds> found) {
+        if (found.isEmpty()) {
+            notice.accept("Job " + job + " holds and asks for nothing now, and is not in the recording");
+            return;
+        }
+        String name = ObservedJobWriter.fileName(found.get());
+        String text = ObservedJobWriter.toYaml(found.get());
+        // A second document would give every workload's name twice, so the same job's is written over. Undo brings it
+        // back.
+        Document document = Lists.first(
+                        documents.inputs(), open -> open.name().get().equals(name))
+                .orElseGet(() -> documents.create(name, text));
+        document.text().set(text);
+        documents.reveal(Location.startOf(document.id()), List.of(), true);
+        notice.accept("Took the needs " + found.get().observed().describe() + ". Save " + name + " to keep them");
+    }
+}
