@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One reading of a cluster in the form in which it is stored: lines that change little from one reading to the next, so that {@link LineDelta} can
- * keep only their differences. {@link FrameDecoder} turns a frame back into a snapshot. This is format version 1.
+ * keep only their differences. {@link RecordingFrameDecoder} turns a frame back into a snapshot. This is format version 1.
  *
  * <p>A line is a key and its cells, separated by tabs. The JSON objects have the keys of a scenario file, so no environment variable is stored.
  *

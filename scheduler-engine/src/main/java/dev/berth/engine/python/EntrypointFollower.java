@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.python.config.ProgramFiles;
+import dev.berth.engine.python.library.ModelCatalog;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RayRequestLog;
@@ -18,6 +19,7 @@ import dev.berth.engine.python.syntax.PlainTextValueSource;
 import dev.berth.engine.python.syntax.PyValueSource;
 import dev.berth.engine.python.value.KeyValueWord;
 import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.SourceText;
@@ -237,11 +239,15 @@ final class EntrypointFollower implements CommandRunner {
         } else if (program.equals("serve") && command.text(1).matches("run|deploy")) {
             serve(command.withWords(words.subList(2, words.size())), at);
         } else {
-            gap(
-                    at,
-                    "Berth reads Python and shell scripts, and cannot follow "
-                            + (program.isEmpty() ? words.get(0).whyUnsure().reason() : code(program)));
+            gap(at, "Berth reads Python and shell scripts, and cannot follow " + describe(command, program));
         }
+    }
+
+    private static String describe(Command command, String program) {
+        if (program.isEmpty()) {
+            return command.words().get(0).whyUnsure().reason();
+        }
+        return code(command.text(1).equals("run") ? (program + " run " + command.text(2)).strip() : program);
     }
 
     private void python(Command command, PyValueSource at) {
@@ -258,11 +264,17 @@ final class EntrypointFollower implements CommandRunner {
         List<String> program = option.endsWith("m")
                 ? List.of("python", "-m", target)
                 : List.of("python", ProgramFileLookup.normalised(target));
-        if (!target.isEmpty() && runsModelledCommand(command, program, words.subList(first, words.size()))) {
-            return;
-        }
+
         Optional<ProgramFileLookup.Found> found =
                 target.isEmpty() ? Optional.empty() : findProgram(command, option, words.get(first));
+        int earlier = requests.all.size();
+        if (!target.isEmpty() && runsModelledCommand(command, program, words.subList(first, words.size()))) {
+            ModelCatalog models = lookup.within(command.resolve("")).libraryModels();
+            if (found.isPresent() && !models.hasOwnCommand(program, words.subList(first + 1, words.size()))) {
+                doubtModel(earlier, target, words.get(first).at());
+            }
+            return;
+        }
         if (found.isEmpty()) {
             requests.suppliableGap(
                     first < words.size() ? words.get(first).at() : at,
@@ -279,6 +291,17 @@ final class EntrypointFollower implements CommandRunner {
         String packageName =
                 found.get().path().endsWith("__main__.py") ? target : target.replaceFirst("\\.?[^.]*$", "");
         ray.follow(() -> programs.main(ray, found.get().script(), option.endsWith("m") ? packageName : ""));
+    }
+
+    /** A repository's own copy of a library is often an older or changed one, so what a shipped model asks for is then only a guess. */
+    private void doubtModel(int earlierRequests, String module, PyValueSource at) {
+        PyUnknown why = new PyUnknown("the repository's own copy of " + code(module), at);
+        requests.all.stream().skip(earlierRequests).forEach(request -> request.possible = why);
+        gap(
+                at,
+                "the repository has its own copy of " + code(module)
+                        + ", which may differ from the release that Berth's model describes. Copy the model into "
+                        + code(ModelCatalog.FILE) + " to vouch for it");
     }
 
     private Optional<ProgramFileLookup.Found> findProgram(Command command, String option, TracedValue target) {

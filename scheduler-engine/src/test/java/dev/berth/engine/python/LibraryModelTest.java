@@ -266,4 +266,12 @@ class LibraryModelTest {
         assertThat(ProgramFiles.needs(job(MACHINE, "go", ModelCatalog.FILE, endless)))
                 .isEqualTo("job ?[code]");
     }
+
+    @Test
+    void onlyGuessesWhereTheRepositoryHasItsOwnCopyOfALibrary() {
+        assertThat(errors(job(MACHINE, VERL))).isNotEmpty();
+        DryRun run = job(MACHINE, VERL, "verl/trainer/main_ppo.py", "");
+        assertThat(errors(run)).isEmpty();
+        assertThat(status(run, "job")).isEqualTo(WorkloadStatus.UNKNOWN);
+    }
 }

@@ -322,4 +322,26 @@ class PythonProgramReaderTest {
         assertThat(ProgramFiles.needs(run)).isEqualTo("A 1x{CPU=1, GPU=1}");
         assertThat(run.programFiles()).extracting(SourceText::name).containsExactly("used.py");
     }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "config | loop | 3",
+                "config={'n': 1} | loop | 1",
+                "config, x=0 | partial(loop, x=1) | 3",
+                "config={'n': 1} | partial(loop, config={'n': 2}) | 2",
+                "x, config | partial(loop, 0) | 3"
+            })
+    void givesTrainsConfigOnlyToAFunctionThatRequiresIt(String parameters, String given, int cpus) {
+        DryRun run = ProgramFiles.program("""
+ from functools import partial
+ from ray.train.torch import TorchTrainer
+ @ray.remote
+ def f(): pass
+ def loop(%s): f.options(num_cpus=config['n']).remote()
+ TorchTrainer(%s, train_loop_config={'n': 3}, scaling_config=ray.train.ScalingConfig(num_workers=1)).fit()
+ """.formatted(parameters, given));
+        assertThat(ProgramFiles.needs(run)).contains("f 1x{CPU=" + cpus + "}").doesNotContain("?");
+    }
 }

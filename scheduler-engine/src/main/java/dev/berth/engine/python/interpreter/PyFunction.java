@@ -6,11 +6,14 @@ import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.PyValue;
 import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -275,5 +278,37 @@ public final class PyFunction implements HasAttributes {
             throw interpreter.exceptions.raise("TypeError", call);
         }
         return keywords.open.traced();
+    }
+
+    /**
+     * Returns whether a function, or a partial one, still needs a positional argument; null for any other value. As in {@code inspect.signature},
+     * a keyword that a partial gives makes the parameters from there on keyword-only.
+     */
+    public static @Nullable Boolean needsPositionalArgument(TracedValue callable) {
+        int given = 0;
+        Set<Object> keywords = new HashSet<>();
+        PyValue inner = callable.value();
+        while (inner instanceof PyPartial partial) {
+            given += partial.given().args().size();
+            keywords.addAll(partial.given().keywords().entries.keySet());
+            inner = partial.wrapped().value();
+        }
+        if (!(inner instanceof PyFunction function)) {
+            return null;
+        }
+        for (Parameter parameter : function.parameters()) {
+            if (parameter.kind == ParameterKind.EXTRA_POSITIONAL) {
+                return true;
+            }
+            if (parameter.kind == ParameterKind.KEYWORD_ONLY
+                    || parameter.kind == ParameterKind.EXTRA_KEYWORDS
+                    || keywords.contains(parameter.name)) {
+                return false;
+            }
+            if (given-- <= 0) {
+                return parameter.fallback == null;
+            }
+        }
+        return false;
     }
 }

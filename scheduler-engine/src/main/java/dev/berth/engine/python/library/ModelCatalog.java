@@ -109,6 +109,11 @@ public final class ModelCatalog {
         return Optional.empty();
     }
 
+    /** Whether it is one of the repository's own models that describes a command. The arguments are as for {@link #command}. */
+    public boolean hasOwnCommand(List<String> program, List<TracedValue> rest) {
+        return command(program, rest).filter(found -> own.contains(found.model)).isPresent();
+    }
+
     static ModelFile load(String file) {
         try (InputStream in =
                 requireNonNull(ModelCatalog.class.getResourceAsStream("/dev/berth/engine/libraries/" + file))) {

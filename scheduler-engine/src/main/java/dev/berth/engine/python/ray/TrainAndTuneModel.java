@@ -307,15 +307,11 @@ final class TrainAndTuneModel {
                 ? (int) Math.max(1, Math.min(InputLimits.UNITS, count.number()))
                 : 1;
         if (loop != null) {
-            ray.elsewhere(
-                    null,
-                    false,
-                    workers,
-                    at,
-                    () -> ray.callWithWhatItTakes(
-                            loop,
-                            CallArguments.of(
-                                    at, settings != null ? settings : new TracedValue(ray.interpreter.dict(""), at))));
+            // Train passes its config only to a function that cannot do without (`construct_train_func`).
+            CallArguments arguments = Boolean.FALSE.equals(PyFunction.needsPositionalArgument(loop))
+                    ? CallArguments.of(at)
+                    : CallArguments.of(at, requireNonNullElse(settings, new TracedValue(ray.interpreter.dict(""), at)));
+            ray.elsewhere(null, false, workers, at, () -> ray.callWithWhatItTakes(loop, arguments));
         }
         ray.requests.endSince(start);
         return TracedValue.unknown("the result of training", at);
