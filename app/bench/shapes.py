@@ -57,3 +57,18 @@ def program(folder, modules, lines):
     starts = (f"part_{module}.Worker{module}.remote().run.remote()\n" for module in range(0, modules, 10))
     (folder / "main.py").write_text("".join(f"import part_{module}\n" for module in range(modules)) + "".join(starts))
     return folder / "main.py"
+
+
+def large_programs():
+    """Python files near the limits of size, by name. Each starts one actor after its bulk."""
+    row = '    {{"id": {0}, "name": "row-{0}", "sizes": [{0}, 2.5, None], "tags": ("a", "b")}},\n'.format
+    bulk = {
+        "a table of 3.5 MB": "TABLE = [\n" + "".join(map(row, range(42_000))) + "]\n",
+        "a table of 15 MB": "TABLE = [\n" + "".join(map(row, range(175_000))) + "]\n",
+        "4 MB of numbers on one line": "TABLE = [" + "1," * 2_000_000 + "]\n",
+        "4 MB of short statements": "x=1\n" * 1_000_000,
+        "100,000 assignments": "".join(f"value{n} = {n} * 2\n" for n in range(100_000)),
+        "100,000 lines of functions": "".join(f"def f{n}(x):\n    y = x + {n}\n    return y * 2\n\n" for n in range(25_000)),
+    }
+    actor = "import ray\n@ray.remote(num_cpus=1)\nclass A: pass\na = A.remote()\n"
+    return {name: text + actor for name, text in bulk.items()}

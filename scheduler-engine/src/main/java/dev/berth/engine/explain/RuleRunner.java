@@ -14,6 +14,7 @@ import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.WrittenWorkload;
 import dev.berth.engine.explain.setup.ClusterRules;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PossiblyUnseenCapacity;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -21,9 +22,12 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeedsExtractor;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Runs every rule over a scenario or a plan, and drops the findings that a workload ignores. */
@@ -85,7 +89,19 @@ public final class RuleRunner {
         }
     }
 
+    /** Sorts the gravest first. A place in a program gets one finding that it is unknown, however many workloads depend on it. */
     static List<Finding> sorted(List<Finding> findings) {
-        return findings.stream().sorted(Comparator.comparing(Finding::severity)).toList();
+        Set<List<Object>> unknownPlaces = new HashSet<>();
+        List<Finding> kept = new ArrayList<>();
+        for (Finding finding : findings.stream()
+                .sorted(Comparator.comparing(Finding::severity))
+                .toList()) {
+            if (finding.rule() != RuleId.OPTIONS_IN_CODE
+                    || unknownPlaces.add(List.of(
+                            finding.location().file(), finding.location().start()))) {
+                kept.add(finding);
+            }
+        }
+        return List.copyOf(kept);
     }
 }

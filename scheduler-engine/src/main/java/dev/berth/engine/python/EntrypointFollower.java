@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import picocli.CommandLine.Command;
 
 /** Follows the commands of an entrypoint, and of the scripts that it runs, into the Python programs that they start. */
 final class EntrypointFollower implements CommandRunner {

@@ -344,4 +344,18 @@ class PythonProgramReaderTest {
  """.formatted(parameters, given));
         assertThat(ProgramFiles.needs(run)).contains("f 1x{CPU=" + cpus + "}").doesNotContain("?");
     }
+
+    @Test
+    void warnsOnceOfALineThatManyWorkloadsDependOn() {
+        DryRun run = ProgramFiles.program("""
+ import time
+ @ray.remote
+ class A: pass
+ pool = [A.options(num_cpus=time.time(), resources={f"r{n}": 0}, memory=n + 1).remote() for n in range(50)]
+ """);
+        assertThat(run.scenario().workloads()).hasSizeGreaterThan(1);
+        assertThat(run.analyse(WhatIf.NONE).findings())
+                .filteredOn(finding -> finding.rule() == RuleId.OPTIONS_IN_CODE)
+                .hasSize(1);
+    }
 }
