@@ -60,8 +60,7 @@ final class RenderSandbox {
     }
 
     /**
-     * Adds a file to the sandbox. A text file is also recorded as one that findings and fixes may refer to, with
-     * precedence over those added earlier.
+     * Adds a file to the sandbox. A text file is also recorded as one that findings and fixes may refer to. Where two such files set the same value, the one that was added later is taken to decide it.
      */
     void addUserFile(Path file) {
         if (files.containsKey(file)) {

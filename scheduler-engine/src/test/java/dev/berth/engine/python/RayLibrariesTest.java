@@ -80,6 +80,10 @@ class RayLibrariesTest {
                 Arguments.of(
                         "ray.data.from_items([]).write_json('x', ray_remote_args={'num_cpus': 3}, concurrency=2)",
                         "write_json 2x{CPU=3}"),
+                Arguments.of("ray.data.from_huggingface(None).count()", "from_huggingface 1x{CPU=1} ?[reached]"),
+                Arguments.of(
+                        "from ray import serve\nclass C: pass\nserve.run(serve.deployment(_func_or_class=C, num_replicas=2).bind())",
+                        "C 2x{CPU=1}"),
                 Arguments.of("class M: pass\na, b = ray.data.from_items([]).split(2)\nb" + POOL, "M 2x{CPU=1, GPU=1}"),
                 Arguments.of(
                         "@ray.remote(num_gpus=1)\ndef g(): pass\ndef f(row, task): return task.remote()\nray.data.from_items([]).map(f, fn_args=(g,)).count()",

@@ -52,7 +52,7 @@ public final class AttributeEvaluator {
         return new TracedValue(new BuiltinMethod(interpreter, owner, name), at);
     }
 
-    /** A method of a built-in type. Any other attribute of such a value is unknown, so this is unknown for all but calling. */
+    /** An attribute of a built-in value, taken to be a method. Calling it runs that method, and any other use gives an unknown value. */
     private record BuiltinMethod(Interpreter interpreter, TracedValue owner, String name) implements PyObject {
         @Override
         public TracedValue call(CallArguments call) {

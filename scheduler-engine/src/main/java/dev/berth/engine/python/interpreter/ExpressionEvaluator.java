@@ -3,6 +3,7 @@ package dev.berth.engine.python.interpreter;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.syntax.ParserBudget;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -17,8 +18,6 @@ import java.util.regex.Pattern;
 
 /** Evaluates expressions. One that it does not know is unknown. */
 final class ExpressionEvaluator {
-    /** Generated tables are not worth walking. A literal of more characters than this, with no call in it, is unknown. */
-    private static final int LONGEST_LITERAL = 100_000;
 
     private static final Pattern CALL = Pattern.compile("[\\w)\\]]\\(");
 
@@ -40,9 +39,10 @@ final class ExpressionEvaluator {
     }
 
     private TracedValue evaluate(SyntaxNode node, VariableScope scope) {
-        if (node.end - node.start > LONGEST_LITERAL
+        // A table that was blanked for the parser has no children.
+        if (node.end - node.start > ParserBudget.LONGEST_TABLE
                 && node.type.matches("list|tuple|set|dictionary")
-                && !CALL.matcher(node.text()).find()) {
+                && (!CALL.matcher(node.text()).find() || node.children().isEmpty())) {
             return TracedValue.unknown("a table that is too large to read", node);
         }
         return switch (node.type) {

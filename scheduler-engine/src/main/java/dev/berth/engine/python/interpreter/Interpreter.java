@@ -15,7 +15,9 @@ import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.PyValue;
 import dev.berth.engine.python.value.TracedValue;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** One evaluation of one program. It holds the parts of the evaluator together, counts their steps, and creates and calls values. */
 public final class Interpreter {
     static final long MOST_STEPS = 4_000_000;
+
+    /** Fetching a node from the parser takes far longer than evaluating it again. */
+    private static final int STEPS_FOR_A_NEW_NODE = 30;
 
     /** Limits the nesting of expressions, statements and calls, well within a thread's stack. */
     private static final int MOST_DEPTH = 220;
@@ -52,6 +57,7 @@ public final class Interpreter {
     /** The value that gives the length of the innermost loop, if it is a {@code range(n)}. */
     public @Nullable TracedValue loopLength;
 
+    private final Set<SyntaxNode> visited = new HashSet<>();
     private long steps;
     private int depth;
 
@@ -82,7 +88,7 @@ public final class Interpreter {
 
     /** Goes one level deeper, or reports a gap and returns false. After true, the caller must call {@link #ascend}. */
     boolean descend(SyntaxNode at) {
-        work(1, at);
+        work(visited.add(at) ? STEPS_FOR_A_NEW_NODE : 1, at);
         if (depth >= MOST_DEPTH) {
             host.gap(at, "it is nested too deeply to follow");
             return false;

@@ -94,7 +94,7 @@ public final class ModuleLoader {
         anyNode = anyNode == null ? root : anyNode;
         if (script.isTooLarge()) {
             interpreter.branches.forget(scope.variables, new PyUnknown("a file that is too large to read", root));
-            interpreter.host.gap(root, "this file is larger than " + (ParsedScript.LARGEST >> 20) + " MiB");
+            interpreter.host.gap(root, "this file has more code than Berth reads");
             return;
         }
         root.fault().ifPresent(at -> interpreter.host.gap(at, "this is not valid Python"));

@@ -66,7 +66,12 @@ final class DataPipeline {
     }
 
     private void startTasks(DatasetStep step) {
-        if (!fusesIntoPool(step)) {
+        if (step.name.equals("from_huggingface")) {
+            // Ray reads in tasks only a streaming dataset, or one that the Hub has as Parquet. It loads any other at
+            // once.
+            ray.interpreter.branches.possibly(
+                    new PyUnknown("how Hugging Face stores the dataset", step.at), () -> ask(step, new PyDict()));
+        } else if (!fusesIntoPool(step)) {
             ask(step, new PyDict());
         } else if (step.name.startsWith("read_")) {
             // Ray fuses a read only if it has at least as many files as Data wants blocks, which is 200 for most data.

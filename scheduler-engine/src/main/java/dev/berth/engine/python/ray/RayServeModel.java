@@ -131,14 +131,16 @@ public final class RayServeModel {
     TracedValue call(String name, CallArguments call) {
         switch (name) {
             case "deployment" -> {
-                if (call.args().isEmpty()) {
+                TracedValue target = call.get(0, "_func_or_class");
+                if (target == null) {
                     return PyObject.builtin(
                             call.at(), inner -> inner.result(new Deployment(ray, inner.arg(0), call.keywords())));
                 }
                 PyDict options = new PyDict().putAll(call.keywords());
                 options.written =
                         call.at().is("decorator") ? call.at().children().get(0) : options.written;
-                return call.result(new Deployment(ray, call.arg(0), options));
+                options.entries.remove("_func_or_class");
+                return call.result(new Deployment(ray, target, options));
             }
             case "ingress" -> {
                 return PyObject.builtin(call.at(), inner -> inner.arg(0));

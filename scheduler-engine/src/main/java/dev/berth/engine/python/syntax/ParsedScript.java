@@ -26,12 +26,10 @@ public final class ParsedScript {
     /** The last tree of each file, so that an edit to one file parses that file alone. */
     private static final Map<String, ParsedScript> PARSED = new ConcurrentHashMap<>();
 
-    /** A larger file is not parsed, since that takes seconds and gigabytes. What it defines is unknown. */
-    public static final int LARGEST = 4 << 20;
-
     private final Excerpt excerpt;
     private final SyntaxNode root;
     private final boolean isValid;
+    private final boolean isTooLarge;
     private final boolean isComment;
     private final boolean hasBerthComments;
 
@@ -41,6 +39,7 @@ public final class ParsedScript {
     private ParsedScript(ParsedScript code, PyValueSource userPlace) {
         excerpt = code.excerpt;
         isValid = code.isValid;
+        isTooLarge = code.isTooLarge;
         isComment = false;
         hasBerthComments = false;
         this.userPlace = userPlace;
@@ -56,13 +55,17 @@ public final class ParsedScript {
         isComment = language == Language.PYTHON_IN_COMMENT;
         hasBerthComments = excerpt.text().contains("berth:");
         // With one byte a character, tree-sitter's offsets are the text's.
-        char[] ascii = isTooLarge() ? new char[0] : excerpt.text().toCharArray();
+        char[] ascii = excerpt.text().toCharArray();
         for (int at = 0; at < ascii.length; at++) {
             if (ascii[at] == 0 || ascii[at] == '\uFEFF') {
                 ascii[at] = ' ';
             } else if (ascii[at] > 127) {
                 ascii[at] = '_';
             }
+        }
+        isTooLarge = language != Language.SHELL && !ParserBudget.fit(ascii);
+        if (isTooLarge) {
+            ascii = new char[0];
         }
         TSParser parser = new TSParser();
         parser.setLanguage(language == Language.SHELL ? new TreeSitterBash() : new TreeSitterPython());
@@ -138,8 +141,9 @@ public final class ParsedScript {
         return isValid;
     }
 
+    /** Whether the file has too many tokens to parse. Its tree is then empty, and what it defines is unknown. */
     public boolean isTooLarge() {
-        return excerpt.text().length() > LARGEST;
+        return isTooLarge;
     }
 
     public boolean hasBerthComments() {

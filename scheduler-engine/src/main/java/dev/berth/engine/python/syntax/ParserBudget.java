@@ -1,0 +1,116 @@
+package dev.berth.engine.python.syntax;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.Set;
+
+/**
+ * Keeps the parser's time and memory in bounds. It blanks a Python file's large tables of literals, which are not evaluated anyway, and
+ * counts the tokens that remain.
+ */
+public final class ParserBudget {
+    /** A table of more characters than this, with no call in it, is unknown. */
+    public static final int LONGEST_TABLE = 100_000;
+
+    /** The parser takes about two seconds and 300 MB for this many. */
+    public static final int MOST_TOKENS = 400_000;
+
+    /** An open bracket. {@code tokensBefore} and {@code namesBefore} are the counts at the moment when it opened. */
+    private record Bracket(int offset, boolean startsLiteral, int tokensBefore, int namesBefore) {}
+
+    private record Table(int from, int to) {}
+
+    /** Python itself refuses more than 200 open brackets. */
+    private static final int MOST_OPEN_BRACKETS = 1_000;
+
+    private final char[] text;
+    private final Deque<Bracket> open = new ArrayDeque<>();
+    private final Deque<Table> tables = new ArrayDeque<>();
+    private int tokens;
+    private int names;
+
+    private ParserBudget(char[] text) {
+        this.text = text;
+    }
+
+    /** Overwrites the inside of each large table with spaces, and returns whether the rest is small enough to parse. */
+    static boolean fit(char[] text) {
+        return text.length <= LONGEST_TABLE || new ParserBudget(text).scan();
+    }
+
+    private boolean scan() {
+        char previous = '\n';
+        int at = 0;
+        while (at < text.length && open.size() <= MOST_OPEN_BRACKETS) {
+            char first = text[at];
+            int end = endOfToken(at);
+            if (first == '(' || first == '[' || first == '{') {
+                // After a name, a string or a closing bracket, this is a call or a subscript.
+                open.push(new Bracket(at, "\n=,:([{".indexOf(previous) >= 0, tokens, names));
+            } else if ((first == ')' || first == ']' || first == '}') && !open.isEmpty()) {
+                close(open.pop(), at);
+            } else if (Character.isJavaIdentifierStart(first) && !isConstant(at, end)) {
+                names++;
+            }
+            if (first != '#' && !Character.isWhitespace(first)) {
+                tokens++;
+                previous = first;
+            }
+            at = end;
+        }
+        tables.forEach(table -> Arrays.fill(text, table.from, table.to, ' '));
+        return at >= text.length && tokens <= MOST_TOKENS;
+    }
+
+    private void close(Bracket bracket, int at) {
+        if (bracket.startsLiteral && names == bracket.namesBefore && at - bracket.offset > LONGEST_TABLE) {
+            while (!tables.isEmpty() && tables.element().from > bracket.offset) {
+                tables.pop();
+            }
+            tables.push(new Table(bracket.offset + 1, at));
+            tokens = bracket.tokensBefore + 1;
+        }
+    }
+
+    private boolean isConstant(int from, int to) {
+        return to - from <= 5 && Set.of("None", "True", "False").contains(new String(text, from, to - from));
+    }
+
+    private int endOfToken(int start) {
+        char first = text[start];
+        if (first == '"' || first == '\'') {
+            return endOfString(start);
+        }
+        int end = start + 1;
+        if (first == '#') {
+            while (end < text.length && text[end] != '\n') {
+                end++;
+            }
+        } else if (Character.isJavaIdentifierPart(first)) {
+            while (end < text.length && Character.isJavaIdentifierPart(text[end])) {
+                end++;
+            }
+        }
+        return end;
+    }
+
+    private int endOfString(int start) {
+        int quotes = startsWithThreeQuotes(start, text[start]) ? 3 : 1;
+        int at = start + quotes;
+        while (at < text.length) {
+            boolean closes = quotes == 3
+                    ? startsWithThreeQuotes(at, text[start])
+                    : (text[at] == text[start] || text[at] == '\n');
+            if (closes) {
+                return at + quotes;
+            }
+            at += text[at] == '\\' ? 2 : 1;
+        }
+        return text.length;
+    }
+
+    private boolean startsWithThreeQuotes(int at, char quote) {
+        return at + 2 < text.length && text[at] == quote && text[at + 1] == quote && text[at + 2] == quote;
+    }
+}
