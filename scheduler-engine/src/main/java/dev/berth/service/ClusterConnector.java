@@ -1,7 +1,7 @@
 package dev.berth.service;
 
 import dev.berth.engine.input.InputException;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.recording.RecordingStores;
 import java.time.Instant;
@@ -14,14 +14,14 @@ public interface ClusterConnector {
     record PastPush(
             String id,
             Instant time,
-            Connection connection,
+            ConnectionSettings connection,
             String session,
             List<String> changes,
             String state,
             boolean undoable) {}
 
     /** Opens no socket yet. Throws {@link InputException} if the address, token or CA file is malformed. */
-    LiveCluster connect(Connection connection, @Nullable String token);
+    LiveCluster connect(ConnectionSettings connection, @Nullable String token);
 
     /** The newest first. */
     List<PastPush> history();

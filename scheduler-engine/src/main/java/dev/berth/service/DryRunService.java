@@ -62,15 +62,15 @@ public final class DryRunService {
     }
 
     /** Compares a plan, which was made from the request and its dry run, with that of a baseline. */
-    public Comparison compare(DryRunRequest request, DryRun run, PlanAnalysis plan, Baseline baseline) {
+    public Comparison compare(DryRunRequest request, DryRun run, PlanAnalysis plan, ComparisonBaseline baseline) {
         DryRunRequest onOwnRelease = request.withRelease(null);
-        if (baseline instanceof Baseline.Revision revision) {
+        if (baseline instanceof ComparisonBaseline.Revision revision) {
             return compareWithRevision(onOwnRelease, plan, revision.name());
         }
-        if (baseline instanceof Baseline.OtherSources other) {
+        if (baseline instanceof ComparisonBaseline.OtherSources other) {
             return compare(open(onOwnRelease.withSources(other.sources(), other.environment())), plan);
         }
-        if (baseline instanceof Baseline.ReplacedText replaced) {
+        if (baseline instanceof ComparisonBaseline.ReplacedText replaced) {
             return compare(run.withEditedTexts(List.of(replaced.text())), plan);
         }
         return compare(DryRun.read(run.inputs().withRelease(null)), plan);

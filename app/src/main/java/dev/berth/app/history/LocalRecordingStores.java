@@ -9,7 +9,7 @@ import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.ClusterConnector;
 import dev.berth.service.failure.FailureMessages;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.recording.RecordingStore;
 import dev.berth.service.recording.RecordingStores;
 import java.io.IOException;
@@ -40,7 +40,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
      * leads to other clusters.
      */
     @Override
-    public Path storeOf(Connection connection) {
+    public Path storeOf(ConnectionSettings connection) {
         String name = Stream.of(
                         connection.bareAddress(), connection.context(), connection.namespace(), connection.rayCluster())
                 .filter(Objects::nonNull)
@@ -56,7 +56,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
     }
 
     /** Returns the stores in Berth's data folder that recorded the connection's address. */
-    public List<Path> storesAt(Connection connection) {
+    public List<Path> storesAt(ConnectionSettings connection) {
         return Lists.filter(
                 stores(),
                 store -> String.valueOf(store.getFileName()).startsWith(safeFileName(connection.bareAddress()))
@@ -110,7 +110,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
     }
 
     @Override
-    public Optional<Recorder> recorder(Path store, Connection connection, Duration interval) {
+    public Optional<Recorder> recorder(Path store, ConnectionSettings connection, Duration interval) {
         return recorder(store, connection, interval, UnaryOperator.identity());
     }
 
@@ -120,7 +120,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.Pas
      * @param limits maps the retention that the store has to the retention that it should have from now on
      */
     public Optional<Recorder> recorder(
-            Path store, Connection connection, Duration interval, UnaryOperator<RetentionLimits> limits) {
+            Path store, ConnectionSettings connection, Duration interval, UnaryOperator<RetentionLimits> limits) {
         try {
             Files.createDirectories(requireNonNull(store.toAbsolutePath().getParent()));
             // The operating system releases this lock when the process ends, even after a crash.

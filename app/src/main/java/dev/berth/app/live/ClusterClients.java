@@ -5,7 +5,7 @@ import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.dashboard.RayAuthToken;
 import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.live.snapshot.SnapshotReader;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import java.time.Duration;
 import java.util.Map;
@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The clients of one connection: Ray's dashboard, and Kubernetes, which is set up only when it is first used. */
 public final class ClusterClients implements AutoCloseable {
-    private final Connection connection;
+    private final ConnectionSettings connection;
     private final Map<String, String> environment;
     private final Duration timeout;
     private final DashboardClient dashboard;
     private @Nullable KubeRayClient kubernetes;
 
     public ClusterClients(
-            Connection connection, @Nullable String token, Map<String, String> environment, Duration timeout) {
+            ConnectionSettings connection, @Nullable String token, Map<String, String> environment, Duration timeout) {
         this.connection = connection;
         this.environment = environment;
         this.timeout = timeout;
@@ -32,7 +32,7 @@ public final class ClusterClients implements AutoCloseable {
                 timeout);
     }
 
-    public Connection connection() {
+    public ConnectionSettings connection() {
         return connection;
     }
 

@@ -124,7 +124,7 @@ final class GitTree implements FileTree {
         // Use the file on disk if its hash matches. Most files are unchanged, and hashing is far cheaper than starting
         // Git.
         byte[] present = disk.isFile(file) && Files.isReadable(file) ? disk.bytes(file) : new byte[0];
-        return GitBlobs.id(present).equals(entry.id) ? present : runGit("cat-file", "blob", entry.id);
+        return GitObjectIds.id(present).equals(entry.id) ? present : runGit("cat-file", "blob", entry.id);
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputErrorCollector;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -72,9 +72,9 @@ final class ProjectFileReader {
      * Reads an environment's {@code live} connection. It is given no token, because the address comes from the
      * repository and not from the user.
      */
-    private static Connection connection(String name, DocumentValue live) {
+    private static ConnectionSettings connection(String name, DocumentValue live) {
         live.allowOnly(List.of("address", "raycluster", "namespace", "context"));
-        return new Connection(
+        return new ConnectionSettings(
                 name,
                 live.require("address").text(),
                 "",

@@ -7,7 +7,7 @@ import dev.berth.app.store.DataFolder;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.ClusterConnector;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.PushProposal;
 import dev.berth.service.live.Snapshot;
@@ -27,7 +27,7 @@ public record HttpClusterConnector(Map<String, String> environment, PushJournal 
     }
 
     @Override
-    public LiveCluster connect(Connection connection, @Nullable String token) {
+    public LiveCluster connect(ConnectionSettings connection, @Nullable String token) {
         ClusterClients clients = new ClusterClients(connection, token, environment, timeout);
         return new LiveCluster() {
             @Override

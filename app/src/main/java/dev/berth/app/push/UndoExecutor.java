@@ -10,7 +10,7 @@ import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.ChangeApplier;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
-import dev.berth.app.push.change.PodLoss;
+import dev.berth.app.push.change.PodsDeletedByChange;
 import dev.berth.app.push.draft.PushDraft;
 import dev.berth.app.push.forecast.UndoForecast;
 import dev.berth.app.push.journal.JournaledChangeWriter;
@@ -123,7 +123,7 @@ final class UndoExecutor {
      */
     private UndoForecast forecast(SameClusterCheck identity, Map<Integer, JsonNode> currentFields) {
         List<ClusterChange> changes = new ArrayList<>();
-        List<PodLoss> losses = new ArrayList<>();
+        List<PodsDeletedByChange> losses = new ArrayList<>();
         currentFields.forEach((index, current) -> {
             ClusterChange change = entry.changes().get(index);
             if (!Json.same(current, change.before())) {

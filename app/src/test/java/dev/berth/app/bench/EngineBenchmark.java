@@ -6,7 +6,7 @@ import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
-import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.planner.Planner;
@@ -37,7 +37,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 4, time = 2)
 @Measurement(iterations = 5, time = 1)
 public class EngineBenchmark {
-    private static final Selector SELECTOR = LabelReader.selector(
+    private static final Selector SELECTOR = SelectorAndLabelReader.selector(
             "ray.io/availability-zone=in(us-a,us-b),ray.io/market-type=!spot,ray.io/accelerator-type=H100");
 
     @Param("")

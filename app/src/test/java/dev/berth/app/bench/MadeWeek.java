@@ -5,7 +5,7 @@ import dev.berth.app.history.MadeCluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.WorkloadSpec;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.recording.RecordingStores;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -48,7 +48,8 @@ public final class MadeWeek {
         Path store = Path.of(arguments[0]);
         int readings = (int) (Double.parseDouble(arguments[1]) * READINGS_A_DAY);
         Instant start = Instant.parse("2026-12-01T00:00:00Z");
-        Connection connection = new Connection("", "made-up-cluster:8265", "", true, false, null, null, null, null);
+        ConnectionSettings connection =
+                new ConnectionSettings("", "made-up-cluster:8265", "", true, false, null, null, null, null);
         MadeWeek week = new MadeWeek();
         week.begin(start);
         List<Long> heaps = new ArrayList<>();

@@ -15,7 +15,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.WorkloadSpec;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.recording.RecordingStores;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,8 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ObserveTest {
     private static final Instant START = Instant.parse("2026-12-01T03:00:00Z");
-    private static final Connection CONNECTION =
-            new Connection("", "made:8265", "", true, false, null, null, null, null);
+    private static final ConnectionSettings CONNECTION =
+            new ConnectionSettings("", "made:8265", "", true, false, null, null, null, null);
     private static final Map<String, Double> GPU = Map.of("GPU", 1.0);
     private static final Map<String, Double> CPU = Map.of("CPU", 1.0);
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.SchemaValueShape;
-import dev.berth.engine.format.kind.WorkloadKind;
+import dev.berth.engine.format.kind.WorkloadKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +27,7 @@ class BuilderTest extends ConsoleRobot {
     @Test
     void everyKeyHasAControlAndEveryControlAName() {
         startWithBuilder();
-        for (WorkloadKind<?> kind : WorkloadKinds.ALL) {
+        for (WorkloadKindCodec<?> kind : WorkloadKinds.ALL) {
             interact(() -> fire((MenuButton) lookup("#builder-kind").query(), kind.id()));
             while (onFx(() -> lookup(".add-setting").tryQuery().isPresent())) {
                 interact(() -> fire((MenuButton) lookup(".add-setting").query(), ""));

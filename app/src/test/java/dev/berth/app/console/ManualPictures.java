@@ -2,7 +2,7 @@ package dev.berth.app.console;
 
 import dev.berth.app.FakeRay;
 import dev.berth.resources.EmbeddedResources;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.views.widget.PngExporter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,7 +120,7 @@ class ManualPictures extends ConsoleRobot {
                         bundle_label_selector: [{zone: b}]
                     """));
             interact(() -> workbench.liveConnection.connect(
-                    new Connection("staging", ray.address(), "", false, false, null, null, null, null), ""));
+                    new ConnectionSettings("staging", ray.address(), "", false, false, null, null, null, null), ""));
             sees("#age", "read ");
             clickOn("#push-button");
             sees("#push", "Predicted");

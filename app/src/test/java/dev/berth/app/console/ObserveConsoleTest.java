@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.FakeRay;
 import dev.berth.app.live.http.Json;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +16,7 @@ class ObserveConsoleTest extends ConsoleRobot {
                     [{"job_id": "01000000", "submission_id": "mixed", "entrypoint": "launcher --key hunter2"}]""").orElseThrow());
             start(cli.file("job.yaml", "workloads: [{name: next, kind: job, entrypoint: launcher --size 2}]"));
             interact(() -> workbench.liveConnection.connect(
-                    new Connection("demo", ray.address(), "", true, false, null, null, null, null), ""));
+                    new ConnectionSettings("demo", ray.address(), "", true, false, null, null, null, null), ""));
             await("the live work", () -> workbench.planner.outcome("embed").isPresent());
             interact(() -> workbench.selection.selectWorkload("next"));
             sees("#inspector", "ran the same script", "Take the needs of mixed");

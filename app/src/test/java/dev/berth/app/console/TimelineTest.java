@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.FakeRay;
 import dev.berth.app.history.MadeNight;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
 import javafx.scene.input.KeyCode;
@@ -46,7 +46,7 @@ class TimelineTest extends ConsoleRobot {
         try (FakeRay ray = new FakeRay().start()) {
             start();
             interact(() -> workbench.liveConnection.connect(
-                    new Connection("demo", ray.address(), "", true, false, null, null, null, null), ""));
+                    new ConnectionSettings("demo", ray.address(), "", true, false, null, null, null, null), ""));
             sees("#episode", "no-match");
             assertThat(cli.run("history", "--address", ray.address()).out()).contains("no-match");
             assertThat(cli.run("record", "--address", ray.address()).err())

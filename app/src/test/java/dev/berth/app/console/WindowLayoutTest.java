@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.berth.app.FakeRay;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.views.state.documents.Document;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -134,7 +134,7 @@ class WindowLayoutTest extends ConsoleRobot {
         start(cli.file("a.yaml", "workloads: [{name: w, kind: task}]"));
         try (FakeRay ray = new FakeRay().start()) {
             interact(() -> workbench.liveConnection.connect(
-                    new Connection("x", ray.address(), "red", true, false, null, null, null, null), ""));
+                    new ConnectionSettings("x", ray.address(), "red", true, false, null, null, null, null), ""));
             sees(".status-bar", "Now in Operate; F6 goes back to Author");
             act(Hand.KEYBOARD, "Cluster", "Disconnect");
             assertThat(((ToggleButton) area("#perspective-author")).isSelected())

@@ -20,7 +20,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.ClusterConnector;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStores;
 import java.io.IOException;
@@ -47,8 +47,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryTest {
     private static final Instant START = Instant.parse("2026-12-01T03:00:00Z");
-    private static final Connection CONNECTION =
-            new Connection("", "made:8265", "", true, false, null, null, null, null);
+    private static final ConnectionSettings CONNECTION =
+            new ConnectionSettings("", "made:8265", "", true, false, null, null, null, null);
     private static final WorkloadSpec ALL_GPUS = MadeCluster.actors(1, Map.of("GPU", 8.0), Selector.ANY);
 
     private final MadeCluster cluster = new MadeCluster();

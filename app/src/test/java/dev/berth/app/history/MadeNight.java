@@ -13,7 +13,7 @@ import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.ClusterConnector;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.recording.RecordingStores;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,8 +33,8 @@ public final class MadeNight {
     private record Job(int from, int until, String name, WorkloadSpec spec, String job, String submitter) {}
 
     public static final Instant DUSK = Instant.parse("2026-12-01T20:00:00Z");
-    private static final Connection CONNECTION =
-            new Connection("", "made-up-cluster:8265", "", true, false, null, null, null, null);
+    private static final ConnectionSettings CONNECTION =
+            new ConnectionSettings("", "made-up-cluster:8265", "", true, false, null, null, null, null);
     private static final int MINUTES = 11 * 60;
     private static final int LAUNCH_MINUTES = 6;
     private static final int IDLE_MINUTES = 10;

@@ -13,7 +13,7 @@ import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import java.io.IOException;
 import java.time.Instant;
@@ -26,7 +26,7 @@ class RecordingFrameTest {
     void aDecodedFrameHasTheRecordsAndTheFindingsOfItsReading() throws IOException {
         try (FakeRay ray = new FakeRay().start();
                 ClusterClients clients = new ClusterClients(
-                        new Connection("", ray.address(), "", false, false, null, null, null, null),
+                        new ConnectionSettings("", ray.address(), "", false, false, null, null, null, null),
                         null,
                         Map.of(),
                         DashboardClient.TIMEOUT)) {

@@ -12,8 +12,8 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Workload;
-import dev.berth.service.Baseline;
 import dev.berth.service.Comparison;
+import dev.berth.service.ComparisonBaseline;
 import dev.berth.service.DryRunRequest;
 import dev.berth.service.DryRunService;
 import dev.berth.service.InputSource;
@@ -64,13 +64,13 @@ class DryRunServiceTest {
         return DryRunRequest.of(List.of(onDisk("cluster.yaml"), onDisk("work.yaml")), null);
     }
 
-    private Comparison compare(DryRunRequest request, WhatIf whatIf, Baseline baseline) {
+    private Comparison compare(DryRunRequest request, WhatIf whatIf, ComparisonBaseline baseline) {
         DryRunService service = service();
         DryRun run = service.open(request);
         return service.compare(request, run, service.plan(run, whatIf, null), baseline);
     }
 
-    private Comparison compare(Baseline baseline) {
+    private Comparison compare(ComparisonBaseline baseline) {
         return compare(clusterAndWork(), WhatIf.NONE, baseline);
     }
 
@@ -108,7 +108,7 @@ class DryRunServiceTest {
     @Test
     void comparesWithARevision() {
         repository.commit().write("work.yaml", actor("train", 8));
-        Comparison comparison = compare(new Baseline.Revision("HEAD"));
+        Comparison comparison = compare(new ComparisonBaseline.Revision("HEAD"));
 
         assertThat(shifts(comparison)).containsExactly("train stops");
         assertThat(comparison.note()).isEmpty();
@@ -118,7 +118,9 @@ class DryRunServiceTest {
     void everythingIsNewIfTheRevisionLacksTheInputs() {
         repository.commit().write("new.yaml", CLUSTER + actor("serve", 1));
         Comparison comparison = compare(
-                DryRunRequest.of(List.of(onDisk("new.yaml")), null), WhatIf.NONE, new Baseline.Revision("HEAD"));
+                DryRunRequest.of(List.of(onDisk("new.yaml")), null),
+                WhatIf.NONE,
+                new ComparisonBaseline.Revision("HEAD"));
 
         assertThat(comparison.before()).isNull();
         assertThat(shifts(comparison)).containsExactly("serve new");
@@ -128,7 +130,7 @@ class DryRunServiceTest {
     @Test
     void mendingInputsThatWereRefusedIsNotWorse() {
         repository.write("work.yaml", "workloads: [{name: train}]").commit().write("work.yaml", actor("train", 4));
-        Comparison comparison = compare(new Baseline.Revision("HEAD"));
+        Comparison comparison = compare(new ComparisonBaseline.Revision("HEAD"));
 
         assertThat(comparison.changes().isWorse()).isFalse();
         assertThat(comparison.note())
@@ -140,7 +142,7 @@ class DryRunServiceTest {
     void anUnknownRevisionIsAnErrorAndNotAnEmptyBaseline() {
         repository.commit();
 
-        assertThatThrownBy(() -> compare(new Baseline.Revision("absent")))
+        assertThatThrownBy(() -> compare(new ComparisonBaseline.Revision("absent")))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("no such revision");
     }
@@ -153,14 +155,14 @@ class DryRunServiceTest {
                         "environments: {same: {files: [../cluster.yaml, ../work.yaml]}, other: {files: [all.yaml]}}")
                 .write("old/all.yaml", CLUSTER + actor("retired", 1));
 
-        assertThat(shifts(compare(new Baseline.OtherSources(List.of(onDisk("old")), "other"))))
+        assertThat(shifts(compare(new ComparisonBaseline.OtherSources(List.of(onDisk("old")), "other"))))
                 .containsExactly("train new", "retired removed");
     }
 
     @Test
     void comparesWithOneTextReplacedUnderTheSameWhatIf() {
-        Baseline tooLarge = new Baseline.ReplacedText(text("work.yaml", actor("train", 8)));
-        Baseline smaller = new Baseline.ReplacedText(text("work.yaml", actor("train", 2)));
+        ComparisonBaseline tooLarge = new ComparisonBaseline.ReplacedText(text("work.yaml", actor("train", 8)));
+        ComparisonBaseline smaller = new ComparisonBaseline.ReplacedText(text("work.yaml", actor("train", 2)));
 
         assertThat(shifts(compare(tooLarge))).containsExactly("train starts");
         assertThat(shifts(compare(clusterAndWork(), WhatIf.NONE.autoscaling(false), smaller)))
@@ -178,9 +180,9 @@ class DryRunServiceTest {
                 clusterAndWork().withRelease(RayRelease.of("2.51").orElseThrow());
 
         assertThat(List.of(
-                        new Baseline.OwnRelease(),
-                        new Baseline.Revision("HEAD"),
-                        new Baseline.OtherSources(onOldRay.sources(), null)))
+                        new ComparisonBaseline.OwnRelease(),
+                        new ComparisonBaseline.Revision("HEAD"),
+                        new ComparisonBaseline.OtherSources(onOldRay.sources(), null)))
                 .allSatisfy(baseline -> assertThat(shifts(compare(onOldRay, WhatIf.NONE, baseline)))
                         .containsExactly("train stops"));
     }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.app.Repository;
 import dev.berth.engine.input.InputException;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,7 +64,7 @@ class ProjectFileReaderTest {
     @Test
     void aLiveAddressFromTheRepositoryGetsNoToken() {
         Project project = read("environments: {prod: {live: {address: 'http://ray.invalid', raycluster: main}}}");
-        Connection live = requireNonNull(project.environment("prod").live());
+        ConnectionSettings live = requireNonNull(project.environment("prod").live());
 
         assertThat(live.address()).isEqualTo("http://ray.invalid");
         assertThat(live.rayCluster()).isEqualTo("main");

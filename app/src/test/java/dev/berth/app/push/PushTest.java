@@ -13,7 +13,7 @@ import dev.berth.app.push.journal.PushJournal;
 import dev.berth.app.store.FileConsoleStateStore;
 import dev.berth.app.store.VersionedJsonFile;
 import dev.berth.engine.format.document.YamlWriter;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.settings.ConsoleSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -213,7 +213,7 @@ class PushTest {
                         List.of(),
                         List.of(),
                         List.of(),
-                        List.of(new Connection(
+                        List.of(new ConnectionSettings(
                                 "prod",
                                 ray.address().replace("localhost", "127.0.0.1") + "/",
                                 "red",

@@ -15,7 +15,7 @@ import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.apply.PythonApiCallJob;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.journal.PushJournal;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -44,7 +44,7 @@ class RealKubernetesTest {
         cli = new Cli(folder);
         cli.environment.putAll(Map.of("KUBECONFIG", KUBECONFIG, "RAY_API_SERVER_ADDRESS", ray.address()));
         kubernetes = new KubeRayClient(
-                new Connection("", "", "", false, false, null, null, null, null),
+                new ConnectionSettings("", "", "", false, false, null, null, null, null),
                 cli.environment,
                 DashboardClient.TIMEOUT);
         manifest.withObject("/metadata").retain("name");

@@ -9,7 +9,7 @@ import dev.berth.app.push.forecast.StaleUsageCheck;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.workload.Scenario;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import java.time.Duration;
 import java.util.List;
 
@@ -20,7 +20,7 @@ public final class RealRay {
     private static final int NODES_AT_START = 7;
 
     final DashboardClient dashboard = new DashboardClient(
-            new Connection("", ADDRESS, "", false, false, null, null, null, null),
+            new ConnectionSettings("", ADDRESS, "", false, false, null, null, null, null),
             System.getenv("RAY_AUTH_TOKEN"),
             PATIENCE);
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Cli;
 import dev.berth.app.live.http.Json;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.service.settings.ConsoleStateStore;
 import java.io.IOException;
@@ -39,7 +39,7 @@ class FileConsoleStateStoreTest {
                         List.of("bottom"),
                         List.of("/a.yaml"),
                         List.of("/b.yaml"),
-                        List.of(new Connection(
+                        List.of(new ConnectionSettings(
                                 "prod", "https://ray.example/x", "red", true, false, null, "demo", "ml", null)),
                         "",
                         Map.of()));
@@ -92,7 +92,7 @@ class FileConsoleStateStoreTest {
                         List.of("bottom"),
                         List.of("/a.yaml"),
                         List.of("/b.yaml"),
-                        List.of(new Connection(
+                        List.of(new ConnectionSettings(
                                 "prod", "https://ray.example/x", "red", true, false, "/ca.pem", "demo", "ml", "gke")),
                         "",
                         Map.of()));

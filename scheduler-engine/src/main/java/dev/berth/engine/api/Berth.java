@@ -7,7 +7,7 @@ import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.document.FileResolver;
-import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
@@ -54,7 +54,7 @@ public final class Berth {
      * @throws InvalidInputException if Ray would refuse the selector, or it matches no running node
      */
     public Berth withoutNodes(String selector) {
-        Selector lost = translatingErrors(() -> LabelReader.selector(selector));
+        Selector lost = translatingErrors(() -> SelectorAndLabelReader.selector(selector));
         WhatIf changed = whatIf.withoutNodes(Stream.concat(whatIf.without().stream(), Stream.of(lost)));
         return new Berth(
                 dryRun,

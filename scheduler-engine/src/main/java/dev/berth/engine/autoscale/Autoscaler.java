@@ -32,8 +32,8 @@ public final class Autoscaler {
 
     private final Cluster cluster;
     private final AutoscalerRoundHosts hosts;
-    private final PackingLedger constraintLedger;
-    private final PackingLedger workLedger;
+    private final BinPackingState constraintLedger;
+    private final BinPackingState workLedger;
     private final Map<LaunchReason, LaunchTally> reasons = new LinkedHashMap<>();
     private final Map<Set<String>, String> firstWinners = new HashMap<>();
     private final Set<String> infeasible = new LinkedHashSet<>();
@@ -41,8 +41,8 @@ public final class Autoscaler {
     private Autoscaler(Cluster cluster, AutoscalerRoundHosts hosts) {
         this.cluster = cluster;
         this.hosts = hosts;
-        constraintLedger = new PackingLedger(hosts, true);
-        workLedger = new PackingLedger(hosts, false);
+        constraintLedger = new BinPackingState(hosts, true);
+        workLedger = new BinPackingState(hosts, false);
     }
 
     /**

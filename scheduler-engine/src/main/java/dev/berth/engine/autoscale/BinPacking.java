@@ -130,10 +130,10 @@ final class BinPacking {
 
     private record Claim(Fill fill, int count) {}
 
-    private final PackingLedger ledger;
+    private final BinPackingState ledger;
     private final List<Request> requests;
     private final boolean onePerNode;
-    private final List<PackingLedger.Feasibility> feasibilities = new ArrayList<>();
+    private final List<BinPackingState.Feasibility> feasibilities = new ArrayList<>();
     private final int[] remaining;
     /** For each request, the fills that took some of it, with the one that took the most first. */
     private final List<PriorityQueue<Claim>> claims = new ArrayList<>();
@@ -142,10 +142,10 @@ final class BinPacking {
     private final List<Step> steps = new ArrayList<>();
     private long unplaced;
 
-    BinPacking(PackingLedger ledger, List<Request> unsorted, boolean onePerNode) {
+    BinPacking(BinPackingState ledger, List<Request> unsorted, boolean onePerNode) {
         this.ledger = ledger;
         this.onePerNode = onePerNode;
-        requests = RequestOrder.largestFirst(unsorted);
+        requests = AutoscalerRequestOrder.largestFirst(unsorted);
 
         remaining = new int[requests.size()];
         for (int index = 0; index < remaining.length; index++) {
@@ -196,7 +196,7 @@ final class BinPacking {
         // Most placement groups are a single request. Allocating an array over all hosts for each would take quadratic
         // time.
         if (requests.size() == 1) {
-            PackingLedger.Feasibility feasibility = feasibilities.get(0);
+            BinPackingState.Feasibility feasibility = feasibilities.get(0);
             feasibility.forEachHostWithRoom(host ->
                     addToCandidate(candidatesByKey, host, new RequestPairs().add(0, feasibility.rankOnHost(host))));
             return candidatesByKey.values();
@@ -204,7 +204,7 @@ final class BinPacking {
         @Nullable RequestPairs[] byHost = new RequestPairs[ledger.hosts.size()];
         for (int index = 0; index < remaining.length; index++) {
             int request = index;
-            PackingLedger.Feasibility feasibility = feasibilities.get(index);
+            BinPackingState.Feasibility feasibility = feasibilities.get(index);
             feasibility.forEachHostWithRoom(host -> {
                 RequestPairs eligible = byHost[host];
                 byHost[host] =

@@ -3,7 +3,7 @@ package dev.berth.engine.explain;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.compatibility.DemandByRelease;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -26,12 +26,12 @@ final class OrderDependentRule extends Rule<WorkloadOutcome> {
     /** Limits the second plan: the scenario's size times its drafts must stay below this, because each turn takes a round of the autoscaler. */
     private static final int EFFORT = 50_000;
 
-    private final PlanEvidence evidence;
+    private final CachedPlanQueries evidence;
     private final boolean inTurn;
     private final boolean matters;
     private final @Nullable Plan other;
 
-    OrderDependentRule(Scenario scenario, PlanEvidence evidence) {
+    OrderDependentRule(Scenario scenario, CachedPlanQueries evidence) {
         super(RuleId.ORDER_DEPENDENT, Severity.WARNING);
         this.evidence = evidence;
         inTurn = scenario.settings().inTurn();

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.room.MaxReplicasReach;
 import dev.berth.engine.explain.rule.Rule;
@@ -58,7 +58,7 @@ public record PlanAnalysis(
         Plan plan = judged.asGuessed();
         WhatIf options = plan.whatIf();
         List<SpeculativeTask<Plan>> otherTies = TieDependentRule.begin(scenario, plan);
-        PlanEvidence evidence = new PlanEvidence(plan);
+        CachedPlanQueries evidence = new CachedPlanQueries(plan);
         List<Finding> findings = RuleRunner.of(evidence);
         TieDependentRule ties = new TieDependentRule(plan, SpeculativeTask.all(otherTies));
         OrderDependentRule order = new OrderDependentRule(scenario, evidence);
@@ -87,7 +87,7 @@ public record PlanAnalysis(
                         mostMaximums-- > 0 ? MaxReplicasReach.of(scenario, options, outcome) : Optional.empty();
                 maximum.ifPresent(found -> maximums.put(outcome.name(), found));
                 if (!scenario.cluster().unknown().has(UnknownFields.NODE_TYPES)) {
-                    RuleRunner.add(findings, workload, new ServeMaximumRule(maximums).match(workload));
+                    RuleRunner.add(findings, workload, new MaxReplicasUnreachableRule(maximums).match(workload));
                 }
             }
         }

@@ -2,7 +2,7 @@ package dev.berth.engine.explain;
 
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.compatibility.RelevantRayFeatures;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.release.RayFeature;
@@ -18,7 +18,7 @@ import java.util.Set;
 final class ReleaseDoubts {
     private ReleaseDoubts() {}
 
-    static List<String> of(PlanEvidence evidence, WorkloadOutcome outcome) {
+    static List<String> of(CachedPlanQueries evidence, WorkloadOutcome outcome) {
         Scenario scenario = evidence.plan.scenario();
         RayRelease rules = scenario.release();
         Workload workload = outcome.workload();

@@ -5,13 +5,13 @@ import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.DemandByRelease;
 import dev.berth.engine.explain.cause.CauseFinder;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.intent.IntentRules;
 import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.explain.rule.UnplannedWorkload;
 import dev.berth.engine.explain.setup.ClusterRules;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -42,13 +42,13 @@ public final class RuleRunner {
                 scenario, TpuSlice.among(scenario.cluster().nodes()), List.of()));
         Function<Demand, Optional<PossiblyUnseenCapacity>> unseen = PossiblyUnseenCapacity.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
-            WrittenWorkload written = new WrittenWorkload(catalog, workload, false);
+            UnplannedWorkload written = new UnplannedWorkload(catalog, workload, false);
             add(findings, workload, IntentRules.matchAsWritten(written));
             List<Finding> causes = CauseFinder.withoutPlacing(written, () -> unseen.apply(workload.demand()));
             boolean ruledOut = !KnownNeedsExtractor.hasGuesses(workload)
                     || KnownNeedsExtractor.minimumDemand(workload)
                             .filter(least -> !CauseFinder.withoutPlacing(
-                                            new WrittenWorkload(catalog, workload.withDemand(least), false),
+                                            new UnplannedWorkload(catalog, workload.withDemand(least), false),
                                             () -> unseen.apply(least))
                                     .isEmpty())
                             .isPresent();
@@ -59,10 +59,10 @@ public final class RuleRunner {
 
     /** Returns the findings of one plan, except those that need further plans, such as tie-dependent. */
     public static List<Finding> of(Plan plan) {
-        return UnknownWorkloadReasons.softened(of(new PlanEvidence(plan.asGuessed())), plan);
+        return UnknownWorkloadReasons.softened(of(new CachedPlanQueries(plan.asGuessed())), plan);
     }
 
-    static List<Finding> of(PlanEvidence evidence) {
+    static List<Finding> of(CachedPlanQueries evidence) {
         Plan plan = evidence.plan;
         List<RayNode> ended = plan.terminated().stream()
                 .map(plan.fleet()::number)

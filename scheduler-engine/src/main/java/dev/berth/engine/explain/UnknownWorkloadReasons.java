@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.intent.OptionsInCodeRule;
+import dev.berth.engine.explain.intent.NeedsInUnreadCodeRule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -36,7 +36,7 @@ public final class UnknownWorkloadReasons {
     public static String ofGaps(Workload workload) {
         List<String> decisive = KnownNeedsExtractor.decisiveUnknownFields(workload);
         List<Finding> remarks = Stream.concat(
-                        workload.remarks().stream(), new OptionsInCodeRule().findingsOf(workload).stream())
+                        workload.remarks().stream(), new NeedsInUnreadCodeRule().findingsOf(workload).stream())
                 .filter(finding -> finding.rule() == RuleId.OPTIONS_IN_CODE)
                 .toList();
         return Lists.first(remarks, remark -> decisive.contains(remark.subject()))

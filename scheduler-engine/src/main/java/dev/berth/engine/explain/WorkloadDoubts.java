@@ -7,7 +7,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.label.Clause;
@@ -33,7 +33,7 @@ final class WorkloadDoubts {
     private static final Set<String> LEFT_TO_CODE =
             Set.of(UnknownFields.CODE, UnknownFields.DEPLOYMENTS, UnknownFields.ACTOR_OPTIONS, UnknownFields.REPLICAS);
 
-    private final PlanEvidence evidence;
+    private final CachedPlanQueries evidence;
     private final List<RayNode> withUnknowns;
 
     private final boolean clusterRefused;
@@ -43,7 +43,7 @@ final class WorkloadDoubts {
     /** The first job so far whose needs were observed. Its next run may take more room from the workloads after it. */
     private @Nullable String firstObservedJob;
 
-    WorkloadDoubts(PlanEvidence evidence, List<Finding> findings) {
+    WorkloadDoubts(CachedPlanQueries evidence, List<Finding> findings) {
         clusterRefused = findings.stream()
                 .anyMatch(each -> each.workload() == null
                         && (each.rule() == RuleId.OPERATOR_REJECTS || each.rule() == RuleId.YAML_TYPING));

@@ -174,7 +174,7 @@ public final class Fixer {
                 first = true;
                 continue;
             }
-            Predicate<Offer> isBlamed = offer -> blamed.get().contains(FixTrial.owner(offer.finding));
+            Predicate<Offer> isBlamed = offer -> blamed.get().contains(EditVerificationResult.owner(offer.finding));
             excludeFromBatches(Lists.filter(alike, isBlamed));
             List<Offer> rest = Lists.filter(alike, isBlamed.negate());
             alike = first && rest.size() < alike.size()
@@ -214,20 +214,20 @@ public final class Fixer {
             try {
                 offer.remedy.edits();
             } catch (InputException unfit) {
-                blamed.add(FixTrial.owner(offer.finding));
+                blamed.add(EditVerificationResult.owner(offer.finding));
             }
         }
         if (!blamed.isEmpty()) {
             return Optional.of(blamed);
         }
         Set<String> owners = offers.stream()
-                .map(included -> FixTrial.owner(included.finding))
+                .map(included -> EditVerificationResult.owner(included.finding))
                 .collect(Collectors.toSet());
         plansLeft--;
         try {
             GuardedEdit edit = GuardedEdit.of(
                     run, new AllowedEditEffects(Remedy.all(Lists.map(offers, Offer::remedy)), owners, 1));
-            FixTrial trial = FixTrial.of(
+            EditVerificationResult trial = EditVerificationResult.of(
                     analysis, edit.after(), new HashSet<>(Lists.map(offers, included -> included.finding.identity())));
             if (trial.after() == null) {
                 return Optional.of(trial.blamed().keySet());
@@ -279,9 +279,10 @@ public final class Fixer {
      */
     private static Supplier<Proof> begin(DryRun from, PlanAnalysis before, Finding finding, Remedy remedy) {
         GuardedEdit edit = GuardedEdit.of(from, AllowedEditEffects.of(remedy, finding, before.findings()));
-        Supplier<FixTrial> rest = FixTrial.begin(before, edit.after(), Set.of(finding.identity()));
+        Supplier<EditVerificationResult> rest =
+                EditVerificationResult.begin(before, edit.after(), Set.of(finding.identity()));
         return () -> {
-            FixTrial trial = rest.get();
+            EditVerificationResult trial = rest.get();
             PlanAnalysis after = trial.after();
             if (after == null) {
                 throw GuardedEdit.refusal("With it, " + trial.reason() + ".");

@@ -152,7 +152,7 @@ public final class OtherEnvironmentsCheck {
 
     private static void refuseHarm(AffectedEnvironment environment) {
         PlanAnalysis before = environment.before.analyse(WhatIf.NONE);
-        FixTrial trial = FixTrial.of(before, environment.after, Set.of());
+        EditVerificationResult trial = EditVerificationResult.of(before, environment.after, Set.of());
         PlanAnalysis after = trial.after();
         if (after == null) {
             throw refusal(environment, trial.reason());

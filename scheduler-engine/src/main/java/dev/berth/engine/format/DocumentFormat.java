@@ -2,8 +2,8 @@ package dev.berth.engine.format;
 
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
-import dev.berth.engine.format.kuberay.KubernetesReader;
-import dev.berth.engine.format.launcher.LauncherReader;
+import dev.berth.engine.format.kuberay.KubeRayObjectReader;
+import dev.berth.engine.format.launcher.ClusterLauncherReader;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.serve.ServeConfigReader;
 import java.util.Arrays;
@@ -17,25 +17,25 @@ enum DocumentFormat {
     KUBERNETES {
         @Override
         boolean recognises(DocumentValue document) {
-            return KubernetesReader.reads(document);
+            return KubeRayObjectReader.reads(document);
         }
 
         @Override
         void read(DocumentValue document, ScenarioBuilder scenario) {
-            KubernetesReader.read(document, scenario);
+            KubeRayObjectReader.read(document, scenario);
         }
     },
     CLUSTER_LAUNCHER {
         @Override
         boolean recognises(DocumentValue document) {
-            return LauncherReader.reads(document);
+            return ClusterLauncherReader.reads(document);
         }
 
         @Override
         void read(DocumentValue document, ScenarioBuilder scenario) {
             scenario.foundAnything = true;
             scenario.cluster.addConfiguration(
-                    LauncherReader.read(document.withDialect(YamlDialect.PYTHON), scenario.release));
+                    ClusterLauncherReader.read(document.withDialect(YamlDialect.PYTHON), scenario.release));
         }
     },
     SERVE_CONFIG {

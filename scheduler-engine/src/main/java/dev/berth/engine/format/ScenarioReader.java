@@ -6,8 +6,8 @@ import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.scenario.CsvPriceListReader;
 import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.engine.format.scenario.PriceListReader;
 import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.input.FileType;
@@ -100,7 +100,7 @@ public final class ScenarioReader {
                     parsed, source -> InputErrorCollector.each(source.get(), document -> read(document, builder)));
             InputErrorCollector.each(
                     Lists.filter(sources, source -> FileType.PRICE_LIST.matches(source.name())),
-                    csv -> builder.prices = builder.prices.and(PriceListReader.read(csv)));
+                    csv -> builder.prices = builder.prices.and(CsvPriceListReader.read(csv)));
             if (programs != null) {
                 List<Workload> rest =
                         programs.rest(sources.isEmpty() ? "_" : sources.get(0).name());

@@ -56,7 +56,7 @@ public final class Fleet {
     private int workers;
     private final Map<Selector, CachedNodes> matches = new HashMap<>();
     private final Map<Bundle, CachedNodes> feasible = new HashMap<>();
-    private final Map<FixedPointAmounts, RequestFitCache> fits = new HashMap<>();
+    private final Map<FixedPointAmounts, NodeFitCache> fits = new HashMap<>();
     private final List<UndoEntry> undoLog = new ArrayList<>();
     private final NodeLoadIndex loads = new NodeLoadIndex();
     private final NodeLoadIndex loadsSparingGpus = new NodeLoadIndex();
@@ -281,8 +281,8 @@ public final class Fleet {
         return cached.nodes;
     }
 
-    RequestFitCache fit(FixedPointAmounts request) {
-        return fits.computeIfAbsent(request, key -> new RequestFitCache(this, key));
+    NodeFitCache fit(FixedPointAmounts request) {
+        return fits.computeIfAbsent(request, key -> new NodeFitCache(this, key));
     }
 
     /**

@@ -22,7 +22,7 @@ final class LeastLoadedNodes {
     private static final int MOST_CUTS = 16;
 
     private final NodeLoadIndex loads;
-    private final RequestFitCache fit;
+    private final NodeFitCache fit;
     private final TieBreaker tieBreaker;
 
     /**

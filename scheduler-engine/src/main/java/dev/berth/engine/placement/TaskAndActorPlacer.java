@@ -116,7 +116,7 @@ public final class TaskAndActorPlacer {
     }
 
     private void spread(Batch batch, BitSet candidates) {
-        RequestFitCache fit = fleet.fit(batch.request);
+        NodeFitCache fit = fleet.fit(batch.request);
         BitSet open = BitSet.valueOf(fit.candidateWords(candidates));
         if (spreadCursor == 0 && fleet.size() > 0) {
             spreadCursor = tieBreaker.reverses() ? fleet.size() - 1 : tieBreaker.draw(fleet.size());

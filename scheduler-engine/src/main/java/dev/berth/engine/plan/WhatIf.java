@@ -14,7 +14,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.provider.NodeProvider;
-import dev.berth.engine.provider.StockOutProvider;
+import dev.berth.engine.provider.StockOutNodeProvider;
 import dev.berth.engine.workload.Scenario;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +118,7 @@ public record WhatIf(
 
     /** Returns the node provider with the unavailable types out of stock. */
     public NodeProvider provider() {
-        return unavailable.isEmpty() ? nodeProvider : new StockOutProvider(nodeProvider, unavailable);
+        return unavailable.isEmpty() ? nodeProvider : new StockOutNodeProvider(nodeProvider, unavailable);
     }
 
     /** Whether this what-if takes the running node away. */

@@ -32,10 +32,10 @@ final class ClusterState {
     final RayCoreSchedulers placers;
 
     /** One for each workload that has units to place, by name. */
-    final Map<String, WorkloadSubmission> submissions = new LinkedHashMap<>();
+    final Map<String, WorkloadPlacementState> submissions = new LinkedHashMap<>();
 
     /** The work that has been submitted and has not ended. Queued tasks join it only after the work that lasts has settled. */
-    final List<WorkloadSubmission> active = new ArrayList<>();
+    final List<WorkloadPlacementState> active = new ArrayList<>();
 
     /** The {@code request_resources} calls so far, each as the workload that made it. */
     final List<Workload> resourceRequests = new ArrayList<>();
@@ -70,7 +70,7 @@ final class ClusterState {
             if (!(workload.demand() instanceof Demand.ClusterResourceConstraint)) {
                 submissions.put(
                         workload.name(),
-                        WorkloadSubmission.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
+                        WorkloadPlacementState.of(workload, fleet, name -> requireNonNull(submissions.get(name))));
             }
         }
     }
@@ -91,7 +91,7 @@ final class ClusterState {
     }
 
     long pendingUnits() {
-        return active.stream().mapToLong(WorkloadSubmission::pending).sum();
+        return active.stream().mapToLong(WorkloadPlacementState::pending).sum();
     }
 
     /** Adds an instance for each host of the type's next replica. */

@@ -18,7 +18,7 @@ final class FinishStep {
      */
     void finishBefore(Workload next) {
         boolean tasksStarve = state.active.stream().anyMatch(this::isStarving);
-        for (WorkloadSubmission submission : state.active) {
+        for (WorkloadPlacementState submission : state.active) {
             boolean endsHere = !tasksStarve && next.name().equals(submission.workload.until());
             if (submission.runs() && (submission.isQueuedTasks() || endsHere)) {
                 submission.end(state.fleet);
@@ -29,16 +29,16 @@ final class FinishStep {
     }
 
     /** Whether these are tasks that would run if other work made room. */
-    private boolean isStarving(WorkloadSubmission submission) {
+    private boolean isStarving(WorkloadPlacementState submission) {
         if (!submission.isQueuedTasks() || submission.runs()) {
             return false;
         }
         Bundle stuck = submission.trace.unplacedBundle();
-        return submission instanceof InsideGroupSubmission
+        return submission instanceof InsideGroupPlacementState
                 || (stuck != null && !state.fleet.feasible(stuck).isEmpty());
     }
 
-    private static boolean hasEnded(@Nullable WorkloadSubmission submission) {
+    private static boolean hasEnded(@Nullable WorkloadPlacementState submission) {
         return submission != null && submission.ended;
     }
 }

@@ -110,7 +110,7 @@ public final class Planner {
             if (workload.runningOn().isEmpty() || workload.demand() instanceof Demand.InPlacementGroup) {
                 demand.addAllUnits(workload.name(), workload.demand());
             } else {
-                WorkloadSubmission.of(workload, fleet, group -> {
+                WorkloadPlacementState.of(workload, fleet, group -> {
                             throw new IllegalStateException("Work inside a group was added whole.");
                         })
                         .reportIfPending(demand);
@@ -169,7 +169,7 @@ public final class Planner {
     }
 
     private Plan run() {
-        OutcomeReader outcomes = new OutcomeReader(state);
+        WorkloadOutcomeBuilder outcomes = new WorkloadOutcomeBuilder(state);
         state.prepareSubmissions();
         List<List<Workload>> stages = SubmissionStages.of(state.scenario);
         for (int stage = 0; stage < stages.size(); stage++) {
@@ -186,12 +186,12 @@ public final class Planner {
     /** Settles the actors and groups of a stage, and then its queued tasks. Placed earlier, the tasks would only delay the rest. */
     private void runStage(List<Workload> stage, boolean firstStage, boolean lastStage) {
         List<List<Workload>> turns = SubmissionStages.turns(state.scenario, stage);
-        List<WorkloadSubmission> queuedTasks = new ArrayList<>();
+        List<WorkloadPlacementState> queuedTasks = new ArrayList<>();
         for (int turn = 0; turn < turns.size(); turn++) {
             int requestsBefore = state.resourceRequests.size();
-            List<WorkloadSubmission> arrivals = submit.submit(turns.get(turn));
+            List<WorkloadPlacementState> arrivals = submit.submit(turns.get(turn));
             schedule.placeArrivals(arrivals);
-            queuedTasks.addAll(Lists.filter(arrivals, WorkloadSubmission::isQueuedTasks));
+            queuedTasks.addAll(Lists.filter(arrivals, WorkloadPlacementState::isQueuedTasks));
             if (firstStage && turn == 0) {
                 startReplicasAskedFor();
             }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.placement.ServePacker;
+import dev.berth.engine.placement.ServePackScheduler;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.LinkedHashMap;
@@ -29,21 +29,21 @@ final class ScheduleStep {
         state.active.stream()
                 .filter(submission -> !submission.isQueuedTasks())
                 .forEach(submission -> place(submission, List.of()));
-        List<WorkloadSubmission> queued = Lists.filter(state.active, WorkloadSubmission::isQueuedTasks);
+        List<WorkloadPlacementState> queued = Lists.filter(state.active, WorkloadPlacementState::isQueuedTasks);
         queued.forEach(submission -> submission.probeForStart(state.placers));
         queued.forEach(submission -> place(submission, List.of()));
         return state.pendingUnits() < before;
     }
 
     /** Places work that has just arrived. Under Serve's pack scheduling, all deployments are placed in one pass. */
-    void placeArrivals(List<WorkloadSubmission> arrivals) {
+    void placeArrivals(List<WorkloadPlacementState> arrivals) {
         List<Workload> deployments = state.active.stream()
                 .map(submission -> submission.workload)
                 .filter(workload -> workload.spec() instanceof ServeDeployment)
                 .toList();
         boolean servePacks = !deployments.isEmpty() && state.scenario.packsServe();
         boolean packed = false;
-        for (WorkloadSubmission submission : arrivals) {
+        for (WorkloadPlacementState submission : arrivals) {
             Optional<Resources> shortage =
                     FreeResourceCheck.shortage(submission.workload, state.scenario.cluster(), state.fleet);
             if (shortage.isPresent()) {
@@ -61,18 +61,18 @@ final class ScheduleStep {
     }
 
     private void pack(List<Workload> deployments) {
-        ServePacker packer = new ServePacker(state.fleet, state.placers.tieBreaker(), deployments);
-        Map<WorkloadSubmission, List<ServePacker.Target>> targets = new LinkedHashMap<>();
-        for (Workload deployment : ServePacker.inPassOrder(deployments)) {
+        ServePackScheduler packer = new ServePackScheduler(state.fleet, state.placers.tieBreaker(), deployments);
+        Map<WorkloadPlacementState, List<ServePackScheduler.Target>> targets = new LinkedHashMap<>();
+        for (Workload deployment : ServePackScheduler.inPassOrder(deployments)) {
             state.whatIf.checkCancelled();
-            WorkloadSubmission submission = requireNonNull(state.submissions.get(deployment.name()));
+            WorkloadPlacementState submission = requireNonNull(state.submissions.get(deployment.name()));
             submission.packedByServe = true;
             targets.put(submission, packer.targets(deployment, submission.pending()));
         }
         targets.forEach(this::place);
     }
 
-    private void place(WorkloadSubmission submission, List<ServePacker.Target> targets) {
+    private void place(WorkloadPlacementState submission, List<ServePackScheduler.Target> targets) {
         if (submission.pending() > 0) {
             state.whatIf.checkCancelled();
             submission.place(state.placers, targets);

@@ -19,16 +19,16 @@ final class SubmitStep {
      * Returns the submissions of the workloads that the cluster's release of Ray accepts. Queued tasks are among them, but are
      * not made active yet.
      */
-    List<WorkloadSubmission> submit(List<Workload> workloads) {
+    List<WorkloadPlacementState> submit(List<Workload> workloads) {
         RayRelease release = state.scenario.release();
-        List<WorkloadSubmission> accepted = new ArrayList<>();
+        List<WorkloadPlacementState> accepted = new ArrayList<>();
         for (Workload workload : workloads) {
             if (UsedRayFeatures.isRefused(release, workload)) {
                 continue;
             }
             DemandByRelease.request(release, workload)
                     .ifPresent(request -> state.resourceRequests.add(workload.withDemand(request)));
-            WorkloadSubmission submission = state.submissions.get(workload.name());
+            WorkloadPlacementState submission = state.submissions.get(workload.name());
             if (submission != null) {
                 accepted.add(submission);
                 if (!submission.isQueuedTasks()) {

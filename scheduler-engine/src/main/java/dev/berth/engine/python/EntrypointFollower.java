@@ -7,16 +7,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.python.config.ProgramFiles;
-import dev.berth.engine.python.library.ModelCatalog;
+import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RayRequestLog;
-import dev.berth.engine.python.shell.CommandRunner;
+import dev.berth.engine.python.shell.ShellCommandListener;
 import dev.berth.engine.python.shell.ShellInterpreter;
 import dev.berth.engine.python.stdlib.NameListLoader;
-import dev.berth.engine.python.syntax.ManifestValueSource;
-import dev.berth.engine.python.syntax.PlainTextValueSource;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.ManifestValueLocation;
+import dev.berth.engine.python.syntax.PlainTextValueLocation;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.KeyValueWord;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Follows the commands of an entrypoint, and of the scripts that it runs, into the Python programs that they start. */
-final class EntrypointFollower implements CommandRunner {
+final class EntrypointFollower implements ShellCommandListener {
     /** Commands that only run the command which follows their own options. */
     private static final Set<String> WRAPPERS =
             Set.of("exec", "time", "env", "nohup", "command", "stdbuf", "nice", "setsid");
@@ -53,7 +53,7 @@ final class EntrypointFollower implements CommandRunner {
     }
 
     void run(DocumentValue command, PyDict environment) {
-        ManifestValueSource whole = ManifestValueSource.of(command);
+        ManifestValueLocation whole = ManifestValueLocation.of(command);
         if (command.text().length() > LONGEST) {
             requests.gap(whole, "its command is longer than " + LONGEST + " characters");
             return;
@@ -68,7 +68,7 @@ final class EntrypointFollower implements CommandRunner {
         new ShellInterpreter(this, shell)
                 .run(
                         Excerpt.of(new SourceText("", command.text())),
-                        (start, end) -> new ManifestValueSource(command, start, end));
+                        (start, end) -> new ManifestValueLocation(command, start, end));
     }
 
     @Override
@@ -77,7 +77,7 @@ final class EntrypointFollower implements CommandRunner {
     }
 
     @Override
-    public void gap(PyValueSource at, String why) {
+    public void gap(PyValueLocation at, String why) {
         requests.gap(at, why);
     }
 
@@ -156,7 +156,7 @@ final class EntrypointFollower implements CommandRunner {
         while (command.text(target).matches("[-+]\\w+|--login|--|pipefail")) {
             target++;
         }
-        PyValueSource at = command.words()
+        PyValueLocation at = command.words()
                 .get(Math.min(target, command.words().size() - 1))
                 .at();
         String text = command.text(target);
@@ -171,7 +171,7 @@ final class EntrypointFollower implements CommandRunner {
                             this,
                             command.withWords(command.words()
                                     .subList(target, command.words().size())))
-                    .run(script, (start, end) -> new PlainTextValueSource(script, start, end));
+                    .run(script, (start, end) -> new PlainTextValueLocation(script, start, end));
         } else if (inline && !text.isEmpty()) {
             List<TracedValue> arguments = command.words()
                     .subList(
@@ -209,7 +209,7 @@ final class EntrypointFollower implements CommandRunner {
         endFinished();
         int earlier = requests.all.size();
         List<TracedValue> words = command.words();
-        PyValueSource at = words.get(0).at();
+        PyValueLocation at = words.get(0).at();
         if (!programs.mayStartAnother()) {
             gap(at, "it starts more programs than Berth follows");
         } else if (!runsModelledCommand(command, List.of(program), words)) {
@@ -232,7 +232,7 @@ final class EntrypointFollower implements CommandRunner {
 
     private void follow(Command command, String program) {
         List<TracedValue> words = command.words();
-        PyValueSource at = words.get(0).at();
+        PyValueLocation at = words.get(0).at();
         if (program.matches("python[\\d.]*") || program.endsWith(".py")) {
             python(program.endsWith(".py") ? command : command.withWords(words.subList(1, words.size())), at);
         } else if (program.equals("serve") && command.text(1).matches("run|deploy")) {
@@ -249,7 +249,7 @@ final class EntrypointFollower implements CommandRunner {
         return code(command.text(1).equals("run") ? (program + " run " + command.text(2)).strip() : program);
     }
 
-    private void python(Command command, PyValueSource at) {
+    private void python(Command command, PyValueLocation at) {
         List<TracedValue> words = command.words();
         int first = 0;
         while (command.text(first).matches("-[a-ln-zA-Z&&[^c]]++")) {
@@ -268,7 +268,7 @@ final class EntrypointFollower implements CommandRunner {
                 target.isEmpty() ? Optional.empty() : findProgram(command, option, words.get(first));
         int earlier = requests.all.size();
         if (!target.isEmpty() && runsModelledCommand(command, program, words.subList(first, words.size()))) {
-            ModelCatalog models = lookup.within(command.resolve("")).libraryModels();
+            LibraryModelCatalog models = lookup.within(command.resolve("")).libraryModels();
             if (found.isPresent() && !models.hasOwnCommand(program, words.subList(first + 1, words.size()))) {
                 doubtModel(earlier, target, words.get(first).at());
             }
@@ -293,14 +293,14 @@ final class EntrypointFollower implements CommandRunner {
     }
 
     /** A repository's own copy of a library is often an older or changed one, so what a shipped model asks for is then only a guess. */
-    private void doubtModel(int earlierRequests, String module, PyValueSource at) {
+    private void doubtModel(int earlierRequests, String module, PyValueLocation at) {
         PyUnknown why = new PyUnknown("the repository's own copy of " + code(module), at);
         requests.all.stream().skip(earlierRequests).forEach(request -> request.possible = why);
         gap(
                 at,
                 "the repository has its own copy of " + code(module)
                         + ", which may differ from the release that Berth's model describes. Copy the model into "
-                        + code(ModelCatalog.FILE) + " to vouch for it");
+                        + code(LibraryModelCatalog.FILE) + " to vouch for it");
     }
 
     private Optional<ProgramFileLookup.Found> findProgram(Command command, String option, TracedValue target) {
@@ -317,7 +317,7 @@ final class EntrypointFollower implements CommandRunner {
                 .findFirst();
     }
 
-    private void serve(Command command, PyValueSource at) {
+    private void serve(Command command, PyValueLocation at) {
         PyDict arguments = new PyDict();
         TracedValue target = null;
         String name = "default";

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.python.shell.CommandRunner;
+import dev.berth.engine.python.shell.ShellCommandListener;
 import dev.berth.engine.python.value.KeyValueWord;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of a {@code ray job submit} in a script that decide where the job's files are and which variables it sees. */
 final class JobSubmitOptions {
-    private final CommandRunner.Command command;
+    private final ShellCommandListener.Command command;
     private final Map<String, TracedValue> options = new HashMap<>();
-    private final CommandRunner files;
+    private final ShellCommandListener files;
 
-    JobSubmitOptions(CommandRunner.Command command, List<TracedValue> words, CommandRunner files) {
+    JobSubmitOptions(ShellCommandListener.Command command, List<TracedValue> words, ShellCommandListener files) {
         this.command = command;
         this.files = files;
         for (int index = 0; index < words.size(); index++) {

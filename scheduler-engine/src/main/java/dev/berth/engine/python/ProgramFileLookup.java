@@ -2,10 +2,10 @@ package dev.berth.engine.python;
 
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.python.config.ProgramFiles;
-import dev.berth.engine.python.library.ModelCatalog;
-import dev.berth.engine.python.syntax.ManifestValueSource;
+import dev.berth.engine.python.library.LibraryModelCatalog;
+import dev.berth.engine.python.syntax.ManifestValueLocation;
 import dev.berth.engine.python.syntax.ParsedScript;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.SourceText;
 import java.util.ArrayDeque;
@@ -40,9 +40,9 @@ final class ProgramFileLookup {
     }
 
     /** Returns the library models, with those of the first root that has a file of them. */
-    ModelCatalog libraryModels() {
-        return ModelCatalog.of(roots.stream()
-                .flatMap(root -> root.apply(ModelCatalog.FILE).stream())
+    LibraryModelCatalog libraryModels() {
+        return LibraryModelCatalog.of(roots.stream()
+                .flatMap(root -> root.apply(LibraryModelCatalog.FILE).stream())
                 .findFirst());
     }
 
@@ -83,14 +83,14 @@ final class ProgramFileLookup {
     }
 
     /** Wraps the code that a command gives with {@code python -c}. */
-    Found inline(String code, PyValueSource at) {
+    Found inline(String code, PyValueLocation at) {
         return new Found(
                 ParsedScript.of(new Excerpt(
                         code,
-                        at instanceof ManifestValueSource given
+                        at instanceof ManifestValueLocation given
                                 ? DocumentParser.excerpt(given.scalar()).file()
                                 : new SourceText(at.location().file(), code),
-                        offset -> at instanceof ManifestValueSource
+                        offset -> at instanceof ManifestValueLocation
                                 ? at.location().start()
                                 : offset,
                         false)),

@@ -14,7 +14,7 @@ import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.config.ConfigModels;
 import dev.berth.engine.python.edit.PythonValueEditor;
-import dev.berth.engine.python.library.ModelCatalog;
+import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.python.library.ModelledCallDispatcher;
 import dev.berth.engine.python.ray.ClusterResourcesModel;
 import dev.berth.engine.python.ray.RayApiModel;
@@ -22,7 +22,7 @@ import dev.berth.engine.python.ray.RayServeModel;
 import dev.berth.engine.python.request.RayRequestLog;
 import dev.berth.engine.python.request.RequestToWorkloadConverter;
 import dev.berth.engine.python.stdlib.DocumentToPythonConverter;
-import dev.berth.engine.python.syntax.ManifestValueSource;
+import dev.berth.engine.python.syntax.ManifestValueLocation;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
@@ -64,7 +64,7 @@ public final class PythonProgramReader implements ProgramReader {
     private final RayRelease rules;
     private final ProgramOptions options;
     private final ClusterResourcesModel cluster;
-    private final PodEnvironment pods = new PodEnvironment();
+    private final ConfigMapsAndHeadVariables pods = new ConfigMapsAndHeadVariables();
     private final Set<String> names = new HashSet<>();
     private final Set<SyntaxNode> modules = new LinkedHashSet<>();
 
@@ -143,8 +143,8 @@ public final class PythonProgramReader implements ProgramReader {
         RayRequestLog requests = new RayRequestLog(modules);
         Function<RayApiModel, TracedValue> arguments = ray -> application
                 .find("args")
-                .map(given -> DocumentToPythonConverter.toPython(ray.interpreter, given, ManifestValueSource::of))
-                .orElse(new TracedValue(ray.interpreter.dict(""), ManifestValueSource.of(application)));
+                .map(given -> DocumentToPythonConverter.toPython(ray.interpreter, given, ManifestValueLocation::of))
+                .orElse(new TracedValue(ray.interpreter.dict(""), ManifestValueLocation.of(application)));
         if (path == null
                 || !application(
                         requests,
@@ -260,7 +260,7 @@ public final class PythonProgramReader implements ProgramReader {
             List<TracedValue> argv,
             ProgramFileLookup importable,
             ProgramFileLookup workingDirectory) {
-        ModelCatalog models = workingDirectory.libraryModels();
+        LibraryModelCatalog models = workingDirectory.libraryModels();
         RepositoryFiles repository = new RepositoryFiles(files, importable, workingDirectory, models, module -> {
             takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
             module.ifPresent(script -> modules.add(script.root()));
@@ -305,8 +305,8 @@ public final class PythonProgramReader implements ProgramReader {
             PyDict environment,
             List<String> program,
             List<TracedValue> words) {
-        ModelCatalog models = lookup.libraryModels();
-        Optional<ModelCatalog.Command> command = models.command(program, words.subList(1, words.size()));
+        LibraryModelCatalog models = lookup.libraryModels();
+        Optional<LibraryModelCatalog.Command> command = models.command(program, words.subList(1, words.size()));
         command.ifPresent(found -> {
             RayApiModel ray = start(requests, environment, words, lookup, lookup);
             ray.follow(() -> new ModelledCallDispatcher(ray, models)
@@ -357,13 +357,13 @@ public final class PythonProgramReader implements ProgramReader {
         PyDict variables = pods.environment();
         Optional.ofNullable(runtimeEnv)
                 .ifPresent(given -> given.entriesAt("env_vars")
-                        .forEach(entry -> variables.put(entry.key(), PodEnvironment.text(entry))));
+                        .forEach(entry -> variables.put(entry.key(), ConfigMapsAndHeadVariables.text(entry))));
         options.environment()
                 .forEach((name, value) -> variables.put(
                         name,
                         TracedValue.of(
                                 value,
-                                ManifestValueSource.of(DocumentParser.parse(
+                                ManifestValueLocation.of(DocumentParser.parse(
                                                         new SourceText("--set-env", YamlWriter.quoted(value)))
                                                 .get(0))
                                         .fixed())));

@@ -4,7 +4,7 @@ import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.python.config.ProgramFiles;
 import dev.berth.engine.python.interpreter.ModuleFinder;
-import dev.berth.engine.python.library.ModelCatalog;
+import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.text.Excerpt;
 import java.io.IOException;
@@ -26,7 +26,7 @@ final class RepositoryFiles implements ProgramFiles, ModuleFinder {
     private final FileResolver files;
     private final ProgramFileLookup importable;
     private final ProgramFileLookup workingDirectory;
-    private final ModelCatalog models;
+    private final LibraryModelCatalog models;
     private final Consumer<Optional<ParsedScript>> onImport;
     private final Deque<String> moduleFolders = new ArrayDeque<>();
 
@@ -38,7 +38,7 @@ final class RepositoryFiles implements ProgramFiles, ModuleFinder {
             FileResolver files,
             ProgramFileLookup importable,
             ProgramFileLookup workingDirectory,
-            ModelCatalog models,
+            LibraryModelCatalog models,
             Consumer<Optional<ParsedScript>> onImport) {
         this.files = files;
         this.importable = importable;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.config.ProgramFiles;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.shell.CommandRunner;
+import dev.berth.engine.python.shell.ShellCommandListener;
 import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
@@ -47,7 +47,7 @@ record SubprocessModel(Interpreter interpreter, Supplier<EntrypointFollower> fol
                         variables == null
                                 ? interpreter.environment
                                 : interpreter.subscripts.asMapping(variables, call.at()));
-        CommandRunner.Command here = new CommandRunner.Command(
+        ShellCommandListener.Command here = new ShellCommandListener.Command(
                 words,
                 environment,
                 ProgramFiles.WORKING_DIRECTORY,
@@ -58,7 +58,7 @@ record SubprocessModel(Interpreter interpreter, Supplier<EntrypointFollower> fol
         follower.run(
                 directory == null
                         ? here
-                        : new CommandRunner.Command(
+                        : new ShellCommandListener.Command(
                                 words,
                                 environment,
                                 here.resolve(requireNonNull(directory.text())),

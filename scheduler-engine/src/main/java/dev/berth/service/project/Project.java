@@ -6,7 +6,7 @@ import static dev.berth.engine.wording.Words.quote;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public record Project(Path file, List<Environment> environments) {
             List<Path> files,
             List<Path> code,
             List<String> entrypoints,
-            @Nullable Connection live,
+            @Nullable ConnectionSettings live,
             boolean allowsUnknown) {}
 
     /**

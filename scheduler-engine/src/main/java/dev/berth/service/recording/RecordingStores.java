@@ -2,7 +2,7 @@ package dev.berth.service.recording;
 
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.InputException;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,7 +34,7 @@ public interface RecordingStores {
     }
 
     /** Where a cluster is recorded unless another file is named. */
-    Path storeOf(Connection connection);
+    Path storeOf(ConnectionSettings connection);
 
     RecordingStore open(Path store);
 
@@ -45,5 +45,5 @@ public interface RecordingStores {
     RecordingStore open(String name, byte[] store);
 
     /** Empty if another process records into that store. */
-    Optional<Recorder> recorder(Path store, Connection connection, Duration interval);
+    Optional<Recorder> recorder(Path store, ConnectionSettings connection, Duration interval);
 }

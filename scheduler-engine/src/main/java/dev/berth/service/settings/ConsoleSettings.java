@@ -2,7 +2,7 @@ package dev.berth.service.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import java.util.List;
 import java.util.Map;
 
@@ -20,7 +20,7 @@ public record ConsoleSettings(
         List<String> hidden,
         List<String> openFiles,
         List<String> recentFiles,
-        List<Connection> connections,
+        List<ConnectionSettings> connections,
         String perspective,
         Map<String, Arranged> perspectives) {
     /**

@@ -9,7 +9,7 @@ import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.format.document.YamlWriter;
-import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
@@ -208,7 +208,7 @@ class InputFormsTest {
                 "{'zone': 'in(a,b)', 'market': '!spot'}"
             })
     void readsASelectorOnOneLine(String typed) {
-        assertThat(LabelReader.selector(typed)).hasToString("zone=in(a,b),market=!spot");
+        assertThat(SelectorAndLabelReader.selector(typed)).hasToString("zone=in(a,b),market=!spot");
     }
 
     @Test

@@ -36,7 +36,7 @@ class PlannerStepsTest {
         return state;
     }
 
-    private List<WorkloadSubmission> submit(String... names) {
+    private List<WorkloadPlacementState> submit(String... names) {
         return new SubmitStep(state)
                 .submit(Lists.map(
                         List.of(names), name -> state.scenario.workload(name).orElseThrow()));

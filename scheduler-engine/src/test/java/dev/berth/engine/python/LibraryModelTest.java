@@ -24,7 +24,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.planner.Planner;
 import dev.berth.engine.planner.UnknownVerdictMarker;
-import dev.berth.engine.python.library.ModelCatalog;
+import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.text.SourceText;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -166,7 +166,8 @@ class LibraryModelTest {
     @Test
     void refusalsPlanTheSameWhenTheyAreReadBack() {
         for (DryRun run : List.of(
-                job(GROWING.formatted(0), VERL), job(MACHINE, "launch now --workers 7", ModelCatalog.FILE, LAUNCHER))) {
+                job(GROWING.formatted(0), VERL),
+                job(MACHINE, "launch now --workers 7", LibraryModelCatalog.FILE, LAUNCHER))) {
             DryRun again = read(YamlWriter.inline(ScenarioWriter.toMap(run.scenario()), true), ProgramOptions.NONE);
 
             assertThat(Lists.map(errors(again), Finding::message))
@@ -215,7 +216,7 @@ class LibraryModelTest {
             DryRun run = job(
                     MACHINE,
                     command,
-                    ModelCatalog.FILE,
+                    LibraryModelCatalog.FILE,
                     LAUNCHER,
                     "app.py",
                     "import launcher\nlauncher.launch(workers=3)\n",
@@ -232,8 +233,8 @@ class LibraryModelTest {
 
         assertThat(ProgramFiles.needs(job(MACHINE, "python app.py", "app.py", program)))
                 .isEqualTo("job ?[code]");
-        assertThat(ProgramFiles.needs(
-                        job(MACHINE, "python app.py", "app.py", program, ModelCatalog.FILE, "harmless: [store]\n")))
+        assertThat(ProgramFiles.needs(job(
+                        MACHINE, "python app.py", "app.py", program, LibraryModelCatalog.FILE, "harmless: [store]\n")))
                 .isEmpty();
     }
 
@@ -250,11 +251,11 @@ class LibraryModelTest {
     }
 
     private static void assertRefused(String right, String wrong, int line, String message) {
-        assertThatThrownBy(() -> job(MACHINE, "launch now", ModelCatalog.FILE, LAUNCHER.replace(right, wrong)))
+        assertThatThrownBy(() -> job(MACHINE, "launch now", LibraryModelCatalog.FILE, LAUNCHER.replace(right, wrong)))
                 .isInstanceOfSatisfying(InputException.class, refused -> {
                     assertThat(refused.location().file() + ":"
                                     + refused.location().line())
-                            .isEqualTo(ModelCatalog.FILE + ":" + line);
+                            .isEqualTo(LibraryModelCatalog.FILE + ":" + line);
                     assertThat(refused.getMessage()).contains(message);
                 });
     }
@@ -263,7 +264,7 @@ class LibraryModelTest {
     void aModelThatCallsItselfIsUnknown() {
         String endless = "library: x\nentries:\n  go:\n    commands: [go]\n    returns: go()\n";
 
-        assertThat(ProgramFiles.needs(job(MACHINE, "go", ModelCatalog.FILE, endless)))
+        assertThat(ProgramFiles.needs(job(MACHINE, "go", LibraryModelCatalog.FILE, endless)))
                 .isEqualTo("job ?[code]");
     }
 

@@ -6,11 +6,11 @@ import dev.berth.engine.format.document.DocumentEdits;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.document.FormEditedMapping;
+import dev.berth.engine.format.document.FormEditedYamlMapping;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.ProgramReader;
-import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioSchema;
 import dev.berth.engine.input.FileType;
@@ -47,7 +47,7 @@ final class BuilderModel {
      * @param typed the workload as it was before the form changed it. Every change is applied to this original, so a
      *     row that is emptied and filled again keeps its YAML comment.
      */
-    private record TextPosition(Document document, int offset, FormEditedMapping typed, String text, String name) {}
+    private record TextPosition(Document document, int offset, FormEditedYamlMapping typed, String text, String name) {}
 
     private final PlanViewDependencies context;
     private final OpenDocuments documents;
@@ -126,7 +126,7 @@ final class BuilderModel {
         position = new TextPosition(
                 document.get(),
                 at.start(),
-                FormEditedMapping.of(item),
+                FormEditedYamlMapping.of(item),
                 document.get().text().get(),
                 workload.name());
         Map<String, Object> typed = FormEntry.map(DocumentRewriter.toPlainValue(item));
@@ -187,7 +187,7 @@ final class BuilderModel {
         if (current.inScenario) {
             WorkloadKinds.read(item, context.planner().rules(), ProgramReader.UNREAD);
         } else {
-            ServeKind.deployment(item, null, item.require("name").text(), true);
+            ServeDeploymentKindCodec.deployment(item, null, item.require("name").text(), true);
         }
     }
 
@@ -206,7 +206,7 @@ final class BuilderModel {
                     .set(TextEdit.apply(
                                     source,
                                     List.of(DocumentEdits.removeItem(
-                                            FormEditedMapping.at(source, textPosition.offset))))
+                                            FormEditedYamlMapping.at(source, textPosition.offset))))
                             .text());
             context.selection().clear();
             notice.accept("Removed " + textPosition.name + ". Undo brings it back.");

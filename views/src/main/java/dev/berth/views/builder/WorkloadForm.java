@@ -4,7 +4,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.kind.WorkloadKind;
+import dev.berth.engine.format.kind.WorkloadKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 
 /** One workload as a tree of form entries, derived from the schema keys of its kind. */
 final class WorkloadForm {
-    WorkloadKind<?> kind;
+    WorkloadKindCodec<?> kind;
     MappingEntry root;
 
     /**
@@ -26,14 +26,14 @@ final class WorkloadForm {
 
     private Map<String, Object> written;
 
-    WorkloadForm(WorkloadKind<?> kind, Map<String, Object> workload) {
+    WorkloadForm(WorkloadKindCodec<?> kind, Map<String, Object> workload) {
         this.kind = kind;
         inScenario = workload.containsKey("kind");
         written = workload;
         root = read(kind, workload, inScenario);
     }
 
-    private static MappingEntry read(WorkloadKind<?> kind, Map<String, Object> workload, boolean inScenario) {
+    private static MappingEntry read(WorkloadKindCodec<?> kind, Map<String, Object> workload, boolean inScenario) {
         List<SchemaKey> keys = Lists.filter(
                 kind.keys(),
                 key -> inScenario
@@ -83,7 +83,7 @@ final class WorkloadForm {
      * selector.
      */
     void changeKind(String other) {
-        WorkloadKind<?> next = WorkloadKinds.named(other);
+        WorkloadKindCodec<?> next = WorkloadKinds.named(other);
         List<NameValueEntry.Row> resources = first(NameValueEntry.class, pairs -> pairs.resources)
                 .map(pairs -> pairs.rows)
                 .orElse(List.of());

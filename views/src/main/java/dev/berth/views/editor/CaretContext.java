@@ -35,7 +35,7 @@ record CaretContext(List<String> path, @Nullable String key, String kind, int st
             start--;
         }
         if (python) {
-            return PythonCaretParser.at(text, start, caret);
+            return PythonCaretContextFinder.at(text, start, caret);
         }
         int lineStart = text.lastIndexOf('\n', start - 1) + 1;
         String line = text.substring(lineStart, start);

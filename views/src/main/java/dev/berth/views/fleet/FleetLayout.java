@@ -2,14 +2,14 @@ package dev.berth.views.fleet;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.CanvasPrimitives;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.HeatScale;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.picture.RowPacker;
 import dev.berth.views.picture.SelectableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.selection.Selection;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FleetLayout implements Drawing {
     /** The box of a section's heading. */
-    record Heading(FleetModel.Section section, Rectangle2D box) {}
+    record Heading(FleetSections.Section section, Rectangle2D box) {}
 
     /**
      * The frame around a slice's hosts. {@code split} names a workload on it that is split across slices, if there is
      * one.
      */
     public record SliceFrame(
-            String slice, String shape, @Nullable String split, List<NodeSummary> hosts, Rectangle2D box)
+            String slice, String shape, @Nullable String split, List<PlannedNodeState> hosts, Rectangle2D box)
             implements SelectableRegion {
         @Override
         public String key() {
@@ -41,7 +41,7 @@ public final class FleetLayout implements Drawing {
 
         @Override
         public String description() {
-            return "slice " + slice + " · " + shape + " · " + FleetModel.tally(hosts)
+            return "slice " + slice + " · " + shape + " · " + FleetSections.tally(hosts)
                     + (split == null ? "" : " · " + split + " is split");
         }
 
@@ -57,7 +57,8 @@ public final class FleetLayout implements Drawing {
     }
 
     /** The box of one node, with the gauges that are drawn in it. */
-    public record Tile(NodeSummary node, List<ResourceGauge> gauges, HeatScale.@Nullable NodeHeat heat, Rectangle2D box)
+    public record Tile(
+            PlannedNodeState node, List<ResourceGauge> gauges, HeatScale.@Nullable NodeHeat heat, Rectangle2D box)
             implements SelectableRegion {
         @Override
         public String key() {
@@ -80,7 +81,7 @@ public final class FleetLayout implements Drawing {
         }
     }
 
-    final FleetModel model;
+    final FleetSections model;
     final TileZoom zoom;
     final List<Heading> headings = new ArrayList<>();
 
@@ -90,11 +91,11 @@ public final class FleetLayout implements Drawing {
     private final BooleanSupplier marksChanges;
     private final double height;
 
-    FleetLayout(FleetModel model, TileZoom zoom, double width, BooleanSupplier marksChanges) {
+    FleetLayout(FleetSections model, TileZoom zoom, double width, BooleanSupplier marksChanges) {
         this.model = model;
         this.zoom = zoom;
         this.marksChanges = marksChanges;
-        FleetColumns page = FleetColumns.of(model.sections(), zoom, width);
+        FleetSectionLayout page = FleetSectionLayout.of(model.sections(), zoom, width);
         for (int at = 0; at < page.blocks().size(); at++) {
             add(page.blocks().get(at), page.places().get(at));
         }
@@ -105,7 +106,7 @@ public final class FleetLayout implements Drawing {
      * Returns the largest zoom level at which all nodes are in view. If there is none, returns the smallest legible
      * one.
      */
-    static TileZoom fitting(FleetModel model, double width, double height) {
+    static TileZoom fitting(FleetSections model, double width, double height) {
         int nodes = model.shownPlan().nodes().size();
         // A small fleet always shows its nodes' names, even if it then has to scroll.
         TileZoom smallest = new TileZoom(minTileWidth(nodes), 1);
@@ -114,19 +115,20 @@ public final class FleetLayout implements Drawing {
                 // Enlarge the text only in a wide pane. Beside the editor it would dwarf the window's own text.
                 .filter(zoom -> !zoom.showsName() || zoom.scale() <= Math.max(1.1, width / 700))
                 .filter(zoom -> nodes * zoom.pixels() * zoom.height(1) * zoom.scale() <= width * height)
-                .filter(zoom -> FleetColumns.of(model.sections(), zoom, width).height() * zoom.scale() <= height)
+                .filter(zoom ->
+                        FleetSectionLayout.of(model.sections(), zoom, width).height() * zoom.scale() <= height)
                 .findFirst()
                 .orElse(smallest);
     }
 
-    private void add(FleetColumns.SectionBlock block, Rectangle2D place) {
+    private void add(FleetSectionLayout.SectionBlock block, Rectangle2D place) {
         headings.add(new Heading(
                 block.section(),
-                new Rectangle2D(place.getMinX(), place.getMinY(), place.getWidth(), FleetColumns.HEADING)));
+                new Rectangle2D(place.getMinX(), place.getMinY(), place.getWidth(), FleetSectionLayout.HEADING)));
         double tall = zoom.height(block.section().resources());
         int gauges = zoom.gauges(block.section().resources());
         for (int at = 0; at < block.runs().size(); at++) {
-            FleetModel.NodeRun run = block.section().runs().get(at);
+            FleetSections.NodeRun run = block.section().runs().get(at);
             Rectangle2D own = block.runs().get(at);
             Rectangle2D box = new Rectangle2D(
                     place.getMinX() + own.getMinX(), place.getMinY() + own.getMinY(), own.getWidth(), own.getHeight());
@@ -143,7 +145,7 @@ public final class FleetLayout implements Drawing {
                     box.getWidth() - 2 * inset,
                     zoom.gap(),
                     zoom.gap());
-            for (NodeSummary node : run.nodes()) {
+            for (PlannedNodeState node : run.nodes()) {
                 Tile tile = new Tile(
                         node,
                         model.gauges(node, gauges),
@@ -189,7 +191,7 @@ public final class FleetLayout implements Drawing {
     }
 
     @Override
-    public void paint(CanvasPen pen) {
+    public void paint(CanvasPrimitives pen) {
         new FleetPainter(pen, this, marksChanges.getAsBoolean() ? model.changedNodeIds() : Set.of()).paint();
     }
 

@@ -4,11 +4,11 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
-import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.CanvasPrimitives;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.HeatScale;
 import dev.berth.views.picture.ResourceGauge;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.widget.Palette;
 import java.util.BitSet;
 import java.util.List;
@@ -26,7 +26,7 @@ final class FleetPainter {
     private static final double LABEL = 30;
     private static final double FIGURES = 52;
 
-    private final CanvasPen pen;
+    private final CanvasPrimitives pen;
     private final Palette palette;
     private final FleetLayout layout;
     private final TileZoom zoom;
@@ -36,7 +36,7 @@ final class FleetPainter {
     /** The nodes that match the highlighted selector; null if no selector is highlighted. */
     private final @Nullable BitSet highlightedNodes;
 
-    FleetPainter(CanvasPen pen, FleetLayout layout, Set<String> changed) {
+    FleetPainter(CanvasPrimitives pen, FleetLayout layout, Set<String> changed) {
         this.pen = pen;
         this.layout = layout;
         this.changed = changed;
@@ -91,10 +91,10 @@ final class FleetPainter {
     }
 
     private void paintTile(FleetLayout.Tile tile) {
-        NodeSummary node = tile.node();
+        PlannedNodeState node = tile.node();
         Rectangle2D box = tile.box();
-        boolean away = node.state() == NodeSummary.State.TAKEN_AWAY;
-        boolean launched = node.state() == NodeSummary.State.LAUNCHED;
+        boolean away = node.state() == PlannedNodeState.State.TAKEN_AWAY;
+        boolean launched = node.state() == PlannedNodeState.State.LAUNCHED;
         boolean unmatched = highlightedNodes != null && (away || !highlightedNodes.get(node.number()));
         double opacity = node.remainsAfterPlan() ? 1 : FADED;
         pen.graphics().setGlobalAlpha(unmatched ? DIMMED : opacity);
@@ -118,7 +118,7 @@ final class FleetPainter {
         }
         if (!node.remainsAfterPlan()) {
             pen.graphics().setGlobalAlpha(highlightedNodes == null ? 1 : DIMMED);
-            pen.cross(away ? palette.muted() : palette.error(), CanvasPen.grown(box, zoom.showsName() ? -2 : 0));
+            pen.cross(away ? palette.muted() : palette.error(), CanvasPrimitives.grown(box, zoom.showsName() ? -2 : 0));
         }
     }
 
@@ -129,8 +129,8 @@ final class FleetPainter {
             pen.outline(
                     line,
                     itself ? 2 : 1,
-                    tile.node().state() == NodeSummary.State.LAUNCHED,
-                    CanvasPen.grown(tile.box(), itself || !zoom.showsName() ? 1 : 0),
+                    tile.node().state() == PlannedNodeState.State.LAUNCHED,
+                    CanvasPrimitives.grown(tile.box(), itself || !zoom.showsName() ? 1 : 0),
                     zoom.showsName() ? RADIUS : 0);
         }
         if (changed.contains(tile.key())) {
@@ -139,7 +139,7 @@ final class FleetPainter {
     }
 
     private void paintNamedTile(FleetLayout.Tile tile) {
-        NodeSummary node = tile.node();
+        PlannedNodeState node = tile.node();
         Rectangle2D box = tile.box();
         double pad = zoom.showsTenants() ? 7 : 4;
         double x = box.getMinX() + pad;
@@ -185,7 +185,7 @@ final class FleetPainter {
                 : name;
     }
 
-    private static String holders(NodeSummary node, double width) {
+    private static String holders(PlannedNodeState node, double width) {
         if (!node.remainsAfterPlan()) {
             return node.state().phrase;
         }
@@ -237,7 +237,7 @@ final class FleetPainter {
     }
 
     /** Formats used and total amounts. Memory is rounded to a unit that suits the total, such as {@code 12/64G}. */
-    private static String figures(NodeSummary node, ResourceGauge gauge) {
+    private static String figures(PlannedNodeState node, ResourceGauge gauge) {
         if (gauge.total() == 0) {
             return node.rayNode().unknown().hasResource(gauge.resource()) ? "unknown" : "none";
         }
@@ -265,7 +265,7 @@ final class FleetPainter {
         pen.text(text, Palette.SMALL, colour, x, y, room);
     }
 
-    private static String describeWithoutTenants(NodeSummary node) {
+    private static String describeWithoutTenants(PlannedNodeState node) {
         if (!node.isUsageKnown()) {
             return "usage unknown";
         }

@@ -45,7 +45,7 @@ public final class FleetView extends BorderPane {
     private final ObservableValue<@Nullable ShownPlan> planSource;
     private final DrawingViewport<FleetLayout> viewport;
     private final Legend legend;
-    private final LatestOnlyBackgroundTask<FleetModel> models = new LatestOnlyBackgroundTask<>(this::showModel);
+    private final LatestOnlyBackgroundTask<FleetSections> models = new LatestOnlyBackgroundTask<>(this::showModel);
     private final AtomicBoolean marksChanges = new AtomicBoolean();
     private final MenuButton grouping =
             PictureToolbar.menu("fleet-grouping", "Group the nodes", BY_TYPE, this::groupings);
@@ -57,7 +57,7 @@ public final class FleetView extends BorderPane {
             Controls.emptyState(Feather.GRID, "No nodes yet. Open a manifest, or connect to a cluster.");
     private final HBox tools;
 
-    private @Nullable FleetModel model;
+    private @Nullable FleetSections model;
     private long modelCount;
     private String groupingLabel = "";
     private String resource = "";
@@ -188,10 +188,10 @@ public final class FleetView extends BorderPane {
         Palette palette = Palette.of(context.darkTheme().get());
         models.compute(
                 LatestOnlyBackgroundTask.isLarge(shownPlan),
-                () -> FleetModel.of(shownPlan, before, groupedBy, first, colouredBy, palette));
+                () -> FleetSections.of(shownPlan, before, groupedBy, first, colouredBy, palette));
     }
 
-    private void showModel(FleetModel next) {
+    private void showModel(FleetSections next) {
         model = next;
         long modelNumber = ++modelCount;
 
@@ -231,7 +231,7 @@ public final class FleetView extends BorderPane {
     }
 
     private void layOut() {
-        FleetModel all = model;
+        FleetSections all = model;
         TileZoom chosen = zoom;
         if (all != null) {
             viewport.show(

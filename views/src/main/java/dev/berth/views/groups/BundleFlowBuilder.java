@@ -17,7 +17,7 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.views.groups.PlacementGroupFlow.BoxKind;
 import dev.berth.views.groups.PlacementGroupFlow.FlowBox;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,7 +55,7 @@ final class BundleFlowBuilder {
             int number,
             int index,
             Request request,
-            @Nullable NodeSummary node) {}
+            @Nullable PlannedNodeState node) {}
 
     /**
      * The slice, node, domain, zone or shortage that a box stands for. {@code key} distinguishes places that have the
@@ -87,12 +87,12 @@ final class BundleFlowBuilder {
     PlacementGroupFlow of(
             WorkloadOutcome outcome, List<WorkloadOutcome.Span> spans, String titleSuffix, boolean split) {
         List<GroupBundle> members = units(outcome, spans);
-        List<NodeSummary> nodes = nodes(members);
+        List<PlannedNodeState> nodes = nodes(members);
         BundleGroup gang = outcome.workload().demand() instanceof Demand.PlacementGroups gangs ? gangs.primary() : null;
-        Map<String, Function<NodeSummary, Place>> stages = stages(nodes, gang);
+        Map<String, Function<PlannedNodeState, Place>> stages = stages(nodes, gang);
         // Sort by each level in turn, ending with the outermost, so that the ribbons do not cross.
-        List<Function<NodeSummary, Place>> outwards = List.copyOf(stages.values());
-        for (Function<NodeSummary, Place> stage : outwards) {
+        List<Function<PlannedNodeState, Place>> outwards = List.copyOf(stages.values());
+        for (Function<PlannedNodeState, Place> stage : outwards) {
             members.sort(Comparator.comparing(
                     member -> member.node == null ? null : stage.apply(member.node).name,
                     Comparator.nullsLast(
@@ -110,7 +110,7 @@ final class BundleFlowBuilder {
                                 .orElse(0)));
         columns.add(new PlacementGroupFlow.Column(
                 "Bundles", Lists.map(before, part -> bundlesBox(outcome, part, members))));
-        for (Map.Entry<String, Function<NodeSummary, Place>> stage : stages.entrySet()) {
+        for (Map.Entry<String, Function<PlannedNodeState, Place>> stage : stages.entrySet()) {
             boolean first = columns.size() == 1;
             Function<GroupBundle, Place> place = member -> member.node == null
                     ? shortageOf(outcome, member, members)
@@ -174,8 +174,8 @@ final class BundleFlowBuilder {
         return members;
     }
 
-    private static List<NodeSummary> nodes(List<GroupBundle> members) {
-        Map<Integer, NodeSummary> byNumber = new TreeMap<>();
+    private static List<PlannedNodeState> nodes(List<GroupBundle> members) {
+        Map<Integer, PlannedNodeState> byNumber = new TreeMap<>();
         members.stream()
                 .flatMap(member -> Stream.ofNullable(member.node))
                 .forEach(node -> byNumber.put(node.number(), node));
@@ -186,11 +186,11 @@ final class BundleFlowBuilder {
      * Returns the picture's columns by title, innermost first: slices or nodes, then domains and zones if any node has
      * them. Each maps a node to its place in that column.
      */
-    private static Map<String, Function<NodeSummary, Place>> stages(
-            List<NodeSummary> nodes, @Nullable BundleGroup gang) {
+    private static Map<String, Function<PlannedNodeState, Place>> stages(
+            List<PlannedNodeState> nodes, @Nullable BundleGroup gang) {
         long nodesOutsideSlices =
                 nodes.stream().filter(node -> node.rayNode().slice() == null).count();
-        Map<String, Function<NodeSummary, Place>> stages = new LinkedHashMap<>();
+        Map<String, Function<PlannedNodeState, Place>> stages = new LinkedHashMap<>();
         stages.put(
                 innermostTitle(nodes.size(), nodesOutsideSlices),
                 node -> innermostPlace(node.rayNode(), nodesOutsideSlices));
@@ -274,7 +274,7 @@ final class BundleFlowBuilder {
 
     private FlowBox placeBox(List<GroupBundle> part, List<Place> places) {
         Place place = places.get(0);
-        List<NodeSummary> heldNodes = nodes(part);
+        List<PlannedNodeState> heldNodes = nodes(part);
         if (place.kind == BoxKind.SHORTAGE) {
             List<String> lines = places.size() > 1
                     ? List.of(places.size() + " more shortages")

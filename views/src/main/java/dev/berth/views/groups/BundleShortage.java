@@ -11,7 +11,7 @@ import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementStrategy;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import java.util.Collections;
 import java.util.Comparator;
@@ -70,7 +70,7 @@ final class BundleShortage {
 
     private String describeShortage(Query query) {
         SelectorMatch match = shownPlan.match(query.bundle.selector());
-        List<NodeSummary> nodes = nodes(match);
+        List<PlannedNodeState> nodes = nodes(match);
         if (nodes.isEmpty()) {
             return Lists.first(match.steps(), step -> step.nodesSoFar() == 0)
                     .map(step ->
@@ -81,12 +81,12 @@ final class BundleShortage {
         return tooSmall(nodes, asked).orElseGet(() -> tooFull(query, nodes, asked));
     }
 
-    private List<NodeSummary> nodes(SelectorMatch match) {
+    private List<PlannedNodeState> nodes(SelectorMatch match) {
         return match.nodes().stream().mapToObj(shownPlan.nodes()::get).toList();
     }
 
     /** Describes the first resource for which every one of the nodes is too small, if there is one. */
-    private Optional<String> tooSmall(List<NodeSummary> nodes, Resources asked) {
+    private Optional<String> tooSmall(List<PlannedNodeState> nodes, Resources asked) {
         for (String name : asked.amounts().keySet()) {
             Resources oneResource = Resources.of(name, asked.get(name));
             List<NodeRejection.TooSmall> rejections = nodes.stream()
@@ -105,14 +105,14 @@ final class BundleShortage {
         return Optional.empty();
     }
 
-    private String tooFull(Query query, List<NodeSummary> nodes, Resources asked) {
+    private String tooFull(Query query, List<PlannedNodeState> nodes, Resources asked) {
         long room = countFitting(query, nodes, asked);
         if (room >= query.count) {
             return "";
         }
         String where = query.domain == null ? "" : " in one " + query.domain.replaceFirst(".*/", "");
         String tally = "room for " + room + " of " + query.count + where
-                + (nodes.stream().allMatch(NodeSummary::isUsageKnown) ? "" : "; some usage is unknown");
+                + (nodes.stream().allMatch(PlannedNodeState::isUsageKnown) ? "" : "; some usage is unknown");
         if (countFitting(query, nodes, Resources.NONE) < query.count) {
             return (query.onePerNode
                             ? "lacks " + Words.count(query.count - room, "more node")
@@ -131,9 +131,9 @@ final class BundleShortage {
      * Returns how many of the bundles fit on the nodes. If they must share a domain, counts only the domain with the
      * most room.
      */
-    private long countFitting(Query query, List<NodeSummary> nodes, Resources asked) {
+    private long countFitting(Query query, List<PlannedNodeState> nodes, Resources asked) {
         Map<String, Long> byDomain = new HashMap<>();
-        for (NodeSummary node : nodes) {
+        for (PlannedNodeState node : nodes) {
             long fitting =
                     shownPlan.capacities().timesFitting(node.number(), asked, query.onePerNode ? 1 : query.count);
             String domain = query.domain == null ? "" : node.rayNode().labels().get(query.domain);

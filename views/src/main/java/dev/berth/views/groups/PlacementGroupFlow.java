@@ -4,7 +4,7 @@ import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,11 +51,11 @@ public record PlacementGroupFlow(
             String name,
             List<String> details,
             int bundles,
-            List<NodeSummary> nodes,
+            List<PlannedNodeState> nodes,
             List<Boolean> hosts,
             List<InnerWork> innerWork) {
         boolean isLaunched() {
-            return nodes.stream().anyMatch(node -> node.state() == NodeSummary.State.LAUNCHED);
+            return nodes.stream().anyMatch(node -> node.state() == PlannedNodeState.State.LAUNCHED);
         }
 
         public String describe() {

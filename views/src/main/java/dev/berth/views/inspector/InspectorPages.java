@@ -28,7 +28,7 @@ import dev.berth.engine.workload.ObservedRunOrigin;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.inspector.InspectorBlock.Pair;
 import dev.berth.views.state.observe.ObservableJobCatalog;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.state.planning.ShownPlan;
 import java.util.ArrayList;
@@ -239,7 +239,7 @@ final class InspectorPages {
                 .evidence();
     }
 
-    private static List<InspectorBlock> node(ShownPlan shownPlan, NodeSummary node) {
+    private static List<InspectorBlock> node(ShownPlan shownPlan, PlannedNodeState node) {
         RayNode rayNode = node.rayNode();
         Optional<NodeType> type = shownPlan.cluster().type(rayNode.type());
         List<InspectorBlock> page = new ArrayList<>(List.of(new InspectorBlock.Title(
@@ -250,7 +250,7 @@ final class InspectorPages {
                 .forEach(ended -> page.add(new InspectorBlock.Sentence("It ends: " + ended.why() + ".")));
         shownPlan.plan().rounds().stream()
                 .flatMap(round -> round.decision().reasons().stream())
-                .filter(launch -> node.state() == NodeSummary.State.LAUNCHED
+                .filter(launch -> node.state() == PlannedNodeState.State.LAUNCHED
                         && launch.type().equals(rayNode.type()))
                 .limit(1)
                 .forEach(launch -> page.add(new InspectorBlock.Sentence(code(launch.type()) + " launches"
@@ -290,7 +290,7 @@ final class InspectorPages {
                         && finding.subject().equals(slice.name()))
                 .forEach(finding -> page.add(new InspectorBlock.ProblemCard(new Problem(finding))));
         addSection(page, "Hosts", Lists.map(slice.hosts(), host -> {
-            NodeSummary node = shownPlan.node(host.id()).orElseThrow();
+            PlannedNodeState node = shownPlan.node(host.id()).orElseThrow();
             return new Pair(
                     node.rayNode().shortName(),
                     node.usage(Resources.TPU) + " TPU",

@@ -3,7 +3,7 @@ package dev.berth.views.live;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.input.InputException;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.views.state.connection.LiveConnectionModel;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.InWindowDialogs;
@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The dialog that creates or edits a saved connection to a Ray cluster, and connects to it. */
 public final class ConnectDialog {
-    private static final Connection DEFAULT_CONNECTION =
-            new Connection("local", "http://127.0.0.1:8265", "green", false, false, null, null, null, null);
+    private static final ConnectionSettings DEFAULT_CONNECTION =
+            new ConnectionSettings("local", "http://127.0.0.1:8265", "green", false, false, null, null, null, null);
 
     private final LiveConnectionModel liveConnection;
     private final InWindowDialogs dialogHost;
@@ -36,8 +36,8 @@ public final class ConnectDialog {
         this.dialogHost = dialogHost;
     }
 
-    public void show(@Nullable Connection saved) {
-        Connection old = requireNonNullElse(saved, DEFAULT_CONNECTION);
+    public void show(@Nullable ConnectionSettings saved) {
+        ConnectionSettings old = requireNonNullElse(saved, DEFAULT_CONNECTION);
         dialogHost.show("Connect to a Ray cluster", 520, dialog -> {
             GridPane form = new GridPane(12, 8);
             ColumnConstraints wide = new ColumnConstraints(0, 200, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true);
@@ -58,7 +58,7 @@ public final class ConnectDialog {
             TextField cluster = field(form, "RayCluster", old.rayCluster(), "its name, to read node types");
             TextField namespace = field(form, "Namespace", old.namespace(), "the context's");
             TextField context = field(form, "Context", old.context(), "the kubeconfig's current one");
-            ChoiceBox<String> colour = new ChoiceBox<>(FXCollections.observableArrayList(Connection.COLOURS));
+            ChoiceBox<String> colour = new ChoiceBox<>(FXCollections.observableArrayList(ConnectionSettings.COLOURS));
             colour.setValue(old.colour());
             colour.setAccessibleText("Colour");
             CheckBox readOnly = new CheckBox("Read-only: never push");
@@ -71,7 +71,7 @@ public final class ConnectDialog {
             Runnable connect = () -> {
                 try {
                     String url = address.getText().strip();
-                    Connection connection = new Connection(
+                    ConnectionSettings connection = new ConnectionSettings(
                             requireNonNullElse(textOrNull(name), url),
                             url,
                             colour.getValue(),

@@ -6,7 +6,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.service.ClusterConnector;
 import dev.berth.service.ClusterConnector.PastPush;
 import dev.berth.service.failure.FailureMessages;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.connection.LiveConnectionModel;
@@ -119,12 +119,13 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
     }
 
     private void undo(PastPush push) {
-        Connection now = liveConnection.connection().get();
+        ConnectionSettings now = liveConnection.connection().get();
         if (now != null && now.isAt(push.connection().address())) {
             pushLauncher.undo(push.id());
         } else {
-            Connection old = push.connection();
-            Connection known = Lists.first(liveConnection.savedConnections(), saved -> saved.isAt(old.address()))
+            ConnectionSettings old = push.connection();
+            ConnectionSettings known = Lists.first(
+                            liveConnection.savedConnections(), saved -> saved.isAt(old.address()))
                     .orElse(old);
             Dialogs.Answer connect = new Dialogs.Answer("Connect…", () -> connectDialog.show(known));
             dialogs.ask("Connect first", "This push went to " + code(old.address()) + ".", connect);

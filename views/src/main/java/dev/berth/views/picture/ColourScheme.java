@@ -4,7 +4,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public final class ColourScheme {
     private final ShownPlan shownPlan;
     private final Palette palette;
     private final Mode mode;
-    private final Function<NodeSummary, List<String>> drawnResources;
+    private final Function<PlannedNodeState, List<String>> drawnResources;
     private final @Nullable HeatScale heat;
     private final boolean hasLive;
     private final Map<String, Color> colours = new LinkedHashMap<>();
@@ -57,7 +57,7 @@ public final class ColourScheme {
     private final List<Legend.Entry> markEntries = new ArrayList<>();
 
     /** Creates a scheme that colours by workload, for a picture that shows only each node's main resource. */
-    public static ColourScheme ofMainResource(ShownPlan shownPlan, Palette palette, List<NodeSummary> nodes) {
+    public static ColourScheme ofMainResource(ShownPlan shownPlan, Palette palette, List<PlannedNodeState> nodes) {
         return new ColourScheme(shownPlan, palette, Mode.WORKLOAD, nodes, node -> List.of(node.mainResource()));
     }
 
@@ -70,8 +70,8 @@ public final class ColourScheme {
             ShownPlan shownPlan,
             Palette palette,
             Mode mode,
-            List<NodeSummary> nodes,
-            Function<NodeSummary, List<String>> drawnResources) {
+            List<PlannedNodeState> nodes,
+            Function<PlannedNodeState, List<String>> drawnResources) {
         this.drawnResources = drawnResources;
         this.shownPlan = shownPlan;
         this.palette = palette;
@@ -94,10 +94,10 @@ public final class ColourScheme {
         return mode == Mode.JOB ? holder.job() : holder.name();
     }
 
-    private void colourHolders(List<NodeSummary> nodes) {
+    private void colourHolders(List<PlannedNodeState> nodes) {
         Map<String, Double> weights = new HashMap<>();
         boolean hasWorkWithoutJob = false;
-        for (NodeSummary node : nodes) {
+        for (PlannedNodeState node : nodes) {
             List<String> resources = drawnResources.apply(node);
             for (Plan.Tenant tenant : node.tenants()) {
                 if (resources.stream().anyMatch(resource -> tenant.held().get(resource) > 0)) {
@@ -149,7 +149,7 @@ public final class ColourScheme {
                 .orElse(all.get(first));
     }
 
-    private void addMarkEntries(List<NodeSummary> nodes) {
+    private void addMarkEntries(List<PlannedNodeState> nodes) {
         if (heat == null) {
             if (nodes.stream().anyMatch(this::hasOtherWork)) {
                 addMarkEntry("other work", Legend.Mark.SOLID, palette.otherWork());
@@ -163,22 +163,23 @@ public final class ColourScheme {
             addMarkEntry("live", Legend.Mark.SOLID, palette.text());
             addMarkEntry("draft", Legend.Mark.HOLLOW, palette.text());
         }
-        if (!nodes.stream().allMatch(NodeSummary::isUsageKnown)) {
+        if (!nodes.stream().allMatch(PlannedNodeState::isUsageKnown)) {
             addMarkEntry("usage unknown", Legend.Mark.HATCHED, palette.muted());
         }
-        Set<NodeSummary.State> states = nodes.stream().map(NodeSummary::state).collect(Collectors.toSet());
-        if (states.contains(NodeSummary.State.LAUNCHED)) {
-            addMarkEntry(NodeSummary.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent());
+        Set<PlannedNodeState.State> states =
+                nodes.stream().map(PlannedNodeState::state).collect(Collectors.toSet());
+        if (states.contains(PlannedNodeState.State.LAUNCHED)) {
+            addMarkEntry(PlannedNodeState.State.LAUNCHED.phrase, Legend.Mark.DASHED, palette.accent());
         }
-        if (states.contains(NodeSummary.State.ENDED)) {
-            addMarkEntry(NodeSummary.State.ENDED.phrase, Legend.Mark.CROSS, palette.error());
+        if (states.contains(PlannedNodeState.State.ENDED)) {
+            addMarkEntry(PlannedNodeState.State.ENDED.phrase, Legend.Mark.CROSS, palette.error());
         }
-        if (states.contains(NodeSummary.State.TAKEN_AWAY)) {
-            addMarkEntry(NodeSummary.State.TAKEN_AWAY.phrase, Legend.Mark.CROSS, palette.muted());
+        if (states.contains(PlannedNodeState.State.TAKEN_AWAY)) {
+            addMarkEntry(PlannedNodeState.State.TAKEN_AWAY.phrase, Legend.Mark.CROSS, palette.muted());
         }
     }
 
-    private boolean hasOtherWork(NodeSummary node) {
+    private boolean hasOtherWork(PlannedNodeState node) {
         return node.isUsageKnown()
                 && drawnResources.apply(node).stream()
                         .anyMatch(name -> node.used(name)
@@ -219,7 +220,7 @@ public final class ColourScheme {
     }
 
     /** Returns a node's cost or idle time as colours, or null when colouring by workload or job. */
-    public HeatScale.@Nullable NodeHeat heatOf(NodeSummary node) {
+    public HeatScale.@Nullable NodeHeat heatOf(PlannedNodeState node) {
         return heat == null ? null : heat.of(node);
     }
 

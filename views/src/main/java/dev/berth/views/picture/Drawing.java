@@ -24,7 +24,7 @@ public interface Drawing {
     /** Describes the whole picture for a screen reader. */
     String summary();
 
-    void paint(CanvasPen pen);
+    void paint(CanvasPrimitives pen);
 
     default Optional<SelectableRegion> regionAt(double x, double y) {
         return regions().stream()

@@ -283,13 +283,13 @@ public final class DrawingViewport<D extends Drawing> extends Region {
                 new Rectangle2D(0, top / current.scale(), getWidth() / current.scale(), getHeight() / current.scale());
         Palette palette = Palette.of(context.darkTheme().get());
         SelectionSnapshot selected = SelectionSnapshot.of(context.selection());
-        double density = current.scale() * CanvasPen.densityOf(this);
+        double density = current.scale() * CanvasPrimitives.densityOf(this);
         SelectableRegion cursorRegion = picture.isFocused() ? cursor : null;
         boolean framed = picture.isFocusVisible() && cursor == null;
         Consumer<GraphicsContext> painter = graphics -> {
             graphics.translate(0, -top);
             graphics.scale(current.scale(), current.scale());
-            CanvasPen pen = new CanvasPen(graphics, palette, selected, view, density, cursorRegion);
+            CanvasPrimitives pen = new CanvasPrimitives(graphics, palette, selected, view, density, cursorRegion);
             current.paint(pen);
             if (framed) {
                 pen.outline(palette.accent(), 1, false, view, 0);

@@ -4,7 +4,7 @@ import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.Palette;
 import java.time.Duration;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import javafx.scene.paint.Color;
 
 /** Maps each node's cost or idle time to one of a few colour steps, and supplies the legend for them. */
-public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entry> legend) {
+public record HeatScale(Function<PlannedNodeState, NodeHeat> reader, List<Legend.Entry> legend) {
     /**
      * The colours of one node, with its value as a short figure and as a phrase.
      *
@@ -33,12 +33,12 @@ public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entr
     private static final List<String> IDLE_NAMES =
             List.of("idle under 1 min", "under 10 min", "under 1 h", "under a day", "longer");
 
-    NodeHeat of(NodeSummary node) {
+    NodeHeat of(PlannedNodeState node) {
         return reader.apply(node);
     }
 
     /** Creates the scale of hourly prices. Capacity that is paid for but unused gets a paler shade. */
-    static HeatScale ofCost(ShownPlan shownPlan, Palette palette, List<NodeSummary> nodes) {
+    static HeatScale ofCost(ShownPlan shownPlan, Palette palette, List<PlannedNodeState> nodes) {
         Prices prices = shownPlan.plan().scenario().settings().prices();
         List<Double> distinct = nodes.stream()
                 .flatMap(node -> Stream.ofNullable(prices.priceOf(node.rayNode())))
@@ -96,18 +96,18 @@ public record HeatScale(Function<NodeSummary, NodeHeat> reader, List<Legend.Entr
      * Creates the scale of idle times. Only a scenario's {@code idle_s} supplies the time, so an empty node without it
      * is shown as unknown.
      */
-    static HeatScale ofIdleTime(Palette palette, List<NodeSummary> nodes) {
+    static HeatScale ofIdleTime(Palette palette, List<PlannedNodeState> nodes) {
         NodeHeat busy = new NodeHeat(palette.minorWork(), palette.track(), true, "busy", "busy");
         NodeHeat fresh = new NodeHeat(palette.minorWork(), palette.track(), true, "new", "not started yet");
         NodeHeat unknown = new NodeHeat(palette.otherWork(), palette.track(), false, "?", "idle time unknown");
-        Function<NodeSummary, NodeHeat> reader = node -> {
+        Function<PlannedNodeState, NodeHeat> reader = node -> {
             double seconds = node.rayNode().idleSeconds();
             if (!node.tenants().isEmpty()
                     || (node.isUsageKnown()
                             && node.free().keySet().stream().anyMatch(name -> node.used(name) > 0.001))) {
                 return busy;
             }
-            if (node.state() == NodeSummary.State.LAUNCHED) {
+            if (node.state() == PlannedNodeState.State.LAUNCHED) {
                 return fresh;
             }
             if (seconds <= 0 || node.rayNode().unknown().has(UnknownFields.IDLE)) {

@@ -99,8 +99,13 @@ public final class Legend extends StackPane {
         while (!place(shown, palette) && shown > 0) {
             shown--;
         }
-        CanvasPen pen = new CanvasPen(
-                graphics, palette, SelectionSnapshot.NOTHING, Rectangle2D.EMPTY, CanvasPen.densityOf(this), null);
+        CanvasPrimitives pen = new CanvasPrimitives(
+                graphics,
+                palette,
+                SelectionSnapshot.NOTHING,
+                Rectangle2D.EMPTY,
+                CanvasPrimitives.densityOf(this),
+                null);
         pen.fill(palette.panel(), 0, 0, getWidth(), 1);
         placed.forEach((box, entry) -> {
             swatch(pen, entry, new Rectangle2D(box.getMinX(), box.getMinY() + 4, SWATCH, SWATCH));
@@ -129,7 +134,7 @@ public final class Legend extends StackPane {
         return placed.size() == all.size();
     }
 
-    private static void swatch(CanvasPen pen, Entry entry, Rectangle2D box) {
+    private static void swatch(CanvasPrimitives pen, Entry entry, Rectangle2D box) {
         switch (entry.mark) {
             case SOLID, HOLLOW ->
                 pen.fillHeld(entry.colour, entry.mark == Mark.HOLLOW, box.getMinX(), box.getMinY(), SWATCH, SWATCH);
@@ -139,9 +144,9 @@ public final class Legend extends StackPane {
                 pen.fillRounded(pen.palette().track(), box, 0);
                 pen.hatch(box.getMinX(), box.getMinY(), SWATCH, SWATCH);
             }
-            case CROSS -> pen.cross(entry.colour, CanvasPen.grown(box, -1));
+            case CROSS -> pen.cross(entry.colour, CanvasPrimitives.grown(box, -1));
             case STUB -> pen.fill(entry.colour, box.getMinX(), box.getMinY() + 4, SWATCH, 2);
-            case CHANGED -> pen.fillRounded(entry.colour, CanvasPen.grown(box, -1.5), 7);
+            case CHANGED -> pen.fillRounded(entry.colour, CanvasPrimitives.grown(box, -1.5), 7);
             case NONE -> {}
         }
     }

@@ -3,7 +3,7 @@ package dev.berth.views.picture;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -28,7 +28,7 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
     private static final int MAX_DEVICES = 64;
     private static final double EPSILON = 0.5 / Resources.UNIT;
 
-    public static ResourceGauge of(NodeSummary node, String resource) {
+    public static ResourceGauge of(PlannedNodeState node, String resource) {
         double total = node.rayNode().resources().get(resource);
         boolean devices = Resources.DEVICES.contains(resource) && total <= MAX_DEVICES && total == Math.rint(total);
         List<Share> shares = List.of();
@@ -38,7 +38,7 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
         return new ResourceGauge(resource, total, devices ? (int) total : 0, node.isUsageKnown(), shares);
     }
 
-    private static List<Share> inRow(NodeSummary node, String resource) {
+    private static List<Share> inRow(PlannedNodeState node, String resource) {
         List<Share> shares = new ArrayList<>();
         double used = node.used(resource);
         double at = 0;
@@ -56,7 +56,7 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
     }
 
     /** Assigns the workloads' amounts, largest first, to the used part of each device. */
-    private static List<Share> onDevices(NodeSummary node, String resource) {
+    private static List<Share> onDevices(PlannedNodeState node, String resource) {
         List<Double> partly = node.partlyFree().getOrDefault(resource, List.of());
         double onPartly = partly.stream().mapToDouble(left -> 1 - left).sum();
         int full = (int) Math.max(0, Math.round(node.used(resource) - onPartly));
@@ -86,7 +86,7 @@ public record ResourceGauge(String resource, double total, int devices, boolean 
         return shares;
     }
 
-    private static List<Piece> pieces(NodeSummary node, String resource) {
+    private static List<Piece> pieces(PlannedNodeState node, String resource) {
         List<Piece> pieces = new ArrayList<>();
         for (Plan.Tenant tenant : node.tenants()) {
             double held = tenant.held().get(resource);

@@ -13,7 +13,7 @@ import javafx.collections.ListChangeListener;
 final class AutomaticLayoutChanges {
     private AutomaticLayoutChanges() {}
 
-    static void install(Workbench workbench, ToolLayout layout) {
+    static void install(Workbench workbench, ToolWindowLayout layout) {
         workbench.liveConnection.connection().addListener((property, before, now) -> {
             if (now == null) {
                 layout.undoAutomaticSwitch(Perspective.OPERATE);
@@ -78,7 +78,7 @@ final class AutomaticLayoutChanges {
                 workbench.planner.refusal());
     }
 
-    static CompareView showCompare(ToolLayout layout) {
+    static CompareView showCompare(ToolWindowLayout layout) {
         ToolWindow compare = layout.tools.named("Compare");
         if (!layout.isDetached(compare)) {
             layout.switchAutomatically(Perspective.REVIEW);

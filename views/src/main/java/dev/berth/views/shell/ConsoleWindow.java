@@ -54,7 +54,7 @@ public final class ConsoleWindow {
     private final Workbench workbench;
     private final InWindowDialogs dialogHost = new InWindowDialogs();
     private final SharedDialogs sharedDialogs;
-    private final ToolLayout layout;
+    private final ToolWindowLayout layout;
     private final StatusBar status;
 
     private ConsoleSettings savedSettings;
@@ -73,8 +73,8 @@ public final class ConsoleWindow {
         setInitialSize(
                 width, Math.min(screen.getHeight(), savedSettings.layout().getOrDefault("height", 1000.0)));
         sharedDialogs = createDialogs();
-        layout = new ToolLayout(
-                new ToolRegistry(workbench, sharedDialogs),
+        layout = new ToolWindowLayout(
+                new ToolWindowRegistry(workbench, sharedDialogs),
                 workbench.planner,
                 workbench.restoredSettings,
                 workbench.notice::set,
@@ -208,7 +208,7 @@ public final class ConsoleWindow {
         stage.show();
 
         if (!dialogHost.isOpen()) {
-            layout.chosen(DockArea.PICTURES).ifPresent(ToolLayout::takeFocus);
+            layout.chosen(DockArea.PICTURES).ifPresent(ToolWindowLayout::takeFocus);
         }
         Scene scene = stage.getScene();
         scene.addPostLayoutPulseListener(new Runnable() {

@@ -23,7 +23,7 @@ final class DetachedToolWindow {
     final Stage stage = new Stage();
     private final Dock dock;
 
-    DetachedToolWindow(ToolLayout layout, ToolWindow tool, Scene main, InWindowDialogs dialogHost) {
+    DetachedToolWindow(ToolWindowLayout layout, ToolWindow tool, Scene main, InWindowDialogs dialogHost) {
         dock = new Dock(
                 layout,
                 tool.defaultArea.id(),

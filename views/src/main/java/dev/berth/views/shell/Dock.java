@@ -38,7 +38,7 @@ final class Dock extends Pane {
     /** A low, wide dock hides tabs instead of adding a second header row, as long as this width is left for them. */
     private static final double ENOUGH_FOR_TABS = 420;
 
-    private final ToolLayout layout;
+    private final ToolWindowLayout layout;
     private final Region header = Controls.styled(new Region(), "dock-header");
     private final SingleNodePane body = Controls.styled(new SingleNodePane(), "dock-body");
     private final HBox headerControls = Controls.styled(Controls.row(), "dock-tools");
@@ -47,7 +47,7 @@ final class Dock extends Pane {
     private List<ToolWindow> tools = List.of();
     private @Nullable ToolWindow current;
 
-    Dock(ToolLayout layout, String styleSuffix, Button cornerButton) {
+    Dock(ToolWindowLayout layout, String styleSuffix, Button cornerButton) {
         this.layout = layout;
         setManaged(false);
         getStyleClass().addAll("dock", "dock-" + styleSuffix);

@@ -13,10 +13,10 @@ final class MainWindowPane extends Pane {
 
     private final Node top;
     private final WelcomeStrip welcome;
-    private final ToolLayout layout;
+    private final ToolWindowLayout layout;
     private final Node status;
 
-    MainWindowPane(Node top, WelcomeStrip welcome, ToolLayout layout, Node status) {
+    MainWindowPane(Node top, WelcomeStrip welcome, ToolWindowLayout layout, Node status) {
         super(top, welcome, layout, status);
         this.top = top;
         this.welcome = welcome;

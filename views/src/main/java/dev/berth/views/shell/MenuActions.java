@@ -40,7 +40,7 @@ final class MenuActions {
     private final Workbench workbench;
     private final SharedDialogs sharedDialogs;
     private final SearchDialogs searchDialogs;
-    private final ToolLayout layout;
+    private final ToolWindowLayout layout;
     private final List<MenuAction> actions = new ArrayList<>();
     private String menu = "";
     private boolean startsGroup;
@@ -48,7 +48,7 @@ final class MenuActions {
     MenuActions(
             Workbench workbench,
             SharedDialogs dialogs,
-            ToolLayout layout,
+            ToolWindowLayout layout,
             Toolbar toolbar,
             WelcomeStrip welcome,
             Runnable quit) {
@@ -117,7 +117,7 @@ final class MenuActions {
                         () -> workbench.notice.set("No picture is on show"));
     }
 
-    static void newWorkload(ToolLayout layout) {
+    static void newWorkload(ToolWindowLayout layout) {
         ToolWindow builder = layout.tools.named("Builder");
         layout.focus(builder);
         ((BuilderView) builder.view()).addWorkload();

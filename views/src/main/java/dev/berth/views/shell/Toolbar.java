@@ -2,12 +2,12 @@ package dev.berth.views.shell;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushLauncher;
@@ -63,7 +63,7 @@ final class Toolbar extends HBox {
             PushLauncher pushLauncher,
             Runnable dryRun,
             Runnable switchTheme,
-            ToolLayout layout) {
+            ToolWindowLayout layout) {
         this.context = context;
         this.liveConnection = liveConnection;
         this.timeline = timeline;
@@ -166,7 +166,7 @@ final class Toolbar extends HBox {
                 this, this::showConnection, liveConnection.connection(), liveConnection.readError(), timeline.cursor());
     }
 
-    private static HBox perspectives(ToolLayout layout) {
+    private static HBox perspectives(ToolWindowLayout layout) {
         HBox row = Controls.styled(new HBox(), "perspectives");
         row.setMinWidth(USE_PREF_SIZE);
         row.setMaxHeight(USE_PREF_SIZE);
@@ -204,7 +204,9 @@ final class Toolbar extends HBox {
 
     private void highlightMatches(String text) {
         try {
-            context.selection().highlightedSelector().set(text.isBlank() ? null : LabelReader.selector(text));
+            context.selection()
+                    .highlightedSelector()
+                    .set(text.isBlank() ? null : SelectorAndLabelReader.selector(text));
             showCount();
         } catch (InputException refused) {
             context.selection().highlightedSelector().set(null);
@@ -228,7 +230,7 @@ final class Toolbar extends HBox {
 
     private List<MenuItem> connections() {
         List<MenuItem> items = new ArrayList<>();
-        for (Connection saved : liveConnection.savedConnections()) {
+        for (ConnectionSettings saved : liveConnection.savedConnections()) {
             items.add(Controls.menuItem(saved.name() + "…", () -> connectDialog.show(saved)));
             items.get(items.size() - 1).setGraphic(Controls.styled(new Region(), "dot", "dot-" + saved.colour()));
         }
@@ -240,7 +242,7 @@ final class Toolbar extends HBox {
     }
 
     private void showConnection() {
-        Connection now = liveConnection.connection().get();
+        ConnectionSettings now = liveConnection.connection().get();
         String readOnlyNote = now != null && now.readOnly() ? " (read-only)" : "";
         connection.setText(now == null ? "Offline" : now.name() + readOnlyNote);
         Node dot = Controls.styled(new Region(), "dot", "dot-" + (now == null ? "off" : now.colour()));

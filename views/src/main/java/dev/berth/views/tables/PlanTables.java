@@ -17,7 +17,7 @@ import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.state.documents.FileExporter;
 import dev.berth.views.state.planning.BackgroundPlanner;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.Problem;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
@@ -200,7 +200,7 @@ public final class PlanTables {
     /**
      * Creates a row of the Nodes table. Usage is written as "3 of 8", because a spreadsheet would read 3/8 as a date.
      */
-    private static NodeRow row(NodeSummary node) {
+    private static NodeRow row(PlannedNodeState node) {
         RayNode rayNode = node.rayNode();
         return new NodeRow(
                 rayNode.id(),
@@ -321,7 +321,7 @@ public final class PlanTables {
         Function<NodeRow, Optional<RayNode>> rayNodeOf = row -> context.planner()
                 .current()
                 .flatMap(shownPlan -> shownPlan.node(row.id))
-                .map(NodeSummary::rayNode);
+                .map(PlannedNodeState::rayNode);
         Controls.refreshWhileShown(
                 table,
                 new TableUpdater<>(

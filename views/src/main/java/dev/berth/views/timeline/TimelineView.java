@@ -191,7 +191,7 @@ public final class TimelineView extends AdaptiveSplitPane {
         if (!state.equals(shownDetailsKey)) {
             shownDetailsKey = state;
             details.getChildren()
-                    .setAll(new EpisodeDetails(darkTheme, replay, replayRefusal)
+                    .setAll(new TimelineDetailsPane(darkTheme, replay, replayRefusal)
                             .of(loaded != null, cursor == null, ordered));
         }
     }

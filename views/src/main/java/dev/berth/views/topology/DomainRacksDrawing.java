@@ -2,14 +2,14 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.CanvasPrimitives;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.picture.RowPacker;
 import dev.berth.views.picture.SelectableRegion;
 import dev.berth.views.picture.SelectionSnapshot;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class DomainRacksDrawing implements Drawing {
     private record Rack(LabelDomain domain, String caption, Rectangle2D box) {}
 
     /** The row of one node within a rack. */
-    private record Row(LabelDomain domain, NodeSummary node, ResourceGauge gauge, Rectangle2D box)
+    private record Row(LabelDomain domain, PlannedNodeState node, ResourceGauge gauge, Rectangle2D box)
             implements SelectableRegion {
         @Override
         public String key() {
@@ -76,7 +76,7 @@ final class DomainRacksDrawing implements Drawing {
             Rectangle2D box = page.place(columns * column - GAP, HEAD + tall * ROW + PAD);
             racks.add(new Rack(domain, domain.caption(), box));
             for (int at = 0; at < count; at++) {
-                NodeSummary node = domain.nodes().get(at);
+                PlannedNodeState node = domain.nodes().get(at);
                 int own = at / tall;
                 rows.add(new Row(
                         domain,
@@ -113,7 +113,7 @@ final class DomainRacksDrawing implements Drawing {
     }
 
     @Override
-    public void paint(CanvasPen pen) {
+    public void paint(CanvasPrimitives pen) {
         Palette palette = pen.palette();
         for (Rack rack : Lists.filter(racks, each -> pen.isInView(each.box))) {
             Rectangle2D box = rack.box;
@@ -148,8 +148,8 @@ final class DomainRacksDrawing implements Drawing {
                     box.getMaxX() - 4,
                     middle,
                     40);
-            if (row.node.state() == NodeSummary.State.LAUNCHED) {
-                pen.outline(palette.accent(), 1, true, CanvasPen.grown(bar, 2), 0);
+            if (row.node.state() == PlannedNodeState.State.LAUNCHED) {
+                pen.outline(palette.accent(), 1, true, CanvasPrimitives.grown(bar, 2), 0);
             }
             if (row.node.rayNode().id().equals(pen.selection().node())) {
                 pen.outline(palette.accent(), 2, false, box, 6);

@@ -49,7 +49,7 @@ final class SliceDetailPane extends BorderPane {
             new KeyFrame(Duration.ZERO, new KeyValue(transitionProgress, 0)),
             new KeyFrame(TRANSITION, new KeyValue(transitionProgress, 1, Interpolator.EASE_BOTH)));
 
-    private @Nullable SliceModel model;
+    private @Nullable TpuSliceGrid model;
     private @Nullable ColourScheme colourScheme;
 
     /** The arrangement that the user chose; null until they choose one. */
@@ -100,7 +100,7 @@ final class SliceDetailPane extends BorderPane {
         arrangementButtons.getButtons().add(button);
     }
 
-    void show(SliceModel slice, ColourScheme colours) {
+    void show(TpuSliceGrid slice, ColourScheme colours) {
         model = slice;
         colourScheme = colours;
         name = slice.name();
@@ -168,7 +168,7 @@ final class SliceDetailPane extends BorderPane {
     }
 
     private void draw() {
-        SliceModel slice = model;
+        TpuSliceGrid slice = model;
         ColourScheme colours = colourScheme;
         if (slice == null || colours == null) {
             return;

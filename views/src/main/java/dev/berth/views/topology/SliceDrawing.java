@@ -1,7 +1,7 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.CanvasPrimitives;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.SelectableRegion;
@@ -78,7 +78,7 @@ final class SliceDrawing implements Drawing {
      * A host as a block. Its faces are its top, then its sides along x and y that face the viewer. A neighbour may hide
      * any of them.
      */
-    record HostBlock(SliceModel model, SliceModel.Host host, List<Face> faces, List<Boolean> visibleFaces)
+    record HostBlock(TpuSliceGrid model, TpuSliceGrid.Host host, List<Face> faces, List<Boolean> visibleFaces)
             implements SelectableRegion {
         Face top() {
             return faces.get(0);
@@ -114,7 +114,7 @@ final class SliceDrawing implements Drawing {
         }
     }
 
-    final SliceModel model;
+    final TpuSliceGrid model;
     final ColourScheme colourScheme;
     final SliceProjection projection;
 
@@ -124,7 +124,7 @@ final class SliceDrawing implements Drawing {
     /** Half the gap between neighbouring hosts, in chip widths. */
     final double inset;
 
-    SliceDrawing(SliceModel model, ColourScheme colourScheme, SliceProjection projection) {
+    SliceDrawing(TpuSliceGrid model, ColourScheme colourScheme, SliceProjection projection) {
         this.model = model;
         this.colourScheme = colourScheme;
         this.projection = projection;
@@ -133,7 +133,7 @@ final class SliceDrawing implements Drawing {
         blocks = Lists.map(model.hosts(), host -> block(axes, host));
     }
 
-    private HostBlock block(SliceProjection.Axes axes, SliceModel.Host host) {
+    private HostBlock block(SliceProjection.Axes axes, TpuSliceGrid.Host host) {
         Point2D corner = axes.at(host.x() + inset, host.y() + inset, host.z(), 0);
         Point2D alongX = new Point2D(axes.xRight(), axes.xDown()).multiply(model.hostX() - 2 * inset);
         Point2D alongY = new Point2D(axes.yRight(), axes.yDown()).multiply(model.hostY() - 2 * inset);
@@ -153,8 +153,8 @@ final class SliceDrawing implements Drawing {
                         solid && isOpen(host, 1, projection.facing(1))));
     }
 
-    private boolean isOpen(SliceModel.Host host, int axis, int step) {
-        SliceModel.Host next = model.neighbour(host, axis, step);
+    private boolean isOpen(TpuSliceGrid.Host host, int axis, int step) {
+        TpuSliceGrid.Host next = model.neighbour(host, axis, step);
         return next == null || next.isMissing();
     }
 
@@ -217,7 +217,7 @@ final class SliceDrawing implements Drawing {
     }
 
     @Override
-    public void paint(CanvasPen pen) {
+    public void paint(CanvasPrimitives pen) {
         new SlicePainter(pen, this).paint();
     }
 }

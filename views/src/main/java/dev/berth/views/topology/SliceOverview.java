@@ -2,7 +2,7 @@ package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.tpu.TpuTopology;
-import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.CanvasPrimitives;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.RowPacker;
@@ -24,15 +24,15 @@ import javafx.scene.paint.Color;
 /** A drawing of every TPU slice as a thumbnail of its hosts, grouped by slice shape. */
 final class SliceOverview implements Drawing {
     /** The slices of one shape, with a count of how many are in each state. */
-    record ShapeGroup(String name, String tally, List<SliceModel> slices) {
-        static List<ShapeGroup> of(List<SliceModel> slices) {
-            Map<String, List<SliceModel>> byName = slices.stream()
+    record ShapeGroup(String name, String tally, List<TpuSliceGrid> slices) {
+        static List<ShapeGroup> of(List<TpuSliceGrid> slices) {
+            Map<String, List<TpuSliceGrid>> byName = slices.stream()
                     .collect(Collectors.groupingBy(
                             model -> model.slice().shapeName(), LinkedHashMap::new, Collectors.toList()));
             return Lists.map(byName.entrySet(), entry -> {
-                Map<SliceModel.State, Long> counts = entry.getValue().stream()
-                        .collect(Collectors.groupingBy(SliceModel::state, TreeMap::new, Collectors.counting()));
-                counts.putIfAbsent(SliceModel.State.FREE, 0L);
+                Map<TpuSliceGrid.State, Long> counts = entry.getValue().stream()
+                        .collect(Collectors.groupingBy(TpuSliceGrid::state, TreeMap::new, Collectors.counting()));
+                counts.putIfAbsent(TpuSliceGrid.State.FREE, 0L);
                 return new ShapeGroup(
                         entry.getKey(),
                         String.join(
@@ -44,7 +44,7 @@ final class SliceOverview implements Drawing {
     }
 
     /** The box of one slice. {@code named} says whether it is large enough to show the slice's name. */
-    private record Thumbnail(SliceModel model, Rectangle2D box, boolean named) implements SelectableRegion {
+    private record Thumbnail(TpuSliceGrid model, Rectangle2D box, boolean named) implements SelectableRegion {
         @Override
         public String key() {
             return model.name();
@@ -118,7 +118,8 @@ final class SliceOverview implements Drawing {
             int columns = Math.min(shape.slices.size(), Math.max(1, (int) ((room + gap) / (wide + gap))));
             double rows = Math.ceil((double) shape.slices.size() / columns);
             double needed = Math.max(
-                    columns * (wide + gap) - gap, Math.min(room, CanvasPen.headingWidth(shape.name, shape.tally)));
+                    columns * (wide + gap) - gap,
+                    Math.min(room, CanvasPrimitives.headingWidth(shape.name, shape.tally)));
             Rectangle2D place = page.place(needed, HEADING + rows * (tall + gap) - gap);
             headings.add(new Rectangle2D(place.getMinX(), place.getMinY(), needed, HEADING));
             RowPacker own = new RowPacker(place.getMinX(), place.getMinY() + HEADING, needed, gap, gap);
@@ -167,7 +168,7 @@ final class SliceOverview implements Drawing {
     }
 
     @Override
-    public void paint(CanvasPen pen) {
+    public void paint(CanvasPrimitives pen) {
         for (int at = 0; at < shapes.size(); at++) {
             Rectangle2D box = headings.get(at);
             pen.heading(shapes.get(at).name, shapes.get(at).tally, box.getMinX(), box.getMinY() + 12, box.getWidth());
@@ -175,9 +176,9 @@ final class SliceOverview implements Drawing {
         thumbnails.stream().filter(each -> pen.isInView(each.box)).forEach(each -> paint(pen, each));
     }
 
-    private void paint(CanvasPen pen, Thumbnail thumbnail) {
+    private void paint(CanvasPrimitives pen, Thumbnail thumbnail) {
         Palette palette = pen.palette();
-        SliceModel model = thumbnail.model;
+        TpuSliceGrid model = thumbnail.model;
         Rectangle2D box = thumbnail.box;
         double radius = thumbnail.named ? 9 : 0;
         Color tone = switch (model.state()) {
@@ -186,7 +187,7 @@ final class SliceOverview implements Drawing {
             case PARTLY_HELD, CLAIMED -> palette.warning();
             default -> palette.muted();
         };
-        boolean standsOut = model.state() == SliceModel.State.FREE || model.state() == SliceModel.State.BROKEN;
+        boolean standsOut = model.state() == TpuSliceGrid.State.FREE || model.state() == TpuSliceGrid.State.BROKEN;
         Color background = standsOut ? palette.background().interpolate(tone, 0.07) : palette.panel();
         if (thumbnail.named) {
             pen.fillRounded(background, box, radius);
@@ -208,7 +209,7 @@ final class SliceOverview implements Drawing {
                             box.getHeight() - 2 * TEXT - 6));
         } else {
             pen.fill(background, box.getMinX(), box.getMinY(), box.getWidth(), box.getHeight());
-            paintHosts(pen, model, CanvasPen.grown(box, -3));
+            paintHosts(pen, model, CanvasPrimitives.grown(box, -3));
         }
         if (model.isLaunched()) {
             pen.outline(palette.accent(), 1, true, box, radius);
@@ -216,14 +217,14 @@ final class SliceOverview implements Drawing {
             pen.outline(tone, 1, false, box, radius);
         }
         if (model.name().equals(detailedSliceName.get())) {
-            pen.outline(palette.accent(), 2, false, CanvasPen.grown(box, 2), thumbnail.named ? radius + 3 : 0);
+            pen.outline(palette.accent(), 2, false, CanvasPrimitives.grown(box, 2), thumbnail.named ? radius + 3 : 0);
         } else if (thumbnail.isSelected(pen.selection())) {
-            pen.outline(palette.text(), 1, false, CanvasPen.grown(box, 1), radius);
+            pen.outline(palette.text(), 1, false, CanvasPrimitives.grown(box, 1), radius);
         }
     }
 
     /** Paints a slice's layers side by side, in the number of columns that makes them largest. */
-    private void paintHosts(CanvasPen pen, SliceModel model, Rectangle2D room) {
+    private void paintHosts(CanvasPrimitives pen, TpuSliceGrid model, Rectangle2D room) {
         TpuTopology topology = model.topology();
         double wide = topology.length(0) + LAYER_GAP;
         double tall = topology.length(1) + LAYER_GAP;
@@ -244,7 +245,7 @@ final class SliceOverview implements Drawing {
                                 + gap
                                 - (Math.ceil((double) topology.length(2) / columns) * tall - LAYER_GAP) * chip)
                         / 2);
-        for (SliceModel.Host host : model.hosts()) {
+        for (TpuSliceGrid.Host host : model.hosts()) {
             int row = host.z() / columns;
             Rectangle2D box = new Rectangle2D(
                     left + (host.z() % columns * wide + host.x()) * chip,
@@ -252,7 +253,7 @@ final class SliceOverview implements Drawing {
                     model.hostX() * chip - gap,
                     model.hostY() * chip - gap);
             if (host.isMissing()) {
-                pen.cross(pen.palette().error(), CanvasPen.grown(box, crossMargin(box.getWidth())));
+                pen.cross(pen.palette().error(), CanvasPrimitives.grown(box, crossMargin(box.getWidth())));
             } else if (chip < 6) {
                 pen.gaugeRange(
                         host.chips(),

@@ -1,13 +1,13 @@
 package dev.berth.views.topology;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.views.picture.CanvasPen;
+import dev.berth.views.picture.CanvasPrimitives;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.ResourceGauge;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.topology.SliceDrawing.Face;
 import dev.berth.views.topology.SliceDrawing.HostBlock;
-import dev.berth.views.topology.SliceModel.Host;
+import dev.berth.views.topology.TpuSliceGrid.Host;
 import dev.berth.views.widget.Palette;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,16 +28,16 @@ final class SlicePainter {
     /** How much each face of a host is darkened: the top, the x side and the y side. */
     private static final double[] SHADES = {0, 0.34, 0.18};
 
-    private final CanvasPen pen;
+    private final CanvasPrimitives pen;
     private final GraphicsContext graphics;
     private final Palette palette;
     private final SliceDrawing drawing;
-    private final SliceModel model;
+    private final TpuSliceGrid model;
     private final SliceProjection projection;
     private final SliceProjection.Axes axes;
     private final Color free;
 
-    SlicePainter(CanvasPen pen, SliceDrawing drawing) {
+    SlicePainter(CanvasPrimitives pen, SliceDrawing drawing) {
         this.pen = pen;
         this.drawing = drawing;
         graphics = pen.graphics();
@@ -49,7 +49,7 @@ final class SlicePainter {
     }
 
     void paint() {
-        LinkPainter links = new LinkPainter(pen, drawing);
+        TpuLinkPainter links = new TpuLinkPainter(pen, drawing);
         if (!projection.stacked()) {
             links.paintLayerLinks(false);
             paintLayerNames();
@@ -74,7 +74,12 @@ final class SlicePainter {
 
     /** Paints a host as seen from above, with a cell for each chip. */
     static void paintChips(
-            CanvasPen pen, ColourScheme colourScheme, SliceModel model, Host host, Rectangle2D box, double gap) {
+            CanvasPrimitives pen,
+            ColourScheme colourScheme,
+            TpuSliceGrid model,
+            Host host,
+            Rectangle2D box,
+            double gap) {
         double wide = (box.getWidth() + gap) / model.hostX();
         double tall = (box.getHeight() + gap) / model.hostY();
         for (int chip = 0; chip < model.hostX() * model.hostY(); chip++) {
@@ -94,7 +99,7 @@ final class SlicePainter {
 
     private void paintHost(HostBlock block) {
         Host host = block.host();
-        boolean launched = host.node() != null && host.node().state() == NodeSummary.State.LAUNCHED;
+        boolean launched = host.node() != null && host.node().state() == PlannedNodeState.State.LAUNCHED;
         if (projection.isFlat()) {
             paintChips(
                     pen,
@@ -171,7 +176,7 @@ final class SlicePainter {
             return;
         }
         Face face = block.faces().get(side);
-        NodeSummary node = block.host().node();
+        PlannedNodeState node = block.host().node();
         boolean roomy = node != null && projection.isFlat() && face.bounds().getWidth() >= 150;
         String text = block.host().label()
                 + (node != null && roomy
@@ -222,7 +227,7 @@ final class SlicePainter {
                             axes.at(model.topology().length(0), 0, z, 0).subtract(corner),
                             axes.at(0, model.topology().length(1), z, 0).subtract(corner))
                     .bounds();
-            double stubLength = model.wraps(1) ? LinkPainter.STUB * projection.scale() : 0;
+            double stubLength = model.wraps(1) ? TpuLinkPainter.STUB * projection.scale() : 0;
             double y = projection.isFlat() ? plate.getMinY() - 7 - stubLength : plate.getMinY() + 5;
             if (projection.isFlat() || plate.getHeight() > 30) {
                 pen.text("z " + z, Palette.SMALL, palette.muted(), plate.getMinX(), y, 40);

@@ -5,7 +5,7 @@ import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.LatestOnlyBackgroundTask;
 import dev.berth.views.picture.Legend;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
@@ -27,23 +27,23 @@ public final class TopologyView extends BorderPane {
     /** The models of all slices in a plan, which can be computed off the FX thread. */
     private record Slices(
             ShownPlan shownPlan,
-            List<SliceModel> models,
+            List<TpuSliceGrid> models,
             List<SliceOverview.ShapeGroup> shapes,
             ColourScheme colourScheme,
             boolean anyBroken) {
         static Slices of(ShownPlan shownPlan, Palette palette) {
-            List<SliceModel> models = Lists.map(shownPlan.slices(), slice -> SliceModel.of(shownPlan, slice));
-            List<NodeSummary> nodes =
+            List<TpuSliceGrid> models = Lists.map(shownPlan.slices(), slice -> TpuSliceGrid.of(shownPlan, slice));
+            List<PlannedNodeState> nodes =
                     models.stream().flatMap(model -> model.nodes().stream()).toList();
             return new Slices(
                     shownPlan,
                     models,
                     SliceOverview.ShapeGroup.of(models),
                     ColourScheme.ofMainResource(shownPlan, palette, nodes),
-                    models.stream().anyMatch(model -> model.state() == SliceModel.State.BROKEN));
+                    models.stream().anyMatch(model -> model.state() == TpuSliceGrid.State.BROKEN));
         }
 
-        Optional<SliceModel> named(@Nullable String name) {
+        Optional<TpuSliceGrid> named(@Nullable String name) {
             return Lists.first(models, model -> model.name().equals(name));
         }
     }
@@ -134,8 +134,8 @@ public final class TopologyView extends BorderPane {
             return;
         }
         String workload = context.selection().workload();
-        Optional<SliceModel> kept = all.named(detail.name());
-        SliceModel model = all.named(context.selection().slice())
+        Optional<TpuSliceGrid> kept = all.named(detail.name());
+        TpuSliceGrid model = all.named(context.selection().slice())
                 .or(() -> kept.filter(each -> each.holds(workload)))
                 .or(() -> Lists.first(all.models, each -> each.holds(workload)))
                 .or(() -> kept)

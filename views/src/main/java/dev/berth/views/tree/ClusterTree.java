@@ -11,7 +11,7 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
@@ -109,7 +109,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
             context.selection().selectWorkload(outcome.name());
         } else if (entry.subject() instanceof ClusterTreeEntry.LiveWork live) {
             context.selection().selectWorkload(live.plannedName());
-        } else if (entry.subject() instanceof NodeSummary node) {
+        } else if (entry.subject() instanceof PlannedNodeState node) {
             context.selection().selectNode(node.rayNode());
         } else if (entry.subject() instanceof TpuSlice slice) {
             context.selection().selectSlice(slice.name());
@@ -208,7 +208,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         if (subject instanceof ClusterTreeEntry.Job job) {
             return job.status().runs() ? Feather.BRIEFCASE : job.status();
         }
-        if (subject instanceof NodeSummary) {
+        if (subject instanceof PlannedNodeState) {
             return Feather.SERVER;
         }
         return subject instanceof TpuSlice ? Feather.BOX : Feather.LAYERS;
@@ -265,7 +265,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
         if (subject instanceof WorkloadOutcome outcome) {
             return outcome.workload().place();
         }
-        if (subject instanceof NodeSummary node) {
+        if (subject instanceof PlannedNodeState node) {
             return node.rayNode().origin();
         }
         return subject instanceof NodeType type ? type.origin() : null;

@@ -13,7 +13,7 @@ import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
-import dev.berth.views.state.planning.NodeSummary;
+import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The data of one row of the {@link ClusterTree}, with a supplier of its children.
  *
- * @param subject a {@link NodeType}, {@link TpuSlice}, {@link NodeSummary}, {@link Job}, {@link LiveWork} or
+ * @param subject a {@link NodeType}, {@link TpuSlice}, {@link PlannedNodeState}, {@link Job}, {@link LiveWork} or
  *     {@link WorkloadOutcome}; null for a heading, or for a group of nodes without a known type
  */
 record ClusterTreeEntry(
@@ -139,7 +139,7 @@ record ClusterTreeEntry(
     }
 
     boolean isLeaf() {
-        return subject instanceof NodeSummary
+        return subject instanceof PlannedNodeState
                 || subject instanceof WorkloadOutcome
                 || subject instanceof LiveWork
                 || (subject instanceof NodeType && detail.equals("0"));
@@ -147,9 +147,9 @@ record ClusterTreeEntry(
 
     private static List<ClusterTreeEntry> types(ShownPlan shownPlan) {
         Cluster cluster = shownPlan.cluster();
-        Map<String, List<NodeSummary>> byType = new LinkedHashMap<>();
+        Map<String, List<PlannedNodeState>> byType = new LinkedHashMap<>();
         cluster.types().forEach(type -> byType.put(type.name(), new ArrayList<>()));
-        for (NodeSummary node : shownPlan.nodes()) {
+        for (PlannedNodeState node : shownPlan.nodes()) {
             byType.computeIfAbsent(node.rayNode().group(), name -> new ArrayList<>())
                     .add(node);
         }
@@ -159,9 +159,9 @@ record ClusterTreeEntry(
         return types;
     }
 
-    private static List<ClusterTreeEntry> members(ShownPlan shownPlan, List<NodeSummary> nodes) {
+    private static List<ClusterTreeEntry> members(ShownPlan shownPlan, List<PlannedNodeState> nodes) {
         List<ClusterTreeEntry> members = new ArrayList<>();
-        for (TpuSlice slice : TpuSlice.among(Lists.map(nodes, NodeSummary::rayNode))) {
+        for (TpuSlice slice : TpuSlice.among(Lists.map(nodes, PlannedNodeState::rayNode))) {
             String detail = slice.isWhole()
                     ? slice.topology().map(TpuTopology::toString).orElse("")
                     : "broken";
@@ -173,16 +173,16 @@ record ClusterTreeEntry(
         return members;
     }
 
-    private static ClusterTreeEntry node(NodeSummary node) {
+    private static ClusterTreeEntry node(PlannedNodeState node) {
         String detail =
-                node.state() == NodeSummary.State.RUNNING ? node.usage(node.mainResource()) : node.state().phrase;
+                node.state() == PlannedNodeState.State.RUNNING ? node.usage(node.mainResource()) : node.state().phrase;
         return new ClusterTreeEntry(
                 "node " + node.rayNode().id(), node.rayNode().shortName(), detail, node, List::of);
     }
 
-    private static String count(List<NodeSummary> nodes) {
+    private static String count(List<PlannedNodeState> nodes) {
         long launched = nodes.stream()
-                .filter(node -> node.state() == NodeSummary.State.LAUNCHED)
+                .filter(node -> node.state() == PlannedNodeState.State.LAUNCHED)
                 .count();
         return (nodes.size() - launched) + (launched > 0 ? " +" + launched + " new" : "");
     }

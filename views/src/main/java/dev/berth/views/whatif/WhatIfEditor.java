@@ -2,7 +2,7 @@ package dev.berth.views.whatif;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.explain.evidence.SelectableNodes;
-import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
@@ -66,7 +66,7 @@ record WhatIfEditor(PlanViewDependencies context) {
      * nothing.
      */
     void takeAway(String selector, boolean blocksRelaunch) {
-        Selector parsed = selectorForName(selector.strip()).orElseGet(() -> LabelReader.selector(selector));
+        Selector parsed = selectorForName(selector.strip()).orElseGet(() -> SelectorAndLabelReader.selector(selector));
         if (parsed.isEmpty()) {
             throw new InputException("selector", "Type a selector, or pick one from the list.");
         }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SchemaKey;
-import dev.berth.engine.format.kind.WorkloadKind;
+import dev.berth.engine.format.kind.WorkloadKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.workload.Workload;
 import dev.berth.resources.EmbeddedResources;
@@ -147,7 +147,7 @@ class BuilderModelTest {
 
     @Test
     void everyKeyOfEveryKindHasAnEntryThatWritesIt() {
-        for (WorkloadKind<?> kind : WorkloadKinds.ALL) {
+        for (WorkloadKindCodec<?> kind : WorkloadKinds.ALL) {
             WorkloadForm form = new WorkloadForm(kind, Map.of("name", "w", "kind", kind.id()));
             fill(form.root);
             assertWritten(kind.id(), kind.keys(), form.root.mapping());

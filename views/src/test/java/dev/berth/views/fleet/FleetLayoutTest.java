@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class FleetLayoutTest {
-    private static FleetModel model(ShownPlan shownPlan, @Nullable ShownPlan before) {
-        return FleetModel.of(shownPlan, before, "", "", ColourScheme.Mode.WORKLOAD, Palette.of(true));
+    private static FleetSections model(ShownPlan shownPlan, @Nullable ShownPlan before) {
+        return FleetSections.of(shownPlan, before, "", "", ColourScheme.Mode.WORKLOAD, Palette.of(true));
     }
 
     private static ShownPlan plan(String nodes, int actors) {
@@ -26,7 +26,7 @@ class FleetLayoutTest {
 
     @Test
     void noTwoTilesOverlapAtAnySize() {
-        FleetModel tour = model(InMemoryConsole.example("tour").result(), null);
+        FleetSections tour = model(InMemoryConsole.example("tour").result(), null);
         for (double width : List.of(420.0, 1900.0)) {
             for (TileZoom zoom : TileZoom.STEPS) {
                 List<Rectangle2D> boxes =
@@ -41,7 +41,7 @@ class FleetLayoutTest {
 
     @Test
     void aFleetFillsTheRoomThatItIsGiven() {
-        FleetModel tour = model(InMemoryConsole.example("tour").result(), null);
+        FleetSections tour = model(InMemoryConsole.example("tour").result(), null);
         for (double height : List.of(300.0, 560.0, 980.0)) {
             FleetLayout layout =
                     new FleetLayout(tour, FleetLayout.fitting(tour, 1.8 * height, height), 1.8 * height, () -> false);
@@ -55,7 +55,7 @@ class FleetLayoutTest {
         ShownPlan before = plan(nodes.formatted("c"), 1);
         assertThat(model(plan(nodes.formatted("c"), 1), before).changedNodeIds())
                 .isEmpty();
-        FleetModel after = model(plan(nodes.formatted("d"), 2), before);
+        FleetSections after = model(plan(nodes.formatted("d"), 2), before);
         assertThat(after.changedNodeIds()).containsExactlyInAnyOrder("a", "d");
         assertThat(after.goneCount()).isEqualTo(1);
         assertThat(model(InMemoryConsole.example("tour").result(), before).changedNodeIds())

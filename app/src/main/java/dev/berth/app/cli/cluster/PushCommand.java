@@ -7,7 +7,7 @@ import dev.berth.app.cli.terminal.JsonCommand;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.text.SourceText;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.PushProposal;
 import java.util.ArrayList;
@@ -66,7 +66,7 @@ public final class PushCommand extends JsonCommand {
     protected int execute() {
         DryRunInputs inputs = FileArguments.inputs(files, environment, terminal);
         List<SourceText> sources = inputs.rendered();
-        Connection connection =
+        ConnectionSettings connection =
                 LiveOptions.withSavedReadOnlyFlag(terminal, live.connection(LiveOptions.address(terminal, address)));
         try (LiveCluster cluster = live.connect(terminal, connection)) {
             PushProposal proposal = cluster.proposePush(sources, inputs.resolver(), variables);

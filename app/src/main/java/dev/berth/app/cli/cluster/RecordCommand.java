@@ -16,7 +16,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.ClusterException;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStores;
 import java.nio.file.Path;
@@ -97,7 +97,7 @@ public final class RecordCommand implements Callable<Integer> {
             Duration interval = Duration.ofSeconds(Math.round(every));
             Duration age = keep == null ? null : TimeArguments.parseDuration("--keep", keep);
             Duration duration = recordFor == null ? null : TimeArguments.parseDuration("--for", recordFor);
-            Connection connection = live.connection(LiveOptions.address(terminal, address));
+            ConnectionSettings connection = live.connection(LiveOptions.address(terminal, address));
             // Create a client once, so that a malformed address is refused before a store file is named after it.
             live.connect(terminal, connection).close();
             LocalRecordingStores stores = StoreOptions.histories(terminal);
@@ -138,7 +138,7 @@ public final class RecordCommand implements Callable<Integer> {
      * Takes and stores one reading. It connects anew each time, because a restarted head may have written a new token
      * to Ray's token file.
      */
-    private void recordOneReading(Connection connection, RecordingStores.Recorder recorder) {
+    private void recordOneReading(ConnectionSettings connection, RecordingStores.Recorder recorder) {
         try {
             Path before = recorder.store();
             recorder.add(snapshot(connection, recorder)).forEach(this::print);
@@ -160,7 +160,7 @@ public final class RecordCommand implements Callable<Integer> {
         terminal.out().flush();
     }
 
-    private Snapshot snapshot(Connection connection, RecordingStores.Recorder recorder) {
+    private Snapshot snapshot(ConnectionSettings connection, RecordingStores.Recorder recorder) {
         try {
             Snapshot snapshot = live.read(terminal, connection);
             everConnected = true;

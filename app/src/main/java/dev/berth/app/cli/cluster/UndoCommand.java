@@ -13,7 +13,7 @@ import dev.berth.app.push.HttpClusterConnector;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.service.ClusterConnector;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.LiveCluster;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,7 @@ public final class UndoCommand extends JsonCommand {
             clusters.forget(push.id());
             return list(Lists.filter(clusters.history(), each -> each.id().equals(push.id())));
         }
-        Connection journaled = push.connection();
+        ConnectionSettings journaled = push.connection();
         String addressInEnvironment = terminal.environment().get(LiveOptions.ADDRESS_VARIABLE);
         if (address == null && addressInEnvironment != null && !journaled.isAt(addressInEnvironment)) {
             // The token in the environment is meant for the cluster in that variable, so it must not be sent to the
@@ -88,7 +88,7 @@ public final class UndoCommand extends JsonCommand {
                     + LiveOptions.ADDRESS_VARIABLE + " is " + addressInEnvironment
                     + ". Say which is meant with --address.");
         }
-        Connection guarded = LiveOptions.withSavedReadOnlyFlag(
+        ConnectionSettings guarded = LiveOptions.withSavedReadOnlyFlag(
                 terminal, journaled.at(requireNonNullElse(address, journaled.address())));
         try (LiveCluster cluster = clusters.connect(guarded, null)) {
             String question = "Undo the push " + push.id() + " on " + guarded.address() + "?";

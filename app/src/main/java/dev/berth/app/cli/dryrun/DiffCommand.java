@@ -11,8 +11,8 @@ import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
-import dev.berth.service.Baseline;
 import dev.berth.service.Comparison;
+import dev.berth.service.ComparisonBaseline;
 import dev.berth.service.DryRunRequest;
 import dev.berth.service.project.Project;
 import java.nio.file.Files;
@@ -101,7 +101,7 @@ public final class DiffCommand extends ScenarioCommand {
 
     @Override
     int run(DryRun run, DryRunRequest request) {
-        Baseline baseline = baseline(request);
+        ComparisonBaseline baseline = baseline(request);
         Comparison comparison =
                 service.compare(request, run, service.plan(run, whatIf.options(run.scenario()), null), baseline);
         DiffReport report = new DiffReport(
@@ -118,25 +118,25 @@ public final class DiffCommand extends ScenarioCommand {
                 !comparison.changes().newlyUnknown().isEmpty());
     }
 
-    private Baseline baseline(DryRunRequest request) {
+    private ComparisonBaseline baseline(DryRunRequest request) {
         if (comparesReleases()) {
-            return new Baseline.OwnRelease();
+            return new ComparisonBaseline.OwnRelease();
         }
         if (!before.isEmpty()) {
-            return new Baseline.OtherSources(
+            return new ComparisonBaseline.OtherSources(
                     FileArguments.sources(before, terminal), isProject(before) ? request.environment() : null);
         }
         if (arguments.contains("-")) {
             throw new InputException("-", "Standard input has no revisions. Compare it with --before FILE.");
         }
-        return new Baseline.Revision(arguments.isEmpty() ? "HEAD" : arguments.get(0));
+        return new ComparisonBaseline.Revision(arguments.isEmpty() ? "HEAD" : arguments.get(0));
     }
 
-    private String title(Baseline baseline, Comparison comparison) {
-        if (baseline instanceof Baseline.Revision revision) {
+    private String title(ComparisonBaseline baseline, Comparison comparison) {
+        if (baseline instanceof ComparisonBaseline.Revision revision) {
             return revision.name();
         }
-        if (baseline instanceof Baseline.OwnRelease) {
+        if (baseline instanceof ComparisonBaseline.OwnRelease) {
             return requireNonNull(comparison.before()).scenario().release().toString();
         }
         return Words.list(before, 3);

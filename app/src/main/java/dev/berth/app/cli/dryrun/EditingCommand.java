@@ -1,6 +1,6 @@
 package dev.berth.app.cli.dryrun;
 
-import dev.berth.app.cli.report.FilePatch;
+import dev.berth.app.cli.report.PendingFileChanges;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.dryrun.DryRun;
 import java.util.Map;
@@ -14,7 +14,7 @@ abstract class EditingCommand extends FilesCommand {
     @Option(names = "--write", description = "Apply the diff. All of an environment's files are changed, or none.")
     boolean write;
 
-    private final FilePatch allEdits = new FilePatch();
+    private final PendingFileChanges allEdits = new PendingFileChanges();
     private Map<String, String> edited = Map.of();
 
     EditingCommand(Terminal terminal) {
@@ -22,8 +22,8 @@ abstract class EditingCommand extends FilesCommand {
     }
 
     /** Records one scenario's edits, and writes them to the files if {@code --write} was given. */
-    final FilePatch accept(DryRun before, DryRun after) {
-        FilePatch patch = new FilePatch().add(before, after);
+    final PendingFileChanges accept(DryRun before, DryRun after) {
+        PendingFileChanges patch = new PendingFileChanges().add(before, after);
         if (write) {
             patch.write();
         }

@@ -1,7 +1,7 @@
 package dev.berth.app.cli.dryrun;
 
 import dev.berth.app.cli.option.WhatIfOptions;
-import dev.berth.app.cli.report.FilePatch;
+import dev.berth.app.cli.report.PendingFileChanges;
 import dev.berth.app.cli.report.PlanJson;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
@@ -39,7 +39,7 @@ public final class FixCommand extends EditingCommand {
     int run(DryRun run, DryRunRequest request) {
         PlanAnalysis analysis = run.analyse(whatIf.options(run.scenario()));
         Fixer.Repair repair = new Fixer(run, analysis, Fixer.THOROUGH).repair();
-        FilePatch patch = accept(run, repair.run());
+        PendingFileChanges patch = accept(run, repair.run());
         Map<String, String> missing = repair.analysis().missing();
         if (json) {
             terminal.json(new MapBuilder()

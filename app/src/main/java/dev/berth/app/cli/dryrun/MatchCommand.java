@@ -12,7 +12,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.format.document.MapBuilder;
-import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.wording.Words;
@@ -46,7 +46,7 @@ public final class MatchCommand extends ScenarioCommand {
 
     @Override
     int run(DryRun run, DryRunRequest request) {
-        Selector selector = LabelReader.selector(text);
+        Selector selector = SelectorAndLabelReader.selector(text);
         selector.clauses().stream()
                 .filter(Clause::isMisread)
                 .forEach(clause -> terminal.message("berth: Ray misreads " + code(clause.text())

@@ -20,7 +20,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.DryRunRequest;
 import dev.berth.service.DryRunService;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.project.Project;
 import dev.berth.service.project.ProjectReader;
@@ -224,12 +224,12 @@ public abstract class ScenarioCommand extends JsonCommand {
      * {@code RAY_API_SERVER_ADDRESS} names the same address, because the repository chose it.
      */
     private UnaryOperator<DryRunRequest> cluster(Project.Environment chosen) {
-        Connection named = chosen.live();
+        ConnectionSettings named = chosen.live();
         if (named == null) {
             throw new InputException(Project.FILE, quote(chosen.name()) + " has no `live` address.");
         }
         boolean trusted = named.isAt(terminal.environment().getOrDefault(LiveOptions.ADDRESS_VARIABLE, ""));
-        return cluster(new Connection(
+        return cluster(new ConnectionSettings(
                 named.name(),
                 named.address(),
                 "",
@@ -241,7 +241,7 @@ public abstract class ScenarioCommand extends JsonCommand {
                 named.context()));
     }
 
-    private UnaryOperator<DryRunRequest> cluster(Connection connection) {
+    private UnaryOperator<DryRunRequest> cluster(ConnectionSettings connection) {
         return on(live.read(terminal, connection));
     }
 

@@ -1,6 +1,6 @@
 package dev.berth.app.cli.dryrun;
 
-import dev.berth.app.cli.report.FilePatch;
+import dev.berth.app.cli.report.PendingFileChanges;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.capacity.CheapestWorkerLimits;
@@ -69,7 +69,7 @@ public final class SizeCommand extends EditingCommand {
             }
             return ExitStatus.WILL_NOT_RUN;
         }
-        FilePatch patch = accept(
+        PendingFileChanges patch = accept(
                 run,
                 sizing.fix() == null ? run : run.withEditedTexts(sizing.fix().applyTo(run.sources())));
         if (write && sizing.fix() == null && !sizing.changes().isEmpty()) {

@@ -9,7 +9,7 @@ import dev.berth.app.store.FileConsoleStateStore;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.settings.ConsoleSettings;
@@ -49,9 +49,9 @@ public final class LiveOptions {
         return Duration.ofSeconds(Math.max(1, timeout));
     }
 
-    public Connection connection(String address) {
+    public ConnectionSettings connection(String address) {
         String ca = caFile == null ? null : Path.of(caFile).toAbsolutePath().toString();
-        return new Connection(address, address, "", false, true, ca, rayCluster, namespace, context);
+        return new ConnectionSettings(address, address, "", false, true, ca, rayCluster, namespace, context);
     }
 
     /** Returns the given dashboard address, or else that in Ray's {@code RAY_API_SERVER_ADDRESS} variable. */
@@ -63,22 +63,22 @@ public final class LiveOptions {
         return address;
     }
 
-    public LiveCluster connect(Terminal terminal, Connection connection) {
+    public LiveCluster connect(Terminal terminal, ConnectionSettings connection) {
         return new HttpClusterConnector(terminal.environment(), timeout()).connect(connection, null);
     }
 
-    public Snapshot read(Terminal terminal, Connection connection) {
+    public Snapshot read(Terminal terminal, ConnectionSettings connection) {
         try (LiveCluster cluster = connect(terminal, connection)) {
             return cluster.read();
         }
     }
 
     /** Marks a connection read-only if a connection saved in the console marks the same address read-only. */
-    public static Connection withSavedReadOnlyFlag(Terminal terminal, Connection connection) {
+    public static ConnectionSettings withSavedReadOnlyFlag(Terminal terminal, ConnectionSettings connection) {
         ConsoleSettings settings = new FileConsoleStateStore(DataFolder.of(terminal.environment())).settings();
-        Optional<Connection> saved = Lists.first(
+        Optional<ConnectionSettings> saved = Lists.first(
                 settings.connections(), candidate -> candidate.readOnly() && candidate.isAt(connection.address()));
-        return new Connection(
+        return new ConnectionSettings(
                 saved.orElse(connection).name(),
                 connection.address(),
                 connection.colour(),

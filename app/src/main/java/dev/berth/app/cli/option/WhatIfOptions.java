@@ -1,7 +1,7 @@
 package dev.berth.app.cli.option;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.workload.Scenario;
 import java.util.ArrayList;
@@ -39,10 +39,10 @@ public final class WhatIfOptions {
                 .autoscaling(!noAutoscale)
                 .outOfStock(unavailable.stream())
                 .checkedAgainst(cluster, "--unavailable")
-                .withoutNodes(without.stream().map(LabelReader::selector))
+                .withoutNodes(without.stream().map(SelectorAndLabelReader::selector))
                 .checkedAgainst(cluster, "--without");
         for (String typed : outages) {
-            all = all.outage(LabelReader.selector(typed), cluster).checkedAgainst(cluster, "--outage");
+            all = all.outage(SelectorAndLabelReader.selector(typed), cluster).checkedAgainst(cluster, "--outage");
         }
         return all;
     }

@@ -105,7 +105,7 @@ public record DiffMarkdown(DiffReport report) {
 
     private static String finding(Finding finding) {
         Location location = finding.location();
-        String file = RepositoryPaths.fromRoot(Path.of(location.file())).orElse(location.file());
+        String file = RepositoryRelativePaths.fromRoot(Path.of(location.file())).orElse(location.file());
         return "- **" + finding.severity().id() + "** " + span(finding.rule().id()) + " at "
                 + span(file + ":" + location.line()) + ": " + prose(finding.message());
     }

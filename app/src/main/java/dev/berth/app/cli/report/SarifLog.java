@@ -101,7 +101,7 @@ public final class SarifLog {
     private static Optional<String> uri(String name) {
         return Optional.of(new File(name))
                 .filter(File::isFile)
-                .map(file -> RepositoryPaths.fromRoot(file.toPath()).orElse(file.getName()))
+                .map(file -> RepositoryRelativePaths.fromRoot(file.toPath()).orElse(file.getName()))
                 .map(path -> Arrays.stream(path.split("/", -1))
                         .map(step -> URLEncoder.encode(step, UTF_8).replace("+", "%20"))
                         .collect(joining("/")));

@@ -10,7 +10,7 @@ import dev.berth.app.live.http.PemCertificates;
 import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.live.ClusterException;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -52,7 +52,7 @@ public final class DashboardClient implements AutoCloseable {
     private final OkHttpClient client;
     private final Duration timeout;
 
-    public DashboardClient(Connection connection, @Nullable String token, Duration timeout) {
+    public DashboardClient(ConnectionSettings connection, @Nullable String token, Duration timeout) {
         String address = connection.address().strip();
         HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
         if (url == null || !url.username().isEmpty() || !url.password().isEmpty() || url.query() != null) {

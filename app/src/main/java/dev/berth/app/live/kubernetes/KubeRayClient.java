@@ -12,7 +12,7 @@ import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.live.ClusterException;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -38,7 +38,7 @@ public final class KubeRayClient implements AutoCloseable {
     private final Duration timeout;
     private volatile @Nullable KubeSession session;
 
-    public KubeRayClient(Connection connection, Map<String, String> environment, Duration timeout) {
+    public KubeRayClient(ConnectionSettings connection, Map<String, String> environment, Duration timeout) {
         this.environment = environment;
         this.timeout = timeout;
         context = KubeContext.load(environment, connection.context());

@@ -48,13 +48,13 @@ public final class SnapshotReader {
     private final DashboardClient dashboard;
     private final Set<String> unknown = new TreeSet<>(Set.of(UnknownFields.NODE_TYPES));
 
-    private final Set<ClusterReading.Gap> gaps = EnumSet.noneOf(ClusterReading.Gap.class);
+    private final Set<SnapshotWithRawDetails.Gap> gaps = EnumSet.noneOf(SnapshotWithRawDetails.Gap.class);
 
     private SnapshotReader(DashboardClient dashboard) {
         this.dashboard = dashboard;
     }
 
-    public static ClusterReading read(DashboardClient dashboard, @Nullable ObjectNode rayCluster) {
+    public static SnapshotWithRawDetails read(DashboardClient dashboard, @Nullable ObjectNode rayCluster) {
         return new SnapshotReader(dashboard).read(rayCluster);
     }
 
@@ -63,7 +63,7 @@ public final class SnapshotReader {
         return read(dashboard, null).snapshot().running().scenario();
     }
 
-    private ClusterReading read(@Nullable ObjectNode rayCluster) {
+    private SnapshotWithRawDetails read(@Nullable ObjectNode rayCluster) {
         JsonNode version = dashboard.version();
         Instant taken = Instant.now();
         NodeResponses nodes = readNodes();
@@ -89,14 +89,14 @@ public final class SnapshotReader {
                 taken,
                 LiveNodeReader.head(nodes.alive, nodes.summaries).orElse(null),
                 rayCluster == null ? null : rayCluster.at("/metadata/uid").textValue());
-        return new ClusterReading(snapshot, workloads.serve, gaps);
+        return new SnapshotWithRawDetails(snapshot, workloads.serve, gaps);
     }
 
     private NodeResponses readNodes() {
         // List the nodes without a filter. With one, Ray counts truncated rows as filtered out, which hides the
         // truncation.
         DashboardClient.StateList all = list("nodes");
-        recordGapIf(!all.complete(), ClusterReading.Gap.NODES, UnknownFields.NODES);
+        recordGapIf(!all.complete(), SnapshotWithRawDetails.Gap.NODES, UnknownFields.NODES);
         Comparator<JsonNode> headThenOldest = Comparator.<JsonNode, Boolean>comparing(
                         row -> !row.path("is_head_node").asBoolean())
                 .thenComparingLong(row -> row.path("start_time_ms").asLong())
@@ -113,7 +113,7 @@ public final class SnapshotReader {
                 .anyMatch(id -> NodeUsageParser.unavailableResources(
                                 usageById.path(id).asText(""))
                         .isEmpty())) {
-            gaps.add(ClusterReading.Gap.USAGE);
+            gaps.add(SnapshotWithRawDetails.Gap.USAGE);
         }
         return new NodeResponses(all, alive, summary.path("summary"), usageById);
     }
@@ -130,8 +130,8 @@ public final class SnapshotReader {
                 .at("/data/clusterStatus")
                 .isObject());
         boolean failed = statusText.isEmpty() || hasJsonStatus.isEmpty();
-        recordGapIf(failed, ClusterReading.Gap.STATUS, UnknownFields.WORKLOADS);
-        recordGapIf(failed, ClusterReading.Gap.STATUS, "autoscaler");
+        recordGapIf(failed, SnapshotWithRawDetails.Gap.STATUS, UnknownFields.WORKLOADS);
+        recordGapIf(failed, SnapshotWithRawDetails.Gap.STATUS, "autoscaler");
         if (failed || !hasJsonStatus.orElse(false)) {
             return new AutoscalerResponses(status, Cluster.AutoscalerVersion.V2);
         }
@@ -150,7 +150,7 @@ public final class SnapshotReader {
                 !actors.complete() || LiveServeReader.isReplicaGroupMissing(actors.rows(), groups);
         recordGapIf(
                 serve.isEmpty() || (!groupList.complete() && replicaGroupMayBeMissing),
-                ClusterReading.Gap.SERVE,
+                SnapshotWithRawDetails.Gap.SERVE,
                 UnknownFields.WORKLOADS);
 
         // `ray status` counts all pending demand, so it reveals whether an incomplete list omits work that competes for
@@ -162,7 +162,7 @@ public final class SnapshotReader {
         boolean pendingGroupMissing = !groupList.complete() && status.pendingGroupCount() > pendingGroupsListed;
         recordGapIf(
                 pendingGroupMissing || (!tasksAndActorsComplete && status.hasPendingTasksOrActors()),
-                ClusterReading.Gap.PENDING,
+                SnapshotWithRawDetails.Gap.PENDING,
                 UnknownFields.WORKLOADS);
         if (!tasksAndActorsComplete || !groupList.complete()) {
             unknown.add(UnknownFields.WORKLOADS);
@@ -206,7 +206,7 @@ public final class SnapshotReader {
         }
     }
 
-    private void recordGapIf(boolean lacking, ClusterReading.Gap gap, String field) {
+    private void recordGapIf(boolean lacking, SnapshotWithRawDetails.Gap gap, String field) {
         if (lacking) {
             gaps.add(gap);
             unknown.add(field);

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.ClusterClients;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.PodLoss;
+import dev.berth.app.push.change.PodsDeletedByChange;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import dev.berth.service.live.ClusterException;
@@ -52,7 +52,7 @@ public interface ChangeApplier {
     }
 
     /** The consequences of undoing a change, which the user sees before confirming. */
-    record UndoPreview(List<String> consequences, @Nullable PodLoss podLoss) {
+    record UndoPreview(List<String> consequences, @Nullable PodsDeletedByChange podLoss) {
 
         public static UndoPreview of(String... consequences) {
             return new UndoPreview(List.of(consequences), null);

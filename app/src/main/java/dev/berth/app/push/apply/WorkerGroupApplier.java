@@ -11,7 +11,7 @@ import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
-import dev.berth.app.push.change.PodLoss;
+import dev.berth.app.push.change.PodsDeletedByChange;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.service.live.ClusterException;
 import java.util.List;
@@ -79,7 +79,8 @@ record WorkerGroupApplier(ClusterClients clients, ChangeTarget.WorkerGroup targe
     @Override
     public UndoPreview previewUndo(ClusterChange change) {
         ObjectNode cluster = cluster();
-        PodLoss loss = PodLoss.of(cluster, (ObjectNode) cluster.at(pathOf(cluster)), change.before());
+        PodsDeletedByChange loss =
+                PodsDeletedByChange.of(cluster, (ObjectNode) cluster.at(pathOf(cluster)), change.before());
         return new UndoPreview(loss.consequences(), loss);
     }
 

@@ -4,8 +4,8 @@ import static dev.berth.engine.wording.Words.code;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.PodLoss;
-import dev.berth.service.live.Connection;
+import dev.berth.app.push.change.PodsDeletedByChange;
+import dev.berth.service.live.ConnectionSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,12 +25,12 @@ public final class PushDraft {
             ClusterChange change, @Nullable String workload, List<String> consequences) {}
 
     public final List<DraftedChange> changes = new ArrayList<>();
-    public final List<PodLoss> podLosses = new ArrayList<>();
+    public final List<PodsDeletedByChange> podLosses = new ArrayList<>();
     public final List<String> notes = new ArrayList<>();
     public final List<String> objections = new ArrayList<>();
     public final List<String> refusals = new ArrayList<>();
 
-    public static List<String> readOnlyRefusal(Connection connection) {
+    public static List<String> readOnlyRefusal(ConnectionSettings connection) {
         return connection.readOnly()
                 ? List.of("The connection " + code(connection.name()) + " is read-only.")
                 : List.of();

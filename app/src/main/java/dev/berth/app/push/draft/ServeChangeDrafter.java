@@ -11,9 +11,9 @@ import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.apply.ServeApplier;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.ExternallyScaledDeployment;
+import dev.berth.app.push.change.ExternallyScaledServeDeployment;
 import dev.berth.app.push.change.JsonPointerFields;
-import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadArgumentWriter;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.release.RayRelease;
@@ -74,8 +74,8 @@ public final class ServeChangeDrafter {
             return Optional.empty();
         }
         String application = running.application();
-        int replicas = ExternallyScaledDeployment.of(serve, application, running.deployment())
-                .map(ExternallyScaledDeployment::configuredReplicas)
+        int replicas = ExternallyScaledServeDeployment.of(serve, application, running.deployment())
+                .map(ExternallyScaledServeDeployment::configuredReplicas)
                 .orElse(running.replicas());
         return Optional.of(new ServeDeployment(
                 application,
@@ -111,8 +111,8 @@ public final class ServeChangeDrafter {
      */
     public void add(WorkloadOutcome outcome, ServeDeployment wanted, ServeDeployment running, boolean ownerKnown) {
         ObjectNode after = Json.object();
-        Map<String, Object> options = ArgumentWriter.actorOptions(wanted.options());
-        Map<String, Object> old = ArgumentWriter.actorOptions(running.options());
+        Map<String, Object> options = WorkloadArgumentWriter.actorOptions(wanted.options());
+        Map<String, Object> old = WorkloadArgumentWriter.actorOptions(running.options());
         for (String key : List.of("label_selector", "fallback_strategy")) {
             if (!Objects.equals(options.get(key), old.get(key))) {
                 after.set(JsonPointerFields.pointer(ServeApplier.ACTOR_OPTIONS, key), Json.tree(options.get(key)));
@@ -126,8 +126,8 @@ public final class ServeChangeDrafter {
         }
         if (chosen != null && !chosen.equals(running.groups().get(0))) {
             // Ray refuses bundle selectors in a config that does not repeat the bundles.
-            after.set("/" + BUNDLES, Json.tree(ArgumentWriter.bundles(chosen)));
-            after.set("/" + BUNDLE_SELECTORS, Json.tree(ArgumentWriter.serveSelectors(chosen)));
+            after.set("/" + BUNDLES, Json.tree(WorkloadArgumentWriter.bundles(chosen)));
+            after.set("/" + BUNDLE_SELECTORS, Json.tree(WorkloadArgumentWriter.serveSelectors(chosen)));
         }
         if (after.isEmpty()) {
             draft.notes.add(code(outcome.name()) + " already has these selectors.");
@@ -155,8 +155,8 @@ public final class ServeChangeDrafter {
         ObjectNode inCode = Json.object().set(ServeApplier.ACTOR_OPTIONS, effective);
         if (after.has("/" + BUNDLES)) {
             BundleGroup present = running.groups().get(0);
-            inCode.set(BUNDLES, Json.tree(ArgumentWriter.bundles(present)));
-            inCode.set(BUNDLE_SELECTORS, Json.tree(ArgumentWriter.serveSelectors(present)));
+            inCode.set(BUNDLES, Json.tree(WorkloadArgumentWriter.bundles(present)));
+            inCode.set(BUNDLE_SELECTORS, Json.tree(WorkloadArgumentWriter.serveSelectors(present)));
         }
         entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
         String owner =
@@ -165,10 +165,11 @@ public final class ServeChangeDrafter {
                 running.replicas() == 1
                         ? "Its only replica restarts; the old one stops first."
                         : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
-        ExternallyScaledDeployment.of(serve, application, running.deployment()).ifPresent(scale -> {
-            consequences.add(scale.consequence());
-            scale.objection(outcome.name()).ifPresent(draft.objections::add);
-        });
+        ExternallyScaledServeDeployment.of(serve, application, running.deployment())
+                .ifPresent(scale -> {
+                    consequences.add(scale.consequence());
+                    scale.objection(outcome.name()).ifPresent(draft.objections::add);
+                });
         if (!changesOptions) {
             consequences.add(
                     "Serve ignores a change to bundles alone, so an empty actor option comes or goes with it, to no other effect.");

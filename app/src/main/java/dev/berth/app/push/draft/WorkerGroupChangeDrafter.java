@@ -9,7 +9,7 @@ import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
-import dev.berth.app.push.change.PodLoss;
+import dev.berth.app.push.change.PodsDeletedByChange;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.dryrun.DryRun;
@@ -91,7 +91,7 @@ public final class WorkerGroupChangeDrafter {
         if (after.isEmpty()) {
             return;
         }
-        PodLoss loss = PodLoss.of(cluster, group, after);
+        PodsDeletedByChange loss = PodsDeletedByChange.of(cluster, group, after);
         draft.podLosses.add(loss);
         List<String> consequences = new ArrayList<>(loss.consequences());
         PushDraft.gitOpsWarning(cluster).ifPresent(consequences::add);

@@ -12,7 +12,7 @@ import dev.berth.app.push.change.ClusterChange;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.document.MapBuilder;
-import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadArgumentWriter;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Field;
@@ -149,7 +149,7 @@ public record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode ser
         if (workload.spec() instanceof PlacementGroup group) {
             BundleGroup chosen = group.choices().get(outcome.units().fallback(0));
             MapBuilder after = new MapBuilder()
-                    .putAll(ArgumentWriter.gang(chosen))
+                    .putAll(WorkloadArgumentWriter.gang(chosen))
                     .put("strategy", chosen.strategy().name());
             addCreation(
                     name, "Placement group ", new ChangeTarget.PlacementGroup(name, id, null), after, detachedWarning);

@@ -2,8 +2,8 @@ package dev.berth.app.push.forecast;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.ClusterClients;
-import dev.berth.app.live.snapshot.ClusterReading;
 import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.live.snapshot.SnapshotWithRawDetails;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.draft.JobChangeDrafter;
 import dev.berth.app.push.draft.PushDraft;
@@ -53,7 +53,7 @@ public record PreparedPush(
             Map<String, String> variables,
             String pushId) {
         Optional<ObjectNode> rayCluster = clients.rayCluster();
-        ClusterReading reading = SnapshotReader.read(clients.dashboard(), rayCluster.orElse(null));
+        SnapshotWithRawDetails reading = SnapshotReader.read(clients.dashboard(), rayCluster.orElse(null));
         Snapshot snapshot = reading.snapshot();
         DryRunInputs inputs = snapshot.with(files, resolver).withPrograms(null);
         PushDraft draft = new PushDraft();
@@ -93,7 +93,7 @@ public record PreparedPush(
                 .ifPresent(cost -> draft.notes.add(
                         "The cluster's cost: " + PlanCost.format(cost.now()) + " → " + cost.phrase() + "."));
         draft.podLosses.forEach(objections::addWorkAtRisk);
-        List<ClusterReading.Gap> relevantGaps = UnreadClusterParts.of(
+        List<SnapshotWithRawDetails.Gap> relevantGaps = UnreadClusterParts.of(
                 reading, drafted, Lists.map(draft.changes, PushDraft.DraftedChange::change), analysis.plan());
         relevantGaps.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
         draft.refusals.addAll(PushDraft.readOnlyRefusal(clients.connection()));

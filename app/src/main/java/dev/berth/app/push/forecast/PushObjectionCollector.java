@@ -2,7 +2,7 @@ package dev.berth.app.push.forecast;
 
 import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.app.push.change.PodLoss;
+import dev.berth.app.push.change.PodsDeletedByChange;
 import dev.berth.app.push.draft.PushDraft;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
@@ -52,7 +52,7 @@ record PushObjectionCollector(PushDraft draft, PlanAnalysis analysis) {
      * Warns of the work on pods that would be deleted. Running work gives only a note, because it changes all the time
      * and an objection would make the plan stale. New work gives an objection.
      */
-    void addWorkAtRisk(PodLoss loss) {
+    void addWorkAtRisk(PodsDeletedByChange loss) {
         Plan plan = analysis.plan();
         IntPredicate isDeleted =
                 node -> !plan.isLaunched(node) && loss.threatens(plan.fleet().node(node));

@@ -9,15 +9,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.http.Json;
 import dev.berth.app.live.kubernetes.KubeRayClient;
-import dev.berth.app.live.snapshot.ClusterReading;
 import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.live.snapshot.SnapshotWithRawDetails;
 import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.ChangeApplier;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.ExternallyScaledDeployment;
+import dev.berth.app.push.change.ExternallyScaledServeDeployment;
 import dev.berth.app.push.change.JsonPointerFields;
-import dev.berth.app.push.change.PodLoss;
+import dev.berth.app.push.change.PodsDeletedByChange;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
@@ -27,7 +27,7 @@ import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.YamlWriter;
-import dev.berth.engine.format.kind.ArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadArgumentWriter;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
@@ -79,7 +79,8 @@ public final class UndoForecast {
      *
      * @param changes the changes that are in effect and would be undone
      */
-    public static UndoForecast of(ClusterClients clients, List<ClusterChange> changes, List<PodLoss> losses) {
+    public static UndoForecast of(
+            ClusterClients clients, List<ClusterChange> changes, List<PodsDeletedByChange> losses) {
         return BackoffPoller.until(
                 StaleUsageCheck.MAX_LAG,
                 () -> planOnce(clients, changes, losses),
@@ -100,7 +101,8 @@ public final class UndoForecast {
         return forecast;
     }
 
-    private static UndoForecast planOnce(ClusterClients clients, List<ClusterChange> changes, List<PodLoss> losses) {
+    private static UndoForecast planOnce(
+            ClusterClients clients, List<ClusterChange> changes, List<PodsDeletedByChange> losses) {
         try {
             UndoForecast forecast = new UndoForecast();
             forecast.plan(clients, changes, losses);
@@ -110,9 +112,9 @@ public final class UndoForecast {
         }
     }
 
-    private void plan(ClusterClients clients, List<ClusterChange> changes, List<PodLoss> losses) {
+    private void plan(ClusterClients clients, List<ClusterChange> changes, List<PodsDeletedByChange> losses) {
         ObjectNode rayCluster = rayCluster(clients);
-        ClusterReading reading = SnapshotReader.read(clients.dashboard(), rayCluster);
+        SnapshotWithRawDetails reading = SnapshotReader.read(clients.dashboard(), rayCluster);
         Scenario live = reading.snapshot().running().scenario();
         Set<String> removed = new HashSet<>();
         ArrayNode drafts = Json.array();
@@ -155,7 +157,7 @@ public final class UndoForecast {
                 analysis);
 
         List<Workload> drafted = Lists.filter(run.scenario().workloads(), workload -> !workload.live());
-        for (ClusterReading.Gap gap :
+        for (SnapshotWithRawDetails.Gap gap :
                 UnreadClusterParts.of(reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
             objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
             partial = true;
@@ -195,9 +197,10 @@ public final class UndoForecast {
                 .put("kind", "serve_deployment")
                 .put("application", target.application())
                 .put("deployment", target.name())
-                .setAll((ObjectNode) Json.tree(ArgumentWriter.of(running.get().spec())));
+                .setAll((ObjectNode)
+                        Json.tree(WorkloadArgumentWriter.of(running.get().spec())));
         JsonPointerFields.put(draft, change.before());
-        ExternallyScaledDeployment.of(serve, target.application(), target.name())
+        ExternallyScaledServeDeployment.of(serve, target.application(), target.name())
                 .ifPresent(scale -> {
                     if (draft.has("num_replicas") && scale.configuredReplicas() > 0) {
                         draft.put("num_replicas", scale.configuredReplicas());
@@ -211,7 +214,7 @@ public final class UndoForecast {
      * Chooses the nodes that the forecast removes. The autoscaler deletes idle pods first. The operator deletes at
      * random, so the forecast assumes the worst and removes the busiest.
      */
-    private static Stream<RayNode> lostNodes(PodLoss loss, Scenario live) {
+    private static Stream<RayNode> lostNodes(PodsDeletedByChange loss, Scenario live) {
         Map<String, Integer> units = new HashMap<>();
         live.workloads().stream()
                 .flatMap(workload -> workload.runningOn().stream())

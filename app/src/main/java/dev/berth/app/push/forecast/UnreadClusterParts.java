@@ -1,6 +1,6 @@
 package dev.berth.app.push.forecast;
 
-import dev.berth.app.live.snapshot.ClusterReading;
+import dev.berth.app.live.snapshot.SnapshotWithRawDetails;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.engine.collect.Lists;
@@ -23,8 +23,8 @@ final class UnreadClusterParts {
      *
      * @param wanted the workloads of the user's files, whether or not they are pushed
      */
-    static List<ClusterReading.Gap> of(
-            ClusterReading reading, List<Workload> wanted, List<ClusterChange> changes, Plan plan) {
+    static List<SnapshotWithRawDetails.Gap> of(
+            SnapshotWithRawDetails reading, List<Workload> wanted, List<ClusterChange> changes, Plan plan) {
         List<WorkloadOutcome> drafts =
                 Lists.filter(plan.outcomes(), outcome -> !outcome.workload().live());
         boolean hasDeployment = wanted.stream().anyMatch(workload -> workload.spec() instanceof ServeDeployment);

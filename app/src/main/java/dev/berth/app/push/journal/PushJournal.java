@@ -10,7 +10,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.ClusterConnector;
 import dev.berth.service.failure.FailureMessages;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -36,7 +36,7 @@ public final class PushJournal {
     public record Entry(
             String id,
             String time,
-            Connection connection,
+            ConnectionSettings connection,
             String session,
             @Nullable String uid,
             List<ClusterChange> changes) {

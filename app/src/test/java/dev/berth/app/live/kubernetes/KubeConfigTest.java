@@ -9,7 +9,7 @@ import dev.berth.app.FakeKube;
 import dev.berth.app.FakeRay;
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.http.Json;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -201,7 +201,7 @@ class KubeConfigTest {
                 + "'");
         cli.file(".kube/config", FakeKube.config(server(), PLUGIN));
         try (KubeRayClient kubernetes = new KubeRayClient(
-                new Connection("", "", "", false, false, null, null, null, null),
+                new ConnectionSettings("", "", "", false, false, null, null, null, null),
                 cli.environment,
                 DashboardClient.TIMEOUT)) {
             kubernetes.get(KubeRayClient.CLUSTERS, "demo");

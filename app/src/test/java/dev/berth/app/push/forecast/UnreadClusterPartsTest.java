@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.history.MadeCluster;
 import dev.berth.app.live.http.Json;
-import dev.berth.app.live.snapshot.ClusterReading;
+import dev.berth.app.live.snapshot.SnapshotWithRawDetails;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.engine.dryrun.DryRun;
@@ -30,7 +30,8 @@ class UnreadClusterPartsTest {
     void unseenNodesAndPendingWorkMatterOnlyToAChangeThatRestrictsAWorkerGroup(
             String field, int value, boolean restricts) {
         Snapshot snapshot = new MadeCluster().read(Instant.EPOCH);
-        ClusterReading reading = new ClusterReading(snapshot, Json.object(), EnumSet.allOf(ClusterReading.Gap.class));
+        SnapshotWithRawDetails reading =
+                new SnapshotWithRawDetails(snapshot, Json.object(), EnumSet.allOf(SnapshotWithRawDetails.Gap.class));
         Plan plan = DryRun.read(snapshot.with(List.of(), FileResolver.NONE)).plan(WhatIf.NONE);
         ClusterChange change = new ClusterChange(
                 "Worker group gpu",
@@ -41,7 +42,9 @@ class UnreadClusterPartsTest {
                 .isEqualTo(
                         restricts
                                 ? List.of(
-                                        ClusterReading.Gap.NODES, ClusterReading.Gap.STATUS, ClusterReading.Gap.PENDING)
+                                        SnapshotWithRawDetails.Gap.NODES,
+                                        SnapshotWithRawDetails.Gap.STATUS,
+                                        SnapshotWithRawDetails.Gap.PENDING)
                                 : List.of());
     }
 }

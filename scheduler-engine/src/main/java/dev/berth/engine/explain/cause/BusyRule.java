@@ -3,7 +3,7 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.ResourceShortage;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
@@ -34,7 +34,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
         Workload workload = subject.workload();
         Bundle bundle = Stream.concat(
@@ -146,7 +146,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
     }
 
     /** Describes one holder, such as {@code `Eval` of job `nightly` (8, for 6 hours)}. */
-    private static String holder(PlanEvidence evidence, Workload holder, String amount) {
+    private static String holder(CachedPlanQueries evidence, Workload holder, String amount) {
         String job = holder.job();
         return code(holder.name()) + (job == null ? "" : " of job " + code(job)) + " (" + amount
                 + holder.liveMetadata()
@@ -156,7 +156,7 @@ final class BusyRule extends Rule<PlannedWorkload> {
                 + ")";
     }
 
-    private static List<String> holders(PlanEvidence evidence, ResourceShortage shortage, Workload workload) {
+    private static List<String> holders(CachedPlanQueries evidence, ResourceShortage shortage, Workload workload) {
         String name = shortage.resource();
         List<String> holders = shortage.holders().stream()
                 .limit(MOST_HOLDERS)

@@ -12,8 +12,8 @@ import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnmetNeed;
-import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.explain.setup.SuspendedRule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
@@ -36,13 +36,13 @@ import java.util.stream.Stream;
 
 /** Finds why a workload does not run. In each list of rules, the first that matches is the cause, and later ones would be its consequences. */
 public final class CauseFinder {
-    private static final Rule<WrittenWorkload> REQUEST_REPLACED = new RequestReplacedRule();
-    private static final Rule<WrittenWorkload> TPU_HOST_SIZE = new TpuHostSizeRule();
+    private static final Rule<UnplannedWorkload> REQUEST_REPLACED = new RequestReplacedRule();
+    private static final Rule<UnplannedWorkload> TPU_HOST_SIZE = new TpuHostSizeRule();
     private static final Rule<PlannedWorkload> UNDECLARED_LABEL = new UndeclaredLabelRule();
     private static final Rule<PlannedWorkload> PIN_TO_BUSY_NODE = new PinToBusyNodeRule();
     private static final Rule<PlannedWorkload> NOT_ENOUGH_NODES = new NotEnoughNodesRule();
 
-    private static final List<Rule<UnmetNeed>> NOTHING_HOLDS_IT = List.of(
+    private static final List<Rule<UnsatisfiableRequest>> NOTHING_HOLDS_IT = List.of(
             new EmptyClusterRule(),
             new KubernetesLabelRule(),
             new NoMatchRule(),
@@ -51,13 +51,13 @@ public final class CauseFinder {
             new PinToSmallNodeRule(),
             new TooBigRule());
     private static final List<Rule<PlannedWorkload>> INSIDE_ITS_GROUP =
-            List.of(new GroupNodesMismatchRule(), new OutgrowsBundleRule());
+            List.of(new SelectorExcludesGroupNodesRule(), new OutgrowsBundleRule());
     private static final List<Rule<PlannedWorkload>> NO_DOMAIN =
             List.of(new NoFreeSubsliceRule(), new NoSingleDomainRule());
     private static final List<Rule<PlannedWorkload>> ROOM_IS_MISSED =
-            List.of(new GpuFragmentsRule(), new GreedyMissRule());
+            List.of(new GpuFragmentsRule(), new GreedyOrderMissesFitRule());
     private static final List<Rule<PlannedWorkload>> WAITS_FOR_ROOM =
-            List.of(new PendingLaunchRule(), new StarvedRule(), new BusyRule());
+            List.of(new WaitsForStuckLaunchRule(), new StarvedTasksRule(), new BusyRule());
     private static final List<Rule<PlannedWorkload>> NO_SCALE_UP =
             List.of(UNDECLARED_LABEL, new FallbackNoScaleUpRule(), new MaxWorkersRule(), new PartialReplicaRule());
 
@@ -78,7 +78,7 @@ public final class CauseFinder {
 
     /** Returns the causes that can be seen without placing anything. */
     public static List<Finding> withoutPlacing(
-            WrittenWorkload subject, Supplier<Optional<PossiblyUnseenCapacity>> unseenRoom) {
+            UnplannedWorkload subject, Supplier<Optional<PossiblyUnseenCapacity>> unseenRoom) {
         Cluster cluster = subject.scenario().cluster();
         Workload workload = subject.workload();
         List<Finding> findings = new ArrayList<>(REQUEST_REPLACED.match(subject));
@@ -179,7 +179,7 @@ public final class CauseFinder {
     }
 
     /** Returns what keeps the workload, with each of its fallbacks, off every node that exists or could be launched. */
-    private static List<Finding> nothingHoldsIt(WrittenWorkload subject) {
+    private static List<Finding> nothingHoldsIt(UnplannedWorkload subject) {
         List<Finding> hostSize = TPU_HOST_SIZE.match(subject);
         if (!hostSize.isEmpty()) {
             return hostSize;
@@ -193,7 +193,8 @@ public final class CauseFinder {
         }
         Bundle need =
                 Lists.first(choices.get(0), each -> !catalog.anyHolds(each)).orElseThrow();
-        List<Finding> causes = Rule.matchFirst(NOTHING_HOLDS_IT, new UnmetNeed(catalog, subject.workload(), need));
+        List<Finding> causes =
+                Rule.matchFirst(NOTHING_HOLDS_IT, new UnsatisfiableRequest(catalog, subject.workload(), need));
         boolean triedFallbacks = choices.size() > 1 && catalog.anyMatches(Selector.ANY);
         return triedFallbacks
                 ? Lists.map(causes, cause -> cause.withAdvice("No fallback finds a node either."))

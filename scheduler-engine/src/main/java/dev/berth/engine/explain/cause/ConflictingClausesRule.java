@@ -7,7 +7,7 @@ import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
@@ -22,14 +22,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports selector clauses that each match some node or node type, while none matches them all. */
-final class ConflictingClausesRule extends Rule<UnmetNeed> {
+final class ConflictingClausesRule extends Rule<UnsatisfiableRequest> {
 
     ConflictingClausesRule() {
         super(RuleId.CONFLICTING_CLAUSES, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnmetNeed subject) {
+    public List<Finding> match(UnsatisfiableRequest subject) {
         SelectableNodes catalog = subject.catalog();
         Workload workload = subject.workload();
         Selector selector = subject.need().selector();

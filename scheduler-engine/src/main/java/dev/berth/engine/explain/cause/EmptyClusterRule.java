@@ -2,7 +2,7 @@ package dev.berth.engine.explain.cause;
 
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -11,14 +11,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports work whose inputs describe no node and no node type. */
-final class EmptyClusterRule extends Rule<UnmetNeed> {
+final class EmptyClusterRule extends Rule<UnsatisfiableRequest> {
 
     EmptyClusterRule() {
         super(RuleId.NOT_ENOUGH_NODES, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnmetNeed subject) {
+    public List<Finding> match(UnsatisfiableRequest subject) {
         Workload workload = subject.workload();
         if (subject.catalog().anyMatches(Selector.ANY)) {
             return List.of();

@@ -3,9 +3,9 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
-import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
@@ -36,7 +36,7 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         if (!evidence.scales() || evidence.plan.scenario().settings().autoscalerSeesFallbacks()) {
             return List.of();
         }
@@ -51,7 +51,7 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
     }
 
     private Finding finding(PlannedWorkload subject, List<List<Bundle>> choices, int fallback) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
         Workload workload = subject.workload();
         Selector primary = choices.get(0).get(0).selector();
@@ -85,7 +85,7 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
     }
 
     /** Returns a node type that could hold the need and is below its limits. */
-    private static Optional<NodeType> launchable(PlanEvidence evidence, Bundle need) {
+    private static Optional<NodeType> launchable(CachedPlanQueries evidence, Bundle need) {
         Fleet fleet = evidence.fleet();
         Long limit = evidence.cluster.maxWorkers();
         return types(evidence, need)
@@ -94,7 +94,7 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
                 .findFirst();
     }
 
-    private static Stream<NodeType> types(PlanEvidence evidence, Bundle need) {
+    private static Stream<NodeType> types(CachedPlanQueries evidence, Bundle need) {
         return evidence.catalog.declaredTypes().feasible(need).stream()
                 .mapToObj(evidence.catalog.types()::get)
                 .filter(type -> type.maxWorkers() > 0 && evidence.mayLaunch(type));

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
@@ -21,14 +21,14 @@ import java.util.List;
 import java.util.Map;
 
 /** Reports a selector that names a key of a group's {@code nodeSelector} or pod labels. Those belong to Kubernetes, and Ray does not see them. */
-final class KubernetesLabelRule extends Rule<UnmetNeed> {
+final class KubernetesLabelRule extends Rule<UnsatisfiableRequest> {
 
     KubernetesLabelRule() {
         super(RuleId.POD_LABEL, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnmetNeed subject) {
+    public List<Finding> match(UnsatisfiableRequest subject) {
         List<Clause> unmatched =
                 subject.catalog().unmatchedClauses(subject.need().selector().clauses());
         if (unmatched.isEmpty()) {

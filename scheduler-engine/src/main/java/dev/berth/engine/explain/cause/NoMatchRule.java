@@ -7,7 +7,7 @@ import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.Remedy;
@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Reports a selector clause that no node and no node type passes, and offers the nearest spelling. */
-final class NoMatchRule extends Rule<UnmetNeed> {
+final class NoMatchRule extends Rule<UnsatisfiableRequest> {
     private static final int MOST_VALUES = 6;
 
     NoMatchRule() {
@@ -32,7 +32,7 @@ final class NoMatchRule extends Rule<UnmetNeed> {
     }
 
     @Override
-    public List<Finding> match(UnmetNeed subject) {
+    public List<Finding> match(UnsatisfiableRequest subject) {
         SelectableNodes catalog = subject.catalog();
         Workload workload = subject.workload();
         List<Clause> unmatched =

@@ -6,9 +6,9 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
-import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -39,7 +39,7 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
         Workload workload = subject.workload();
         Bundle bundle = scarcestNeed(subject);
@@ -144,7 +144,7 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
                                 + (capped ? " under `max_replicas_per_node`" : ""));
     }
 
-    private static String whyNoMore(PlanEvidence evidence, Bundle bundle) {
+    private static String whyNoMore(CachedPlanQueries evidence, Bundle bundle) {
         if (evidence.cluster.unknown().has(UnknownFields.NODE_TYPES)) {
             return "Ask for fewer, or add nodes.";
         }

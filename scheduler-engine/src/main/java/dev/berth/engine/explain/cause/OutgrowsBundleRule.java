@@ -3,7 +3,7 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -34,7 +34,7 @@ final class OutgrowsBundleRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
         Workload workload = subject.workload();
         if (!(workload.demand() instanceof Demand.InPlacementGroup inside)) {
@@ -95,7 +95,7 @@ final class OutgrowsBundleRule extends Rule<PlannedWorkload> {
     }
 
     /** Returns the names of the workloads that run in the bundle. */
-    private static List<String> holders(PlanEvidence evidence, WorkloadOutcome group, int index) {
+    private static List<String> holders(CachedPlanQueries evidence, WorkloadOutcome group, int index) {
         return evidence.plan.outcomes().stream()
                 .filter(other -> other.workload().demand() instanceof Demand.InPlacementGroup theirs
                         && theirs.group().equals(group.name())

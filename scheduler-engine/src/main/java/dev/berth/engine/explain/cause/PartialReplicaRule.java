@@ -4,9 +4,9 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
-import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -27,7 +27,7 @@ final class PartialReplicaRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
         Map<String, Integer> wanted = evidence.hostsWantedWithoutLimits(outcome);
         NodeType type = Lists.first(

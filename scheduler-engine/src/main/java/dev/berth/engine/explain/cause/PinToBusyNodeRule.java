@@ -5,7 +5,7 @@ import static dev.berth.engine.wording.Words.code;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -33,7 +33,7 @@ final class PinToBusyNodeRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         Workload workload = subject.workload();
         Bundle need = subject.outcome().trace().unplacedBundle();
         if (need == null || workload.demand() instanceof Demand.Slices) {
@@ -88,7 +88,7 @@ final class PinToBusyNodeRule extends Rule<PlannedWorkload> {
     }
 
     /** Whether the resource is an address, or a custom one that only one node or slice has and no node type declares. */
-    private static boolean isPin(PlanEvidence evidence, String name) {
+    private static boolean isPin(CachedPlanQueries evidence, String name) {
         if (name.startsWith(NodePinHelpers.ADDRESS_PREFIX)) {
             return true;
         }

@@ -8,7 +8,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -17,14 +17,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports a {@code node:<address>} resource whose node is too small for the work, where another node would do. */
-final class PinToSmallNodeRule extends Rule<UnmetNeed> {
+final class PinToSmallNodeRule extends Rule<UnsatisfiableRequest> {
 
     PinToSmallNodeRule() {
         super(RuleId.PINNED, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnmetNeed subject) {
+    public List<Finding> match(UnsatisfiableRequest subject) {
         SelectableNodes catalog = subject.catalog();
         Workload workload = subject.workload();
         Bundle need = subject.need();

@@ -6,7 +6,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
@@ -15,14 +15,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports a {@code node:<address>} resource that no node has. */
-final class PinToUnknownAddressRule extends Rule<UnmetNeed> {
+final class PinToUnknownAddressRule extends Rule<UnsatisfiableRequest> {
 
     PinToUnknownAddressRule() {
         super(RuleId.PINNED, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnmetNeed subject) {
+    public List<Finding> match(UnsatisfiableRequest subject) {
         SelectableNodes catalog = subject.catalog();
         Workload workload = subject.workload();
         String pin = Lists.first(

@@ -1,7 +1,7 @@
 package dev.berth.engine.explain.cause;
 
 import dev.berth.engine.cluster.NodeType;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -15,11 +15,11 @@ final class RemedyHostEstimate {
     private RemedyHostEstimate() {}
 
     /** Returns the hosts that the type has now, plus enough new ones for the units that have no place. */
-    static long hostsNeeded(PlanEvidence evidence, WorkloadOutcome outcome, NodeType type, Bundle need) {
+    static long hostsNeeded(CachedPlanQueries evidence, WorkloadOutcome outcome, NodeType type, Bundle need) {
         return evidence.fleet().workers(type.name()) + newHosts(evidence, outcome, type, need);
     }
 
-    private static long newHosts(PlanEvidence evidence, WorkloadOutcome outcome, NodeType type, Bundle need) {
+    private static long newHosts(CachedPlanQueries evidence, WorkloadOutcome outcome, NodeType type, Bundle need) {
         Demand demand = outcome.workload().demand();
         if (demand instanceof Demand.Slices slices) {
             int missing = slices.slices()

@@ -5,7 +5,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnmetNeed;
+import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
@@ -27,14 +27,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Reports a task, actor or bundle that no matching node or node type could hold, even when empty. */
-final class TooBigRule extends Rule<UnmetNeed> {
+final class TooBigRule extends Rule<UnsatisfiableRequest> {
 
     TooBigRule() {
         super(RuleId.TOO_BIG, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnmetNeed subject) {
+    public List<Finding> match(UnsatisfiableRequest subject) {
         SelectableNodes catalog = subject.catalog();
         Workload workload = subject.workload();
         Bundle need = subject.need();

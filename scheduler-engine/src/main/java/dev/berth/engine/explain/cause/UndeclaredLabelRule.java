@@ -9,9 +9,9 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.RelevantRayFeatures;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
-import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
@@ -45,7 +45,7 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         if (!evidence.scales() || RelevantRayFeatures.blindsAutoscaler(evidence.plan.scenario(), subject.workload())) {
             return List.of();
         }
@@ -69,7 +69,7 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
     }
 
     private List<Finding> findings(PlannedWorkload subject, Bundle need, RayNode sample) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
         NodeType type = evidence.catalog.typeOf(sample);
         List<Clause> clauses = Lists.filter(need.selector().clauses(), clause -> !clause.matches(type.labels()));

@@ -7,7 +7,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 
 /** Reports work that asks for no GPU or TPU, yet launches or occupies a node that has some. An instance serves one plan. */
 final class AcceleratorWasteRule extends Rule<PlannedWorkload> {
-    private final PlanEvidence evidence;
+    private final CachedPlanQueries evidence;
 
     /** By workload, a launch of accelerator nodes that only work without accelerators caused. */
     private final Map<String, ScalingDecision.Launch> launchedFor = new HashMap<>();
@@ -43,7 +43,7 @@ final class AcceleratorWasteRule extends Rule<PlannedWorkload> {
     private final BitSet cpuOnlyNodes = new BitSet();
     private final Set<String> acceleratorTypes;
 
-    AcceleratorWasteRule(PlanEvidence evidence) {
+    AcceleratorWasteRule(CachedPlanQueries evidence) {
         super(RuleId.ACCELERATOR_WASTE, Severity.WARNING);
         this.evidence = evidence;
         acceleratorTypes = evidence.catalog.values(Labels.ACCELERATOR_TYPE).keySet();

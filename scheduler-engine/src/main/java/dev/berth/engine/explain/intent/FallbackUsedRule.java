@@ -2,8 +2,8 @@ package dev.berth.engine.explain.intent;
 
 import static dev.berth.engine.wording.Words.code;
 
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.PlanEvidence;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -30,7 +30,7 @@ final class FallbackUsedRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         UnitPlacements units = subject.outcome().units();
         if (units.onFallback() == 0) {
             return List.of();

@@ -1,28 +1,28 @@
 package dev.berth.engine.explain.intent;
 
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.explain.rule.UnplannedWorkload;
 import dev.berth.engine.finding.Finding;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The list of rules for work that does something other than its author meant. Their findings are reported in this order. */
 public final class IntentRules {
-    private static final Rule<WrittenWorkload> SELECTOR_SPACE = new SelectorSpaceRule();
-    private static final List<Rule<WrittenWorkload>> AS_WRITTEN = List.of(
+    private static final Rule<UnplannedWorkload> SELECTOR_SPACE = new SpaceInSelectorValueRule();
+    private static final List<Rule<UnplannedWorkload>> AS_WRITTEN = List.of(
             new NegationUnknownKeyRule(),
-            new ActorSelectorIgnoredRule(),
-            new GroupFallbacksRule(),
-            new OptionsInCodeRule(),
+            new ServeSelectorNotOnBundlesRule(),
+            new PlacementGroupFallbacksRule(),
+            new NeedsInUnreadCodeRule(),
             new DeprecatedStrategyRule(),
             new RayVersionRule());
 
     private IntentRules() {}
 
     /** Returns the findings that need no placement, with those that the workload's reader reported. */
-    public static List<Finding> matchAsWritten(WrittenWorkload subject) {
+    public static List<Finding> matchAsWritten(UnplannedWorkload subject) {
         List<Finding> findings = new ArrayList<>(SELECTOR_SPACE.match(subject));
         findings.addAll(subject.workload().remarks());
         findings.addAll(Rule.matchAll(AS_WRITTEN, subject));
@@ -30,14 +30,14 @@ public final class IntentRules {
     }
 
     /** Returns the rules about where the workloads of one plan landed. */
-    public static List<Rule<PlannedWorkload>> asPlaced(PlanEvidence evidence) {
+    public static List<Rule<PlannedWorkload>> asPlaced(CachedPlanQueries evidence) {
         return List.of(
                 new SliceSplitRule(),
                 new RolloutOutageRule(),
                 new AcceleratorWasteRule(evidence),
-                new HoldsNoCpuRule(),
+                new ActorHoldsNoResourceRule(),
                 new PoolRunsSmallerRule(),
-                new StandingRequestRule(),
+                new RequestKeepsIdleNodesRule(),
                 new FallbackUsedRule());
     }
 }

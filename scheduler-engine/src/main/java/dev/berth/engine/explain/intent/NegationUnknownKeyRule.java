@@ -7,7 +7,7 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.explain.rule.UnplannedWorkload;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
@@ -19,14 +19,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reports a negated clause whose key nothing has. A node without the key passes such a clause, so a misspelt key excludes nothing. */
-final class NegationUnknownKeyRule extends Rule<WrittenWorkload> {
+final class NegationUnknownKeyRule extends Rule<UnplannedWorkload> {
 
     NegationUnknownKeyRule() {
         super(RuleId.NEGATION_UNKNOWN_KEY, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(WrittenWorkload subject) {
+    public List<Finding> match(UnplannedWorkload subject) {
         SelectableNodes catalog = subject.catalog();
         Cluster cluster = subject.scenario().cluster();
         if (cluster.isEmpty() || cluster.unknown().has(UnknownFields.NODES)) {

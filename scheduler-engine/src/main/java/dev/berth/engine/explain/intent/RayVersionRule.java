@@ -6,7 +6,7 @@ import dev.berth.engine.compatibility.RelevantRayFeatures;
 import dev.berth.engine.compatibility.UsedRayFeatures;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.WrittenWorkload;
+import dev.berth.engine.explain.rule.UnplannedWorkload;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -22,14 +22,14 @@ import java.util.List;
 import java.util.Set;
 
 /** Reports what the cluster's release of Ray refuses or ignores in a workload, and warns where the plan rests on documentation rather than on a recording. */
-final class RayVersionRule extends Rule<WrittenWorkload> {
+final class RayVersionRule extends Rule<UnplannedWorkload> {
 
     RayVersionRule() {
         super(RuleId.RAY_VERSION, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(WrittenWorkload subject) {
+    public List<Finding> match(UnplannedWorkload subject) {
         Scenario scenario = subject.scenario();
         Workload workload = subject.workload();
 

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -29,7 +29,7 @@ final class SliceSplitRule extends Rule<PlannedWorkload> {
 
     @Override
     public List<Finding> match(PlannedWorkload subject) {
-        PlanEvidence evidence = subject.evidence();
+        CachedPlanQueries evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
         if (!(outcome.workload().demand() instanceof Demand.PlacementGroups gangs)) {
             return List.of();

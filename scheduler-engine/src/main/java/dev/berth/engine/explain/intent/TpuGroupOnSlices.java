@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
-import dev.berth.engine.explain.evidence.PlanEvidence;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.label.Labels;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 final class TpuGroupOnSlices {
     private static final int MOST_OFFERS = 3;
 
-    private final PlanEvidence evidence;
+    private final CachedPlanQueries evidence;
     private final WorkloadOutcome outcome;
     private final BundleGroup gang;
     private final TpuSlice first;
@@ -39,7 +39,7 @@ final class TpuGroupOnSlices {
     /** The fewest slices of the first one's shape that hold the group. */
     final int needed;
 
-    TpuGroupOnSlices(PlanEvidence evidence, WorkloadOutcome outcome, BundleGroup gang, TpuSlice first) {
+    TpuGroupOnSlices(CachedPlanQueries evidence, WorkloadOutcome outcome, BundleGroup gang, TpuSlice first) {
         this.evidence = evidence;
         this.outcome = outcome;
         this.gang = gang;

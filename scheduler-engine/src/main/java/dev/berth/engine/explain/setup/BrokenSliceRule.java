@@ -34,7 +34,7 @@ final class BrokenSliceRule extends Rule<ClusterRuleSubject> {
         for (TpuSlice slice : subject.slices()) {
             if (slice.isWhole()
                     || cluster.type(slice.hosts().get(0).type())
-                            .filter(TopologyHostsRule::isMisshapen)
+                            .filter(HostsMismatchTopologyRule::isMisshapen)
                             .isPresent()) {
                 continue;
             }

@@ -10,18 +10,18 @@ import java.util.List;
 /** The list of rules about the cluster itself. Their findings are reported in this order. */
 public final class ClusterRules {
     private static final List<Rule<NodeTypeRuleSubject>> OF_EACH_NODE_TYPE = List.of(
-            new TopologyHostsRule(),
+            new HostsMismatchTopologyRule(),
             new LabelContradictsNodeRule(),
             new ResourceCaseRule(),
-            new TpuHeadNameRule(),
+            new TpuHeadResourceNameRule(),
             new UnknownResourcesRule());
     private static final List<Rule<ClusterRuleSubject>> OF_THE_CLUSTER = List.of(
             new SuspendedRule(),
             new NodeTypePriorityRule(),
             new AutoscalerV1Rule(),
             new BrokenSliceRule(),
-            new ManifestDiffersRule(),
-            new LaunchStuckRule(),
+            new NodesDifferFromManifestRule(),
+            new PendingOrFailedNodesRule(),
             new IncompleteSnapshotRule());
 
     private ClusterRules() {}

@@ -74,7 +74,7 @@ public final class DocumentValue implements Origin {
 
     /** The source of a value that came from another language, such as Python; null for YAML and JSON. */
     @Nullable
-    NonYamlValueSource foreign;
+    NonYamlValueLocation foreign;
 
     private @Nullable YamlDialect dialect;
     private Map<Field, List<String>> paths = Map.of();

@@ -73,7 +73,7 @@ final class YamlDocumentParser {
         options.setCodePointLimit(InputLimits.FILE_CHARACTERS);
         refuseUnprintable();
         try {
-            ParserImpl parser = new ParserImpl(new WholeTextReader(text), options);
+            ParserImpl parser = new ParserImpl(new InMemoryYamlStreamReader(text), options);
             while (!parser.checkEvent(Event.ID.StreamEnd)) {
                 accept(parser.getEvent());
             }

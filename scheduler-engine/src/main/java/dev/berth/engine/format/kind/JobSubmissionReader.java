@@ -63,7 +63,8 @@ public final class JobSubmissionReader {
     /** Returns the arguments of {@code submit_job}, with no value masked. */
     public static MapBuilder arguments(Job job) {
         MapBuilder fields = new MapBuilder().put("entrypoint", job.entrypoint());
-        ArgumentWriter.actorOptions(job.options()).forEach((key, value) -> fields.put("entrypoint_" + key, value));
+        WorkloadArgumentWriter.actorOptions(job.options())
+                .forEach((key, value) -> fields.put("entrypoint_" + key, value));
         return fields.put("submission_id", job.submission().id())
                 .putIfNotEmpty("runtime_env", job.submission().runtimeEnv())
                 .putIfNotEmpty("metadata", job.submission().metadata());

@@ -118,7 +118,7 @@ public final class RayArgumentReader {
                 options.find(prefix + "resources")
                         .map(RayArgumentReader::resources)
                         .orElse(null),
-                LabelReader.selector(options.get(prefix + "label_selector")),
+                SelectorAndLabelReader.selector(options.get(prefix + "label_selector")),
                 InputErrorCollector.map(options.itemsAt("fallback_strategy"), RayArgumentReader::fallback));
     }
 
@@ -127,7 +127,7 @@ public final class RayArgumentReader {
         if (entry.entries().isEmpty()) {
             throw entry.refuse("A fallback cannot be empty. To fall back to any node, write {label_selector: {}}.");
         }
-        return LabelReader.selector(entry.get("label_selector"));
+        return SelectorAndLabelReader.selector(entry.get("label_selector"));
     }
 
     public static @Nullable Double actorAmount(DocumentValue options, String key, String resource) {
@@ -205,7 +205,7 @@ public final class RayArgumentReader {
                     + Words.count(bundles, "bundle") + ". Ray needs one for each"
                     + (oneForAll ? ", or one for all." : "."));
         }
-        return list.items().stream().map(LabelReader::selector).toList();
+        return list.items().stream().map(SelectorAndLabelReader::selector).toList();
     }
 
     /**

@@ -28,7 +28,7 @@ final class ServeGangReader {
             return counted;
         }
         int size = (int) config.require(SIZE).whole(1, InputLimits.BUNDLES);
-        for (String key : List.of("max_replicas_per_node", ServeKind.STRATEGY)) {
+        for (String key : List.of("max_replicas_per_node", ServeDeploymentKindCodec.STRATEGY)) {
             if (options.has(key)) {
                 throw options.require(key)
                         .refuse("Ray refuses " + code(key) + " together with `gang_scheduling_config`.");

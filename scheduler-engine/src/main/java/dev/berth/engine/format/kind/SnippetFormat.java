@@ -48,7 +48,7 @@ public enum SnippetFormat {
     public String write(List<Workload> workloads, RayRelease release) {
         List<Workload> suited = workloads.stream().filter(this::suits).toList();
         return switch (this) {
-            case PYTHON -> PythonWriter.write(suited, release);
+            case PYTHON -> PythonProgramGenerator.write(suited, release);
             case SERVE ->
                 YamlWriter.document(Map.of(
                         "deployments",
@@ -67,7 +67,7 @@ public enum SnippetFormat {
                     workload.name(),
                     Math.max(1, singles.count()),
                     null,
-                    ArgumentWriter.asRayOptions(singles),
+                    WorkloadArgumentWriter.asRayOptions(singles),
                     null,
                     List.of());
         } else {
@@ -77,12 +77,12 @@ public enum SnippetFormat {
         }
         return new MapBuilder()
                 .put("name", deployment.deployment())
-                .putAll(ArgumentWriter.of(deployment))
+                .putAll(WorkloadArgumentWriter.of(deployment))
                 .map();
     }
 
     private static String jobSubmit(Workload workload) {
-        ActorOptions options = ArgumentWriter.asRayOptions((Demand.TasksOrActors) workload.demand());
+        ActorOptions options = WorkloadArgumentWriter.asRayOptions((Demand.TasksOrActors) workload.demand());
         Resources custom = options.requestedResources(0)
                 .filter((name, amount) ->
                         !List.of(Resources.CPU, Resources.GPU, Resources.MEMORY).contains(name));

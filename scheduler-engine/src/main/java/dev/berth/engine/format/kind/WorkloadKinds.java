@@ -7,22 +7,23 @@ import java.util.List;
 
 /** The list of all workload kinds. A new kind must be added here. */
 public final class WorkloadKinds {
-    public static final ServeKind SERVE = new ServeKind();
-    public static final List<WorkloadKind<?>> ALL = List.of(
-            new TaskOrActorKind(false),
-            new TaskOrActorKind(true),
-            new PlacementGroupKind(),
-            new ResourceRequestKind(),
+    public static final ServeDeploymentKindCodec SERVE = new ServeDeploymentKindCodec();
+    public static final List<WorkloadKindCodec<?>> ALL = List.of(
+            new TaskOrActorKindCodec(false),
+            new TaskOrActorKindCodec(true),
+            new PlacementGroupKindCodec(),
+            new ResourceRequestKindCodec(),
             SERVE,
-            new TrainKind(),
-            new SliceKind(),
-            new SubsliceKind(),
-            new JobKind());
-    public static final List<String> IDS = ALL.stream().map(WorkloadKind::id).toList();
+            new TrainKindCodec(),
+            new TpuSliceKindCodec(),
+            new TpuSubsliceKindCodec(),
+            new JobKindCodec());
+    public static final List<String> IDS =
+            ALL.stream().map(WorkloadKindCodec::id).toList();
 
     private WorkloadKinds() {}
 
-    public static WorkloadKind<?> named(String id) {
+    public static WorkloadKindCodec<?> named(String id) {
         return ALL.get(IDS.indexOf(id));
     }
 

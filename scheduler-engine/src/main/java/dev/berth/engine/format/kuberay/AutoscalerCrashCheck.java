@@ -75,7 +75,7 @@ final class AutoscalerCrashCheck {
 
     private void addUnparsableJson(DocumentValue param) {
         Map<String, Long> whole = new LinkedHashMap<>();
-        KubeRayReader.quotedResources(param)
+        RayClusterSpecReader.quotedResources(param)
                 .amounts()
                 .forEach((name, amount) -> whole.put(name, (long) Math.ceil(amount)));
         addUnparsable(

@@ -7,7 +7,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.kind.LabelReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Labels;
@@ -66,7 +66,7 @@ final class OperatorValidation {
         try {
             return new Remedy(
                     "Move them to labels",
-                    new SourceChange.Extend(spec, Field.LABELS, LabelReader.pairs(param)),
+                    new SourceChange.Extend(spec, Field.LABELS, SelectorAndLabelReader.pairs(param)),
                     new SourceChange.Remove(param));
         } catch (InputException noPairs) {
             return new Remedy("Move them to labels");

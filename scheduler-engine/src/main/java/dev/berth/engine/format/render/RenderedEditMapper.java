@@ -132,7 +132,7 @@ final class RenderedEditMapper {
         List<TextEdit> edits = List.of(edit.orElseThrow(
                 () -> new InputException(original.text().name(), "No file of yours takes this change.")));
         current.userFiles().stream()
-                .filter(file -> SourceLayers.isYaml(file))
+                .filter(file -> RendererSourceMapping.isYaml(file))
                 .forEach(file -> EditSideEffects.requireNone(file, edits, users -> false));
         current = current.keeping(Lists.map(current.userFiles(), file -> TextEdit.apply(file, edits)));
     }

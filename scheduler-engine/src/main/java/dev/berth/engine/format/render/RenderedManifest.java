@@ -43,7 +43,7 @@ public final class RenderedManifest {
     private final List<SourceText> userFiles;
     private final @Nullable String chartDefaults;
     private @Nullable List<DocumentValue> objects;
-    private @Nullable SourceLayers layers;
+    private @Nullable RendererSourceMapping layers;
 
     /**
      * Pairs a renderer's output with its input files.
@@ -77,10 +77,11 @@ public final class RenderedManifest {
         return objects;
     }
 
-    synchronized SourceLayers layers() {
+    synchronized RendererSourceMapping layers() {
         if (layers == null) {
-            layers =
-                    tool == Tool.HELM ? new HelmValuesLayers(userFiles, chartDefaults) : new KustomizeLayers(userFiles);
+            layers = tool == Tool.HELM
+                    ? new HelmSourceMapping(userFiles, chartDefaults)
+                    : new KustomizeSourceMapping(userFiles);
         }
         return layers;
     }
@@ -132,7 +133,7 @@ public final class RenderedManifest {
                         .anyMatch(change -> change instanceof SourceChange.Extend extend
                                 && extend.field() == Field.LABELS
                                 && isInRenderedText(extend.at().location()))
-                && layers() instanceof HelmValuesLayers values
+                && layers() instanceof HelmSourceMapping values
                 && !values.hasGroupLabels()
                 && !text.text().contains("\n    labels:");
     }
@@ -140,7 +141,7 @@ public final class RenderedManifest {
     private static String labelsAdvice() {
         return "KubeRay's chart cannot set a group's `labels`: its value of that name goes on the pod, where Ray does not look."
                 + " Keep a copy of the chart, and under each `groupName` of its template add `labels: {{ toJson (.Values.worker."
-                + HelmValuesLayers.GROUP_LABELS
+                + HelmSourceMapping.GROUP_LABELS
                 + " | default dict) }}`, with `$values` for `.Values.worker` in the additional groups.";
     }
 

@@ -11,10 +11,10 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
-import dev.berth.engine.format.kind.LabelReader;
 import dev.berth.engine.format.kind.LiveMetadataFormat;
 import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
@@ -74,13 +74,13 @@ final class ClusterReader {
         NodeType.Started started = new NodeType.Started(
                 entry.find("tpu").map(ClusterReader::tpu).orElse(null),
                 RayArgumentReader.resources(entry.get("undeclared_resources")),
-                LabelReader.labels(entry.get("undeclared_labels")),
+                SelectorAndLabelReader.labels(entry.get("undeclared_labels")),
                 PodConstraints.NONE,
                 RayArgumentReader.unknowns(entry, NODE_UNKNOWNS));
         return new NodeType(
                 entry.key(),
                 RayArgumentReader.resources(entry.get("resources")),
-                LabelReader.labels(entry.get("labels")),
+                SelectorAndLabelReader.labels(entry.get("labels")),
                 min,
                 max,
                 entry.wholeAt("starting_workers", 0, InputLimits.NODES, 0),
@@ -118,9 +118,9 @@ final class ClusterReader {
         Map<String, Integer> seenOfType = new HashMap<>();
         return InputErrorCollector.map(list.items(), item -> {
             item.allowOnly(NODE_KEYS);
-            Map<String, String> writtenLabels = new LinkedHashMap<>(LabelReader.labels(
+            Map<String, String> writtenLabels = new LinkedHashMap<>(SelectorAndLabelReader.labels(
                     item.find("labels_file").map(files::document).orElse(null)));
-            writtenLabels.putAll(LabelReader.labels(item.get("labels")));
+            writtenLabels.putAll(SelectorAndLabelReader.labels(item.get("labels")));
             DocumentValue named = item.get("type");
             if (named != null && !byName.isEmpty() && !byName.containsKey(named.text())) {
                 named.oneOf(List.copyOf(byName.keySet()));

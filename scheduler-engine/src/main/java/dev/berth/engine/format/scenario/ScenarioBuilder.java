@@ -56,7 +56,7 @@ public final class ScenarioBuilder {
         InputErrorCollector.all(
                 () -> document.allowOnly(SchemaKey.names(ScenarioSchema.ROOT.parts())),
                 () -> document.find("settings").ifPresent(this::settings),
-                () -> document.find("prices").ifPresent(list -> prices = prices.and(PriceReader.read(list))),
+                () -> document.find("prices").ifPresent(list -> prices = prices.and(ScenarioPricesCodec.read(list))),
                 () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
                 () -> InputErrorCollector.each(
                         document.itemsAt("workloads"),

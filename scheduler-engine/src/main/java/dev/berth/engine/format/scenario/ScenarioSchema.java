@@ -79,7 +79,7 @@ public final class ScenarioSchema {
                     SchemaKey.of("version", "{\"const\": " + VERSION + "}"),
                     SETTINGS,
                     CLUSTER,
-                    PriceReader.PRICES,
+                    ScenarioPricesCodec.PRICES,
                     SchemaKey.of(
                             "workloads",
                             SchemaKey.listOf(SchemaKey.oneOf(WorkloadKinds.ALL.stream()

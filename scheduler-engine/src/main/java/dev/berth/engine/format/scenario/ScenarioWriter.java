@@ -5,8 +5,8 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
-import dev.berth.engine.format.kind.ArgumentWriter;
 import dev.berth.engine.format.kind.LiveMetadataFormat;
+import dev.berth.engine.format.kind.WorkloadArgumentWriter;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.workload.Scenario;
@@ -25,7 +25,8 @@ public final class ScenarioWriter {
         return new MapBuilder()
                 .put("version", ScenarioSchema.VERSION)
                 .putIfNotEmpty("settings", settings(scenario))
-                .putIfNotEmpty("prices", PriceReader.write(scenario.settings().prices()))
+                .putIfNotEmpty(
+                        "prices", ScenarioPricesCodec.write(scenario.settings().prices()))
                 .putIf(scenario.cluster().origins().scaling() != null, "cluster", cluster(scenario.cluster()))
                 .put("workloads", Lists.map(scenario.workloads(), ScenarioWriter::workload))
                 .map();
@@ -47,7 +48,7 @@ public final class ScenarioWriter {
             fields.put("application", deployment.application())
                     .putIf(!deployment.deployment().equals(workload.name()), "deployment", deployment.deployment());
         }
-        return fields.putAll(ArgumentWriter.of(workload.spec()))
+        return fields.putAll(WorkloadArgumentWriter.of(workload.spec()))
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
                 .putIfNotEmpty("about", LiveMetadataFormat.write(workload.liveMetadata()))
                 .put("observed", LiveMetadataFormat.writeObserved(workload.observed()))

@@ -10,7 +10,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.RayArgumentReader;
-import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputLimits;
@@ -206,7 +206,7 @@ public final class LlmConfigReader {
         return WorkloadKinds.SERVE.fromConfig(
                 options == null
                         ? ServeDeployment.withDefaults(applicationName, name)
-                        : ServeKind.deployment(options, applicationName, name, true),
+                        : ServeDeploymentKindCodec.deployment(options, applicationName, name, true),
                 UnknownFields.NONE,
                 options == null ? application.nearest("import_path") : options);
     }
@@ -237,7 +237,7 @@ public final class LlmConfigReader {
                 (long) ranks * Math.max(1, groups.replicas()) * model.bundles().size());
         ServeDeployment.Range range = groups.autoscaling();
         if (range != null) {
-            long most = llm.has(OPTIONS, SCALING, "max_replicas") ? range.max() : ServeKind.AUTO_MAXIMUM;
+            long most = llm.has(OPTIONS, SCALING, "max_replicas") ? range.max() : ServeDeploymentKindCodec.AUTO_MAXIMUM;
             range = new ServeDeployment.Range(
                     range.min() * ranks, (int) Math.min(most, Integer.MAX_VALUE / ranks) * ranks);
         }
@@ -280,18 +280,18 @@ public final class LlmConfigReader {
                 + requireNonNullElse(
                         llm.textAt(OPTIONS, "name"), id.replace("/", "--").replace('.', '_'));
         DocumentValue options = llm.get("deployment_config");
-        for (String key : List.of(ServeKind.BUNDLES, ServeKind.STRATEGY)) {
+        for (String key : List.of(ServeDeploymentKindCodec.BUNDLES, ServeDeploymentKindCodec.STRATEGY)) {
             if (options != null && options.has(key)) {
                 throw options.require(key)
                         .refuse("Ray refuses `" + key
                                 + "` in an LLM's `deployment_config`. Use `placement_group_config`.");
             }
         }
-        ActorOptions actor = options == null ? ActorOptions.NONE : ServeKind.actorOptions(options, true);
+        ActorOptions actor = options == null ? ActorOptions.NONE : ServeDeploymentKindCodec.actorOptions(options, true);
         LlmBundleReader engine = new LlmBundleReader(llm, release);
         List<Resources> bundles = new ArrayList<>(engine.bundles());
         bundles.set(0, bundles.get(0).plus(actor.requestedResources(1)));
-        DocumentValue selectorList = llm.get("deployment_config", ServeKind.SELECTORS);
+        DocumentValue selectorList = llm.get("deployment_config", ServeDeploymentKindCodec.SELECTORS);
         List<Selector> selectors = RayArgumentReader.selectors(selectorList, bundles.size(), true);
         BundleGroup gang = new BundleGroup(
                 IntStream.range(0, bundles.size())
@@ -300,7 +300,7 @@ public final class LlmConfigReader {
                 engine.strategy());
         ServeDeployment spec = new ServeDeployment(application, name, 1, null, actor, null, List.of(gang));
         Workload model = WorkloadKinds.SERVE.fromConfig(
-                options == null ? spec : ServeKind.withReplicaOptions(options, spec),
+                options == null ? spec : ServeDeploymentKindCodec.withReplicaOptions(options, spec),
                 // Mark the slice as unknown: a replica claims its slice only after it starts, and Berth does not pin
                 // its bundles to one.
                 new UnknownFields(llm.has("accelerator_config", "topology") ? Set.of("slice") : Set.of()),

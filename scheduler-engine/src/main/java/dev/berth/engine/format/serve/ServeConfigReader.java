@@ -8,7 +8,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.input.InputErrorCollector;
@@ -87,7 +87,9 @@ public final class ServeConfigReader {
             deployments.removeIf(generated -> generated.name().equals(deployment)
                     && !generated.place().key().equals("name"));
             deployments.add(WorkloadKinds.SERVE.fromConfig(
-                    ServeKind.deployment(entry, name, deployment, true), new UnknownFields(unknown), entry));
+                    ServeDeploymentKindCodec.deployment(entry, name, deployment, true),
+                    new UnknownFields(unknown),
+                    entry));
         });
         if (deployments.isEmpty()) {
             // Every application has at least an ingress deployment, so plan one with Serve's defaults.

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.PyIterator;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.HashKeys;
+import dev.berth.engine.python.value.DictKeyConverter;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PySequence;
@@ -64,7 +64,7 @@ record DictMethods(Interpreter interpreter, PyDict dict, CallArguments call) {
             throw interpreter.exceptions.raise("KeyError", call.at());
         }
         TracedValue value = get();
-        Object key = HashKeys.of(call.arg(0));
+        Object key = DictKeyConverter.of(call.arg(0));
         if (present == null && call.args().size() == 1) {
             interpreter.branches.mayRaise(value.whyUnsure());
         }

@@ -2,7 +2,7 @@ package dev.berth.engine.python.builtin;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code keys()}, {@code values()} or {@code items()} of a dict. It shows the dict as it is when the view is used. */
 record DictView(Interpreter interpreter, PyDict dict, String part) implements PyObject {
-    private TracedValue content(PyValueSource at) {
+    private TracedValue content(PyValueLocation at) {
         return interpreter.tuple(
                 Lists.map(dict.entries.entrySet(), entry -> switch (part) {
                     case "keys" -> PyDict.keyOf(entry);

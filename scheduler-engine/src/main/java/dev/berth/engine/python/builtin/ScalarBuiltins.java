@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyFloat;
@@ -146,7 +146,7 @@ public final class ScalarBuiltins {
     }
 
     /** Rounds a number to an integer, as {@code round}, {@code int} or {@code math.ceil} does. */
-    public TracedValue toInteger(TracedValue value, DoubleUnaryOperator rounding, PyValueSource at) {
+    public TracedValue toInteger(TracedValue value, DoubleUnaryOperator rounding, PyValueLocation at) {
         Long whole = value.whole();
         if (whole != null) {
             return TracedValue.of(whole.longValue(), at);

@@ -2,7 +2,7 @@ package dev.berth.engine.python.builtin;
 
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.HashKeys;
+import dev.berth.engine.python.value.DictKeyConverter;
 import dev.berth.engine.python.value.PySequence;
 import dev.berth.engine.python.value.PySet;
 import dev.berth.engine.python.value.TracedValue;
@@ -88,7 +88,7 @@ record SetMethods(Interpreter interpreter, PySet set, CallArguments call) {
         } else if (!present && mustExist) {
             throw interpreter.exceptions.raise("KeyError", call.at());
         } else if (present && interpreter.branches.change(set, call.at())) {
-            set.members.remove(HashKeys.of(call.arg(0)));
+            set.members.remove(DictKeyConverter.of(call.arg(0)));
         }
         return call.none();
     }

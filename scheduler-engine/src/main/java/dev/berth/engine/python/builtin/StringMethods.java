@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyInt;
 import dev.berth.engine.python.value.PySequence;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param written the string's place, which a result that equals it keeps
  */
-record StringMethods(Interpreter interpreter, String text, PyValueSource written, CallArguments call) {
+record StringMethods(Interpreter interpreter, String text, PyValueLocation written, CallArguments call) {
     private static final String WHITE_SPACE = " \t\n\r\f\013\034\035\036\037";
     private static final Pattern FORMAT_FIELD = Pattern.compile("\\{\\{|}}|\\{(\\w*)(?::([^{}]*))?}|[{}]");
 

@@ -11,9 +11,9 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.stdlib.DocumentToPythonConverter;
 import dev.berth.engine.python.stdlib.JavaLibraryModel;
-import dev.berth.engine.python.syntax.ManifestValueSource;
-import dev.berth.engine.python.syntax.PlainTextValueSource;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.ManifestValueLocation;
+import dev.berth.engine.python.syntax.PlainTextValueLocation;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -82,15 +82,15 @@ record DataFileModel(Interpreter interpreter) implements JavaLibraryModel {
                     interpreter,
                     file.file(),
                     value -> isInterpolatedIn(file, value)
-                            ? ManifestValueSource.of(value).fixed()
-                            : ManifestValueSource.of(value),
+                            ? ManifestValueLocation.of(value).fixed()
+                            : ManifestValueLocation.of(value),
                     at);
         }
         // The file is an entry of a ConfigMap.
         return yaml(
                 interpreter,
                 new SourceText("", file.text()),
-                value -> new PlainTextValueSource(
+                value -> new PlainTextValueLocation(
                                 file, value.location().start(), value.location().end())
                         .fixed(),
                 at);
@@ -102,7 +102,7 @@ record DataFileModel(Interpreter interpreter) implements JavaLibraryModel {
     }
 
     static TracedValue yaml(
-            Interpreter interpreter, SourceText text, Function<DocumentValue, PyValueSource> place, SyntaxNode at) {
+            Interpreter interpreter, SourceText text, Function<DocumentValue, PyValueLocation> place, SyntaxNode at) {
         try {
             List<DocumentValue> documents = text.text().contains("!!") ? null : DocumentParser.parse(text);
             if (documents != null && documents.size() < 2) {
@@ -140,13 +140,13 @@ record DataFileModel(Interpreter interpreter) implements JavaLibraryModel {
                             Math.min(text.length(), lines.startOfLine(position.line()) + position.column() - 1),
                             text.length());
             return file != null && value.lookingAt()
-                    ? new PlainTextValueSource(file, value.start(1), value.end(1))
+                    ? new PlainTextValueLocation(file, value.start(1), value.end(1))
                     : call.at().fixed();
         });
     }
 
     private TracedValue ofToml(
-            @Nullable Object value, PyValueSource at, Function<TomlPosition, PyValueSource> placeOfKey) {
+            @Nullable Object value, PyValueLocation at, Function<TomlPosition, PyValueLocation> placeOfKey) {
         if (value instanceof TomlTable table) {
             PyDict dict = interpreter.dict("");
             for (String key : table.keySet()) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.stdlib.JavaLibraryModel;
-import dev.berth.engine.python.syntax.PlainTextValueSource;
+import dev.berth.engine.python.syntax.PlainTextValueLocation;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -53,7 +53,7 @@ record DotenvModel(Interpreter interpreter, ProgramFileOpener files) implements 
             return variables;
         }
         for (Matcher entry = ENTRY.matcher(file.text()); entry.find(); ) {
-            PlainTextValueSource place = new PlainTextValueSource(file, entry.start(2), entry.end(2));
+            PlainTextValueLocation place = new PlainTextValueLocation(file, entry.start(2), entry.end(2));
             String text = entry.group(2).replaceFirst("(?s)^([\"'])(.*)\\1$", "$2");
             variables.put(
                     entry.group(1),

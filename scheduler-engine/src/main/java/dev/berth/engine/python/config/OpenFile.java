@@ -2,7 +2,7 @@ package dev.berth.engine.python.config;
 
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.PyIterator;
-import dev.berth.engine.python.syntax.PlainTextValueSource;
+import dev.berth.engine.python.syntax.PlainTextValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyObject;
@@ -37,7 +37,7 @@ final class OpenFile extends PyIterator {
     static TracedValue textOf(Excerpt file) {
         return TracedValue.of(
                 file.text().replace("\r\n", "\n"),
-                new PlainTextValueSource(file, 0, file.text().length()));
+                new PlainTextValueLocation(file, 0, file.text().length()));
     }
 
     /** Returns the file behind an open file or behind the string that was read from one; null if the value is neither. */
@@ -45,7 +45,7 @@ final class OpenFile extends PyIterator {
         if (value.value() instanceof OpenFile opened) {
             return opened.takeAll();
         }
-        return value.at() instanceof PlainTextValueSource place
+        return value.at() instanceof PlainTextValueLocation place
                         && place.start() == 0
                         && value.isSameAs(textOf(place.file()))
                 ? place.file()
@@ -62,7 +62,7 @@ final class OpenFile extends PyIterator {
         position = text.indexOf('\n', start) < 0 ? text.length() : text.indexOf('\n', start) + 1;
         return TracedValue.of(
                 text.substring(start, position).replace("\r\n", "\n"),
-                new PlainTextValueSource(file, start, position).fixed());
+                new PlainTextValueLocation(file, start, position).fixed());
     }
 
     @Override

@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.document.NonYamlValueSource;
+import dev.berth.engine.format.document.NonYamlValueLocation;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.SourceChange;
-import dev.berth.engine.python.syntax.ManifestValueSource;
-import dev.berth.engine.python.syntax.PlainTextValueSource;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.ManifestValueLocation;
+import dev.berth.engine.python.syntax.PlainTextValueLocation;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PySequence;
@@ -40,11 +40,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record PythonValueEditor(
         PyDict.Entry entry, @Nullable DocumentValue overrides, Collection<SyntaxNode> modules)
-        implements NonYamlValueSource {
+        implements NonYamlValueLocation {
     /** Returns the entry's own line, unless its value is a scalar that was written elsewhere, as a constant is. */
     @Override
     public Location location() {
-        PyValueSource value = entry.value().at();
+        PyValueLocation value = entry.value().at();
         boolean scalar =
                 !(entry.value().value() instanceof PyDict) && !(entry.value().value() instanceof PySequence);
         return (scalar
@@ -92,11 +92,12 @@ public record PythonValueEditor(
     /** Changes a value where it is written. A constant that other code uses too stays, and the new value is written where Ray gets it. */
     private List<TextEdit> replace(PyDict.Entry old, Object value) {
         SyntaxNode use = old.key() instanceof SyntaxNode key ? key.find("value") : null;
-        PyValueSource written = old.value().at();
+        PyValueLocation written = old.value().at();
         Optional<SyntaxNode> otherUse = Optional.empty();
         if (written instanceof SyntaxNode literal) {
             otherUse = new SharedValueFinder(modules).ofValue(literal);
-        } else if (use != null && (written instanceof ManifestValueSource || written instanceof PlainTextValueSource)) {
+        } else if (use != null
+                && (written instanceof ManifestValueLocation || written instanceof PlainTextValueLocation)) {
             otherUse = new SharedValueFinder(modules).ofSourcesOf(use);
         }
         if (otherUse.isEmpty()) {
@@ -139,7 +140,7 @@ public record PythonValueEditor(
         return new InputException(location(), "Berth cannot make this change in the program.");
     }
 
-    private SyntaxNode node(@Nullable PyValueSource place) {
+    private SyntaxNode node(@Nullable PyValueLocation place) {
         if (place instanceof SyntaxNode node) {
             return node;
         }

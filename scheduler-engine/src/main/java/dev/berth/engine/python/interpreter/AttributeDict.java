@@ -2,7 +2,7 @@ package dev.berth.engine.python.interpreter;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The result of {@code vars(x)} or {@code x.__dict__}: a dict through which the object's attributes are read and changed. */
 public record AttributeDict(Interpreter interpreter, PyDict attributes) implements PyObject {
     /** Returns the attributes as a real dict, as they are now. */
-    public TracedValue snapshot(PyValueSource at) {
+    public TracedValue snapshot(PyValueLocation at) {
         PyDict copy = interpreter.dict("").putAll(attributes);
         interpreter.work(copy.entries.size(), at);
         copy.entries.replaceAll((key, entry) ->

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -65,7 +65,7 @@ public final class AttributeEvaluator {
         }
 
         @Override
-        public PyUnknown doubt(PyValueSource at) {
+        public PyUnknown doubt(PyValueLocation at) {
             return new PyUnknown("the attribute " + code(name), at);
         }
 

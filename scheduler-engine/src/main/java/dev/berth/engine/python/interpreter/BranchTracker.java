@@ -1,7 +1,7 @@
 package dev.berth.engine.python.interpreter;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -145,7 +145,7 @@ public final class BranchTracker {
     }
 
     /** Call this before changing a list, set or iterator. If the change may not happen, the content becomes unknown. Returns whether it is still known. */
-    public boolean change(MutablePyState state, PyValueSource at) {
+    public boolean change(MutablePyState state, PyValueLocation at) {
         if (state.open != null) {
             return false;
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.value.HashKeys;
+import dev.berth.engine.python.value.DictKeyConverter;
 import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyBool;
 import dev.berth.engine.python.value.PyDict;
@@ -212,7 +212,7 @@ public final class ComparisonEvaluator {
     }
 
     public @Nullable Boolean hasKey(PyDict dict, TracedValue key) {
-        Object hashKey = HashKeys.of(key);
+        Object hashKey = DictKeyConverter.of(key);
         PyDict.Entry entry = hashKey == null ? null : dict.entries.get(hashKey);
         if (entry != null) {
             return entry.certain() ? Boolean.TRUE : null;
@@ -229,7 +229,7 @@ public final class ComparisonEvaluator {
             return dict.isRealDict() ? hasKey(dict, part) : null;
         }
         if (container instanceof PySet set) {
-            Object key = HashKeys.of(part);
+            Object key = DictKeyConverter.of(part);
             return (key == null || set.open != null) ? null : Boolean.valueOf(set.members.containsKey(key));
         }
         TracedValue own =

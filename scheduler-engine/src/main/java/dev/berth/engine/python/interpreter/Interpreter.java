@@ -1,9 +1,9 @@
 package dev.berth.engine.python.interpreter;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.HashKeys;
+import dev.berth.engine.python.value.DictKeyConverter;
 import dev.berth.engine.python.value.MutablePyState;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyList;
@@ -75,7 +75,7 @@ public final class Interpreter {
     }
 
     /** Counts steps against the budget, and throws {@link BudgetSpentException} once that is spent. */
-    public void work(long amount, PyValueSource at) {
+    public void work(long amount, PyValueLocation at) {
         steps += amount;
         if (steps > MOST_STEPS) {
             throw new BudgetSpentException(at);
@@ -107,7 +107,7 @@ public final class Interpreter {
     }
 
     /** Creates a list. {@code open} says why it is not known exactly, if it is not. */
-    public TracedValue list(List<TracedValue> items, @Nullable PyUnknown open, PyValueSource at) {
+    public TracedValue list(List<TracedValue> items, @Nullable PyUnknown open, PyValueLocation at) {
         if (items.size() > PySequence.LONGEST) {
             return TracedValue.unknown(PySequence.TOO_LONG, at);
         }
@@ -117,7 +117,7 @@ public final class Interpreter {
         return new TracedValue(list, at);
     }
 
-    public TracedValue tuple(List<TracedValue> items, @Nullable PyUnknown open, PyValueSource at) {
+    public TracedValue tuple(List<TracedValue> items, @Nullable PyUnknown open, PyValueLocation at) {
         if (items.size() > PySequence.LONGEST) {
             return TracedValue.unknown(PySequence.TOO_LONG, at);
         }
@@ -127,7 +127,7 @@ public final class Interpreter {
         return new TracedValue(tuple, at);
     }
 
-    public TracedValue set(List<TracedValue> members, @Nullable PyUnknown open, boolean frozen, PyValueSource at) {
+    public TracedValue set(List<TracedValue> members, @Nullable PyUnknown open, boolean frozen, PyValueLocation at) {
         work(members.size(), at);
         PySet set = new PySet(frozen, branches.now());
         set.open = open;
@@ -137,7 +137,7 @@ public final class Interpreter {
 
     /** Adds a member. One whose key is unknown may equal any other, so the set's size is then unknown. */
     public void addTo(PySet set, TracedValue member) {
-        Object key = HashKeys.of(member);
+        Object key = DictKeyConverter.of(member);
         if (key == null) {
             branches.forget(set, member.whyUnsure());
         }
@@ -197,7 +197,7 @@ public final class Interpreter {
     }
 
     /** Returns the result of an operation that is not modelled or has unknown operands. Such an operation may also raise. */
-    public TracedValue unknownResult(PyValueSource at, TracedValue... operands) {
+    public TracedValue unknownResult(PyValueLocation at, TracedValue... operands) {
         PyUnknown why = new PyUnknown("an expression that Berth does not evaluate", at);
         for (int index = operands.length - 1; index >= 0; index--) {
             PyValue operand = operands[index].value();

@@ -1,6 +1,6 @@
 package dev.berth.engine.python.interpreter;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.PyUnknown;
 
 /** Decides when a loop has been followed for long enough. A loop that keeps asking for work is followed much further than one that only computes. */
@@ -20,7 +20,7 @@ public final class LoopBudget {
         requests = interpreter.host.requests();
     }
 
-    public static PyUnknown tooLong(PyValueSource at) {
+    public static PyUnknown tooLong(PyValueLocation at) {
         return new PyUnknown("a loop that is too long to follow", at);
     }
 

@@ -2,7 +2,7 @@ package dev.berth.engine.python.interpreter;
 
 import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -47,7 +47,7 @@ record PyModule(Interpreter interpreter, String name, PyDict attributes) impleme
         }
 
         @Override
-        public PyUnknown doubt(PyValueSource at) {
+        public PyUnknown doubt(PyValueLocation at) {
             return why;
         }
     }

@@ -1,6 +1,6 @@
 package dev.berth.engine.python.interpreter;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.TracedValue;
 
 /** A Python exception on its way to a handler. {@code sys.exit} raises one too. */
@@ -8,12 +8,12 @@ public final class RaisedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public final transient TracedValue exception;
-    public final transient PyValueSource at;
+    public final transient PyValueLocation at;
 
     /** False for an exit with status 0. */
     public final boolean failed;
 
-    public RaisedException(TracedValue exception, PyValueSource at, boolean failed) {
+    public RaisedException(TracedValue exception, PyValueLocation at, boolean failed) {
         super(null, null, false, false);
         this.exception = exception;
         this.at = at;

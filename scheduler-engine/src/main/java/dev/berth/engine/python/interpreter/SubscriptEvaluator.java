@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.HashKeys;
+import dev.berth.engine.python.value.DictKeyConverter;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyList;
 import dev.berth.engine.python.value.PyObject;
@@ -57,7 +57,7 @@ public final class SubscriptEvaluator {
 
     /** Returns a dict's value for a key, as {@code get} does. Returns null if the key is surely absent. */
     public @Nullable TracedValue lookUp(PyDict dict, TracedValue key) {
-        Object hashKey = HashKeys.of(key);
+        Object hashKey = DictKeyConverter.of(key);
         if (hashKey == null) {
             interpreter.work(dict.entries.size(), key.at());
             return key.whyUnsure().among(Lists.map(dict.entries.values(), PyDict.Entry::value));
@@ -151,7 +151,7 @@ public final class SubscriptEvaluator {
     }
 
     /** Assigns {@code owner[key]}. {@code keyPlace} is where a new key of a dict is written. */
-    public void set(TracedValue owner, TracedValue key, TracedValue value, PyValueSource keyPlace, SyntaxNode at) {
+    public void set(TracedValue owner, TracedValue key, TracedValue value, PyValueLocation keyPlace, SyntaxNode at) {
         PyValue container = owner.value();
         if (container instanceof PyDict dict && dict.isRealDict()) {
             setInDict(dict, key, value, keyPlace);
@@ -170,8 +170,8 @@ public final class SubscriptEvaluator {
         }
     }
 
-    private void setInDict(PyDict dict, TracedValue key, TracedValue value, PyValueSource keyPlace) {
-        Object hashKey = HashKeys.of(key);
+    private void setInDict(PyDict dict, TracedValue key, TracedValue value, PyValueLocation keyPlace) {
+        Object hashKey = DictKeyConverter.of(key);
         if (hashKey == null) {
             // The value may now be under any key, and is found again among what the dict may hold.
             PyUnknown why = key.whyUnsure();

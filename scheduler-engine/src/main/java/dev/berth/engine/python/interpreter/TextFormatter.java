@@ -3,7 +3,7 @@ package dev.berth.engine.python.interpreter;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyBool;
 import dev.berth.engine.python.value.PyDict;
@@ -51,7 +51,7 @@ public final class TextFormatter {
         return text.length() == text.codePointCount(0, text.length());
     }
 
-    public TracedValue checked(String text, PyValueSource at) {
+    public TracedValue checked(String text, PyValueLocation at) {
         interpreter.work(text.length() / 100, at);
         return text.length() > LONGEST_STRING
                 ? TracedValue.unknown("a very long string", at)
@@ -59,7 +59,7 @@ public final class TextFormatter {
     }
 
     /** Joins strings. If one is unknown, so is the result. */
-    public TracedValue concatenate(List<TracedValue> parts, PyValueSource at) {
+    public TracedValue concatenate(List<TracedValue> parts, PyValueLocation at) {
         StringBuilder text = new StringBuilder();
         for (TracedValue part : parts) {
             if (part.text() == null) {

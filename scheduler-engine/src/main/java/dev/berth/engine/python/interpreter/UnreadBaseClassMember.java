@@ -3,7 +3,7 @@ package dev.berth.engine.python.interpreter;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -80,7 +80,7 @@ record UnreadBaseClassMember(Interpreter interpreter, TracedValue self, PyClass 
     }
 
     @Override
-    public PyUnknown doubt(PyValueSource at) {
+    public PyUnknown doubt(PyValueLocation at) {
         TracedValue base = type.unreadBase();
         return new PyUnknown("the attribute " + code(name), at)
                 .madeBy(base == null ? null : base.whyUnsure().library());

@@ -1,6 +1,6 @@
 package dev.berth.engine.python.interpreter;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.TracedValue;
@@ -36,5 +36,5 @@ public interface WorkRequestListener {
     void left(SyntaxNode function);
 
     /** Notes code that was not read, and that may ask for more work. */
-    void gap(PyValueSource at, String why);
+    void gap(PyValueLocation at, String why);
 }

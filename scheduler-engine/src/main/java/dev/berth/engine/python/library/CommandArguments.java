@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.KeyValueWord;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -118,7 +118,7 @@ final class CommandArguments {
             return word.whyUnsure().spread();
         }
         String text = whole.substring(skipped);
-        PyValueSource at = skipped == 0 ? word.at() : word.at().after(skipped);
+        PyValueLocation at = skipped == 0 ? word.at() : word.at().after(skipped);
         if (text.matches("[+-]?\\d{1,18}")) {
             return TracedValue.of(Long.parseLong(text), at);
         }
@@ -128,7 +128,7 @@ final class CommandArguments {
         return entry.takesOverrides() ? hydraValue(text, at) : TracedValue.of(text, at);
     }
 
-    private static TracedValue hydraValue(String text, PyValueSource at) {
+    private static TracedValue hydraValue(String text, PyValueLocation at) {
         if (text.contains("${")) {
             return TracedValue.unknown("the interpolation " + quote(text), at);
         }

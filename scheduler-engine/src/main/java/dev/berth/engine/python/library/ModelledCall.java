@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.python.interpreter.AttributeDict;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.RaisedException;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
@@ -26,8 +26,8 @@ final class ModelledCall {
     private final ModelledInstance arguments;
     private final @Nullable ModelledInstance self;
     private final SyntaxNode site;
-    private final List<ModelRequestEmitter.Asked> asked;
-    private final ModelRequestEmitter asker;
+    private final List<LibraryModelRequestEmitter.Asked> asked;
+    private final LibraryModelRequestEmitter asker;
     private final PyDict variables;
 
     /**
@@ -42,18 +42,18 @@ final class ModelledCall {
             ModelledInstance arguments,
             @Nullable ModelledInstance self,
             SyntaxNode site,
-            List<ModelRequestEmitter.Asked> asked) {
+            List<LibraryModelRequestEmitter.Asked> asked) {
         this.libraries = libraries;
         this.arguments = arguments;
         this.self = self;
         this.site = site;
         this.asked = asked;
         interpreter = libraries.interpreter;
-        asker = new ModelRequestEmitter(libraries, arguments.model.library(), site, asked);
+        asker = new LibraryModelRequestEmitter(libraries, arguments.model.library(), site, asked);
         variables = interpreter.dict(PyDict.SCOPE);
     }
 
-    boolean holds(ModelExpression condition) {
+    boolean holds(LibraryModelExpression condition) {
         try {
             return Boolean.TRUE.equals(value(condition).truth());
         } catch (RaisedException unsuited) {
@@ -64,7 +64,7 @@ final class ModelledCall {
     /** Returns the entry's result; null if it does not say what it returns. */
     @Nullable
     TracedValue carryOut(ModelledCallable entry) {
-        ModelExpression result = entry.result();
+        LibraryModelExpression result = entry.result();
         if (entry.steps().isEmpty() && result == null) {
             return null;
         }
@@ -107,8 +107,8 @@ final class ModelledCall {
     }
 
     /** Returns whether the library may get past these steps. */
-    private boolean steps(List<ModelStep> steps) {
-        for (ModelStep step : steps) {
+    private boolean steps(List<LibraryModelStep> steps) {
+        for (LibraryModelStep step : steps) {
             if (!step(step)) {
                 return false;
             }
@@ -116,8 +116,8 @@ final class ModelledCall {
         return true;
     }
 
-    private boolean step(ModelStep step) {
-        if (step instanceof ModelStep.When when) {
+    private boolean step(LibraryModelStep step) {
+        if (step instanceof LibraryModelStep.When when) {
             TracedValue condition = value(when.condition());
             Boolean holds = condition.truth();
             if (holds != null) {
@@ -126,24 +126,24 @@ final class ModelledCall {
             List<Supplier<Boolean>> ways = List.of(() -> steps(when.then()), () -> steps(when.otherwise()));
             return interpreter.branches.either(condition.whyUnsure(), ways).contains(true);
         }
-        if (step instanceof ModelStep.Refuse refuse) {
+        if (step instanceof LibraryModelStep.Refuse refuse) {
             asker.refuse(text(refuse.message()), placeOf(refuse.message()));
             return false;
         }
-        if (step instanceof ModelStep.Unknown unknown) {
+        if (step instanceof LibraryModelStep.Unknown unknown) {
             libraries.gap(
                     placeOf(unknown.reason()),
                     "the model of " + arguments.model.library() + " does not cover " + text(unknown.reason()));
             return false;
         }
-        if (step instanceof ModelStep.UseGpus use) {
+        if (step instanceof LibraryModelStep.UseGpus use) {
             return asker.useOwnGpus(value(use.count()));
         }
-        if (step instanceof ModelStep.Let let) {
+        if (step instanceof LibraryModelStep.Let let) {
             let.variables()
                     .forEach((name, expression) ->
                             interpreter.branches.set(variables, name, new PyDict.Entry(value(expression), site)));
-        } else if (step instanceof ModelStep.Ask ask) {
+        } else if (step instanceof LibraryModelStep.Ask ask) {
             PyDict keys = new PyDict();
             ask.keys()
                     .forEach((key, expression) -> keys.entries.put(
@@ -152,7 +152,7 @@ final class ModelledCall {
                                     value(expression), placeOf(expression).fixed())));
             keys.open = libraries.doubt;
             asker.ask(ask.kind(), text(ask.name()), keys);
-        } else if (step instanceof ModelStep.Run run) {
+        } else if (step instanceof LibraryModelStep.Run run) {
             value(run.call());
         } else {
             asker.endAll();
@@ -161,12 +161,12 @@ final class ModelledCall {
     }
 
     /** Returns a text with its braces filled in, or as it was written if one of them is unknown. */
-    private String text(ModelExpression template) {
+    private String text(LibraryModelExpression template) {
         return requireNonNullElse(
                 value(template).text(), template.written.text().strip());
     }
 
-    private TracedValue value(ModelExpression expression) {
+    private TracedValue value(LibraryModelExpression expression) {
         PyDict scope = new PyDict();
         for (String name : expression.freeNames) {
             TracedValue found = variable(name);
@@ -179,11 +179,11 @@ final class ModelledCall {
     }
 
     /** Returns the place of the first value in an expression that the user wrote, or else that of the call. */
-    private PyValueSource placeOf(ModelExpression expression) {
+    private PyValueLocation placeOf(LibraryModelExpression expression) {
         for (String name : expression.freeNames) {
             TracedValue found = variable(name);
             if (found != null
-                    && !(found.at() instanceof DefaultValueSource)
+                    && !(found.at() instanceof DefaultValueLocation)
                     && !found.at().location().equals(site.location())) {
                 return found.at() instanceof SyntaxNode node ? node.script.userPlaceOr(node) : found.at();
             }

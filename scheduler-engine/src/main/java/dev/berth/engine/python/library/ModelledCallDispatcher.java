@@ -4,10 +4,10 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.ray.ModelledLibraryHooks;
+import dev.berth.engine.python.ray.LibraryModelHooks;
 import dev.berth.engine.python.ray.RayApiModel;
 import dev.berth.engine.python.syntax.ParsedScript;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -21,37 +21,37 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one program's calls and commands from the library models. */
-public final class ModelledCallDispatcher implements ModelledLibraryHooks {
+public final class ModelledCallDispatcher implements LibraryModelHooks {
     /** What one expression costs of the interpreter's budget, beyond its own steps, since its variables are gathered first. */
     private static final int STEPS_PER_EXPRESSION = 20;
 
-    private record Located(ModelExpression expression, PyValueSource place) {}
+    private record Located(LibraryModelExpression expression, PyValueLocation place) {}
 
     final RayApiModel ray;
     final Interpreter interpreter;
-    final ModelBuiltins builtins;
+    final LibraryModelBuiltins builtins;
 
     /** Why the arguments of the call that is being carried out are not all understood; null if they are. */
     @Nullable
     PyUnknown doubt;
 
-    private final ModelCatalog catalog;
+    private final LibraryModelCatalog catalog;
 
     /** The request log tells a loop's passes apart by their syntax nodes, so an expression keeps one tree for each place. */
     private final Map<Located, SyntaxNode> trees = new HashMap<>();
 
-    public ModelledCallDispatcher(RayApiModel ray, ModelCatalog catalog) {
+    public ModelledCallDispatcher(RayApiModel ray, LibraryModelCatalog catalog) {
         this.ray = ray;
         this.catalog = catalog;
         interpreter = ray.interpreter;
-        builtins = new ModelBuiltins(ray);
+        builtins = new LibraryModelBuiltins(ray);
     }
 
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
         // A subclass reaches a library's constructor under this name.
         String name = function.endsWith(".__init__") ? function.substring(0, function.lastIndexOf('.')) : function;
-        for (ModelFile model : catalog.modelsFor(name)) {
+        for (LibraryModelFile model : catalog.modelsFor(name)) {
             for (ModelledCallable entry : model.entries().values()) {
                 if (entry.calls().matches(name) && applies(model, entry, call)) {
                     passToLibrary(model, call, entry.parameters());
@@ -70,7 +70,7 @@ public final class ModelledCallDispatcher implements ModelledLibraryHooks {
     }
 
     /** Plans a command that a model describes. */
-    public void run(ModelCatalog.Command command, PyValueSource at) {
+    public void run(LibraryModelCatalog.Command command, PyValueLocation at) {
         SyntaxNode site = ParsedScript.ofModel("pass").locatedAt(at).root();
         // The interpreter takes its fallback place from the first module that it evaluates.
         interpreter.modules.main(site.script, "");
@@ -86,7 +86,7 @@ public final class ModelledCallDispatcher implements ModelledLibraryHooks {
     }
 
     /** Whether the name, or a package around it, is listed as harmless. */
-    private static boolean isHarmless(ModelFile model, String name) {
+    private static boolean isHarmless(LibraryModelFile model, String name) {
         for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
             if (model.harmless().included().contains(name.substring(0, dot))) {
                 return !new NamePatterns(model.harmless().excluded(), List.of()).matches(name);
@@ -95,8 +95,8 @@ public final class ModelledCallDispatcher implements ModelledLibraryHooks {
         return model.harmless().matches(name);
     }
 
-    private boolean applies(ModelFile model, ModelledCallable entry, CallArguments call) {
-        ModelExpression condition = entry.condition();
+    private boolean applies(LibraryModelFile model, ModelledCallable entry, CallArguments call) {
+        LibraryModelExpression condition = entry.condition();
         if (condition == null) {
             return true;
         }
@@ -107,7 +107,7 @@ public final class ModelledCallDispatcher implements ModelledLibraryHooks {
     }
 
     /** The library may change the arguments that its model ignores, and call the functions among them. */
-    private void passToLibrary(ModelFile model, CallArguments call, ModelledCallable.Parameters parameters) {
+    private void passToLibrary(LibraryModelFile model, CallArguments call, ModelledCallable.Parameters parameters) {
         boolean onlyReads = !model.packages().isEmpty()
                 && interpreter.builtins.onlyReads(model.packages().get(0));
         PyUnknown why = new PyUnknown("what " + call.functionName() + " does with its arguments", call.at());
@@ -127,11 +127,11 @@ public final class ModelledCallDispatcher implements ModelledLibraryHooks {
      * @param asked gets the work that the call starts
      */
     TracedValue callEntry(
-            ModelFile model,
+            LibraryModelFile model,
             ModelledCallable entry,
             CallArguments call,
             SyntaxNode site,
-            List<ModelRequestEmitter.Asked> asked) {
+            List<LibraryModelRequestEmitter.Asked> asked) {
         ModelledInstance object = new ModelledInstance(this, model, entry);
         object.setDefaults(entry.parameters(), site);
         bind(object, call, entry.parameters());
@@ -186,18 +186,18 @@ public final class ModelledCallDispatcher implements ModelledLibraryHooks {
         return call.named(names.toArray(String[]::new));
     }
 
-    private void reportUnknownArguments(ModelFile model, PyUnknown why) {
+    private void reportUnknownArguments(LibraryModelFile model, PyUnknown why) {
         gap(why.at(), "what is passed to " + model.library() + " depends on " + why.reason());
     }
 
     /** Notes what was not followed, unless that only follows from a doubt which is reported already. */
-    void gap(PyValueSource at, String why) {
+    void gap(PyValueLocation at, String why) {
         if (doubt == null || ray.requests.gaps.isEmpty()) {
             ray.gap(at, why);
         }
     }
 
-    void reportUnlisted(ModelFile model, PyDict arguments) {
+    void reportUnlisted(LibraryModelFile model, PyDict arguments) {
         if (!arguments.entries.isEmpty()) {
             List<String> names = Lists.map(arguments.entries.keySet(), Object::toString);
             reportUnlisted(
@@ -207,12 +207,12 @@ public final class ModelledCallDispatcher implements ModelledLibraryHooks {
         }
     }
 
-    void reportUnlisted(ModelFile model, String what, PyValueSource at) {
+    void reportUnlisted(LibraryModelFile model, String what, PyValueLocation at) {
         ray.gap(at, "the model of " + model.library() + " does not list " + what);
     }
 
     /** Evaluates a model's expression, such that the values it makes are located at {@code place}. */
-    TracedValue evaluate(ModelExpression expression, PyDict variables, PyValueSource place) {
+    TracedValue evaluate(LibraryModelExpression expression, PyDict variables, PyValueLocation place) {
         interpreter.work(STEPS_PER_EXPRESSION, place);
         return interpreter.evaluate(
                 trees.computeIfAbsent(new Located(expression, place), key -> expression.locatedAt(place)), variables);

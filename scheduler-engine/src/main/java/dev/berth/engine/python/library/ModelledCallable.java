@@ -24,10 +24,10 @@ record ModelledCallable(
         List<List<String>> commands,
         boolean takesOverrides,
         Parameters parameters,
-        @Nullable ModelExpression condition,
+        @Nullable LibraryModelExpression condition,
         boolean sets,
-        List<ModelStep> steps,
-        @Nullable ModelExpression result,
+        List<LibraryModelStep> steps,
+        @Nullable LibraryModelExpression result,
         List<ModelledCallable> methods) {
 
     /**

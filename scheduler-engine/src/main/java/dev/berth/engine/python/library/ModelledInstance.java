@@ -5,7 +5,7 @@ import static dev.berth.engine.wording.Words.code;
 import dev.berth.engine.python.interpreter.BranchTracker;
 import dev.berth.engine.python.interpreter.HasAttributes;
 import dev.berth.engine.python.stdlib.DocumentToPythonConverter;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -22,16 +22,16 @@ final class ModelledInstance implements HasAttributes {
     /** The setting that says why the others may not be all that counts. It travels with them through {@code **}. */
     static final String DOUBT = "<doubt>";
 
-    final ModelFile model;
+    final LibraryModelFile model;
     final ModelledCallable entry;
 
     /** The work that the object has started and not ended. */
-    final List<ModelRequestEmitter.Asked> asked = new ArrayList<>();
+    final List<LibraryModelRequestEmitter.Asked> asked = new ArrayList<>();
 
     private final ModelledCallDispatcher libraries;
     private final PyDict settings;
 
-    ModelledInstance(ModelledCallDispatcher libraries, ModelFile model, ModelledCallable entry) {
+    ModelledInstance(ModelledCallDispatcher libraries, LibraryModelFile model, ModelledCallable entry) {
         this.libraries = libraries;
         this.model = model;
         this.entry = entry;
@@ -45,7 +45,7 @@ final class ModelledInstance implements HasAttributes {
 
     /** Gives the object the defaults of its arguments. */
     void setDefaults(ModelledCallable.Parameters parameters, SyntaxNode at) {
-        PyValueSource place = new DefaultValueSource(at);
+        PyValueLocation place = new DefaultValueLocation(at);
         parameters.positional().forEach(name -> settings.put(name, TracedValue.none(place)));
         parameters
                 .defaults()
@@ -153,7 +153,7 @@ final class ModelledInstance implements HasAttributes {
         }
 
         @Override
-        public PyUnknown doubt(PyValueSource at) {
+        public PyUnknown doubt(PyValueLocation at) {
             return new PyUnknown("the attribute " + code(name), at);
         }
     }

@@ -21,7 +21,7 @@ import dev.berth.engine.python.request.RayRequestLog;
 import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import dev.berth.engine.python.stdlib.StandardLibrary;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -82,7 +82,7 @@ public final class RayApiModel implements WorkRequestListener {
     public RayRequest capturing;
 
     /** Set once, before the program is followed. The models need this object, so they cannot be given to its constructor. */
-    public ModelledLibraryHooks libraries = (function, call) -> null;
+    public LibraryModelHooks libraries = (function, call) -> null;
 
     /** For each process that Berth can tell, the task, actor, replica or trial that it belongs to. */
     private final Map<Integer, RayRequest> processOwners = new HashMap<>();
@@ -189,7 +189,7 @@ public final class RayApiModel implements WorkRequestListener {
     }
 
     /** Refuses the program for something that Ray refuses. Where the program may not get here, that is only a gap. */
-    void refuse(PyValueSource at, String sentences) {
+    void refuse(PyValueLocation at, String sentences) {
         if (interpreter.branches.possible() == null && interpreter.branches.repeats() == null) {
             throw new InputException(at.location(), sentences);
         }
@@ -348,7 +348,7 @@ public final class RayApiModel implements WorkRequestListener {
     }
 
     @Override
-    public void gap(PyValueSource at, String why) {
+    public void gap(PyValueLocation at, String why) {
         requests.gap(at, why);
     }
 }

@@ -9,7 +9,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.serve.LlmConfigReader;
 import dev.berth.engine.origin.SourceChange;
@@ -344,8 +344,8 @@ public final class RayServeModel {
                             + given.whyUnsure().reason());
         }
         RayRequest request = ray.ask(request(deployment.options, name, graph, bound.at()));
-        boolean grouped = request.arguments.get(ServeKind.BUNDLES) != null
-                || (request.overrides != null && request.overrides.has(ServeKind.BUNDLES));
+        boolean grouped = request.arguments.get(ServeDeploymentKindCodec.BUNDLES) != null
+                || (request.overrides != null && request.overrides.has(ServeDeploymentKindCodec.BUNDLES));
         int replicas = RequestToWorkloadConverter.known(request, ray.rules)
                 .map(each -> ((ServeDeployment) each.spec()).replicas())
                 .orElse(1);
@@ -398,7 +398,7 @@ public final class RayServeModel {
                 entries.add(0, text.mapping(ACTOR, List.of()));
             }
             return List.of(WorkloadKinds.SERVE.fromConfig(
-                    ServeKind.deployment(text.mapping(null, entries), graph.name, name, true),
+                    ServeDeploymentKindCodec.deployment(text.mapping(null, entries), graph.name, name, true),
                     UnknownFields.NONE,
                     item));
         };
@@ -411,7 +411,8 @@ public final class RayServeModel {
         if (replicas == null || !replicas.is(AUTO)) {
             return;
         }
-        PyDict scaling = new PyDict().put("max_replicas", TracedValue.of((long) ServeKind.AUTO_MAXIMUM, at.fixed()));
+        PyDict scaling = new PyDict()
+                .put("max_replicas", TracedValue.of((long) ServeDeploymentKindCodec.AUTO_MAXIMUM, at.fixed()));
         Optional.ofNullable(arguments.get(SCALING)).map(RayApiModel::entries).ifPresent(scaling::putAll);
         arguments.entries.remove(REPLICAS);
         arguments.put(SCALING, new TracedValue(scaling, at.fixed()));

@@ -14,7 +14,7 @@ import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.PyInstance;
 import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RequestToWorkloadConverter;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.MutablePyState;
@@ -174,7 +174,7 @@ final class TrainAndTuneModel {
         return TrainVersion.of(ray.interpreter.environment, ray.rules);
     }
 
-    private void refuseInV2(PyValueSource at, String what, String instead) {
+    private void refuseInV2(PyValueLocation at, String what, String instead) {
         ray.refuse(at, "Train v2 refuses " + what + ". " + instead + ", or set " + TrainVersion.VARIABLE + "=0.");
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.kind.ServeKind;
+import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.python.edit.PythonValueEditor;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.syntax.SyntaxNode;
@@ -36,7 +36,7 @@ public final class PythonToDocumentConverter {
     private static final int DEEPEST = 8;
     /** The arguments that need some amount, so that an unknown one must be guessed rather than left out. */
     private static final Set<String> AMOUNTS =
-            Set.of("bundles", ServeKind.BUNDLES, "resources_per_worker", "resources_per_bundle");
+            Set.of("bundles", ServeDeploymentKindCodec.BUNDLES, "resources_per_worker", "resources_per_bundle");
 
     /** Each argument that is not wholly known, and why. */
     final Map<String, PyUnknown> unknown = new LinkedHashMap<>();

@@ -1,7 +1,7 @@
 package dev.berth.engine.python.request;
 
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
@@ -30,7 +30,7 @@ public final class RayRequest {
     /** The bundle index of each unit in that group. */
     public final List<TracedValue> bundles = new ArrayList<>(0);
     /** Where the program names that group. */
-    public PyValueSource membership;
+    public PyValueLocation membership;
 
     /** The entry of a Serve config that overrides its arguments. */
     @Nullable

@@ -8,7 +8,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.WorkRequestListener;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -33,7 +33,7 @@ public final class RayRequestLog {
      *
      * @param saysHowToSupply whether {@code why} also tells the user how Berth can read it
      */
-    public record Gap(PyValueSource at, String why, boolean saysHowToSupply) {}
+    public record Gap(PyValueLocation at, String why, boolean saysHowToSupply) {}
 
     public static final int MOST = 1_000;
 
@@ -74,11 +74,11 @@ public final class RayRequestLog {
         return calls;
     }
 
-    public void gap(PyValueSource at, String why) {
+    public void gap(PyValueLocation at, String why) {
         add(new Gap(at, why, false));
     }
 
-    public void suppliableGap(PyValueSource at, String whyAndHow) {
+    public void suppliableGap(PyValueLocation at, String whyAndHow) {
         add(new Gap(at, whyAndHow, true));
     }
 
@@ -150,7 +150,7 @@ public final class RayRequestLog {
     }
 
     /** Ends one unit of a request, as {@code ray.kill} does. With its last unit, the work inside it ends too. */
-    public void end(Interpreter interpreter, RayRequest request, PyValueSource at) {
+    public void end(Interpreter interpreter, RayRequest request, PyValueLocation at) {
         PyUnknown unsure = request.possible == null ? interpreter.branches.possible() : null;
         if (unsure == null && request.repeats == null) {
             unsure = interpreter.branches.repeats();

@@ -14,7 +14,7 @@ import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.python.edit.PythonValueEditor;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -150,7 +150,7 @@ public final class RequestToWorkloadConverter {
     }
 
     private PyDict arguments(RayRequest request) {
-        PyValueSource derived = request.at.fixed();
+        PyValueLocation derived = request.at.fixed();
         PyDict arguments = new PyDict().putAll(request.arguments).put("name", TracedValue.of(request.name, derived));
         if (request.reader == null) {
             arguments.put("kind", TracedValue.of(request.kind, derived));

@@ -16,7 +16,7 @@ final class CommandOutputModel {
     private CommandOutputModel() {}
 
     /** Returns what the command prints; null if that is not known. */
-    static @Nullable TracedValue outputOf(CommandRunner.Command command) {
+    static @Nullable TracedValue outputOf(ShellCommandListener.Command command) {
         if (command.words().stream().anyMatch(word -> word.text() == null)) {
             return null;
         }

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.syntax.ParsedScript;
-import dev.berth.engine.python.syntax.PlainTextValueSource;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PlainTextValueLocation;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyTuple;
@@ -48,8 +48,8 @@ public final class ShellInterpreter {
         }
     }
 
-    private final CommandRunner runner;
-    private final Map<ParsedScript, BiFunction<Integer, Integer, PyValueSource>> placers = new HashMap<>();
+    private final ShellCommandListener runner;
+    private final Map<ParsedScript, BiFunction<Integer, Integer, PyValueLocation>> placers = new HashMap<>();
     private ShellState state;
     private @Nullable PyUnknown possible;
     private @Nullable PyUnknown repeats;
@@ -63,7 +63,7 @@ public final class ShellInterpreter {
     private int depth;
 
     /** Creates the shell that a command starts. Its words are the shell's {@code $0} and arguments. */
-    public ShellInterpreter(CommandRunner runner, CommandRunner.Command start) {
+    public ShellInterpreter(ShellCommandListener runner, ShellCommandListener.Command start) {
         this.runner = runner;
         state = new ShellState(start.environment(), start.words(), start.directory());
         possible = start.possible();
@@ -72,7 +72,7 @@ public final class ShellInterpreter {
     }
 
     /** Follows a script. {@code place} gives the place of the text between two offsets. */
-    public void run(Excerpt script, BiFunction<Integer, Integer, PyValueSource> place) {
+    public void run(Excerpt script, BiFunction<Integer, Integer, PyValueLocation> place) {
         state.variables.put("BASH_SOURCE", state.arguments.get(0));
         try {
             evaluate(script, place);
@@ -85,7 +85,7 @@ public final class ShellInterpreter {
         }
     }
 
-    private void evaluate(Excerpt text, BiFunction<Integer, Integer, PyValueSource> place) {
+    private void evaluate(Excerpt text, BiFunction<Integer, Integer, PyValueLocation> place) {
         ParsedScript script = ParsedScript.ofShell(text);
         placers.put(script, place);
         if (!script.isValid() || script.isTooLarge()) {
@@ -95,7 +95,7 @@ public final class ShellInterpreter {
         sequence(script.root().children());
     }
 
-    private PyValueSource placeOf(SyntaxNode node) {
+    private PyValueLocation placeOf(SyntaxNode node) {
         return requireNonNull(placers.get(node.script)).apply(node.start, node.end);
     }
 
@@ -484,8 +484,8 @@ public final class ShellInterpreter {
         if (function != null) {
             return callFunction(function, all);
         }
-        CommandRunner.Command command =
-                new CommandRunner.Command(all, environmentFor(node), state.directory, possible, repeats, inBackground);
+        ShellCommandListener.Command command = new ShellCommandListener.Command(
+                all, environmentFor(node), state.directory, possible, repeats, inBackground);
         if (runBuiltin(command, node)) {
             return !command.text(0).equals("false");
         }
@@ -533,7 +533,7 @@ public final class ShellInterpreter {
     }
 
     /** Carries out a command that changes the shell itself. Returns false for any other. */
-    private boolean runBuiltin(CommandRunner.Command command, SyntaxNode node) {
+    private boolean runBuiltin(ShellCommandListener.Command command, SyntaxNode node) {
         switch (command.text(0)) {
             case "true", "false", ":", "wait", "trap", "popd", "shopt", "ulimit", "umask" ->
                 state.directory = command.text(0).equals("popd") ? null : state.directory;
@@ -582,7 +582,7 @@ public final class ShellInterpreter {
         return true;
     }
 
-    private void shift(CommandRunner.Command command) {
+    private void shift(ShellCommandListener.Command command) {
         int count = command.text(1).matches("\\d{1,3}") ? Integer.parseInt(command.text(1)) : 1;
         List<TracedValue> kept = Stream.concat(
                         Stream.of(state.arguments.get(0)),
@@ -593,7 +593,7 @@ public final class ShellInterpreter {
         state.arguments = last.text() == null && kept.size() == 1 ? List.of(kept.get(0), last) : kept;
     }
 
-    private void source(CommandRunner.Command command, SyntaxNode node) {
+    private void source(ShellCommandListener.Command command, SyntaxNode node) {
         Excerpt script = command.text(1).isEmpty()
                 ? null
                 : runner.read(command.resolve(command.text(1))).orElse(null);
@@ -610,7 +610,7 @@ public final class ShellInterpreter {
                 "BASH_SOURCE",
                 TracedValue.of(command.resolve(command.text(1)), placeOf(node).fixed()));
         try {
-            evaluate(script, (start, end) -> new PlainTextValueSource(script, start, end));
+            evaluate(script, (start, end) -> new PlainTextValueLocation(script, start, end));
         } catch (Jump left) {
             if (!left.keyword.equals("return")) {
                 throw left;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.python.syntax.KeyValueWordSource;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.KeyValueWordLocation;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyTuple;
 import dev.berth.engine.python.value.TracedValue;
@@ -25,7 +25,7 @@ final class WordExpander {
     private static final int LONGEST_RANGE = 1_000;
 
     private final ShellState state;
-    private final Function<SyntaxNode, PyValueSource> place;
+    private final Function<SyntaxNode, PyValueLocation> place;
     private final Function<SyntaxNode, TracedValue> substitute;
 
     /**
@@ -36,7 +36,9 @@ final class WordExpander {
 
     /** @param substitute returns the output of a {@code $(...)} */
     WordExpander(
-            ShellState state, Function<SyntaxNode, PyValueSource> place, Function<SyntaxNode, TracedValue> substitute) {
+            ShellState state,
+            Function<SyntaxNode, PyValueLocation> place,
+            Function<SyntaxNode, TracedValue> substitute) {
         this.state = state;
         this.place = place;
         this.substitute = substitute;
@@ -103,7 +105,7 @@ final class WordExpander {
 
     /** Returns a word as one string, as an assignment takes it. */
     TracedValue joined(SyntaxNode word) {
-        PyValueSource at = place.apply(word);
+        PyValueLocation at = place.apply(word);
         String text = word.text();
         return switch (word.type) {
             case "command_name" -> joined(word.first());
@@ -163,12 +165,12 @@ final class WordExpander {
         if (parts.size() == 1) {
             return parts.get(0);
         }
-        PyValueSource at =
+        PyValueLocation at =
                 word.text().matches("(?s).*[$`].*") ? place.apply(word).fixed() : place.apply(word);
         String start = parts.isEmpty() ? "" : requireNonNullElse(parts.get(0).text(), "");
         if (start.contains("=") && word.text().contains("$")) {
             String key = start.substring(0, start.indexOf('=') + 1);
-            at = new KeyValueWordSource(
+            at = new KeyValueWordLocation(
                     at,
                     key,
                     parts.size() == 2 && key.equals(start) ? parts.get(1).at() : at);

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -37,7 +37,7 @@ final class ClickTyperFireOptions {
             @Nullable TracedValue type,
             @Nullable TracedValue constant,
             @Nullable TracedValue fallback,
-            PyValueSource at) {}
+            PyValueLocation at) {}
 
     final List<Option> all = new ArrayList<>();
     /** The words that it has not taken, from the first that names a subcommand on. */

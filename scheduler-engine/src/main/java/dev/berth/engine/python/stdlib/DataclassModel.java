@@ -111,18 +111,18 @@ final class DataclassModel implements JavaLibraryModel {
                 .forEach(field -> fields.put(field.name(), declare(type, field.name(), on.test("kw_only"))));
         fieldsByClass.put(type, fields);
         if (!off.test("init")) {
-            NativeMethod.install(type, "__init__", (self, call) -> initialise(self, fields.values(), call));
+            JavaImplementedMethod.install(type, "__init__", (self, call) -> initialise(self, fields.values(), call));
         }
         if (!off.test("eq")) {
-            NativeMethod.install(type, "__eq__", (self, call) -> compare("==", self, call, fields.values()));
+            JavaImplementedMethod.install(type, "__eq__", (self, call) -> compare("==", self, call, fields.values()));
         }
         if (on.test("order")) {
             Map.of("__lt__", "<", "__le__", "<=", "__gt__", ">", "__ge__", ">=")
-                    .forEach((method, operator) -> NativeMethod.install(
+                    .forEach((method, operator) -> JavaImplementedMethod.install(
                             type, method, (self, call) -> compare(operator, self, call, fields.values())));
         }
         if (on.test("frozen")) {
-            NativeMethod.install(type, "__setattr__", (self, call) -> {
+            JavaImplementedMethod.install(type, "__setattr__", (self, call) -> {
                 throw interpreter.exceptions.raise("AttributeError", call.at());
             });
         }

@@ -7,7 +7,7 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -26,8 +26,8 @@ public final class DocumentToPythonConverter {
 
     /** Converts a document. {@code place} gives each value the place that findings point at. */
     public static TracedValue toPython(
-            Interpreter interpreter, DocumentValue value, Function<DocumentValue, PyValueSource> place) {
-        PyValueSource at = place.apply(value);
+            Interpreter interpreter, DocumentValue value, Function<DocumentValue, PyValueLocation> place) {
+        PyValueLocation at = place.apply(value);
         interpreter.work(1, at);
         if (value.isMapping()) {
             PyDict dict = interpreter.dict("");
@@ -48,7 +48,7 @@ public final class DocumentToPythonConverter {
     }
 
     /** Types a scalar as PyYAML does, which for JSON's own forms is as JSON does. */
-    private static TracedValue scalar(DocumentValue value, PyValueSource at) {
+    private static TracedValue scalar(DocumentValue value, PyValueLocation at) {
         YamlDialect.Reading reading =
                 (value.dialect() == YamlDialect.SCENARIO ? value.readingAs(YamlDialect.PYTHON) : value.reading());
         String text = reading.text();

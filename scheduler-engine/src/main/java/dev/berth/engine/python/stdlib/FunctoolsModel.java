@@ -13,7 +13,7 @@ import dev.berth.engine.python.interpreter.PyInstance;
 import dev.berth.engine.python.interpreter.PyPartial;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.HashKeys;
+import dev.berth.engine.python.value.DictKeyConverter;
 import dev.berth.engine.python.value.PyBool;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyFloat;
@@ -147,7 +147,7 @@ record FunctoolsModel(Interpreter interpreter) implements JavaLibraryModel {
 
         /** Whether 1, 1.0 and True share a result depends on how they are passed, so a key with a float or a boolean among numbers is unknown. */
         private static @Nullable Object keyOf(CallArguments call) {
-            Object values = HashKeys.of(TracedValue.tuple(call.values(), call.at()));
+            Object values = DictKeyConverter.of(TracedValue.tuple(call.values(), call.at()));
             boolean ambiguous = call.values().stream()
                     .anyMatch(each -> each.value() instanceof PyBool
                             || (each.value() instanceof PyFloat real && real.number() == Math.rint(real.number())));

@@ -52,14 +52,14 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
             type.unmodelled = new PyUnknown(
                     "the constructor of " + code(type.name()), type.node().get("name"));
         }
-        NativeMethod.install(type, "__init__", this::initialise);
-        NativeMethod.install(type, "__eq__", (self, call) -> call.unknown());
+        JavaImplementedMethod.install(type, "__init__", this::initialise);
+        JavaImplementedMethod.install(type, "__eq__", (self, call) -> call.unknown());
         Stream.of("model_dump", "dict")
-                .forEach(name -> NativeMethod.install(
+                .forEach(name -> JavaImplementedMethod.install(
                         type,
                         name,
                         (self, call) -> call.fits(0, 0) ? dump(call.result(self), call, 0) : call.unknown()));
-        Stream.of("model_copy", "copy").forEach(name -> NativeMethod.install(type, name, this::copy));
+        Stream.of("model_copy", "copy").forEach(name -> JavaImplementedMethod.install(type, name, this::copy));
         TracedValue fromMapping = PyObject.builtin(
                 type.node(),
                 call -> interpreter.call(

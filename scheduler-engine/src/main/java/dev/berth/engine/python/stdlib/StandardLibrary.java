@@ -36,7 +36,7 @@ public final class StandardLibrary implements BuiltinNamespace {
         models = Stream.concat(
                         more.stream(),
                         Stream.of(
-                                new SysAndOsModel(interpreter),
+                                new MiscellaneousStdlibModel(interpreter),
                                 new MathModel(interpreter),
                                 new FunctoolsModel(interpreter),
                                 new ItertoolsModel(interpreter),

@@ -34,9 +34,9 @@ public final class ParsedScript {
     private final boolean hasBerthComments;
 
     /** For the code of a library's model, the place in the user's files that all of its nodes point at. */
-    private @Nullable PyValueSource userPlace;
+    private @Nullable PyValueLocation userPlace;
 
-    private ParsedScript(ParsedScript code, PyValueSource userPlace) {
+    private ParsedScript(ParsedScript code, PyValueLocation userPlace) {
         excerpt = code.excerpt;
         isValid = code.isValid;
         isTooLarge = code.isTooLarge;
@@ -128,12 +128,12 @@ public final class ParsedScript {
     }
 
     /** Returns the same code with every node located at a place of the user's, so that no finding points into a model. */
-    public ParsedScript locatedAt(PyValueSource place) {
+    public ParsedScript locatedAt(PyValueLocation place) {
         return new ParsedScript(this, place);
     }
 
     /** Returns the place that was given to {@link #locatedAt}, or for a program's own code, {@code node}. */
-    public PyValueSource userPlaceOr(SyntaxNode node) {
+    public PyValueLocation userPlaceOr(SyntaxNode node) {
         return userPlace != null ? userPlace : node;
     }
 

@@ -15,7 +15,7 @@ import org.treesitter.TSNode;
 import org.treesitter.TSTreeCursor;
 
 /** A node of a syntax tree. Its children are fetched from tree-sitter when first asked for, so code that nothing reaches costs little. */
-public final class SyntaxNode implements PyValueSource {
+public final class SyntaxNode implements PyValueLocation {
     private static final int LONGEST_SQUIGGLE = 200;
 
     public final String type;
@@ -150,7 +150,7 @@ public final class SyntaxNode implements PyValueSource {
 
     @Override
     public Location location() {
-        PyValueSource shown = script.userPlaceOr(this);
+        PyValueLocation shown = script.userPlaceOr(this);
         if (!shown.equals(this)) {
             return shown.location();
         }

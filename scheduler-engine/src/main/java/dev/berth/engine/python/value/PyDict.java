@@ -1,6 +1,6 @@
 package dev.berth.engine.python.value;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,8 +17,11 @@ public final class PyDict extends MutablePyState implements PyValue {
      * @param certain false if the entry exists on only some of the ways that the program may have gone
      */
     public record Entry(
-            TracedValue value, PyValueSource key, @Nullable TracedValue keyValue, boolean certain) {
-        public Entry(TracedValue value, PyValueSource key) {
+            TracedValue value,
+            PyValueLocation key,
+            @Nullable TracedValue keyValue,
+            boolean certain) {
+        public Entry(TracedValue value, PyValueLocation key) {
             this(value, key, null, true);
         }
 
@@ -30,7 +33,7 @@ public final class PyDict extends MutablePyState implements PyValue {
     /** The class name of a dict that holds variables. */
     public static final String SCOPE = "scope";
 
-    /** The entries, by their {@link HashKeys key}. */
+    /** The entries, by their {@link DictKeyConverter key}. */
     public final Map<Object, Entry> entries = new LinkedHashMap<>();
 
     /** Empty for a real dict. Otherwise the entries are attributes, of an object of this class. */

@@ -2,7 +2,7 @@ package dev.berth.engine.python.value;
 
 import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ public non-sealed interface PyObject extends PyValue {
     }
 
     /** Returns why it must be treated as an unknown value, as a name from an unread library must. */
-    default @Nullable PyUnknown doubt(PyValueSource at) {
+    default @Nullable PyUnknown doubt(PyValueLocation at) {
         return null;
     }
 
@@ -68,7 +68,7 @@ public non-sealed interface PyObject extends PyValue {
         TracedValue call(CallArguments call);
     }
 
-    static TracedValue builtin(PyValueSource at, Builtin body) {
+    static TracedValue builtin(PyValueLocation at, Builtin body) {
         return new TracedValue(body, at);
     }
 }

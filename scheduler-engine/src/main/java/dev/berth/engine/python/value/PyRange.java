@@ -1,6 +1,6 @@
 package dev.berth.engine.python.value;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import java.util.AbstractList;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,7 @@ public final class PyRange extends PySequence {
     /** The argument of {@code range(n)}, which a fix edits to change how often a loop runs. */
     public final @Nullable TracedValue lengthArgument;
 
-    public PyRange(long start, long step, int length, @Nullable TracedValue lengthArgument, PyValueSource at) {
+    public PyRange(long start, long step, int length, @Nullable TracedValue lengthArgument, PyValueLocation at) {
         super(
                 new AbstractList<>() {
                     @Override

@@ -2,7 +2,7 @@ package dev.berth.engine.python.value;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record PyUnknown(
         String reason,
-        PyValueSource at,
+        PyValueLocation at,
         List<TracedValue> maybe,
         boolean member,
         @Nullable String library) implements PyValue {
     private static final int MOST_SCALAR_GUESSES = 4;
 
-    public PyUnknown(String reason, PyValueSource at) {
+    public PyUnknown(String reason, PyValueLocation at) {
         this(reason, at, List.of(), false, null);
     }
 

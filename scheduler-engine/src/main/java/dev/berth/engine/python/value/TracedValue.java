@@ -2,45 +2,45 @@ package dev.berth.engine.python.value;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.python.syntax.PyValueSource;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A value with the place where it was written, so that a finding can point there and a fix can change it. */
-public record TracedValue(PyValue value, PyValueSource at) {
-    public static TracedValue none(PyValueSource at) {
+public record TracedValue(PyValue value, PyValueLocation at) {
+    public static TracedValue none(PyValueLocation at) {
         return new TracedValue(PyNone.NONE, at);
     }
 
-    public static TracedValue of(boolean flag, PyValueSource at) {
+    public static TracedValue of(boolean flag, PyValueLocation at) {
         return new TracedValue(new PyBool(flag), at);
     }
 
-    public static TracedValue of(long number, PyValueSource at) {
+    public static TracedValue of(long number, PyValueLocation at) {
         return new TracedValue(new PyInt(number), at);
     }
 
-    public static TracedValue of(double number, PyValueSource at) {
+    public static TracedValue of(double number, PyValueLocation at) {
         return Double.isNaN(number)
                 ? unknown("a number that is not defined", at)
                 : new TracedValue(new PyFloat(number), at);
     }
 
-    public static TracedValue of(String text, PyValueSource at) {
+    public static TracedValue of(String text, PyValueLocation at) {
         return new TracedValue(new PyStr(text), at);
     }
 
     /** Creates an unknown value. The reason says what it comes from, such as "the result of `load`". */
-    public static TracedValue unknown(String reason, PyValueSource at) {
+    public static TracedValue unknown(String reason, PyValueLocation at) {
         return new PyUnknown(reason, at).traced();
     }
 
-    public static TracedValue tuple(List<TracedValue> items, PyValueSource at) {
+    public static TracedValue tuple(List<TracedValue> items, PyValueLocation at) {
         return new TracedValue(new PyTuple(items), at);
     }
 
     /** Creates a list that the program cannot reach. */
-    public static TracedValue list(List<TracedValue> items, PyValueSource at) {
+    public static TracedValue list(List<TracedValue> items, PyValueLocation at) {
         return new TracedValue(new PyList(items, MutablePyState.Birth.OUTSIDE_THE_PROGRAM), at);
     }
 

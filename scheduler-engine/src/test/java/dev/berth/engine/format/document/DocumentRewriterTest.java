@@ -56,7 +56,7 @@ class DocumentRewriterTest {
         List<Object> expected = new ArrayList<>(Lists.map(items, DocumentRewriter::toPlainValue));
         expected.set(0, wanted);
         assertThat(Lists.map(
-                        workloads(FormEditedMapping.of(items.get(0)).rewrittenTo(wanted)),
+                        workloads(FormEditedYamlMapping.of(items.get(0)).rewrittenTo(wanted)),
                         DocumentRewriter::toPlainValue))
                 .isEqualTo(expected);
     }

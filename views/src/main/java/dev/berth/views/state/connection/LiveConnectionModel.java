@@ -6,7 +6,7 @@ import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.failure.FailureMessages;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.Snapshot;
 import dev.berth.views.services.ConsoleServices;
@@ -47,8 +47,8 @@ public final class LiveConnectionModel {
     private final ConsoleThreads threads;
     private final BackgroundPlanner planner;
     private final OpenDocuments documents;
-    private final ObservableList<Connection> savedConnections = FXCollections.observableArrayList();
-    private final ObjectProperty<@Nullable Connection> connection = new SimpleObjectProperty<>();
+    private final ObservableList<ConnectionSettings> savedConnections = FXCollections.observableArrayList();
+    private final ObjectProperty<@Nullable ConnectionSettings> connection = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Instant> readAt = new SimpleObjectProperty<>();
     private final StringProperty readError = new SimpleStringProperty("");
     private final IntegerProperty journalChanges = new SimpleIntegerProperty();
@@ -70,12 +70,12 @@ public final class LiveConnectionModel {
         threads = services.threads();
     }
 
-    public ObservableList<Connection> savedConnections() {
+    public ObservableList<ConnectionSettings> savedConnections() {
         return savedConnections;
     }
 
     /** Returns the current connection. Its value is null while offline. */
-    public ReadOnlyObjectProperty<@Nullable Connection> connection() {
+    public ReadOnlyObjectProperty<@Nullable ConnectionSettings> connection() {
         return connection;
     }
 
@@ -100,7 +100,7 @@ public final class LiveConnectionModel {
      * Saves the connection and starts reading the cluster. Throws {@link InputException} if the connection is
      * malformed. A blank token reuses the last one given for that address.
      */
-    public void connect(Connection wanted, String token) {
+    public void connect(ConnectionSettings wanted, String token) {
         LiveCluster opened =
                 services.clusters().connect(wanted, token.isBlank() ? tokens.get(wanted.address()) : token);
         disconnect();

@@ -1,7 +1,7 @@
 package dev.berth.views.state.connection;
 
 import dev.berth.service.failure.FailureMessages;
-import dev.berth.service.live.Connection;
+import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
 import dev.berth.service.recording.RecordingStores;
@@ -20,13 +20,13 @@ final class LiveRecorder {
     final RecordingStore store;
 
     private final RecordingStores stores;
-    private final Connection connection;
+    private final ConnectionSettings connection;
     private final ConsoleThreads threads;
     private final TimelineModel timeline;
     private RecordingStores.@Nullable Recorder recorder;
     private Instant nextRecordingDue = Instant.MIN;
 
-    LiveRecorder(ConsoleServices services, Connection connection, TimelineModel timeline) {
+    LiveRecorder(ConsoleServices services, ConnectionSettings connection, TimelineModel timeline) {
         this.connection = connection;
         this.timeline = timeline;
         threads = services.threads();

@@ -6,8 +6,8 @@ import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.SourceText;
-import dev.berth.service.Baseline;
 import dev.berth.service.Comparison;
+import dev.berth.service.ComparisonBaseline;
 import dev.berth.service.DryRunService;
 import dev.berth.service.files.UserFiles;
 import dev.berth.service.project.ProjectReader;
@@ -81,7 +81,7 @@ public final class ComparisonModel {
             if (current.request().paths().isEmpty()) {
                 throw new InputException(revision, "No open text is a file yet, so none has revisions.");
             }
-            return new Baseline.Revision(revision);
+            return new ComparisonBaseline.Revision(revision);
         }));
     }
 
@@ -97,14 +97,14 @@ public final class ComparisonModel {
                                 name,
                                 "This is no input of the plan. Show the tab that the other file should stand in for.");
                     }
-                    return new Baseline.ReplacedText(
+                    return new ComparisonBaseline.ReplacedText(
                             new SourceText(name, disk.read(other).text()));
                 }));
     }
 
     /** Plans with the rules of another Ray release, and compares that with the release that the inputs name. */
     public void withRelease(RayRelease other) {
-        recompute = () -> compare("the inputs' own release", current -> new Baseline.OwnRelease());
+        recompute = () -> compare("the inputs' own release", current -> new ComparisonBaseline.OwnRelease());
         planner.releaseOverride().set(other);
     }
 
@@ -119,7 +119,7 @@ public final class ComparisonModel {
         computation.run();
     }
 
-    private void compare(String baselineName, Function<ShownPlan, Baseline> baseline) {
+    private void compare(String baselineName, Function<ShownPlan, ComparisonBaseline> baseline) {
         Runnable requested = recompute;
         planner.query(
                 current -> {

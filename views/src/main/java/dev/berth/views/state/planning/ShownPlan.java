@@ -48,7 +48,7 @@ public record ShownPlan(
         DryRunRequest request,
         DryRun run,
         PlanAnalysis analysis,
-        List<NodeSummary> nodes,
+        List<PlannedNodeState> nodes,
         CapacitySnapshot capacities,
         List<TpuSlice> slices,
         List<Headroom.Slices> sliceCounts,
@@ -77,8 +77,8 @@ public record ShownPlan(
                 .filter(finding -> finding.rule() == RuleId.SLICE_SPLIT && finding.isError())
                 .map(Finding::workload)
                 .collect(Collectors.toSet());
-        List<NodeSummary> nodes = IntStream.range(0, plan.fleet().size())
-                .mapToObj(node -> NodeSummary.of(plan, node))
+        List<PlannedNodeState> nodes = IntStream.range(0, plan.fleet().size())
+                .mapToObj(node -> PlannedNodeState.of(plan, node))
                 .toList();
         return new ShownPlan(
                 request,
@@ -170,19 +170,19 @@ public record ShownPlan(
     }
 
     /** Returns the plan's nodes together with those that a what-if takes away, in the cluster's original order. */
-    public List<NodeSummary> nodesWithTakenAway() {
+    public List<PlannedNodeState> nodesWithTakenAway() {
         return whatIfDiff == null
                 ? nodes
                 : Stream.concat(
                                 analysis.scenario().cluster().nodes().stream()
                                         .map(rayNode -> node(rayNode.id())
                                                 .filter(node -> !plan().isLaunched(node.number()))
-                                                .orElseGet(() -> NodeSummary.takenAway(rayNode))),
+                                                .orElseGet(() -> PlannedNodeState.takenAway(rayNode))),
                                 nodes.stream().filter(node -> plan().isLaunched(node.number())))
                         .toList();
     }
 
-    public Optional<NodeSummary> node(@Nullable String nodeId) {
+    public Optional<PlannedNodeState> node(@Nullable String nodeId) {
         int number = plan().fleet().number(nodeId);
         return number < 0 ? Optional.empty() : Optional.of(nodes.get(number));
     }

@@ -1,0 +1,37 @@
+package dev.berth.app.cli.report;
+
+import dev.berth.app.store.LocalFiles;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Converts file paths to the form that Git and code scanning use: relative, with forward slashes. */
+final class RepositoryRelativePaths {
+    private RepositoryRelativePaths() {}
+
+    /**
+     * Returns a file's path relative to its repository's root, or else to the working folder. Returns empty if it is
+     * under neither.
+     */
+    static Optional<String> fromRoot(Path file) {
+        return LocalFiles.repositoryOf(file).flatMap(root -> under(root, file)).or(() -> under(Path.of(""), file));
+    }
+
+    /**
+     * Returns a file's name for a patch header. It starts with {@code ./}, which {@code git apply} strips and
+     * {@code patch -p0} follows.
+     */
+    static String inPatch(Path file) {
+        return under(Path.of(""), file)
+                .or(() -> fromRoot(file))
+                .map(name -> "./" + name)
+                .orElse(file.toString());
+    }
+
+    private static Optional<String> under(Path folder, Path file) {
+        Path base = folder.toAbsolutePath().normalize();
+        return Optional.of(file.toAbsolutePath().normalize())
+                .filter(path -> path.startsWith(base))
+                .map(path -> base.relativize(path).toString().replace(File.separatorChar, '/'));
+    }
+}

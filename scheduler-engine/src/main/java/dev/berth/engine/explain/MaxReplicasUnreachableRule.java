@@ -1,0 +1,45 @@
+package dev.berth.engine.explain;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.explain.room.MaxReplicasReach;
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Map;
+
+/** Reports an autoscaling deployment that has no room to reach its {@code max_replicas}, or whose room was not counted. */
+final class MaxReplicasUnreachableRule extends Rule<Workload> {
+    private final Map<String, MaxReplicasReach> counted;
+
+    MaxReplicasUnreachableRule(Map<String, MaxReplicasReach> counted) {
+        super(RuleId.SERVE_MAXIMUM, Severity.WARNING);
+        this.counted = counted;
+    }
+
+    @Override
+    public List<Finding> match(Workload deployment) {
+        MaxReplicasReach maximum = counted.get(deployment.name());
+        if (maximum == null) {
+            return List.of(plainFinding(
+                            deployment.place(),
+                            "Whether the maximum of " + code(deployment.name())
+                                    + " fits is unknown: Berth's budget for that search is spent. Plan it with that many replicas.")
+                    .withSeverity(Severity.INFO));
+        }
+        if (maximum.fits()) {
+            return List.of();
+        }
+        return List.of(
+                plainFinding(
+                        deployment.origin().bestOrigin(Field.MAX_REPLICAS, Field.COUNT),
+                        code(deployment.name()) + " may grow to " + Words.count(maximum.replicas(), "replica")
+                                + ", but the cluster has room for " + maximum.reachable()
+                                + " at most; the rest would stay pending. Lower `max_replicas`, or let the cluster grow further."));
+    }
+}

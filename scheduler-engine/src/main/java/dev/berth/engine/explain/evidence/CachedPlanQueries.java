@@ -1,0 +1,84 @@
+package dev.berth.engine.explain.evidence;
+
+import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Workload;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A plan, with cached answers to the questions that several rules ask about it. */
+public final class CachedPlanQueries {
+    public final Plan plan;
+    public final SelectableNodes catalog;
+    public final Cluster cluster;
+    private final Map<Bundle, ResourceShortage> shortages = new HashMap<>();
+    private final Map<String, Map<String, Integer>> wantedHosts = new HashMap<>();
+    private @Nullable Fleet emptied;
+    private @Nullable Map<String, TpuSlice> slices;
+
+    public CachedPlanQueries(Plan plan) {
+        this.plan = plan;
+        catalog = new SelectableNodes(plan.scenario(), plan.fleet());
+        cluster = plan.scenario().cluster();
+    }
+
+    public Fleet fleet() {
+        return plan.fleet();
+    }
+
+    public boolean scales() {
+        return plan.whatIf().scales(cluster);
+    }
+
+    public boolean mayLaunch(NodeType type) {
+        return catalog.declaredTypes().number(type.name()) >= 0
+                && plan.whatIf().provider().canLaunch(type);
+    }
+
+    public Fleet emptied() {
+        if (emptied == null) {
+            emptied = fleet().emptied();
+        }
+        return emptied;
+    }
+
+    public Map<String, TpuSlice> slices() {
+        if (slices == null) {
+            Map<String, TpuSlice> byName = new LinkedHashMap<>();
+            plan.slices().forEach(slice -> byName.put(slice.name(), slice));
+            slices = byName;
+        }
+        return slices;
+    }
+
+    public ResourceShortage shortage(Bundle bundle) {
+        return shortages.computeIfAbsent(bundle, key -> ResourceShortage.of(plan, key));
+    }
+
+    /** The first of a workload's choices for which a large enough node exists or could; empty if there is none. */
+    public Optional<List<Bundle>> viableChoice(Workload workload) {
+        return Lists.first(workload.demand().needs(), needs -> needs.stream().allMatch(catalog::anyHolds));
+    }
+
+    /** Returns the hosts, by type, that the autoscaler would launch for the workload's pending units if there were no limits. */
+    public Map<String, Integer> hostsWantedWithoutLimits(WorkloadOutcome outcome) {
+        return wantedHosts.computeIfAbsent(outcome.name(), name -> {
+            PendingDemand demand = new PendingDemand(plan.scenario());
+            outcome.pending().accept(demand);
+            return Autoscaler.wantedWithoutLimits(cluster, fleet(), demand, this::mayLaunch)
+                    .orElse(Map.of());
+        });
+    }
+}

@@ -1,0 +1,39 @@
+package dev.berth.engine.explain.intent;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.explain.rule.Rule;
+import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+
+/** Reports fallbacks on a placement group. Berth plans them as they were designed, but Ray refuses the argument. */
+final class PlacementGroupFallbacksRule extends Rule<UnplannedWorkload> {
+
+    PlacementGroupFallbacksRule() {
+        super(RuleId.NOT_IN_RAY, Severity.ERROR);
+    }
+
+    @Override
+    public List<Finding> match(UnplannedWorkload subject) {
+        Workload workload = subject.workload();
+        if (!(workload.demand() instanceof Demand.PlacementGroups gangs)
+                || gangs.choices().size() < 2) {
+            return List.of();
+        }
+        Origin place = workload.origin().bestOrigin(Field.GROUP_FALLBACKS);
+        return List.of(
+                plainFinding(
+                        place,
+                        subject.scenario().release() + " has no fallbacks for placement groups: it refuses "
+                                + code(place.key()) + ", or drops it from a config file. Berth plans "
+                                + code(workload.name())
+                                + " as designed, and a push sends the alternative that the plan chose. In your own code, pass that one alone."));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.berth.engine.format.kind;
+
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.ResourceRequest;
+import java.util.List;
+
+/** Reads and writes workloads of kind {@code request_resources}. */
+final class ResourceRequestKindCodec extends WorkloadKindCodec<ResourceRequest> {
+    private static final String SELECTORS = "bundle_label_selectors";
+
+    ResourceRequestKindCodec() {
+        super(
+                "request_resources",
+                ResourceRequest.class,
+                List.of(
+                        SchemaKey.integer("num_cpus", 0),
+                        SchemaKey.of("bundles", SchemaKey.BUNDLES),
+                        SchemaKey.of(SELECTORS, SchemaKey.SELECTORS).withField(Field.BUNDLE_LABEL_SELECTOR)));
+    }
+
+    @Override
+    ResourceRequest spec(DocumentValue item, RayRelease release) {
+        DocumentValue bundles = item.get("bundles");
+        DocumentValue selectors = item.get(SELECTORS);
+        if (bundles == null && selectors != null) {
+            throw selectors.refuse("Ray refuses `bundle_label_selectors` without `bundles`.");
+        }
+        item.itemsAt("bundles").forEach(bundle -> bundle.entries().forEach(amount -> amount.whole(0, Long.MAX_VALUE)));
+        return new ResourceRequest(
+                item.wholeAt("num_cpus", 0, InputLimits.UNITS, 0),
+                bundles == null ? List.of() : RayArgumentReader.bundles(bundles, selectors, false));
+    }
+
+    @Override
+    MapBuilder write(ResourceRequest request) {
+        BundleGroup all = new BundleGroup(request.bundles(), PlacementStrategy.PACK);
+        return new MapBuilder()
+                .putIf(request.cpus() > 0, "num_cpus", request.cpus())
+                .putIfNotEmpty("bundles", WorkloadArgumentWriter.bundles(all))
+                .putIf(all.hasSelectors(), SELECTORS, WorkloadArgumentWriter.selectors(all));
+    }
+
+    @Override
+    String python(String name, ResourceRequest request, PythonProgramGenerator python) {
+        python.need("from ray.autoscaler.sdk import request_resources");
+        return PythonProgramGenerator.call(id(), write(request));
+    }
+}

@@ -1,0 +1,121 @@
+package dev.berth.engine.format.kuberay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.YamlDialect;
+import dev.berth.engine.format.kind.JobSubmissionReader;
+import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.scenario.ScenarioBuilder;
+import dev.berth.engine.format.serve.ServeConfigReader;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.wording.SpellingSuggestions;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads KubeRay's objects (RayCluster, RayService, RayJob and RayCronJob), and skips all other Kubernetes objects. */
+public final class KubeRayObjectReader {
+    private static final List<String> KINDS = List.of("RayCluster", "RayService", "RayJob", "RayCronJob");
+
+    /** The annotation by which a RayJob declares that other inputs list the workloads that its program starts. */
+    private static final String WORK_LISTED = "berth/work-listed";
+
+    private final DocumentValue object;
+    private final ScenarioBuilder builder;
+
+    private KubeRayObjectReader(DocumentValue object, ScenarioBuilder builder) {
+        this.object = object;
+        this.builder = builder;
+    }
+
+    public static boolean reads(DocumentValue document) {
+        return document.has("apiVersion") || (document.has("kind") && document.has("spec"));
+    }
+
+    public static void read(DocumentValue object, ScenarioBuilder builder) {
+        String kind = object.withDialect(YamlDialect.GO).require("kind").text();
+        if (KINDS.contains(kind)) {
+            builder.foundAnything = true;
+            new KubeRayObjectReader(object, builder).read(kind, object.require("spec"));
+        } else if (kind.endsWith("List")) {
+            InputErrorCollector.each(object.itemsAt("items"), item -> read(item, builder));
+        } else if (String.valueOf(object.textAt("apiVersion")).startsWith("ray.io/")
+                && SpellingSuggestions.nearest(kind, KINDS).isPresent()) {
+            object.require("kind").oneOf(KINDS);
+        }
+    }
+
+    private void read(String kind, DocumentValue spec) {
+        switch (kind) {
+            case "RayCluster" -> cluster(spec, null);
+            case "RayService" ->
+                InputErrorCollector.all(
+                        () -> cluster(spec.require("rayClusterConfig"), suspension(spec)),
+                        () -> spec.find("serveConfigV2").ifPresent(this::serveConfig));
+            default -> {
+                DocumentValue job = kind.equals("RayJob") ? spec : spec.require("jobTemplate");
+                InputErrorCollector.all(
+                        () -> job.find("rayClusterSpec")
+                                .ifPresent(clusterSpec -> cluster(clusterSpec, suspension(job))),
+                        () -> job.find("entrypoint").ifPresent(entrypoint -> entrypoint(job, entrypoint)));
+            }
+        }
+    }
+
+    private void serveConfig(DocumentValue text) {
+        DocumentParser.parseEmbedded(text)
+                .forEach(config -> ServeConfigReader.read(config.withDialect(YamlDialect.GO), builder));
+    }
+
+    /**
+     * Returns the {@code suspend} setting that keeps a job or service from creating its cluster, or null. It is ignored
+     * for work in a Kueue queue, because Kueue turns it off itself.
+     */
+    private @Nullable DocumentValue suspension(DocumentValue spec) {
+        DocumentValue owner = object.require("spec").flagAt("suspend") ? object.require("spec") : spec;
+        return owner.flagAt("suspend") && !object.has("metadata", "labels", "kueue.x-k8s.io/queue-name")
+                ? owner.get("suspend")
+                : null;
+    }
+
+    private void cluster(DocumentValue spec, @Nullable DocumentValue suspendedBy) {
+        builder.cluster.addConfiguration(RayClusterSpecReader.read(
+                spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), builder.release));
+        // Serve's scheduling strategy is set by a variable of the head group, because the Serve controller inherits the
+        // head's environment.
+        KubeRayGroup head = new KubeRayGroup(spec.require("headGroupSpec"));
+        builder.packsServe |= head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")
+                .or(() -> head.env("RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"))
+                .filter(variable -> "1".equals(variable.textAt("value")))
+                .isPresent();
+    }
+
+    private void entrypoint(DocumentValue spec, DocumentValue entrypoint) {
+        Double cpus = RayArgumentReader.actorAmount(spec, "entrypointNumCpus", Resources.CPU);
+        Double gpus = RayArgumentReader.actorAmount(spec, "entrypointNumGpus", Resources.GPU);
+        Resources custom = spec.find("entrypointResources")
+                .map(RayClusterSpecReader::quotedResources)
+                .orElse(null);
+        String name = requireNonNullElse(object.textAt("metadata", "name"), "job");
+        DocumentValue runtimeEnv = spec.find("runtimeEnvYAML")
+                .flatMap(text -> DocumentParser.parseEmbedded(text).stream().findFirst())
+                .orElse(null);
+        Job job = new Job(
+                entrypoint.text(),
+                new ActorOptions(cpus, gpus, null, null, custom, Selector.ANY, List.of()),
+                object.find("metadata", "annotations")
+                        .filter(annotations -> annotations.flagAt(WORK_LISTED))
+                        .isPresent(),
+                JobSubmissionReader.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
+        Workload draft = Workload.draft(name, job, UnknownFields.NONE, entrypoint);
+        builder.workloads.addAll(
+                job.workListed() ? List.of(draft) : builder.programs.job(draft, entrypoint, runtimeEnv));
+    }
+}

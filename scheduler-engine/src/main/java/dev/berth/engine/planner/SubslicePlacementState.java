@@ -1,0 +1,91 @@
+package dev.berth.engine.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.PlacementTrace;
+import dev.berth.engine.placement.ServePackScheduler;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.SubsliceReservation;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** A reservation of part of a TPU slice. Ray looks for one once and raises an error if there is none, so nothing waits or launches. */
+final class SubslicePlacementState extends WorkloadPlacementState {
+    private final SubsliceReservation spec;
+    private final BundleGroup gang;
+    private final UnitPlacements units;
+    private boolean tried;
+
+    SubslicePlacementState(Workload workload, SubsliceReservation spec) {
+        super(workload);
+        this.spec = spec;
+        gang = spec.expand().primary();
+        units = new UnitPlacements(gang.bundles().size());
+    }
+
+    @Override
+    int pending() {
+        return units.placed() == 0 ? 1 : 0;
+    }
+
+    @Override
+    UnitPlacements units() {
+        return units;
+    }
+
+    @Override
+    void reportDemand(PendingDemand autoscalerDemand) {}
+
+    @Override
+    boolean fitsAlone(RayCoreSchedulers empty, PlacementTrace record) {
+        return false;
+    }
+
+    @Override
+    void place(RayCoreSchedulers placers, List<ServePackScheduler.Target> targets) {
+        Fleet fleet = placers.fleet();
+        Predicate<RayNode> idle = host -> fleet.free(fleet.number(host.id()), Resources.TPU)
+                >= host.resources().get(Resources.TPU);
+        for (TpuSlice parent : tried ? List.<TpuSlice>of() : spec.parentsAmong(fleet.nodes(fleet.alive()))) {
+            // The first subslice of a slice reserves all of its hosts for a moment, to learn how they are laid out.
+            if (!placers.slicesWithKnownLayout().contains(parent.name())
+                    && !parent.hosts().stream().allMatch(idle)) {
+                continue;
+            }
+            placers.slicesWithKnownLayout().add(parent.name());
+            for (int first = 0; first + units.size() <= parent.hosts().size(); first += units.size()) {
+                List<RayNode> block = parent.hosts().subList(first, first + units.size());
+                if (block.stream().allMatch(idle) && reserve(placers, block)) {
+                    return;
+                }
+            }
+        }
+        tried = true;
+    }
+
+    private boolean reserve(RayCoreSchedulers placers, List<RayNode> block) {
+        Resources each = gang.bundles().get(0).resources();
+        List<Bundle> pinned = Lists.map(
+                block,
+                host -> new Bundle(
+                        each,
+                        Selector.of(Labels.SLICE_NAME, requireNonNull(host.slice()))
+                                .and(Selector.of(Labels.WORKER_ID, String.valueOf(TpuSlice.workerId(host))))));
+        Optional<int[]> nodes = placers.groups().place(new BundleGroup(pinned, gang.strategy()), -1, trace);
+        nodes.ifPresent(found -> IntStream.range(0, found.length).forEach(unit -> units.set(unit, found[unit], 0)));
+        return nodes.isPresent();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.berth.engine.planner;
+
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.placement.FixedPointAmounts;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.ServePackScheduler;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Tasks, actors or Serve replicas without bundles. */
+final class TaskOrActorPlacementState extends WorkloadPlacementState {
+    private final Demand.TasksOrActors demand;
+    private final UnitPlacements units;
+    private int pending;
+    private int next;
+
+    TaskOrActorPlacementState(Workload workload, Demand.TasksOrActors demand, Fleet fleet) {
+        super(workload);
+        this.demand = demand;
+        units = new UnitPlacements(demand.count());
+        pending = demand.count();
+        for (int unit = 0; unit < Math.min(units.size(), workload.runningOn().size()); unit++) {
+            int node = runningNode(unit, fleet);
+            if (node == UnitPlacements.NOWHERE) {
+                continue;
+            }
+            units.set(
+                    unit,
+                    node,
+                    IntStream.range(0, demand.selectors().size())
+                            .filter(tier ->
+                                    fleet.node(node).passes(demand.selectors().get(tier)))
+                            .findFirst()
+                            .orElse(0));
+            pending--;
+            // A node's `available` allows for running work, except for the hidden resource that caps replicas.
+            FixedPointAmounts hidden = fleet.amounts(
+                    demand.resources().filter((name, amount) -> name.startsWith(Resources.IMPLICIT_PREFIX)));
+            if (fleet.capacity(node).fits(hidden)) {
+                fleet.take(node, hidden);
+            }
+        }
+    }
+
+    @Override
+    int pending() {
+        return pending;
+    }
+
+    @Override
+    UnitPlacements units() {
+        return units;
+    }
+
+    @Override
+    void reportDemand(PendingDemand autoscalerDemand) {
+        autoscalerDemand.addSingles(workload.name(), demand, pending);
+    }
+
+    @Override
+    void probeForStart(RayCoreSchedulers placers) {
+        if (firstStartNode == UnitPlacements.NOWHERE) {
+            int mark = placers.fleet().beginTrial();
+            placers.tasksAndActors().place(demand, 1, trace, (node, fallback) -> firstStartNode = node);
+            placers.fleet().undoTrial(mark);
+        }
+    }
+
+    @Override
+    Workload withNothingRunning() {
+        return demand.takeTurns()
+                ? super.withNothingRunning().withDemand(demand.withCount(1))
+                : super.withNothingRunning();
+    }
+
+    @Override
+    void place(RayCoreSchedulers placers, List<ServePackScheduler.Target> targets) {
+        for (ServePackScheduler.Target target : targets) {
+            if (placers.tasksAndActors().placeOn(target.node(), demand, trace)) {
+                placed(target.node(), target.fallback());
+            }
+        }
+        Demand.TasksOrActors rest = demand;
+        if (packedByServe) {
+            rest = new Demand.TasksOrActors(
+                    demand.resources(), demand.selectors(), demand.count(), Demand.Policy.HYBRID, false, false, false);
+        }
+        placers.tasksAndActors().place(rest, pending, trace, this::placed);
+    }
+
+    private void placed(int node, int fallback) {
+        while (units.node(next) != UnitPlacements.NOWHERE) {
+            next++;
+        }
+        units.set(next, node, fallback);
+        pending--;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.berth.engine.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.autoscale.CloudAvailability;
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.compatibility.UsedRayFeatures;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.PlacementTrace;
+import dev.berth.engine.plan.PossiblyUnseenCapacity;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.provider.PendingHosts;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads each workload's status off the cluster's state, once that has settled. */
+final class WorkloadOutcomeBuilder {
+    private final ClusterState state;
+    private final Scenario scenario;
+    private final Function<Demand, Optional<PossiblyUnseenCapacity>> unseenRoom;
+    private final Set<String> requestsMetAtStart = new HashSet<>();
+    private final Map<WorkloadPlacementState, WorkloadStatus> statuses = new HashMap<>();
+    private @Nullable RayCoreSchedulers emptyCluster;
+
+    /** Create it before any step runs, because it notes which {@code request_resources} the cluster meets from the start. */
+    WorkloadOutcomeBuilder(ClusterState state) {
+        this.state = state;
+        scenario = state.scenario;
+        unseenRoom = PossiblyUnseenCapacity.in(scenario.cluster());
+        for (Workload workload : scenario.workloads()) {
+            if (workload.demand() instanceof Demand.ClusterResourceConstraint && isMet(workload)) {
+                requestsMetAtStart.add(workload.name());
+            }
+        }
+    }
+
+    List<WorkloadOutcome> read() {
+        return Lists.map(scenario.workloads(), workload -> {
+            state.whatIf.checkCancelled();
+            WorkloadPlacementState submission = state.submissions.get(workload.name());
+            return submission == null ? ofResourceRequest(workload) : of(submission);
+        });
+    }
+
+    private boolean isMet(Workload request) {
+        PendingDemand demand = new PendingDemand(scenario);
+        demand.addAllUnits(request.name(), request.demand());
+        return Autoscaler.wantedWithoutLimits(scenario.cluster(), state.fleet, demand, CloudAvailability.NOTHING)
+                .isPresent();
+    }
+
+    private WorkloadOutcome ofResourceRequest(Workload request) {
+        WorkloadStatus status;
+        PossiblyUnseenCapacity room = null;
+        if (UsedRayFeatures.isRefused(scenario.release(), request)) {
+            status = WorkloadStatus.INFEASIBLE;
+        } else if (requestsMetAtStart.contains(request.name())) {
+            status = WorkloadStatus.PLACED;
+        } else if (isMet(request)) {
+            status = WorkloadStatus.SCALE_UP;
+        } else {
+            room = unseenRoom.apply(request.demand()).orElse(null);
+            status = room == null ? WorkloadStatus.INFEASIBLE : WorkloadStatus.WAITING;
+        }
+        return new WorkloadOutcome(
+                request,
+                status,
+                new UnitPlacements(0),
+                new PlacementTrace(),
+                new PlacementTrace(),
+                false,
+                room,
+                false,
+                demand -> demand.addAllUnits(request.name(), request.demand()));
+    }
+
+    private WorkloadOutcome of(WorkloadPlacementState submission) {
+        PlacementTrace traceOnEmptyCluster = new PlacementTrace();
+        boolean refused = UsedRayFeatures.isRefused(scenario.release(), submission.workload)
+                || submission.trace.freeWhenRefused() != null;
+        WorkloadStatus status = refused ? WorkloadStatus.INFEASIBLE : status(submission, traceOnEmptyCluster);
+        PossiblyUnseenCapacity room = null;
+        if (status == WorkloadStatus.INFEASIBLE && !refused && !(submission instanceof InsideGroupPlacementState)) {
+            room = unseenRoom.apply(submission.workload.demand()).orElse(null);
+        }
+        boolean strandsActor = submission.strandsActor(state.fleet);
+        if (strandsActor) {
+            status = WorkloadStatus.INFEASIBLE;
+        } else if (room != null) {
+            status = WorkloadStatus.WAITING;
+        }
+        statuses.put(submission, status);
+        return new WorkloadOutcome(
+                submission.plannedWorkload(),
+                status,
+                submission.units(),
+                submission.trace,
+                traceOnEmptyCluster,
+                strandsActor,
+                room,
+                submission.ended,
+                submission::reportDemand);
+    }
+
+    private WorkloadStatus status(WorkloadPlacementState submission, PlacementTrace traceOnEmptyCluster) {
+        WorkloadStatus ofGroup = submission instanceof InsideGroupPlacementState inside
+                ? requireNonNull(statuses.get(inside.group()))
+                : WorkloadStatus.PLACED;
+        if (!ofGroup.runs()) {
+            return ofGroup;
+        }
+        if (!submission.runs()) {
+            return submission.fitsAlone(emptyCluster(), traceOnEmptyCluster)
+                    ? WorkloadStatus.WAITING
+                    : WorkloadStatus.INFEASIBLE;
+        }
+        return ofGroup == WorkloadStatus.SCALE_UP || waitsForLaunch(submission)
+                ? WorkloadStatus.SCALE_UP
+                : WorkloadStatus.PLACED;
+    }
+
+    /** Work that queues has started once its first task or group has, so only the first one's nodes count. */
+    private boolean waitsForLaunch(WorkloadPlacementState submission) {
+        if (submission.firstStartNode != UnitPlacements.NOWHERE) {
+            return state.isLaunched(submission.firstStartNode);
+        }
+        UnitPlacements units = submission.units();
+        boolean queuesGroups = submission.workload.demand().queue() && !submission.isQueuedTasks();
+        int neededToStart = queuesGroups ? submission.workload.bundles().size() : units.size();
+        return units.count(unit -> unit < neededToStart && state.isLaunched(units.node(unit))) > 0;
+    }
+
+    /** The nodes with nothing on them, and the pending hosts too: work that needs one of those waits, and is not impossible. */
+    private RayCoreSchedulers emptyCluster() {
+        if (emptyCluster == null) {
+            Fleet empty = state.fleet.emptied();
+            PendingHosts.among(state.instances())
+                    .forEach(pending -> pending.hosts().forEach(empty::add));
+            emptyCluster = new RayCoreSchedulers(empty, state.placers.tieBreaker());
+        }
+        return emptyCluster;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.berth.engine.planner;
+
+import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.placement.FixedPointAmounts;
+import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.placement.NodeCapacity;
+import dev.berth.engine.placement.PlacementTrace;
+import dev.berth.engine.placement.ServePackScheduler;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.SubsliceReservation;
+import dev.berth.engine.workload.TrainRun;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A workload on its way through the plan: what is placed so far, and what is still pending. */
+abstract class WorkloadPlacementState {
+    final Workload workload;
+    final PlacementTrace trace = new PlacementTrace();
+    /** Under Serve's pack scheduling, a replica without a target goes to core with the default policy. */
+    boolean packedByServe;
+    /** Whether the workload has finished and released its resources. */
+    boolean ended;
+    /** For work that queues, a node on which its first unit can start. */
+    int firstStartNode = UnitPlacements.NOWHERE;
+
+    private @Nullable List<NodeCapacity> roomInside;
+
+    WorkloadPlacementState(Workload workload) {
+        this.workload = workload;
+    }
+
+    /** Creates the submission for a workload, with the units that already run in their places. {@code others} finds an earlier submission by name. */
+    static WorkloadPlacementState of(Workload workload, Fleet fleet, Function<String, WorkloadPlacementState> others) {
+        if (workload.demand() instanceof Demand.InPlacementGroup inside) {
+            return new InsideGroupPlacementState(workload, inside, others.apply(inside.group()), fleet);
+        }
+        if (workload.spec() instanceof SubsliceReservation part
+                && workload.runningOn().isEmpty()) {
+            return new SubslicePlacementState(workload, part);
+        }
+        if (workload.spec() instanceof TrainRun train
+                && train.maxWorkers() != null
+                && workload.runningOn().isEmpty()) {
+            return new ElasticTrainPlacementState(workload, train, train.maxWorkers(), fleet);
+        }
+        if (workload.demand() instanceof Demand.TasksOrActors singles) {
+            return new TaskOrActorPlacementState(workload, singles, fleet);
+        }
+        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
+            return new GroupPlacementState(workload, gangs, fleet);
+        }
+        return new SlicePlacementState(workload, (Demand.Slices) workload.demand(), fleet);
+    }
+
+    /** Returns how many tasks, actors, groups or reservation steps are still to be placed. Any progress lowers it. */
+    abstract int pending();
+
+    /** @param targets the nodes that Serve prefers for the first of the pending replicas */
+    abstract void place(RayCoreSchedulers placers, List<ServePackScheduler.Target> targets);
+
+    /** Adds what Ray would tell the autoscaler about the units that have no place. */
+    abstract void reportDemand(PendingDemand autoscalerDemand);
+
+    final void reportIfPending(PendingDemand autoscalerDemand) {
+        if (pending() > 0) {
+            reportDemand(autoscalerDemand);
+        }
+    }
+
+    abstract UnitPlacements units();
+
+    /** Returns the workload at the size that the plan gives it, which differs only for elastic training. */
+    Workload plannedWorkload() {
+        return workload;
+    }
+
+    /** Whether these are tasks that queue. Tasks finish by themselves, so they keep no other work from running. */
+    boolean isQueuedTasks() {
+        return workload.demand().queue() && !(workload.demand() instanceof Demand.PlacementGroups);
+    }
+
+    /** Sets {@link #firstStartNode} if one of the queued tasks could start now. It takes no resources. */
+    void probeForStart(RayCoreSchedulers placers) {}
+
+    final boolean runs() {
+        return pending() == 0
+                || firstStartNode != UnitPlacements.NOWHERE
+                || ((workload.demand().queue() || workload.isPool()) && units().placed() > 0);
+    }
+
+    /** Ends the workload and releases its resources. */
+    void end(Fleet fleet) {
+        ended = true;
+        UnitPlacements units = units();
+        int first = 0;
+        for (int unit = 0; unit < units.size(); unit++) {
+            first = units.fallback(unit) == units.fallback(first) ? first : unit;
+            if (units.node(unit) != UnitPlacements.NOWHERE) {
+                fleet.release(units.node(unit), workload.demand().held(unit - first, units.fallback(unit)));
+            }
+        }
+    }
+
+    /** Whether the workload would run on a cluster that holds nothing else. The scheduler's notes are copied into {@code record}. */
+    boolean fitsAlone(RayCoreSchedulers empty, PlacementTrace record) {
+        int mark = empty.fleet().beginTrial();
+        WorkloadPlacementState again = of(withNothingRunning(), empty.fleet(), name -> this);
+        again.place(empty, List.of());
+        empty.fleet().undoTrial(mark);
+        record.copyFrom(again.trace);
+        return again.runs();
+    }
+
+    /** Returns the workload with no unit running, reduced to the units that must fit at the same time. */
+    Workload withNothingRunning() {
+        return workload.runningOn(List.of());
+    }
+
+    /** Whether a Serve replica's placement group was reserved where the replica's own actor cannot run. */
+    boolean strandsActor(Fleet fleet) {
+        return false;
+    }
+
+    /** Returns what is still free in each bundle of the workload's first placement group. */
+    final List<NodeCapacity> roomInside(Fleet fleet) {
+        if (roomInside == null) {
+            roomInside = emptyBundles(fleet);
+        }
+        return roomInside;
+    }
+
+    /** Returns the bundles before any work is placed in them. A Serve replica's own actor is already counted. */
+    final List<NodeCapacity> emptyBundles(Fleet fleet) {
+        List<NodeCapacity> bundles = Lists.map(workload.bundles(), fleet::emptyCapacity);
+        if (workload.demand() instanceof Demand.PlacementGroups gangs && gangs.actor() != null) {
+            FixedPointAmounts own = fleet.amounts(gangs.actor().resources());
+            for (NodeCapacity bundle : bundles) {
+                if (bundle.tryTake(own)) {
+                    break;
+                }
+            }
+        }
+        return bundles;
+    }
+
+    /** Returns the number of the node where a unit already runs, or {@link UnitPlacements#NOWHERE}. */
+    final int runningNode(int unit, Fleet fleet) {
+        return unit < workload.runningOn().size()
+                ? fleet.number(workload.runningOn().get(unit))
+                : UnitPlacements.NOWHERE;
+    }
+}

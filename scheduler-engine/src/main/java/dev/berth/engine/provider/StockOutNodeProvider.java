@@ -1,0 +1,25 @@
+package dev.berth.engine.provider;
+
+import dev.berth.engine.cluster.NodeType;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** The provider of a what-if: some node types cannot be had, and the others start as they would have. */
+public record StockOutNodeProvider(NodeProvider usual, Set<String> unavailableTypes) implements NodeProvider {
+    @Override
+    public boolean canLaunch(NodeType type) {
+        return !unavailableTypes.contains(type.name()) && usual.canLaunch(type);
+    }
+
+    @Override
+    public List<Answer> request(NodeType type, int replicas, List<Instance> existing) {
+        if (unavailableTypes.contains(type.name())) {
+            return Collections.nCopies(
+                    replicas,
+                    new Answer.StaysPending(
+                            new PendingReason(PendingReason.Kind.OUT_OF_STOCK, "the type is out of stock")));
+        }
+        return usual.request(type, replicas, existing);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.berth.engine.python;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.python.syntax.ManifestValueLocation;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Excerpt;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What Kubernetes objects give a program: the files of ConfigMaps, and the head's environment. */
+final class ConfigMapsAndHeadVariables {
+    private final Map<String, DocumentValue> configMaps = new LinkedHashMap<>();
+    private @Nullable DocumentValue head;
+
+    /** Takes note of a document, which may be of any format. */
+    void note(DocumentValue document) {
+        DocumentValue kind = document.isMapping() ? document.get("kind") : null;
+        if (kind == null || !kind.isScalar()) {
+            return;
+        }
+        if (kind.text().endsWith("List")) {
+            document.itemsAt("items").forEach(this::note);
+        } else if (kind.text().equals("ConfigMap")) {
+            document.find("data")
+                    .filter(DocumentValue::isMapping)
+                    .ifPresent(data -> configMaps.put(String.valueOf(document.textAt("metadata", "name")), data));
+        } else if (kind.text().startsWith("Ray")) {
+            Stream.of("spec", "spec.rayClusterSpec", "spec.rayClusterConfig", "spec.jobTemplate.rayClusterSpec")
+                    .flatMap(path -> document.find((path + ".headGroupSpec.template.spec").split("\\.", -1)).stream())
+                    .findFirst()
+                    .ifPresent(pod -> head = pod);
+        }
+    }
+
+    /** A ConfigMap's entry with a file's name, or the one that a volume mounts under it. */
+    Optional<Excerpt> file(String path) {
+        String key = head == null
+                ? path
+                : head.itemsAt("volumes").stream()
+                        .flatMap(volume -> volume.itemsAt("configMap", "items").stream())
+                        .filter(item -> path.equals(item.textAt("path")))
+                        .findFirst()
+                        .map(item -> item.require("key").text())
+                        .orElse(path);
+        return configMaps.values().stream()
+                .flatMap(data -> data.find(key).stream())
+                .findFirst()
+                .map(DocumentParser::excerpt);
+    }
+
+    /** The variables of the head's container, where drivers and builders run. */
+    PyDict environment() {
+        PyDict variables = new PyDict();
+        for (DocumentValue container : head == null
+                ? List.<DocumentValue>of()
+                : head.itemsAt("containers").stream().limit(1).toList()) {
+            for (DocumentValue source : container.itemsAt("envFrom")) {
+                DocumentValue data = configMaps.get(source.textAt("configMapRef", "name"));
+                if (data == null) {
+                    variables.open = new PyUnknown(
+                            "variables from a Secret or a ConfigMap that Berth was not given",
+                            ManifestValueLocation.of(source));
+                } else {
+                    data.entries()
+                            .forEach(entry -> variables.put(
+                                    requireNonNullElse(source.textAt("prefix"), "") + entry.key(), text(entry)));
+                }
+            }
+            container
+                    .itemsAt("env")
+                    .forEach(variable -> variables.put(variable.require("name").text(), value(variable)));
+        }
+        return variables;
+    }
+
+    private TracedValue value(DocumentValue variable) {
+        DocumentValue from = variable.get("valueFrom");
+        if (from == null) {
+            return variable.find("value")
+                    .map(ConfigMapsAndHeadVariables::text)
+                    .orElse(TracedValue.of(
+                            "", ManifestValueLocation.of(variable).fixed()));
+        }
+        return Optional.ofNullable(configMaps.get(from.textAt("configMapKeyRef", "name")))
+                .flatMap(data -> data.find(String.valueOf(from.textAt("configMapKeyRef", "key"))))
+                .map(ConfigMapsAndHeadVariables::text)
+                .orElse(TracedValue.unknown(
+                        code(variable.require("name").text())
+                                + (from.has("secretKeyRef") ? " from a Secret" : " from the pod"),
+                        ManifestValueLocation.of(from)));
+    }
+
+    static TracedValue text(DocumentValue scalar) {
+        return scalar.text().contains("$(")
+                ? TracedValue.unknown("a variable that refers to another", ManifestValueLocation.of(scalar))
+                : TracedValue.of(scalar.text(), ManifestValueLocation.of(scalar));
+    }
+}

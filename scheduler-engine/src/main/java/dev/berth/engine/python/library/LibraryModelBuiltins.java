@@ -1,0 +1,134 @@
+package dev.berth.engine.python.library;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.python.interpreter.AttributeDict;
+import dev.berth.engine.python.interpreter.AttributeEvaluator;
+import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.UnreadLibraryMember;
+import dev.berth.engine.python.ray.RayApiModel;
+import dev.berth.engine.python.syntax.ParsedScript;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyObject;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The names that every model's expressions can use, beside Python's own. */
+final class LibraryModelBuiltins {
+    static final Set<String> NAMES = Set.of(
+            "PACK",
+            "SPREAD",
+            "STRICT_PACK",
+            "STRICT_SPREAD",
+            "environ",
+            "process",
+            "ray",
+            "settings",
+            "flags",
+            "name_of",
+            "known",
+            "unsure",
+            "function",
+            "actor_class");
+
+    private final RayApiModel ray;
+    private final Interpreter interpreter;
+
+    /** Equal calls must get the same function or class, or Ray's models would not see them as equal. */
+    private final Map<List<Object>, TracedValue> definitions = new HashMap<>();
+
+    LibraryModelBuiltins(RayApiModel ray) {
+        this.ray = ray;
+        interpreter = ray.interpreter;
+    }
+
+    /** Returns null for a name that is not among {@link #NAMES}. */
+    @Nullable
+    TracedValue named(String name, LibraryModelFile model, SyntaxNode site) {
+        return switch (name) {
+            case "PACK", "SPREAD", "STRICT_PACK", "STRICT_SPREAD" -> TracedValue.of(name, site.fixed());
+            case "environ" -> new TracedValue(interpreter.environment, site.fixed());
+            case "process" -> new CallerResources(ray, site).asValue();
+            case "ray" -> new TracedValue(new UnreadLibraryMember(interpreter, "ray"), site);
+            case "settings" -> PyObject.builtin(site, call -> settings(call.arg(0)));
+            case "flags" -> PyObject.builtin(site, call -> flags(model, call));
+            case "name_of" -> PyObject.builtin(site, call -> call.result(nameOf(call.arg(0))));
+            case "known" ->
+                PyObject.builtin(site, call -> call.result(call.arg(0).doubt() == null));
+            case "unsure" ->
+                PyObject.builtin(
+                        site,
+                        call -> TracedValue.unknown(
+                                requireNonNullElse(call.arg(0).text(), model.library()), site));
+            case "function" -> PyObject.builtin(site, call -> define("def %s(*args, **kwargs): pass", call, site));
+            case "actor_class" ->
+                PyObject.builtin(
+                        site,
+                        call -> define(
+                                "class %s:\n def __init__(self, start=None): start and start()\n def __call__(self, *args, **kwargs): pass",
+                                call, site));
+            default -> null;
+        };
+    }
+
+    /** Returns as a dict the arguments that a library's object holds. A dict stays as it is, and {@code None} holds nothing. */
+    private TracedValue settings(TracedValue holder) {
+        if (holder.isNone()) {
+            return new TracedValue(interpreter.dict(""), holder.at().fixed());
+        }
+        if (holder.dict() != null) {
+            return holder;
+        }
+        PyDict attributes = AttributeEvaluator.ownOf(holder);
+        return attributes == null
+                ? holder.whyUnsure().spread()
+                : new AttributeDict(interpreter, attributes)
+                        .snapshot(holder.at().fixed());
+    }
+
+    /** Reads a list of words, or with {@code None} the program's own, as the command line of the entry that the first argument names. */
+    private TracedValue flags(LibraryModelFile model, CallArguments call) {
+        ModelledCallable entry =
+                model.entries().get(requireNonNullElse(call.arg(0).text(), ""));
+        if (entry == null) {
+            throw interpreter.exceptions.raise("KeyError", call.at());
+        }
+        boolean own = call.arg(1).isNone();
+        PySequence words = own ? interpreter.argv : interpreter.iteration.collect(call.arg(1), call.at());
+        if (words.open != null) {
+            return words.open.spread();
+        }
+        List<TracedValue> given = words.items.stream().skip(own ? 1 : 0).toList();
+        return call.result(interpreter.dict("").putAll(CommandArguments.parse(entry, given)));
+    }
+
+    /** Returns a text as it is, the dotted name of a library's member, or the entry of a modelled object. Anything else has an empty name. */
+    private static String nameOf(TracedValue value) {
+        if (value.value() instanceof UnreadLibraryMember member) {
+            return member.name();
+        }
+        return value.value() instanceof ModelledInstance object
+                ? object.entry.name()
+                : requireNonNullElse(value.text(), "");
+    }
+
+    /** Defines a function or class that does nothing, to stand for a library's own where Ray takes one. */
+    private TracedValue define(String template, CallArguments call, SyntaxNode site) {
+        String name = requireNonNullElse(call.arg(0).text(), "");
+        if (!name.matches("[A-Za-z_]\\w*")) {
+            throw interpreter.exceptions.raise("ValueError", call.at());
+        }
+        return definitions.computeIfAbsent(List.of(template, name, site), key -> {
+            ParsedScript code =
+                    ParsedScript.ofModel(template.replace("%s", name)).locatedAt(site);
+            return requireNonNullElse(interpreter.modules.main(code, "").get(name), call.unknown());
+        });
+    }
+}

@@ -1,0 +1,127 @@
+package dev.berth.engine.python.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.SourceText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The models that apply to one program: those of its repository, and then those that Berth ships. */
+public final class LibraryModelCatalog {
+    /** The file beside a program's code, or in a folder above it, that holds the repository's own models. */
+    public static final String FILE = "berth-libraries.yaml";
+
+    /** For each shipped file, the packages that it has entries for. A file is read only once a program uses one of them. */
+    static final Map<String, List<String>> SHIPPED = Map.of(
+            "vllm.yaml", List.of("vllm"),
+            "sglang.yaml", List.of("sglang"),
+            "verl.yaml", List.of("verl"),
+            "openrlhf.yaml", List.of("openrlhf"),
+            "rllib.yaml", List.of("ray.rllib", "ray.tune"),
+            "ray-data-llm.yaml", List.of("ray.data.llm"),
+            "xgboost-ray.yaml", List.of("xgboost_ray"));
+
+    private static final Map<String, LibraryModelFile> LOADED = new ConcurrentHashMap<>();
+
+    /** A command that a model describes, with the words after those that name it. */
+    public static final class Command {
+        final LibraryModelFile model;
+        final ModelledCallable entry;
+        final List<TracedValue> arguments;
+
+        private Command(LibraryModelFile model, ModelledCallable entry, List<TracedValue> arguments) {
+            this.model = model;
+            this.entry = entry;
+            this.arguments = arguments;
+        }
+    }
+
+    private final List<LibraryModelFile> own;
+
+    private LibraryModelCatalog(List<LibraryModelFile> own) {
+        this.own = own;
+    }
+
+    /** Reads the repository's file, if it has one. Throws {@link InputException} if that is malformed. */
+    public static LibraryModelCatalog of(Optional<Excerpt> file) {
+        return new LibraryModelCatalog(file.map(LibraryModelCatalog::asFile)
+                .map(LibraryModelFileReader::read)
+                .orElse(List.of()));
+    }
+
+    /** A model inside a ConfigMap is moved down to the line where it starts, so that a refusal names the manifest's line. */
+    private static SourceText asFile(Excerpt excerpt) {
+        int start = excerpt.inFile().applyAsInt(0);
+        int linesAbove = excerpt.file().locate(start, start).line() - 1;
+        return new SourceText(excerpt.file().name(), "\n".repeat(linesAbove) + excerpt.text());
+    }
+
+    /** Whether one of the repository's models stands for the module at this path, which is then not to be read. */
+    public boolean replacesModule(String path) {
+        String module = path.replaceFirst("(/__init__)?\\.py$", "").replace('/', '.');
+        return own.stream().anyMatch(model -> model.covers(module));
+    }
+
+    /** Returns the models that may know a dotted name, in the order in which they are asked. */
+    List<LibraryModelFile> modelsFor(String dottedName) {
+        List<LibraryModelFile> models = new ArrayList<>(own);
+        SHIPPED.forEach((file, packages) -> {
+            if (packages.stream().anyMatch(name -> LibraryModelFile.isWithin(dottedName, name))) {
+                models.add(LOADED.computeIfAbsent(file, LibraryModelCatalog::load));
+            }
+        });
+        return models;
+    }
+
+    /**
+     * Finds the model of a command.
+     *
+     * @param program the words that name what is run: {@code vllm}, {@code python -m verl.trainer.main_ppo} or {@code python launch.py}
+     * @param rest the words after those
+     */
+    public Optional<Command> command(List<String> program, List<TracedValue> rest) {
+        List<String> typed = Stream.concat(
+                        program.stream(), rest.stream().map(word -> requireNonNullElse(word.text(), "")))
+                .toList();
+        for (LibraryModelFile model : modelsFor(program.get(program.size() - 1))) {
+            for (ModelledCallable entry : model.entries().values()) {
+                for (List<String> words : entry.commands()) {
+                    if (words.size() >= program.size()
+                            && words.size() <= typed.size()
+                            && words.equals(typed.subList(0, words.size()))) {
+                        return Optional.of(
+                                new Command(model, entry, rest.subList(words.size() - program.size(), rest.size())));
+                    }
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether it is one of the repository's own models that describes a command. The arguments are as for {@link #command}. */
+    public boolean hasOwnCommand(List<String> program, List<TracedValue> rest) {
+        return command(program, rest).filter(found -> own.contains(found.model)).isPresent();
+    }
+
+    static LibraryModelFile load(String file) {
+        try (InputStream in =
+                requireNonNull(LibraryModelCatalog.class.getResourceAsStream("/dev/berth/engine/libraries/" + file))) {
+            return LibraryModelFileReader.read(new SourceText(file, new String(in.readAllBytes(), UTF_8)))
+                    .get(0);
+        } catch (IOException brokenJar) {
+            throw new UncheckedIOException(brokenJar);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+package dev.berth.engine.python.library;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.python.ray.RayApiModel;
+import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.syntax.PyValueLocation;
+import dev.berth.engine.python.syntax.SyntaxNode;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PySequence;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.wording.Words;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Turns what a model's steps ask for, and what they refuse, into requests of the program. */
+final class LibraryModelRequestEmitter {
+    private static final String COUNT = "count";
+
+    /** Work that was asked for, and how many of its units. */
+    record Asked(RayRequest request, int units) {}
+
+    private final ModelledCallDispatcher libraries;
+    private final RayApiModel ray;
+    private final String library;
+    private final SyntaxNode site;
+    private final List<Asked> asked;
+
+    LibraryModelRequestEmitter(ModelledCallDispatcher libraries, String library, SyntaxNode site, List<Asked> asked) {
+        this.libraries = libraries;
+        ray = libraries.ray;
+        this.library = library;
+        this.site = site;
+        this.asked = asked;
+    }
+
+    /** Asks for a workload with a scenario's keys. One whose value is {@code None} is left out, and so is a workload with a count of 0. */
+    void ask(String kind, String name, PyDict keys) {
+        keys.entries.values().removeIf(entry -> entry.value().isNone());
+        TracedValue count = requireNonNullElse(keys.get(COUNT), TracedValue.of(1L, site.fixed()));
+        if (count.is(0L)) {
+            return;
+        }
+        if (count.doubt() != null) {
+            // The count may be 0, so even one unit is not certain.
+            ray.interpreter.branches.possibly(count.whyUnsure(), () -> askSome(kind, name, keys, count));
+        } else {
+            askSome(kind, name, keys, count);
+        }
+    }
+
+    private void askSome(String kind, String name, PyDict keys, TracedValue count) {
+        PyDict.Entry inBundles = keys.entries.remove(LibraryModelFileReader.IN_BUNDLES);
+        if (inBundles != null) {
+            keys.entries.remove(COUNT);
+            askInBundles(kind, name, keys, inBundles.value());
+        } else if (kind.equals("task") || kind.equals("actor")) {
+            keys.entries.remove(COUNT);
+            askSingles(kind, name, keys, count);
+        } else if (kind.equals("placement_group")) {
+            askGroups(name, keys, count);
+        } else {
+            asked.add(new Asked(ray.ask(kind, name, keys, site), 1));
+        }
+    }
+
+    private void askSingles(String kind, String name, PyDict keys, TracedValue count) {
+        Long known = count.whole();
+        if (count.doubt() == null && (known == null || known < 0)) {
+            throw ray.interpreter.exceptions.raise("ValueError", site);
+        }
+        int units = (int) Math.min(InputLimits.UNITS, requireNonNullElse(known, 1L) * (double) ray.requests.copies);
+        TracedValue outerLength = ray.interpreter.loopLength;
+        // The request log takes this as the place where the count was written.
+        ray.interpreter.loopLength = count;
+        try {
+            RayRequest request = withCopies(units, () -> ray.ask(kind, name, keys, site));
+            request.repeats = known == null ? count.whyUnsure() : request.repeats;
+            asked.add(new Asked(request, units));
+        } finally {
+            ray.interpreter.loopLength = outerLength;
+        }
+    }
+
+    /** Each replica or worker that makes the call gets groups of its own. */
+    private void askGroups(String name, PyDict keys, TracedValue count) {
+        Long known = count.whole();
+        int callers = ray.requests.copies;
+        if (known != null && callers > 1) {
+            keys.put(
+                    COUNT,
+                    TracedValue.of((long) (known * (double) callers), count.at().fixed()));
+        }
+        asked.add(new Asked(withCopies(1, () -> ray.ask("placement_group", name, keys, site)), 1));
+    }
+
+    private void askInBundles(String kind, String name, PyDict keys, TracedValue indexes) {
+        if (ray.current == null || !(indexes.value() instanceof PySequence bundles) || bundles.open != null) {
+            libraries.gap(
+                    site,
+                    "which bundles " + library + " uses depends on "
+                            + indexes.whyUnsure().reason());
+            return;
+        }
+        for (TracedValue index : bundles.items) {
+            RayRequest request = new RayRequest(kind, name, ray.frozen(keys, site), site);
+            request.group = ray.current;
+            request.bundles.add(new TracedValue(index.value(), site.fixed()));
+            asked.add(new Asked(ray.ask(request), 1));
+        }
+    }
+
+    private RayRequest withCopies(int copies, Supplier<RayRequest> action) {
+        int outer = ray.requests.copies;
+        ray.requests.copies = copies;
+        try {
+            return action.get();
+        } finally {
+            ray.requests.copies = outer;
+        }
+    }
+
+    void endAll() {
+        asked.forEach(this::end);
+        // Where the end may not be reached, a later one must find the work again.
+        asked.removeIf(each -> each.request.alive == 0 && ray.interpreter.branches.possible() == null);
+    }
+
+    private void end(Asked work) {
+        withCopies(work.units, () -> {
+            ray.requests.end(ray.interpreter, work.request, site);
+            return work.request;
+        });
+    }
+
+    /** Records that the library raises an error. That is an error of the plan only if the call is sure to be made, and to get this far. */
+    void refuse(String message, PyValueLocation at) {
+        PyUnknown unsure = ray.interpreter.branches.possible();
+        unsure = unsure != null ? unsure : ray.interpreter.branches.repeats();
+        if (unsure != null) {
+            libraries.gap(site, "whether " + library + " raises an error depends on " + unsure.reason());
+            return;
+        }
+        PyDict keys = new PyDict()
+                .put("num_cpus", TracedValue.of(0L, site.fixed()))
+                .put("refused", TracedValue.of(message, at.fixed()));
+        withCopies(1, () -> ray.ask("actor", library, keys, site));
+    }
+
+    /** Checks that the calling process can see this many GPUs. Returns false if it surely cannot. */
+    boolean useOwnGpus(TracedValue needed) {
+        CallerResources process = new CallerResources(ray, site);
+        TracedValue own = process.gpus();
+        if (own.isNone()) {
+            checkDriversMachine(needed);
+            return true;
+        }
+        Long visible = own.whole();
+        Long wanted = needed.whole();
+        if (visible == null || wanted == null) {
+            libraries.gap(
+                    site,
+                    "whether " + library + " has the GPUs that it needs depends on "
+                            + (visible == null ? own : needed).whyUnsure().reason());
+            return true;
+        }
+        if (visible >= wanted) {
+            return true;
+        }
+        if (process.maySeeOtherGpus()) {
+            libraries.gap(
+                    site,
+                    library
+                            + " needs more GPUs than Ray gives this process, and the program chooses itself which it sees");
+            return true;
+        }
+        refuse(
+                library + " needs " + Words.count(wanted, "GPU")
+                        + " in the process that starts it, and Ray gives that process "
+                        + (visible == 0 ? "none" : visible) + ". Give it `"
+                        + (ray.isInDriver() ? "entrypoint_num_gpus" : "num_gpus") + ": " + wanted + "`.",
+                needed.at());
+        return false;
+    }
+
+    /**
+     * A driver that asked Ray for nothing uses its machine's GPUs without reserving them, so a short-lived actor stands for the check. Ray
+     * starts such a job on the head. A program that is not given as a job may be started on any machine.
+     */
+    private void checkDriversMachine(TracedValue needed) {
+        if (ray.requests.driverResources != null && ray.cluster.knowsHead()) {
+            probe(library + "-on-head", needed, true);
+            return;
+        }
+        probe(library, needed, false);
+        ray.interpreter.branches.possibly(
+                new PyUnknown("which machine the program is started on", site),
+                () -> probe(library + "-on-head", needed, true));
+    }
+
+    private void probe(String name, TracedValue gpus, boolean onHead) {
+        PyDict keys = new PyDict()
+                .put("num_cpus", TracedValue.of(0L, site.fixed()))
+                .put("num_gpus", new TracedValue(gpus.value(), gpus.at().fixed()));
+        if (onHead) {
+            PyDict pin = new PyDict().put(Resources.HEAD, TracedValue.of(Resources.ACCELERATOR_SHARE, site.fixed()));
+            keys.put("resources", new TracedValue(pin, site.fixed()));
+        }
+        end(new Asked(ray.ask("actor", name, keys, site), 1));
+    }
+}

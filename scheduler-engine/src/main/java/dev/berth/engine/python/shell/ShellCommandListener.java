@@ -1,0 +1,58 @@
+package dev.berth.engine.python.shell;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.python.syntax.PyValueLocation;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyUnknown;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Excerpt;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the external commands of a script, and finds the scripts that it sources. */
+public interface ShellCommandListener {
+    /**
+     * One external command.
+     *
+     * @param environment the exported variables
+     * @param directory the working directory, as an absolute path; null if it is unknown
+     * @param possible why it may not run
+     * @param repeats why it is unknown how often it runs
+     * @param inBackground whether the script goes on without waiting for it
+     */
+    record Command(
+            List<TracedValue> words,
+            PyDict environment,
+            @Nullable String directory,
+            @Nullable PyUnknown possible,
+            @Nullable PyUnknown repeats,
+            boolean inBackground) {
+        public Command withWords(List<TracedValue> others) {
+            return new Command(others, environment, directory, possible, repeats, inBackground);
+        }
+
+        /** Returns the word at a position; empty if there is none, or it is unknown. */
+        public String text(int position) {
+            return position < words.size()
+                    ? requireNonNullElse(words.get(position).text(), "")
+                    : "";
+        }
+
+        /** Returns the absolute form of a path that the command gives; empty if the directory is unknown. */
+        public String resolve(String path) {
+            if (path.startsWith("/")) {
+                return path;
+            }
+            return directory == null ? "" : directory + "/" + path;
+        }
+    }
+
+    void run(Command command);
+
+    Optional<Excerpt> read(String absolutePath);
+
+    /** Notes code that was not read, and that may start work. */
+    void gap(PyValueLocation at, String why);
+}

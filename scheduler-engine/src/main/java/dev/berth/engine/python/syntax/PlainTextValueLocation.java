@@ -1,0 +1,38 @@
+package dev.berth.engine.python.syntax;
+
+import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.engine.edit.TextEdit;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.Location;
+import java.util.List;
+
+/** The place of a value in a file of plain text, such as a shell script, a {@code .env} file or TOML. */
+public record PlainTextValueLocation(Excerpt file, int start, int end) implements PyValueLocation {
+    @Override
+    public Location location() {
+        return file.file().locate(file.inFile().applyAsInt(start), file.inFile().applyAsInt(end));
+    }
+
+    /** Only a plain word is written, since that means the same in all of these languages. A value in quotes keeps them. */
+    @Override
+    public List<TextEdit> replace(Object value) {
+        if (!file.editable() || !value.toString().matches("[\\w./:-]+")) {
+            throw new InputException(location(), "Berth cannot write " + quote(value.toString()) + " here.");
+        }
+        int quotes = end - start > 1 && "\"'".indexOf(file.text().charAt(start)) >= 0 ? 1 : 0;
+        return List.of(new TextEdit(
+                file.file().name(),
+                file.inFile().applyAsInt(start + quotes),
+                file.inFile().applyAsInt(end - quotes),
+                value.toString()));
+    }
+
+    @Override
+    public PyValueLocation after(int characters) {
+        return "\"'".indexOf(file.text().charAt(start)) >= 0
+                ? fixed()
+                : new PlainTextValueLocation(file, start + characters, end);
+    }
+}

@@ -1,0 +1,181 @@
+package dev.berth.views.capacity;
+
+import dev.berth.engine.capacity.FailureDrill;
+import dev.berth.engine.capacity.OutageFixes;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.wording.Words;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.FixApplier;
+import dev.berth.views.widget.AdaptiveSplitPane;
+import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.DataColumn;
+import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.DataTableDependencies;
+import dev.berth.views.widget.HasHeaderControls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/**
+ * The Resilience tool window: a table of which workloads each failure stops. Selecting a failure applies it as a
+ * what-if, and lists the fixes for it.
+ */
+public final class FailureDrillView extends AdaptiveSplitPane implements HasHeaderControls {
+    private static final int MAX_WORKLOADS = 24;
+
+    private final BackgroundPlanner planner;
+    private final FixApplier fixes;
+    private final DataTableDependencies tables;
+    private final BorderPane matrix = new BorderPane();
+    private final VBox detail = Controls.withId("cures", new VBox(6));
+    private final SearchProgressBar search;
+    private final HBox tools = Controls.row();
+    private @Nullable WhatIf shown;
+
+    public FailureDrillView(
+            BackgroundPlanner planner, FixApplier fixes, DataTableDependencies tables, ConsoleThreads threads) {
+        this.planner = planner;
+        this.fixes = fixes;
+        this.tables = tables;
+        search = new SearchProgressBar(
+                planner,
+                threads,
+                Controls.withId("drill", Controls.button("Try each failure", Feather.ZAP, this::drill)),
+                this::clear);
+        setParts(Controls.scrolling(Controls.styled(new VBox(search, detail), "page")), matrix, 0.34);
+        clear();
+    }
+
+    private void clear() {
+        if (shown != null && shown.equals(planner.whatIf().get())) {
+            planner.whatIf().set(WhatIf.NONE);
+        }
+        shown = null;
+        detail.getChildren().clear();
+        tools.getChildren().clear();
+        matrix.setCenter(Controls.emptyState(
+                Feather.SHIELD, "See what the loss of a zone, a type, a slice, a node or all spot would stop."));
+    }
+
+    private void drill() {
+        clear();
+        search.run(
+                (run, progress) -> FailureDrill.of(run, List.of(), progress),
+                this::show,
+                why -> detail.getChildren().setAll(CodeStyledText.of(why)));
+    }
+
+    private void show(FailureDrill drill) {
+        List<DataColumn<FailureDrill.Failure>> columns = new ArrayList<>(List.of(
+                new DataColumn<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
+        Stream.concat(
+                        drill.failures().stream().flatMap(each -> each.stops().stream()),
+                        drill.failures().stream().flatMap(each -> each.needsLaunch().stream()))
+                .distinct()
+                .limit(MAX_WORKLOADS)
+                .forEach(name -> columns.add(
+                        new DataColumn<>(name, 86, each -> effectText(each, name), each -> effectIcon(each, name))));
+        columns.add(new DataColumn<>(
+                "Launches",
+                90,
+                each -> each.launch().values().stream().mapToInt(hosts -> hosts).sum()));
+        columns.add(new DataColumn<>(
+                "An hour",
+                70,
+                each -> each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
+        DataTable<FailureDrill.Failure> table =
+                new DataTable<>(tables, "resilience", columns, "This cluster has no workers to lose.");
+        table.bindToSelection(
+                row -> planner.whatIf().get().without().contains(row.outage()), this::showFailure, this::showFailure);
+        table.setRows(drill.failures());
+        matrix.setCenter(table);
+        tools.getChildren().setAll(table.headerControls());
+        long fatal = drill.failures().stream()
+                .filter(each -> !each.stops().isEmpty())
+                .count();
+        detail.getChildren()
+                .setAll(Controls.wrappingLabel(
+                        fatal + " of " + Words.count(drill.failures().size(), "failure")
+                                + " stop work for good. Pick one to see it, and its cures."
+                                + (drill.nodesSkipped() ? " Single nodes are not tried in a fleet this large." : ""),
+                        "muted"));
+    }
+
+    private void showFailure(FailureDrill.Failure failure) {
+        planner.current().ifPresent(shownPlan -> {
+            shown = WhatIf.NONE.outage(failure.outage(), shownPlan.cluster());
+            planner.whatIf().set(shown);
+        });
+        String effect = failure.stops().isEmpty()
+                ? ", no work stops for good."
+                : ", " + Words.codes(failure.stops(), 4) + " cannot run.";
+        detail.getChildren()
+                .setAll(
+                        CodeStyledText.of("Without " + failure.title() + effect
+                                + (failure.takesHead() ? " The head is lost too, which Berth does not model." : "")),
+                        Controls.button(
+                                "End the failure",
+                                Feather.X,
+                                () -> planner.whatIf().set(WhatIf.NONE),
+                                "chip"));
+        search.run(
+                (run, progress) -> failure.stops().isEmpty()
+                        ? List.<FixApplier.ProvenFix>of()
+                        : Lists.map(
+                                OutageFixes.of(run, failure, progress), fix -> FixApplier.withDiff(fix, run.sources())),
+                offers -> {
+                    detail.getChildren()
+                            .addAll(1, offers.stream().limit(3).map(this::cure).toList());
+                    if (offers.isEmpty() && !failure.stops().isEmpty()) {
+                        detail.getChildren()
+                                .add(
+                                        1,
+                                        Controls.wrappingLabel(
+                                                "No cure was proven: this work has nowhere else to go.", "muted"));
+                    }
+                },
+                why -> detail.getChildren().add(CodeStyledText.of(why)));
+    }
+
+    @Override
+    public void requestFocus() {
+        search.requestFocus();
+    }
+
+    private Button cure(FixApplier.ProvenFix provenFix) {
+        Button button = Controls.button(provenFix.fix().title(), Feather.TOOL, () -> fixes.apply(provenFix), "cure");
+        button.setMinHeight(USE_PREF_SIZE);
+        return button;
+    }
+
+    @Override
+    public Node headerControls() {
+        return tools;
+    }
+
+    private static String effectText(FailureDrill.Failure failure, String workload) {
+        if (failure.stops().contains(workload)) {
+            return "stops";
+        }
+        return failure.needsLaunch().contains(workload) ? "returns" : "";
+    }
+
+    private static @Nullable Node effectIcon(FailureDrill.Failure failure, String workload) {
+        if (failure.stops().contains(workload)) {
+            return Controls.icon(WorkloadStatus.INFEASIBLE);
+        }
+        return failure.needsLaunch().contains(workload) ? Controls.icon(WorkloadStatus.SCALE_UP) : null;
+    }
+}

@@ -1,0 +1,177 @@
+package dev.berth.views.fleet;
+
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
+import dev.berth.views.picture.ColourScheme;
+import dev.berth.views.picture.ResourceGauge;
+import dev.berth.views.state.planning.PlannedNodeState;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.widget.Palette;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes of a plan grouped into sections, independent of the size at which they are drawn.
+ *
+ * @param firstResource the resource that a tile shows first; empty for each node's main resource
+ * @param changedNodeIds the ids of the nodes that are new, or hold different work than in the previous plan
+ * @param goneCount how many nodes of the previous plan are missing from this one
+ */
+record FleetSections(
+        ShownPlan shownPlan,
+        List<Section> sections,
+        ColourScheme colourScheme,
+        String firstResource,
+        Set<String> changedNodeIds,
+        int goneCount) {
+    /**
+     * The nodes that share a value of the grouping label. {@code resources} is the largest number of resources on any
+     * of them.
+     */
+    record Section(String name, String detail, List<NodeRun> runs, int resources) {}
+
+    /**
+     * Nodes that are placed together: the hosts of one slice, or a single node. {@code split} names a workload on the
+     * slice that is split across slices.
+     */
+    record NodeRun(
+            List<PlannedNodeState> nodes,
+            @Nullable String slice,
+            String shape,
+            @Nullable String split) {}
+
+    private static final int MAX_SECTIONS = 500;
+
+    /**
+     * Groups the nodes by the label {@code key}, or by node type if it is empty, and notes what changed since
+     * {@code before}.
+     */
+    static FleetSections of(
+            ShownPlan shownPlan,
+            @Nullable ShownPlan before,
+            String key,
+            String firstResource,
+            ColourScheme.Mode mode,
+            Palette palette) {
+        List<PlannedNodeState> nodes = shownPlan.nodesWithTakenAway();
+        Map<String, PlannedNodeState> earlier = new HashMap<>();
+        (before == null ? List.<PlannedNodeState>of() : before.nodesWithTakenAway())
+                .forEach(node -> earlier.put(node.rayNode().id(), node));
+        int earlierCount = earlier.size();
+        Set<String> changed = new HashSet<>();
+        for (PlannedNodeState node : nodes) {
+            PlannedNodeState old = earlier.remove(node.rayNode().id());
+            if (old == null || !old.hasSameOccupancy(node)) {
+                changed.add(node.rayNode().id());
+            }
+        }
+        // If most nodes are gone and most are new, a different cluster was opened, so nothing is marked as changed.
+        boolean related = earlierCount > 0
+                && (earlier.size() * 2 <= earlierCount || (earlierCount - earlier.size()) * 2 >= nodes.size());
+        return new FleetSections(
+                shownPlan,
+                sections(shownPlan, nodes, key, firstResource),
+                new ColourScheme(shownPlan, palette, mode, nodes, PlannedNodeState::resources),
+                firstResource,
+                related ? changed : Set.of(),
+                related ? earlier.size() : 0);
+    }
+
+    private static List<Section> sections(
+            ShownPlan shownPlan, List<PlannedNodeState> nodes, String key, String firstResource) {
+        Map<String, String> shapes = new HashMap<>();
+        shownPlan
+                .slices()
+                .forEach(slice -> shapes.put(
+                        slice.name(),
+                        slice.shapeName()
+                                + (slice.isWhole()
+                                        ? ""
+                                        : ", "
+                                                + (slice.hostsNeeded()
+                                                        - slice.hosts().size()) + " missing")));
+        Map<String, Map<String, List<PlannedNodeState>>> grouped = new LinkedHashMap<>();
+        for (PlannedNodeState node : nodes) {
+            RayNode rayNode = node.rayNode();
+            String name = key.isEmpty() ? rayNode.group() : labelValueOf(rayNode, key);
+            String section = grouped.size() < MAX_SECTIONS || grouped.containsKey(name) ? name : "others";
+            String run = rayNode.slice() == null ? "\0" + rayNode.id() : rayNode.slice();
+            grouped.computeIfAbsent(section, added -> new LinkedHashMap<>())
+                    .computeIfAbsent(run, added -> new ArrayList<>(4))
+                    .add(node);
+        }
+        return grouped.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> key.isEmpty()
+                        && entry.getValue().values().stream()
+                                .allMatch(run -> run.get(0).rayNode().head())))
+                .map(entry -> section(
+                        entry.getKey(),
+                        Lists.map(entry.getValue().values(), run -> run(shownPlan, run, shapes)),
+                        firstResource))
+                .toList();
+    }
+
+    private static NodeRun run(ShownPlan shownPlan, List<PlannedNodeState> nodes, Map<String, String> shapes) {
+        String slice = nodes.get(0).rayNode().slice();
+        if (slice == null) {
+            return new NodeRun(nodes, null, "", null);
+        }
+        String split = nodes.stream()
+                .flatMap(node -> node.tenants().stream())
+                .map(tenant -> tenant.outcome().name())
+                .filter(shownPlan.splitWorkloads()::contains)
+                .findFirst()
+                .orElse(null);
+        return new NodeRun(nodes, slice, shapes.getOrDefault(slice, PlannedNodeState.State.TAKEN_AWAY.phrase), split);
+    }
+
+    private static Section section(String name, List<NodeRun> runs, String firstResource) {
+        List<PlannedNodeState> nodes =
+                runs.stream().flatMap(run -> run.nodes.stream()).toList();
+        return new Section(
+                name,
+                tally(nodes),
+                runs,
+                nodes.stream()
+                        .mapToInt(node -> resources(node, firstResource).size())
+                        .max()
+                        .orElse(0));
+    }
+
+    static String tally(List<PlannedNodeState> nodes) {
+        List<PlannedNodeState.State> states = Lists.map(nodes, PlannedNodeState::state);
+        int launched = Collections.frequency(states, PlannedNodeState.State.LAUNCHED);
+        int ended = Collections.frequency(states, PlannedNodeState.State.ENDED);
+        int away = Collections.frequency(states, PlannedNodeState.State.TAKEN_AWAY);
+        return (states.size() - launched - away) + " running" + (launched > 0 ? ", " + launched + " to launch" : "")
+                + (ended > 0 ? ", " + ended + " to end" : "") + (away > 0 ? ", " + away + " taken away" : "");
+    }
+
+    /** Returns the resources that a tile shows, in order. The first is listed even if the node has none of it. */
+    private static List<String> resources(PlannedNodeState node, String firstResource) {
+        String first = firstResource.isEmpty() ? node.mainResource() : firstResource;
+        List<String> names = new ArrayList<>(node.resources());
+        names.remove(first);
+        names.add(0, first);
+        return names;
+    }
+
+    List<ResourceGauge> gauges(PlannedNodeState node, int limit) {
+        return resources(node, firstResource).stream()
+                .limit(limit)
+                .map(name -> ResourceGauge.of(node, name))
+                .toList();
+    }
+
+    private static String labelValueOf(RayNode node, String key) {
+        return node.labels().getOrDefault(key, node.unknown().hasLabel(key) ? "unknown" : "without " + key);
+    }
+}

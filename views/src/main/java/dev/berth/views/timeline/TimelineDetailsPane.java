@@ -1,0 +1,86 @@
+package dev.berth.views.timeline;
+
+import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.WaitingEpisode;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.wording.Words;
+import dev.berth.views.widget.CodeStyledText;
+import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.Palette;
+import java.util.ArrayList;
+import java.util.List;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.layout.VBox;
+import javafx.scene.shape.Circle;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** Builds the text beside the Timeline: the result of a replay, and the workloads that were waiting at the cursor. */
+record TimelineDetailsPane(
+        ReadOnlyBooleanProperty darkTheme, @Nullable RecordingReplay replay, String replayRefusal) {
+    private static final int MAX_EPISODES = 4;
+
+    List<Node> of(boolean recorded, boolean present, List<WaitingEpisode> waiting) {
+        List<Node> all = new ArrayList<>();
+        if (!replayRefusal.isEmpty()) {
+            all.add(CodeStyledText.of(replayRefusal));
+        }
+        if (replay != null) {
+            all.add(Controls.withId("replay-summary", Controls.wrappingLabel(replay.summary(), "strong")));
+        }
+        if (waiting.isEmpty()) {
+            all.add(Controls.wrappingLabel(nothingWaitedText(recorded, present), "muted"));
+        }
+        waiting.stream().limit(MAX_EPISODES).map(this::episode).forEach(all::add);
+        if (waiting.size() > MAX_EPISODES) {
+            all.add(Controls.wrappingLabel(
+                    "Problems has the " + (waiting.size() - MAX_EPISODES) + " others.", "muted"));
+        }
+        if (replay != null) {
+            all.add(Controls.wrappingLabel(RecordingReplay.ASSUMPTIONS, "muted", "small-text"));
+        }
+        return all;
+    }
+
+    private Node episode(WaitingEpisode episode) {
+        Label title = Controls.wrappingLabel(episode.titleAndSubmitter(), "strong");
+        title.setGraphic(new Circle(4.5, TimelinePainter.colour(Palette.of(darkTheme.get()), episode.cause())));
+        VBox box = new VBox(
+                4,
+                title,
+                Controls.wrappingLabel(
+                        episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · "
+                                + Words.duration(episode.length()) + ", " + VisiblePeriod.formatTime(episode.from())
+                                + " to "
+                                + VisiblePeriod.formatTime(episode.end()),
+                        "muted",
+                        "small-text"));
+        RecordingReplay.Verdict verdict =
+                replay == null ? null : replay.verdicts().get(episode);
+        if (verdict != null) {
+            Label words = Controls.wrappingLabel("With those files, " + verdict.phrase + ".");
+            words.setGraphic(
+                    verdict.helps() ? Controls.icon(WorkloadStatus.PLACED) : Controls.icon(Feather.MINUS_CIRCLE));
+            box.getChildren().add(words);
+        }
+        box.getChildren()
+                .addAll(
+                        CodeStyledText.of(
+                                episode.to() == null
+                                        ? "Still waiting at " + VisiblePeriod.formatTime(episode.seen()) + "."
+                                        : "Ended: " + episode.ending() + "."),
+                        Controls.wrappingLabel("At its last reading", "muted", "small-text"),
+                        CodeStyledText.of(episode.cause().message()));
+        return box;
+    }
+
+    private static String nothingWaitedText(boolean recorded, boolean present) {
+        if (!recorded) {
+            return "Who waited, why, and what ended it will be here.";
+        }
+        return (present ? "Nothing waited at the last reading." : "Nothing waited at this moment.")
+                + " Click a wait for its story, or drag the cursor to move every view to that time.";
+    }
+}

@@ -1,0 +1,43 @@
+package dev.berth.views.topology;
+
+import dev.berth.views.picture.ColourScheme;
+import dev.berth.views.picture.Drawing;
+import dev.berth.views.picture.DrawingViewport;
+import dev.berth.views.picture.PlanPictureView;
+import dev.berth.views.state.planning.PlannedNodeState;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.state.selection.PlanViewDependencies;
+import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.Palette;
+import java.util.List;
+import java.util.Optional;
+import org.kordamp.ikonli.feather.Feather;
+
+/** The Domains tool window: each GPU domain as a rack of nodes, with their devices coloured by workload. */
+public final class GpuDomainsView extends PlanPictureView<DomainRacksDrawing> {
+    public GpuDomainsView(PlanViewDependencies context) {
+        super(
+                context,
+                "domains",
+                "Domains",
+                Controls.emptyState(
+                        Feather.SERVER, "No node has ray.io/gpu-domain, or a label that a topology_strategy names."),
+                GpuDomainsView::prepare);
+    }
+
+    private static Optional<Content<DomainRacksDrawing>> prepare(ShownPlan shownPlan, Palette palette) {
+        List<LabelDomain> domains = LabelDomain.of(shownPlan);
+        if (domains.isEmpty()) {
+            return Optional.empty();
+        }
+        List<PlannedNodeState> nodes =
+                domains.stream().flatMap(domain -> domain.nodes().stream()).toList();
+        ColourScheme colourScheme = ColourScheme.ofMainResource(shownPlan, palette, nodes);
+        DrawingViewport.LayoutFunction<DomainRacksDrawing> layoutFunction = (width, height) -> Drawing.enlarged(
+                width,
+                height,
+                DomainRacksDrawing.MIN_WIDTH,
+                scale -> new DomainRacksDrawing(domains, colourScheme, width, scale));
+        return Optional.of(new Content<>(layoutFunction, colourScheme.colourEntries(), colourScheme.markEntries()));
+    }
+}
