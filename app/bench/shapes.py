@@ -67,6 +67,8 @@ def large_programs():
         "a table of 15 MB": "TABLE = [\n" + "".join(map(row, range(175_000))) + "]\n",
         "4 MB of numbers on one line": "TABLE = [" + "1," * 2_000_000 + "]\n",
         "4 MB of short statements": "x=1\n" * 1_000_000,
+        "as many short statements as are parsed": "x=1\n" * 99_000,
+        "59,000 assignments": "".join(f"value{n} = {n} * 2\n" for n in range(59_000)),
         "100,000 assignments": "".join(f"value{n} = {n} * 2\n" for n in range(100_000)),
         "100,000 lines of functions": "".join(f"def f{n}(x):\n    y = x + {n}\n    return y * 2\n\n" for n in range(25_000)),
     }

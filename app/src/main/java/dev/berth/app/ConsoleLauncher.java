@@ -2,11 +2,11 @@ package dev.berth.app;
 
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.project.LocalProjectReader;
-import dev.berth.app.push.HttpClusterConnector;
-import dev.berth.app.store.DataFolder;
+import dev.berth.app.push.HttpClusterGateway;
+import dev.berth.app.store.DataFolderLocator;
 import dev.berth.app.store.FileConsoleStateStore;
 import dev.berth.app.store.LocalFiles;
-import dev.berth.service.failure.InternalFaults;
+import dev.berth.service.failure.InternalFaultLog;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.FilePicker;
@@ -53,14 +53,14 @@ public final class ConsoleLauncher {
                 writer,
                 Executors.newCachedThreadPool(ConsoleLauncher::daemon));
         // Read the settings once now, so that the JSON library loads while the toolkit starts.
-        writer.execute(() -> new FileConsoleStateStore(DataFolder.of(environment)).settings());
+        writer.execute(() -> new FileConsoleStateStore(DataFolderLocator.of(environment)).settings());
         CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
         try {
             Platform.startup(() -> {
                 try {
                     show(files, environment, threads, () -> closed.complete(Optional.empty()));
                 } catch (RuntimeException fault) {
-                    closed.complete(Optional.of("The console could not start. " + InternalFaults.report(fault)));
+                    closed.complete(Optional.of("The console could not start. " + InternalFaultLog.report(fault)));
                 }
             });
         } catch (RuntimeException | LinkageError noToolkit) {
@@ -78,7 +78,7 @@ public final class ConsoleLauncher {
         ConsoleWindow window =
                 new ConsoleWindow(stage, createServices(environment, new NativeFilePicker(stage), threads), files);
         Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> {
-            String message = InternalFaults.report(fault);
+            String message = InternalFaultLog.report(fault);
             Platform.runLater(() -> window.showNotice(message + " Your text is safe."));
         });
         stage.setOnHidden(hidden -> onClosed.run());
@@ -89,8 +89,8 @@ public final class ConsoleLauncher {
             Map<String, String> environment, FilePicker picker, ConsoleThreads threads) {
         return new ConsoleServices(
                 new LocalFiles(),
-                new FileConsoleStateStore(DataFolder.of(environment)),
-                new HttpClusterConnector(environment, DashboardClient.TIMEOUT),
+                new FileConsoleStateStore(DataFolderLocator.of(environment)),
+                new HttpClusterGateway(environment, DashboardClient.TIMEOUT),
                 new LocalProjectReader(environment),
                 picker,
                 threads);

@@ -18,12 +18,12 @@ import dev.berth.app.cli.dryrun.MatchCommand;
 import dev.berth.app.cli.dryrun.PlanCommand;
 import dev.berth.app.cli.dryrun.ShowCommand;
 import dev.berth.app.cli.dryrun.SizeCommand;
-import dev.berth.app.cli.terminal.BerthVersion;
+import dev.berth.app.cli.terminal.BerthVersionProvider;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
-import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.DataFolderLocator;
 import dev.berth.engine.wording.SpellingSuggestions;
-import dev.berth.service.failure.InternalFaults;
+import dev.berth.service.failure.InternalFaultLog;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -41,7 +41,7 @@ import picocli.CommandLine.ParameterException;
         name = "berth",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        versionProvider = BerthVersion.class,
+        versionProvider = BerthVersionProvider.class,
         usageHelpWidth = 100,
         sortOptions = false,
         description = "Dry runs for Ray's label-aware scheduler and autoscaler. With no command, opens the console.",
@@ -71,7 +71,7 @@ public final class BerthCommand implements Callable<Integer> {
     }
 
     public static int run(Terminal terminal, Console console, String... arguments) {
-        InternalFaults.logTo(DataFolder.logFile(terminal.environment()));
+        InternalFaultLog.logTo(DataFolderLocator.logFile(terminal.environment()));
         Map<String, Object> commands = new LinkedHashMap<>();
         OpenCommand open = new OpenCommand(terminal, console);
         if (arguments.length == 0) {
@@ -115,7 +115,7 @@ public final class BerthCommand implements Callable<Integer> {
                 .setParameterExceptionHandler(
                         (wrong, given) -> ExitStatus.fail(terminal, json, usage(wrong), ExitStatus.BAD_INPUT))
                 .setExecutionExceptionHandler((fault, command, parsed) ->
-                        ExitStatus.fail(terminal, json, InternalFaults.report(fault), ExitStatus.INTERNAL_FAULT))
+                        ExitStatus.fail(terminal, json, InternalFaultLog.report(fault), ExitStatus.INTERNAL_FAULT))
                 .execute(arguments);
         terminal.out().flush();
         terminal.err().flush();

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.input.InputException;
-import dev.berth.service.ClusterConnector;
+import dev.berth.service.ClusterGateway;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.recording.RecordingStore;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * Finds, opens and records into the SQLite stores on this machine. By default each cluster has one in the {@code
  * history} folder of Berth's data folder.
  */
-public record LocalRecordingStores(Path home, Supplier<List<ClusterConnector.PastPush>> journal)
+public record LocalRecordingStores(Path home, Supplier<List<ClusterGateway.PastPush>> journal)
         implements RecordingStores {
     private static final String EXTENSION = ".db";
 

@@ -2,7 +2,7 @@ package dev.berth.app.live;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.dashboard.DashboardClient;
-import dev.berth.app.live.dashboard.RayAuthToken;
+import dev.berth.app.live.dashboard.RayAuthTokenFinder;
 import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.live.snapshot.SnapshotReader;
 import dev.berth.service.live.ConnectionSettings;
@@ -28,7 +28,7 @@ public final class ClusterClients implements AutoCloseable {
         boolean usesGivenToken = token != null || !connection.usesRayToken();
         dashboard = new DashboardClient(
                 connection,
-                usesGivenToken ? token : RayAuthToken.of(environment).orElse(null),
+                usesGivenToken ? token : RayAuthTokenFinder.of(environment).orElse(null),
                 timeout);
     }
 

@@ -6,7 +6,7 @@ import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.ChangeApplier;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
-import dev.berth.app.push.draft.PushDraft;
+import dev.berth.app.push.draft.PushProposalBuilder;
 import dev.berth.app.push.forecast.PlacementPrediction;
 import dev.berth.app.push.forecast.PreparedPush;
 import dev.berth.app.push.forecast.StaleUsageCheck;
@@ -54,7 +54,7 @@ final class PushExecutor {
     }
 
     PushProposal proposal() {
-        PushDraft draft = shownPush.draft();
+        PushProposalBuilder draft = shownPush.draft();
         List<PushProposal.Step> steps = Lists.map(draft.changes, drafted -> {
             List<String> diff = JsonPointerFields.diff(
                     drafted.change().before(), drafted.change().after());
@@ -76,7 +76,7 @@ final class PushExecutor {
                     "The cluster has changed since the plan was shown, in a way that changes the push or where it lands. Nothing was applied: plan again.");
         }
         List<ClusterChange> changes = new ArrayList<>();
-        for (PushDraft.DraftedChange drafted : shownPush.draft().changes) {
+        for (PushProposalBuilder.DraftedChange drafted : shownPush.draft().changes) {
             ChangeApplier applier = ChangeApplier.of(drafted.change(), clients, wait);
             if (applier.readingSubmitsJob()) {
                 progress.step("Saving the present request");
@@ -107,7 +107,8 @@ final class PushExecutor {
         List<PushProposal.Line> lines = new ArrayList<>();
         for (int index = 0; index < changes.size(); index++) {
             ClusterChange change = writer.change(index);
-            PushDraft.DraftedChange drafted = shownPush.draft().changes.get(index);
+            PushProposalBuilder.DraftedChange drafted =
+                    shownPush.draft().changes.get(index);
             lines.add(writer.attempt(() -> observe(change, drafted, deadline))
                     .orElse(new PushProposal.Line(
                             change.title(),
@@ -120,7 +121,7 @@ final class PushExecutor {
     }
 
     private PushProposal.Line observe(
-            ClusterChange change, PushDraft.DraftedChange drafted, BackoffPoller.Deadline deadline) {
+            ClusterChange change, PushProposalBuilder.DraftedChange drafted, BackoffPoller.Deadline deadline) {
         Supplier<Scenario> live = () -> SnapshotReader.readRunningScenario(clients.dashboard());
         ChangeApplier applier = ChangeApplier.of(change, clients, Duration.ZERO);
         ChangeApplier.ObservedEffect effect = deadline.await(

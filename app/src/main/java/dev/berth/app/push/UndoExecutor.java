@@ -11,7 +11,7 @@ import dev.berth.app.push.apply.ChangeApplier;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.PodsDeletedByChange;
-import dev.berth.app.push.draft.PushDraft;
+import dev.berth.app.push.draft.PushProposalBuilder;
 import dev.berth.app.push.forecast.UndoForecast;
 import dev.berth.app.push.journal.JournaledChangeWriter;
 import dev.berth.app.push.journal.PushJournal;
@@ -58,7 +58,7 @@ final class UndoExecutor {
     PushProposal proposal() {
         List<PushProposal.Step> steps = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        List<String> refusals = new ArrayList<>(PushDraft.readOnlyRefusal(clients.connection()));
+        List<String> refusals = new ArrayList<>(PushProposalBuilder.readOnlyRefusal(clients.connection()));
         if (indicesInEffect().isEmpty()) {
             notes.add("Nothing of the push " + entry.id() + " is in effect.");
             return new PushProposal(

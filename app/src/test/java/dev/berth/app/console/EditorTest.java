@@ -3,7 +3,7 @@ package dev.berth.app.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.DataFolderLocator;
 import dev.berth.app.store.FileConsoleStateStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,7 +67,7 @@ class EditorTest extends ConsoleRobot {
         keys(KeyCode.SHORTCUT, KeyCode.Q);
         await(
                 "the settings",
-                () -> !new FileConsoleStateStore(DataFolder.of(cli.environment))
+                () -> !new FileConsoleStateStore(DataFolderLocator.of(cli.environment))
                                 .settings()
                                 .dark()
                         && !stage.isShowing());

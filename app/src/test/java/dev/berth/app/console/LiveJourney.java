@@ -2,7 +2,7 @@ package dev.berth.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.DataFolderLocator;
 import dev.berth.app.store.FileConsoleStateStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,11 +47,11 @@ abstract class LiveJourney extends ConsoleRobot {
         sees("#pushes-table", "undone");
         await(
                 "the settings",
-                () -> !new FileConsoleStateStore(DataFolder.of(cli.environment))
+                () -> !new FileConsoleStateStore(DataFolderLocator.of(cli.environment))
                         .settings()
                         .connections()
                         .isEmpty());
-        try (Stream<Path> stored = Files.walk(DataFolder.of(cli.environment))) {
+        try (Stream<Path> stored = Files.walk(DataFolderLocator.of(cli.environment))) {
             assertThat(stored.filter(file -> file.toString().endsWith(".json")))
                     .hasSize(2)
                     .allSatisfy(file -> assertThat(file).content().doesNotContain(token));

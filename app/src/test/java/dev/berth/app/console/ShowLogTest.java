@@ -2,7 +2,7 @@ package dev.berth.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.service.failure.InternalFaults;
+import dev.berth.service.failure.InternalFaultLog;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.views.services.ConsoleServices;
 import java.lang.reflect.Proxy;
@@ -30,7 +30,7 @@ class ShowLogTest extends ConsoleRobot {
     @Test
     void aFaultInPlanningIsCalledBerthsOwnAndIsInTheLog() {
         start(cli.example("tour"));
-        InternalFaults.logTo(cli.folder.resolve("berth.log"));
+        InternalFaultLog.logTo(cli.folder.resolve("berth.log"));
         act(Hand.MOUSE, "Help", "Show Log");
         sees(".dialog", "The log is empty");
         type(KeyCode.ESCAPE);

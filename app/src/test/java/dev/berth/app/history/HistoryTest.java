@@ -19,7 +19,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.resources.EmbeddedResources;
-import dev.berth.service.ClusterConnector;
+import dev.berth.service.ClusterGateway;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStores;
@@ -233,11 +233,9 @@ class HistoryTest {
     @ParameterizedTest
     @CsvSource({"made-head-x7k2p, -60, first", "other-head-x7k2p, 2, first", "made-head-x7k2p, 2, second"})
     void anotherClusterBehindTheAddressGetsAStoreOfItsOwn(String host, int started, String uid) {
-        List<ClusterConnector.PastPush> pushes = List.of(
-                new ClusterConnector.PastPush(
-                        "ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true),
-                new ClusterConnector.PastPush(
-                        "theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
+        List<ClusterGateway.PastPush> pushes = List.of(
+                new ClusterGateway.PastPush("ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true),
+                new ClusterGateway.PastPush("theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true));
         histories = new LocalRecordingStores(cli.folder, () -> pushes);
         reopen(RetentionLimits.DEFAULT);
         cluster.uid = "first";

@@ -12,7 +12,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.WorkloadSpec;
 import dev.berth.resources.EmbeddedResources;
-import dev.berth.service.ClusterConnector;
+import dev.berth.service.ClusterGateway;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.recording.RecordingStores;
 import java.nio.file.Files;
@@ -128,7 +128,7 @@ public final class MadeNight {
         String today = EmbeddedResources.example("last-night")
                 .text("cluster.yaml")
                 .replace("max_workers: 3", "max_workers: 2");
-        List<ClusterConnector.PastPush> pushes = new ArrayList<>();
+        List<ClusterGateway.PastPush> pushes = new ArrayList<>();
         try (RecordingStores.Recorder recorder = new LocalRecordingStores(store.getParent(), () -> pushes)
                 .recorder(store, CONNECTION, Duration.ofMinutes(1))
                 .orElseThrow()) {
@@ -138,7 +138,7 @@ public final class MadeNight {
                         "cluster.yaml",
                         minute < PUSH_MINUTE ? today.replace("max_workers: 10", "max_workers: 8") : today);
                 if (minute == PUSH_MINUTE) {
-                    pushes.add(new ClusterConnector.PastPush(
+                    pushes.add(new ClusterGateway.PastPush(
                             "20261202-050500-made",
                             time,
                             CONNECTION,

@@ -153,7 +153,7 @@ public record CheapestWorkerLimits(
                         requireNonNull(stays.get(false)).stream(),
                         types.stream().map(NodeType::sampleNode))
                 .toList();
-        double bound = CostLowerBound.of(scenario, requireNonNull(stays.get(true)), movable);
+        double bound = CostLowerBoundCalculator.of(scenario, requireNonNull(stays.get(true)), movable);
         WorkerLimitSearch search = new WorkerLimitSearch(
                 scenario,
                 types,
@@ -182,7 +182,8 @@ public record CheapestWorkerLimits(
                         : type.withLimits(
                                 best.limits().get(types.indexOf(type)).min() * type.hostsPerReplica(),
                                 best.limits().get(types.indexOf(type)).max() * type.hostsPerReplica()));
-        PlanAnalysis after = PlanAnalysis.of(ScenarioWithEditedLimits.scenario(scenario, limited), progress.whatIf());
+        PlanAnalysis after =
+                PlanAnalysis.of(EditedLimitsScenarioBuilder.scenario(scenario, limited), progress.whatIf());
         List<Remedy> edits = IntStream.range(0, limited.size())
                 .boxed()
                 .flatMap(index -> remedies(cluster.types().get(index), limited.get(index)))
@@ -257,7 +258,7 @@ public record CheapestWorkerLimits(
                         old,
                         Field.REPLICAS,
                         asked,
-                        ScenarioWithEditedLimits.replicas(old, now).orElse(asked)));
+                        EditedLimitsScenarioBuilder.replicas(old, now).orElse(asked)));
         return Stream.of(
                         replicas,
                         change(

@@ -97,8 +97,8 @@ final class WorkerLimitSearch {
         endedAnyway = Set.copyOf(present.terminated());
         present.outcomes().stream()
                 .filter(outcome -> outcome.status().runs()
-                        && outcome.workload().demand() instanceof Demand.PlacementGroups gangs
-                        && gangs.copies() == 1)
+                        && outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups
+                        && placementGroups.copies() == 1)
                 .forEach(outcome -> slices.put(
                         outcome.name(), Math.max(1, present.slicesOf(outcome).size())));
     }
@@ -319,7 +319,7 @@ final class WorkerLimitSearch {
                         types.get(index).name(),
                         types.get(index)
                                 .withLimits(limits.get(index).min * step(index), limits.get(index).max * step(index))));
-        return ScenarioWithEditedLimits.scenario(
+        return EditedLimitsScenarioBuilder.scenario(
                 scenario, Lists.map(scenario.cluster().types(), type -> limited.getOrDefault(type.name(), type)));
     }
 

@@ -73,7 +73,7 @@ public record Prices(List<Price> rules, List<Offer> catalog) {
                         || !isTotal(rule.nodeType)
                         || cluster.type(rule.nodeType).isPresent()));
         for (NodeType type : catalog.isEmpty() ? List.<NodeType>of() : cluster.types()) {
-            new CatalogPrice(catalog, type)
+            new CatalogPriceLookup(catalog, type)
                     .perHour()
                     .ifPresent(price -> all.add(new Price(type.name(), Selector.ANY, price)));
         }

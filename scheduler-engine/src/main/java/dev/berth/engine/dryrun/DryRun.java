@@ -135,8 +135,9 @@ public record DryRun(
 
     public PlanAnalysis analyse(Plan plan) {
         PlanAnalysis found = PlanAnalysis.of(plan.whatIf().grow(scenario), plan);
-        return found.withFindings(Stream.concat(found.findings().stream(), ManifestDrift.of(inputs, scenario).stream())
-                .map(this::traced));
+        return found.withFindings(
+                Stream.concat(found.findings().stream(), ManifestDriftFinder.of(inputs, scenario).stream())
+                        .map(this::traced));
     }
 
     private Finding traced(Finding found) {

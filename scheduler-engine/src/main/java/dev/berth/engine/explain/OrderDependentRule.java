@@ -2,7 +2,7 @@ package dev.berth.engine.explain;
 
 import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -36,7 +36,9 @@ final class OrderDependentRule extends Rule<WorkloadOutcome> {
         this.evidence = evidence;
         inTurn = scenario.settings().inTurn();
         long drafts = scenario.workloads().stream().filter(each -> !each.live()).count();
-        // The order of arrival can change only which nodes are launched and which work gets them.
+        // The order of arrival changes only which nodes are launched and which work gets them. So it matters only with
+        // work that is not
+        // submitted yet, and an autoscaler that launches nodes or may act on a `request_resources`.
         matters = drafts > 0
                 && scenario.workloads().size() > 1
                 && (!evidence.plan.launch().isEmpty()
@@ -73,7 +75,7 @@ final class OrderDependentRule extends Rule<WorkloadOutcome> {
                 && scenario.workloads().stream()
                         .dropWhile(each -> !each.name().equals(workload.name()))
                         .skip(1)
-                        .anyMatch(later -> DemandByRelease.request(scenario.release(), later)
+                        .anyMatch(later -> ReleaseSpecificDemandRewriter.request(scenario.release(), later)
                                 .isPresent());
     }
 

@@ -1,7 +1,7 @@
 package dev.berth.engine.explain;
 
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.compatibility.RelevantRayFeatures;
+import dev.berth.engine.compatibility.RelevantRayFeatureFinder;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
@@ -27,7 +27,7 @@ final class ReleaseDoubts {
         if (workload.live() && outcome.status() == WorkloadStatus.PLACED && unmoved) {
             return doubts;
         }
-        Set<RayFeature> features = RelevantRayFeatures.affecting(scenario, workload);
+        Set<RayFeature> features = RelevantRayFeatureFinder.affecting(scenario, workload);
         features.stream()
                 .filter(rules::assumes)
                 .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));
@@ -44,12 +44,12 @@ final class ReleaseDoubts {
         if (features.contains(RayFeature.SUBSLICES) && rules.has(RayFeature.SUBSLICES)) {
             doubts.add("which hosts make a subslice is learnt only on the slice itself");
         }
-        if (workload.demand() instanceof Demand.PlacementGroups gangs
-                && gangs.primary().domain() != null) {
-            if (evidence.cluster.hasUnknownLabel(gangs.primary().domain())
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups
+                && placementGroups.primary().domain() != null) {
+            if (evidence.cluster.hasUnknownLabel(placementGroups.primary().domain())
                     || (outcome.status() != WorkloadStatus.PLACED
                             && !evidence.plan.launch().isEmpty())) {
-                doubts.add("the " + gangs.primary().domain() + " of some nodes is not known yet");
+                doubts.add("the " + placementGroups.primary().domain() + " of some nodes is not known yet");
             }
             if (workload.live() && !unmoved) {
                 doubts.add("Ray keeps a group in its domain until it has lost every bundle");

@@ -3,7 +3,7 @@ package dev.berth.engine.explain;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
 import dev.berth.engine.explain.cause.CauseFinder;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.SelectableNodes;
@@ -36,7 +36,7 @@ public final class RuleRunner {
 
     /** The findings that need no placement. */
     public static List<Finding> check(Scenario given) {
-        Scenario scenario = DemandByRelease.of(given);
+        Scenario scenario = ReleaseSpecificDemandRewriter.of(given);
         SelectableNodes catalog = SelectableNodes.of(scenario);
         List<Finding> findings = ClusterRules.match(new ClusterRuleSubject(
                 scenario, TpuSlice.among(scenario.cluster().nodes()), List.of()));

@@ -19,7 +19,7 @@ import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.KnownNeedsExtractor;
-import dev.berth.engine.workload.ObservedRunOrigin;
+import dev.berth.engine.workload.ObservedRunProvenance;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +83,7 @@ final class WorkloadDoubts {
                         .anyMatch(field -> !LEFT_TO_CODE.contains(field))) {
             unsized = workload.name();
         }
-        ObservedRunOrigin observed = workload.observed();
+        ObservedRunProvenance observed = workload.observed();
         if (observed != null) {
             doubts.add("as " + observed.describe() + "; the code or its arguments may have changed");
             firstObservedJob = requireNonNullElse(firstObservedJob, observed.job());

@@ -9,7 +9,7 @@ import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.document.EditSideEffects;
+import dev.berth.engine.format.document.EditSideEffectCheck;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.ValueDifference;
 import dev.berth.engine.format.render.RenderedManifest;
@@ -55,7 +55,7 @@ public record GuardedEdit(
         }
         for (SourceText source : run.sources()) {
             if (isDocument(source, run)) {
-                EditSideEffects.requireNone(
+                EditSideEffectCheck.requireNone(
                         source,
                         asRead,
                         users -> users.size() <= claim.sharers() || areInClaimedWork(users, claim, run.scenario()));

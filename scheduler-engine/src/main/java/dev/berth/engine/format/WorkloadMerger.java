@@ -14,7 +14,7 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
-import dev.berth.engine.workload.ObservedRunOrigin;
+import dev.berth.engine.workload.ObservedRunProvenance;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -116,7 +116,7 @@ final class WorkloadMerger {
 
     private static boolean updates(Workload draft, Workload old) {
         // Beside the very run that it was observed in, a draft takes that work's place, and is not a second run.
-        ObservedRunOrigin observed = draft.observed();
+        ObservedRunProvenance observed = draft.observed();
         if (observed != null
                 && observed.job().equals(old.job())
                 && draft.name().equals(old.job() + "/" + old.nameInJob())) {

@@ -9,7 +9,7 @@ import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
-import dev.berth.engine.workload.ObservedRunOrigin;
+import dev.berth.engine.workload.ObservedRunProvenance;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Scenario;
@@ -153,8 +153,8 @@ public final class JobObserver {
                         new Job(requireNonNullElse(entrypoint, ""), options, true),
                         reasons.isEmpty() ? UnknownFields.NONE : new UnknownFields(Set.of(UnknownFields.CODE)),
                         last.live().get(0).origin())
-                .withObserved(
-                        new ObservedRunOrigin(job, last.time(), reasons.isEmpty() ? null : String.join("; ", reasons)));
+                .withObserved(new ObservedRunProvenance(
+                        job, last.time(), reasons.isEmpty() ? null : String.join("; ", reasons)));
         return Optional.of(new ObservedJobNeeds(draft, work));
     }
 
@@ -179,7 +179,7 @@ public final class JobObserver {
             for (Workload draft : started) {
                 running.put(all.size(), draft);
                 all.add(draft.withName(Words.freeName(job + "/" + draft.name(), "-", names::add))
-                        .withObserved(new ObservedRunOrigin(job, peak.time(), null)));
+                        .withObserved(new ObservedRunProvenance(job, peak.time(), null)));
             }
             if (!started.isEmpty()) {
                 ended.forEach((index, old) -> {

@@ -3,7 +3,7 @@ package dev.berth.engine.observe;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.workload.Job;
-import dev.berth.engine.workload.ObservedRunOrigin;
+import dev.berth.engine.workload.ObservedRunProvenance;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * @param work what its code started, in order
  */
 public record ObservedJobNeeds(Workload job, List<Workload> work) {
-    public ObservedRunOrigin observed() {
+    public ObservedRunProvenance observed() {
         return requireNonNull(job.observed());
     }
 

@@ -38,8 +38,8 @@ public final class ServePackScheduler {
         this.fleet = fleet;
         this.tieBreaker = tieBreaker;
         for (Workload deployment : deployments) {
-            int bundles = deployment.demand() instanceof Demand.PlacementGroups gangs
-                    ? gangs.primary().bundles().size()
+            int bundles = deployment.demand() instanceof Demand.PlacementGroups placementGroups
+                    ? placementGroups.primary().bundles().size()
                     : 1;
             for (int unit = 0; unit < deployment.runningOn().size(); unit += bundles) {
                 int node = fleet.number(deployment.runningOn().get(unit));

@@ -48,11 +48,15 @@ public record WorkloadOutcome(
     /** Returns the range of units that each of the workload's placement groups has. It is empty for work without groups. */
     public List<Span> groups() {
         List<Span> groups = new ArrayList<>();
-        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups) {
             int first = 0;
             while (first < units.size()) {
                 int end = first
-                        + gangs.choices().get(units.fallback(first)).bundles().size();
+                        + placementGroups
+                                .choices()
+                                .get(units.fallback(first))
+                                .bundles()
+                                .size();
                 groups.add(new Span(first, end));
                 first = end;
             }
@@ -70,8 +74,8 @@ public record WorkloadOutcome(
     }
 
     private int firstOfGroup(int unit) {
-        if (!(workload.demand() instanceof Demand.PlacementGroups gangs)
-                || gangs.choices().size() == 1) {
+        if (!(workload.demand() instanceof Demand.PlacementGroups placementGroups)
+                || placementGroups.choices().size() == 1) {
             return 0;
         }
         // Groups that use the same fallback have the same size, so the start of that run of groups serves as well as

@@ -34,7 +34,7 @@ final class FinishStep {
             return false;
         }
         Bundle stuck = submission.trace.unplacedBundle();
-        return submission instanceof InsideGroupPlacementState
+        return submission instanceof WorkInsideGroupState
                 || (stuck != null && !state.fleet.feasible(stuck).isEmpty());
     }
 

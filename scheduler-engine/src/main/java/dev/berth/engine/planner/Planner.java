@@ -8,8 +8,8 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.DemandByRelease;
-import dev.berth.engine.compatibility.UsedRayFeatures;
+import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
+import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.placement.Fleet;
@@ -62,7 +62,7 @@ public final class Planner {
 
     /** Plans with the ties that Ray breaks at random broken as {@code seed} says. */
     public static Plan plan(Scenario written, WhatIf whatIf, int seed) {
-        Scenario given = DemandByRelease.of(written);
+        Scenario given = ReleaseSpecificDemandRewriter.of(written);
         Cluster cluster = given.cluster();
         Scenario remaining = given.withoutNodes(node -> cluster.isSuspended() || whatIf.removes(node, cluster));
         List<ScalingDecision.Termination> excess = nodesAboveLimits(remaining, whatIf);
@@ -77,7 +77,7 @@ public final class Planner {
 
     /** Returns one round of the autoscaler, in which every unit that does not run already is pending. */
     public static ScalingDecision autoscale(Scenario written, WhatIf whatIf) {
-        Scenario scenario = DemandByRelease.of(written)
+        Scenario scenario = ReleaseSpecificDemandRewriter.of(written)
                 .withoutNodes(node -> written.cluster().isSuspended());
         ClusterState state = new ClusterState(
                 scenario,
@@ -101,7 +101,7 @@ public final class Planner {
     private static PendingDemand allDemand(Scenario scenario, Fleet fleet) {
         PendingDemand demand = new PendingDemand(scenario);
         for (Workload workload : scenario.workloads()) {
-            if (UsedRayFeatures.isRefused(scenario.release(), workload)
+            if (UsedRayFeatureFinder.isRefused(scenario.release(), workload)
                     || FreeResourceCheck.shortage(workload, scenario.cluster(), fleet)
                             .isPresent()) {
                 continue;

@@ -1,7 +1,7 @@
 package dev.berth.engine.planner;
 
-import dev.berth.engine.compatibility.DemandByRelease;
-import dev.berth.engine.compatibility.UsedRayFeatures;
+import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
+import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -23,10 +23,10 @@ final class SubmitStep {
         RayRelease release = state.scenario.release();
         List<WorkloadPlacementState> accepted = new ArrayList<>();
         for (Workload workload : workloads) {
-            if (UsedRayFeatures.isRefused(release, workload)) {
+            if (UsedRayFeatureFinder.isRefused(release, workload)) {
                 continue;
             }
-            DemandByRelease.request(release, workload)
+            ReleaseSpecificDemandRewriter.request(release, workload)
                     .ifPresent(request -> state.resourceRequests.add(workload.withDemand(request)));
             WorkloadPlacementState submission = state.submissions.get(workload.name());
             if (submission != null) {

@@ -6,7 +6,7 @@ import dev.berth.engine.autoscale.Autoscaler;
 import dev.berth.engine.autoscale.CloudAvailability;
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.UsedRayFeatures;
+import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.plan.PossiblyUnseenCapacity;
@@ -65,7 +65,7 @@ final class WorkloadOutcomeBuilder {
     private WorkloadOutcome ofResourceRequest(Workload request) {
         WorkloadStatus status;
         PossiblyUnseenCapacity room = null;
-        if (UsedRayFeatures.isRefused(scenario.release(), request)) {
+        if (UsedRayFeatureFinder.isRefused(scenario.release(), request)) {
             status = WorkloadStatus.INFEASIBLE;
         } else if (requestsMetAtStart.contains(request.name())) {
             status = WorkloadStatus.PLACED;
@@ -89,11 +89,11 @@ final class WorkloadOutcomeBuilder {
 
     private WorkloadOutcome of(WorkloadPlacementState submission) {
         PlacementTrace traceOnEmptyCluster = new PlacementTrace();
-        boolean refused = UsedRayFeatures.isRefused(scenario.release(), submission.workload)
+        boolean refused = UsedRayFeatureFinder.isRefused(scenario.release(), submission.workload)
                 || submission.trace.freeWhenRefused() != null;
         WorkloadStatus status = refused ? WorkloadStatus.INFEASIBLE : status(submission, traceOnEmptyCluster);
         PossiblyUnseenCapacity room = null;
-        if (status == WorkloadStatus.INFEASIBLE && !refused && !(submission instanceof InsideGroupPlacementState)) {
+        if (status == WorkloadStatus.INFEASIBLE && !refused && !(submission instanceof WorkInsideGroupState)) {
             room = unseenRoom.apply(submission.workload.demand()).orElse(null);
         }
         boolean strandsActor = submission.strandsActor(state.fleet);
@@ -116,7 +116,7 @@ final class WorkloadOutcomeBuilder {
     }
 
     private WorkloadStatus status(WorkloadPlacementState submission, PlacementTrace traceOnEmptyCluster) {
-        WorkloadStatus ofGroup = submission instanceof InsideGroupPlacementState inside
+        WorkloadStatus ofGroup = submission instanceof WorkInsideGroupState inside
                 ? requireNonNull(statuses.get(inside.group()))
                 : WorkloadStatus.PLACED;
         if (!ofGroup.runs()) {

@@ -36,7 +36,7 @@ abstract class WorkloadPlacementState {
     /** Creates the submission for a workload, with the units that already run in their places. {@code others} finds an earlier submission by name. */
     static WorkloadPlacementState of(Workload workload, Fleet fleet, Function<String, WorkloadPlacementState> others) {
         if (workload.demand() instanceof Demand.InPlacementGroup inside) {
-            return new InsideGroupPlacementState(workload, inside, others.apply(inside.group()), fleet);
+            return new WorkInsideGroupState(workload, inside, others.apply(inside.group()), fleet);
         }
         if (workload.spec() instanceof SubsliceReservation part
                 && workload.runningOn().isEmpty()) {
@@ -50,8 +50,8 @@ abstract class WorkloadPlacementState {
         if (workload.demand() instanceof Demand.TasksOrActors singles) {
             return new TaskOrActorPlacementState(workload, singles, fleet);
         }
-        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
-            return new GroupPlacementState(workload, gangs, fleet);
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups) {
+            return new PlacementGroupState(workload, placementGroups, fleet);
         }
         return new SlicePlacementState(workload, (Demand.Slices) workload.demand(), fleet);
     }
@@ -136,8 +136,8 @@ abstract class WorkloadPlacementState {
     /** Returns the bundles before any work is placed in them. A Serve replica's own actor is already counted. */
     final List<NodeCapacity> emptyBundles(Fleet fleet) {
         List<NodeCapacity> bundles = Lists.map(workload.bundles(), fleet::emptyCapacity);
-        if (workload.demand() instanceof Demand.PlacementGroups gangs && gangs.actor() != null) {
-            FixedPointAmounts own = fleet.amounts(gangs.actor().resources());
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups && placementGroups.actor() != null) {
+            FixedPointAmounts own = fleet.amounts(placementGroups.actor().resources());
             for (NodeCapacity bundle : bundles) {
                 if (bundle.tryTake(own)) {
                     break;

@@ -17,7 +17,7 @@ import dev.berth.engine.python.stdlib.NameListLoader;
 import dev.berth.engine.python.syntax.ManifestValueLocation;
 import dev.berth.engine.python.syntax.PlainTextValueLocation;
 import dev.berth.engine.python.syntax.PyValueLocation;
-import dev.berth.engine.python.value.KeyValueWord;
+import dev.berth.engine.python.value.KeyValueCommandArgument;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -132,7 +132,8 @@ final class EntrypointFollower implements ShellCommandListener {
         PyDict environment = new PyDict().putAll(command.environment());
         int first = 1;
         for (; first < command.words().size(); first++) {
-            KeyValueWord assigned = KeyValueWord.of(command.words().get(first));
+            KeyValueCommandArgument assigned =
+                    KeyValueCommandArgument.of(command.words().get(first));
             if (assigned != null) {
                 environment.put(assigned.key(), assigned.value());
             } else if (!command.text(first).startsWith("-")) {
@@ -324,13 +325,13 @@ final class EntrypointFollower implements ShellCommandListener {
         String folder = command.resolve("");
         for (int index = 0; index < command.words().size(); index++) {
             TracedValue word = command.words().get(index);
-            KeyValueWord assigned = KeyValueWord.of(word);
+            KeyValueCommandArgument assigned = KeyValueCommandArgument.of(word);
             String flag = assigned != null ? assigned.key() : command.text(index);
             if (flag.startsWith("-")) {
                 boolean takesNextWord = assigned == null && !flag.matches("--(non-)?blocking|--reload|-r");
                 String value = takesNextWord
                         ? command.text(++index)
-                        : String.valueOf(requireNonNullElse(assigned, new KeyValueWord(flag, word))
+                        : String.valueOf(requireNonNullElse(assigned, new KeyValueCommandArgument(flag, word))
                                 .value()
                                 .text());
                 name = flag.equals("--name") ? value : name;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.python.shell.ShellCommandListener;
-import dev.berth.engine.python.value.KeyValueWord;
+import dev.berth.engine.python.value.KeyValueCommandArgument;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -26,7 +26,7 @@ final class JobSubmitOptions {
         this.command = command;
         this.files = files;
         for (int index = 0; index < words.size(); index++) {
-            KeyValueWord assigned = KeyValueWord.of(words.get(index));
+            KeyValueCommandArgument assigned = KeyValueCommandArgument.of(words.get(index));
             if (assigned != null) {
                 options.put(assigned.key(), assigned.value());
             } else {

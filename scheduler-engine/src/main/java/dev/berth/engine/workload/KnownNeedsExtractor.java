@@ -142,18 +142,18 @@ public final class KnownNeedsExtractor {
         if (demand instanceof Demand.TasksOrActors singles) {
             return Optional.of(singles.withCount(Math.min(1, singles.count())));
         }
-        if (!(demand instanceof Demand.PlacementGroups gangs)) {
+        if (!(demand instanceof Demand.PlacementGroups placementGroups)) {
             return Optional.empty();
         }
         // Ray Train's workers are the bundles of one placement group, whereas each Serve replica has a group of its
         // own.
         List<BundleGroup> choices = field.equals("num_workers")
                 ? Lists.map(
-                        gangs.choices(),
+                        placementGroups.choices(),
                         gang -> new BundleGroup(gang.bundles().stream().limit(1).toList(), gang.strategy()))
-                : gangs.choices();
-        return Optional.of(
-                new Demand.PlacementGroups(choices, Math.min(1, gangs.copies()), gangs.actor(), gangs.queue()));
+                : placementGroups.choices();
+        return Optional.of(new Demand.PlacementGroups(
+                choices, Math.min(1, placementGroups.copies()), placementGroups.actor(), placementGroups.queue()));
     }
 
     private static Optional<Demand> relaxed(Demand demand, Predicate<String> dropsResource, boolean dropsSelectors) {
@@ -167,14 +167,14 @@ public final class KnownNeedsExtractor {
                     singles.needsCpuNode() && !dropsResource.test(Resources.CPU),
                     singles.queue()));
         }
-        if (demand instanceof Demand.PlacementGroups gangs
+        if (demand instanceof Demand.PlacementGroups placementGroups
                 && dropsSelectors
-                && gangs.choices().size() == 1) {
+                && placementGroups.choices().size() == 1) {
             return Optional.of(new Demand.PlacementGroups(
-                    List.of(gangs.primary().mapSelectors(selector -> Selector.ANY)),
-                    gangs.copies(),
+                    List.of(placementGroups.primary().mapSelectors(selector -> Selector.ANY)),
+                    placementGroups.copies(),
                     null,
-                    gangs.queue()));
+                    placementGroups.queue()));
         }
         return Optional.empty();
     }

@@ -117,8 +117,8 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
     }
 
     private static int unitsEvictedTogether(Demand demand, int allUnits) {
-        if (demand instanceof Demand.PlacementGroups gangs) {
-            return gangs.primary().bundles().size();
+        if (demand instanceof Demand.PlacementGroups placementGroups) {
+            return placementGroups.primary().bundles().size();
         }
         return demand instanceof Demand.TasksOrActors ? 1 : allUnits;
     }

@@ -77,11 +77,11 @@ public record Workload(
     }
 
     /** Returns the run of a job that this draft's needs were taken from, or null if they were written or read from code. */
-    public @Nullable ObservedRunOrigin observed() {
+    public @Nullable ObservedRunProvenance observed() {
         return liveMetadata.observed();
     }
 
-    public Workload withObserved(@Nullable ObservedRunOrigin other) {
+    public Workload withObserved(@Nullable ObservedRunProvenance other) {
         return new Workload(
                 name,
                 spec,
@@ -163,8 +163,10 @@ public record Workload(
      * group.
      */
     public List<Resources> bundles() {
-        if (demand instanceof Demand.PlacementGroups gangs) {
-            return gangs.primary().bundles().stream().map(Bundle::resources).toList();
+        if (demand instanceof Demand.PlacementGroups placementGroups) {
+            return placementGroups.primary().bundles().stream()
+                    .map(Bundle::resources)
+                    .toList();
         }
         if (demand instanceof Demand.Slices slices) {
             return Collections.nCopies((int) slices.units(), slices.bundle());
@@ -205,8 +207,12 @@ public record Workload(
         Demand grown = demand;
         if (demand instanceof Demand.TasksOrActors singles) {
             grown = singles.withCount(singles.count() + extra);
-        } else if (demand instanceof Demand.PlacementGroups gangs) {
-            grown = new Demand.PlacementGroups(gangs.choices(), gangs.copies() + extra, gangs.actor(), gangs.queue());
+        } else if (demand instanceof Demand.PlacementGroups placementGroups) {
+            grown = new Demand.PlacementGroups(
+                    placementGroups.choices(),
+                    placementGroups.copies() + extra,
+                    placementGroups.actor(),
+                    placementGroups.queue());
         } else if (demand instanceof Demand.Slices slices) {
             grown = slices.withSlices(slices.slices() + extra);
         }
@@ -230,10 +236,12 @@ public record Workload(
         if (demand instanceof Demand.TasksOrActors singles) {
             selectors.addAll(singles.selectors());
         }
-        if (demand instanceof Demand.PlacementGroups gangs) {
-            gangs.choices().forEach(gang -> gang.bundles().forEach(bundle -> selectors.add(bundle.selector())));
-            if (gangs.actor() != null) {
-                selectors.addAll(gangs.actor().selectors());
+        if (demand instanceof Demand.PlacementGroups placementGroups) {
+            placementGroups
+                    .choices()
+                    .forEach(gang -> gang.bundles().forEach(bundle -> selectors.add(bundle.selector())));
+            if (placementGroups.actor() != null) {
+                selectors.addAll(placementGroups.actor().selectors());
             }
         }
         List<Clause> clauses = new ArrayList<>();

@@ -33,6 +33,6 @@ public final class FailureMessages {
         if (failed instanceof ClusterException) {
             return String.valueOf(failed.getMessage());
         }
-        return InternalFaults.report(failed);
+        return InternalFaultLog.report(failed);
     }
 }

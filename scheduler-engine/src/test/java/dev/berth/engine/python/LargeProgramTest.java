@@ -29,7 +29,7 @@ class LargeProgramTest {
 
     @Test
     void callsAFileWithTooMuchCodeUnknown() {
-        assertThat(ProgramFiles.needs(ProgramFiles.program("x=1\n".repeat(140_000) + ACTOR + "a = A.remote()")))
+        assertThat(ProgramFiles.needs(ProgramFiles.program("x=1\n".repeat(110_000) + ACTOR + "a = A.remote()")))
                 .isEqualTo("app.py ?[code]");
     }
 }

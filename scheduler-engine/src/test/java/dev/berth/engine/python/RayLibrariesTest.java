@@ -144,7 +144,8 @@ class RayLibrariesTest {
                 Arguments.of("ray.experimental.shuffle.run()", "`ray.experimental.shuffle.run` starts"),
                 Arguments.of("ray.init(num_gpus=8)", "describes a local cluster"),
                 Arguments.of(ACTOR + "A.options(num_tpus=4).remote()", "argument `num_tpus`"),
-                Arguments.of(ACTOR + "import pickle\npickle.loads(pickle.dumps(A)).remote()", "`remote` on a value"),
+                Arguments.of(
+                        ACTOR + "import pickle\npickle.loads(pickle.dumps(A)).remote()", "what this `.remote` starts"),
                 Arguments.of(DATA + "import pickle\npickle.loads(pickle.dumps(ds))" + POOL, "`map_batches` on a value"),
                 Arguments.of(
                         DATA + "ds.to_random_access_dataset('k', num_workers=64)", "to_random_access_dataset` starts"),

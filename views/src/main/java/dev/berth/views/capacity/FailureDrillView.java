@@ -1,7 +1,7 @@
 package dev.berth.views.capacity;
 
 import dev.berth.engine.capacity.FailureDrill;
-import dev.berth.engine.capacity.OutageFixes;
+import dev.berth.engine.capacity.OutageFixFinder;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WhatIf;
@@ -134,7 +134,8 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
                 (run, progress) -> failure.stops().isEmpty()
                         ? List.<FixApplier.ProvenFix>of()
                         : Lists.map(
-                                OutageFixes.of(run, failure, progress), fix -> FixApplier.withDiff(fix, run.sources())),
+                                OutageFixFinder.of(run, failure, progress),
+                                fix -> FixApplier.withDiff(fix, run.sources())),
                 offers -> {
                     detail.getChildren()
                             .addAll(1, offers.stream().limit(3).map(this::cure).toList());

@@ -1,6 +1,6 @@
 package dev.berth.views.editor;
 
-import dev.berth.views.editor.Completions.Completion;
+import dev.berth.views.editor.CompletionFinder.Completion;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.widget.Controls;
@@ -81,7 +81,7 @@ final class CompletionList extends ListView<Completion> {
      */
     void open(boolean asked) {
         CaretContext at = context.get();
-        List<Completion> found = Completions.at(at, planner.shownPlan().get());
+        List<Completion> found = CompletionFinder.at(at, planner.shownPlan().get());
         boolean shouldOpen = asked
                 || (!at.word().isEmpty()
                         && !at.word().equals("-")

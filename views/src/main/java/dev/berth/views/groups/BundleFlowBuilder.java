@@ -70,7 +70,7 @@ final class BundleFlowBuilder {
 
     private final ShownPlan shownPlan;
     private final BundleShortage shortage;
-    private final WorkInsideGroups innerWork;
+    private final WorkInsidePlacementGroups innerWork;
     private final Map<String, TpuSlice> slices = new HashMap<>();
     private final Map<String, RuleId> causes = new HashMap<>();
 
@@ -78,7 +78,7 @@ final class BundleFlowBuilder {
         this.shownPlan = shownPlan;
         shortage = new BundleShortage(shownPlan);
         shownPlan.slices().forEach(slice -> slices.put(slice.name(), slice));
-        innerWork = new WorkInsideGroups(shownPlan.plan());
+        innerWork = new WorkInsidePlacementGroups(shownPlan.plan());
         shownPlan.analysis().findings().stream()
                 .filter(finding -> finding.workload() != null && finding.severity() != Severity.INFO)
                 .forEach(finding -> causes.putIfAbsent(finding.workload(), finding.rule()));
@@ -88,7 +88,9 @@ final class BundleFlowBuilder {
             WorkloadOutcome outcome, List<WorkloadOutcome.Span> spans, String titleSuffix, boolean split) {
         List<GroupBundle> members = units(outcome, spans);
         List<PlannedNodeState> nodes = nodes(members);
-        BundleGroup gang = outcome.workload().demand() instanceof Demand.PlacementGroups gangs ? gangs.primary() : null;
+        BundleGroup gang = outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups
+                ? placementGroups.primary()
+                : null;
         Map<String, Function<PlannedNodeState, Place>> stages = stages(nodes, gang);
         // Sort by each level in turn, ending with the outermost, so that the ribbons do not cross.
         List<Function<PlannedNodeState, Place>> outwards = List.copyOf(stages.values());
@@ -159,8 +161,8 @@ final class BundleFlowBuilder {
             span.units().forEach(member -> {
                 int fallback = outcome.units().fallback(member);
                 int node = outcome.units().node(member);
-                Bundle bundle = outcome.workload().demand() instanceof Demand.PlacementGroups gangs
-                        ? gangs.choices().get(fallback).bundles().get(member - span.first())
+                Bundle bundle = outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups
+                        ? placementGroups.choices().get(fallback).bundles().get(member - span.first())
                         : new Bundle(outcome.held(member), Selector.ANY);
                 members.add(new GroupBundle(
                         member,
@@ -215,8 +217,8 @@ final class BundleFlowBuilder {
 
     private Place shortageOf(WorkloadOutcome outcome, GroupBundle member, List<GroupBundle> members) {
         String lacks;
-        if (outcome.workload().demand() instanceof Demand.PlacementGroups gangs) {
-            BundleGroup gang = gangs.choices().get(member.request.fallback);
+        if (outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups) {
+            BundleGroup gang = placementGroups.choices().get(member.request.fallback);
             lacks = shortage.of(
                     gang, member.request.bundle, Collections.frequency(gang.bundles(), member.request.bundle));
         } else {

@@ -24,7 +24,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
-import dev.berth.engine.workload.ObservedRunOrigin;
+import dev.berth.engine.workload.ObservedRunProvenance;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.inspector.InspectorBlock.Pair;
 import dev.berth.views.state.observe.ObservableJobCatalog;
@@ -213,7 +213,7 @@ final class InspectorPages {
     private static List<FindingSummary.Fact> ownershipFacts(Workload workload, Cluster cluster) {
         Workload old = workload.replaces();
         LiveWorkloadMetadata metadata = (old == null ? workload : old).liveMetadata();
-        ObservedRunOrigin observed = workload.observed();
+        ObservedRunProvenance observed = workload.observed();
         return FindingSummary.of("")
                 .fact("Observed", observed == null ? "" : observed.at() + " in " + code(observed.job()))
                 .fact("Replaces", old == null ? "" : "live " + code(old.name()))

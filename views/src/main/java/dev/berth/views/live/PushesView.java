@@ -3,8 +3,8 @@ package dev.berth.views.live;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.service.ClusterConnector;
-import dev.berth.service.ClusterConnector.PastPush;
+import dev.berth.service.ClusterGateway;
+import dev.berth.service.ClusterGateway.PastPush;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.views.services.ConsoleThreads;
@@ -36,7 +36,7 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
             new DataColumn<>("Changes", 600, push -> String.join("; ", push.changes())));
 
     private final LiveConnectionModel liveConnection;
-    private final ClusterConnector clusters;
+    private final ClusterGateway clusters;
     private final ConsoleThreads threads;
     private final Dialogs dialogs;
     private final ConnectDialog connectDialog;
@@ -48,7 +48,7 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
 
     public PushesView(
             LiveConnectionModel liveConnection,
-            ClusterConnector clusters,
+            ClusterGateway clusters,
             ConsoleThreads threads,
             Dialogs dialogs,
             ConnectDialog connectDialog,

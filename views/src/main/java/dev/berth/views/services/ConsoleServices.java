@@ -1,6 +1,6 @@
 package dev.berth.views.services;
 
-import dev.berth.service.ClusterConnector;
+import dev.berth.service.ClusterGateway;
 import dev.berth.service.files.UserFiles;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.service.settings.ConsoleStateStore;
@@ -9,7 +9,7 @@ import dev.berth.service.settings.ConsoleStateStore;
 public record ConsoleServices(
         UserFiles disk,
         ConsoleStateStore store,
-        ClusterConnector clusters,
+        ClusterGateway clusters,
         ProjectReader projects,
         FilePicker picker,
         ConsoleThreads threads) {}

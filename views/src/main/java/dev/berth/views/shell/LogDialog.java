@@ -1,7 +1,7 @@
 package dev.berth.views.shell;
 
 import dev.berth.engine.input.InputException;
-import dev.berth.service.failure.InternalFaults;
+import dev.berth.service.failure.InternalFaultLog;
 import dev.berth.service.files.UserFiles;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.InWindowDialogs;
@@ -21,7 +21,7 @@ final class LogDialog {
     private LogDialog() {}
 
     static void show(InWindowDialogs dialogs, UserFiles disk) {
-        Path log = InternalFaults.logFile().filter(Files::exists).orElse(null);
+        Path log = InternalFaultLog.logFile().filter(Files::exists).orElse(null);
         if (log == null) {
             dialogs.ask("The log is empty", "Berth writes to it only when it fails through a fault of its own.");
             return;

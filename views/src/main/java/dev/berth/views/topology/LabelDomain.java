@@ -19,9 +19,9 @@ record LabelDomain(String label, String value, List<PlannedNodeState> nodes) {
     static List<LabelDomain> of(ShownPlan shownPlan) {
         Set<String> labels = new LinkedHashSet<>(List.of(Labels.GPU_DOMAIN));
         for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
-            if (outcome.workload().demand() instanceof Demand.PlacementGroups gangs
-                    && gangs.primary().domain() != null) {
-                labels.add(gangs.primary().domain());
+            if (outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups
+                    && placementGroups.primary().domain() != null) {
+                labels.add(placementGroups.primary().domain());
             }
         }
         List<LabelDomain> domains = new ArrayList<>();

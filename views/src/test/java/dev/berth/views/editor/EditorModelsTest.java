@@ -32,8 +32,8 @@ class EditorModelsTest {
     """)
     void completesFromThisCluster(String lines, String first) {
         String text = lines.replace(';', '\n');
-        Completions.Completion completion =
-                Completions.at(CaretContext.at(text, text.length()), TOUR).get(0);
+        CompletionFinder.Completion completion =
+                CompletionFinder.at(CaretContext.at(text, text.length()), TOUR).get(0);
         assertThat((completion.word() + " " + completion.detail()).strip()).isEqualTo(first);
     }
 

@@ -4,8 +4,8 @@ import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.LiveOptions;
 import dev.berth.app.cli.option.StoreOptions;
 import dev.berth.app.cli.report.HistoryReport;
+import dev.berth.app.cli.terminal.AbstractJsonOutputCommand;
 import dev.berth.app.cli.terminal.ExitStatus;
-import dev.berth.app.cli.terminal.JsonCommand;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TimeArguments;
 import dev.berth.engine.capacity.SearchProgress;
@@ -31,7 +31,7 @@ import picocli.CommandLine.Option;
             "  berth history --since 12h",
             "  berth history --since 7d --replay ray-cluster.yaml prices.yaml"
         })
-public final class HistoryCommand extends JsonCommand {
+public final class HistoryCommand extends AbstractJsonOutputCommand {
 
     @Mixin
     private StoreOptions stores = new StoreOptions();

@@ -8,8 +8,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.cli.option.LiveOptions;
 import dev.berth.app.cli.option.RecordedMomentOptions;
+import dev.berth.app.cli.terminal.AbstractJsonOutputCommand;
 import dev.berth.app.cli.terminal.ExitStatus;
-import dev.berth.app.cli.terminal.JsonCommand;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TextTable;
 import dev.berth.app.cli.terminal.TimeArguments;
@@ -53,7 +53,7 @@ import picocli.CommandLine.Parameters;
             "  berth observe nightly-7 --store night.db --output nightly.yaml",
             "  berth plan rayjob.yaml nightly.yaml"
         })
-public final class ObserveCommand extends JsonCommand {
+public final class ObserveCommand extends AbstractJsonOutputCommand {
     @Parameters(arity = "0..1", paramLabel = "JOB", description = "The job's submission id.")
     private @Nullable String job;
 

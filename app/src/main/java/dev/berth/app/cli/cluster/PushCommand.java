@@ -1,9 +1,9 @@
 package dev.berth.app.cli.cluster;
 
-import dev.berth.app.cli.dryrun.ScenarioCommand;
+import dev.berth.app.cli.dryrun.AbstractScenarioCommand;
 import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.LiveOptions;
-import dev.berth.app.cli.terminal.JsonCommand;
+import dev.berth.app.cli.terminal.AbstractJsonOutputCommand;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.text.SourceText;
@@ -29,9 +29,9 @@ import picocli.CommandLine.Parameters;
             "  berth push workloads.yaml --address http://127.0.0.1:8265",
             "  berth push ray-cluster.yaml --raycluster demo --diff-only"
         })
-public final class PushCommand extends JsonCommand {
+public final class PushCommand extends AbstractJsonOutputCommand {
 
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = ScenarioCommand.FILES)
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = AbstractScenarioCommand.FILES)
     private List<String> files = new ArrayList<>();
 
     @Option(

@@ -3,8 +3,8 @@ package dev.berth.app.cli.cluster;
 import dev.berth.app.cli.dryrun.ShowCommand;
 import dev.berth.app.cli.option.LiveOptions;
 import dev.berth.app.cli.option.RecordedMomentOptions;
+import dev.berth.app.cli.terminal.AbstractJsonOutputCommand;
 import dev.berth.app.cli.terminal.ExitStatus;
-import dev.berth.app.cli.terminal.JsonCommand;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.finding.RuleId;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Print a live cluster, or a recorded moment of one, as a scenario file.",
         footer = {"", "Example:", "  berth snapshot http://127.0.0.1:8265 --raycluster demo > today.yaml"})
-public final class SnapshotCommand extends JsonCommand {
+public final class SnapshotCommand extends AbstractJsonOutputCommand {
 
     @Parameters(
             arity = "0..1",

@@ -4,15 +4,15 @@ import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.terminal.AbstractJsonOutputCommand;
 import dev.berth.app.cli.terminal.ExitStatus;
-import dev.berth.app.cli.terminal.JsonCommand;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TextTable;
 import dev.berth.app.live.dashboard.DashboardClient;
-import dev.berth.app.push.HttpClusterConnector;
+import dev.berth.app.push.HttpClusterGateway;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
-import dev.berth.service.ClusterConnector;
+import dev.berth.service.ClusterGateway;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.LiveCluster;
 import java.util.List;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Take back a push: plan the cluster without it, show what stops, ask, and apply.",
         footer = {"", "Examples:", "  berth undo", "  berth undo --list"})
-public final class UndoCommand extends JsonCommand {
+public final class UndoCommand extends AbstractJsonOutputCommand {
 
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The push; by default the last one that is in effect.")
     private @Nullable String id;
@@ -57,15 +57,15 @@ public final class UndoCommand extends JsonCommand {
 
     @Override
     protected int execute() {
-        ClusterConnector clusters = new HttpClusterConnector(terminal.environment(), DashboardClient.TIMEOUT);
-        List<ClusterConnector.PastPush> history = clusters.history();
+        ClusterGateway clusters = new HttpClusterGateway(terminal.environment(), DashboardClient.TIMEOUT);
+        List<ClusterGateway.PastPush> history = clusters.history();
         if (list) {
             return list(history);
         }
         if (forget && id == null) {
             return refuse("--forget takes the ID of a push. See `berth undo --list`.");
         }
-        ClusterConnector.PastPush push = history.stream()
+        ClusterGateway.PastPush push = history.stream()
                 .filter(each -> id == null ? each.undoable() : each.id().equals(id))
                 .findFirst()
                 .orElse(null);
@@ -96,7 +96,7 @@ public final class UndoCommand extends JsonCommand {
         }
     }
 
-    private int list(List<ClusterConnector.PastPush> history) {
+    private int list(List<ClusterGateway.PastPush> history) {
         if (json) {
             MapBuilder all = new MapBuilder()
                     .putEach(

@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
 @Command(
         description = "One round of the autoscaler with every workload pending, as Ray's own decides it.",
         footer = {"", "Example:", "  berth autoscale ray-cluster.yaml workloads.yaml --json"})
-public final class AutoscaleCommand extends FilesCommand {
+public final class AutoscaleCommand extends AbstractFileInputCommand {
     public AutoscaleCommand(Terminal terminal) {
         super(terminal);
     }

@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
 @Command(
         description = "Validate, and report the findings that need no placement.",
         footer = {"", "Example:", "  berth check --each manifests/ --format sarif"})
-public final class CheckCommand extends FindingsCommand {
+public final class CheckCommand extends AbstractSarifCommand {
     public CheckCommand(Terminal terminal) {
         super(terminal);
     }

@@ -39,7 +39,7 @@ import picocli.CommandLine.Parameters;
             "  berth diff origin/main --all-envs --format markdown",
             "  berth diff --before old.yaml --before work.yaml new.yaml work.yaml"
         })
-public final class DiffCommand extends ScenarioCommand {
+public final class DiffCommand extends AbstractScenarioCommand {
     /** The values of {@code --format}. */
     enum Format {
         TEXT,

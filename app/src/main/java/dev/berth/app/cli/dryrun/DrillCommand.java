@@ -8,7 +8,7 @@ import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TextTable;
 import dev.berth.engine.capacity.FailureDrill;
-import dev.berth.engine.capacity.OutageFixes;
+import dev.berth.engine.capacity.OutageFixFinder;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
         description = "Take each failure domain away in turn, and rank them by what stops for good.",
         footer = {"", "Examples:", "  berth drill cluster.yaml work.yaml", "  berth drill --by ray.io/availability-zone"
         })
-public final class DrillCommand extends FilesCommand {
+public final class DrillCommand extends AbstractFileInputCommand {
     /** The budget for finding cures, as the scenario's size multiplied by the number of failures examined. */
     private static final int CURE_EFFORT = 2_000;
 
@@ -52,8 +52,8 @@ public final class DrillCommand extends FilesCommand {
         Map<FailureDrill.Failure, List<String>> cures = new HashMap<>();
         fatal.stream()
                 .limit(CURE_EFFORT / Math.max(1, run.scenario().planningSize()))
-                .forEach(failure ->
-                        cures.put(failure, Lists.map(OutageFixes.of(run, failure, SearchProgress.NONE), Fix::title)));
+                .forEach(failure -> cures.put(
+                        failure, Lists.map(OutageFixFinder.of(run, failure, SearchProgress.NONE), Fix::title)));
         if (json) {
             terminal.json(new MapBuilder()
                     .put(

@@ -26,7 +26,7 @@ import picocli.CommandLine.Mixin;
             "  berth fix ray-cluster.yaml workloads.yaml",
             "  berth fix ray-cluster.yaml workloads.yaml --write"
         })
-public final class FixCommand extends EditingCommand {
+public final class FixCommand extends AbstractEditingCommand {
 
     @Mixin
     private WhatIfOptions whatIf = new WhatIfOptions();

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "The nodes and node types that a selector matches, clause by clause.",
         footer = {"", "Example:", "  berth match 'zone=in(a,b),ray.io/market-type=!spot' ray-cluster.yaml"})
-public final class MatchCommand extends ScenarioCommand {
+public final class MatchCommand extends AbstractScenarioCommand {
     private static final int MOST_LISTED = 50;
 
     @Parameters(index = "0", paramLabel = "SELECTOR", description = "key=value pairs between commas, or a JSON object.")

@@ -40,7 +40,7 @@ import picocli.CommandLine.Option;
             "  berth plan cluster.yaml work.yaml --without ray.io/market-type=spot",
             "  helm template ./chart | berth plan - --format sarif"
         })
-public final class PlanCommand extends FindingsCommand {
+public final class PlanCommand extends AbstractSarifCommand {
     @Mixin
     private WhatIfOptions whatIf = new WhatIfOptions();
 

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
             "  berth show ray-cluster.yaml",
             "  berth show workloads.yaml --as python --workload pretrain"
         })
-public final class ShowCommand extends FilesCommand {
+public final class ShowCommand extends AbstractFileInputCommand {
     @Option(
             names = "--as",
             paramLabel = "FORM",

@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
             "  berth size cluster.yaml work.yaml --prices prices.csv",
             "  berth size --survive ray.io/availability-zone --quota h100=16 --write"
         })
-public final class SizeCommand extends EditingCommand {
+public final class SizeCommand extends AbstractEditingCommand {
     @Option(
             names = "--quota",
             paramLabel = "TYPE=HOSTS",

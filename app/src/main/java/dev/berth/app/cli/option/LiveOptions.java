@@ -3,8 +3,8 @@ package dev.berth.app.cli.option;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.kubernetes.KubeRayClient;
-import dev.berth.app.push.HttpClusterConnector;
-import dev.berth.app.store.DataFolder;
+import dev.berth.app.push.HttpClusterGateway;
+import dev.berth.app.store.DataFolderLocator;
 import dev.berth.app.store.FileConsoleStateStore;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
@@ -64,7 +64,7 @@ public final class LiveOptions {
     }
 
     public LiveCluster connect(Terminal terminal, ConnectionSettings connection) {
-        return new HttpClusterConnector(terminal.environment(), timeout()).connect(connection, null);
+        return new HttpClusterGateway(terminal.environment(), timeout()).connect(connection, null);
     }
 
     public Snapshot read(Terminal terminal, ConnectionSettings connection) {
@@ -75,7 +75,7 @@ public final class LiveOptions {
 
     /** Marks a connection read-only if a connection saved in the console marks the same address read-only. */
     public static ConnectionSettings withSavedReadOnlyFlag(Terminal terminal, ConnectionSettings connection) {
-        ConsoleSettings settings = new FileConsoleStateStore(DataFolder.of(terminal.environment())).settings();
+        ConsoleSettings settings = new FileConsoleStateStore(DataFolderLocator.of(terminal.environment())).settings();
         Optional<ConnectionSettings> saved = Lists.first(
                 settings.connections(), candidate -> candidate.readOnly() && candidate.isAt(connection.address()));
         return new ConnectionSettings(

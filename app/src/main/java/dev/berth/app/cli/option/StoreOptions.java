@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.history.LocalRecordingStores;
 import dev.berth.app.live.dashboard.DashboardClient;
-import dev.berth.app.push.HttpClusterConnector;
+import dev.berth.app.push.HttpClusterGateway;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.recording.RecordingStore;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ public final class StoreOptions {
     Path store;
 
     public static LocalRecordingStores histories(Terminal terminal) {
-        return new HttpClusterConnector(terminal.environment(), DashboardClient.TIMEOUT).histories();
+        return new HttpClusterGateway(terminal.environment(), DashboardClient.TIMEOUT).histories();
     }
 
     public RecordingStore open(Terminal terminal, @Nullable String address, LiveOptions live) {

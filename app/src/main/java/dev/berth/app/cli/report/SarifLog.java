@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.app.cli.terminal.BerthVersion;
+import dev.berth.app.cli.terminal.BerthVersionProvider;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
@@ -110,7 +110,7 @@ public final class SarifLog {
     public Map<String, Object> log() {
         MapBuilder driver = new MapBuilder()
                 .put("name", "Berth")
-                .put("version", BerthVersion.number())
+                .put("version", BerthVersionProvider.number())
                 .putEach(
                         "rules",
                         rules.entrySet(),

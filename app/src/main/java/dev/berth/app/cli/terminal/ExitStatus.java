@@ -6,7 +6,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
-import dev.berth.service.failure.InternalFaults;
+import dev.berth.service.failure.InternalFaultLog;
 import dev.berth.service.live.ClusterException;
 import java.nio.file.InvalidPathException;
 import java.util.Map;
@@ -76,7 +76,7 @@ public final class ExitStatus {
                     "This input needs more memory than Java was given. Raise it, as with JAVA_TOOL_OPTIONS=-Xmx4g.",
                     BAD_INPUT);
         } catch (RuntimeException | StackOverflowError | LinkageError fault) {
-            return fail(terminal, json, InternalFaults.report(fault), INTERNAL_FAULT);
+            return fail(terminal, json, InternalFaultLog.report(fault), INTERNAL_FAULT);
         }
     }
 

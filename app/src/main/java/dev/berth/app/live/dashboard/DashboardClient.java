@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.berth.app.live.http.HttpCalls;
 import dev.berth.app.live.http.Json;
-import dev.berth.app.live.http.PemCertificates;
+import dev.berth.app.live.http.PemCertificateReader;
 import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.live.ClusterException;
@@ -76,7 +76,7 @@ public final class DashboardClient implements AutoCloseable {
 
     private static HandshakeCertificates trust(String caFile) {
         try {
-            return PemCertificates.trustOnly(
+            return PemCertificateReader.trustOnly(
                     new LocalFiles().read(Path.of(caFile)).text());
         } catch (CertificateException broken) {
             throw new InputException(caFile, "This is no PEM file of certificates.");

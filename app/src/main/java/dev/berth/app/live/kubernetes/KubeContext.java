@@ -5,7 +5,7 @@ import static dev.berth.engine.wording.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.app.store.DataFolder;
+import dev.berth.app.store.DataFolderLocator;
 import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
@@ -73,7 +73,7 @@ final class KubeContext {
     static KubeContext load(Map<String, String> environment, @Nullable String contextName) {
         String variable = environment.getOrDefault("KUBECONFIG", "");
         String searchPath = variable.isEmpty()
-                ? DataFolder.user(environment).resolve(".kube/config").toString()
+                ? DataFolderLocator.user(environment).resolve(".kube/config").toString()
                 : variable;
         List<Path> files = Arrays.stream(searchPath.split(File.pathSeparator))
                 .filter(name -> !name.isEmpty())

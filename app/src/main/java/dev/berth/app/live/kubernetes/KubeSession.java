@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.live.http.HttpCalls;
-import dev.berth.app.live.http.PemCertificates;
+import dev.berth.app.live.http.PemCertificateReader;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpClient;
@@ -68,7 +68,7 @@ record KubeSession(OkHttpClient client, KubeCredentials credentials) {
         if (authority.isPresent()) {
             // kubectl trusts the cluster's authority alone, whereas fabric8 would add it to the platform's.
             builder.sslContext(SSLUtils.keyManagers(config), new TrustManager[] {
-                PemCertificates.trustOnly(authority.get()).trustManager()
+                PemCertificateReader.trustOnly(authority.get()).trustManager()
             });
         }
         return ((OkHttpClientImpl) builder.build()).getOkHttpClient();
@@ -86,8 +86,10 @@ record KubeSession(OkHttpClient client, KubeCredentials credentials) {
             config.setClientKeyData(requireNonNullElse(credentials.keyPem(), "no key")
                     .replaceFirst("(?s).*-----END EC PARAMETERS-----", ""));
             // fabric8 takes every PKCS #8 key for RSA unless it is told otherwise.
-            config.setClientKeyAlgo(
-                    PemCertificates.parse(certificate).get(0).getPublicKey().getAlgorithm());
+            config.setClientKeyAlgo(PemCertificateReader.parse(certificate)
+                    .get(0)
+                    .getPublicKey()
+                    .getAlgorithm());
         }
     }
 

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  *
  * @param variables the environment variables of {@code --set-env}, which are added to every job
  */
-public record JobChangeDrafter(PushDraft draft, DashboardClient dashboard, Map<String, String> variables) {
+public record JobChangeDrafter(PushProposalBuilder draft, DashboardClient dashboard, Map<String, String> variables) {
     void add(String name, Job given, String generatedId) {
         Job job = given.withSubmission(given.submission().withEnvVars(variables));
         String id = requireNonNullElse(job.submission().id(), generatedId);
@@ -46,7 +46,7 @@ public record JobChangeDrafter(PushDraft draft, DashboardClient dashboard, Map<S
                 + ". Undo stops the job; what it has done stays done.";
         ClusterChange change =
                 new ClusterChange("Job " + name, new ChangeTarget.Job(id, request, null), Json.object(), shown);
-        draft.changes.add(new PushDraft.DraftedChange(change, name, List.of(consequence)));
+        draft.changes.add(new PushProposalBuilder.DraftedChange(change, name, List.of(consequence)));
     }
 
     /**

@@ -33,18 +33,18 @@ public final class ServeChangeDrafter {
     private static final String BUNDLES = "placement_group_bundles";
     private static final String BUNDLE_SELECTORS = "placement_group_bundle_label_selector";
 
-    private final PushDraft draft;
+    private final PushProposalBuilder draft;
     private final ClusterClients clients;
     private final JsonNode serve;
     private final @Nullable ObjectNode rayService;
 
     public ServeChangeDrafter(
-            PushDraft draft, ClusterClients clients, JsonNode serve, Optional<ObjectNode> rayCluster) {
+            PushProposalBuilder draft, ClusterClients clients, JsonNode serve, Optional<ObjectNode> rayCluster) {
         this.draft = draft;
         this.clients = clients;
         this.serve = serve;
         rayService = rayCluster
-                .flatMap(cluster -> PushDraft.ownerReference(cluster, "RayService"))
+                .flatMap(cluster -> PushProposalBuilder.ownerReference(cluster, "RayService"))
                 .map(owner -> clients.kubernetes()
                         .get(KubeRayClient.SERVICES, owner.path("name").asText()))
                 .orElse(null);
@@ -178,7 +178,7 @@ public final class ServeChangeDrafter {
 
             consequences.add("The change goes into `serveConfigV2` of the RayService "
                     + code(rayService.at("/metadata/name").asText()) + ", whose operator submits it.");
-            PushDraft.gitOpsWarning(rayService).ifPresent(consequences::add);
+            PushProposalBuilder.gitOpsWarning(rayService).ifPresent(consequences::add);
         } else if (!ownerKnown) {
             consequences.add(
                     "If a RayService owns this cluster, its operator may put the old config back. Name the RayCluster to push through the RayService.");
@@ -189,7 +189,7 @@ public final class ServeChangeDrafter {
         JsonNode before = new ServeApplier(clients, target).deploymentFields(config, after);
         ClusterChange change =
                 new ClusterChange("Serve deployment " + application + "/" + target.name(), target, before, after);
-        draft.changes.add(new PushDraft.DraftedChange(change, outcome.name(), consequences));
+        draft.changes.add(new PushProposalBuilder.DraftedChange(change, outcome.name(), consequences));
     }
 
     /**

@@ -33,7 +33,7 @@ public final class WorkerGroupChangeDrafter {
 
     private WorkerGroupChangeDrafter() {}
 
-    public static void add(PushDraft draft, Cluster wanted, ObjectNode live) {
+    public static void add(PushProposalBuilder draft, Cluster wanted, ObjectNode live) {
         ObjectNode patched = live.deepCopy();
         for (NodeType type : wanted.types()) {
             if (KubeRayGroup.of(type)
@@ -67,7 +67,7 @@ public final class WorkerGroupChangeDrafter {
         return List.of(type.resources(), type.labels(), type.minWorkers(), type.maxWorkers(), type.hostsPerReplica());
     }
 
-    private static void add(PushDraft draft, NodeType type, ObjectNode group, ObjectNode cluster) {
+    private static void add(PushProposalBuilder draft, NodeType type, ObjectNode group, ObjectNode cluster) {
         DocumentValue spec = KubeRayGroup.of(type).orElseThrow().spec();
         ObjectNode after = Json.object();
         for (String key : List.of("labels", "resources")) {
@@ -94,8 +94,8 @@ public final class WorkerGroupChangeDrafter {
         PodsDeletedByChange loss = PodsDeletedByChange.of(cluster, group, after);
         draft.podLosses.add(loss);
         List<String> consequences = new ArrayList<>(loss.consequences());
-        PushDraft.gitOpsWarning(cluster).ifPresent(consequences::add);
-        PushDraft.ownerReference(cluster, "RayService", "RayJob")
+        PushProposalBuilder.gitOpsWarning(cluster).ifPresent(consequences::add);
+        PushProposalBuilder.ownerReference(cluster, "RayService", "RayJob")
                 .ifPresent(
                         owner -> draft.refusals.add("The " + owner.path("kind").asText() + " "
                                 + code(owner.path("name").asText()) + " owns this RayCluster, so " + code(type.name())
@@ -104,7 +104,7 @@ public final class WorkerGroupChangeDrafter {
                 type.name(), cluster.at("/metadata/uid").asText());
         ClusterChange change = new ClusterChange(
                 "Worker group " + type.name(), target, JsonPointerFields.pick(group.deepCopy(), after), after);
-        draft.changes.add(new PushDraft.DraftedChange(change, null, consequences));
+        draft.changes.add(new PushProposalBuilder.DraftedChange(change, null, consequences));
         JsonPointerFields.put(group, after);
     }
 }

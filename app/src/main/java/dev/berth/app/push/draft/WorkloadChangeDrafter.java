@@ -41,7 +41,7 @@ import java.util.Optional;
  * Decides which workloads in the user's files can be pushed, and drafts the changes for placement groups, slice
  * reservations and resource requests. Jobs and Serve deployments have drafters of their own.
  */
-public record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode serve, JobChangeDrafter jobs) {
+public record WorkloadChangeDrafter(PushProposalBuilder draft, String pushId, JsonNode serve, JobChangeDrafter jobs) {
     /**
      * Returns the workload as a push would create it, to be planned in place of the original. Returns empty, and tells
      * the draft why, if it is not pushed.
@@ -109,7 +109,7 @@ public record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode ser
 
     private Optional<WorkloadSpec> asPushed(Workload workload, ServeDeployment wanted, ServeDeployment running) {
         String name = code(workload.name());
-        UnpushedServeChanges.ofWorkload(workload, running).ifPresent(draft.objections::add);
+        UnpushedServeChangeFinder.ofWorkload(workload, running).ifPresent(draft.objections::add);
         if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
             return skipWithNote(
                     name + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
@@ -215,11 +215,11 @@ public record WorkloadChangeDrafter(PushDraft draft, String pushId, JsonNode ser
         JsonNode after = ResourceRequestApplier.normalised(counts);
         ClusterChange change = new ClusterChange(
                 "request_resources " + outcome.name(), new ChangeTarget.ResourceRequest(), before, after);
-        draft.changes.add(new PushDraft.DraftedChange(change, outcome.name(), consequences));
+        draft.changes.add(new PushProposalBuilder.DraftedChange(change, outcome.name(), consequences));
     }
 
     private void addCreation(String name, String kind, ChangeTarget target, MapBuilder after, String consequence) {
         ClusterChange change = new ClusterChange(kind + name, target, Json.object(), Json.tree(after.map()));
-        draft.changes.add(new PushDraft.DraftedChange(change, name, List.of(consequence)));
+        draft.changes.add(new PushProposalBuilder.DraftedChange(change, name, List.of(consequence)));
     }
 }

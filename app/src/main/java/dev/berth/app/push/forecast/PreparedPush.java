@@ -6,9 +6,9 @@ import dev.berth.app.live.snapshot.SnapshotReader;
 import dev.berth.app.live.snapshot.SnapshotWithRawDetails;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.draft.JobChangeDrafter;
-import dev.berth.app.push.draft.PushDraft;
+import dev.berth.app.push.draft.PushProposalBuilder;
 import dev.berth.app.push.draft.ServeChangeDrafter;
-import dev.berth.app.push.draft.UnpushedServeChanges;
+import dev.berth.app.push.draft.UnpushedServeChangeFinder;
 import dev.berth.app.push.draft.WorkerGroupChangeDrafter;
 import dev.berth.app.push.draft.WorkloadChangeDrafter;
 import dev.berth.engine.cluster.Cluster;
@@ -43,7 +43,7 @@ public record PreparedPush(
         Snapshot snapshot,
         DryRun run,
         PlanAnalysis analysis,
-        PushDraft draft,
+        PushProposalBuilder draft,
         boolean usageMayBeStale,
         boolean partial) {
     public static PreparedPush of(
@@ -56,7 +56,7 @@ public record PreparedPush(
         SnapshotWithRawDetails reading = SnapshotReader.read(clients.dashboard(), rayCluster.orElse(null));
         Snapshot snapshot = reading.snapshot();
         DryRunInputs inputs = snapshot.with(files, resolver).withPrograms(null);
-        PushDraft draft = new PushDraft();
+        PushProposalBuilder draft = new PushProposalBuilder();
         JobChangeDrafter jobs = new JobChangeDrafter(draft, clients.dashboard(), variables);
         WorkloadChangeDrafter workloads = new WorkloadChangeDrafter(draft, pushId, reading.serve(), jobs);
         List<Workload> drafted = Lists.filter(DryRun.read(inputs).scenario().workloads(), each -> !each.live());
@@ -84,7 +84,7 @@ public record PreparedPush(
             }
         }
         jobs.refuseUnusedVariables();
-        draft.objections.addAll(UnpushedServeChanges.ofConfigs(files, reading.serve()));
+        draft.objections.addAll(UnpushedServeChangeFinder.ofConfigs(files, reading.serve()));
         draft.changes.sort(Comparator.comparing(draftedChange ->
                 ChangeTarget.APPLY_ORDER.indexOf(draftedChange.change().target().getClass())));
         PushObjectionCollector objections = new PushObjectionCollector(draft, analysis);
@@ -93,10 +93,10 @@ public record PreparedPush(
                 .ifPresent(cost -> draft.notes.add(
                         "The cluster's cost: " + PlanCost.format(cost.now()) + " → " + cost.phrase() + "."));
         draft.podLosses.forEach(objections::addWorkAtRisk);
-        List<SnapshotWithRawDetails.Gap> relevantGaps = UnreadClusterParts.of(
-                reading, drafted, Lists.map(draft.changes, PushDraft.DraftedChange::change), analysis.plan());
+        List<SnapshotWithRawDetails.Gap> relevantGaps = RelevantUnreadPartsFinder.of(
+                reading, drafted, Lists.map(draft.changes, PushProposalBuilder.DraftedChange::change), analysis.plan());
         relevantGaps.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
-        draft.refusals.addAll(PushDraft.readOnlyRefusal(clients.connection()));
+        draft.refusals.addAll(PushProposalBuilder.readOnlyRefusal(clients.connection()));
         boolean mayLag =
                 liveScaling != Cluster.AutoscalerVersion.V2 && StaleUsageCheck.mayBlockNewWork(analysis.plan());
         return new PreparedPush(snapshot, run, analysis, draft, mayLag, !relevantGaps.isEmpty());
@@ -116,11 +116,11 @@ public record PreparedPush(
         return DryRun.read(inputs, each -> each.live() ? Optional.of(each) : reduce.apply(each));
     }
 
-    public Optional<PlacementPrediction> prediction(PushDraft.DraftedChange draftedChange) {
+    public Optional<PlacementPrediction> prediction(PushProposalBuilder.DraftedChange draftedChange) {
         return Optional.ofNullable(draftedChange.workload()).map(name -> new PlacementPrediction(run, analysis, name));
     }
 
-    public String predicted(PushDraft.DraftedChange draftedChange) {
+    public String predicted(PushProposalBuilder.DraftedChange draftedChange) {
         if (draftedChange.change().target() instanceof ChangeTarget.WorkerGroup group) {
             return Lists.first(draft.podLosses, loss -> loss.group().equals(group.name()))
                     .orElseThrow()

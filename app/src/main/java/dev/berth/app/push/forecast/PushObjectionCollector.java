@@ -3,7 +3,7 @@ package dev.berth.app.push.forecast;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.app.push.change.PodsDeletedByChange;
-import dev.berth.app.push.draft.PushDraft;
+import dev.berth.app.push.draft.PushProposalBuilder;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Adds objections and notes to a draft, from the plan of the cluster as the push would leave it. */
-record PushObjectionCollector(PushDraft draft, PlanAnalysis analysis) {
+record PushObjectionCollector(PushProposalBuilder draft, PlanAnalysis analysis) {
     /**
      * Objects to errors in the new workloads, and to errors that the push would cause in live work. Live work that is
      * already stuck raises no objection.

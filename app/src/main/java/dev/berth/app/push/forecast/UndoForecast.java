@@ -157,8 +157,8 @@ public final class UndoForecast {
                 analysis);
 
         List<Workload> drafted = Lists.filter(run.scenario().workloads(), workload -> !workload.live());
-        for (SnapshotWithRawDetails.Gap gap :
-                UnreadClusterParts.of(reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
+        for (SnapshotWithRawDetails.Gap gap : RelevantUnreadPartsFinder.of(
+                reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
             objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
             partial = true;
         }

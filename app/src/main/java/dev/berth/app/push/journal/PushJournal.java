@@ -8,7 +8,7 @@ import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.store.VersionedJsonFile;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
-import dev.berth.service.ClusterConnector;
+import dev.berth.service.ClusterGateway;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.ConnectionSettings;
 import java.io.IOException;
@@ -54,7 +54,7 @@ public final class PushJournal {
             return new Entry(id, time, connection, session, uid, all);
         }
 
-        public ClusterConnector.PastPush summary() {
+        public ClusterGateway.PastPush summary() {
             List<ClusterChange.State> states =
                     changes.stream().map(ClusterChange::state).distinct().toList();
             boolean mixed = states.size() > 1;
@@ -67,7 +67,7 @@ public final class PushJournal {
             } else if (states.contains(ClusterChange.State.FORGOTTEN)) {
                 state = ClusterChange.State.FORGOTTEN.phrase;
             }
-            return new ClusterConnector.PastPush(id, Instant.parse(time), connection, session, titles, state, inEffect);
+            return new ClusterGateway.PastPush(id, Instant.parse(time), connection, session, titles, state, inEffect);
         }
     }
 

@@ -44,17 +44,18 @@ final class BundleAssignmentSearch {
 
     /** Returns nothing for work where the greedy order cannot miss: that which is no group, or whose bundles are all equal. */
     static Optional<BundleAssignmentSearch> of(PlannedWorkload subject) {
-        if (!(subject.workload().demand() instanceof Demand.PlacementGroups gangs)
-                || gangs.primary().domain() != null
-                || gangs.primary().needs().size() < 2) {
+        if (!(subject.workload().demand() instanceof Demand.PlacementGroups placementGroups)
+                || placementGroups.primary().domain() != null
+                || placementGroups.primary().needs().size() < 2) {
             return Optional.empty();
         }
-        boolean onEmptyCluster = subject.outcome().status() == WorkloadStatus.INFEASIBLE && gangs.copies() == 1;
+        boolean onEmptyCluster =
+                subject.outcome().status() == WorkloadStatus.INFEASIBLE && placementGroups.copies() == 1;
         return Optional.of(new BundleAssignmentSearch(
                 onEmptyCluster
                         ? subject.evidence().emptied()
                         : subject.evidence().fleet(),
-                gangs.primary()));
+                placementGroups.primary()));
     }
 
     boolean succeeds() {

@@ -130,11 +130,12 @@ final class BusyRule extends Rule<PlannedWorkload> {
 
     private static String pendingNeed(WorkloadOutcome outcome, Bundle bundle, String resource) {
         String amount = Resources.describe(resource, bundle.resources().get(resource));
-        if (outcome.workload().demand() instanceof Demand.PlacementGroups gangs
-                && gangs.primary().needs().size() > 1
-                && gangs.primary().bundles().contains(bundle)) {
-            return "the group is stuck on bundle " + gangs.primary().bundles().indexOf(bundle) + " ("
-                    + bundle.resources() + "), which needs " + amount;
+        if (outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups
+                && placementGroups.primary().needs().size() > 1
+                && placementGroups.primary().bundles().contains(bundle)) {
+            return "the group is stuck on bundle "
+                    + placementGroups.primary().bundles().indexOf(bundle) + " (" + bundle.resources()
+                    + "), which needs " + amount;
         }
         String unit = outcome.workload().spec().unit();
         int all = outcome.units().size();

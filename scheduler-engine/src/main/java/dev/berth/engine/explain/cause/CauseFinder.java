@@ -6,8 +6,8 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.RelevantRayFeatures;
-import dev.berth.engine.compatibility.UsedRayFeatures;
+import dev.berth.engine.compatibility.RelevantRayFeatureFinder;
+import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.rule.PlannedWorkload;
@@ -84,7 +84,7 @@ public final class CauseFinder {
         List<Finding> findings = new ArrayList<>(REQUEST_REPLACED.match(subject));
         if (cluster.isEmpty()
                 || isMisread(workload)
-                || UsedRayFeatures.isRefused(subject.scenario().release(), workload)) {
+                || UsedRayFeatureFinder.isRefused(subject.scenario().release(), workload)) {
             return findings;
         }
         if (cluster.isSuspended()) {
@@ -95,7 +95,7 @@ public final class CauseFinder {
         Optional<PossiblyUnseenCapacity> room = causes.isEmpty() ? Optional.empty() : unseenRoom.get();
         findings.addAll(
                 room.isPresent()
-                        ? List.of(MayFitUnseenNodeFinding.of(workload, room.get()))
+                        ? List.of(MayFitUnseenNodeExplainer.of(workload, room.get()))
                         : withUnknownScaleUpNoted(cluster, causes));
         return findings;
     }
@@ -122,10 +122,10 @@ public final class CauseFinder {
         }
         Resources free = outcome.trace().freeWhenRefused();
         if (free != null && workload.spec() instanceof PlacementGroup group) {
-            return List.of(FreeResourceCheckFinding.of(workload, group.needsFree(), free));
+            return List.of(LibraryRefusesExplainer.of(workload, group.needsFree(), free));
         }
         if (outcome.unseen() != null) {
-            return List.of(MayFitUnseenNodeFinding.of(workload, outcome.unseen()));
+            return List.of(MayFitUnseenNodeExplainer.of(workload, outcome.unseen()));
         }
         if (workload.demand() instanceof Demand.InPlacementGroup inside) {
             WorkloadOutcome group =
@@ -164,8 +164,8 @@ public final class CauseFinder {
             return List.of();
         }
         // If the release's autoscaler cannot see the workload's selectors, the rule ray-version says so.
-        boolean autoscalerIsBlind =
-                RelevantRayFeatures.blindsAutoscaler(subject.evidence().plan.scenario(), subject.workload());
+        boolean autoscalerIsBlind = RelevantRayFeatureFinder.blindsAutoscaler(
+                subject.evidence().plan.scenario(), subject.workload());
         return Stream.<Supplier<List<Finding>>>of(
                         () -> nothingHoldsIt(subject.asWritten()),
                         () -> Rule.matchFirst(ROOM_IS_MISSED, subject),
@@ -234,7 +234,7 @@ public final class CauseFinder {
 
     /** Whether the cluster's release of Ray refuses the workload. The rule ray-version reports that. */
     private static boolean isRefused(PlannedWorkload subject) {
-        return UsedRayFeatures.isRefused(subject.evidence().plan.scenario().release(), subject.workload());
+        return UsedRayFeatureFinder.isRefused(subject.evidence().plan.scenario().release(), subject.workload());
     }
 
     /** Whether Ray reads the workload otherwise than it was meant. The rules yaml-typing and selector-space report that. */

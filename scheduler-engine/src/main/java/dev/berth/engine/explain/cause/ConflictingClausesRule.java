@@ -47,8 +47,8 @@ final class ConflictingClausesRule extends Rule<UnsatisfiableRequest> {
                 .text(FindingPhrases.cannotRun(workload))
                 .facts("Alone", counted, 5)
                 .text(" each match something, but no node or node type matches them together");
-        if (workload.demand() instanceof Demand.PlacementGroups gangs
-                && gangs.primary().strategy() == PlacementStrategy.STRICT_PACK) {
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups
+                && placementGroups.primary().strategy() == PlacementStrategy.STRICT_PACK) {
             finding.text(", and ").fact("Strategy", "STRICT_PACK puts all bundles on one node");
         }
         for (int last = conflict.size() - 1; last >= 0; last--) {

@@ -79,7 +79,8 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
                 .text(", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
                 .advice("Widen the first selector, or keep nodes up with " + code(limits.minKey()) + ".")
                 .remedies(widen(workload, primary, need.selector()))
-                .remedy(limits.raise(Field.MIN_WORKERS, RemedyHostEstimate.hostsNeeded(evidence, outcome, type, need)));
+                .remedy(limits.raise(
+                        Field.MIN_WORKERS, RemedyHostEstimator.hostsNeeded(evidence, outcome, type, need)));
         new MaxWorkersRule().match(subject).forEach(limit -> finding.remedies(limit.remedies()));
         return finding.build();
     }

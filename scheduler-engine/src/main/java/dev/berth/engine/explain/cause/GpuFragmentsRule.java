@@ -47,8 +47,8 @@ final class GpuFragmentsRule extends Rule<PlannedWorkload> {
                 .fact("By then it", refusal.describe())
                 .text(".")
                 .advice("Put larger shares first, or use shares of 1/n.");
-        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
-            List<Bundle> bundles = gangs.primary().bundles();
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups) {
+            List<Bundle> bundles = placementGroups.primary().bundles();
             List<Integer> largestFirst = IntStream.range(0, bundles.size())
                     .boxed()
                     .sorted(Comparator.comparingDouble(

@@ -31,12 +31,12 @@ final class NoSingleDomainRule extends Rule<PlannedWorkload> {
     public List<Finding> match(PlannedWorkload subject) {
         Workload workload = subject.workload();
         Fleet fleet = subject.evidence().fleet();
-        if (!(workload.demand() instanceof Demand.PlacementGroups gangs)
-                || gangs.primary().domain() == null
-                || !fitsAcrossDomains(fleet, gangs.primary())) {
+        if (!(workload.demand() instanceof Demand.PlacementGroups placementGroups)
+                || placementGroups.primary().domain() == null
+                || !fitsAcrossDomains(fleet, placementGroups.primary())) {
             return List.of();
         }
-        String label = gangs.primary().domain();
+        String label = placementGroups.primary().domain();
         List<String> domains = Lists.filter(fleet.labelValues(label).keySet(), value -> !value.isEmpty());
         if (domains.isEmpty()) {
             FindingBuilder unlabelled = new FindingBuilder(

@@ -25,8 +25,8 @@ final class NodePinHelpers {
 
     /** Names the units that carry a pin, such as "bundle 0" or "each actor". */
     static String carrier(Workload workload, Predicate<Bundle> carries) {
-        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
-            List<Bundle> bundles = gangs.primary().bundles();
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups) {
+            List<Bundle> bundles = placementGroups.primary().bundles();
             List<Integer> pinned = IntStream.range(0, bundles.size())
                     .filter(at -> carries.test(bundles.get(at)))
                     .boxed()

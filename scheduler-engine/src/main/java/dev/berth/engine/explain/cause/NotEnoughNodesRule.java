@@ -59,7 +59,7 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
                     .filter(type -> type.manager() == NodeType.Manager.KUBERAY)
                     .findFirst()
                     .ifPresent(type -> finding.remedy(new NodeTypeLimitWording(type)
-                            .raise(Field.REPLICAS, RemedyHostEstimate.hostsNeeded(evidence, outcome, type, bundle))));
+                            .raise(Field.REPLICAS, RemedyHostEstimator.hostsNeeded(evidence, outcome, type, bundle))));
         }
         return List.of(finding.build());
     }
@@ -96,12 +96,14 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
                     .matching(bundle.selector())
                     .text(" has ")
                     .fact("Claimed slice has", Words.count(nodes, "host") + " for them");
-        } else if (workload.demand() instanceof Demand.PlacementGroups gangs
-                && gangs.primary().strategy() == PlacementStrategy.STRICT_SPREAD
-                && gangs.copies() == 1) {
+        } else if (workload.demand() instanceof Demand.PlacementGroups placementGroups
+                && placementGroups.primary().strategy() == PlacementStrategy.STRICT_SPREAD
+                && placementGroups.copies() == 1) {
             finding.fact("Strategy", "STRICT_SPREAD")
                     .text(" needs ")
-                    .fact("Needs", Words.count(gangs.primary().bundles().size(), "separate node"))
+                    .fact(
+                            "Needs",
+                            Words.count(placementGroups.primary().bundles().size(), "separate node"))
                     .text(", and the cluster has ")
                     .fact("Found", nodes)
                     .matching(bundle.selector())

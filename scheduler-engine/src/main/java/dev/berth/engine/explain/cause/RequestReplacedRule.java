@@ -2,7 +2,7 @@ package dev.berth.engine.explain.cause;
 
 import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnplannedWorkload;
 import dev.berth.engine.finding.Finding;
@@ -29,8 +29,8 @@ final class RequestReplacedRule extends Rule<UnplannedWorkload> {
         }
         Scenario scenario = subject.scenario();
         return scenario.workloads().stream()
-                .filter(other ->
-                        DemandByRelease.request(scenario.release(), other).isPresent())
+                .filter(other -> ReleaseSpecificDemandRewriter.request(scenario.release(), other)
+                        .isPresent())
                 .reduce((first, last) -> last)
                 .filter(last -> !last.name().equals(workload.name()))
                 .map(last -> report(workload.place(), "A later request replaces this one")

@@ -47,9 +47,9 @@ final class TooBigRule extends Rule<UnsatisfiableRequest> {
         }
         String resource = Collections.min(
                 asked.amounts().keySet(), Comparator.comparingDouble(name -> share(closest, asked, name)));
-        boolean summed = workload.demand() instanceof Demand.PlacementGroups gangs
-                && gangs.primary().strategy() == PlacementStrategy.STRICT_PACK
-                && gangs.primary().bundles().size() > 1;
+        boolean summed = workload.demand() instanceof Demand.PlacementGroups placementGroups
+                && placementGroups.primary().strategy() == PlacementStrategy.STRICT_PACK
+                && placementGroups.primary().bundles().size() > 1;
         Origin place = placeOf(workload, resource);
         FindingBuilder finding = report(
                         place,

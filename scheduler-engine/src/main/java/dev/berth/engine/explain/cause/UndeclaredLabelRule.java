@@ -8,7 +8,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.RelevantRayFeatures;
+import dev.berth.engine.compatibility.RelevantRayFeatureFinder;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
@@ -46,7 +46,8 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
     @Override
     public List<Finding> match(PlannedWorkload subject) {
         CachedPlanQueries evidence = subject.evidence();
-        if (!evidence.scales() || RelevantRayFeatures.blindsAutoscaler(evidence.plan.scenario(), subject.workload())) {
+        if (!evidence.scales()
+                || RelevantRayFeatureFinder.blindsAutoscaler(evidence.plan.scenario(), subject.workload())) {
             return List.of();
         }
         SelectableNodes catalog = evidence.catalog;
@@ -104,7 +105,7 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
                 .fact("But", "the autoscaler knows only what the type declares, so it launches none")
                 .text(".");
         if (differsByHost) {
-            long hosts = RemedyHostEstimate.hostsNeeded(evidence, outcome, type, need);
+            long hosts = RemedyHostEstimator.hostsNeeded(evidence, outcome, type, need);
             NodeTypeLimitWording limits = new NodeTypeLimitWording(type);
             return List.of(
                     finding.advice("That differs by host or slice, and must not be declared. Keep the nodes up with "

@@ -71,8 +71,8 @@ public final class SelectorRemedies {
     }
 
     private static List<Bundle> bundlesOf(Workload workload) {
-        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
-            return gangs.primary().bundles();
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups) {
+            return placementGroups.primary().bundles();
         }
         return workload.spec() instanceof ResourceRequest request ? request.bundles() : List.of();
     }

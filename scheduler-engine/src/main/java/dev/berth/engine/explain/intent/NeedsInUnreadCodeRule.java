@@ -9,7 +9,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.workload.Job;
-import dev.berth.engine.workload.ObservedRunOrigin;
+import dev.berth.engine.workload.ObservedRunProvenance;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +39,7 @@ public final class NeedsInUnreadCodeRule extends Rule<UnplannedWorkload> {
     private static Optional<String> message(Workload workload) {
         String name = code(workload.name());
         UnknownFields unknown = workload.unknown();
-        ObservedRunOrigin observed = workload.observed();
+        ObservedRunProvenance observed = workload.observed();
         if (observed != null && unknown.has(UnknownFields.CODE)) {
             return Optional.of(
                     "The needs of " + name + " were " + observed.describe() + ", and may be incomplete"

@@ -23,8 +23,8 @@ final class PlacementGroupFallbacksRule extends Rule<UnplannedWorkload> {
     @Override
     public List<Finding> match(UnplannedWorkload subject) {
         Workload workload = subject.workload();
-        if (!(workload.demand() instanceof Demand.PlacementGroups gangs)
-                || gangs.choices().size() < 2) {
+        if (!(workload.demand() instanceof Demand.PlacementGroups placementGroups)
+                || placementGroups.choices().size() < 2) {
             return List.of();
         }
         Origin place = workload.origin().bestOrigin(Field.GROUP_FALLBACKS);

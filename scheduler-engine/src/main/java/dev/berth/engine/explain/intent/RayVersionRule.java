@@ -2,8 +2,8 @@ package dev.berth.engine.explain.intent;
 
 import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.compatibility.RelevantRayFeatures;
-import dev.berth.engine.compatibility.UsedRayFeatures;
+import dev.berth.engine.compatibility.RelevantRayFeatureFinder;
+import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnplannedWorkload;
@@ -36,14 +36,14 @@ final class RayVersionRule extends Rule<UnplannedWorkload> {
         RayRelease release = scenario.release();
         String name = code(workload.name());
         List<Finding> findings = new ArrayList<>();
-        if (UsedRayFeatures.mixesRackGpus(release, workload)) {
+        if (UsedRayFeatureFinder.mixesRackGpus(release, workload)) {
             findings.add(plainFinding(
                             workload.origin().bestOrigin(Field.BUNDLE_LABEL_SELECTOR),
                             FindingPhrases.cannotRun(workload) + "by its documentation, " + release
                                     + " refuses a group in which only some bundles select GB200 or GB300. Select the same accelerator type on all.")
                     .about(RayFeature.GPU_DOMAINS.name()));
         }
-        Set<RayFeature> features = RelevantRayFeatures.affecting(scenario, workload);
+        Set<RayFeature> features = RelevantRayFeatureFinder.affecting(scenario, workload);
         for (RayFeature feature : features) {
             if (!release.has(feature) && feature.before() != RayFeature.Before.DIFFERS) {
                 findings.add(plainFinding(

@@ -26,11 +26,12 @@ final class ServeSelectorNotOnBundlesRule extends Rule<UnplannedWorkload> {
     @Override
     public List<Finding> match(UnplannedWorkload subject) {
         Workload workload = subject.workload();
-        if (!(workload.demand() instanceof Demand.PlacementGroups gangs) || gangs.actor() == null) {
+        if (!(workload.demand() instanceof Demand.PlacementGroups placementGroups) || placementGroups.actor() == null) {
             return List.of();
         }
-        Selector selector = gangs.actor().selectors().get(0);
-        if (selector.isEmpty() || (!subject.strandsActor() && gangs.primary().hasSelectors())) {
+        Selector selector = placementGroups.actor().selectors().get(0);
+        if (selector.isEmpty()
+                || (!subject.strandsActor() && placementGroups.primary().hasSelectors())) {
             return List.of();
         }
         Origin place = workload.placeOf(selector.clauses().get(0));

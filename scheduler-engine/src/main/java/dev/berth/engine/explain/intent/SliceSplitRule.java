@@ -31,7 +31,7 @@ final class SliceSplitRule extends Rule<PlannedWorkload> {
     public List<Finding> match(PlannedWorkload subject) {
         CachedPlanQueries evidence = subject.evidence();
         WorkloadOutcome outcome = subject.outcome();
-        if (!(outcome.workload().demand() instanceof Demand.PlacementGroups gangs)) {
+        if (!(outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups)) {
             return List.of();
         }
         List<Finding> possible = List.of();
@@ -43,7 +43,10 @@ final class SliceSplitRule extends Rule<PlannedWorkload> {
                 continue;
             }
             TpuGroupOnSlices group = new TpuGroupOnSlices(
-                    evidence, outcome, gangs.choices().get(outcome.units().fallback(span.first())), first);
+                    evidence,
+                    outcome,
+                    placementGroups.choices().get(outcome.units().fallback(span.first())),
+                    first);
             if (group.isPinnedWhole()) {
                 continue;
             }

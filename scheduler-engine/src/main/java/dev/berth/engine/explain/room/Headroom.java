@@ -58,10 +58,12 @@ public record Headroom(int now, int withScaleUp, int most) {
 
     /** Returns how many further copies of a workload are tried at most. */
     static int most(Workload workload) {
-        if (workload.demand() instanceof Demand.PlacementGroups gangs) {
+        if (workload.demand() instanceof Demand.PlacementGroups placementGroups) {
             return Math.max(
                     1,
-                    Math.min(MOST_GROUPS, MOST_UNITS / gangs.primary().bundles().size()));
+                    Math.min(
+                            MOST_GROUPS,
+                            MOST_UNITS / placementGroups.primary().bundles().size()));
         }
         return workload.demand() instanceof Demand.Slices ? MOST_SLICES : MOST_UNITS;
     }
@@ -70,8 +72,8 @@ public record Headroom(int now, int withScaleUp, int most) {
         if (demand instanceof Demand.TasksOrActors singles) {
             return List.of(singles.withCount(count));
         }
-        if (demand instanceof Demand.PlacementGroups gangs) {
-            return List.of(new Demand.PlacementGroups(gangs.choices(), count, null, false));
+        if (demand instanceof Demand.PlacementGroups placementGroups) {
+            return List.of(new Demand.PlacementGroups(placementGroups.choices(), count, null, false));
         }
         return Collections.nCopies(count, ((Demand.Slices) demand).withSlices(1));
     }

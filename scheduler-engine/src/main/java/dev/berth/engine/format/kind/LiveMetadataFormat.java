@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
-import dev.berth.engine.workload.ObservedRunOrigin;
+import dev.berth.engine.workload.ObservedRunProvenance;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -55,7 +55,7 @@ public final class LiveMetadataFormat {
     }
 
     /** Reads the {@code observed} mapping of an item of {@code workloads}, or returns null if it has none. */
-    static @Nullable ObservedRunOrigin readObserved(DocumentValue item) {
+    static @Nullable ObservedRunProvenance readObserved(DocumentValue item) {
         DocumentValue observed = item.get(OBSERVED.name());
         if (observed == null) {
             return null;
@@ -65,11 +65,11 @@ public final class LiveMetadataFormat {
         }
         observed.allowOnly(SchemaKey.names(OBSERVED.parts()));
         observed.require("at");
-        return new ObservedRunOrigin(
+        return new ObservedRunProvenance(
                 observed.require("job").text(), requireNonNull(timeAt(observed, "at")), observed.textAt("unseen"));
     }
 
-    public static @Nullable MapBuilder writeObserved(@Nullable ObservedRunOrigin observed) {
+    public static @Nullable MapBuilder writeObserved(@Nullable ObservedRunProvenance observed) {
         return observed == null
                 ? null
                 : new MapBuilder()

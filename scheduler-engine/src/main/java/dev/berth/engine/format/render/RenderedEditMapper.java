@@ -8,7 +8,7 @@ import dev.berth.engine.format.document.DocumentEdits;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.document.EditSideEffects;
+import dev.berth.engine.format.document.EditSideEffectCheck;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.SourceText;
@@ -133,7 +133,7 @@ final class RenderedEditMapper {
                 () -> new InputException(original.text().name(), "No file of yours takes this change.")));
         current.userFiles().stream()
                 .filter(file -> RendererSourceMapping.isYaml(file))
-                .forEach(file -> EditSideEffects.requireNone(file, edits, users -> false));
+                .forEach(file -> EditSideEffectCheck.requireNone(file, edits, users -> false));
         current = current.keeping(Lists.map(current.userFiles(), file -> TextEdit.apply(file, edits)));
     }
 

@@ -139,8 +139,8 @@ public final class LiveScenario {
     }
 
     private static boolean isWritable(Workload workload) {
-        List<Bundle> bundles = workload.demand() instanceof Demand.PlacementGroups gangs
-                ? gangs.primary().bundles()
+        List<Bundle> bundles = workload.demand() instanceof Demand.PlacementGroups placementGroups
+                ? placementGroups.primary().bundles()
                 : List.of();
         return workload.runningOn().size() <= InputLimits.UNITS
                 && bundles.size() <= InputLimits.BUNDLES
@@ -234,7 +234,7 @@ public final class LiveScenario {
     }
 
     private Origin origin(UnaryOperator<DocumentValue> fromRoot) {
-        return new LiveOrigin(name, () -> fromRoot.apply(parsed()));
+        return new PrintedScenarioOrigin(name, () -> fromRoot.apply(parsed()));
     }
 
     private static DocumentValue item(DocumentValue root, int workload) {

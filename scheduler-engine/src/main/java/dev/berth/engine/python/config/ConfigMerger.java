@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.syntax.SyntaxNode;
-import dev.berth.engine.python.value.KeyValueWord;
+import dev.berth.engine.python.value.KeyValueCommandArgument;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -61,7 +61,7 @@ record ConfigMerger(Interpreter interpreter, SyntaxNode at) {
 
     /** Applies one word of a command line. One that is unknown, or that indexes into a list, makes the whole config unknown. */
     void override(PyDict target, TracedValue word) {
-        KeyValueWord assigned = KeyValueWord.of(word);
+        KeyValueCommandArgument assigned = KeyValueCommandArgument.of(word);
         if (assigned == null || !assigned.key().matches("\\+{0,2}[a-zA-Z_][\\w-]*(\\.[a-zA-Z_][\\w-]*)*")) {
             merge(
                     target,

@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.KeyValueWord;
+import dev.berth.engine.python.value.KeyValueCommandArgument;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -69,7 +69,7 @@ final class HydraComposer {
                         new ArrayDeque<>(interpreter.argv.items.subList(1, interpreter.argv.items.size()));
                 !words.isEmpty(); ) {
             TracedValue word = words.remove();
-            KeyValueWord assigned = KeyValueWord.of(word);
+            KeyValueCommandArgument assigned = KeyValueCommandArgument.of(word);
             String key = assigned != null ? assigned.key() : String.valueOf(word.text());
             if (key.matches("--config-(name|path)|-c[np]")) {
                 String value = (assigned != null ? assigned.value() : requireNonNullElse(words.poll(), word)).text();
@@ -95,7 +95,7 @@ final class HydraComposer {
         }
         include("", name, "", false);
         for (TracedValue word : overrides) {
-            KeyValueWord assigned = KeyValueWord.of(word);
+            KeyValueCommandArgument assigned = KeyValueCommandArgument.of(word);
             String group = assigned == null ? "" : assigned.key().replace("+", "");
             if (assigned != null
                     && !usedGroups.contains(group)
@@ -104,7 +104,7 @@ final class HydraComposer {
             }
         }
         for (TracedValue word : overrides) {
-            KeyValueWord assigned = KeyValueWord.of(word);
+            KeyValueCommandArgument assigned = KeyValueCommandArgument.of(word);
             if (assigned == null || !usedGroups.contains(assigned.key().replace("+", ""))) {
                 merger.override(config, word);
             }

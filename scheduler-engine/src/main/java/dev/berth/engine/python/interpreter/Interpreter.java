@@ -28,7 +28,7 @@ public final class Interpreter {
     static final long MOST_STEPS = 4_000_000;
 
     /** Fetching a node from the parser takes far longer than evaluating it again. */
-    private static final int STEPS_FOR_A_NEW_NODE = 30;
+    private static final int STEPS_FOR_A_NEW_NODE = 40;
 
     /** Limits the nesting of expressions, statements and calls, well within a thread's stack. */
     private static final int MOST_DEPTH = 220;

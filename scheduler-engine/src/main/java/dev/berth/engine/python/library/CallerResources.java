@@ -24,7 +24,7 @@ final class CallerResources {
         this.site = site;
     }
 
-    /** Returns the value that expressions know as {@code process}. */
+    /** Returns the variable {@code process} of the expressions in a library model: its {@code gpus} and {@code bundles}. */
     TracedValue asValue() {
         PyDict process = ray.interpreter.dict("process");
         process.put("gpus", gpus()).put("bundles", bundles());

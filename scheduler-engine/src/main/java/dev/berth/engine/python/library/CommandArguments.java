@@ -5,7 +5,7 @@ import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.python.syntax.PyValueLocation;
-import dev.berth.engine.python.value.KeyValueWord;
+import dev.berth.engine.python.value.KeyValueCommandArgument;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
@@ -101,7 +101,7 @@ final class CommandArguments {
 
     /** Returns a word's text. Of a word with an unknown part, it returns the known {@code name=} that starts it, if any. */
     private static String spelling(TracedValue word) {
-        KeyValueWord assigned = KeyValueWord.of(word);
+        KeyValueCommandArgument assigned = KeyValueCommandArgument.of(word);
         return requireNonNullElse(word.text(), assigned == null ? "" : assigned.key() + "=");
     }
 

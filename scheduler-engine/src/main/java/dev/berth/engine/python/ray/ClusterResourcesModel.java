@@ -62,7 +62,8 @@ public final class ClusterResourcesModel {
                 return null;
             }
             interpreter.work(nodes.size() / 10, key.at());
-            // Ray measures memory, and names nodes, accelerator types, TPU slices and groups, as it runs.
+            // Ray measures memory, and names nodes, accelerator types, TPU slices and groups, as it runs, so those
+            // amounts are unknown.
             boolean addedByRay = name.contains("memory")
                     || name.contains(":")
                     || name.contains("_group_")

@@ -163,7 +163,8 @@ public final class RayDataModel {
                     "scheduling_strategy",
                     TracedValue.unknown("the node of the driver, to which Data pins it", call.at()));
         }
-        // A custom datasource or datasink, or a callback, runs in the tasks.
+        // A custom datasource or datasink, or a callback, runs later in the tasks, so each is treated as passed to
+        // unread code.
         PyUnknown when = new PyUnknown("when Ray Data calls it", call.at());
         call.values().stream()
                 .filter(each -> each.value() instanceof PyInstance || PyFunction.behind(each) != null)

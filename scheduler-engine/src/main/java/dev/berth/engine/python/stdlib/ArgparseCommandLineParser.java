@@ -10,7 +10,7 @@ import dev.berth.engine.python.interpreter.RaisedException;
 import dev.berth.engine.python.interpreter.UnreadLibraryMember;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
-import dev.berth.engine.python.value.KeyValueWord;
+import dev.berth.engine.python.value.KeyValueCommandArgument;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PySequence;
 import dev.berth.engine.python.value.PyUnknown;
@@ -98,7 +98,7 @@ final class ArgparseCommandLineParser {
     private void readNext() {
         TracedValue word = words.element();
         String text = word.text();
-        KeyValueWord assigned = text == null ? KeyValueWord.of(word) : null;
+        KeyValueCommandArgument assigned = text == null ? KeyValueCommandArgument.of(word) : null;
         if (assigned != null && assigned.key().startsWith("--")) {
             words.remove();
             words.push(assigned.value());
@@ -123,7 +123,7 @@ final class ArgparseCommandLineParser {
     }
 
     private boolean isFlag(TracedValue word) {
-        KeyValueWord assigned = KeyValueWord.of(word);
+        KeyValueCommandArgument assigned = KeyValueCommandArgument.of(word);
         String text = requireNonNullElse(word.text(), assigned == null ? "" : assigned.key());
         return !onlyPositionalsFollow
                 && text.startsWith("-")
@@ -149,7 +149,9 @@ final class ArgparseCommandLineParser {
         }
         if (matching.isEmpty()) {
             unrecognised.add(word);
-            if (!words.isEmpty() && words.element().text() == null && KeyValueWord.of(words.element()) == null) {
+            if (!words.isEmpty()
+                    && words.element().text() == null
+                    && KeyValueCommandArgument.of(words.element()) == null) {
                 unrecognised.add(words.remove());
             }
             return;

@@ -114,7 +114,7 @@ final class ArgparseModel implements PyObject {
     private TracedValue add(CallArguments call) {
         ArgparseOption option = ArgparseOption.of(call, doubtNow());
         if (option == null || !option.isModelled()) {
-            // An action of the program's own may set any attribute.
+            // An action of the program's own may set any attribute, so the parsed namespace may have unknown ones.
             open = new PyUnknown("an option that Berth does not model", call.at());
         }
         if (option != null) {

@@ -13,8 +13,8 @@ public final class ParserBudget {
     /** A table of more characters than this, with no call in it, is unknown. */
     public static final int LONGEST_TABLE = 100_000;
 
-    /** The parser takes about two seconds and 300 MB for this many. */
-    public static final int MOST_TOKENS = 400_000;
+    /** The parser takes over a second for this many. */
+    public static final int MOST_TOKENS = 300_000;
 
     /** An open bracket. {@code tokensBefore} and {@code namesBefore} are the counts at the moment when it opened. */
     private record Bracket(int offset, boolean startsLiteral, int tokensBefore, int namesBefore) {}

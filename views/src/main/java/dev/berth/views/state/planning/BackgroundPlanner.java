@@ -18,7 +18,7 @@ import dev.berth.engine.text.SourceText;
 import dev.berth.service.DryRunRequest;
 import dev.berth.service.DryRunService;
 import dev.berth.service.InputSource;
-import dev.berth.service.failure.InternalFaults;
+import dev.berth.service.failure.InternalFaultLog;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.service.recording.RecordingStore;
@@ -391,6 +391,6 @@ public final class BackgroundPlanner {
         if (failed instanceof OutOfMemoryError) {
             return new InputException(firstFile, "This needs more memory than Java was given.");
         }
-        return new InputException(firstFile, InternalFaults.report(failed));
+        return new InputException(firstFile, InternalFaultLog.report(failed));
     }
 }

@@ -9,7 +9,7 @@ import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.InputException;
 import dev.berth.resources.EmbeddedResources;
-import dev.berth.service.ClusterConnector;
+import dev.berth.service.ClusterGateway;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.recording.RecordingStore;
 import dev.berth.service.recording.RecordingStores;
@@ -43,7 +43,7 @@ public final class TimelineModel {
     public record LoadedRecording(
             RecordingStore store, RecordingOverview recording, Map<String, TimelineSeries> series) {}
 
-    private final ClusterConnector clusters;
+    private final ClusterGateway clusters;
     private final BackgroundPlanner planner;
     private final Selection selection;
     private final ConsoleThreads threads;
@@ -65,7 +65,7 @@ public final class TimelineModel {
     private boolean opensAtLongestWait;
 
     public TimelineModel(
-            ClusterConnector clusters, ConsoleThreads threads, BackgroundPlanner planner, Selection selection) {
+            ClusterGateway clusters, ConsoleThreads threads, BackgroundPlanner planner, Selection selection) {
         this.clusters = clusters;
         this.planner = planner;
         this.selection = selection;

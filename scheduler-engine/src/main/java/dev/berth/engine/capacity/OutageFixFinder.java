@@ -1,0 +1,176 @@
+package dev.berth.engine.capacity;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.NodeZoneAndMarket;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
+import dev.berth.engine.explain.evidence.SelectorRemedies;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.fix.AllowedEditEffects;
+import dev.berth.engine.fix.FewestHostsSearch;
+import dev.berth.engine.fix.Fix;
+import dev.berth.engine.fix.GuardedEdit;
+import dev.berth.engine.fix.OtherEnvironmentsCheck;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Workload;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Finds edits that keep more workloads running during an outage, without making the plan worse when there is no outage.
+ */
+public final class OutageFixFinder {
+    private static final int MOST_TRIED = 24;
+
+    private OutageFixFinder() {}
+
+    private record Cure(Fix fix, long saved, PlanCost cost) {}
+
+    /** Returns the proven fixes for a failure: those that save the most workloads first, then the cheapest. */
+    public static List<Fix> of(DryRun run, FailureDrill.Failure failure, SearchProgress progress) {
+        Cluster cluster = run.scenario().cluster();
+        PlanAnalysis withoutOutage = run.analyse(progress.whatIf());
+        PlanAnalysis withOutage = run.analyse(progress.whatIf().outage(failure.outage(), cluster));
+        Stream<Remedy> workloadRemedies = failure.stops().stream()
+                .flatMap(name -> Stream.concat(
+                        // Skip the remedies for starvation, because they shrink the work instead of keeping it running.
+                        withOutage.findingsOf(name).stream()
+                                .filter(finding -> finding.rule() != RuleId.STARVED)
+                                .flatMap(finding -> finding.remedies().stream()),
+                        run.scenario().workload(name).stream()
+                                .flatMap(workload -> loosened(workload, failure.outage(), cluster))));
+        // The surviving node types may need enough extra hosts to replace all the lost ones.
+        long lost = withoutOutage.plan().fleet().nodes().stream()
+                .filter(node -> NodeZoneAndMarket.of(node, cluster).isWithin(failure.outage()))
+                .count();
+        Stream<Remedy> limitRemedies = cluster.workerTypes().stream()
+                .filter(type -> withOutage.plan().whatIf().provider().canLaunch(type)
+                        && type.maxWorkers() < Integer.MAX_VALUE / 2)
+                .map(type ->
+                        new NodeTypeLimitWording(type).raise(Field.MAX_WORKERS, type.maxWorkers() + Math.max(1, lost)));
+        Set<String> titles = new HashSet<>();
+        return Stream.concat(workloadRemedies, limitRemedies)
+                .filter(remedy -> titles.add(remedy.title()))
+                .limit(MOST_TRIED)
+                .flatMap(remedy -> unlessRefused(() -> fewestHosts(
+                                remedy,
+                                candidate -> proven(
+                                        GuardedEdit.of(
+                                                run, new AllowedEditEffects(candidate, Set.copyOf(failure.stops()), 1)),
+                                        withoutOutage,
+                                        withOutage,
+                                        failure,
+                                        progress)))
+                        .stream())
+                .sorted(Comparator.<Cure>comparingLong(cure -> -cure.saved)
+                        .thenComparing(Cure::cost, PlanCost.CHEAPEST_FIRST))
+                .map(Cure::fix)
+                .toList();
+    }
+
+    private static Stream<Remedy> loosened(Workload workload, Selector outage, Cluster cluster) {
+        List<RayNode> survivors = cluster.workerTypes().stream()
+                .filter(type -> !NodeZoneAndMarket.of(type).isWithin(outage))
+                .map(NodeType::sampleNode)
+                .toList();
+        return workload.clauses().stream()
+                .distinct()
+                .filter(clause -> clause.text().matches("[\\w.-]+"))
+                .flatMap(clause -> {
+                    Stream<Remedy> wider = survivors.stream()
+                            .flatMap(node -> Stream.ofNullable(node.labels().get(clause.key())))
+                            .filter(value -> !value.equals(clause.text()))
+                            .distinct()
+                            .map(value -> SelectorRemedies.rewrite(
+                                    workload, clause, "in(" + clause.text() + "," + value + ")"));
+                    if (!(workload.demand() instanceof Demand.TasksOrActors singles)
+                            || singles.selectors().size() > 1) {
+                        return wider;
+                    }
+                    Map<String, String> rest =
+                            new LinkedHashMap<>(singles.selectors().get(0).toMap());
+                    rest.remove(clause.key());
+                    return Stream.concat(
+                            Stream.of(new Remedy(
+                                    "Let " + workload.name() + " fall back to any " + clause.key(),
+                                    new SourceChange.Put(
+                                            workload.origin(),
+                                            Field.FALLBACK_STRATEGY,
+                                            List.of(Map.of("label_selector", rest))))),
+                            wider);
+                });
+    }
+
+    private static Optional<Cure> unlessRefused(Supplier<Optional<Cure>> attempt) {
+        try {
+            return attempt.get();
+        } catch (InputException refused) {
+            return Optional.empty();
+        }
+    }
+
+    /** Proves a remedy, then reduces its host count as far as possible while it saves as many workloads. */
+    private static Optional<Cure> fewestHosts(Remedy remedy, Function<Remedy, Optional<Cure>> prove) {
+        return prove.apply(remedy)
+                .map(estimated -> FewestHostsSearch.of(
+                        remedy,
+                        estimated,
+                        smaller -> unlessRefused(() -> prove.apply(smaller))
+                                .filter(cure -> cure.saved >= estimated.saved)));
+    }
+
+    private static Optional<Cure> proven(
+            GuardedEdit edited,
+            PlanAnalysis withoutOutage,
+            PlanAnalysis withOutage,
+            FailureDrill.Failure failure,
+            SearchProgress progress) {
+        PlanAnalysis after = edited.after()
+                .analyse(progress.whatIf()
+                        .outage(failure.outage(), edited.after().scenario().cluster()));
+        List<String> saved = Lists.filter(
+                failure.stops(),
+                name -> after.worstByChance()
+                        .getOrDefault(name, WorkloadStatus.INFEASIBLE)
+                        .runs());
+        if (saved.isEmpty()
+                || PlanComparison.of(withOutage, after).workloads().stream()
+                        .anyMatch(PlanComparison.StatusChange::stops)) {
+            return Optional.empty();
+        }
+        PlanAnalysis editedWithoutOutage = edited.after().analyse(progress.whatIf());
+        Fix fix = new Fix(
+                        OtherEnvironmentsCheck.titleNamingEnvironments(
+                                        edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited))
+                                + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
+                        edited.edits())
+                .withCostInTitle(withoutOutage.plan(), editedWithoutOutage.plan());
+        return PlanComparison.of(withoutOutage, editedWithoutOutage).isWorse()
+                ? Optional.empty()
+                : Optional.of(new Cure(
+                        fix,
+                        saved.size(),
+                        PlanCost.of(editedWithoutOutage.plan()).orElse(new PlanCost(0, 0, 0, List.of()))));
+    }
+}

@@ -1,0 +1,157 @@
+package dev.berth.engine.compatibility;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.workload.ActorOptions;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.TaskOrActor;
+import dev.berth.engine.workload.TrainRun;
+import dev.berth.engine.workload.Workload;
+import dev.berth.engine.workload.WorkloadSpec;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Rewrites each workload's demand to what the scenario's Ray release really submits, for example without selectors that
+ * it ignores. The workload's spec stays as it was written.
+ */
+public final class ReleaseSpecificDemandRewriter {
+    private ReleaseSpecificDemandRewriter() {}
+
+    /**
+     * Returns the scenario with each demand adjusted to its release. Applying this twice gives the same result as once.
+     */
+    public static Scenario of(Scenario scenario) {
+        RayRelease release = scenario.release();
+        return scenario.withWorkloads(
+                Lists.map(scenario.workloads(), workload -> workload.withDemand(demand(release, workload))));
+    }
+
+    /**
+     * Returns the workload's {@code request_resources} constraint, if it is such a call or Ray Train makes one for it.
+     */
+    public static Optional<Demand.ClusterResourceConstraint> request(RayRelease release, Workload workload) {
+        if (workload.demand() instanceof Demand.ClusterResourceConstraint constraint) {
+            return Optional.of(constraint);
+        }
+        return workload.spec() instanceof TrainRun train
+                        && release.has(RayFeature.TRAIN_REQUESTS)
+                        && train.workers() > 0
+                ? Optional.of(request(train, release.has(RayFeature.TRAIN_REQUEST_SELECTORS)))
+                : Optional.empty();
+    }
+
+    private static Demand.ClusterResourceConstraint request(TrainRun train, boolean withSelectors) {
+        Map<Bundle, Integer> counts = new LinkedHashMap<>();
+        List<Selector> selectors =
+                withSelectors && train.slice() == null && !train.selectors().isEmpty()
+                        ? train.selectors()
+                        : List.of(Selector.ANY);
+        Resources perWorker = train.workerBundle();
+        IntStream.range(0, requireNonNullElse(train.maxWorkers(), train.workers()))
+                .forEach(worker ->
+                        counts.merge(new Bundle(perWorker, selectors.get(worker % selectors.size())), 1, Integer::sum));
+        return new Demand.ClusterResourceConstraint(counts);
+    }
+
+    private static Demand demand(RayRelease release, Workload workload) {
+        Demand demand = workload.demand();
+        WorkloadSpec spec = workload.spec();
+        if (spec instanceof ServeDeployment deployment
+                && deployment.gang() != null
+                && !release.has(RayFeature.SERVE_GANGS)
+                && demand instanceof Demand.PlacementGroups placementGroups
+                && placementGroups.choices().equals(((Demand.PlacementGroups) spec.expand()).choices())) {
+            demand = deployment
+                    .withGang(null)
+                    .withReplicas(placementGroups.copies() * deployment.gangSize(), null)
+                    .expand();
+        }
+        if (release.has(RayFeature.HEADLESS_HOST)
+                && UsedRayFeatureFinder.isSingleHost(spec)
+                && demand instanceof Demand.Slices slices) {
+            Bundle host = new Bundle(
+                    slices.bundle(),
+                    Selector.of(
+                            Labels.ACCELERATOR_TYPE, slices.shape().generation().acceleratorType()));
+            int groups = slices.groupPerSlice() ? slices.slices() : 1;
+            demand = new Demand.PlacementGroups(
+                    List.of(new BundleGroup(
+                            Collections.nCopies((int) slices.units() / groups, host), slices.strategy())),
+                    groups,
+                    null,
+                    false);
+        }
+        boolean ignoresSelectors =
+                !release.has(spec instanceof ServeDeployment ? RayFeature.SERVE_SELECTORS : RayFeature.SELECTORS);
+        if (demand instanceof Demand.TasksOrActors singles && ignoresSelectors) {
+            return withoutSelectors(singles, spec);
+        }
+        if (demand instanceof Demand.InPlacementGroup inside && ignoresSelectors) {
+            return new Demand.InPlacementGroup(
+                    withoutSelectors(inside.singles(), spec), inside.group(), inside.bundles());
+        }
+        if (demand instanceof Demand.PlacementGroups placementGroups) {
+            Demand.TasksOrActors actor = placementGroups.actor() != null && ignoresSelectors
+                    ? withoutSelectors(placementGroups.actor(), spec)
+                    : placementGroups.actor();
+            return new Demand.PlacementGroups(
+                    Lists.map(placementGroups.choices(), gang -> gang(release, gang, ignoresSelectors)),
+                    placementGroups.copies(),
+                    actor,
+                    placementGroups.queue());
+        }
+        return demand;
+    }
+
+    /**
+     * Removes the label selectors from a demand. Node affinity and node label strategies are kept, because they predate
+     * selectors and still apply.
+     */
+    private static Demand.TasksOrActors withoutSelectors(Demand.TasksOrActors singles, WorkloadSpec spec) {
+        List<Selector> kept = spec instanceof TaskOrActor remote
+                ? new TaskOrActor(remote.actor(), 0, ActorOptions.NONE, false, remote.oldStrategy(), null, false)
+                        .selectors()
+                : List.of(Selector.ANY);
+        return new Demand.TasksOrActors(
+                singles.resources(),
+                kept,
+                singles.count(),
+                singles.policy(),
+                singles.takeTurns(),
+                singles.needsCpuNode(),
+                singles.queue());
+    }
+
+    private static BundleGroup gang(RayRelease release, BundleGroup gang, boolean ignoresSelectors) {
+        if (ignoresSelectors) {
+            return gang.mapSelectors(selector -> Selector.ANY);
+        }
+        if (gang.strategy() == PlacementStrategy.STRICT_PACK
+                && !release.has(RayFeature.STRICT_PACK_SELECTORS)
+                && gang.hasSelectors()) {
+            return new BundleGroup(
+                    gang.mapSelectors(selector -> Selector.ANY).bundles(), gang.strategy(), gang.domain(), gang);
+        }
+        return gang.domain() == null
+                        && release.has(RayFeature.GPU_DOMAINS)
+                        && UsedRayFeatureFinder.selectsRackGpus(gang)
+                ? gang.withDomain(Labels.GPU_DOMAIN)
+                : gang;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.berth.engine.format.document;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.edit.TextEdit;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Detects values of a YAML text that an edit would change unintentionally, through an anchor or inside a block scalar.
+ */
+public final class EditSideEffectCheck {
+    private record Range(int start, int end) {
+        boolean overlaps(DocumentValue value) {
+            return start < end && start < value.entryEnd && end > value.entryStart;
+        }
+    }
+
+    private EditSideEffectCheck() {}
+
+    /**
+     * Throws {@link InputException} if the edits have a side effect.
+     *
+     * @param acceptsSharing receives every use of a changed anchor, and returns whether all of them are meant to
+     *     change
+     */
+    public static void requireNone(
+            SourceText file, List<TextEdit> edits, Predicate<List<DocumentValue>> acceptsSharing) {
+        List<TextEdit> fileEdits = edits.stream()
+                .filter(edit -> edit.file().equals(file.name()))
+                .distinct()
+                .sorted(Comparator.comparingInt(TextEdit::start))
+                .toList();
+        if (fileEdits.isEmpty() || Stream.of("&", "|", ">").noneMatch(file.text()::contains)) {
+            return;
+        }
+        List<Range> removed = new ArrayList<>();
+        List<Range> inserted = new ArrayList<>();
+        int shift = 0;
+        for (TextEdit edit : fileEdits) {
+            removed.add(new Range(edit.start(), edit.end()));
+            inserted.add(new Range(
+                    edit.start() + shift,
+                    edit.start() + shift + edit.replacement().length()));
+            shift += edit.replacement().length() - (edit.end() - edit.start());
+        }
+        List<ValueDifference> all = ValueDifference.between(
+                DocumentParser.parse(file), DocumentParser.parse(TextEdit.apply(file, fileEdits)));
+        for (ValueDifference difference : all) {
+            boolean aimedAt =
+                    (difference.after() != null && !difference.stillViaAlias() && touches(inserted, difference.after()))
+                            || (difference.before() != null
+                                    && difference.viaAlias() == null
+                                    && touches(removed, difference.before()));
+            boolean shared = difference.viaAlias() != null || difference.stillViaAlias();
+            if (!aimedAt && !(shared && acceptsSharing.test(usersOf(difference, all)))) {
+                DocumentValue place =
+                        difference.site() != null ? difference.site() : requireNonNull(difference.after());
+                throw place.refuse(
+                        "It would also change " + code(difference.path()) + " in " + code(Words.fileName(file.name()))
+                                + (shared ? ", which shares the value through an anchor." : "."));
+            }
+        }
+    }
+
+    private static boolean touches(List<Range> ranges, DocumentValue value) {
+        return ranges.stream().anyMatch(range -> range.overlaps(value));
+    }
+
+    /**
+     * Returns every use of a changed anchor, found as the differences whose old and new values are written at the same
+     * offsets.
+     */
+    private static List<DocumentValue> usersOf(ValueDifference shared, List<ValueDifference> all) {
+        return all.stream()
+                .filter(other -> typedAt(other.before()) == typedAt(shared.before())
+                        && typedAt(other.after()) == typedAt(shared.after()))
+                .map(other -> other.site() != null ? other.site() : requireNonNull(other.after()))
+                .toList();
+    }
+
+    private static int typedAt(@Nullable DocumentValue value) {
+        return value == null ? -1 : value.start;
+    }
+}

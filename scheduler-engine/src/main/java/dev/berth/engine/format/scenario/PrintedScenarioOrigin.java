@@ -1,0 +1,68 @@
+package dev.berth.engine.format.scenario;
+
+import dev.berth.engine.edit.TextEdit;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.LazyLocation;
+import dev.berth.engine.text.Location;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The origin of a live node or workload: its place in the printed text of a {@link LiveScenario}. The text is printed
+ * and the place is looked up only on first use.
+ */
+record PrintedScenarioOrigin(String file, Supplier<Origin> printed) implements Origin {
+    @Override
+    public Location location() {
+        return printed.get().location();
+    }
+
+    @Override
+    public String key() {
+        return printed.get().key();
+    }
+
+    @Override
+    public @Nullable Origin parent() {
+        return printed.get().parent();
+    }
+
+    @Override
+    public boolean covers(String name, int offset) {
+        return file.equals(name) && printed.get().covers(name, offset);
+    }
+
+    @Override
+    public Optional<Origin> field(Field field, String... entry) {
+        return printed.get().field(field, entry);
+    }
+
+    @Override
+    public String keyOf(Field field) {
+        return printed.get().keyOf(field);
+    }
+
+    @Override
+    public List<TextEdit> edits(SourceChange change) {
+        throw refuse("A live cluster is changed by a push, not by an edit.");
+    }
+
+    @Override
+    public LazyLocation lazyLocation() {
+        return LazyLocation.deferred(file, this::location);
+    }
+
+    @Override
+    public Origin bestOrigin(Field... fields) {
+        return new PrintedScenarioOrigin(file, () -> printed.get().bestOrigin(fields));
+    }
+
+    @Override
+    public Origin entryOrBest(Field field, String entry, Field... others) {
+        return new PrintedScenarioOrigin(file, () -> printed.get().entryOrBest(field, entry, others));
+    }
+}

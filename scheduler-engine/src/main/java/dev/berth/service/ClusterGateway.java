@@ -1,0 +1,33 @@
+package dev.berth.service;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.service.live.ConnectionSettings;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.service.recording.RecordingStores;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The way to live clusters, and the record of what was pushed to them. */
+public interface ClusterGateway {
+    /** A push in the journal, with each change and how far it got. */
+    record PastPush(
+            String id,
+            Instant time,
+            ConnectionSettings connection,
+            String session,
+            List<String> changes,
+            String state,
+            boolean undoable) {}
+
+    /** Opens no socket yet. Throws {@link InputException} if the address, token or CA file is malformed. */
+    LiveCluster connect(ConnectionSettings connection, @Nullable String token);
+
+    /** The newest first. */
+    List<PastPush> history();
+
+    /** Takes a push off those that can be undone, for a cluster that is gone. It changes only the journal. */
+    void forget(String pushId);
+
+    RecordingStores histories();
+}
