@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.compatibility.DemandByRelease;
+import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
@@ -72,7 +72,8 @@ public final class PendingDemand {
 
     /** Adds the workload's {@code request_resources} constraint, if it is such a call or its library makes one. */
     public void addRequestOf(Workload workload) {
-        DemandByRelease.request(release, workload).ifPresent(request -> addAllUnits(workload.name(), request));
+        ReleaseSpecificDemandRewriter.request(release, workload)
+                .ifPresent(request -> addAllUnits(workload.name(), request));
     }
 
     public void addSingles(String owner, Demand.TasksOrActors demand, int count) {
