@@ -11,9 +11,9 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
@@ -148,7 +148,7 @@ final class RecordingFrameDecoder {
                         false);
             case "placement_group" ->
                 new PlacementGroup(
-                        List.of(new BundleGroup(bundles(workload, ""), strategy(workload.path("strategy")))));
+                        List.of(new PlacementGroupBundles(bundles(workload, ""), strategy(workload.path("strategy")))));
             case "request_resources" ->
                 new ResourceRequest(workload.path("num_cpus").asInt(), bundles(workload, ""));
             case "serve_deployment" -> deployment(workload);
@@ -177,7 +177,8 @@ final class RecordingFrameDecoder {
                 maxPerNode.isNumber() ? maxPerNode.asInt() : null,
                 bundles.isEmpty()
                         ? List.of()
-                        : List.of(new BundleGroup(bundles, strategy(workload.path("placement_group_strategy")))));
+                        : List.of(new PlacementGroupBundles(
+                                bundles, strategy(workload.path("placement_group_strategy")))));
     }
 
     /** Reads {@code bundles} and {@code bundle_label_selector}, before which Serve's keys have a prefix. A single selector applies to every bundle. */

@@ -7,7 +7,7 @@ import dev.berth.app.push.apply.ChangeApplier;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.draft.PushProposalBuilder;
-import dev.berth.app.push.forecast.PlacementPrediction;
+import dev.berth.app.push.forecast.PredictedPlacement;
 import dev.berth.app.push.forecast.PreparedPush;
 import dev.berth.app.push.forecast.StaleUsageCheck;
 import dev.berth.app.push.journal.JournaledChangeWriter;
@@ -126,7 +126,7 @@ final class PushExecutor {
         ChangeApplier applier = ChangeApplier.of(change, clients, Duration.ZERO);
         ChangeApplier.ObservedEffect effect = deadline.await(
                 change, () -> applier.observe(change, change.after(), live), ChangeApplier.ObservedEffect::settled);
-        PlacementPrediction prediction = shownPush.prediction(drafted).orElse(null);
+        PredictedPlacement prediction = shownPush.prediction(drafted).orElse(null);
         String actual = effect.description();
         boolean asPlanned = effect.succeeded() && (prediction == null || prediction.runs());
         Predicate<RayNode> isNew = node -> shownPush.analysis().scenario().cluster().nodes().stream()
@@ -137,7 +137,7 @@ final class PushExecutor {
             List<RayNode> nodes = effect.nodes().stream()
                     .flatMap(node -> Stream.ofNullable(byId.get(node)))
                     .toList();
-            actual += " on " + PlacementPrediction.describeNodes(nodes, isNew);
+            actual += " on " + PredictedPlacement.describeNodes(nodes, isNew);
             asPlanned &= prediction.matchesSomePlan(nodes);
         } else if (prediction != null && !prediction.launches().isEmpty()) {
             Predicate<Map<String, Long>> enough = started -> prediction.launches().entrySet().stream()
@@ -147,11 +147,11 @@ final class PushExecutor {
                     () -> live.get().cluster().nodes().stream()
                             .filter(isNew)
                             .collect(Collectors.groupingBy(
-                                    PlacementPrediction::nodeTypeOf, TreeMap::new, Collectors.counting())),
+                                    PredictedPlacement::nodeTypeOf, TreeMap::new, Collectors.counting())),
                     enough::test);
             actual = started.isEmpty()
                     ? "nothing has launched yet"
-                    : "launched " + PlacementPrediction.describeLaunches(started);
+                    : "launched " + PredictedPlacement.describeLaunches(started);
             asPlanned &= enough.test(started);
         }
         return new PushProposal.Line(

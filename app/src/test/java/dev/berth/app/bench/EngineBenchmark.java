@@ -2,8 +2,8 @@ package dev.berth.app.bench;
 
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.SelectorAndLabelReader;
@@ -45,13 +45,13 @@ public class EngineBenchmark {
 
     private String text;
     private Scenario scenario;
-    private SelectableNodes catalog;
+    private SelectorMatchCandidates catalog;
 
     @Setup
     public void load() throws IOException {
         text = Files.readString(Path.of(file));
         scenario = read();
-        catalog = SelectableNodes.of(scenario);
+        catalog = SelectorMatchCandidates.of(scenario);
     }
 
     @Benchmark

@@ -9,10 +9,10 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.WorkloadSpec;
@@ -72,7 +72,7 @@ public final class MadeCluster {
     }
 
     public static WorkloadSpec group(int bundles, Map<String, Double> resources, Selector selector) {
-        return new PlacementGroup(List.of(new BundleGroup(
+        return new PlacementGroup(List.of(new PlacementGroupBundles(
                 Collections.nCopies(bundles, new Bundle(new Resources(resources), selector)), PlacementStrategy.PACK)));
     }
 

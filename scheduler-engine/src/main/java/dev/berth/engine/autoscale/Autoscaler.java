@@ -5,7 +5,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.wording.Words;
-import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -31,14 +31,14 @@ public final class Autoscaler {
     }
 
     private final Cluster cluster;
-    private final AutoscalerRoundHosts hosts;
+    private final ExistingAndPlannedHosts hosts;
     private final BinPackingState constraintLedger;
     private final BinPackingState workLedger;
     private final Map<LaunchReason, LaunchTally> reasons = new LinkedHashMap<>();
     private final Map<Set<String>, String> firstWinners = new HashMap<>();
     private final Set<String> infeasible = new LinkedHashSet<>();
 
-    private Autoscaler(Cluster cluster, AutoscalerRoundHosts hosts) {
+    private Autoscaler(Cluster cluster, ExistingAndPlannedHosts hosts) {
         this.cluster = cluster;
         this.hosts = hosts;
         constraintLedger = new BinPackingState(hosts, true);
@@ -57,7 +57,7 @@ public final class Autoscaler {
             IntToDoubleFunction idleSeconds) {
         return decide(
                 cluster,
-                new AutoscalerRoundHosts(cluster, fleet, launchable, true, pendingDemand::priority),
+                new ExistingAndPlannedHosts(cluster, fleet, launchable, true, pendingDemand::priority),
                 pendingDemand,
                 idleSeconds);
     }
@@ -74,15 +74,18 @@ public final class Autoscaler {
             PendingDemand pendingDemand,
             CloudAvailability launchable,
             IntToDoubleFunction idleSeconds) {
-        AutoscalerRoundHosts hosts =
-                new AutoscalerRoundHosts(cluster, fleet, launchable, true, pendingDemand::priority);
+        ExistingAndPlannedHosts hosts =
+                new ExistingAndPlannedHosts(cluster, fleet, launchable, true, pendingDemand::priority);
         hosts.countImplicitResources();
         hosts.addBooting(booting);
         return decide(cluster, hosts, pendingDemand, idleSeconds);
     }
 
     private static ScalingDecision decide(
-            Cluster cluster, AutoscalerRoundHosts hosts, PendingDemand pendingDemand, IntToDoubleFunction idleSeconds) {
+            Cluster cluster,
+            ExistingAndPlannedHosts hosts,
+            PendingDemand pendingDemand,
+            IntToDoubleFunction idleSeconds) {
         Autoscaler round = new Autoscaler(cluster, hosts);
 
         // As in Ray, nodes chosen for termination still take requests and count against the limits until the next
@@ -105,7 +108,8 @@ public final class Autoscaler {
      */
     public static List<ScalingDecision.Termination> aboveLimits(Cluster cluster, Fleet fleet) {
         return new Autoscaler(
-                        cluster, new AutoscalerRoundHosts(cluster, fleet, CloudAvailability.ANYTHING, true, type -> 0))
+                        cluster,
+                        new ExistingAndPlannedHosts(cluster, fleet, CloudAvailability.ANYTHING, true, type -> 0))
                 .enforceBounds(node -> fleet.node(node).idleSeconds())
                 .chosen();
     }
@@ -117,7 +121,7 @@ public final class Autoscaler {
     public static Optional<Map<String, Integer>> wantedWithoutLimits(
             Cluster cluster, Fleet fleet, PendingDemand pendingDemand, CloudAvailability launchable) {
         Autoscaler round = new Autoscaler(
-                cluster, new AutoscalerRoundHosts(cluster, fleet, launchable, false, pendingDemand::priority));
+                cluster, new ExistingAndPlannedHosts(cluster, fleet, launchable, false, pendingDemand::priority));
         round.fit(pendingDemand);
         return round.infeasible.isEmpty() ? Optional.of(round.hosts.planned()) : Optional.empty();
     }
@@ -162,7 +166,7 @@ public final class Autoscaler {
     }
 
     private boolean fitOne(PendingDemand pendingDemand, PendingDemand.PendingGang pending) {
-        for (BundleGroup gang : pending.choices()) {
+        for (PlacementGroupBundles gang : pending.choices()) {
             if (commitIfWhole(new BinPacking(
                     workLedger,
                     pendingDemand.requests(pending.owner(), gang),
@@ -197,7 +201,7 @@ public final class Autoscaler {
     }
 
     private String why(BinPacking.Step step) {
-        BinPacking.Fill next = step.runnerUp();
+        BinPacking.TrialPacking next = step.runnerUp();
         if (next == null) {
             return "no other type can take this demand";
         }

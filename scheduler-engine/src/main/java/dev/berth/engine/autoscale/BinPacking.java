@@ -28,7 +28,8 @@ final class BinPacking {
      * One node that won a round of filling: an existing {@code host}, or a new node of {@code type} if {@code host} is
      * -1.
      */
-    record Step(int host, int type, Fill fill, @Nullable Fill runnerUp) {}
+    record Step(
+            int host, int type, TrialPacking fill, @Nullable TrialPacking runnerUp) {}
 
     /**
      * An ordered list of (request index, value) pairs. The value is the selector's rank for requests that a node can
@@ -74,7 +75,7 @@ final class BinPacking {
         int firstLive;
 
         @Nullable
-        Fill current;
+        TrialPacking current;
 
         Candidate(SchedulingNode schedulingNode, RequestPairs eligible, int type) {
             this.schedulingNode = schedulingNode;
@@ -84,13 +85,13 @@ final class BinPacking {
     }
 
     /** A candidate node, greedily filled from the requests that remained at one moment. */
-    static final class Fill {
+    static final class TrialPacking {
         private final Candidate candidate;
         private final RequestPairs taken;
         final SchedulingNode schedulingNode;
         final UtilizationScore score;
 
-        private Fill(Candidate candidate, SchedulingNode schedulingNode, RequestPairs taken) {
+        private TrialPacking(Candidate candidate, SchedulingNode schedulingNode, RequestPairs taken) {
             this.candidate = candidate;
             this.schedulingNode = schedulingNode;
             this.taken = taken;
@@ -101,7 +102,7 @@ final class BinPacking {
             return candidate.type;
         }
 
-        boolean sharesRequestWith(Fill other) {
+        boolean sharesRequestWith(TrialPacking other) {
             int theirs = 0;
             for (int index = 0; index < taken.size; index += 2) {
                 while (theirs < other.taken.size && other.taken.pairs[theirs] < taken.pairs[index]) {
@@ -119,7 +120,7 @@ final class BinPacking {
         }
     }
 
-    private record Queued(Fill fill, int position) implements Comparable<Queued> {
+    private record Queued(TrialPacking fill, int position) implements Comparable<Queued> {
         @Override
         public int compareTo(Queued other) {
             int order = other.fill.score.compareTo(fill.score);
@@ -128,14 +129,14 @@ final class BinPacking {
         }
     }
 
-    private record Claim(Fill fill, int count) {}
+    private record Claim(TrialPacking fill, int count) {}
 
     private final BinPackingState ledger;
     private final List<Request> requests;
     private final boolean onePerNode;
     private final List<BinPackingState.Feasibility> feasibilities = new ArrayList<>();
     private final int[] remaining;
-    /** For each request, the fills that took some of it, with the one that took the most first. */
+    /** For each request, the trial packings that hold copies of it, the one with the most copies first. */
     private final List<PriorityQueue<Claim>> claims = new ArrayList<>();
 
     private final PriorityQueue<Queued> queue = new PriorityQueue<>();
@@ -177,7 +178,7 @@ final class BinPacking {
     /**
      * Passes to {@code action} each request of the fill that is not yet in {@code seen}, and adds it to {@code seen}.
      */
-    void forEachNew(Fill fill, BitSet seen, Consumer<Request> action) {
+    void forEachNew(TrialPacking fill, BitSet seen, Consumer<Request> action) {
         for (int index = 0; index < fill.taken.size; index += 2) {
             if (!seen.get(fill.taken.pairs[index])) {
                 seen.set(fill.taken.pairs[index]);
@@ -253,7 +254,7 @@ final class BinPacking {
         claims.forEach(PriorityQueue::clear);
         candidates.forEach(this::fill);
         for (long step = 0; step < mostSteps && unplaced > 0; step++) {
-            Fill best = peek();
+            TrialPacking best = peek();
             if (best == null) {
                 return;
             }
@@ -276,7 +277,7 @@ final class BinPacking {
         }
     }
 
-    private @Nullable Fill peek() {
+    private @Nullable TrialPacking peek() {
         while (!queue.isEmpty() && !queue.element().fill.isCurrent()) {
             queue.remove();
         }
@@ -291,7 +292,7 @@ final class BinPacking {
         for (int index = 0; index < taken.size && unplaced > 0; index += 2) {
             PriorityQueue<Claim> waiting = claims.get(taken.pairs[index]);
             while (!waiting.isEmpty() && waiting.element().count > remaining[taken.pairs[index]]) {
-                Fill outdated = waiting.remove().fill;
+                TrialPacking outdated = waiting.remove().fill;
                 if (outdated.isCurrent()) {
                     fill(outdated.candidate);
                 }
@@ -323,7 +324,7 @@ final class BinPacking {
                 taken.add(request, count);
             }
         }
-        Fill fill = new Fill(candidate, schedulingNode, taken);
+        TrialPacking fill = new TrialPacking(candidate, schedulingNode, taken);
         candidate.current = fill;
         queue.add(new Queued(fill, candidate.position));
         for (int index = 0; index < taken.size; index += 2) {

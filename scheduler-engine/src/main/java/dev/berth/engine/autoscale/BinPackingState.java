@@ -91,7 +91,7 @@ final class BinPackingState {
         }
     }
 
-    final AutoscalerRoundHosts hosts;
+    final ExistingAndPlannedHosts hosts;
     private final boolean againstTotals;
     private final Map<PendingDemand.Shape, Feasibility> feasibilities = new HashMap<>();
     /**
@@ -101,7 +101,7 @@ final class BinPackingState {
 
     private @Nullable SchedulingNode[] schedulingNodes = new SchedulingNode[0];
 
-    BinPackingState(AutoscalerRoundHosts hosts, boolean againstTotals) {
+    BinPackingState(ExistingAndPlannedHosts hosts, boolean againstTotals) {
         this.hosts = hosts;
         this.againstTotals = againstTotals;
     }

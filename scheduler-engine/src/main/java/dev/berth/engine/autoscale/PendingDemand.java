@@ -10,8 +10,8 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -34,7 +34,7 @@ public final class PendingDemand {
      * Pending copies of a placement group. Its choices (the primary group, then fallbacks) are tried in order, and all
      * bundles of a choice must fit.
      */
-    record PendingGang(String owner, List<BundleGroup> choices, int copies) {}
+    record PendingGang(String owner, List<PlacementGroupBundles> choices, int copies) {}
 
     private final RayRelease release;
     private final boolean seesFallbacks;
@@ -61,7 +61,7 @@ public final class PendingDemand {
         } else if (demand instanceof Demand.PlacementGroups all) {
             addGangs(owner, all.choices(), all.copies());
         } else if (demand instanceof Demand.Slices slices) {
-            addGangs(owner, List.of(new BundleGroup(List.of(slices.head()), PlacementStrategy.PACK)), 1);
+            addGangs(owner, List.of(new PlacementGroupBundles(List.of(slices.head()), PlacementStrategy.PACK)), 1);
         } else if (demand instanceof Demand.ClusterResourceConstraint wanted) {
             // A cluster keeps only one request_resources call: the latest replaces any earlier one.
             constraint = wanted.counts().entrySet().stream()
@@ -90,7 +90,7 @@ public final class PendingDemand {
         singles.put(shape, new Request(shape, count + (before == null ? 0 : before.count), owners));
     }
 
-    public void addGangs(String owner, List<BundleGroup> choices, int copies) {
+    public void addGangs(String owner, List<PlacementGroupBundles> choices, int copies) {
         if (copies > 0) {
             gangs.add(new PendingGang(owner, seesFallbacks ? choices : choices.subList(0, 1), copies));
         }
@@ -114,7 +114,7 @@ public final class PendingDemand {
      * the most bundles.
      */
     List<PendingGang> gangs() {
-        Comparator<BundleGroup> size = Comparator.<BundleGroup>comparingInt(
+        Comparator<PlacementGroupBundles> size = Comparator.<PlacementGroupBundles>comparingInt(
                         gang -> gang.strategy() == PlacementStrategy.STRICT_PACK
                                         || gang.strategy() == PlacementStrategy.STRICT_SPREAD
                                 ? gang.bundles().size()
@@ -129,8 +129,8 @@ public final class PendingDemand {
      * Converts a placement group to autoscaler requests. For STRICT_PACK, Ray merges only bundles with equal selectors,
      * so it may launch several nodes for a group that needs one.
      */
-    List<Request> requests(String owner, BundleGroup placed) {
-        BundleGroup gang = requireNonNullElse(placed.seenByAutoscaler(), placed);
+    List<Request> requests(String owner, PlacementGroupBundles placed) {
+        PlacementGroupBundles gang = requireNonNullElse(placed.seenByAutoscaler(), placed);
         List<Request> requests = new ArrayList<>();
         if (gang.strategy() == PlacementStrategy.STRICT_PACK) {
             Map<Selector, Resources> sums = new LinkedHashMap<>();

@@ -70,7 +70,7 @@ final class TerminationChooser {
                 "the cluster is above its maximum of " + cluster.maxWorkers() + " workers");
     }
 
-    void idle(AutoscalerRoundHosts hosts, IntPredicate needed) {
+    void idle(ExistingAndPlannedHosts hosts, IntPredicate needed) {
         for (int index = 0; index < cluster.types().size(); index++) {
             NodeType type = cluster.types().get(index);
             Double timeout =

@@ -162,7 +162,7 @@ public record CheapestWorkerLimits(
                                 0, Math.min(InputLimits.NODES, quotas.getOrDefault(type.name(), type.maxWorkers()))))
                         .toArray(),
                 survives.stream()
-                        .flatMap(key -> FailureDrill.required(cluster, key).stream())
+                        .flatMap(key -> FailureDrillResult.required(cluster, key).stream())
                         .toList(),
                 keepsRoom ? new GrowthHeadroom(scenario, progress.whatIf()) : null,
                 leastMaximum,

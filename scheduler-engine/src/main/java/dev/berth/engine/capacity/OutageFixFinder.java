@@ -48,7 +48,7 @@ public final class OutageFixFinder {
     private record Cure(Fix fix, long saved, PlanCost cost) {}
 
     /** Returns the proven fixes for a failure: those that save the most workloads first, then the cheapest. */
-    public static List<Fix> of(DryRun run, FailureDrill.Failure failure, SearchProgress progress) {
+    public static List<Fix> of(DryRun run, FailureDrillResult.Failure failure, SearchProgress progress) {
         Cluster cluster = run.scenario().cluster();
         PlanAnalysis withoutOutage = run.analyse(progress.whatIf());
         PlanAnalysis withOutage = run.analyse(progress.whatIf().outage(failure.outage(), cluster));
@@ -144,7 +144,7 @@ public final class OutageFixFinder {
             GuardedEdit edited,
             PlanAnalysis withoutOutage,
             PlanAnalysis withOutage,
-            FailureDrill.Failure failure,
+            FailureDrillResult.Failure failure,
             SearchProgress progress) {
         PlanAnalysis after = edited.after()
                 .analyse(progress.whatIf()

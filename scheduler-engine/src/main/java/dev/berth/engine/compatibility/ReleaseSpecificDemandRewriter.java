@@ -10,8 +10,8 @@ import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.ServeDeployment;
@@ -91,7 +91,7 @@ public final class ReleaseSpecificDemandRewriter {
                             Labels.ACCELERATOR_TYPE, slices.shape().generation().acceleratorType()));
             int groups = slices.groupPerSlice() ? slices.slices() : 1;
             demand = new Demand.PlacementGroups(
-                    List.of(new BundleGroup(
+                    List.of(new PlacementGroupBundles(
                             Collections.nCopies((int) slices.units() / groups, host), slices.strategy())),
                     groups,
                     null,
@@ -138,14 +138,15 @@ public final class ReleaseSpecificDemandRewriter {
                 singles.queue());
     }
 
-    private static BundleGroup gang(RayRelease release, BundleGroup gang, boolean ignoresSelectors) {
+    private static PlacementGroupBundles gang(
+            RayRelease release, PlacementGroupBundles gang, boolean ignoresSelectors) {
         if (ignoresSelectors) {
             return gang.mapSelectors(selector -> Selector.ANY);
         }
         if (gang.strategy() == PlacementStrategy.STRICT_PACK
                 && !release.has(RayFeature.STRICT_PACK_SELECTORS)
                 && gang.hasSelectors()) {
-            return new BundleGroup(
+            return new PlacementGroupBundles(
                     gang.mapSelectors(selector -> Selector.ANY).bundles(), gang.strategy(), gang.domain(), gang);
         }
         return gang.domain() == null

@@ -9,10 +9,10 @@ import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuGeneration;
 import dev.berth.engine.workload.ActorOptions;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.ServeDeployment;
@@ -70,7 +70,7 @@ public final class UsedRayFeatureFinder {
         return types.size() > 1 && !Collections.disjoint(types, RACK_GPUS);
     }
 
-    static boolean selectsRackGpus(BundleGroup gang) {
+    static boolean selectsRackGpus(PlacementGroupBundles gang) {
         return gang.bundles().stream()
                 .limit(1)
                 .flatMap(bundle -> bundle.selector().clauses().stream())
@@ -92,7 +92,7 @@ public final class UsedRayFeatureFinder {
         } else if (spec instanceof Job job) {
             note.accept(RayFeature.JOB_SELECTORS, !job.options().selector().isEmpty());
         } else if (spec instanceof PlacementGroup group) {
-            BundleGroup first = group.choices().get(0);
+            PlacementGroupBundles first = group.choices().get(0);
             note.accept(RayFeature.SELECTORS, first.hasSelectors());
             note.accept(
                     RayFeature.STRICT_PACK_SELECTORS,
@@ -101,14 +101,14 @@ public final class UsedRayFeatureFinder {
         } else if (spec instanceof ResourceRequest request) {
             note.accept(
                     RayFeature.REQUEST_SELECTORS,
-                    new BundleGroup(request.bundles(), PlacementStrategy.PACK).hasSelectors());
+                    new PlacementGroupBundles(request.bundles(), PlacementStrategy.PACK).hasSelectors());
         } else if (spec instanceof ServeDeployment deployment) {
             ActorOptions actor = deployment.options();
             note.accept(
                     RayFeature.SERVE_SELECTORS,
                     !actor.selector().isEmpty()
                             || !actor.fallbacks().isEmpty()
-                            || deployment.groups().stream().anyMatch(BundleGroup::hasSelectors));
+                            || deployment.groups().stream().anyMatch(PlacementGroupBundles::hasSelectors));
             note.accept(RayFeature.SERVE_GANGS, deployment.gang() != null);
             note.accept(
                     RayFeature.GANGS_FROM_ZERO,

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.room.MaxReplicasReach;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -39,7 +39,7 @@ import java.util.stream.Stream;
 public record PlanAnalysis(
         Scenario scenario,
         Plan plan,
-        SelectableNodes catalog,
+        SelectorMatchCandidates catalog,
         List<Finding> findings,
         Map<String, List<String>> doubts,
         Map<String, String> missing,

@@ -1,7 +1,7 @@
 package dev.berth.engine.explain;
 
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.compatibility.RelevantRayFeatureFinder;
+import dev.berth.engine.compatibility.OutcomeAffectingFeatureFinder;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
@@ -27,7 +27,7 @@ final class ReleaseDoubts {
         if (workload.live() && outcome.status() == WorkloadStatus.PLACED && unmoved) {
             return doubts;
         }
-        Set<RayFeature> features = RelevantRayFeatureFinder.affecting(scenario, workload);
+        Set<RayFeature> features = OutcomeAffectingFeatureFinder.affecting(scenario, workload);
         features.stream()
                 .filter(rules::assumes)
                 .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));

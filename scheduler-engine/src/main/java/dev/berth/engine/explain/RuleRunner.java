@@ -6,7 +6,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
 import dev.berth.engine.explain.cause.CauseFinder;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.intent.IntentRules;
 import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.PlannedWorkload;
@@ -15,8 +15,8 @@ import dev.berth.engine.explain.rule.UnplannedWorkload;
 import dev.berth.engine.explain.setup.ClusterRules;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.PossiblyUnseenCapacity;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeedsExtractor;
@@ -37,10 +37,10 @@ public final class RuleRunner {
     /** The findings that need no placement. */
     public static List<Finding> check(Scenario given) {
         Scenario scenario = ReleaseSpecificDemandRewriter.of(given);
-        SelectableNodes catalog = SelectableNodes.of(scenario);
+        SelectorMatchCandidates catalog = SelectorMatchCandidates.of(scenario);
         List<Finding> findings = ClusterRules.match(new ClusterRuleSubject(
                 scenario, TpuSlice.among(scenario.cluster().nodes()), List.of()));
-        Function<Demand, Optional<PossiblyUnseenCapacity>> unseen = PossiblyUnseenCapacity.in(scenario.cluster());
+        Function<Demand, Optional<CapacityInputsMayOmit>> unseen = CapacityInputsMayOmit.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
             UnplannedWorkload written = new UnplannedWorkload(catalog, workload, false);
             add(findings, workload, IntentRules.matchAsWritten(written));

@@ -15,7 +15,7 @@ import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.python.edit.SharedValueFinder;
+import dev.berth.engine.python.edit.NonSchedulingUseFinder;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.Words;
@@ -93,7 +93,8 @@ public final class OtherEnvironmentsCheck {
                 Lists.filter(edit.before().sources(), source -> FileType.PYTHON.matches(source.name()))) {
             for (TextEdit textEdit :
                     Lists.filter(edit.edits(), candidate -> candidate.file().equals(file.name()))) {
-                Location use = SharedValueFinder.in(programs, file, textEdit).orElse(null);
+                Location use =
+                        NonSchedulingUseFinder.in(programs, file, textEdit).orElse(null);
                 if (use != null) {
                     throw refusal(
                             environment,

@@ -7,8 +7,8 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.Workload;
@@ -55,7 +55,7 @@ final class LiveToDraftConverter {
             if (reported != null || asked.size() == 1 || (strategy == PlacementStrategy.PACK && !live.isPending())) {
                 unknown.remove(UnknownFields.STRATEGY);
             }
-            spec = new PlacementGroup(List.of(new BundleGroup(free, strategy)));
+            spec = new PlacementGroup(List.of(new PlacementGroupBundles(free, strategy)));
         }
         return Workload.draft(live.nameInJob(), spec, new UnknownFields(unknown), live.origin());
     }

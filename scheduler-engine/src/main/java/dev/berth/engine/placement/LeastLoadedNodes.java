@@ -31,13 +31,13 @@ final class LeastLoadedNodes {
      */
     private final long[] unread;
 
-    private final PriorityQueue<RankedNode> queue = new PriorityQueue<>();
+    private final PriorityQueue<NodeWithSortKey> queue = new PriorityQueue<>();
     /** The lowest load band that still has nodes to queue. */
     private int band;
 
     private int cuts;
     /** A lower bound in the ranking: every node that is not queued yet ranks after it. */
-    private RankedNode horizon = new RankedNode(-1, -1, 0);
+    private NodeWithSortKey horizon = new NodeWithSortKey(-1, -1, 0);
 
     LeastLoadedNodes(Fleet fleet, TieBreaker tieBreaker, FixedPointAmounts request, BitSet candidates) {
         this.tieBreaker = tieBreaker;
@@ -52,9 +52,9 @@ final class LeastLoadedNodes {
     }
 
     @Nullable
-    RankedNode peek() {
+    NodeWithSortKey peek() {
         while (true) {
-            RankedNode first = queue.peek();
+            NodeWithSortKey first = queue.peek();
             if (band < NodeLoadIndex.BANDS && (first == null || first.compareTo(horizon) > 0)) {
                 readMore();
             } else if (first == null || fit.hasRoom(first.node())) {
@@ -66,13 +66,13 @@ final class LeastLoadedNodes {
     }
 
     @Nullable
-    RankedNode poll() {
+    NodeWithSortKey poll() {
         return peek() == null ? null : queue.remove();
     }
 
     /** Puts a polled node back in the queue, ranked by its current load. */
-    void offer(RankedNode polled) {
-        queue.add(new RankedNode(polled.node(), loads.of(polled.node()), polled.rank()));
+    void offer(NodeWithSortKey polled) {
+        queue.add(new NodeWithSortKey(polled.node(), loads.of(polled.node()), polled.rank()));
     }
 
     private void readMore() {
@@ -83,7 +83,7 @@ final class LeastLoadedNodes {
             return;
         }
         long[] members = loads.band(band);
-        RankedNode last = cuts++ < MOST_CUTS ? sampledCut(members) : null;
+        NodeWithSortKey last = cuts++ < MOST_CUTS ? sampledCut(members) : null;
         double lastCost = last == null ? Double.POSITIVE_INFINITY : last.cost();
         int lastRank = last == null ? 0 : last.rank();
         for (int word = 0; word < unread.length; word++) {
@@ -95,23 +95,23 @@ final class LeastLoadedNodes {
                 }
             }
         }
-        horizon = last != null ? last : new RankedNode(-1, NodeLoadIndex.lowestLoad(++band), -1);
+        horizon = last != null ? last : new NodeWithSortKey(-1, NodeLoadIndex.lowestLoad(++band), -1);
     }
 
     /**
      * Returns the second best of a sample of the band, as the last node to queue. Returns null if the band is small
      * enough to queue whole.
      */
-    private @Nullable RankedNode sampledCut(long[] members) {
-        RankedNode best = null;
-        RankedNode second = null;
+    private @Nullable NodeWithSortKey sampledCut(long[] members) {
+        NodeWithSortKey best = null;
+        NodeWithSortKey second = null;
         int skip = SAMPLE_STEP;
         for (int word = 0; word < unread.length; word++) {
             long bits = unread[word] & members[word];
             skip -= Long.bitCount(bits);
             if (skip <= 0) {
                 int node = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-                RankedNode sample = new RankedNode(node, loads.of(node), tieBreaker.rank(node));
+                NodeWithSortKey sample = new NodeWithSortKey(node, loads.of(node), tieBreaker.rank(node));
                 if (best == null || sample.compareTo(best) < 0) {
                     second = best;
                     best = sample;
@@ -126,6 +126,6 @@ final class LeastLoadedNodes {
 
     private void read(int node, int rank) {
         unread[node / Long.SIZE] &= ~(1L << node);
-        queue.add(new RankedNode(node, loads.of(node), rank));
+        queue.add(new NodeWithSortKey(node, loads.of(node), rank));
     }
 }

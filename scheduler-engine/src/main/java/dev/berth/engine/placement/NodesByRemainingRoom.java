@@ -16,7 +16,7 @@ final class NodesByRemainingRoom {
     private static final int BUNDLES_KEPT = 32;
 
     private final class Ranking {
-        final PriorityQueue<RankedNode> nodes = new PriorityQueue<>();
+        final PriorityQueue<NodeWithSortKey> nodes = new PriorityQueue<>();
         final int releases = fleet.releases();
         /** The fleet's count of undone trials when this queue was last read during a trial, or -1 if it never was. */
         int undone = -1;
@@ -51,7 +51,7 @@ final class NodesByRemainingRoom {
     }
 
     /** Returns up to {@code wanted} nodes that have room for the bundle, the roomiest first. */
-    List<RankedNode> best(Bundle bundle, int wanted) {
+    List<NodeWithSortKey> best(Bundle bundle, int wanted) {
         Ranking ranking = rankingOf(bundle);
         FixedPointAmounts request = fleet.amounts(bundle.resources());
         if (ranking.seen < fleet.size()) {
@@ -59,14 +59,14 @@ final class NodesByRemainingRoom {
             for (int node = feasible.nextSetBit(ranking.seen); node >= 0; node = feasible.nextSetBit(node + 1)) {
                 if (fleet.capacity(node).fits(request)) {
                     ranking.nodes.add(
-                            new RankedNode(node, -score(fleet.capacity(node), request), tieBreaker.rank(node)));
+                            new NodeWithSortKey(node, -score(fleet.capacity(node), request), tieBreaker.rank(node)));
                 }
             }
             ranking.seen = fleet.size();
         }
-        List<RankedNode> best = new ArrayList<>();
+        List<NodeWithSortKey> best = new ArrayList<>();
         while (best.size() < wanted && !ranking.nodes.isEmpty()) {
-            RankedNode first = ranking.nodes.remove();
+            NodeWithSortKey first = ranking.nodes.remove();
             NodeCapacity room = fleet.capacity(first.node());
             if (!fleet.isAlive(first.node()) || !room.fits(request)) {
                 continue;
@@ -75,7 +75,7 @@ final class NodesByRemainingRoom {
             if (cost == first.cost()) {
                 best.add(first);
             } else {
-                ranking.nodes.add(new RankedNode(first.node(), cost, first.rank()));
+                ranking.nodes.add(new NodeWithSortKey(first.node(), cost, first.rank()));
             }
         }
         ranking.nodes.addAll(best);

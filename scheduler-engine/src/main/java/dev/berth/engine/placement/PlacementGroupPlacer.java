@@ -3,7 +3,7 @@ package dev.berth.engine.placement;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,7 +43,7 @@ public final class PlacementGroupPlacer {
      * @param preferred a node to try first for a STRICT_PACK group; -1 for none
      * @return the node of each bundle, or empty if the group does not fit
      */
-    public Optional<int[]> place(BundleGroup gang, int preferred, PlacementTrace trace) {
+    public Optional<int[]> place(PlacementGroupBundles gang, int preferred, PlacementTrace trace) {
         if (gang.domain() != null) {
             return inOneDomain(gang, gang.domain(), trace);
         }
@@ -80,7 +80,7 @@ public final class PlacementGroupPlacer {
      * Places a group on nodes that share one value of a label. Ray tries the values in hash order, and never uses a
      * node without the label.
      */
-    private Optional<int[]> inOneDomain(BundleGroup gang, String label, PlacementTrace trace) {
+    private Optional<int[]> inOneDomain(PlacementGroupBundles gang, String label, PlacementTrace trace) {
         List<String> values = new ArrayList<>(fleet.labelValues(label).keySet());
         values.remove("");
         tieBreaker.shuffle(values);
@@ -123,12 +123,12 @@ public final class PlacementGroupPlacer {
          */
         final Map<Integer, NodeCapacity> used = new LinkedHashMap<>();
 
-        final Map<Bundle, Deque<RankedNode>> rankings = new HashMap<>();
+        final Map<Bundle, Deque<NodeWithSortKey>> rankings = new HashMap<>();
 
         @Nullable
         NodeChoice choice;
 
-        Attempt(BundleGroup gang) {
+        Attempt(PlacementGroupBundles gang) {
             bundles = gang.bundles();
             uniform = gang.isUniform();
             nodes = new int[bundles.size()];
@@ -193,10 +193,10 @@ public final class PlacementGroupPlacer {
         private void placeOnUsedNodes(EqualBundles equal) {
             FixedPointAmounts request = fleet.amounts(equal.bundle.resources());
             BitSet matching = fleet.matching(equal.bundle.selector());
-            PriorityQueue<RankedNode> queue = new PriorityQueue<>();
+            PriorityQueue<NodeWithSortKey> queue = new PriorityQueue<>();
             IntConsumer offer = node -> {
                 if (matching.get(node) && room(node).fits(request)) {
-                    queue.add(new RankedNode(
+                    queue.add(new NodeWithSortKey(
                             node, -NodesByRemainingRoom.score(room(node), request), tieBreaker.rank(node)));
                 }
             };
@@ -227,15 +227,15 @@ public final class PlacementGroupPlacer {
          * so one ranking serves all equal bundles.
          */
         private int bestUnused(Bundle bundle) {
-            Deque<RankedNode> ranking = rankings.computeIfAbsent(
+            Deque<NodeWithSortKey> ranking = rankings.computeIfAbsent(
                     bundle, key -> new ArrayDeque<>(roomiestNodes.best(key, bundles.size() + 1)));
             while (!ranking.isEmpty()) {
-                RankedNode best = ranking.remove();
+                NodeWithSortKey best = ranking.remove();
                 if (used.containsKey(best.node())) {
                     continue;
                 }
                 if (choice == null) {
-                    RankedNode next = ranking.peek();
+                    NodeWithSortKey next = ranking.peek();
                     choice = new NodeChoice(
                             NodeChoice.Basis.ROOMIEST,
                             best.node(),

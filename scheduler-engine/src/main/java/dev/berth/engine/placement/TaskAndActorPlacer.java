@@ -70,11 +70,11 @@ public final class TaskAndActorPlacer {
 
     private void leastLoaded(Batch batch, BitSet candidates) {
         LeastLoadedNodes rest = new LeastLoadedNodes(fleet, tieBreaker, batch.request, candidates);
-        RankedNode best = rest.poll();
+        NodeWithSortKey best = rest.poll();
         if (best == null) {
             return;
         }
-        RankedNode second = rest.peek();
+        NodeWithSortKey second = rest.peek();
         NodeChoice choice = new NodeChoice(
                 NodeChoice.Basis.LEAST_LOADED,
                 best.node(),
@@ -83,16 +83,16 @@ public final class TaskAndActorPlacer {
                 second == null ? 0 : fleet.load(second.node()));
         // Ray picks at random among the few best nodes. Keep those in a sorted list, separate from the rest.
         int drawnFrom = tieBreaker.draws() ? Math.min(MOST_DRAWN_FROM, fleet.size() / 5) : 1;
-        List<RankedNode> front = new ArrayList<>(List.of(best));
+        List<NodeWithSortKey> front = new ArrayList<>(List.of(best));
         while (front.size() < drawnFrom && rest.peek() != null) {
             front.add(requireNonNull(rest.poll()));
         }
         while (batch.hasUnsentUnits() && !front.isEmpty()) {
-            RankedNode drawn = front.remove(draw(front));
+            NodeWithSortKey drawn = front.remove(draw(front));
             if (batch.tryPlace(drawn.node(), choice)) {
                 rest.offer(drawn);
             }
-            RankedNode next = batch.hasUnsentUnits() ? rest.poll() : null;
+            NodeWithSortKey next = batch.hasUnsentUnits() ? rest.poll() : null;
             if (next != null) {
                 int place = front.size();
                 while (place > 0 && next.compareTo(front.get(place - 1)) < 0) {
@@ -107,7 +107,7 @@ public final class TaskAndActorPlacer {
      * Returns the index of the node to use. Ray picks at random among the least loaded fifth of the cluster, unless the
      * submitting node is tied for best.
      */
-    private int draw(List<RankedNode> front) {
+    private int draw(List<NodeWithSortKey> front) {
         int drawn = front.get(0).rank() < 0 ? 0 : tieBreaker.draw(front.size());
         while (front.get(drawn).cost() >= Fleet.GPU_NODE_COST && front.get(0).cost() < Fleet.GPU_NODE_COST) {
             drawn--;

@@ -28,7 +28,7 @@ public record WorkloadOutcome(
         PlacementTrace trace,
         PlacementTrace traceOnEmptyCluster,
         boolean strandsActor,
-        @Nullable PossiblyUnseenCapacity unseen,
+        @Nullable CapacityInputsMayOmit unseen,
         boolean ended,
         Consumer<PendingDemand> pending) {
     public String name() {

@@ -6,8 +6,8 @@ import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePackScheduler;
 import dev.berth.engine.plan.UnitPlacements;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** A TPU slice reservation, as in Ray's {@code util/tpu.py}. It claims each slice's head resource, whether or not the chips are free, and then places a group that is pinned to those slices. */
 final class SlicePlacementState extends WorkloadPlacementState {
     private final Demand.Slices demand;
-    private final BundleGroup head;
+    private final PlacementGroupBundles head;
     private final List<String> claimed = new ArrayList<>();
     private final List<Integer> heads = new ArrayList<>();
     private final UnitPlacements units;
@@ -27,7 +27,7 @@ final class SlicePlacementState extends WorkloadPlacementState {
     SlicePlacementState(Workload workload, Demand.Slices demand, Fleet fleet) {
         super(workload);
         this.demand = demand;
-        head = new BundleGroup(List.of(demand.head()), PlacementStrategy.PACK);
+        head = new PlacementGroupBundles(List.of(demand.head()), PlacementStrategy.PACK);
         units = new UnitPlacements((int) demand.units());
         done = IntStream.range(0, units.size()).allMatch(unit -> runningNode(unit, fleet) != UnitPlacements.NOWHERE);
         for (int unit = 0; done && unit < units.size(); unit++) {
@@ -68,7 +68,7 @@ final class SlicePlacementState extends WorkloadPlacementState {
                 .toList();
     }
 
-    private BundleGroup group(int first) {
+    private PlacementGroupBundles group(int first) {
         return demand.pinnedTo(demand.groupPerSlice() ? claimed.subList(first, first + 1) : claimed);
     }
 

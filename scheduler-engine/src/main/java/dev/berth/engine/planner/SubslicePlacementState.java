@@ -14,7 +14,7 @@ import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.placement.ServePackScheduler;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.SubsliceReservation;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 /** A reservation of part of a TPU slice. Ray looks for one once and raises an error if there is none, so nothing waits or launches. */
 final class SubslicePlacementState extends WorkloadPlacementState {
     private final SubsliceReservation spec;
-    private final BundleGroup gang;
+    private final PlacementGroupBundles gang;
     private final UnitPlacements units;
     private boolean tried;
 
@@ -84,7 +84,7 @@ final class SubslicePlacementState extends WorkloadPlacementState {
                         each,
                         Selector.of(Labels.SLICE_NAME, requireNonNull(host.slice()))
                                 .and(Selector.of(Labels.WORKER_ID, String.valueOf(TpuSlice.workerId(host))))));
-        Optional<int[]> nodes = placers.groups().place(new BundleGroup(pinned, gang.strategy()), -1, trace);
+        Optional<int[]> nodes = placers.groups().place(new PlacementGroupBundles(pinned, gang.strategy()), -1, trace);
         nodes.ifPresent(found -> IntStream.range(0, found.length).forEach(unit -> units.set(unit, found[unit], 0)));
         return nodes.isPresent();
     }

@@ -9,7 +9,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.PlacementTrace;
-import dev.berth.engine.plan.PossiblyUnseenCapacity;
+import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkloadOutcomeBuilder {
     private final ClusterState state;
     private final Scenario scenario;
-    private final Function<Demand, Optional<PossiblyUnseenCapacity>> unseenRoom;
+    private final Function<Demand, Optional<CapacityInputsMayOmit>> unseenRoom;
     private final Set<String> requestsMetAtStart = new HashSet<>();
     private final Map<WorkloadPlacementState, WorkloadStatus> statuses = new HashMap<>();
     private @Nullable RayCoreSchedulers emptyCluster;
@@ -39,7 +39,7 @@ final class WorkloadOutcomeBuilder {
     WorkloadOutcomeBuilder(ClusterState state) {
         this.state = state;
         scenario = state.scenario;
-        unseenRoom = PossiblyUnseenCapacity.in(scenario.cluster());
+        unseenRoom = CapacityInputsMayOmit.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
             if (workload.demand() instanceof Demand.ClusterResourceConstraint && isMet(workload)) {
                 requestsMetAtStart.add(workload.name());
@@ -64,7 +64,7 @@ final class WorkloadOutcomeBuilder {
 
     private WorkloadOutcome ofResourceRequest(Workload request) {
         WorkloadStatus status;
-        PossiblyUnseenCapacity room = null;
+        CapacityInputsMayOmit room = null;
         if (UsedRayFeatureFinder.isRefused(scenario.release(), request)) {
             status = WorkloadStatus.INFEASIBLE;
         } else if (requestsMetAtStart.contains(request.name())) {
@@ -92,7 +92,7 @@ final class WorkloadOutcomeBuilder {
         boolean refused = UsedRayFeatureFinder.isRefused(scenario.release(), submission.workload)
                 || submission.trace.freeWhenRefused() != null;
         WorkloadStatus status = refused ? WorkloadStatus.INFEASIBLE : status(submission, traceOnEmptyCluster);
-        PossiblyUnseenCapacity room = null;
+        CapacityInputsMayOmit room = null;
         if (status == WorkloadStatus.INFEASIBLE && !refused && !(submission instanceof WorkInsideGroupState)) {
             room = unseenRoom.apply(submission.workload.demand()).orElse(null);
         }

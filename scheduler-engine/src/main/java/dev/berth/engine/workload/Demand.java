@@ -105,8 +105,11 @@ public sealed interface Demand {
      *     matches
      */
     record PlacementGroups(
-            List<BundleGroup> choices, int copies, @Nullable TasksOrActors actor, boolean queue) implements Demand {
-        public BundleGroup primary() {
+            List<PlacementGroupBundles> choices,
+            int copies,
+            @Nullable TasksOrActors actor,
+            boolean queue) implements Demand {
+        public PlacementGroupBundles primary() {
             return choices.get(0);
         }
 
@@ -117,7 +120,7 @@ public sealed interface Demand {
 
         @Override
         public List<List<Bundle>> needs() {
-            return choices.stream().map(BundleGroup::needs).toList();
+            return choices.stream().map(PlacementGroupBundles::needs).toList();
         }
 
         @Override
@@ -188,11 +191,11 @@ public sealed interface Demand {
                     Selector.of(Labels.POD_TYPE, shape.podType()).and(Selector.of(Labels.WORKER_ID, "0")));
         }
 
-        public BundleGroup pinnedTo(List<String> names) {
+        public PlacementGroupBundles pinnedTo(List<String> names) {
             List<Bundle> bundles = new ArrayList<>();
             names.forEach(name -> bundles.addAll(
                     Collections.nCopies(bundlesPerSlice(), new Bundle(bundle, Selector.of(Labels.SLICE_NAME, name)))));
-            return new BundleGroup(bundles, strategy);
+            return new PlacementGroupBundles(bundles, strategy);
         }
 
         @Override

@@ -118,8 +118,8 @@ public final class KnownNeedsExtractor {
         if (field.equals(UnknownFields.STRATEGY)
                 && demand instanceof Demand.PlacementGroups groups
                 && isStrict(demand)) {
-            List<BundleGroup> packed =
-                    Lists.map(groups.choices(), group -> new BundleGroup(group.bundles(), PlacementStrategy.PACK));
+            List<PlacementGroupBundles> packed = Lists.map(
+                    groups.choices(), group -> new PlacementGroupBundles(group.bundles(), PlacementStrategy.PACK));
             return Optional.of(new Demand.PlacementGroups(packed, groups.copies(), groups.actor(), groups.queue()));
         }
         return switch (field) {
@@ -147,10 +147,11 @@ public final class KnownNeedsExtractor {
         }
         // Ray Train's workers are the bundles of one placement group, whereas each Serve replica has a group of its
         // own.
-        List<BundleGroup> choices = field.equals("num_workers")
+        List<PlacementGroupBundles> choices = field.equals("num_workers")
                 ? Lists.map(
                         placementGroups.choices(),
-                        gang -> new BundleGroup(gang.bundles().stream().limit(1).toList(), gang.strategy()))
+                        gang -> new PlacementGroupBundles(
+                                gang.bundles().stream().limit(1).toList(), gang.strategy()))
                 : placementGroups.choices();
         return Optional.of(new Demand.PlacementGroups(
                 choices, Math.min(1, placementGroups.copies()), placementGroups.actor(), placementGroups.queue()));

@@ -13,17 +13,17 @@ import java.util.List;
  * @param needsFree what the running nodes must have free between them, or the library that makes the groups raises an error
  */
 public record PlacementGroup(
-        List<BundleGroup> choices, int count, boolean queue, boolean byTopology, Resources needsFree)
+        List<PlacementGroupBundles> choices, int count, boolean queue, boolean byTopology, Resources needsFree)
         implements WorkloadSpec {
-    public PlacementGroup(List<BundleGroup> choices, int count, boolean queue, boolean byTopology) {
+    public PlacementGroup(List<PlacementGroupBundles> choices, int count, boolean queue, boolean byTopology) {
         this(choices, count, queue, byTopology, Resources.NONE);
     }
 
-    public PlacementGroup(List<BundleGroup> choices, int count, boolean queue) {
+    public PlacementGroup(List<PlacementGroupBundles> choices, int count, boolean queue) {
         this(choices, count, queue, false);
     }
 
-    public PlacementGroup(List<BundleGroup> choices) {
+    public PlacementGroup(List<PlacementGroupBundles> choices) {
         this(choices, 1, false);
     }
 

@@ -19,7 +19,7 @@ public record ServeDeployment(
         @Nullable Range autoscaling,
         ActorOptions options,
         @Nullable Integer maxPerNode,
-        List<BundleGroup> groups,
+        List<PlacementGroupBundles> groups,
         @Nullable GangConfig gang)
         implements WorkloadSpec {
     /** A deployment's {@code gang_scheduling_config}: every {@code size} replicas share one placement group. */
@@ -32,7 +32,7 @@ public record ServeDeployment(
             @Nullable Range autoscaling,
             ActorOptions options,
             @Nullable Integer maxPerNode,
-            List<BundleGroup> groups) {
+            List<PlacementGroupBundles> groups) {
         this(application, deployment, replicas, autoscaling, options, maxPerNode, groups, null);
     }
 
@@ -73,7 +73,7 @@ public record ServeDeployment(
                     .flatMap(List::stream)
                     .toList();
             return new Demand.PlacementGroups(
-                    List.of(new BundleGroup(all, gang.strategy)), replicas / gang.size, actors, false);
+                    List.of(new PlacementGroupBundles(all, gang.strategy)), replicas / gang.size, actors, false);
         }
         return groups.isEmpty() ? actors : new Demand.PlacementGroups(groups, replicas, actors, false);
     }

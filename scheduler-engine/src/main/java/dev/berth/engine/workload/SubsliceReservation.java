@@ -45,7 +45,8 @@ public record SubsliceReservation(
                 bundleResources.positive(),
                 Selector.of(Labels.ACCELERATOR_TYPE, shape.generation().acceleratorType()));
         return new Demand.PlacementGroups(
-                List.of(new BundleGroup(Collections.nCopies(shape.topology().chips() / hostChips(), bundle), strategy)),
+                List.of(new PlacementGroupBundles(
+                        Collections.nCopies(shape.topology().chips() / hostChips(), bundle), strategy)),
                 1,
                 null,
                 false);

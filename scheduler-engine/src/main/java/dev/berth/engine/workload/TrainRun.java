@@ -78,6 +78,6 @@ public record TrainRun(
                         bundle, selectors.isEmpty() ? Selector.ANY : selectors.get(worker % selectors.size())))
                 .toList();
         return new Demand.PlacementGroups(
-                List.of(new BundleGroup(bundles, strategy)), workers == 0 ? 0 : 1, null, false);
+                List.of(new PlacementGroupBundles(bundles, strategy)), workers == 0 ? 0 : 1, null, false);
     }
 }

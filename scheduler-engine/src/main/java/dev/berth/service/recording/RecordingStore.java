@@ -3,7 +3,7 @@ package dev.berth.service.recording;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.history.RecordingOverview;
-import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.observe.ObservableJob;
@@ -30,9 +30,9 @@ public interface RecordingStore {
     /** A job's peak, or empty if no reading shows the job. An id that comes again after a restart of Ray is the later job's. */
     Optional<ObservedJobNeeds> peakOf(String job);
 
-    default RecordingReplay replay(
+    default RecordingReplayResult replay(
             RecordingOverview recording, Instant since, Instant until, DryRunInputs files, SearchProgress progress) {
-        return RecordingReplay.of(
+        return RecordingReplayResult.of(
                 recording,
                 since,
                 until,

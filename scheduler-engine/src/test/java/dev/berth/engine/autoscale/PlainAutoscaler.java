@@ -7,8 +7,8 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.Scenario;
@@ -126,8 +126,8 @@ final class PlainAutoscaler {
                         false,
                         true));
         totals.stream().skip(nodes.size()).forEach(host -> work.add(Host.fresh(host.type)));
-        Function<Workload, BundleGroup> gangOf = each -> ((Demand.PlacementGroups) each.demand()).primary();
-        Comparator<BundleGroup> size = Comparator.<BundleGroup>comparingInt(
+        Function<Workload, PlacementGroupBundles> gangOf = each -> ((Demand.PlacementGroups) each.demand()).primary();
+        Comparator<PlacementGroupBundles> size = Comparator.<PlacementGroupBundles>comparingInt(
                         gang -> gang.strategy().name().startsWith("STRICT")
                                 ? gang.bundles().size()
                                 : 0)
@@ -136,7 +136,7 @@ final class PlainAutoscaler {
                 .filter(each -> each.demand() instanceof Demand.PlacementGroups)
                 .sorted(Comparator.comparing(gangOf, size.reversed()))
                 .forEach(each -> {
-                    BundleGroup gang = gangOf.apply(each);
+                    PlacementGroupBundles gang = gangOf.apply(each);
                     Map<Selector, Resources> sums = new LinkedHashMap<>();
                     gang.bundles()
                             .forEach(bundle -> sums.merge(bundle.selector(), bundle.resources(), Resources::plus));

@@ -94,7 +94,7 @@ class CapacityPropertiesTest {
         for (int seed = 0; seed < 25; seed++) {
             DryRun run = read(cluster(seed).formatted(0, MOST, 0, MOST, 0, MOST));
             Plan before = run.plan(WhatIf.NONE);
-            for (FailureDrill.Failure row : FailureDrill.of(
+            for (FailureDrillResult.Failure row : FailureDrillResult.of(
                             run, List.of("zone", Labels.NODE_GROUP), SearchProgress.NONE)
                     .failures()) {
                 Stream<String> lost = run.scenario().cluster().types().stream()

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,8 +38,8 @@ class PlacementGroupPlacerTest {
         return cpus(count) + ", labels: {zone: " + zone + "}";
     }
 
-    private static BundleGroup group(PlacementStrategy strategy, String... bundles) {
-        return new BundleGroup(Stream.of(bundles).map(Fleets::bundle).toList(), strategy);
+    private static PlacementGroupBundles group(PlacementStrategy strategy, String... bundles) {
+        return new PlacementGroupBundles(Stream.of(bundles).map(Fleets::bundle).toList(), strategy);
     }
 
     private static PlacementGroupPlacer placer(Fleet fleet, int seed) {
@@ -47,18 +47,18 @@ class PlacementGroupPlacerTest {
     }
 
     /** Returns the node of each bundle, or no nodes if the group does not fit. */
-    private List<Integer> place(PlacementGroupPlacer placer, BundleGroup group, int preferred) {
+    private List<Integer> place(PlacementGroupPlacer placer, PlacementGroupBundles group, int preferred) {
         return placer.place(group, preferred, trace).stream()
                 .flatMapToInt(IntStream::of)
                 .boxed()
                 .toList();
     }
 
-    private List<Integer> place(PlacementGroupPlacer placer, BundleGroup group) {
+    private List<Integer> place(PlacementGroupPlacer placer, PlacementGroupBundles group) {
         return place(placer, group, NO_PREFERENCE);
     }
 
-    private List<Integer> place(Fleet fleet, BundleGroup group) {
+    private List<Integer> place(Fleet fleet, PlacementGroupBundles group) {
         return place(placer(fleet, TieBreaker.FIRST), group);
     }
 
@@ -80,7 +80,7 @@ class PlacementGroupPlacerTest {
 
     @Test
     void packKeepsEachBundleToItsOwnSelector() {
-        BundleGroup group = new BundleGroup(
+        PlacementGroupBundles group = new PlacementGroupBundles(
                 List.of(bundle("CPU=1", "west"), bundle("CPU=1", "east"), bundle("CPU=1", "west")), PACK);
         assertThat(place(fleet(cpus(8, "east"), cpus(8, "west")), group)).containsExactly(1, 0, 1);
     }
@@ -118,7 +118,7 @@ class PlacementGroupPlacerTest {
     private List<Integer> nodesOfTheFirstBundle(int bundles) {
         List<RayNode> nodes = nodes(
                 IntStream.range(0, bundles).mapToObj(node -> cpus(40 - node)).toArray(String[]::new));
-        BundleGroup group = new BundleGroup(
+        PlacementGroupBundles group = new PlacementGroupBundles(
                 IntStream.range(0, bundles)
                         .mapToObj(index -> bundle("CPU=1", "!z" + index % 2))
                         .toList(),
@@ -135,8 +135,9 @@ class PlacementGroupPlacerTest {
         Fleet fleet = fleet(cpus(2, "east"), cpus(4, "east"), cpus(64, "west"));
         List<Bundle> bundles = new ArrayList<>(Collections.nCopies(5, bundle("CPU=1", "east")));
         bundles.add(bundle("CPU=2", "west"));
-        assertThat(place(fleet, new BundleGroup(bundles, SPREAD))).containsExactly(1, 0, 1, 1, 0, 2);
-        assertThat(place(fleet, new BundleGroup(bundles.subList(0, 2), SPREAD))).isEmpty();
+        assertThat(place(fleet, new PlacementGroupBundles(bundles, SPREAD))).containsExactly(1, 0, 1, 1, 0, 2);
+        assertThat(place(fleet, new PlacementGroupBundles(bundles.subList(0, 2), SPREAD)))
+                .isEmpty();
     }
 
     @Test
@@ -151,7 +152,8 @@ class PlacementGroupPlacerTest {
     void strictPackTakesThePreferredNodeOnlyIfItMatchesAndHasRoom() {
         PlacementGroupPlacer placer =
                 placer(fleet(cpus(4, "east"), cpus(64, "east"), cpus(8, "west")), TieBreaker.FIRST);
-        BundleGroup group = new BundleGroup(List.of(bundle("CPU=1", "east"), bundle("CPU=2")), STRICT_PACK);
+        PlacementGroupBundles group =
+                new PlacementGroupBundles(List.of(bundle("CPU=1", "east"), bundle("CPU=2")), STRICT_PACK);
         assertThat(place(placer, group, 0)).containsExactly(0, 0);
         assertThat(trace.firstChoice().basis()).isEqualTo(NodeChoice.Basis.BEST_FIT);
         assertThat(place(placer, group, 0)).containsExactly(1, 1);
@@ -171,7 +173,7 @@ class PlacementGroupPlacerTest {
     @Test
     void aGroupWithADomainStaysInOneAndAvoidsNodesWithoutTheLabel() {
         Fleet fleet = fleet(cpus(64), cpus(64, "''"), cpus(2, "east"), cpus(2, "west"), cpus(2, "west"));
-        BundleGroup group = group(PACK, "CPU=2", "CPU=2").withDomain("zone");
+        PlacementGroupBundles group = group(PACK, "CPU=2", "CPU=2").withDomain("zone");
         assertThat(place(fleet, group)).containsExactly(3, 4);
         assertThat(place(fleet, group)).isEmpty();
         assertThat(trace.unplacedBundle()).isEqualTo(bundle("CPU=2"));
@@ -180,7 +182,7 @@ class PlacementGroupPlacerTest {
     @Test
     void chanceChoosesAmongDomainsThatFit() {
         List<RayNode> nodes = nodes(cpus(2, "east"), cpus(2, "west"));
-        BundleGroup group = group(PACK, "CPU=2").withDomain("zone");
+        PlacementGroupBundles group = group(PACK, "CPU=2").withDomain("zone");
         assertThat(IntStream.range(0, 12)
                         .mapToObj(seed -> place(placer(new Fleet(nodes, Set.of()), seed), group)
                                 .get(0)))
@@ -192,7 +194,7 @@ class PlacementGroupPlacerTest {
         List<RayNode> nodes = nodes(cpus(16), cpus(8), cpus(32));
         Fleet fleet = new Fleet(nodes.subList(0, 2), Set.of());
         PlacementGroupPlacer placer = placer(fleet, TieBreaker.FIRST);
-        BundleGroup group = group(PACK, "CPU=1");
+        PlacementGroupBundles group = group(PACK, "CPU=1");
         assertThat(place(placer, group)).containsExactly(0);
         take(fleet, 0, "CPU=12");
         assertThat(place(placer, group)).containsExactly(1);

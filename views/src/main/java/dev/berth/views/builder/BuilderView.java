@@ -25,7 +25,7 @@ import org.kordamp.ikonli.feather.Feather;
 public final class BuilderView extends BorderPane {
 
     private final PlanViewDependencies context;
-    private final BuilderModel model;
+    private final BuilderViewModel model;
     private final ScrollPane scroll = Controls.scrolling(new Region());
     private final Button add;
     private final Node empty = Controls.emptyState(
@@ -40,7 +40,7 @@ public final class BuilderView extends BorderPane {
             Dialogs dialogs,
             Consumer<String> notice) {
         this.context = context;
-        model = new BuilderModel(context, documents, openProject, dialogs, notice);
+        model = new BuilderViewModel(context, documents, openProject, dialogs, notice);
         SnippetCopier copier = new SnippetCopier(context, notice);
         add = Controls.withId("add-workload", Controls.button("New workload", Feather.PLUS, model::add));
         MenuButton copyMenu = Controls.menu(

@@ -2,7 +2,7 @@ package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.SchemaValueShape;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     private static final List<String> COUNTS = List.of("1", "2", "4", "8", "16", "32");
 
-    private Optional<SelectableNodes> catalog() {
+    private Optional<SelectorMatchCandidates> catalog() {
         return planner.current().map(ShownPlan::catalog);
     }
 
@@ -83,14 +83,15 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     }
 
     List<Suggestion> labelKeys() {
-        return SuggestingTextField.of(catalog().map(SelectableNodes::keys).orElse(Set.of()));
+        return SuggestingTextField.of(
+                catalog().map(SelectorMatchCandidates::keys).orElse(Set.of()));
     }
 
     List<Suggestion> labelValues(SelectorEntry.Row row) {
         return catalog().stream()
                 .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
-                .map(value ->
-                        toggle(row.values, value.getKey(), " (" + SelectableNodes.phrase(value.getValue()) + ")", ","))
+                .map(value -> toggle(
+                        row.values, value.getKey(), " (" + SelectorMatchCandidates.phrase(value.getValue()) + ")", ","))
                 .toList();
     }
 

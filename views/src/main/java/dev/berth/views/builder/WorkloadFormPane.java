@@ -60,7 +60,7 @@ final class WorkloadFormPane extends VBox {
 
     private final PlanViewDependencies context;
     private final WorkloadForm form;
-    private final BuilderModel model;
+    private final BuilderViewModel model;
     private final ScrollPane scroll;
     private final FieldSuggestions suggestions;
     private final List<SelectorEditor> selectors = new ArrayList<>();
@@ -70,7 +70,7 @@ final class WorkloadFormPane extends VBox {
 
     private final List<Subscription> subscriptions = new ArrayList<>();
 
-    WorkloadFormPane(PlanViewDependencies context, BuilderModel model, WorkloadForm form, ScrollPane scroll) {
+    WorkloadFormPane(PlanViewDependencies context, BuilderViewModel model, WorkloadForm form, ScrollPane scroll) {
         this.context = context;
         this.scroll = scroll;
         this.form = form;

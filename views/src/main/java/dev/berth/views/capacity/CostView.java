@@ -47,13 +47,13 @@ public final class CostView extends AdaptiveSplitPane {
     private final VBox saving = Controls.withId("saving", new VBox(4));
     private final GridPane chart = Controls.withId("cost-chart", new GridPane(10, 4));
     private final FlowPane legend = new FlowPane(12, 4);
-    private final SearchProgressBar search;
+    private final PlanSearchButton search;
 
     public CostView(PlanViewDependencies context, FixApplier fixes, OpenProject openProject, ConsoleThreads threads) {
         this.context = context;
         this.fixes = fixes;
         this.openProject = openProject;
-        search = new SearchProgressBar(
+        search = new PlanSearchButton(
                 context.planner(),
                 threads,
                 Controls.withId(

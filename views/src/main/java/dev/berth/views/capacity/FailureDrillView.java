@@ -1,6 +1,6 @@
 package dev.berth.views.capacity;
 
-import dev.berth.engine.capacity.FailureDrill;
+import dev.berth.engine.capacity.FailureDrillResult;
 import dev.berth.engine.capacity.OutageFixFinder;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.plan.PlanCost;
@@ -40,7 +40,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
     private final DataTableDependencies tables;
     private final BorderPane matrix = new BorderPane();
     private final VBox detail = Controls.withId("cures", new VBox(6));
-    private final SearchProgressBar search;
+    private final PlanSearchButton search;
     private final HBox tools = Controls.row();
     private @Nullable WhatIf shown;
 
@@ -49,7 +49,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         this.planner = planner;
         this.fixes = fixes;
         this.tables = tables;
-        search = new SearchProgressBar(
+        search = new PlanSearchButton(
                 planner,
                 threads,
                 Controls.withId("drill", Controls.button("Try each failure", Feather.ZAP, this::drill)),
@@ -72,13 +72,13 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
     private void drill() {
         clear();
         search.run(
-                (run, progress) -> FailureDrill.of(run, List.of(), progress),
+                (run, progress) -> FailureDrillResult.of(run, List.of(), progress),
                 this::show,
                 why -> detail.getChildren().setAll(CodeStyledText.of(why)));
     }
 
-    private void show(FailureDrill drill) {
-        List<DataColumn<FailureDrill.Failure>> columns = new ArrayList<>(List.of(
+    private void show(FailureDrillResult drill) {
+        List<DataColumn<FailureDrillResult.Failure>> columns = new ArrayList<>(List.of(
                 new DataColumn<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
         Stream.concat(
                         drill.failures().stream().flatMap(each -> each.stops().stream()),
@@ -95,7 +95,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
                 "An hour",
                 70,
                 each -> each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
-        DataTable<FailureDrill.Failure> table =
+        DataTable<FailureDrillResult.Failure> table =
                 new DataTable<>(tables, "resilience", columns, "This cluster has no workers to lose.");
         table.bindToSelection(
                 row -> planner.whatIf().get().without().contains(row.outage()), this::showFailure, this::showFailure);
@@ -113,7 +113,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
                         "muted"));
     }
 
-    private void showFailure(FailureDrill.Failure failure) {
+    private void showFailure(FailureDrillResult.Failure failure) {
         planner.current().ifPresent(shownPlan -> {
             shown = WhatIf.NONE.outage(failure.outage(), shownPlan.cluster());
             planner.whatIf().set(shown);
@@ -166,14 +166,14 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         return tools;
     }
 
-    private static String effectText(FailureDrill.Failure failure, String workload) {
+    private static String effectText(FailureDrillResult.Failure failure, String workload) {
         if (failure.stops().contains(workload)) {
             return "stops";
         }
         return failure.needsLaunch().contains(workload) ? "returns" : "";
     }
 
-    private static @Nullable Node effectIcon(FailureDrill.Failure failure, String workload) {
+    private static @Nullable Node effectIcon(FailureDrillResult.Failure failure, String workload) {
         if (failure.stops().contains(workload)) {
             return Controls.icon(WorkloadStatus.INFEASIBLE);
         }

@@ -3,11 +3,11 @@ package dev.berth.views.editor;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.format.kuberay.KubeRayGroup;
+import dev.berth.engine.format.kuberay.KubeRayGroupSettings;
 import dev.berth.engine.format.scenario.ScenarioSchema;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.wording.Words;
@@ -75,8 +75,8 @@ final class CompletionFinder {
             String labelOfOption = key.equals("topology") ? Labels.TOPOLOGY : Labels.ACCELERATOR_TYPE;
             String label = holdsLabels(context.parent()) ? key : labelOfOption;
             return shownPlan.catalog().values(label).entrySet().stream()
-                    .map(value ->
-                            new Completion(value.getKey(), SelectableNodes.phrase(value.getValue()), value.getKey()));
+                    .map(value -> new Completion(
+                            value.getKey(), SelectorMatchCandidates.phrase(value.getValue()), value.getKey()));
         }
         return words(
                 switch (key) {
@@ -105,7 +105,7 @@ final class CompletionFinder {
                         ? SchemaKey.names(WorkloadKinds.named(context.kind()).keys())
                         : List.of("name", "kind");
             case "deployments" -> WorkloadKinds.SERVE.configKeys();
-            case "workerGroupSpecs" -> KubeRayGroup.KEYS;
+            case "workerGroupSpecs" -> KubeRayGroupSettings.KEYS;
             case "node_types" -> List.<String>of();
             default ->
                 ScenarioSchema.named(context.path().indexOf("node_types") == 1 ? "node_types" : parent)

@@ -89,7 +89,7 @@ public final class Editor extends BorderPane {
                 this,
                 () -> {
                     decorations.show(
-                            ProblemsByLine.of(document.id(), context.planner()),
+                            EditorProblemsByLine.of(document.id(), context.planner()),
                             context.planner()
                                     .current()
                                     .filter(shownPlan -> document.isPython()

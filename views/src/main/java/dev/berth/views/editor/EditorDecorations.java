@@ -48,7 +48,7 @@ final class EditorDecorations {
     private static final double MIN_COLUMN_WIDTH = 7;
 
     private final CodeArea area;
-    private final ObjectProperty<ProblemsByLine> problems = new SimpleObjectProperty<>(ProblemsByLine.NONE);
+    private final ObjectProperty<EditorProblemsByLine> problems = new SimpleObjectProperty<>(EditorProblemsByLine.NONE);
     private final ObjectProperty<Map<Integer, CallOutcomeHint>> callHints = new SimpleObjectProperty<>(Map.of());
     private final Document document;
     private Map<Integer, LineStyleKey> styled = Map.of();
@@ -75,11 +75,11 @@ final class EditorDecorations {
         new ProblemTooltip(area, problems::get).install();
     }
 
-    ProblemsByLine problems() {
+    EditorProblemsByLine problems() {
         return problems.get();
     }
 
-    void show(ProblemsByLine found, Map<Integer, CallOutcomeHint> byLine) {
+    void show(EditorProblemsByLine found, Map<Integer, CallOutcomeHint> byLine) {
         problems.set(found);
         callHints.set(byLine);
         restyleSoon();
@@ -159,7 +159,7 @@ final class EditorDecorations {
             if (!room.equals(List.copyOf(area.getParagraph(line).getParagraphStyle()))) {
                 area.setParagraphStyle(line, room);
             }
-            List<List<Object>> appearanceKeys = Lists.map(problems.get().on(line), ProblemsByLine::appearanceKey);
+            List<List<Object>> appearanceKeys = Lists.map(problems.get().on(line), EditorProblemsByLine::appearanceKey);
             if (area.getParagraphLength(line) > 0
                     && !new LineStyleKey(area.getParagraph(line), appearanceKeys, columns).equals(before.get(line))) {
                 colour(line, columns);

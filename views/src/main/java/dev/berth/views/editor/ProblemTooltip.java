@@ -24,11 +24,11 @@ final class ProblemTooltip {
     private static final int MAX_FINDINGS = 3;
 
     private final CodeArea area;
-    private final Supplier<ProblemsByLine> problems;
+    private final Supplier<EditorProblemsByLine> problems;
     private final PauseTransition hoverDelay = new PauseTransition(Duration.millis(400));
     private @Nullable Tooltip shown;
 
-    ProblemTooltip(CodeArea area, Supplier<ProblemsByLine> problems) {
+    ProblemTooltip(CodeArea area, Supplier<EditorProblemsByLine> problems) {
         this.area = area;
         this.problems = problems;
     }
@@ -61,7 +61,7 @@ final class ProblemTooltip {
         }
         TwoDimensional.Position place = area.offsetToPosition(letter.getAsInt(), TwoDimensional.Bias.Forward);
         Node[] summaries = problems.get().on(place.getMajor()).stream()
-                .filter(problem -> ProblemsByLine.covers(problem, place.getMinor()))
+                .filter(problem -> EditorProblemsByLine.covers(problem, place.getMinor()))
                 .limit(MAX_FINDINGS)
                 .map(problem -> new FindingSummaryView()
                         .show(

@@ -72,7 +72,7 @@ final class SyntaxHighlighter {
 
     private static @Nullable Severity squiggle(List<Problem> problems, int column) {
         for (Problem problem : problems) {
-            if (ProblemsByLine.covers(problem, column)) {
+            if (EditorProblemsByLine.covers(problem, column)) {
                 return problem.severity();
             }
         }

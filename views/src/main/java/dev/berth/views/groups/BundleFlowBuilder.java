@@ -12,8 +12,8 @@ import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.views.groups.PlacementGroupFlow.BoxKind;
 import dev.berth.views.groups.PlacementGroupFlow.FlowBox;
@@ -88,7 +88,7 @@ final class BundleFlowBuilder {
             WorkloadOutcome outcome, List<WorkloadOutcome.Span> spans, String titleSuffix, boolean split) {
         List<GroupBundle> members = units(outcome, spans);
         List<PlannedNodeState> nodes = nodes(members);
-        BundleGroup gang = outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups
+        PlacementGroupBundles gang = outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups
                 ? placementGroups.primary()
                 : null;
         Map<String, Function<PlannedNodeState, Place>> stages = stages(nodes, gang);
@@ -189,7 +189,7 @@ final class BundleFlowBuilder {
      * them. Each maps a node to its place in that column.
      */
     private static Map<String, Function<PlannedNodeState, Place>> stages(
-            List<PlannedNodeState> nodes, @Nullable BundleGroup gang) {
+            List<PlannedNodeState> nodes, @Nullable PlacementGroupBundles gang) {
         long nodesOutsideSlices =
                 nodes.stream().filter(node -> node.rayNode().slice() == null).count();
         Map<String, Function<PlannedNodeState, Place>> stages = new LinkedHashMap<>();
@@ -218,7 +218,7 @@ final class BundleFlowBuilder {
     private Place shortageOf(WorkloadOutcome outcome, GroupBundle member, List<GroupBundle> members) {
         String lacks;
         if (outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups) {
-            BundleGroup gang = placementGroups.choices().get(member.request.fallback);
+            PlacementGroupBundles gang = placementGroups.choices().get(member.request.fallback);
             lacks = shortage.of(
                     gang, member.request.bundle, Collections.frequency(gang.bundles(), member.request.bundle));
         } else {

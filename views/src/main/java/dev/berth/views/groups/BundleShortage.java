@@ -5,11 +5,12 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.placement.CapacitySnapshot;
 import dev.berth.engine.placement.NodeRejection;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
@@ -44,7 +45,7 @@ final class BundleShortage {
      * Describes the shortage for {@code count} equal bundles of a group, as a headline and further lines. Returns an
      * empty string if they fit, and wait only for the group's other bundles.
      */
-    String of(BundleGroup gang, Bundle bundle, int count) {
+    String of(PlacementGroupBundles gang, Bundle bundle, int count) {
         Query query = gang.strategy() == PlacementStrategy.STRICT_PACK
                 ? new Query(gang.sum(), 1, false, null)
                 : new Query(bundle, count, gang.strategy() == PlacementStrategy.STRICT_SPREAD, gang.domain());

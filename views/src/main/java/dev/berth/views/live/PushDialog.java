@@ -27,13 +27,13 @@ import javafx.scene.layout.VBox;
  * results.
  */
 final class PushDialog {
-    private final PushFlow flow;
+    private final PushStateMachine flow;
     private final InWindowDialogs.DialogHandle dialog;
     private final String verb;
     private final VBox content = Controls.withId("push", new VBox(12));
     private final HBox buttons = Controls.row();
 
-    PushDialog(PushFlow flow, InWindowDialogs.DialogHandle dialog, String verb) {
+    PushDialog(PushStateMachine flow, InWindowDialogs.DialogHandle dialog, String verb) {
         this.flow = flow;
         this.dialog = dialog;
         this.verb = verb;
@@ -46,12 +46,12 @@ final class PushDialog {
     Node build(Consumer<String> notice) {
         ScrollPane scroll = Controls.scrolling(content, 460);
         flow.state().addListener((property, before, after) -> {
-            if (content.getScene() != null || !(before instanceof PushFlow.Applying)) {
+            if (content.getScene() != null || !(before instanceof PushStateMachine.Applying)) {
                 draw(after);
-            } else if (after instanceof PushFlow.Done done) {
+            } else if (after instanceof PushStateMachine.Done done) {
                 notice.accept(verb + ": " + verdict(done.result()) + ". "
                         + requireNonNullElse(done.result().failure(), "See Pushes."));
-            } else if (after instanceof PushFlow.Failed failed) {
+            } else if (after instanceof PushStateMachine.Failed failed) {
                 notice.accept(failed.why());
             }
         });
@@ -59,24 +59,25 @@ final class PushDialog {
         return new VBox(16, scroll, buttons);
     }
 
-    private void draw(PushFlow.State state) {
+    private void draw(PushStateMachine.State state) {
         content.getChildren().clear();
-        boolean over = state instanceof PushFlow.Done || state instanceof PushFlow.Failed;
+        boolean over = state instanceof PushStateMachine.Done || state instanceof PushStateMachine.Failed;
         Button last = Controls.withId("push-close", Controls.button(over ? "Close" : "Cancel", null, dialog::close));
         buttons.getChildren().setAll(Controls.spacer());
-        if (state instanceof PushFlow.Reviewing reviewing) {
+        if (state instanceof PushStateMachine.Reviewing reviewing) {
             review(reviewing.proposal());
-        } else if (state instanceof PushFlow.Done done) {
+        } else if (state instanceof PushStateMachine.Done done) {
             report(done.result());
-        } else if (state instanceof PushFlow.Failed failed) {
+        } else if (state instanceof PushStateMachine.Failed failed) {
             addMessage(Severity.ERROR, failed.why());
         } else {
             ProgressBar bar = new ProgressBar();
             bar.setMaxWidth(Double.MAX_VALUE);
-            String step =
-                    state instanceof PushFlow.Applying applying ? applying.step() : "Reading the cluster, and planning";
+            String step = state instanceof PushStateMachine.Applying applying
+                    ? applying.step()
+                    : "Reading the cluster, and planning";
             content.getChildren().addAll(Controls.wrappingLabel(step + "…"), bar);
-            if (state instanceof PushFlow.Applying applying) {
+            if (state instanceof PushStateMachine.Applying applying) {
                 last.setText("Hide");
                 Button stop = Controls.withId("push-stop", Controls.button("Stop waiting", null, flow::stopWaiting));
                 stop.setDisable(!applying.onlyWaits());

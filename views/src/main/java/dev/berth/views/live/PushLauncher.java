@@ -66,7 +66,7 @@ public final class PushLauncher {
             return;
         }
         String clusterName = requireNonNull(liveConnection.connection().get()).name();
-        PushFlow flow = new PushFlow(threads, liveConnection, () -> propose.apply(cluster));
+        PushStateMachine flow = new PushStateMachine(threads, liveConnection, () -> propose.apply(cluster));
         dialogs.show(
                 titlePrefix + clusterName, DIALOG_WIDTH, dialog -> new PushDialog(flow, dialog, verb).build(notice));
     }

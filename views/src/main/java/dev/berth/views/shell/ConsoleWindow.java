@@ -53,7 +53,7 @@ public final class ConsoleWindow {
     private final Stage stage;
     private final Workbench workbench;
     private final InWindowDialogs dialogHost = new InWindowDialogs();
-    private final SharedDialogs sharedDialogs;
+    private final CommonDialogOpener sharedDialogs;
     private final ToolWindowLayout layout;
     private final StatusBar status;
 
@@ -81,13 +81,13 @@ public final class ConsoleWindow {
                 dialogHost,
                 this::createEditorTabs,
                 width);
-        AutomaticLayoutChanges.install(workbench, layout);
+        AutomaticLayoutSwitcher.install(workbench, layout);
         status = new StatusBar(
                 workbench.planner,
                 workbench.liveConnection,
                 workbench.comparison,
                 workbench.notice,
-                () -> AutomaticLayoutChanges.showCompare(layout));
+                () -> AutomaticLayoutSwitcher.showCompare(layout));
         Toolbar toolbar = new Toolbar(
                 workbench.planContext(),
                 workbench.liveConnection,
@@ -153,7 +153,7 @@ public final class ConsoleWindow {
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, hiding -> layout.closeWindows());
     }
 
-    private SharedDialogs createDialogs() {
+    private CommonDialogOpener createDialogs() {
         PushLauncher push = new PushLauncher(
                 workbench.liveConnection,
                 workbench.openProject,
@@ -162,7 +162,7 @@ public final class ConsoleWindow {
                 workbench.services.threads(),
                 dialogHost,
                 workbench.notice::set);
-        return new SharedDialogs(
+        return new CommonDialogOpener(
                 dialogHost,
                 new ConnectDialog(workbench.liveConnection, dialogHost),
                 push,

@@ -38,7 +38,7 @@ final class MenuActions {
     private static final double RESIZE_STEP = 40;
 
     private final Workbench workbench;
-    private final SharedDialogs sharedDialogs;
+    private final CommonDialogOpener sharedDialogs;
     private final SearchDialogs searchDialogs;
     private final ToolWindowLayout layout;
     private final List<MenuAction> actions = new ArrayList<>();
@@ -47,7 +47,7 @@ final class MenuActions {
 
     MenuActions(
             Workbench workbench,
-            SharedDialogs dialogs,
+            CommonDialogOpener dialogs,
             ToolWindowLayout layout,
             Toolbar toolbar,
             WelcomeStrip welcome,
@@ -251,11 +251,11 @@ final class MenuActions {
         add(
                 "Compare with Revision",
                 "Shortcut+D",
-                () -> AutomaticLayoutChanges.showCompare(layout).withRevision());
+                () -> AutomaticLayoutSwitcher.showCompare(layout).withRevision());
         add(
                 "Compare with File…",
                 "",
-                () -> AutomaticLayoutChanges.showCompare(layout).withFile());
+                () -> AutomaticLayoutSwitcher.showCompare(layout).withFile());
         startGroup("Cluster");
         add(
                 "Connect…",

@@ -35,7 +35,7 @@ import org.kordamp.ikonli.feather.Feather;
 final class ToolWindowRegistry {
     final List<ToolWindow> all = new ArrayList<>();
 
-    ToolWindowRegistry(Workbench workbench, SharedDialogs dialogs) {
+    ToolWindowRegistry(Workbench workbench, CommonDialogOpener dialogs) {
         PlanViewDependencies context = workbench.planContext();
         ConsoleServices services = workbench.services;
         Consumer<String> notice = workbench.notice::set;

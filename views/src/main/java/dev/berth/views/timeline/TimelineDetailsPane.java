@@ -1,6 +1,6 @@
 package dev.berth.views.timeline;
 
-import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
@@ -19,7 +19,7 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Builds the text beside the Timeline: the result of a replay, and the workloads that were waiting at the cursor. */
 record TimelineDetailsPane(
-        ReadOnlyBooleanProperty darkTheme, @Nullable RecordingReplay replay, String replayRefusal) {
+        ReadOnlyBooleanProperty darkTheme, @Nullable RecordingReplayResult replay, String replayRefusal) {
     private static final int MAX_EPISODES = 4;
 
     List<Node> of(boolean recorded, boolean present, List<WaitingEpisode> waiting) {
@@ -39,7 +39,7 @@ record TimelineDetailsPane(
                     "Problems has the " + (waiting.size() - MAX_EPISODES) + " others.", "muted"));
         }
         if (replay != null) {
-            all.add(Controls.wrappingLabel(RecordingReplay.ASSUMPTIONS, "muted", "small-text"));
+            all.add(Controls.wrappingLabel(RecordingReplayResult.ASSUMPTIONS, "muted", "small-text"));
         }
         return all;
     }
@@ -57,7 +57,7 @@ record TimelineDetailsPane(
                                 + VisiblePeriod.formatTime(episode.end()),
                         "muted",
                         "small-text"));
-        RecordingReplay.Verdict verdict =
+        RecordingReplayResult.Verdict verdict =
                 replay == null ? null : replay.verdicts().get(episode);
         if (verdict != null) {
             Label words = Controls.wrappingLabel("With those files, " + verdict.phrase + ".");

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordingOverview;
-import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.Quantity;
@@ -47,7 +47,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         };
     }
 
-    void paint(Map<WaitingEpisode, RecordingReplay.Verdict> verdicts, @Nullable WaitingEpisode selected) {
+    void paint(Map<WaitingEpisode, RecordingReplayResult.Verdict> verdicts, @Nullable WaitingEpisode selected) {
         layout.period.ticks((int) ((layout.end() - GUTTER) / 78)).forEach((time, label) -> {
             line(layout.x(time), AXIS - 4, layout.height, palette.track());
             if (layout.x(time) + label.length() * 6.5 < layout.width) {
@@ -163,7 +163,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
      * outline.
      */
     private void paintEpisode(
-            TimelineLayout.EpisodeBar bar, RecordingReplay.@Nullable Verdict verdict, boolean selected) {
+            TimelineLayout.EpisodeBar bar, RecordingReplayResult.@Nullable Verdict verdict, boolean selected) {
         Rectangle2D box = bar.box();
         Color colour = colour(palette, bar.episode().cause());
         boolean avoided = verdict != null && verdict.helps();

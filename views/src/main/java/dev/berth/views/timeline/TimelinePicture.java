@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordingOverview;
-import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.state.recording.TimelineModel;
@@ -40,7 +40,7 @@ final class TimelinePicture extends StackPane {
     private final RepaintingCanvas lanes = new RepaintingCanvas(this::paintLanes);
     private final RepaintingCanvas cursor = new RepaintingCanvas(this::paintCursor);
     private final Tooltip tip = new Tooltip();
-    private Map<WaitingEpisode, RecordingReplay.Verdict> verdicts = Map.of();
+    private Map<WaitingEpisode, RecordingReplayResult.Verdict> verdicts = Map.of();
     private @Nullable TimelineLayout layout;
 
     /** The period that the user zoomed to; null to show the whole recording, including data that arrives later. */
@@ -131,7 +131,7 @@ final class TimelinePicture extends StackPane {
         });
     }
 
-    void showReplayVerdicts(Map<WaitingEpisode, RecordingReplay.Verdict> replayed) {
+    void showReplayVerdicts(Map<WaitingEpisode, RecordingReplayResult.Verdict> replayed) {
         verdicts = replayed;
         lanes.repaint();
     }

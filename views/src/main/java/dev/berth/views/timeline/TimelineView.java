@@ -3,7 +3,7 @@ package dev.berth.views.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
 import dev.berth.resources.EmbeddedResources;
@@ -13,8 +13,8 @@ import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.recording.TimelineModel;
 import dev.berth.views.widget.AdaptiveSplitPane;
-import dev.berth.views.widget.BackgroundJobBar;
 import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.RunWithProgressButton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,9 +50,9 @@ public final class TimelineView extends AdaptiveSplitPane {
     private final VBox details = Controls.withId("episode", Controls.styled(new VBox(), "page"));
     private final VBox empty;
     private final Label storeError = Controls.withId("timeline-trouble", Controls.wrappingLabel("", "banner"));
-    private final BackgroundJobBar replayBar;
+    private final RunWithProgressButton replayBar;
     private final Node controls;
-    private @Nullable RecordingReplay replay;
+    private @Nullable RecordingReplayResult replay;
     private String replayRefusal = "";
     private List<Object> shownDetailsKey = List.of();
 
@@ -81,7 +81,7 @@ public final class TimelineView extends AdaptiveSplitPane {
                                         () -> openExample.accept(
                                                 EmbeddedResources.example(EmbeddedResources.RECORDED))))));
         ((HBox) empty.getChildren().get(2)).setMaxWidth(USE_PREF_SIZE);
-        replayBar = new BackgroundJobBar(
+        replayBar = new RunWithProgressButton(
                 threads,
                 Controls.withId("replay", Controls.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
         Button now = Controls.withId(
@@ -163,7 +163,7 @@ public final class TimelineView extends AdaptiveSplitPane {
         }
     }
 
-    private void showReplay(@Nullable RecordingReplay found, String refusal) {
+    private void showReplay(@Nullable RecordingReplayResult found, String refusal) {
         replay = found;
         replayRefusal = refusal;
         picture.showReplayVerdicts(found == null ? Map.of() : found.verdicts());

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The Domains tool window: each GPU domain as a rack of nodes, with their devices coloured by workload. */
-public final class GpuDomainsView extends PlanPictureView<DomainRacksDrawing> {
+public final class GpuDomainsView extends PlanPictureView<GpuDomainsDrawing> {
     public GpuDomainsView(PlanViewDependencies context) {
         super(
                 context,
@@ -25,19 +25,19 @@ public final class GpuDomainsView extends PlanPictureView<DomainRacksDrawing> {
                 GpuDomainsView::prepare);
     }
 
-    private static Optional<Content<DomainRacksDrawing>> prepare(ShownPlan shownPlan, Palette palette) {
-        List<LabelDomain> domains = LabelDomain.of(shownPlan);
+    private static Optional<Content<GpuDomainsDrawing>> prepare(ShownPlan shownPlan, Palette palette) {
+        List<NodesSharingLabelValue> domains = NodesSharingLabelValue.of(shownPlan);
         if (domains.isEmpty()) {
             return Optional.empty();
         }
         List<PlannedNodeState> nodes =
                 domains.stream().flatMap(domain -> domain.nodes().stream()).toList();
         ColourScheme colourScheme = ColourScheme.ofMainResource(shownPlan, palette, nodes);
-        DrawingViewport.LayoutFunction<DomainRacksDrawing> layoutFunction = (width, height) -> Drawing.enlarged(
+        DrawingViewport.LayoutFunction<GpuDomainsDrawing> layoutFunction = (width, height) -> Drawing.enlarged(
                 width,
                 height,
-                DomainRacksDrawing.MIN_WIDTH,
-                scale -> new DomainRacksDrawing(domains, colourScheme, width, scale));
+                GpuDomainsDrawing.MIN_WIDTH,
+                scale -> new GpuDomainsDrawing(domains, colourScheme, width, scale));
         return Optional.of(new Content<>(layoutFunction, colourScheme.colourEntries(), colourScheme.markEntries()));
     }
 }

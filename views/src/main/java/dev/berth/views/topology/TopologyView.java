@@ -28,7 +28,7 @@ public final class TopologyView extends BorderPane {
     private record Slices(
             ShownPlan shownPlan,
             List<TpuSliceGrid> models,
-            List<SliceOverview.ShapeGroup> shapes,
+            List<SliceThumbnailsDrawing.ShapeGroup> shapes,
             ColourScheme colourScheme,
             boolean anyBroken) {
         static Slices of(ShownPlan shownPlan, Palette palette) {
@@ -38,7 +38,7 @@ public final class TopologyView extends BorderPane {
             return new Slices(
                     shownPlan,
                     models,
-                    SliceOverview.ShapeGroup.of(models),
+                    SliceThumbnailsDrawing.ShapeGroup.of(models),
                     ColourScheme.ofMainResource(shownPlan, palette, nodes),
                     models.stream().anyMatch(model -> model.state() == TpuSliceGrid.State.BROKEN));
         }
@@ -49,7 +49,7 @@ public final class TopologyView extends BorderPane {
     }
 
     private final PlanViewDependencies context;
-    private final DrawingViewport<SliceOverview> overview;
+    private final DrawingViewport<SliceThumbnailsDrawing> overview;
     private final SliceDetailPane detail;
     private final Legend legend;
     private final Pane body;
@@ -120,7 +120,8 @@ public final class TopologyView extends BorderPane {
         divideSpace(body.getWidth(), body.getHeight());
         overview.show(
                 LatestOnlyBackgroundTask.isLarge(all.shownPlan),
-                (width, height) -> SliceOverview.fitting(all.shapes, all.colourScheme, detail::name, width, height));
+                (width, height) ->
+                        SliceThumbnailsDrawing.fitting(all.shapes, all.colourScheme, detail::name, width, height));
         showDetail();
     }
 

@@ -60,7 +60,7 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
             new DataColumn<>("Detail", 340, Change::detail));
 
     private final PlanViewDependencies context;
-    private final WhatIfEditor editor;
+    private final WhatIfViewModel editor;
     private final DataTable<Change> table;
     private final SuggestingTextField selector;
     private final FlowPane chips = new FlowPane(6, 6);
@@ -70,7 +70,7 @@ public final class WhatIfView extends AdaptiveSplitPane implements HasHeaderCont
 
     public WhatIfView(PlanViewDependencies context, DataTableDependencies tables) {
         this.context = context;
-        editor = new WhatIfEditor(context);
+        editor = new WhatIfViewModel(context);
         table = new DataTable<>(
                 tables,
                 "what-if",

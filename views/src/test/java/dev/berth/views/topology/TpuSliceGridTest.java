@@ -71,7 +71,7 @@ class TpuSliceGridTest {
         assertThat(models)
                 .extracting(TpuSliceGrid::state)
                 .containsExactly(State.FREE, State.PARTLY_HELD, State.FULL, State.BROKEN, State.UNKNOWN, State.CLAIMED);
-        assertThat(SliceOverview.ShapeGroup.of(models).get(0).tally())
+        assertThat(SliceThumbnailsDrawing.ShapeGroup.of(models).get(0).tally())
                 .isEqualTo("1 free, 1 claimed, 1 partly held, 1 full, 1 broken, 1 unknown");
     }
 

@@ -11,7 +11,7 @@ import dev.berth.app.cli.terminal.TimeArguments;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.history.RecordingOverview;
-import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.recording.RecordingStore;
 import java.time.Instant;
@@ -75,7 +75,7 @@ public final class HistoryCommand extends AbstractJsonOutputCommand {
         }
         RecordingStore history = stores.open(terminal, address, live);
         RecordingOverview recording = history.recording();
-        RecordingReplay replay = null;
+        RecordingReplayResult replay = null;
         if (!replayed.isEmpty()) {
             DryRunInputs files = FileArguments.inputs(replayed, environment, terminal);
             replay = history.replay(recording, from, to, files, SearchProgress.NONE);

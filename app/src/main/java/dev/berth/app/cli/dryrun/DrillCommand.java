@@ -7,7 +7,7 @@ import dev.berth.app.cli.report.PlanText;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TextTable;
-import dev.berth.engine.capacity.FailureDrill;
+import dev.berth.engine.capacity.FailureDrillResult;
 import dev.berth.engine.capacity.OutageFixFinder;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.collect.Lists;
@@ -46,10 +46,10 @@ public final class DrillCommand extends AbstractFileInputCommand {
 
     @Override
     int run(DryRun run, DryRunRequest request) {
-        FailureDrill drill = FailureDrill.of(run, keys, SearchProgress.NONE);
-        List<FailureDrill.Failure> fatal =
+        FailureDrillResult drill = FailureDrillResult.of(run, keys, SearchProgress.NONE);
+        List<FailureDrillResult.Failure> fatal =
                 Lists.filter(drill.failures(), failure -> !failure.stops().isEmpty());
-        Map<FailureDrill.Failure, List<String>> cures = new HashMap<>();
+        Map<FailureDrillResult.Failure, List<String>> cures = new HashMap<>();
         fatal.stream()
                 .limit(CURE_EFFORT / Math.max(1, run.scenario().planningSize()))
                 .forEach(failure -> cures.put(
@@ -85,7 +85,9 @@ public final class DrillCommand extends AbstractFileInputCommand {
     }
 
     private void print(
-            FailureDrill drill, List<FailureDrill.Failure> fatal, Map<FailureDrill.Failure, List<String>> cures) {
+            FailureDrillResult drill,
+            List<FailureDrillResult.Failure> fatal,
+            Map<FailureDrillResult.Failure, List<String>> cures) {
         TextTable table = new TextTable("FAILURE", "STOPS", "BACK AFTER A LAUNCH", "LAUNCHES", "AN HOUR");
         drill.failures()
                 .forEach(failure -> table.add(

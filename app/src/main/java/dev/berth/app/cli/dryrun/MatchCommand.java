@@ -9,8 +9,8 @@ import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.label.Clause;
@@ -51,7 +51,7 @@ public final class MatchCommand extends AbstractScenarioCommand {
                 .filter(Clause::isMisread)
                 .forEach(clause -> terminal.message("berth: Ray misreads " + code(clause.text())
                         + ", and so does this match. Write " + code(clause.intended()) + "."));
-        SelectableNodes catalog = SelectableNodes.of(run.scenario());
+        SelectorMatchCandidates catalog = SelectorMatchCandidates.of(run.scenario());
         SelectorMatch match = SelectorMatch.of(catalog, selector);
         List<String> nodes =
                 catalog.nodes().nodes(match.nodes()).stream().map(RayNode::id).toList();

@@ -7,7 +7,7 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.LiveMetadataFormat;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordingOverview;
-import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
 import java.time.Instant;
@@ -25,7 +25,7 @@ public record HistoryReport(
         RecordingOverview recording,
         Instant since,
         Instant until,
-        @Nullable RecordingReplay replay) {
+        @Nullable RecordingReplayResult replay) {
 
     private List<ClusterEvent> events() {
         return Lists.filter(
@@ -38,7 +38,7 @@ public record HistoryReport(
                 recording.gaps(), gap -> gap.to().isAfter(since) && gap.from().isBefore(until));
     }
 
-    private RecordingReplay.@Nullable Verdict verdict(WaitingEpisode episode) {
+    private RecordingReplayResult.@Nullable Verdict verdict(WaitingEpisode episode) {
         return replay == null ? null : replay.verdicts().get(episode);
     }
 
@@ -92,8 +92,8 @@ public record HistoryReport(
                 .map();
     }
 
-    private static MapBuilder json(RecordingReplay replay) {
-        RecordingReplay.Spending cost = replay.spending();
+    private static MapBuilder json(RecordingReplayResult replay) {
+        RecordingReplayResult.Spending cost = replay.spending();
         return new MapBuilder()
                 .put("moments", replay.moments())
                 .put(
@@ -104,7 +104,7 @@ public record HistoryReport(
                                         .put("recorded", cost.recorded())
                                         .put("replayed", cost.replayed())
                                         .put("unpriced", cost.unpriced()))
-                .put("assumes", RecordingReplay.ASSUMPTIONS);
+                .put("assumes", RecordingReplayResult.ASSUMPTIONS);
     }
 
     public void print(Terminal terminal) {
@@ -128,7 +128,7 @@ public record HistoryReport(
                             + TimeArguments.formatLocal(episode.end()));
             terminal.line("  " + episode.cause().message());
             terminal.line(episode.to() == null ? "  It still waited then." : "  Ended: " + episode.ending() + ".");
-            RecordingReplay.Verdict verdict = verdict(episode);
+            RecordingReplayResult.Verdict verdict = verdict(episode);
             if (verdict != null) {
                 terminal.line(
                         verdict.helps() ? Terminal.Style.GREEN : Terminal.Style.YELLOW,
@@ -156,7 +156,8 @@ public record HistoryReport(
                     "Would these files have helped?",
                     List.of(
                             replay.summary(),
-                            Words.count(replay.moments(), "moment") + " were planned. " + RecordingReplay.ASSUMPTIONS));
+                            Words.count(replay.moments(), "moment") + " were planned. "
+                                    + RecordingReplayResult.ASSUMPTIONS));
         }
     }
 

@@ -10,8 +10,8 @@ import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ServeDeployment;
 import java.time.Instant;
@@ -88,11 +88,12 @@ record LiveServeReader(LiveScenario live, LiveWorkloadReader workloads, Map<Stri
         nodeIds.addAll(Collections.nCopies(target * Math.max(1, bundles.size()) - nodeIds.size(), null));
         String strategy = entry.path("placement_group_strategy").textValue();
         JsonNode configuredMaxPerNode = entry.path("max_replicas_per_node");
-        BundleGroup gang = new BundleGroup(bundles, PlacementStrategy.valueOf(requireNonNullElse(strategy, "PACK")));
+        PlacementGroupBundles gang =
+                new PlacementGroupBundles(bundles, PlacementStrategy.valueOf(requireNonNullElse(strategy, "PACK")));
         ServeDeployment.Range range = autoscalingRange(deployment.at("/deployment_config/autoscaling_config"), target);
         ActorOptions options = options(deployment.at("/deployment_config/ray_actor_options"));
         Integer maxPerNode = bundles.isEmpty() && configuredMaxPerNode.isNumber() ? configuredMaxPerNode.asInt() : null;
-        List<BundleGroup> layout = bundles.isEmpty() ? List.of() : List.of(gang);
+        List<PlacementGroupBundles> layout = bundles.isEmpty() ? List.of() : List.of(gang);
         ServeDeployment spec = new ServeDeployment(application, name, target, range, options, maxPerNode, layout);
         Instant since = WorkloadMetadataReader.earliest(replicas.stream()
                 .filter(replica -> Json.has(replica, "state", "RUNNING"))

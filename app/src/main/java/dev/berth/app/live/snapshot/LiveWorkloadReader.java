@@ -13,9 +13,9 @@ import dev.berth.engine.label.Selector;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.TaskOrActor;
@@ -111,8 +111,8 @@ final class LiveWorkloadReader {
             LiveWorkloadMetadata metadata = metadataReader.ofPlacementGroup(row, id);
             add(
                     name.isEmpty() ? unnamedGroupTitle(id, metadata) : name,
-                    new PlacementGroup(
-                            List.of(new BundleGroup(bundles, PlacementStrategy.valueOf(strategy.orElse("PACK"))))),
+                    new PlacementGroup(List.of(
+                            new PlacementGroupBundles(bundles, PlacementStrategy.valueOf(strategy.orElse("PACK"))))),
                     nodeIdsOf(row.path("bundles")),
                     metadata,
                     // Later Ray releases may report a `topology_strategy`. Its format has not been verified, so the

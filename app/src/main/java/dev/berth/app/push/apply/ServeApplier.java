@@ -11,8 +11,8 @@ import dev.berth.app.live.http.Json;
 import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.ExternallyScaledServeDeployment;
 import dev.berth.app.push.change.JsonPointerFields;
+import dev.berth.app.push.change.ServeReplicaDrift;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
 import dev.berth.engine.text.SourceText;
@@ -150,7 +150,7 @@ public record ServeApplier(ClusterClients clients, ChangeTarget.ServeDeployment 
     @Override
     public UndoPreview previewUndo(ClusterChange change) {
         List<String> consequences = new ArrayList<>(List.of("Its replicas restart; each old one stops first."));
-        ExternallyScaledServeDeployment.of(clients.dashboard().serve(), target.application(), target.name())
+        ServeReplicaDrift.of(clients.dashboard().serve(), target.application(), target.name())
                 .ifPresent(scale -> consequences.add(scale.consequence()));
         if (target.rayservice() != null && !target.fromCode().isEmpty()) {
             consequences.add(

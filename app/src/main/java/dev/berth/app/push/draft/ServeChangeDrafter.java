@@ -11,15 +11,15 @@ import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.apply.ServeApplier;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.ExternallyScaledServeDeployment;
 import dev.berth.app.push.change.JsonPointerFields;
+import dev.berth.app.push.change.ServeReplicaDrift;
 import dev.berth.engine.format.kind.WorkloadArgumentWriter;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.ServeDeployment;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,17 +65,18 @@ public final class ServeChangeDrafter {
                 old.resources(),
                 own.selector(),
                 own.fallbacks());
-        List<BundleGroup> groups = running.groups().isEmpty() || wanted.groups().isEmpty()
-                ? running.groups()
-                : wanted.groups().stream()
-                        .flatMap(gang -> withSelectors(running.groups().get(0), gang).stream())
-                        .toList();
+        List<PlacementGroupBundles> groups =
+                running.groups().isEmpty() || wanted.groups().isEmpty()
+                        ? running.groups()
+                        : wanted.groups().stream()
+                                .flatMap(gang -> withSelectors(running.groups().get(0), gang).stream())
+                                .toList();
         if (groups.size() < wanted.groups().size()) {
             return Optional.empty();
         }
         String application = running.application();
-        int replicas = ExternallyScaledServeDeployment.of(serve, application, running.deployment())
-                .map(ExternallyScaledServeDeployment::configuredReplicas)
+        int replicas = ServeReplicaDrift.of(serve, application, running.deployment())
+                .map(ServeReplicaDrift::configuredReplicas)
                 .orElse(running.replicas());
         return Optional.of(new ServeDeployment(
                 application,
@@ -91,7 +92,8 @@ public final class ServeChangeDrafter {
      * Returns the running bundles with the wanted selectors. As in Serve, there must be one selector for all bundles or
      * one for each; otherwise returns empty.
      */
-    private static Optional<BundleGroup> withSelectors(BundleGroup running, BundleGroup wanted) {
+    private static Optional<PlacementGroupBundles> withSelectors(
+            PlacementGroupBundles running, PlacementGroupBundles wanted) {
         List<Selector> selectors =
                 wanted.bundles().stream().map(Bundle::selector).toList();
         int size = running.bundles().size();
@@ -102,7 +104,7 @@ public final class ServeChangeDrafter {
         for (Bundle old : running.bundles()) {
             bundles.add(new Bundle(old.resources(), selectors.get(bundles.size() % selectors.size())));
         }
-        return Optional.of(new BundleGroup(bundles, running.strategy()));
+        return Optional.of(new PlacementGroupBundles(bundles, running.strategy()));
     }
 
     /**
@@ -119,7 +121,7 @@ public final class ServeChangeDrafter {
             }
         }
         boolean changesOptions = !after.isEmpty();
-        BundleGroup chosen = null;
+        PlacementGroupBundles chosen = null;
         if (!wanted.groups().isEmpty()) {
             chosen = wanted.groups()
                     .get(outcome.units().size() == 0 ? 0 : outcome.units().fallback(0));
@@ -154,7 +156,7 @@ public final class ServeChangeDrafter {
         }
         ObjectNode inCode = Json.object().set(ServeApplier.ACTOR_OPTIONS, effective);
         if (after.has("/" + BUNDLES)) {
-            BundleGroup present = running.groups().get(0);
+            PlacementGroupBundles present = running.groups().get(0);
             inCode.set(BUNDLES, Json.tree(WorkloadArgumentWriter.bundles(present)));
             inCode.set(BUNDLE_SELECTORS, Json.tree(WorkloadArgumentWriter.serveSelectors(present)));
         }
@@ -165,11 +167,10 @@ public final class ServeChangeDrafter {
                 running.replicas() == 1
                         ? "Its only replica restarts; the old one stops first."
                         : "Its " + running.replicas() + " replicas restart in turn; each old one stops first."));
-        ExternallyScaledServeDeployment.of(serve, application, running.deployment())
-                .ifPresent(scale -> {
-                    consequences.add(scale.consequence());
-                    scale.objection(outcome.name()).ifPresent(draft.objections::add);
-                });
+        ServeReplicaDrift.of(serve, application, running.deployment()).ifPresent(scale -> {
+            consequences.add(scale.consequence());
+            scale.objection(outcome.name()).ifPresent(draft.objections::add);
+        });
         if (!changesOptions) {
             consequences.add(
                     "Serve ignores a change to bundles alone, so an empty actor option comes or goes with it, to no other effect.");

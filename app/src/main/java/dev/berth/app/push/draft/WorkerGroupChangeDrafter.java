@@ -16,7 +16,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
-import dev.berth.engine.format.kuberay.KubeRayGroup;
+import dev.berth.engine.format.kuberay.KubeRayGroupSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class WorkerGroupChangeDrafter {
     public static void add(PushProposalBuilder draft, Cluster wanted, ObjectNode live) {
         ObjectNode patched = live.deepCopy();
         for (NodeType type : wanted.types()) {
-            if (KubeRayGroup.of(type)
+            if (KubeRayGroupSettings.of(type)
                     .filter(group -> group.spec().has("groupName"))
                     .isPresent()) {
                 patched.at("/spec/workerGroupSpecs")
@@ -68,7 +68,7 @@ public final class WorkerGroupChangeDrafter {
     }
 
     private static void add(PushProposalBuilder draft, NodeType type, ObjectNode group, ObjectNode cluster) {
-        DocumentValue spec = KubeRayGroup.of(type).orElseThrow().spec();
+        DocumentValue spec = KubeRayGroupSettings.of(type).orElseThrow().spec();
         ObjectNode after = Json.object();
         for (String key : List.of("labels", "resources")) {
             Map<String, String> wanted = new LinkedHashMap<>();

@@ -22,10 +22,10 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.SliceReservation;
@@ -121,7 +121,7 @@ public record WorkloadChangeDrafter(PushProposalBuilder draft, String pushId, Js
                     name
                             + " is not pushed: it has another number of bundles than the running deployment, so their selectors do not pair up.");
         }
-        List<BundleGroup> own = wanted.groups();
+        List<PlacementGroupBundles> own = wanted.groups();
         boolean sameBundles = own.isEmpty()
                 || own.get(0).bundles().equals(pushed.groups().get(0).bundles());
         Resources asked = running.options().requestedResources(1);
@@ -147,7 +147,7 @@ public record WorkloadChangeDrafter(PushProposalBuilder draft, String pushId, Js
         String detachedWarning =
                 "It is detached: it holds its resources until it is undone, which ends the actors inside.";
         if (workload.spec() instanceof PlacementGroup group) {
-            BundleGroup chosen = group.choices().get(outcome.units().fallback(0));
+            PlacementGroupBundles chosen = group.choices().get(outcome.units().fallback(0));
             MapBuilder after = new MapBuilder()
                     .putAll(WorkloadArgumentWriter.gang(chosen))
                     .put("strategy", chosen.strategy().name());

@@ -93,7 +93,7 @@ public record PreparedPush(
                 .ifPresent(cost -> draft.notes.add(
                         "The cluster's cost: " + PlanCost.format(cost.now()) + " → " + cost.phrase() + "."));
         draft.podLosses.forEach(objections::addWorkAtRisk);
-        List<SnapshotWithRawDetails.Gap> relevantGaps = RelevantUnreadPartsFinder.of(
+        List<SnapshotWithRawDetails.Gap> relevantGaps = UnreadPartsAffectingPushFinder.of(
                 reading, drafted, Lists.map(draft.changes, PushProposalBuilder.DraftedChange::change), analysis.plan());
         relevantGaps.forEach(gap -> draft.objections.add(gap.phrase + ". That could change the result of this push."));
         draft.refusals.addAll(PushProposalBuilder.readOnlyRefusal(clients.connection()));
@@ -116,8 +116,8 @@ public record PreparedPush(
         return DryRun.read(inputs, each -> each.live() ? Optional.of(each) : reduce.apply(each));
     }
 
-    public Optional<PlacementPrediction> prediction(PushProposalBuilder.DraftedChange draftedChange) {
-        return Optional.ofNullable(draftedChange.workload()).map(name -> new PlacementPrediction(run, analysis, name));
+    public Optional<PredictedPlacement> prediction(PushProposalBuilder.DraftedChange draftedChange) {
+        return Optional.ofNullable(draftedChange.workload()).map(name -> new PredictedPlacement(run, analysis, name));
     }
 
     public String predicted(PushProposalBuilder.DraftedChange draftedChange) {
@@ -139,7 +139,7 @@ public record PreparedPush(
                 draftedChange -> List.of(
                         draftedChange.change(),
                         draftedChange.consequences(),
-                        prediction(draftedChange).map(PlacementPrediction::comparisonKey)));
+                        prediction(draftedChange).map(PredictedPlacement::comparisonKey)));
         return List.of(
                 snapshot.session(),
                 Optional.ofNullable(snapshot.uid()),

@@ -15,9 +15,9 @@ import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.ChangeApplier;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.app.push.change.ExternallyScaledServeDeployment;
 import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.PodsDeletedByChange;
+import dev.berth.app.push.change.ServeReplicaDrift;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
@@ -150,14 +150,14 @@ public final class UndoForecast {
                 .flatMap(loss -> lostNodes(loss, live))
                 .map(node -> Selector.of(Labels.NODE_ID, node.id()))));
         titlesByDraft.forEach(
-                (name, title) -> predictions.put(title, new PlacementPrediction(run, analysis, name).description()));
+                (name, title) -> predictions.put(title, new PredictedPlacement(run, analysis, name).description()));
         objectToStoppedWork(
                 DryRun.read(reading.snapshot().with(List.of(), FileResolver.NONE))
                         .plan(WhatIf.NONE),
                 analysis);
 
         List<Workload> drafted = Lists.filter(run.scenario().workloads(), workload -> !workload.live());
-        for (SnapshotWithRawDetails.Gap gap : RelevantUnreadPartsFinder.of(
+        for (SnapshotWithRawDetails.Gap gap : UnreadPartsAffectingPushFinder.of(
                 reading, drafted, Lists.map(changes, ClusterChange::reversed), analysis.plan())) {
             objections.put(gap.name(), gap.phrase + ". That could change the result of this undo.");
             partial = true;
@@ -200,13 +200,12 @@ public final class UndoForecast {
                 .setAll((ObjectNode)
                         Json.tree(WorkloadArgumentWriter.of(running.get().spec())));
         JsonPointerFields.put(draft, change.before());
-        ExternallyScaledServeDeployment.of(serve, target.application(), target.name())
-                .ifPresent(scale -> {
-                    if (draft.has("num_replicas") && scale.configuredReplicas() > 0) {
-                        draft.put("num_replicas", scale.configuredReplicas());
-                    }
-                    scale.objection(name).ifPresent(message -> objections.put("replicas of " + name, message));
-                });
+        ServeReplicaDrift.of(serve, target.application(), target.name()).ifPresent(scale -> {
+            if (draft.has("num_replicas") && scale.configuredReplicas() > 0) {
+                draft.put("num_replicas", scale.configuredReplicas());
+            }
+            scale.objection(name).ifPresent(message -> objections.put("replicas of " + name, message));
+        });
         return Optional.of(draft);
     }
 

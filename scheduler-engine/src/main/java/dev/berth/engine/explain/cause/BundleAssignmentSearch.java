@@ -5,8 +5,8 @@ import dev.berth.engine.placement.FixedPointAmounts;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -20,7 +20,7 @@ final class BundleAssignmentSearch {
     private static final int MOST_STEPS = 20_000;
 
     final Fleet fleet;
-    final BundleGroup gang;
+    final PlacementGroupBundles gang;
 
     /** The bundles' indexes, starting with the bundle that the fewest nodes could hold. */
     final List<Integer> order;
@@ -30,7 +30,7 @@ final class BundleAssignmentSearch {
 
     private int steps;
 
-    private BundleAssignmentSearch(Fleet fleet, BundleGroup gang) {
+    private BundleAssignmentSearch(Fleet fleet, PlacementGroupBundles gang) {
         this.fleet = fleet;
         this.gang = gang;
         nodes = new int[gang.bundles().size()];
@@ -42,7 +42,7 @@ final class BundleAssignmentSearch {
                 .toList();
     }
 
-    /** Returns nothing for work where the greedy order cannot miss: that which is no group, or whose bundles are all equal. */
+    /** Returns empty unless the workload is a placement group whose bundles differ, and which need not stay within one domain. */
     static Optional<BundleAssignmentSearch> of(PlannedWorkload subject) {
         if (!(subject.workload().demand() instanceof Demand.PlacementGroups placementGroups)
                 || placementGroups.primary().domain() != null

@@ -6,10 +6,10 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.RelevantRayFeatureFinder;
+import dev.berth.engine.compatibility.OutcomeAffectingFeatureFinder;
 import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnplannedWorkload;
@@ -21,7 +21,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
-import dev.berth.engine.plan.PossiblyUnseenCapacity;
+import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Bundle;
@@ -78,7 +78,7 @@ public final class CauseFinder {
 
     /** Returns the causes that can be seen without placing anything. */
     public static List<Finding> withoutPlacing(
-            UnplannedWorkload subject, Supplier<Optional<PossiblyUnseenCapacity>> unseenRoom) {
+            UnplannedWorkload subject, Supplier<Optional<CapacityInputsMayOmit>> unseenRoom) {
         Cluster cluster = subject.scenario().cluster();
         Workload workload = subject.workload();
         List<Finding> findings = new ArrayList<>(REQUEST_REPLACED.match(subject));
@@ -92,7 +92,7 @@ public final class CauseFinder {
             return findings;
         }
         List<Finding> causes = nothingHoldsIt(subject);
-        Optional<PossiblyUnseenCapacity> room = causes.isEmpty() ? Optional.empty() : unseenRoom.get();
+        Optional<CapacityInputsMayOmit> room = causes.isEmpty() ? Optional.empty() : unseenRoom.get();
         findings.addAll(
                 room.isPresent()
                         ? List.of(MayFitUnseenNodeExplainer.of(workload, room.get()))
@@ -101,7 +101,7 @@ public final class CauseFinder {
     }
 
     /** Adds the remedies that only a person should choose among. {@code berth fix} never applies these. */
-    public static Finding withChoices(SelectableNodes catalog, Finding finding) {
+    public static Finding withChoices(SelectorMatchCandidates catalog, Finding finding) {
         if (finding.rule() != RuleId.NO_MATCH || !finding.remedies().isEmpty() || finding.workload() == null) {
             return finding;
         }
@@ -164,7 +164,7 @@ public final class CauseFinder {
             return List.of();
         }
         // If the release's autoscaler cannot see the workload's selectors, the rule ray-version says so.
-        boolean autoscalerIsBlind = RelevantRayFeatureFinder.blindsAutoscaler(
+        boolean autoscalerIsBlind = OutcomeAffectingFeatureFinder.blindsAutoscaler(
                 subject.evidence().plan.scenario(), subject.workload());
         return Stream.<Supplier<List<Finding>>>of(
                         () -> nothingHoldsIt(subject.asWritten()),
@@ -184,7 +184,7 @@ public final class CauseFinder {
         if (!hostSize.isEmpty()) {
             return hostSize;
         }
-        SelectableNodes catalog = subject.catalog();
+        SelectorMatchCandidates catalog = subject.catalog();
         Demand demand = subject.workload().demand();
         List<List<Bundle>> choices = demand.needs();
         boolean needsNothing = demand.units() == 0 && !(demand instanceof Demand.ClusterResourceConstraint);

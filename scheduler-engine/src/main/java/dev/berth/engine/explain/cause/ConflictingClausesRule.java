@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnsatisfiableRequest;
@@ -30,7 +30,7 @@ final class ConflictingClausesRule extends Rule<UnsatisfiableRequest> {
 
     @Override
     public List<Finding> match(UnsatisfiableRequest subject) {
-        SelectableNodes catalog = subject.catalog();
+        SelectorMatchCandidates catalog = subject.catalog();
         Workload workload = subject.workload();
         Selector selector = subject.need().selector();
         if (selector.clauses().size() < 2 || catalog.anyMatches(selector)) {
@@ -59,7 +59,7 @@ final class ConflictingClausesRule extends Rule<UnsatisfiableRequest> {
     }
 
     /** Returns a pair of clauses that conflict, or else a set of them from which none can be dropped without ending the conflict. */
-    private static List<Clause> smallestConflict(SelectableNodes catalog, List<Clause> clauses) {
+    private static List<Clause> smallestConflict(SelectorMatchCandidates catalog, List<Clause> clauses) {
         for (int second = 1; second < Math.min(clauses.size(), 30); second++) {
             for (int first = 0; first < second; first++) {
                 List<Clause> pair = List.of(clauses.get(first), clauses.get(second));

@@ -8,7 +8,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
-import dev.berth.engine.plan.PossiblyUnseenCapacity;
+import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.workload.Workload;
 
 /** Words the finding for work that fits nothing that Berth can see, where the input admits that there may be more. */
@@ -17,7 +17,7 @@ final class MayFitUnseenNodeExplainer {
 
     private MayFitUnseenNodeExplainer() {}
 
-    static Finding of(Workload workload, PossiblyUnseenCapacity room) {
+    static Finding of(Workload workload, CapacityInputsMayOmit room) {
         String start = "Berth cannot tell whether " + code(workload.name()) + " runs: ";
         RayNode node = room.node();
         if (node == null) {

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnsatisfiableRequest;
@@ -33,7 +33,7 @@ final class NoMatchRule extends Rule<UnsatisfiableRequest> {
 
     @Override
     public List<Finding> match(UnsatisfiableRequest subject) {
-        SelectableNodes catalog = subject.catalog();
+        SelectorMatchCandidates catalog = subject.catalog();
         Workload workload = subject.workload();
         List<Clause> unmatched =
                 catalog.unmatchedClauses(subject.need().selector().clauses());
@@ -80,7 +80,7 @@ final class NoMatchRule extends Rule<UnsatisfiableRequest> {
     }
 
     /** Returns a remedy for each value that exists. The user picks among them when none is spelt nearly like the value that was written. */
-    static List<Remedy> choices(SelectableNodes catalog, Workload workload) {
+    static List<Remedy> choices(SelectorMatchCandidates catalog, Workload workload) {
         return catalog.unmatchedClauses(workload.clauses()).stream()
                 .filter(clause -> !clause.negated())
                 .limit(1)
@@ -93,10 +93,10 @@ final class NoMatchRule extends Rule<UnsatisfiableRequest> {
     private static List<String> counted(Map<String, Integer> values) {
         return Lists.map(
                 values.entrySet(),
-                entry -> code(entry.getKey()) + " (" + SelectableNodes.phrase(entry.getValue()) + ")");
+                entry -> code(entry.getKey()) + " (" + SelectorMatchCandidates.phrase(entry.getValue()) + ")");
     }
 
-    private static Optional<Remedy> respell(SelectableNodes catalog, Workload workload, Clause clause) {
+    private static Optional<Remedy> respell(SelectorMatchCandidates catalog, Workload workload, Clause clause) {
         Set<String> values = catalog.values(clause.key()).keySet();
         if (values.isEmpty()) {
             List<String> holders = catalog.keys().stream()

@@ -15,8 +15,8 @@ import dev.berth.engine.placement.PlacementGroupPlacer;
 import dev.berth.engine.placement.PlacementTrace;
 import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 
@@ -70,7 +70,7 @@ final class NoSingleDomainRule extends Rule<PlannedWorkload> {
     }
 
     /** A group that has no place even across domains is kept from running by something else. */
-    private static boolean fitsAcrossDomains(Fleet fleet, BundleGroup gang) {
+    private static boolean fitsAcrossDomains(Fleet fleet, PlacementGroupBundles gang) {
         int mark = fleet.beginTrial();
         boolean fits = new PlacementGroupPlacer(fleet, new TieBreaker(TieBreaker.FIRST))
                 .place(gang.withDomain(null), -1, new PlacementTrace())

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
@@ -25,7 +25,7 @@ final class PinToSmallNodeRule extends Rule<UnsatisfiableRequest> {
 
     @Override
     public List<Finding> match(UnsatisfiableRequest subject) {
-        SelectableNodes catalog = subject.catalog();
+        SelectorMatchCandidates catalog = subject.catalog();
         Workload workload = subject.workload();
         Bundle need = subject.need();
         Resources unpinned = need.resources()

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
@@ -23,7 +23,7 @@ final class PinToUnknownAddressRule extends Rule<UnsatisfiableRequest> {
 
     @Override
     public List<Finding> match(UnsatisfiableRequest subject) {
-        SelectableNodes catalog = subject.catalog();
+        SelectorMatchCandidates catalog = subject.catalog();
         Workload workload = subject.workload();
         String pin = Lists.first(
                         subject.need().resources().withoutImplicit().amounts().keySet(),

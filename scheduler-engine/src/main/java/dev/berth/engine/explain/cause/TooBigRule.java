@@ -3,7 +3,7 @@ package dev.berth.engine.explain.cause;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.evidence.FindingPhrases;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnsatisfiableRequest;
 import dev.berth.engine.finding.Finding;
@@ -35,7 +35,7 @@ final class TooBigRule extends Rule<UnsatisfiableRequest> {
 
     @Override
     public List<Finding> match(UnsatisfiableRequest subject) {
-        SelectableNodes catalog = subject.catalog();
+        SelectorMatchCandidates catalog = subject.catalog();
         Workload workload = subject.workload();
         Bundle need = subject.need();
         Resources asked = need.resources().withoutImplicit();

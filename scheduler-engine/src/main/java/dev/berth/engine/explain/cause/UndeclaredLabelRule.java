@@ -8,11 +8,11 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.compatibility.RelevantRayFeatureFinder;
+import dev.berth.engine.compatibility.OutcomeAffectingFeatureFinder;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -47,10 +47,10 @@ final class UndeclaredLabelRule extends Rule<PlannedWorkload> {
     public List<Finding> match(PlannedWorkload subject) {
         CachedPlanQueries evidence = subject.evidence();
         if (!evidence.scales()
-                || RelevantRayFeatureFinder.blindsAutoscaler(evidence.plan.scenario(), subject.workload())) {
+                || OutcomeAffectingFeatureFinder.blindsAutoscaler(evidence.plan.scenario(), subject.workload())) {
             return List.of();
         }
-        SelectableNodes catalog = evidence.catalog;
+        SelectorMatchCandidates catalog = evidence.catalog;
         boolean ignoresLabels = evidence.cluster.scaling() == Cluster.AutoscalerVersion.V1;
         for (Bundle need : subject.workload().demand().needs().get(0)) {
             if (catalog.launchesFor(ignoresLabels ? new Bundle(need.resources(), Selector.ANY) : need)) {

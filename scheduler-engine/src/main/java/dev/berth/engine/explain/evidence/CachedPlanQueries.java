@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A plan, with cached answers to the questions that several rules ask about it. */
 public final class CachedPlanQueries {
     public final Plan plan;
-    public final SelectableNodes catalog;
+    public final SelectorMatchCandidates catalog;
     public final Cluster cluster;
     private final Map<Bundle, ResourceShortage> shortages = new HashMap<>();
     private final Map<String, Map<String, Integer>> wantedHosts = new HashMap<>();
@@ -30,7 +30,7 @@ public final class CachedPlanQueries {
 
     public CachedPlanQueries(Plan plan) {
         this.plan = plan;
-        catalog = new SelectableNodes(plan.scenario(), plan.fleet());
+        catalog = new SelectorMatchCandidates(plan.scenario(), plan.fleet());
         cluster = plan.scenario().cluster();
     }
 

@@ -18,7 +18,7 @@ public record SelectorMatch(List<Step> steps, BitSet nodes, List<String> types, 
     /** How many nodes and node types pass a clause alone, and together with those before it. */
     public record Step(Clause clause, int nodesAlone, int nodesSoFar, int typesAlone, int typesSoFar) {}
 
-    public static SelectorMatch of(SelectableNodes catalog, Selector selector) {
+    public static SelectorMatch of(SelectorMatchCandidates catalog, Selector selector) {
         BitSet nodes = catalog.nodes().alive();
         BitSet types = catalog.declaredTypes().alive();
         BitSet started = catalog.startedSamples().alive();
@@ -46,7 +46,7 @@ public record SelectorMatch(List<Step> steps, BitSet nodes, List<String> types, 
     }
 
     /** Returns the nodes that only may match, because one of the selector's labels is unknown on them. */
-    public List<RayNode> unsure(SelectableNodes catalog) {
+    public List<RayNode> unsure(SelectorMatchCandidates catalog) {
         return nodes.stream()
                 .mapToObj(catalog.nodes()::node)
                 .filter(node -> !node.unknown().isEmpty()

@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.UnknownFields;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnplannedWorkload;
@@ -27,7 +27,7 @@ final class NegationUnknownKeyRule extends Rule<UnplannedWorkload> {
 
     @Override
     public List<Finding> match(UnplannedWorkload subject) {
-        SelectableNodes catalog = subject.catalog();
+        SelectorMatchCandidates catalog = subject.catalog();
         Cluster cluster = subject.scenario().cluster();
         if (cluster.isEmpty() || cluster.unknown().has(UnknownFields.NODES)) {
             return List.of();
@@ -42,7 +42,7 @@ final class NegationUnknownKeyRule extends Rule<UnplannedWorkload> {
                 .toList();
     }
 
-    private Finding finding(SelectableNodes catalog, Workload workload, Clause clause) {
+    private Finding finding(SelectorMatchCandidates catalog, Workload workload, Clause clause) {
         Optional<String> nearest = SpellingSuggestions.nearest(clause.key(), catalog.keys());
         FindingBuilder finding = report(workload.placeOf(clause), "A negated clause excludes nothing")
                 .about(clause)

@@ -2,7 +2,7 @@ package dev.berth.engine.explain.intent;
 
 import static dev.berth.engine.wording.Words.code;
 
-import dev.berth.engine.compatibility.RelevantRayFeatureFinder;
+import dev.berth.engine.compatibility.OutcomeAffectingFeatureFinder;
 import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.rule.Rule;
@@ -43,7 +43,7 @@ final class RayVersionRule extends Rule<UnplannedWorkload> {
                                     + " refuses a group in which only some bundles select GB200 or GB300. Select the same accelerator type on all.")
                     .about(RayFeature.GPU_DOMAINS.name()));
         }
-        Set<RayFeature> features = RelevantRayFeatureFinder.affecting(scenario, workload);
+        Set<RayFeature> features = OutcomeAffectingFeatureFinder.affecting(scenario, workload);
         for (RayFeature feature : features) {
             if (!release.has(feature) && feature.before() != RayFeature.Before.DIFFERS) {
                 findings.add(plainFinding(

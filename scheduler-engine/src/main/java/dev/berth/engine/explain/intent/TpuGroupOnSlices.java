@@ -15,8 +15,8 @@ import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,13 +33,13 @@ final class TpuGroupOnSlices {
 
     private final CachedPlanQueries evidence;
     private final WorkloadOutcome outcome;
-    private final BundleGroup gang;
+    private final PlacementGroupBundles gang;
     private final TpuSlice first;
 
     /** The fewest slices of the first one's shape that hold the group. */
     final int needed;
 
-    TpuGroupOnSlices(CachedPlanQueries evidence, WorkloadOutcome outcome, BundleGroup gang, TpuSlice first) {
+    TpuGroupOnSlices(CachedPlanQueries evidence, WorkloadOutcome outcome, PlacementGroupBundles gang, TpuSlice first) {
         this.evidence = evidence;
         this.outcome = outcome;
         this.gang = gang;

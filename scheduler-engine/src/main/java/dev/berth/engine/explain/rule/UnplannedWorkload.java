@@ -1,6 +1,6 @@
 package dev.berth.engine.explain.rule;
 
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 
@@ -9,7 +9,7 @@ import dev.berth.engine.workload.Workload;
  *
  * @param strandsActor true if a plan has reserved a Serve replica's group where the replica's actor cannot run
  */
-public record UnplannedWorkload(SelectableNodes catalog, Workload workload, boolean strandsActor) {
+public record UnplannedWorkload(SelectorMatchCandidates catalog, Workload workload, boolean strandsActor) {
     public Scenario scenario() {
         return catalog.scenario();
     }

@@ -6,8 +6,8 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.release.RayRelease;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +49,7 @@ final class PlacementGroupKindCodec extends WorkloadKindCodec<PlacementGroup> {
         PlacementStrategy strategy = RayArgumentReader.strategy(
                 byTopology ? item.get(TOPOLOGY, Labels.NODE_ID) : item.get("strategy"), PlacementStrategy.PACK);
         String domain = domain(item);
-        List<BundleGroup> choices = RayArgumentReader.withFallbacks(
+        List<PlacementGroupBundles> choices = RayArgumentReader.withFallbacks(
                 item.require("bundles"), item.get("bundle_label_selector"), strategy, false, item.itemsAt(FALLBACKS));
         return new PlacementGroup(
                 Lists.map(choices, gang -> gang.withDomain(domain)),
@@ -76,7 +76,7 @@ final class PlacementGroupKindCodec extends WorkloadKindCodec<PlacementGroup> {
 
     @Override
     MapBuilder write(PlacementGroup group) {
-        BundleGroup first = group.choices().get(0);
+        PlacementGroupBundles first = group.choices().get(0);
         MapBuilder topology =
                 new MapBuilder().put(Labels.NODE_ID, first.strategy().name());
         if (first.domain() != null) {

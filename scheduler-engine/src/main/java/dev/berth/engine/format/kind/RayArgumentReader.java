@@ -17,7 +17,7 @@ import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -165,7 +165,7 @@ public final class RayArgumentReader {
      *
      * @param oneForAll whether a list of one selector applies to every bundle, as in Serve
      */
-    static BundleGroup gang(
+    static PlacementGroupBundles gang(
             DocumentValue bundleList,
             @Nullable DocumentValue selectorList,
             PlacementStrategy strategy,
@@ -179,7 +179,7 @@ public final class RayArgumentReader {
                 throw bundleList.items().get(index).refuse("Ray refuses a bundle that is empty or all zero.");
             }
         }
-        return new BundleGroup(bundles, strategy);
+        return new PlacementGroupBundles(bundles, strategy);
     }
 
     static List<Bundle> bundles(DocumentValue bundleList, @Nullable DocumentValue selectorList, boolean oneForAll) {
@@ -212,13 +212,14 @@ public final class RayArgumentReader {
      * Reads a placement group followed by its fallbacks. A fallback without {@code bundles} uses those of the primary
      * group.
      */
-    static List<BundleGroup> withFallbacks(
+    static List<PlacementGroupBundles> withFallbacks(
             DocumentValue bundleList,
             @Nullable DocumentValue selectorList,
             PlacementStrategy strategy,
             boolean oneForAll,
             List<DocumentValue> fallbacks) {
-        List<BundleGroup> choices = new ArrayList<>(List.of(gang(bundleList, selectorList, strategy, oneForAll)));
+        List<PlacementGroupBundles> choices =
+                new ArrayList<>(List.of(gang(bundleList, selectorList, strategy, oneForAll)));
         for (DocumentValue fallback : fallbacks) {
             fallback.allowOnly(List.of("bundles", "bundle_label_selector"));
             if (fallback.entries().isEmpty()) {

@@ -5,7 +5,7 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.release.RayRelease;
-import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import java.util.List;
@@ -39,7 +39,7 @@ final class ResourceRequestKindCodec extends WorkloadKindCodec<ResourceRequest> 
 
     @Override
     MapBuilder write(ResourceRequest request) {
-        BundleGroup all = new BundleGroup(request.bundles(), PlacementStrategy.PACK);
+        PlacementGroupBundles all = new PlacementGroupBundles(request.bundles(), PlacementStrategy.PACK);
         return new MapBuilder()
                 .putIf(request.cpus() > 0, "num_cpus", request.cpus())
                 .putIfNotEmpty("bundles", WorkloadArgumentWriter.bundles(all))

@@ -10,7 +10,7 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
-import dev.berth.engine.workload.BundleGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -129,7 +129,7 @@ public final class ServeDeploymentKindCodec extends WorkloadKindCodec<ServeDeplo
         fields.putIfNotEmpty(ACTOR.name(), WorkloadArgumentWriter.actorOptions(deployment.options()))
                 .put("max_replicas_per_node", deployment.maxPerNode());
         if (!deployment.groups().isEmpty()) {
-            BundleGroup primary = deployment.groups().get(0);
+            PlacementGroupBundles primary = deployment.groups().get(0);
             fields.put(BUNDLES, WorkloadArgumentWriter.bundles(primary))
                     .putIf(
                             deployment.gang() == null,
@@ -169,7 +169,7 @@ public final class ServeDeploymentKindCodec extends WorkloadKindCodec<ServeDeplo
         ActorOptions actor = actorOptions(options, overridesCode);
         DocumentValue cap = options.get("max_replicas_per_node");
         DocumentValue bundles = options.get(BUNDLES);
-        List<BundleGroup> groups = List.of();
+        List<PlacementGroupBundles> groups = List.of();
         if (bundles == null) {
             for (String key : overridesCode ? List.of(SELECTORS, FALLBACKS) : List.of(STRATEGY, SELECTORS, FALLBACKS)) {
                 if (options.has(key)) {
@@ -189,7 +189,7 @@ public final class ServeDeploymentKindCodec extends WorkloadKindCodec<ServeDeplo
                 actor = ActorOptions.ofCpus(
                         Math.min(1, groups.get(0).bundles().get(0).resources().get(Resources.CPU)));
             }
-            for (BundleGroup group : groups) {
+            for (PlacementGroupBundles group : groups) {
                 checkActorFits(bundles, actor, group);
             }
         }
@@ -240,7 +240,7 @@ public final class ServeDeploymentKindCodec extends WorkloadKindCodec<ServeDeplo
                 new ServeDeployment.Range(min, max));
     }
 
-    private static void checkActorFits(DocumentValue value, ActorOptions actor, BundleGroup group) {
+    private static void checkActorFits(DocumentValue value, ActorOptions actor, PlacementGroupBundles group) {
         Resources all = actor.requestedResources(1);
         Resources early = all.filter((name, amount) ->
                 !name.equals(Resources.MEMORY) && !name.equals(Resources.ACCELERATOR_PREFIX + actor.acceleratorType()));

@@ -5,11 +5,11 @@ import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.JobSubmissionOptions;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.Workload;
@@ -71,7 +71,7 @@ public enum SnippetFormat {
                     null,
                     List.of());
         } else {
-            List<BundleGroup> first =
+            List<PlacementGroupBundles> first =
                     ((Demand.PlacementGroups) workload.demand()).choices().subList(0, 1);
             deployment = new ServeDeployment(null, workload.name(), 1, null, ActorOptions.ofCpus(0), null, first);
         }

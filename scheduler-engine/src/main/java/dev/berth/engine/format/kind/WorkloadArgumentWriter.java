@@ -4,8 +4,8 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.workload.ActorOptions;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.WorkloadSpec;
 import java.util.List;
 import java.util.Map;
@@ -59,28 +59,28 @@ public final class WorkloadArgumentWriter {
                 demand.selectors().subList(1, demand.selectors().size()));
     }
 
-    public static Map<String, Object> gang(BundleGroup gang) {
+    public static Map<String, Object> gang(PlacementGroupBundles gang) {
         return new MapBuilder()
                 .put("bundles", bundles(gang))
                 .putIf(gang.hasSelectors(), "bundle_label_selector", selectors(gang))
                 .map();
     }
 
-    public static List<Map<String, Number>> bundles(BundleGroup gang) {
+    public static List<Map<String, Number>> bundles(PlacementGroupBundles gang) {
         return gang.bundles().stream().map(bundle -> bundle.resources().toMap()).toList();
     }
 
-    public static List<Map<String, String>> selectors(BundleGroup gang) {
+    public static List<Map<String, String>> selectors(PlacementGroupBundles gang) {
         return gang.bundles().stream().map(bundle -> bundle.selector().toMap()).toList();
     }
 
     /** Returns a group's bundle selectors as Serve accepts them: a single one if all are equal. */
-    public static List<Map<String, String>> serveSelectors(BundleGroup gang) {
+    public static List<Map<String, String>> serveSelectors(PlacementGroupBundles gang) {
         List<Map<String, String>> all = selectors(gang);
         return all.stream().distinct().count() == 1 ? all.subList(0, 1) : all;
     }
 
-    static List<Map<String, Object>> fallbacks(List<BundleGroup> choices) {
+    static List<Map<String, Object>> fallbacks(List<PlacementGroupBundles> choices) {
         return choices.stream().skip(1).map(WorkloadArgumentWriter::gang).toList();
     }
 

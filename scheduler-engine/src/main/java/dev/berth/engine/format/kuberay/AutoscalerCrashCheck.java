@@ -39,7 +39,7 @@ final class AutoscalerCrashCheck {
         this.type = type;
     }
 
-    static List<Finding> find(NodeType type, KubeRayGroup group, RayRelease release) {
+    static List<Finding> find(NodeType type, KubeRayGroupSettings group, RayRelease release) {
         AutoscalerCrashCheck check = new AutoscalerCrashCheck(type);
         if (group.cpu().isEmpty()) {
             check.add(
@@ -61,10 +61,10 @@ final class AutoscalerCrashCheck {
                 .ifPresent(check::addUnparsableJson);
         boolean known = type.started().tpu() != null
                 && release.autoscalerHeadResource(type.started().tpu()).isPresent();
-        group.nodeSelector(KubeRayGroup.TPU_ACCELERATOR)
+        group.nodeSelector(KubeRayGroupSettings.TPU_ACCELERATOR)
                 .filter(name -> !known
                         && type.resources().contains(Resources.TPU)
-                        && group.nodeSelector(KubeRayGroup.TPU_TOPOLOGY).isPresent())
+                        && group.nodeSelector(KubeRayGroupSettings.TPU_TOPOLOGY).isPresent())
                 .ifPresent(name -> check.add(
                         name,
                         " selects the TPU accelerator " + code(name.text()) + ", which " + release

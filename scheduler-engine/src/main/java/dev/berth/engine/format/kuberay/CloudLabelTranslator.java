@@ -30,7 +30,7 @@ final class CloudLabelTranslator {
             AKS_SPOT,
             "kubernetes.azure.com/priority");
     private static final Set<String> GPUS = Set.of(
-            KubeRayGroup.GPU_ACCELERATOR,
+            KubeRayGroupSettings.GPU_ACCELERATOR,
             "k8s.amazonaws.com/accelerator",
             "eks.amazonaws.com/instance-gpu-name",
             "karpenter.k8s.aws/instance-gpu-name",
@@ -119,7 +119,7 @@ final class CloudLabelTranslator {
     }
 
     private static Optional<String> accelerator(String key, String value) {
-        if (key.equals(KubeRayGroup.TPU_ACCELERATOR)) {
+        if (key.equals(KubeRayGroupSettings.TPU_ACCELERATOR)) {
             return TpuGeneration.ofGkeAccelerator(value).map(TpuGeneration::acceleratorType);
         }
         if (MACHINES.contains(key) && !value.startsWith("Standard_")) {

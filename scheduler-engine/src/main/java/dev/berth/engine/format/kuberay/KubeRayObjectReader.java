@@ -90,7 +90,7 @@ public final class KubeRayObjectReader {
                 spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), builder.release));
         // Serve's scheduling strategy is set by a variable of the head group, because the Serve controller inherits the
         // head's environment.
-        KubeRayGroup head = new KubeRayGroup(spec.require("headGroupSpec"));
+        KubeRayGroupSettings head = new KubeRayGroupSettings(spec.require("headGroupSpec"));
         builder.packsServe |= head.env("RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY")
                 .or(() -> head.env("RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"))
                 .filter(variable -> "1".equals(variable.textAt("value")))

@@ -60,7 +60,7 @@ final class PodConstraintsReader {
      *
      * @param rayLabels the value that sets each Ray label of the group's started nodes
      */
-    static PodConstraints read(KubeRayGroup group, Map<String, DocumentValue> rayLabels) {
+    static PodConstraints read(KubeRayGroupSettings group, Map<String, DocumentValue> rayLabels) {
         Map<String, String> nodeSelector = texts(group.spec().entriesAt("template", "spec", "nodeSelector"));
         List<List<Constraint>> terms = terms(group, nodeSelector);
         List<PodConstraints.FalseLabel> falseLabels = new ArrayList<>();
@@ -127,7 +127,7 @@ final class PodConstraintsReader {
      * Returns the node affinity terms, each combined with the {@code nodeSelector}. A node must satisfy all constraints
      * of at least one term.
      */
-    private static List<List<Constraint>> terms(KubeRayGroup group, Map<String, String> nodeSelector) {
+    private static List<List<Constraint>> terms(KubeRayGroupSettings group, Map<String, String> nodeSelector) {
         List<Constraint> always = Lists.map(
                 List.copyOf(nodeSelector.entrySet()),
                 entry -> new Constraint(entry.getKey(), "In", List.of(entry.getValue())));

@@ -91,7 +91,8 @@ final class RayClusterSpecReader {
         List<NodeType> types = new ArrayList<>();
         Map<String, Long> replicas = new HashMap<>();
         InputErrorCollector.all(
-                () -> types.add(type(HEAD_TYPE, new KubeRayGroup(spec.require("headGroupSpec")), 0, 0, release)),
+                () -> types.add(
+                        type(HEAD_TYPE, new KubeRayGroupSettings(spec.require("headGroupSpec")), 0, 0, release)),
                 () -> InputErrorCollector.each(spec.itemsAt("workerGroupSpecs"), group -> {
                     String name = group.require("groupName").text();
                     // Clamp negative or inverted bounds instead of refusing the file. The operator rejects them, which
@@ -100,19 +101,19 @@ final class RayClusterSpecReader {
                     long max =
                             group.flagAt("suspend") ? 0 : Math.max(0, bound(group, "maxReplicas", Integer.MAX_VALUE));
                     replicas.put(name, Math.min(max, Math.max(min, bound(group, "replicas", 0))));
-                    types.add(type(name, new KubeRayGroup(group), min, max, release));
+                    types.add(type(name, new KubeRayGroupSettings(group), min, max, release));
                 }));
         List<Finding> remarks =
                 new ArrayList<>(UnquotedValueCheck.nonStringFindings("", spec.find("rayVersion").stream()));
         remarks.addAll(MisspeltKeyCheck.among(spec.withFieldPaths(SPEC_PATHS), SPEC_KEYS, ""));
         boolean scales = spec.flagAt("enableInTreeAutoscaling");
         for (NodeType type : types) {
-            KubeRayGroup group = KubeRayGroup.of(type).orElseThrow();
+            KubeRayGroupSettings group = KubeRayGroupSettings.of(type).orElseThrow();
             roundedUp(type.name(), group).ifPresent(remarks::add);
-            remarks.addAll(OperatorValidation.find(spec, type.name(), group));
+            remarks.addAll(KubeRayOperatorValidation.find(spec, type.name(), group));
             remarks.addAll(UnquotedValueCheck.nonStringFindings(type.name(), group.texts()));
             remarks.addAll(scales ? AutoscalerCrashCheck.find(type, group, release) : List.of());
-            remarks.addAll(MisspeltKeyCheck.among(group.spec(), KubeRayGroup.KEYS, type.name()));
+            remarks.addAll(MisspeltKeyCheck.among(group.spec(), KubeRayGroupSettings.KEYS, type.name()));
         }
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == RuleId.AUTOSCALER_CONFIG);
         Optional<Boolean> v2 = namesV2(spec);
@@ -152,11 +153,11 @@ final class RayClusterSpecReader {
     private static Optional<Boolean> namesV2(DocumentValue spec) {
         return spec.find("autoscalerOptions", "version")
                 .map(version -> version.oneOf(List.of("v1", "v2")).equals("v2"))
-                .or(() -> new KubeRayGroup(spec.require("headGroupSpec")).picksV2());
+                .or(() -> new KubeRayGroupSettings(spec.require("headGroupSpec")).picksV2());
     }
 
     private static NodeType type(
-            String name, KubeRayGroup group, long minReplicas, long maxReplicas, RayRelease release) {
+            String name, KubeRayGroupSettings group, long minReplicas, long maxReplicas, RayRelease release) {
         DocumentValue spec = group.spec().withFieldPaths(GROUP_PATHS);
         int hosts = spec.wholeAt("numOfHosts", 1, InputLimits.NODES, 1);
         Resources groupResources = resources(group, true);
@@ -202,7 +203,7 @@ final class RayClusterSpecReader {
     }
 
     /** Returns, for each Ray label that the manifest gives to started nodes, the value that sets it. */
-    private static Map<String, DocumentValue> writtenLabels(KubeRayGroup group) {
+    private static Map<String, DocumentValue> writtenLabels(KubeRayGroupSettings group) {
         Map<String, DocumentValue> written = new LinkedHashMap<>();
         LABEL_VARIABLES.forEach(source -> group.env(source.getKey())
                 .flatMap(variable -> variable.find("value"))
@@ -211,7 +212,7 @@ final class RayClusterSpecReader {
         return written;
     }
 
-    private static Optional<Finding> roundedUp(String name, KubeRayGroup group) {
+    private static Optional<Finding> roundedUp(String name, KubeRayGroupSettings group) {
         return group.cpu()
                 .filter(cpu -> cpu.key().equals("cpu") && cpu.amount() != Math.ceil(cpu.amount()))
                 .map(cpu -> RuleId.RESOURCE_OVERRIDDEN
@@ -229,7 +230,7 @@ final class RayClusterSpecReader {
      * @param withResourcesField whether the group's own {@code resources} count
      * @param withResourcesField whether to include the group's own {@code resources} field
      */
-    private static Resources resources(KubeRayGroup group, boolean withResourcesField) {
+    private static Resources resources(KubeRayGroupSettings group, boolean withResourcesField) {
         Map<String, Double> amounts = new LinkedHashMap<>();
         List<DocumentValue> entries = withResourcesField ? group.spec().entriesAt("resources") : List.of();
         BiConsumer<String, Supplier<Optional<DocumentValue>>> put = (name, otherwise) -> group.spec()
@@ -269,16 +270,16 @@ final class RayClusterSpecReader {
         }
     }
 
-    private static @Nullable SliceShape tpu(KubeRayGroup group) {
-        Optional<TpuGeneration> generation = group.nodeSelector(KubeRayGroup.TPU_ACCELERATOR)
+    private static @Nullable SliceShape tpu(KubeRayGroupSettings group) {
+        Optional<TpuGeneration> generation = group.nodeSelector(KubeRayGroupSettings.TPU_ACCELERATOR)
                 .flatMap(name -> TpuGeneration.ofGkeAccelerator(name.text()));
         Optional<TpuTopology> topology =
-                group.nodeSelector(KubeRayGroup.TPU_TOPOLOGY).map(RayArgumentReader::topology);
+                group.nodeSelector(KubeRayGroupSettings.TPU_TOPOLOGY).map(RayArgumentReader::topology);
         return generation.isPresent() && topology.isPresent() ? new SliceShape(generation.get(), topology.get()) : null;
     }
 
     private static NodeType.Started started(
-            KubeRayGroup group, Resources resources, Map<String, String> declared, @Nullable SliceShape tpu) {
+            KubeRayGroupSettings group, Resources resources, Map<String, String> declared, @Nullable SliceShape tpu) {
         Map<String, String> labels = new LinkedHashMap<>();
         Set<String> unknownLabels = new HashSet<>();
         for (Map.Entry<String, String> source : LABEL_VARIABLES) {
@@ -298,7 +299,7 @@ final class RayClusterSpecReader {
         if (detectsCores || all.get(Resources.NEURON_CORES) > 0) {
             unknownLabels.add(Labels.ACCELERATOR_TYPE);
         } else if (all.get(Resources.GPU) > 0) {
-            group.nodeSelector(KubeRayGroup.GPU_ACCELERATOR)
+            group.nodeSelector(KubeRayGroupSettings.GPU_ACCELERATOR)
                     .map(name -> GKE_GPU.matcher(name.text()))
                     .filter(Matcher::matches)
                     .map(name -> name.group(1).toUpperCase(Locale.ROOT))
@@ -326,7 +327,7 @@ final class RayClusterSpecReader {
      * Returns the resources that the operator passes to {@code ray start} differently from how the autoscaler reads
      * them.
      */
-    private static Resources undeclared(KubeRayGroup group, Resources declared) {
+    private static Resources undeclared(KubeRayGroupSettings group, Resources declared) {
         Map<String, Double> amounts = new LinkedHashMap<>();
         if (!declared.contains(Resources.GPU)) {
             group.device(GPU_DEVICE.asMatchPredicate())

@@ -19,8 +19,8 @@ import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Bundle;
-import dev.berth.engine.workload.BundleGroup;
 import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
@@ -183,7 +183,9 @@ public final class LlmConfigReader {
         Workload ranks = Workload.draft(
                 model.name() + "/ranks",
                 new PlacementGroup(
-                        List.of(new BundleGroup(bundles, PlacementStrategy.STRICT_PACK)), (int) groups, false),
+                        List.of(new PlacementGroupBundles(bundles, PlacementStrategy.STRICT_PACK)),
+                        (int) groups,
+                        false),
                 UnknownFields.NONE,
                 size);
         return List.of(
@@ -271,7 +273,8 @@ public final class LlmConfigReader {
                 null,
                 singleRank.options(),
                 null,
-                List.of(new BundleGroup(singleRank.groups().get(0).bundles(), PlacementStrategy.STRICT_PACK))));
+                List.of(new PlacementGroupBundles(
+                        singleRank.groups().get(0).bundles(), PlacementStrategy.STRICT_PACK))));
     }
 
     private static Workload model(DocumentValue llm, String prefix, String application, RayRelease release) {
@@ -293,7 +296,7 @@ public final class LlmConfigReader {
         bundles.set(0, bundles.get(0).plus(actor.requestedResources(1)));
         DocumentValue selectorList = llm.get("deployment_config", ServeDeploymentKindCodec.SELECTORS);
         List<Selector> selectors = RayArgumentReader.selectors(selectorList, bundles.size(), true);
-        BundleGroup gang = new BundleGroup(
+        PlacementGroupBundles gang = new PlacementGroupBundles(
                 IntStream.range(0, bundles.size())
                         .mapToObj(index -> new Bundle(bundles.get(index), selectors.get(index % selectors.size())))
                         .toList(),

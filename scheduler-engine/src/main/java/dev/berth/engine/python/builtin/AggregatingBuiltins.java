@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.interpreter.Interpreter;
-import dev.berth.engine.python.interpreter.LoopBudget;
+import dev.berth.engine.python.interpreter.LoopIterationBudget;
 import dev.berth.engine.python.interpreter.PyIterator;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
@@ -49,14 +49,15 @@ final class AggregatingBuiltins {
                 : null;
         PyIterator items =
                 interpreter.iteration.iterator(members == null ? call.arg(0) : call.result(members), call.at());
-        LoopBudget budget = new LoopBudget(interpreter);
+        LoopIterationBudget budget = new LoopIterationBudget(interpreter);
         for (TracedValue item = items.next(); item != null; item = items.next()) {
             Boolean truth = item.truth();
             if (truth != null && truth == decidingTruth) {
                 return call.result(decidingTruth);
             }
             if (truth == null || budget.isSpent()) {
-                interpreter.branches.forget(items, truth == null ? item.whyUnsure() : LoopBudget.tooLong(call.at()));
+                interpreter.branches.forget(
+                        items, truth == null ? item.whyUnsure() : LoopIterationBudget.tooLong(call.at()));
             }
         }
         PyUnknown why = items.open;

@@ -95,10 +95,10 @@ public record PythonValueEditor(
         PyValueLocation written = old.value().at();
         Optional<SyntaxNode> otherUse = Optional.empty();
         if (written instanceof SyntaxNode literal) {
-            otherUse = new SharedValueFinder(modules).ofValue(literal);
+            otherUse = new NonSchedulingUseFinder(modules).ofValue(literal);
         } else if (use != null
                 && (written instanceof ManifestValueLocation || written instanceof PlainTextValueLocation)) {
-            otherUse = new SharedValueFinder(modules).ofSourcesOf(use);
+            otherUse = new NonSchedulingUseFinder(modules).ofSourcesOf(use);
         }
         if (otherUse.isEmpty()) {
             return written.replace(value);
@@ -109,7 +109,7 @@ public record PythonValueEditor(
         if (isConstant
                 && use != null
                 && (use.is("identifier") || use.is("attribute"))
-                && new SharedValueFinder(modules).ofValue(use).isEmpty()) {
+                && new NonSchedulingUseFinder(modules).ofValue(use).isEmpty()) {
             return use.replace(value);
         }
         throw shared(otherUse.get());
@@ -121,7 +121,7 @@ public record PythonValueEditor(
             case "keyword_argument" -> expression.get("value");
             default -> expression;
         };
-        Optional<SyntaxNode> otherUse = new SharedValueFinder(modules).ofValue(inside);
+        Optional<SyntaxNode> otherUse = new NonSchedulingUseFinder(modules).ofValue(inside);
         if (otherUse.isPresent()) {
             throw shared(otherUse.get());
         }

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tracks how sure the program is to be where the interpreter is. It takes each way of an undecided branch from the same state, and merges
+ * Tracks how sure the program is to be where the interpreter is. It takes each arm of an undecided branch from the same state, and merges
  * what they change. Every change to the program's state goes through here.
  */
 public final class BranchTracker {
@@ -27,8 +27,8 @@ public final class BranchTracker {
 
     private record Slot(PyDict dict, Object key) {}
 
-    /** A way that is being taken, with the earlier entries of the slots that it has changed. */
-    private record Way(long began, PyUnknown why, Map<Slot, Optional<PyDict.Entry>> before) {}
+    /** An arm that is being taken, with the earlier entries of the slots that it has changed. */
+    private record BranchArm(long began, PyUnknown why, Map<Slot, Optional<PyDict.Entry>> before) {}
 
     /** A change inside a {@code try}: of a dict's entry, or with a null slot, of a list, set or iterator. */
     private record Change(MutablePyState state, @Nullable Slot slot, PyDict.@Nullable Entry before) {}
@@ -53,7 +53,7 @@ public final class BranchTracker {
     private final Interpreter interpreter;
     private final Deque<Attempt> attempts = new ArrayDeque<>();
     private final List<Change> changesInAttempts = new ArrayList<>();
-    private @Nullable Way way;
+    private @Nullable BranchArm way;
     private @Nullable PyUnknown undecidedBranch;
     private @Nullable PyUnknown mayHaveExited;
     private @Nullable PyUnknown repeats;
@@ -102,8 +102,8 @@ public final class BranchTracker {
         return replaying;
     }
 
-    /** Returns a number that changes whenever an uncertain way is entered or left, or a {@code try} body may have raised. */
-    public long certaintyLevel() {
+    /** Identifies the present arm of an undecided branch, and how often an enclosing {@code try} body may have raised. Compare it only for equality. */
+    public long branchContextId() {
         long doubtful = attempts.stream()
                 .filter(attempt -> attempt.mayHaveRaised != null)
                 .count();
@@ -184,7 +184,7 @@ public final class BranchTracker {
         oldestLoss = Math.min(oldestLoss, state.birth.moment());
     }
 
-    /** Takes each of the ways that the program may go, and returns the results of those that do not raise. */
+    /** Takes each arm of an undecided branch, and returns the results of those that do not raise. */
     public <T> List<T> either(PyUnknown why, List<Supplier<T>> ways) {
         PyUnknown outer = undecidedBranch;
         undecidedBranch = outer != null ? outer : why;
@@ -195,7 +195,7 @@ public final class BranchTracker {
         }
     }
 
-    /** Takes a way that the program may or may not go. */
+    /** Evaluates code that the program may or may not run. */
     public void possibly(PyUnknown why, Runnable code) {
         either(
                 why,
@@ -207,7 +207,7 @@ public final class BranchTracker {
                         () -> false));
     }
 
-    /** Takes a way that the program goes any number of times, or never. Returns the results of its passes. */
+    /** Evaluates code that the program runs any number of times, or never. Returns the results of its passes. */
     public <T> List<T> repeatedly(PyUnknown why, Supplier<T> body) {
         PyUnknown outerRepeats = repeats;
         boolean outerReplaying = replaying;
@@ -235,7 +235,7 @@ public final class BranchTracker {
     }
 
     private <T> List<T> takeAndMerge(PyUnknown why, List<Supplier<T>> ways) {
-        Way outer = way;
+        BranchArm outer = way;
         int firstChange = changesInAttempts.size();
         List<T> results = new ArrayList<>();
         List<Map<Slot, Optional<PyDict.Entry>>> endStates = new ArrayList<>();
@@ -245,7 +245,7 @@ public final class BranchTracker {
         try {
             for (Supplier<T> code : ways) {
                 interpreter.work(1, why.at());
-                Way own = new Way(++clock, why, new LinkedHashMap<>());
+                BranchArm own = new BranchArm(++clock, why, new LinkedHashMap<>());
                 way = own;
                 try {
                     results.add(code.get());
@@ -257,7 +257,7 @@ public final class BranchTracker {
                 } catch (RaisedException stopped) {
                     raised = stopped;
                     exits |= !stopped.failed;
-                    // A handler may see what this way has changed, although the changes are undone below.
+                    // A handler may see what this arm has changed, although the changes are undone below.
                     own.before.keySet().forEach(slot -> noteForHandlers(slot));
                 } finally {
                     own.before.forEach(

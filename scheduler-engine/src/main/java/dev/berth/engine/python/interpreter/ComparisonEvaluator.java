@@ -242,7 +242,7 @@ public final class ComparisonEvaluator {
 
     /** An iterator is consumed up to the first equal item. */
     private @Nullable Boolean search(PyIterator items, TracedValue wanted, SyntaxNode at) {
-        LoopBudget budget = new LoopBudget(interpreter);
+        LoopIterationBudget budget = new LoopIterationBudget(interpreter);
         for (TracedValue item = items.next(); item != null; item = items.next()) {
             Boolean same = budget.isSpent() ? null : equal(item, wanted, at);
             if (same == null) {

@@ -101,10 +101,10 @@ final class ComprehensionEvaluator {
 
         @Override
         protected @Nullable TracedValue advance() {
-            LoopBudget budget = new LoopBudget(interpreter);
+            LoopIterationBudget budget = new LoopIterationBudget(interpreter);
             while (!iterators.isEmpty() && open == null) {
                 if (budget.isSpent()) {
-                    return giveUp(LoopBudget.tooLong(node));
+                    return giveUp(LoopIterationBudget.tooLong(node));
                 }
                 int innermost = iterators.lastKey();
                 TracedValue item = pull(requireNonNull(iterators.get(innermost)));

@@ -180,7 +180,7 @@ public final class Interpreter {
         return attributes.get(owner, name, at);
     }
 
-    /** Does something to each object that an unknown value may be, as exclusive ways. The value may also be none of them. */
+    /** Does something to each object that an unknown value may be, as arms that exclude each other. The value may also be none of them. */
     public TracedValue onEachCandidate(PyUnknown unknown, UnaryOperator<TracedValue> action) {
         List<Supplier<TracedValue>> ways = new ArrayList<>();
         for (TracedValue candidate : unknown.maybe()) {

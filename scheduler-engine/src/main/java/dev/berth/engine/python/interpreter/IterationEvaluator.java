@@ -190,7 +190,7 @@ public final class IterationEvaluator {
         }
         PyList all = new PyList(List.of(), MutablePyState.Birth.OUTSIDE_THE_PROGRAM);
         PyIterator iterator = iterator(iterable, at);
-        LoopBudget budget = new LoopBudget(interpreter);
+        LoopIterationBudget budget = new LoopIterationBudget(interpreter);
         while (all.items.size() < PySequence.LONGEST && !budget.isSpent()) {
             TracedValue item = iterator.next();
             if (item == null && iterator.open == null) {
@@ -201,7 +201,7 @@ public final class IterationEvaluator {
             }
             all.items.add(item);
         }
-        PyUnknown why = requireNonNullElse(iterator.open, LoopBudget.tooLong(at));
+        PyUnknown why = requireNonNullElse(iterator.open, LoopIterationBudget.tooLong(at));
         all.open = why;
         all.items.addAll(interpreter.branches.repeatedly(why, () -> iterator.anyItem(why)));
         return all;

@@ -27,7 +27,7 @@ public final class LoopExecutor {
             SyntaxNode at,
             Function<TracedValue, ControlFlow> turn,
             @Nullable Supplier<ControlFlow> pausedTurn) {
-        LoopBudget budget = new LoopBudget(interpreter);
+        LoopIterationBudget budget = new LoopIterationBudget(interpreter);
         ControlFlow flow = pausedTurn == null ? ControlFlow.NEXT : afterTurn(pausedTurn.get());
         while (flow.isOnly(ControlFlow.Exit.NEXT) && !budget.isSpent()) {
             TracedValue item = iterator.next();
@@ -42,7 +42,8 @@ public final class LoopExecutor {
         if (!flow.may(ControlFlow.Exit.NEXT) || iterator.isSurelyExhausted()) {
             return flow;
         }
-        PyUnknown why = requireNonNullElse(flow.why(), requireNonNullElse(iterator.open, LoopBudget.tooLong(at)));
+        PyUnknown why =
+                requireNonNullElse(flow.why(), requireNonNullElse(iterator.open, LoopIterationBudget.tooLong(at)));
         return remainingTurns(interpreter, why, flow, () -> turn.apply(iterator.anyItem(why)));
     }
 
@@ -53,9 +54,9 @@ public final class LoopExecutor {
             Supplier<ControlFlow> body,
             boolean resumesInBody,
             boolean followsTurns) {
-        LoopBudget budget = new LoopBudget(interpreter);
+        LoopIterationBudget budget = new LoopIterationBudget(interpreter);
         ControlFlow flow = resumesInBody ? afterTurn(body.get()) : ControlFlow.NEXT;
-        PyUnknown why = LoopBudget.tooLong(at);
+        PyUnknown why = LoopIterationBudget.tooLong(at);
         for (int turn = 0;
                 followsTurns && flow.isOnly(ControlFlow.Exit.NEXT) && turn < MOST_TURNS_OF_WHILE && !budget.isSpent();
                 turn++) {

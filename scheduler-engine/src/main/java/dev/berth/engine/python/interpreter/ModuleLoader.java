@@ -58,7 +58,7 @@ public final class ModuleLoader {
     private final ModuleFinder finder;
     private final Map<String, TracedValue> loaded = new HashMap<>();
 
-    /** The modules whose code has run on only some of the ways so far, and runs again when they are next imported. */
+    /** The modules whose code has run on only some execution paths so far, and runs again when they are next imported. */
     private final Set<String> uncertainlyLoaded = new HashSet<>();
 
     private @Nullable SyntaxNode anyNode;

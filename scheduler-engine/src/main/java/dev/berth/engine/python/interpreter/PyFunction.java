@@ -36,7 +36,7 @@ public final class PyFunction implements HasAttributes {
             @Nullable TracedValue fallback,
             SyntaxNode at) {}
 
-    /** Where it is unknown whether each recursive call is made, this many are followed. Any more would go the same ways. */
+    /** Where it is unknown whether each recursive call is made, this many are followed. Any more would repeat the same branches. */
     private static final int MOST_UNCERTAIN_RECURSION = 2;
 
     /** The class in whose body it was defined, which {@code super()} starts from. */
@@ -196,7 +196,7 @@ public final class PyFunction implements HasAttributes {
     }
 
     private TracedValue execute(CallArguments call, VariableScope scope) {
-        long level = interpreter.branches.certaintyLevel();
+        long level = interpreter.branches.branchContextId();
         if (openCalls.stream().filter(earlier -> earlier != level).distinct().count() >= MOST_UNCERTAIN_RECURSION) {
             recursionWasCut = true;
             PyUnknown why = new PyUnknown("a recursion that is too deep to follow", call.at());

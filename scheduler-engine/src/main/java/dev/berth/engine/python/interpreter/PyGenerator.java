@@ -62,7 +62,7 @@ public final class PyGenerator extends PyIterator {
             return running ? giveUp(new PyUnknown("a generator that calls itself", at)) : null;
         }
         yielded = null;
-        levelAtResume = interpreter.branches.certaintyLevel();
+        levelAtResume = interpreter.branches.branchContextId();
         resume();
         return open == null ? yielded : null;
     }
@@ -105,7 +105,7 @@ public final class PyGenerator extends PyIterator {
 
     /** Whether the code that runs now is sure to run, so that the generator can stop here and go on later. */
     boolean canPause() {
-        return levelAtResume == interpreter.branches.certaintyLevel();
+        return levelAtResume == interpreter.branches.branchContextId();
     }
 
     /** Whether the rest of the body is being evaluated at once, for all the items that remain. */

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches a program for the work that it asks for. The interpreter itself knows nothing of Ray. */
 public interface WorkRequestListener {
-    /** Follows the requests of the ways through one branch, of which the program takes only one. */
+    /** Follows the requests of the arms of one branch, of which the program takes only one. */
     interface Fork {
-        /** One way has ended, and the next starts again from the state before the branch. */
+        /** One arm has ended, and the next starts again from the state before the branch. */
         void endWay();
 
         void join();

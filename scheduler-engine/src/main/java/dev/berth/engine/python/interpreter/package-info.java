@@ -1,6 +1,6 @@
 /**
  * Evaluates Python without running it. What it models it gets as CPython does, and everything else is unknown. Where
- * it cannot decide a branch it takes every way and merges the results. It knows nothing of Ray, and reaches built-ins
+ * it cannot decide a branch it takes every arm and merges the results. It knows nothing of Ray, and reaches built-ins
  * and libraries through interfaces.
  */
 @NullMarked

@@ -8,7 +8,7 @@ sealed interface LibraryModelStep {
     /** Names values for the steps that follow. */
     record Let(Map<String, LibraryModelExpression> variables) implements LibraryModelStep {}
 
-    /** Takes one of two ways, or both as exclusive ways if the condition is unknown. */
+    /** Takes one of two lists of steps, or both as arms that exclude each other if the condition is unknown. */
     record When(LibraryModelExpression condition, List<LibraryModelStep> then, List<LibraryModelStep> otherwise)
             implements LibraryModelStep {}
 

@@ -82,8 +82,8 @@ final class ModelledCall {
         PyUnknown doubt = doubt();
         libraries.doubt = doubt != null ? doubt : outer;
         try {
-            // What the model does not list may also make the library ask for less, so nothing that it asks for is
-            // certain then.
+            // An argument that the model does not list may reduce the library's requests, so all of them are recorded
+            // as uncertain.
             return (doubt == null
                             ? body.get()
                             : interpreter.branches.either(doubt, List.of(body)).get(0))

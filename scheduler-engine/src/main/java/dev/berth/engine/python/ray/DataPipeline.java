@@ -58,7 +58,7 @@ final class DataPipeline {
     private void startPool(DatasetStep step) {
         boolean runsSmaller = !ray.datasets.context.waitsForWholePool(step.at);
         int actors = ask(step, new PyDict().put("pool", TracedValue.of(runsSmaller, step.at.fixed())));
-        ray.elsewhere(null, false, actors, step.at, () -> {
+        ray.inNewProcess(null, false, actors, step.at, () -> {
             TracedValue worker =
                     ray.callWithWhatItTakes(step.code, arguments(step, "fn_constructor_args", "fn_constructor_kwargs"));
             return applyToBlocks(step, worker);
@@ -82,7 +82,7 @@ final class DataPipeline {
                     () -> ask(step, new PyDict()));
         }
         if (!step.code.isNone()) {
-            ray.elsewhere(null, false, 1, step.at, () -> applyToBlocks(step, step.code));
+            ray.inNewProcess(null, false, 1, step.at, () -> applyToBlocks(step, step.code));
         }
     }
 
@@ -139,7 +139,7 @@ final class DataPipeline {
         TracedValue size = step.size();
         Long known = size == null ? Long.valueOf(1) : size.whole();
         int count = known == null ? 1 : (int) Math.max(1, Math.min(InputLimits.UNITS, known));
-        ray.elsewhere(null, false, count, step.at, () -> {
+        ray.inNewProcess(null, false, count, step.at, () -> {
             ray.interpreter.loopLength = size;
             PyDict options = step.resources();
             RayRequest request = ray.remotes.request(step.isPool(), step.name, options, step.at);

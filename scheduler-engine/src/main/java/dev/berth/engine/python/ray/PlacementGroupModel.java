@@ -120,13 +120,14 @@ final class PlacementGroupModel {
                 ray.datasets.afterResourceRequest();
                 yield TracedValue.none(call.at());
             }
-            case IN_GROUP -> ray.record(name, call.named(GROUP, INDEX, CAPTURE), call);
+            case IN_GROUP -> ray.newConfigObject(name, call.named(GROUP, INDEX, CAPTURE), call);
             case "NodeAffinitySchedulingStrategy" -> {
                 List<String> keys = List.of("node_id", "soft");
                 ray.unmodelled.checkArguments(call.keywords(), keys, name);
-                yield ray.record("node_affinity", call.named("node_id", "soft").pick(keys), call);
+                yield ray.newConfigObject(
+                        "node_affinity", call.named("node_id", "soft").pick(keys), call);
             }
-            case "NodeLabelSchedulingStrategy" -> ray.record("node_label", call.named("hard", "soft"), call);
+            case "NodeLabelSchedulingStrategy" -> ray.newConfigObject("node_label", call.named("hard", "soft"), call);
             case "In" -> labelValues("in(", call);
             case "NotIn" -> labelValues("!in(", call);
             default -> null;

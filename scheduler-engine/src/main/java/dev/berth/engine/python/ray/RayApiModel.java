@@ -237,17 +237,17 @@ public final class RayApiModel implements WorkRequestListener {
     }
 
     /** Creates one of Ray's configuration objects, whose attributes are its arguments. */
-    public TracedValue record(String type, PyDict arguments, CallArguments call) {
+    public TracedValue newConfigObject(String type, PyDict arguments, CallArguments call) {
         return call.result(interpreter.dict(type).putAll(arguments));
     }
 
     /** Evaluates code that runs in a new process. If it fails, the program that started it goes on. */
-    public TracedValue elsewhere(
+    public TracedValue inNewProcess(
             @Nullable RayRequest group, boolean captures, int copies, SyntaxNode at, Supplier<TracedValue> code) {
         return inProcess(interpreter.branches.newProcess(), group, captures, copies, at, code);
     }
 
-    /** As {@link #elsewhere}, in a process that exists already, such as an actor's. */
+    /** As {@link #inNewProcess}, in a process that exists already, such as an actor's. */
     TracedValue inProcess(
             int process,
             @Nullable RayRequest group,

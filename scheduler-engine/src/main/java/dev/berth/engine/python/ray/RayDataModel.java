@@ -112,7 +112,7 @@ public final class RayDataModel {
         if (name.equals("ActorPoolStrategy") || name.equals("TaskPoolStrategy")) {
             ray.unmodelled.checkArguments(
                     call.keywords(), List.of("size", "min_size", "initial_size"), "ray.data.ActorPoolStrategy");
-            return ray.record(name, call.named("size"), call);
+            return ray.newConfigObject(name, call.named("size"), call);
         }
         if (function.startsWith("ray.data.preprocessors.") && name.matches("[A-Z].*")) {
             ray.interpreter.unread.call(function, call);

@@ -146,7 +146,7 @@ public final class RayServeModel {
                 return PyObject.builtin(call.at(), inner -> inner.arg(0));
             }
             case "AutoscalingConfig", "GangSchedulingConfig", "LLMConfig", "ModelLoadingConfig", "LLMServingArgs" -> {
-                return ray.record(name, call.keywords(), call);
+                return ray.newConfigObject(name, call.keywords(), call);
             }
             case "build_openai_app",
                     "build_dp_openai_app",
@@ -161,7 +161,7 @@ public final class RayServeModel {
                 return runTarget(call.named("target", "blocking", "name", "route_prefix", "logging_config"), call);
             }
             case RUN_TARGET -> {
-                return ray.record(name, call.named("target", "name", "route_prefix", "logging_config"), call);
+                return ray.newConfigObject(name, call.named("target", "name", "route_prefix", "logging_config"), call);
             }
             case "run_many" -> {
                 return runMany(call);
@@ -350,7 +350,7 @@ public final class RayServeModel {
                 .map(each -> ((ServeDeployment) each.spec()).replicas())
                 .orElse(1);
         if (replicas > 0) {
-            ray.elsewhere(
+            ray.inNewProcess(
                     grouped ? request : null, true, replicas, bound.at(), () -> replica(deployment.code, arguments));
         }
     }

@@ -111,7 +111,7 @@ final class TrainAndTuneModel {
         if (function.startsWith("ray.tune.")
                 && name.matches("\\w+Search|TuneBOHB|BasicVariantGenerator|ConcurrencyLimiter")) {
             ray.interpreter.unread.call(function, call);
-            return ray.record(
+            return ray.newConfigObject(
                     SEARCHER,
                     name.equals("ConcurrencyLimiter") ? call.named("searcher", "max_concurrent") : call.keywords(),
                     call);
@@ -120,11 +120,11 @@ final class TrainAndTuneModel {
             case "ScalingConfig" -> scalingConfig(function, call);
             case MUTATOR, "PopulationBasedTrainingReplay", "PB2" -> {
                 ray.interpreter.unread.call(function, call);
-                yield ray.record(MUTATOR, new PyDict(), call);
+                yield ray.newConfigObject(MUTATOR, new PyDict(), call);
             }
-            case "TuneConfig" -> ray.record(name, call.named(), call);
-            case FACTORY -> ray.record(name, call.named("bundles", "strategy"), call);
-            case GRID -> ray.record("", new PyDict().put(GRID, call.arg(0)), call);
+            case "TuneConfig" -> ray.newConfigObject(name, call.named(), call);
+            case FACTORY -> ray.newConfigObject(name, call.named("bundles", "strategy"), call);
+            case GRID -> ray.newConfigObject("", new PyDict().put(GRID, call.arg(0)), call);
 
             case "with_resources" -> {
                 PyDict given = call.named("trainable", "resources");
@@ -196,7 +196,7 @@ final class TrainAndTuneModel {
                             requireNonNull(given.entries.get(key)).key(),
                             "Train v1, which " + TrainVersion.VARIABLE + " selects, refuses " + code(key) + "."));
         }
-        return ray.record(isOldClass ? OLD_SCALING : "ScalingConfig", given, call);
+        return ray.newConfigObject(isOldClass ? OLD_SCALING : "ScalingConfig", given, call);
     }
 
     /** Mirrors the checks in the constructor of {@code train/v2/api/data_parallel_trainer.py}. */
@@ -311,7 +311,7 @@ final class TrainAndTuneModel {
             CallArguments arguments = Boolean.FALSE.equals(PyFunction.needsPositionalArgument(loop))
                     ? CallArguments.of(at)
                     : CallArguments.of(at, requireNonNullElse(settings, new TracedValue(ray.interpreter.dict(""), at)));
-            ray.elsewhere(null, false, workers, at, () -> ray.callWithWhatItTakes(loop, arguments));
+            ray.inNewProcess(null, false, workers, at, () -> ray.callWithWhatItTakes(loop, arguments));
         }
         ray.requests.endSince(start);
         return TracedValue.unknown("the result of training", at);
@@ -352,7 +352,7 @@ final class TrainAndTuneModel {
         TracedValue config = trialConfig(space, settings, at);
         PyUnknown outer = ray.interpreter.branches.repeats();
         int before = ray.requests.all.size();
-        ray.elsewhere(
+        ray.inNewProcess(
                 request,
                 true,
                 1,

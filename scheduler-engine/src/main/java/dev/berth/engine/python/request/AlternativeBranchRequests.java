@@ -19,16 +19,16 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * The requests of the ways through one undecided branch. The program needs the largest of them, never their sum. A request that several ways make
- * keeps its largest count. Otherwise each way's work is planned as ending before the next way's begins, with the largest way last.
+ * The requests of the arms of one undecided branch. The program needs the largest of them, never their sum. A request that several arms make
+ * keeps its largest count. Otherwise each arm's work is planned as ending before the next arm's begins, with the largest arm last.
  */
 final class AlternativeBranchRequests {
     /** The moments from {@code start} up to {@code end}, and how many units of each changed request were alive at the end. */
-    private record Way(long start, long end, Map<RayRequest, Integer> alive) {}
+    private record BranchArm(long start, long end, Map<RayRequest, Integer> alive) {}
 
     private final RayRequestLog log;
     private final int firstNewRequest;
-    private final List<Way> ways = new ArrayList<>(2);
+    private final List<BranchArm> ways = new ArrayList<>(2);
     private final Map<RayRequest, Integer> aliveBefore = new LinkedHashMap<>(0);
     private final Set<RayRequest> changedInThisWay = new LinkedHashSet<>(0);
     private long wayStart;
@@ -39,7 +39,7 @@ final class AlternativeBranchRequests {
         wayStart = log.calls();
     }
 
-    /** Whether a way that has ended made requests, which the present way excludes. */
+    /** Whether an arm that has ended made requests, which the present arm excludes. */
     boolean hasEarlierRequests() {
         return !ways.isEmpty() && wayStart > ways.get(0).start;
     }
@@ -57,11 +57,11 @@ final class AlternativeBranchRequests {
             request.ended = request.alive > 0 && !request.isTask() ? RayRequest.NEVER : request.ended;
         }
         changedInThisWay.clear();
-        ways.add(new Way(wayStart, log.calls(), alive));
+        ways.add(new BranchArm(wayStart, log.calls(), alive));
         wayStart = log.calls();
     }
 
-    /** Merges the ways. Returns the requests that now count as ended although no way that stays alive covers them. */
+    /** Merges the arms. Returns the requests that now count as ended although no arm that stays alive covers them. */
     List<RayRequest> join() {
         aliveBefore.forEach((request, before) -> {
             IntSummaryStatistics alive = ways.stream()
@@ -73,8 +73,8 @@ final class AlternativeBranchRequests {
             }
         });
         List<RayRequest> made = log.all.subList(Math.min(firstNewRequest, log.all.size()), log.all.size());
-        Map<Way, List<RayRequest>> own = new LinkedHashMap<>();
-        for (Way way : ways) {
+        Map<BranchArm, List<RayRequest>> own = new LinkedHashMap<>();
+        for (BranchArm way : ways) {
             List<RayRequest> only = Lists.filter(
                     made,
                     request -> request.born >= way.start
@@ -90,8 +90,8 @@ final class AlternativeBranchRequests {
         if (own.size() < 2) {
             return List.of();
         }
-        List<Way> order = new ArrayList<>(own.keySet());
-        Way largest = order.stream()
+        List<BranchArm> order = new ArrayList<>(own.keySet());
+        BranchArm largest = order.stream()
                 .filter(way -> own.values().stream().allMatch(other -> covers(requireNonNull(own.get(way)), other)))
                 .reduce((first, last) -> last)
                 .orElse(null);
@@ -101,7 +101,7 @@ final class AlternativeBranchRequests {
         }
         long moment = own.keySet().iterator().next().start;
         List<RayRequest> hidden = new ArrayList<>();
-        for (Way way : order) {
+        for (BranchArm way : order) {
             long shift = moment - way.start;
             moment += way.end - way.start;
             for (RayRequest request : requireNonNull(own.get(way))) {
@@ -119,7 +119,7 @@ final class AlternativeBranchRequests {
         return hidden;
     }
 
-    /** Whether each request that outlasts the smaller way has one of its own in the larger that asks for at least as much. */
+    /** Whether each request that outlasts the smaller arm has one of its own in the larger that asks for at least as much. */
     private static boolean covers(List<RayRequest> larger, List<RayRequest> smaller) {
         List<RayRequest> unused = new ArrayList<>(Lists.filter(larger, request -> request.ended == RayRequest.NEVER));
         return smaller.stream()

@@ -203,7 +203,7 @@ public final class RayRequestLog {
         request.alive = units;
     }
 
-    /** Starts a branch whose ways exclude each other. */
+    /** Starts a branch whose arms exclude each other. */
     public WorkRequestListener.Fork fork() {
         AlternativeBranchRequests ways = new AlternativeBranchRequests(this);
         forks.push(ways);

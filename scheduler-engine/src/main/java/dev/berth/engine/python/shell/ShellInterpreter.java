@@ -301,7 +301,7 @@ public final class ShellInterpreter {
         return (inCondition || isAnd) ? null : Boolean.TRUE;
     }
 
-    /** Takes both ways from the same state. A way that fails is dropped, because the script is taken not to fail. */
+    /** Takes both arms from the same state. An arm that fails is dropped, because the script is taken not to fail. */
     private void either(SyntaxNode condition, Runnable then, Runnable otherwise) {
         PyUnknown why = new PyUnknown("the condition " + quote(condition.text()), placeOf(condition));
         PyUnknown outer = possible;

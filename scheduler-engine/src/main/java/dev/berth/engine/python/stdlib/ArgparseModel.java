@@ -41,7 +41,7 @@ final class ArgparseModel implements PyObject {
 
     ArgparseModel(Interpreter interpreter, CallArguments call) {
         this.interpreter = interpreter;
-        certainty = interpreter.branches.certaintyLevel();
+        certainty = interpreter.branches.branchContextId();
         PyDict given = call.keywords();
         if (given.keyDoubt() != null
                 || Stream.of("prefix_chars", "argument_default", "conflict_handler", "exit_on_error")
@@ -103,7 +103,7 @@ final class ArgparseModel implements PyObject {
 
     /** Returns why a change of the parser that is made now may not happen; null if it surely does. */
     private @Nullable PyUnknown doubtNow() {
-        if (interpreter.branches.certaintyLevel() == certainty) {
+        if (interpreter.branches.branchContextId() == certainty) {
             return null;
         }
         return interpreter.branches.possible() != null

@@ -14,7 +14,7 @@ public final class PyDict extends MutablePyState implements PyValue {
      *
      * @param key the pair or argument where the key was written
      * @param keyValue the key as the program gave it; null for a string
-     * @param certain false if the entry exists on only some of the ways that the program may have gone
+     * @param certain false if the entry exists on only some execution paths
      */
     public record Entry(
             TracedValue value,

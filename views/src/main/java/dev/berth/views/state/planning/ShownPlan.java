@@ -5,8 +5,8 @@ import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.explain.evidence.SelectableNodes;
 import dev.berth.engine.explain.evidence.SelectorMatch;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -152,7 +152,7 @@ public record ShownPlan(
         return liveState == null ? List.of() : liveState.errorsHiddenBy(analysis);
     }
 
-    public SelectableNodes catalog() {
+    public SelectorMatchCandidates catalog() {
         return analysis.catalog();
     }
 

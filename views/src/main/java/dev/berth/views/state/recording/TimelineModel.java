@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.history.RecordingOverview;
-import dev.berth.engine.history.RecordingReplay;
+import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.InputException;
@@ -232,7 +232,7 @@ public final class TimelineModel {
      * Captures the open files, and returns a job that replays a recorded period with them. The job may run on any
      * thread.
      */
-    public Function<SearchProgress, RecordingReplay> prepareReplay(
+    public Function<SearchProgress, RecordingReplayResult> prepareReplay(
             LoadedRecording shown, Instant since, Instant until) {
         Supplier<BackgroundPlanner.PreparedRequest> files = planner.captureRequest();
         return progress -> {

@@ -15,8 +15,8 @@ import java.util.List;
 /**
  * Selects the unread parts of a cluster that could change what a push or an undo does. Other gaps raise no objection.
  */
-final class RelevantUnreadPartsFinder {
-    private RelevantUnreadPartsFinder() {}
+final class UnreadPartsAffectingPushFinder {
+    private UnreadPartsAffectingPushFinder() {}
 
     /**
      * Returns the gaps that matter for these changes and this plan.
@@ -33,7 +33,7 @@ final class RelevantUnreadPartsFinder {
         // Missing rows do not matter to a workload that is placed at once: free resources come from Ray's usage report
         // rather than its lists, and pending work would already have taken that room if it could.
         boolean lacksRoom = drafts.stream().anyMatch(outcome -> outcome.status() != WorkloadStatus.PLACED);
-        boolean restrictsGroup = changes.stream().anyMatch(RelevantUnreadPartsFinder::restrictsWorkerGroup);
+        boolean restrictsGroup = changes.stream().anyMatch(UnreadPartsAffectingPushFinder::restrictsWorkerGroup);
         return Lists.filter(reading.gaps(), gap -> switch (gap) {
             case NODES -> hasDeployment || restrictsGroup || !drafts.isEmpty();
             case USAGE -> lacksRoom;

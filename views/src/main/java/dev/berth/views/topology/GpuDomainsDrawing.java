@@ -18,12 +18,12 @@ import javafx.geometry.Rectangle2D;
 import javafx.scene.text.TextAlignment;
 
 /** The Domains picture laid out for one width: a rack for each domain, with a row for each of its nodes. */
-final class DomainRacksDrawing implements Drawing {
+final class GpuDomainsDrawing implements Drawing {
     /** The box of one domain. */
-    private record Rack(LabelDomain domain, String caption, Rectangle2D box) {}
+    private record Rack(NodesSharingLabelValue domain, String caption, Rectangle2D box) {}
 
     /** The row of one node within a rack. */
-    private record Row(LabelDomain domain, PlannedNodeState node, ResourceGauge gauge, Rectangle2D box)
+    private record Row(NodesSharingLabelValue domain, PlannedNodeState node, ResourceGauge gauge, Rectangle2D box)
             implements SelectableRegion {
         @Override
         public String key() {
@@ -62,14 +62,14 @@ final class DomainRacksDrawing implements Drawing {
     private final List<Row> rows = new ArrayList<>();
     private final double height;
 
-    DomainRacksDrawing(List<LabelDomain> domains, ColourScheme colourScheme, double width, double scale) {
+    GpuDomainsDrawing(List<NodesSharingLabelValue> domains, ColourScheme colourScheme, double width, double scale) {
         this.colourScheme = colourScheme;
         this.scale = scale;
         double room = Math.max(120, width / scale - 2 * MARGIN);
         int across = Math.max(1, (int) ((room + GAP) / (MIN_WIDTH - 2 * MARGIN + GAP)));
         double column = Math.min(440, Math.floor((room + GAP) / across));
         RowPacker page = new RowPacker(MARGIN, MARGIN, room, GAP, GAP);
-        for (LabelDomain domain : domains) {
+        for (NodesSharingLabelValue domain : domains) {
             int count = domain.nodes().size();
             int columns = Math.min(across, (count + ROWS - 1) / ROWS);
             int tall = (count + columns - 1) / columns;

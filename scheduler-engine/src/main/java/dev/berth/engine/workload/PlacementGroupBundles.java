@@ -14,21 +14,21 @@ import org.jspecify.annotations.Nullable;
  * @param seenByAutoscaler the group as the autoscaler sees it, on releases that ignore its selectors when placing it;
  *     otherwise null
  */
-public record BundleGroup(
+public record PlacementGroupBundles(
         List<Bundle> bundles,
         PlacementStrategy strategy,
         @Nullable String domain,
-        @Nullable BundleGroup seenByAutoscaler) {
-    public BundleGroup(List<Bundle> bundles, PlacementStrategy strategy) {
+        @Nullable PlacementGroupBundles seenByAutoscaler) {
+    public PlacementGroupBundles(List<Bundle> bundles, PlacementStrategy strategy) {
         this(bundles, strategy, null, null);
     }
 
-    public BundleGroup withDomain(@Nullable String label) {
-        return new BundleGroup(bundles, strategy, label, seenByAutoscaler);
+    public PlacementGroupBundles withDomain(@Nullable String label) {
+        return new PlacementGroupBundles(bundles, strategy, label, seenByAutoscaler);
     }
 
-    public BundleGroup mapSelectors(UnaryOperator<Selector> change) {
-        return new BundleGroup(
+    public PlacementGroupBundles mapSelectors(UnaryOperator<Selector> change) {
+        return new PlacementGroupBundles(
                 Lists.map(bundles, bundle -> new Bundle(bundle.resources(), change.apply(bundle.selector()))),
                 strategy,
                 domain,

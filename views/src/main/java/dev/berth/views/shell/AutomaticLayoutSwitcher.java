@@ -10,8 +10,8 @@ import javafx.beans.Observable;
 import javafx.collections.ListChangeListener;
 
 /** Changes the window's layout in response to the models, such as switching to Operate when a cluster is connected. */
-final class AutomaticLayoutChanges {
-    private AutomaticLayoutChanges() {}
+final class AutomaticLayoutSwitcher {
+    private AutomaticLayoutSwitcher() {}
 
     static void install(Workbench workbench, ToolWindowLayout layout) {
         workbench.liveConnection.connection().addListener((property, before, now) -> {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures the results, the most severe first
  * @param nodesSkipped whether single-node failures were skipped because there are too many nodes
  */
-public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
+public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
     public static final int MOST_SINGLE_NODES = 200;
     private static final int MOST_FAILURES = 5_000;
 
@@ -75,7 +75,7 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
      * Simulates the loss of each value of each label in {@code keys}. With no keys, it tries each zone, node type,
      * slice and node, and all spot nodes together.
      */
-    public static FailureDrill of(DryRun run, List<String> keys, SearchProgress progress) {
+    public static FailureDrillResult of(DryRun run, List<String> keys, SearchProgress progress) {
         Cluster cluster = run.scenario().cluster();
         boolean triesSingleNodes = cluster.nodes().size() <= MOST_SINGLE_NODES;
         List<Selector> outages = new ArrayList<>();
@@ -110,7 +110,7 @@ public record FailureDrill(List<Failure> failures, boolean nodesSkipped) {
                         .thenComparingInt(result -> -result.needsLaunch.size())
                         .thenComparingDouble(result -> result.cost == null ? 0 : -result.cost.perHour()))
                 .toList();
-        return new FailureDrill(failures, keys.isEmpty() && !triesSingleNodes);
+        return new FailureDrillResult(failures, keys.isEmpty() && !triesSingleNodes);
     }
 
     static List<Selector> required(Cluster cluster, String key) {

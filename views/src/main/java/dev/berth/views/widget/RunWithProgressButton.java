@@ -15,14 +15,14 @@ import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
 
 /** A button that starts a long job on a background thread, with a progress bar and a Cancel button. */
-public class BackgroundJobBar extends HBox {
+public class RunWithProgressButton extends HBox {
     private final ConsoleThreads threads;
     private final Button start;
     private final ProgressBar bar = new ProgressBar(0);
     private final Button cancel = Controls.button("Cancel", null, this::cancel, "quiet");
     private AtomicBoolean cancelled = new AtomicBoolean();
 
-    public BackgroundJobBar(ConsoleThreads threads, Button start) {
+    public RunWithProgressButton(ConsoleThreads threads, Button start) {
         super(8, start);
         this.threads = threads;
         this.start = start;

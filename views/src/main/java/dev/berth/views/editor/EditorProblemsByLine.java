@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The problems of one document, indexed by line for its gutter, squiggles, tooltips and Alt+Enter. */
-record ProblemsByLine(Map<Integer, List<Problem>> byLine) {
-    static final ProblemsByLine NONE = new ProblemsByLine(Map.of());
+record EditorProblemsByLine(Map<Integer, List<Problem>> byLine) {
+    static final EditorProblemsByLine NONE = new EditorProblemsByLine(Map.of());
 
-    static ProblemsByLine of(String file, BackgroundPlanner planner) {
-        return new ProblemsByLine(planner.problems().stream()
+    static EditorProblemsByLine of(String file, BackgroundPlanner planner) {
+        return new EditorProblemsByLine(planner.problems().stream()
                 .filter(problem -> problem.lazyLocation().file().equals(file))
                 .collect(Collectors.groupingBy(problem -> problem.location().line() - 1)));
     }

@@ -19,7 +19,7 @@ import java.util.function.ToIntFunction;
  * The hosts that one autoscaler round packs onto: the fleet's nodes under their own numbers, followed by the nodes that
  * the round plans to launch.
  */
-final class AutoscalerRoundHosts {
+final class ExistingAndPlannedHosts {
     private final Fleet fleet;
     private final List<NodeType> types;
     private final List<Integer> plannedTypes = new ArrayList<>();
@@ -45,7 +45,7 @@ final class AutoscalerRoundHosts {
      *
      * @param limited false to find what the autoscaler would launch if there were no {@code max_workers} limits
      */
-    AutoscalerRoundHosts(
+    ExistingAndPlannedHosts(
             Cluster cluster,
             Fleet fleet,
             CloudAvailability launchable,

@@ -18,7 +18,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RelevantUnreadPartsFinderTest {
+class UnreadPartsAffectingPushFinderTest {
     @ParameterizedTest
     @CsvSource({
         "/maxReplicas, 2, true",
@@ -38,7 +38,7 @@ class RelevantUnreadPartsFinderTest {
                 new ChangeTarget.WorkerGroup("gpu", "uid"),
                 Json.object().put(field, 3),
                 Json.object().put(field, value));
-        assertThat(RelevantUnreadPartsFinder.of(reading, List.of(), List.of(change), plan))
+        assertThat(UnreadPartsAffectingPushFinder.of(reading, List.of(), List.of(change), plan))
                 .isEqualTo(
                         restricts
                                 ? List.of(

@@ -4,7 +4,7 @@ import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.PyUnknown;
 
 /** Decides when a loop has been followed for long enough. A loop that keeps asking for work is followed much further than one that only computes. */
-public final class LoopBudget {
+public final class LoopIterationBudget {
     private static final long STEPS_IN_ALL = 2_000_000;
     private static final long STEPS_SINCE_LAST_REQUEST = 40_000;
 
@@ -13,7 +13,7 @@ public final class LoopBudget {
     private long lastRequestAt;
     private long requests;
 
-    public LoopBudget(Interpreter interpreter) {
+    public LoopIterationBudget(Interpreter interpreter) {
         this.interpreter = interpreter;
         began = interpreter.steps();
         lastRequestAt = began;

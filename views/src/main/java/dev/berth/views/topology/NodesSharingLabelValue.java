@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The nodes that share a value of {@code ray.io/gpu-domain}, or of a label that a {@code topology_strategy} names. */
-record LabelDomain(String label, String value, List<PlannedNodeState> nodes) {
-    static List<LabelDomain> of(ShownPlan shownPlan) {
+record NodesSharingLabelValue(String label, String value, List<PlannedNodeState> nodes) {
+    static List<NodesSharingLabelValue> of(ShownPlan shownPlan) {
         Set<String> labels = new LinkedHashSet<>(List.of(Labels.GPU_DOMAIN));
         for (WorkloadOutcome outcome : shownPlan.plan().outcomes()) {
             if (outcome.workload().demand() instanceof Demand.PlacementGroups placementGroups
@@ -24,7 +24,7 @@ record LabelDomain(String label, String value, List<PlannedNodeState> nodes) {
                 labels.add(placementGroups.primary().domain());
             }
         }
-        List<LabelDomain> domains = new ArrayList<>();
+        List<NodesSharingLabelValue> domains = new ArrayList<>();
         for (String label : labels) {
             shownPlan.nodesWithTakenAway().stream()
                     .filter(PlannedNodeState::remainsAfterPlan)
@@ -32,7 +32,7 @@ record LabelDomain(String label, String value, List<PlannedNodeState> nodes) {
                             !node.rayNode().labels().getOrDefault(label, "").isEmpty())
                     .collect(Collectors.groupingBy(
                             node -> node.rayNode().labels().getOrDefault(label, ""), TreeMap::new, Collectors.toList()))
-                    .forEach((value, nodes) -> domains.add(new LabelDomain(label, value, nodes)));
+                    .forEach((value, nodes) -> domains.add(new NodesSharingLabelValue(label, value, nodes)));
         }
         return domains;
     }

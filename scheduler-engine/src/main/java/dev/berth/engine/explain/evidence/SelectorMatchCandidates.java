@@ -23,7 +23,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Everything that a selector can match: the nodes, a sample node of each type as it would start, and each type as the autoscaler sees it. */
-public final class SelectableNodes {
+public final class SelectorMatchCandidates {
     /** At least the number of hosts in the largest TPU slice. */
     private static final int MOST_SAMPLE_HOSTS = 2304;
 
@@ -33,7 +33,7 @@ public final class SelectableNodes {
     private final Fleet startedSamples;
     private final Fleet declaredTypes;
 
-    public SelectableNodes(Scenario scenario, Fleet nodes) {
+    public SelectorMatchCandidates(Scenario scenario, Fleet nodes) {
         this.scenario = scenario;
         this.nodes = nodes;
         types = scenario.cluster().workerTypes();
@@ -61,8 +61,8 @@ public final class SelectableNodes {
         }
     }
 
-    public static SelectableNodes of(Scenario scenario) {
-        return new SelectableNodes(scenario, Planner.fleetOf(scenario));
+    public static SelectorMatchCandidates of(Scenario scenario) {
+        return new SelectorMatchCandidates(scenario, Planner.fleetOf(scenario));
     }
 
     public Scenario scenario() {

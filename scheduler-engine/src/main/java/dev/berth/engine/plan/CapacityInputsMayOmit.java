@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param node one that matches, and whose amount of {@code resource} is unknown; null if the list of nodes is cut off
  */
-public record PossiblyUnseenCapacity(@Nullable RayNode node, String resource) {
+public record CapacityInputsMayOmit(@Nullable RayNode node, String resource) {
     /** Returns a function that finds where a demand may have unseen room in this cluster. */
-    public static Function<Demand, Optional<PossiblyUnseenCapacity>> in(Cluster cluster) {
+    public static Function<Demand, Optional<CapacityInputsMayOmit>> in(Cluster cluster) {
         if (cluster.unknown().has(UnknownFields.NODES)) {
-            return demand -> Optional.of(new PossiblyUnseenCapacity(null, ""));
+            return demand -> Optional.of(new CapacityInputsMayOmit(null, ""));
         }
         List<RayNode> unsized = Stream.concat(
                         cluster.nodes().stream(),
@@ -37,7 +37,7 @@ public record PossiblyUnseenCapacity(@Nullable RayNode node, String resource) {
                 .findFirst();
     }
 
-    private static Optional<PossiblyUnseenCapacity> on(RayNode node, Bundle need) {
+    private static Optional<CapacityInputsMayOmit> on(RayNode node, Bundle need) {
         Resources lacking = need.resources()
                 .withoutImplicit()
                 .filter((name, amount) -> node.resources().get(name) < amount);
@@ -45,7 +45,7 @@ public record PossiblyUnseenCapacity(@Nullable RayNode node, String resource) {
                         && lacking.amounts().keySet().stream()
                                 .allMatch(name -> node.unknown().hasResource(name)
                                         && !node.resources().contains(name))
-                ? lacking.amounts().keySet().stream().findFirst().map(name -> new PossiblyUnseenCapacity(node, name))
+                ? lacking.amounts().keySet().stream().findFirst().map(name -> new CapacityInputsMayOmit(node, name))
                 : Optional.empty();
     }
 }

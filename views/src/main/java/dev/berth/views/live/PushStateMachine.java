@@ -14,7 +14,7 @@ import javafx.beans.property.SimpleObjectProperty;
  * The state machine of a push or an undo. Applying is possible only while reviewing, so a double click cannot apply
  * twice.
  */
-final class PushFlow implements PushProposal.Progress {
+final class PushStateMachine implements PushProposal.Progress {
     /** The current step of the push. */
     sealed interface State {}
 
@@ -42,7 +42,7 @@ final class PushFlow implements PushProposal.Progress {
     private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
     private volatile boolean keepWaiting = true;
 
-    PushFlow(ConsoleThreads threads, LiveConnectionModel liveConnection, Supplier<PushProposal> propose) {
+    PushStateMachine(ConsoleThreads threads, LiveConnectionModel liveConnection, Supplier<PushProposal> propose) {
         this.threads = threads;
         this.liveConnection = liveConnection;
         inBackground(() -> new Reviewing(propose.get()));

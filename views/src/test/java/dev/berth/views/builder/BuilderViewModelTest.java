@@ -14,10 +14,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class BuilderModelTest {
-    private static BuilderModel on(InMemoryConsole console, String workload) {
+class BuilderViewModelTest {
+    private static BuilderViewModel on(InMemoryConsole console, String workload) {
         console.workbench.selection.selectWorkload(workload);
-        BuilderModel model = new BuilderModel(
+        BuilderViewModel model = new BuilderViewModel(
                 console.workbench.planContext(),
                 console.workbench.documents,
                 console.workbench.openProject,
@@ -44,7 +44,7 @@ class BuilderModelTest {
     void writesIntoTheSameTextAndKeepsItsComments() {
         InMemoryConsole console = InMemoryConsole.of(
                 "workloads:\n  - name: w  # mine\n    kind: actor\n    num_cpus: 2  # two\n    ignore: [busy]\n");
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         first(model, NameValueEntry.class).rows.get(0).value = "4";
         add(model.form().get().root, "fallback_strategy");
         model.commit();
@@ -58,7 +58,7 @@ class BuilderModelTest {
         for (String kind : WorkloadKinds.IDS) {
             InMemoryConsole console = InMemoryConsole.of(
                     "workloads:\n  - name: w\n    kind: actor\n    count: 2\n    num_gpus: 1\n    label_selector: {zone: '!a'}\n");
-            BuilderModel model = on(console, "w");
+            BuilderViewModel model = on(console, "w");
             model.form().get().changeKind(kind);
             model.commit();
             Workload workload = console.result().plan().outcomes().get(0).workload();
@@ -72,7 +72,7 @@ class BuilderModelTest {
     @Test
     void writesNothingThatRayWouldRefuse() {
         InMemoryConsole console = InMemoryConsole.example("tour");
-        BuilderModel model = on(console, "rerank");
+        BuilderViewModel model = on(console, "rerank");
         first(model, SelectorEntry.class).rows.get(0).values = "a b";
         model.commit();
         assertThat(model.problem().get()).startsWith("Ray refuses");
@@ -82,7 +82,7 @@ class BuilderModelTest {
     @Test
     void editsBundlesThatShareAnAnchor() {
         InMemoryConsole console = InMemoryConsole.example("scale-from-zero");
-        BuilderModel model = on(console, "shard");
+        BuilderViewModel model = on(console, "shard");
         first(model, BundleListEntry.class).bundleSets.get(0).copies = 2;
         first(model, SelectorEntry.class).rows.get(0).values = "2x4";
         model.commit();
@@ -94,7 +94,7 @@ class BuilderModelTest {
     void keepsItsFormWhileTheNameIsTypedAndRemovesTheWorkload() {
         InMemoryConsole console =
                 InMemoryConsole.of("workloads:\n  - {name: w, kind: task}\n  - {name: other, kind: task}  # stays\n");
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         console.workbench.selection.changeCount().addListener((property, before, after) -> model.syncWithText());
         WorkloadForm form = model.form().get();
         for (String name : List.of("s", "se")) {
@@ -111,14 +111,14 @@ class BuilderModelTest {
     void saysThatAKeyIsRepeatedAndDropsNoClause() {
         InMemoryConsole console =
                 InMemoryConsole.of("workloads:\n  - {name: w, kind: task, label_selector: {zone: a}}\n");
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         first(model, SelectorEntry.class).rows.add(row("zone", "b"));
         model.commit();
         assertThat(model.problem().get()).startsWith("zone is given twice");
         assertThat(console.document().text().get()).contains("{zone: a}");
     }
 
-    private static <E extends FormEntry> E first(BuilderModel model, Class<E> type) {
+    private static <E extends FormEntry> E first(BuilderViewModel model, Class<E> type) {
         return model.form().get().first(type, any -> true).orElseThrow();
     }
 
@@ -139,7 +139,7 @@ class BuilderModelTest {
         return row;
     }
 
-    private static String written(InMemoryConsole console, BuilderModel model) {
+    private static String written(InMemoryConsole console, BuilderViewModel model) {
         model.commit();
         assertThat(model.problem().get()).isEmpty();
         return console.document().text().get();
@@ -160,7 +160,7 @@ class BuilderModelTest {
             if (entry instanceof MappingEntry inner) {
                 fill(inner);
             } else if (entry instanceof MappingListEntry list) {
-                list.items.forEach(BuilderModelTest::fill);
+                list.items.forEach(BuilderViewModelTest::fill);
             } else if (entry instanceof ScalarEntry scalar) {
                 scalar.text.set("true");
             } else {
@@ -195,7 +195,7 @@ class BuilderModelTest {
     void writesServesAutoscalingAndBundlesAsBlocks() {
         InMemoryConsole console = InMemoryConsole.of(
                 "workloads:\n  - name: w\n    kind: serve_deployment  # stays\n    num_replicas: 2\n");
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         MappingEntry root = model.form().get().root;
         type((MappingEntry) add(root, "autoscaling_config"), "max_replicas", "8");
         BundleListEntry.EqualBundles part = ((BundleListEntry) add(root, "placement_group_bundles")).bundleSets.get(0);
@@ -220,7 +220,7 @@ class BuilderModelTest {
     void opensALineThatOutgrowsItsWidth() {
         InMemoryConsole console = InMemoryConsole.of(
                 "workloads:\n  - {name: w, kind: task, memory: 16Gi, label_selector: {a: 'in(x)'}}  # mine\n  - {name: v, kind: task}\n");
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         first(model, SelectorEntry.class).rows.add(row("ray.io/accelerator-type", "H100"));
         first(model, SelectorEntry.class).rows.add(row("ray.io/market-type", "spot"));
         assertThat(written(console, model)).isEqualTo("""
@@ -238,7 +238,7 @@ class BuilderModelTest {
         String text =
                 "workloads:\n  - name: w\n    kind: task\n    label_selector:\n      zone: a  # near\n      pool: ''\n";
         InMemoryConsole console = InMemoryConsole.of(text);
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         SelectorEntry.Row row = first(model, SelectorEntry.class).rows.get(0);
         row.key = "";
         assertThat(written(console, model)).doesNotContain("zone");
@@ -268,7 +268,7 @@ class BuilderModelTest {
                       template: {spec: {containers: [{name: h, resources: {limits: {cpu: 4}}}]}}
                 """;
         InMemoryConsole console = InMemoryConsole.of(text);
-        BuilderModel model =
+        BuilderViewModel model =
                 on(console, console.result().plan().outcomes().get(0).name());
         type((MappingEntry) add(model.form().get().root, "autoscaling_config"), "max_replicas", "3");
         assertThat(written(console, model)).isEqualTo(text.replace("max_replicas: 2", "max_replicas: 3"));
@@ -278,7 +278,7 @@ class BuilderModelTest {
     void trainsWorkersFollowTheirSelectors() {
         InMemoryConsole console =
                 InMemoryConsole.of("workloads:\n  - name: w\n    kind: train\n    label_selector: {zone: a}\n");
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         first(model, BundleListEntry.class).add().copies = 2;
         assertThat(written(console, model)).contains("num_workers: 3");
         assertThat(model.form().get().text("num_workers")).isEqualTo("3");
@@ -288,7 +288,7 @@ class BuilderModelTest {
     void removesASettingAndKeepsAnEmptyVariable() {
         InMemoryConsole console = InMemoryConsole.of(
                 "workloads:\n  - name: w\n    kind: job\n    work_listed: false\n    runtime_env:\n      pip: [x]\n      env_vars: {A: ''}\n");
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         MappingEntry root = model.form().get().root;
         root.find("work_listed").orElseThrow().shown = false;
         ((NameValueEntry) add((MappingEntry) add(root, "runtime_env"), "env_vars"))
@@ -302,7 +302,7 @@ class BuilderModelTest {
     void aThousandBundlesAreWrittenAndTakenBack() {
         String text = "workloads:\n  - name: w\n    kind: placement_group\n    bundles:\n      - {CPU: 1}  # each\n";
         InMemoryConsole console = InMemoryConsole.of(text);
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         first(model, BundleListEntry.class).bundleSets.get(0).copies = 1000;
         assertThat(written(console, model)).isEqualTo(text + "      - {CPU: 1}\n".repeat(999));
         first(model, BundleListEntry.class).bundleSets.get(0).copies = 1;
@@ -313,7 +313,7 @@ class BuilderModelTest {
     void keepsItsFormUntilItsOwnWorkloadIsEdited() {
         String text = "workloads:\n  - {name: w, kind: task, count: 1}\n";
         InMemoryConsole console = InMemoryConsole.of(text);
-        BuilderModel model = on(console, "w");
+        BuilderViewModel model = on(console, "w");
         WorkloadForm form = model.form().get();
         console.document().text().set("# above\n" + text);
         model.syncWithText();

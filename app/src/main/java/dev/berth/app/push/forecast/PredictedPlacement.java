@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * Where a plan places one pushed workload, for showing before the push and for comparing with the real placement
  * afterwards.
  */
-public final class PlacementPrediction {
+public final class PredictedPlacement {
     private static final int MAX_ALTERNATIVE_PLANS = 24;
     /**
      * Limits the number of alternative plans times the size of the scenario, so that a large cluster is planned fewer
@@ -38,7 +38,7 @@ public final class PlacementPrediction {
     private final PlanAnalysis analysis;
     private final WorkloadOutcome outcome;
 
-    PlacementPrediction(DryRun run, PlanAnalysis analysis, String workload) {
+    PredictedPlacement(DryRun run, PlanAnalysis analysis, String workload) {
         this.run = run;
         this.analysis = analysis;
         outcome = analysis.plan().outcome(workload).orElseThrow();
@@ -140,7 +140,7 @@ public final class PlacementPrediction {
     private static List<Object> placementKey(List<RayNode> nodes) {
         Stream<String> slices = nodes.stream().map(RayNode::slice).filter(Objects::nonNull);
         return List.of(
-                nodes.stream().map(PlacementPrediction::nodeTypeOf).sorted().toList(),
+                nodes.stream().map(PredictedPlacement::nodeTypeOf).sorted().toList(),
                 slices.distinct().count());
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Finds whether a value of a program serves anything but Ray's scheduling options. It follows the syntax and not a run, so
  * code that nothing reaches counts too, and a use that it does not understand is taken to be another use.
  */
-public final class SharedValueFinder {
+public final class NonSchedulingUseFinder {
     private static final Set<String> OPTIONS = Stream.concat(
                     PlacementArgumentNames.OF_TASK_OR_ACTOR.stream(),
                     Stream.of(
@@ -102,7 +102,7 @@ public final class SharedValueFinder {
     private final Set<SyntaxNode> followed = new HashSet<>();
 
     /** @param modules the roots of the files to look in */
-    SharedValueFinder(Collection<SyntaxNode> modules) {
+    NonSchedulingUseFinder(Collection<SyntaxNode> modules) {
         this.modules = modules;
     }
 
@@ -116,7 +116,7 @@ public final class SharedValueFinder {
         }
         List<SyntaxNode> roots =
                 Lists.map(others, other -> ParsedScript.of(Excerpt.of(other)).root());
-        return new SharedValueFinder(roots)
+        return new NonSchedulingUseFinder(roots)
                 .ofValue(edited)
                 .map(SyntaxNode::location)
                 .filter(place -> !place.file().equals(file.name()));
@@ -127,7 +127,7 @@ public final class SharedValueFinder {
         return ofValue(expression, null);
     }
 
-    /** The same for a value from outside the program, given an expression that reads it: by an option's or a variable's name. */
+    /** Returns the first other use of a value from outside the program, which {@code reader} takes by an option's, a key's or a variable's name. */
     Optional<SyntaxNode> ofSourcesOf(SyntaxNode reader) {
         if (!followed.add(reader)) {
             return Optional.empty();
@@ -290,7 +290,7 @@ public final class SharedValueFinder {
                 .or(() -> Lists.first(
                         arguments.children(),
                         each -> each.is("string") && unquoted(each).startsWith("--")))
-                .map(SharedValueFinder::unquoted)
+                .map(NonSchedulingUseFinder::unquoted)
                 .orElse(unquoted(arguments.children().get(0)))
                 .replaceFirst("^-+", "")
                 .replace('-', '_');

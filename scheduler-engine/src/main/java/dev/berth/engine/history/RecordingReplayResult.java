@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param spending null if no prices were given
  * @param moments how many recorded moments were planned
  */
-public record RecordingReplay(
+public record RecordingReplayResult(
         List<String> files,
         Map<WaitingEpisode, Verdict> verdicts,
         @Nullable Spending spending,
@@ -93,7 +93,7 @@ public record RecordingReplay(
      *
      * @param inputsAt combines the files with the cluster as it was recorded at a given time
      */
-    public static RecordingReplay of(
+    public static RecordingReplayResult of(
             RecordingOverview recording,
             Instant since,
             Instant until,
@@ -161,7 +161,7 @@ public record RecordingReplay(
         }
         Map<WaitingEpisode, Verdict> verdicts = new LinkedHashMap<>();
         episodes.forEach(episode -> verdicts.put(episode, worst.getOrDefault(episode, Verdict.UNKNOWN)));
-        return new RecordingReplay(
+        return new RecordingReplayResult(
                 Lists.map(rendered.files(), file -> Words.fileName(file.name())),
                 verdicts,
                 priced

@@ -1,7 +1,7 @@
 package dev.berth.views.whatif;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.explain.evidence.SelectableNodes;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The What if tool window's view model. It adds changes to the planner's what-if, and removes them. */
-record WhatIfEditor(PlanViewDependencies context) {
+record WhatIfViewModel(PlanViewDependencies context) {
     /** One change of the active what-if, with the action that removes it. */
     record ActiveChange(String text, Runnable undo) {}
 
@@ -42,7 +42,7 @@ record WhatIfEditor(PlanViewDependencies context) {
             Optional.ofNullable(context.selection().slice())
                     .ifPresent(slice ->
                             suggestions.add(new Suggestion("Slice " + slice, Labels.SLICE_NAME + "=" + slice)));
-            SelectableNodes catalog = shownPlan.catalog();
+            SelectorMatchCandidates catalog = shownPlan.catalog();
             for (String key : List.of(Labels.MARKET_TYPE, Labels.ZONE)) {
                 shownPlan.cluster().failureDomains(key).stream()
                         .limit(MAX_VALUES)

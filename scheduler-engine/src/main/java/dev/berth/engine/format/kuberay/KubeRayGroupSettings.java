@@ -13,16 +13,16 @@ import java.util.stream.Stream;
  * Accessors for the settings of a KubeRay head or worker group that determine its nodes. The fields are those of
  * {@code HeadGroupSpec} and {@code WorkerGroupSpec} in KubeRay's {@code ray-operator/apis/ray/v1/raycluster_types.go}.
  */
-public record KubeRayGroup(DocumentValue spec) {
+public record KubeRayGroupSettings(DocumentValue spec) {
     public static final String TPU_ACCELERATOR = "cloud.google.com/gke-tpu-accelerator";
     public static final String TPU_TOPOLOGY = "cloud.google.com/gke-tpu-topology";
     public static final String GPU_ACCELERATOR = "cloud.google.com/gke-accelerator";
     static final String V2_VARIABLE = "RAY_enable_autoscaler_v2";
 
     /** Returns the KubeRay group that a node type was read from, or empty if it came from another format. */
-    public static Optional<KubeRayGroup> of(NodeType type) {
+    public static Optional<KubeRayGroupSettings> of(NodeType type) {
         return type.manager() == NodeType.Manager.KUBERAY
-                ? Optional.of(new KubeRayGroup((DocumentValue) type.origin()))
+                ? Optional.of(new KubeRayGroupSettings((DocumentValue) type.origin()))
                 : Optional.empty();
     }
 

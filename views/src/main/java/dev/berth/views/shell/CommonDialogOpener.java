@@ -6,4 +6,4 @@ import dev.berth.views.widget.FixChooser;
 import dev.berth.views.widget.InWindowDialogs;
 
 /** The dialogs that the toolbar, the menus and the tool windows all open. */
-record SharedDialogs(InWindowDialogs host, ConnectDialog connect, PushLauncher push, FixChooser fixChooser) {}
+record CommonDialogOpener(InWindowDialogs host, ConnectDialog connect, PushLauncher push, FixChooser fixChooser) {}

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
  * Finds the release-dependent features that affect a workload's outcome: those that it uses, and those that apply to it
  * implicitly.
  */
-public final class RelevantRayFeatureFinder {
-    private RelevantRayFeatureFinder() {}
+public final class OutcomeAffectingFeatureFinder {
+    private OutcomeAffectingFeatureFinder() {}
 
     /** Returns the features that affect a workload whose demand {@link ReleaseSpecificDemandRewriter} has already adjusted. */
     public static Set<RayFeature> affecting(Scenario scenario, Workload workload) {

@@ -1,6 +1,6 @@
 package dev.berth.engine.format.kuberay;
 
-import static dev.berth.engine.format.kuberay.KubeRayGroup.V2_VARIABLE;
+import static dev.berth.engine.format.kuberay.KubeRayGroupSettings.V2_VARIABLE;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.finding.Finding;
@@ -24,25 +24,25 @@ import java.util.stream.Stream;
  * Finds settings that the Kubernetes API server accepts but the KubeRay operator then rejects, reporting it only as an
  * event. Mirrors KubeRay's {@code ray-operator/controllers/ray/utils/validation.go}.
  */
-final class OperatorValidation {
+final class KubeRayOperatorValidation {
     private static final List<String> RESOURCE_PARAMS = List.of("num-cpus", "num-gpus", "memory", "resources");
 
     private static final Pattern DNS_NAME =
             Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
 
     private final String name;
-    private final KubeRayGroup group;
+    private final KubeRayGroupSettings group;
     private final DocumentValue spec;
     private final List<Finding> findings = new ArrayList<>();
 
-    private OperatorValidation(String name, KubeRayGroup group) {
+    private KubeRayOperatorValidation(String name, KubeRayGroupSettings group) {
         this.name = name;
         this.group = group;
         spec = group.spec();
     }
 
-    static List<Finding> find(DocumentValue cluster, String name, KubeRayGroup group) {
-        OperatorValidation validation = new OperatorValidation(name, group);
+    static List<Finding> find(DocumentValue cluster, String name, KubeRayGroupSettings group) {
+        KubeRayOperatorValidation validation = new KubeRayOperatorValidation(name, group);
         validation.labels();
         validation.resourcesAndBounds();
         validation.autoscaling(cluster);
@@ -109,7 +109,7 @@ final class OperatorValidation {
     private void autoscaling(DocumentValue cluster) {
         boolean scales = cluster.flagAt("enableInTreeAutoscaling");
         boolean worker = spec.has("groupName");
-        KubeRayGroup head = new KubeRayGroup(cluster.require("headGroupSpec"));
+        KubeRayGroupSettings head = new KubeRayGroupSettings(cluster.require("headGroupSpec"));
         DocumentValue variable = head.env(V2_VARIABLE).orElse(null);
         boolean v2ByVariable = head.picksV2().orElse(false);
         String version = cluster.textAt("autoscalerOptions", "version");

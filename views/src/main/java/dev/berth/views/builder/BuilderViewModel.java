@@ -40,7 +40,7 @@ import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;
 
 /** The Builder's view model. It keeps the form and the YAML of the selected workload in sync, in both directions. */
-final class BuilderModel {
+final class BuilderViewModel {
     /**
      * The position of the form's workload in its document, and the document text that the form is in sync with.
      *
@@ -59,7 +59,7 @@ final class BuilderModel {
     private @Nullable TextPosition position;
     private boolean writing;
 
-    BuilderModel(
+    BuilderViewModel(
             PlanViewDependencies context,
             OpenDocuments documents,
             OpenProject openProject,

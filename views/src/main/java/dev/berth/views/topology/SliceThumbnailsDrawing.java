@@ -22,7 +22,7 @@ import javafx.geometry.Rectangle2D;
 import javafx.scene.paint.Color;
 
 /** A drawing of every TPU slice as a thumbnail of its hosts, grouped by slice shape. */
-final class SliceOverview implements Drawing {
+final class SliceThumbnailsDrawing implements Drawing {
     /** The slices of one shape, with a count of how many are in each state. */
     record ShapeGroup(String name, String tally, List<TpuSliceGrid> slices) {
         static List<ShapeGroup> of(List<TpuSliceGrid> slices) {
@@ -83,7 +83,7 @@ final class SliceOverview implements Drawing {
     private final List<Thumbnail> thumbnails = new ArrayList<>();
     private final double height;
 
-    private SliceOverview(
+    private SliceThumbnailsDrawing(
             List<ShapeGroup> shapes,
             ColourScheme colourScheme,
             Supplier<String> detailedSliceName,
@@ -132,19 +132,19 @@ final class SliceOverview implements Drawing {
      * Lays out the thumbnails at the largest size at which all are in view. {@code detailedSliceName} gives the slice
      * to outline as shown in detail.
      */
-    static SliceOverview fitting(
+    static SliceThumbnailsDrawing fitting(
             List<ShapeGroup> shapes,
             ColourScheme colourScheme,
             Supplier<String> detailedSliceName,
             double width,
             double height) {
         return DoubleStream.of(WIDTHS)
-                .mapToObj(size -> new SliceOverview(shapes, colourScheme, detailedSliceName, width, size))
+                .mapToObj(size -> new SliceThumbnailsDrawing(shapes, colourScheme, detailedSliceName, width, size))
                 .filter(each ->
                         each.height <= height && each.thumbnails.get(0).box.getMaxX() <= width)
                 .findFirst()
-                .orElseGet(() ->
-                        new SliceOverview(shapes, colourScheme, detailedSliceName, width, WIDTHS[WIDTHS.length - 1]));
+                .orElseGet(() -> new SliceThumbnailsDrawing(
+                        shapes, colourScheme, detailedSliceName, width, WIDTHS[WIDTHS.length - 1]));
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.widget.BackgroundJobBar;
+import dev.berth.views.widget.RunWithProgressButton;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -15,7 +15,7 @@ import javafx.scene.control.Button;
 import org.jspecify.annotations.Nullable;
 
 /** A button with a progress bar that runs a search on the shown plan's inputs, and cancels it when they change. */
-final class SearchProgressBar extends BackgroundJobBar {
+final class PlanSearchButton extends RunWithProgressButton {
     private final BackgroundPlanner planner;
     private @Nullable ShownPlan searched;
 
@@ -24,7 +24,7 @@ final class SearchProgressBar extends BackgroundJobBar {
      *
      * @param outdated called when the inputs change after a search was started, so that its results can be cleared
      */
-    SearchProgressBar(BackgroundPlanner planner, ConsoleThreads threads, Button start, Runnable outdated) {
+    PlanSearchButton(BackgroundPlanner planner, ConsoleThreads threads, Button start, Runnable outdated) {
         super(threads, start);
         this.planner = planner;
         planner.shownPlan().addListener((property, before, after) -> {

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.berth.views.InMemoryConsole;
 import org.junit.jupiter.api.Test;
 
-class WhatIfEditorTest {
+class WhatIfViewModelTest {
     @Test
     void addedReplicasLaunchNodesAndCanBeTakenBack() {
         InMemoryConsole console = InMemoryConsole.example("tour");
-        WhatIfEditor editor = new WhatIfEditor(console.workbench.planContext());
+        WhatIfViewModel editor = new WhatIfViewModel(console.workbench.planContext());
         editor.grow("chat", 5);
         assertThat(console.result().whatIfDiff().describe())
                 .contains("chat grows: from 3 to 8", "h100 launches 4 hosts, against 2");
@@ -21,7 +21,7 @@ class WhatIfEditorTest {
     @Test
     void takingASliceAwayLeavesItsTypeInStock() {
         InMemoryConsole console = InMemoryConsole.example("tour");
-        WhatIfEditor editor = new WhatIfEditor(console.workbench.planContext());
+        WhatIfViewModel editor = new WhatIfViewModel(console.workbench.planContext());
         editor.takeAway("ray.io/tpu-slice-name=tpu-v6e-0", true);
         assertThat(editor.active()).hasSize(1);
         assertThat(console.result().whatIfDiff().describe()).anyMatch(line -> line.startsWith("pretrain moves"));
@@ -30,7 +30,7 @@ class WhatIfEditorTest {
     @Test
     void aSelectorThatMatchesNothingIsRefused() {
         InMemoryConsole console = InMemoryConsole.example("spot-first");
-        WhatIfEditor editor = new WhatIfEditor(console.workbench.planContext());
+        WhatIfViewModel editor = new WhatIfViewModel(console.workbench.planContext());
         assertThatThrownBy(() -> editor.takeAway("ray.io/market-type=sopt", true))
                 .hasMessageContaining("matches no node")
                 .hasMessageContaining("`spot`");
