@@ -107,7 +107,7 @@ class ArchitectureTest {
             .resideOutsideOfPackage("dev.berth.views.workbench")
             .and()
             .haveNameNotMatching(
-                    "dev\\.berth\\.views\\.shell\\.(ConsoleWindow|ToolRegistry|MenuActions|AutomaticLayoutChanges)(\\$.*)?")
+                    "dev\\.berth\\.views\\.shell\\.(ConsoleWindow|ToolWindowRegistry|MenuActions|AutomaticLayoutSwitcher)(\\$.*)?")
             .should()
             .dependOnClassesThat()
             .resideInAPackage("dev.berth.views.workbench");

@@ -4,16 +4,20 @@ import dev.berth.engine.python.interpreter.Awaitable;
 import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
+import org.jspecify.annotations.Nullable;
 
 /** The reference to a remote result. Getting it tells the request log that the program waits. */
-record ObjectRef(RayApiModel ray, TracedValue value, Runnable onAwaited) implements Awaitable {
+record ObjectRef(
+        RayApiModel ray, TracedValue value, @Nullable PendingTask task) implements Awaitable {
     ObjectRef(RayApiModel ray, TracedValue value) {
-        this(ray, value, () -> {});
+        this(ray, value, null);
     }
 
     @Override
     public TracedValue await() {
-        onAwaited.run();
+        if (task != null) {
+            task.awaited(ray);
+        }
         return new DeepAndShallowCopier(ray.interpreter, ray.interpreter.modules.anyNode()).deep(value);
     }
 

@@ -284,14 +284,7 @@ public final class TaskAndActorModel {
         int process = ray.interpreter.branches.newProcess();
         TracedValue result = body(counted, captures, process, body, call);
         if (!actor) {
-            boolean[] pending = {true};
-            return call.result(new ObjectRef(ray, result, () -> {
-                if (pending[0] && counted.alive > 0 && ray.interpreter.branches.possible() == null) {
-                    ray.requests.setAlive(counted, counted.alive - 1);
-                }
-                pending[0] = false;
-                ray.requests.awaited();
-            }));
+            return call.result(new ObjectRef(ray, result, new PendingTask(counted, call)));
         }
         TracedValue handle = call.result(new Handle(this, counted, captures, process, result));
         Optional.ofNullable(definition.options.given("name")).ifPresent(given -> named.put(given.value(), handle));

@@ -1,0 +1,43 @@
+package dev.berth.engine.python.ray;
+
+import dev.berth.engine.python.request.RayRequest;
+import dev.berth.engine.python.value.CallArguments;
+import dev.berth.engine.python.value.TracedValue;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** One call of a remote function, until the program has waited for its result. */
+final class PendingTask {
+    private final RayRequest request;
+    /** The tasks whose results are arguments of this one, and which therefore end before it. */
+    private final List<PendingTask> inputs = new ArrayList<>();
+
+    private boolean ended;
+
+    PendingTask(RayRequest request, CallArguments call) {
+        this.request = request;
+        for (TracedValue argument : call.values()) {
+            if (argument.value() instanceof ObjectRef reference && reference.task() != null) {
+                inputs.add(reference.task());
+            }
+        }
+    }
+
+    /** Ends this task and all that it depends on. */
+    void awaited(RayApiModel ray) {
+        Deque<PendingTask> finished = new ArrayDeque<>(List.of(this));
+        while (!finished.isEmpty()) {
+            PendingTask task = finished.pop();
+            if (!task.ended) {
+                task.ended = true;
+                finished.addAll(task.inputs);
+                if (task.request.alive > 0 && ray.interpreter.branches.possible() == null) {
+                    ray.requests.setAlive(task.request, task.request.alive - 1);
+                }
+            }
+        }
+        ray.requests.awaited();
+    }
+}
