@@ -106,7 +106,7 @@ if n: a = A.options(num_cpus=4).remote()/b = A.options(num_cpus=3).remote() | pl
     @Test
     void diffFailsOnlyOnWorkThatIsNewlyUnknown() {
         Cli.Run added = repo.berth("diff --before cluster.yaml cluster.yaml job.yaml --format markdown");
-        assertThat(added.out()).contains("❔ Not judged: 1 workload newly unknown", "cannot follow `bash`");
+        assertThat(added.out()).contains("❔ Not judged: 1 workload newly unknown", "`run.sh` was not found");
         assertThat(added.status()).isEqualTo(4);
         Cli.Run kept = repo.berth("diff --before cluster.yaml --before job.yaml cluster.yaml job.yaml");
         assertThat(kept.out()).contains("1 workload not judged");
@@ -123,7 +123,7 @@ if n: a = A.options(num_cpus=4).remote()/b = A.options(num_cpus=3).remote() | pl
                 .plan();
         assertThat(report.passes()).isFalse();
         assertThat(report.workloads().get(0).isUnknown()).isTrue();
-        assertThat(report.workloads().get(0).missing()).contains("work_listed");
+        assertThat(report.workloads().get(0).missing()).contains("`--code`");
     }
 
     @Test

@@ -7,16 +7,19 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One call of a remote function, until the program has waited for its result. */
+/** One call of a remote function or of an actor's method, until the program has waited for its result. */
 final class PendingTask {
-    private final RayRequest request;
+    /** Null for a method of an actor, which asks for nothing of its own. */
+    private final @Nullable RayRequest request;
+
     /** The tasks whose results are arguments of this one, and which therefore end before it. */
     private final List<PendingTask> inputs = new ArrayList<>();
 
     private boolean ended;
 
-    PendingTask(RayRequest request, CallArguments call) {
+    PendingTask(@Nullable RayRequest request, CallArguments call) {
         this.request = request;
         for (TracedValue argument : call.values()) {
             if (argument.value() instanceof ObjectRef reference && reference.task() != null) {
@@ -33,7 +36,7 @@ final class PendingTask {
             if (!task.ended) {
                 task.ended = true;
                 finished.addAll(task.inputs);
-                if (task.request.alive > 0 && ray.interpreter.branches.possible() == null) {
+                if (task.request != null && task.request.alive > 0 && ray.interpreter.branches.possible() == null) {
                     ray.requests.setAlive(task.request, task.request.alive - 1);
                 }
             }

@@ -113,7 +113,9 @@ public final class TaskAndActorModel {
                     PyObject.builtin(
                             at,
                             call -> call.result(new ObjectRef(
-                                    ray, remotes.body(actor, captures, process, object, call), ray.requests::awaited)));
+                                    ray,
+                                    remotes.body(actor, captures, process, object, call),
+                                    new PendingTask(null, call))));
                 default ->
                     new TracedValue(
                             new Handle(
