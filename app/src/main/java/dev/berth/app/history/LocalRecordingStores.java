@@ -64,8 +64,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterGateway.PastP
     }
 
     /**
-     * Returns the first store of each address in Berth's data folder, without the stores of later clusters at the same
-     * address.
+     * Returns one SQLite file for each recorded address. A new cluster at the same address gets a further file, which is not listed.
      */
     public List<Path> stores() {
         try (Stream<Path> files = Files.list(home.resolve("history"))) {

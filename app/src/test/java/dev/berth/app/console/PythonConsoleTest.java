@@ -44,4 +44,16 @@ class PythonConsoleTest extends ConsoleRobot {
         assertThat(onFx(() -> area.getText())).endsWith("{'zone': 'east'}).remote()");
         sees(".call-result", "1 × H100, launches 1 host");
     }
+
+    @Test
+    void aValueIsFixedInTheConfigurationFileThatTheProgramReads() {
+        cli.file("score.py", "import yaml\n" + SCRIPT.replace("'h100'", "yaml.safe_load(open('pool.yaml'))['gpu']"));
+        Path settings = Path.of(cli.file("pool.yaml", "gpu: h100\n"));
+        start(cli.file("job.yaml", JOB));
+        sees("#inspector", "no-match", "pool.yaml:1");
+        clickOn("Select ray.io/accelerator-type: H100");
+        sees("#status-bar", "2 after scale-up");
+        keys(KeyCode.SHORTCUT, KeyCode.S);
+        assertThat(settings).hasContent("gpu: H100");
+    }
 }

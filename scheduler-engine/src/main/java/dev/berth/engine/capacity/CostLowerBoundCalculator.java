@@ -23,8 +23,7 @@ final class CostLowerBoundCalculator {
     private CostLowerBoundCalculator() {}
 
     /**
-     * Returns the lower bound. {@code fixed} are the hosts that no limit can terminate, and {@code movable} are
-     * examples of every other host that could run.
+     * Returns the lower bound. {@code fixed} are the hosts that no limit can terminate, and {@code movable} are the other running hosts, and a sample of each node type.
      */
     static double of(Scenario scenario, List<RayNode> fixed, List<RayNode> movable) {
         Prices prices = scenario.settings().prices();

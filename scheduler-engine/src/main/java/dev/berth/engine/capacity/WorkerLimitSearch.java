@@ -54,7 +54,7 @@ final class WorkerLimitSearch {
     /** The room to grow that new limits must preserve, or null if the work only has to run at its current size. */
     private final @Nullable GrowthHeadroom room;
 
-    /** The lowest maximum, in replicas, that can be written to the user's files. */
+    /** The lowest maximum to propose, in replicas: 0, or 1 where a Helm chart would take 0 for no limit. */
     private final long leastMaximum;
 
     private final SearchProgress progress;

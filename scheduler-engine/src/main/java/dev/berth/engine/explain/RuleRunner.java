@@ -11,7 +11,7 @@ import dev.berth.engine.explain.intent.IntentRules;
 import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.explain.setup.ClusterRules;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
@@ -42,13 +42,13 @@ public final class RuleRunner {
                 scenario, TpuSlice.among(scenario.cluster().nodes()), List.of()));
         Function<Demand, Optional<CapacityInputsMayOmit>> unseen = CapacityInputsMayOmit.in(scenario.cluster());
         for (Workload workload : scenario.workloads()) {
-            UnplannedWorkload written = new UnplannedWorkload(catalog, workload, false);
+            WorkloadRuleSubject written = new WorkloadRuleSubject(catalog, workload, false);
             add(findings, workload, IntentRules.matchAsWritten(written));
             List<Finding> causes = CauseFinder.withoutPlacing(written, () -> unseen.apply(workload.demand()));
             boolean ruledOut = !KnownNeedsExtractor.hasGuesses(workload)
                     || KnownNeedsExtractor.minimumDemand(workload)
                             .filter(least -> !CauseFinder.withoutPlacing(
-                                            new UnplannedWorkload(catalog, workload.withDemand(least), false),
+                                            new WorkloadRuleSubject(catalog, workload.withDemand(least), false),
                                             () -> unseen.apply(least))
                                     .isEmpty())
                             .isPresent();

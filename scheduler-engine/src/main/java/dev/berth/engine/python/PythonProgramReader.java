@@ -261,10 +261,12 @@ public final class PythonProgramReader implements ProgramReader {
             ProgramFileLookup importable,
             ProgramFileLookup workingDirectory) {
         LibraryModelCatalog models = workingDirectory.libraryModels();
-        RepositoryFiles repository = new RepositoryFiles(files, importable, workingDirectory, models, module -> {
-            takeUnreadable().forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
-            module.ifPresent(script -> modules.add(script.root()));
-        });
+        RepositoryProgramFiles repository =
+                new RepositoryProgramFiles(files, importable, workingDirectory, models, module -> {
+                    takeUnreadable()
+                            .forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
+                    module.ifPresent(script -> modules.add(script.root()));
+                });
         Optional.ofNullable(environment.get("PYTHONPATH"))
                 .map(TracedValue::text)
                 .ifPresent(folders -> Stream.of(folders.split(":", -1))

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.format.kind.SnippetFormat;
-import dev.berth.engine.format.kind.WorkloadArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadToMapConverter;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Scenario;
 import org.junit.jupiter.api.Test;
@@ -63,8 +63,8 @@ class SnippetTest {
                 "{name: D, kind: serve_deployment, num_replicas: 2, ray_actor_options: {num_cpus: 1}, placement_group_bundles: [{CPU: 1}, {GPU: 1}], placement_group_bundle_label_selector: [{zone: '010'}]}";
         Scenario config = Scenarios.read(
                 "applications:\n-\n" + write(SnippetFormat.SERVE, deployment).indent(2));
-        assertThat(WorkloadArgumentWriter.of(config.workloads().get(0).spec()))
-                .isEqualTo(WorkloadArgumentWriter.of(Scenarios.read("workloads: [" + deployment + "]")
+        assertThat(WorkloadToMapConverter.of(config.workloads().get(0).spec()))
+                .isEqualTo(WorkloadToMapConverter.of(Scenarios.read("workloads: [" + deployment + "]")
                         .workloads()
                         .get(0)
                         .spec()));

@@ -13,7 +13,7 @@ import dev.berth.engine.wording.Words;
 import dev.berth.views.fleet.FleetView;
 import dev.berth.views.services.FilePicker;
 import dev.berth.views.state.documents.OpenDocuments;
-import dev.berth.views.state.planning.ComparisonModel;
+import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.CodeStyledText;
@@ -50,7 +50,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
     private static final int MAX_ROWS = 50;
 
     private final PlanViewDependencies context;
-    private final ComparisonModel comparison;
+    private final ComparisonState comparison;
     private final OpenDocuments documents;
     private final FilePicker picker;
     private final Consumer<String> notice;
@@ -68,7 +68,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
 
     public CompareView(
             PlanViewDependencies context,
-            ComparisonModel comparison,
+            ComparisonState comparison,
             OpenDocuments documents,
             FilePicker picker,
             Consumer<String> notice) {
@@ -119,7 +119,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
     }
 
     private void refresh() {
-        ComparisonModel.Result compared = comparison.result().get();
+        ComparisonState.Result compared = comparison.result().get();
         PlanComparison planComparison = compared == null ? null : compared.comparison();
         Controls.setShown(stop, compared != null);
         if (compared == null || planComparison == null) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.input.InputException;
 import dev.berth.service.live.ConnectionSettings;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.InWindowDialogs;
 import java.nio.file.InvalidPathException;
@@ -28,10 +28,10 @@ public final class ConnectDialog {
     private static final ConnectionSettings DEFAULT_CONNECTION =
             new ConnectionSettings("local", "http://127.0.0.1:8265", "green", false, false, null, null, null, null);
 
-    private final LiveConnectionModel liveConnection;
+    private final LiveConnectionState liveConnection;
     private final InWindowDialogs dialogHost;
 
-    public ConnectDialog(LiveConnectionModel liveConnection, InWindowDialogs dialogHost) {
+    public ConnectDialog(LiveConnectionState liveConnection, InWindowDialogs dialogHost) {
         this.liveConnection = liveConnection;
         this.dialogHost = dialogHost;
     }

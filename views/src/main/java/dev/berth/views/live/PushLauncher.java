@@ -6,9 +6,9 @@ import dev.berth.engine.format.document.FileResolver;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.PushProposal;
 import dev.berth.views.services.ConsoleThreads;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.widget.InWindowDialogs;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -18,18 +18,18 @@ import java.util.function.Function;
 public final class PushLauncher {
     private static final double DIALOG_WIDTH = 720;
 
-    private final LiveConnectionModel liveConnection;
+    private final LiveConnectionState liveConnection;
     private final OpenProject openProject;
-    private final TimelineModel timeline;
+    private final TimelineState timeline;
     private final FileResolver resolver;
     private final ConsoleThreads threads;
     private final InWindowDialogs dialogs;
     private final Consumer<String> notice;
 
     public PushLauncher(
-            LiveConnectionModel liveConnection,
+            LiveConnectionState liveConnection,
             OpenProject openProject,
-            TimelineModel timeline,
+            TimelineState timeline,
             FileResolver resolver,
             ConsoleThreads threads,
             InWindowDialogs dialogs,

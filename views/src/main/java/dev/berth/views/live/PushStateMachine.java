@@ -3,7 +3,7 @@ package dev.berth.views.live;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.PushProposal;
 import dev.berth.views.services.ConsoleThreads;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import java.time.Duration;
 import java.util.function.Supplier;
 import javafx.beans.property.ObjectProperty;
@@ -38,11 +38,11 @@ final class PushStateMachine implements PushProposal.Progress {
     private static final Duration WAIT = Duration.ofMinutes(3);
 
     private final ConsoleThreads threads;
-    private final LiveConnectionModel liveConnection;
+    private final LiveConnectionState liveConnection;
     private final ObjectProperty<State> state = new SimpleObjectProperty<>(new Preparing());
     private volatile boolean keepWaiting = true;
 
-    PushStateMachine(ConsoleThreads threads, LiveConnectionModel liveConnection, Supplier<PushProposal> propose) {
+    PushStateMachine(ConsoleThreads threads, LiveConnectionState liveConnection, Supplier<PushProposal> propose) {
         this.threads = threads;
         this.liveConnection = liveConnection;
         inBackground(() -> new Reviewing(propose.get()));

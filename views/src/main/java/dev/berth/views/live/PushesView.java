@@ -9,7 +9,7 @@ import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.Dialogs;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
 import dev.berth.views.widget.DataTable;
@@ -35,7 +35,7 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
             new DataColumn<>("State", 140, PastPush::state),
             new DataColumn<>("Changes", 600, push -> String.join("; ", push.changes())));
 
-    private final LiveConnectionModel liveConnection;
+    private final LiveConnectionState liveConnection;
     private final ClusterGateway clusters;
     private final ConsoleThreads threads;
     private final Dialogs dialogs;
@@ -47,7 +47,7 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
     private List<PastPush> history = List.of();
 
     public PushesView(
-            LiveConnectionModel liveConnection,
+            LiveConnectionState liveConnection,
             ClusterGateway clusters,
             ConsoleThreads threads,
             Dialogs dialogs,

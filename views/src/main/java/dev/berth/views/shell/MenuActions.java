@@ -108,7 +108,7 @@ final class MenuActions {
     /** Exports the last used tool window as a PNG if it has a picture, and otherwise the first visible one that has. */
     private void exportPicture() {
         Stream.concat(layout.active().stream(), layout.tools.all.stream())
-                .filter(tool -> tool.isShowing() && tool.hasPicture())
+                .filter(tool -> tool.isShowing() && tool.canExportImage())
                 .findFirst()
                 .ifPresentOrElse(
                         tool -> workbench.exporter.export(

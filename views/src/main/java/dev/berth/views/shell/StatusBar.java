@@ -8,9 +8,9 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.state.planning.BackgroundPlanner;
-import dev.berth.views.state.planning.ComparisonModel;
+import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.widget.Controls;
 import java.time.Duration;
@@ -34,8 +34,8 @@ final class StatusBar extends HBox {
     private static final Duration PROGRESS_DELAY = Duration.ofMillis(700);
 
     private final BackgroundPlanner planner;
-    private final LiveConnectionModel liveConnection;
-    private final ComparisonModel comparison;
+    private final LiveConnectionState liveConnection;
+    private final ComparisonState comparison;
     private final StringProperty noticeText;
     private final Label summary = Controls.withId("summary", Controls.label(""));
     private final Label live = Controls.withId("live-summary", Controls.label(""));
@@ -58,8 +58,8 @@ final class StatusBar extends HBox {
 
     StatusBar(
             BackgroundPlanner planner,
-            LiveConnectionModel liveConnection,
-            ComparisonModel comparison,
+            LiveConnectionState liveConnection,
+            ComparisonState comparison,
             StringProperty noticeText,
             Runnable showComparison) {
         this.planner = planner;

@@ -41,8 +41,8 @@ final class ToolWindow {
         return defaultArea == DockArea.PICTURES;
     }
 
-    /** Returns whether the tool is one of the central pictures, or has a canvas somewhere in its view. */
-    boolean hasPicture() {
+    /** Returns whether the tool can be exported as an image: it docks in the window's centre by default, or has a canvas. */
+    boolean canExportImage() {
         return isPicture() || containsCanvas(view());
     }
 

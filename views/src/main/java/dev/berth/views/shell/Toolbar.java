@@ -11,10 +11,10 @@ import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushLauncher;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.SuggestingTextField;
@@ -46,8 +46,8 @@ final class Toolbar extends HBox {
     private static final double WIDTH_PER_EXTRA_CONTROL = 140;
 
     private final PlanViewDependencies context;
-    private final LiveConnectionModel liveConnection;
-    private final TimelineModel timeline;
+    private final LiveConnectionState liveConnection;
+    private final TimelineState timeline;
     private final ConnectDialog connectDialog;
     private final SuggestingTextField selector;
     private final Label count = Controls.withId("selector-count", Controls.label("", "muted"));
@@ -56,8 +56,8 @@ final class Toolbar extends HBox {
 
     Toolbar(
             PlanViewDependencies context,
-            LiveConnectionModel liveConnection,
-            TimelineModel timeline,
+            LiveConnectionState liveConnection,
+            TimelineState timeline,
             OpenProject openProject,
             ConnectDialog connectDialog,
             PushLauncher pushLauncher,

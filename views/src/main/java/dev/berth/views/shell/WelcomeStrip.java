@@ -1,7 +1,7 @@
 package dev.berth.views.shell;
 
 import dev.berth.views.live.ConnectDialog;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
@@ -64,7 +64,7 @@ final class WelcomeStrip extends HBox {
 
     WelcomeStrip(
             OpenDocuments documents,
-            LiveConnectionModel liveConnection,
+            LiveConnectionState liveConnection,
             OpenProject openProject,
             Selection selection,
             ConnectDialog connectDialog,

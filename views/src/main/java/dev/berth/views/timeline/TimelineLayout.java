@@ -4,7 +4,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.history.TimelineSeries;
 import dev.berth.engine.history.WaitingEpisode;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ final class TimelineLayout {
     private static final double MAX_LANE_HEIGHT = 110;
     private static final double MIN_BAR = 4;
 
-    final TimelineModel.LoadedRecording loaded;
+    final TimelineState.LoadedRecording loaded;
     final VisiblePeriod period;
     final double width;
     final double height;
@@ -44,7 +44,7 @@ final class TimelineLayout {
     final List<Lane> lanes = new ArrayList<>();
     final double waitsBottom;
 
-    TimelineLayout(TimelineModel.LoadedRecording loaded, VisiblePeriod period, double width, double height) {
+    TimelineLayout(TimelineState.LoadedRecording loaded, VisiblePeriod period, double width, double height) {
         this.loaded = loaded;
         this.period = period;
         this.width = width;

@@ -11,7 +11,7 @@ import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.FilePicker;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.RunWithProgressButton;
@@ -43,10 +43,10 @@ public final class TimelineView extends AdaptiveSplitPane {
     private static final List<Duration> LENGTHS =
             List.of(Duration.ofMinutes(15), Duration.ofHours(3), Duration.ofHours(12), Duration.ofDays(2));
 
-    private final TimelineModel timeline;
+    private final TimelineState timeline;
     private final FilePicker picker;
     private final ReadOnlyBooleanProperty darkTheme;
-    private final TimelinePicture picture;
+    private final TimelineChart picture;
     private final VBox details = Controls.withId("episode", Controls.styled(new VBox(), "page"));
     private final VBox empty;
     private final Label storeError = Controls.withId("timeline-trouble", Controls.wrappingLabel("", "banner"));
@@ -57,7 +57,7 @@ public final class TimelineView extends AdaptiveSplitPane {
     private List<Object> shownDetailsKey = List.of();
 
     public TimelineView(
-            TimelineModel timeline,
+            TimelineState timeline,
             OpenDocuments documents,
             OpenProject openProject,
             ConsoleThreads threads,
@@ -67,7 +67,7 @@ public final class TimelineView extends AdaptiveSplitPane {
         this.timeline = timeline;
         this.picker = picker;
         this.darkTheme = darkTheme;
-        picture = new TimelinePicture(timeline, darkTheme);
+        picture = new TimelineChart(timeline, darkTheme);
         empty = Controls.emptyState(
                 Feather.CLOCK,
                 "Berth records a cluster while it is connected, or with berth record.",
@@ -171,7 +171,7 @@ public final class TimelineView extends AdaptiveSplitPane {
     }
 
     private void refresh() {
-        TimelineModel.LoadedRecording loaded = timeline.loaded().get();
+        TimelineState.LoadedRecording loaded = timeline.loaded().get();
         storeError.setText(Controls.withoutBackticks(timeline.storeError().get()));
         Controls.setShown(storeError, !storeError.getText().isEmpty());
         Controls.setShown(empty, loaded == null);

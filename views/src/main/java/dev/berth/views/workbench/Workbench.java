@@ -8,17 +8,17 @@ import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.Dialogs;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.FileExporter;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.documents.UnsavedChangesGuard;
 import dev.berth.views.state.observe.ObservableJobCatalog;
 import dev.berth.views.state.planning.BackgroundPlanner;
-import dev.berth.views.state.planning.ComparisonModel;
+import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.state.project.OpenProject;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
 import java.io.File;
@@ -47,11 +47,11 @@ public final class Workbench {
     public final UnsavedChangesGuard unsavedChanges;
     public final BackgroundPlanner planner;
     public final FixApplier fixes;
-    public final LiveConnectionModel liveConnection;
-    public final TimelineModel timeline;
+    public final LiveConnectionState liveConnection;
+    public final TimelineState timeline;
     public final ObservableJobCatalog observations;
     public final OpenProject openProject;
-    public final ComparisonModel comparison;
+    public final ComparisonState comparison;
     public final FileExporter exporter;
     public final Selection selection = new Selection();
     public final BooleanProperty darkTheme = new SimpleBooleanProperty();
@@ -69,10 +69,10 @@ public final class Workbench {
         planner = new BackgroundPlanner(documents, services.disk().resolver(), services.projects(), services.threads());
         fixes = new FixApplier(documents, planner, notice::set);
         exporter = new FileExporter(services.picker(), unsavedChanges);
-        timeline = new TimelineModel(services.clusters(), services.threads(), planner, selection);
-        liveConnection = new LiveConnectionModel(services, documents, planner, timeline);
+        timeline = new TimelineState(services.clusters(), services.threads(), planner, selection);
+        liveConnection = new LiveConnectionState(services, documents, planner, timeline);
         observations = new ObservableJobCatalog(planner, timeline, documents, services.threads(), notice::set);
-        comparison = new ComparisonModel(planner, services.disk(), services.projects());
+        comparison = new ComparisonState(planner, services.disk(), services.projects());
         openProject = new OpenProject(
                 services,
                 dialogs,

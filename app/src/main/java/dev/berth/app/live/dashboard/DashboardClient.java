@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import dev.berth.app.live.http.HttpCalls;
+import dev.berth.app.live.http.HttpSafeguards;
 import dev.berth.app.live.http.Json;
 import dev.berth.app.live.http.PemCertificateReader;
 import dev.berth.app.store.LocalFiles;
@@ -66,7 +66,7 @@ public final class DashboardClient implements AutoCloseable {
             throw new InputException("token", "The token has a space, a line break or a character outside ASCII.");
         }
         this.timeout = timeout;
-        OkHttpClient.Builder builder = HttpCalls.withLimits(new OkHttpClient.Builder(), timeout);
+        OkHttpClient.Builder builder = HttpSafeguards.withLimits(new OkHttpClient.Builder(), timeout);
         if (connection.caFile() != null) {
             HandshakeCertificates trusted = trust(connection.caFile());
             builder.sslSocketFactory(trusted.sslSocketFactory(), trusted.trustManager());
@@ -99,7 +99,7 @@ public final class DashboardClient implements AutoCloseable {
     }
 
     public JsonNode send(String method, HttpUrl.Builder url, JsonNode body) {
-        return call(method, url.build(), HttpCalls.oneShotBody(body, "application/json"));
+        return call(method, url.build(), HttpSafeguards.oneShotBody(body, "application/json"));
     }
 
     /** Returns Ray's version and session name. Throws if the server is not a Ray dashboard. */
@@ -176,7 +176,7 @@ public final class DashboardClient implements AutoCloseable {
             request.header("Authorization", "Bearer " + token).header("X-Ray-Authorization", "Bearer " + token);
         }
         try (Response response = client.newCall(request.build()).execute()) {
-            String text = HttpCalls.readBody(response, address());
+            String text = HttpSafeguards.readBody(response, address());
             String type = requireNonNullElse(response.header("Content-Type"), "");
             if (!response.isSuccessful()) {
                 throw new ClusterException(describeErrorResponse(method, response, type, text), response.code());
@@ -239,6 +239,6 @@ public final class DashboardClient implements AutoCloseable {
 
     @Override
     public void close() {
-        HttpCalls.close(client);
+        HttpSafeguards.close(client);
     }
 }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.berth.app.live.http.HttpCalls;
+import dev.berth.app.live.http.HttpSafeguards;
 import dev.berth.app.live.http.Json;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.input.InputException;
@@ -77,7 +77,7 @@ public final class KubeRayClient implements AutoCloseable {
             send(
                     new Request.Builder()
                             .url(target)
-                            .patch(HttpCalls.oneShotBody(guarded, "application/json-patch+json")),
+                            .patch(HttpSafeguards.oneShotBody(guarded, "application/json-patch+json")),
                     name);
         }
     }
@@ -121,7 +121,7 @@ public final class KubeRayClient implements AutoCloseable {
         Optional<JsonNode> body;
         try (Response response = activeSession.client().newCall(request.build()).execute()) {
             code = response.code();
-            body = Json.parse(HttpCalls.readBody(response, serverName)).filter(JsonNode::isObject);
+            body = Json.parse(HttpSafeguards.readBody(response, serverName)).filter(JsonNode::isObject);
         } catch (InterruptedIOException timedOut) {
             throw new ClusterException(serverName + " did not answer within " + timeout.toSeconds() + " s.");
         } catch (SSLException untrusted) {
@@ -159,6 +159,6 @@ public final class KubeRayClient implements AutoCloseable {
 
     @Override
     public void close() {
-        Optional.ofNullable(session).ifPresent(activeSession -> HttpCalls.close(activeSession.client()));
+        Optional.ofNullable(session).ifPresent(activeSession -> HttpSafeguards.close(activeSession.client()));
     }
 }

@@ -3,7 +3,7 @@ package dev.berth.app.live.kubernetes;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.app.live.http.HttpCalls;
+import dev.berth.app.live.http.HttpSafeguards;
 import dev.berth.app.live.http.PemCertificateReader;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -42,7 +42,7 @@ record KubeSession(OkHttpClient client, KubeCredentials credentials) {
                     "The context's `certificate-authority`, `client-certificate` or `client-key` is not plain PEM.");
         }
         OkHttpClient.Builder limited =
-                HttpCalls.withLimits(client.newBuilder(), timeout).pingInterval(Duration.ZERO);
+                HttpSafeguards.withLimits(client.newBuilder(), timeout).pingInterval(Duration.ZERO);
         KubeContext.nonEmpty(config.getTlsServerName())
                 .ifPresent(name -> limited.sslSocketFactory(
                                 new ServerNameSocketFactory(client.sslSocketFactory(), name),

@@ -12,7 +12,7 @@ import dev.berth.app.live.snapshot.EntrypointRedactor;
 import dev.berth.app.push.apply.JobApplier;
 import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
-import dev.berth.engine.format.kind.JobSubmissionReader;
+import dev.berth.engine.format.kind.JobSubmissionCodec;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.JobSubmissionOptions;
 import java.util.ArrayList;
@@ -66,7 +66,7 @@ public record JobChangeDrafter(PushProposalBuilder draft, DashboardClient dashbo
 
     private static ObjectNode submissionRequest(Job job, String id) {
         return Json.object().put("submission_id", id).setAll((ObjectNode)
-                Json.tree(JobSubmissionReader.arguments(job).map()));
+                Json.tree(JobSubmissionCodec.arguments(job).map()));
     }
 
     private boolean isSubmissionIdTaken(String id) {

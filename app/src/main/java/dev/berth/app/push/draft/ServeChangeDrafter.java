@@ -13,7 +13,7 @@ import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.ServeReplicaDrift;
-import dev.berth.engine.format.kind.WorkloadArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadToMapConverter;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.release.RayRelease;
@@ -113,8 +113,8 @@ public final class ServeChangeDrafter {
      */
     public void add(WorkloadOutcome outcome, ServeDeployment wanted, ServeDeployment running, boolean ownerKnown) {
         ObjectNode after = Json.object();
-        Map<String, Object> options = WorkloadArgumentWriter.actorOptions(wanted.options());
-        Map<String, Object> old = WorkloadArgumentWriter.actorOptions(running.options());
+        Map<String, Object> options = WorkloadToMapConverter.actorOptions(wanted.options());
+        Map<String, Object> old = WorkloadToMapConverter.actorOptions(running.options());
         for (String key : List.of("label_selector", "fallback_strategy")) {
             if (!Objects.equals(options.get(key), old.get(key))) {
                 after.set(JsonPointerFields.pointer(ServeApplier.ACTOR_OPTIONS, key), Json.tree(options.get(key)));
@@ -128,8 +128,8 @@ public final class ServeChangeDrafter {
         }
         if (chosen != null && !chosen.equals(running.groups().get(0))) {
             // Ray refuses bundle selectors in a config that does not repeat the bundles.
-            after.set("/" + BUNDLES, Json.tree(WorkloadArgumentWriter.bundles(chosen)));
-            after.set("/" + BUNDLE_SELECTORS, Json.tree(WorkloadArgumentWriter.serveSelectors(chosen)));
+            after.set("/" + BUNDLES, Json.tree(WorkloadToMapConverter.bundles(chosen)));
+            after.set("/" + BUNDLE_SELECTORS, Json.tree(WorkloadToMapConverter.serveSelectors(chosen)));
         }
         if (after.isEmpty()) {
             draft.notes.add(code(outcome.name()) + " already has these selectors.");
@@ -157,8 +157,8 @@ public final class ServeChangeDrafter {
         ObjectNode inCode = Json.object().set(ServeApplier.ACTOR_OPTIONS, effective);
         if (after.has("/" + BUNDLES)) {
             PlacementGroupBundles present = running.groups().get(0);
-            inCode.set(BUNDLES, Json.tree(WorkloadArgumentWriter.bundles(present)));
-            inCode.set(BUNDLE_SELECTORS, Json.tree(WorkloadArgumentWriter.serveSelectors(present)));
+            inCode.set(BUNDLES, Json.tree(WorkloadToMapConverter.bundles(present)));
+            inCode.set(BUNDLE_SELECTORS, Json.tree(WorkloadToMapConverter.serveSelectors(present)));
         }
         entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
         String owner =

@@ -12,7 +12,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
-import dev.berth.engine.format.kind.WorkloadArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadToMapConverter;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ServeDeployment;
@@ -68,8 +68,8 @@ public final class UnpushedServeChangeFinder {
         if (!(workload.origin() instanceof DocumentValue item) || !item.isMapping() || !item.has("kind")) {
             return Optional.empty();
         }
-        JsonNode wanted = Json.tree(WorkloadArgumentWriter.of(workload.spec()));
-        JsonNode live = Json.tree(WorkloadArgumentWriter.of(running));
+        JsonNode wanted = Json.tree(WorkloadToMapConverter.of(workload.spec()));
+        JsonNode live = Json.tree(WorkloadToMapConverter.of(running));
         List<String> keys = item.entries().stream()
                 .flatMap(entry -> KEYS_WITH_DEFAULTS.contains(entry.key()) && entry.isMapping()
                         ? entry.entries().stream().map(inner -> List.of(entry.key(), inner.key()))

@@ -12,7 +12,7 @@ import dev.berth.app.push.change.ClusterChange;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.document.MapBuilder;
-import dev.berth.engine.format.kind.WorkloadArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadToMapConverter;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Field;
@@ -149,7 +149,7 @@ public record WorkloadChangeDrafter(PushProposalBuilder draft, String pushId, Js
         if (workload.spec() instanceof PlacementGroup group) {
             PlacementGroupBundles chosen = group.choices().get(outcome.units().fallback(0));
             MapBuilder after = new MapBuilder()
-                    .putAll(WorkloadArgumentWriter.gang(chosen))
+                    .putAll(WorkloadToMapConverter.gang(chosen))
                     .put("strategy", chosen.strategy().name());
             addCreation(
                     name, "Placement group ", new ChangeTarget.PlacementGroup(name, id, null), after, detachedWarning);

@@ -27,7 +27,7 @@ import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.YamlWriter;
-import dev.berth.engine.format.kind.WorkloadArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadToMapConverter;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.label.Labels;
@@ -198,7 +198,7 @@ public final class UndoForecast {
                 .put("application", target.application())
                 .put("deployment", target.name())
                 .setAll((ObjectNode)
-                        Json.tree(WorkloadArgumentWriter.of(running.get().spec())));
+                        Json.tree(WorkloadToMapConverter.of(running.get().spec())));
         JsonPointerFields.put(draft, change.before());
         ServeReplicaDrift.of(serve, target.application(), target.name()).ifPresent(scale -> {
             if (draft.has("num_replicas") && scale.configuredReplicas() > 0) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.Cli;
 import dev.berth.app.FakeRay;
-import dev.berth.app.live.http.HttpCalls;
+import dev.berth.app.live.http.HttpSafeguards;
 import dev.berth.app.live.http.Json;
 import dev.berth.engine.label.Labels;
 import java.io.IOException;
@@ -332,7 +332,7 @@ class SnapshotTest {
     void aReplyPastTheLimitIsRefusedHoweverSmallItTravels() throws IOException {
         Buffer packed = new Buffer();
         try (BufferedSink sink = Okio.buffer(new GzipSink(packed))) {
-            for (int size = 0; size <= HttpCalls.MAX_RESPONSE_BYTES; size += 1 << 20) {
+            for (int size = 0; size <= HttpSafeguards.MAX_RESPONSE_BYTES; size += 1 << 20) {
                 sink.write(new byte[1 << 20]);
             }
         }

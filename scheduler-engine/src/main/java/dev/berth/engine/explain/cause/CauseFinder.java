@@ -12,8 +12,8 @@ import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
 import dev.berth.engine.explain.rule.UnsatisfiableRequest;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.explain.setup.SuspendedRule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
@@ -36,8 +36,8 @@ import java.util.stream.Stream;
 
 /** Finds why a workload does not run. In each list of rules, the first that matches is the cause, and later ones would be its consequences. */
 public final class CauseFinder {
-    private static final Rule<UnplannedWorkload> REQUEST_REPLACED = new RequestReplacedRule();
-    private static final Rule<UnplannedWorkload> TPU_HOST_SIZE = new TpuHostSizeRule();
+    private static final Rule<WorkloadRuleSubject> REQUEST_REPLACED = new RequestReplacedRule();
+    private static final Rule<WorkloadRuleSubject> TPU_HOST_SIZE = new TpuHostSizeRule();
     private static final Rule<PlannedWorkload> UNDECLARED_LABEL = new UndeclaredLabelRule();
     private static final Rule<PlannedWorkload> PIN_TO_BUSY_NODE = new PinToBusyNodeRule();
     private static final Rule<PlannedWorkload> NOT_ENOUGH_NODES = new NotEnoughNodesRule();
@@ -57,7 +57,7 @@ public final class CauseFinder {
     private static final List<Rule<PlannedWorkload>> ROOM_IS_MISSED =
             List.of(new GpuFragmentsRule(), new GreedyOrderMissesFitRule());
     private static final List<Rule<PlannedWorkload>> WAITS_FOR_ROOM =
-            List.of(new WaitsForStuckLaunchRule(), new StarvedTasksRule(), new BusyRule());
+            List.of(new WaitsForStuckLaunchRule(), new StarvedTasksRule(), new WaitsForOtherWorkRule());
     private static final List<Rule<PlannedWorkload>> NO_SCALE_UP =
             List.of(UNDECLARED_LABEL, new FallbackNoScaleUpRule(), new MaxWorkersRule(), new PartialReplicaRule());
 
@@ -78,7 +78,7 @@ public final class CauseFinder {
 
     /** Returns the causes that can be seen without placing anything. */
     public static List<Finding> withoutPlacing(
-            UnplannedWorkload subject, Supplier<Optional<CapacityInputsMayOmit>> unseenRoom) {
+            WorkloadRuleSubject subject, Supplier<Optional<CapacityInputsMayOmit>> unseenRoom) {
         Cluster cluster = subject.scenario().cluster();
         Workload workload = subject.workload();
         List<Finding> findings = new ArrayList<>(REQUEST_REPLACED.match(subject));
@@ -122,7 +122,7 @@ public final class CauseFinder {
         }
         Resources free = outcome.trace().freeWhenRefused();
         if (free != null && workload.spec() instanceof PlacementGroup group) {
-            return List.of(LibraryRefusesExplainer.of(workload, group.needsFree(), free));
+            return List.of(TooLittleFreeForLibraryExplainer.of(workload, group.needsFree(), free));
         }
         if (outcome.unseen() != null) {
             return List.of(MayFitUnseenNodeExplainer.of(workload, outcome.unseen()));
@@ -179,7 +179,7 @@ public final class CauseFinder {
     }
 
     /** Returns what keeps the workload, with each of its fallbacks, off every node that exists or could be launched. */
-    private static List<Finding> nothingHoldsIt(UnplannedWorkload subject) {
+    private static List<Finding> nothingHoldsIt(WorkloadRuleSubject subject) {
         List<Finding> hostSize = TPU_HOST_SIZE.match(subject);
         if (!hostSize.isEmpty()) {
             return hostSize;

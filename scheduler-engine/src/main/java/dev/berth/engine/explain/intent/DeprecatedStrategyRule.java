@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -19,14 +19,14 @@ import java.util.List;
 import java.util.Map;
 
 /** Reports the node affinity and node label scheduling strategies, and offers the label selector that replaces them. */
-final class DeprecatedStrategyRule extends Rule<UnplannedWorkload> {
+final class DeprecatedStrategyRule extends Rule<WorkloadRuleSubject> {
 
     DeprecatedStrategyRule() {
         super(RuleId.DEPRECATED_STRATEGY, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(UnplannedWorkload subject) {
+    public List<Finding> match(WorkloadRuleSubject subject) {
         Workload workload = subject.workload();
         if (!(workload.spec() instanceof TaskOrActor remote) || remote.oldStrategy() == null) {
             return List.of();

@@ -3,15 +3,15 @@ package dev.berth.engine.explain.intent;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.finding.Finding;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The list of rules for work that does something other than its author meant. Their findings are reported in this order. */
 public final class IntentRules {
-    private static final Rule<UnplannedWorkload> SELECTOR_SPACE = new SpaceInSelectorValueRule();
-    private static final List<Rule<UnplannedWorkload>> AS_WRITTEN = List.of(
+    private static final Rule<WorkloadRuleSubject> SELECTOR_SPACE = new SpaceInSelectorValueRule();
+    private static final List<Rule<WorkloadRuleSubject>> AS_WRITTEN = List.of(
             new NegationUnknownKeyRule(),
             new ServeSelectorNotOnBundlesRule(),
             new PlacementGroupFallbacksRule(),
@@ -22,7 +22,7 @@ public final class IntentRules {
     private IntentRules() {}
 
     /** Returns the findings that need no placement, with those that the workload's reader reported. */
-    public static List<Finding> matchAsWritten(UnplannedWorkload subject) {
+    public static List<Finding> matchAsWritten(WorkloadRuleSubject subject) {
         List<Finding> findings = new ArrayList<>(SELECTOR_SPACE.match(subject));
         findings.addAll(subject.workload().remarks());
         findings.addAll(Rule.matchAll(AS_WRITTEN, subject));

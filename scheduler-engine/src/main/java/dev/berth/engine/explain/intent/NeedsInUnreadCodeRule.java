@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reports a job or a Serve config whose needs are set in code that Berth has not read. */
-public final class NeedsInUnreadCodeRule extends Rule<UnplannedWorkload> {
+public final class NeedsInUnreadCodeRule extends Rule<WorkloadRuleSubject> {
     private static final String HOW_TO_SUPPLY = "Say with `--code` where it is, or plan against the live cluster.";
 
     public NeedsInUnreadCodeRule() {
@@ -23,7 +23,7 @@ public final class NeedsInUnreadCodeRule extends Rule<UnplannedWorkload> {
     }
 
     @Override
-    public List<Finding> match(UnplannedWorkload subject) {
+    public List<Finding> match(WorkloadRuleSubject subject) {
         return findingsOf(subject.workload());
     }
 

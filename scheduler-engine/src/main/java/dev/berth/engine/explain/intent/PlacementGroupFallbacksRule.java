@@ -3,7 +3,7 @@ package dev.berth.engine.explain.intent;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -14,14 +14,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports fallbacks on a placement group. Berth plans them as they were designed, but Ray refuses the argument. */
-final class PlacementGroupFallbacksRule extends Rule<UnplannedWorkload> {
+final class PlacementGroupFallbacksRule extends Rule<WorkloadRuleSubject> {
 
     PlacementGroupFallbacksRule() {
         super(RuleId.NOT_IN_RAY, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnplannedWorkload subject) {
+    public List<Finding> match(WorkloadRuleSubject subject) {
         Workload workload = subject.workload();
         if (!(workload.demand() instanceof Demand.PlacementGroups placementGroups)
                 || placementGroups.choices().size() < 2) {

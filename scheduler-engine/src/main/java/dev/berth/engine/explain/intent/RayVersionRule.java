@@ -6,7 +6,7 @@ import dev.berth.engine.compatibility.OutcomeAffectingFeatureFinder;
 import dev.berth.engine.compatibility.UsedRayFeatureFinder;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -22,14 +22,14 @@ import java.util.List;
 import java.util.Set;
 
 /** Reports what the cluster's release of Ray refuses or ignores in a workload, and warns where the plan rests on documentation rather than on a recording. */
-final class RayVersionRule extends Rule<UnplannedWorkload> {
+final class RayVersionRule extends Rule<WorkloadRuleSubject> {
 
     RayVersionRule() {
         super(RuleId.RAY_VERSION, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnplannedWorkload subject) {
+    public List<Finding> match(WorkloadRuleSubject subject) {
         Scenario scenario = subject.scenario();
         Workload workload = subject.workload();
 

@@ -5,7 +5,7 @@ import static dev.berth.engine.wording.Words.code;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
@@ -17,14 +17,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports a Serve deployment with bundles that has its selector on the actor, where it does not steer the placement group. */
-final class ServeSelectorNotOnBundlesRule extends Rule<UnplannedWorkload> {
+final class ServeSelectorNotOnBundlesRule extends Rule<WorkloadRuleSubject> {
 
     ServeSelectorNotOnBundlesRule() {
         super(RuleId.ACTOR_SELECTOR_IGNORED, Severity.WARNING);
     }
 
     @Override
-    public List<Finding> match(UnplannedWorkload subject) {
+    public List<Finding> match(WorkloadRuleSubject subject) {
         Workload workload = subject.workload();
         if (!(workload.demand() instanceof Demand.PlacementGroups placementGroups) || placementGroups.actor() == null) {
             return List.of();

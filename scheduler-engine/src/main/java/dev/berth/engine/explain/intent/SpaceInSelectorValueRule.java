@@ -6,7 +6,7 @@ import static dev.berth.engine.wording.Words.codes;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.SelectorRemedies;
 import dev.berth.engine.explain.rule.Rule;
-import dev.berth.engine.explain.rule.UnplannedWorkload;
+import dev.berth.engine.explain.rule.WorkloadRuleSubject;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -16,14 +16,14 @@ import dev.berth.engine.workload.Workload;
 import java.util.List;
 
 /** Reports a selector value, such as {@code in(a, b)}, that passes Ray's check in Python and that Ray's core then reads as something else. */
-final class SpaceInSelectorValueRule extends Rule<UnplannedWorkload> {
+final class SpaceInSelectorValueRule extends Rule<WorkloadRuleSubject> {
 
     SpaceInSelectorValueRule() {
         super(RuleId.SELECTOR_SPACE, Severity.ERROR);
     }
 
     @Override
-    public List<Finding> match(UnplannedWorkload subject) {
+    public List<Finding> match(WorkloadRuleSubject subject) {
         Workload workload = subject.workload();
         return workload.clauses().stream()
                 .filter(Clause::isMisread)

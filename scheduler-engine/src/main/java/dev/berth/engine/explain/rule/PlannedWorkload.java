@@ -10,7 +10,7 @@ public record PlannedWorkload(CachedPlanQueries evidence, WorkloadOutcome outcom
         return outcome.workload();
     }
 
-    public UnplannedWorkload asWritten() {
-        return new UnplannedWorkload(evidence.catalog, workload(), outcome.strandsActor());
+    public WorkloadRuleSubject asWritten() {
+        return new WorkloadRuleSubject(evidence.catalog, workload(), outcome.strandsActor());
     }
 }

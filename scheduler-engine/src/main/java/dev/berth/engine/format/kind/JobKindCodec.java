@@ -42,7 +42,7 @@ final class JobKindCodec extends WorkloadKindCodec<Job> {
                 requireNonNullElse(item.textAt("entrypoint"), ""),
                 RayArgumentReader.actorOptions(item, PREFIX),
                 item.flagAt(LISTED),
-                JobSubmissionReader.read(item.get("submission_id"), item.get("runtime_env"), item.get("metadata")));
+                JobSubmissionCodec.read(item.get("submission_id"), item.get("runtime_env"), item.get("metadata")));
     }
 
     @Override
@@ -58,7 +58,7 @@ final class JobKindCodec extends WorkloadKindCodec<Job> {
      */
     @Override
     MapBuilder write(Job job) {
-        return JobSubmissionReader.arguments(job.withSubmission(job.submission().masked()))
+        return JobSubmissionCodec.arguments(job.withSubmission(job.submission().masked()))
                 .putIf(job.workListed(), LISTED, true);
     }
 
@@ -66,7 +66,7 @@ final class JobKindCodec extends WorkloadKindCodec<Job> {
     String python(String name, Job job, PythonProgramGenerator python) {
         python.need("from ray.job_submission import JobSubmissionClient");
         return python.identifier(name) + " = "
-                + PythonProgramGenerator.call("JobSubmissionClient().submit_job", JobSubmissionReader.arguments(job));
+                + PythonProgramGenerator.call("JobSubmissionClient().submit_job", JobSubmissionCodec.arguments(job));
     }
 
     @Override

@@ -83,10 +83,10 @@ final class PlacementGroupKindCodec extends WorkloadKindCodec<PlacementGroup> {
             topology.put(first.domain(), PlacementStrategy.STRICT_PACK.name());
         }
         return new MapBuilder()
-                .putAll(WorkloadArgumentWriter.gang(first))
+                .putAll(WorkloadToMapConverter.gang(first))
                 .putIf(!group.byTopology(), "strategy", first.strategy().name())
                 .putIf(group.byTopology(), TOPOLOGY, topology.map())
-                .putIfNotEmpty(FALLBACKS, WorkloadArgumentWriter.fallbacks(group.choices()))
+                .putIfNotEmpty(FALLBACKS, WorkloadToMapConverter.fallbacks(group.choices()))
                 .putIf(group.count() > 1, "count", group.count())
                 .putIf(group.queue(), "queue", true)
                 .putIfNotEmpty("needs_free", group.needsFree().toMap());

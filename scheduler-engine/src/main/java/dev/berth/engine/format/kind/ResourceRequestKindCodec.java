@@ -42,8 +42,8 @@ final class ResourceRequestKindCodec extends WorkloadKindCodec<ResourceRequest> 
         PlacementGroupBundles all = new PlacementGroupBundles(request.bundles(), PlacementStrategy.PACK);
         return new MapBuilder()
                 .putIf(request.cpus() > 0, "num_cpus", request.cpus())
-                .putIfNotEmpty("bundles", WorkloadArgumentWriter.bundles(all))
-                .putIf(all.hasSelectors(), SELECTORS, WorkloadArgumentWriter.selectors(all));
+                .putIfNotEmpty("bundles", WorkloadToMapConverter.bundles(all))
+                .putIf(all.hasSelectors(), SELECTORS, WorkloadToMapConverter.selectors(all));
     }
 
     @Override

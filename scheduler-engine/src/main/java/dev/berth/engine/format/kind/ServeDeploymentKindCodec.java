@@ -126,17 +126,17 @@ public final class ServeDeploymentKindCodec extends WorkloadKindCodec<ServeDeplo
                     .putIf(deployment.replicas() != range.min(), "initial_replicas", deployment.replicas());
             fields.put(SCALING.name(), bounds.put("max_replicas", range.max()).map());
         }
-        fields.putIfNotEmpty(ACTOR.name(), WorkloadArgumentWriter.actorOptions(deployment.options()))
+        fields.putIfNotEmpty(ACTOR.name(), WorkloadToMapConverter.actorOptions(deployment.options()))
                 .put("max_replicas_per_node", deployment.maxPerNode());
         if (!deployment.groups().isEmpty()) {
             PlacementGroupBundles primary = deployment.groups().get(0);
-            fields.put(BUNDLES, WorkloadArgumentWriter.bundles(primary))
+            fields.put(BUNDLES, WorkloadToMapConverter.bundles(primary))
                     .putIf(
                             deployment.gang() == null,
                             STRATEGY,
                             primary.strategy().name())
-                    .putIf(primary.hasSelectors(), SELECTORS, WorkloadArgumentWriter.serveSelectors(primary))
-                    .putIfNotEmpty(FALLBACKS, WorkloadArgumentWriter.fallbacks(deployment.groups()));
+                    .putIf(primary.hasSelectors(), SELECTORS, WorkloadToMapConverter.serveSelectors(primary))
+                    .putIfNotEmpty(FALLBACKS, WorkloadToMapConverter.fallbacks(deployment.groups()));
         }
         return fields.putIfNotEmpty(ServeGangReader.KEY.name(), ServeGangReader.write(deployment.gang()));
     }

@@ -67,7 +67,7 @@ public enum SnippetFormat {
                     workload.name(),
                     Math.max(1, singles.count()),
                     null,
-                    WorkloadArgumentWriter.asRayOptions(singles),
+                    WorkloadToMapConverter.asRayOptions(singles),
                     null,
                     List.of());
         } else {
@@ -77,12 +77,12 @@ public enum SnippetFormat {
         }
         return new MapBuilder()
                 .put("name", deployment.deployment())
-                .putAll(WorkloadArgumentWriter.of(deployment))
+                .putAll(WorkloadToMapConverter.of(deployment))
                 .map();
     }
 
     private static String jobSubmit(Workload workload) {
-        ActorOptions options = WorkloadArgumentWriter.asRayOptions((Demand.TasksOrActors) workload.demand());
+        ActorOptions options = WorkloadToMapConverter.asRayOptions((Demand.TasksOrActors) workload.demand());
         Resources custom = options.requestedResources(0)
                 .filter((name, amount) ->
                         !List.of(Resources.CPU, Resources.GPU, Resources.MEMORY).contains(name));

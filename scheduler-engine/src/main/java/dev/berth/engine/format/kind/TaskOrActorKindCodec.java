@@ -127,7 +127,7 @@ final class TaskOrActorKindCodec extends WorkloadKindCodec<TaskOrActor> {
     MapBuilder write(TaskOrActor remote) {
         MapBuilder fields = new MapBuilder()
                 .putIf(remote.count() != 1, "count", remote.count())
-                .putAll(WorkloadArgumentWriter.actorOptions(remote.options()));
+                .putAll(WorkloadToMapConverter.actorOptions(remote.options()));
         fields.putIf(remote.queue(), "queue", true).putIf(remote.pool(), "pool", true);
         if (remote.inside() != null) {
             List<Integer> bundles = remote.inside().bundles();
@@ -155,7 +155,7 @@ final class TaskOrActorKindCodec extends WorkloadKindCodec<TaskOrActor> {
         python.need("import ray");
         String variable = python.identifier(name);
         MapBuilder options = new MapBuilder()
-                .putAll(WorkloadArgumentWriter.actorOptions(WorkloadArgumentWriter.asRayOptions(remote.singles())))
+                .putAll(WorkloadToMapConverter.actorOptions(WorkloadToMapConverter.asRayOptions(remote.singles())))
                 .putIf(remote.spread(), STRATEGY.name(), "SPREAD");
         String callable = actor ? python.className(variable) : python.identifier(variable + "_task");
         return "@" + (options.map().isEmpty() ? "ray.remote\n" : PythonProgramGenerator.call("ray.remote", options))

@@ -83,7 +83,7 @@ final class TpuSliceKindCodec extends WorkloadKindCodec<SliceReservation> {
                 .put("topology", slice.shape().topology().toString())
                 .put("accelerator_version", slice.shape().generation().version())
                 .putIf(slice.slices() != 1, "num_slices", slice.slices())
-                .put(PER_BUNDLE, WorkloadArgumentWriter.amounts(slice.perBundle()))
+                .put(PER_BUNDLE, WorkloadToMapConverter.amounts(slice.perBundle()))
                 .put(PER_VM, slice.chipsPerVm())
                 .put(PER_CHIP, slice.perChip())
                 .putIf(slice.groupPerSlice(), PER_SLICE, true)

@@ -48,7 +48,7 @@ final class TpuSubsliceKindCodec extends WorkloadKindCodec<SubsliceReservation> 
                 .put(TOPOLOGY, part.shape().topology().toString())
                 .put(TpuSliceKindCodec.VERSION.name(), part.shape().generation().version())
                 .put(TpuSliceKindCodec.PER_VM, part.chipsPerVm())
-                .put(TpuSliceKindCodec.PER_BUNDLE, WorkloadArgumentWriter.amounts(part.perBundle()))
+                .put(TpuSliceKindCodec.PER_BUNDLE, WorkloadToMapConverter.amounts(part.perBundle()))
                 .putIf(
                         part.strategy() != PlacementStrategy.STRICT_SPREAD,
                         "strategy",

@@ -129,7 +129,7 @@ final class TrainKindCodec extends WorkloadKindCodec<TrainRun> {
                                 : List.of(train.workers(), train.maxWorkers()))
                 .putIf(train.useGpu(), "use_gpu", true)
                 .putIf(train.useTpu(), "use_tpu", true)
-                .put(PER_WORKER, WorkloadArgumentWriter.amounts(train.perWorker()))
+                .put(PER_WORKER, WorkloadToMapConverter.amounts(train.perWorker()))
                 .putIfNotEmpty("label_selector", selectors.size() == 1 ? selectors.get(0) : selectors)
                 .put("topology", slice == null ? null : slice.topology().toString())
                 .put("accelerator_type", train.acceleratorType())

@@ -7,7 +7,7 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
-import dev.berth.engine.format.kind.JobSubmissionReader;
+import dev.berth.engine.format.kind.JobSubmissionCodec;
 import dev.berth.engine.format.kind.RayArgumentReader;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.serve.ServeConfigReader;
@@ -113,7 +113,7 @@ public final class KubeRayObjectReader {
                 object.find("metadata", "annotations")
                         .filter(annotations -> annotations.flagAt(WORK_LISTED))
                         .isPresent(),
-                JobSubmissionReader.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
+                JobSubmissionCodec.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
         Workload draft = Workload.draft(name, job, UnknownFields.NONE, entrypoint);
         builder.workloads.addAll(
                 job.workListed() ? List.of(draft) : builder.programs.job(draft, entrypoint, runtimeEnv));

@@ -6,7 +6,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.LiveMetadataFormat;
-import dev.berth.engine.format.kind.WorkloadArgumentWriter;
+import dev.berth.engine.format.kind.WorkloadToMapConverter;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.workload.Scenario;
@@ -48,7 +48,7 @@ public final class ScenarioWriter {
             fields.put("application", deployment.application())
                     .putIf(!deployment.deployment().equals(workload.name()), "deployment", deployment.deployment());
         }
-        return fields.putAll(WorkloadArgumentWriter.of(workload.spec()))
+        return fields.putAll(WorkloadToMapConverter.of(workload.spec()))
                 .putIf(workload.live() || !workload.runningOn().isEmpty(), "running_on", workload.runningOn())
                 .putIfNotEmpty("about", LiveMetadataFormat.write(workload.liveMetadata()))
                 .put("observed", LiveMetadataFormat.writeObserved(workload.observed()))

@@ -81,7 +81,7 @@ record ConfigMerger(Interpreter interpreter, SyntaxNode at) {
         if (text.matches("(?i)yes|no|on|off|0\\d+|[^\\[{'\"]*[,(].*")) {
             return TracedValue.unknown("how " + quote(text) + " is read", value.at());
         }
-        return DataFileModel.yaml(
+        return YamlJsonTomlModel.yaml(
                 interpreter,
                 new SourceText("", text.startsWith("{") ? text.replace(":", ": ") : text),
                 parsed -> parsed.parent() == null ? value.at() : value.at().fixed(),

@@ -12,7 +12,7 @@ public final class ConfigModels {
         ProgramFileOpener files = new ProgramFileOpener(interpreter, repository);
         return List.of(
                 new PathModel(interpreter, files),
-                new DataFileModel(interpreter),
+                new YamlJsonTomlModel(interpreter),
                 new DotenvModel(interpreter, files),
                 new OmegaConfModel(interpreter, files),
                 new HydraModel(interpreter, files));

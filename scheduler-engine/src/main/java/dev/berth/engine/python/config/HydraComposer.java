@@ -153,7 +153,7 @@ final class HydraComposer {
         String ownPackage = header.lookingAt() && !header.group(1).equals("_group_")
                 ? header.group(1).replaceFirst("^_global_\\.?", "")
                 : usualPackage;
-        TracedValue loaded = DataFileModel.yaml(interpreter, file, at);
+        TracedValue loaded = YamlJsonTomlModel.yaml(interpreter, file, at);
         TracedValue content = loaded.isNone() ? new TracedValue(interpreter.dict(""), at) : loaded;
         PyDict.Entry defaults = content.dict() == null
                 ? null

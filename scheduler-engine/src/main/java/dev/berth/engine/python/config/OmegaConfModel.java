@@ -73,14 +73,14 @@ record OmegaConfModel(Interpreter interpreter, ProgramFileOpener files) implemen
                 : files.read(ProgramFileOpener.pathOf(call.arg(0))).orElse(null);
         return file == null
                 ? files.missing(call.arg(0), call)
-                : ConfigNode.of(interpreter, DataFileModel.yaml(interpreter, file, call.at()));
+                : ConfigNode.of(interpreter, YamlJsonTomlModel.yaml(interpreter, file, call.at()));
     }
 
     private @Nullable TracedValue create(CallArguments call) {
         TracedValue given = call.args().isEmpty() ? call.result(interpreter.dict("")) : ConfigNode.dataOf(call.arg(0));
         String text = given.text();
         if (text != null) {
-            given = DataFileModel.yaml(
+            given = YamlJsonTomlModel.yaml(
                     interpreter, new SourceText("", text), value -> call.at().fixed(), call.at());
         }
         return given.dict() != null || given.value() instanceof PyList

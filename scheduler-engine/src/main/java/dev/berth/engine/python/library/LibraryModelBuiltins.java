@@ -106,7 +106,7 @@ final class LibraryModelBuiltins {
             return words.open.spread();
         }
         List<TracedValue> given = words.items.stream().skip(own ? 1 : 0).toList();
-        return call.result(interpreter.dict("").putAll(CommandArguments.parse(entry, given)));
+        return call.result(interpreter.dict("").putAll(CommandLineToKeywordsParser.parse(entry, given)));
     }
 
     /** Returns a text as it is, the dotted name of a library's member, or the entry of a modelled object. Anything else has an empty name. */

@@ -16,20 +16,21 @@ import dev.berth.engine.wording.Words;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Turns what a model's steps ask for, and what they refuse, into requests of the program. */
+/** Records the tasks, actors and groups that a library model declares as requests of the program. An error that the library would raise is recorded as an actor that holds nothing and has a {@code refused} message. */
 final class LibraryModelRequestEmitter {
     private static final String COUNT = "count";
 
     /** Work that was asked for, and how many of its units. */
-    record Asked(RayRequest request, int units) {}
+    record EmittedRequest(RayRequest request, int units) {}
 
     private final ModelledCallDispatcher libraries;
     private final RayApiModel ray;
     private final String library;
     private final SyntaxNode site;
-    private final List<Asked> asked;
+    private final List<EmittedRequest> asked;
 
-    LibraryModelRequestEmitter(ModelledCallDispatcher libraries, String library, SyntaxNode site, List<Asked> asked) {
+    LibraryModelRequestEmitter(
+            ModelledCallDispatcher libraries, String library, SyntaxNode site, List<EmittedRequest> asked) {
         this.libraries = libraries;
         ray = libraries.ray;
         this.library = library;
@@ -63,7 +64,7 @@ final class LibraryModelRequestEmitter {
         } else if (kind.equals("placement_group")) {
             askGroups(name, keys, count);
         } else {
-            asked.add(new Asked(ray.ask(kind, name, keys, site), 1));
+            asked.add(new EmittedRequest(ray.ask(kind, name, keys, site), 1));
         }
     }
 
@@ -79,7 +80,7 @@ final class LibraryModelRequestEmitter {
         try {
             RayRequest request = withCopies(units, () -> ray.ask(kind, name, keys, site));
             request.repeats = known == null ? count.whyUnsure() : request.repeats;
-            asked.add(new Asked(request, units));
+            asked.add(new EmittedRequest(request, units));
         } finally {
             ray.interpreter.loopLength = outerLength;
         }
@@ -94,7 +95,7 @@ final class LibraryModelRequestEmitter {
                     COUNT,
                     TracedValue.of((long) (known * (double) callers), count.at().fixed()));
         }
-        asked.add(new Asked(withCopies(1, () -> ray.ask("placement_group", name, keys, site)), 1));
+        asked.add(new EmittedRequest(withCopies(1, () -> ray.ask("placement_group", name, keys, site)), 1));
     }
 
     private void askInBundles(String kind, String name, PyDict keys, TracedValue indexes) {
@@ -109,7 +110,7 @@ final class LibraryModelRequestEmitter {
             RayRequest request = new RayRequest(kind, name, ray.frozen(keys, site), site);
             request.group = ray.current;
             request.bundles.add(new TracedValue(index.value(), site.fixed()));
-            asked.add(new Asked(ray.ask(request), 1));
+            asked.add(new EmittedRequest(ray.ask(request), 1));
         }
     }
 
@@ -129,7 +130,7 @@ final class LibraryModelRequestEmitter {
         asked.removeIf(each -> each.request.alive == 0 && ray.interpreter.branches.possible() == null);
     }
 
-    private void end(Asked work) {
+    private void end(EmittedRequest work) {
         withCopies(work.units, () -> {
             ray.requests.end(ray.interpreter, work.request, site);
             return work.request;
@@ -209,6 +210,6 @@ final class LibraryModelRequestEmitter {
             PyDict pin = new PyDict().put(Resources.HEAD, TracedValue.of(Resources.ACCELERATOR_SHARE, site.fixed()));
             keys.put("resources", new TracedValue(pin, site.fixed()));
         }
-        end(new Asked(ray.ask("actor", name, keys, site), 1));
+        end(new EmittedRequest(ray.ask("actor", name, keys, site), 1));
     }
 }

@@ -26,7 +26,7 @@ final class ModelledCall {
     private final ModelledInstance arguments;
     private final @Nullable ModelledInstance self;
     private final SyntaxNode site;
-    private final List<LibraryModelRequestEmitter.Asked> asked;
+    private final List<LibraryModelRequestEmitter.EmittedRequest> asked;
     private final LibraryModelRequestEmitter asker;
     private final PyDict variables;
 
@@ -42,7 +42,7 @@ final class ModelledCall {
             ModelledInstance arguments,
             @Nullable ModelledInstance self,
             SyntaxNode site,
-            List<LibraryModelRequestEmitter.Asked> asked) {
+            List<LibraryModelRequestEmitter.EmittedRequest> asked) {
         this.libraries = libraries;
         this.arguments = arguments;
         this.self = self;

@@ -74,7 +74,7 @@ public final class ModelledCallDispatcher implements LibraryModelHooks {
         SyntaxNode site = ParsedScript.ofModel("pass").locatedAt(at).root();
         // The interpreter takes its fallback place from the first module that it evaluates.
         interpreter.modules.main(site.script, "");
-        PyDict arguments = CommandArguments.parse(command.entry, command.arguments);
+        PyDict arguments = CommandLineToKeywordsParser.parse(command.entry, command.arguments);
         PyUnknown open = arguments.open;
         if (open != null) {
             // The other words stay as a guess, since no program reads them back.
@@ -131,7 +131,7 @@ public final class ModelledCallDispatcher implements LibraryModelHooks {
             ModelledCallable entry,
             CallArguments call,
             SyntaxNode site,
-            List<LibraryModelRequestEmitter.Asked> asked) {
+            List<LibraryModelRequestEmitter.EmittedRequest> asked) {
         ModelledInstance object = new ModelledInstance(this, model, entry);
         object.setDefaults(entry.parameters(), site);
         bind(object, call, entry.parameters());

@@ -26,7 +26,7 @@ final class ModelledInstance implements HasAttributes {
     final ModelledCallable entry;
 
     /** The work that the object has started and not ended. */
-    final List<LibraryModelRequestEmitter.Asked> asked = new ArrayList<>();
+    final List<LibraryModelRequestEmitter.EmittedRequest> asked = new ArrayList<>();
 
     private final ModelledCallDispatcher libraries;
     private final PyDict settings;

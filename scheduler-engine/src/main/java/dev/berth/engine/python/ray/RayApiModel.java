@@ -18,9 +18,9 @@ import dev.berth.engine.python.interpreter.WorkRequestListener;
 import dev.berth.engine.python.request.PythonToDocumentConverter;
 import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RayRequestLog;
+import dev.berth.engine.python.stdlib.BuiltinAndLibraryDispatcher;
 import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.stdlib.JavaLibraryModel;
-import dev.berth.engine.python.stdlib.StandardLibrary;
 import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
@@ -103,7 +103,7 @@ public final class RayApiModel implements WorkRequestListener {
         harmless = new HarmlessPackages(requests.modules);
         interpreter = new Interpreter(
                 this,
-                interpreter -> new StandardLibrary(interpreter, moreModels.apply(interpreter)),
+                interpreter -> new BuiltinAndLibraryDispatcher(interpreter, moreModels.apply(interpreter)),
                 environment,
                 argv,
                 finder);

@@ -7,7 +7,7 @@ import dev.berth.service.recording.RecordingStore;
 import dev.berth.service.recording.RecordingStores;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.ConsoleThreads;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +22,11 @@ final class LiveRecorder {
     private final RecordingStores stores;
     private final ConnectionSettings connection;
     private final ConsoleThreads threads;
-    private final TimelineModel timeline;
+    private final TimelineState timeline;
     private RecordingStores.@Nullable Recorder recorder;
     private Instant nextRecordingDue = Instant.MIN;
 
-    LiveRecorder(ConsoleServices services, ConnectionSettings connection, TimelineModel timeline) {
+    LiveRecorder(ConsoleServices services, ConnectionSettings connection, TimelineState timeline) {
         this.connection = connection;
         this.timeline = timeline;
         threads = services.threads();

@@ -20,7 +20,7 @@ import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ShownPlan;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -40,7 +40,7 @@ public final class ObservableJobCatalog {
     private static final Duration MAX_LIST_AGE = Duration.ofMinutes(1);
 
     private final BackgroundPlanner planner;
-    private final TimelineModel timeline;
+    private final TimelineState timeline;
     private final OpenDocuments documents;
     private final ConsoleThreads threads;
     private final Consumer<String> notice;
@@ -50,7 +50,7 @@ public final class ObservableJobCatalog {
 
     public ObservableJobCatalog(
             BackgroundPlanner planner,
-            TimelineModel timeline,
+            TimelineState timeline,
             OpenDocuments documents,
             ConsoleThreads threads,
             Consumer<String> notice) {

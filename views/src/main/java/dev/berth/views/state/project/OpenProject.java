@@ -18,12 +18,12 @@ import dev.berth.service.project.ProjectReader;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.services.Dialogs;
-import dev.berth.views.state.connection.LiveConnectionModel;
+import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.documents.UnsavedChangesGuard;
 import dev.berth.views.state.planning.BackgroundPlanner;
-import dev.berth.views.state.planning.ComparisonModel;
+import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.selection.Selection;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,8 +50,8 @@ public final class OpenProject {
     private final UnsavedChangesGuard unsavedChanges;
     private final BackgroundPlanner planner;
     private final Selection selection;
-    private final ComparisonModel comparison;
-    private final LiveConnectionModel liveConnection;
+    private final ComparisonState comparison;
+    private final LiveConnectionState liveConnection;
     private final Consumer<String> notice;
     private final ObjectProperty<@Nullable Path> folder = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Project> project = new SimpleObjectProperty<>();
@@ -72,8 +72,8 @@ public final class OpenProject {
             UnsavedChangesGuard unsavedChanges,
             BackgroundPlanner planner,
             Selection selection,
-            ComparisonModel comparison,
-            LiveConnectionModel liveConnection,
+            ComparisonState comparison,
+            LiveConnectionState liveConnection,
             Consumer<String> notice) {
         this.services = services;
         this.dialogs = dialogs;

@@ -17,10 +17,10 @@ import okio.BufferedSource;
  * The rules that requests to Ray and to Kubernetes share: timeouts, no redirects, a limit on the response's size, and
  * no repeated writes.
  */
-public final class HttpCalls {
+public final class HttpSafeguards {
     public static final int MAX_RESPONSE_BYTES = 128 << 20;
 
-    private HttpCalls() {}
+    private HttpSafeguards() {}
 
     /** Sets the timeouts, and turns off redirects so that a token never reaches another host. */
     public static OkHttpClient.Builder withLimits(OkHttpClient.Builder client, Duration timeout) {

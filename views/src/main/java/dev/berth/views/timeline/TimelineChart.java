@@ -9,7 +9,7 @@ import dev.berth.engine.history.RecordingOverview;
 import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
@@ -28,14 +28,14 @@ import javafx.scene.layout.StackPane;
 import org.jspecify.annotations.Nullable;
 
 /** The Timeline's chart, with a time cursor that the mouse and the keyboard move. */
-final class TimelinePicture extends StackPane {
+final class TimelineChart extends StackPane {
     private static final double STEPS_ACROSS = 200;
     private static final double ZOOM = 1.25;
 
     /** The episode that was last selected by mouse or keyboard. */
     final ObjectProperty<@Nullable WaitingEpisode> selectedEpisode = new SimpleObjectProperty<>();
 
-    private final TimelineModel timeline;
+    private final TimelineState timeline;
     private final ReadOnlyBooleanProperty darkTheme;
     private final RepaintingCanvas lanes = new RepaintingCanvas(this::paintLanes);
     private final RepaintingCanvas cursor = new RepaintingCanvas(this::paintCursor);
@@ -46,7 +46,7 @@ final class TimelinePicture extends StackPane {
     /** The period that the user zoomed to; null to show the whole recording, including data that arrives later. */
     private @Nullable VisiblePeriod zoomed;
 
-    TimelinePicture(TimelineModel timeline, ReadOnlyBooleanProperty darkTheme) {
+    TimelineChart(TimelineState timeline, ReadOnlyBooleanProperty darkTheme) {
         this.timeline = timeline;
         this.darkTheme = darkTheme;
         setId("timeline");
@@ -93,7 +93,7 @@ final class TimelinePicture extends StackPane {
 
     /** Returns the layout, which is recomputed only when the recording, the period or the size has changed. */
     Optional<TimelineLayout> currentLayout() {
-        TimelineModel.LoadedRecording loaded = timeline.loaded().get();
+        TimelineState.LoadedRecording loaded = timeline.loaded().get();
         if (loaded == null) {
             zoomed = null;
             return Optional.empty();

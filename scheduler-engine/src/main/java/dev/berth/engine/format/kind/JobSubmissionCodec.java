@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * Reads a job's {@link JobSubmissionOptions} with the value types that Ray expects, and writes the arguments for the
  * Jobs API.
  */
-public final class JobSubmissionReader {
+public final class JobSubmissionCodec {
     private static final Set<String> FLAGS = Set.of("pip_check", "uv_check", "eager_install");
 
-    private JobSubmissionReader() {}
+    private JobSubmissionCodec() {}
 
     public static JobSubmissionOptions read(
             @Nullable DocumentValue id, @Nullable DocumentValue runtimeEnv, @Nullable DocumentValue metadata) {
@@ -63,7 +63,7 @@ public final class JobSubmissionReader {
     /** Returns the arguments of {@code submit_job}, with no value masked. */
     public static MapBuilder arguments(Job job) {
         MapBuilder fields = new MapBuilder().put("entrypoint", job.entrypoint());
-        WorkloadArgumentWriter.actorOptions(job.options())
+        WorkloadToMapConverter.actorOptions(job.options())
                 .forEach((key, value) -> fields.put("entrypoint_" + key, value));
         return fields.put("submission_id", job.submission().id())
                 .putIfNotEmpty("runtime_env", job.submission().runtimeEnv())

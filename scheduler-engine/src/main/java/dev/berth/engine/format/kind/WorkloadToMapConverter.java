@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Converts a workload's arguments to maps, under the keys of the scenario format. Those mostly equal the argument names
  * of Ray's Python API.
  */
-public final class WorkloadArgumentWriter {
-    private WorkloadArgumentWriter() {}
+public final class WorkloadToMapConverter {
+    private WorkloadToMapConverter() {}
 
     public static Map<String, Object> of(WorkloadSpec spec) {
         return WorkloadKinds.named(spec.kind()).arguments(spec);
@@ -81,7 +81,7 @@ public final class WorkloadArgumentWriter {
     }
 
     static List<Map<String, Object>> fallbacks(List<PlacementGroupBundles> choices) {
-        return choices.stream().skip(1).map(WorkloadArgumentWriter::gang).toList();
+        return choices.stream().skip(1).map(WorkloadToMapConverter::gang).toList();
     }
 
     static @Nullable Map<String, Number> amounts(@Nullable Resources resources) {

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
  * The modules and data files of one program. A module's {@code __file__} is its place in the repository, so that a path which the program
  * builds from it leads to the right file.
  */
-final class RepositoryFiles implements ProgramFiles, ModuleFinder {
+final class RepositoryProgramFiles implements ProgramFiles, ModuleFinder {
     /** Outside a repository, a program may read this far above one of its modules. */
     private static final int MOST_FOLDERS_UP = 2;
 
@@ -34,7 +34,7 @@ final class RepositoryFiles implements ProgramFiles, ModuleFinder {
     private final Map<String, String> namesByPath = new LinkedHashMap<>();
 
     /** @param onImport hears the result of each search for a module */
-    RepositoryFiles(
+    RepositoryProgramFiles(
             FileResolver files,
             ProgramFileLookup importable,
             ProgramFileLookup workingDirectory,

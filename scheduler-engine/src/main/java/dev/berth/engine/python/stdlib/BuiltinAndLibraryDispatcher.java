@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the interpreter Python's built-ins and the list of library models. */
-public final class StandardLibrary implements BuiltinNamespace {
+public final class BuiltinAndLibraryDispatcher implements BuiltinNamespace {
     /** Even in a package that only reads, a function with such a name changes its argument. */
     private static final Pattern CHANGES_ITS_ARGUMENT = Pattern.compile(
             "(?i).*[._`](update|merge|fill|override|populate|shuffle|apply|load_into|set_?(attr|item))[^.]*");
@@ -30,7 +30,7 @@ public final class StandardLibrary implements BuiltinNamespace {
     private final List<JavaLibraryModel> models;
 
     /** @param more models that need more than the interpreter, such as the program's files */
-    public StandardLibrary(Interpreter interpreter, List<JavaLibraryModel> more) {
+    public BuiltinAndLibraryDispatcher(Interpreter interpreter, List<JavaLibraryModel> more) {
         this.interpreter = interpreter;
         functions = new BuiltinFunctions(interpreter);
         models = Stream.concat(

@@ -25,10 +25,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reports work that fits once other work ends, and names the work that holds the room. */
-final class BusyRule extends Rule<PlannedWorkload> {
+final class WaitsForOtherWorkRule extends Rule<PlannedWorkload> {
     private static final int MOST_HOLDERS = 4;
 
-    BusyRule() {
+    WaitsForOtherWorkRule() {
         super(RuleId.BUSY, Severity.ERROR);
     }
 

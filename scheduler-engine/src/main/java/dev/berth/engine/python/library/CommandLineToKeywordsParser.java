@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the words of a modelled command as keyword arguments: flags as argparse takes them, and Hydra's overrides. */
-final class CommandArguments {
+final class CommandLineToKeywordsParser {
     private static final Pattern FLAG = Pattern.compile("(?s)--?([A-Za-z][\\w.+-]*+)(=.*)?");
     private static final Pattern OVERRIDE = Pattern.compile("(?s)\\+{0,2}([\\w.@/-]++)(=.*)");
 
@@ -25,14 +25,14 @@ final class CommandArguments {
     private final Deque<TracedValue> words;
     private final PyDict arguments = new PyDict();
 
-    private CommandArguments(ModelledCallable entry, List<TracedValue> words) {
+    private CommandLineToKeywordsParser(ModelledCallable entry, List<TracedValue> words) {
         this.entry = entry;
         this.words = new ArrayDeque<>(words);
     }
 
     /** Returns the arguments by the names that were typed. They are open if a word may be any argument. */
     static PyDict parse(ModelledCallable entry, List<TracedValue> words) {
-        return new CommandArguments(entry, words).parse();
+        return new CommandLineToKeywordsParser(entry, words).parse();
     }
 
     private PyDict parse() {

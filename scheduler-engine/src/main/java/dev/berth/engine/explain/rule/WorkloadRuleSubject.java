@@ -9,7 +9,7 @@ import dev.berth.engine.workload.Workload;
  *
  * @param strandsActor true if a plan has reserved a Serve replica's group where the replica's actor cannot run
  */
-public record UnplannedWorkload(SelectorMatchCandidates catalog, Workload workload, boolean strandsActor) {
+public record WorkloadRuleSubject(SelectorMatchCandidates catalog, Workload workload, boolean strandsActor) {
     public Scenario scenario() {
         return catalog.scenario();
     }

@@ -33,7 +33,7 @@ import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 
 /** The loaders of YAML, JSON and TOML. */
-record DataFileModel(Interpreter interpreter) implements JavaLibraryModel {
+record YamlJsonTomlModel(Interpreter interpreter) implements JavaLibraryModel {
     private static final Pattern TOML_VALUE = Pattern.compile("[^=\\n]*=[ \\t]*(\"[^\"\\n]*\"|'[^'\\n]*'|[\\w.+-]+)");
 
     /** The TOML parser recurses, so a file with more open brackets than this is not given to it. */

@@ -13,7 +13,7 @@ import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.BackgroundPlanner;
-import dev.berth.views.state.recording.TimelineModel;
+import dev.berth.views.state.recording.TimelineState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -38,12 +38,12 @@ import org.jspecify.annotations.Nullable;
  * Holds the connection to a live cluster and reads it periodically. If the cluster becomes unreachable, it keeps the
  * last snapshot and retries.
  */
-public final class LiveConnectionModel {
+public final class LiveConnectionState {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(5);
     private static final Duration MAX_SNAPSHOT_AGE = Duration.ofMinutes(1);
 
     private final ConsoleServices services;
-    private final TimelineModel timeline;
+    private final TimelineState timeline;
     private final ConsoleThreads threads;
     private final BackgroundPlanner planner;
     private final OpenDocuments documents;
@@ -60,8 +60,8 @@ public final class LiveConnectionModel {
     private boolean readInProgress;
     private Instant lastTry = Instant.MIN;
 
-    public LiveConnectionModel(
-            ConsoleServices services, OpenDocuments documents, BackgroundPlanner planner, TimelineModel timeline) {
+    public LiveConnectionState(
+            ConsoleServices services, OpenDocuments documents, BackgroundPlanner planner, TimelineState timeline) {
         this.services = services;
         this.timeline = timeline;
         this.documents = documents;

@@ -22,7 +22,7 @@ import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the shown plan with a baseline, such as a Git revision, and repeats the comparison after every change. */
-public final class ComparisonModel {
+public final class ComparisonState {
     /**
      * The result of a comparison. If {@code comparison} is null, {@code note} says why.
      *
@@ -42,7 +42,7 @@ public final class ComparisonModel {
     private boolean visible = true;
     private boolean outdated;
 
-    public ComparisonModel(BackgroundPlanner planner, UserFiles disk, ProjectReader projects) {
+    public ComparisonState(BackgroundPlanner planner, UserFiles disk, ProjectReader projects) {
         this.planner = planner;
         this.disk = disk;
         this.projects = projects;

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * Holds the recording that the Timeline shows, and the cursor, whose recorded moment all other views show instead of
  * the present.
  */
-public final class TimelineModel {
+public final class TimelineState {
     /** The contents of a recording store at the time that it was last read. */
     public record LoadedRecording(
             RecordingStore store, RecordingOverview recording, Map<String, TimelineSeries> series) {}
@@ -64,7 +64,7 @@ public final class TimelineModel {
      */
     private boolean opensAtLongestWait;
 
-    public TimelineModel(
+    public TimelineState(
             ClusterGateway clusters, ConsoleThreads threads, BackgroundPlanner planner, Selection selection) {
         this.clusters = clusters;
         this.planner = planner;

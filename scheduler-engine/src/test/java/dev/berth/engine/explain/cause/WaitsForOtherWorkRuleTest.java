@@ -5,7 +5,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import org.junit.jupiter.api.Test;
 
-class BusyRuleTest {
+class WaitsForOtherWorkRuleTest {
     @Test
     void namesTheHolder() {
         RuleExample.of(RuleId.BUSY, """
