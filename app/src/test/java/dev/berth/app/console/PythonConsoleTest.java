@@ -52,7 +52,7 @@ class PythonConsoleTest extends ConsoleRobot {
         start(cli.file("job.yaml", JOB));
         sees("#inspector", "no-match", "pool.yaml:1");
         clickOn("Select ray.io/accelerator-type: H100");
-        sees("#status-bar", "2 after scale-up");
+        sees("#inspector", "Everything runs");
         keys(KeyCode.SHORTCUT, KeyCode.S);
         assertThat(settings).hasContent("gpu: H100");
     }
