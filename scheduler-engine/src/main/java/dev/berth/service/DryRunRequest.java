@@ -1,5 +1,6 @@
 package dev.berth.service;
 
+import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.python.ProgramOptions;
 import dev.berth.engine.release.RayRelease;
@@ -28,22 +29,29 @@ public record DryRunRequest(
         ProgramOptions programs,
         @Nullable LiveScenario live,
         @Nullable SourceText liveManifest,
-        @Nullable RayRelease release) {
+        @Nullable RayRelease release,
+        ManifestOptions manifestOptions) {
 
     public static DryRunRequest of(List<InputSource> sources, @Nullable String environment) {
-        return new DryRunRequest(sources, environment, List.of(), ProgramOptions.NONE, null, null, null);
+        return new DryRunRequest(
+                sources, environment, List.of(), ProgramOptions.NONE, null, null, null, ManifestOptions.NONE);
     }
 
     public DryRunRequest withSources(List<InputSource> others, @Nullable String theirEnvironment) {
-        return new DryRunRequest(others, theirEnvironment, prices, programs, live, liveManifest, release);
+        return new DryRunRequest(
+                others, theirEnvironment, prices, programs, live, liveManifest, release, manifestOptions);
     }
 
     public DryRunRequest withPrices(List<SourceText> lists) {
-        return new DryRunRequest(sources, environment, lists, programs, live, liveManifest, release);
+        return new DryRunRequest(sources, environment, lists, programs, live, liveManifest, release, manifestOptions);
     }
 
     public DryRunRequest withPrograms(ProgramOptions options) {
-        return new DryRunRequest(sources, environment, prices, options, live, liveManifest, release);
+        return new DryRunRequest(sources, environment, prices, options, live, liveManifest, release, manifestOptions);
+    }
+
+    public DryRunRequest withManifestOptions(ManifestOptions options) {
+        return new DryRunRequest(sources, environment, prices, programs, live, liveManifest, release, options);
     }
 
     public DryRunRequest onCluster(@Nullable Snapshot cluster) {
@@ -51,16 +59,23 @@ public record DryRunRequest(
             return this;
         }
         return new DryRunRequest(
-                sources, environment, prices, programs, cluster.running(), cluster.manifest(), release);
+                sources,
+                environment,
+                prices,
+                programs,
+                cluster.running(),
+                cluster.manifest(),
+                release,
+                manifestOptions);
     }
 
     /** Takes the node types from a cluster's RayCluster, without its running nodes and work. */
     public DryRunRequest withLiveManifest(@Nullable SourceText manifest) {
-        return new DryRunRequest(sources, environment, prices, programs, null, manifest, release);
+        return new DryRunRequest(sources, environment, prices, programs, null, manifest, release, manifestOptions);
     }
 
     public DryRunRequest withRelease(@Nullable RayRelease other) {
-        return new DryRunRequest(sources, environment, prices, programs, live, liveManifest, other);
+        return new DryRunRequest(sources, environment, prices, programs, live, liveManifest, other, manifestOptions);
     }
 
     /** Returns the paths of the sources that have one, and so may have revisions. */

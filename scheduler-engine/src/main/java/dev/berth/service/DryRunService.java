@@ -136,6 +136,7 @@ public final class DryRunService {
         return inputs.withFiles(Stream.concat(inputs.files().stream(), request.prices().stream())
                         .toList())
                 .withPrograms(request.programs().over(ofProject))
+                .withManifestOptions(request.manifestOptions().over(inputs.manifestOptions()))
                 .withLiveCluster(request.live(), request.liveManifest())
                 .withRelease(request.release());
     }

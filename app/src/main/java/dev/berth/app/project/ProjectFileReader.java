@@ -1,6 +1,7 @@
 package dev.berth.app.project;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputErrorCollector;
@@ -8,7 +9,10 @@ import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Reads {@code berth.yaml}. */
@@ -40,15 +44,69 @@ final class ProjectFileReader {
         if (environments.entries().isEmpty()) {
             throw environments.refuse("There is no environment here.");
         }
-        return new Project(file, InputErrorCollector.map(environments.entries(), item -> environment(file, item)));
+        return new Project(
+                file,
+                InputErrorCollector.map(environments.entries(), item -> withAlternatives(file, item)).stream()
+                        .flatMap(List::stream)
+                        .toList());
+    }
+
+    private static List<Project.Environment> withAlternatives(Path file, DocumentValue value) {
+        Project.Environment shared = environment(file, value);
+        List<DocumentValue> alternatives = value.isNull() ? List.of() : value.entriesAt("alternatives");
+        return alternatives.isEmpty()
+                ? List.of(shared)
+                : InputErrorCollector.map(alternatives, entry -> alternative(file, shared, entry));
+    }
+
+    /** Reads a command, or a mapping with more inputs, and adds it to what the environment's alternatives share. */
+    private static Project.Environment alternative(Path file, Project.Environment shared, DocumentValue value) {
+        List<Path> files = new ArrayList<>(shared.files());
+        List<Path> code = new ArrayList<>();
+        List<String> entrypoints = new ArrayList<>(shared.entrypoints());
+        if (value.isMapping()) {
+            value.allowOnly(List.of("files", "code", "entrypoints"));
+            files.addAll(paths(file, value, "files"));
+            code.addAll(paths(file, value, "code"));
+            entrypoints.addAll(Lists.map(value.itemsAt("entrypoints"), DocumentValue::text));
+        } else if (!value.isNull()) {
+            entrypoints.add(value.text());
+        }
+        code.addAll(shared.code());
+        return new Project.Environment(
+                shared.name() + "/" + value.key(),
+                shared.name(),
+                shared.helm(),
+                shared.kustomize(),
+                files,
+                code,
+                entrypoints,
+                shared.manifestOptions(),
+                shared.variablesFrom(),
+                shared.live(),
+                shared.allowsUnknown());
     }
 
     private static Project.Environment environment(Path file, DocumentValue value) {
         if (value.isNull()) {
-            return new Project.Environment(value.key(), null, null, List.of(), List.of(), List.of(), null, false);
+            return Project.Environment.of(value.key(), null, null);
         }
-        value.allowOnly(List.of("helm", "kustomize", "files", "code", "entrypoints", "live", "allow_unknown"));
+        value.allowOnly(List.of(
+                "helm",
+                "kustomize",
+                "files",
+                "code",
+                "entrypoints",
+                "alternatives",
+                "cluster",
+                "variables",
+                "variables_from",
+                "live",
+                "allow_unknown"));
+        Map<String, String> variables = new LinkedHashMap<>();
+        value.entriesAt("variables").forEach(entry -> variables.put(entry.key(), entry.text()));
         return new Project.Environment(
+                value.key(),
                 value.key(),
                 value.find("helm").map(helm -> chart(file, helm)).orElse(null),
                 value.find("kustomize")
@@ -57,6 +115,8 @@ final class ProjectFileReader {
                 paths(file, value, "files"),
                 paths(file, value, "code"),
                 Lists.map(value.itemsAt("entrypoints"), DocumentValue::text),
+                new ManifestOptions(value.textAt("cluster"), variables),
+                paths(file, value, "variables_from"),
                 value.find("live").map(live -> connection(value.key(), live)).orElse(null),
                 value.flagAt("allow_unknown"));
     }

@@ -6,6 +6,7 @@ import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.OtherEnvironments;
+import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.python.ProgramOptions;
@@ -32,6 +33,7 @@ final class ProjectInputCollector {
     private final List<Renderer> renderers = new ArrayList<>();
     private final List<String> codeFolders = new ArrayList<>();
     private final List<String> entrypoints = new ArrayList<>();
+    private ManifestOptions manifestOptions = ManifestOptions.NONE;
 
     ProjectInputCollector(
             FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache) {
@@ -94,6 +96,7 @@ final class ProjectInputCollector {
         }
         return new DryRunInputs(List.copyOf(files.values()), tree.resolver())
                 .withRenderers(renderers)
+                .withManifestOptions(manifestOptions)
                 .withPrograms(new ProgramOptions(codeFolders, entrypoints, Map.of()))
                 .withOtherEnvironments(new OtherEnvironments(() -> otherEnvironments(paths, environment)));
     }
@@ -170,6 +173,7 @@ final class ProjectInputCollector {
         }
         environment.files().forEach(this::add);
         entrypoints.addAll(environment.entrypoints());
+        manifestOptions = environment.manifestOptions().over(manifestOptions);
     }
 
     private void add(Path path) {

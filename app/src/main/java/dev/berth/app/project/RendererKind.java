@@ -101,6 +101,6 @@ enum RendererKind {
     }
 
     static Project.Environment unnamedEnvironment(Project.@Nullable Chart chart, @Nullable Path overlay) {
-        return new Project.Environment("default", chart, overlay, List.of(), List.of(), List.of(), null, false);
+        return Project.Environment.of("default", chart, overlay);
     }
 }

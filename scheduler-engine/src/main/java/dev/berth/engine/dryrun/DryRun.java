@@ -111,7 +111,8 @@ public record DryRun(
             Function<Workload, Optional<Workload>> adjust) {
         FileResolver files =
                 inputs.resolver().mapping(file -> followed.computeIfAbsent(file.name(), name -> latest.apply(file)));
-        return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.programs(), adjust);
+        return ScenarioReader.read(
+                inputs.live(), given, files, inputs.release(), inputs.programs(), inputs.manifestOptions(), adjust);
     }
 
     /** Computes the placements and launches, without findings. */

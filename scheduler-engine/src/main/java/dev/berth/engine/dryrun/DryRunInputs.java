@@ -1,5 +1,6 @@
 package dev.berth.engine.dryrun;
 
+import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.render.Renderer;
@@ -34,27 +35,40 @@ public record DryRunInputs(
         @Nullable ProgramOptions programs,
         List<Renderer> renderers,
         @Nullable RayRelease release,
-        OtherEnvironments otherEnvironments) {
+        OtherEnvironments otherEnvironments,
+        ManifestOptions manifestOptions) {
     public DryRunInputs(List<SourceText> files, FileResolver resolver) {
         this(files, resolver, null, null);
     }
 
     public DryRunInputs(
             List<SourceText> files, FileResolver resolver, @Nullable LiveScenario live, @Nullable SourceText manifest) {
-        this(files, resolver, live, manifest, ProgramOptions.NONE, List.of(), null, OtherEnvironments.NONE);
+        this(
+                files,
+                resolver,
+                live,
+                manifest,
+                ProgramOptions.NONE,
+                List.of(),
+                null,
+                OtherEnvironments.NONE,
+                ManifestOptions.NONE);
     }
 
     public DryRunInputs withPrograms(@Nullable ProgramOptions other) {
-        return new DryRunInputs(files, resolver, live, manifest, other, renderers, release, otherEnvironments);
+        return new DryRunInputs(
+                files, resolver, live, manifest, other, renderers, release, otherEnvironments, manifestOptions);
     }
 
     /** Returns a copy with these Helm charts or kustomize overlays, whose output is read before the files. */
     public DryRunInputs withRenderers(List<Renderer> others) {
-        return new DryRunInputs(files, resolver, live, manifest, programs, others, release, otherEnvironments);
+        return new DryRunInputs(
+                files, resolver, live, manifest, programs, others, release, otherEnvironments, manifestOptions);
     }
 
     public DryRunInputs withFiles(List<SourceText> others) {
-        return new DryRunInputs(others, resolver, live, manifest, programs, renderers, release, otherEnvironments);
+        return new DryRunInputs(
+                others, resolver, live, manifest, programs, renderers, release, otherEnvironments, manifestOptions);
     }
 
     /**
@@ -64,21 +78,29 @@ public record DryRunInputs(
     public DryRunInputs withPreparsing(Executor spare) {
         ModulePreparser ahead = new ModulePreparser(resolver, spare);
         files.forEach(file -> ahead.follow(file, file.name()));
-        return new DryRunInputs(files, ahead, live, manifest, programs, renderers, release, otherEnvironments);
+        return new DryRunInputs(
+                files, ahead, live, manifest, programs, renderers, release, otherEnvironments, manifestOptions);
     }
 
     /** Returns a copy that plans the same files on top of a live cluster. */
     public DryRunInputs withLiveCluster(@Nullable LiveScenario running, @Nullable SourceText rayCluster) {
-        return new DryRunInputs(files, resolver, running, rayCluster, programs, renderers, release, otherEnvironments);
+        return new DryRunInputs(
+                files, resolver, running, rayCluster, programs, renderers, release, otherEnvironments, manifestOptions);
     }
 
     /** Returns a copy that is planned for another release of Ray. */
     public DryRunInputs withRelease(@Nullable RayRelease other) {
-        return new DryRunInputs(files, resolver, live, manifest, programs, renderers, other, otherEnvironments);
+        return new DryRunInputs(
+                files, resolver, live, manifest, programs, renderers, other, otherEnvironments, manifestOptions);
+    }
+
+    public DryRunInputs withManifestOptions(ManifestOptions other) {
+        return new DryRunInputs(
+                files, resolver, live, manifest, programs, renderers, release, otherEnvironments, other);
     }
 
     public DryRunInputs withOtherEnvironments(OtherEnvironments others) {
-        return new DryRunInputs(files, resolver, live, manifest, programs, renderers, release, others);
+        return new DryRunInputs(files, resolver, live, manifest, programs, renderers, release, others, manifestOptions);
     }
 
     /**
@@ -108,7 +130,7 @@ public record DryRunInputs(
 
     /** Returns whether the files declare node types, as a KubeRay manifest does. */
     public boolean declareNodeTypes() {
-        return ScenarioReader.declaresNodeTypes(files, resolver);
+        return ScenarioReader.declaresNodeTypes(files, resolver, manifestOptions);
     }
 
     /** Returns the texts to read, in order: the live cluster's manifest unless a file replaces it, then the files. */

@@ -34,16 +34,19 @@ public final class ScenarioReader {
     private ScenarioReader() {}
 
     public static Scenario read(List<SourceText> sources, FileResolver files) {
-        return read(null, sources, files, null, ProgramOptions.NONE, Optional::of);
+        return read(null, sources, files, null, ProgramOptions.NONE, ManifestOptions.NONE, Optional::of);
     }
 
     /** Returns whether the inputs declare node types, as a KubeRay manifest does. */
-    public static boolean declaresNodeTypes(List<SourceText> sources, FileResolver files) {
+    public static boolean declaresNodeTypes(List<SourceText> sources, FileResolver files, ManifestOptions options) {
         // Read with the latest known release, because it refuses the fewest inputs.
         ScenarioBuilder builder =
                 new ScenarioBuilder(files, RayRelease.KNOWN.get(RayRelease.KNOWN.size() - 1), ProgramReader.UNREAD);
+        List<DocumentValue> documents = InputErrorCollector.map(sources, ScenarioReader::documents).stream()
+                .flatMap(List::stream)
+                .toList();
         InputErrorCollector.each(
-                sources, source -> InputErrorCollector.each(documents(source), document -> read(document, builder)));
+                new ClusterChoice(documents, options.cluster()).filter(documents), document -> read(document, builder));
         return builder.cluster.hasConfiguration();
     }
 
@@ -57,15 +60,16 @@ public final class ScenarioReader {
             FileResolver files,
             @Nullable RayRelease release,
             @Nullable ProgramOptions programOptions,
+            ManifestOptions manifestOptions,
             Function<Workload, Optional<Workload>> adjust) {
         // Parse every file before reading any, because a program may be referenced before the ConfigMap that contains
         // it.
         List<Supplier<List<DocumentValue>>> parsed = new ArrayList<>();
-        List<DocumentValue> documents = new ArrayList<>();
+        List<DocumentValue> ofAllClusters = new ArrayList<>();
         for (SourceText source : sources) {
             try {
                 List<DocumentValue> sourceDocuments = documents(source);
-                documents.addAll(sourceDocuments);
+                ofAllClusters.addAll(sourceDocuments);
                 parsed.add(() -> sourceDocuments);
             } catch (InputException broken) {
                 parsed.add(() -> {
@@ -73,6 +77,8 @@ public final class ScenarioReader {
                 });
             }
         }
+        ClusterChoice choice = new ClusterChoice(ofAllClusters, manifestOptions.cluster());
+        List<DocumentValue> documents = choice.filter(ofAllClusters);
         RayRelease effectiveRelease = release != null ? release : RayReleaseDetector.of(live, documents);
         ObservedEntrypointSubstitution observed = new ObservedEntrypointSubstitution(documents);
         List<SourceText> scripts =
@@ -97,7 +103,9 @@ public final class ScenarioReader {
         }
         try {
             InputErrorCollector.each(
-                    parsed, source -> InputErrorCollector.each(source.get(), document -> read(document, builder)));
+                    parsed,
+                    source ->
+                            InputErrorCollector.each(choice.filter(source.get()), document -> read(document, builder)));
             InputErrorCollector.each(
                     Lists.filter(sources, source -> FileType.PRICE_LIST.matches(source.name())),
                     csv -> builder.prices = builder.prices.and(CsvPriceListReader.read(csv)));

@@ -4,6 +4,7 @@ import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.service.live.ConnectionSettings;
@@ -22,18 +23,40 @@ public record Project(Path file, List<Environment> environments) {
     /**
      * One cluster, with its work.
      *
+     * @param name that under {@code environments}; for one of its alternatives, followed by a slash and the alternative's
+     * @param writtenName that under {@code environments}
+     * @param variablesFrom the files in which the repository sets the values of placeholders
      * @param live where it runs; nothing connects there until the user asks
      * @param allowsUnknown whether work that is unknown leaves the exit status at 0
      */
     public record Environment(
             String name,
+            String writtenName,
             @Nullable Chart helm,
             @Nullable Path kustomize,
             List<Path> files,
             List<Path> code,
             List<String> entrypoints,
+            ManifestOptions manifestOptions,
+            List<Path> variablesFrom,
             @Nullable ConnectionSettings live,
-            boolean allowsUnknown) {}
+            boolean allowsUnknown) {
+        /** Returns an environment of nothing but a chart or an overlay, or of neither. */
+        public static Environment of(String name, @Nullable Chart helm, @Nullable Path kustomize) {
+            return new Environment(
+                    name,
+                    name,
+                    helm,
+                    kustomize,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    ManifestOptions.NONE,
+                    List.of(),
+                    null,
+                    false);
+        }
+    }
 
     /**
      * A chart with its values files.
@@ -42,12 +65,22 @@ public record Project(Path file, List<Environment> environments) {
      */
     public record Chart(String reference, Path folder, List<Path> values, Location written) {}
 
-    /** The one of that name, or else the first. */
+    /** Returns the environment of that name, or else the first; of one with alternatives, the first of those. */
     public Environment environment(@Nullable String name) {
-        return Lists.first(environments, each -> name == null || each.name.equals(name))
-                .orElseThrow(() -> new InputException(
-                        file.toString(),
-                        "There is no environment " + quote(String.valueOf(name)) + ". The environments are "
-                                + codes(Lists.map(environments, Environment::name), 12) + "."));
+        return withAlternatives(name).get(0);
+    }
+
+    /** Returns the environment of that name, or else the first; if it has alternatives, one environment for each. */
+    public List<Environment> withAlternatives(@Nullable String name) {
+        String wanted = name == null ? environments.get(0).writtenName : name;
+        List<Environment> found =
+                Lists.filter(environments, each -> each.name.equals(wanted) || each.writtenName.equals(wanted));
+        if (found.isEmpty()) {
+            throw new InputException(
+                    file.toString(),
+                    "There is no environment " + quote(wanted) + ". The environments are "
+                            + codes(Lists.map(environments, Environment::name), 12) + ".");
+        }
+        return found;
     }
 }

@@ -1,9 +1,12 @@
 package dev.berth.app.cli.dryrun;
 
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.option.ManifestFlags;
 import dev.berth.app.cli.option.ProgramFlags;
 import dev.berth.app.cli.option.ProjectOptions;
 import dev.berth.app.cli.option.RecordedMomentOptions;
@@ -77,6 +80,9 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
 
     @Mixin
     private ProgramFlags programs = new ProgramFlags();
+
+    @Mixin
+    private ManifestFlags manifests = new ManifestFlags();
 
     @Mixin
     private ProjectOptions project = new ProjectOptions();
@@ -184,13 +190,33 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
                 }
                 return runOn(names, null, withCluster);
             }
-            return !project.all
-                    ? runOn(names, found.environment(project.environment), withCluster)
-                    : worstStatus(Lists.map(found.environments(), Project.Environment::name), name -> {
+            List<Project.Environment> chosen =
+                    project.all ? found.environments() : found.withAlternatives(project.environment);
+            int status = chosen.size() == 1 && !project.all
+                    ? runOn(names, chosen.get(0), withCluster)
+                    : worstStatus(Lists.map(chosen, Project.Environment::name), name -> {
                         heading(name);
                         return reportingRefusal(() -> runOn(names, found.environment(name), withCluster));
                     });
+            if (project.environment == null) {
+                mentionEnvironmentsLeftOut(found, chosen);
+            }
+            return status;
         });
+    }
+
+    /** Keeps the answer for the first environment from being taken for that of the whole repository. */
+    private void mentionEnvironmentsLeftOut(Project found, List<Project.Environment> chosen) {
+        List<String> others = found.environments().stream()
+                .map(Project.Environment::writtenName)
+                .distinct()
+                .filter(name -> chosen.stream()
+                        .noneMatch(environment -> environment.writtenName().equals(name)))
+                .toList();
+        if (!others.isEmpty()) {
+            terminal.message("This was " + code(chosen.get(0).writtenName()) + " alone. " + Project.FILE + " also has "
+                    + codes(others, 8) + ": pick one with --env, or take each with --all-envs.");
+        }
     }
 
     private int reportingRefusal(IntSupplier work) {
@@ -209,6 +235,7 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
                 .withPrices(
                         Stream.ofNullable(prices).map(new LocalFiles()::source).toList())
                 .withPrograms(programs.options())
+                .withManifestOptions(manifests.options())
                 .withRelease(rayVersion == null ? null : RayReleaseDetector.named(rayVersion));
         boolean usesProjectCluster = project.live && address == null && !moment.isGiven();
         DryRunRequest request = (chosen != null && usesProjectCluster ? cluster(chosen) : withCluster).apply(named);
