@@ -54,7 +54,12 @@ class ArchitectureTest {
             .resideInAPackage("dev.berth.engine..")
             .and()
             .resideOutsideOfPackages(
-                    "..engine.format..", "..engine.python..", "..engine.fix", "..engine.dryrun", "..engine.api")
+                    "..engine.format..",
+                    "..engine.python..",
+                    "..engine.command",
+                    "..engine.fix",
+                    "..engine.dryrun",
+                    "..engine.api")
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage("..engine.format..", "..engine.python..", "org.yaml..", "com.fasterxml..");

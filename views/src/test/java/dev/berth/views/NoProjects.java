@@ -4,6 +4,7 @@ import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.files.UserFiles;
 import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectReader;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,8 +31,13 @@ final class NoProjects implements ProjectReader, ProjectReader.View {
     }
 
     @Override
-    public Optional<String> propose(Path folder) {
-        return Optional.empty();
+    public ProjectProposal propose(Path folder) {
+        return new ProjectProposal(List.of(), List.of());
+    }
+
+    @Override
+    public void check(Path file, String text) {
+        throw new InputException(file.toString(), "There are no projects here.");
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectProposal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,18 +41,21 @@ final class InitCommand implements Callable<Integer> {
             if (Files.exists(file)) {
                 throw new InputException(location, "This exists already, and was left as it is.");
             }
-            String text = new LocalProjectReader(terminal.environment())
-                    .propose(folder)
-                    .orElseThrow(
-                            () -> new InputException(
-                                    location,
-                                    "Not written: no chart, overlay, manifest, launcher file or scenario here describes a Ray cluster."));
+            ProjectProposal proposal = new LocalProjectReader(terminal.environment()).propose(folder);
+            if (proposal.isEmpty()) {
+                proposal.leftOut().forEach(item -> terminal.message("Left out " + item.what() + ": " + item.reason()));
+                throw new InputException(
+                        location, "Not written: nothing here describes a Ray cluster, or starts work on one.");
+            }
+            String text = proposal.text();
             try {
                 Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
             } catch (IOException failed) {
                 throw new InputException(location, "Cannot write. " + FailureMessages.describe(failed) + ".");
             }
             terminal.lines(text);
+            proposal.leftOutOfText()
+                    .forEach(item -> terminal.message("Left out " + item.what() + ": " + item.reason()));
             terminal.message(
                     "Wrote " + file + ". Check that each environment lists what runs on it; then `berth plan`.");
             return ExitStatus.OK;

@@ -1,7 +1,12 @@
 package dev.berth.app.project;
 
+import dev.berth.app.discovery.RepositoryIndex;
+import dev.berth.app.discovery.RepositoryScanner;
 import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.text.SourceText;
 import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectReader;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,12 +85,26 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     @Override
-    public Optional<String> propose(Path folder) {
-        return new RepositoryScanner(folder).propose();
+    public ProjectProposal propose(Path folder) {
+        FileTree disk = new WorkingTree(null);
+        Path file = folder.resolve(Project.FILE);
+        return new RepositoryScanner(folder, settings -> {
+                    String text = YamlWriter.document(Map.of("environments", Map.of("trial", settings)));
+                    Project trial = ProjectFileReader.read(file, new SourceText(file.toString(), text));
+                    return new ProjectInputCollector(disk, disk, variables, outputCache)
+                            .collect(trial.environment(null))
+                            .rendered();
+                })
+                .propose();
+    }
+
+    @Override
+    public void check(Path file, String text) {
+        ProjectFileReader.read(file, new SourceText(file.toString(), text));
     }
 
     @Override
     public List<Path> files(Path folder) {
-        return RepositoryScanner.files(folder);
+        return RepositoryIndex.files(folder);
     }
 }

@@ -1,10 +1,12 @@
 package dev.berth.app.project;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.RepositoryPaths;
 import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.text.SourceText;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
 import java.nio.file.InvalidPathException;
@@ -33,7 +35,11 @@ final class ProjectFileReader {
     }
 
     static Project read(FileTree tree, Path file) {
-        List<DocumentValue> documents = DocumentParser.parse(tree.text(file));
+        return read(file, tree.text(file));
+    }
+
+    static Project read(Path file, SourceText text) {
+        List<DocumentValue> documents = DocumentParser.parse(text);
         if (documents.size() != 1) {
             throw FileTree.refuse(file, "This must hold one document, with `version` and `environments`.");
         }
@@ -63,14 +69,14 @@ final class ProjectFileReader {
     private static Project.Environment alternative(Path file, Project.Environment shared, DocumentValue value) {
         List<Path> files = new ArrayList<>(shared.files());
         List<Path> code = new ArrayList<>();
-        List<String> entrypoints = new ArrayList<>(shared.entrypoints());
-        if (value.isMapping()) {
+        List<Project.Entrypoint> entrypoints = new ArrayList<>(shared.entrypoints());
+        if (value.isMapping() && !value.has("from")) {
             value.allowOnly(List.of("files", "code", "entrypoints"));
             files.addAll(paths(file, value, "files"));
             code.addAll(paths(file, value, "code"));
-            entrypoints.addAll(Lists.map(value.itemsAt("entrypoints"), DocumentValue::text));
+            entrypoints.addAll(Lists.map(value.itemsAt("entrypoints"), item -> entrypoint(file, item)));
         } else if (!value.isNull()) {
-            entrypoints.add(value.text());
+            entrypoints.add(entrypoint(file, value));
         }
         code.addAll(shared.code());
         return new Project.Environment(
@@ -114,7 +120,7 @@ final class ProjectFileReader {
                         .orElse(null),
                 paths(file, value, "files"),
                 paths(file, value, "code"),
-                Lists.map(value.itemsAt("entrypoints"), DocumentValue::text),
+                Lists.map(value.itemsAt("entrypoints"), item -> entrypoint(file, item)),
                 new ManifestOptions(value.textAt("cluster"), variables),
                 paths(file, value, "variables_from"),
                 value.find("live").map(live -> connection(value.key(), live)).orElse(null),
@@ -144,6 +150,18 @@ final class ProjectFileReader {
                 live.textAt("raycluster"),
                 live.textAt("namespace"),
                 live.textAt("context"));
+    }
+
+    private static Project.Entrypoint entrypoint(Path file, DocumentValue value) {
+        if (!value.isMapping()) {
+            return new Project.Entrypoint.Written(value.text());
+        }
+        value.allowOnly(List.of("from", "name"));
+        return new Project.Entrypoint.Kept(
+                FileTree.parent(file),
+                RepositoryPaths.join("", value.require("from").text()),
+                value.require("name").text(),
+                value.location());
     }
 
     private static List<Path> paths(Path file, DocumentValue owner, String key) {

@@ -94,11 +94,20 @@ final class ProjectInputCollector {
         if (environment != null && !named) {
             throw new InputException("--env", "None of these files is a project, so there is no environment to pick.");
         }
+        return collected().withOtherEnvironments(new OtherEnvironments(() -> otherEnvironments(paths, environment)));
+    }
+
+    /** Collects the inputs of an environment that no file describes yet. */
+    DryRunInputs collect(Project.Environment environment) {
+        add(environment);
+        return collected();
+    }
+
+    private DryRunInputs collected() {
         return new DryRunInputs(List.copyOf(files.values()), tree.resolver())
                 .withRenderers(renderers)
                 .withManifestOptions(manifestOptions)
-                .withPrograms(new ProgramOptions(codeFolders, entrypoints, Map.of()))
-                .withOtherEnvironments(new OtherEnvironments(() -> otherEnvironments(paths, environment)));
+                .withPrograms(new ProgramOptions(codeFolders, entrypoints, Map.of()));
     }
 
     /**
@@ -172,7 +181,10 @@ final class ProjectInputCollector {
             kind.rendererOf(environment, context).ifPresent(renderers::add);
         }
         environment.files().forEach(this::add);
-        entrypoints.addAll(environment.entrypoints());
+        environment
+                .entrypoints()
+                .forEach(entrypoint ->
+                        ProjectCommands.commandOf(entrypoint, tree).ifPresent(entrypoints::add));
         manifestOptions = environment.manifestOptions().over(manifestOptions);
     }
 

@@ -65,7 +65,7 @@ class ProjectCommandsTest {
         cli.file("repo/k8s/dev.yaml", "\uFEFF" + cluster(1, 1));
         cli.file("repo/k8s/prod.yaml", cluster(2, 2));
         cli.file("repo/jobs/work.yaml", WORK);
-        assertThat(cli.run("init", repo).out()).contains("files: [k8s/prod.yaml, jobs/work.yaml]");
+        assertThat(cli.run("init", repo).out()).containsSubsequence("prod:", "- k8s/prod.yaml", "- jobs/work.yaml");
         assertThat(cli.run("plan", repo).status()).isOne();
         assertThat(cli.run("plan", repo, "--env", "prod").status()).isZero();
         assertThat(cli.run("plan", repo, "--all-envs", "--json").out().lines()).hasSize(2);

@@ -2,6 +2,8 @@ package dev.berth.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.TextArea;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 
@@ -14,6 +16,28 @@ class ProjectJourneyTest extends ConsoleRobot {
         cli.file("repo/clusters/dev.yaml", cluster(1));
         cli.file("repo/clusters/prod.yaml", cluster(4));
         cli.file("repo/work/embed.yaml", "workloads: [{name: embed, kind: actor, count: 3, num_gpus: 1}]\n");
+    }
+
+    @Test
+    void whatWasFoundIsCorrectedBeforeItIsWritten() {
+        repository();
+        start();
+        picked.add(cli.folder.resolve("repo"));
+        act(Hand.KEYBOARD, "File", "Open Folder…");
+        sees("#proposal-findings", "dev", "prod", "work/embed.yaml", "the nearest cluster");
+        TextArea text = lookup("#proposal-text").query();
+        clickOn(lookup("#proposal-findings .check-box").<CheckBox>query());
+        assertThat(onFx(() -> text.getText())).contains("prod:").doesNotContain("dev:");
+
+        interact(() -> text.setText(text.getText().replace("files:", "flies:")));
+        press(Hand.MOUSE, "Write berth.yaml");
+        sees("#proposal-problem", "Unknown key flies");
+        assertThat(cli.folder.resolve("repo/berth.yaml")).doesNotExist();
+
+        press(Hand.MOUSE, "Discard My Edits");
+        press(Hand.MOUSE, "Write berth.yaml");
+        sees("#summary", "1 after scale-up");
+        assertThat(cli.folder.resolve("repo/berth.yaml")).content().doesNotContain("dev:");
     }
 
     @Test

@@ -54,7 +54,7 @@ class ProjectFileReaderTest {
                 .containsExactly(root.resolve("base.yaml"), root.resolve("prod.yaml"));
         assertThat(prod.files()).containsExactly(root.resolve("work.yaml"));
         assertThat(prod.code()).containsExactly(root.resolve("src"));
-        assertThat(prod.entrypoints()).containsExactly("python train.py");
+        assertThat(prod.entrypoints()).containsExactly(new Project.Entrypoint.Written("python train.py"));
         assertThat(prod.allowsUnknown()).isTrue();
         assertThat(project.environment("dev").kustomize()).isEqualTo(root.resolve("overlays/dev"));
         assertThat(project.environment("dev").allowsUnknown()).isFalse();

@@ -72,7 +72,7 @@ class RealHistoryTest {
     private static JsonNode busy(JsonNode history) {
         return history.path("episodes")
                 .valueStream()
-                .filter(each -> Json.has(each, "rule", "busy"))
+                .filter(each -> Json.has(each, "rule", "busy") && Json.has(each, "workload", "Trainer"))
                 .findFirst()
                 .orElse(Json.object());
     }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /**
  * What the user says of the programs, beside the files.
  *
- * @param folders where scripts and modules are looked up, in place of the default
+ * @param folders where scripts and modules are looked up, before the default places
  * @param entrypoints commands to plan
  * @param environment variables over those of the manifest
  */

@@ -10,6 +10,7 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.kind.RemoteCode;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.config.ConfigModels;
@@ -59,6 +60,10 @@ public final class PythonProgramReader implements ProgramReader {
     private static final int MOST_PROGRAMS = 24;
 
     private int programsStarted;
+
+    /** Says where the code of the job at hand comes from, if that is not the repository. */
+    private @Nullable String remoteCode;
+
     private final List<SourceText> scripts;
     private final FileResolver files;
     private final RayRelease rules;
@@ -200,6 +205,7 @@ public final class PythonProgramReader implements ProgramReader {
     /** The work of the commands that the user gave, and of the Python inputs that nothing else has reached. */
     public List<Workload> rest(String firstInput) {
         List<Workload> all = new ArrayList<>();
+        remoteCode = null;
         for (String command : options.entrypoints()) {
             DocumentValue typed = DocumentParser.parse(new SourceText("--entrypoint", YamlWriter.quoted(command)))
                     .get(0);
@@ -374,6 +380,7 @@ public final class PythonProgramReader implements ProgramReader {
 
     private ProgramFileLookup lookup(String from, @Nullable DocumentValue runtimeEnv) {
         String folder = runtimeEnv == null ? null : runtimeEnv.textAt("working_dir");
+        remoteCode = RemoteCode.of(runtimeEnv).orElse(null);
         return new ProgramFileLookup(roots(from)).within(folder == null || folder.contains("://") ? "" : folder + "/");
     }
 
@@ -381,9 +388,7 @@ public final class PythonProgramReader implements ProgramReader {
         List<ProgramFileLookup.Root> roots = new ArrayList<>();
         options.folders().forEach(folder -> roots.add(folder(folder + "/_", "")));
         roots.add(pods::file);
-        if (options.folders().isEmpty()) {
-            files.pathsToRoot(from).forEach(way -> roots.add(folder(from, way)));
-        }
+        files.pathsToRoot(from).forEach(way -> roots.add(folder(from, way)));
         // A script that was opened from elsewhere.
         roots.add(path -> reach(scripts.stream()
                 .filter(script -> ("/" + ProgramFileLookup.normalised(script.name())).endsWith("/" + path))
@@ -415,7 +420,8 @@ public final class PythonProgramReader implements ProgramReader {
     String whyMissing(String name) {
         return takeUnreadable().stream()
                 .findFirst()
-                .orElse(name + " was not found. Open it too, or say with `--code` where it is");
+                .orElse(name + " was not found"
+                        + (remoteCode == null ? ". Open it too, or say with `--code` where it is" : ": " + remoteCode));
     }
 
     @Override

@@ -36,7 +36,7 @@ public record Project(Path file, List<Environment> environments) {
             @Nullable Path kustomize,
             List<Path> files,
             List<Path> code,
-            List<String> entrypoints,
+            List<Entrypoint> entrypoints,
             ManifestOptions manifestOptions,
             List<Path> variablesFrom,
             @Nullable ConnectionSettings live,
@@ -56,6 +56,19 @@ public record Project(Path file, List<Environment> environments) {
                     null,
                     false);
         }
+    }
+
+    /** A command to plan. */
+    public sealed interface Entrypoint {
+        /** One that {@code berth.yaml} spells out. */
+        record Written(String command) implements Entrypoint {}
+
+        /**
+         * One that a Makefile, script or workflow runs, and that is read from there for each plan.
+         *
+         * @param from that file's path from the project's folder
+         */
+        record Kept(Path folder, String from, String name, Location written) implements Entrypoint {}
     }
 
     /**

@@ -34,8 +34,11 @@ public interface ProjectReader {
     /** The folder of the project that a path is, or is the {@code berth.yaml} of. */
     Optional<Path> folderOf(Path path);
 
-    /** The text of a {@code berth.yaml} for what a folder holds; empty if it holds no chart, overlay or cluster below it. */
-    Optional<String> propose(Path folder);
+    /** Looks through a folder for clusters and work. The proposal is empty if it holds neither. */
+    ProjectProposal propose(Path folder);
+
+    /** Throws {@link InputException} if a text is no valid {@code berth.yaml}. */
+    void check(Path file, String text);
 
     /** The YAML, JSON, Python and template files under a folder. */
     List<Path> files(Path folder);

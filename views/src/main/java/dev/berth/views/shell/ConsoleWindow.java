@@ -6,6 +6,7 @@ import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.live.PushLauncher;
+import dev.berth.views.project.ProposalDialog;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.widget.Controls;
@@ -162,6 +163,8 @@ public final class ConsoleWindow {
                 workbench.services.threads(),
                 dialogHost,
                 workbench.notice::set);
+        workbench.openProject.reviewProposalsWith(
+                (root, proposal) -> ProposalDialog.show(dialogHost, workbench.openProject, root, proposal));
         return new CommonDialogOpener(
                 dialogHost,
                 new ConnectDialog(workbench.liveConnection, dialogHost),

@@ -8,6 +8,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.kind.RemoteCode;
 import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
@@ -98,8 +99,12 @@ public final class ServeConfigReader {
                     new UnknownFields(Set.of(UnknownFields.DEPLOYMENTS)),
                     application));
         }
+        List<String> reasons = new ArrayList<>(builder.programs.takeUnreadable());
+        if (inCode && reasons.isEmpty()) {
+            RemoteCode.of(application.get("runtime_env")).ifPresent(reasons::add);
+        }
         List<Finding> unreadable = Lists.map(
-                builder.programs.takeUnreadable(),
+                reasons,
                 why -> RuleId.OPTIONS_IN_CODE
                         .warning(
                                 application.nearest("import_path"),

@@ -2,7 +2,6 @@ package dev.berth.views.state.project;
 
 import static dev.berth.engine.wording.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.render.RenderedManifest;
@@ -14,6 +13,7 @@ import dev.berth.service.DryRunService;
 import dev.berth.service.InputSource;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.ConsoleThreads;
@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -42,7 +43,6 @@ import org.jspecify.annotations.Nullable;
  * files on disk.
  */
 public final class OpenProject {
-    private static final int MAX_LINES_SHOWN = 14;
 
     private final ConsoleServices services;
     private final Dialogs dialogs;
@@ -63,6 +63,7 @@ public final class OpenProject {
      */
     private volatile ProjectReader.@Nullable View diskView;
 
+    private BiConsumer<Path, ProjectProposal> proposalReviewer = (root, proposal) -> {};
     private boolean firstFilePending;
 
     public OpenProject(
@@ -175,38 +176,38 @@ public final class OpenProject {
     public void openFolder(Path root) {
         ProjectReader projects = services.projects();
         inBackground(
-                () -> projects.folderOf(root).isPresent() ? Optional.of("") : projects.propose(root),
-                proposal -> proposal.ifPresentOrElse(
-                        text -> {
-                            if (text.isEmpty()) {
-                                open(root);
-                            } else {
-                                offerProjectFile(root, text);
-                            }
-                        },
-                        () -> dialogs.ask(
-                                "There is no Ray cluster here",
-                                "No chart, overlay, manifest, launcher file or scenario under " + code(root)
-                                        + " describes one.")));
+                () -> projects.folderOf(root).isPresent()
+                        ? Optional.<ProjectProposal>empty()
+                        : Optional.of(projects.propose(root)),
+                proposal -> proposal.ifPresentOrElse(found -> offer(root, found), () -> open(root)));
     }
 
-    private void offerProjectFile(Path root, String text) {
+    private void offer(Path root, ProjectProposal proposal) {
+        if (proposal.isEmpty()) {
+            dialogs.ask(
+                    "There is nothing of Ray's here",
+                    "Nothing under " + code(root) + " describes a Ray cluster, or starts work on one.");
+        } else {
+            proposalReviewer.accept(root, proposal);
+        }
+    }
+
+    /** Sets who shows the user what was found in a folder that is no project yet. */
+    public void reviewProposalsWith(BiConsumer<Path, ProjectProposal> reviewer) {
+        proposalReviewer = reviewer;
+    }
+
+    /** Writes a folder's first {@code berth.yaml} and opens it. Throws {@link InputException} if the text is invalid, or the file exists. */
+    public void create(Path root, String text) {
         Path file = root.resolve(Project.FILE);
-        dialogs.ask(
-                "Make this folder a project?",
-                "Berth can list what it found under " + code(root) + " in a new " + code(Project.FILE) + " there:\n\n"
-                        + text.lines()
-                                .dropWhile(line -> !line.startsWith(" "))
-                                .limit(MAX_LINES_SHOWN)
-                                .map(line -> code(line.substring(2)))
-                                .collect(joining("\n")),
-                new Dialogs.Answer("Write " + Project.FILE, () -> {
-                    if (file.toFile().exists()) {
-                        dialogs.ask(Project.FILE + " exists already", "It is no project file, and was left as it is.");
-                    } else if (unsavedChanges.export(file, text.getBytes(UTF_8))) {
-                        open(root);
-                    }
-                }));
+        services.projects().check(file, text);
+        if (file.toFile().exists()) {
+            throw new InputException(
+                    file.toString(), Project.FILE + " exists already. It is no project file, and was left as it is.");
+        }
+        if (unsavedChanges.export(file, text.getBytes(UTF_8))) {
+            open(root);
+        }
     }
 
     private void open(Path root) {

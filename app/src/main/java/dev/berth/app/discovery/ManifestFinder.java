@@ -1,0 +1,133 @@
+package dev.berth.app.discovery;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.RepositoryPaths;
+import dev.berth.engine.input.FileType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Tells, by their content, the files that describe a cluster or work by themselves. */
+final class ManifestFinder {
+    static final Pattern KUBERAY_CLUSTER = Pattern.compile("(?m)^(?![ \\t]*#).*\\bheadGroupSpec\"?:");
+
+    private static final String RAY_KIND = "\"?kind\"?: *[\"']?Ray(Cluster|Service|Job|CronJob)\\b";
+    private static final Pattern RAY_OBJECT = Pattern.compile(
+            "(?m)^" + RAY_KIND + "|\\A\\s*\\{[\\s\\S]*" + RAY_KIND + "|^items:[\\s\\S]*^[ -]{2,4}" + RAY_KIND);
+    private static final Pattern RAY_OBJECT_ANYWHERE = Pattern.compile(RAY_KIND);
+    private static final Pattern LAUNCHER = Pattern.compile(
+            "(?m)^\"?available_node_types\"?:|^provider:[\\s\\S]*^(head_node|worker_nodes|head_start_ray_commands):");
+    private static final Pattern ANYSCALE =
+            Pattern.compile("(?m)^(head_node_type|worker_node_types|head_node|compute_config):");
+    private static final Pattern SCENARIO = Pattern.compile("(?m)^cluster:[\\s\\S]*\\b(nodes|node_types):");
+    private static final Pattern OTHER_TOOL =
+            Pattern.compile("(?m)^(?!version:|settings:|cluster:|workloads:|prices:|kubernetes:)\\w+:");
+    private static final Pattern CODEFLARE = Pattern.compile("\\b(Managed)?ClusterConfig(uration)?\\(");
+    private static final Pattern SERVE_CONFIG = Pattern.compile("(?m)^applications:[\\s\\S]*\\bimport_path:");
+    private static final Pattern WORKLOADS = Pattern.compile("(?m)^workloads:[\\s\\S]*\\bkind\"?:");
+    private static final Pattern PRICES =
+            Pattern.compile("(?m)^prices:[\\s\\S]*\\bper_hour\\b|\\A\\W*(node_type|label_selector)\\b.*\\bper_hour\\b");
+
+    private final RepositoryIndex index;
+    private final List<String> documents;
+
+    /** @param isRendered tells whether a chart or an overlay already stands for a file */
+    ManifestFinder(RepositoryIndex index, Predicate<String> isRendered) {
+        this.index = index;
+        documents = index.where(path ->
+                path.matches("(?i).*\\.(ya?ml|json)(\\.\\w+)?") && !path.startsWith(".git") && !isRendered.test(path));
+    }
+
+    List<FoundCluster> clusters() {
+        List<FoundCluster> found = new ArrayList<>();
+        documents.forEach(path -> describe(path).ifPresent(what -> found.add(cluster(path, what))));
+        index.where(path -> path.endsWith(".tf")
+                        && index.holds(path, RAY_OBJECT_ANYWHERE)
+                        && index.textOf(path).contains("headGroupSpec"))
+                .forEach(path -> found.add(cluster(path, "a KubeRay object")));
+        index.where(path -> ProgramFinder.isProgram(path)
+                        && index.textOf(path).contains("codeflare")
+                        && index.holds(path, CODEFLARE))
+                .forEach(path -> found.add(cluster(path, "a CodeFlare cluster")));
+        return found;
+    }
+
+    private Optional<String> describe(String path) {
+        if (index.holds(path, KUBERAY_CLUSTER)) {
+            return RAY_OBJECT
+                    .matcher(index.textOf(path))
+                    .results()
+                    .findFirst()
+                    .map(found -> "a " + found.group().replaceFirst("(?s).*(?=Ray)", ""));
+        }
+        if (index.holds(path, LAUNCHER)) {
+            return Optional.of("a cluster launcher's cluster");
+        }
+        if (index.holds(path, ANYSCALE)) {
+            return Optional.of("an Anyscale cluster");
+        }
+        return Optional.of("a scenario's cluster")
+                .filter(what -> index.holds(path, SCENARIO) && !index.holds(path, OTHER_TOOL));
+    }
+
+    private FoundCluster cluster(String path, String what) {
+        FoundCluster cluster = new FoundCluster(path, what + " in " + code(path), RepositoryPaths.stemOf(path));
+        cluster.list("files", path);
+        cluster.content = index.textOf(path);
+        return cluster;
+    }
+
+    /** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
+    List<String> embeddedClusters() {
+        return Lists.filter(
+                documents,
+                path -> index.holds(path, KUBERAY_CLUSTER)
+                        && index.holds(path, RAY_OBJECT_ANYWHERE)
+                        && describe(path).isEmpty()
+                        && !index.textOf(path).contains("CustomResourceDefinition"));
+    }
+
+    /** Returns the files that start a head by hand, as a Deployment, a Compose file or a Slurm script does. */
+    List<String> handStartedClusters() {
+        Pattern startsHead = Pattern.compile("(?m)^[^#\\n]*\\bray\\W{1,6}start\\b[\\s\\S]{0,200}?--head\\b");
+        return index.where(path -> (documents.contains(path) || CommandFinder.reads(path))
+                && !CommandFinder.isDocument(path)
+                && index.holds(path, startsHead)
+                && describe(path).isEmpty());
+    }
+
+    /** Returns the files with RayJobs that run on a cluster which they name, and with no cluster. */
+    List<String> jobsForOtherClusters() {
+        return withoutCluster(
+                path -> index.holds(path, RAY_OBJECT) && index.textOf(path).contains("clusterSelector"));
+    }
+
+    List<String> serveConfigs() {
+        return withoutCluster(path -> index.holds(path, SERVE_CONFIG));
+    }
+
+    List<String> scenariosOfWork() {
+        return withoutCluster(path -> index.holds(path, WORKLOADS) && !index.holds(path, OTHER_TOOL));
+    }
+
+    List<String> priceLists() {
+        return index.where(path -> index.holds(path, PRICES)
+                && (FileType.PRICE_LIST.matches(path)
+                        || (documents.contains(path) && describe(path).isEmpty() && !index.holds(path, WORKLOADS))));
+    }
+
+    /** Returns the files that hold nothing of Ray's, and a ConfigMap. */
+    List<String> configMaps() {
+        Pattern configMap = Pattern.compile("(?m)^kind: *\"?ConfigMap");
+        return Lists.filter(documents, path -> index.holds(path, configMap) && !index.holds(path, RAY_OBJECT));
+    }
+
+    private List<String> withoutCluster(Predicate<String> test) {
+        return Lists.filter(documents, path -> test.test(path) && describe(path).isEmpty());
+    }
+}

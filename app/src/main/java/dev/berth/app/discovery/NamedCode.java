@@ -1,0 +1,171 @@
+package dev.berth.app.discovery;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.RepositoryPaths;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the code and the ConfigMaps that a manifest or a Serve config names, and adds to its environment what the plan needs to reach them. */
+final class NamedCode {
+    static final Pattern NAMES_WORK =
+            Pattern.compile("(?m)^[\\s{,-]*\"?(entrypoint|import_path|importPath)\"?:|\\.submit_job\\(|\\bRayJob\\(");
+
+    private static final Pattern IMPORT_PATH =
+            Pattern.compile("\\b(?:import_path|importPath)\"?: *[\"']?([\\w.]+)[:.]\\w+");
+    private static final Pattern ENTRYPOINT =
+            Pattern.compile("(?m)^([ -]*)\"?entrypoint\"?:(.*(?:\\n\\1 .*)*)|\\bentrypoint *= *(.*)");
+    private static final Pattern SCRIPT = Pattern.compile("(?<![\\w:./$-])([\\w./~-]+\\.(?:py|sh))\\b| -m +([\\w.]+)");
+    private static final Pattern LOCAL_WORKING_DIR =
+            Pattern.compile("\\bworking_dir\"?: *[\"']?([\\w./-]+)(?![\\w:./-])");
+
+    private final RepositoryIndex index;
+    private final ProgramFinder programs;
+    private final List<String> configMapFiles;
+
+    /** The files that manifests run or import. */
+    private final Set<String> reached = new HashSet<>();
+
+    NamedCode(RepositoryIndex index, ProgramFinder programs, List<String> configMapFiles) {
+        this.index = index;
+        this.programs = programs;
+        this.configMapFiles = configMapFiles;
+    }
+
+    boolean isReached(String path) {
+        return reached.contains(path);
+    }
+
+    static Set<String> importedModules(String content) {
+        return IMPORT_PATH
+                .matcher(content)
+                .results()
+                .map(found -> found.group(1))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** Returns the scripts of the repository that a file's entrypoints may name. */
+    List<String> namedBy(String file) {
+        return scriptsOf(index.textOf(file)).stream()
+                .flatMap(List::stream)
+                .flatMap(path -> index.endingWith(path).stream())
+                .toList();
+    }
+
+    /** Adds the ConfigMaps that a cluster mounts or takes variables from, and that lie in other files. */
+    void addConfigMaps(FoundCluster cluster) {
+        Pattern reference = Pattern.compile("configMap\\w*:[\\s\\S]{0,200}?\\bname: *[\"']?([\\w.-]+)");
+        reference
+                .matcher(cluster.content)
+                .results()
+                .map(found -> found.group(1))
+                .distinct()
+                .forEach(name -> {
+                    Pattern declares =
+                            Pattern.compile("(?m)^ {1,4}name: *[\"']?" + Pattern.quote(name) + "[\"']?\\s*$");
+                    if (!declares.matcher(cluster.surroundings).find()) {
+                        nearest(Lists.filter(configMapFiles, file -> index.holds(file, declares)), cluster.file)
+                                .ifPresent(file -> {
+                                    cluster.list("files", file);
+                                    cluster.surroundings += "\n" + index.textOf(file);
+                                });
+                    }
+                });
+    }
+
+    /** Adds the folders in which the code lies that a file names, unless Berth would look there anyway. */
+    void addCode(FoundCluster cluster, String file, String content) {
+        List<String> workingFolders = Stream.concat(
+                        LOCAL_WORKING_DIR.matcher(content).results().map(found -> found.group(1)), Stream.of(""))
+                .toList();
+        List<String> searched = RepositoryPaths.upFrom(RepositoryPaths.folderOf(file)).stream()
+                .flatMap(folder -> workingFolders.stream().map(working -> RepositoryPaths.join(folder, working)))
+                .toList();
+        for (List<String> spellings : scriptsOf(content)) {
+            Optional<String> inReach = spellings.stream()
+                    .flatMap(path -> searched.stream().map(folder -> RepositoryPaths.join(folder, path)))
+                    .filter(index::has)
+                    .findFirst();
+            inReach.ifPresent(script -> reach(cluster, script));
+            boolean isInConfigMap = cluster.surroundings.contains(" " + RepositoryPaths.nameOf(spellings.get(0)) + ":");
+            if (isInConfigMap) {
+                // A file of the same name is most likely what the ConfigMap was made from.
+                reached.addAll(index.endingWith(RepositoryPaths.nameOf(spellings.get(0))));
+            } else if (inReach.isEmpty()) {
+                addFolderOf(cluster, file, spellings);
+            }
+        }
+    }
+
+    private void addFolderOf(FoundCluster cluster, String file, List<String> spellings) {
+        for (String path : spellings) {
+            Optional<String> script =
+                    nearest(Lists.filter(index.endingWith(path), found -> !found.matches("(.*/)?tests?/.*")), file);
+            if (script.isPresent()) {
+                listCode(
+                        cluster,
+                        RepositoryPaths.join(
+                                "", script.get().substring(0, script.get().length() - path.length())));
+                reach(cluster, script.get());
+                return;
+            }
+        }
+    }
+
+    /** Notes that a script runs on a cluster, and makes its package importable there. */
+    void reach(FoundCluster cluster, String script) {
+        reached.addAll(programs.withImports(script));
+        String root = programs.importRoot(script);
+        if (!root.isEmpty() && !root.equals(RepositoryPaths.folderOf(script))) {
+            listCode(cluster, root);
+        }
+    }
+
+    private static void listCode(FoundCluster cluster, String folder) {
+        cluster.list("code", folder.isEmpty() ? "." : folder);
+    }
+
+    /** Returns, for each script or module that a text names, the paths that it may have. */
+    private static List<List<String>> scriptsOf(String content) {
+        List<List<String>> scripts = new ArrayList<>();
+        importedModules(content).stream()
+                .filter(module -> !module.startsWith("ray."))
+                .forEach(module -> scripts.add(filesOf(module, "__init__")));
+        ENTRYPOINT
+                .matcher(content)
+                .results()
+                .flatMap(entry -> SCRIPT.matcher(requireNonNullElse(entry.group(2), entry.group(3)))
+                        .results())
+                .forEach(found -> {
+                    String path = found.group(1);
+                    if (path == null) {
+                        scripts.add(filesOf(found.group(2), "__main__"));
+                    } else {
+                        scripts.add(
+                                path.matches("[/~].*")
+                                        ? RepositoryPaths.endings(path)
+                                        : List.of(RepositoryPaths.join("", path)));
+                    }
+                });
+        return scripts;
+    }
+
+    private static List<String> filesOf(String module, String packageFile) {
+        String path = module.replace('.', '/');
+        return List.of(path + ".py", path + "/" + packageFile + ".py");
+    }
+
+    /** Returns the candidate that shares the most folders with a file; empty if several do. */
+    private static Optional<String> nearest(List<String> candidates, String file) {
+        List<String> best = Nearness.best(candidates, candidate -> RepositoryPaths.sharedDepth(candidate, file));
+        return best.size() == 1 ? Optional.of(best.get(0)) : Optional.empty();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.berth.app.discovery;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.RepositoryPaths;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the kustomizations that hold a Ray cluster, and that no other builds on. */
+final class OverlayFinder {
+    private static final Pattern KUSTOMIZATION = Pattern.compile("(.*/)?(kustomization\\.ya?ml|Kustomization)");
+    private static final Pattern CHANGES_OBJECTS =
+            Pattern.compile("(?mi)^(patches\\w*|replacements|components|transformers|helmCharts|vars|replicas):");
+    private static final Pattern RAY_CHART = Pattern.compile("(?m)^helmCharts:[\\s\\S]*\\bname: *\"?ray\\b");
+
+    private final RepositoryIndex index;
+
+    /** The files and folders that each kustomization names, by its folder. */
+    private final Map<String, List<String>> named = new TreeMap<>();
+
+    private final Map<String, String> kustomizations = new HashMap<>();
+    private final Set<String> owned = new HashSet<>();
+
+    OverlayFinder(RepositoryIndex index) {
+        this.index = index;
+        index.where(KUSTOMIZATION.asMatchPredicate())
+                .forEach(file -> kustomizations.put(RepositoryPaths.folderOf(file), file));
+        kustomizations.forEach((folder, file) -> named.put(
+                folder,
+                Stream.of(index.textOf(file).replaceAll("(?m)(^|\\s)#.*", "").split("[\\s,=\\[\\]{}\"']+", -1))
+                        .filter(word -> !word.isEmpty())
+                        .map(word -> RepositoryPaths.join(folder, word))
+                        .filter(path -> !path.equals(folder) && (index.has(path) || kustomizations.containsKey(path)))
+                        .toList()));
+    }
+
+    /** Returns whether a file is rendered as a part of an overlay that was found. */
+    boolean owns(String path) {
+        return owned.contains(path);
+    }
+
+    /** @param renders tells whether an overlay can be rendered here */
+    List<FoundCluster> find(Predicate<FoundCluster> renders) {
+        Set<String> builtOn = named.values().stream().flatMap(List::stream).collect(Collectors.toSet());
+        List<FoundCluster> found = new ArrayList<>();
+        for (String folder : Lists.filter(named.keySet(), each -> !builtOn.contains(each))) {
+            Set<String> reached = reachedFrom(folder);
+            List<String> manifests = Lists.filter(
+                    reached, path -> index.holds(path, ManifestFinder.KUBERAY_CLUSTER) || index.holds(path, RAY_CHART));
+            if (manifests.isEmpty()) {
+                continue;
+            }
+            String shown = folder.isEmpty() ? "." : folder;
+            FoundCluster cluster = new FoundCluster(
+                    requireNonNull(kustomizations.get(folder)),
+                    "the overlay " + code(shown),
+                    RepositoryPaths.nameOf(folder));
+            cluster.settings.put("kustomize", shown);
+            cluster.paths.add(folder);
+            cluster.paths.addAll(manifests);
+            cluster.content = manifests.stream().map(index::textOf).collect(Collectors.joining("\n"));
+            // A kustomization that only lists its manifests adds nothing to them, so they serve where it does not
+            // render.
+            if (reached.stream()
+                            .anyMatch(path -> kustomizations.containsValue(path) && index.holds(path, CHANGES_OBJECTS))
+                    || renders.test(cluster)) {
+                owned.addAll(reached);
+                found.add(cluster);
+            }
+        }
+        return found;
+    }
+
+    private Set<String> reachedFrom(String top) {
+        Set<String> reached = new LinkedHashSet<>();
+        Deque<String> pending = new ArrayDeque<>(List.of(top));
+        while (!pending.isEmpty()) {
+            String path = pending.pop();
+            if (reached.add(kustomizations.getOrDefault(path, path))) {
+                pending.addAll(named.getOrDefault(path, List.of()));
+            }
+        }
+        return reached;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.berth.app.discovery;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.command.RepositoryPaths;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Tells the Python files that start work on Ray from those that only define things, or do not use Ray. */
+final class ProgramFinder {
+    private static final Pattern USES_RAY = Pattern.compile(
+            "(?m)^\\W*(import|from) +(ray|xgboost_ray|lightgbm_ray)\\b|^import .*, *ray\\b|set_runner_ray\\(");
+    private static final Pattern IMPORT =
+            Pattern.compile("(?m)^\\s*(?:from +\\.*([\\w.]*) +import +\\(?([\\w, ]*)|import +([\\w.]+))");
+
+    /** A statement at the left margin that calls something, other than what a module does to set itself up. */
+    private static final Pattern STARTS_WORK = Pattern.compile(
+            "(?m)^if __name__|^(?!def |class |@|#|import |from )(?:\\S.*)?(?:\\bray\\.(?:init|get|wait|data\\.\\w+)|\\b(?:serve|tune)\\.run|\\.(?:fit|remote|submit_job))\\("
+                    + "|^(?:main|run|train)\\w*\\(|^(?:for|with|while|try)\\b.*:\\s*\\n(?:[ \\t].*\\n|\\s*\\n){0,30}?[ \\t].*\\.(?:remote|fit)\\(");
+
+    private static final Pattern ASKS_FOR_WORK = Pattern.compile(
+            "\\.remote\\b|\\bserve\\.run|ray\\.(data|tune|train|rllib|util|workflow)|from ray import .*(data|tune|train)|submit_job\\(|_ray\\b|placement_group|request_resources");
+    private static final Pattern BINDS_APPLICATION = Pattern.compile(
+            "(?m)^(\\w+)(?:: *[\\w.]+)? *= *(?:[\\w.]+(?:\\.options\\([\\s\\S]{0,600}?\\))?\\.bind|build_\\w*app)\\(");
+    private static final Pattern STARTS_OWN_CLUSTER = Pattern.compile(
+            "\\bray\\.init\\((?![^)]*address)[^)]*\\b(num_cpus|num_gpus|local_mode *= *True)|ray\\.init\\((address *= *)?.local.[,)]");
+    private static final Pattern CONNECTS = Pattern.compile("ray://|address *= *.auto|ray\\.init\\(.auto|RAY_ADDRESS");
+    private static final Pattern TEST =
+            Pattern.compile("(.*/)?(tests?/.*|test_[^/]*|[^/]*_tests?\\.py|conftest\\.py|setup\\.py)");
+
+    private final RepositoryIndex index;
+    private final Map<String, List<String>> importsByFile = new HashMap<>();
+
+    ProgramFinder(RepositoryIndex index) {
+        this.index = index;
+    }
+
+    static boolean isProgram(String path) {
+        return path.matches(".*\\.(py|ipynb)") && !TEST.matcher(path).matches();
+    }
+
+    /** Returns the scripts and notebooks that start work when they are run. */
+    List<String> scripts() {
+        return index.where(path -> isProgram(path)
+                && index.holds(path, USES_RAY)
+                && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK))
+                && withImports(path).stream().anyMatch(file -> index.holds(file, ASKS_FOR_WORK)));
+    }
+
+    /** Returns the name of the Serve application that each module binds and does not run, by its path. */
+    Map<String, String> applications() {
+        Map<String, String> found = new TreeMap<>();
+        for (String path : index.where(each -> isProgram(each)
+                && each.endsWith(".py")
+                && index.holds(each, USES_RAY)
+                && !index.textOf(each).contains("serve.run("))) {
+            BINDS_APPLICATION.matcher(index.textOf(path)).results().forEach(bound -> found.put(path, bound.group(1)));
+        }
+        return found;
+    }
+
+    /** Returns whether a script, or a module of the repository that it imports, asks Ray for anything. */
+    boolean reachesRay(String path) {
+        List<String> files = withImports(path);
+        return files.stream().anyMatch(file -> index.holds(file, USES_RAY))
+                && files.stream().anyMatch(file -> index.holds(file, ASKS_FOR_WORK));
+    }
+
+    /** Returns whether a script starts a Ray of its own, with resources that it states. */
+    boolean runsOnlyLocally(String path) {
+        return index.holds(path, STARTS_OWN_CLUSTER) && !index.holds(path, CONNECTS);
+    }
+
+    /** Returns a file, and the modules of the repository that it may import, directly or not. */
+    List<String> withImports(String path) {
+        Set<String> reached = new LinkedHashSet<>(List.of(path));
+        Deque<String> pending = new ArrayDeque<>(reached);
+        while (!pending.isEmpty()) {
+            importsByFile.computeIfAbsent(pending.pop(), this::importsOf).stream()
+                    .filter(reached::add)
+                    .forEach(pending::add);
+        }
+        return List.copyOf(reached);
+    }
+
+    private List<String> importsOf(String path) {
+        List<String> modules = new ArrayList<>();
+        IMPORT.matcher(index.textOf(path)).results().forEach(found -> {
+            String module = requireNonNullElse(found.group(3), found.group(1));
+            modules.add(module);
+            Stream.of(requireNonNullElse(found.group(2), "").split("[, ]+", -1))
+                    .forEach(name -> modules.add(module + "." + name));
+        });
+        List<String> roots = Stream.concat(
+                        RepositoryPaths.upFrom(RepositoryPaths.folderOf(path)).stream(), Stream.of("src"))
+                .toList();
+        return modules.stream()
+                .flatMap(module -> roots.stream()
+                        .map(root -> RepositoryPaths.join(root, module.replace('.', '/')))
+                        .flatMap(file -> Stream.of(file + ".py", file + "/__init__.py"))
+                        .filter(index::has)
+                        .limit(1))
+                .toList();
+    }
+
+    /** Returns the folder from which a file's package is imported. */
+    String importRoot(String path) {
+        String folder = RepositoryPaths.folderOf(path);
+        while (!folder.isEmpty() && index.has(folder + "/__init__.py")) {
+            folder = RepositoryPaths.folderOf(folder);
+        }
+        return folder;
+    }
+}

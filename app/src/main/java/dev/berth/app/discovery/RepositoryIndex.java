@@ -1,0 +1,157 @@
+package dev.berth.app.discovery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.RepositoryFiles;
+import dev.berth.engine.command.RepositoryPaths;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** The text of those files of a repository that may describe a cluster, work, or a command that starts either. */
+public final class RepositoryIndex implements RepositoryFiles {
+    private static final int MOST_FILES = 200_000;
+    private static final int MAX_FILE_BYTES = 1 << 20;
+    private static final int MAX_NOTEBOOK_BYTES = 16 << 20;
+    private static final Pattern IGNORED_NAMES =
+            Pattern.compile("\\.(?!github$|gitlab-ci\\.|env).*|node_modules|venv|site-packages|__pycache__|target");
+    private static final Pattern OTHER_SOURCES = Pattern.compile("Kustomization|\\.env.*|.*\\.(env|tf|tfvars|ipynb)");
+
+    private final Map<String, String> texts = new TreeMap<>();
+    private final Map<String, List<String>> pathsByName = new HashMap<>();
+    private final Map<String, String> unread = new TreeMap<>();
+
+    RepositoryIndex(Path folder) {
+        Path root = folder.toAbsolutePath().normalize();
+        for (Path file : files(root)) {
+            String path = pathOf(root, file);
+            texts.put(path, read(file, path));
+            pathsByName
+                    .computeIfAbsent(RepositoryPaths.nameOf(path), name -> new ArrayList<>())
+                    .add(path);
+        }
+    }
+
+    /** Lists the files under a folder that may be inputs, or lead to some. Symbolic links to folders are not followed. */
+    public static List<Path> files(Path folder) {
+        Path root = folder.toAbsolutePath().normalize();
+        List<Path> found = new ArrayList<>();
+        Deque<File> folders = new ArrayDeque<>(List.of(root.toFile()));
+        for (int seen = 0; !folders.isEmpty(); ) {
+            for (File entry : requireNonNullElse(folders.pop().listFiles(), new File[0])) {
+                if (++seen > MOST_FILES) {
+                    throw new InputException(
+                            root.toString(),
+                            "There are more than " + MOST_FILES + " files here. Choose a folder further down.");
+                }
+                if (IGNORED_NAMES.matcher(entry.getName()).matches()) {
+                    continue;
+                }
+                if (entry.isDirectory() && !Files.isSymbolicLink(entry.toPath())) {
+                    if (!new File(entry, "pyvenv.cfg").exists()) {
+                        folders.push(entry);
+                    }
+                } else if (isWorthReading(pathOf(root, entry.toPath())) && (entry.isFile() || !entry.exists())) {
+                    found.add(entry.toPath());
+                }
+            }
+        }
+        Collections.sort(found);
+        return found;
+    }
+
+    private static String pathOf(Path root, Path file) {
+        return root.relativize(file).toString().replace(File.separatorChar, '/');
+    }
+
+    /** A CSV file counts only if its name contains {@code price}, because repositories hold large data sets as CSV. */
+    private static boolean isWorthReading(String path) {
+        String name = RepositoryPaths.nameOf(path);
+        if (FileType.PRICE_LIST.matches(name)) {
+            return name.toLowerCase(Locale.ROOT).contains("price");
+        }
+        return FileType.of(name).isPresent()
+                || CommandFinder.reads(path)
+                || OTHER_SOURCES.matcher(name).matches();
+    }
+
+    /** Of a file that cannot be read in full, returns the start. That is enough to pair it, and its plan then reports it as unread. */
+    private String read(Path file, String path) {
+        String why = "It is larger than 1 MiB.";
+        try {
+            if (file.toFile().length() <= (path.endsWith(".ipynb") ? MAX_NOTEBOOK_BYTES : MAX_FILE_BYTES)) {
+                return new LocalFiles().read(file).text();
+            }
+        } catch (InputException noText) {
+            why = String.valueOf(noText.getMessage());
+        }
+        if (file.toFile().length() <= MAX_FILE_BYTES || !FileType.JSON.matches(path)) {
+            unread.put(path, why);
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(MAX_FILE_BYTES), UTF_8);
+        } catch (IOException unreadable) {
+            return "";
+        }
+    }
+
+    @Override
+    public Optional<String> text(String path) {
+        return Optional.ofNullable(texts.get(path));
+    }
+
+    @Override
+    public List<String> filesIn(String folder) {
+        return where(path -> RepositoryPaths.folderOf(path).equals(folder));
+    }
+
+    Collection<String> paths() {
+        return texts.keySet();
+    }
+
+    @Override
+    public List<String> endingWith(String steps) {
+        return Lists.filter(
+                pathsByName.getOrDefault(RepositoryPaths.nameOf(steps), List.of()),
+                path -> ("/" + path).endsWith("/" + steps));
+    }
+
+    /** Returns a file's text; empty if there is no such file. */
+    String textOf(String path) {
+        return texts.getOrDefault(path, "");
+    }
+
+    boolean holds(String path, Pattern content) {
+        return content.matcher(textOf(path)).find();
+    }
+
+    List<String> where(Predicate<String> pathTest) {
+        return Lists.filter(texts.keySet(), pathTest);
+    }
+
+    /** Returns why each file could not be read in full. */
+    Map<String, String> unread() {
+        return unread;
+    }
+}

@@ -1,0 +1,195 @@
+package dev.berth.app.discovery;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.RepositoryCommand;
+import dev.berth.engine.command.RepositoryPaths;
+import dev.berth.engine.command.Submission;
+import dev.berth.engine.command.SubmissionFinder;
+import dev.berth.engine.format.DeclaredCluster;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.project.ProjectProposal;
+import dev.berth.service.project.ProjectProposal.LeftOut;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds a repository's clusters and work, and proposes an environment for each cluster. */
+public final class RepositoryScanner {
+    private static final Pattern SAMPLE_PATH =
+            Pattern.compile("(?i)(^|/)(examples?|samples?|tests?|docs?|demos?|old|archived?|backups?|e2e)/");
+
+    private final RepositoryIndex index;
+    private final Function<Map<String, Object>, List<SourceText>> loader;
+    private final List<LeftOut> leftOut = new ArrayList<>();
+    private final List<RepositoryCommand> commands = new ArrayList<>();
+    private final List<Submission> submissions = new ArrayList<>();
+
+    /** @param loader returns the texts that an environment's keys stand for, with its charts and overlays rendered */
+    public RepositoryScanner(Path root, Function<Map<String, Object>, List<SourceText>> loader) {
+        this.index = new RepositoryIndex(root);
+        this.loader = loader;
+    }
+
+    public ProjectProposal propose() {
+        index.unread().forEach((path, why) -> leftOut.add(new LeftOut(path, "not read in full. " + why)));
+        readCommands();
+        ChartFinder charts = new ChartFinder(index, commands, leftOut);
+        OverlayFinder overlays = new OverlayFinder(index);
+        List<FoundCluster> found = new ArrayList<>(charts.find());
+        found.addAll(overlays.find(overlay -> load(overlay).isPresent()));
+        ManifestFinder manifests = new ManifestFinder(index, path -> charts.owns(path) || overlays.owns(path));
+        found.addAll(manifests.clusters());
+        manifests
+                .embeddedClusters()
+                .forEach(path -> leftOut.add(
+                        new LeftOut(path, "its Ray cluster stands inside another object, which Berth does not read")));
+
+        if (found.isEmpty()) {
+            manifests
+                    .handStartedClusters()
+                    .forEach(
+                            path -> leftOut.add(
+                                    new LeftOut(
+                                            path,
+                                            "it starts Ray by hand. Describe that cluster in a scenario, or take one with `berth snapshot`")));
+        }
+
+        List<FoundCluster> clusters = new ArrayList<>(found.stream()
+                .flatMap(cluster -> oneForEachCluster(cluster).stream())
+                .toList());
+        ProgramFinder programs = new ProgramFinder(index);
+        NamedCode code = new NamedCode(index, programs, manifests.configMaps());
+        for (FoundCluster cluster : clusters) {
+            code.addConfigMaps(cluster);
+            code.addCode(cluster, cluster.file, cluster.content);
+        }
+        WorkPairing pairing = new WorkPairing(index, List.copyOf(clusters), programs, code, leftOut);
+        pairing.pairJobs(manifests.jobsForOtherClusters(), commands);
+        pairing.pairSubmissions(submissions);
+        pairing.pairByNearness(submissions, manifests.serveConfigs(), manifests.scenariosOfWork());
+
+        List<String> prices = manifests.priceLists();
+        clusters.forEach(cluster -> prices.forEach(file -> cluster.list("files", file)));
+        clusters.sort(Comparator.comparing((FoundCluster cluster) -> !cluster.namesItsWork() && cluster.work.isEmpty())
+                .thenComparing(cluster -> SAMPLE_PATH.matcher(cluster.file).find()));
+        pairing.withoutCluster().ifPresent(clusters::add);
+        return new ProjectProposal(named(clusters), leftOut.stream().distinct().toList());
+    }
+
+    /** Reads what is run before what is only shown, so that the first of two equal commands is the one that counts. */
+    private void readCommands() {
+        SubmissionFinder finder = new SubmissionFinder(index);
+        List<String> files = index.where(CommandFinder::reads).stream()
+                .sorted(Comparator.comparing(CommandFinder::isDocument))
+                .toList();
+        for (String file : files) {
+            try {
+                List<RepositoryCommand> ofFile = CommandFinder.in(file, index);
+                commands.addAll(ofFile);
+                submissions.addAll(finder.among(ofFile));
+            } catch (InputException unreadable) {
+                leftOut.add(new LeftOut(file, "its commands were not read. " + unreadable.getMessage()));
+            }
+        }
+    }
+
+    /** Returns empty if the inputs cannot be read or rendered. The plan then says why. */
+    private Optional<List<SourceText>> load(FoundCluster cluster) {
+        try {
+            return Optional.of(loader.apply(cluster.settings));
+        } catch (InputException refused) {
+            return Optional.empty();
+        }
+    }
+
+    /** Looks into a file, chart or overlay, which may hold several clusters, or with these values none. */
+    private List<FoundCluster> oneForEachCluster(FoundCluster found) {
+        List<SourceText> texts = load(found).orElse(List.of());
+        found.surroundings = texts.isEmpty()
+                ? found.content
+                : texts.stream().map(SourceText::text).collect(Collectors.joining("\n"));
+        List<DocumentValue> documents;
+        try {
+            documents = texts.stream()
+                    .filter(text -> !ProgramFinder.isProgram(text.name()))
+                    .flatMap(text -> DocumentParser.parse(text).stream())
+                    .toList();
+        } catch (InputException reportedByThePlan) {
+            return List.of(found);
+        }
+        List<DeclaredCluster> declared = DeclaredCluster.among(documents);
+        if (declared.isEmpty() && !texts.isEmpty() && !found.settings.containsKey("files")) {
+            leftOut.add(new LeftOut(found.file, "it renders no Ray cluster"));
+            return List.of();
+        }
+        List<FoundCluster> each = new ArrayList<>();
+        for (DeclaredCluster cluster : declared) {
+            FoundCluster one = declared.size() == 1 ? found : found.picking(cluster.nameAmong(declared));
+            one.clusterName = cluster.name();
+            one.content = documents.stream()
+                    .flatMap(DeclaredCluster::objectsOf)
+                    .filter(object -> object.equals(cluster.document())
+                            || (!cluster.name().isEmpty()
+                                    && DeclaredCluster.selectedBy(object).equals(cluster.name())))
+                    .map(object -> outline(object, ""))
+                    .collect(Collectors.joining());
+            each.add(one);
+        }
+        return each.isEmpty() ? List.of(found) : each;
+    }
+
+    /** Returns a value's keys and scalars as indented lines, in which patterns find the same whatever its style was. */
+    private static String outline(DocumentValue value, String indent) {
+        String head = indent + value.key() + ":";
+        if (value.isScalar()) {
+            return head + " " + value.text().replace("\n", "\n  " + indent) + "\n";
+        }
+        return head + "\n"
+                + (value.isList() ? value.items() : value.entries())
+                        .stream().map(child -> outline(child, indent + " ")).collect(Collectors.joining());
+    }
+
+    /** Gives each environment the first of its names that no other would take. */
+    private static List<ProjectProposal.Environment> named(List<FoundCluster> clusters) {
+        Map<String, Long> uses = clusters.stream()
+                .flatMap(cluster -> namesOf(cluster).stream())
+                .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+        Set<String> taken = new HashSet<>();
+        List<ProjectProposal.Environment> environments = new ArrayList<>();
+        for (FoundCluster cluster : clusters) {
+            List<String> names = namesOf(cluster);
+            String wanted = Lists.first(names, name -> uses.getOrDefault(name, 0L) == 1)
+                    .orElse(names.isEmpty() ? "default" : names.get(0));
+            String name = Words.freeName(wanted, "-", candidate -> !taken.contains(candidate));
+            taken.add(name);
+            environments.add(new ProjectProposal.Environment(name, cluster.reason, cluster.settings, cluster.work));
+        }
+        return environments;
+    }
+
+    private static List<String> namesOf(FoundCluster cluster) {
+        String folder = RepositoryPaths.nameOf(cluster.folder());
+        String parent = RepositoryPaths.nameOf(RepositoryPaths.folderOf(cluster.folder()));
+        return Stream.concat(
+                        cluster.nameChoices.stream(),
+                        Stream.of(folder, folder + "-" + cluster.nameChoices.get(0), parent, parent + "-" + folder))
+                .map(name -> name.replaceAll("[^\\p{L}\\d._]+", "-").replaceAll("^-|-$", ""))
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,373 @@
+package dev.berth.app.discovery;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.CommandWord;
+import dev.berth.engine.command.RepositoryCommand;
+import dev.berth.engine.command.RepositoryPaths;
+import dev.berth.engine.command.Submission;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.python.library.LibraryModelCatalog;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.project.ProjectProposal.LeftOut;
+import dev.berth.service.project.ProjectProposal.Work;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gives each job, command and script to the clusters that the evidence points to, the strongest evidence first. */
+final class WorkPairing {
+    /** Work that lies equally near to more clusters than this is given to none. */
+    private static final int MOST_TIED = 4;
+
+    private static final int MOST_ALTERNATIVES = 20;
+    private static final int LONGEST_SUMMARY = 70;
+    private static final Pattern SELECTOR = Pattern.compile("ray\\.io/cluster\"?: *[\"']?([\\w.-]+)");
+    private static final Pattern OBJECT_NAME = Pattern.compile("(?m)^metadata:[\\s\\S]*?\\bname: *[\"']?([\\w.-]+)");
+
+    private final RepositoryIndex index;
+    private final List<FoundCluster> clusters;
+    private final ProgramFinder programs;
+    private final NamedCode code;
+    private final List<LeftOut> leftOut;
+
+    /** The clusters that are there for other work than their own. */
+    private final List<FoundCluster> shared;
+
+    /** The clusters whose work a selector or a command names. They get none for being near. */
+    private final Set<FoundCluster> evidenced = new HashSet<>();
+
+    private final Set<String> paired = new HashSet<>();
+    private final Set<List<Object>> given = new HashSet<>();
+    private final FoundCluster noCluster = new FoundCluster(
+            "", "work for which Berth found no cluster that it can read: add one under `files`", "no-cluster");
+
+    WorkPairing(
+            RepositoryIndex index,
+            List<FoundCluster> clusters,
+            ProgramFinder programs,
+            NamedCode code,
+            List<LeftOut> leftOut) {
+        this.index = index;
+        this.clusters = clusters;
+        this.programs = programs;
+        this.code = code;
+        this.leftOut = leftOut;
+        shared = Lists.filter(clusters, cluster -> !cluster.namesItsWork());
+    }
+
+    /** Returns the environment for work that surely runs somewhere, and on no cluster of the repository. */
+    Optional<FoundCluster> withoutCluster() {
+        return Optional.of(noCluster).filter(environment -> !environment.work.isEmpty());
+    }
+
+    /** Pairs RayJobs with the cluster that their {@code clusterSelector} names. */
+    void pairJobs(List<String> files, List<RepositoryCommand> commands) {
+        for (String file : files) {
+            String name = firstGroup(SELECTOR, file);
+            List<FoundCluster> named =
+                    Lists.filter(clusters, cluster -> !name.isEmpty() && cluster.clusterName.equals(name));
+            if (named.isEmpty()) {
+                // KubeRay's chart appends its own name to the release's.
+                named = Lists.filter(
+                        shared,
+                        cluster -> cluster.clusterName.isEmpty()
+                                || name.isEmpty()
+                                || name.equals(cluster.clusterName + "-kuberay"));
+            }
+            boolean hasTwin = files.stream()
+                    .anyMatch(other -> !other.equals(file)
+                            && firstGroup(OBJECT_NAME, other).equals(firstGroup(OBJECT_NAME, file)));
+            boolean isShownAlone = commands.stream()
+                    .anyMatch(command -> CommandFinder.isDocument(command.file())
+                            && command.words().stream()
+                                    .anyMatch(word -> word.text().endsWith(RepositoryPaths.nameOf(file))));
+            for (FoundCluster cluster : named.isEmpty()
+                    ? List.of(noCluster)
+                    : Nearness.best(named, each -> RepositoryPaths.sharedDepth(each.file, file))) {
+                giveFile(
+                        cluster,
+                        file,
+                        "its `clusterSelector` names " + (name.isEmpty() ? "a cluster" : Words.code(name)),
+                        !hasTwin && !isShownAlone);
+                evidenced.add(cluster);
+            }
+        }
+    }
+
+    /** Pairs what commands submit. What scripts and Makefiles do counts before what documents show. */
+    void pairSubmissions(List<Submission> submissions) {
+        for (Submission submission : Lists.filter(submissions, each -> each.kind() != Submission.Kind.RUN_DIRECTLY)) {
+            if (submission.whereabouts() == Submission.Whereabouts.NOT_IN_THE_REPOSITORY && !isModelled(submission)) {
+                leftOut.add(new LeftOut(
+                        submission.command().place(),
+                        "it runs " + Words.code(submission.script()) + ", which is not in the repository"));
+            } else if (!isCovered(submission)) {
+                List<FoundCluster> targets = targetsOf(submission);
+                evidenced.addAll(targets);
+                giveToAll(targets, submission.command().place(), true, cluster -> give(cluster, submission));
+            }
+        }
+    }
+
+    /** Returns whether a manifest or a stronger command already plans what this one starts. */
+    private boolean isCovered(Submission submission) {
+        if (submission.kind() == Submission.Kind.SERVED) {
+            return submission.entrypoint().isEmpty()
+                    ? isCopyOfService(submission.script())
+                    : isRunByManifest(submission.script());
+        }
+        return CommandFinder.isDocument(submission.command().file())
+                && shared.isEmpty()
+                && isRunByManifest(submission.script());
+    }
+
+    private boolean isRunByManifest(String script) {
+        return code.isReached(script) && !paired.contains(script);
+    }
+
+    private boolean isCopyOfService(String serveConfig) {
+        Set<String> modules = NamedCode.importedModules(index.textOf(serveConfig));
+        return clusters.stream()
+                .anyMatch(cluster -> cluster.namesItsWork()
+                        && NamedCode.importedModules(cluster.content).containsAll(modules));
+    }
+
+    private List<FoundCluster> targetsOf(Submission submission) {
+        if (!submission.launcherFile().isEmpty()) {
+            return Lists.filter(clusters, cluster -> cluster.paths.contains(submission.launcherFile()));
+        }
+        List<FoundCluster> mentioned = mentionedBefore(submission.command());
+        return Nearness.closest(
+                mentioned.isEmpty() ? shared : mentioned, submission.command().file(), submission.script());
+    }
+
+    /** Returns the clusters that a command's file names last before it, as a script does that creates a cluster and then submits. */
+    private List<FoundCluster> mentionedBefore(RepositoryCommand command) {
+        boolean isInOrder = command.label().isEmpty();
+        String before = index.textOf(command.file())
+                .lines()
+                .limit(isInOrder ? command.line() + 2L : Long.MAX_VALUE)
+                .collect(Collectors.joining("\n"));
+        Map<FoundCluster, Integer> positions = new LinkedHashMap<>();
+        for (FoundCluster cluster : shared) {
+            int position = cluster.paths.stream()
+                    .mapToInt(path -> lastMention(before, path, command))
+                    .max()
+                    .orElse(-1);
+            if (position >= 0) {
+                positions.put(cluster, isInOrder ? position : 0);
+            }
+        }
+        return Nearness.best(positions.keySet(), cluster -> positions.getOrDefault(cluster, 0));
+    }
+
+    private int lastMention(String text, String path, RepositoryCommand command) {
+        return Pattern.compile("(?<![\\w./-])[\\w./-]*" + Pattern.quote(RepositoryPaths.nameOf(path)) + "(?![\\w.-])")
+                .matcher(text)
+                .results()
+                .filter(found -> !path.isEmpty()
+                        && command.resolve(found.group(), index)
+                                .map(path::equals)
+                                .orElse(("/" + path).endsWith("/" + RepositoryPaths.join("", found.group()))))
+                .mapToInt(MatchResult::end)
+                .max()
+                .orElse(-1);
+    }
+
+    private static boolean isModelled(Submission submission) {
+        String module = submission.script().replaceFirst("\\.py$", "").replace('/', '.');
+        return module.startsWith("ray.")
+                || LibraryModelCatalog.of(Optional.empty())
+                        .command(List.of("python", "-m", module), List.of())
+                        .isPresent();
+    }
+
+    /** Pairs the remaining work with the clusters near it, with the arguments that the repository runs it with. */
+    void pairByNearness(List<Submission> submissions, List<String> serveConfigs, List<String> scenarios) {
+        List<Submission> direct = Lists.filter(
+                submissions,
+                each -> each.kind() == Submission.Kind.RUN_DIRECTLY
+                        && (programs.reachesRay(each.script()) || isModelled(each)));
+        List<String> scripts = programs.scripts();
+        Map<String, String> applications = programs.applications();
+        Nearness nearness = new Nearness(
+                clusters,
+                Stream.of(scripts, serveConfigs, scenarios, List.copyOf(applications.keySet()))
+                        .flatMap(List::stream)
+                        .toList());
+        for (String file : scenarios) {
+            giveToAll(
+                    nearness.clustersFor(file),
+                    file,
+                    true,
+                    cluster -> giveFile(cluster, file, "the nearest cluster", true));
+        }
+        for (String file : Lists.filter(serveConfigs, each -> !paired.contains(each))) {
+            if (isCopyOfService(file)) {
+                leftOut.add(new LeftOut(file, "a RayService deploys the same applications"));
+            } else {
+                offer(nearness, file, cluster -> giveFile(cluster, file, nearReason(cluster), false));
+            }
+        }
+        Set<String> alreadyPlanned = Set.copyOf(index.where(code::isReached));
+        Set<String> runByScripts = direct.stream()
+                .filter(run -> !CommandFinder.isDocument(run.command().file()))
+                .map(Submission::script)
+                .collect(Collectors.toSet());
+        for (Submission run : Lists.filter(direct, each -> !alreadyPlanned.contains(each.script()))) {
+            if (!CommandFinder.isDocument(run.command().file()) || !runByScripts.contains(run.script())) {
+                offer(
+                        nearness,
+                        index.has(run.script()) ? run.script() : run.command().file(),
+                        cluster -> give(cluster, run));
+            }
+        }
+        Set<String> runWithArguments = direct.stream().map(Submission::script).collect(Collectors.toSet());
+        Set<String> submittedByPrograms = scripts.stream()
+                .filter(script -> index.textOf(script).contains(".submit_job("))
+                .flatMap(script -> code.namedBy(script).stream())
+                .collect(Collectors.toSet());
+        Predicate<String> isUnplanned = path -> !alreadyPlanned.contains(path)
+                && !submittedByPrograms.contains(path)
+                && !runWithArguments.contains(path)
+                && clusters.stream().noneMatch(cluster -> cluster.file.equals(path));
+        applications.forEach((file, name) -> {
+            String root = programs.importRoot(file);
+            String module = RepositoryPaths.relative(root, file)
+                    .replaceFirst("(/__init__)?\\.py$", "")
+                    .replace('/', '.');
+            if (isUnplanned.test(file)
+                    && scripts.stream()
+                            .noneMatch(script -> !script.equals(file)
+                                    && programs.withImports(script).contains(file))) {
+                String command = (root.isEmpty() ? "" : "cd " + asArgument(root) + " && ") + "serve run "
+                        + asArgument(module + ":" + name);
+                offer(nearness, file, cluster -> giveCommand(cluster, file, command));
+            }
+        });
+        for (String script : Lists.filter(scripts, path -> isUnplanned.test(path) && !applications.containsKey(path))) {
+            offer(nearness, script, cluster -> {
+                if (script.endsWith(".ipynb")) {
+                    giveFile(cluster, script, nearReason(cluster), false);
+                } else {
+                    giveCommand(cluster, script, "python " + asArgument(script));
+                }
+            });
+        }
+    }
+
+    private static String asArgument(String path) {
+        return CommandWord.of(path.startsWith("-") ? "./" + path : path).forShell();
+    }
+
+    private void offer(Nearness nearness, String file, Consumer<FoundCluster> giveTo) {
+        List<FoundCluster> named = Lists.filter(
+                shared,
+                cluster -> !cluster.clusterName.isEmpty()
+                        && index.textOf(file).contains(cluster.clusterName + "-head-svc"));
+        List<FoundCluster> near = nearness.clustersFor(file);
+        if (!named.isEmpty()) {
+            giveToAll(Nearness.closest(named, file), file, false, giveTo);
+        } else if (index.textOf(file).contains(".submit_job(")) {
+            giveToAll(Nearness.closest(shared, file), file, clusters.isEmpty(), giveTo);
+        } else if (programs.runsOnlyLocally(file) && !clusters.isEmpty()) {
+            leftOut.add(new LeftOut(file, "it starts a Ray of its own"));
+        } else if (!near.isEmpty() && evidenced.containsAll(near)) {
+            leftOut.add(new LeftOut(file, "nothing submits it, and other work is submitted to the nearest cluster"));
+        } else {
+            giveToAll(Lists.filter(near, cluster -> !evidenced.contains(cluster)), file, clusters.isEmpty(), giveTo);
+        }
+    }
+
+    /** @param surelyRuns whether work with no cluster still gets an environment, whose plan says what it needs */
+    private void giveToAll(List<FoundCluster> targets, String what, boolean surelyRuns, Consumer<FoundCluster> giveTo) {
+        List<FoundCluster> chosen = targets.isEmpty() && surelyRuns ? List.of(noCluster) : targets;
+        if (chosen.isEmpty()) {
+            leftOut.add(new LeftOut(what, "nothing submits it, and no cluster near it takes other work than its own"));
+        } else if (chosen.size() > MOST_TIED) {
+            leftOut.add(new LeftOut(what, "it could run on any of " + chosen.size() + " clusters"));
+        } else if (chosen.stream().anyMatch(cluster -> cluster.work.size() >= MOST_ALTERNATIVES)) {
+            leftOut.add(new LeftOut(what, "its environment has " + MOST_ALTERNATIVES + " alternatives already"));
+        } else {
+            chosen.forEach(giveTo);
+        }
+    }
+
+    private String nearReason(FoundCluster cluster) {
+        return cluster.equals(noCluster) ? "it uses Ray" : "a guess: this is the nearest cluster";
+    }
+
+    private void give(FoundCluster cluster, Submission submission) {
+        RepositoryCommand command = submission.command();
+        String verb = submission.kind() == Submission.Kind.RUN_DIRECTLY ? " runs it" : " submits it";
+        if (submission.entrypoint().isEmpty()) {
+            giveFile(cluster, submission.script(), command.place() + verb, false);
+            return;
+        }
+        if (!given.add(List.of(cluster, submission.entrypoint()))) {
+            return;
+        }
+        // A command that the repository really runs is read again for each plan, so that a change to it is reviewed.
+        boolean staysInItsFile = !CommandFinder.isDocument(command.file())
+                && submission.whereabouts() != Submission.Whereabouts.ELSEWHERE;
+        Object item = staysInItsFile
+                ? new MapBuilder()
+                        .put("from", command.file())
+                        .put("name", submission.name())
+                        .map()
+                : submission.entrypoint();
+        String summary = summaryOf(submission.entrypoint());
+        String reason = staysInItsFile ? "line " + command.line() + ": " + summary : command.place() + verb;
+        add(cluster, submission.script(), new Work(submission.name(), summary, reason, "entrypoints", item, false));
+    }
+
+    private static String summaryOf(String entrypoint) {
+        String program = entrypoint
+                .replaceFirst("(?s)^.*?(?<![^ ])(?=(\\S*/)?(python[\\d.]*|serve|bash|sh|uv) )", "")
+                .replaceAll("\\s+", " ");
+        return program.length() > LONGEST_SUMMARY ? program.substring(0, LONGEST_SUMMARY) + "…" : program;
+    }
+
+    private void giveCommand(FoundCluster cluster, String script, String command) {
+        add(
+                cluster,
+                script,
+                new Work(RepositoryPaths.stemOf(script), command, nearReason(cluster), "entrypoints", command, false));
+        code.addCode(cluster, script, index.textOf(script));
+    }
+
+    private void giveFile(FoundCluster cluster, String file, String reason, boolean runsWithOthers) {
+        if (given.add(List.of(cluster, file))) {
+            add(cluster, file, new Work(RepositoryPaths.stemOf(file), file, reason, "files", file, runsWithOthers));
+            code.addCode(cluster, file, index.textOf(file));
+        }
+    }
+
+    private void add(FoundCluster cluster, String file, Work work) {
+        String name = Words.freeName(
+                work.name().replace('/', '-'),
+                "-",
+                wanted -> cluster.work.stream().noneMatch(other -> other.name().equals(wanted)));
+        cluster.work.add(new Work(name, work.what(), work.reason(), work.key(), work.item(), work.runsWithOthers()));
+        paired.add(file);
+        code.reach(cluster, file);
+    }
+
+    private String firstGroup(Pattern pattern, String file) {
+        return pattern.matcher(index.textOf(file))
+                .results()
+                .findFirst()
+                .map(found -> found.group(1))
+                .orElse("");
+    }
+}

@@ -1,0 +1,71 @@
+package dev.berth.app.project;
+
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
+import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.RepositoryFiles;
+import dev.berth.engine.command.RepositoryPaths;
+import dev.berth.engine.command.Submission;
+import dev.berth.engine.command.SubmissionFinder;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.project.Project;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the commands that a project keeps in its Makefiles, scripts and workflows, on the disk or at a revision. */
+record ProjectCommands(FileTree tree, Path folder) implements RepositoryFiles {
+    /** Returns empty if the command did not exist yet at a revision. Throws {@link InputException} if it is missing today. */
+    static Optional<String> commandOf(Project.Entrypoint entrypoint, FileTree tree) {
+        if (entrypoint instanceof Project.Entrypoint.Written written) {
+            return Optional.of(written.command());
+        }
+        Project.Entrypoint.Kept kept = (Project.Entrypoint.Kept) entrypoint;
+        ProjectCommands files = new ProjectCommands(tree, kept.folder());
+        List<Submission> all = Lists.filter(
+                new SubmissionFinder(files).among(CommandFinder.in(kept.from(), files)),
+                each -> !each.entrypoint().isEmpty());
+        Optional<String> command =
+                Lists.first(all, each -> each.name().equals(kept.name())).map(Submission::entrypoint);
+        if (command.isEmpty() && !tree.isRevision()) {
+            // If the file itself is missing or unreadable, this says so.
+            tree.text(kept.folder().resolve(kept.from()));
+            throw new InputException(
+                    kept.written(),
+                    code(kept.from()) + " has no command " + quote(kept.name()) + "."
+                            + (all.isEmpty()
+                                    ? ""
+                                    : " Its commands are " + codes(Lists.map(all, Submission::name), 12) + "."));
+        }
+        return command;
+    }
+
+    @Override
+    public Optional<String> text(String path) {
+        try {
+            return has(path) ? Optional.of(tree.text(folder.resolve(path)).text()) : Optional.empty();
+        } catch (InputException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public boolean has(String path) {
+        try {
+            return !path.startsWith("..") && tree.isFile(folder.resolve(path));
+        } catch (InvalidPathException noPath) {
+            return false;
+        }
+    }
+
+    @Override
+    public List<String> filesIn(String path) {
+        return path.startsWith("..") || !tree.isFolder(folder.resolve(path))
+                ? List.of()
+                : Lists.map(tree.list(folder.resolve(path)), file -> RepositoryPaths.join(path, FileTree.name(file)));
+    }
+}

@@ -1,0 +1,196 @@
+package dev.berth.app.cli;
+
+import static org.assertj.core.api.Assertions.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.app.Cli;
+import dev.berth.app.Repository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What {@code berth init} pairs, and what the project that it writes then answers. */
+class InitTest {
+    private static final String FIT = """
+            import argparse, ray
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--workers", type=int, default=1)
+            @ray.remote(num_gpus=1)
+            class Worker: pass
+            workers = [Worker.remote() for _ in range(parser.parse_args().workers)]
+            """;
+    private static final String SERVED = """
+            from ray import serve
+            @serve.deployment(num_replicas=3, ray_actor_options={"num_gpus": 1})
+            class Ranker: pass
+            app = Ranker.bind()
+            """;
+
+    private Repository repository;
+
+    @BeforeEach
+    void start(@TempDir Path folder) throws IOException {
+        repository = new Repository(folder);
+        Files.createDirectory(folder.resolve(".git"));
+    }
+
+    private static String clusterSpec(int gpus) {
+        return "{headGroupSpec: {template: {spec: {containers: [{resources: {limits: {cpu: 8, memory: 8Gi, nvidia.com/gpu: "
+                + gpus + "}}}]}}}}";
+    }
+
+    private static String cluster(String name, int gpus) {
+        return "apiVersion: ray.io/v1\nkind: RayCluster\nmetadata: {name: " + name + "}\nspec: " + clusterSpec(gpus)
+                + "\n";
+    }
+
+    private static String service(String name, String application) {
+        return "apiVersion: ray.io/v1\nkind: RayService\nmetadata: {name: " + name + "}\nspec:\n  rayClusterConfig: "
+                + clusterSpec(2) + "\n  serveConfigV2: |\n    applications:\n    - " + application + "\n";
+    }
+
+    private String init() {
+        Cli.Run run = repository.berth("init .");
+        assertThat(run.status()).as(run.all()).isZero();
+        return run.out();
+    }
+
+    @Test
+    void alternativesArePlannedOneAtATime() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("a.py", FIT)
+                .write("b.py", FIT)
+                .write("model.py", "import ray\n@ray.remote\ndef f(): pass\n");
+        assertThat(init())
+                .contains("alternatives:", "python a.py", "python b.py")
+                .doesNotContain("model.py");
+        Cli.Run plan = repository.berth("plan .");
+        assertThat(plan.status()).as(plan.all()).isZero();
+        assertThat(plan.out()).contains("== cluster/a", "== cluster/b");
+        assertThat(repository.berth("plan . --env cluster/b --json").json().path("workloads"))
+                .hasSize(1);
+    }
+
+    @Test
+    void aCommandIsReadFromItsMakefileForEachPlanAndRevision() {
+        repository.write("cluster.yaml", cluster("lab", 2)).write("fit.py", FIT).write("tools/probe.py", FIT);
+        repository.write(
+                "Makefile", "N = 2\ntrain:\n\tray job submit --working-dir . -- python fit.py --workers $(N)\n");
+        assertThat(init()).contains("{from: Makefile, name: train}", "tools/probe.py: nothing submits it");
+        assertThat(repository.commit().berth("plan .").status()).isZero();
+
+        repository.replace("Makefile", "N = 2", "N = 3");
+        assertThat(repository
+                        .berth("diff HEAD . --json")
+                        .json()
+                        .at("/workloads/0/after")
+                        .asText())
+                .isEqualTo("infeasible");
+
+        repository.replace("Makefile", "train:", "fit:");
+        assertThat(repository.berth("plan .").err())
+                .contains("berth.yaml:", "`Makefile` has no command `train`. Its commands are `fit`.");
+    }
+
+    @Test
+    void aScriptThatCreatesClustersGivesEachTheWorkThatFollowsIt() {
+        repository
+                .write("k8s/small.yaml", cluster("small", 1))
+                .write("k8s/large.yaml", cluster("large", 8))
+                .write("fit.py", FIT);
+        repository.write("run.sh", """
+                kubectl apply -f k8s/large.yaml
+                ray job submit -- python fit.py --workers 8
+                kubectl apply -f k8s/small.yaml
+                ray job submit -- python fit.py
+                """);
+        assertThat(init()).containsSubsequence("large:", "--workers 8", "small:", "name: fit-2");
+        assertThat(repository.berth("plan . --all-envs").status()).isZero();
+    }
+
+    @Test
+    void workGoesToTheClusterThatIsNamedLikeIt() {
+        repository
+                .write("k8s/cpu.yaml", cluster("a", 0))
+                .write("k8s/gpu.yaml", cluster("b", 1))
+                .write("train_gpu.py", FIT);
+        init();
+        assertThat(repository.berth("plan . --all-envs").status()).isZero();
+        assertThat(repository.berth("plan . --env gpu").out()).contains("Worker");
+    }
+
+    @Test
+    void eachClusterOfAFileIsAnEnvironmentAndAPlanMentionsTheOthers() {
+        String job =
+                "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: fit}\nspec: {clusterSelector: {ray.io/cluster: two}, entrypoint: python fit.py}\n";
+        repository
+                .write("all.yaml", String.join("---\n", cluster("one", 1), cluster("two", 0), job))
+                .write("fit.py", FIT);
+        assertThat(repository.berth("plan all.yaml").err()).contains("The clusters are `one` and `two`", "--cluster");
+        assertThat(repository.berth("plan all.yaml --cluster one").status()).isZero();
+        assertThat(repository.berth("plan all.yaml --cluster three").err()).contains("No cluster is named `three`");
+
+        assertThat(init()).contains("cluster: one", "cluster: two");
+        Cli.Run first = repository.berth("plan .");
+        assertThat(first.status()).isOne();
+        assertThat(first.err()).contains("This was `two` alone", "`one`");
+    }
+
+    @Test
+    void clustersOfOneNameArePickedByKindOrPosition() {
+        repository.write(
+                "all.yaml", String.join("---\n", cluster("a", 1), cluster("a", 2), service("a", "import_path: x:app")));
+        assertThat(repository.berth("plan all.yaml").err()).contains("`#1`, `#2` and `RayService/a`");
+        assertThat(repository.berth("show all.yaml --cluster #2").out()).contains("GPU: 2");
+    }
+
+    @Test
+    void codeThatAnImageMovesIsFoundAndACopyOfTheServeConfigIsLeftOut() {
+        repository
+                .write("k8s/service.yaml", service("ranker", "import_path: ranker:app"))
+                .write("images/serve/ranker.py", SERVED);
+        repository.write("local.yaml", "applications:\n- import_path: ranker:app\n");
+        assertThat(init()).contains("code: [images/serve]", "local.yaml: a RayService deploys the same applications");
+        assertThat(repository
+                        .berth("plan . --json")
+                        .json()
+                        .at("/workloads/0/status")
+                        .asText())
+                .isEqualTo("infeasible");
+    }
+
+    @Test
+    void aRemoteWorkingDirIsNamedAsTheReasonWithoutItsToken() {
+        repository.write(
+                "service.yaml",
+                service(
+                        "ranker",
+                        "{import_path: 'ranker:app', runtime_env: {working_dir: 'https://me:hush@example.com/a.zip?key=hush'}}"));
+        repository.write(
+                "job.yaml",
+                "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: fit}\nspec:\n  entrypoint: python fit.py\n  runtimeEnvYAML: 'working_dir: s3://code/b.zip'\n  rayClusterSpec: "
+                        + clusterSpec(1));
+        init();
+        Cli.Run plan = repository.berth("plan . --all-envs");
+        assertThat(plan.status()).isEqualTo(4);
+        assertThat(plan.out().replaceAll("\\s+", " "))
+                .contains("`working_dir` is `https://example.com/a.zip`", "`working_dir` is `s3://code/b.zip`")
+                .doesNotContain("hush");
+    }
+
+    @Test
+    void aFileNameStaysTextInTheProject() {
+        repository.write("cluster.yaml", cluster("lab", 1)).write("it's $(a) #1.py", FIT);
+        init();
+        assertThat(repository
+                        .berth("plan . --json")
+                        .json()
+                        .at("/workloads/0/name")
+                        .asText())
+                .isEqualTo("Worker");
+    }
+}

@@ -1,0 +1,181 @@
+package dev.berth.engine.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.python.config.ProgramFiles;
+import dev.berth.engine.python.shell.ShellCommandListener;
+import dev.berth.engine.python.shell.ShellInterpreter;
+import dev.berth.engine.python.syntax.PlainTextValueLocation;
+import dev.berth.engine.python.syntax.PyValueLocation;
+import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the external commands of one file, with its variables filled in. */
+public final class CommandFinder implements ShellCommandListener {
+    private static final Pattern MAKEFILE = Pattern.compile("(?i)(.*/)?((GNU)?makefile|[^/]*\\.mk)");
+    private static final Pattern SCRIPT = Pattern.compile(".*\\.(sh|bash|sbatch|slurm)");
+    private static final Pattern MARKDOWN = Pattern.compile("(?i).*\\.md");
+    private static final Pattern WORKFLOW = Pattern.compile("(\\.github/workflows/.*|\\.gitlab-ci)\\.ya?ml");
+
+    /** The programs whose commands are listed. */
+    private static final String WANTED = "(.*/)?(ray|serve|helm|kubectl|oc|envsubst|sed|python[\\d.]*|.*\\.py)";
+
+    private static final Pattern MENTIONS_WANTED = Pattern.compile("\\b(ray|serve|helm|envsubst|sed|python\\d?|py)\\b");
+    private static final String WRAPPER =
+            "sudo|time|timeout|nohup|exec|env|uvx?|poetry|pipenv|conda|mamba|micromamba|pixi|pdm|srun|microk8s";
+    private static final String ROOT = ProgramFiles.WORKING_DIRECTORY;
+
+    /** A command that is put after a block, to learn the variables and the folder that the block leaves behind. */
+    private static final String END = "end-of-block";
+
+    private final String file;
+    private final RepositoryFiles files;
+    private final List<RepositoryCommand> found = new ArrayList<>();
+    private ShellBlock block = new ShellBlock("", "", 1, "", Map.of());
+    private @Nullable Command afterBlock;
+
+    private CommandFinder(String file, RepositoryFiles files) {
+        this.file = file;
+        this.files = files;
+    }
+
+    public static boolean reads(String path) {
+        return Stream.of(MAKEFILE, SCRIPT, MARKDOWN, WORKFLOW)
+                .anyMatch(kind -> kind.matcher(path).matches());
+    }
+
+    /** Returns whether a file only shows its commands to a reader. */
+    public static boolean isDocument(String path) {
+        return MARKDOWN.matcher(path).matches();
+    }
+
+    /** Returns the commands that concern Ray, Kubernetes or templates, without wrappers such as {@code uv run}. */
+    public static List<RepositoryCommand> in(String path, RepositoryFiles files) {
+        String text = files.text(path).orElse("").replace("\r\n", "\n");
+        CommandFinder finder = new CommandFinder(path, files);
+        if (MENTIONS_WANTED.matcher(text).find()) {
+            blocks(path, text, files).forEach(finder::follow);
+        }
+        return finder.found;
+    }
+
+    /** Returns the commands of a shell text that another command carries, as {@code bash -c} does. */
+    static List<RepositoryCommand> carriedBy(RepositoryCommand outer, String text, RepositoryFiles files) {
+        CommandFinder finder = new CommandFinder(outer.file(), files);
+        finder.follow(new ShellBlock(outer.label(), text, outer.line(), outer.folder(), Map.of()));
+        return finder.found;
+    }
+
+    private static List<ShellBlock> blocks(String path, String text, RepositoryFiles files) {
+        if (MAKEFILE.matcher(path).matches()) {
+            return MakefileBlocks.of(path, text, files);
+        }
+        if (isDocument(path)) {
+            return MarkdownBlocks.of(path, text);
+        }
+        return WORKFLOW.matcher(path).matches()
+                ? WorkflowBlocks.of(path, text)
+                : List.of(new ShellBlock("", text, 1, RepositoryPaths.folderOf(path), Map.of()));
+    }
+
+    private void follow(ShellBlock next) {
+        block = next;
+        if (!MENTIONS_WANTED.matcher(next.text()).find() && !next.text().matches("(?s).*\\b(cd|export) .*")) {
+            return;
+        }
+        int before = found.size();
+        follow(false);
+        // A script that does nothing without arguments often picks its job by the first.
+        if (found.size() == before && SCRIPT.matcher(file).matches()) {
+            follow(true);
+        }
+    }
+
+    private void follow(boolean withArguments) {
+        Excerpt script = Excerpt.of(new SourceText(file, block.text() + "\n\n" + END + "\n"));
+        PyValueLocation start = new PlainTextValueLocation(script, 0, 0);
+        List<TracedValue> arguments = new ArrayList<>(List.of(TracedValue.of(ROOT + "/" + file, start)));
+        if (withArguments) {
+            arguments.add(TracedValue.unknown("the script's arguments", start));
+        }
+        PyDict variables = new PyDict();
+        block.exported()
+                .forEach((name, value) -> variables.put(
+                        name, value.contains("$") ? TracedValue.unknown(name, start) : TracedValue.of(value, start)));
+        String directory = ROOT + "/" + block.folder();
+        // The reader of a document types its blocks into one shell.
+        if (afterBlock != null && isDocument(file)) {
+            variables.putAll(afterBlock.environment());
+            directory = requireNonNullElse(afterBlock.directory(), directory);
+        }
+        new ShellInterpreter(this, new Command(arguments, variables, directory, null, null, false))
+                .run(script, (from, to) -> new PlainTextValueLocation(script, from, to));
+    }
+
+    @Override
+    public void run(Command command) {
+        if (command.text(0).equals(END)) {
+            afterBlock = command;
+            return;
+        }
+        Map<String, CommandWord> exported = new LinkedHashMap<>();
+        command.environment()
+                .entries
+                .forEach((name, entry) -> exported.put(name.toString(), CommandWord.of(entry.value())));
+        RepositoryCommand whole = new RepositoryCommand(
+                file,
+                block.line() + command.words().get(0).at().location().line() - 1,
+                block.label(),
+                inRepository(requireNonNullElse(command.directory(), "")).orElse(block.folder()),
+                Lists.map(command.words(), word -> withoutRoot(CommandWord.of(word), command)),
+                exported);
+        if (whole.text(0).matches(WANTED)) {
+            found.add(whole);
+        } else if (whole.program().matches(WRAPPER)
+                && whole.indexOf(WANTED) > 0
+                && !whole.text(1).matches("pip|add|install|create|venv|sync")) {
+            found.add(whole.from(whole.indexOf(WANTED)));
+        }
+    }
+
+    /** Turns a path that the script built from its own place into one from the folder in which the command runs. */
+    private CommandWord withoutRoot(CommandWord word, Command command) {
+        String folder =
+                inRepository(requireNonNullElse(command.directory(), "")).orElse(block.folder());
+        String key = word.text().replaceFirst("(?s)^([\\w.-]+=)?.*", "$1");
+        return inRepository(word.text().substring(key.length()))
+                .map(path -> CommandWord.of(
+                        key + RepositoryPaths.relative(folder, path).replaceFirst("^$", ".")))
+                .orElse(word);
+    }
+
+    private static Optional<String> inRepository(String absolutePath) {
+        return Optional.of(absolutePath)
+                .filter(path -> path.startsWith(ROOT))
+                .map(path -> RepositoryPaths.join("", path.substring(ROOT.length())));
+    }
+
+    @Override
+    public Optional<Excerpt> read(String absolutePath) {
+        String own = RepositoryPaths.folderOf(file);
+        return inRepository(absolutePath)
+                .flatMap(path -> files.text(path).or(() -> files.text(RepositoryPaths.relative(own, path))))
+                .map(text -> Excerpt.of(new SourceText(absolutePath, text)));
+    }
+
+    @Override
+    public void gap(PyValueLocation at, String why) {
+        // What is not followed yields no command, and the variables that it could set are unknown from there on.
+    }
+}

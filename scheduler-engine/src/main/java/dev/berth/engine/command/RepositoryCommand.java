@@ -1,0 +1,98 @@
+package dev.berth.engine.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A command that a file of the repository runs or shows.
+ *
+ * @param label the make target that it belongs to; otherwise empty
+ * @param folder where it runs, if the file is run or read from its own folder
+ * @param exported the variables that it inherits, and those set before it
+ */
+public record RepositoryCommand(
+        String file,
+        int line,
+        String label,
+        String folder,
+        List<CommandWord> words,
+        Map<String, CommandWord> exported) {
+    /** Returns the word at a position; empty if there is none, or it is unknown. */
+    public String text(int position) {
+        return position < words.size() && words.get(position).known()
+                ? words.get(position).text()
+                : "";
+    }
+
+    public String program() {
+        return RepositoryPaths.nameOf(text(0));
+    }
+
+    /** Returns the position of the first word after the program that matches, or else -1. */
+    int indexOf(String pattern) {
+        return IntStream.range(1, words.size())
+                .filter(index -> words.get(index).matches(pattern))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    RepositoryCommand withWords(List<CommandWord> others) {
+        return new RepositoryCommand(file, line, label, folder, others, exported);
+    }
+
+    RepositoryCommand from(int position) {
+        return withWords(words.subList(Math.min(position, words.size()), words.size()));
+    }
+
+    /** Returns the values of an option, written as {@code --name value} or {@code --name=value}. */
+    List<CommandWord> option(String namePattern) {
+        List<CommandWord> values = new ArrayList<>();
+        for (int index = 1; index < words.size(); index++) {
+            CommandWord word = words.get(index);
+            if (word.matches(namePattern) && index + 1 < words.size()) {
+                values.add(words.get(index + 1));
+            } else if (word.text().matches("(?s)(" + namePattern + ")=.*")) {
+                values.add(new CommandWord(word.text().substring(word.text().indexOf('=') + 1), word.known()));
+            }
+        }
+        return values;
+    }
+
+    /** Returns the last value of an option, if it is known. */
+    Optional<String> knownOption(String namePattern) {
+        return option(namePattern).stream()
+                .reduce((first, last) -> last)
+                .filter(CommandWord::known)
+                .map(CommandWord::text);
+    }
+
+    /** Returns the folders in which it may run. People run a script from its own folder, or from one above. */
+    List<String> likelyFolders() {
+        String own = RepositoryPaths.folderOf(file);
+        String moves = RepositoryPaths.relative(own, folder);
+        return Stream.of(
+                        RepositoryPaths.upFrom(own).stream().map(start -> RepositoryPaths.join(start, moves)),
+                        RepositoryPaths.upFrom(folder).stream(),
+                        RepositoryPaths.upFrom(own).stream())
+                .flatMap(folders -> folders)
+                .filter(candidate -> !candidate.startsWith(".."))
+                .distinct()
+                .toList();
+    }
+
+    /** Returns the file of the repository that a path in this command names. */
+    public Optional<String> resolve(String path, RepositoryFiles files) {
+        return likelyFolders().stream()
+                .map(start -> RepositoryPaths.join(start, path))
+                .filter(files::has)
+                .findFirst();
+    }
+
+    public String place() {
+        return file + ":" + line;
+    }
+}

@@ -1,0 +1,332 @@
+package dev.berth.engine.command;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.Submission.Kind;
+import dev.berth.engine.command.Submission.Whereabouts;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SecretHeuristics;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Picks out the commands that start work on Ray, and rewrites each as an entrypoint that runs from the repository's root. */
+public final class SubmissionFinder {
+    private static final String RUNS_SCRIPT = "(.*/)?(python[\\d.]*|(ba)?sh|uv|.*\\.(py|sh))";
+    private static final String YAML = ".*\\.ya?ml";
+    private static final String SERVE_TARGET = "[A-Za-z_][\\w.]*[:.][\\w.]+|" + YAML;
+
+    /** A script, and the folder from which the command's own path leads to it. */
+    private record Script(String path, String folder, Whereabouts whereabouts) {}
+
+    private final RepositoryFiles files;
+
+    public SubmissionFinder(RepositoryFiles files) {
+        this.files = files;
+    }
+
+    /** Returns the submissions among one file's commands. A repeated one is listed once. */
+    public List<Submission> among(List<RepositoryCommand> commands) {
+        Map<String, Submission> byName = new LinkedHashMap<>();
+        Set<List<String>> seen = new HashSet<>();
+        commands.stream()
+                .flatMap(command -> of(command).stream())
+                .filter(found -> seen.add(List.of(found.script(), found.entrypoint(), found.launcherFile())))
+                .forEach(found -> {
+                    String name = Words.freeName(found.name(), "-", wanted -> !byName.containsKey(wanted));
+                    byName.put(name, found.withName(name));
+                });
+        return List.copyOf(byName.values());
+    }
+
+    private List<Submission> of(RepositoryCommand command) {
+        String program = command.program();
+        return switch (program.matches("ray|serve|kubectl|oc") ? program + " " + command.text(1) : "") {
+            case "ray job" -> command.text(2).equals("submit") ? job(command) : List.of();
+            case "ray submit", "ray exec" -> throughLauncher(command);
+            case "serve run", "serve deploy" -> served(command);
+            case "" ->
+                program.matches(RUNS_SCRIPT)
+                        ? program(command, Kind.RUN_DIRECTLY, command.likelyFolders(), folder -> variables(command))
+                        : List.of();
+            default ->
+                program.matches("kubectl|oc") && command.indexOf("exec") > 0 && command.indexOf("--") > 0
+                        ? Lists.map(
+                                remotely(command.from(command.indexOf("--") + 1)), found -> found.sentTo("", command))
+                        : List.of();
+        };
+    }
+
+    private List<Submission> job(RepositoryCommand command) {
+        int separator = command.indexOf("--");
+        int start = separator > 0 ? separator + 1 : command.indexOf(RUNS_SCRIPT + "|python[\\d.]* .*");
+        if (start < 0) {
+            return List.of();
+        }
+        RepositoryCommand options = command.withWords(command.words().subList(0, start));
+        String upload = options.knownOption("--working-dir")
+                .or(() -> runtimeEnv(options).flatMap(SubmissionFinder::workingDirOf))
+                .orElse(".");
+        List<String> folders = Lists.map(command.likelyFolders(), folder -> RepositoryPaths.join(folder, upload));
+        RepositoryCommand inner = command.from(start);
+        List<RepositoryCommand> programs =
+                inner.words().size() == 1 && inner.text(0).contains(" ")
+                        ? CommandFinder.carriedBy(command, inner.text(0), files)
+                        : List.of(inner);
+        return programs.stream()
+                .flatMap(each -> program(each, Kind.SUBMITTED, folders, folder -> jobOptions(options, folder)).stream())
+                .toList();
+    }
+
+    private Optional<String> runtimeEnv(RepositoryCommand options) {
+        return options.knownOption("--runtime-env-json")
+                .or(() -> options.knownOption("--runtime-env")
+                        .flatMap(path -> options.resolve(path, files))
+                        .flatMap(files::text));
+    }
+
+    private static Optional<String> workingDirOf(String runtimeEnv) {
+        return Pattern.compile("working_dir\"?\\s*:\\s*[\"']?([\\w./-]+)[\"'\\s]")
+                .matcher(runtimeEnv + "\n")
+                .results()
+                .findFirst()
+                .map(found -> found.group(1));
+    }
+
+    /** Keeps those options of {@code ray job submit} that can change what the job asks for. */
+    private List<CommandWord> jobOptions(RepositoryCommand options, String folder) {
+        List<CommandWord> kept = new ArrayList<>();
+        for (String name : List.of(
+                "--entrypoint-num-cpus", "--entrypoint-num-gpus", "--entrypoint-memory", "--entrypoint-resources")) {
+            options.option(name).forEach(value -> kept.addAll(List.of(CommandWord.of(name), value)));
+        }
+        for (CommandWord json : options.option("--runtime-env-json")) {
+            variablesOnly(json).ifPresent(value -> kept.addAll(List.of(CommandWord.of("--runtime-env-json"), value)));
+        }
+        for (CommandWord file : options.option("--runtime-env")) {
+            kept.add(CommandWord.of("--runtime-env"));
+            kept.add(options.resolve(file.text(), files)
+                    .map(path -> CommandWord.of(RepositoryPaths.relative(folder, path)))
+                    .orElse(file));
+        }
+        return kept.isEmpty()
+                ? kept
+                : Stream.of(words("ray", "job", "submit"), kept, words("--"))
+                        .flatMap(List::stream)
+                        .toList();
+    }
+
+    /** Returns a runtime environment with nothing but its variables, less those that may be secrets; empty if it has none. */
+    private static Optional<CommandWord> variablesOnly(CommandWord json) {
+        if (!json.known()) {
+            return Optional.of(json);
+        }
+        Map<String, String> variables = new LinkedHashMap<>();
+        try {
+            DocumentParser.parse(new SourceText("", json.text())).stream()
+                    .flatMap(document -> document.entriesAt("env_vars").stream())
+                    .forEach(entry ->
+                            variables.put(entry.key(), isSecret(entry.key(), entry.text()) ? "hidden" : entry.text()));
+        } catch (InputException broken) {
+            return Optional.of(CommandWord.unknown("", "RUNTIME_ENV"));
+        }
+        return variables.isEmpty()
+                ? Optional.empty()
+                : Optional.of(CommandWord.of(YamlWriter.inline(Map.of("env_vars", variables), true)));
+    }
+
+    private List<Submission> throughLauncher(RepositoryCommand command) {
+        int position = command.indexOf(YAML);
+        if (position < 0) {
+            return List.of();
+        }
+        String launcher = command.resolve(command.text(position), files).orElse("");
+        RepositoryCommand rest = command.from(position);
+        List<Submission> found;
+        if (command.text(1).equals("exec")) {
+            found = CommandFinder.carriedBy(command, rest.text(Math.max(1, rest.indexOf("(?s).* .*"))), files).stream()
+                    .flatMap(inner -> remotely(inner).stream())
+                    .toList();
+        } else {
+            // The words after the script are its arguments, less the launcher's own flags.
+            List<CommandWord> script = Lists.filter(
+                    rest.from(Math.max(1, rest.indexOf(".*\\.py"))).words(),
+                    word -> !word.matches("--(|start|stop|tmux|screen|no-config-cache|disable-usage-stats)"));
+            found = remotely(command.withWords(
+                    Stream.concat(words("python").stream(), script.stream()).toList()));
+        }
+        return Lists.map(found, submission -> submission.sentTo(launcher, command));
+    }
+
+    /** Reads a command that runs on the head, where the variables of the caller's shell are not set. */
+    private List<Submission> remotely(RepositoryCommand inner) {
+        if (inner.program().matches("(ba)?sh") && inner.text(1).matches("-\\w*c")) {
+            return CommandFinder.carriedBy(inner, inner.text(2), files).stream()
+                    .flatMap(each -> of(each).stream())
+                    .toList();
+        }
+        return inner.program().matches(RUNS_SCRIPT)
+                ? program(inner, Kind.SUBMITTED, inner.likelyFolders(), folder -> List.of())
+                : of(inner);
+    }
+
+    private List<Submission> served(RepositoryCommand command) {
+        int position = IntStream.range(2, command.words().size())
+                .filter(index -> command.text(index).matches(SERVE_TARGET)
+                        && !command.text(index - 1)
+                                .matches("--(runtime-env|address|host|name|app-dir|working-dir)|-[adh]"))
+                .findFirst()
+                .orElse(-1);
+        if (position < 0) {
+            return List.of();
+        }
+        String target = command.text(position);
+        String appFolder = command.knownOption("--app-dir|--working-dir|-d").orElse(".");
+        if (target.matches(YAML)) {
+            Script config = locate(List.of(target), command.likelyFolders());
+            return List.of(submission(command, Kind.SERVED, config, ""));
+        }
+        String module = target.replaceFirst(target.contains(":") ? ":.*" : "\\.\\w+$", "")
+                .replace('.', '/');
+        Script script = locate(
+                List.of(module + ".py", module + "/__init__.py"),
+                Lists.map(command.likelyFolders(), folder -> RepositoryPaths.join(folder, appFolder)));
+        List<CommandWord> arguments = Lists.filter(
+                command.from(position + 1).words(), word -> word.text().matches("(?s)\\w+=.*"));
+        List<CommandWord> all = Stream.of(variables(command), words("serve", "run", target), withoutSecrets(arguments))
+                .flatMap(List::stream)
+                .toList();
+        return List.of(submission(command, Kind.SERVED, script, entrypoint(script.folder, all)));
+    }
+
+    /** @param prefix gives the words to put before the program, when it runs in a given folder */
+    private List<Submission> program(
+            RepositoryCommand command, Kind kind, List<String> folders, Function<String, List<CommandWord>> prefix) {
+        int module = command.text(1).matches("-[uB]*m") || command.text(2).equals("-m")
+                ? command.indexOf("-[uB]*m") + 1
+                : -1;
+        int position = command.text(0).matches(".*\\.(py|sh)") ? 0 : command.indexOf("[^-=][^=]*\\.(py|sh)|-c");
+        if (module > 0 && (position < 0 || module < position)) {
+            String path = command.text(module).replace('.', '/');
+            Script script = locate(List.of(path + ".py", path + "/__main__.py"), folders);
+            return List.of(submission(command, kind, script, entrypoint(script.folder, prefix, command.words())));
+        }
+        if (position < 0 || command.text(position).equals("-c")) {
+            return List.of();
+        }
+        String written = command.text(position);
+        boolean inContainer = written.matches("[/~].*");
+        Script script = locate(inContainer ? RepositoryPaths.endings(written) : List.of(written), folders);
+        List<CommandWord> words = new ArrayList<>(command.words());
+        if (inContainer && script.whereabouts != Whereabouts.NOT_IN_THE_REPOSITORY) {
+            words.set(position, CommandWord.of(RepositoryPaths.relative(script.folder, script.path)));
+        }
+        return List.of(submission(command, kind, script, entrypoint(script.folder, prefix, words)));
+    }
+
+    /** Looks for the first of some paths from each folder, and then for the only file whose path ends with one. */
+    private Script locate(List<String> paths, List<String> folders) {
+        for (String path : paths) {
+            for (String folder : folders) {
+                if (files.has(RepositoryPaths.join(folder, path))) {
+                    return new Script(RepositoryPaths.join(folder, path), folder, Whereabouts.WHERE_THE_COMMAND_SAYS);
+                }
+            }
+        }
+        for (String path : Lists.map(paths, each -> RepositoryPaths.join("", each))) {
+            List<String> alike = files.endingWith(path);
+            if (alike.size() == 1) {
+                String found = alike.get(0);
+                return new Script(
+                        found,
+                        RepositoryPaths.join("", found.substring(0, found.length() - path.length())),
+                        Whereabouts.ELSEWHERE);
+            }
+        }
+        return new Script(paths.get(0), "", Whereabouts.NOT_IN_THE_REPOSITORY);
+    }
+
+    private static Submission submission(RepositoryCommand command, Kind kind, Script script, String entrypoint) {
+        String stem = RepositoryPaths.stemOf(script.path.replaceFirst("/__(main|init)__\\.py$", ""));
+        return new Submission(
+                command.label().matches("[\\w.-]+") ? command.label() : stem,
+                kind,
+                command,
+                script.path,
+                script.whereabouts,
+                entrypoint,
+                "");
+    }
+
+    /** Returns the variables that a program inherits from the shell that runs it, as assignments. */
+    private static List<CommandWord> variables(RepositoryCommand command) {
+        List<CommandWord> assignments = new ArrayList<>();
+        command.exported().forEach((name, value) -> {
+            // A document exports variables mostly to spell its later commands, which already hold their values.
+            boolean onlySpellsTheCommand = CommandFinder.isDocument(command.file())
+                    && !name.matches("(RAY|VLLM)_.*")
+                    && (command.words().contains(value) || name.equals("PYTHONPATH"));
+            if (!onlySpellsTheCommand
+                    && name.matches("[A-Za-z_]\\w*")
+                    && !name.matches("PATH|KUBECONFIG|RAY_(API_SERVER_|DASHBOARD_)?ADDRESS")) {
+                assignments.add(new CommandWord(
+                        name + "=" + (isSecret(name, value.text()) ? "hidden" : value.forShell()), false));
+            }
+        });
+        return assignments;
+    }
+
+    private static String entrypoint(
+            String folder, Function<String, List<CommandWord>> prefix, List<CommandWord> program) {
+        return entrypoint(
+                folder,
+                Stream.concat(prefix.apply(folder).stream(), withoutSecrets(program).stream())
+                        .toList());
+    }
+
+    private static String entrypoint(String folder, List<CommandWord> words) {
+        String command = words.stream().map(CommandWord::forShell).collect(Collectors.joining(" "));
+        return folder.isEmpty()
+                ? command
+                : "cd " + CommandWord.of("./" + folder).forShell().replaceFirst("^\\./(?!-)", "") + " && " + command;
+    }
+
+    /** An entrypoint is shown and stored, so an argument that may be a secret is made unknown. */
+    private static List<CommandWord> withoutSecrets(List<CommandWord> words) {
+        List<CommandWord> kept = new ArrayList<>();
+        String option = "";
+        for (CommandWord word : words) {
+            String key = word.text().replaceFirst("(?s)^([\\w.+-]+=)?.*", "$1");
+            boolean isValue = word.known() && (!key.isEmpty() || !word.text().startsWith("-"));
+            boolean hides = isValue
+                    && isSecret(key.isEmpty() ? option : key, word.text().substring(key.length()));
+            kept.add(hides ? CommandWord.unknown(key, "SECRET") : word);
+            option = word.matches("--[\\w-]+") ? word.text() : "";
+        }
+        return kept;
+    }
+
+    private static boolean isSecret(String name, String value) {
+        boolean isPathOrNumber = value.matches("[\\w./-]+\\.(py|sh|ya?ml|json)|[\\d.]{0,7}|(?i:true|false)");
+        boolean isModule = name.isEmpty() && value.matches("[a-z_][a-z_\\d]*(\\.[a-z_][a-z_\\d]*)+");
+        return !isPathOrNumber
+                && !isModule
+                && (SecretHeuristics.mayContainSecret(name) || SecretHeuristics.mayContainSecret(value));
+    }
+
+    private static List<CommandWord> words(String... texts) {
+        return Stream.of(texts).map(CommandWord::of).toList();
+    }
+}
