@@ -21,13 +21,16 @@ import java.util.concurrent.ConcurrentHashMap;
  * the disk.
  */
 final class GitTree implements FileTree {
-    private record Entry(String mode, String id) {}
+    /** An object, and the working folder of the repository or submodule that holds it. */
+    private record Entry(String mode, String id, Path repository) {}
 
     private static final String FOLDER = "040000";
-    private static final int MOST_LINKS = 16;
+    private static final String EMPTY = "";
+ private static final int MOST_LINKS = 16;
 
     private final WorkingTree disk = new WorkingTree(null);
-    private final Map<String, Map<String, Entry>> folders = new ConcurrentHashMap<>();
+    private final Map<Entry, Map<String, Entry>> folders = new ConcurrentHashMap<>();
+ private final Map<Path, Entry> submodules = new ConcurrentHashMap<>();
     private final ExternalProgram git;
     private final Location errorLocation;
     private final Path root;
@@ -53,11 +56,11 @@ final class GitTree implements FileTree {
                             ? "Git says: " + found.errorText()
                             : "Git knows no such revision here. A shallow clone may have to fetch it; to compare files, use --before FILE.");
         }
-        top = new Entry(FOLDER, found.text().strip());
+        top = new Entry(FOLDER, found.text().strip(), root);
     }
 
-    private byte[] runGit(String... arguments) {
-        ExternalProgram.Result result = git.run(root, List.of(arguments), errorLocation);
+    private byte[] runGit(Entry about, String... arguments) {
+ ExternalProgram.Result result = git.run(about.repository, List.of(arguments), errorLocation);
         if (result.status() != 0) {
             throw new InputException(errorLocation, "Git says: " + result.errorText());
         }
@@ -65,18 +68,33 @@ final class GitTree implements FileTree {
     }
 
     private Map<String, Entry> children(Entry folder) {
-        return !folder.mode.equals(FOLDER)
-                ? Map.of()
-                : folders.computeIfAbsent(folder.id, id -> {
+        return !folder.mode.equals(FOLDER) || folder.id.equals(EMPTY) ? Map.of()
+                : folders.computeIfAbsent(folder, key -> {
                     Map<String, Entry> entries = new TreeMap<>();
-                    for (String line : new String(runGit("ls-tree", "-z", id), UTF_8).split("\0", -1)) {
+                    for (String line : new String(runGit(folder, "ls-tree", "-z", folder.id), UTF_8).split("\0", -1)) {
                         String[] fields = line.split("[ \t]", 4);
                         if (fields.length == 4) {
-                            entries.put(fields[3], new Entry(fields[0], fields[2]));
+                            entries.put(fields[3], new Entry(fields[0], fields[2], folder.repository));
                         }
                     }
                     return entries;
                 });
+    }
+
+    /** Returns the top folder of a submodule's commit, from the objects of its checkout. */
+    private Entry submodule(Path folder, String commit) {
+        return submodules.computeIfAbsent(folder, key -> {
+            if (!Files.exists(folder.resolve(".git"))) {
+                // Nothing of it is in the working tree either, so both sides of a comparison see an empty folder.
+                return new Entry(FOLDER, EMPTY, folder);
+            }
+            ExternalProgram.Result found = git.run(folder, List.of("rev-parse", "--verify", "--quiet", commit + "^{tree}"), errorLocation);
+            if (found.status() != 0) {
+                throw new InputException(errorLocation, code(root.relativize(folder)) + " is a submodule whose checkout lacks the commit "
+                        + commit + ". Run `git fetch` in it, with `--unshallow` if it is shallow.");
+            }
+            return new Entry(FOLDER, found.text().strip(), folder);
+        });
     }
 
     private boolean isOutside(Path path) {
@@ -94,13 +112,10 @@ final class GitTree implements FileTree {
                 return Optional.empty();
             }
             if (current.mode.equals("160000")) {
-                throw new InputException(
-                        errorLocation,
-                        code(root.relativize(here))
-                                + " is a submodule, whose past Berth does not read. Compare with --before and a second checkout.");
+                current = submodule(here, current.id);
             }
             if (current.mode.equals("120000")) {
-                Path target = here.resolveSibling(new String(runGit("cat-file", "blob", current.id), UTF_8))
+                Path target = here.resolveSibling(new String(runGit(current, "cat-file", "blob", current.id), UTF_8))
                         .resolve(here.relativize(whole));
                 if (links == MOST_LINKS || isOutside(target)) {
                     throw new InputException(
@@ -124,7 +139,7 @@ final class GitTree implements FileTree {
         // Use the file on disk if its hash matches. Most files are unchanged, and hashing is far cheaper than starting
         // Git.
         byte[] present = disk.isFile(file) && Files.isReadable(file) ? disk.bytes(file) : new byte[0];
-        return GitObjectIds.id(present).equals(entry.id) ? present : runGit("cat-file", "blob", entry.id);
+        return GitObjectIds.id(present).equals(entry.id) ? present : runGit(entry, "cat-file", "blob", entry.id);
     }
 
     @Override

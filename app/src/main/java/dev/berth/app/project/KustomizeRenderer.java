@@ -1,5 +1,9 @@
 package dev.berth.app.project;
 
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.collect.Lists;
@@ -24,9 +28,7 @@ import java.util.regex.Pattern;
  * Renders an overlay with {@code kustomize build} or {@code kubectl kustomize}, from local files only and without
  * plugins.
  */
-record KustomizeRenderer(
-        Path folder, FileTree tree, Map<String, String> environment, RenderSandbox.OutputCache outputCache)
-        implements Renderer {
+record KustomizeRenderer(Path folder, RendererKind.Context context) implements Renderer {
     static final List<String> NAMES = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
     private static final List<String> BASES = List.of("resources", "bases", "components");
     private static final List<String> PLUGINS = List.of("generators", "transformers", "validators");
@@ -55,19 +57,24 @@ record KustomizeRenderer(
                 .toList();
     }
 
+    private FileTree tree() {
+        return context.tree();
+    }
+
     @Override
     public RenderedManifest render(UnaryOperator<SourceText> latest) {
         Path file =
-                fileOf(tree, folder).orElseThrow(() -> FileTree.refuse(folder, "There is no kustomization.yaml here."));
+                fileOf(tree(), folder).orElseThrow(() -> FileTree.refuse(folder, "There is no kustomization.yaml here."));
         Location errorLocation = Location.startOf(file.toString());
-        RenderSandbox sandbox = new RenderSandbox(tree, latest, errorLocation);
-        collect(sandbox, file, new HashSet<>());
-        String printed = sandbox.render("kustomize", folder, outputCache, sandboxRoot -> {
-            Optional<ExternalProgram> kustomize = ExternalProgram.find("kustomize", environment);
+        RenderSandbox sandbox = new RenderSandbox(tree(), latest, errorLocation);
+        OverlayCharts charts = new OverlayCharts(context, latest);
+ collect(sandbox, file, new HashSet<>(), (path, root) -> charts.inflate(sandbox, path, root));
+ String printed = sandbox.render("kustomize", folder, context.outputCache(), sandboxRoot -> {
+            Optional<ExternalProgram> kustomize = ExternalProgram.find("kustomize", context.variables());
             // Run it with a PATH that leads nowhere, so that it cannot start Git to fetch anything that it takes for a
             // remote base.
             return kustomize
-                    .or(() -> ExternalProgram.find("kubectl", environment))
+                    .or(() -> ExternalProgram.find("kubectl", context.variables()))
                     .orElseThrow(
                             () -> new InputException(
                                     errorLocation,
@@ -81,18 +88,28 @@ record KustomizeRenderer(
                                             .toString()),
                             errorLocation);
         });
+        String name = folder.resolve("(rendered by kustomize)").toString();
+        String withReleases = charts.withReleases(new SourceText(name, printed), file, sandbox.kept());
         return new RenderedManifest(
                 RenderedManifest.Tool.KUSTOMIZE,
-                new SourceText(folder.resolve("(rendered by kustomize)").toString(), printed),
-                sandbox.kept(),
-                null);
+                new SourceText(name, withReleases),
+                ReleaseFiles.distinct(Stream.concat(charts.results.stream().flatMap(result -> result.kept().stream()), sandbox.kept().stream())),
+                Lists.map(charts.results, ChartInstallRenderer.Result::chart),
+                charts.results.stream().flatMap(result -> result.remarks().stream()).toList());
     }
 
     @Override
     public boolean mayUse(String file) {
-        RenderSandbox sandbox = new RenderSandbox(tree, UnaryOperator.identity(), Location.startOf(folder.toString()));
+        RenderSandbox sandbox = new RenderSandbox(tree(), UnaryOperator.identity(), Location.startOf(folder.toString()));
+        List<ChartInstall> installs = new ArrayList<>();
         try {
-            fileOf(tree, folder).ifPresent(kustomization -> collect(sandbox, kustomization, new HashSet<>()));
+            fileOf(tree(), folder).ifPresent(kustomization -> collect(sandbox, kustomization, new HashSet<>(),
+                    (path, root) -> installs.addAll(OverlayCharts.listedIn(tree(), path, root))));
+            // Which charts a release of the overlay uses is known only once kustomize has run.
+            if (installs.stream().anyMatch(install -> ReleaseFiles.mayUse(tree(), install, file))
+                    || sandbox.kept().stream().anyMatch(kept -> DeclaredReleases.mayBeIn(kept.text()))) {
+                return true;
+            }
         } catch (InputException broken) {
             // The kustomization could not be read to the end, so assume that it may use the file.
             return true;
@@ -101,7 +118,8 @@ record KustomizeRenderer(
                 .anyMatch(kept -> UserFiles.realName(kept.name()).equals(file));
     }
 
-    private void collect(RenderSandbox sandbox, Path file, Set<Path> seen) {
+    /** Adds a kustomization and what it refers to, and passes each kustomization to {@code whenAdded}, a base before its overlay. */
+ private void collect(RenderSandbox sandbox, Path file, Set<Path> seen, BiConsumer<Path, DocumentValue> whenAdded) {
         if (!seen.add(file)) {
             return;
         }
@@ -109,26 +127,26 @@ record KustomizeRenderer(
         for (DocumentValue base :
                 roots.stream().flatMap(root -> bases(root).stream()).toList()) {
             Path path = local(file, base, base.text());
-            if (tree.isFile(path)) {
+            if (tree().isFile(path)) {
                 sandbox.addUserFile(path);
             } else {
                 collect(
                         sandbox,
-                        fileOf(tree, path)
+                        fileOf(tree(), path)
                                 .orElseThrow(
                                         () -> base.refuse(
                                                 quote(base.text())
-                                                        + " is no file here, and no folder with a kustomization. Berth fetches no remote base: `kustomize localize` makes a copy.")),
-                        seen);
+                                                        + " is no file here, and no folder with a kustomization. Berth fetches no remote base: `kustomize localize` makes a copy.")), seen, whenAdded);
             }
         }
         sandbox.addUserFile(file);
         for (DocumentValue root : roots) {
-            addReferencedFiles(sandbox, file, root, false);
+            whenAdded.accept(file, root);
+addReferencedFiles(sandbox, file, root, false);
             for (DocumentValue plugin : listed(root, PLUGINS)) {
                 boolean inline = plugin.text().contains("\n") || plugin.text().startsWith("{");
                 Path path = inline ? file : local(file, plugin, plugin.text());
-                if (!tree.isFile(path)) {
+                if (!tree().isFile(path)) {
                     throw plugin.refuse(
                             "Berth takes a generator or a transformer only from a file here, or written in place.");
                 }
@@ -145,8 +163,7 @@ record KustomizeRenderer(
      */
     private void addReferencedFiles(RenderSandbox sandbox, Path file, DocumentValue value, boolean loads) {
         if (value.isMapping()) {
-            value.entries()
-                    .forEach(entry -> addReferencedFiles(
+            value.entries().stream().filter(entry -> !entry.key().equals("helmCharts")).forEach(entry -> addReferencedFiles(
                             sandbox, file, entry, LOADS.matcher(entry.key()).matches()));
         } else if (value.isList()) {
             value.items().forEach(item -> addReferencedFiles(sandbox, file, item, loads));
@@ -155,14 +172,14 @@ record KustomizeRenderer(
                 && !value.text().startsWith("{")) {
             for (String name : List.of(value.text(), value.text().replaceFirst("^[^=]*=", ""))) {
                 Path path = local(file, value, name);
-                if (!name.startsWith("/") && tree.isFile(path)) {
+                if (!name.startsWith("/") && tree().isFile(path)) {
                     sandbox.addUserFile(path);
                 }
             }
         }
     }
 
-    private static Path local(Path file, DocumentValue written, String name) {
+    static Path local(Path file, DocumentValue written, String name) {
         if (name.contains("://") || name.startsWith("git@") || name.startsWith("github.com")) {
             throw written.refuse(
                     "Berth fetches nothing that a kustomization names. `kustomize localize` makes a copy of "

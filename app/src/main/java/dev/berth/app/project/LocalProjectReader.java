@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import java.util.function.Predicate;
+
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.service.project.Project;
 import dev.berth.service.project.ProjectReader;
@@ -16,8 +18,28 @@ public final class LocalProjectReader implements ProjectReader {
     private final Map<String, String> variables;
     private final RenderSandbox.OutputCache outputCache = new RenderSandbox.OutputCache();
 
+    private final ChartConsent consent;
+    private final ChartCache charts;
+
     public LocalProjectReader(Map<String, String> variables) {
+        this(variables, address -> false);
+    }
+
+    /** Creates a reader that can ask the user whether charts may be fetched from an address. */
+    public LocalProjectReader(Map<String, String> variables, Predicate<String> askAboutChartSource) {
         this.variables = variables;
+        consent = new ChartConsent(variables, askAboutChartSource);
+        charts = new ChartCache(variables, consent);
+    }
+
+    @Override
+    public Optional<String> takeChartSourceAwaitingConsent() {
+        return consent.takeAwaited();
+    }
+
+    @Override
+    public void allowChartSource(String address) {
+        consent.allow(address);
     }
 
     /** Returns the relative path of the nearest folder with a {@code berth.yaml}, at or above the working folder. */
@@ -40,6 +62,7 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     private View view(WorkingTree today) {
+ charts.forgetFailures();
         return new View() {
             @Override
             public Project project(Path folder) {
@@ -48,18 +71,18 @@ public final class LocalProjectReader implements ProjectReader {
 
             @Override
             public DryRunInputs inputs(List<Path> paths, @Nullable String environment) {
-                return new ProjectInputCollector(today, today, variables, outputCache).collect(paths, environment);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts).collect(paths, environment);
             }
 
             @Override
             public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
                 FileTree past = new GitTree(revision, paths.isEmpty() ? Path.of("") : paths.get(0), variables);
-                return new ProjectInputCollector(past, today, variables, outputCache).collect(paths, environment);
+                return new ProjectInputCollector(past, today, variables, outputCache, charts).collect(paths, environment);
             }
 
             @Override
             public Map<String, Supplier<DryRunInputs>> environmentsAround(List<Path> files) {
-                return new ProjectInputCollector(today, today, variables, outputCache).otherEnvironments(files, null);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts).otherEnvironments(files, null);
             }
 
             @Override

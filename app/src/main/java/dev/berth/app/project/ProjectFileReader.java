@@ -1,5 +1,8 @@
 package dev.berth.app.project;
 
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.document.DocumentParser;
@@ -108,7 +111,7 @@ final class ProjectFileReader {
         return new Project.Environment(
                 value.key(),
                 value.key(),
-                value.find("helm").map(helm -> chart(file, helm)).orElse(null),
+                value.find("helm").map(helm -> chart(file, helm, value.textAt("live", "namespace"))).orElse(null),
                 value.find("kustomize")
                         .map(folder -> path(file, folder, folder.text()))
                         .orElse(null),
@@ -121,11 +124,25 @@ final class ProjectFileReader {
                 value.flagAt("allow_unknown"));
     }
 
-    private static Project.Chart chart(Path file, DocumentValue helm) {
-        helm.allowOnly(List.of("chart", "values"));
-        DocumentValue chart = helm.require("chart");
-        Path folder = path(file, chart, chart.text().replace(":", ""));
-        return new Project.Chart(chart.text(), folder, paths(file, helm, "values"), chart.location());
+    private static Project.Chart chart(Path file, DocumentValue helm, @Nullable String liveNamespace) {
+        helm.allowOnly(List.of("chart", "values", "set", "release", "namespace", "version", "repository", "from"));
+        DocumentValue written = helm.find("chart").or(() -> helm.find("from")).orElseGet(() -> helm.require("chart"));
+        String reference = requireNonNullElse(helm.textAt("chart"), "");
+        Project.Install install = new Project.Install(
+                helm.textAt("release"),
+                helm.has("namespace") ? helm.textAt("namespace") : liveNamespace,
+                helm.textAt("version"),
+                helm.textAt("repository"),
+                Lists.map(helm.itemsAt("set"), ProjectFileReader::setting),
+                helm.find("from").map(from -> path(file, from, from.text())).orElse(null));
+        return new Project.Chart(reference, path(file, written, reference.replace(":", "")), paths(file, helm, "values"), written.location(), install);
+    }
+
+    private static Project.Setting setting(DocumentValue item) {
+        if (!item.isScalar() || !item.text().contains("=")) {
+            throw item.mustBe("`key=value`, as for Helm's --set");
+        }
+        return new Project.Setting(item.text(), item.location());
     }
 
     /**

@@ -29,6 +29,7 @@ final class ProjectInputCollector {
     private final FileTree today;
     private final Map<String, String> variables;
     private final RenderSandbox.OutputCache outputCache;
+ private final ChartCache charts;
     private final Map<Path, SourceText> files = new LinkedHashMap<>();
     private final List<Renderer> renderers = new ArrayList<>();
     private final List<String> codeFolders = new ArrayList<>();
@@ -36,8 +37,9 @@ final class ProjectInputCollector {
     private ManifestOptions manifestOptions = ManifestOptions.NONE;
 
     ProjectInputCollector(
-            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache) {
-        this.tree = tree;
+            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache, ChartCache charts) {
+ this.charts = charts;
+ this.tree = tree;
         this.today = today;
         this.variables = variables;
         this.outputCache = outputCache;
@@ -119,7 +121,7 @@ final class ProjectInputCollector {
                 if (!named || !candidate.equals(project.environment(environment))) {
                     others.put(
                             candidate.name(),
-                            () -> new ProjectInputCollector(today, today, variables, outputCache)
+                            () -> new ProjectInputCollector(today, today, variables, outputCache, charts)
                                     .collect(List.of(folder), candidate.name()));
                 }
             }
@@ -167,7 +169,7 @@ final class ProjectInputCollector {
     }
 
     private void add(Project.Environment environment) {
-        RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache);
+        RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
         for (RendererKind kind : RendererKind.values()) {
             kind.rendererOf(environment, context).ifPresent(renderers::add);
         }
@@ -187,7 +189,19 @@ final class ProjectInputCollector {
             }
             inside.forEach(this::add);
         } else if (!tree.isRevision() || tree.isFile(path)) {
-            files.computeIfAbsent(path.toAbsolutePath().normalize(), whole -> tree.text(path));
+            if (!files.containsKey(path.toAbsolutePath().normalize())) {
+                files.put(path.toAbsolutePath().normalize(), tree.text(path));
+                addReleasesOf(path);
+            }
+        }
+    }
+
+
+    /** Renders the releases of Ray charts that a file declares, unless a project's {@code from} has picked one of them. */
+    private void addReleasesOf(Path file) {
+        if (renderers.stream().noneMatch(renderer -> renderer instanceof HelmRenderer helm && file.equals(helm.chart().install().from()))) {
+            RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
+            DeclaredReleases.ofRay(tree, file).forEach(release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), context)));
         }
     }
 }

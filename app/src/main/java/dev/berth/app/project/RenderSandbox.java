@@ -63,15 +63,21 @@ final class RenderSandbox {
      * Adds a file to the sandbox. A text file is also recorded as one that findings and fixes may refer to. Where two such files set the same value, the one that was added later is taken to decide it.
      */
     void addUserFile(Path file) {
-        if (files.containsKey(file)) {
-            return;
+        if (!files.containsKey(file)) {
+            addUserFile(file, file);
         }
+    }
+
+    /** Adds a file as {@link #addUserFile(Path)} does, at another path if need be, and in place of what is there. */
+    void addUserFile(Path file, Path staged) {
         if (isSource(FileTree.name(file))) {
             SourceText text = text(file);
-            kept.add(text);
-            add(file, text.text().getBytes(UTF_8));
+            if (kept.stream().noneMatch(earlier -> earlier.name().equals(text.name()))) {
+                kept.add(text);
+            }
+            add(staged, text.text().getBytes(UTF_8));
         } else {
-            add(file, tree.bytes(file));
+            add(staged, tree.bytes(file));
         }
     }
 
@@ -140,7 +146,7 @@ final class RenderSandbox {
         }
     }
 
-    private static void delete(File file) {
+    static void delete(File file) {
         Stream.of(requireNonNullElse(file.listFiles(), new File[0])).forEach(RenderSandbox::delete);
         if (!file.delete()) {
             file.deleteOnExit();

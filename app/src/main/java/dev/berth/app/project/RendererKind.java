@@ -34,15 +34,12 @@ enum RendererKind {
             boolean addedSinceRevision = tree.isRevision()
                     && !tree.isFolder(chart.folder())
                     && context.today().isFolder(chart.folder());
-            if (addedSinceRevision) {
+            Path from = chart.install().from();
+            if (addedSinceRevision || (tree.isRevision() && from != null && !tree.isFile(from))) {
                 return Optional.empty();
             }
             List<Path> values = Lists.filter(chart.values(), file -> !tree.isRevision() || tree.isFile(file));
-            return Optional.of(new HelmRenderer(
-                    new Project.Chart(chart.reference(), chart.folder(), values, chart.written()),
-                    tree,
-                    context.variables(),
-                    context.outputCache()));
+            return Optional.of(new HelmRenderer(new Project.Chart(chart.reference(), chart.folder(), values, chart.written(), chart.install()), context));
         }
     },
     KUSTOMIZE {
@@ -61,7 +58,7 @@ enum RendererKind {
             FileTree tree = context.tree();
             return Optional.ofNullable(environment.kustomize())
                     .filter(folder -> !tree.isRevision() || tree.isFolder(folder))
-                    .map(folder -> new KustomizeRenderer(folder, tree, context.variables(), context.outputCache()));
+                    .map(folder -> new KustomizeRenderer(folder, context));
         }
     };
 
@@ -72,7 +69,7 @@ enum RendererKind {
      * @param variables the environment variables that the program is started with
      */
     record Context(
-            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache) {}
+            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache, ChartCache charts) {}
 
     /** Returns the file that marks a folder as input for this program, such as {@code Chart.yaml}. */
     abstract Optional<Path> markerIn(FileTree tree, Path folder);
@@ -90,6 +87,11 @@ enum RendererKind {
         return Arrays.stream(values())
                 .filter(kind -> kind.markerIn(tree, folder).isPresent())
                 .findFirst();
+    }
+
+    /** Returns the chart of a release that a file declares, as {@code helm: {from: FILE, release: NAME}} does. */
+    static Project.Chart chart(Path file, DeclaredRelease release) {
+        return new Project.Chart("", FileTree.parent(file), List.of(), release.written(), new Project.Install(release.name(), null, null, null, List.of(), file));
     }
 
     static Project.Chart chart(Path folder, List<Path> values) {

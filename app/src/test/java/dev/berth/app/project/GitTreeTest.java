@@ -88,13 +88,19 @@ class GitTreeTest {
     }
 
     @Test
-    void refusesAFileInASubmodule() {
-        String commit = repository.run("git", "rev-parse", "HEAD").strip();
-        repository.run("git", "update-index", "--add", "--cacheinfo", "160000," + commit + ",vendor");
-        String withSubmodule = repository.run("git", "write-tree").strip();
+    void readsASubmoduleAtItsCommitAndSaysWhenItsCheckoutLacksThat() {
+        Repository vendor = new Repository(path("vendor")).write("a.yaml", "then").commit();
+        repository.commit();
+        vendor.write("a.yaml", "now").commit();
 
-        assertThatThrownBy(() -> tree(withSubmodule).isFile(path("vendor/a.yaml")))
-                .hasMessageContaining("`vendor` is a submodule");
+        assertThat(tree("HEAD").text(path("vendor/a.yaml")).text()).isEqualTo("then");
+
+        String foreign = repository.run("git", "rev-parse", "HEAD").strip();
+        repository.run("git", "update-index", "--add", "--cacheinfo", "160000," + foreign + ",vendor");
+        repository.run("git", "update-index", "--add", "--cacheinfo", "160000," + foreign + ",absent");
+        GitTree other = tree(repository.run("git", "write-tree").strip());
+        assertThatThrownBy(() -> other.isFile(path("vendor/a.yaml"))).hasMessageContaining("`vendor` is a submodule whose checkout lacks");
+        assertThat(other.list(path("absent"))).isEmpty();
     }
 
     @Test

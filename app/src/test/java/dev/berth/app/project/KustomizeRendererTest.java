@@ -34,7 +34,7 @@ class KustomizeRendererTest {
 
     private KustomizeRenderer renderer(FileTree tree) {
         return new KustomizeRenderer(
-                repository.root.resolve("prod"), tree, repository.cli.environment, new RenderSandbox.OutputCache());
+                repository.root.resolve("prod"), RenderingContexts.of(tree, repository));
     }
 
     private RenderedManifest render() {

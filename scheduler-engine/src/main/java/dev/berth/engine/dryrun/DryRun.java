@@ -137,8 +137,12 @@ public record DryRun(
     public PlanAnalysis analyse(Plan plan) {
         PlanAnalysis found = PlanAnalysis.of(plan.whatIf().grow(scenario), plan);
         return found.withFindings(
-                Stream.concat(found.findings().stream(), ManifestDriftFinder.of(inputs, scenario).stream())
+                Stream.of(found.findings(), ManifestDriftFinder.of(inputs, scenario), renderingRemarks()).flatMap(List::stream)
                         .map(this::traced));
+    }
+
+    private List<Finding> renderingRemarks() {
+        return renderings.stream().flatMap(rendering -> rendering.remarks().stream()).toList();
     }
 
     private Finding traced(Finding found) {
@@ -167,7 +171,7 @@ public record DryRun(
 
     /** Returns the findings that can be made without placing any workload. */
     public List<Finding> check() {
-        return Lists.map(RuleRunner.check(scenario), this::traced);
+        return Stream.concat(RuleRunner.check(scenario).stream(), renderingRemarks().stream()).map(this::traced).toList();
     }
 
     /**

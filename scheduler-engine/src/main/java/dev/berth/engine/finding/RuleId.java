@@ -55,6 +55,7 @@ public enum RuleId {
     MISSPELT_KEY("A key that Ray or Kubernetes drops looks like a real one."),
     RAY_VERSION("The cluster's release of Ray refuses, ignores or changes something that is used."),
     OVER_BUDGET("The plan costs more than its budget, or may."),
+    CHART_DIFFERS("The chart was not rendered exactly as it is installed."),
     MANIFEST_DIFFERS("The manifest does not describe the cluster that runs."),
     LAUNCH_STUCK("The live autoscaler reports nodes that stay pending or fail to start."),
     INCOMPLETE_SNAPSHOT("A live list was cut short, or a node's usage is unknown.");

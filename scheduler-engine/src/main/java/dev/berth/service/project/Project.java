@@ -63,7 +63,29 @@ public record Project(Path file, List<Environment> environments) {
      *
      * @param folder where the chart is, unless {@code reference} is one for Helm to resolve
      */
-    public record Chart(String reference, Path folder, List<Path> values, Location written) {}
+    public record Chart(String reference, Path folder, List<Path> values, Location written, Install install) {
+        public Chart(String reference, Path folder, List<Path> values, Location written) {
+            this(reference, folder, values, written, Install.PLAIN);
+        }
+    }
+
+    /**
+     * How a chart is installed, in the words of {@code helm install}.
+     *
+     * @param from the file that declares the release. The chart's {@code reference} is then empty, unless it overrides that file's
+     */
+    public record Install(
+            @Nullable String release,
+            @Nullable String namespace,
+            @Nullable String version,
+            @Nullable String repository,
+            List<Setting> set,
+            @Nullable Path from) {
+        public static final Install PLAIN = new Install(null, null, null, null, List.of(), null);
+    }
+
+    /** What follows one {@code --set}. */
+    public record Setting(String assignments, Location written) {}
 
     /** Returns the environment of that name, or else the first; of one with alternatives, the first of those. */
     public Environment environment(@Nullable String name) {

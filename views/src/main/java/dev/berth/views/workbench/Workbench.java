@@ -1,5 +1,7 @@
 package dev.berth.views.workbench;
 
+import dev.berth.views.state.project.ChartConsentPrompt;
+
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.wording.Words;
@@ -91,7 +93,10 @@ public final class Workbench {
         planner.refusal().addListener((property, before, refusal) -> {
             if (refusal != null && (before == null || before.otherCluster() == null)) {
                 offerToCloseFirstCluster(refusal);
-            }
+ }
+ if (refusal != null) {
+ new ChartConsentPrompt(services, dialogs, planner::replan).askIfAwaited();
+ }
         });
         documents.all().addListener((ListChangeListener<Document>) change -> {
             while (change.next()) {

@@ -1,5 +1,7 @@
 package dev.berth.app.cli.dryrun;
 
+import dev.berth.app.cli.option.ChartSourceQuestion;
+
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
@@ -93,7 +95,7 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
 
     AbstractScenarioCommand(Terminal terminal) {
         super(terminal);
-        projects = new LocalProjectReader(terminal.environment());
+        projects = new LocalProjectReader(terminal.environment(), new ChartSourceQuestion(terminal));
         view = projects.view();
         service = new DryRunService(view);
     }

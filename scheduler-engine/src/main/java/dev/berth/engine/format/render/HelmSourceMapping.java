@@ -1,5 +1,8 @@
 package dev.berth.engine.format.render;
 
+import java.util.regex.Matcher;
+import dev.berth.engine.format.document.FixedValueLocation;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
@@ -31,36 +34,70 @@ final class HelmSourceMapping implements RendererSourceMapping {
     private static final Pattern PLACEMENT_KEY =
             Pattern.compile("\\b(groupName|replicas|m(in|ax)Replicas|rayStartParams|nodeSelector|resources)=");
 
-    /** The root of each values file, the one with the highest precedence first. */
-    private final List<DocumentValue> roots = new ArrayList<>();
+    private static final Pattern PRINTS_A_VALUE =
+            Pattern.compile("\"?\\{\\{-?\\s*\\$?\\.Values\\.([\\w.]+)\\s*(\\|\\s*(quote|int|default \\S+)\\s*)*-?}}\"?");
 
-    private final boolean hasGroupLabels;
+    private static final PathStep GLOBAL = PathStep.to("global");
 
-    /** The name of the chart's own {@code values.yaml}, or null if it is not available. */
-    private final @Nullable String defaults;
-
-    HelmSourceMapping(List<SourceText> kept, @Nullable String defaults) {
-        this.defaults = defaults;
-        for (SourceText file : Lists.filter(
-                kept, input -> !input.name().matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))) {
-            roots.add(
-                    0,
-                    Lists.first(RendererSourceMapping.documents(file), DocumentValue::isMapping)
-                            .orElseGet(() -> DocumentParser.blank(file)));
+    /** A layer as it is found in the user's files. */
+    private record Layer(HelmValuesLayer.Role role, List<PathStep> prefix, DocumentValue root) {
+        /** Returns the place in this layer of a path through the merged values, unless the layer lies elsewhere. */
+        Optional<SourceValuePath> at(List<PathStep> path) {
+            return path.size() >= prefix.size() && path.subList(0, prefix.size()).equals(prefix)
+                    ? Optional.of(new SourceValuePath(root, PathStep.after(path, prefix.size())))
+                    : Optional.empty();
         }
-        hasGroupLabels = kept.stream().anyMatch(file -> file.text().contains("." + GROUP_LABELS));
+
+        /** Returns the layer inside the mappings that its prefix stands for. */
+        DocumentValue asMerged() {
+            if (prefix.isEmpty()) {
+                return root;
+            }
+            FixedValueLocation place = new FixedValueLocation(root.location());
+            String last = prefix.get(prefix.size() - 1).token();
+            DocumentValue value = root.isScalar() ? place.scalar(last, root.text(), false) : place.mapping(last, root.isMapping() ? root.entries() : List.of());
+            for (int index = prefix.size() - 2; index >= -1; index--) {
+                value = place.mapping(index < 0 ? null : prefix.get(index).token(), List.of(value));
+            }
+            return value;
+        }
+
+        String file() {
+            return root.location().file();
+        }
     }
 
-    boolean hasGroupLabels() {
-        return hasGroupLabels;
+    /** The layers, the one with the highest precedence first. */
+    private final List<Layer> layers = new ArrayList<>();
+
+    private final List<SourceText> kept;
+
+    /** The keys under which the merged values hold those of the subchart at hand. */
+    private final List<PathStep> scope;
+
+    /** Creates the mapping for the objects of one chart, to which these names or aliases of subcharts lead. */
+    HelmSourceMapping(List<SourceText> kept, List<HelmValuesLayer> given, List<String> subcharts) {
+        this.kept = kept;
+        scope = Lists.map(subcharts, PathStep::to);
+        for (HelmValuesLayer layer : given) {
+            List<PathStep> prefix = Lists.map(layer.prefix(), PathStep::to);
+            boolean ofOtherChart = layer.role() == HelmValuesLayer.Role.CHART_DEFAULTS
+                    && (prefix.size() > scope.size() || !scope.subList(0, prefix.size()).equals(prefix));
+            if (!ofOtherChart) {
+                layer.locate().apply(kept).ifPresent(root -> layers.add(0, new Layer(layer.role(), prefix, root)));
+            }
+        }
+    }
+
+    /** Returns whether a chart's templates read the values key for a group's Ray labels. */
+    static boolean hasGroupLabels(List<SourceText> kept) {
+        return kept.stream().anyMatch(file -> file.text().contains("." + GROUP_LABELS));
     }
 
     @Override
     public List<SourceValuePath> candidates(DocumentValue object, List<PathStep> path) {
-        List<List<PathStep>> paths = paths(path);
-        return roots.stream()
-                .flatMap(root -> paths.stream().map(steps -> new SourceValuePath(root, steps)))
-                .toList();
+        List<List<PathStep>> paths = mergedPaths(path);
+        return layers.stream().flatMap(layer -> paths.stream().flatMap(steps -> layer.at(steps).stream())).toList();
     }
 
     /**
@@ -70,35 +107,63 @@ final class HelmSourceMapping implements RendererSourceMapping {
      */
     @Override
     public Optional<SourceValuePath> target(DocumentValue object, List<PathStep> path, Predicate<String> isShared) {
-        Optional<SourceValuePath> written = written(object, path);
-        int writtenAt =
-                written.map(candidate -> roots.indexOf(candidate.from())).orElse(roots.size());
-        Optional<SourceValuePath> userLine = written.filter(candidate -> !isChartDefaults(candidate.from()));
-        if (userLine.filter(candidate -> !isShared.test(candidate.file())).isPresent()) {
-            return userLine;
+        List<List<PathStep>> paths = mergedPaths(path);
+        for (int index = 0; index < layers.size(); index++) {
+            Layer layer = layers.get(index);
+            for (List<PathStep> steps : paths) {
+                if (layer.at(steps).flatMap(SourceValuePath::value).isPresent()) {
+                    return layer.role() == HelmValuesLayer.Role.FIXED ? Optional.empty() : target(steps, index, isShared);
+                }
+            }
         }
-        List<DocumentValue> overriding = Lists.filter(roots.subList(0, writtenAt), root -> !isChartDefaults(root));
-        List<DocumentValue> plain = Lists.filter(overriding, root -> !holdsSecrets(root));
-        Optional<List<PathStep>> where =
-                written.or(() -> candidates(object, path).stream().findFirst()).map(SourceValuePath::path);
-        // Helm replaces lists whole instead of merging them, so a value inside a list cannot be overridden on its own.
-        boolean canOverride =
-                userLine.isEmpty() || userLine.get().path().stream().allMatch(step -> step.key() != null);
-        return Lists.first(
-                        plain,
-                        root -> canOverride && !isShared.test(root.location().file()))
-                .flatMap(root -> where.map(steps -> new SourceValuePath(root, steps)))
-                .or(() -> userLine)
-                .or(() -> where.map(steps -> new SourceValuePath(
-                        Stream.concat(plain.stream(), roots.stream())
-                                .findFirst()
-                                .orElseThrow(),
-                        steps)));
+        return paths.stream().findFirst().flatMap(steps -> target(steps, layers.size(), isShared));
     }
 
-    private boolean isChartDefaults(DocumentValue root) {
-        return root.location().file().equals(defaults);
+    /** Picks the layer for a path through the merged values, which the layer at {@code writtenAt} sets, if there is one. */
+    private Optional<SourceValuePath> target(List<PathStep> where, int writtenAt, Predicate<String> isShared) {
+        Optional<Layer> userLine = layers.stream().skip(writtenAt).findFirst().filter(layer -> layer.role() == HelmValuesLayer.Role.OWN);
+        if (userLine.filter(layer -> !isShared.test(layer.file())).isPresent()) {
+            return userLine.flatMap(layer -> layer.at(where));
+        }
+        List<Layer> plain = Lists.filter(layers.subList(0, writtenAt), layer -> layer.role() == HelmValuesLayer.Role.OWN && !holdsSecrets(layer.root()));
+        // Helm replaces lists whole instead of merging them, so a value inside a list cannot be overridden on its own.
+        boolean canOverride = userLine.isEmpty() || where.stream().allMatch(step -> step.key() != null);
+        return Lists.first(plain, layer -> canOverride && !isShared.test(layer.file()))
+                .or(() -> userLine)
+                .or(() -> plain.stream().findFirst())
+                .or(() -> Lists.first(layers, layer -> layer.role() != HelmValuesLayer.Role.FIXED))
+                .flatMap(layer -> layer.at(where));
     }
+
+    /** Returns the paths through the merged values that may set a path of an object. The parent's {@code global} wins over a subchart's. */
+    private List<List<PathStep>> mergedPaths(List<PathStep> path) {
+        List<List<PathStep>> merged = new ArrayList<>();
+        for (List<PathStep> steps : Stream.concat(namedByTemplate(path).stream(), paths(path).stream()).toList()) {
+            if (!scope.isEmpty() && !steps.isEmpty() && steps.get(0).equals(GLOBAL)) {
+                merged.add(steps);
+            }
+            merged.add(PathStep.join(scope, steps));
+        }
+        return merged;
+    }
+
+    /** Finds the value that the templates print for a key, if only one of their lines has that key and it prints nothing else. */
+    private Optional<List<PathStep>> namedByTemplate(List<PathStep> path) {
+        String key = path.isEmpty() ? null : path.get(path.size() - 1).key();
+        if (key == null) {
+            return Optional.empty();
+        }
+        Pattern line = Pattern.compile("(?m)^[ \\t-]*" + Pattern.quote(key) + ":(.*)$");
+        List<String> printed = kept.stream()
+                .filter(file -> file.name().matches("(?s)(.*[/\\\\])?templates[/\\\\].*"))
+                .flatMap(file -> line.matcher(file.text()).results())
+                .map(found -> found.group(1).strip())
+                .toList();
+        Matcher value = PRINTS_A_VALUE.matcher(printed.size() == 1 ? printed.get(0) : "");
+        return value.matches() ? Optional.of(PathStep.keys(value.group(1).split("\\.", -1))) : Optional.empty();
+    }
+
+
 
     /**
      * Returns whether a values file is meant for secrets, so that no limit or label should be added to it. Either its
@@ -162,7 +227,7 @@ final class HelmSourceMapping implements RendererSourceMapping {
             candidatePaths.add(PathStep.after(rest, 4));
         } else if (text.startsWith("template/spec/") || text.startsWith("template/metadata/")) {
             candidatePaths.add(PathStep.after(rest, 2));
-        } else if (text.startsWith("labels/") && hasGroupLabels) {
+        } else if (text.startsWith("labels/") && hasGroupLabels(kept)) {
             candidatePaths.add(PathStep.join(PathStep.keys(GROUP_LABELS), PathStep.after(rest, 1)));
         }
         candidatePaths.add(rest);
@@ -179,7 +244,11 @@ final class HelmSourceMapping implements RendererSourceMapping {
      */
     private Optional<List<PathStep>> uniquePath(BiPredicate<List<PathStep>, DocumentValue> wanted) {
         Set<List<PathStep>> found = new HashSet<>();
-        roots.forEach(root -> search(root, List.of(), wanted, found));
+        List<DocumentValue> roots = Lists.map(layers, Layer::asMerged);
+        roots.forEach(root -> PathStep.follow(root, scope).ifPresent(values -> search(values, List.of(), wanted, found)));
+        if (found.isEmpty() && !scope.isEmpty()) {
+            roots.forEach(root -> GLOBAL.from(root).ifPresent(values -> search(values, List.of(GLOBAL), wanted, found)));
+        }
         return found.size() == 1 ? found.stream().findFirst() : Optional.empty();
     }
 

@@ -41,7 +41,8 @@ public final class RenderedManifest {
     private final Tool tool;
     private final SourceText text;
     private final List<SourceText> userFiles;
-    private final @Nullable String chartDefaults;
+    private final List<RenderedChart> charts;
+    private final List<Finding> remarks;
     private @Nullable List<DocumentValue> objects;
     private @Nullable RendererSourceMapping layers;
 
@@ -52,10 +53,32 @@ public final class RenderedManifest {
      * @param chartDefaults the name of the chart's own values file, if it is among them
      */
     public RenderedManifest(Tool tool, SourceText text, List<SourceText> kept, @Nullable String chartDefaults) {
+        this(tool, text, kept, tool == Tool.HELM ? List.of(new RenderedChart(text.text(), valuesFiles(kept, chartDefaults))) : List.of(), List.of());
+    }
+
+    /**
+     * Pairs a renderer's output with its input files, and with the charts that printed some or all of it.
+     *
+     * @param remarks says how the rendering may differ from the install
+     */
+    public RenderedManifest(Tool tool, SourceText text, List<SourceText> kept, List<RenderedChart> charts, List<Finding> remarks) {
         this.tool = tool;
         this.text = text;
         this.userFiles = kept;
-        this.chartDefaults = chartDefaults;
+        this.charts = charts;
+        this.remarks = remarks;
+    }
+
+    private static List<HelmValuesLayer> valuesFiles(List<SourceText> kept, @Nullable String chartDefaults) {
+        return kept.stream()
+                .map(SourceText::name)
+                .filter(name -> !name.matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))
+                .map(name -> HelmValuesLayer.ofFile(name.equals(chartDefaults) ? HelmValuesLayer.Role.CHART_DEFAULTS : HelmValuesLayer.Role.OWN, List.of(), name))
+                .toList();
+    }
+
+    public List<Finding> remarks() {
+        return remarks;
     }
 
     public Tool tool() {
@@ -79,15 +102,13 @@ public final class RenderedManifest {
 
     synchronized RendererSourceMapping layers() {
         if (layers == null) {
-            layers = tool == Tool.HELM
-                    ? new HelmSourceMapping(userFiles, chartDefaults)
-                    : new KustomizeSourceMapping(userFiles);
+            layers = new LayeredSourceMapping(userFiles, tool == Tool.KUSTOMIZE, charts);
         }
         return layers;
     }
 
     RenderedManifest keeping(List<SourceText> others) {
-        return new RenderedManifest(tool, text, others, chartDefaults);
+        return new RenderedManifest(tool, text, others, charts, remarks);
     }
 
     /**
@@ -133,8 +154,7 @@ public final class RenderedManifest {
                         .anyMatch(change -> change instanceof SourceChange.Extend extend
                                 && extend.field() == Field.LABELS
                                 && isInRenderedText(extend.at().location()))
-                && layers() instanceof HelmSourceMapping values
-                && !values.hasGroupLabels()
+                && !HelmSourceMapping.hasGroupLabels(userFiles)
                 && !text.text().contains("\n    labels:");
     }
 

@@ -1,0 +1,197 @@
+package dev.berth.app.project;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.service.failure.FailureMessages;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
+import java.io.IOException;
+import dev.berth.engine.format.document.DocumentValue;
+import java.util.Comparator;
+import dev.berth.engine.text.Location;
+import java.util.ArrayList;
+import dev.berth.engine.input.InputException;
+import java.util.Map;
+import dev.berth.engine.wording.Words;
+import java.nio.file.Path;
+import dev.berth.app.store.DataFolderLocator;
+import dev.berth.engine.format.document.DocumentParser;
+import java.nio.file.Files;
+import java.util.stream.Stream;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The copies of remote charts that are kept with the user's settings, unpacked, as {@code charts/SOURCE/NAME/VERSION}. A chart is
+ * fetched only if no copy serves, and only with consent.
+ */
+public final class ChartCache {
+    /** The source of the copies that the user has added. They stand for a chart of their name from any repository. */
+    private static final String ADDED = "added";
+
+    private static final String ANY_VERSION = "added-for-any-version";
+    private static final String FOLDER_NAME = "\\w[\\w.+-]*";
+
+    /** A chart in the cache. */
+    public record Copy(String source, String name, String version, Path folder) {}
+
+    private final Map<String, String> variables;
+    private final ChartConsent consent;
+
+    /** The fetches that have failed, so that many environments do not each wait for a network that is down. */
+    private final Map<ChartSource.Remote, String> failures = new ConcurrentHashMap<>();
+
+    public ChartCache(Map<String, String> variables, ChartConsent consent) {
+        this.variables = variables;
+        this.consent = consent;
+    }
+
+    /** Returns the newest copy whose version is wanted, or else one that the user has added for any version. */
+    Optional<Copy> find(ChartSource.Remote chart) {
+        return Stream.of(sourceOf(chart), ADDED, ANY_VERSION)
+                .flatMap(source -> copies(source, chart.name()))
+                .filter(copy -> ChartVersions.matches(chart.version(), copy.version()))
+                .max(Comparator.comparing(Copy::version, ChartVersions.ORDER))
+                .or(() -> copies(ANY_VERSION, chart.name()).max(Comparator.comparing(Copy::version, ChartVersions.ORDER)));
+    }
+
+    /** Returns a copy of a chart, fetching it if need be. If it cannot, throws an error that says how to supply the chart. */
+    synchronized Copy require(ChartSource.Remote chart, Location written) {
+        return find(chart).orElseGet(() -> {
+            if (chart.kind() == ChartSource.Remote.Kind.OUT_OF_REACH) {
+                throw missing(chart, written, chart.source());
+            }
+            // A repository that the user has added to Helm is one that they have agreed to.
+            if (chart.kind() != ChartSource.Remote.Kind.ADDED_TO_HELM && !consent.allows(chart.source())) {
+                throw missing(chart, written, "Helm would connect to " + code(chart.source()) + " for it. To agree, run "
+                        + code("berth chart allow " + chart.source()) + ", or in CI set " + ChartConsent.VARIABLE + " to that address.");
+            }
+            return fetch(chart, written);
+        });
+    }
+
+    /** Lets the next rendering try again what could not be fetched. */
+    void forgetFailures() {
+        failures.clear();
+    }
+
+    private InputException missing(ChartSource.Remote chart, Location written, String why) {
+        List<String> others = Stream.of(sourceOf(chart), ADDED).flatMap(source -> copies(source, chart.name())).map(Copy::version).distinct().toList();
+        return new InputException(written, "The chart " + chart.describe() + " is not in this repository, and Berth has "
+                + (others.isEmpty() ? "no copy of it. " : "only " + Words.list(others, 4) + ". ") + why
+                + " Without a network, give Berth a copy with `berth chart add FOLDER_OR_TGZ`.");
+    }
+
+    private Copy fetch(ChartSource.Remote chart, Location written) {
+        if (failures.containsKey(chart)) {
+            throw missing(chart, written, failures.get(chart));
+        }
+        Path scratch = null;
+        try {
+            scratch = Files.createTempDirectory("berth");
+            ExternalProgram.Result result = ChartInstallRenderer.helm(variables, scratch, written).run(scratch, pullArguments(chart), written);
+            Optional<Path> archive = Lists.first(new WorkingTree(null).list(scratch), file -> FileTree.name(file).endsWith(".tgz"));
+            if (result.status() != 0 || archive.isEmpty()) {
+                String why = "Helm could not fetch it, and says: " + result.errorText().replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.?$", ".")
+                        + (chart.kind() == ChartSource.Remote.Kind.ADDED_TO_HELM ? " Give its address as `repository`, or add " + code(chart.source()) + " with `helm repo add`." : "");
+                failures.put(chart, why);
+                throw missing(chart, written, why);
+            }
+            return store(sourceOf(chart), archive.get(), ChartArchive.files(archive.get(), Files.readAllBytes(archive.get())));
+        } catch (IOException failed) {
+            throw missing(chart, written, "It could not be fetched. " + FailureMessages.describe(failed) + ".");
+        } finally {
+            if (scratch != null) {
+                RenderSandbox.delete(scratch.toFile());
+            }
+        }
+    }
+
+    private static List<String> pullArguments(ChartSource.Remote chart) {
+        List<String> arguments = new ArrayList<>(List.of("pull"));
+        if (chart.kind() == ChartSource.Remote.Kind.ARCHIVE) {
+            arguments.addAll(List.of("--", chart.source()));
+            return arguments;
+        }
+        if (chart.version() != null) {
+            arguments.add("--version=" + chart.version());
+        }
+        if (!chart.name().matches(FOLDER_NAME)) {
+            throw new InputException("chart", quote(chart.name()) + " is no name of a chart.");
+        }
+        boolean hasIndex = chart.source().matches("https?://.*");
+        arguments.addAll(hasIndex ? List.of("--repo=" + chart.source(), "--", chart.name()) : List.of("--", chart.source() + "/" + chart.name()));
+        return arguments;
+    }
+
+    /** Keeps a copy of a chart's folder or archive. With {@code anyVersion}, it also stands in for the versions that the cache lacks. */
+    public Copy add(Path chart, boolean anyVersion) {
+        FileTree disk = new WorkingTree(null);
+        Map<Path, byte[]> files = disk.isFolder(chart) ? ChartFiles.under(disk, chart) : ChartArchive.files(chart, disk.bytes(chart));
+        return store(anyVersion ? ANY_VERSION : ADDED, chart, files);
+    }
+
+    private Copy store(String source, Path from, Map<Path, byte[]> files) {
+        DocumentValue description = Optional.ofNullable(files.get(Path.of(HelmRenderer.CHART)))
+                .flatMap(bytes -> DocumentParser.parse(FileTree.decode(from.resolve(HelmRenderer.CHART), bytes)).stream().findFirst())
+                .orElseThrow(() -> FileTree.refuse(from, "This is no chart: it has no " + HelmRenderer.CHART + "."));
+        String name = folderName(description.require("name"));
+        String version = folderName(description.require("version"));
+        Path folder = root().resolve(source).resolve(name).resolve(version);
+        try {
+            // Write beside the folder and move it into place, so that another Berth never sees half a chart.
+            Path draft = Files.createTempDirectory(Files.createDirectories(FileTree.parent(folder)), ".");
+            for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+                Files.createDirectories(FileTree.parent(draft.resolve(file.getKey())));
+                Files.write(draft.resolve(file.getKey()), file.getValue());
+            }
+            if (Files.exists(folder)) {
+                RenderSandbox.delete(folder.toFile());
+            }
+            Files.move(draft, folder);
+        } catch (IOException failed) {
+            throw FileTree.refuse(folder, "Cannot keep the chart here. " + FailureMessages.describe(failed) + ".");
+        }
+        return new Copy(source, name, version, folder);
+    }
+
+    private static String folderName(DocumentValue value) {
+        if (!value.text().matches(FOLDER_NAME)) {
+            throw value.mustBe("made of letters, digits, dots and hyphens");
+        }
+        return value.text();
+    }
+
+    public List<Copy> all() {
+        return folders(root()).flatMap(source -> folders(source).flatMap(chart -> copies(FileTree.name(source), FileTree.name(chart)))).toList();
+    }
+
+    /** Removes every copy of a chart, and returns them. */
+    public List<Copy> remove(String name) {
+        List<Copy> copies = Lists.filter(all(), copy -> copy.name().equals(name));
+        copies.forEach(copy -> RenderSandbox.delete(copy.folder().toFile()));
+        return copies;
+    }
+
+    private Stream<Copy> copies(String source, String name) {
+        return !name.matches(FOLDER_NAME) ? Stream.empty()
+                : folders(root().resolve(source).resolve(name)).map(folder -> new Copy(source, name, FileTree.name(folder), folder));
+    }
+
+    private static Stream<Path> folders(Path parent) {
+        return Files.isDirectory(parent)
+                ? new WorkingTree(null).list(parent).stream().filter(path -> Files.isDirectory(path) && !FileTree.name(path).startsWith("."))
+                : Stream.empty();
+    }
+
+    /** Returns the folder for a source: its host, for people, and a hash that tells it from every other source. */
+    private static String sourceOf(ChartSource.Remote chart) {
+        String host = chart.source().replaceFirst("^\\w+://([^/]*@)?", "").replaceFirst("(?s)[^\\w.-].*", "");
+        return host + "-" + GitObjectIds.id(chart.source().getBytes(UTF_8)).substring(0, 16);
+    }
+
+    private Path root() {
+        return DataFolderLocator.of(variables).resolve("charts");
+    }
+}

@@ -1,0 +1,103 @@
+package dev.berth.app.project;
+
+import java.util.List;
+import java.io.IOException;
+import dev.berth.app.store.DataFolderLocator;
+import java.util.HashSet;
+import dev.berth.engine.collect.Lists;
+import dev.berth.service.failure.FailureMessages;
+import java.util.Optional;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.input.InputException;
+import java.util.stream.Stream;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import dev.berth.app.store.VersionedJsonFile;
+import java.util.Set;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * The addresses from which the user lets Berth fetch charts. They are kept with the user's settings, so that a repository cannot
+ * consent for its reader.
+ */
+public final class ChartConsent {
+    static final String VARIABLE = "BERTH_CHART_SOURCES";
+
+    /** The content of the file. */
+    public record Allowed(List<String> addresses) {}
+
+    private final Map<String, String> variables;
+    private final Predicate<String> ask;
+    private final Set<String> declined = new HashSet<>();
+    private @Nullable String awaited;
+
+    /** Creates the consents of a user, whom {@code ask} asks about an address that is new. */
+    public ChartConsent(Map<String, String> variables, Predicate<String> ask) {
+        this.variables = variables;
+        this.ask = ask;
+    }
+
+    /** Returns whether charts may be fetched from an address. The user is asked about each address at most once. */
+    synchronized boolean allows(String address) {
+        boolean listed = Stream.concat(Stream.of(variables.getOrDefault(VARIABLE, "").split(",", -1)), addresses().stream())
+                .map(ChartConsent::withoutSlash)
+                .anyMatch(source -> source.matches(".+://.+") && (address.equals(source) || (address.startsWith(source + "/") && !address.contains(".."))));
+        if (listed) {
+            return true;
+        }
+        if (!declined.contains(address) && ask.test(address)) {
+            allow(address);
+            return true;
+        }
+        if (declined.add(address)) {
+            awaited = address;
+        }
+        return false;
+    }
+
+    synchronized Optional<String> takeAwaited() {
+        Optional<String> address = Optional.ofNullable(awaited);
+        awaited = null;
+        return address;
+    }
+
+    /** Returns the addresses that the user has agreed to. */
+    public List<String> addresses() {
+        try {
+            return requireNonNullElse(file().read(Allowed.class).addresses(), List.of());
+        } catch (IOException absentOrDamaged) {
+            return List.of();
+        }
+    }
+
+    public synchronized void allow(String address) {
+        if (!address.matches("(https?|oci)://[^\\s/@]+(/\\S*)?")) {
+            throw new InputException(Location.startOf("chart"), "A chart's address starts with https://, http:// or oci://, and holds no password.");
+        }
+        write(Stream.concat(addresses().stream(), Stream.of(withoutSlash(address))).distinct().toList());
+    }
+
+    /** Takes a consent back, and returns whether there was one. */
+    public synchronized boolean forget(String address) {
+        List<String> before = addresses();
+        write(Lists.filter(before, other -> !other.equals(withoutSlash(address))));
+        return before.contains(withoutSlash(address));
+    }
+
+    private static String withoutSlash(String address) {
+        return address.strip().replaceFirst("/+$", "");
+    }
+
+    private void write(List<String> addresses) {
+        try {
+            file().write(new Allowed(addresses));
+        } catch (IOException failed) {
+            throw FileTree.refuse(file().path(), "Cannot write. " + FailureMessages.describe(failed) + ".");
+        }
+    }
+
+    private VersionedJsonFile file() {
+        return new VersionedJsonFile(DataFolderLocator.of(variables).resolve("chart-sources.json"));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.berth.app.project;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.nio.file.Path;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.collect.Lists;
+import java.util.Optional;
+import dev.berth.engine.text.Location;
+import java.util.ArrayList;
+import dev.berth.engine.format.document.DocumentParser;
+import java.util.regex.Pattern;
+import dev.berth.engine.text.SourceText;
+import org.jspecify.annotations.Nullable;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
+
+/** Finds the Helm releases that a file declares: Flux's HelmReleases, Argo CD's Applications and Terraform's {@code helm_release}. */
+final class DeclaredReleases {
+    private static final Pattern DECLARES = Pattern.compile("helm\\.toolkit\\.fluxcd\\.io/|argoproj\\.io/");
+
+    private DeclaredReleases() {}
+
+    /** Returns the releases of a file whose chart may describe a Ray cluster; none if the file cannot be read. No program is run. */
+    static List<DeclaredRelease> ofRay(FileTree tree, Path file) {
+        try {
+            return Lists.filter(in(new ReleaseFiles(tree, UnaryOperator.identity()), file), release -> release.mayHoldRay(tree));
+        } catch (InputException unreadable) {
+            return List.of();
+        }
+    }
+
+    /** Returns whether a text may declare a release. It is much faster than reading it. */
+    static boolean mayBeIn(String text) {
+        return DECLARES.matcher(text).find();
+    }
+
+    static List<DeclaredRelease> in(ReleaseFiles files, Path file) {
+        SourceText text = files.keep(file);
+        return mayBeIn(text.text()) ? among(DocumentParser.parse(text), files, file) : List.of();
+    }
+
+    /** Returns the releases among some objects. What they refer to is looked for among them, and then around {@code file}. */
+    static List<DeclaredRelease> among(List<DocumentValue> objects, ReleaseFiles files, Path file) {
+        List<DeclaredRelease> releases = new ArrayList<>();
+        for (DocumentValue object : objects) {
+            String type = text(object, "apiVersion").replaceFirst("/.*", "") + "/" + text(object, "kind");
+            if (type.equals("helm.toolkit.fluxcd.io/HelmRelease")) {
+                new FluxReleaseReader(object, objects, files, file).read().ifPresent(releases::add);
+            } else if (type.equals("argoproj.io/Application")) {
+                releases.addAll(new ArgoApplicationReader(object, files, file).read());
+            }
+        }
+        return releases;
+    }
+
+    /** Returns the release of that name or, without a name, the only one that may describe a Ray cluster. */
+    static ChartInstall pick(ReleaseFiles files, Path file, @Nullable String name, Location written) {
+        List<DeclaredRelease> all = in(files, file);
+        List<DeclaredRelease> named = Lists.filter(all, release -> name == null || release.name().equals(name));
+        List<DeclaredRelease> fitting = named.size() > 1 ? Lists.filter(named, release -> release.mayHoldRay(files.tree)) : named;
+        if (fitting.size() == 1) {
+            return fitting.get(0).install().get();
+        }
+        throw new InputException(written, all.isEmpty()
+                ? code(file) + " declares no Flux HelmRelease, no Argo CD Application of a chart and no Terraform `helm_release`."
+                : "Say with `release` which release of " + code(file) + " to plan. It declares " + codes(Lists.map(all, DeclaredRelease::name), 12) + ".");
+    }
+
+    static boolean isChart(FileTree tree, Path path) {
+        return FileTree.name(path).endsWith(".tgz") ? tree.isFile(path) : tree.isFile(path.resolve(HelmRenderer.CHART));
+    }
+
+    /** Returns whether a chart's name has the word "ray" in it, and is not that of KubeRay's operator or API server. */
+    static boolean isNamedLikeRayCluster(String chart) {
+        return chart.matches("(?i)(.*[-_.])?(kube)?ray(cluster|service|serve|job)?([-_.].*)?") && !chart.matches("(?i).*(operator|apiserver|crds?|x-ray).*");
+    }
+
+    /** Returns the scalar at a path, or an empty text. It never throws for a document of another shape. */
+    static String text(DocumentValue from, String... keys) {
+        Optional<DocumentValue> found = Optional.of(from);
+        for (String key : keys) {
+            found = found.filter(DocumentValue::isMapping).flatMap(mapping -> mapping.find(key));
+        }
+        return found.filter(DocumentValue::isScalar).map(DocumentValue::text).orElse("");
+    }
+
+    /** Returns a chart that lies in a Git repository other than this one. A tag that is a version is taken for the chart's. */
+    static ChartSource.Remote inOtherRepository(String address, String path, String revision) {
+        return ChartSource.Remote.outOfReach(
+                "It is " + code(path) + " of " + (address.isEmpty() ? "another Git repository" : code(address.replaceFirst("//[^/]*@", "//"))) + ", and Berth clones nothing.",
+                path.replaceFirst("/+$", "").replaceFirst(".*/", ""),
+                ChartVersions.isExact(revision) ? revision.replaceFirst("^v", "") : null);
+    }
+}

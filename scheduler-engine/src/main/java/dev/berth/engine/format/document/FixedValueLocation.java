@@ -1,0 +1,20 @@
+package dev.berth.engine.format.document;
+
+import java.util.List;
+import dev.berth.engine.edit.TextEdit;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.origin.SourceChange;
+
+/** The location of a value that Berth has put together from what is written there, and that no fix can edit. */
+public record FixedValueLocation(Location location) implements NonYamlValueLocation {
+    @Override
+    public boolean covers(String file, int offset) {
+        return location.file().equals(file) && offset >= location.start() && offset <= location.end();
+    }
+
+    @Override
+    public List<TextEdit> edits(DocumentValue value, SourceChange change) {
+        throw new InputException(location, "Berth cannot make this change here.");
+    }
+}

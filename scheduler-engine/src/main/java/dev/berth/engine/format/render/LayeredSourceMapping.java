@@ -1,0 +1,47 @@
+package dev.berth.engine.format.render;
+
+import java.util.List;
+import dev.berth.engine.format.document.DocumentValue;
+import java.util.Optional;
+import dev.berth.engine.text.SourceText;
+import java.util.stream.Stream;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Traces an object through the overlay that patched it, if there is one, and then to the values of the chart that printed it. */
+final class LayeredSourceMapping implements RendererSourceMapping {
+    private final List<SourceText> kept;
+    private final @Nullable KustomizeSourceMapping overlay;
+    private final List<RenderedChart> charts;
+    private final Map<DocumentValue, Optional<HelmSourceMapping>> byObject = new ConcurrentHashMap<>();
+
+    LayeredSourceMapping(List<SourceText> kept, boolean hasOverlay, List<RenderedChart> charts) {
+        this.kept = kept;
+        this.overlay = hasOverlay ? new KustomizeSourceMapping(kept) : null;
+        this.charts = charts;
+    }
+
+    @Override
+    public List<SourceValuePath> candidates(DocumentValue object, List<PathStep> path) {
+        return Stream.<RendererSourceMapping>concat(Stream.ofNullable(overlay), chartOf(object).stream())
+                .flatMap(mapping -> mapping.candidates(object, path).stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<SourceValuePath> target(DocumentValue object, List<PathStep> path, Predicate<String> isShared) {
+        Optional<HelmSourceMapping> chart = chartOf(object);
+        if (overlay != null && (chart.isEmpty() || overlay.written(object, path).isPresent())) {
+            return overlay.target(object, path, isShared);
+        }
+        return chart.flatMap(values -> values.target(object, path, isShared));
+    }
+
+    private Optional<HelmSourceMapping> chartOf(DocumentValue object) {
+        return byObject.computeIfAbsent(object, wanted -> charts.stream()
+                .flatMap(chart -> chart.subchartsOf(wanted).map(scope -> new HelmSourceMapping(kept, chart.layers(), scope)).stream())
+                .findFirst());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.berth.engine.format.render;
+
+import java.util.List;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.collect.Lists;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import dev.berth.engine.text.SourceText;
+
+/**
+ * What Helm printed for one release, and the values that it was given.
+ *
+ * @param layers the sources of the values, each listed after those that it overrides
+ */
+public record RenderedChart(String output, List<HelmValuesLayer> layers) {
+    private static final Pattern SOURCE = Pattern.compile("(?m)^# Source: [^/\\n]+/((?:charts/[^/\\n]+/)*)");
+
+    /**
+     * Returns the names of the subcharts that lead to the template which printed an object: none for the chart's own. Returns
+     * empty if this release has no such object. An overlay may have added a prefix or a suffix to the object's name.
+     */
+    Optional<List<String>> subchartsOf(DocumentValue object) {
+        String kind = String.valueOf(PathStep.text(object, "kind"));
+        String name = String.valueOf(PathStep.text(object, "metadata", "name"));
+        List<String> subcharts = List.of();
+        List<String> best = null;
+        int longestName = -1;
+        for (String part : output.split("(?m)^---[ \\t]*$", -1)) {
+            Matcher source = SOURCE.matcher(part);
+            if (source.find()) {
+                subcharts = Lists.filter(List.of(("/" + source.group(1)).replaceAll("/charts/([^/]+)", "/$1").split("/", -1)), step -> !step.isEmpty());
+            }
+            for (DocumentValue printed : part.contains(kind) ? RendererSourceMapping.documents(new SourceText("part.yaml", part)) : List.<DocumentValue>of()) {
+                String printedName = String.valueOf(PathStep.text(printed, "metadata", "name"));
+                if (kind.equals(PathStep.text(printed, "kind")) && name.contains(printedName) && printedName.length() > longestName) {
+                    longestName = printedName.length();
+                    best = subcharts;
+                }
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+}
