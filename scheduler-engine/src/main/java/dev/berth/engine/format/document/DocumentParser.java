@@ -54,6 +54,11 @@ public final class DocumentParser {
         return withoutEmpty(parse(source, DocumentBuilder::keeping));
     }
 
+    /** Parses the text that a template gave. Locations refer to the template. */
+    public static List<DocumentValue> parse(ExpandedText text) {
+        return ExpandedTextParser.parse(text);
+    }
+
     /** Returns a null value that stands in for the document of an empty text. */
     public static DocumentValue blank(SourceText source) {
         return new DocumentValue(source, DocumentValue.Form.SCALAR, 0, 0);

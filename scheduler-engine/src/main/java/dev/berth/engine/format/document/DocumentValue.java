@@ -11,6 +11,8 @@ import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.text.Location;
+import dev.berth.engine.text.Placeholder;
+import dev.berth.engine.text.SourceRange;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.SpellingSuggestions;
 import java.util.ArrayList;
@@ -75,6 +77,13 @@ public final class DocumentValue implements Origin {
     /** The source of a value that came from another language, such as Python; null for YAML and JSON. */
     @Nullable
     NonYamlValueLocation foreign;
+
+    @Nullable
+    Placeholder unfilled;
+
+    /** The pieces of a scalar that a template gave; null if it is written just so. */
+    @Nullable
+    ExpandedText content;
 
     private @Nullable YamlDialect dialect;
     private Map<Field, List<String>> paths = Map.of();
@@ -415,5 +424,20 @@ public final class DocumentValue implements Origin {
             return quote(key);
         }
         return parent != null && parent.key != null ? "Each item of " + quote(parent.key) : "This";
+    }
+
+    /** Returns the placeholder with no value that this value holds or depends on, if there is one. */
+    public @Nullable Placeholder unfilled() {
+        return unfilled;
+    }
+
+    /** Returns where this entry's key is written. */
+    public SourceRange keyRange() {
+        return new SourceRange(source, entryStart, keyEnd);
+    }
+
+    /** Returns this scalar's text, with a gap for each placeholder that has no value. */
+    public ExpandedText content() {
+        return content != null ? content : new ExpandedText(List.of(new ExpandedText.Filled(text(), keyRange())));
     }
 }

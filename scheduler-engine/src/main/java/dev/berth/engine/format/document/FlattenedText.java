@@ -1,0 +1,153 @@
+package dev.berth.engine.format.document;
+
+import dev.berth.engine.text.Placeholder;
+import dev.berth.engine.text.SourceRange;
+import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of an {@link ExpandedText}, as a string that can be parsed: each choice has taken a branch, and each gap
+ * is a token that YAML takes for a word. It leads from each offset back to the template.
+ */
+final class FlattenedText {
+    // Private-use characters enclose the number of a gap's segment.
+    private static final char GAP_START = '\uE100';
+    private static final char GAP_END = '\uE101';
+    private static final Pattern GAP = Pattern.compile(GAP_START + "(\\d{1,9})" + GAP_END);
+
+    /**
+     * A piece at its place in the string.
+     *
+     * @param undecided the innermost choice that it stands in
+     */
+    record Segment(
+            int start,
+            int end,
+            ExpandedText.Piece piece,
+            SourceRange range,
+            @Nullable Placeholder undecided) {
+        /** Returns whether its characters correspond one to one to those of the template. */
+        boolean isVerbatim() {
+            return piece instanceof ExpandedText.Copied
+                    || (piece instanceof ExpandedText.Filled
+                            && end - start == range.end() - range.start()
+                            && range.text().contains("\n"));
+        }
+    }
+
+    final SourceText text;
+    private final List<Segment> segments = new ArrayList<>();
+
+    /** Flattens a text. A choice that is not among {@code branches} takes its first. */
+    FlattenedText(ExpandedText expanded, Map<Placeholder, Integer> branches) {
+        StringBuilder out = new StringBuilder();
+        append(expanded, branches, null, out);
+        text = new SourceText(
+                segments.isEmpty() ? "" : segments.get(0).range().source().name(), out.toString());
+    }
+
+    private void append(
+            ExpandedText expanded,
+            Map<Placeholder, Integer> branches,
+            @Nullable Placeholder undecided,
+            StringBuilder out) {
+        for (ExpandedText.Piece piece : expanded.pieces()) {
+            int start = out.length();
+            SourceRange range = SourceRange.NOWHERE;
+            if (piece instanceof ExpandedText.Choice choice) {
+                append(
+                        choice.branches().get(branches.getOrDefault(choice.placeholder(), 0)),
+                        branches,
+                        choice.placeholder(),
+                        out);
+                continue;
+            } else if (piece instanceof ExpandedText.Copied copied) {
+                range = copied.range();
+                out.append(range.text());
+            } else if (piece instanceof ExpandedText.Filled filled) {
+                range = filled.range();
+                out.append(filled.text());
+            } else if (piece instanceof ExpandedText.Gap gap) {
+                range = gap.placeholder().range();
+                out.append(GAP_START).append(segments.size()).append(GAP_END);
+            }
+            if (out.length() > start) {
+                segments.add(new Segment(start, out.length(), piece, range, undecided));
+            }
+        }
+    }
+
+    private int indexAt(int offset) {
+        int low = 0;
+        int high = segments.size() - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (segments.get(middle).start() <= offset) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+
+    /** Returns the segments that a range touches; for an empty range, the one that it stands in. */
+    List<Segment> segmentsIn(int start, int end) {
+        return segments.isEmpty() ? List.of() : segments.subList(indexAt(start), indexAt(Math.max(start, end - 1)) + 1);
+    }
+
+    /** Returns the range of the template that gave a range of the string. It stays in the file where it starts. */
+    SourceRange inTemplate(int start, int end) {
+        if (segments.isEmpty()) {
+            return SourceRange.NOWHERE;
+        }
+        Segment first = segments.get(indexAt(start));
+        Segment last = segments.get(indexAt(Math.max(start, end - 1)));
+        int from = first.range().start() + (first.isVerbatim() ? Math.min(start, first.end()) - first.start() : 0);
+        int to = last.isVerbatim()
+                ? last.range().start() + Math.min(end, last.end()) - last.start()
+                : last.range().end();
+        boolean inOrder = last.range().source().equals(first.range().source()) && to >= from;
+        return new SourceRange(
+                first.range().source(), from, inOrder ? to : first.range().end());
+    }
+
+    /** Returns a range of the string as pieces. */
+    ExpandedText slice(int start, int end) {
+        List<ExpandedText.Piece> pieces = new ArrayList<>();
+        for (Segment segment : segmentsIn(start, end)) {
+            int from = Math.max(start, segment.start());
+            int to = Math.min(end, segment.end());
+            if (segment.piece() instanceof ExpandedText.Gap) {
+                pieces.add(segment.piece());
+            } else if (segment.piece() instanceof ExpandedText.Copied) {
+                pieces.add(new ExpandedText.Copied(inTemplate(from, to)));
+            } else {
+                pieces.add(new ExpandedText.Filled(text.text().substring(from, to), inTemplate(from, to)));
+            }
+        }
+        return new ExpandedText(pieces);
+    }
+
+    /** Splits a parsed scalar at the tokens of its gaps. The rest is placed at {@code range}. */
+    ExpandedText withGaps(String scalar, SourceRange range) {
+        List<ExpandedText.Piece> pieces = new ArrayList<>();
+        Matcher gap = GAP.matcher(scalar);
+        int done = 0;
+        while (gap.find()) {
+            int index = Integer.parseInt(gap.group(1));
+            if (index < segments.size()) {
+                pieces.add(new ExpandedText.Filled(scalar.substring(done, gap.start()), range));
+                pieces.add(segments.get(index).piece());
+                done = gap.end();
+            }
+        }
+        pieces.add(new ExpandedText.Filled(scalar.substring(done), range));
+        return new ExpandedText(pieces);
+    }
+}

@@ -1,0 +1,219 @@
+package dev.berth.engine.format.terraform;
+
+import dev.berth.engine.format.template.TemplateExpander;
+import dev.berth.engine.format.template.TemplateExpression;
+import dev.berth.engine.format.template.TemplatePart;
+import dev.berth.engine.format.template.TemplateValue;
+import dev.berth.engine.format.template.TemplateValue.Text;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceRange;
+import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Parses Terraform's template language: in a quoted string, a heredoc, or a file that {@code templatefile} reads. */
+public final class HclTemplateParser {
+    private static final Pattern HEREDOC_OPENING = Pattern.compile("-?[\\w-]+(?=\\r?\\n)");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[nrt\"\\\\]|u\\p{XDigit}{4}|U000\\p{XDigit}{5})");
+
+    private final HclCursor cursor;
+    private final boolean isQuoted;
+    private final int end;
+
+    /** How many blanks are taken from the start of each line. */
+    private final int indent;
+
+    /** The directive that ended the last run of parts, such as {@code else}; empty at the template's end. */
+    private String closedBy = "";
+
+    private HclTemplateParser(HclCursor cursor, boolean isQuoted, int end, int indent) {
+        this.cursor = cursor;
+        this.isQuoted = isQuoted;
+        this.end = end;
+        this.indent = indent;
+    }
+
+    /** Parses a whole file. Its functions are those of {@link TerraformFunctions#scope}. */
+    public static List<TemplatePart> file(SourceText file) {
+        return new HclTemplateParser(new HclCursor(file, 0), false, file.text().length(), 0).whole();
+    }
+
+    /** Parses from after the opening quote to after the closing one. */
+    static TemplateExpression quoted(HclCursor cursor) {
+        List<TemplatePart> parts = new HclTemplateParser(cursor, true, cursor.text.length(), 0).whole();
+        cursor.expect("\"");
+        // A string that is one interpolation and nothing else keeps the type of its value.
+        return parts.size() == 1 && parts.get(0) instanceof TemplatePart.Substitution only
+                ? only.value()
+                : expanding(parts);
+    }
+
+    /** Parses from after {@code <<} to after the closing word. */
+    static TemplateExpression heredoc(HclCursor cursor) {
+        String opening = cursor.take(HEREDOC_OPENING);
+        if (opening == null) {
+            throw cursor.refuse("expected a word and a line break after `<<`");
+        }
+        boolean isIndented = opening.startsWith("-");
+        String word = opening.substring(isIndented ? 1 : 0);
+        int start = cursor.source.nextLineStart(cursor.position);
+        int indent = Integer.MAX_VALUE;
+        for (int line = start; line < cursor.text.length(); line = cursor.source.nextLineStart(line)) {
+            String text = cursor.text.substring(line, cursor.source.lineEnd(line));
+            if (text.strip().equals(word)) {
+                cursor.position = start;
+                List<TemplatePart> parts = new HclTemplateParser(cursor, false, line, isIndented ? indent : 0).whole();
+                cursor.position = cursor.source.lineEnd(line);
+                return expanding(parts);
+            }
+            if (!text.isBlank()) {
+                indent = Math.min(indent, text.length() - text.stripLeading().length());
+            }
+        }
+        throw cursor.refuse("no line closes this heredoc with `" + word + "`");
+    }
+
+    private static TemplateExpression expanding(List<TemplatePart> parts) {
+        return scope -> new Text(TemplateExpander.expand(parts, scope));
+    }
+
+    private List<TemplatePart> whole() {
+        List<TemplatePart> parts = parts();
+        if (!closedBy.isEmpty()) {
+            throw cursor.refuse("`" + closedBy + "` closes nothing");
+        }
+        return parts;
+    }
+
+    private List<TemplatePart> parts() {
+        List<TemplatePart> parts = new ArrayList<>();
+        while (cursor.position < end && !(isQuoted && (cursor.isAt("\"") || cursor.isAt("\n")))) {
+            int start = cursor.position;
+            if (cursor.isAt("$${") || cursor.isAt("%%{")) {
+                cursor.position += 3;
+                parts.add(new TemplatePart.Literal(cursor.since(start + 1)));
+            } else if (cursor.isAt("${")) {
+                TemplateExpression value = tag(() -> new HclExpressionParser(cursor).expression());
+                parts.add(new TemplatePart.Substitution(value, cursor.since(start)));
+                skipStripped();
+            } else if (cursor.isAt("%{")) {
+                Optional<TemplatePart> directive = directive();
+                if (directive.isEmpty()) {
+                    return parts;
+                }
+                parts.add(directive.get());
+            } else if (isQuoted && cursor.isAt("\\")) {
+                parts.add(escape());
+            } else {
+                literal(parts);
+            }
+        }
+        closedBy = "";
+        return parts;
+    }
+
+    private void literal(List<TemplatePart> parts) {
+        if (indent > 0 && cursor.text.charAt(cursor.position - 1) == '\n') {
+            for (int taken = 0; taken < indent && (cursor.isAt(" ") || cursor.isAt("\t")); taken++) {
+                cursor.position++;
+            }
+        }
+        int start = cursor.position;
+        while (cursor.position < end && !isAtSpecial()) {
+            if (cursor.text.charAt(cursor.position++) == '\n') {
+                break;
+            }
+        }
+        int stop = cursor.position;
+        // HCL splits a template's text into lines, and a strip marker trims only the line that it touches.
+        if (cursor.isAt("${~") || cursor.isAt("%{~")) {
+            while (stop > start && Character.isWhitespace(cursor.text.charAt(stop - 1))) {
+                stop--;
+            }
+        }
+        if (stop > start) {
+            parts.add(new TemplatePart.Literal(new SourceRange(cursor.source, start, stop)));
+        }
+    }
+
+    private boolean isAtSpecial() {
+        return switch (cursor.text.charAt(cursor.position)) {
+            case '$' -> cursor.isAt("${") || cursor.isAt("$${");
+            case '%' -> cursor.isAt("%{") || cursor.isAt("%%{");
+            case '"', '\\', '\n' -> isQuoted;
+            default -> false;
+        };
+    }
+
+    private TemplatePart escape() {
+        int start = cursor.position;
+        String escape = cursor.take(ESCAPE);
+        if (escape == null) {
+            throw cursor.refuse("this escape does not exist");
+        }
+        String text = escape.length() == 2
+                ? escape.translateEscapes()
+                : Character.toString(Integer.parseInt(escape.substring(2), 16));
+        return new TemplatePart.Substitution(scope -> TemplateValue.of(text), cursor.since(start));
+    }
+
+    private <T> T tag(Supplier<T> content) {
+        cursor.position += 2;
+        return cursor.nested(false, () -> {
+            cursor.take("~");
+            T result = content.get();
+            cursor.take("~");
+            cursor.expect("}");
+            return result;
+        });
+    }
+
+    /** Skips the blanks after a tag that ends with a strip marker, up to and including the line break. */
+    private void skipStripped() {
+        if (!cursor.text.startsWith("~}", cursor.position - 2)) {
+            return;
+        }
+        while (cursor.position < end && Character.isWhitespace(cursor.text.charAt(cursor.position))) {
+            if (cursor.text.charAt(cursor.position++) == '\n') {
+                return;
+            }
+        }
+    }
+
+    private record Directive(String word, @Nullable TemplateExpression argument) {}
+
+    /** Parses a directive with its body. Returns empty for one that closes a body. */
+    private Optional<TemplatePart> directive() {
+        int start = cursor.position;
+        Directive opening = tag(() -> {
+            String word = cursor.expectName();
+            return switch (word) {
+                case "if" -> new Directive(word, new HclExpressionParser(cursor).expression());
+                case "for" -> new Directive(word, HclForExpression.Header.parse(cursor));
+                default -> new Directive(word, null);
+            };
+        });
+        SourceRange range = cursor.since(start);
+        skipStripped();
+        TemplateExpression argument = opening.argument();
+        if (argument == null) {
+            closedBy = opening.word();
+            return Optional.empty();
+        }
+        List<TemplatePart> body = cursor.nested(this::parts);
+        List<TemplatePart> otherwise =
+                opening.word().equals("if") && closedBy.equals("else") ? cursor.nested(this::parts) : List.of();
+        if (!closedBy.equals("end" + opening.word())) {
+            throw new InputException(range.location(), "This directive has no `%{ end" + opening.word() + " }`.");
+        }
+        return Optional.of(
+                argument instanceof HclForExpression.Header header
+                        ? new TemplatePart.Loop(header, header.names(), body, range)
+                        : new TemplatePart.Condition(
+                                scope -> HclExpressionParser.asFlag(argument.evaluate(scope)), body, otherwise, range));
+    }
+}

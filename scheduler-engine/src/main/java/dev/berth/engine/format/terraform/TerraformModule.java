@@ -1,0 +1,268 @@
+package dev.berth.engine.format.terraform;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.ExpandedText;
+import dev.berth.engine.format.template.TemplateExpander;
+import dev.berth.engine.format.template.TemplateOperators;
+import dev.berth.engine.format.template.TemplateScope;
+import dev.berth.engine.format.template.TemplateValue;
+import dev.berth.engine.format.template.TemplateValue.Mapping;
+import dev.berth.engine.format.template.TemplateValue.Text;
+import dev.berth.engine.format.template.TemplateValue.Unknown;
+import dev.berth.engine.format.template.TemplateValueWriter;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceRange;
+import dev.berth.engine.text.SourceText;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code .tf} files of one folder. What only {@code terraform apply} would learn, such as a resource's id, is unknown. */
+public final class TerraformModule {
+    private static final int DEEPEST_REFERENCE = 60;
+
+    private final TerraformProject project;
+    private final String folder;
+    private final Map<String, TemplateValue> computed = new HashMap<>();
+    private final Set<String> inProgress = new HashSet<>();
+    private final Set<TemplateFileCall> templateCalls = new LinkedHashSet<>();
+    private final TemplateScope scope = new ModuleScope();
+    private @Nullable List<HclBlock> written;
+    private @Nullable List<TerraformProject.ModuleCall> calls;
+
+    TerraformModule(TerraformProject project, String folder) {
+        this.project = project;
+        this.folder = folder;
+    }
+
+    public String folder() {
+        return folder;
+    }
+
+    /** Returns the instances of the resources of one type, such as {@code helm_release}. */
+    public List<TerraformBlock> resources(String type) {
+        return instances(
+                block -> block.type().equals("resource") && block.label(0).equals(type));
+    }
+
+    /** Returns the instances of the top-level blocks of one type, such as {@code module} or {@code data}. */
+    public List<TerraformBlock> blocks(String type) {
+        return instances(block -> block.type().equals(type));
+    }
+
+    /** Returns the templates that the module fills. A call whose path is not known is left out. */
+    public List<TemplateFileCall> templateCalls() {
+        instances(block ->
+                        Set.of("resource", "data", "module", "locals", "output").contains(block.type()))
+                .forEach(this::templateOfDataSource);
+        return List.copyOf(templateCalls);
+    }
+
+    /** Returns the path, in the form of the project's paths, of a file or folder that an attribute names. */
+    public String path(String written) {
+        return TerraformProject.resolve(root(new HashSet<>()).folder, written);
+    }
+
+    /** Returns the value of an input variable. */
+    public TemplateValue variable(String name) {
+        return once(
+                "var." + name,
+                () -> written().stream()
+                        .filter(block -> block.type().equals("variable")
+                                && block.label(0).equals(name))
+                        .findFirst()
+                        .map(declared -> TerraformTypeConversion.convert(assigned(name, declared), declared))
+                        .orElseGet(() -> project.given().getOrDefault(name, new Unknown(name))));
+    }
+
+    private TemplateValue assigned(String name, HclBlock declared) {
+        TemplateValue fallback = declared.evaluate("default", scope).orElse(new Unknown(name));
+        TemplateValue given = project.given().get(name);
+        if (given != null) {
+            return given;
+        }
+        if (calls().isEmpty()) {
+            return fromVariableFiles(name).orElse(fallback);
+        }
+        // With several calls, a variable is known only if they agree on it.
+        return calls().stream()
+                .flatMap(call -> call.caller().arguments(call.block(), name, fallback).stream())
+                .reduce((one, other) -> TemplateOperators.agreed(one, other, new Unknown(name)))
+                .orElse(fallback);
+    }
+
+    private List<TemplateValue> arguments(HclBlock call, String name, TemplateValue fallback) {
+        Map<String, HclBlock.Attribute> needed = new HashMap<>(call.attributes());
+        needed.keySet().retainAll(List.of(name, "count", "for_each"));
+        return Lists.map(
+                TerraformBlock.instances(
+                        new HclBlock(call.type(), call.labels(), needed, List.of(), call.range()), scope),
+                instance -> instance.attributes().entries().getOrDefault(name, fallback));
+    }
+
+    /** Looks in the files that Terraform loads by itself, of which the last wins. */
+    private Optional<TemplateValue> fromVariableFiles(String name) {
+        List<String> files = project.filesIn(folder);
+        return Stream.concat(
+                        files.stream().filter(file -> file.matches("(.*/)?terraform\\.tfvars(\\.json)?")),
+                        files.stream().filter(file -> file.matches(".*\\.auto\\.tfvars(\\.json)?")))
+                .flatMap(file -> project.read(file).stream())
+                .flatMap(file ->
+                        Stream.ofNullable(TerraformProject.variablesOf(file).get(name)))
+                .reduce((earlier, later) -> later);
+    }
+
+    private TemplateValue local(String name) {
+        return once(
+                "local." + name,
+                () -> written().stream()
+                        .filter(block -> block.type().equals("locals"))
+                        .flatMap(block -> block.evaluate(name, scope).stream())
+                        .findFirst()
+                        .orElse(new Unknown("local." + name)));
+    }
+
+    private TemplateValue once(String reference, Supplier<TemplateValue> compute) {
+        TemplateValue value = computed.get(reference);
+        if (value == null) {
+            value = unlessCircular(reference, compute);
+            computed.put(reference, value);
+        }
+        return value;
+    }
+
+    private TemplateValue unlessCircular(String reference, Supplier<TemplateValue> compute) {
+        if (inProgress.size() > DEEPEST_REFERENCE || !inProgress.add(reference)) {
+            return new Unknown(reference);
+        }
+        try {
+            return compute.get();
+        } finally {
+            inProgress.remove(reference);
+        }
+    }
+
+    private List<TerraformBlock> instances(Predicate<HclBlock> wanted) {
+        return written().stream()
+                .filter(wanted)
+                .flatMap(block -> TerraformBlock.instances(block, scope).stream())
+                .toList();
+    }
+
+    private List<HclBlock> written() {
+        if (written == null) {
+            written = project.filesIn(folder).stream()
+                    .filter(file -> file.endsWith(".tf"))
+                    .flatMap(file -> project.blocksOf(file).stream())
+                    .toList();
+        }
+        return written;
+    }
+
+    private List<TerraformProject.ModuleCall> calls() {
+        if (calls == null) {
+            calls = project.callsOf(folder);
+        }
+        return calls;
+    }
+
+    /** Returns the module in whose folder Terraform runs, and from which relative paths therefore start. */
+    private TerraformModule root(Set<String> visited) {
+        return calls().isEmpty() || !visited.add(folder)
+                ? this
+                : calls().get(0).caller().root(visited);
+    }
+
+    private String pathFromRoot() {
+        String root = root(new HashSet<>()).folder;
+        String up = "";
+        while (!root.isEmpty() && !root.equals("/") && !root.endsWith("..") && !(folder + "/").startsWith(root + "/")) {
+            root = TerraformProject.resolve(root, "..");
+            up += "../";
+        }
+        String path =
+                TerraformProject.resolve("", "./" + up + folder.substring(folder.startsWith(root) ? root.length() : 0));
+        return path.isEmpty() ? "." : path;
+    }
+
+    private void templateOfDataSource(TerraformBlock block) {
+        if (!block.type().equals("data") || block.labels().isEmpty()) {
+            return;
+        }
+        TemplateValue variables = block.attribute("vars").orElse(new Mapping(Map.of()));
+        if (block.labels().get(0).equals("kubectl_path_documents")) {
+            block.text("pattern")
+                    .ifPresent(file -> templateCalls.add(new TemplateFileCall(path(file), variables, block.range())));
+        } else if (block.labels().get(0).equals("template_file")
+                && block.attribute("template").orElse(null) instanceof Text text
+                && text.expanded().pieces().size() == 1
+                && text.expanded().pieces().get(0) instanceof ExpandedText.Copied whole
+                && !whole.range().source().name().endsWith(".tf")) {
+            templateCalls.add(new TemplateFileCall(whole.range().source().name(), variables, block.range()));
+        }
+    }
+
+    private TemplateValue readFile(String function, List<TemplateValue> arguments, SourceRange call) {
+        Optional<String> file =
+                arguments.stream().findFirst().flatMap(TemplateValue::exactText).map(this::path);
+        if (file.isEmpty()) {
+            return TemplateOperators.unknown(function + "()", arguments);
+        }
+        SourceText text = project.read(file.get()).orElse(null);
+        if (text == null) {
+            return new Unknown(call.text().replaceFirst("(?s),.*", ")"));
+        }
+        if (function.equals("file") || arguments.size() < 2) {
+            return new Text(ExpandedText.of(text));
+        }
+        TemplateValue variables = arguments.get(1);
+        if (templateCalls.stream()
+                .noneMatch(known -> known.range().equals(call)
+                        && known.file().equals(file.get())
+                        && TemplateValueWriter.json(known.variables()).equals(TemplateValueWriter.json(variables)))) {
+            templateCalls.add(new TemplateFileCall(file.get(), variables, call));
+        }
+        TemplateScope names = name -> {
+            TemplateValue value = TemplateOperators.index(variables, TemplateValue.of(name));
+            return value instanceof Unknown ? project.given().getOrDefault(name, new Unknown(name)) : value;
+        };
+        try {
+            return new Text(TemplateExpander.expand(HclTemplateParser.file(text), TerraformFunctions.scope(names)));
+        } catch (InputException malformed) {
+            // The module may fill templates that have nothing to do with Ray, and they must not stop its reading.
+            return new Unknown(file.get());
+        }
+    }
+
+    private final class ModuleScope implements TemplateScope {
+        @Override
+        public TemplateValue lookUp(String name) {
+            return new Unknown(name);
+        }
+
+        @Override
+        public TemplateValue lookUp(String name, String member) {
+            return switch (name) {
+                case "var" -> variable(member);
+                case "local" -> local(member);
+                case "path" -> TemplateValue.of(member.equals("module") ? pathFromRoot() : ".");
+                default -> new Unknown(name + "." + member);
+            };
+        }
+
+        @Override
+        public TemplateValue call(String function, List<TemplateValue> arguments, SourceRange call) {
+            return function.equals("file") || function.equals("templatefile")
+                    ? readFile(function, arguments, call)
+                    : TerraformFunctions.apply(function, arguments);
+        }
+    }
+}
