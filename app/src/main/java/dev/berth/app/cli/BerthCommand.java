@@ -98,7 +98,7 @@ public final class BerthCommand implements Callable<Integer> {
         commands.put("push", new PushCommand(terminal));
         commands.put("undo", new UndoCommand(terminal));
         commands.put("chart", new ChartCommand(terminal));
- commands.put("schema", new SchemaCommand(terminal));
+        commands.put("schema", new SchemaCommand(terminal));
         commands.put("completion", new CompletionCommand(terminal));
         // Register only the named command, because reading the annotations of all takes much of a short run.
         if (arguments.length > 0 && commands.containsKey(arguments[0]) && !arguments[0].equals("completion")) {

@@ -1,32 +1,49 @@
 package dev.berth.app.cli;
 
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.project.ChartCache;
+import dev.berth.app.project.ChartConsent;
+import dev.berth.engine.input.InputException;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import dev.berth.app.project.ChartConsent;
-import dev.berth.app.cli.terminal.ExitStatus;
-import dev.berth.app.project.ChartCache;
-import dev.berth.engine.input.InputException;
-import java.nio.file.Path;
-import dev.berth.app.cli.terminal.Terminal;
 import picocli.CommandLine.Parameters;
 
 /** {@code berth chart}: manages the copies of remote charts, and the addresses that charts may be fetched from. */
 @Command(
         description = "Keep copies of remote Helm charts, and say where charts may be fetched from.",
-        footer = {"", "Examples:", "  berth chart add ray-cluster-1.4.0.tgz", "  berth chart allow https://ray-project.github.io/kuberay-helm"})
+        footer = {
+            "",
+            "Examples:",
+            "  berth chart add ray-cluster-1.4.0.tgz",
+            "  berth chart allow https://ray-project.github.io/kuberay-helm"
+        })
 final class ChartCommand implements Callable<Integer> {
-    private enum Action { LIST, ADD, REMOVE, ALLOW, FORGET }
+    private enum Action {
+        LIST,
+        ADD,
+        REMOVE,
+        ALLOW,
+        FORGET
+    }
 
     private final Terminal terminal;
 
-    @Parameters(index = "0", arity = "0..1", paramLabel = "ACTION", description = "list (the default), add FOLDER_OR_TGZ, remove NAME, allow ADDRESS or forget ADDRESS.")
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "ACTION",
+            description = "list (the default), add FOLDER_OR_TGZ, remove NAME, allow ADDRESS or forget ADDRESS.")
     private Action action = Action.LIST;
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "WHAT", description = "The chart or the address.")
     private String subject = "";
 
-    @Option(names = "--any-version", description = "With add: let this copy stand in for other versions too. Such a plan has a warning.")
+    @Option(
+            names = "--any-version",
+            description = "With add: let this copy stand in for other versions too. Such a plan has a warning.")
     private boolean anyVersion;
 
     ChartCommand(Terminal terminal) {
@@ -37,7 +54,9 @@ final class ChartCommand implements Callable<Integer> {
     public Integer call() {
         return ExitStatus.runReportingErrors(terminal, false, () -> {
             if (subject.isEmpty() != (action == Action.LIST) || (anyVersion && action != Action.ADD)) {
-                throw new InputException("chart", "Expected list, add FOLDER_OR_TGZ [--any-version], remove NAME, allow ADDRESS or forget ADDRESS.");
+                throw new InputException(
+                        "chart",
+                        "Expected list, add FOLDER_OR_TGZ [--any-version], remove NAME, allow ADDRESS or forget ADDRESS.");
             }
             ChartConsent consent = new ChartConsent(terminal.environment(), address -> false);
             run(consent, new ChartCache(terminal.environment(), consent));

@@ -1,37 +1,56 @@
 package dev.berth.app.project;
 
-import java.util.List;
-import java.nio.file.Path;
-import dev.berth.engine.format.document.DocumentValue;
-import java.util.Optional;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.format.document.DocumentValue;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the sources of an Argo CD Application that are Helm charts. */
 record ArgoApplicationReader(DocumentValue application, ReleaseFiles files, Path file) {
     List<DeclaredRelease> read() {
-        List<DocumentValue> sources = application.has("spec", "sources") ? application.itemsAt("spec", "sources") : application.find("spec", "source").stream().toList();
+        List<DocumentValue> sources = application.has("spec", "sources")
+                ? application.itemsAt("spec", "sources")
+                : application.find("spec", "source").stream().toList();
         return sources.stream().flatMap(source -> release(source).stream()).toList();
     }
 
     private Optional<DeclaredRelease> release(DocumentValue source) {
         String name = DeclaredReleases.text(application, "metadata", "name");
-        DocumentValue written = source.find("chart").or(() -> source.find("path")).orElse(null);
+        DocumentValue written =
+                source.find("chart").or(() -> source.find("path")).orElse(null);
         if (written == null || source.has("kustomize") || source.has("directory") || source.has("plugin")) {
             return Optional.empty();
         }
-        Path here = source.has("chart") ? null : files.fromRoot(file, written, written.text(), files.tree::isFolder).orElse(null);
+        Path here = source.has("chart")
+                ? null
+                : files.fromRoot(file, written, written.text(), files.tree::isFolder)
+                        .orElse(null);
         ChartSource chart = here != null ? new ChartSource.Local(here) : remoteChart(source, written);
-        boolean isChart = here != null ? DeclaredReleases.isChart(files.tree, here) : source.has("chart") || source.has("helm") || written.text().contains("chart");
+        boolean isChart = here != null
+                ? DeclaredReleases.isChart(files.tree, here)
+                : source.has("chart") || source.has("helm") || written.text().contains("chart");
         return isChart
-                ? Optional.of(new DeclaredRelease(name, chart.name(), here, written.location(), () -> new ChartInstall(
-                        chart,
-                        requireNonNullElse(source.textAt("helm", "releaseName"), name),
-                        source.find("helm", "namespace").or(() -> application.find("spec", "destination", "namespace")).map(DocumentValue::text).orElse(null),
-                        source.find("helm").map(helm -> values(helm, here)).orElse(List.of()),
-                        written.location())))
+                ? Optional.of(new DeclaredRelease(
+                        name,
+                        chart.name(),
+                        here,
+                        written.location(),
+                        () -> new ChartInstall(
+                                chart,
+                                requireNonNullElse(source.textAt("helm", "releaseName"), name),
+                                source.find("helm", "namespace")
+                                        .or(() -> application.find("spec", "destination", "namespace"))
+                                        .map(DocumentValue::text)
+                                        .orElse(null),
+                                source.find("helm")
+                                        .map(helm -> values(helm, here))
+                                        .orElse(List.of()),
+                                written.location())))
                 : Optional.empty();
     }
 
@@ -42,7 +61,11 @@ record ArgoApplicationReader(DocumentValue application, ReleaseFiles files, Path
             return DeclaredReleases.inOtherRepository(address, written.text(), revision);
         }
         // Argo CD writes the address of an OCI registry without a scheme.
-        return ChartSource.Remote.of(written.text(), address.contains("://") ? address : "oci://" + address, revision.equals("HEAD") ? null : revision).orElseThrow();
+        return ChartSource.Remote.of(
+                        written.text(),
+                        address.contains("://") ? address : "oci://" + address,
+                        revision.equals("HEAD") ? null : revision)
+                .orElseThrow();
     }
 
     /** Returns the values in Argo CD's order of precedence, where {@code valuesObject} takes the place of {@code values}. */
@@ -52,15 +75,19 @@ record ArgoApplicationReader(DocumentValue application, ReleaseFiles files, Path
             Optional<Path> found = valuesFile(name, chart);
             boolean isChartsOwn = chart == null && name.text().equals(HelmRenderer.VALUES);
             if (found.isEmpty() && !isChartsOwn && !helm.flagAt("ignoreMissingValueFiles")) {
-                throw name.refuse("The release takes values from " + quote(name.text()) + ", which is not in this repository, so the cluster is not known.");
+                throw name.refuse("The release takes values from " + quote(name.text())
+                        + ", which is not in this repository, so the cluster is not known.");
             }
             found.ifPresent(path -> values.add(new ChartInstall.ValuesFile(path)));
         }
-        helm.find("valuesObject").or(() -> helm.find("values")).ifPresent(inline -> values.add(InlineValues.of(inline)));
+        helm.find("valuesObject")
+                .or(() -> helm.find("values"))
+                .ifPresent(inline -> values.add(InlineValues.of(inline)));
         for (DocumentValue parameter : helm.itemsAt("parameters")) {
             String value = DeclaredReleases.text(parameter, "value");
             values.add(new ChartInstall.Setting(
-                    parameter.require("name").text() + "=" + (value.matches("\\{.*}") ? value : value.replaceAll("(?<!\\\\),", "\\\\,")),
+                    parameter.require("name").text() + "="
+                            + (value.matches("\\{.*}") ? value : value.replaceAll("(?<!\\\\),", "\\\\,")),
                     parameter.flagAt("forceString"),
                     parameter.nearest("value").location()));
         }
@@ -75,7 +102,9 @@ record ArgoApplicationReader(DocumentValue application, ReleaseFiles files, Path
         if (name.text().matches("[$/].*")) {
             return files.fromRoot(file, name, name.text().replaceFirst("^\\$[^/]*", ""), files.tree::isFile);
         }
-        return Optional.ofNullable(chart).filter(folder -> !name.text().contains("://"))
-                .map(folder -> ProjectFileReader.path(folder.resolve("_"), name, name.text())).filter(files.tree::isFile);
+        return Optional.ofNullable(chart)
+                .filter(folder -> !name.text().contains("://"))
+                .map(folder -> ProjectFileReader.path(folder.resolve("_"), name, name.text()))
+                .filter(files.tree::isFile);
     }
 }

@@ -1,18 +1,19 @@
 package dev.berth.app.project;
 
-import java.io.InputStream;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.io.ByteArrayInputStream;
-import java.util.Arrays;
-import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
-import java.util.regex.Matcher;
-import dev.berth.engine.input.InputLimits;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import static dev.berth.engine.wording.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.engine.input.InputLimits;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 
 /** Reads a packed chart: a gzipped tar file with one folder at its top. Links are passed over, as Helm passes over them. */
 final class ChartArchive {
@@ -26,7 +27,8 @@ final class ChartArchive {
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
             byte[] tar = in.readNBytes(InputLimits.FILE_CHARACTERS + 1);
             if (tar.length > InputLimits.FILE_CHARACTERS) {
-                throw FileTree.refuse(archive, "This chart is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
+                throw FileTree.refuse(
+                        archive, "This chart is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
             }
             return entries(archive, tar);
         } catch (IOException | IllegalArgumentException damaged) {
@@ -51,7 +53,8 @@ final class ChartArchive {
                 longName = field(content, 0, size);
             } else {
                 String folder = field(tar, header + 345, 155);
-                String name = longName != null ? longName : (folder.isEmpty() ? "" : folder + "/") + field(tar, header, 100);
+                String name =
+                        longName != null ? longName : (folder.isEmpty() ? "" : folder + "/") + field(tar, header, 100);
                 Path path = Path.of(name).normalize();
                 if (path.getRoot() != null || path.startsWith("..")) {
                     throw FileTree.refuse(archive, "This archive has a file outside its chart: " + quote(name) + ".");

@@ -1,26 +1,27 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.collect.Lists;
-import dev.berth.service.failure.FailureMessages;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.io.IOException;
-import dev.berth.engine.format.document.DocumentValue;
-import java.util.Comparator;
-import dev.berth.engine.text.Location;
-import java.util.ArrayList;
-import dev.berth.engine.input.InputException;
-import java.util.Map;
-import dev.berth.engine.wording.Words;
-import java.nio.file.Path;
-import dev.berth.app.store.DataFolderLocator;
-import dev.berth.engine.format.document.DocumentParser;
-import java.nio.file.Files;
-import java.util.stream.Stream;
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.berth.app.store.DataFolderLocator;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.failure.FailureMessages;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * The copies of remote charts that are kept with the user's settings, unpacked, as {@code charts/SOURCE/NAME/VERSION}. A chart is
@@ -53,7 +54,8 @@ public final class ChartCache {
                 .flatMap(source -> copies(source, chart.name()))
                 .filter(copy -> ChartVersions.matches(chart.version(), copy.version()))
                 .max(Comparator.comparing(Copy::version, ChartVersions.ORDER))
-                .or(() -> copies(ANY_VERSION, chart.name()).max(Comparator.comparing(Copy::version, ChartVersions.ORDER)));
+                .or(() -> copies(ANY_VERSION, chart.name())
+                        .max(Comparator.comparing(Copy::version, ChartVersions.ORDER)));
     }
 
     /** Returns a copy of a chart, fetching it if need be. If it cannot, throws an error that says how to supply the chart. */
@@ -64,8 +66,12 @@ public final class ChartCache {
             }
             // A repository that the user has added to Helm is one that they have agreed to.
             if (chart.kind() != ChartSource.Remote.Kind.ADDED_TO_HELM && !consent.allows(chart.source())) {
-                throw missing(chart, written, "Helm would connect to " + code(chart.source()) + " for it. To agree, run "
-                        + code("berth chart allow " + chart.source()) + ", or in CI set " + ChartConsent.VARIABLE + " to that address.");
+                throw missing(
+                        chart,
+                        written,
+                        "Helm would connect to " + code(chart.source()) + " for it. To agree, run "
+                                + code("berth chart allow " + chart.source()) + ", or in CI set "
+                                + ChartConsent.VARIABLE + " to that address.");
             }
             return fetch(chart, written);
         });
@@ -77,10 +83,16 @@ public final class ChartCache {
     }
 
     private InputException missing(ChartSource.Remote chart, Location written, String why) {
-        List<String> others = Stream.of(sourceOf(chart), ADDED).flatMap(source -> copies(source, chart.name())).map(Copy::version).distinct().toList();
-        return new InputException(written, "The chart " + chart.describe() + " is not in this repository, and Berth has "
-                + (others.isEmpty() ? "no copy of it. " : "only " + Words.list(others, 4) + ". ") + why
-                + " Without a network, give Berth a copy with `berth chart add FOLDER_OR_TGZ`.");
+        List<String> others = Stream.of(sourceOf(chart), ADDED)
+                .flatMap(source -> copies(source, chart.name()))
+                .map(Copy::version)
+                .distinct()
+                .toList();
+        return new InputException(
+                written,
+                "The chart " + chart.describe() + " is not in this repository, and Berth has "
+                        + (others.isEmpty() ? "no copy of it. " : "only " + Words.list(others, 4) + ". ") + why
+                        + " Without a network, give Berth a copy with `berth chart add FOLDER_OR_TGZ`.");
     }
 
     private Copy fetch(ChartSource.Remote chart, Location written) {
@@ -90,15 +102,25 @@ public final class ChartCache {
         Path scratch = null;
         try {
             scratch = Files.createTempDirectory("berth");
-            ExternalProgram.Result result = ChartInstallRenderer.helm(variables, scratch, written).run(scratch, pullArguments(chart), written);
-            Optional<Path> archive = Lists.first(new WorkingTree(null).list(scratch), file -> FileTree.name(file).endsWith(".tgz"));
+            ExternalProgram.Result result =
+                    ChartInstallRenderer.helm(variables, scratch, written).run(scratch, pullArguments(chart), written);
+            Optional<Path> archive = Lists.first(
+                    new WorkingTree(null).list(scratch),
+                    file -> FileTree.name(file).endsWith(".tgz"));
             if (result.status() != 0 || archive.isEmpty()) {
-                String why = "Helm could not fetch it, and says: " + result.errorText().replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.?$", ".")
-                        + (chart.kind() == ChartSource.Remote.Kind.ADDED_TO_HELM ? " Give its address as `repository`, or add " + code(chart.source()) + " with `helm repo add`." : "");
+                String why = "Helm could not fetch it, and says: "
+                        + result.errorText().replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.?$", ".")
+                        + (chart.kind() == ChartSource.Remote.Kind.ADDED_TO_HELM
+                                ? " Give its address as `repository`, or add " + code(chart.source())
+                                        + " with `helm repo add`."
+                                : "");
                 failures.put(chart, why);
                 throw missing(chart, written, why);
             }
-            return store(sourceOf(chart), archive.get(), ChartArchive.files(archive.get(), Files.readAllBytes(archive.get())));
+            return store(
+                    sourceOf(chart),
+                    archive.get(),
+                    ChartArchive.files(archive.get(), Files.readAllBytes(archive.get())));
         } catch (IOException failed) {
             throw missing(chart, written, "It could not be fetched. " + FailureMessages.describe(failed) + ".");
         } finally {
@@ -121,20 +143,26 @@ public final class ChartCache {
             throw new InputException("chart", quote(chart.name()) + " is no name of a chart.");
         }
         boolean hasIndex = chart.source().matches("https?://.*");
-        arguments.addAll(hasIndex ? List.of("--repo=" + chart.source(), "--", chart.name()) : List.of("--", chart.source() + "/" + chart.name()));
+        arguments.addAll(
+                hasIndex
+                        ? List.of("--repo=" + chart.source(), "--", chart.name())
+                        : List.of("--", chart.source() + "/" + chart.name()));
         return arguments;
     }
 
     /** Keeps a copy of a chart's folder or archive. With {@code anyVersion}, it also stands in for the versions that the cache lacks. */
     public Copy add(Path chart, boolean anyVersion) {
         FileTree disk = new WorkingTree(null);
-        Map<Path, byte[]> files = disk.isFolder(chart) ? ChartFiles.under(disk, chart) : ChartArchive.files(chart, disk.bytes(chart));
+        Map<Path, byte[]> files =
+                disk.isFolder(chart) ? ChartFiles.under(disk, chart) : ChartArchive.files(chart, disk.bytes(chart));
         return store(anyVersion ? ANY_VERSION : ADDED, chart, files);
     }
 
     private Copy store(String source, Path from, Map<Path, byte[]> files) {
         DocumentValue description = Optional.ofNullable(files.get(Path.of(HelmRenderer.CHART)))
-                .flatMap(bytes -> DocumentParser.parse(FileTree.decode(from.resolve(HelmRenderer.CHART), bytes)).stream().findFirst())
+                .flatMap(bytes ->
+                        DocumentParser.parse(FileTree.decode(from.resolve(HelmRenderer.CHART), bytes)).stream()
+                                .findFirst())
                 .orElseThrow(() -> FileTree.refuse(from, "This is no chart: it has no " + HelmRenderer.CHART + "."));
         String name = folderName(description.require("name"));
         String version = folderName(description.require("version"));
@@ -164,7 +192,10 @@ public final class ChartCache {
     }
 
     public List<Copy> all() {
-        return folders(root()).flatMap(source -> folders(source).flatMap(chart -> copies(FileTree.name(source), FileTree.name(chart)))).toList();
+        return folders(root())
+                .flatMap(
+                        source -> folders(source).flatMap(chart -> copies(FileTree.name(source), FileTree.name(chart))))
+                .toList();
     }
 
     /** Removes every copy of a chart, and returns them. */
@@ -175,13 +206,18 @@ public final class ChartCache {
     }
 
     private Stream<Copy> copies(String source, String name) {
-        return !name.matches(FOLDER_NAME) ? Stream.empty()
-                : folders(root().resolve(source).resolve(name)).map(folder -> new Copy(source, name, FileTree.name(folder), folder));
+        return !name.matches(FOLDER_NAME)
+                ? Stream.empty()
+                : folders(root().resolve(source).resolve(name))
+                        .map(folder -> new Copy(source, name, FileTree.name(folder), folder));
     }
 
     private static Stream<Path> folders(Path parent) {
         return Files.isDirectory(parent)
-                ? new WorkingTree(null).list(parent).stream().filter(path -> Files.isDirectory(path) && !FileTree.name(path).startsWith("."))
+                ? new WorkingTree(null)
+                        .list(parent).stream()
+                                .filter(path -> Files.isDirectory(path)
+                                        && !FileTree.name(path).startsWith("."))
                 : Stream.empty();
     }
 

@@ -1,21 +1,22 @@
 package dev.berth.app.project;
 
-import java.util.List;
-import java.io.IOException;
-import dev.berth.app.store.DataFolderLocator;
-import java.util.HashSet;
-import dev.berth.engine.collect.Lists;
-import dev.berth.service.failure.FailureMessages;
-import java.util.Optional;
-import dev.berth.engine.text.Location;
-import dev.berth.engine.input.InputException;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import dev.berth.app.store.VersionedJsonFile;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.app.store.DataFolderLocator;
+import dev.berth.app.store.VersionedJsonFile;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.service.failure.FailureMessages;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The addresses from which the user lets Berth fetch charts. They are kept with the user's settings, so that a repository cannot
@@ -40,9 +41,11 @@ public final class ChartConsent {
 
     /** Returns whether charts may be fetched from an address. The user is asked about each address at most once. */
     synchronized boolean allows(String address) {
-        boolean listed = Stream.concat(Stream.of(variables.getOrDefault(VARIABLE, "").split(",", -1)), addresses().stream())
+        boolean listed = Stream.concat(
+                        Stream.of(variables.getOrDefault(VARIABLE, "").split(",", -1)), addresses().stream())
                 .map(ChartConsent::withoutSlash)
-                .anyMatch(source -> source.matches(".+://.+") && (address.equals(source) || (address.startsWith(source + "/") && !address.contains(".."))));
+                .anyMatch(source -> source.matches(".+://.+")
+                        && (address.equals(source) || (address.startsWith(source + "/") && !address.contains(".."))));
         if (listed) {
             return true;
         }
@@ -73,9 +76,13 @@ public final class ChartConsent {
 
     public synchronized void allow(String address) {
         if (!address.matches("(https?|oci)://[^\\s/@]+(/\\S*)?")) {
-            throw new InputException(Location.startOf("chart"), "A chart's address starts with https://, http:// or oci://, and holds no password.");
+            throw new InputException(
+                    Location.startOf("chart"),
+                    "A chart's address starts with https://, http:// or oci://, and holds no password.");
         }
-        write(Stream.concat(addresses().stream(), Stream.of(withoutSlash(address))).distinct().toList());
+        write(Stream.concat(addresses().stream(), Stream.of(withoutSlash(address)))
+                .distinct()
+                .toList());
     }
 
     /** Takes a consent back, and returns whether there was one. */

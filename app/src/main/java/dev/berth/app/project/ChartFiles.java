@@ -1,30 +1,31 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.finding.RuleId;
-import java.util.HashSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.format.render.HelmValuesLayer;
-import dev.berth.engine.format.document.YamlWriter;
-import dev.berth.engine.input.FileType;
-import java.util.Deque;
-import java.util.List;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.text.Location;
-import java.util.ArrayList;
 import dev.berth.engine.format.document.FixedValueLocation;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.format.render.HelmValuesLayer;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.text.Location;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.nio.file.Path;
-import dev.berth.engine.format.document.DocumentParser;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.ArrayDeque;
-import dev.berth.engine.finding.Finding;
-import java.util.LinkedHashMap;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a chart and its dependencies into a sandbox, as {@code helm dependency build} would leave them. */
 final class ChartFiles {
@@ -105,9 +106,12 @@ final class ChartFiles {
     private void addCopy(ChartSource.Remote wanted, ChartCache.Copy copy, Path staged, Location written) {
         addAll(staged, under(new WorkingTree(null), copy.folder()));
         if (!ChartVersions.matches(wanted.version(), copy.version())) {
-            remarks.add(RuleId.CHART_DIFFERS.warning(new FixedValueLocation(written).mapping(null, List.of()),
-                    "The chart " + wanted.describe() + " was rendered from version " + copy.version()
-                            + ", which you added for any version. Its defaults and templates may differ.").about(wanted.name()));
+            remarks.add(RuleId.CHART_DIFFERS
+                    .warning(
+                            new FixedValueLocation(written).mapping(null, List.of()),
+                            "The chart " + wanted.describe() + " was rendered from version " + copy.version()
+                                    + ", which you added for any version. Its defaults and templates may differ.")
+                    .about(wanted.name()));
         }
     }
 
@@ -144,7 +148,11 @@ final class ChartFiles {
         for (Path subchart : subcharts) {
             String name = nameOf(subchart);
             present.add(name);
-            addOwn(subchart, staged.resolve(CHARTS).resolve(FileTree.name(subchart)), scopesOf(name, dependencies, scopes), depth + 1);
+            addOwn(
+                    subchart,
+                    staged.resolve(CHARTS).resolve(FileTree.name(subchart)),
+                    scopesOf(name, dependencies, scopes),
+                    depth + 1);
         }
         for (DocumentValue dependency : depth < MAX_DEPTH ? dependencies : List.<DocumentValue>of()) {
             String name = dependency.require("name").text();
@@ -152,25 +160,35 @@ final class ChartFiles {
                 throw dependency.require("name").mustBe("the name of a chart");
             }
             if (present.add(name)) {
-                addDependency(dependency, folder, staged.resolve(CHARTS), scopesOf(name, dependencies, scopes), depth + 1);
+                addDependency(
+                        dependency, folder, staged.resolve(CHARTS), scopesOf(name, dependencies, scopes), depth + 1);
             }
         }
         if (tree.isFile(values)) {
             sandbox.addUserFile(values, staged.resolve(HelmRenderer.VALUES));
-            scopes.forEach(scope -> defaults.add(HelmValuesLayer.ofFile(HelmValuesLayer.Role.CHART_DEFAULTS, scope, values.toString())));
+            scopes.forEach(scope -> defaults.add(
+                    HelmValuesLayer.ofFile(HelmValuesLayer.Role.CHART_DEFAULTS, scope, values.toString())));
         }
     }
 
     private String nameOf(Path chart) {
         return DocumentParser.parse(tree.text(chart.resolve(HelmRenderer.CHART))).stream()
-                .findFirst().map(root -> root.require("name").text()).orElse(FileTree.name(chart));
+                .findFirst()
+                .map(root -> root.require("name").text())
+                .orElse(FileTree.name(chart));
     }
 
-    private static List<List<String>> scopesOf(String name, List<DocumentValue> dependencies, List<List<String>> parents) {
-        List<String> aliases = dependencies.stream().filter(item -> name.equals(item.textAt("name")))
-                .map(item -> requireNonNullElse(item.textAt("alias"), name)).toList();
+    private static List<List<String>> scopesOf(
+            String name, List<DocumentValue> dependencies, List<List<String>> parents) {
+        List<String> aliases = dependencies.stream()
+                .filter(item -> name.equals(item.textAt("name")))
+                .map(item -> requireNonNullElse(item.textAt("alias"), name))
+                .toList();
         return parents.stream()
-                .flatMap(parent -> (aliases.isEmpty() ? List.of(name) : aliases).stream().map(alias -> Stream.concat(parent.stream(), Stream.of(alias)).toList()))
+                .flatMap(parent -> (aliases.isEmpty() ? List.of(name) : aliases)
+                        .stream()
+                                .map(alias -> Stream.concat(parent.stream(), Stream.of(alias))
+                                        .toList()))
                 .toList();
     }
 
@@ -178,28 +196,40 @@ final class ChartFiles {
      * Adds a dependency that is not unpacked in its chart. One under {@code file://} is copied from its folder, because an archive
      * of it may be stale or from another revision.
      */
-    private void addDependency(DocumentValue dependency, Path folder, Path charts, List<List<String>> scopes, int depth) {
+    private void addDependency(
+            DocumentValue dependency, Path folder, Path charts, List<List<String>> scopes, int depth) {
         String name = dependency.require("name").text();
         String repository = requireNonNullElse(dependency.textAt("repository"), "");
         if (repository.startsWith(FILE_SCHEME)) {
-            Path source = ProjectFileReader.path(folder.resolve(HelmRenderer.CHART), dependency, repository.substring(FILE_SCHEME.length()));
+            Path source = ProjectFileReader.path(
+                    folder.resolve(HelmRenderer.CHART), dependency, repository.substring(FILE_SCHEME.length()));
             if (tree.isFile(source.resolve(HelmRenderer.CHART))) {
                 sandbox.drop(file -> FileTree.parent(file).equals(charts) && isArchiveOf(name, file));
                 addOwn(source, charts.resolve(name), scopes, depth);
             }
             return;
         }
-        if (repository.isEmpty() || !archives(tree, folder, name).isEmpty() || addTodaysArchives(folder, charts, name)) {
+        if (repository.isEmpty()
+                || !archives(tree, folder, name).isEmpty()
+                || addTodaysArchives(folder, charts, name)) {
             return;
         }
-        String version = Stream.concat(listedIn(tree, folder.resolve(LOCK)).stream().filter(item -> name.equals(item.textAt("name"))), Stream.of(dependency))
+        String version = Stream.concat(
+                        listedIn(tree, folder.resolve(LOCK)).stream().filter(item -> name.equals(item.textAt("name"))),
+                        Stream.of(dependency))
                 .flatMap(item -> item.find("version").stream())
                 .map(DocumentValue::text)
-                .filter(locked -> !ChartVersions.isExact(locked) || ChartVersions.matches(dependency.textAt("version"), locked))
-                .findFirst().orElse(null);
+                .filter(locked ->
+                        !ChartVersions.isExact(locked) || ChartVersions.matches(dependency.textAt("version"), locked))
+                .findFirst()
+                .orElse(null);
         ChartSource.Remote remote = ChartSource.Remote.of(name, repository, version)
-                .orElseThrow(() -> dependency.require("repository").mustBe("an address, or the name of a repository that was added to Helm"));
-        if (needsEveryDependency || DeclaredReleases.isNamedLikeRayCluster(name) || cache.find(remote).isPresent()) {
+                .orElseThrow(() -> dependency
+                        .require("repository")
+                        .mustBe("an address, or the name of a repository that was added to Helm"));
+        if (needsEveryDependency
+                || DeclaredReleases.isNamedLikeRayCluster(name)
+                || cache.find(remote).isPresent()) {
             ChartCache.Copy copy = cache.require(remote, dependency.location());
             addCopy(remote, copy, charts.resolve(name), dependency.location());
             if (!ChartVersions.matches(version, copy.version())) {
@@ -214,21 +244,29 @@ final class ChartFiles {
 
     private void addDescription(Path staged, String name, @Nullable String range) {
         String version = ChartVersions.oneIn(range);
-        sandbox.add(staged.resolve(HelmRenderer.CHART), YamlWriter.document(Map.of("apiVersion", "v2", "name", name, "version", version)).getBytes(UTF_8));
+        sandbox.add(
+                staged.resolve(HelmRenderer.CHART),
+                YamlWriter.document(Map.of("apiVersion", "v2", "name", name, "version", version))
+                        .getBytes(UTF_8));
     }
 
     /** Downloaded dependencies are rarely committed, so a past revision uses today's archives if it locks the same versions. */
     private boolean addTodaysArchives(Path folder, Path charts, String name) {
         FileTree disk = new WorkingTree(null);
-        boolean same = tree.isRevision() && Stream.of(HelmRenderer.CHART, LOCK).map(folder::resolve)
-                .allMatch(file -> !tree.isFile(file) || pinOf(tree, file, name).equals(pinOf(disk, file, name)));
+        boolean same = tree.isRevision()
+                && Stream.of(HelmRenderer.CHART, LOCK)
+                        .map(folder::resolve)
+                        .allMatch(file ->
+                                !tree.isFile(file) || pinOf(tree, file, name).equals(pinOf(disk, file, name)));
         List<Path> archives = same ? archives(disk, folder, name) : List.of();
         archives.forEach(file -> sandbox.add(charts.resolve(FileTree.name(file)), disk.bytes(file)));
         return !archives.isEmpty();
     }
 
     private static List<Path> archives(FileTree from, Path folder, String name) {
-        return from.isFolder(folder.resolve(CHARTS)) ? Lists.filter(from.list(folder.resolve(CHARTS)), file -> isArchiveOf(name, file)) : List.of();
+        return from.isFolder(folder.resolve(CHARTS))
+                ? Lists.filter(from.list(folder.resolve(CHARTS)), file -> isArchiveOf(name, file))
+                : List.of();
     }
 
     private static boolean isArchiveOf(String name, Path file) {
@@ -237,13 +275,17 @@ final class ChartFiles {
 
     /** Returns the version and repository that a {@code Chart.yaml} or {@code Chart.lock} gives for a dependency. */
     private static List<String> pinOf(FileTree from, Path file, String name) {
-        return listedIn(from, file).stream().filter(item -> name.equals(item.textAt("name")))
-                .map(item -> item.textAt("version") + " " + item.textAt("repository")).toList();
+        return listedIn(from, file).stream()
+                .filter(item -> name.equals(item.textAt("name")))
+                .map(item -> item.textAt("version") + " " + item.textAt("repository"))
+                .toList();
     }
 
     /** Returns a chart's dependencies. A chart of Helm 2 lists them in a file of their own. */
     static List<DocumentValue> dependencies(FileTree from, Path folder) {
-        return Stream.of(HelmRenderer.CHART, "requirements.yaml").flatMap(file -> listedIn(from, folder.resolve(file)).stream()).toList();
+        return Stream.of(HelmRenderer.CHART, "requirements.yaml")
+                .flatMap(file -> listedIn(from, folder.resolve(file)).stream())
+                .toList();
     }
 
     /** Returns a chart's folder, and those of the {@code file://} dependencies that it leads to. */
@@ -252,10 +294,14 @@ final class ChartFiles {
         Deque<Path> pending = new ArrayDeque<>(List.of(chart));
         while (!pending.isEmpty() && folders.size() < MOST_FILES) {
             Path folder = pending.pop();
-            for (DocumentValue dependency : folders.add(folder) ? dependencies(from, folder) : List.<DocumentValue>of()) {
+            for (DocumentValue dependency :
+                    folders.add(folder) ? dependencies(from, folder) : List.<DocumentValue>of()) {
                 String repository = String.valueOf(dependency.textAt("repository"));
                 if (repository.startsWith(FILE_SCHEME)) {
-                    pending.add(ProjectFileReader.path(folder.resolve(HelmRenderer.CHART), dependency, repository.substring(FILE_SCHEME.length())));
+                    pending.add(ProjectFileReader.path(
+                            folder.resolve(HelmRenderer.CHART),
+                            dependency,
+                            repository.substring(FILE_SCHEME.length())));
                 }
             }
         }
@@ -264,7 +310,9 @@ final class ChartFiles {
 
     private static List<DocumentValue> listedIn(FileTree from, Path file) {
         return from.isFile(file)
-                ? DocumentParser.parse(from.text(file)).stream().flatMap(root -> root.itemsAt("dependencies").stream()).toList()
+                ? DocumentParser.parse(from.text(file)).stream()
+                        .flatMap(root -> root.itemsAt("dependencies").stream())
+                        .toList()
                 : List.of();
     }
 }

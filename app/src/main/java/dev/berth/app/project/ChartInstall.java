@@ -1,11 +1,11 @@
 package dev.berth.app.project;
 
-import java.util.List;
-import java.nio.file.Path;
-import dev.berth.service.project.Project;
-import dev.berth.engine.text.Location;
-import java.util.ArrayList;
 import dev.berth.engine.format.render.HelmValuesLayer;
+import dev.berth.engine.text.Location;
+import dev.berth.service.project.Project;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param namespace null for Helm's own default
  * @param values each listed after those that it overrides
  */
-record ChartInstall(ChartSource chart, @Nullable String release, @Nullable String namespace, List<Values> values, Location written) {
+record ChartInstall(
+        ChartSource chart,
+        @Nullable String release,
+        @Nullable String namespace,
+        List<Values> values,
+        Location written) {
     static final String DEFAULT_RELEASE = "release";
 
     /** One source of a release's values. */

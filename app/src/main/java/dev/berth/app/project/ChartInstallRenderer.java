@@ -1,26 +1,27 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import dev.berth.engine.format.render.HelmValuesLayer;
-import java.util.function.UnaryOperator;
-import java.util.List;
-import dev.berth.engine.format.render.RenderedChart;
-import dev.berth.engine.text.Location;
-import java.util.ArrayList;
-import dev.berth.engine.input.InputException;
-import java.util.Map;
-import dev.berth.engine.finding.Severity;
-import java.nio.file.Path;
-import dev.berth.engine.format.document.DocumentParser;
-import java.util.regex.Pattern;
-import dev.berth.engine.text.SourceText;
-import java.util.stream.Stream;
-import dev.berth.engine.finding.Finding;
-import static java.util.Objects.requireNonNullElse;
 import static dev.berth.engine.wording.Words.codes;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.render.HelmValuesLayer;
+import dev.berth.engine.format.render.RenderedChart;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs {@code helm template} for one release, without plugins, a post-renderer or access to a cluster. */
 record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceText> latest) {
@@ -28,7 +29,8 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
     private static final String SKIP_SCHEMAS_FLAG = "--skip-schema-validation";
 
     /** What a chart finds in {@code .Capabilities.APIVersions} wherever KubeRay is installed. */
-    private static final String KUBERAY_API = "ray.io/v1,ray.io/v1/RayCluster,ray.io/v1/RayService,ray.io/v1/RayJob,ray.io/v1/RayCronJob";
+    private static final String KUBERAY_API =
+            "ray.io/v1,ray.io/v1/RayCluster,ray.io/v1/RayService,ray.io/v1/RayJob,ray.io/v1/RayCronJob";
 
     static final Pattern RAY_OBJECT = Pattern.compile("(?m)^kind: *[\"']?Ray(Cluster|Service|Job|CronJob)\\b");
 
@@ -37,8 +39,10 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
 
     static ExternalProgram helm(Map<String, String> variables, Path scratch, Location written) {
         return ExternalProgram.find("helm", variables)
-                .orElseThrow(() -> new InputException(written,
-                        "A chart is rendered with Helm. Install `helm` (https://helm.sh/docs/intro/install/), and put it on the PATH."))
+                .orElseThrow(
+                        () -> new InputException(
+                                written,
+                                "A chart is rendered with Helm. Install `helm` (https://helm.sh/docs/intro/install/), and put it on the PATH."))
                 .with("HELM_PLUGINS", scratch.resolve(".none").toString())
                 .with("HELM_NO_PLUGINS", "1")
                 .with("KUBECONFIG", scratch.resolve(".none").toString());
@@ -62,12 +66,21 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
         });
     }
 
-    private Optional<Result> withoutSomeDependencies(ChartInstall install, RenderSandbox sandbox, ChartFiles files, Path staged) {
-        List<String> names = Lists.map(files.leftOut, dependency -> dependency.require("name").text());
-        files.remarks.add(RuleId.CHART_DIFFERS.finding(Severity.INFO, files.leftOut.get(0),
-                "The chart was rendered without " + codes(names, 6) + ", of which Berth has no copy. If one holds a Ray cluster or job, run `helm dependency build`.").about("dependencies"));
+    private Optional<Result> withoutSomeDependencies(
+            ChartInstall install, RenderSandbox sandbox, ChartFiles files, Path staged) {
+        List<String> names = Lists.map(
+                files.leftOut, dependency -> dependency.require("name").text());
+        files.remarks.add(RuleId.CHART_DIFFERS
+                .finding(
+                        Severity.INFO,
+                        files.leftOut.get(0),
+                        "The chart was rendered without " + codes(names, 6)
+                                + ", of which Berth has no copy. If one holds a Ray cluster or job, run `helm dependency build`.")
+                .about("dependencies"));
         try {
-            return Optional.of(render(install, sandbox, files, staged)).filter(result -> RAY_OBJECT.matcher(result.chart().output()).find());
+            return Optional.of(render(install, sandbox, files, staged))
+                    .filter(result ->
+                            RAY_OBJECT.matcher(result.chart().output()).find());
         } catch (InputException refused) {
             if (String.valueOf(refused.getMessage()).matches("(?s)helm says: .*(no template|nil pointer).*")) {
                 // The templates call a helper of a dependency, or read one of its defaults.
@@ -90,7 +103,8 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
                 // Berth's error for bad YAML has a line number, and is clearer than Helm's.
                 DocumentParser.parse(sandbox.text(file.path()));
                 valuesFiles.add(file.path());
-                layers.add(HelmValuesLayer.ofFile(HelmValuesLayer.Role.OWN, List.of(), file.path().toString()));
+                layers.add(HelmValuesLayer.ofFile(
+                        HelmValuesLayer.Role.OWN, List.of(), file.path().toString()));
             } else if (values instanceof ChartInstall.ValuesText text) {
                 Path path = Path.of(".berth-values", valuesFiles.size() + ".yaml");
                 sandbox.add(path, text.yaml().getBytes(UTF_8));
@@ -102,22 +116,28 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
         for (ChartInstall.Values values : install.values()) {
             if (values instanceof ChartInstall.Setting setting) {
                 options.add((setting.strings() ? "--set-string=" : "--set=") + setting.assignments());
-                Stream.of(setting.assignments().split("(?<!\\\\),", -1)).map(assignment -> assignment.split("=", 2))
+                Stream.of(setting.assignments().split("(?<!\\\\),", -1))
+                        .map(assignment -> assignment.split("=", 2))
                         .filter(parts -> parts.length == 2)
                         .forEach(parts -> layers.add(HelmValuesLayer.ofSetting(parts[0], parts[1], setting.written())));
             }
         }
         options.addAll(List.of("--", requireNonNullElse(install.release(), ChartInstall.DEFAULT_RELEASE)));
-        String printed = sandbox.render("helm", List.of(staged, valuesFiles, options), context.outputCache(),
+        String printed = sandbox.render(
+                "helm",
+                List.of(staged, valuesFiles, options),
+                context.outputCache(),
                 sandboxRoot -> run(sandboxRoot, staged, valuesFiles, options, install.written()));
         return new Result(new RenderedChart(printed, layers), sandbox.kept(), files.remarks);
     }
 
-    private ExternalProgram.Result run(Path sandboxRoot, Path chart, List<Path> valuesFiles, List<String> options, Location written) {
+    private ExternalProgram.Result run(
+            Path sandboxRoot, Path chart, List<Path> valuesFiles, List<String> options, Location written) {
         ExternalProgram helm = helm(context.variables(), sandboxRoot, written);
         List<String> arguments = new ArrayList<>(List.of("template", SKIP_SCHEMAS_FLAG));
         // Helm parses the value of --values as CSV, so quote the path.
-        valuesFiles.forEach(file -> arguments.add("--values=\"" + RenderSandbox.pathInSandbox(sandboxRoot, file).toString().replace("\"", "\"\"") + "\""));
+        valuesFiles.forEach(file -> arguments.add("--values=\""
+                + RenderSandbox.pathInSandbox(sandboxRoot, file).toString().replace("\"", "\"\"") + "\""));
         arguments.addAll(options);
         arguments.add(RenderSandbox.pathInSandbox(sandboxRoot, chart).toString());
         ExternalProgram.Result result = helm.run(sandboxRoot, arguments, written);

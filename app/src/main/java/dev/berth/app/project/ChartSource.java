@@ -1,11 +1,12 @@
 package dev.berth.app.project;
 
+import static dev.berth.engine.wording.Words.code;
+
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.wording.Words.code;
 
 /** Where a release's chart is. */
 sealed interface ChartSource {
@@ -25,7 +26,8 @@ sealed interface ChartSource {
      * @param source what {@code kind} says
      * @param version a version or a range of them; null for the latest
      */
-    record Remote(Kind kind, String source, String name, @Nullable String version) implements ChartSource {
+    record Remote(
+            Kind kind, String source, String name, @Nullable String version) implements ChartSource {
         enum Kind {
             /** The address of a chart repository or of an OCI registry's folder. */
             REPOSITORY,
@@ -42,18 +44,22 @@ sealed interface ChartSource {
             String wanted = version == null || version.isBlank() ? null : version.strip();
             String name = reference.replaceFirst(".*/", "");
             String before = reference.replaceFirst("/?[^/]*$", "");
-            Matcher packed = Pattern.compile("(.+?)-(v?\\d+\\.\\d+\\.\\d+.*)\\.tgz").matcher(name);
+            Matcher packed =
+                    Pattern.compile("(.+?)-(v?\\d+\\.\\d+\\.\\d+.*)\\.tgz").matcher(name);
             if (reference.startsWith("oci://")) {
                 String[] tagged = name.split(":", 2);
-                return Optional.of(new Remote(Kind.REPOSITORY, before, tagged[0], tagged.length == 2 ? tagged[1] : wanted));
+                return Optional.of(
+                        new Remote(Kind.REPOSITORY, before, tagged[0], tagged.length == 2 ? tagged[1] : wanted));
             }
             if (reference.contains("://")) {
-                return Optional.of(packed.matches()
-                        ? new Remote(Kind.ARCHIVE, reference, packed.group(1), packed.group(2))
-                        : new Remote(Kind.ARCHIVE, reference, name.replaceFirst("\\.tgz$", ""), null));
+                return Optional.of(
+                        packed.matches()
+                                ? new Remote(Kind.ARCHIVE, reference, packed.group(1), packed.group(2))
+                                : new Remote(Kind.ARCHIVE, reference, name.replaceFirst("\\.tgz$", ""), null));
             }
             if (repository != null && repository.contains("://")) {
-                return Optional.of(new Remote(Kind.REPOSITORY, repository.strip().replaceFirst("/+$", ""), name, wanted));
+                return Optional.of(
+                        new Remote(Kind.REPOSITORY, repository.strip().replaceFirst("/+$", ""), name, wanted));
             }
             String added = repository == null ? before : repository.replaceFirst("^(@|alias:)", "");
             return added.matches("\\w[\\w.-]*") && name.matches("\\w[\\w.-]*")

@@ -1,17 +1,18 @@
 package dev.berth.app.project;
 
-import java.util.stream.IntStream;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares chart versions, and matches them with the ranges that Helm, Flux and Argo CD take, such as {@code ^1.2} or {@code >=1.0 <2}. */
 final class ChartVersions {
     private static final Pattern EXACT = Pattern.compile("v?\\d{1,9}\\.\\d{1,9}\\.\\d{1,9}([-+][\\w.+-]*)?");
-    private static final Pattern CONDITION = Pattern.compile("(>=|<=|!=|[=<>^~]?)v?((?:\\d{1,9}|[xX*])(?:\\.(?:\\d{1,9}|[xX*])){0,2})([-+].*)?");
+    private static final Pattern CONDITION =
+            Pattern.compile("(>=|<=|!=|[=<>^~]?)v?((?:\\d{1,9}|[xX*])(?:\\.(?:\\d{1,9}|[xX*])){0,2})([-+].*)?");
 
     static final Comparator<String> ORDER = Comparator.<String, int[]>comparing(ChartVersions::numbers, Arrays::compare)
             .thenComparing(version -> !isPrerelease(version))
@@ -32,9 +33,11 @@ final class ChartVersions {
             return range.strip().replaceFirst("^v", "").equals(version.replaceFirst("^v", ""));
         }
         return Stream.of(range.split("\\|\\|", -1))
-                .map(all -> all.strip().replaceAll("(\\S+) - (\\S+)", ">=$1 <=$2").replaceAll("([=<>^~])\\s+", "$1"))
+                .map(all ->
+                        all.strip().replaceAll("(\\S+) - (\\S+)", ">=$1 <=$2").replaceAll("([=<>^~])\\s+", "$1"))
                 .anyMatch(all -> (all.contains("-") || !isPrerelease(version))
-                        && Stream.of(all.split("[\\s,]+", -1)).allMatch(condition -> meets(condition, numbers(version))));
+                        && Stream.of(all.split("[\\s,]+", -1))
+                                .allMatch(condition -> meets(condition, numbers(version))));
     }
 
     /** Returns a version that lies in a range, for an empty chart that is to stand in for a dependency. */
@@ -43,8 +46,13 @@ final class ChartVersions {
             return range;
         }
         int[] first = Arrays.copyOf(numbers(String.valueOf(range).replaceFirst("^\\D*([\\d.]*).*", "$1")), 3);
-        return Stream.of(first[0] + "." + first[1] + "." + first[2], first[0] + "." + first[1] + "." + (first[2] + 1), (first[0] + 1) + ".0.0")
-                .filter(version -> matches(range, version)).findFirst().orElse("0.0.0");
+        return Stream.of(
+                        first[0] + "." + first[1] + "." + first[2],
+                        first[0] + "." + first[1] + "." + (first[2] + 1),
+                        (first[0] + 1) + ".0.0")
+                .filter(version -> matches(range, version))
+                .findFirst()
+                .orElse("0.0.0");
     }
 
     private static boolean meets(String condition, int[] version) {
@@ -80,7 +88,9 @@ final class ChartVersions {
 
     /** Returns the numbers that a version starts with, up to a wildcard. */
     private static int[] numbers(String version) {
-        return Stream.of(version.replaceFirst("^v", "").replaceFirst("[-+].*", "").split("\\.", -1))
+        return Stream.of(version.replaceFirst("^v", "")
+                        .replaceFirst("[-+].*", "")
+                        .split("\\.", -1))
                 .takeWhile(part -> part.matches("\\d{1,9}"))
                 .mapToInt(Integer::parseInt)
                 .toArray();

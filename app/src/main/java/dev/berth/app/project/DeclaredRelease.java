@@ -1,10 +1,11 @@
 package dev.berth.app.project;
 
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.berth.engine.text.Location;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A Helm release that a file declares.
@@ -14,15 +15,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param folder the chart's folder, if it is among the user's files
  * @param install reads the rest, which may take other files and may be refused
  */
-record DeclaredRelease(String name, String chart, @Nullable Path folder, Location written, Supplier<ChartInstall> install) {
+record DeclaredRelease(
+        String name, String chart, @Nullable Path folder, Location written, Supplier<ChartInstall> install) {
     /** Returns whether the chart may describe a Ray cluster: by its templates or dependencies if it is here, and else by its name. */
     boolean mayHoldRay(FileTree tree) {
         if (folder == null || !tree.isFolder(folder)) {
             return DeclaredReleases.isNamedLikeRayCluster(chart);
         }
-        return ChartFiles.foldersOf(tree, folder).stream().filter(tree::isFolder).anyMatch(own ->
-                ChartFiles.dependencies(tree, own).stream().anyMatch(item -> DeclaredReleases.isNamedLikeRayCluster(String.valueOf(item.textAt("name"))))
-                || ChartFiles.under(tree, own).entrySet().stream().anyMatch(file -> file.getKey().toString().contains("templates")
-                        && ChartInstallRenderer.RAY_OBJECT.matcher(new String(file.getValue(), UTF_8)).find()));
+        return ChartFiles.foldersOf(tree, folder).stream()
+                .filter(tree::isFolder)
+                .anyMatch(own -> ChartFiles.dependencies(tree, own).stream()
+                                .anyMatch(item ->
+                                        DeclaredReleases.isNamedLikeRayCluster(String.valueOf(item.textAt("name"))))
+                        || ChartFiles.under(tree, own).entrySet().stream()
+                                .anyMatch(file -> file.getKey().toString().contains("templates")
+                                        && ChartInstallRenderer.RAY_OBJECT
+                                                .matcher(new String(file.getValue(), UTF_8))
+                                                .find()));
     }
 }

@@ -1,20 +1,21 @@
 package dev.berth.app.project;
 
-import java.util.List;
-import java.util.function.UnaryOperator;
-import java.nio.file.Path;
-import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.input.InputException;
-import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import dev.berth.engine.text.Location;
-import java.util.ArrayList;
-import dev.berth.engine.format.document.DocumentParser;
-import java.util.regex.Pattern;
-import dev.berth.engine.text.SourceText;
-import org.jspecify.annotations.Nullable;
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the Helm releases that a file declares: Flux's HelmReleases, Argo CD's Applications and Terraform's {@code helm_release}. */
 final class DeclaredReleases {
@@ -25,7 +26,8 @@ final class DeclaredReleases {
     /** Returns the releases of a file whose chart may describe a Ray cluster; none if the file cannot be read. No program is run. */
     static List<DeclaredRelease> ofRay(FileTree tree, Path file) {
         try {
-            return Lists.filter(in(new ReleaseFiles(tree, UnaryOperator.identity()), file), release -> release.mayHoldRay(tree));
+            return Lists.filter(
+                    in(new ReleaseFiles(tree, UnaryOperator.identity()), file), release -> release.mayHoldRay(tree));
         } catch (InputException unreadable) {
             return List.of();
         }
@@ -58,14 +60,20 @@ final class DeclaredReleases {
     /** Returns the release of that name or, without a name, the only one that may describe a Ray cluster. */
     static ChartInstall pick(ReleaseFiles files, Path file, @Nullable String name, Location written) {
         List<DeclaredRelease> all = in(files, file);
-        List<DeclaredRelease> named = Lists.filter(all, release -> name == null || release.name().equals(name));
-        List<DeclaredRelease> fitting = named.size() > 1 ? Lists.filter(named, release -> release.mayHoldRay(files.tree)) : named;
+        List<DeclaredRelease> named =
+                Lists.filter(all, release -> name == null || release.name().equals(name));
+        List<DeclaredRelease> fitting =
+                named.size() > 1 ? Lists.filter(named, release -> release.mayHoldRay(files.tree)) : named;
         if (fitting.size() == 1) {
             return fitting.get(0).install().get();
         }
-        throw new InputException(written, all.isEmpty()
-                ? code(file) + " declares no Flux HelmRelease, no Argo CD Application of a chart and no Terraform `helm_release`."
-                : "Say with `release` which release of " + code(file) + " to plan. It declares " + codes(Lists.map(all, DeclaredRelease::name), 12) + ".");
+        throw new InputException(
+                written,
+                all.isEmpty()
+                        ? code(file)
+                                + " declares no Flux HelmRelease, no Argo CD Application of a chart and no Terraform `helm_release`."
+                        : "Say with `release` which release of " + code(file) + " to plan. It declares "
+                                + codes(Lists.map(all, DeclaredRelease::name), 12) + ".");
     }
 
     static boolean isChart(FileTree tree, Path path) {
@@ -74,7 +82,8 @@ final class DeclaredReleases {
 
     /** Returns whether a chart's name has the word "ray" in it, and is not that of KubeRay's operator or API server. */
     static boolean isNamedLikeRayCluster(String chart) {
-        return chart.matches("(?i)(.*[-_.])?(kube)?ray(cluster|service|serve|job)?([-_.].*)?") && !chart.matches("(?i).*(operator|apiserver|crds?|x-ray).*");
+        return chart.matches("(?i)(.*[-_.])?(kube)?ray(cluster|service|serve|job)?([-_.].*)?")
+                && !chart.matches("(?i).*(operator|apiserver|crds?|x-ray).*");
     }
 
     /** Returns the scalar at a path, or an empty text. It never throws for a document of another shape. */
@@ -89,7 +98,9 @@ final class DeclaredReleases {
     /** Returns a chart that lies in a Git repository other than this one. A tag that is a version is taken for the chart's. */
     static ChartSource.Remote inOtherRepository(String address, String path, String revision) {
         return ChartSource.Remote.outOfReach(
-                "It is " + code(path) + " of " + (address.isEmpty() ? "another Git repository" : code(address.replaceFirst("//[^/]*@", "//"))) + ", and Berth clones nothing.",
+                "It is " + code(path) + " of "
+                        + (address.isEmpty() ? "another Git repository" : code(address.replaceFirst("//[^/]*@", "//")))
+                        + ", and Berth clones nothing.",
                 path.replaceFirst("/+$", "").replaceFirst(".*/", ""),
                 ChartVersions.isExact(revision) ? revision.replaceFirst("^v", "") : null);
     }

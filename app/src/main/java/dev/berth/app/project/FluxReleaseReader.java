@@ -1,21 +1,22 @@
 package dev.berth.app.project;
 
-import java.util.List;
-import java.nio.file.Path;
-import dev.berth.engine.format.document.DocumentValue;
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import dev.berth.service.project.Project;
-import dev.berth.engine.text.Location;
-import java.util.ArrayList;
 import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.text.Location;
+import dev.berth.service.project.Project;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import static dev.berth.engine.wording.Words.code;
-import static java.util.Objects.requireNonNullElse;
-import static dev.berth.engine.wording.Words.quote;
 
 /**
  * Reads a Flux HelmRelease.
@@ -24,41 +25,55 @@ import static dev.berth.engine.wording.Words.quote;
  */
 record FluxReleaseReader(DocumentValue release, List<DocumentValue> neighbours, ReleaseFiles files, Path file) {
     /** Matches the key of a value that can change the nodes or the work. */
-    private static final Pattern MAY_AFFECT_THE_PLAN = Pattern.compile("(?i)replicas|resources|rayStartParams|nodeSelector|labels|disabled|enable|serveConfig|entrypoint|^(head|worker|additionalWorkerGroups)$");
+    private static final Pattern MAY_AFFECT_THE_PLAN = Pattern.compile(
+            "(?i)replicas|resources|rayStartParams|nodeSelector|labels|disabled|enable|serveConfig|entrypoint|^(head|worker|additionalWorkerGroups)$");
 
     /** Returns empty for a HelmRelease that names no chart, such as a patch. */
     Optional<DeclaredRelease> read() {
-        DocumentValue written = release.find("spec", "chart", "spec", "chart").or(() -> release.find("spec", "chartRef", "name")).orElse(null);
+        DocumentValue written = release.find("spec", "chart", "spec", "chart")
+                .or(() -> release.find("spec", "chartRef", "name"))
+                .orElse(null);
         if (written == null) {
             return Optional.empty();
         }
-        Path folder = isFromGit() ? files.fromRoot(file, written, written.text(), path -> DeclaredReleases.isChart(files.tree, path)).orElse(null) : null;
+        Path folder = isFromGit()
+                ? files.fromRoot(file, written, written.text(), path -> DeclaredReleases.isChart(files.tree, path))
+                        .orElse(null)
+                : null;
         return Optional.of(new DeclaredRelease(
                 DeclaredReleases.text(release, "metadata", "name"),
                 written.text().replaceFirst("/+$", "").replaceFirst(".*/", ""),
                 folder,
                 written.location(),
-                () -> install(folder != null ? new ChartSource.Local(folder) : remoteChart(written.text()), written.location())));
+                () -> install(
+                        folder != null ? new ChartSource.Local(folder) : remoteChart(written.text()),
+                        written.location())));
     }
 
     private boolean isFromGit() {
-        return DeclaredReleases.text(release, "spec", "chart", "spec", "sourceRef", "kind").matches("GitRepository|Bucket");
+        return DeclaredReleases.text(release, "spec", "chart", "spec", "sourceRef", "kind")
+                .matches("GitRepository|Bucket");
     }
 
     private ChartSource.Remote remoteChart(String name) {
-        DocumentValue reference = release.find("spec", "chartRef").orElseGet(() -> release.nearest("spec", "chart", "spec").require("sourceRef"));
+        DocumentValue reference = release.find("spec", "chartRef")
+                .orElseGet(() -> release.nearest("spec", "chart", "spec").require("sourceRef"));
         Optional<DocumentValue> source = find(reference).stream().findFirst();
         if (DeclaredReleases.text(reference, "kind").equals("HelmChart") && source.isPresent()) {
             DocumentValue spec = source.get().require("spec");
             return inRepository(spec.require("chart").text(), spec.textAt("version"), spec.require("sourceRef"));
         }
-        String address = source.map(found -> DeclaredReleases.text(found, "spec", "url")).orElse("");
-        String tag = source.map(found -> requireNonNullElse(found.textAt("spec", "ref", "semver"), DeclaredReleases.text(found, "spec", "ref", "tag"))).orElse("");
+        String address =
+                source.map(found -> DeclaredReleases.text(found, "spec", "url")).orElse("");
+        String tag = source.map(found -> requireNonNullElse(
+                        found.textAt("spec", "ref", "semver"), DeclaredReleases.text(found, "spec", "ref", "tag")))
+                .orElse("");
         if (isFromGit()) {
             return DeclaredReleases.inOtherRepository(address, name, tag);
         }
         if (release.has("spec", "chartRef") && address.startsWith("oci://")) {
-            return ChartSource.Remote.of(address, null, tag.equals("latest") ? null : tag).orElseThrow();
+            return ChartSource.Remote.of(address, null, tag.equals("latest") ? null : tag)
+                    .orElseThrow();
         }
         return inRepository(name, release.textAt("spec", "chart", "spec", "version"), reference);
     }
@@ -70,18 +85,26 @@ record FluxReleaseReader(DocumentValue release, List<DocumentValue> neighbours, 
                 .findFirst()
                 .flatMap(address -> ChartSource.Remote.of(name, address, version))
                 .orElseGet(() -> ChartSource.Remote.outOfReach(
-                        "Its " + reference.require("kind").text() + " " + code(reference.require("name").text()) + " was not found here either: give its address as `repository`.", name, version));
+                        "Its " + reference.require("kind").text() + " "
+                                + code(reference.require("name").text())
+                                + " was not found here either: give its address as `repository`.",
+                        name,
+                        version));
     }
 
     private ChartInstall install(ChartSource chart, Location written) {
         DocumentValue spec = release.require("spec");
-        spec.find("postRenderers").filter(patches -> InlineValues.yaml(patches).matches("(?s).*Ray(Cluster|Service|Job).*")).ifPresent(patches -> {
-            throw patches.refuse("Berth runs no post-renderer, and this one changes Ray's objects. Plan the manifest that Flux applies.");
-        });
+        spec.find("postRenderers")
+                .filter(patches -> InlineValues.yaml(patches).matches("(?s).*Ray(Cluster|Service|Job).*"))
+                .ifPresent(patches -> {
+                    throw patches.refuse(
+                            "Berth runs no post-renderer, and this one changes Ray's objects. Plan the manifest that Flux applies.");
+                });
         List<ChartInstall.Values> values = new ArrayList<>();
         for (DocumentValue name : spec.itemsAt("chart", "spec", "valuesFiles")) {
             values.add(new ChartInstall.ValuesFile(files.fromRoot(file, name, name.text(), files.tree::isFile)
-                    .orElseThrow(() -> name.refuse(quote(name.text()) + " is a file of the chart's source, and is not in this repository."))));
+                    .orElseThrow(() -> name.refuse(
+                            quote(name.text()) + " is a file of the chart's source, and is not in this repository."))));
         }
         spec.itemsAt("valuesFrom").forEach(reference -> valuesFrom(reference).ifPresent(values::add));
         spec.find("values").ifPresent(inline -> values.add(InlineValues.of(inline)));
@@ -98,34 +121,55 @@ record FluxReleaseReader(DocumentValue release, List<DocumentValue> neighbours, 
     private Optional<ChartInstall.Values> valuesFrom(DocumentValue reference) {
         String key = requireNonNullElse(reference.textAt("valuesKey"), HelmRenderer.VALUES);
         String target = reference.textAt("targetPath");
-        if (target != null && !MAY_AFFECT_THE_PLAN.matcher(target).find() && DeclaredReleases.text(reference, "kind").equals("Secret")) {
+        if (target != null
+                && !MAY_AFFECT_THE_PLAN.matcher(target).find()
+                && DeclaredReleases.text(reference, "kind").equals("Secret")) {
             // A credential cannot change the plan, so it is never read. A chart may still require one.
             return Optional.of(new ChartInstall.Setting(target + "=unread", true, reference.location()));
         }
         List<DocumentValue> found = find(reference);
         if (found.size() > 1) {
-            throw reference.refuse("Several files here define this. Plan the kustomization that picks one, with `kustomize`.");
+            throw reference.refuse(
+                    "Several files here define this. Plan the kustomization that picks one, with `kustomize`.");
         }
-        Optional<DocumentValue> data = found.stream().filter(object -> !object.has("sops"))
-                .flatMap(object -> object.find(DeclaredReleases.text(object, "kind").equals("Secret") ? "stringData" : "data", key).stream())
+        Optional<DocumentValue> data = found.stream()
+                .filter(object -> !object.has("sops"))
+                .flatMap(object ->
+                        object
+                                .find(
+                                        DeclaredReleases.text(object, "kind").equals("Secret") ? "stringData" : "data",
+                                        key)
+                                .stream())
                 .findFirst();
         if (data.isPresent()) {
             if (!neighbours.contains(found.get(0))) {
                 files.keep(Path.of(data.get().location().file()));
             }
-            return Optional.of(target == null ? InlineValues.of(data.get()) : new ChartInstall.Setting(target + "=" + data.get().text(), false, data.get().location()));
+            return Optional.of(
+                    target == null
+                            ? InlineValues.of(data.get())
+                            : new ChartInstall.Setting(
+                                    target + "=" + data.get().text(),
+                                    false,
+                                    data.get().location()));
         }
-        Optional<ChartInstall.Values> generated = found.isEmpty() && target == null ? generatedFile(reference, key).map(ChartInstall.ValuesFile::new) : Optional.empty();
+        Optional<ChartInstall.Values> generated = found.isEmpty() && target == null
+                ? generatedFile(reference, key).map(ChartInstall.ValuesFile::new)
+                : Optional.empty();
         if (generated.isEmpty() && !(found.isEmpty() && reference.flagAt("optional"))) {
-            throw reference.refuse("The release takes values from the " + reference.require("kind").text() + " " + code(reference.require("name").text())
-                    + ", whose " + code(key) + " Berth cannot read in this repository, so the cluster is not known. Give `chart` and `values` in " + Project.FILE + " instead.");
+            throw reference.refuse("The release takes values from the "
+                    + reference.require("kind").text() + " "
+                    + code(reference.require("name").text()) + ", whose " + code(key)
+                    + " Berth cannot read in this repository, so the cluster is not known. Give `chart` and `values` in "
+                    + Project.FILE + " instead.");
         }
         return generated;
     }
 
     /** Finds the file from which the nearest kustomization generates a key of a ConfigMap or a Secret. */
     private Optional<Path> generatedFile(DocumentValue reference, String key) {
-        String generators = reference.require("kind").text().equals("Secret") ? "secretGenerator" : "configMapGenerator";
+        String generators =
+                reference.require("kind").text().equals("Secret") ? "secretGenerator" : "configMapGenerator";
         String name = reference.require("name").text();
         for (Path folder : files.foldersAround(file)) {
             Path kustomization = KustomizeRenderer.fileOf(files.tree, folder).orElse(null);
@@ -134,8 +178,10 @@ record FluxReleaseReader(DocumentValue release, List<DocumentValue> neighbours, 
                     .flatMap(root -> root.itemsAt(generators).stream())
                     .filter(generator -> name.equals(generator.textAt("name")))
                     .flatMap(generator -> generator.itemsAt("files").stream())
-                    .filter(item -> item.text().startsWith(key + "=") || item.text().replaceFirst(".*/", "").equals(key))
-                    .map(item -> ProjectFileReader.path(folder.resolve("_"), item, item.text().replaceFirst("^[^=]*=", "")))
+                    .filter(item -> item.text().startsWith(key + "=")
+                            || item.text().replaceFirst(".*/", "").equals(key))
+                    .map(item -> ProjectFileReader.path(
+                            folder.resolve("_"), item, item.text().replaceFirst("^[^=]*=", "")))
                     .findFirst();
             if (found.isPresent()) {
                 return found;
@@ -147,7 +193,9 @@ record FluxReleaseReader(DocumentValue release, List<DocumentValue> neighbours, 
     private List<DocumentValue> find(DocumentValue reference) {
         String kind = reference.require("kind").text();
         String name = reference.require("name").text();
-        Predicate<DocumentValue> isIt = object -> DeclaredReleases.text(object, "kind").equals(kind) && DeclaredReleases.text(object, "metadata", "name").equals(name);
+        Predicate<DocumentValue> isIt =
+                object -> DeclaredReleases.text(object, "kind").equals(kind)
+                        && DeclaredReleases.text(object, "metadata", "name").equals(name);
         List<DocumentValue> beside = Lists.filter(neighbours, isIt);
         return beside.isEmpty() ? files.nearest(file, name, isIt) : beside;
     }

@@ -26,11 +26,11 @@ final class GitTree implements FileTree {
 
     private static final String FOLDER = "040000";
     private static final String EMPTY = "";
- private static final int MOST_LINKS = 16;
+    private static final int MOST_LINKS = 16;
 
     private final WorkingTree disk = new WorkingTree(null);
     private final Map<Entry, Map<String, Entry>> folders = new ConcurrentHashMap<>();
- private final Map<Path, Entry> submodules = new ConcurrentHashMap<>();
+    private final Map<Path, Entry> submodules = new ConcurrentHashMap<>();
     private final ExternalProgram git;
     private final Location errorLocation;
     private final Path root;
@@ -60,7 +60,7 @@ final class GitTree implements FileTree {
     }
 
     private byte[] runGit(Entry about, String... arguments) {
- ExternalProgram.Result result = git.run(about.repository, List.of(arguments), errorLocation);
+        ExternalProgram.Result result = git.run(about.repository, List.of(arguments), errorLocation);
         if (result.status() != 0) {
             throw new InputException(errorLocation, "Git says: " + result.errorText());
         }
@@ -68,7 +68,8 @@ final class GitTree implements FileTree {
     }
 
     private Map<String, Entry> children(Entry folder) {
-        return !folder.mode.equals(FOLDER) || folder.id.equals(EMPTY) ? Map.of()
+        return !folder.mode.equals(FOLDER) || folder.id.equals(EMPTY)
+                ? Map.of()
                 : folders.computeIfAbsent(folder, key -> {
                     Map<String, Entry> entries = new TreeMap<>();
                     for (String line : new String(runGit(folder, "ls-tree", "-z", folder.id), UTF_8).split("\0", -1)) {
@@ -88,10 +89,13 @@ final class GitTree implements FileTree {
                 // Nothing of it is in the working tree either, so both sides of a comparison see an empty folder.
                 return new Entry(FOLDER, EMPTY, folder);
             }
-            ExternalProgram.Result found = git.run(folder, List.of("rev-parse", "--verify", "--quiet", commit + "^{tree}"), errorLocation);
+            ExternalProgram.Result found =
+                    git.run(folder, List.of("rev-parse", "--verify", "--quiet", commit + "^{tree}"), errorLocation);
             if (found.status() != 0) {
-                throw new InputException(errorLocation, code(root.relativize(folder)) + " is a submodule whose checkout lacks the commit "
-                        + commit + ". Run `git fetch` in it, with `--unshallow` if it is shallow.");
+                throw new InputException(
+                        errorLocation,
+                        code(root.relativize(folder)) + " is a submodule whose checkout lacks the commit " + commit
+                                + ". Run `git fetch` in it, with `--unshallow` if it is shallow.");
             }
             return new Entry(FOLDER, found.text().strip(), folder);
         });

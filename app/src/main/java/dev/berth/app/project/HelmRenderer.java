@@ -1,17 +1,18 @@
 package dev.berth.app.project;
 
-import java.util.function.UnaryOperator;
-import java.util.List;
-import dev.berth.engine.format.render.RenderedManifest;
-import java.nio.file.Path;
-import dev.berth.engine.input.InputException;
-import java.util.Optional;
-import dev.berth.service.project.Project;
-import dev.berth.service.files.UserFiles;
-import dev.berth.engine.text.SourceText;
-import java.util.stream.Stream;
-import dev.berth.engine.format.render.Renderer;
 import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.engine.format.render.RenderedManifest;
+import dev.berth.engine.format.render.Renderer;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.Project;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Renders the release that the {@code helm} key of a project describes, by itself or through the file that it names as {@code from}. */
 record HelmRenderer(Project.Chart chart, RendererKind.Context context) implements Renderer {
@@ -24,12 +25,16 @@ record HelmRenderer(Project.Chart chart, RendererKind.Context context) implement
         ChartInstall install = install(files);
         ChartInstallRenderer.Result result = new ChartInstallRenderer(context, latest).render(install);
         Path from = chart.install().from();
-        Path beside = from == null && install.chart() instanceof ChartSource.Local local ? local.path() : Path.of(install.written().file()).resolveSibling("");
+        Path beside = from == null && install.chart() instanceof ChartSource.Local local
+                ? local.path()
+                : Path.of(install.written().file()).resolveSibling("");
         // One file may declare several releases, and each rendering needs a name of its own.
         String name = from == null ? "(rendered by helm)" : "(" + install.release() + ", rendered by helm)";
         return new RenderedManifest(
                 RenderedManifest.Tool.HELM,
-                new SourceText(beside.resolve(name.replaceAll("[^\\w (),.-]", "_")).toString(), result.chart().output()),
+                new SourceText(
+                        beside.resolve(name.replaceAll("[^\\w (),.-]", "_")).toString(),
+                        result.chart().output()),
                 ReleaseFiles.distinct(Stream.concat(result.kept().stream(), files.kept().stream())),
                 List.of(result.chart()),
                 result.remarks());
@@ -40,7 +45,8 @@ record HelmRenderer(Project.Chart chart, RendererKind.Context context) implement
         if (given.from() == null) {
             return new ChartInstall(source(), given.release(), null, List.of(), chart.written()).overriddenBy(chart);
         }
-        ChartInstall declared = DeclaredReleases.pick(files, given.from(), given.release(), chart.written()).overriddenBy(chart);
+        ChartInstall declared = DeclaredReleases.pick(files, given.from(), given.release(), chart.written())
+                .overriddenBy(chart);
         if (!chart.reference().isEmpty()) {
             return declared.withChart(source());
         }
@@ -61,9 +67,13 @@ record HelmRenderer(Project.Chart chart, RendererKind.Context context) implement
         }
         return ChartSource.Remote.of(chart.reference(), given.repository(), given.version())
                 .filter(remote -> given.repository() != null || !tree.isFolder(chart.folder()))
-                .orElseThrow(() -> new InputException(chart.written(),
+                .orElseThrow(() -> new InputException(
+                        chart.written(),
                         quote(chart.reference()) + " is no folder with a " + CHART + ", and no `repository/chart`."
-                                + (tree.isFolder(chart.folder()) && tree.list(chart.folder()).isEmpty() ? " If it is a submodule, run `git submodule update --init`." : "")));
+                                + (tree.isFolder(chart.folder())
+                                                && tree.list(chart.folder()).isEmpty()
+                                        ? " If it is a submodule, run `git submodule update --init`."
+                                        : "")));
     }
 
     @Override
@@ -71,7 +81,8 @@ record HelmRenderer(Project.Chart chart, RendererKind.Context context) implement
         ReleaseFiles files = new ReleaseFiles(context.tree(), UnaryOperator.identity());
         try {
             return ReleaseFiles.mayUse(context.tree(), install(files), file)
-                    || files.kept().stream().anyMatch(kept -> UserFiles.realName(kept.name()).equals(file));
+                    || files.kept().stream()
+                            .anyMatch(kept -> UserFiles.realName(kept.name()).equals(file));
         } catch (InputException broken) {
             // The release could not be read to the end, so assume that it may use the file.
             return true;

@@ -1,15 +1,16 @@
 package dev.berth.app.project;
 
-import java.util.List;
-import dev.berth.engine.format.document.DocumentValue;
-import java.util.ArrayDeque;
-import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import dev.berth.engine.format.document.DocumentParser;
-import dev.berth.engine.format.render.HelmValuesLayer;
-import dev.berth.engine.format.document.YamlWriter;
-import java.util.Deque;
 import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.format.render.HelmValuesLayer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
 
 /** Turns values that are written inside another document into a values file for Helm. */
 final class InlineValues {
@@ -41,23 +42,29 @@ final class InlineValues {
         }
         String identity = identityOf(root);
         return HelmValuesLayer.inside(values.location().file(), documents -> {
-            Optional<DocumentValue> found = Lists.first(documents, document -> identityOf(document).equals(identity));
+            Optional<DocumentValue> found =
+                    Lists.first(documents, document -> identityOf(document).equals(identity));
             for (String step : steps) {
                 found = found.flatMap(parent -> child(parent, step));
             }
-            return found.flatMap(value -> value.isScalar() ? DocumentParser.parseEmbedded(value).stream().findFirst() : Optional.of(value));
+            return found.flatMap(value -> value.isScalar()
+                    ? DocumentParser.parseEmbedded(value).stream().findFirst()
+                    : Optional.of(value));
         });
     }
 
     private static Optional<DocumentValue> child(DocumentValue parent, String step) {
         if (parent.isList()) {
-            return step.matches("\\d+") ? parent.items().stream().skip(Long.parseLong(step)).findFirst() : Optional.empty();
+            return step.matches("\\d+")
+                    ? parent.items().stream().skip(Long.parseLong(step)).findFirst()
+                    : Optional.empty();
         }
         return parent.isMapping() ? parent.find(step) : Optional.empty();
     }
 
     private static String identityOf(DocumentValue document) {
-        return DeclaredReleases.text(document, "kind") + "/" + DeclaredReleases.text(document, "metadata", "namespace") + "/" + DeclaredReleases.text(document, "metadata", "name");
+        return DeclaredReleases.text(document, "kind") + "/" + DeclaredReleases.text(document, "metadata", "namespace")
+                + "/" + DeclaredReleases.text(document, "metadata", "name");
     }
 
     /** Writes a value on one line. What was a number, a flag or a null without quotes stays one. */
@@ -71,7 +78,9 @@ final class InlineValues {
         if (!value.isQuoted() && value.text().matches("~?")) {
             return "null";
         }
-        return !value.isQuoted() && value.text().matches("[-+]?[\\w.][\\w.+-]*") ? value.text() : YamlWriter.quoted(value.text());
+        return !value.isQuoted() && value.text().matches("[-+]?[\\w.][\\w.+-]*")
+                ? value.text()
+                : YamlWriter.quoted(value.text());
     }
 
     static String entry(DocumentValue entry) {

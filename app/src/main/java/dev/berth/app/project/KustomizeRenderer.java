@@ -1,9 +1,5 @@
 package dev.berth.app.project;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.collect.Lists;
@@ -16,13 +12,15 @@ import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.files.UserFiles;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Renders an overlay with {@code kustomize build} or {@code kubectl kustomize}, from local files only and without
@@ -63,13 +61,13 @@ record KustomizeRenderer(Path folder, RendererKind.Context context) implements R
 
     @Override
     public RenderedManifest render(UnaryOperator<SourceText> latest) {
-        Path file =
-                fileOf(tree(), folder).orElseThrow(() -> FileTree.refuse(folder, "There is no kustomization.yaml here."));
+        Path file = fileOf(tree(), folder)
+                .orElseThrow(() -> FileTree.refuse(folder, "There is no kustomization.yaml here."));
         Location errorLocation = Location.startOf(file.toString());
         RenderSandbox sandbox = new RenderSandbox(tree(), latest, errorLocation);
         OverlayCharts charts = new OverlayCharts(context, latest);
- collect(sandbox, file, new HashSet<>(), (path, root) -> charts.inflate(sandbox, path, root));
- String printed = sandbox.render("kustomize", folder, context.outputCache(), sandboxRoot -> {
+        collect(sandbox, file, new HashSet<>(), (path, root) -> charts.inflate(sandbox, path, root));
+        String printed = sandbox.render("kustomize", folder, context.outputCache(), sandboxRoot -> {
             Optional<ExternalProgram> kustomize = ExternalProgram.find("kustomize", context.variables());
             // Run it with a PATH that leads nowhere, so that it cannot start Git to fetch anything that it takes for a
             // remote base.
@@ -93,18 +91,26 @@ record KustomizeRenderer(Path folder, RendererKind.Context context) implements R
         return new RenderedManifest(
                 RenderedManifest.Tool.KUSTOMIZE,
                 new SourceText(name, withReleases),
-                ReleaseFiles.distinct(Stream.concat(charts.results.stream().flatMap(result -> result.kept().stream()), sandbox.kept().stream())),
+                ReleaseFiles.distinct(Stream.concat(
+                        charts.results.stream().flatMap(result -> result.kept().stream()), sandbox.kept().stream())),
                 Lists.map(charts.results, ChartInstallRenderer.Result::chart),
-                charts.results.stream().flatMap(result -> result.remarks().stream()).toList());
+                charts.results.stream()
+                        .flatMap(result -> result.remarks().stream())
+                        .toList());
     }
 
     @Override
     public boolean mayUse(String file) {
-        RenderSandbox sandbox = new RenderSandbox(tree(), UnaryOperator.identity(), Location.startOf(folder.toString()));
+        RenderSandbox sandbox =
+                new RenderSandbox(tree(), UnaryOperator.identity(), Location.startOf(folder.toString()));
         List<ChartInstall> installs = new ArrayList<>();
         try {
-            fileOf(tree(), folder).ifPresent(kustomization -> collect(sandbox, kustomization, new HashSet<>(),
-                    (path, root) -> installs.addAll(OverlayCharts.listedIn(tree(), path, root))));
+            fileOf(tree(), folder)
+                    .ifPresent(kustomization -> collect(
+                            sandbox,
+                            kustomization,
+                            new HashSet<>(),
+                            (path, root) -> installs.addAll(OverlayCharts.listedIn(tree(), path, root))));
             // Which charts a release of the overlay uses is known only once kustomize has run.
             if (installs.stream().anyMatch(install -> ReleaseFiles.mayUse(tree(), install, file))
                     || sandbox.kept().stream().anyMatch(kept -> DeclaredReleases.mayBeIn(kept.text()))) {
@@ -119,7 +125,7 @@ record KustomizeRenderer(Path folder, RendererKind.Context context) implements R
     }
 
     /** Adds a kustomization and what it refers to, and passes each kustomization to {@code whenAdded}, a base before its overlay. */
- private void collect(RenderSandbox sandbox, Path file, Set<Path> seen, BiConsumer<Path, DocumentValue> whenAdded) {
+    private void collect(RenderSandbox sandbox, Path file, Set<Path> seen, BiConsumer<Path, DocumentValue> whenAdded) {
         if (!seen.add(file)) {
             return;
         }
@@ -136,13 +142,15 @@ record KustomizeRenderer(Path folder, RendererKind.Context context) implements R
                                 .orElseThrow(
                                         () -> base.refuse(
                                                 quote(base.text())
-                                                        + " is no file here, and no folder with a kustomization. Berth fetches no remote base: `kustomize localize` makes a copy.")), seen, whenAdded);
+                                                        + " is no file here, and no folder with a kustomization. Berth fetches no remote base: `kustomize localize` makes a copy.")),
+                        seen,
+                        whenAdded);
             }
         }
         sandbox.addUserFile(file);
         for (DocumentValue root : roots) {
             whenAdded.accept(file, root);
-addReferencedFiles(sandbox, file, root, false);
+            addReferencedFiles(sandbox, file, root, false);
             for (DocumentValue plugin : listed(root, PLUGINS)) {
                 boolean inline = plugin.text().contains("\n") || plugin.text().startsWith("{");
                 Path path = inline ? file : local(file, plugin, plugin.text());
@@ -163,7 +171,9 @@ addReferencedFiles(sandbox, file, root, false);
      */
     private void addReferencedFiles(RenderSandbox sandbox, Path file, DocumentValue value, boolean loads) {
         if (value.isMapping()) {
-            value.entries().stream().filter(entry -> !entry.key().equals("helmCharts")).forEach(entry -> addReferencedFiles(
+            value.entries().stream()
+                    .filter(entry -> !entry.key().equals("helmCharts"))
+                    .forEach(entry -> addReferencedFiles(
                             sandbox, file, entry, LOADS.matcher(entry.key()).matches()));
         } else if (value.isList()) {
             value.items().forEach(item -> addReferencedFiles(sandbox, file, item, loads));

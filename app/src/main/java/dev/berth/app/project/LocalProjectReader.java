@@ -1,7 +1,5 @@
 package dev.berth.app.project;
 
-import java.util.function.Predicate;
-
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.service.project.Project;
 import dev.berth.service.project.ProjectReader;
@@ -9,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +61,7 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     private View view(WorkingTree today) {
- charts.forgetFailures();
+        charts.forgetFailures();
         return new View() {
             @Override
             public Project project(Path folder) {
@@ -71,18 +70,21 @@ public final class LocalProjectReader implements ProjectReader {
 
             @Override
             public DryRunInputs inputs(List<Path> paths, @Nullable String environment) {
-                return new ProjectInputCollector(today, today, variables, outputCache, charts).collect(paths, environment);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts)
+                        .collect(paths, environment);
             }
 
             @Override
             public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
                 FileTree past = new GitTree(revision, paths.isEmpty() ? Path.of("") : paths.get(0), variables);
-                return new ProjectInputCollector(past, today, variables, outputCache, charts).collect(paths, environment);
+                return new ProjectInputCollector(past, today, variables, outputCache, charts)
+                        .collect(paths, environment);
             }
 
             @Override
             public Map<String, Supplier<DryRunInputs>> environmentsAround(List<Path> files) {
-                return new ProjectInputCollector(today, today, variables, outputCache, charts).otherEnvironments(files, null);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts)
+                        .otherEnvironments(files, null);
             }
 
             @Override

@@ -1,23 +1,24 @@
 package dev.berth.app.project;
 
-import java.util.function.UnaryOperator;
-import java.util.List;
-import dev.berth.engine.format.render.RenderedManifest;
-import java.nio.file.Path;
-import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.input.InputException;
-import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import dev.berth.engine.text.Location;
-import java.util.ArrayList;
-import dev.berth.engine.format.document.DocumentParser;
-import dev.berth.engine.text.SourceText;
-import dev.berth.engine.format.render.HelmValuesLayer;
-import dev.berth.engine.input.FileType;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
 import static dev.berth.engine.wording.Words.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.render.HelmValuesLayer;
+import dev.berth.engine.format.render.RenderedManifest;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Renders the charts of one overlay: those that its kustomizations list under {@code helmCharts}, and those of the releases that it
@@ -58,12 +59,14 @@ final class OverlayCharts {
 
     /** Returns the releases under a kustomization's {@code helmCharts}. */
     static List<ChartInstall> listedIn(FileTree tree, Path file, DocumentValue kustomization) {
-        return Lists.map(kustomization.itemsAt(LISTED), entry -> new ChartInstall(
-                source(tree, file, kustomization, entry),
-                requireNonNullElse(entry.textAt("releaseName"), "release-name"),
-                entry.has("namespace") ? entry.textAt("namespace") : kustomization.textAt("namespace"),
-                values(file, entry),
-                entry.location()));
+        return Lists.map(
+                kustomization.itemsAt(LISTED),
+                entry -> new ChartInstall(
+                        source(tree, file, kustomization, entry),
+                        requireNonNullElse(entry.textAt("releaseName"), "release-name"),
+                        entry.has("namespace") ? entry.textAt("namespace") : kustomization.textAt("namespace"),
+                        values(file, entry),
+                        entry.location()));
     }
 
     private static ChartSource source(FileTree tree, Path file, DocumentValue kustomization, DocumentValue entry) {
@@ -71,20 +74,29 @@ final class OverlayCharts {
         String version = entry.textAt("version");
         String home = requireNonNullElse(kustomization.textAt("helmGlobals", "chartHome"), "charts");
         // Kustomize keeps a chart that it has pulled in a folder named after the version.
-        String folder = entry.has("repo") && version != null ? home + "/" + name + "-" + version + "/" + name : home + "/" + name;
+        String folder = entry.has("repo") && version != null
+                ? home + "/" + name + "-" + version + "/" + name
+                : home + "/" + name;
         Path path = ProjectFileReader.path(file, entry, folder);
         if (DeclaredReleases.isChart(tree, path)) {
             return new ChartSource.Local(path);
         }
-        return entry.find("repo").flatMap(repository -> ChartSource.Remote.of(name, repository.text(), version))
-                .orElseThrow(() -> entry.refuse("There is no chart at " + quote(folder) + ", and no `repo` to fetch it from."));
+        return entry.find("repo")
+                .flatMap(repository -> ChartSource.Remote.of(name, repository.text(), version))
+                .orElseThrow(() ->
+                        entry.refuse("There is no chart at " + quote(folder) + ", and no `repo` to fetch it from."));
     }
 
     private static List<ChartInstall.Values> values(Path file, DocumentValue entry) {
-        String merge = entry.find("valuesMerge").map(given -> given.oneOf(List.of("override", "merge", "replace"))).orElse("override");
+        String merge = entry.find("valuesMerge")
+                .map(given -> given.oneOf(List.of("override", "merge", "replace")))
+                .orElse("override");
         List<ChartInstall.Values> values = new ArrayList<>();
-        entry.find("valuesFile").filter(name -> !merge.equals("replace") || !entry.has("valuesInline")).ifPresent(name -> values.add(valuesFile(file, name)));
-        entry.find("valuesInline").ifPresent(inline -> values.add(merge.equals("merge") ? 0 : values.size(), InlineValues.of(inline)));
+        entry.find("valuesFile")
+                .filter(name -> !merge.equals("replace") || !entry.has("valuesInline"))
+                .ifPresent(name -> values.add(valuesFile(file, name)));
+        entry.find("valuesInline")
+                .ifPresent(inline -> values.add(merge.equals("merge") ? 0 : values.size(), InlineValues.of(inline)));
         entry.itemsAt("additionalValuesFiles").forEach(name -> values.add(valuesFile(file, name)));
         return values;
     }
@@ -96,10 +108,13 @@ final class OverlayCharts {
     /** Returns an overlay's output, followed by that of each release of a Ray chart that it declares. */
     String withReleases(SourceText printed, Path file, List<SourceText> kept) {
         StringBuilder all = new StringBuilder(printed.text());
-        List<DocumentValue> objects = DeclaredReleases.mayBeIn(printed.text()) ? DocumentParser.parse(printed) : List.of();
-        for (DeclaredRelease release : DeclaredReleases.among(objects, new ReleaseFiles(context.tree(), latest), file)) {
+        List<DocumentValue> objects =
+                DeclaredReleases.mayBeIn(printed.text()) ? DocumentParser.parse(printed) : List.of();
+        for (DeclaredRelease release :
+                DeclaredReleases.among(objects, new ReleaseFiles(context.tree(), latest), file)) {
             if (release.mayHoldRay(context.tree())) {
-                ChartInstallRenderer.Result result = new ChartInstallRenderer(context, latest).render(traced(release, printed, file, kept));
+                ChartInstallRenderer.Result result =
+                        new ChartInstallRenderer(context, latest).render(traced(release, printed, file, kept));
                 results.add(result);
                 all.append("\n---\n").append(result.chart().output());
             }
@@ -116,28 +131,41 @@ final class OverlayCharts {
         } catch (InputException refused) {
             throw overlay.traced(refused);
         }
-        UnaryOperator<Location> source = place -> place.file().equals(printed.name()) ? overlay.source(place).orElse(Location.startOf(file.toString())) : place;
+        UnaryOperator<Location> source = place -> place.file().equals(printed.name())
+                ? overlay.source(place).orElse(Location.startOf(file.toString()))
+                : place;
         List<ChartInstall.Values> values = Lists.map(install.values(), given -> {
             if (given instanceof ChartInstall.ValuesText text) {
                 return new ChartInstall.ValuesText(text.yaml(), layersOf(text, release.name(), kept));
             }
             return given instanceof ChartInstall.Setting setting
-                    ? new ChartInstall.Setting(setting.assignments(), setting.strings(), source.apply(setting.written())) : given;
+                    ? new ChartInstall.Setting(
+                            setting.assignments(), setting.strings(), source.apply(setting.written()))
+                    : given;
         });
-        return new ChartInstall(install.chart(), install.release(), install.namespace(), values, source.apply(install.written()));
+        return new ChartInstall(
+                install.chart(), install.release(), install.namespace(), values, source.apply(install.written()));
     }
 
     /** Finds where some values of a release are written: in a file that a ConfigMap is generated from, or in the release and its patches. */
-    private static List<HelmValuesLayer> layersOf(ChartInstall.ValuesText values, String release, List<SourceText> kept) {
-        Optional<SourceText> whole = Lists.first(kept, file -> file.text().strip().equals(values.yaml().strip()));
+    private static List<HelmValuesLayer> layersOf(
+            ChartInstall.ValuesText values, String release, List<SourceText> kept) {
+        Optional<SourceText> whole = Lists.first(
+                kept, file -> file.text().strip().equals(values.yaml().strip()));
         if (whole.isPresent()) {
-            return List.of(HelmValuesLayer.ofFile(HelmValuesLayer.Role.OWN, List.of(), whole.get().name()));
+            return List.of(HelmValuesLayer.ofFile(
+                    HelmValuesLayer.Role.OWN, List.of(), whole.get().name()));
         }
         return kept.stream()
                 .filter(file -> FileType.YAML.matches(file.name()) && DeclaredReleases.mayBeIn(file.text()))
                 .flatMap(file -> DocumentParser.parse(file).stream())
-                .filter(object -> DeclaredReleases.text(object, "kind").matches("HelmRelease|Application") && release.contains(DeclaredReleases.text(object, "metadata", "name")))
-                .flatMap(object -> object.find("spec", "values").or(() -> object.find("spec", "source", "helm", "valuesObject")).or(() -> object.find("spec", "source", "helm", "values")).stream())
+                .filter(object -> DeclaredReleases.text(object, "kind").matches("HelmRelease|Application")
+                        && release.contains(DeclaredReleases.text(object, "metadata", "name")))
+                .flatMap(object -> object
+                        .find("spec", "values")
+                        .or(() -> object.find("spec", "source", "helm", "valuesObject"))
+                        .or(() -> object.find("spec", "source", "helm", "values"))
+                        .stream())
                 .map(InlineValues::layerOf)
                 .toList();
     }

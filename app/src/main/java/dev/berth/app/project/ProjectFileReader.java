@@ -1,6 +1,5 @@
 package dev.berth.app.project;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -17,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code berth.yaml}. */
 final class ProjectFileReader {
@@ -111,7 +111,9 @@ final class ProjectFileReader {
         return new Project.Environment(
                 value.key(),
                 value.key(),
-                value.find("helm").map(helm -> chart(file, helm, value.textAt("live", "namespace"))).orElse(null),
+                value.find("helm")
+                        .map(helm -> chart(file, helm, value.textAt("live", "namespace")))
+                        .orElse(null),
                 value.find("kustomize")
                         .map(folder -> path(file, folder, folder.text()))
                         .orElse(null),
@@ -135,7 +137,12 @@ final class ProjectFileReader {
                 helm.textAt("repository"),
                 Lists.map(helm.itemsAt("set"), ProjectFileReader::setting),
                 helm.find("from").map(from -> path(file, from, from.text())).orElse(null));
-        return new Project.Chart(reference, path(file, written, reference.replace(":", "")), paths(file, helm, "values"), written.location(), install);
+        return new Project.Chart(
+                reference,
+                path(file, written, reference.replace(":", "")),
+                paths(file, helm, "values"),
+                written.location(),
+                install);
     }
 
     private static Project.Setting setting(DocumentValue item) {

@@ -29,7 +29,7 @@ final class ProjectInputCollector {
     private final FileTree today;
     private final Map<String, String> variables;
     private final RenderSandbox.OutputCache outputCache;
- private final ChartCache charts;
+    private final ChartCache charts;
     private final Map<Path, SourceText> files = new LinkedHashMap<>();
     private final List<Renderer> renderers = new ArrayList<>();
     private final List<String> codeFolders = new ArrayList<>();
@@ -37,9 +37,13 @@ final class ProjectInputCollector {
     private ManifestOptions manifestOptions = ManifestOptions.NONE;
 
     ProjectInputCollector(
-            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache, ChartCache charts) {
- this.charts = charts;
- this.tree = tree;
+            FileTree tree,
+            FileTree today,
+            Map<String, String> variables,
+            RenderSandbox.OutputCache outputCache,
+            ChartCache charts) {
+        this.charts = charts;
+        this.tree = tree;
         this.today = today;
         this.variables = variables;
         this.outputCache = outputCache;
@@ -196,12 +200,14 @@ final class ProjectInputCollector {
         }
     }
 
-
     /** Renders the releases of Ray charts that a file declares, unless a project's {@code from} has picked one of them. */
     private void addReleasesOf(Path file) {
-        if (renderers.stream().noneMatch(renderer -> renderer instanceof HelmRenderer helm && file.equals(helm.chart().install().from()))) {
+        if (renderers.stream()
+                .noneMatch(renderer -> renderer instanceof HelmRenderer helm
+                        && file.equals(helm.chart().install().from()))) {
             RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
-            DeclaredReleases.ofRay(tree, file).forEach(release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), context)));
+            DeclaredReleases.ofRay(tree, file)
+                    .forEach(release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), context)));
         }
     }
 }

@@ -1,30 +1,30 @@
 package dev.berth.app.project;
 
-import java.util.Collections;
-import java.util.stream.IntStream;
-import java.util.HashSet;
 import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import dev.berth.engine.input.FileType;
-import java.util.Deque;
-import java.util.function.UnaryOperator;
-import java.util.List;
-import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.service.project.Project;
-import dev.berth.service.files.UserFiles;
-import java.util.ArrayList;
-import dev.berth.engine.input.InputException;
-import java.util.Map;
-import java.util.Set;
-import java.nio.file.Path;
 import dev.berth.engine.format.document.DocumentParser;
-import java.nio.file.Files;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
-import java.util.stream.Stream;
+import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.Project;
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.function.Predicate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads the files that declare a release, with their unsaved edits, and remembers those that findings and fixes may refer to. */
 final class ReleaseFiles {
@@ -54,17 +54,22 @@ final class ReleaseFiles {
 
     /** Returns whether a file, given by its real name, is one of a release's chart or values files. */
     static boolean mayUse(FileTree tree, ChartInstall install, String file) {
-        return (install.chart() instanceof ChartSource.Local local && ChartFiles.foldersOf(tree, local.path()).stream()
-                        .anyMatch(folder -> file.startsWith(UserFiles.realName(folder.toString()) + File.separator)))
-                || install.values().stream().anyMatch(values -> values instanceof ChartInstall.ValuesFile own
-                        && UserFiles.realName(own.path().toString()).equals(file));
+        return (install.chart() instanceof ChartSource.Local local
+                        && ChartFiles.foldersOf(tree, local.path()).stream()
+                                .anyMatch(folder ->
+                                        file.startsWith(UserFiles.realName(folder.toString()) + File.separator)))
+                || install.values().stream()
+                        .anyMatch(values -> values instanceof ChartInstall.ValuesFile own
+                                && UserFiles.realName(own.path().toString()).equals(file));
     }
 
     /** Returns a file's folder and those above it, up to the root of its Git repository or, outside one, of its project. */
     List<Path> foldersAround(Path file) {
         Path start = FileTree.parent(file);
-        List<Path> folders = IntStream.rangeClosed(0, start.toAbsolutePath().normalize().getNameCount())
-                .mapToObj(up -> start.resolve("../".repeat(up)).normalize()).toList();
+        List<Path> folders = IntStream.rangeClosed(
+                        0, start.toAbsolutePath().normalize().getNameCount())
+                .mapToObj(up -> start.resolve("../".repeat(up)).normalize())
+                .toList();
         Path root = Lists.first(folders, folder -> Files.exists(folder.resolve(".git")))
                 .or(() -> Lists.first(folders, folder -> Files.exists(folder.resolve(Project.FILE))))
                 .orElse(folders.get(0));
@@ -75,7 +80,11 @@ final class ReleaseFiles {
     Optional<Path> fromRoot(Path file, DocumentValue written, String path, Predicate<Path> wanted) {
         List<Path> folders = new ArrayList<>(foldersAround(file));
         Collections.reverse(folders);
-        return Lists.first(Lists.map(folders, folder -> ProjectFileReader.path(folder.resolve("_"), written, path.replaceFirst("^/+", ""))), wanted);
+        return Lists.first(
+                Lists.map(
+                        folders,
+                        folder -> ProjectFileReader.path(folder.resolve("_"), written, path.replaceFirst("^/+", ""))),
+                wanted);
     }
 
     /** Returns the wanted documents of the nearest folder around a file that has any, among the YAML files that contain a word. */
@@ -89,7 +98,9 @@ final class ReleaseFiles {
                 for (Path path : seen.add(folder.toAbsolutePath().normalize()) ? tree.list(folder) : List.<Path>of()) {
                     if (FileType.YAML.matches(FileTree.name(path))) {
                         found.addAll(Lists.filter(documentsWith(path, word), wanted));
-                    } else if (!FileTree.name(path).matches("\\..*|node_modules|venv") && !Files.isSymbolicLink(path) && tree.isFolder(path)) {
+                    } else if (!FileTree.name(path).matches("\\..*|node_modules|venv")
+                            && !Files.isSymbolicLink(path)
+                            && tree.isFolder(path)) {
                         pending.add(path);
                     }
                 }
@@ -107,7 +118,9 @@ final class ReleaseFiles {
     private List<DocumentValue> documentsWith(Path file, String word) {
         try {
             SourceText text = latest.apply(tree.text(file));
-            return text.text().contains(word) ? Lists.filter(DocumentParser.parse(text), DocumentValue::isMapping) : List.of();
+            return text.text().contains(word)
+                    ? Lists.filter(DocumentParser.parse(text), DocumentValue::isMapping)
+                    : List.of();
         } catch (InputException templateOrUnreadable) {
             return List.of();
         }

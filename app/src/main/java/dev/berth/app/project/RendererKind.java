@@ -39,7 +39,9 @@ enum RendererKind {
                 return Optional.empty();
             }
             List<Path> values = Lists.filter(chart.values(), file -> !tree.isRevision() || tree.isFile(file));
-            return Optional.of(new HelmRenderer(new Project.Chart(chart.reference(), chart.folder(), values, chart.written(), chart.install()), context));
+            return Optional.of(new HelmRenderer(
+                    new Project.Chart(chart.reference(), chart.folder(), values, chart.written(), chart.install()),
+                    context));
         }
     },
     KUSTOMIZE {
@@ -69,7 +71,11 @@ enum RendererKind {
      * @param variables the environment variables that the program is started with
      */
     record Context(
-            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache, ChartCache charts) {}
+            FileTree tree,
+            FileTree today,
+            Map<String, String> variables,
+            RenderSandbox.OutputCache outputCache,
+            ChartCache charts) {}
 
     /** Returns the file that marks a folder as input for this program, such as {@code Chart.yaml}. */
     abstract Optional<Path> markerIn(FileTree tree, Path folder);
@@ -91,7 +97,12 @@ enum RendererKind {
 
     /** Returns the chart of a release that a file declares, as {@code helm: {from: FILE, release: NAME}} does. */
     static Project.Chart chart(Path file, DeclaredRelease release) {
-        return new Project.Chart("", FileTree.parent(file), List.of(), release.written(), new Project.Install(release.name(), null, null, null, List.of(), file));
+        return new Project.Chart(
+                "",
+                FileTree.parent(file),
+                List.of(),
+                release.written(),
+                new Project.Install(release.name(), null, null, null, List.of(), file));
     }
 
     static Project.Chart chart(Path folder, List<Path> values) {

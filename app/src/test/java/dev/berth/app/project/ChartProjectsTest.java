@@ -1,22 +1,22 @@
 package dev.berth.app.project;
 
-import java.io.ByteArrayInputStream;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.berth.app.Cli;
 import dev.berth.app.Repository;
-import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Plans charts in each way that they are installed. The work needs four workers, and the chart's default allows two. */
 class ChartProjectsTest {
@@ -44,7 +44,8 @@ class ChartProjectsTest {
               chart:
                 spec: {chart: ray-cluster, version: 1.x, sourceRef: {kind: HelmRepository, name: ours}}
             """;
-    private static final String ARGO = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: ray}\nspec:\n";
+    private static final String ARGO =
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: ray}\nspec:\n";
     private static final String THREE = "worker:\n  maxReplicas: 3\n";
 
     private Repository repository;
@@ -81,10 +82,17 @@ class ChartProjectsTest {
 
     @Test
     void rendersWithTheReleaseTheLiveNamespaceAndKubeRaysApiAndWithoutTests() {
-        repository.write(TEMPLATE, "{{- if and (.Capabilities.APIVersions.Has \"ray.io/v1/RayCluster\") (eq .Release.Namespace \"ml\") (eq .Release.Name \"blue\") }}\n" + CLUSTER + "{{- end }}")
-                .write("ray-cluster/templates/tests/job.yaml", "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: smoke, annotations: {helm.sh/hook: test}}\nspec: {entrypoint: python smoke.py}");
+        repository
+                .write(
+                        TEMPLATE,
+                        "{{- if and (.Capabilities.APIVersions.Has \"ray.io/v1/RayCluster\") (eq .Release.Namespace \"ml\") (eq .Release.Name \"blue\") }}\n"
+                                + CLUSTER + "{{- end }}")
+                .write(
+                        "ray-cluster/templates/tests/job.yaml",
+                        "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: smoke, annotations: {helm.sh/hook: test}}\nspec: {entrypoint: python smoke.py}");
 
-        Cli.Run run = plan("helm: {chart: ray-cluster, release: blue}\n    live: {address: 'http://127.0.0.1:1', namespace: ml}");
+        Cli.Run run = plan(
+                "helm: {chart: ray-cluster, release: blue}\n    live: {address: 'http://127.0.0.1:1', namespace: ml}");
 
         assertLimitedAt(run, "values.yaml:2");
         assertThat(run.out()).doesNotContain("smoke");
@@ -94,18 +102,25 @@ class ChartProjectsTest {
     void aSettingWinsAndIsPointedAt() {
         repository.write("prod.yaml", "worker: {maxReplicas: 9}");
 
-        assertLimitedAt(plan("helm: {chart: ray-cluster, values: [prod.yaml], set: [worker.maxReplicas=3]}"), "berth.yaml:4");
+        assertLimitedAt(
+                plan("helm: {chart: ray-cluster, values: [prod.yaml], set: [worker.maxReplicas=3]}"), "berth.yaml:4");
         assertThat(plan("helm: {chart: ray-cluster, set: [three]}").err()).contains("berth.yaml:4", "`key=value`");
     }
 
     private void writeUmbrella(String dependencies, String values) {
-        repository.write("top/Chart.yaml", "{apiVersion: v2, name: top, version: 1.0.0, dependencies: [" + dependencies + "]}").write("top/values.yaml", values);
+        repository
+                .write(
+                        "top/Chart.yaml",
+                        "{apiVersion: v2, name: top, version: 1.0.0, dependencies: [" + dependencies + "]}")
+                .write("top/values.yaml", values);
     }
 
     @Test
     void findingsAndFixesReachTheAliasThatIsPlanned() {
         String local = "{name: ray-cluster, version: 1.2.0, repository: 'file://../ray-cluster', ";
-        writeUmbrella(local + "alias: a}, " + local + "alias: b}", "a:\n  worker: {maxReplicas: 1}\nb:\n  worker:\n    maxReplicas: 3\n");
+        writeUmbrella(
+                local + "alias: a}, " + local + "alias: b}",
+                "a:\n  worker: {maxReplicas: 1}\nb:\n  worker:\n    maxReplicas: 3\n");
 
         assertLimitedAt(plan("helm: {chart: top}\n    cluster: release-b"), "values.yaml:5");
         assertFixes("top/values.yaml");
@@ -119,7 +134,9 @@ class ChartProjectsTest {
         assertLimitedAt(plan("helm: {chart: top, values: [prod.yaml]}"), "ray-cluster/values.yaml:2");
         assertFixes("prod.yaml");
 
-        repository.replace(TEMPLATE, ".Values.worker.maxReplicas", ".Values.global.most").write("prod.yaml", "global:\n  most: 3\n");
+        repository
+                .replace(TEMPLATE, ".Values.worker.maxReplicas", ".Values.global.most")
+                .write("prod.yaml", "global:\n  most: 3\n");
         assertLimitedAt(repository.berth("plan berth.yaml"), "prod.yaml:2");
     }
 
@@ -131,7 +148,8 @@ class ChartProjectsTest {
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/served", exchange -> {
             requests.incrementAndGet();
-            byte[] body = Files.readAllBytes(repository.root.resolve(exchange.getRequestURI().getPath().substring(1)));
+            byte[] body = Files.readAllBytes(
+                    repository.root.resolve(exchange.getRequestURI().getPath().substring(1)));
             exchange.sendResponseHeaders(200, body.length);
             exchange.getResponseBody().write(body);
             exchange.close();
@@ -175,8 +193,11 @@ class ChartProjectsTest {
     @Test
     void unbuiltDependenciesComeFromTheCacheAndThoseThatAreNotRaysAreLeftOut() {
         String remote = ", repository: 'http://127.0.0.1:1'}";
-        writeUmbrella("{name: redis, version: 19.x" + remote + ", {name: ray-cluster, alias: ray, version: ~1.2" + remote, "ray:\n  worker: {maxReplicas: 3}\n");
-        assertThat(plan("helm: {chart: top}").err()).contains("Chart.yaml:1", "`ray-cluster` ~1.2 is not in this repository");
+        writeUmbrella(
+                "{name: redis, version: 19.x" + remote + ", {name: ray-cluster, alias: ray, version: ~1.2" + remote,
+                "ray:\n  worker: {maxReplicas: 3}\n");
+        assertThat(plan("helm: {chart: top}").err())
+                .contains("Chart.yaml:1", "`ray-cluster` ~1.2 is not in this repository");
 
         addChart();
         Cli.Run run = plan("helm: {chart: top}");
@@ -187,7 +208,11 @@ class ChartProjectsTest {
     @Test
     void aKustomizationsChartsAreRenderedPatchedAndFixed() {
         Repository.needs("kustomize");
-        repository.write("app/kustomization.yaml", "namePrefix: eu-\nhelmGlobals: {chartHome: ..}\nhelmCharts:\n  - name: ray-cluster\n    valuesFile: v.yaml\n    valuesInline:\n" + THREE.indent(6))
+        repository
+                .write(
+                        "app/kustomization.yaml",
+                        "namePrefix: eu-\nhelmGlobals: {chartHome: ..}\nhelmCharts:\n  - name: ray-cluster\n    valuesFile: v.yaml\n    valuesInline:\n"
+                                + THREE.indent(6))
                 .write("app/v.yaml", "worker: {maxReplicas: 9}");
 
         assertLimitedAt(plan("kustomize: app"), "kustomization.yaml:8");
@@ -196,11 +221,16 @@ class ChartProjectsTest {
 
     @Test
     void aFluxReleaseIsReadWithItsRepositoryAndItsConfigMap() {
-        repository.write("apps/ray.yaml", FLUX + "  valuesFrom: [{kind: ConfigMap, name: sizes}]\n")
-                .write("sources/ours.yaml", "{kind: HelmRepository, metadata: {name: ours}, spec: {url: 'http://127.0.0.1:1/charts'}}");
+        repository
+                .write("apps/ray.yaml", FLUX + "  valuesFrom: [{kind: ConfigMap, name: sizes}]\n")
+                .write(
+                        "sources/ours.yaml",
+                        "{kind: HelmRepository, metadata: {name: ours}, spec: {url: 'http://127.0.0.1:1/charts'}}");
         assertThat(plan("helm: {from: apps/ray.yaml}").err()).contains("ray.yaml:7", "ConfigMap `sizes`");
 
-        repository.write("apps/sizes.yaml", "kind: ConfigMap\nmetadata: {name: sizes}\ndata:\n  values.yaml: |\n" + THREE.indent(4));
+        repository.write(
+                "apps/sizes.yaml",
+                "kind: ConfigMap\nmetadata: {name: sizes}\ndata:\n  values.yaml: |\n" + THREE.indent(4));
         assertThat(plan("helm: {from: apps/ray.yaml}").err()).contains("berth chart allow http://127.0.0.1:1/charts");
 
         addChart();
@@ -213,7 +243,8 @@ class ChartProjectsTest {
     void aFluxReleaseIsPlannedAsAFileAndAsAnOverlayPatchesIt() {
         Repository.needs("kustomize");
         addChart();
-        repository.write("base/ray.yaml", FLUX + "  values:\n    worker: {maxReplicas: 1}\n")
+        repository
+                .write("base/ray.yaml", FLUX + "  values:\n    worker: {maxReplicas: 1}\n")
                 .write("base/kustomization.yaml", "resources: [ray.yaml]")
                 .write("prod/kustomization.yaml", "resources: [../base]\npatches: [{path: patch.yaml}]")
                 .write("prod/patch.yaml", FLUX.replaceFirst("(?s)  chart:.*", "") + "  values:\n" + THREE.indent(4));
@@ -225,22 +256,30 @@ class ChartProjectsTest {
 
     @Test
     void anArgoApplicationLayersFilesValuesAndParameters() {
-        repository.write("envs/prod.yaml", THREE)
-                .write("apps/ray.yaml", ARGO + "  source:\n    path: ray-cluster\n    helm:\n      valueFiles: [../envs/prod.yaml]\n");
+        repository
+                .write("envs/prod.yaml", THREE)
+                .write(
+                        "apps/ray.yaml",
+                        ARGO + "  source:\n    path: ray-cluster\n    helm:\n      valueFiles: [../envs/prod.yaml]\n");
         assertLimitedAt(plan("helm: {from: apps/ray.yaml}"), "prod.yaml:2");
 
         repository.write("apps/ray.yaml", repository.text("apps/ray.yaml") + "      values: |\n" + THREE.indent(8));
         assertLimitedAt(plan("helm: {from: apps/ray.yaml}"), "ray.yaml:11");
         assertFixes("apps/ray.yaml");
 
-        repository.write("apps/ray.yaml", repository.text("apps/ray.yaml") + "      parameters: [{name: worker.maxReplicas, value: '1'}]\n");
+        repository.write(
+                "apps/ray.yaml",
+                repository.text("apps/ray.yaml") + "      parameters: [{name: worker.maxReplicas, value: '1'}]\n");
         assertLimitedAt(plan("helm: {from: apps/ray.yaml}"), "ray.yaml:12");
     }
 
     @Test
     void anArgoApplicationTakesValuesFromAnotherSource() {
         addChart();
-        repository.write("apps/ray.yaml", ARGO + "  sources:\n    - {repoURL: 'http://127.0.0.1:1', chart: ray-cluster, targetRevision: 1.2.0, helm: {valueFiles: [$ours/envs/prod.yaml]}}\n    - {ref: ours}\n");
+        repository.write(
+                "apps/ray.yaml",
+                ARGO
+                        + "  sources:\n    - {repoURL: 'http://127.0.0.1:1', chart: ray-cluster, targetRevision: 1.2.0, helm: {valueFiles: [$ours/envs/prod.yaml]}}\n    - {ref: ours}\n");
         assertThat(plan("helm: {from: apps/ray.yaml}").err()).contains("ray.yaml:6", "not in this repository");
 
         repository.write("envs/prod.yaml", THREE);

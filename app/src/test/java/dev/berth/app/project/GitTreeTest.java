@@ -89,7 +89,8 @@ class GitTreeTest {
 
     @Test
     void readsASubmoduleAtItsCommitAndSaysWhenItsCheckoutLacksThat() {
-        Repository vendor = new Repository(path("vendor")).write("a.yaml", "then").commit();
+        Repository vendor =
+                new Repository(path("vendor")).write("a.yaml", "then").commit();
         repository.commit();
         vendor.write("a.yaml", "now").commit();
 
@@ -99,7 +100,8 @@ class GitTreeTest {
         repository.run("git", "update-index", "--add", "--cacheinfo", "160000," + foreign + ",vendor");
         repository.run("git", "update-index", "--add", "--cacheinfo", "160000," + foreign + ",absent");
         GitTree other = tree(repository.run("git", "write-tree").strip());
-        assertThatThrownBy(() -> other.isFile(path("vendor/a.yaml"))).hasMessageContaining("`vendor` is a submodule whose checkout lacks");
+        assertThatThrownBy(() -> other.isFile(path("vendor/a.yaml")))
+                .hasMessageContaining("`vendor` is a submodule whose checkout lacks");
         assertThat(other.list(path("absent"))).isEmpty();
     }
 

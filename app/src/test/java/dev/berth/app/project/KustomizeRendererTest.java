@@ -33,8 +33,7 @@ class KustomizeRendererTest {
     }
 
     private KustomizeRenderer renderer(FileTree tree) {
-        return new KustomizeRenderer(
-                repository.root.resolve("prod"), RenderingContexts.of(tree, repository));
+        return new KustomizeRenderer(repository.root.resolve("prod"), RenderingContexts.of(tree, repository));
     }
 
     private RenderedManifest render() {

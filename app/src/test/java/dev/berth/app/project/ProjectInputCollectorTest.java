@@ -39,7 +39,11 @@ class ProjectInputCollectorTest {
 
     private DryRunInputs collect(FileTree tree, @Nullable String environment, String... names) {
         return new ProjectInputCollector(
-                        tree, new WorkingTree(null), repository.cli.environment, new RenderSandbox.OutputCache(), RenderingContexts.cache(repository))
+                        tree,
+                        new WorkingTree(null),
+                        repository.cli.environment,
+                        new RenderSandbox.OutputCache(),
+                        RenderingContexts.cache(repository))
                 .collect(Stream.of(names).map(repository.root::resolve).toList(), environment);
     }
 

@@ -7,10 +7,16 @@ final class RenderingContexts {
     private RenderingContexts() {}
 
     static ChartCache cache(Repository repository) {
-        return new ChartCache(repository.cli.environment, new ChartConsent(repository.cli.environment, address -> false));
+        return new ChartCache(
+                repository.cli.environment, new ChartConsent(repository.cli.environment, address -> false));
     }
 
     static RendererKind.Context of(FileTree tree, Repository repository) {
-        return new RendererKind.Context(tree, new WorkingTree(null), repository.cli.environment, new RenderSandbox.OutputCache(), cache(repository));
+        return new RendererKind.Context(
+                tree,
+                new WorkingTree(null),
+                repository.cli.environment,
+                new RenderSandbox.OutputCache(),
+                cache(repository));
     }
 }

@@ -137,12 +137,15 @@ public record DryRun(
     public PlanAnalysis analyse(Plan plan) {
         PlanAnalysis found = PlanAnalysis.of(plan.whatIf().grow(scenario), plan);
         return found.withFindings(
-                Stream.of(found.findings(), ManifestDriftFinder.of(inputs, scenario), renderingRemarks()).flatMap(List::stream)
+                Stream.of(found.findings(), ManifestDriftFinder.of(inputs, scenario), renderingRemarks())
+                        .flatMap(List::stream)
                         .map(this::traced));
     }
 
     private List<Finding> renderingRemarks() {
-        return renderings.stream().flatMap(rendering -> rendering.remarks().stream()).toList();
+        return renderings.stream()
+                .flatMap(rendering -> rendering.remarks().stream())
+                .toList();
     }
 
     private Finding traced(Finding found) {
@@ -171,7 +174,9 @@ public record DryRun(
 
     /** Returns the findings that can be made without placing any workload. */
     public List<Finding> check() {
-        return Stream.concat(RuleRunner.check(scenario).stream(), renderingRemarks().stream()).map(this::traced).toList();
+        return Stream.concat(RuleRunner.check(scenario).stream(), renderingRemarks().stream())
+                .map(this::traced)
+                .toList();
     }
 
     /**

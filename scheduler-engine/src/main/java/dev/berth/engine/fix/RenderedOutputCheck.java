@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Compares what Helm or kustomize renders after an edit with the output that the edit was meant to produce. */
 final class RenderedOutputCheck {
@@ -34,9 +35,23 @@ final class RenderedOutputCheck {
                 difference -> !isDerived(difference, actual));
     }
 
+    /** An overlay prints a release's values as well as what Helm makes of them, so an edit of the values shows twice. */
+    private static boolean isInReleaseValues(@Nullable DocumentValue value) {
+        DocumentValue object = value;
+        while (object != null && object.parent() != null) {
+            object = object.parent();
+        }
+        String kind = object != null && object.isMapping() ? String.valueOf(object.textAt("kind")) : "";
+        return kind.matches("HelmRelease|Application")
+                || (kind.equals("ConfigMap") && value != null && value.key().matches("values.*\\.ya?ml"));
+    }
+
     private static boolean isDerived(ValueDifference difference, RenderedManifest actual) {
         DocumentValue before = difference.before();
         DocumentValue after = difference.after();
+        if (isInReleaseValues(after != null ? after : before)) {
+            return true;
+        }
         if (before == null || after == null || !before.isScalar() || !after.isScalar()) {
             return false;
         }

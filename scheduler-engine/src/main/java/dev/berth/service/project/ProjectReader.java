@@ -40,7 +40,6 @@ public interface ProjectReader {
     /** The YAML, JSON, Python and template files under a folder. */
     List<Path> files(Path folder);
 
-
     /** Returns the address of a chart that a rendering lacked, if it was for want of the user's consent. It is returned once. */
     default Optional<String> takeChartSourceAwaitingConsent() {
         return Optional.empty();

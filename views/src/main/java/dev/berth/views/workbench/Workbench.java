@@ -1,7 +1,5 @@
 package dev.berth.views.workbench;
 
-import dev.berth.views.state.project.ChartConsentPrompt;
-
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.wording.Words;
@@ -19,6 +17,7 @@ import dev.berth.views.state.observe.ObservableJobCatalog;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.planning.FixApplier;
+import dev.berth.views.state.project.ChartConsentPrompt;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.state.selection.PlanViewDependencies;
@@ -93,10 +92,10 @@ public final class Workbench {
         planner.refusal().addListener((property, before, refusal) -> {
             if (refusal != null && (before == null || before.otherCluster() == null)) {
                 offerToCloseFirstCluster(refusal);
- }
- if (refusal != null) {
- new ChartConsentPrompt(services, dialogs, planner::replan).askIfAwaited();
- }
+            }
+            if (refusal != null) {
+                new ChartConsentPrompt(services, dialogs, planner::replan).askIfAwaited();
+            }
         });
         documents.all().addListener((ListChangeListener<Document>) change -> {
             while (change.next()) {

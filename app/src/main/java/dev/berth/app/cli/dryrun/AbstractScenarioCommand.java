@@ -1,11 +1,10 @@
 package dev.berth.app.cli.dryrun;
 
-import dev.berth.app.cli.option.ChartSourceQuestion;
-
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
+import dev.berth.app.cli.option.ChartSourceQuestion;
 import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.LiveOptions;
 import dev.berth.app.cli.option.ManifestFlags;

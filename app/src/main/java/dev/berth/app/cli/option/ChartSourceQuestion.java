@@ -1,7 +1,7 @@
 package dev.berth.app.cli.option;
 
-import java.io.IOException;
 import dev.berth.app.cli.terminal.Terminal;
+import java.io.IOException;
 import java.util.function.Predicate;
 
 /** Asks on the terminal, if there is one, whether charts may be fetched from an address. */
@@ -11,11 +11,14 @@ public record ChartSourceQuestion(Terminal terminal) implements Predicate<String
         if (!terminal.interactive()) {
             return false;
         }
-        terminal.message("This project uses a chart from " + address + ". Let Helm fetch charts from there, and from the hosts that its index names, now and later? [y/N]");
+        terminal.message("This project uses a chart from " + address
+                + ". Let Helm fetch charts from there, and from the hosts that its index names, now and later? [y/N]");
         // Read no further than the line, because a later question reads the same stream.
         StringBuilder answer = new StringBuilder();
         try {
-            for (int next = terminal.in().read(); next >= 0 && next != '\n'; next = terminal.in().read()) {
+            for (int next = terminal.in().read();
+                    next >= 0 && next != '\n';
+                    next = terminal.in().read()) {
                 answer.append((char) next);
             }
         } catch (IOException closed) {

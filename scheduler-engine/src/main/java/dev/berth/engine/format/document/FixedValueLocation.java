@@ -1,10 +1,10 @@
 package dev.berth.engine.format.document;
 
-import java.util.List;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.text.Location;
 import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.text.Location;
+import java.util.List;
 
 /** The location of a value that Berth has put together from what is written there, and that no fix can edit. */
 public record FixedValueLocation(Location location) implements NonYamlValueLocation {

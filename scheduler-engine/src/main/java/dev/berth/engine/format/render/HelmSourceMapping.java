@@ -1,14 +1,11 @@
 package dev.berth.engine.format.render;
 
-import java.util.regex.Matcher;
-import dev.berth.engine.format.document.FixedValueLocation;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FixedValueLocation;
 import dev.berth.engine.text.SecretHeuristics;
 import dev.berth.engine.text.SourceText;
 import java.util.ArrayList;
@@ -18,9 +15,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Maps paths in a rendered manifest to a Helm chart's values files. A group's values are found by the group's name.
@@ -34,8 +31,8 @@ final class HelmSourceMapping implements RendererSourceMapping {
     private static final Pattern PLACEMENT_KEY =
             Pattern.compile("\\b(groupName|replicas|m(in|ax)Replicas|rayStartParams|nodeSelector|resources)=");
 
-    private static final Pattern PRINTS_A_VALUE =
-            Pattern.compile("\"?\\{\\{-?\\s*\\$?\\.Values\\.([\\w.]+)\\s*(\\|\\s*(quote|int|default \\S+)\\s*)*-?}}\"?");
+    private static final Pattern PRINTS_A_VALUE = Pattern.compile(
+            "\"?\\{\\{-?\\s*\\$?\\.Values\\.([\\w.]+)\\s*(\\|\\s*(quote|int|default \\S+)\\s*)*-?}}\"?");
 
     private static final PathStep GLOBAL = PathStep.to("global");
 
@@ -43,7 +40,8 @@ final class HelmSourceMapping implements RendererSourceMapping {
     private record Layer(HelmValuesLayer.Role role, List<PathStep> prefix, DocumentValue root) {
         /** Returns the place in this layer of a path through the merged values, unless the layer lies elsewhere. */
         Optional<SourceValuePath> at(List<PathStep> path) {
-            return path.size() >= prefix.size() && path.subList(0, prefix.size()).equals(prefix)
+            return path.size() >= prefix.size()
+                            && path.subList(0, prefix.size()).equals(prefix)
                     ? Optional.of(new SourceValuePath(root, PathStep.after(path, prefix.size())))
                     : Optional.empty();
         }
@@ -55,7 +53,9 @@ final class HelmSourceMapping implements RendererSourceMapping {
             }
             FixedValueLocation place = new FixedValueLocation(root.location());
             String last = prefix.get(prefix.size() - 1).token();
-            DocumentValue value = root.isScalar() ? place.scalar(last, root.text(), false) : place.mapping(last, root.isMapping() ? root.entries() : List.of());
+            DocumentValue value = root.isScalar()
+                    ? place.scalar(last, root.text(), false)
+                    : place.mapping(last, root.isMapping() ? root.entries() : List.of());
             for (int index = prefix.size() - 2; index >= -1; index--) {
                 value = place.mapping(index < 0 ? null : prefix.get(index).token(), List.of(value));
             }
@@ -82,7 +82,8 @@ final class HelmSourceMapping implements RendererSourceMapping {
         for (HelmValuesLayer layer : given) {
             List<PathStep> prefix = Lists.map(layer.prefix(), PathStep::to);
             boolean ofOtherChart = layer.role() == HelmValuesLayer.Role.CHART_DEFAULTS
-                    && (prefix.size() > scope.size() || !scope.subList(0, prefix.size()).equals(prefix));
+                    && (prefix.size() > scope.size()
+                            || !scope.subList(0, prefix.size()).equals(prefix));
             if (!ofOtherChart) {
                 layer.locate().apply(kept).ifPresent(root -> layers.add(0, new Layer(layer.role(), prefix, root)));
             }
@@ -97,7 +98,9 @@ final class HelmSourceMapping implements RendererSourceMapping {
     @Override
     public List<SourceValuePath> candidates(DocumentValue object, List<PathStep> path) {
         List<List<PathStep>> paths = mergedPaths(path);
-        return layers.stream().flatMap(layer -> paths.stream().flatMap(steps -> layer.at(steps).stream())).toList();
+        return layers.stream()
+                .flatMap(layer -> paths.stream().flatMap(steps -> layer.at(steps).stream()))
+                .toList();
     }
 
     /**
@@ -112,7 +115,9 @@ final class HelmSourceMapping implements RendererSourceMapping {
             Layer layer = layers.get(index);
             for (List<PathStep> steps : paths) {
                 if (layer.at(steps).flatMap(SourceValuePath::value).isPresent()) {
-                    return layer.role() == HelmValuesLayer.Role.FIXED ? Optional.empty() : target(steps, index, isShared);
+                    return layer.role() == HelmValuesLayer.Role.FIXED
+                            ? Optional.empty()
+                            : target(steps, index, isShared);
                 }
             }
         }
@@ -121,11 +126,14 @@ final class HelmSourceMapping implements RendererSourceMapping {
 
     /** Picks the layer for a path through the merged values, which the layer at {@code writtenAt} sets, if there is one. */
     private Optional<SourceValuePath> target(List<PathStep> where, int writtenAt, Predicate<String> isShared) {
-        Optional<Layer> userLine = layers.stream().skip(writtenAt).findFirst().filter(layer -> layer.role() == HelmValuesLayer.Role.OWN);
+        Optional<Layer> userLine =
+                layers.stream().skip(writtenAt).findFirst().filter(layer -> layer.role() == HelmValuesLayer.Role.OWN);
         if (userLine.filter(layer -> !isShared.test(layer.file())).isPresent()) {
             return userLine.flatMap(layer -> layer.at(where));
         }
-        List<Layer> plain = Lists.filter(layers.subList(0, writtenAt), layer -> layer.role() == HelmValuesLayer.Role.OWN && !holdsSecrets(layer.root()));
+        List<Layer> plain = Lists.filter(
+                layers.subList(0, writtenAt),
+                layer -> layer.role() == HelmValuesLayer.Role.OWN && !holdsSecrets(layer.root()));
         // Helm replaces lists whole instead of merging them, so a value inside a list cannot be overridden on its own.
         boolean canOverride = userLine.isEmpty() || where.stream().allMatch(step -> step.key() != null);
         return Lists.first(plain, layer -> canOverride && !isShared.test(layer.file()))
@@ -138,7 +146,8 @@ final class HelmSourceMapping implements RendererSourceMapping {
     /** Returns the paths through the merged values that may set a path of an object. The parent's {@code global} wins over a subchart's. */
     private List<List<PathStep>> mergedPaths(List<PathStep> path) {
         List<List<PathStep>> merged = new ArrayList<>();
-        for (List<PathStep> steps : Stream.concat(namedByTemplate(path).stream(), paths(path).stream()).toList()) {
+        for (List<PathStep> steps : Stream.concat(namedByTemplate(path).stream(), paths(path).stream())
+                .toList()) {
             if (!scope.isEmpty() && !steps.isEmpty() && steps.get(0).equals(GLOBAL)) {
                 merged.add(steps);
             }
@@ -162,8 +171,6 @@ final class HelmSourceMapping implements RendererSourceMapping {
         Matcher value = PRINTS_A_VALUE.matcher(printed.size() == 1 ? printed.get(0) : "");
         return value.matches() ? Optional.of(PathStep.keys(value.group(1).split("\\.", -1))) : Optional.empty();
     }
-
-
 
     /**
      * Returns whether a values file is meant for secrets, so that no limit or label should be added to it. Either its
@@ -245,9 +252,11 @@ final class HelmSourceMapping implements RendererSourceMapping {
     private Optional<List<PathStep>> uniquePath(BiPredicate<List<PathStep>, DocumentValue> wanted) {
         Set<List<PathStep>> found = new HashSet<>();
         List<DocumentValue> roots = Lists.map(layers, Layer::asMerged);
-        roots.forEach(root -> PathStep.follow(root, scope).ifPresent(values -> search(values, List.of(), wanted, found)));
+        roots.forEach(
+                root -> PathStep.follow(root, scope).ifPresent(values -> search(values, List.of(), wanted, found)));
         if (found.isEmpty() && !scope.isEmpty()) {
-            roots.forEach(root -> GLOBAL.from(root).ifPresent(values -> search(values, List.of(GLOBAL), wanted, found)));
+            roots.forEach(
+                    root -> GLOBAL.from(root).ifPresent(values -> search(values, List.of(GLOBAL), wanted, found)));
         }
         return found.size() == 1 ? found.stream().findFirst() : Optional.empty();
     }

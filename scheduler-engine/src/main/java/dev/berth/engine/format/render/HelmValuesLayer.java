@@ -1,14 +1,14 @@
 package dev.berth.engine.format.render;
 
-import java.util.List;
-import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.collect.Lists;
-import java.util.Optional;
 import dev.berth.engine.format.document.DocumentParser;
-import dev.berth.engine.text.Location;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FixedValueLocation;
-import java.util.function.Function;
+import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -17,7 +17,8 @@ import java.util.stream.Stream;
  * @param prefix the keys under which the layer lies in the merged values: a subchart's name, or the key of a setting
  * @param locate finds the layer in the user's files, which a fix may have edited since the rendering
  */
-public record HelmValuesLayer(Role role, List<String> prefix, Function<List<SourceText>, Optional<DocumentValue>> locate) {
+public record HelmValuesLayer(
+        Role role, List<String> prefix, Function<List<SourceText>, Optional<DocumentValue>> locate) {
     /** Says whether a fix may write to a layer. */
     public enum Role {
         /** A chart's own {@code values.yaml}, which a fix overrides where it can. */
@@ -30,15 +31,21 @@ public record HelmValuesLayer(Role role, List<String> prefix, Function<List<Sour
 
     /** Returns the layer that a whole values file makes. */
     public static HelmValuesLayer ofFile(Role role, List<String> prefix, String name) {
-        return new HelmValuesLayer(role, prefix, files -> Lists.first(files, file -> file.name().equals(name))
-                .map(file -> Lists.first(RendererSourceMapping.documents(file), DocumentValue::isMapping)
-                        .orElseGet(() -> DocumentParser.blank(file))));
+        return new HelmValuesLayer(
+                role,
+                prefix,
+                files -> Lists.first(files, file -> file.name().equals(name))
+                        .map(file -> Lists.first(RendererSourceMapping.documents(file), DocumentValue::isMapping)
+                                .orElseGet(() -> DocumentParser.blank(file))));
     }
 
     /** Returns the layer that {@code find} picks from the documents of a file, such as a HelmRelease's {@code values}. */
     public static HelmValuesLayer inside(String name, Function<List<DocumentValue>, Optional<DocumentValue>> find) {
-        return new HelmValuesLayer(Role.OWN, List.of(), files -> Lists.first(files, file -> file.name().equals(name))
-                .flatMap(file -> find.apply(RendererSourceMapping.documents(file))));
+        return new HelmValuesLayer(
+                Role.OWN,
+                List.of(),
+                files -> Lists.first(files, file -> file.name().equals(name))
+                        .flatMap(file -> find.apply(RendererSourceMapping.documents(file))));
     }
 
     /** Returns a layer that findings point into, and that no fix edits. */
@@ -48,7 +55,9 @@ public record HelmValuesLayer(Role role, List<String> prefix, Function<List<Sour
 
     /** Returns the layer of one setting, whose key is written as for {@code --set}. */
     public static HelmValuesLayer ofSetting(String key, String value, Location written) {
-        List<String> keys = Stream.of(key.split("(?<!\\\\)\\.", -1)).map(step -> step.replace("\\.", ".")).toList();
+        List<String> keys = Stream.of(key.split("(?<!\\\\)\\.", -1))
+                .map(step -> step.replace("\\.", "."))
+                .toList();
         return fixed(keys, new FixedValueLocation(written).scalar(keys.get(keys.size() - 1), value, false));
     }
 }

@@ -1,14 +1,14 @@
 package dev.berth.engine.format.render;
 
-import java.util.List;
 import dev.berth.engine.format.document.DocumentValue;
-import java.util.Optional;
 import dev.berth.engine.text.SourceText;
-import java.util.stream.Stream;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Traces an object through the overlay that patched it, if there is one, and then to the values of the chart that printed it. */
 final class LayeredSourceMapping implements RendererSourceMapping {
@@ -40,8 +40,14 @@ final class LayeredSourceMapping implements RendererSourceMapping {
     }
 
     private Optional<HelmSourceMapping> chartOf(DocumentValue object) {
-        return byObject.computeIfAbsent(object, wanted -> charts.stream()
-                .flatMap(chart -> chart.subchartsOf(wanted).map(scope -> new HelmSourceMapping(kept, chart.layers(), scope)).stream())
-                .findFirst());
+        return byObject.computeIfAbsent(
+                object,
+                wanted -> charts.stream()
+                        .flatMap(
+                                chart -> chart
+                                        .subchartsOf(wanted)
+                                        .map(scope -> new HelmSourceMapping(kept, chart.layers(), scope))
+                                        .stream())
+                        .findFirst());
     }
 }

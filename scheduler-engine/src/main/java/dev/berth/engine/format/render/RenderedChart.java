@@ -1,12 +1,12 @@
 package dev.berth.engine.format.render;
 
-import java.util.List;
-import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
+import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.text.SourceText;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What Helm printed for one release, and the values that it was given.
@@ -29,11 +29,19 @@ public record RenderedChart(String output, List<HelmValuesLayer> layers) {
         for (String part : output.split("(?m)^---[ \\t]*$", -1)) {
             Matcher source = SOURCE.matcher(part);
             if (source.find()) {
-                subcharts = Lists.filter(List.of(("/" + source.group(1)).replaceAll("/charts/([^/]+)", "/$1").split("/", -1)), step -> !step.isEmpty());
+                subcharts = Lists.filter(
+                        List.of(("/" + source.group(1))
+                                .replaceAll("/charts/([^/]+)", "/$1")
+                                .split("/", -1)),
+                        step -> !step.isEmpty());
             }
-            for (DocumentValue printed : part.contains(kind) ? RendererSourceMapping.documents(new SourceText("part.yaml", part)) : List.<DocumentValue>of()) {
+            for (DocumentValue printed : part.contains(kind)
+                    ? RendererSourceMapping.documents(new SourceText("part.yaml", part))
+                    : List.<DocumentValue>of()) {
                 String printedName = String.valueOf(PathStep.text(printed, "metadata", "name"));
-                if (kind.equals(PathStep.text(printed, "kind")) && name.contains(printedName) && printedName.length() > longestName) {
+                if (kind.equals(PathStep.text(printed, "kind"))
+                        && name.contains(printedName)
+                        && printedName.length() > longestName) {
                     longestName = printedName.length();
                     best = subcharts;
                 }

@@ -53,7 +53,14 @@ public final class RenderedManifest {
      * @param chartDefaults the name of the chart's own values file, if it is among them
      */
     public RenderedManifest(Tool tool, SourceText text, List<SourceText> kept, @Nullable String chartDefaults) {
-        this(tool, text, kept, tool == Tool.HELM ? List.of(new RenderedChart(text.text(), valuesFiles(kept, chartDefaults))) : List.of(), List.of());
+        this(
+                tool,
+                text,
+                kept,
+                tool == Tool.HELM
+                        ? List.of(new RenderedChart(text.text(), valuesFiles(kept, chartDefaults)))
+                        : List.of(),
+                List.of());
     }
 
     /**
@@ -61,7 +68,8 @@ public final class RenderedManifest {
      *
      * @param remarks says how the rendering may differ from the install
      */
-    public RenderedManifest(Tool tool, SourceText text, List<SourceText> kept, List<RenderedChart> charts, List<Finding> remarks) {
+    public RenderedManifest(
+            Tool tool, SourceText text, List<SourceText> kept, List<RenderedChart> charts, List<Finding> remarks) {
         this.tool = tool;
         this.text = text;
         this.userFiles = kept;
@@ -73,7 +81,10 @@ public final class RenderedManifest {
         return kept.stream()
                 .map(SourceText::name)
                 .filter(name -> !name.matches("(?s)(.*[/\\\\])?templates[/\\\\][^/\\\\]*|.*\\.py"))
-                .map(name -> HelmValuesLayer.ofFile(name.equals(chartDefaults) ? HelmValuesLayer.Role.CHART_DEFAULTS : HelmValuesLayer.Role.OWN, List.of(), name))
+                .map(name -> HelmValuesLayer.ofFile(
+                        name.equals(chartDefaults) ? HelmValuesLayer.Role.CHART_DEFAULTS : HelmValuesLayer.Role.OWN,
+                        List.of(),
+                        name))
                 .toList();
     }
 

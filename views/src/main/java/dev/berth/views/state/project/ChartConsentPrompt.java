@@ -1,19 +1,23 @@
 package dev.berth.views.state.project;
 
-import dev.berth.views.services.ConsoleThreads;
-import dev.berth.service.failure.FailureMessages;
-import dev.berth.views.services.Dialogs;
-import dev.berth.views.services.ConsoleServices;
 import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.service.failure.FailureMessages;
+import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.services.Dialogs;
 
 /** Asks the user, when a plan is refused for want of a remote chart, whether that chart may be fetched. */
 public record ChartConsentPrompt(ConsoleServices services, Dialogs dialogs, Runnable replan) {
     public void askIfAwaited() {
-        services.projects().takeChartSourceAwaitingConsent().ifPresent(address -> dialogs.ask(
-                "Fetch a chart?",
-                "This project uses a chart from " + code(address) + ". Helm would connect there, and to the hosts that its index names."
-                        + " Berth keeps the chart and your answer with your settings.",
-                new Dialogs.Answer("Fetch from this address", () -> allow(address))));
+        services.projects()
+                .takeChartSourceAwaitingConsent()
+                .ifPresent(address -> dialogs.ask(
+                        "Fetch a chart?",
+                        "This project uses a chart from " + code(address)
+                                + ". Helm would connect there, and to the hosts that its index names."
+                                + " Berth keeps the chart and your answer with your settings.",
+                        new Dialogs.Answer("Fetch from this address", () -> allow(address))));
     }
 
     private void allow(String address) {
