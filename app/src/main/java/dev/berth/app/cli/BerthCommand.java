@@ -97,6 +97,7 @@ public final class BerthCommand implements Callable<Integer> {
         commands.put("observe", new ObserveCommand(terminal));
         commands.put("push", new PushCommand(terminal));
         commands.put("undo", new UndoCommand(terminal));
+        commands.put("chart", new ChartCommand(terminal));
         commands.put("schema", new SchemaCommand(terminal));
         commands.put("completion", new CompletionCommand(terminal));
         // Register only the named command, because reading the annotations of all takes much of a short run.

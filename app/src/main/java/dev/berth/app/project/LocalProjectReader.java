@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,28 @@ public final class LocalProjectReader implements ProjectReader {
     private final Map<String, String> variables;
     private final RenderSandbox.OutputCache outputCache = new RenderSandbox.OutputCache();
 
+    private final ChartConsent consent;
+    private final ChartCache charts;
+
     public LocalProjectReader(Map<String, String> variables) {
+        this(variables, address -> false);
+    }
+
+    /** Creates a reader that can ask the user whether charts may be fetched from an address. */
+    public LocalProjectReader(Map<String, String> variables, Predicate<String> askAboutChartSource) {
         this.variables = variables;
+        consent = new ChartConsent(variables, askAboutChartSource);
+        charts = new ChartCache(variables, consent);
+    }
+
+    @Override
+    public Optional<String> takeChartSourceAwaitingConsent() {
+        return consent.takeAwaited();
+    }
+
+    @Override
+    public void allowChartSource(String address) {
+        consent.allow(address);
     }
 
     /** Returns the relative path of the nearest folder with a {@code berth.yaml}, at or above the working folder. */
@@ -45,6 +66,7 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     private View view(WorkingTree today) {
+        charts.forgetFailures();
         return new View() {
             @Override
             public Project project(Path folder) {
@@ -53,18 +75,21 @@ public final class LocalProjectReader implements ProjectReader {
 
             @Override
             public DryRunInputs inputs(List<Path> paths, @Nullable String environment) {
-                return new ProjectInputCollector(today, today, variables, outputCache).collect(paths, environment);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts)
+                        .collect(paths, environment);
             }
 
             @Override
             public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
                 FileTree past = new GitTree(revision, paths.isEmpty() ? Path.of("") : paths.get(0), variables);
-                return new ProjectInputCollector(past, today, variables, outputCache).collect(paths, environment);
+                return new ProjectInputCollector(past, today, variables, outputCache, charts)
+                        .collect(paths, environment);
             }
 
             @Override
             public Map<String, Supplier<DryRunInputs>> environmentsAround(List<Path> files) {
-                return new ProjectInputCollector(today, today, variables, outputCache).otherEnvironments(files, null);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts)
+                        .otherEnvironments(files, null);
             }
 
             @Override
