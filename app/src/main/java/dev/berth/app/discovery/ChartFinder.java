@@ -16,7 +16,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -59,7 +62,14 @@ final class ChartFinder {
                                 || path.equals(RepositoryPaths.join(chart, VALUES)));
     }
 
-    List<FoundCluster> find() {
+    /**
+     * Returns the releases that are declared, then those that are installed, and then the rest.
+     *
+     * @param isInOverlay tells whether an overlay already stands for a file */
+    List<FoundCluster> find(Map<String, List<ProjectProbe.Release>> declared, Predicate<String> isInOverlay) {
+        used.addAll(index.where(isInOverlay));
+        declared.forEach(
+                (file, releases) -> releases.forEach(release -> addDeclared(file, release, !isInOverlay.test(file))));
         commands.stream()
                 .flatMap(command -> HelmInstall.of(command, index).stream())
                 .filter(this::installsRay)
@@ -97,6 +107,25 @@ final class ChartFinder {
                 ? rayCharts.contains(install.chart())
                 : install.chart().matches("(.*/)?" + KUBERAY_CHART + "/?")
                         && !install.chart().matches("[./].*");
+    }
+
+    private void addDeclared(String file, ProjectProbe.Release release, boolean needsEnvironment) {
+        Optional.ofNullable(release.chartFolder()).ifPresent(used::add);
+        used.addAll(
+                index.where(path -> mayBeValues(path) && index.textOf(file).contains(RepositoryPaths.nameOf(path))));
+        if (needsEnvironment) {
+            FoundCluster cluster =
+                    new FoundCluster(file, "the release " + code(release.name()) + " of " + code(file), release.name());
+            cluster.settings.put(
+                    "helm",
+                    new MapBuilder()
+                            .put("from", file)
+                            .put("release", release.name())
+                            .map());
+            cluster.clusterName = release.name();
+            used.add(file);
+            found.add(cluster);
+        }
     }
 
     private void addInstalled(HelmInstall install) {

@@ -36,7 +36,10 @@ final class ManifestFinder {
     private final RepositoryIndex index;
     private final List<String> documents;
 
-    /** @param isRendered tells whether a chart or an overlay already stands for a file */
+    /**
+     * Looks at the YAML and JSON files.
+     *
+     * @param isRendered tells whether a chart or an overlay already stands for a file */
     ManifestFinder(RepositoryIndex index, Predicate<String> isRendered) {
         this.index = index;
         documents = index.where(path ->

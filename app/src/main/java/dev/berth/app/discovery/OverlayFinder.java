@@ -35,8 +35,12 @@ final class OverlayFinder {
     private final Map<String, String> kustomizations = new HashMap<>();
     private final Set<String> owned = new HashSet<>();
 
-    OverlayFinder(RepositoryIndex index) {
+    /** The files that declare a Helm release of a Ray cluster. */
+    private final Set<String> releaseFiles;
+
+    OverlayFinder(RepositoryIndex index, Set<String> releaseFiles) {
         this.index = index;
+        this.releaseFiles = releaseFiles;
         index.where(KUSTOMIZATION.asMatchPredicate())
                 .forEach(file -> kustomizations.put(RepositoryPaths.folderOf(file), file));
         kustomizations.forEach((folder, file) -> named.put(
@@ -53,14 +57,20 @@ final class OverlayFinder {
         return owned.contains(path);
     }
 
-    /** @param renders tells whether an overlay can be rendered here */
+    /**
+     * Returns the overlays.
+     *
+     * @param renders tells whether an overlay can be rendered here */
     List<FoundCluster> find(Predicate<FoundCluster> renders) {
         Set<String> builtOn = named.values().stream().flatMap(List::stream).collect(Collectors.toSet());
         List<FoundCluster> found = new ArrayList<>();
         for (String folder : Lists.filter(named.keySet(), each -> !builtOn.contains(each))) {
             Set<String> reached = reachedFrom(folder);
             List<String> manifests = Lists.filter(
-                    reached, path -> index.holds(path, ManifestFinder.KUBERAY_CLUSTER) || index.holds(path, RAY_CHART));
+                    reached,
+                    path -> index.holds(path, ManifestFinder.KUBERAY_CLUSTER)
+                            || index.holds(path, RAY_CHART)
+                            || releaseFiles.contains(path));
             if (manifests.isEmpty()) {
                 continue;
             }

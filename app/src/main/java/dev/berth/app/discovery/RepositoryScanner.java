@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,24 +33,26 @@ public final class RepositoryScanner {
             Pattern.compile("(?i)(^|/)(examples?|samples?|tests?|docs?|demos?|old|archived?|backups?|e2e)/");
 
     private final RepositoryIndex index;
-    private final Function<Map<String, Object>, List<SourceText>> loader;
+    private final ProjectProbe probe;
     private final List<LeftOut> leftOut = new ArrayList<>();
     private final List<RepositoryCommand> commands = new ArrayList<>();
     private final List<Submission> submissions = new ArrayList<>();
 
-    /** @param loader returns the texts that an environment's keys stand for, with its charts and overlays rendered */
-    public RepositoryScanner(Path root, Function<Map<String, Object>, List<SourceText>> loader) {
+    /** Reads the files under a folder. */
+    public RepositoryScanner(Path root, ProjectProbe probe) {
         this.index = new RepositoryIndex(root);
-        this.loader = loader;
+        this.probe = probe;
     }
 
     public ProjectProposal propose() {
         index.unread().forEach((path, why) -> leftOut.add(new LeftOut(path, "not read in full. " + why)));
         readCommands();
         ChartFinder charts = new ChartFinder(index, commands, leftOut);
-        OverlayFinder overlays = new OverlayFinder(index);
-        List<FoundCluster> found = new ArrayList<>(charts.find());
-        found.addAll(overlays.find(overlay -> load(overlay).isPresent()));
+        Map<String, List<ProjectProbe.Release>> releases = declaredReleases();
+        OverlayFinder overlays = new OverlayFinder(index, releases.keySet());
+        List<FoundCluster> ofOverlays = overlays.find(overlay -> load(overlay).isPresent());
+        List<FoundCluster> found = new ArrayList<>(charts.find(releases, overlays::owns));
+        found.addAll(ofOverlays);
         ManifestFinder manifests = new ManifestFinder(index, path -> charts.owns(path) || overlays.owns(path));
         found.addAll(manifests.clusters());
         manifests
@@ -107,10 +109,19 @@ public final class RepositoryScanner {
         }
     }
 
+    private Map<String, List<ProjectProbe.Release>> declaredReleases() {
+        Pattern declares = Pattern.compile("helm\\.toolkit\\.fluxcd\\.io/|argoproj\\.io/|\"helm_release\"");
+        Map<String, List<ProjectProbe.Release>> releases = new TreeMap<>();
+        index.where(path -> path.matches(".*\\.(ya?ml|tf)") && index.holds(path, declares))
+                .forEach(path -> releases.put(path, probe.releasesIn(path)));
+        releases.values().removeIf(List::isEmpty);
+        return releases;
+    }
+
     /** Returns empty if the inputs cannot be read or rendered. The plan then says why. */
     private Optional<List<SourceText>> load(FoundCluster cluster) {
         try {
-            return Optional.of(loader.apply(cluster.settings));
+            return Optional.of(probe.load(cluster.settings));
         } catch (InputException refused) {
             return Optional.empty();
         }

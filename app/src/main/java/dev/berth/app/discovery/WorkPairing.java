@@ -156,7 +156,7 @@ final class WorkPairing {
         boolean isInOrder = command.label().isEmpty();
         String before = index.textOf(command.file())
                 .lines()
-                .limit(isInOrder ? command.line() + 2L : Long.MAX_VALUE)
+                .limit(isInOrder ? command.line() : Long.MAX_VALUE)
                 .collect(Collectors.joining("\n"));
         Map<FoundCluster, Integer> positions = new LinkedHashMap<>();
         for (FoundCluster cluster : shared) {
@@ -289,7 +289,10 @@ final class WorkPairing {
         }
     }
 
-    /** @param surelyRuns whether work with no cluster still gets an environment, whose plan says what it needs */
+    /**
+     * Gives work to each of the clusters that it is equally likely to run on, or says why it is left out.
+     *
+     * @param surelyRuns whether work with no cluster still gets an environment, whose plan says what it needs */
     private void giveToAll(List<FoundCluster> targets, String what, boolean surelyRuns, Consumer<FoundCluster> giveTo) {
         List<FoundCluster> chosen = targets.isEmpty() && surelyRuns ? List.of(noCluster) : targets;
         if (chosen.isEmpty()) {

@@ -43,9 +43,18 @@ public final class ChartCache {
     /** The fetches that have failed, so that many environments do not each wait for a network that is down. */
     private final Map<ChartSource.Remote, String> failures = new ConcurrentHashMap<>();
 
+    private boolean fetches = true;
+
     public ChartCache(Map<String, String> variables, ChartConsent consent) {
         this.variables = variables;
         this.consent = consent;
+    }
+
+    /** Returns a cache that offers only the copies that it has, for a look at a repository that the user has not asked to plan. */
+    static ChartCache thatNeverFetches(Map<String, String> variables) {
+        ChartCache cache = new ChartCache(variables, new ChartConsent(variables, address -> false));
+        cache.fetches = false;
+        return cache;
     }
 
     /** Returns the newest copy whose version is wanted, or else one that the user has added for any version. */
@@ -61,7 +70,7 @@ public final class ChartCache {
     /** Returns a copy of a chart, fetching it if need be. If it cannot, throws an error that says how to supply the chart. */
     synchronized Copy require(ChartSource.Remote chart, Location written) {
         return find(chart).orElseGet(() -> {
-            if (chart.kind() == ChartSource.Remote.Kind.OUT_OF_REACH) {
+            if (!fetches || chart.kind() == ChartSource.Remote.Kind.OUT_OF_REACH) {
                 throw missing(chart, written, chart.source());
             }
             // A repository that the user has added to Helm is one that they have agreed to.

@@ -3,7 +3,6 @@ package dev.berth.app.project;
 import dev.berth.app.discovery.RepositoryIndex;
 import dev.berth.app.discovery.RepositoryScanner;
 import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.project.Project;
 import dev.berth.service.project.ProjectProposal;
@@ -111,16 +110,7 @@ public final class LocalProjectReader implements ProjectReader {
 
     @Override
     public ProjectProposal propose(Path folder) {
-        FileTree disk = new WorkingTree(null);
-        Path file = folder.resolve(Project.FILE);
-        return new RepositoryScanner(folder, settings -> {
-                    String text = YamlWriter.document(Map.of("environments", Map.of("trial", settings)));
-                    Project trial = ProjectFileReader.read(file, new SourceText(file.toString(), text));
-                    return new ProjectInputCollector(disk, disk, variables, outputCache)
-                            .collect(trial.environment(null))
-                            .rendered();
-                })
-                .propose();
+        return new RepositoryScanner(folder, new LocalProjectProbe(folder, variables, outputCache)).propose();
     }
 
     @Override

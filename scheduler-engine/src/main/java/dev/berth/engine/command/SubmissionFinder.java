@@ -211,7 +211,10 @@ public final class SubmissionFinder {
         return List.of(submission(command, Kind.SERVED, script, entrypoint(script.folder, all)));
     }
 
-    /** @param prefix gives the words to put before the program, when it runs in a given folder */
+    /**
+     * Reads a command that runs a script or a module.
+     *
+     * @param prefix gives the words to put before the program, when it runs in a given folder */
     private List<Submission> program(
             RepositoryCommand command, Kind kind, List<String> folders, Function<String, List<CommandWord>> prefix) {
         int module = command.text(1).matches("-[uB]*m") || command.text(2).equals("-m")

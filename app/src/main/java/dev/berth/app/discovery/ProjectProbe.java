@@ -1,0 +1,23 @@
+package dev.berth.app.discovery;
+
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads parts of a repository as a project would, without fetching anything. */
+public interface ProjectProbe {
+    /**
+     * A Helm release of a chart that may describe a Ray cluster.
+     *
+     * @param chartFolder the chart's path in the repository, if it is there
+     */
+    record Release(String name, @Nullable String chartFolder) {}
+
+    /** Returns the texts that an environment's keys stand for, with charts and overlays rendered. Throws {@link InputException} if it cannot. */
+    List<SourceText> load(Map<String, Object> environment);
+
+    /** Returns the releases that a file of Flux, Argo CD or Terraform declares. */
+    List<Release> releasesIn(String path);
+}

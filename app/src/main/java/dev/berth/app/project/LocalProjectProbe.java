@@ -1,0 +1,53 @@
+package dev.berth.app.project;
+
+import dev.berth.app.discovery.ProjectProbe;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.project.Project;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Tries environments on the files of a folder that has no {@code berth.yaml} yet. */
+final class LocalProjectProbe implements ProjectProbe {
+    private final FileTree disk = new WorkingTree(null);
+    private final Path folder;
+    private final Map<String, String> variables;
+    private final RenderSandbox.OutputCache outputCache;
+    private final ChartCache charts;
+
+    LocalProjectProbe(Path folder, Map<String, String> variables, RenderSandbox.OutputCache outputCache) {
+        this.folder = folder.toAbsolutePath().normalize();
+        this.variables = variables;
+        this.outputCache = outputCache;
+        charts = ChartCache.thatNeverFetches(variables);
+    }
+
+    @Override
+    public List<SourceText> load(Map<String, Object> environment) {
+        Path file = folder.resolve(Project.FILE);
+        String text = YamlWriter.document(Map.of("environments", Map.of("trial", environment)));
+        Project trial = ProjectFileReader.read(file, new SourceText(file.toString(), text));
+        return new ProjectInputCollector(disk, disk, variables, outputCache, charts)
+                .collect(trial.environment(null))
+                .rendered();
+    }
+
+    @Override
+    public List<Release> releasesIn(String path) {
+        return Lists.map(
+                DeclaredReleases.ofRay(disk, folder.resolve(path)),
+                release -> new Release(release.name(), pathOf(release.folder())));
+    }
+
+    private @Nullable String pathOf(@Nullable Path chart) {
+        return chart == null
+                ? null
+                : folder.relativize(chart.toAbsolutePath().normalize())
+                        .toString()
+                        .replace(File.separatorChar, '/');
+    }
+}
