@@ -6,6 +6,7 @@ import static dev.berth.engine.wording.Words.codes;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
@@ -40,7 +41,12 @@ final class DeclaredReleases {
 
     static List<DeclaredRelease> in(ReleaseFiles files, Path file) {
         SourceText text = files.keep(file);
-        return mayBeIn(text.text()) ? among(DocumentParser.parse(text), files, file) : List.of();
+        if (FileTree.name(file).endsWith(".tf")) {
+            return text.text().contains("helm_") ? TerraformReleaseReader.in(files, file) : List.of();
+        }
+        return !FileType.isProgram(text.name()) && mayBeIn(text.text())
+                ? among(DocumentParser.parse(text), files, file)
+                : List.of();
     }
 
     /** Returns the releases among some objects. What they refer to is looked for among them, and then around {@code file}. */
@@ -71,7 +77,7 @@ final class DeclaredReleases {
                 written,
                 all.isEmpty()
                         ? code(file)
-                                + " declares no Flux HelmRelease, no Argo CD Application of a chart and no Terraform `helm_release`."
+                                + " declares no Flux HelmRelease, no Argo CD Application of a chart and no Terraform `helm_release` that is switched on."
                         : "Say with `release` which release of " + code(file) + " to plan. It declares "
                                 + codes(Lists.map(all, DeclaredRelease::name), 12) + ".");
     }

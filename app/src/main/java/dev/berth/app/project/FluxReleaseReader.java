@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param neighbours the objects of the same file or overlay, among which its source and its ConfigMaps are looked for first
  */
 record FluxReleaseReader(DocumentValue release, List<DocumentValue> neighbours, ReleaseFiles files, Path file) {
-    /** Matches the key of a value that can change the nodes or the work. */
-    private static final Pattern MAY_AFFECT_THE_PLAN = Pattern.compile(
-            "(?i)replicas|resources|rayStartParams|nodeSelector|labels|disabled|enable|serveConfig|entrypoint|^(head|worker|additionalWorkerGroups)$");
 
     /** Returns empty for a HelmRelease that names no chart, such as a patch. */
     Optional<DeclaredRelease> read() {
@@ -122,7 +118,7 @@ record FluxReleaseReader(DocumentValue release, List<DocumentValue> neighbours, 
         String key = requireNonNullElse(reference.textAt("valuesKey"), HelmRenderer.VALUES);
         String target = reference.textAt("targetPath");
         if (target != null
-                && !MAY_AFFECT_THE_PLAN.matcher(target).find()
+                && !InlineValues.mayAffectThePlan(target)
                 && DeclaredReleases.text(reference, "kind").equals("Secret")) {
             // A credential cannot change the plan, so it is never read. A chart may still require one.
             return Optional.of(new ChartInstall.Setting(target + "=unread", true, reference.location()));

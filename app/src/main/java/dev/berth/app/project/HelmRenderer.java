@@ -1,6 +1,7 @@
 package dev.berth.app.project;
 
 import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.format.render.RenderedManifest;
 import dev.berth.engine.format.render.Renderer;
@@ -10,18 +11,20 @@ import dev.berth.service.files.UserFiles;
 import dev.berth.service.project.Project;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Renders the release that the {@code helm} key of a project describes, by itself or through the file that it names as {@code from}. */
-record HelmRenderer(Project.Chart chart, RendererKind.Context context) implements Renderer {
+record HelmRenderer(Project.Chart chart, Map<String, String> variables, RendererKind.Context context)
+        implements Renderer {
     static final String CHART = "Chart.yaml";
     static final String VALUES = "values.yaml";
 
     @Override
     public RenderedManifest render(UnaryOperator<SourceText> latest) {
-        ReleaseFiles files = new ReleaseFiles(context.tree(), latest);
+        ReleaseFiles files = new ReleaseFiles(context.tree(), latest, variables);
         ChartInstall install = install(files);
         ChartInstallRenderer.Result result = new ChartInstallRenderer(context, latest).render(install);
         Path from = chart.install().from();
@@ -29,7 +32,10 @@ record HelmRenderer(Project.Chart chart, RendererKind.Context context) implement
                 ? local.path()
                 : Path.of(install.written().file()).resolveSibling("");
         // One file may declare several releases, and each rendering needs a name of its own.
-        String name = from == null ? "(rendered by helm)" : "(" + install.release() + ", rendered by helm)";
+        String name = from == null
+                ? "(rendered by helm)"
+                : "(" + requireNonNullElse(chart.install().release(), ChartInstall.DEFAULT_RELEASE)
+                        + ", rendered by helm)";
         return new RenderedManifest(
                 RenderedManifest.Tool.HELM,
                 new SourceText(
@@ -78,7 +84,7 @@ record HelmRenderer(Project.Chart chart, RendererKind.Context context) implement
 
     @Override
     public boolean mayUse(String file) {
-        ReleaseFiles files = new ReleaseFiles(context.tree(), UnaryOperator.identity());
+        ReleaseFiles files = new ReleaseFiles(context.tree(), UnaryOperator.identity(), variables);
         try {
             return ReleaseFiles.mayUse(context.tree(), install(files), file)
                     || files.kept().stream()

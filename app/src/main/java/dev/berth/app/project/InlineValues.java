@@ -11,10 +11,20 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Turns values that are written inside another document into a values file for Helm. */
 final class InlineValues {
+    private static final Pattern DECIDES = Pattern.compile(
+            "(?i)replicas|resources|rayStartParams|nodeSelector|rayLabels|numOfHosts|disabled|enable|autoscal|serveConfig|entrypoint|[cg]pu[^.]*$|memory[^.]*$"
+                    + "|^(head|worker|additionalWorkerGroups(\\.[^.]*)?|)$");
+
     private InlineValues() {}
+
+    /** Returns whether a value may change the nodes or the work, by its key as {@code --set} writes it. */
+    static boolean mayAffectThePlan(String key) {
+        return DECIDES.matcher(key).find();
+    }
 
     /** Returns the values of a mapping, or of a string that holds YAML. */
     static ChartInstall.ValuesText of(DocumentValue values) {

@@ -218,8 +218,12 @@ final class ProjectInputCollector {
                 .noneMatch(renderer -> renderer instanceof HelmRenderer helm
                         && file.equals(helm.chart().install().from()))) {
             RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
-            DeclaredReleases.ofRay(tree, file)
-                    .forEach(release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), context)));
+            List<DeclaredRelease> releases = DeclaredReleases.ofRay(tree, file);
+            releases.forEach(
+                    release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), Map.of(), context)));
+            if (!releases.isEmpty() && FileTree.name(file).endsWith(".tf")) {
+                files.remove(file.toAbsolutePath().normalize());
+            }
         }
     }
 }

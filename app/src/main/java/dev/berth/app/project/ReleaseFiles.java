@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -31,10 +32,19 @@ final class ReleaseFiles {
     private static final int MOST_FOLDERS = 2_000;
 
     final FileTree tree;
+
+    /** The values that the project gives to Terraform's variables. */
+    final Map<String, String> variables;
+
     private final UnaryOperator<SourceText> latest;
     private final Map<Path, SourceText> kept = new LinkedHashMap<>();
 
     ReleaseFiles(FileTree tree, UnaryOperator<SourceText> latest) {
+        this(tree, latest, Map.of());
+    }
+
+    ReleaseFiles(FileTree tree, UnaryOperator<SourceText> latest, Map<String, String> variables) {
+        this.variables = variables;
         this.tree = tree;
         this.latest = latest;
     }
@@ -87,32 +97,57 @@ final class ReleaseFiles {
                 wanted);
     }
 
-    /** Returns the wanted documents of the nearest folder around a file that has any, among the YAML files that contain a word. */
+    /** Returns the wanted documents that are nearest to a file, among the YAML files of its repository that contain a word. */
     List<DocumentValue> nearest(Path file, String word, Predicate<DocumentValue> wanted) {
+        List<DocumentValue> found = filesAround(file, FileType.YAML::matches).stream()
+                .flatMap(path -> documentsWith(path, word).stream())
+                .filter(wanted)
+                .toList();
+        Function<DocumentValue, Path> folderOf = document -> FileTree.parent(
+                Path.of(document.location().file()).toAbsolutePath().normalize());
+        List<Path> around =
+                Lists.map(foldersAround(file), folder -> folder.toAbsolutePath().normalize());
+        return Stream.concat(
+                        Stream.of(Lists.filter(
+                                found, document -> folderOf.apply(document).equals(around.get(0)))),
+                        around.stream()
+                                .map(folder -> Lists.filter(
+                                        found,
+                                        document -> folderOf.apply(document).startsWith(folder))))
+                .filter(inside -> !inside.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    /** Returns the files with a wanted name in a file's repository. In a very large one, it returns those nearest to the file. */
+    List<Path> filesAround(Path file, Predicate<String> wanted) {
         Set<Path> seen = new HashSet<>();
+        List<Path> found = new ArrayList<>();
         for (Path around : foldersAround(file)) {
             Deque<Path> pending = new ArrayDeque<>(List.of(around));
-            List<DocumentValue> found = new ArrayList<>();
             while (!pending.isEmpty() && seen.size() < MOST_FOLDERS) {
                 Path folder = pending.removeFirst();
                 for (Path path : seen.add(folder.toAbsolutePath().normalize()) ? tree.list(folder) : List.<Path>of()) {
-                    if (FileType.YAML.matches(FileTree.name(path))) {
-                        found.addAll(Lists.filter(documentsWith(path, word), wanted));
+                    if (wanted.test(FileTree.name(path))) {
+                        found.add(path);
                     } else if (!FileTree.name(path).matches("\\..*|node_modules|venv")
                             && !Files.isSymbolicLink(path)
                             && tree.isFolder(path)) {
                         pending.add(path);
                     }
                 }
-                if (folder.equals(around) && !found.isEmpty()) {
-                    return found;
-                }
-            }
-            if (!found.isEmpty()) {
-                return found;
             }
         }
-        return List.of();
+        return found;
+    }
+
+    /** Reads a file that may not exist, or may have nothing to do with the release. */
+    Optional<SourceText> peek(Path file) {
+        try {
+            return tree.isFile(file) ? Optional.of(latest.apply(tree.text(file))) : Optional.empty();
+        } catch (InputException unreadable) {
+            return Optional.empty();
+        }
     }
 
     private List<DocumentValue> documentsWith(Path file, String word) {

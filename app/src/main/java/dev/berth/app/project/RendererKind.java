@@ -41,6 +41,7 @@ enum RendererKind {
             List<Path> values = Lists.filter(chart.values(), file -> !tree.isRevision() || tree.isFile(file));
             return Optional.of(new HelmRenderer(
                     new Project.Chart(chart.reference(), chart.folder(), values, chart.written(), chart.install()),
+                    environment.manifestOptions().variables(),
                     context));
         }
     },

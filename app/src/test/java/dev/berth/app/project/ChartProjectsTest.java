@@ -274,6 +274,47 @@ class ChartProjectsTest {
     }
 
     @Test
+    void aTerraformReleaseTakesATemplateVariablesAndSettings() {
+        String release = """
+                variable "most" {}
+                resource "helm_release" "ray" {
+                  name   = "ray"
+                  chart  = "${path.module}/../ray-cluster"
+                  values = [templatefile("${path.module}/values.tftpl", { most = var.most, role = aws_iam_role.ray.arn })]
+                }
+                """;
+        repository
+                .write("infra/main.tf", release)
+                .write("infra/values.tftpl", "role: ${role}\nworker:\n  maxReplicas: ${most}\n");
+        assertThat(plan("helm: {from: infra/main.tf}").err())
+                .contains("values.tftpl:3", "`worker.maxReplicas` depends on `most`");
+        assertLimitedAt(plan("helm: {from: infra/main.tf}\n    variables: {most: 3}"), "values.tftpl:3");
+
+        repository
+                .write("infra/terraform.tfvars", "most = 9")
+                .replace(
+                        "infra/main.tf",
+                        "  values",
+                        "  set {\n    name = \"worker.maxReplicas\"\n    value = 1\n  }\n  values");
+        assertLimitedAt(repository.berth("plan infra/main.tf work.yaml"), "main.tf:7");
+    }
+
+    @Test
+    void aValuesFileThatTerraformReadsAsItIsCanBeFixed() {
+        addChart();
+        repository.write("prod.yaml", THREE).write("main.tf", """
+                resource "helm_release" "ray" {
+                  repository = "http://127.0.0.1:1"
+                  chart      = "ray-cluster"
+                  values     = [file("prod.yaml")]
+                }
+                """);
+
+        assertLimitedAt(plan("helm: {from: main.tf}"), "prod.yaml:2");
+        assertFixes("prod.yaml");
+    }
+
+    @Test
     void anArgoApplicationTakesValuesFromAnotherSource() {
         addChart();
         repository.write(

@@ -42,7 +42,7 @@ class HelmRendererTest {
                 repository.root.resolve(reference.replace(":", "")),
                 Stream.of(values).map(repository.root::resolve).toList(),
                 Location.startOf("berth.yaml"));
-        return new HelmRenderer(chart, RenderingContexts.of(tree, repository));
+        return new HelmRenderer(chart, Map.of(), RenderingContexts.of(tree, repository));
     }
 
     private RenderedManifest render(String reference, String... values) {

@@ -41,6 +41,12 @@ public record UnknownFields(Set<String> fields) {
     /** It is unknown how large a cluster's pods become through in-place resizing. */
     public static final String POD_SIZES = "pod_sizes";
 
+    /** A cluster has at least the node types that are listed, and may have more, or larger ones. */
+    public static final String CAPACITY = "capacity";
+
+    /** A cluster has a limit on the sum of its nodes' resources, which may stop a launch that its node types allow. */
+    public static final String RESOURCE_LIMITS = "max_resources";
+
     public static final String STRATEGY = "strategy";
     public static final String SELECTORS = "bundle_label_selectors";
 

@@ -3,12 +3,14 @@ package dev.berth.engine.explain;
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.intent.NeedsInUnreadCodeRule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.UnknownCapacity;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.KnownNeedsExtractor;
@@ -16,10 +18,23 @@ import dev.berth.engine.workload.Workload;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Says what is missing about each unknown workload, and keeps its guess from raising an error. */
 public final class UnknownWorkloadReasons {
+    /** The rules that say that a cluster lacks room, which is not known of one that may have more than Berth has read. */
+    private static final Set<RuleId> LACK_OF_ROOM = Set.of(
+            RuleId.NOT_ENOUGH_NODES,
+            RuleId.TOO_BIG,
+            RuleId.NO_MATCH,
+            RuleId.MAX_WORKERS,
+            RuleId.BUSY,
+            RuleId.UNKNOWN_RESOURCES,
+            RuleId.SERVE_MAXIMUM,
+            RuleId.POOL_RUNS_SMALLER,
+            RuleId.STARVED);
+
     private UnknownWorkloadReasons() {}
 
     /** By workload, one line that says what is missing and how to supply it. */
@@ -27,6 +42,10 @@ public final class UnknownWorkloadReasons {
         Map<String, String> reasons = new LinkedHashMap<>();
         for (String name : plan.unknown()) {
             WorkloadOutcome guess = plan.asGuessed().outcome(name).orElseThrow();
+            if (UnknownCapacity.decides(plan.scenario().cluster(), guess.status())) {
+                reasons.put(name, UnknownCapacity.reason(plan.scenario().cluster()));
+                continue;
+            }
             reasons.put(name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
         }
         return reasons;
@@ -57,8 +76,12 @@ public final class UnknownWorkloadReasons {
 
     /** Lowers an error that rests on a guess to a warning, and a gap that cannot change the verdict to information. */
     static List<Finding> softened(List<Finding> findings, Plan plan) {
+        boolean mayHaveMore = plan.scenario().cluster().unknown().has(UnknownFields.CAPACITY);
         return Lists.map(
-                findings,
+                Lists.filter(
+                        findings,
+                        finding ->
+                                !(mayHaveMore && finding.workload() != null && LACK_OF_ROOM.contains(finding.rule()))),
                 finding -> plan.outcome(finding.workload())
                         .map(outcome -> softened(finding, outcome, plan))
                         .orElse(finding));

@@ -14,6 +14,7 @@ import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Field;
+import dev.berth.engine.plan.UnknownCapacity;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
@@ -107,6 +108,9 @@ final class WorkloadDoubts {
             return doubts;
         }
         Cluster cluster = evidence.cluster;
+        if (UnknownCapacity.decides(cluster, outcome.status())) {
+            doubts.add("the cluster's size is not known in full");
+        }
         if (cluster.unknown().has(UnknownFields.NODE_TYPES)) {
             doubts.add("the node types are unknown, so scale-up is too");
         }

@@ -170,7 +170,6 @@ public record GuardedEdit(
     private static boolean isDocument(SourceText source, DryRun run) {
         boolean namedAsDocument = FileType.YAML.matches(source.name()) || FileType.JSON.matches(source.name());
         return namedAsDocument
-                || (!FileType.PYTHON.matches(source.name())
-                        && !run.programFiles().contains(source));
+                || (!FileType.isProgram(source.name()) && !run.programFiles().contains(source));
     }
 }

@@ -88,9 +88,8 @@ public final class OtherEnvironmentsCheck {
 
     private static void refuseOtherUses(GuardedEdit edit, AffectedEnvironment environment) {
         List<SourceText> programs =
-                Lists.filter(environment.before.sources(), source -> FileType.PYTHON.matches(source.name()));
-        for (SourceText file :
-                Lists.filter(edit.before().sources(), source -> FileType.PYTHON.matches(source.name()))) {
+                Lists.filter(environment.before.sources(), source -> FileType.isProgram(source.name()));
+        for (SourceText file : Lists.filter(edit.before().sources(), source -> FileType.isProgram(source.name()))) {
             for (TextEdit textEdit :
                     Lists.filter(edit.edits(), candidate -> candidate.file().equals(file.name()))) {
                 Location use =

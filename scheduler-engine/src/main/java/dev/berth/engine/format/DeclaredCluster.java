@@ -1,6 +1,7 @@
 package dev.berth.engine.format;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.anyscale.AnyscaleConfigReader;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.launcher.ClusterLauncherReader;
 import java.util.List;
@@ -19,7 +20,7 @@ public record DeclaredCluster(String name, String kind, String namespace, Docume
             List.of("spec", "rayClusterSpec"),
             List.of("spec", "jobTemplate", "rayClusterSpec"));
 
-    /** Returns the KubeRay objects and launcher files among the documents that declare a cluster. */
+    /** Returns the KubeRay objects, launcher files and Anyscale configs among the documents that declare a cluster. */
     public static List<DeclaredCluster> among(List<DocumentValue> documents) {
         return documents.stream()
                 .flatMap(DeclaredCluster::objectsOf)
@@ -51,6 +52,9 @@ public record DeclaredCluster(String name, String kind, String namespace, Docume
                     kind,
                     scalar(document, "metadata", "namespace"),
                     document));
+        }
+        if (document.isMapping() && AnyscaleConfigReader.declaresCluster(document)) {
+            return Optional.of(new DeclaredCluster(scalar(document, "name"), "", "", document));
         }
         return kind.isEmpty() && document.isMapping() && ClusterLauncherReader.reads(document)
                 ? Optional.of(new DeclaredCluster(scalar(document, "cluster_name"), "", "", document))

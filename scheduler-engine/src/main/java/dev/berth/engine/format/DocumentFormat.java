@@ -1,5 +1,6 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.format.anyscale.AnyscaleConfigReader;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.kuberay.KubeRayObjectReader;
@@ -38,6 +39,18 @@ enum DocumentFormat {
                     ClusterLauncherReader.read(document.withDialect(YamlDialect.PYTHON), scenario.release));
         }
     },
+    ANYSCALE {
+        @Override
+        boolean recognises(DocumentValue document) {
+            return AnyscaleConfigReader.reads(document);
+        }
+
+        @Override
+        void read(DocumentValue document, ScenarioBuilder scenario) {
+            scenario.foundAnything = true;
+            AnyscaleConfigReader.read(document.withDialect(YamlDialect.PYTHON), scenario);
+        }
+    },
     SERVE_CONFIG {
         @Override
         boolean recognises(DocumentValue document) {
@@ -61,7 +74,7 @@ enum DocumentFormat {
         @Override
         void read(DocumentValue document, ScenarioBuilder scenario) {
             throw document.refuse(
-                    "These look like Helm values. Give the chart's folder too, or let `berth init` pair them.");
+                    "These look like Helm values. Give the chart's folder too, or name the chart under `helm` in berth.yaml, as `berth init` does.");
         }
     },
     /** Berth's own scenario format. It is the default for any other mapping, and refuses unknown keys. */

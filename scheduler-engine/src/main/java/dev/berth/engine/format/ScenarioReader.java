@@ -82,7 +82,7 @@ public final class ScenarioReader {
         RayRelease effectiveRelease = release != null ? release : RayReleaseDetector.of(live, documents);
         ObservedEntrypointSubstitution observed = new ObservedEntrypointSubstitution(documents);
         List<SourceText> scripts =
-                observed.withoutObserved(Lists.filter(sources, source -> FileType.PYTHON.matches(source.name())));
+                observed.withoutObserved(Lists.filter(sources, source -> FileType.isProgram(source.name())));
         PythonProgramReader programs = programOptions == null
                 ? null
                 : new PythonProgramReader(
@@ -114,6 +114,10 @@ public final class ScenarioReader {
                         programs.rest(sources.isEmpty() ? "_" : sources.get(0).name());
                 builder.workloads.addAll(rest);
                 builder.foundAnything |= !rest.isEmpty();
+                programs.createdCluster(manifestOptions.cluster()).ifPresent(created -> {
+                    builder.cluster.addStandIn(created);
+                    builder.foundAnything = true;
+                });
             }
         } catch (InputException refused) {
             InputErrorCollector.all(
@@ -125,7 +129,10 @@ public final class ScenarioReader {
         if (!builder.foundAnything) {
             throw new InputException(
                     sources.isEmpty() ? "" : sources.get(0).name(),
-                    "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program.");
+                    "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program."
+                            + (documents.stream().anyMatch(ScenarioReader::declaresRelease)
+                                    ? " To plan a Helm release, name its file in berth.yaml, as `helm: {from: FILE, release: NAME}`."
+                                    : ""));
         }
         // Observed work stands for a program, so it is left out where programs are: a push must not create its groups.
         List<Workload> workloads = observed.linked(builder.workloads).stream()
@@ -155,12 +162,16 @@ public final class ScenarioReader {
     }
 
     private static List<DocumentValue> documents(SourceText source) {
-        return FileType.PYTHON.matches(source.name()) || FileType.PRICE_LIST.matches(source.name())
+        return FileType.isProgram(source.name()) || FileType.PRICE_LIST.matches(source.name())
                 ? List.of()
                 : DocumentParser.parse(source);
     }
 
     private static void read(DocumentValue document, ScenarioBuilder builder) {
         DocumentFormat.of(document).read(document, builder);
+    }
+
+    private static boolean declaresRelease(DocumentValue document) {
+        return String.valueOf(document.textAt("kind")).matches("HelmRelease|Application");
     }
 }

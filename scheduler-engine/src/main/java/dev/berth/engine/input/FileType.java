@@ -10,6 +10,7 @@ public enum FileType {
     YAML("yaml", "yml"),
     JSON("json"),
     PYTHON("py"),
+    NOTEBOOK("ipynb"),
     PRICE_LIST("csv", "tsv"),
     HELM_TEMPLATE("tpl");
 
@@ -33,5 +34,10 @@ public enum FileType {
 
     public static Optional<FileType> of(String fileName) {
         return Arrays.stream(values()).filter(type -> type.matches(fileName)).findFirst();
+    }
+
+    /** Returns whether a file is a Python program: a script or a notebook. */
+    public static boolean isProgram(String fileName) {
+        return PYTHON.matches(fileName) || NOTEBOOK.matches(fileName);
     }
 }

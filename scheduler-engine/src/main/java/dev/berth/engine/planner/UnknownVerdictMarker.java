@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.UnknownCapacity;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeedsExtractor;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Marks as unknown each verdict of a plan that rests on a guess. Work that runs on a guess is unknown, since it may ask for more. Work
@@ -27,11 +29,15 @@ public final class UnknownVerdictMarker {
 
     /** Returns the plan with its unknown workloads marked. {@code scenario} is the one that it was planned from. */
     public static Plan mark(Scenario scenario, Plan guessed) {
+        Set<String> unknown = guessed.outcomes().stream()
+                .filter(outcome -> UnknownCapacity.decides(scenario.cluster(), outcome.status()))
+                .map(WorkloadOutcome::name)
+                .collect(Collectors.toCollection(HashSet::new));
         if (scenario.workloads().stream().noneMatch(KnownNeedsExtractor::hasGuesses)) {
-            return guessed;
+            return unknown.isEmpty() ? guessed : guessed.withUnknown(unknown);
         }
         Plan least = guessed.allRun() ? guessed : Planner.plan(leastOf(scenario), guessed.whatIf());
-        Set<String> unknown = new HashSet<>();
+
         for (WorkloadOutcome outcome : guessed.outcomes()) {
             boolean restsOnGuess = outcome.status().runs()
                     ? !KnownNeedsExtractor.decisiveUnknownFields(outcome.workload())

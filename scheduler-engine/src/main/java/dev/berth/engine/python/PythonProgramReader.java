@@ -5,16 +5,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.anyscale.AnyscaleConfigReader;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.format.kind.RemoteCode;
+import dev.berth.engine.format.scenario.ClusterConfiguration;
+import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.config.ConfigModels;
 import dev.berth.engine.python.edit.PythonValueEditor;
+import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.python.library.ModelledCallDispatcher;
 import dev.berth.engine.python.ray.ClusterResourcesModel;
@@ -23,7 +27,9 @@ import dev.berth.engine.python.ray.RayServeModel;
 import dev.berth.engine.python.request.RayRequestLog;
 import dev.berth.engine.python.request.RequestToWorkloadConverter;
 import dev.berth.engine.python.stdlib.DocumentToPythonConverter;
+import dev.berth.engine.python.stdlib.JavaLibraryModel;
 import dev.berth.engine.python.syntax.ManifestValueLocation;
+import dev.berth.engine.python.syntax.Notebook;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
@@ -54,7 +60,7 @@ import org.jspecify.annotations.Nullable;
 public final class PythonProgramReader implements ProgramReader {
     /** What a script that started nothing may start all the same, when it is run another way. */
     private static final Pattern MAY_START_WORK = Pattern.compile(
-            "remote|serve|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|from ray import .*(data|tune|train)");
+            "remote|serve(?!r)|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|from ray import .*(data|tune|train)");
 
     /** Bounds scripts and programs that start each other, for each job. */
     private static final int MOST_PROGRAMS = 24;
@@ -70,6 +76,7 @@ public final class PythonProgramReader implements ProgramReader {
     private final ProgramOptions options;
     private final ClusterResourcesModel cluster;
     private final ConfigMapsAndHeadVariables pods = new ConfigMapsAndHeadVariables();
+    private final CodeFlareClusters createdClusters = new CodeFlareClusters();
     private final Set<String> names = new HashSet<>();
     private final Set<SyntaxNode> modules = new LinkedHashSet<>();
 
@@ -144,7 +151,7 @@ public final class PythonProgramReader implements ProgramReader {
     @Override
     public List<Workload> application(DocumentValue application, String name) {
         DocumentValue path = application.get("import_path");
-        DocumentValue runtimeEnv = application.get("runtime_env");
+        DocumentValue runtimeEnv = AnyscaleConfigReader.runtimeEnvOf(application);
         RayRequestLog requests = new RayRequestLog(modules);
         Function<RayApiModel, TracedValue> arguments = ray -> application
                 .find("args")
@@ -219,9 +226,9 @@ public final class PythonProgramReader implements ProgramReader {
             if (!reached.contains(script.name())) {
                 RayRequestLog requests = new RayRequestLog(modules);
                 ParsedScript parsed = ParsedScript.of(Excerpt.of(script));
-                ProgramFileLookup lookup = new ProgramFileLookup(
-                        Stream.concat(Stream.of(folder(script.name(), "")), roots(script.name()).stream())
-                                .toList());
+                ProgramFileLookup lookup = new ProgramFileLookup(Stream.concat(
+                                Stream.of(writtenBy(script), folder(script.name(), "")), roots(script.name()).stream())
+                        .toList());
                 RayApiModel ray = start(
                         requests,
                         environment(null),
@@ -247,6 +254,16 @@ public final class PythonProgramReader implements ProgramReader {
                     false));
         });
         return all;
+    }
+
+    /** Returns the files that a notebook's own cells write. A script has none. */
+    private static ProgramFileLookup.Root writtenBy(SourceText script) {
+        return FileType.NOTEBOOK.matches(script.name()) ? new Notebook(script)::writtenFile : path -> Optional.empty();
+    }
+
+    /** Returns the cluster that the programs which were read create with CodeFlare, if they create one. */
+    public Optional<ClusterConfiguration> createdCluster(@Nullable String name) {
+        return createdClusters.pick(name);
     }
 
     private Workload standIn(String name, String command, Origin origin) {
@@ -287,13 +304,22 @@ public final class PythonProgramReader implements ProgramReader {
                         repository,
                         interpreter -> Stream.concat(
                                         ConfigModels.of(interpreter, repository).stream(),
-                                        Stream.of(new SubprocessModel(
+                                        modelsOfOtherPrograms(
                                                 interpreter,
-                                                () -> new EntrypointFollower(this, requests, workingDirectory))))
+                                                () -> new EntrypointFollower(this, requests, workingDirectory)))
                                 .toList())
                 .on(cluster);
         ray.libraries = new ModelledCallDispatcher(ray, models);
         return ray;
+    }
+
+    private Stream<JavaLibraryModel> modelsOfOtherPrograms(
+            Interpreter interpreter, Supplier<EntrypointFollower> followers) {
+        JobSubmissionModel jobs = new JobSubmissionModel(interpreter, followers, () -> environment(null));
+        return Stream.of(
+                new SubprocessModel(interpreter, followers),
+                jobs,
+                new CodeFlareModel(interpreter, jobs, createdClusters, modules));
     }
 
     /** Counts a program or script, and returns false once there are too many to follow. */

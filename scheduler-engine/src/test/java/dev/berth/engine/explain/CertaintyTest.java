@@ -81,8 +81,8 @@ class CertaintyTest {
     @ValueSource(
             strings = {
                 "provider: {type: local, head_ip: 192.0.2.1, worker_ips: [192.0.2.2]}",
-                "provider: {type: gcp}",
-                "available_node_types: {ray.head.default: {resources: {CPU: 4}, node_config: {InstanceType: g5.xlarge}}}"
+                "provider: {type: aliyun}",
+                "available_node_types: {ray.head.default: {resources: {CPU: 4}, node_config: {InstanceType: g99.xlarge}}}"
             })
     void aMachineOfUnknownSizeGivesNoNever(String launcher) {
         PlanAnalysis analysis = Scenarios.analyse(launcher, "workloads: [{name: w, kind: task, num_gpus: 1}]");

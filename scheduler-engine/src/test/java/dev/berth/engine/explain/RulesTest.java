@@ -138,7 +138,7 @@ class RulesTest {
     @Test
     void aLauncherTypeWithoutResourcesIsUnknownRatherThanEmpty() {
         PlanAnalysis analysis = Scenarios.analyse(
-                "head_node_type: head\navailable_node_types: {head: {resources: {CPU: 2}}, big: {node_config: {InstanceType: p3.2xlarge}, max_workers: 2}}",
+                "head_node_type: head\navailable_node_types: {head: {resources: {CPU: 2}}, big: {node_config: {InstanceType: p99.2xlarge}, max_workers: 2}}",
                 "workloads: [{name: w, kind: task, num_gpus: 1}]");
         assertThat(analysis.findings()).extracting(Finding::rule).contains(RuleId.UNKNOWN_RESOURCES);
         assertThat(analysis.doubtsOf("w")).singleElement().asString().contains("of node type big is unknown");

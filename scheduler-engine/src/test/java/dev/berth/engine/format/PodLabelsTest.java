@@ -1,7 +1,6 @@
 package dev.berth.engine.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.Manifests;
 import dev.berth.engine.Scenarios;
@@ -10,7 +9,6 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -60,14 +58,5 @@ class PodLabelsTest {
         String pod = "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: ["
                 + terms + "]}}}";
         assertThat(contradictions("ray.io/market-type: spot", pod, "")).hasSize(findings);
-    }
-
-    @Test
-    void anyscalesMachinesAreSaidToBePassedOver() {
-        assertThat(Scenarios.analyse("compute_config: {cloud: c}\napplications: [{import_path: a:b}]")
-                        .findings())
-                .anyMatch(each -> each.message().contains("passes over Anyscale's"));
-        assertThatThrownBy(() -> Scenarios.read("entrypoint: python a.py\ncompute_config: {cloud: c}"))
-                .hasMessageContaining("Anyscale");
     }
 }

@@ -241,7 +241,7 @@ final class BuilderViewModel {
             if (openProject.folder().get() != null
                     && openProject.sourcesToPush().orElse(List.of()).stream()
                             .noneMatch(input ->
-                                    input.name().equals(source.name()) && !FileType.PYTHON.matches(source.name()))) {
+                                    input.name().equals(source.name()) && !FileType.isProgram(source.name()))) {
                 continue;
             }
             Optional<DocumentValue> list = DocumentParser.parse(source).stream()

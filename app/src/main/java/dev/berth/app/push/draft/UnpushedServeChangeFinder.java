@@ -53,7 +53,7 @@ public final class UnpushedServeChangeFinder {
      */
     public static List<String> ofConfigs(List<SourceText> files, JsonNode serve) {
         return files.stream()
-                .filter(file -> !FileType.PYTHON.matches(file.name()) && !FileType.PRICE_LIST.matches(file.name()))
+                .filter(file -> !FileType.isProgram(file.name()) && !FileType.PRICE_LIST.matches(file.name()))
                 .flatMap(file -> DocumentParser.parse(file).stream())
                 .flatMap(UnpushedServeChangeFinder::configs)
                 .flatMap(config -> ofConfig(config, serve).stream())

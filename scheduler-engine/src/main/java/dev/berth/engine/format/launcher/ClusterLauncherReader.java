@@ -7,7 +7,9 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.MisspeltKeyCheck;
 import dev.berth.engine.format.kind.RayArgumentReader;
@@ -18,18 +20,19 @@ import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
+import dev.berth.engine.origin.Field;
 import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuGeneration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the cluster launcher's YAML file, which {@code ray up} takes. Its schema is
@@ -41,8 +44,12 @@ public final class ClusterLauncherReader {
     private static final int DEFAULT_MAX_WORKERS = 2;
     private static final double DEFAULT_IDLE_MINUTES = 5;
     private static final String ON_PREMISES_TYPE = "local.cluster.node";
-    /** Matches the names of AWS and Azure machine types that have GPUs. */
-    private static final Pattern GPU_MACHINE = Pattern.compile("(?:[gp]|gr)\\d.*|Standard_N.*");
+
+    /** By provider, the machine that its {@code defaults.yaml} gives both the head and the workers. */
+    private static final Map<String, String> DEFAULT_TYPES = Map.of(
+            "aws", "node_config: {InstanceType: m5.large}",
+            "gcp", "resources: {CPU: 2}\nnode_config: {machineType: n1-standard-2}",
+            "azure", "resources: {CPU: 2}\nnode_config: {azure_arm_parameters: {vmSize: Standard_D2s_v3}}");
 
     private final DocumentValue file;
     private final RayRelease release;
@@ -86,17 +93,47 @@ public final class ClusterLauncherReader {
         String defaultHead = gcp ? "ray_head_default" : "ray.head.default";
         int maxWorkers = file.wholeAt("max_workers", 0, Integer.MAX_VALUE, DEFAULT_MAX_WORKERS);
         if (!file.has("available_node_types")) {
-            addUnsized(defaultHead, 0, 0);
-            addUnsized(gcp ? "ray_worker_small" : "ray.worker.default", 0, maxWorkers);
-            return configuration(defaultHead, maxWorkers);
+            return withDefaultTypes(defaultHead, gcp ? "ray_worker_small" : "ray.worker.default", maxWorkers);
         }
         List<DocumentValue> entries = file.entriesAt("available_node_types");
         List<String> names = entries.stream().map(DocumentValue::key).toList();
         String head = !file.has("head_node_type") && names.contains(defaultHead)
                 ? defaultHead
                 : file.require("head_node_type").oneOf(names);
-        InputErrorCollector.each(entries, entry -> add(entry, entry.key().equals(head) ? 0 : maxWorkers));
+        InputErrorCollector.each(entries, entry -> add(entry, entry.key().equals(head), maxWorkers));
         return configuration(head, maxWorkers);
+    }
+
+    /**
+     * Reads a file without node types, as {@code fillout_defaults} and {@code merge_legacy_yaml_with_defaults} do. The machines are
+     * those of {@code head_node} and {@code worker_nodes}, or else those of the provider's {@code defaults.yaml}.
+     */
+    private ClusterConfiguration withDefaultTypes(String defaultHead, String defaultWorker, int maxWorkers) {
+        boolean legacy = file.entry("head_node") != null || file.entry("worker_nodes") != null;
+        String head = legacy ? "ray-legacy-head-node-type" : defaultHead;
+        addDefault(head, "head_node", 0);
+        addDefault(legacy ? "ray-legacy-worker-node-type" : defaultWorker, "worker_nodes", maxWorkers);
+        return configuration(head, maxWorkers);
+    }
+
+    private void addDefault(String name, String key, int max) {
+        boolean isHead = key.equals("head_node");
+        DocumentValue own =
+                file.find(key).filter(config -> !config.entries().isEmpty()).orElse(null);
+        String defaults = DEFAULT_TYPES.get(String.valueOf(file.textAt("provider", "type")));
+        if (own != null) {
+            int min = isHead ? 0 : Math.min(max, file.wholeAt("min_workers", 0, InputLimits.NODES, 0));
+            DocumentValue origin = isHead
+                    ? own
+                    : file.withFieldPaths(Map.of(Field.NAME, List.of(key), Field.RESOURCES, List.of(key, "resources")));
+            add(name, origin, own, own, min, max, isHead);
+        } else if (defaults != null) {
+            DocumentValue type =
+                    DocumentParser.parse(new SourceText("", defaults)).get(0);
+            add(name, file.require("provider"), type, type.get("node_config"), 0, max, isHead);
+        } else {
+            addUnsized(name, 0, max);
+        }
     }
 
     private void addUnsized(String name, int min, int max) {
@@ -119,37 +156,47 @@ public final class ClusterLauncherReader {
         replicas.put(name, (long) min);
     }
 
-    private void add(DocumentValue entry, int defaultMax) {
+    private void add(DocumentValue entry, boolean isHead, int maxWorkers) {
         int min = entry.wholeAt("min_workers", 0, InputLimits.NODES, 0);
-        long max = entry.wholeAt("max_workers", min, Integer.MAX_VALUE, Math.max(min, defaultMax));
-        Resources resources = RayArgumentReader.resources(entry.get("resources"));
-        Map<String, String> labels = SelectorAndLabelReader.labels(entry.get("labels"));
-        SliceShape tpu =
-                entry.find("node_config").flatMap(ClusterLauncherReader::slice).orElse(null);
-        // Mark omitted resources as unknown: the launcher fills them in from the cloud, and a started node detects its
-        // own devices.
-        Set<String> unknown = new HashSet<>();
-        if (!resources.contains(Resources.CPU)) {
-            unknown.add(UnknownFields.RESOURCES);
-        } else if (!resources.contains(Resources.MEMORY)) {
-            unknown.add(UnknownFields.resource(Resources.MEMORY));
-        }
-        boolean unstatedGpus = !resources.contains(Resources.GPU)
-                && entry.find("node_config")
-                        .filter(ClusterLauncherReader::hasGpus)
-                        .isPresent();
-        if (unstatedGpus) {
-            unknown.add(UnknownFields.resource(Resources.GPU));
-        }
-        if ((unstatedGpus || resources.get(Resources.GPU) > 0) && !labels.containsKey(Labels.ACCELERATOR_TYPE)) {
-            unknown.add(UnknownFields.label(Labels.ACCELERATOR_TYPE));
-        }
+        long max = entry.wholeAt("max_workers", min, Integer.MAX_VALUE, Math.max(min, isHead ? 0 : maxWorkers));
+        add(entry.key(), entry, entry, entry.get("node_config"), min, max, isHead);
+        remarks.addAll(UnquotedValueCheck.nonStringFindings(
+                entry.key(),
+                entry.find("labels").filter(DocumentValue::isMapping).stream()
+                        .flatMap(given -> given.entries().stream())));
+        remarks.addAll(MisspeltKeyCheck.among(entry, TYPE_KEYS, entry.key()));
+    }
+
+    /** Adds a node type whose resources are in {@code entry}, and whose machine {@code config} describes. */
+    private void add(
+            String name,
+            DocumentValue origin,
+            DocumentValue entry,
+            @Nullable DocumentValue config,
+            int min,
+            long max,
+            boolean isHead) {
+        // In an old file the entry is the machine itself, whose labels are the cloud's.
+        Map<String, String> labels =
+                entry.equals(config) ? Map.of() : SelectorAndLabelReader.labels(entry.get("labels"));
+        SliceShape tpu = Optional.ofNullable(config)
+                .flatMap(ClusterLauncherReader::slice)
+                .orElse(null);
+        boolean learnsFromNodes = !release.has(RayFeature.LAUNCHER_V2) && min > 0;
+        LauncherMachine machine = LauncherMachine.of(
+                config,
+                RayArgumentReader.resources(entry.get("resources")),
+                OverriddenStartOptionsCheck.given(file, isHead),
+                isHead,
+                learnsFromNodes);
+        Resources resources = machine.declared();
         int hosts = tpu == null ? 1 : tpu.topology().chips() / tpu.realChipsPerHost();
         Resources detected = tpu == null || resources.contains(Resources.TPU)
-                ? Resources.NONE
-                : Resources.of(Resources.TPU, tpu.realChipsPerHost());
+                ? machine.detected()
+                : machine.detected().withDefault(Resources.TPU, tpu.realChipsPerHost());
+        UnknownFields unknown = machine.unknown().without(Lists.map(labels.keySet(), UnknownFields::label));
         types.add(new NodeType(
-                entry.key(),
+                name,
                 tpu == null ? resources : resources.with(tpu.headResource(), 1),
                 labels,
                 (long) min * hosts,
@@ -158,24 +205,11 @@ public final class ClusterLauncherReader {
                 hosts,
                 hosts,
                 entry.amountAt("idle_timeout_s"),
-                entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
-                new NodeType.Started(tpu, detected, Map.of(), PodConstraints.NONE, new UnknownFields(unknown)),
+                entry.equals(config) ? 0 : entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
+                new NodeType.Started(tpu, detected, machine.labels(), PodConstraints.NONE, unknown),
                 NodeType.Manager.LAUNCHER,
-                entry));
-        remarks.addAll(UnquotedValueCheck.nonStringFindings(
-                entry.key(),
-                entry.find("labels").filter(DocumentValue::isMapping).stream()
-                        .flatMap(given -> given.entries().stream())));
-        remarks.addAll(MisspeltKeyCheck.among(entry, TYPE_KEYS, entry.key()));
-        replicas.put(entry.key(), (long) min);
-    }
-
-    private static boolean hasGpus(DocumentValue machine) {
-        return machine.has("guestAccelerators")
-                || machine.find("InstanceType")
-                        .or(() -> machine.find("azure_arm_parameters", "vmSize"))
-                        .filter(name -> GPU_MACHINE.matcher(name.text()).matches())
-                        .isPresent();
+                origin));
+        replicas.put(name, (long) min);
     }
 
     /** Reads the TPU shape from a GCP node config, which gives either a pod type or a generation and a topology. */

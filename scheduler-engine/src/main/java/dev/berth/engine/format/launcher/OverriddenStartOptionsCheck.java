@@ -9,6 +9,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -20,10 +21,30 @@ import java.util.regex.Pattern;
  */
 final class OverriddenStartOptionsCheck {
     private static final Pattern FIGURE = Pattern.compile("--(num-cpus|num-gpus|memory)[= ]+[\"']?(\\d+(?:\\.\\d+)?)");
+    private static final Pattern CUSTOM = Pattern.compile("--resources[= ]+[\"']?(\\{[^}]*})");
+    private static final Pattern AMOUNT = Pattern.compile("\"([^\"]+)\"\\s*:\\s*(\\d{1,12}(?:\\.\\d+)?)");
     private static final Map<String, String> RESOURCES =
             Map.of("num-cpus", Resources.CPU, "num-gpus", Resources.GPU, "memory", Resources.MEMORY);
 
     private OverriddenStartOptionsCheck() {}
+
+    /** Returns the resources that the options of a file's {@code ray start} give, as far as they are written out. */
+    static Resources given(DocumentValue file, boolean head) {
+        Map<String, Double> amounts = new LinkedHashMap<>();
+        for (DocumentValue command : file.itemsAt(head ? "head_start_ray_commands" : "worker_start_ray_commands")) {
+            String text = command.isScalar() && command.text().contains("ray start") ? command.text() : "";
+            FIGURE.matcher(text)
+                    .results()
+                    .forEach(figure -> amounts.put(
+                            requireNonNull(RESOURCES.get(figure.group(1))), Double.valueOf(figure.group(2))));
+            CUSTOM.matcher(text)
+                    .results()
+                    .flatMap(option ->
+                            AMOUNT.matcher(option.group(1).replace("\\", "")).results())
+                    .forEach(entry -> amounts.put(entry.group(1), Double.valueOf(entry.group(2))));
+        }
+        return new Resources(amounts);
+    }
 
     static List<Finding> overridden(DocumentValue file, NodeType type, boolean head) {
         List<Finding> findings = new ArrayList<>();

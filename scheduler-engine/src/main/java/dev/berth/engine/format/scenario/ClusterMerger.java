@@ -32,6 +32,7 @@ public final class ClusterMerger {
     private final RayRelease release;
     private @Nullable ClusterConfiguration configuration;
     private @Nullable ClusterConfiguration snapshot;
+    private @Nullable ClusterConfiguration standIn;
     private @Nullable Cluster connected;
 
     ClusterMerger(FileResolver files, RayRelease release) {
@@ -42,6 +43,11 @@ public final class ClusterMerger {
     public void addConfiguration(ClusterConfiguration added) {
         refuseSecond(configuration == null ? null : configuration.origin(), added);
         configuration = added;
+    }
+
+    /** Sets the configuration of a cluster that a file only names, or that a program creates. It is used unless another input describes the cluster. */
+    public void addStandIn(ClusterConfiguration added) {
+        standIn = added;
     }
 
     /** Sets the live cluster. Call this before any file is read. */
@@ -89,9 +95,16 @@ public final class ClusterMerger {
 
     private Cluster joined() {
         ClusterConfiguration configured = configuration != null ? configuration : snapshot;
+        if (configured == null && connected == null) {
+            configured = standIn;
+        }
         if (configured == null) {
             return connected == null ? Cluster.EMPTY : connected;
         }
+        return joined(configured);
+    }
+
+    private Cluster joined(ClusterConfiguration configured) {
         Cluster base = configured.cluster();
         refuseRepeats(base.types(), NodeType::name, NodeType::origin, "node type");
         List<RayNode> nodes = new ArrayList<>(

@@ -69,13 +69,19 @@ public final class RayReleaseDetector {
         return ofImage(file, List.of("docker", "head_image")).or(() -> ofImage(file, List.of("docker", "image")));
     }
 
+    /** Returns the Ray version of an Anyscale job or service, from its image or its {@code ray_version}. */
+    public static Optional<String> ofAnyscale(DocumentValue file) {
+        return ofImage(file, List.of("image_uri")).or(() -> scalar(file, List.of("ray_version")));
+    }
+
     private static Stream<String> configured(DocumentValue document) {
         Stream<String> listed = find(document, List.of("items")).filter(DocumentValue::isList).stream()
                 .flatMap(list -> list.items().stream())
                 .flatMap(RayReleaseDetector::configured);
         Stream<String> fromSpecs =
                 SPECS.stream().flatMap(path -> find(document, path).flatMap(RayReleaseDetector::ofSpec).stream());
-        return Stream.of(listed, fromSpecs, ofLauncher(document).stream()).flatMap(versions -> versions);
+        return Stream.of(listed, fromSpecs, ofLauncher(document).stream(), ofAnyscale(document).stream())
+                .flatMap(versions -> versions);
     }
 
     private static Optional<String> ofImage(DocumentValue owner, List<String> path) {

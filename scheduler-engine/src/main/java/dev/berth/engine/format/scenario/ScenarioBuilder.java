@@ -43,11 +43,7 @@ public final class ScenarioBuilder {
 
     /** Reads a document of Berth's own format. */
     public void readScenarioDocument(DocumentValue document) {
-        if (document.has("compute_config") || document.has("head_node") || document.has("worker_nodes")) {
-            throw document.nearest("compute_config")
-                    .refuse(
-                            "Berth does not read Anyscale's compute configs. Write the machines as `node_types` of a scenario.");
-        }
+
         DocumentValue version = document.get("version");
         if (version != null && version.number() != ScenarioSchema.VERSION) {
             throw version.refuse("This scenario has version " + version.text() + "; this Berth reads version "

@@ -39,18 +39,7 @@ public final class ServeConfigReader {
         InputErrorCollector.each(
                 config.require("applications").items(),
                 application -> workloads.addAll(application(application, builder)));
-        DocumentValue machines = config.get("compute_config");
-        if (machines != null && !workloads.isEmpty()) {
-            workloads.set(
-                    0,
-                    workloads
-                            .get(0)
-                            .withRemarks(
-                                    List.of(
-                                            RuleId.UNKNOWN_RESOURCES.warning(
-                                                    machines,
-                                                    "Berth passes over Anyscale's `compute_config`, so its machines are not in this plan. Write them as `node_types` of a scenario."))));
-        }
+
         Map<String, Long> uses =
                 workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
         for (Workload workload : workloads) {

@@ -2,6 +2,7 @@ package dev.berth.engine.python.syntax;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.Excerpt;
@@ -77,6 +78,9 @@ public final class ParsedScript {
     }
 
     public static ParsedScript of(Excerpt excerpt) {
+        if (excerpt.editable() && FileType.NOTEBOOK.matches(excerpt.file().name())) {
+            return of(new Notebook(excerpt.file()).program());
+        }
         if (excerpt.text().length() > InputLimits.PYTHON_CHARACTERS) {
             throw new InputException(
                     excerpt.file().name(),

@@ -10,7 +10,7 @@ class UnknownResourcesRuleTest {
     void asksForTheResources() {
         RuleExample.of(RuleId.UNKNOWN_RESOURCES, """
                 head_node_type: head
-                available_node_types: {head: {resources: {CPU: 2}}, big: {node_config: {InstanceType: m5.large}, max_workers: 2}}
+                available_node_types: {head: {resources: {CPU: 2}}, big: {node_config: {InstanceType: m99.large}, max_workers: 2}}
                 """)
                 .reports(Severity.WARNING, "what a node of `big` has")
                 .isSilentWith("big: {", "big: {resources: {CPU: 2}, ");

@@ -142,7 +142,7 @@ public final class ObservableJobCatalog {
         for (Workload earlier : plan.run().scenario().workloads()) {
             if (earlier.spec() instanceof Job job) {
                 command = job.entrypoint();
-            } else if (!FileType.PYTHON.matches(earlier.origin().lazyLocation().file())) {
+            } else if (!FileType.isProgram(earlier.origin().lazyLocation().file())) {
                 command = "";
             }
             if (earlier.name().equals(workload.name())) {

@@ -1,0 +1,302 @@
+package dev.berth.engine.format.anyscale;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.PodConstraints;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.kind.SelectorAndLabelReader;
+import dev.berth.engine.format.machine.InstanceTypes;
+import dev.berth.engine.format.machine.Machine;
+import dev.berth.engine.format.scenario.ClusterConfiguration;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.origin.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads an Anyscale compute config into node types: the present form, with {@code head_node} and {@code worker_nodes}, or the API's
+ * older one, with {@code head_node_type} and {@code worker_node_types}. The defaults are those of {@code anyscale/compute_config} in
+ * Anyscale's SDK.
+ */
+final class ComputeConfigReader {
+    private static final String HEAD = "head";
+    private static final int DEFAULT_MAX_NODES = 10;
+    private static final Map<Field, List<String>> NEW_PATHS = Map.of(
+            Field.NAME,
+            List.of("instance_type"),
+            Field.MIN_WORKERS,
+            List.of("min_nodes"),
+            Field.MAX_WORKERS,
+            List.of("max_nodes"));
+    private static final Map<String, String> OLD_RESOURCES = Map.of("cpu", Resources.CPU, "gpu", Resources.GPU);
+
+    /** Matches a GCP machine with the GPUs that Anyscale attaches to it, such as {@code n1-standard-8-nvidia-t4-16gb-1}. */
+    private static final Pattern WITH_GPUS = Pattern.compile("(.+?)-(nvidia-.+)-(\\d{1,2})");
+
+    /** Matches the name of a pod's shape on Kubernetes, such as {@code 8CPU-32GB-1xT4}. */
+    private static final Pattern POD_SHAPE =
+            Pattern.compile("(\\d{1,4})CPU-(\\d{1,5})GB(?:-(\\d{1,2})x([A-Z]\\d+[A-Z]?))?");
+
+    private final DocumentValue config;
+    private final List<NodeType> types = new ArrayList<>();
+    private final List<Finding> remarks = new ArrayList<>();
+    private final Set<String> unknown = new HashSet<>();
+    private boolean isOld;
+
+    ComputeConfigReader(DocumentValue config) {
+        this.config = config;
+    }
+
+    static boolean reads(DocumentValue document) {
+        return Stream.of("head_node", "worker_nodes", "worker_node_types", "auto_select_worker_config")
+                        .anyMatch(document::has)
+                || document.find("head_node_type")
+                        .filter(DocumentValue::isMapping)
+                        .isPresent();
+    }
+
+    /** Returns a cluster of which nothing is known. */
+    ClusterConfiguration unknown(String why, @Nullable String rayVersion) {
+        mayHaveMore(config, why);
+        return configuration(null, rayVersion);
+    }
+
+    ClusterConfiguration read(@Nullable String rayVersion) {
+        if (config.has("configs")) {
+            return unknown(
+                    "This compute config spans several clouds, of which Anyscale picks one. Plan each by itself.",
+                    rayVersion);
+        }
+        isOld = config.has("head_node_type") || config.has("worker_node_types");
+        String workersKey = isOld ? "worker_node_types" : "worker_nodes";
+        List<DocumentValue> workers = config.itemsAt(workersKey);
+        boolean autoSelects = config.flagAt("auto_select_worker_config");
+        if (autoSelects || (!isOld && !config.has(workersKey))) {
+            mayHaveMore(
+                    config.nearest("auto_select_worker_config"),
+                    "Anyscale picks workers for this compute config as the work asks for them, so Berth does not know them. List them under `worker_nodes`.");
+        }
+        DocumentValue head = config.get(isOld ? "head_node_type" : "head_node");
+        // The SDK keeps work off the head of a cluster that has workers, unless the head's resources are stated.
+        boolean headTakesWork = isOld || (workers.isEmpty() && !autoSelects);
+        if (head != null) {
+            add(HEAD, head, 0, 0, headTakesWork || head.has("resources"));
+        } else if (headTakesWork) {
+            mayHaveMore(
+                    config, "The head is the cloud's default machine, which Berth does not know. State `head_node`.");
+        }
+        InputErrorCollector.each(workers, this::addWorkers);
+        config.find("max_resources")
+                .or(() -> config.find("flags", "max_resources"))
+                .ifPresent(this::limitTo);
+        return configuration(head == null ? null : HEAD, rayVersion);
+    }
+
+    private void addWorkers(DocumentValue group) {
+        String name = group.find("name")
+                .or(() -> group.find("instance_type"))
+                .map(DocumentValue::text)
+                .orElse("custom");
+        int min = group.wholeAt(isOld ? "min_workers" : "min_nodes", 0, InputLimits.NODES, 0);
+        int max = group.wholeAt(
+                isOld ? "max_workers" : "max_nodes",
+                min,
+                Integer.MAX_VALUE,
+                Math.max(min, isOld ? 0 : DEFAULT_MAX_NODES));
+        if (isOld && !group.has("max_workers")) {
+            mayHaveMore(
+                    group,
+                    "Berth does not know how many nodes Anyscale allows " + code(name) + ". State `max_workers`.");
+        }
+        add(
+                types.stream().anyMatch(type -> type.name().equals(name)) ? name + "-" + types.size() : name,
+                group,
+                min,
+                max,
+                true);
+    }
+
+    private void add(String name, DocumentValue group, int min, int max, boolean takesWork) {
+        Machine machine = machine(group).orElse(null);
+        Map<String, String> labels = new LinkedHashMap<>();
+        Set<String> unknownOfNode =
+                new HashSet<>(List.of(UnknownFields.label(Labels.REGION), UnknownFields.label(Labels.ZONE)));
+        Resources resources = machine == null ? Resources.NONE : machine.processors();
+        if (machine != null && machine.memory() != null) {
+            resources = resources.with(Resources.MEMORY, machine.memory());
+        }
+        resources = resources.overlaid(
+                takesWork ? stated(group) : Resources.of(Resources.CPU, 0).with(Resources.GPU, 0));
+        String model = machine == null ? null : machine.detectedType();
+        if (model != null && resources.hasAccelerator()) {
+            labels.put(Labels.ACCELERATOR_TYPE, model);
+            resources = resources.with(Resources.ACCELERATOR_PREFIX + model, 1);
+        }
+        boolean isOpen = takesWork && (machine == null || ("A100".equals(model) && resources.hasAccelerator()));
+        if (isOpen) {
+            mayHaveMore(
+                    group.nearest("instance_type"),
+                    machine == null
+                            ? "Berth does not know the instance type of " + code(name)
+                                    + ", so it counts only the `resources` that are stated."
+                            : "Anyscale may name the GPUs of " + code(name)
+                                    + " after their memory, as `A100-80G`, which Berth does not know.");
+        }
+        if (!resources.contains(Resources.MEMORY)) {
+            unknownOfNode.add(UnknownFields.resource(Resources.MEMORY));
+        }
+        marketType(group)
+                .ifPresentOrElse(
+                        market -> labels.put(Labels.MARKET_TYPE, market),
+                        () -> unknownOfNode.add(UnknownFields.label(Labels.MARKET_TYPE)));
+        labels.putAll(SelectorAndLabelReader.labels(group.get("required_labels")));
+        labels.putAll(SelectorAndLabelReader.labels(group.get("labels")));
+        UnknownFields unknownFields =
+                new UnknownFields(unknownOfNode).without(Lists.map(labels.keySet(), UnknownFields::label));
+        types.add(new NodeType(
+                name,
+                resources.positive(),
+                labels,
+                min,
+                max,
+                0,
+                1,
+                1,
+                null,
+                0,
+                new NodeType.Started(null, Resources.NONE, Map.of(), PodConstraints.NONE, unknownFields),
+                NodeType.Manager.LAUNCHER,
+                isOld ? group : group.withFieldPaths(NEW_PATHS)));
+    }
+
+    private static Optional<Machine> machine(DocumentValue group) {
+        DocumentValue shape = group.get("required_resources");
+        if (shape != null) {
+            Machine pod = new Machine(
+                    shape.wholeAt(Resources.CPU, 0, InputLimits.NODES, 0),
+                    shape.amountAt("memory"),
+                    shape.wholeAt(Resources.GPU, 0, InputLimits.NODES, 0),
+                    shape.find("accelerator")
+                            .or(() -> group.find("required_labels", Labels.ACCELERATOR_TYPE))
+                            .map(DocumentValue::text)
+                            .orElse(null));
+            return Optional.of(pod).filter(known -> !shape.has(Resources.TPU));
+        }
+        String name = group.require("instance_type").text();
+        Matcher pod = POD_SHAPE.matcher(name);
+        if (pod.matches()) {
+            return Optional.of(new Machine(
+                    Integer.parseInt(pod.group(1)),
+                    Double.parseDouble(pod.group(2)) * (1L << 30),
+                    pod.group(3) == null ? 0 : Integer.parseInt(pod.group(3)),
+                    pod.group(4)));
+        }
+        Matcher attached = WITH_GPUS.matcher(name);
+        return !attached.matches()
+                ? InstanceTypes.named(name)
+                : InstanceTypes.named(attached.group(1))
+                        .flatMap(plain -> InstanceTypes.gcpGpu(attached.group(2))
+                                .map(model -> plain.withAccelerators(Integer.parseInt(attached.group(3)), model)));
+    }
+
+    private Resources stated(DocumentValue group) {
+        Map<String, Double> amounts = new LinkedHashMap<>();
+        for (DocumentValue entry : group.entriesAt("resources")) {
+            if (entry.key().equals("custom_resources") && entry.isMapping()) {
+                amounts.putAll(RayArgumentReader.resources(entry).amounts());
+            } else if (!entry.isNull() && !entry.key().matches("object_store_memory|system_reserved_.*")) {
+                amounts.put(isOld ? OLD_RESOURCES.getOrDefault(entry.key(), entry.key()) : entry.key(), entry.amount());
+            }
+        }
+        return new Resources(amounts);
+    }
+
+    /** Returns empty for a group that takes spot machines while there are some, and then others. */
+    private static Optional<String> marketType(DocumentValue group) {
+        String market = group.find("market_type")
+                .map(given -> given.text().toUpperCase(Locale.ROOT))
+                .orElse(group.flagAt("use_spot") ? "SPOT" : "ON_DEMAND");
+        return market.equals("PREFER_SPOT") || group.flagAt("fallback_to_ondemand")
+                ? Optional.empty()
+                : Optional.of(market.equals("SPOT") ? "spot" : "on-demand");
+    }
+
+    /** Applies limits on the whole cluster's resources. They become a type's own limit where they can, and are otherwise unknown. */
+    private void limitTo(DocumentValue limits) {
+        RayArgumentReader.resources(limits).amounts().forEach((resource, most) -> {
+            double onHead = types.stream()
+                    .filter(type -> type.name().equals(HEAD))
+                    .mapToDouble(type -> type.resources().get(resource))
+                    .sum();
+            types.replaceAll(type -> {
+                double each = type.resources().get(resource);
+                return each == 0
+                        ? type
+                        : type.withLimits(
+                                type.minWorkers(), Math.max(type.minWorkers(), Math.min(type.maxWorkers(), (long)
+                                        ((most - onHead) / each))));
+            });
+            boolean mayBind = onHead
+                            + types.stream()
+                                    .mapToDouble(type ->
+                                            type.maxWorkers() * type.resources().get(resource))
+                                    .sum()
+                    > most;
+            if (mayBind && unknown.add(UnknownFields.RESOURCE_LIMITS)) {
+                remarks.add(RuleId.UNKNOWN_RESOURCES.warning(
+                        limits,
+                        "Berth does not plan a limit that several groups share, as they do this one on "
+                                + code(resource) + ". Keep each group's `max_nodes` within it."));
+            }
+        });
+    }
+
+    private void mayHaveMore(DocumentValue at, String why) {
+        unknown.add(UnknownFields.CAPACITY);
+        remarks.add(RuleId.UNKNOWN_RESOURCES.finding(Severity.INFO, at, why).about(why));
+    }
+
+    private ClusterConfiguration configuration(@Nullable String head, @Nullable String rayVersion) {
+        Long maxWorkers = isOld
+                ? config.find("max_workers")
+                        .map(most -> most.whole(0, Integer.MAX_VALUE))
+                        .orElse(null)
+                : null;
+        Cluster cluster = new Cluster(
+                rayVersion,
+                Cluster.AutoscalerVersion.V2,
+                maxWorkers,
+                null,
+                types,
+                List.of(),
+                new UnknownFields(unknown),
+                List.of(),
+                null,
+                new Cluster.Origins(config, config, null, remarks));
+        Map<String, Long> replicas = new HashMap<>();
+        types.forEach(type -> replicas.put(type.name(), type.minWorkers()));
+        return new ClusterConfiguration(cluster, head, replicas, config);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.berth.engine.format.machine;
+
+import dev.berth.engine.cluster.Resources;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one instance type has.
+ *
+ * @param memory in bytes; null if the table does not say
+ * @param acceleratorType the model, as the cloud names it; null if there is no accelerator
+ */
+public record Machine(
+        int cpus,
+        @Nullable Double memory,
+        int accelerators,
+        @Nullable String acceleratorType) {
+    private static final String NEURON_CORE = "aws-neuron-core";
+
+    static Machine of(int cpus, @Nullable Double gibibytes) {
+        return new Machine(cpus, gibibytes == null ? null : gibibytes * (1L << 30), 0, null);
+    }
+
+    public Machine withAccelerators(int count, String type) {
+        return new Machine(cpus, memory, count, type);
+    }
+
+    /** Returns the CPUs and the accelerators, as Ray's resources. */
+    public Resources processors() {
+        Resources resources = Resources.of(Resources.CPU, cpus);
+        return accelerators == 0
+                ? resources
+                : resources.with(
+                        NEURON_CORE.equals(acceleratorType) ? Resources.NEURON_CORES : Resources.GPU, accelerators);
+    }
+
+    /** Returns the model as Ray detects it on a started node: the second word of the device's name. */
+    public @Nullable String detectedType() {
+        return acceleratorType == null || acceleratorType.equals(NEURON_CORE)
+                ? acceleratorType
+                : acceleratorType.replaceFirst("[ -].*", "").toUpperCase(Locale.ROOT);
+    }
+}

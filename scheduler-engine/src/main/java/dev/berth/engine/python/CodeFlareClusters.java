@@ -1,0 +1,83 @@
+package dev.berth.engine.python;
+
+import static dev.berth.engine.wording.Words.codes;
+import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.scenario.ClusterConfiguration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The clusters that the programs of one scenario create with CodeFlare. */
+final class CodeFlareClusters {
+    /** A cluster, and the name that picks it. */
+    record Created(String name, ClusterConfiguration configuration) {
+        /** Returns what two clusters of the same size have in common, wherever they are written. */
+        List<Object> shape() {
+            return List.of(
+                    configuration.cluster().unknown(),
+                    Lists.map(
+                            configuration.cluster().types(),
+                            type -> List.of(type.resources(), type.minWorkers(), type.maxWorkers())));
+        }
+    }
+
+    private final List<Created> all = new ArrayList<>();
+
+    void add(Created cluster) {
+        if (all.stream()
+                .noneMatch(other ->
+                        other.name().equals(cluster.name()) && other.shape().equals(cluster.shape()))) {
+            all.add(cluster);
+        }
+    }
+
+    /**
+     * Returns the cluster that is named, or at a position such as {@code #2}. Without a name, several clusters that differ give one of
+     * unknown size, because Berth does not know which work goes to which.
+     */
+    Optional<ClusterConfiguration> pick(@Nullable String name) {
+        List<Created> named = Lists.filter(
+                all,
+                cluster ->
+                        name == null || cluster.name().equals(name) || name.equals("#" + (all.indexOf(cluster) + 1)));
+        if (named.stream().map(Created::shape).distinct().count() == 1 || all.isEmpty()) {
+            return named.stream().findFirst().map(Created::configuration);
+        }
+        List<String> choices = Lists.map(
+                all,
+                cluster -> Lists.filter(all, other -> other.name().equals(cluster.name()))
+                                        .size()
+                                == 1
+                        ? cluster.name()
+                        : "#" + (all.indexOf(cluster) + 1));
+        DocumentValue origin = all.get(all.size() - 1).configuration().origin();
+        Finding several = RuleId.UNKNOWN_RESOURCES.warning(
+                origin,
+                (named.isEmpty()
+                                ? "No cluster is named " + quote(String.valueOf(name))
+                                : "The programs create clusters of different sizes")
+                        + ". Pick one of " + codes(choices, 8) + " with `--cluster`.");
+        Cluster unknown = new Cluster(
+                null,
+                Cluster.AutoscalerVersion.NONE,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                new UnknownFields(Set.of(UnknownFields.CAPACITY)),
+                List.of(),
+                null,
+                new Cluster.Origins(origin, origin, null, List.of(several)));
+        return Optional.of(new ClusterConfiguration(unknown, null, Map.of(), origin));
+    }
+}
