@@ -7,8 +7,10 @@ import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Read access to files by their working-tree paths, whether the content comes from the disk or from a Git revision. */
 interface FileTree {
@@ -54,6 +56,27 @@ interface FileTree {
     }
 
     default FileResolver resolver() {
-        return new LocalFiles().resolver(this::text, this::existsAsFile);
+        FileResolver plain = new LocalFiles().resolver(this::text, this::existsAsFile);
+        return new FileResolver() {
+            @Override
+            public SourceText resolve(String from, String path) throws IOException {
+                return plain.resolve(from, path);
+            }
+
+            @Override
+            public List<String> pathsToRoot(String from) {
+                return plain.pathsToRoot(from);
+            }
+
+            @Override
+            public String identity(String name) {
+                return plain.identity(name);
+            }
+
+            @Override
+            public Listing listAround(String from, Predicate<String> wanted) {
+                return RepositoryListing.around(FileTree.this, Path.of(from), wanted);
+            }
+        };
     }
 }

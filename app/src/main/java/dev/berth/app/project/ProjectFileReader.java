@@ -33,7 +33,7 @@ final class ProjectFileReader {
     }
 
     static Project read(FileTree tree, Path file) {
-        List<DocumentValue> documents = DocumentParser.parse(tree.text(file));
+        List<DocumentValue> documents = DocumentParser.parseStrictly(tree.text(file));
         if (documents.size() != 1) {
             throw FileTree.refuse(file, "This must hold one document, with `version` and `environments`.");
         }

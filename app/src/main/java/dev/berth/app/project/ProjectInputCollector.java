@@ -173,13 +173,15 @@ final class ProjectInputCollector {
         }
         environment.files().forEach(this::add);
         entrypoints.addAll(environment.entrypoints());
-        manifestOptions = environment.manifestOptions().over(manifestOptions);
+        ManifestOptions own = environment.manifestOptions();
+        manifestOptions = own.withFoundVariables(
+                        VariableSources.read(tree, environment.variablesFrom(), files.values(), own.variables()))
+                .over(manifestOptions);
     }
 
     private void add(Path path) {
         if (tree.isFolder(path)) {
-            List<Path> inside =
-                    Lists.filter(tree.list(path), file -> LocalFiles.isInput(file) && tree.existsAsFile(file));
+            List<Path> inside = Lists.filter(LocalFiles.inputsAmong(tree.list(path)), tree::existsAsFile);
             if (inside.isEmpty() && !tree.isRevision()) {
                 throw FileTree.refuse(
                         path,

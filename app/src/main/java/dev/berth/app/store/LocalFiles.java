@@ -2,6 +2,7 @@ package dev.berth.app.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
@@ -124,6 +125,17 @@ public final class LocalFiles implements UserFiles {
                 StandardOpenOption.DSYNC);
     }
 
+    /** Returns the files that are read when their folder is given. A template is left out if what it gives lies beside it. */
+    public static List<Path> inputsAmong(List<Path> entries) {
+        return Lists.filter(
+                entries,
+                file -> isInput(file)
+                        || FileType.documentOfTemplate(String.valueOf(file.getFileName()))
+                                .map(file::resolveSibling)
+                                .filter(document -> isInput(document) && !entries.contains(document))
+                                .isPresent());
+    }
+
     /** Returns whether this file is read when its folder is given as an input. */
     public static boolean isInput(Path file) {
         String name = String.valueOf(file.getFileName());
@@ -136,9 +148,8 @@ public final class LocalFiles implements UserFiles {
             return List.of(path);
         }
         try (Stream<Path> entries = Files.list(path)) {
-            List<Path> files = entries.filter(file -> !Files.isDirectory(file) && isInput(file))
-                    .sorted()
-                    .toList();
+            List<Path> files = inputsAmong(
+                    entries.filter(file -> !Files.isDirectory(file)).sorted().toList());
             if (files.isEmpty()) {
                 throw new InputException(path.toString(), "This folder has no .yaml, .yml or .json file.");
             }

@@ -40,12 +40,19 @@ public record Cluster(
      * @param state the list of its nodes, which may be in another file
      * @param suspendedBy the suspension setting that keeps every node from running, if one is on
      * @param remarks the format-specific findings that the reader made while reading it
+     * @param unfilled the unknown fields that are due to placeholders
      */
     public record Origins(
             @Nullable Origin scaling,
             @Nullable Origin state,
             @Nullable Origin suspendedBy,
-            List<Finding> remarks) {}
+            List<Finding> remarks,
+            List<UnfilledClusterField> unfilled) {
+        public Origins(
+                @Nullable Origin scaling, @Nullable Origin state, @Nullable Origin suspendedBy, List<Finding> remarks) {
+            this(scaling, state, suspendedBy, remarks, List.of());
+        }
+    }
 
     public static final Cluster EMPTY = new Cluster(
             null,
@@ -79,6 +86,7 @@ public record Cluster(
         boolean seenInFull = Stream.of(UnknownFields.NODES, UnknownFields.NODE_TYPES, UnknownFields.POD_SIZES)
                 .noneMatch(unknown::has);
         return seenInFull
+                && origins.unfilled.isEmpty()
                 && !nodes.isEmpty()
                 && !isSuspended()
                 && types.stream().allMatch(this::keepsItsSize);
@@ -169,5 +177,28 @@ public record Cluster(
                 stuckLaunches,
                 readAt,
                 origins);
+    }
+
+    /** Returns whether no input says anything of a cluster, which differs from one that is said to have no nodes. */
+    public boolean isMissing() {
+        return isEmpty() && origins.scaling == null && origins.state == null && readAt == null && unknown.isEmpty();
+    }
+
+    public Cluster withRemarks(List<Finding> more) {
+        List<Finding> all =
+                Stream.concat(origins.remarks.stream(), more.stream()).toList();
+        return more.isEmpty()
+                ? this
+                : new Cluster(
+                        rayVersion,
+                        scaling,
+                        maxWorkers,
+                        idleTimeoutSeconds,
+                        types,
+                        nodes,
+                        unknown,
+                        stuckLaunches,
+                        readAt,
+                        new Origins(origins.scaling, origins.state, origins.suspendedBy, all, origins.unfilled));
     }
 }

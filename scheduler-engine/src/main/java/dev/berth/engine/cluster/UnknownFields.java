@@ -41,6 +41,15 @@ public record UnknownFields(Set<String> fields) {
     /** It is unknown how large a cluster's pods become through in-place resizing. */
     public static final String POD_SIZES = "pod_sizes";
 
+    /** It is unknown how many nodes of a type run at the start, up to its maximum. */
+    public static final String MIN_WORKERS = "min_workers";
+
+    /** It is unknown how many nodes a type, or the whole cluster, may have. */
+    public static final String MAX_WORKERS = "max_workers";
+
+    /** A cluster's configuration may have more node types than those that were read. */
+    public static final String MORE_NODE_TYPES = "more_node_types";
+
     public static final String STRATEGY = "strategy";
     public static final String SELECTORS = "bundle_label_selectors";
 

@@ -12,6 +12,7 @@ import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.render.RenderedManifest;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
@@ -171,7 +172,7 @@ public record DryRun(
     }
 
     /**
-     * Returns, for each workload whose needs could not be fully read, a message on what is missing. This needs no plan.
+     * Returns, for each workload whose needs, or the room for which, could not be fully read, a message on what is missing.
      */
     public Map<String, String> unreadNeeds() {
         Map<String, String> missing = new LinkedHashMap<>();
@@ -180,7 +181,15 @@ public record DryRun(
                 missing.put(workload.name(), UnknownWorkloadReasons.ofGaps(workload));
             }
         }
+        missing.putAll(unseenCapacity());
         return missing;
+    }
+
+    /** Returns, for each workload that may fit capacity which the cluster's inputs do not show, a message on what is missing. */
+    public Map<String, String> unseenCapacity() {
+        return scenario.cluster().isMissing() || !CapacityInputsMayOmit.isPossibleIn(scenario.cluster())
+                ? Map.of()
+                : UnknownWorkloadReasons.ofUnseenCapacity(plan(WhatIf.NONE));
     }
 
     public ScalingDecision autoscale() {

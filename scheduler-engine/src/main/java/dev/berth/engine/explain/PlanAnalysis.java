@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.cause.WorkNeeds;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.room.MaxReplicasReach;
@@ -86,7 +87,9 @@ public record PlanAnalysis(
                 Optional<MaxReplicasReach> maximum =
                         mostMaximums-- > 0 ? MaxReplicasReach.of(scenario, options, outcome) : Optional.empty();
                 maximum.ifPresent(found -> maximums.put(outcome.name(), found));
-                if (!scenario.cluster().unknown().has(UnknownFields.NODE_TYPES)) {
+                if (!scenario.cluster().unknown().has(UnknownFields.NODE_TYPES)
+                        && !scenario.cluster().isMissing()
+                        && scenario.cluster().origins().unfilled().isEmpty()) {
                     RuleRunner.add(findings, workload, new MaxReplicasUnreachableRule(maximums).match(workload));
                 }
             }
@@ -151,6 +154,9 @@ public record PlanAnalysis(
         List<String> lines = new ArrayList<>();
         if (plan.outcomes().isEmpty()) {
             lines.add("The inputs hold no work, so only the cluster was checked.");
+        }
+        if (scenario.cluster().isMissing() && !plan.outcomes().isEmpty()) {
+            lines.addAll(WorkNeeds.summary(scenario.workloads()));
         }
         if (scenario.cluster().types().stream().anyMatch(type -> type.manager() == NodeType.Manager.KUBERAY)) {
             lines.add("This plan assumes that Kubernetes has room for its pods.");

@@ -83,7 +83,9 @@ public final class RuleRunner {
 
     static void add(List<Finding> findings, Workload workload, List<Finding> own) {
         for (Finding finding : own) {
-            if (!workload.ignore().contains(finding.rule().id())) {
+            // A placeholder is reported once, with the cluster's findings. A workload's remark only words why it is
+            // unknown.
+            if (!workload.ignore().contains(finding.rule().id()) && finding.rule() != RuleId.UNFILLED_PLACEHOLDER) {
                 findings.add(finding.forWorkload(workload.name()));
             }
         }

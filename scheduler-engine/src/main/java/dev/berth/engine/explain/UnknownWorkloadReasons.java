@@ -4,11 +4,14 @@ import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.cause.MayFitUnseenNodeExplainer;
 import dev.berth.engine.explain.intent.NeedsInUnreadCodeRule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.UnseenCapacityVerdicts;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.KnownNeedsExtractor;
@@ -25,10 +28,31 @@ public final class UnknownWorkloadReasons {
     /** By workload, one line that says what is missing and how to supply it. */
     static Map<String, String> of(Plan plan) {
         Map<String, String> reasons = new LinkedHashMap<>();
+        Map<String, CapacityInputsMayOmit> unseen =
+                plan.unknown().isEmpty() ? Map.of() : UnseenCapacityVerdicts.of(plan.asGuessed());
         for (String name : plan.unknown()) {
             WorkloadOutcome guess = plan.asGuessed().outcome(name).orElseThrow();
-            reasons.put(name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
+            CapacityInputsMayOmit room = unseen.get(name);
+            if (room == null) {
+                reasons.put(
+                        name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
+            } else {
+                boolean isRead = KnownNeedsExtractor.decisiveUnknownFields(guess.workload())
+                        .isEmpty();
+                reasons.put(
+                        name,
+                        MayFitUnseenNodeExplainer.missing(
+                                        guess.workload(), room, plan.scenario().cluster())
+                                + (isRead ? "" : " " + ofGaps(guess.workload())));
+            }
         }
+        return reasons;
+    }
+
+    /** By workload, the line for each one that may fit capacity which the inputs do not show. */
+    public static Map<String, String> ofUnseenCapacity(Plan plan) {
+        Map<String, String> reasons = of(plan);
+        reasons.keySet().retainAll(UnseenCapacityVerdicts.of(plan.asGuessed()).keySet());
         return reasons;
     }
 
@@ -39,7 +63,8 @@ public final class UnknownWorkloadReasons {
                         workload.remarks().stream(), new NeedsInUnreadCodeRule().findingsOf(workload).stream())
                 .filter(finding -> finding.rule() == RuleId.OPTIONS_IN_CODE)
                 .toList();
-        return Lists.first(remarks, remark -> decisive.contains(remark.subject()))
+        return Lists.first(workload.remarks(), remark -> remark.rule() == RuleId.UNFILLED_PLACEHOLDER)
+                .or(() -> Lists.first(remarks, remark -> decisive.contains(remark.subject())))
                 .or(() -> remarks.stream().findFirst())
                 .map(Finding::message)
                 .orElseGet(() -> "The " + codes(workload.unknown().fields(), 4) + " of " + code(workload.name())

@@ -103,6 +103,17 @@ final class WorkloadDoubts {
                     .findFirst()
                     .ifPresent(doubts::add);
         }
+        if (evidence.cluster.isMissing()) {
+            doubts.add("the inputs hold no cluster");
+        } else if (!workload.live()
+                && !evidence.cluster.origins().unfilled().isEmpty()
+                && outcome.status() != WorkloadStatus.INFEASIBLE) {
+            doubts.add("placeholders leave part of the cluster open");
+        } else if (doubts.isEmpty()
+                && outcome.status() == WorkloadStatus.WAITING
+                && evidence.unseenCapacity().containsKey(outcome.name())) {
+            doubts.add("the cluster may have room that the inputs do not show");
+        }
         if (outcome.status() == WorkloadStatus.PLACED) {
             return doubts;
         }

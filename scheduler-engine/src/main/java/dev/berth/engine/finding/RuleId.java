@@ -53,6 +53,8 @@ public enum RuleId {
     TPU_HEAD_NAME("The autoscaler and the nodes name the TPU head resource differently."),
     UNKNOWN_RESOURCES("Only the cloud, or a started node, knows a node type's resources."),
     MISSPELT_KEY("A key that Ray or Kubernetes drops looks like a real one."),
+    DUPLICATE_KEY("A key is given twice, and the last one counts."),
+    UNFILLED_PLACEHOLDER("A placeholder that bears on the plan has no value."),
     RAY_VERSION("The cluster's release of Ray refuses, ignores or changes something that is used."),
     OVER_BUDGET("The plan costs more than its budget, or may."),
     MANIFEST_DIFFERS("The manifest does not describe the cluster that runs."),

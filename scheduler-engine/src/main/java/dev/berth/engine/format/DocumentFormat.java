@@ -6,6 +6,7 @@ import dev.berth.engine.format.kuberay.KubeRayObjectReader;
 import dev.berth.engine.format.launcher.ClusterLauncherReader;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.serve.ServeConfigReader;
+import dev.berth.engine.format.unfilled.UnfilledLauncherFile;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
@@ -34,8 +35,10 @@ enum DocumentFormat {
         @Override
         void read(DocumentValue document, ScenarioBuilder scenario) {
             scenario.foundAnything = true;
-            scenario.cluster.addConfiguration(
-                    ClusterLauncherReader.read(document.withDialect(YamlDialect.PYTHON), scenario.release));
+            scenario.cluster.addConfiguration(UnfilledLauncherFile.read(
+                    scenario.noteRepeatedKeys(document).withDialect(YamlDialect.PYTHON),
+                    scenario.unfilled,
+                    file -> ClusterLauncherReader.read(file, scenario.release)));
         }
     },
     SERVE_CONFIG {
@@ -74,7 +77,7 @@ enum DocumentFormat {
         @Override
         void read(DocumentValue document, ScenarioBuilder scenario) {
             scenario.foundAnything = true;
-            scenario.readScenarioDocument(document);
+            scenario.readScenarioDocument(document.refusingRepeatedKeys());
         }
     };
 

@@ -1,5 +1,6 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.format.placeholder.TemplateVariables;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,14 +10,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cluster the cluster to plan, where the inputs hold several
  * @param variables the values of placeholders
+ * @param foundVariables those that {@code variables_from} gave, over which {@code variables} win
  */
-public record ManifestOptions(@Nullable String cluster, Map<String, String> variables) {
+public record ManifestOptions(
+        @Nullable String cluster, Map<String, String> variables, TemplateVariables foundVariables) {
+    public ManifestOptions(@Nullable String cluster, Map<String, String> variables) {
+        this(cluster, variables, TemplateVariables.NONE);
+    }
+
+    public ManifestOptions withFoundVariables(TemplateVariables found) {
+        return new ManifestOptions(cluster, variables, found);
+    }
+
     public static final ManifestOptions NONE = new ManifestOptions(null, Map.of());
 
     /** Returns these options laid over a project's. */
     public ManifestOptions over(ManifestOptions project) {
         Map<String, String> all = new LinkedHashMap<>(project.variables);
         all.putAll(variables);
-        return new ManifestOptions(cluster != null ? cluster : project.cluster, all);
+        return new ManifestOptions(
+                cluster != null ? cluster : project.cluster, all, foundVariables.over(project.foundVariables));
     }
 }

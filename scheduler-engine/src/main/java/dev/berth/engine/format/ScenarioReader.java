@@ -2,7 +2,6 @@ package dev.berth.engine.format;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.ProgramReader;
@@ -16,6 +15,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.python.ProgramOptions;
 import dev.berth.engine.python.PythonProgramReader;
 import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -42,9 +42,10 @@ public final class ScenarioReader {
         // Read with the latest known release, because it refuses the fewest inputs.
         ScenarioBuilder builder =
                 new ScenarioBuilder(files, RayRelease.KNOWN.get(RayRelease.KNOWN.size() - 1), ProgramReader.UNREAD);
-        List<DocumentValue> documents = InputErrorCollector.map(sources, ScenarioReader::documents).stream()
-                .flatMap(List::stream)
-                .toList();
+        List<DocumentValue> documents =
+                InputErrorCollector.map(sources, source -> InputDocuments.of(source, files, options)).stream()
+                        .flatMap(List::stream)
+                        .toList();
         InputErrorCollector.each(
                 new ClusterChoice(documents, options.cluster()).filter(documents), document -> read(document, builder));
         return builder.cluster.hasConfiguration();
@@ -68,7 +69,7 @@ public final class ScenarioReader {
         List<DocumentValue> ofAllClusters = new ArrayList<>();
         for (SourceText source : sources) {
             try {
-                List<DocumentValue> sourceDocuments = documents(source);
+                List<DocumentValue> sourceDocuments = InputDocuments.of(source, files, manifestOptions);
                 ofAllClusters.addAll(sourceDocuments);
                 parsed.add(() -> sourceDocuments);
             } catch (InputException broken) {
@@ -127,12 +128,18 @@ public final class ScenarioReader {
                     sources.isEmpty() ? "" : sources.get(0).name(),
                     "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program.");
         }
+        if (programs == null && !builder.unfilled.isEmpty()) {
+            // Without programs the scenario is read for a push, which must not send what stands in for a placeholder.
+            Placeholder first = builder.unfilled.get(0);
+            throw new InputException(
+                    first.range().location(), Placeholder.howToFill(Lists.map(builder.unfilled, Placeholder::name)));
+        }
         // Observed work stands for a program, so it is left out where programs are: a push must not create its groups.
         List<Workload> workloads = observed.linked(builder.workloads).stream()
                 .filter(workload -> programs != null || workload.observed() == null)
                 .flatMap(workload -> adjust.apply(workload).stream())
                 .toList();
-        Cluster cluster = builder.cluster.merged();
+        Cluster cluster = builder.cluster.merged().withRemarks(builder.remarks());
         return WorkloadMerger.merge(builder.settings(cluster), cluster, workloads);
     }
 
@@ -152,12 +159,6 @@ public final class ScenarioReader {
         } catch (InputException reportedByTheFullReading) {
             return Cluster.EMPTY;
         }
-    }
-
-    private static List<DocumentValue> documents(SourceText source) {
-        return FileType.PYTHON.matches(source.name()) || FileType.PRICE_LIST.matches(source.name())
-                ? List.of()
-                : DocumentParser.parse(source);
     }
 
     private static void read(DocumentValue document, ScenarioBuilder builder) {

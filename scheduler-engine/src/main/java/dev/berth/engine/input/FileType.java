@@ -11,7 +11,10 @@ public enum FileType {
     JSON("json"),
     PYTHON("py"),
     PRICE_LIST("csv", "tsv"),
-    HELM_TEMPLATE("tpl");
+    HELM_TEMPLATE("tpl"),
+    /** A manifest with placeholders, such as {@code cluster.yaml.j2}. */
+    TEMPLATE("j2", "jinja", "jinja2", "tftpl", "tmpl", "template", "mako", "in", "envsubst"),
+    TERRAFORM("tf");
 
     // The checker cannot see that the list is unmodifiable.
     @SuppressWarnings("ImmutableEnumChecker")
@@ -33,5 +36,13 @@ public enum FileType {
 
     public static Optional<FileType> of(String fileName) {
         return Arrays.stream(values()).filter(type -> type.matches(fileName)).findFirst();
+    }
+
+    /** Returns the name of the YAML or JSON file that a template gives: {@code a.yaml} for {@code a.yaml.j2}. */
+    public static Optional<String> documentOfTemplate(String fileName) {
+        return Optional.of(fileName)
+                .filter(name -> TEMPLATE.matches(name) || HELM_TEMPLATE.matches(name))
+                .map(name -> name.substring(0, name.lastIndexOf('.')))
+                .filter(name -> YAML.matches(name) || JSON.matches(name));
     }
 }

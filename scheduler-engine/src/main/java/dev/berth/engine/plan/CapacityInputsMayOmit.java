@@ -4,11 +4,17 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnfilledClusterField;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,36 +22,125 @@ import org.jspecify.annotations.Nullable;
 /**
  * Room for a workload that may exist, though the input does not show it. Such a workload is never called impossible.
  *
- * @param node one that matches, and whose amount of {@code resource} is unknown; null if the list of nodes is cut off
+ * @param node one that matches, and of which something is unknown; null if the gap is in the whole cluster
+ * @param fields what is unknown of it, by the names of {@link UnknownFields}; empty if there is no cluster at all
  */
-public record CapacityInputsMayOmit(@Nullable RayNode node, String resource) {
+public record CapacityInputsMayOmit(@Nullable RayNode node, List<String> fields) {
+    public boolean isNoCluster() {
+        return fields.isEmpty();
+    }
+
+    /** Returns the placeholders with no value that this room is due to. */
+    public List<String> placeholders(Cluster cluster) {
+        return cluster.origins().unfilled().stream()
+                .filter(unfilled -> fields.contains(unfilled.field())
+                        && (unfilled.nodeType() == null
+                                || (node != null && unfilled.nodeType().equals(node.type()))))
+                .map(UnfilledClusterField::placeholder)
+                .distinct()
+                .toList();
+    }
+
     /** Returns a function that finds where a demand may have unseen room in this cluster. */
     public static Function<Demand, Optional<CapacityInputsMayOmit>> in(Cluster cluster) {
-        if (cluster.unknown().has(UnknownFields.NODES)) {
-            return demand -> Optional.of(new CapacityInputsMayOmit(null, ""));
+        List<String> ofCluster =
+                Lists.filter(List.of(UnknownFields.NODES, UnknownFields.MORE_NODE_TYPES), cluster.unknown()::has);
+        if (cluster.isMissing() || !ofCluster.isEmpty()) {
+            return demand -> Optional.of(new CapacityInputsMayOmit(null, ofCluster));
         }
-        List<RayNode> unsized = Stream.concat(
+        if (!isPossibleIn(cluster)) {
+            return demand -> Optional.empty();
+        }
+        List<RayNode> candidates = Stream.concat(
                         cluster.nodes().stream(),
-                        cluster.workerTypes().stream()
-                                .filter(type -> type.maxWorkers() > 0)
+                        cluster.types().stream()
+                                .filter(type -> type.maxWorkers() > 0
+                                        || type.started().unknown().has(UnknownFields.MAX_WORKERS))
                                 .map(NodeType::sampleNode))
-                .filter(node ->
-                        node.unknown().fields().stream().anyMatch(field -> field.startsWith(UnknownFields.RESOURCES)))
                 .toList();
-        return demand -> demand.allNeeds()
-                .flatMap(need -> unsized.stream().flatMap(node -> on(node, need).stream()))
+        return demand -> demand.needs().stream()
+                // One bundle that nothing can hold rules the choice out, whatever room the others may have.
+                .filter(choice ->
+                        choice.stream().allMatch(need -> candidates.stream().anyMatch(node -> mayHold(node, need))))
+                .flatMap(List::stream)
+                .flatMap(need -> candidates.stream()
+                        .filter(node -> mayHold(node, need))
+                        .map(node -> new CapacityInputsMayOmit(node, gaps(cluster, node, need))))
+                .filter(room -> !room.fields().isEmpty())
                 .findFirst();
     }
 
-    private static Optional<CapacityInputsMayOmit> on(RayNode node, Bundle need) {
-        Resources lacking = need.resources()
+    /** Returns whether the inputs may omit any capacity of this cluster. */
+    public static boolean isPossibleIn(Cluster cluster) {
+        Stream<UnknownFields> all = Stream.of(
+                        Stream.of(cluster.unknown()),
+                        cluster.nodes().stream().map(RayNode::unknown),
+                        cluster.types().stream().map(type -> type.started().unknown()))
+                .flatMap(each -> each);
+        return cluster.isMissing()
+                || !cluster.origins().unfilled().isEmpty()
+                || all.flatMap(unknown -> unknown.fields().stream())
+                        .anyMatch(field -> field.startsWith(UnknownFields.RESOURCES)
+                                || field.endsWith("_workers")
+                                || field.equals(UnknownFields.NODES)
+                                || field.equals(UnknownFields.MORE_NODE_TYPES));
+    }
+
+    /** Returns the labels of a node that a placeholder leaves open, and that a need is taken to match. */
+    public static List<String> guessedLabels(Cluster cluster, RayNode node, Bundle need) {
+        List<String> keys = Stream.concat(
+                        need.selector().clauses().stream().map(Clause::key),
+                        need.resources().amounts().keySet().stream()
+                                .filter(name -> name.startsWith(Resources.ACCELERATOR_PREFIX))
+                                .map(name -> Labels.ACCELERATOR_TYPE))
+                .toList();
+        return cluster.origins().unfilled().stream()
+                .filter(unfilled -> unfilled.nodeType() != null
+                        && unfilled.nodeType().equals(node.type())
+                        && keys.stream().anyMatch(new UnknownFields(Set.of(unfilled.field()))::hasLabel))
+                .map(UnfilledClusterField::field)
+                .toList();
+    }
+
+    private static Set<String> lacking(RayNode node, Bundle need) {
+        boolean mayBeAnyAccelerator = node.unknown().hasLabel(Labels.ACCELERATOR_TYPE);
+        return need.resources()
                 .withoutImplicit()
-                .filter((name, amount) -> node.resources().get(name) < amount);
+                .filter((name, amount) -> node.resources().get(name) < amount
+                        && !(mayBeAnyAccelerator
+                                && name.startsWith(Resources.ACCELERATOR_PREFIX)
+                                && !node.unknown().hasResource(name)))
+                .amounts()
+                .keySet();
+    }
+
+    private static boolean mayHold(RayNode node, Bundle need) {
         return node.passes(need.selector())
-                        && lacking.amounts().keySet().stream()
-                                .allMatch(name -> node.unknown().hasResource(name)
-                                        && !node.resources().contains(name))
-                ? lacking.amounts().keySet().stream().findFirst().map(name -> new CapacityInputsMayOmit(node, name))
-                : Optional.empty();
+                && lacking(node, need).stream()
+                        .allMatch(name -> node.unknown().hasResource(name)
+                                && !node.resources().contains(name));
+    }
+
+    private static List<String> gaps(Cluster cluster, RayNode node, Bundle need) {
+        List<String> gaps = new ArrayList<>(Lists.map(lacking(node, need), UnknownFields::resource));
+        if (!gaps.isEmpty() && node.unknown().has(UnknownFields.RESOURCES)) {
+            gaps.add(UnknownFields.RESOURCES);
+        }
+        gaps.addAll(guessedLabels(cluster, node, need));
+        NodeType type = node.head() ? null : cluster.type(node.type()).orElse(null);
+        if (type == null) {
+            return gaps;
+        }
+        if (node.unknown().has(UnknownFields.MAX_WORKERS) || cluster.unknown().has(UnknownFields.MAX_WORKERS)) {
+            gaps.add(UnknownFields.MAX_WORKERS);
+        }
+        // How many nodes run at the start does not matter to work for which the autoscaler launches the rest.
+        boolean isLaunchedFor = cluster.scaling() != Cluster.AutoscalerVersion.NONE
+                && need.selector().clauses().isEmpty()
+                && type.resources().covers(need.resources().withoutImplicit());
+        if (node.unknown().has(UnknownFields.MIN_WORKERS) && (!isLaunchedFor || !gaps.isEmpty())) {
+            gaps.add(UnknownFields.MIN_WORKERS);
+        }
+        return gaps;
     }
 }

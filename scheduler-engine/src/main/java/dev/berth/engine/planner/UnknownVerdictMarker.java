@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.UnseenCapacityVerdicts;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeedsExtractor;
@@ -17,7 +18,7 @@ import java.util.Set;
 
 /**
  * Marks as unknown each verdict of a plan that rests on a guess. Work that runs on a guess is unknown, since it may ask for more. Work
- * that fails is unknown if it runs once every guess is replaced by the least that is known.
+ * that fails is unknown if it runs once every guess is replaced by the least that is known, or if it may fit capacity that the inputs do not show.
  */
 public final class UnknownVerdictMarker {
     private static final Demand NOTHING = new Demand.TasksOrActors(
@@ -27,16 +28,18 @@ public final class UnknownVerdictMarker {
 
     /** Returns the plan with its unknown workloads marked. {@code scenario} is the one that it was planned from. */
     public static Plan mark(Scenario scenario, Plan guessed) {
+        Set<String> unknown = new HashSet<>(UnseenCapacityVerdicts.of(guessed).keySet());
         if (scenario.workloads().stream().noneMatch(KnownNeedsExtractor::hasGuesses)) {
-            return guessed;
+            return unknown.isEmpty() ? guessed : guessed.withUnknown(unknown);
         }
         Plan least = guessed.allRun() ? guessed : Planner.plan(leastOf(scenario), guessed.whatIf());
-        Set<String> unknown = new HashSet<>();
+        Set<String> leastMayFit = UnseenCapacityVerdicts.of(least).keySet();
         for (WorkloadOutcome outcome : guessed.outcomes()) {
             boolean restsOnGuess = outcome.status().runs()
                     ? !KnownNeedsExtractor.decisiveUnknownFields(outcome.workload())
                             .isEmpty()
-                    : least.outcome(outcome.name()).orElseThrow().status().runs();
+                    : least.outcome(outcome.name()).orElseThrow().status().runs()
+                            || leastMayFit.contains(outcome.name());
             if (restsOnGuess) {
                 unknown.add(outcome.name());
             }

@@ -93,7 +93,9 @@ final class WorkloadOutcomeBuilder {
                 || submission.trace.freeWhenRefused() != null;
         WorkloadStatus status = refused ? WorkloadStatus.INFEASIBLE : status(submission, traceOnEmptyCluster);
         CapacityInputsMayOmit room = null;
-        if (status == WorkloadStatus.INFEASIBLE && !refused && !(submission instanceof WorkInsideGroupState)) {
+        // A library that counts the free resources first would count the unseen ones too.
+        boolean releaseRefuses = UsedRayFeatureFinder.isRefused(scenario.release(), submission.workload);
+        if (status == WorkloadStatus.INFEASIBLE && !releaseRefuses && !(submission instanceof WorkInsideGroupState)) {
             room = unseenRoom.apply(submission.workload.demand()).orElse(null);
         }
         boolean strandsActor = submission.strandsActor(state.fleet);

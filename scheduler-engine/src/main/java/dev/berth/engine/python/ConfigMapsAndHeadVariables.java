@@ -3,6 +3,7 @@ package dev.berth.engine.python;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.python.syntax.ManifestValueLocation;
@@ -10,9 +11,11 @@ import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.text.Excerpt;
+import dev.berth.engine.text.Placeholder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +49,7 @@ final class ConfigMapsAndHeadVariables {
     Optional<Excerpt> file(String path) {
         String key = head == null
                 ? path
-                : head.itemsAt("volumes").stream()
+                : knownItems(head, "volumes").stream()
                         .flatMap(volume -> volume.itemsAt("configMap", "items").stream())
                         .filter(item -> path.equals(item.textAt("path")))
                         .findFirst()
@@ -64,7 +67,11 @@ final class ConfigMapsAndHeadVariables {
         for (DocumentValue container : head == null
                 ? List.<DocumentValue>of()
                 : head.itemsAt("containers").stream().limit(1).toList()) {
-            for (DocumentValue source : container.itemsAt("envFrom")) {
+            moreItems(container, "env")
+                    .or(() -> moreItems(container, "envFrom"))
+                    .ifPresent(more ->
+                            variables.open = new PyUnknown(more.describe(), ManifestValueLocation.of(container)));
+            for (DocumentValue source : knownItems(container, "envFrom")) {
                 DocumentValue data = configMaps.get(source.textAt("configMapRef", "name"));
                 if (data == null) {
                     variables.open = new PyUnknown(
@@ -76,8 +83,7 @@ final class ConfigMapsAndHeadVariables {
                                     requireNonNullElse(source.textAt("prefix"), "") + entry.key(), text(entry)));
                 }
             }
-            container
-                    .itemsAt("env")
+            knownItems(container, "env")
                     .forEach(variable -> variables.put(variable.require("name").text(), value(variable)));
         }
         return variables;
@@ -100,7 +106,32 @@ final class ConfigMapsAndHeadVariables {
                         ManifestValueLocation.of(from)));
     }
 
+    /** Returns the mappings of a list, without the items or the whole list that a placeholder stands for. */
+    private static List<DocumentValue> knownItems(DocumentValue owner, String key) {
+        boolean isOpen = owner.find(key)
+                .filter(list -> list.isScalar() && list.unfilled() != null)
+                .isPresent();
+        return isOpen
+                ? List.of()
+                : Lists.filter(owner.itemsAt(key), item -> item.isMapping() || item.unfilled() == null);
+    }
+
+    /** Returns a placeholder that may add items to a list. */
+    private static Optional<Placeholder> moreItems(DocumentValue owner, String key) {
+        return Stream.ofNullable(owner.entry(key))
+                .flatMap(list -> Stream.concat(
+                        Stream.of(list),
+                        list.isList() ? list.items().stream().filter(DocumentValue::isScalar) : Stream.empty()))
+                .map(DocumentValue::unfilled)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
     static TracedValue text(DocumentValue scalar) {
+        Optional<Placeholder> unfilled = scalar.unknownBecause();
+        if (unfilled.isPresent()) {
+            return TracedValue.unknown(unfilled.get().describe(), ManifestValueLocation.of(scalar));
+        }
         return scalar.text().contains("$(")
                 ? TracedValue.unknown("a variable that refers to another", ManifestValueLocation.of(scalar))
                 : TracedValue.of(scalar.text(), ManifestValueLocation.of(scalar));

@@ -58,17 +58,20 @@ final class EntrypointFollower implements ShellCommandListener {
             requests.gap(whole, "its command is longer than " + LONGEST + " characters");
             return;
         }
+        UnfilledCommand unfilled = UnfilledCommand.of(command, environment);
         Command shell = new Command(
                 List.of(TracedValue.of("sh", whole.fixed())),
-                environment,
+                unfilled.environment(),
                 ProgramFiles.WORKING_DIRECTORY,
                 null,
                 null,
                 false);
         new ShellInterpreter(this, shell)
                 .run(
-                        Excerpt.of(new SourceText("", command.text())),
-                        (start, end) -> new ManifestValueLocation(command, start, end));
+                        Excerpt.of(new SourceText("", unfilled.text())),
+                        (start, end) -> command.unfilled() == null
+                                ? new ManifestValueLocation(command, start, end)
+                                : whole.fixed());
     }
 
     @Override

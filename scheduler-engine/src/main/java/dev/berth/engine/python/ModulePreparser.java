@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -44,6 +45,11 @@ public final class ModulePreparser implements FileResolver {
     @Override
     public List<String> pathsToRoot(String from) {
         return files.pathsToRoot(from);
+    }
+
+    @Override
+    public Listing listAround(String from, Predicate<String> wanted) {
+        return files.listAround(from, wanted);
     }
 
     @Override

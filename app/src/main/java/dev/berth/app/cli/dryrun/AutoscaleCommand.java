@@ -43,6 +43,7 @@ public final class AutoscaleCommand extends AbstractFileInputCommand {
             text.unknown(run.unreadNeeds());
         }
         return ExitStatus.of(
-                !decision.infeasible().isEmpty(), !run.unreadNeeds().isEmpty());
+                !run.unseenCapacity().keySet().containsAll(decision.infeasible()),
+                !run.unreadNeeds().isEmpty());
     }
 }

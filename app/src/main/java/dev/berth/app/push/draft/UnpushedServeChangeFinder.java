@@ -13,6 +13,7 @@ import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.kind.WorkloadToMapConverter;
+import dev.berth.engine.format.placeholder.ManifestTemplate;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.ServeDeployment;
@@ -54,7 +55,7 @@ public final class UnpushedServeChangeFinder {
     public static List<String> ofConfigs(List<SourceText> files, JsonNode serve) {
         return files.stream()
                 .filter(file -> !FileType.PYTHON.matches(file.name()) && !FileType.PRICE_LIST.matches(file.name()))
-                .flatMap(file -> DocumentParser.parse(file).stream())
+                .flatMap(file -> ManifestTemplate.parse(file).stream())
                 .flatMap(UnpushedServeChangeFinder::configs)
                 .flatMap(config -> ofConfig(config, serve).stream())
                 .toList();

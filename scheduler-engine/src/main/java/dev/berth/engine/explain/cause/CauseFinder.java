@@ -95,7 +95,7 @@ public final class CauseFinder {
         Optional<CapacityInputsMayOmit> room = causes.isEmpty() ? Optional.empty() : unseenRoom.get();
         findings.addAll(
                 room.isPresent()
-                        ? List.of(MayFitUnseenNodeExplainer.of(workload, room.get()))
+                        ? MayFitUnseenNodeExplainer.of(workload, room.get(), cluster)
                         : withUnknownScaleUpNoted(cluster, causes));
         return findings;
     }
@@ -120,13 +120,15 @@ public final class CauseFinder {
         if (subject.evidence().cluster.isSuspended()) {
             return List.of(SuspendedRule.stopping(subject.evidence().cluster, workload));
         }
+        CapacityInputsMayOmit room = subject.evidence().unseenCapacity().getOrDefault(outcome.name(), outcome.unseen());
+        if (room != null) {
+            return MayFitUnseenNodeExplainer.of(workload, room, subject.evidence().cluster);
+        }
         Resources free = outcome.trace().freeWhenRefused();
         if (free != null && workload.spec() instanceof PlacementGroup group) {
             return List.of(TooLittleFreeForLibraryExplainer.of(workload, group.needsFree(), free));
         }
-        if (outcome.unseen() != null) {
-            return List.of(MayFitUnseenNodeExplainer.of(workload, outcome.unseen()));
-        }
+
         if (workload.demand() instanceof Demand.InPlacementGroup inside) {
             WorkloadOutcome group =
                     subject.evidence().plan.outcome(inside.group()).orElseThrow();

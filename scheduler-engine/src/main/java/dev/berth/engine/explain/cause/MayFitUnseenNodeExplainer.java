@@ -3,34 +3,71 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.CapacityInputsMayOmit;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.workload.Workload;
+import java.util.List;
 
-/** Words the finding for work that fits nothing that Berth can see, where the input admits that there may be more. */
-final class MayFitUnseenNodeExplainer {
+/** Words why work is not judged that fits nothing that Berth can see, where the input admits that there may be more. */
+public final class MayFitUnseenNodeExplainer {
     private static final String CAUSE = "Berth cannot tell whether it runs";
 
     private MayFitUnseenNodeExplainer() {}
 
-    static Finding of(Workload workload, CapacityInputsMayOmit room) {
-        String start = "Berth cannot tell whether " + code(workload.name()) + " runs: ";
+    /** Returns the line that says what is missing and how to supply it. */
+    public static String missing(Workload workload, CapacityInputsMayOmit room, Cluster cluster) {
+        if (room.isNoCluster()) {
+            return "The inputs hold no cluster. It needs " + WorkNeeds.of(workload) + ".";
+        }
+        List<String> placeholders = room.placeholders(cluster);
+        if (placeholders.isEmpty()) {
+            return finding(workload, room).message();
+        }
         RayNode node = room.node();
-        if (node == null) {
-            return new FindingBuilder(RuleId.INCOMPLETE_SNAPSHOT, Severity.ERROR, workload.place(), CAUSE)
+        return "It depends on " + (node == null ? "node types that a template may add" : code(node.group())) + ". "
+                + Placeholder.howToFill(placeholders);
+    }
+
+    /** A missing cluster and a placeholder are each reported once, and not for every workload. */
+    static List<Finding> of(Workload workload, CapacityInputsMayOmit room, Cluster cluster) {
+        return room.isNoCluster() || !room.placeholders(cluster).isEmpty()
+                ? List.of()
+                : List.of(finding(workload, room));
+    }
+
+    private static Finding finding(Workload workload, CapacityInputsMayOmit room) {
+        String start = "Berth cannot tell whether " + code(workload.name()) + " runs: ";
+        // Work that is pending on a live cluster is known not to run now.
+        Severity severity = workload.live() ? Severity.ERROR : Severity.WARNING;
+        RayNode node = room.node();
+        String field = room.fields().get(0);
+        if (field.equals(UnknownFields.NODES)) {
+            return new FindingBuilder(RuleId.INCOMPLETE_SNAPSHOT, severity, workload.place(), CAUSE)
                     .text(start)
                     .fact("Why", "it fits none of the nodes that Ray listed, and that list was cut short")
                     .text(".")
                     .advice("Read the cluster again.")
                     .build();
         }
-        return new FindingBuilder(RuleId.UNKNOWN_RESOURCES, Severity.ERROR, workload.place(), CAUSE)
-                .text(start + "it needs ")
-                .fact("Needs", code(room.resource()))
+        FindingBuilder finding = new FindingBuilder(RuleId.UNKNOWN_RESOURCES, severity, workload.place(), CAUSE);
+        if (node == null || !field.startsWith(UnknownFields.resource(""))) {
+            return finding.text(start)
+                    .fact("Unknown", code(field))
+                    .text(" of ")
+                    .fact("Unknown on", node == null ? "the cluster" : code(node.group()))
+                    .text(" is not known.")
+                    .advice("State it, and take it out of `unknown`.")
+                    .build();
+        }
+        return finding.text(start + "it needs ")
+                .fact("Needs", code(field.substring(UnknownFields.resource("").length())))
                 .text(", and how much ")
                 .fact("Unknown on", code(requireNonNullElse(node.type(), node.shortName())))
                 .text(" has is known only once it runs.")

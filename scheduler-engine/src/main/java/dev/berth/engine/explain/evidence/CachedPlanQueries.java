@@ -7,7 +7,9 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.UnseenCapacityVerdicts;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
@@ -27,6 +29,8 @@ public final class CachedPlanQueries {
     private final Map<String, Map<String, Integer>> wantedHosts = new HashMap<>();
     private @Nullable Fleet emptied;
     private @Nullable Map<String, TpuSlice> slices;
+
+    private @Nullable Map<String, CapacityInputsMayOmit> unseenCapacity;
 
     public CachedPlanQueries(Plan plan) {
         this.plan = plan;
@@ -80,5 +84,13 @@ public final class CachedPlanQueries {
             return Autoscaler.wantedWithoutLimits(cluster, fleet(), demand, this::mayLaunch)
                     .orElse(Map.of());
         });
+    }
+
+    /** Returns, by workload, the capacity that the inputs do not show and on which its verdict depends. */
+    public Map<String, CapacityInputsMayOmit> unseenCapacity() {
+        if (unseenCapacity == null) {
+            unseenCapacity = UnseenCapacityVerdicts.of(plan);
+        }
+        return unseenCapacity;
     }
 }

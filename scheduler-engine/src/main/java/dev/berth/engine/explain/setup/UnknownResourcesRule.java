@@ -21,7 +21,10 @@ final class UnknownResourcesRule extends Rule<NodeTypeRuleSubject> {
     @Override
     public List<Finding> match(NodeTypeRuleSubject subject) {
         NodeType type = subject.type();
-        if (!type.started().unknown().has(UnknownFields.RESOURCES)) {
+        boolean isDueToPlaceholder = subject.scenario().cluster().origins().unfilled().stream()
+                .anyMatch(unfilled -> type.name().equals(unfilled.nodeType())
+                        && unfilled.field().startsWith(UnknownFields.RESOURCES));
+        if (!type.started().unknown().has(UnknownFields.RESOURCES) || isDueToPlaceholder) {
             return List.of();
         }
         return List.of(plainFinding(

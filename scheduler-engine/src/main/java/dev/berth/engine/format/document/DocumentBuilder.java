@@ -1,16 +1,17 @@
 package dev.berth.engine.format.document;
 
-import static dev.berth.engine.wording.Words.quote;
-
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.SourceText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,8 +92,7 @@ final class DocumentBuilder {
         collection.end = collection.delimited || children.isEmpty() ? end : children.get(children.size() - 1).entryEnd;
         collection.entryEnd = collection.end;
         if (collection.isMapping()) {
-            refuseRepeatedKeys(children);
-            merge(collection);
+            merge(collection, keepLastOfRepeatedKeys(children));
         }
         add(collection, 1);
     }
@@ -127,33 +127,54 @@ final class DocumentBuilder {
         }
     }
 
-    private static void refuseRepeatedKeys(List<DocumentValue> entries) {
-        Set<String> seen = entries.size() > SMALL_MAPPING ? new HashSet<>() : null;
+    /** Takes out each entry whose key is given again, as kubectl, Helm and PyYAML do. Returns the merge keys, which all count. */
+    private static List<DocumentValue> keepLastOfRepeatedKeys(List<DocumentValue> entries) {
+        List<DocumentValue> merges = List.of();
+        Map<String, DocumentValue> seen = entries.size() > SMALL_MAPPING ? new HashMap<>() : null;
+        Set<DocumentValue> dropped = null;
         for (int index = 0; index < entries.size(); index++) {
             DocumentValue entry = entries.get(index);
-            if (seen != null && seen.add(entry.key())) {
-                continue;
+            DocumentValue gone;
+            if (entry.key().equals("<<")) {
+                merges = Stream.concat(Stream.of(entry), merges.stream()).toList();
+                gone = entry;
+            } else {
+                entry.replaced = seen != null ? seen.put(entry.key(), entry) : sameKeyBefore(entries, index);
+                gone = entry.replaced;
             }
-            for (int before = 0; before < index; before++) {
-                if (entries.get(before).key().equals(entry.key())) {
-                    throw entry.refuse("The key " + quote(entry.key()) + " is given twice, first on line "
-                            + entries.get(before).location().line() + ". Keep one.");
-                }
+            if (gone != null) {
+                dropped = dropped == null ? new HashSet<>() : dropped;
+                dropped.add(gone);
             }
         }
+        if (dropped != null) {
+            entries.removeAll(dropped);
+        }
+        return merges;
     }
 
-    private static void merge(DocumentValue mapping) {
-        DocumentValue merge = mapping.entry("<<");
-        if (merge == null) {
+    private static @Nullable DocumentValue sameKeyBefore(List<DocumentValue> entries, int index) {
+        for (int before = index - 1; before >= 0; before--) {
+            if (entries.get(before).key().equals(entries.get(index).key())) {
+                return entries.get(before);
+            }
+        }
+        return null;
+    }
+
+    private static void merge(DocumentValue mapping, List<DocumentValue> merges) {
+        if (merges.isEmpty()) {
             return;
         }
-        mapping.children.remove(merge);
         Set<String> present =
                 mapping.children.stream().map(DocumentValue::key).collect(Collectors.toCollection(HashSet::new));
         List<DocumentValue> inherited = new ArrayList<>();
-        for (DocumentValue base : merge.isList() ? merge.items() : List.of(merge)) {
-            base.entries().stream().filter(entry -> present.add(entry.key())).forEach(inherited::add);
+        for (DocumentValue merge : merges) {
+            for (DocumentValue base : merge.isList() ? merge.items() : List.of(merge)) {
+                base.entries().stream()
+                        .filter(entry -> present.add(entry.key()))
+                        .forEach(inherited::add);
+            }
         }
         mapping.children.addAll(0, inherited);
     }

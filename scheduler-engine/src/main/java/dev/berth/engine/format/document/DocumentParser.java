@@ -1,5 +1,8 @@
 package dev.berth.engine.format.document;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.Excerpt;
@@ -59,6 +62,11 @@ public final class DocumentParser {
         return ExpandedTextParser.parse(text);
     }
 
+    /** Parses a text in which, as in Berth's own formats, no key may be given twice. */
+    public static List<DocumentValue> parseStrictly(SourceText source) {
+        return Lists.map(parse(source), DocumentValue::refusingRepeatedKeys);
+    }
+
     /** Returns a null value that stands in for the document of an empty text. */
     public static DocumentValue blank(SourceText source) {
         return new DocumentValue(source, DocumentValue.Form.SCALAR, 0, 0);
@@ -83,6 +91,9 @@ public final class DocumentParser {
      */
     public static List<DocumentValue> parseEmbedded(DocumentValue string) {
         String inner = string.text();
+        if (string.content != null) {
+            return parse(requireNonNullElse(string.blockLines, string.content));
+        }
         if (string.literalBlock && string.editable) {
             // Indented YAML is still valid YAML, so parse a literal block in place, which keeps its offsets exact.
             int body = Math.min(string.source.nextLineStart(string.start), string.end);
@@ -106,6 +117,7 @@ public final class DocumentParser {
         moved.key = value.key;
         moved.delimited = value.delimited;
         moved.editable = false;
+        moved.replaced = value.replaced == null ? null : relocate(value.replaced, string);
         moved.children =
                 value.children.stream().map(child -> relocate(child, string)).toList();
         moved.children.forEach(child -> child.parent = moved);

@@ -1,6 +1,7 @@
 package dev.berth.engine.format.document;
 
 import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputErrorCollector;
@@ -80,6 +81,23 @@ public final class DocumentValue implements Origin {
 
     @Nullable
     Placeholder unfilled;
+
+    @Nullable
+    Placeholder unfilledKey;
+
+    @Nullable
+    Placeholder undecided;
+
+    @Nullable
+    DocumentValue replaced;
+
+    /** The lines of a literal block that a template gave, with their indentation. */
+    @Nullable
+    ExpandedText blockLines;
+
+    /** For a value of a template, the ranges outside its placeholders and directives, to which edits are confined. */
+    @Nullable
+    List<SourceRange> templateText;
 
     /** The pieces of a scalar that a template gave; null if it is written just so. */
     @Nullable
@@ -244,7 +262,23 @@ public final class DocumentValue implements Origin {
 
     @Override
     public List<TextEdit> edits(SourceChange change) {
-        return foreign == null ? SourceChangeToTextEdits.edits(this, change) : foreign.edits(this, change);
+        if (foreign != null) {
+            return foreign.edits(this, change);
+        }
+        List<SourceRange> allowed = templateText;
+        if (allowed == null) {
+            return SourceChangeToTextEdits.edits(this, change);
+        }
+        List<TextEdit> edits = editable ? SourceChangeToTextEdits.edits(this, change) : List.of();
+        if (!editable
+                || !edits.stream()
+                        .allMatch(edit -> allowed.stream()
+                                .anyMatch(range -> range.source().name().equals(edit.file())
+                                        && range.start() <= edit.start()
+                                        && edit.end() <= range.end()))) {
+            throw refuse("A template fills this in, so Berth does not edit it. Change the variable or the template.");
+        }
+        return edits;
     }
 
     public List<DocumentValue> entries() {
@@ -404,13 +438,19 @@ public final class DocumentValue implements Origin {
 
     public String oneOf(List<String> choices) {
         if (!choices.contains(text())) {
-            throw refuse(subject() + " must be one of " + String.join(", ", choices) + ", not " + quote(text) + "."
-                    + SpellingSuggestions.suggestion(text, choices));
+            throw unfilled != null
+                    ? mustBe("known")
+                    : refuse(subject() + " must be one of " + String.join(", ", choices) + ", not " + quote(text) + "."
+                            + SpellingSuggestions.suggestion(text, choices));
         }
         return text;
     }
 
     public InputException mustBe(String expected) {
+        if (unfilled != null && isScalar()) {
+            return refuse(
+                    "Berth cannot plan without " + subject() + ". " + Placeholder.howToFill(List.of(unfilled.name())));
+        }
         String found = switch (form) {
             case MAPPING -> "a mapping";
             case LIST -> "a list";
@@ -426,9 +466,102 @@ public final class DocumentValue implements Origin {
         return parent != null && parent.key != null ? "Each item of " + quote(parent.key) : "This";
     }
 
-    /** Returns the placeholder with no value that this value holds or depends on, if there is one. */
+    /**
+     * Returns the placeholder with no value that this scalar holds. For a mapping or a list, it is one that may add
+     * entries.
+     */
     public @Nullable Placeholder unfilled() {
         return unfilled;
+    }
+
+    /** Returns the placeholder with no value in this entry's key. */
+    public @Nullable Placeholder unfilledKey() {
+        return unfilledKey;
+    }
+
+    /** Returns the directive, which could not be decided, on which it depends whether this value is there at all. */
+    public @Nullable Placeholder undecided() {
+        return undecided;
+    }
+
+    /** Returns what keeps this value from being known: a placeholder in it, or a directive around it in its document. */
+    public Optional<Placeholder> unknownBecause() {
+        Placeholder cause = unfilled;
+        for (DocumentValue holder = this; cause == null && holder.parent != null; holder = holder.parent) {
+            cause = holder.undecided;
+        }
+        return Optional.ofNullable(cause);
+    }
+
+    /** Returns a quoted scalar to read in place of this value. It cannot be edited. */
+    public DocumentValue standIn(String other) {
+        DocumentValue copy = copy(Form.SCALAR);
+        copy.text = other;
+        copy.delimited = true;
+        copy.editable = false;
+        return copy;
+    }
+
+    /** Returns a copy of this scalar under another key. */
+    public DocumentValue withKey(String other) {
+        DocumentValue copy = standIn(text());
+        copy.key = other;
+        return copy;
+    }
+
+    /** Returns a copy of this mapping or list with other children, which keep their own parents. */
+    public DocumentValue withChildren(List<DocumentValue> others) {
+        DocumentValue copy = copy(form);
+        copy.children = others;
+        return copy;
+    }
+
+    private DocumentValue copy(Form otherForm) {
+        DocumentValue copy = new DocumentValue(source, otherForm, entryStart, entryEnd);
+        copy.start = start;
+        copy.end = end;
+        copy.keyEnd = keyEnd;
+        copy.key = key;
+        copy.parent = parent;
+        copy.dialect = dialect;
+        copy.delimited = delimited;
+        copy.editable = editable;
+        copy.aliases = aliases;
+        copy.templateText = templateText;
+        return copy;
+    }
+
+    /** Returns the earlier entry with the same key, which this one replaces. */
+    public @Nullable DocumentValue replaced() {
+        return replaced;
+    }
+
+    /** Returns each entry, at any depth, that replaces an earlier one with the same key. */
+    public List<DocumentValue> repeatedKeys() {
+        List<DocumentValue> found = new ArrayList<>();
+        addRepeatedKeys(found);
+        return found;
+    }
+
+    private void addRepeatedKeys(List<DocumentValue> found) {
+        for (DocumentValue child : children) {
+            // The children of an alias, and the entries that a merge key brings, are found where they are written.
+            if (equals(child.parent)) {
+                if (child.replaced != null) {
+                    found.add(child);
+                }
+                child.addRepeatedKeys(found);
+            }
+        }
+    }
+
+    /** Throws {@link InputException} if a key is given twice, as Berth's own formats do not allow. Returns this value. */
+    public DocumentValue refusingRepeatedKeys() {
+        InputErrorCollector.each(repeatedKeys(), entry -> {
+            throw entry.refuse("The key " + quote(entry.key()) + " is given twice, first on line "
+                    + requireNonNull(entry.replaced).location().line() + ". Keep one.");
+        });
+        return this;
     }
 
     /** Returns where this entry's key is written. */

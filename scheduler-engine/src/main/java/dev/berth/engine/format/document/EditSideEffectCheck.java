@@ -10,6 +10,7 @@ import dev.berth.engine.wording.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,15 @@ public final class EditSideEffectCheck {
      */
     public static void requireNone(
             SourceText file, List<TextEdit> edits, Predicate<List<DocumentValue>> acceptsSharing) {
+        requireNone(file, DocumentParser::parse, edits, acceptsSharing);
+    }
+
+    /** Checks the edits of a file that {@code parser} reads, such as a template. */
+    public static void requireNone(
+            SourceText file,
+            Function<SourceText, List<DocumentValue>> parser,
+            List<TextEdit> edits,
+            Predicate<List<DocumentValue>> acceptsSharing) {
         List<TextEdit> fileEdits = edits.stream()
                 .filter(edit -> edit.file().equals(file.name()))
                 .distinct()
@@ -52,8 +62,8 @@ public final class EditSideEffectCheck {
                     edit.start() + shift + edit.replacement().length()));
             shift += edit.replacement().length() - (edit.end() - edit.start());
         }
-        List<ValueDifference> all = ValueDifference.between(
-                DocumentParser.parse(file), DocumentParser.parse(TextEdit.apply(file, fileEdits)));
+        List<ValueDifference> all =
+                ValueDifference.between(parser.apply(file), parser.apply(TextEdit.apply(file, fileEdits)));
         for (ValueDifference difference : all) {
             boolean aimedAt =
                     (difference.after() != null && !difference.stillViaAlias() && touches(inserted, difference.after()))

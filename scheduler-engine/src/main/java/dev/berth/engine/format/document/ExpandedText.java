@@ -24,7 +24,7 @@ public record ExpandedText(List<Piece> pieces) {
     /** A placeholder with no value. */
     public record Gap(Placeholder placeholder) implements Piece {}
 
-    /** A directive that could not be decided, with each text that it may give. */
+    /** A directive that could not be decided, with the two texts that it may give. */
     public record Choice(Placeholder placeholder, List<ExpandedText> branches) implements Piece {}
 
     public ExpandedText {

@@ -1,36 +1,206 @@
 package dev.berth.engine.format.document;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.text.SourceRange;
-import java.util.IdentityHashMap;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Parses the text that a template gave, and moves each value to the place in the template where it was written. */
 final class ExpandedTextParser {
-    private final FlattenedText flat;
-    private final Map<DocumentValue, DocumentValue> moved = new IdentityHashMap<>();
+    private static final int MOST_READINGS = 200;
 
-    private ExpandedTextParser(FlattenedText flat) {
+    private final FlattenedText flat;
+    private final List<SourceRange> copied;
+    private final boolean hasChoices;
+    private final Map<DocumentValue, DocumentValue> moved = new HashMap<>();
+    private final Deque<DocumentValue> unlinked = new ArrayDeque<>();
+
+    private ExpandedTextParser(FlattenedText flat, boolean hasChoices) {
         this.flat = flat;
+        this.hasChoices = hasChoices;
+        copied = flat.copiedRanges();
     }
 
+    /** Parses the text once for each branch of its choices, and marks what the readings do not agree on. */
     static List<DocumentValue> parse(ExpandedText text) {
-        FlattenedText flat = new FlattenedText(text, Map.of());
-        return Lists.map(DocumentParser.parse(flat.text), new ExpandedTextParser(flat)::move);
+        Map<Placeholder, Map<Placeholder, Integer>> others = new LinkedHashMap<>();
+        findOtherBranches(text, Map.of(), others);
+        if (others.size() > MOST_READINGS) {
+            throw new InputException(
+                    others.keySet().iterator().next().range().location(),
+                    "Too many of this template's directives are open. "
+                            + Placeholder.howToFill(Lists.map(others.keySet(), Placeholder::name)));
+        }
+        List<DocumentValue> documents =
+                new ExpandedTextParser(new FlattenedText(text, Map.of()), !others.isEmpty()).parse(others.keySet());
+        for (Map.Entry<Placeholder, Map<Placeholder, Integer>> other : others.entrySet()) {
+            List<DocumentValue> reading = new ExpandedTextParser(new FlattenedText(text, other.getValue()), true)
+                    .parse(Set.of(other.getKey()));
+            documents = new BranchMerger(other.getKey()).merge(documents, reading, null);
+        }
+        return documents;
+    }
+
+    /** Finds, for each choice, the branches that lead to it and take its second. */
+    private static void findOtherBranches(
+            ExpandedText text, Map<Placeholder, Integer> way, Map<Placeholder, Map<Placeholder, Integer>> found) {
+        for (ExpandedText.Piece piece : text.pieces()) {
+            if (piece instanceof ExpandedText.Choice choice) {
+                Map<Placeholder, Integer> second = new HashMap<>(way);
+                second.put(choice.placeholder(), 1);
+                found.putIfAbsent(choice.placeholder(), second);
+                findOtherBranches(choice.branches().get(0), way, found);
+                findOtherBranches(choice.branches().get(1), second, found);
+            }
+        }
+    }
+
+    private List<DocumentValue> parse(Set<Placeholder> choices) {
+        List<DocumentValue> parsed;
+        try {
+            parsed = DocumentParser.parse(flat.text);
+        } catch (InputException malformed) {
+            Location place = malformed.location();
+            throw new InputException(
+                    flat.inTemplate(place.start(), place.end()).location(),
+                    malformed.getMessage()
+                            + (choices.isEmpty()
+                                    ? ""
+                                    : " " + Placeholder.howToFill(Lists.map(choices, Placeholder::name))));
+        }
+        flat.gapLines.forEach(line -> mark(parsed, line));
+        List<DocumentValue> documents = Lists.map(parsed, this::move);
+        while (!unlinked.isEmpty()) {
+            link(unlinked.pop());
+        }
+        return documents;
+    }
+
+    /** Marks the value that a gap on a line of its own stands for, or else the collections that it may add to. */
+    private void mark(List<DocumentValue> documents, FlattenedText.GapLine line) {
+        List<DocumentValue> open = new ArrayList<>();
+        List<DocumentValue> candidates = documents;
+        while (true) {
+            DocumentValue last = candidates.stream()
+                    .filter(value -> value.entryStart < line.offset())
+                    .max(Comparator.comparingInt(value -> value.entryStart))
+                    .orElse(null);
+            if (last == null) {
+                break;
+            }
+            boolean awaitsValue = last.isScalar() && (last.blockScalar || (last.text.isEmpty() && !last.delimited));
+            if (awaitsValue && (line.column() == 0 || line.column() >= column(last.entryStart))) {
+                last.unfilled = line.placeholder();
+                return;
+            }
+            if (last.isScalar() || last.isAlias()) {
+                break;
+            }
+            open.add(last);
+            candidates = last.children;
+        }
+        if (open.isEmpty()) {
+            open.addAll(documents.stream().limit(1).toList());
+        }
+        // At the margin, the placeholder indents its own text, which may then belong to any collection that is still
+        // open.
+        List<DocumentValue> aligned =
+                Lists.filter(open, value -> line.column() > 0 && column(value.start) == line.column());
+        int nextIndent = flat.text
+                .text()
+                .substring(line.offset())
+                .lines()
+                .filter(next -> !next.isBlank() && !next.strip().startsWith("#"))
+                .findFirst()
+                .map(FlattenedText::indentOf)
+                .orElse(0);
+        List<DocumentValue> reachable = Lists.filter(
+                open, value -> column(value.start) >= nextIndent || value.equals(open.get(open.size() - 1)));
+        (aligned.isEmpty() ? reachable : aligned).forEach(value -> value.unfilled = line.placeholder());
+    }
+
+    private int column(int offset) {
+        return offset - flat.text.lineStart(offset);
     }
 
     private DocumentValue move(DocumentValue parsed) {
+        DocumentValue known = moved.get(parsed);
+        if (known != null) {
+            return known;
+        }
         SourceRange entry = flat.inTemplate(parsed.entryStart, parsed.entryEnd);
+        SourceRange content = flat.inTemplate(parsed.start, parsed.end);
         DocumentValue value = new DocumentValue(entry.source(), parsed.form, entry.start(), entry.end());
-        value.key = parsed.key;
+        moved.put(parsed, value);
+        unlinked.add(parsed);
+        if (content.source().equals(entry.source()) && (parsed.isAlias() || content.start() <= entry.end())) {
+            value.start = content.start();
+            value.end = parsed.isAlias() ? content.end() : entry.end();
+        }
+        if (parsed.key != null) {
+            ExpandedText key = flat.withGaps(parsed.key, entry);
+            value.key = key.asWritten();
+            value.unfilledKey = key.firstUnfilled().orElse(null);
+            value.keyEnd = flat.inTemplate(parsed.entryStart, parsed.keyEnd).end();
+        }
         value.delimited = parsed.delimited;
-        value.editable = false;
-        value.content = flat.withGaps(parsed.text, entry);
-        value.text = value.content.asWritten();
-        value.unfilled = value.content.firstUnfilled().orElse(null);
+        value.literalBlock = parsed.literalBlock;
+        value.blockScalar = parsed.blockScalar;
+        value.weight = parsed.weight;
+        value.templateText = copied;
+        value.editable = isEditable(parsed, entry);
+        value.unfilled = parsed.unfilled;
+        if (parsed.isScalar()) {
+            fillScalar(parsed, value, entry);
+        }
         value.children = Lists.map(parsed.children, this::move);
-        value.children.forEach(child -> child.parent = value);
         return value;
+    }
+
+    private void fillScalar(DocumentValue parsed, DocumentValue value, SourceRange entry) {
+        ExpandedText content = flat.withGaps(parsed.text, entry);
+        value.text = content.asWritten();
+        if (parsed.unfilled != null) {
+            value.content = new ExpandedText(List.of(new ExpandedText.Gap(parsed.unfilled)));
+            return;
+        }
+        value.content = content;
+        value.unfilled = content.firstUnfilled().orElse(null);
+        if (parsed.literalBlock) {
+            value.blockLines = flat.slice(Math.min(flat.text.nextLineStart(parsed.start), parsed.end), parsed.end);
+        }
+    }
+
+    /** A scalar must read as it is written. A collection must have the lines that it is written with. */
+    private boolean isEditable(DocumentValue parsed, SourceRange entry) {
+        List<FlattenedText.Segment> segments = flat.segmentsIn(parsed.entryStart, parsed.entryEnd);
+        int lines = flat.text.locate(parsed.entryEnd, parsed.entryEnd).line()
+                - flat.text.locate(parsed.entryStart, parsed.entryStart).line();
+        int written = entry.source().locate(entry.end(), entry.end()).line()
+                - entry.location().line();
+        return !segments.isEmpty()
+                && segments.get(0).piece() instanceof ExpandedText.Copied
+                && lines == written
+                && segments.stream()
+                        .allMatch(segment -> segment.range().source().equals(entry.source())
+                                && !(parsed.isScalar() && segment.piece() instanceof ExpandedText.Filled));
+    }
+
+    private void link(DocumentValue parsed) {
+        DocumentValue value = move(parsed);
+        value.parent = parsed.parent == null ? null : move(parsed.parent);
+        value.aliases = Lists.map(parsed.aliases, this::move);
+        // Two directives that exclude each other may each give the same key, and a reading may take both.
+        value.replaced = parsed.replaced == null || hasChoices ? null : move(parsed.replaced);
     }
 }

@@ -3,9 +3,11 @@ package dev.berth.engine.format.document;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Reads a file that another file names, such as a {@code labels_file}. */
@@ -36,6 +38,18 @@ public interface FileResolver {
         return name;
     }
 
+    /**
+     * Some of the files of a repository.
+     *
+     * @param own the path of the file that asked for them; like the others, it starts at the repository's root
+     */
+    record Listing(String own, List<String> paths) {}
+
+    /** Lists the files of the repository around {@code from} whose names are wanted. By default there are no others. */
+    default Listing listAround(String from, Predicate<String> wanted) {
+        return new Listing(Words.fileName(from), List.of());
+    }
+
     /** Returns a resolver that passes each file that this one reads through {@code change}. */
     default FileResolver mapping(UnaryOperator<SourceText> change) {
         FileResolver outer = this;
@@ -48,6 +62,11 @@ public interface FileResolver {
             @Override
             public List<String> pathsToRoot(String from) {
                 return outer.pathsToRoot(from);
+            }
+
+            @Override
+            public Listing listAround(String from, Predicate<String> wanted) {
+                return outer.listAround(from, wanted);
             }
 
             @Override
@@ -65,9 +84,9 @@ public interface FileResolver {
             if (documents.size() != 1) {
                 throw path.refuse(quote(path.text()) + " must hold exactly one document.");
             }
-            return documents
-                    .get(0)
-                    .withDialect(path.dialect() == YamlDialect.SCENARIO ? YamlDialect.SCENARIO : YamlDialect.PYTHON);
+            return path.dialect() == YamlDialect.SCENARIO
+                    ? documents.get(0).refusingRepeatedKeys().withDialect(YamlDialect.SCENARIO)
+                    : documents.get(0).withDialect(YamlDialect.PYTHON);
         } catch (IOException unreadable) {
             throw path.refuse("Cannot read " + quote(path.text()) + ": " + unreadable.getMessage() + ".");
         }

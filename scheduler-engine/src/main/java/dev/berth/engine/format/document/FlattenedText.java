@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One reading of an {@link ExpandedText}, as a string that can be parsed: each choice has taken a branch, and each gap
@@ -19,52 +18,95 @@ final class FlattenedText {
     private static final char GAP_START = '\uE100';
     private static final char GAP_END = '\uE101';
     private static final Pattern GAP = Pattern.compile(GAP_START + "(\\d{1,9})" + GAP_END);
+    private static final Pattern GAP_LINE = Pattern.compile("[ \\t]*+(?:" + GAP.pattern() + "[ \\t]*+)++");
+    private static final Pattern BLOCK_OPENING = Pattern.compile("[:-] +[|>][-+\\d]{0,2}\\s*(#.*)?$");
 
-    /**
-     * A piece at its place in the string.
-     *
-     * @param undecided the innermost choice that it stands in
-     */
-    record Segment(
-            int start,
-            int end,
-            ExpandedText.Piece piece,
-            SourceRange range,
-            @Nullable Placeholder undecided) {
+    /** A piece at its place in the string. */
+    record Segment(int start, int end, ExpandedText.Piece piece, SourceRange range) {
         /** Returns whether its characters correspond one to one to those of the template. */
         boolean isVerbatim() {
             return piece instanceof ExpandedText.Copied
                     || (piece instanceof ExpandedText.Filled
                             && end - start == range.end() - range.start()
-                            && range.text().contains("\n"));
+                            && range.source().lineEnd(range.start()) < range.end());
         }
     }
 
+    /** A gap that had a line to itself, which is blank in the string. */
+    record GapLine(int offset, int column, Placeholder placeholder) {}
+
     final SourceText text;
+    final List<GapLine> gapLines = new ArrayList<>();
     private final List<Segment> segments = new ArrayList<>();
 
     /** Flattens a text. A choice that is not among {@code branches} takes its first. */
     FlattenedText(ExpandedText expanded, Map<Placeholder, Integer> branches) {
         StringBuilder out = new StringBuilder();
-        append(expanded, branches, null, out);
+        append(expanded, branches, out);
+        blankGapLines(out);
         text = new SourceText(
                 segments.isEmpty() ? "" : segments.get(0).range().source().name(), out.toString());
     }
 
-    private void append(
-            ExpandedText expanded,
-            Map<Placeholder, Integer> branches,
-            @Nullable Placeholder undecided,
-            StringBuilder out) {
+    /** A gap that has a line to itself may stand for any number of entries, so it cannot be parsed as one word. */
+    private void blankGapLines(StringBuilder out) {
+        SourceText lines = new SourceText("", out.toString());
+        for (Segment segment : segments) {
+            int lineStart = lines.lineStart(segment.start());
+            if (segment.piece() instanceof ExpandedText.Gap gap
+                    && GAP_LINE.matcher(lines.text())
+                            .region(lineStart, lines.lineEnd(segment.start()))
+                            .matches()
+                    && !isInBlockScalar(lines, lineStart)) {
+                out.replace(segment.start(), segment.end(), " ".repeat(segment.end() - segment.start()));
+                gapLines.add(new GapLine(segment.start(), segment.start() - lineStart, gap.placeholder()));
+            }
+        }
+    }
+
+    private static boolean isInBlockScalar(SourceText lines, int lineStart) {
+        int indent = indentOf(lines.text().substring(lineStart, lines.lineEnd(lineStart)));
+        for (int start = lineStart; start > 0 && indent > 0; ) {
+            start = lines.lineStart(start - 1);
+            String line = lines.text().substring(start, lines.lineEnd(start));
+            if (!line.isBlank() && indentOf(line) < indent) {
+                if (BLOCK_OPENING.matcher(line).find()) {
+                    return true;
+                }
+                indent = indentOf(line);
+            }
+        }
+        return false;
+    }
+
+    static int indentOf(String line) {
+        return line.length() - line.stripLeading().length();
+    }
+
+    /** Returns the longest runs of the template's own text. */
+    List<SourceRange> copiedRanges() {
+        List<SourceRange> runs = new ArrayList<>();
+        for (Segment segment : segments) {
+            if (!(segment.piece() instanceof ExpandedText.Copied)) {
+                continue;
+            }
+            SourceRange range = segment.range();
+            SourceRange last = runs.isEmpty() ? SourceRange.NOWHERE : runs.get(runs.size() - 1);
+            if (last.source().equals(range.source()) && last.end() == range.start()) {
+                runs.set(runs.size() - 1, new SourceRange(range.source(), last.start(), range.end()));
+            } else {
+                runs.add(range);
+            }
+        }
+        return runs;
+    }
+
+    private void append(ExpandedText expanded, Map<Placeholder, Integer> branches, StringBuilder out) {
         for (ExpandedText.Piece piece : expanded.pieces()) {
             int start = out.length();
             SourceRange range = SourceRange.NOWHERE;
             if (piece instanceof ExpandedText.Choice choice) {
-                append(
-                        choice.branches().get(branches.getOrDefault(choice.placeholder(), 0)),
-                        branches,
-                        choice.placeholder(),
-                        out);
+                append(choice.branches().get(branches.getOrDefault(choice.placeholder(), 0)), branches, out);
                 continue;
             } else if (piece instanceof ExpandedText.Copied copied) {
                 range = copied.range();
@@ -77,7 +119,7 @@ final class FlattenedText {
                 out.append(GAP_START).append(segments.size()).append(GAP_END);
             }
             if (out.length() > start) {
-                segments.add(new Segment(start, out.length(), piece, range, undecided));
+                segments.add(new Segment(start, out.length(), piece, range));
             }
         }
     }

@@ -64,7 +64,7 @@ public final class FormEditedYamlMapping {
      * half-edited workload may not be valid for any reader.
      */
     public static DocumentValue at(SourceText source, int offset) {
-        return DocumentParser.parse(source).stream()
+        return DocumentParser.parseStrictly(source).stream()
                 .flatMap(document -> within(document, offset))
                 .findFirst()
                 .orElseThrow(() -> new InputException(

@@ -40,7 +40,7 @@ public final class SelectorAndLabelReader {
     public static Selector selector(String line) {
         SourceText source = new SourceText("selector", line);
         if (line.strip().startsWith("{")) {
-            return selector(DocumentParser.parse(source).get(0));
+            return selector(DocumentParser.parseStrictly(source).get(0));
         }
         List<Clause> clauses = new ArrayList<>();
         int start = 0;

@@ -9,15 +9,21 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.kind.JobSubmissionCodec;
 import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.scenario.ClusterConfiguration;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.serve.ServeConfigReader;
+import dev.berth.engine.format.unfilled.UnfilledJob;
+import dev.berth.engine.format.unfilled.UnfilledRayCluster;
+import dev.berth.engine.format.unfilled.UnfilledServeApplication;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.wording.SpellingSuggestions;
 import dev.berth.engine.workload.ActorOptions;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads KubeRay's objects (RayCluster, RayService, RayJob and RayCronJob), and skips all other Kubernetes objects. */
@@ -43,7 +49,7 @@ public final class KubeRayObjectReader {
         String kind = object.withDialect(YamlDialect.GO).require("kind").text();
         if (KINDS.contains(kind)) {
             builder.foundAnything = true;
-            new KubeRayObjectReader(object, builder).read(kind, object.require("spec"));
+            new KubeRayObjectReader(builder.noteRepeatedKeys(object), builder).read(kind, object.require("spec"));
         } else if (kind.endsWith("List")) {
             InputErrorCollector.each(object.itemsAt("items"), item -> read(item, builder));
         } else if (String.valueOf(object.textAt("apiVersion")).startsWith("ray.io/")
@@ -58,20 +64,31 @@ public final class KubeRayObjectReader {
             case "RayService" ->
                 InputErrorCollector.all(
                         () -> cluster(spec.require("rayClusterConfig"), suspension(spec)),
-                        () -> spec.find("serveConfigV2").ifPresent(this::serveConfig));
+                        () -> Optional.ofNullable(spec.entry("serveConfigV2")).ifPresent(this::serveConfig));
             default -> {
                 DocumentValue job = kind.equals("RayJob") ? spec : spec.require("jobTemplate");
                 InputErrorCollector.all(
                         () -> job.find("rayClusterSpec")
                                 .ifPresent(clusterSpec -> cluster(clusterSpec, suspension(job))),
-                        () -> job.find("entrypoint").ifPresent(entrypoint -> entrypoint(job, entrypoint)));
+                        () -> job.find("entrypoint")
+                                .ifPresent(entrypoint -> builder.workloads.addAll(UnfilledJob.read(
+                                        job,
+                                        object.undecided(),
+                                        builder.unfilled,
+                                        (readable, runtimeEnv) ->
+                                                entrypoint(readable, entrypoint, runtimeEnv.orElse(null))))));
             }
         }
     }
 
     private void serveConfig(DocumentValue text) {
-        DocumentParser.parseEmbedded(text)
-                .forEach(config -> ServeConfigReader.read(config.withDialect(YamlDialect.GO), builder));
+        List<DocumentValue> configs = text.isNull() ? List.of() : DocumentParser.parseEmbedded(text);
+        Placeholder whole = text.unfilled();
+        if (whole != null && configs.stream().noneMatch(DocumentValue::isMapping)) {
+            builder.workloads.add(UnfilledServeApplication.unread(text, whole, builder.unfilled));
+            return;
+        }
+        configs.forEach(config -> ServeConfigReader.read(config.withDialect(YamlDialect.GO), builder));
     }
 
     /**
@@ -79,15 +96,32 @@ public final class KubeRayObjectReader {
      * for work in a Kueue queue, because Kueue turns it off itself.
      */
     private @Nullable DocumentValue suspension(DocumentValue spec) {
-        DocumentValue owner = object.require("spec").flagAt("suspend") ? object.require("spec") : spec;
-        return owner.flagAt("suspend") && !object.has("metadata", "labels", "kueue.x-k8s.io/queue-name")
+        DocumentValue owner = isSuspended(object.require("spec")) ? object.require("spec") : spec;
+        return isSuspended(owner) && !object.has("metadata", "labels", "kueue.x-k8s.io/queue-name")
                 ? owner.get("suspend")
                 : null;
     }
 
-    private void cluster(DocumentValue spec, @Nullable DocumentValue suspendedBy) {
-        builder.cluster.addConfiguration(RayClusterSpecReader.read(
-                spec, suspendedBy, object.get("metadata", "annotations", "ray.io/ippr"), builder.release));
+    /** A setting that a placeholder leaves open is planned as off, because the plan says what happens once the work runs. */
+    private static boolean isSuspended(DocumentValue spec) {
+        return spec.find("suspend").flatMap(DocumentValue::unknownBecause).isEmpty() && spec.flagAt("suspend");
+    }
+
+    private void cluster(DocumentValue written, @Nullable DocumentValue suspendedBy) {
+        ClusterConfiguration configuration = UnfilledRayCluster.read(
+                written,
+                RayClusterSpecReader.HEAD_TYPE,
+                builder.unfilled,
+                readable -> RayClusterSpecReader.read(
+                        readable,
+                        suspendedBy,
+                        object.find("metadata", "annotations")
+                                .filter(DocumentValue::isMapping)
+                                .flatMap(annotations -> annotations.find("ray.io/ippr"))
+                                .orElse(null),
+                        builder.release));
+        builder.cluster.addConfiguration(configuration);
+        DocumentValue spec = configuration.origin();
         // Serve's scheduling strategy is set by a variable of the head group, because the Serve controller inherits the
         // head's environment.
         KubeRayGroupSettings head = new KubeRayGroupSettings(spec.require("headGroupSpec"));
@@ -97,25 +131,23 @@ public final class KubeRayObjectReader {
                 .isPresent();
     }
 
-    private void entrypoint(DocumentValue spec, DocumentValue entrypoint) {
+    private List<Workload> entrypoint(
+            DocumentValue spec, DocumentValue entrypoint, @Nullable DocumentValue runtimeEnv) {
         Double cpus = RayArgumentReader.actorAmount(spec, "entrypointNumCpus", Resources.CPU);
         Double gpus = RayArgumentReader.actorAmount(spec, "entrypointNumGpus", Resources.GPU);
         Resources custom = spec.find("entrypointResources")
                 .map(RayClusterSpecReader::quotedResources)
                 .orElse(null);
         String name = requireNonNullElse(object.textAt("metadata", "name"), "job");
-        DocumentValue runtimeEnv = spec.find("runtimeEnvYAML")
-                .flatMap(text -> DocumentParser.parseEmbedded(text).stream().findFirst())
-                .orElse(null);
+        Optional.ofNullable(runtimeEnv).ifPresent(builder::noteRepeatedKeys);
         Job job = new Job(
                 entrypoint.text(),
                 new ActorOptions(cpus, gpus, null, null, custom, Selector.ANY, List.of()),
                 object.find("metadata", "annotations")
-                        .filter(annotations -> annotations.flagAt(WORK_LISTED))
+                        .filter(annotations -> annotations.isMapping() && annotations.flagAt(WORK_LISTED))
                         .isPresent(),
                 JobSubmissionCodec.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
         Workload draft = Workload.draft(name, job, UnknownFields.NONE, entrypoint);
-        builder.workloads.addAll(
-                job.workListed() ? List.of(draft) : builder.programs.job(draft, entrypoint, runtimeEnv));
+        return job.workListed() ? List.of(draft) : builder.programs.job(draft, entrypoint, runtimeEnv);
     }
 }

@@ -64,7 +64,7 @@ final class RayClusterSpecReader {
             List.of("maxReplicas"),
             Field.HOSTS_PER_REPLICA,
             List.of("numOfHosts"));
-    private static final String HEAD_TYPE = "headgroup";
+    static final String HEAD_TYPE = "headgroup";
 
     private static final double DEFAULT_IDLE_SECONDS = 60;
     private static final Set<String> STANDARD = Set.of(Resources.CPU, Resources.GPU, Resources.TPU, Resources.MEMORY);

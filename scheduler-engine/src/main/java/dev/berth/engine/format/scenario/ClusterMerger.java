@@ -139,7 +139,11 @@ public final class ClusterMerger {
                 live.stuckLaunches(),
                 live.readAt(),
                 new Cluster.Origins(
-                        written.scaling(), live.origins().state(), written.suspendedBy(), written.remarks()));
+                        written.scaling(),
+                        live.origins().state(),
+                        written.suspendedBy(),
+                        written.remarks(),
+                        written.unfilled()));
     }
 
     /**

@@ -31,8 +31,14 @@ import org.jspecify.annotations.Nullable;
 final class ClusterReader {
     private static final List<String> TYPE_KEYS = SchemaKey.names(ScenarioSchema.NODE_TYPE.parts());
     private static final List<String> NODE_KEYS = SchemaKey.names(ScenarioSchema.NODE.parts());
-    private static final List<String> NODE_UNKNOWNS =
-            List.of(UnknownFields.AVAILABLE, UnknownFields.LABELS, UnknownFields.RESOURCES, UnknownFields.IDLE, "type");
+    private static final List<String> NODE_UNKNOWNS = List.of(
+            UnknownFields.AVAILABLE,
+            UnknownFields.LABELS,
+            UnknownFields.RESOURCES,
+            UnknownFields.IDLE,
+            UnknownFields.MIN_WORKERS,
+            UnknownFields.MAX_WORKERS,
+            "type");
     private static final long MOST_WORKERS = (long) InputLimits.AMOUNT;
 
     private ClusterReader() {}

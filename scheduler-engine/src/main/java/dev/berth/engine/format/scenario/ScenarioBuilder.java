@@ -2,17 +2,25 @@ package dev.berth.engine.format.scenario;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Prices;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.kind.RepeatedKeyCheck;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The shared state of the format readers: the context that they read with, and the cluster, workloads and settings that
@@ -24,6 +32,10 @@ public final class ScenarioBuilder {
     public final ProgramReader programs;
     public final ClusterMerger cluster;
     public final List<Workload> workloads = new ArrayList<>();
+    /** The placeholders with no value that something was read in place of. */
+    public final List<Placeholder> unfilled = new ArrayList<>();
+
+    private final List<Finding> repeatedKeys = new ArrayList<>();
     public boolean packsServe;
     public boolean seesFallbacks;
     private boolean inTurn;
@@ -74,5 +86,27 @@ public final class ScenarioBuilder {
                         arrival.oneOf(ScenarioSchema.ARRIVAL.choices()).equals("in_turn"));
         packsServe |= settings.flagAt("serve_pack_scheduling");
         seesFallbacks |= settings.flagAt("autoscaler_sees_fallbacks");
+    }
+
+    /** Reports the keys that are given twice in a document that Ray or Kubernetes reads, and returns the document. */
+    public DocumentValue noteRepeatedKeys(DocumentValue document) {
+        repeatedKeys.addAll(RepeatedKeyCheck.in(document));
+        return document;
+    }
+
+    /** Returns the findings about the files that belong to no workload or node type. */
+    public List<Finding> remarks() {
+        Map<String, Placeholder> firstUses = new LinkedHashMap<>();
+        unfilled.forEach(placeholder -> firstUses.putIfAbsent(placeholder.name(), placeholder));
+        Stream<Finding> placeholders = firstUses.values().stream()
+                .map(placeholder -> new Finding(
+                        RuleId.UNFILLED_PLACEHOLDER,
+                        Severity.WARNING,
+                        null,
+                        placeholder.name(),
+                        Placeholder.howToFill(List.of(placeholder.name())),
+                        placeholder.range().location(),
+                        List.of()));
+        return Stream.concat(repeatedKeys.stream(), placeholders).toList();
     }
 }

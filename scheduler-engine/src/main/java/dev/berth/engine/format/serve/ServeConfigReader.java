@@ -11,7 +11,9 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
+import dev.berth.engine.format.unfilled.UnfilledServeApplication;
 import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -30,14 +32,36 @@ public final class ServeConfigReader {
     private ServeConfigReader() {}
 
     public static void read(DocumentValue config, ScenarioBuilder builder) {
-        DocumentValue capacity = config.get("target_capacity");
+        builder.noteRepeatedKeys(config);
+        DocumentValue applications = requireNonNullElse(config.entry("applications"), config);
+        Placeholder unfilledCapacity = config.find("target_capacity")
+                .flatMap(DocumentValue::unknownBecause)
+                .orElse(null);
+        DocumentValue capacity = unfilledCapacity == null ? config.get("target_capacity") : null;
         if (capacity != null && capacity.amount() > 100) {
             throw capacity.mustBe("a percentage from 0 to 100");
         }
         List<Workload> workloads = new ArrayList<>();
+        Placeholder more = applications.unfilled();
+        Placeholder ofAll = unfilledCapacity == null ? config.undecided() : unfilledCapacity;
         InputErrorCollector.each(
-                config.require("applications").items(),
-                application -> workloads.addAll(application(application, builder)));
+                more != null && !applications.isList()
+                        ? List.<DocumentValue>of()
+                        : config.require("applications").items(),
+                application -> {
+                    Placeholder whole = application.isScalar() ? application.unfilled() : null;
+                    workloads.addAll(
+                            whole != null
+                                    ? List.of(UnfilledServeApplication.unread(application, whole, builder.unfilled))
+                                    : UnfilledServeApplication.read(
+                                            application,
+                                            ofAll,
+                                            builder.unfilled,
+                                            readable -> application(readable, builder)));
+                });
+        if (more != null) {
+            workloads.add(UnfilledServeApplication.unread(applications, more, builder.unfilled));
+        }
         DocumentValue machines = config.get("compute_config");
         if (machines != null && !workloads.isEmpty()) {
             workloads.set(

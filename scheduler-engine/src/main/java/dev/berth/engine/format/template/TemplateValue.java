@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The value of an expression in a template or a Terraform module. It is exact, or says which parts are unknown. */
 public sealed interface TemplateValue {
@@ -23,10 +24,22 @@ public sealed interface TemplateValue {
 
     record Sequence(List<TemplateValue> items) implements TemplateValue {}
 
-    /** A map or an object. {@code keyRanges} holds where each key was written, as far as that is known. */
-    record Mapping(Map<String, TemplateValue> entries, Map<String, SourceRange> keyRanges) implements TemplateValue {
+    /**
+     * A map or an object.
+     *
+     * @param keyRanges where each key was written, as far as that is known
+     * @param decodedFrom the YAML or JSON text, if this is its whole document
+     */
+    record Mapping(
+            Map<String, TemplateValue> entries,
+            Map<String, SourceRange> keyRanges,
+            @Nullable ExpandedText decodedFrom) implements TemplateValue {
         public Mapping(Map<String, TemplateValue> entries) {
             this(entries, Map.of());
+        }
+
+        public Mapping(Map<String, TemplateValue> entries, Map<String, SourceRange> keyRanges) {
+            this(entries, keyRanges, null);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.berth.engine.format.template;
 
+import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.template.TemplateValue.Decimal;
@@ -8,7 +9,10 @@ import dev.berth.engine.format.template.TemplateValue.Mapping;
 import dev.berth.engine.format.template.TemplateValue.Sequence;
 import dev.berth.engine.format.template.TemplateValue.Text;
 import dev.berth.engine.format.template.TemplateValue.Unknown;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.text.SourceRange;
+import dev.berth.engine.text.SourceText;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,15 +22,47 @@ import java.util.Map;
 public final class TemplateValueReader {
     private TemplateValueReader() {}
 
+    /**
+     * Types a text from the command line or a shell. A number or boolean is one only if it is written as it would be
+     * printed, so that {@code 1.10} is filled in as it is.
+     */
+    public static TemplateValue typed(String text) {
+        if (text.equals("true") || text.equals("false")) {
+            return new Flag(text.equals("true"));
+        }
+        if (text.matches("0|-?[1-9]\\d{0,17}")) {
+            return TemplateValue.of(Long.parseLong(text));
+        }
+        return TemplateValue.of(text);
+    }
+
+    /** Returns the list or map that a text spells in brackets, and any other value as it is. */
+    public static TemplateValue structured(TemplateValue value) {
+        String text = value.exactText().orElse("").strip();
+        try {
+            return text.startsWith("[") || text.startsWith("{")
+                    ? read(DocumentParser.parse(new SourceText("", text)).get(0), YamlDialect.PYTHON)
+                    : value;
+        } catch (InputException onlyText) {
+            return value;
+        }
+    }
+
     /** Converts a value, giving its unquoted scalars the types that {@code dialect} does. */
     public static TemplateValue read(DocumentValue value, YamlDialect dialect) {
-        if (value.unfilled() != null && (!value.isScalar() || !value.isQuoted())) {
-            return new Unknown(value.unfilled().name());
+        Placeholder open = value.isScalar() && value.isQuoted() ? null : value.unfilled();
+        Placeholder cause = open == null ? value.undecided() : open;
+        if (cause != null) {
+            return new Unknown(cause.name());
         }
         if (value.isMapping()) {
             Map<String, TemplateValue> entries = new LinkedHashMap<>();
             Map<String, SourceRange> keys = new HashMap<>();
             for (DocumentValue entry : value.entries()) {
+                Placeholder inKey = entry.unfilledKey();
+                if (inKey != null) {
+                    return new Unknown(inKey.name());
+                }
                 entries.put(entry.key(), read(entry, dialect));
                 keys.put(entry.key(), entry.keyRange());
             }

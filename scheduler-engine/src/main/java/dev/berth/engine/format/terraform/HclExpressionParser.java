@@ -186,15 +186,31 @@ final class HclExpressionParser {
         if (cursor.take("(")) {
             return cursor.nested(false, () -> call(name, start));
         }
-        String member = cursor.take(MEMBER);
-        if (member != null) {
-            return scope -> scope.lookUp(name, member.substring(1));
+        List<String> members = new ArrayList<>();
+        for (String member = cursor.take(MEMBER); member != null; member = cursor.take(MEMBER)) {
+            members.add(member.substring(1));
+        }
+        if (!members.isEmpty()) {
+            return scope -> reference(name, members, scope);
         }
         return switch (name) {
             case "true", "false" -> scope -> new Flag(name.equals("true"));
             case "null" -> scope -> TemplateValue.NULL;
             default -> scope -> scope.lookUp(name);
         };
+    }
+
+    /** Looks up a dotted name. Where its start is unknown, the whole name may have been given a value. */
+    private static TemplateValue reference(String root, List<String> members, TemplateScope scope) {
+        String path = root + "." + members.get(0);
+        TemplateValue value = scope.lookUp(root, members.get(0));
+        for (String member : members.subList(1, members.size())) {
+            value = value.equals(new Unknown(path))
+                    ? scope.lookUp(path + "." + member)
+                    : TemplateOperators.index(value, TemplateValue.of(member));
+            path += "." + member;
+        }
+        return value;
     }
 
     private TemplateExpression call(String function, int start) {

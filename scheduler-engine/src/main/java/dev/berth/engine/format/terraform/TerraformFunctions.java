@@ -9,6 +9,7 @@ import dev.berth.engine.format.template.TemplatePart;
 import dev.berth.engine.format.template.TemplateScope;
 import dev.berth.engine.format.template.TemplateValue;
 import dev.berth.engine.format.template.TemplateValue.Flag;
+import dev.berth.engine.format.template.TemplateValue.Mapping;
 import dev.berth.engine.format.template.TemplateValue.Null;
 import dev.berth.engine.format.template.TemplateValue.Sequence;
 import dev.berth.engine.format.template.TemplateValue.Text;
@@ -97,9 +98,14 @@ public final class TerraformFunctions {
         }
         try {
             List<DocumentValue> documents = DocumentParser.parse(text.expanded());
-            return documents.size() == 1
-                    ? Optional.of(TemplateValueReader.read(documents.get(0), YamlDialect.GO))
-                    : Optional.empty();
+            if (documents.size() != 1) {
+                return Optional.empty();
+            }
+            TemplateValue decoded = TemplateValueReader.read(documents.get(0), YamlDialect.GO);
+            return Optional.of(
+                    decoded instanceof Mapping mapping
+                            ? new Mapping(mapping.entries(), mapping.keyRanges(), text.expanded())
+                            : decoded);
         } catch (InputException malformed) {
             return Optional.empty();
         }

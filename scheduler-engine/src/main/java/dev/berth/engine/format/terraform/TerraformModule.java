@@ -53,6 +53,13 @@ public final class TerraformModule {
                 block -> block.type().equals("resource") && block.label(0).equals(type));
     }
 
+    /** Returns the instances of the resources of some types that are written in one of the module's files. */
+    List<TerraformBlock> resourcesIn(SourceText file, Set<String> types) {
+        return instances(block -> block.type().equals("resource")
+                && types.contains(block.label(0))
+                && block.range().source().equals(file));
+    }
+
     /** Returns the instances of the top-level blocks of one type, such as {@code module} or {@code data}. */
     public List<TerraformBlock> blocks(String type) {
         return instances(block -> block.type().equals(type));
@@ -245,7 +252,7 @@ public final class TerraformModule {
     private final class ModuleScope implements TemplateScope {
         @Override
         public TemplateValue lookUp(String name) {
-            return new Unknown(name);
+            return project.given().getOrDefault(name, new Unknown(name));
         }
 
         @Override
@@ -254,7 +261,7 @@ public final class TerraformModule {
                 case "var" -> variable(member);
                 case "local" -> local(member);
                 case "path" -> TemplateValue.of(member.equals("module") ? pathFromRoot() : ".");
-                default -> new Unknown(name + "." + member);
+                default -> lookUp(name + "." + member);
             };
         }
 

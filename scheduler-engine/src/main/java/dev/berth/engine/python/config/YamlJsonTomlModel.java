@@ -104,7 +104,7 @@ record YamlJsonTomlModel(Interpreter interpreter) implements JavaLibraryModel {
     static TracedValue yaml(
             Interpreter interpreter, SourceText text, Function<DocumentValue, PyValueLocation> place, SyntaxNode at) {
         try {
-            List<DocumentValue> documents = text.text().contains("!!") ? null : DocumentParser.parse(text);
+            List<DocumentValue> documents = text.text().contains("!!") ? null : DocumentParser.parseStrictly(text);
             if (documents != null && documents.size() < 2) {
                 return documents.isEmpty()
                         ? TracedValue.none(at)

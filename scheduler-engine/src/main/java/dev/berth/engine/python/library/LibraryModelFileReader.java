@@ -78,7 +78,7 @@ final class LibraryModelFileReader {
 
     /** Returns a model for each document of the file. */
     static List<LibraryModelFile> read(SourceText file) {
-        return Lists.map(DocumentParser.parse(file), document -> new LibraryModelFileReader().model(document));
+        return Lists.map(DocumentParser.parseStrictly(file), document -> new LibraryModelFileReader().model(document));
     }
 
     private LibraryModelFile model(DocumentValue document) {

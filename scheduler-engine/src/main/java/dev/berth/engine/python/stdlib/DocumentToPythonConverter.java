@@ -11,8 +11,12 @@ import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.text.Placeholder;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Turns YAML or JSON into the values that Python would load. */
 public final class DocumentToPythonConverter {
@@ -29,6 +33,18 @@ public final class DocumentToPythonConverter {
             Interpreter interpreter, DocumentValue value, Function<DocumentValue, PyValueLocation> place) {
         PyValueLocation at = place.apply(value);
         interpreter.work(1, at);
+        Optional<Placeholder> unfilled = value.unknownBecause()
+                .or(() -> value.isScalar()
+                        ? Optional.empty()
+                        : (value.isList() ? value.items() : value.entries())
+                                .stream()
+                                        .flatMap(child -> Stream.of(
+                                                child.unfilledKey(), value.isList() ? child.undecided() : null))
+                                        .filter(Objects::nonNull)
+                                        .findFirst());
+        if (unfilled.isPresent()) {
+            return TracedValue.unknown(unfilled.get().describe(), at);
+        }
         if (value.isMapping()) {
             PyDict dict = interpreter.dict("");
             value.entries().forEach(entry -> dict.put(entry.key(), toPython(interpreter, entry, place)));

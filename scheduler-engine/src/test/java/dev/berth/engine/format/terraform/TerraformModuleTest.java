@@ -63,7 +63,7 @@ class TerraformModuleTest {
         assertThat(evaluate("try(var.open.size, 2)")).isEqualTo("unknown open");
         assertThat(evaluate("var.open ? 1 : 2")).isEqualTo("unknown open");
         assertThat(evaluate("var.open ? 2 : 2")).isEqualTo("2");
-        assertThat(evaluate("aws_instance.head.id")).isEqualTo("unknown aws_instance.head");
+        assertThat(evaluate("aws_instance.head.id")).isEqualTo("unknown aws_instance.head.id");
         assertThat(evaluate("cidrsubnet(\"10.0.0.0/8\", 1, 1)")).isEqualTo("unknown cidrsubnet()");
         assertThat(evaluate("local.loop")).isEqualTo("unknown local.loop");
     }

@@ -1,0 +1,68 @@
+package dev.berth.app.project;
+
+import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.service.project.Project;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Lists some of the files of the repository around a file, from the disk or from a revision. */
+final class RepositoryListing {
+    private static final int DEEPEST = 12;
+    private static final Set<String> SKIPPED_FOLDERS = Set.of("node_modules", "venv", "site-packages", "__pycache__");
+
+    private RepositoryListing() {}
+
+    /** Returns the root of a file's Git repository or, outside one, the folder of its project, or else its own. */
+    static Path root(FileTree tree, Path file) {
+        Path folder = FileTree.parent(file);
+        int depth = new LocalFiles().depthInRepository(file.toString());
+        if (depth > 0 || LocalFiles.repositoryOf(file).isPresent()) {
+            return folder.resolve("../".repeat(Math.max(0, depth))).normalize();
+        }
+        return IntStream.rangeClosed(0, folder.toAbsolutePath().normalize().getNameCount())
+                .mapToObj(up -> folder.resolve("../".repeat(up)).normalize())
+                .filter(above -> tree.isFile(above.resolve(Project.FILE)))
+                .findFirst()
+                .orElse(folder);
+    }
+
+    static FileResolver.Listing around(FileTree tree, Path file, Predicate<String> wanted) {
+        Path root = root(tree, file);
+        List<String> paths = new ArrayList<>();
+        Path own = root.toAbsolutePath()
+                .normalize()
+                .relativize(file.toAbsolutePath().normalize());
+        collect(tree, root, "", wanted, paths, 0);
+        // The file's own folder counts even if it is hidden or very deep.
+        String ownFolder = slashed(FileTree.parent(own));
+        collect(tree, FileTree.parent(file), ownFolder.isEmpty() ? "" : ownFolder + "/", wanted, paths, DEEPEST);
+        return new FileResolver.Listing(slashed(own), paths);
+    }
+
+    private static String slashed(Path path) {
+        return path.toString().replace(File.separatorChar, '/');
+    }
+
+    private static void collect(
+            FileTree tree, Path folder, String prefix, Predicate<String> wanted, List<String> paths, int depth) {
+        for (Path entry : tree.list(folder)) {
+            String name = FileTree.name(entry);
+            if (wanted.test(name) && tree.isFile(entry)) {
+                paths.add(prefix + name);
+            } else if (depth < DEEPEST
+                    && !name.startsWith(".")
+                    && !SKIPPED_FOLDERS.contains(name)
+                    && !Files.isSymbolicLink(entry)
+                    && tree.isFolder(entry)) {
+                collect(tree, entry, prefix + name + "/", wanted, paths, depth + 1);
+            }
+        }
+    }
+}

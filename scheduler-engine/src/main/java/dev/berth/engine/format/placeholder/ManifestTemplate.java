@@ -1,0 +1,100 @@
+package dev.berth.engine.format.placeholder;
+
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.template.TemplateExpander;
+import dev.berth.engine.format.template.TemplatePart;
+import dev.berth.engine.format.template.TemplateScope;
+import dev.berth.engine.format.template.TemplateValue;
+import dev.berth.engine.format.terraform.HclTemplateParser;
+import dev.berth.engine.format.terraform.TerraformFunctions;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.text.SourceText;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** A YAML or JSON file that may hold placeholders. */
+public final class ManifestTemplate {
+    private static final Pattern TERRAFORM_DIRECTIVE = Pattern.compile("%\\{~?\\s*(if|for)\\s");
+    private static final Pattern HELM_ACTION = Pattern.compile(
+            "\\{\\{-?\\s*(?:(?:if|range|with|end|include|define|template|toYaml)\\b(?!\\s*\\|)|[^}\\n]{0,200}\\.(?:Values|Release|Chart)\\b)");
+
+    private ManifestTemplate() {}
+
+    /** Parses a file with no values for its placeholders, as is enough to tell what it holds. */
+    public static List<DocumentValue> parse(SourceText file) {
+        return parse(file, Map.of(), false, document -> false);
+    }
+
+    /**
+     * Fills a file and parses it.
+     *
+     * @param filledByTerraform whether it is known that {@code templatefile} reads it
+     * @param takesNoPlaceholders tells the documents whose text is meant as it is written
+     */
+    public static List<DocumentValue> parse(
+            SourceText file,
+            Map<String, TemplateValue> values,
+            boolean filledByTerraform,
+            Predicate<DocumentValue> takesNoPlaceholders) {
+        List<DocumentValue> asWritten = List.of();
+        InputException malformed = null;
+        try {
+            asWritten = DocumentParser.parse(file);
+        } catch (InputException refused) {
+            if (file.text().length() > InputLimits.FILE_CHARACTERS
+                    || HELM_ACTION.matcher(file.text()).find()) {
+                throw refused;
+            }
+            malformed = refused;
+        }
+        if (!asWritten.isEmpty() && asWritten.stream().allMatch(takesNoPlaceholders)) {
+            return asWritten;
+        }
+        List<TemplatePart> parts = parts(file, values.keySet()::contains, filledByTerraform);
+        boolean isPlain = parts.stream().allMatch(TemplatePart.Literal.class::isInstance)
+                && parts.stream()
+                                .map(TemplatePart.Literal.class::cast)
+                                .mapToInt(literal ->
+                                        literal.range().end() - literal.range().start())
+                                .sum()
+                        == file.text().length();
+        if (isPlain && malformed != null) {
+            throw malformed;
+        }
+        if (isPlain) {
+            return asWritten;
+        }
+        TemplateScope scope =
+                TerraformFunctions.scope(name -> values.getOrDefault(name, new TemplateValue.Unknown(name, true)));
+        return DocumentParser.parse(TemplateExpander.expand(parts, scope));
+    }
+
+    /** Returns the variables that a text's placeholders use, with those that have a default or may be a shell's own. */
+    public static Set<String> placeholderNames(SourceText file) {
+        Set<String> names = new LinkedHashSet<>();
+        try {
+            TemplateExpander.expand(parts(file, name -> true, false), TerraformFunctions.scope(name -> {
+                names.add(name);
+                return new TemplateValue.Unknown(name, true);
+            }));
+        } catch (InputException noTemplate) {
+            return Set.of();
+        }
+        return names;
+    }
+
+    private static List<TemplatePart> parts(SourceText file, Predicate<String> hasValue, boolean filledByTerraform) {
+        if (filledByTerraform
+                || file.name().endsWith(".tftpl")
+                || TERRAFORM_DIRECTIVE.matcher(file.text()).find()) {
+            return HclTemplateParser.file(file);
+        }
+        return DirectiveParser.parse(file, hasValue);
+    }
+}

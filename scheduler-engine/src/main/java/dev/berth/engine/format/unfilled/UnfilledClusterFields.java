@@ -1,0 +1,146 @@
+package dev.berth.engine.format.unfilled;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnfilledClusterField;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.scenario.ClusterConfiguration;
+import dev.berth.engine.text.Placeholder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of one cluster that placeholders leave unknown. The cluster is planned with the least that each can be, so
+ * that work which runs on it does not rest on a guess.
+ */
+final class UnfilledClusterFields {
+    /** Stands for a maximum while the file is read, so that no check finds it below a minimum. */
+    static final String NO_LIMIT = String.valueOf(Integer.MAX_VALUE);
+
+    private final List<UnfilledClusterField> fields = new ArrayList<>();
+    private final Set<String> emptied = new HashSet<>();
+    private final Set<String> withoutResources = new HashSet<>();
+    private final List<Placeholder> report;
+
+    UnfilledClusterFields(List<Placeholder> report) {
+        this.report = report;
+    }
+
+    void add(@Nullable String nodeType, String field, Placeholder placeholder) {
+        fields.add(new UnfilledClusterField(nodeType, field, placeholder.name()));
+        report.add(placeholder);
+    }
+
+    /** Notes a type of which there may be no node at all. */
+    void addUncounted(String nodeType, Placeholder placeholder) {
+        emptied.add(nodeType);
+        add(nodeType, UnknownFields.MAX_WORKERS, placeholder);
+    }
+
+    /** Notes a type of which even the resources that are stated may be overridden. */
+    void addUnsized(String nodeType, Placeholder placeholder) {
+        withoutResources.add(nodeType);
+        add(nodeType, UnknownFields.RESOURCES, placeholder);
+    }
+
+    /** Notes a type whose TPU slices have an unknown shape, from which their labels and resources follow. */
+    void addUnshaped(String nodeType, Placeholder placeholder) {
+        addUncounted(nodeType, placeholder);
+        add(nodeType, UnknownFields.LABELS, placeholder);
+        add(nodeType, UnknownFields.RESOURCES, placeholder);
+    }
+
+    /** Takes the stand-ins out of a configuration that was read with them, and marks their fields as unknown. */
+    ClusterConfiguration apply(ClusterConfiguration read) {
+        if (fields.isEmpty()) {
+            return read;
+        }
+        Cluster cluster = read.cluster();
+        List<NodeType> types = Lists.map(cluster.types(), this::least);
+        Map<String, Long> replicas = new HashMap<>(read.replicas());
+        types.forEach(type -> replicas.computeIfPresent(
+                type.name(), (name, count) -> Math.min(count, type.maxWorkers() / type.hostsPerReplica())));
+        UnknownFields unknown = unknownOf(null);
+        Long maxWorkers = cluster.maxWorkers();
+        if (unknown.has(UnknownFields.MAX_WORKERS)) {
+            // Ray refuses a maximum below the sum of the minimums.
+            maxWorkers = types.stream().mapToLong(NodeType::minWorkers).sum();
+        }
+        Cluster.Origins origins = cluster.origins();
+        return new ClusterConfiguration(
+                new Cluster(
+                        cluster.rayVersion(),
+                        cluster.scaling(),
+                        maxWorkers,
+                        cluster.idleTimeoutSeconds(),
+                        types,
+                        cluster.nodes(),
+                        cluster.unknown().and(unknown),
+                        cluster.stuckLaunches(),
+                        cluster.readAt(),
+                        new Cluster.Origins(
+                                origins.scaling(),
+                                origins.state(),
+                                origins.suspendedBy(),
+                                origins.remarks(),
+                                List.copyOf(fields))),
+                read.headType(),
+                replicas,
+                read.origin());
+    }
+
+    private UnknownFields unknownOf(@Nullable String nodeType) {
+        return new UnknownFields(fields.stream()
+                .filter(field -> Objects.equals(field.nodeType(), nodeType))
+                .map(UnfilledClusterField::field)
+                .collect(Collectors.toSet()));
+    }
+
+    private NodeType least(NodeType type) {
+        UnknownFields unknown = unknownOf(type.name());
+        if (unknown.isEmpty()) {
+            return type;
+        }
+        BiPredicate<String, Double> isKnown =
+                (name, amount) -> !withoutResources.contains(type.name()) && !unknown.has(UnknownFields.resource(name));
+        long min = emptied.contains(type.name()) ? 0 : type.minWorkers();
+        NodeType.Started started = type.started();
+        boolean keepsShape = !unknown.hasResource(Resources.TPU) || !emptied.contains(type.name());
+        return new NodeType(
+                type.name(),
+                type.resources().filter(isKnown),
+                knownLabels(type.labels(), unknown),
+                min,
+                unknown.has(UnknownFields.MAX_WORKERS) ? min : type.maxWorkers(),
+                0,
+                type.hostsPerReplica(),
+                type.hostsPerLaunch(),
+                type.idleTimeoutSeconds(),
+                type.priority(),
+                new NodeType.Started(
+                        keepsShape ? started.tpu() : null,
+                        started.resources().filter(isKnown),
+                        knownLabels(started.labels(), unknown),
+                        started.pod(),
+                        started.unknown().and(unknown)),
+                type.manager(),
+                type.origin());
+    }
+
+    private static Map<String, String> knownLabels(Map<String, String> labels, UnknownFields unknown) {
+        Map<String, String> known = new LinkedHashMap<>(labels);
+        known.keySet().removeIf(key -> unknown.has(UnknownFields.label(key)));
+        return known;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.berth.engine.format.unfilled;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.scenario.ClusterConfiguration;
+import dev.berth.engine.text.Placeholder;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a cluster launcher's file in which placeholders may have no value. */
+public final class UnfilledLauncherFile {
+    private static final String TYPES = "available_node_types";
+
+    private final UnfilledClusterFields fields;
+
+    private UnfilledLauncherFile(List<Placeholder> report) {
+        fields = new UnfilledClusterFields(report);
+    }
+
+    /** Reads a file with {@code reader}, and adds to {@code report} each placeholder that bears on the result. */
+    public static ClusterConfiguration read(
+            DocumentValue file, List<Placeholder> report, Function<DocumentValue, ClusterConfiguration> reader) {
+        UnfilledLauncherFile launcher = new UnfilledLauncherFile(report);
+        DocumentValue readable = StandInWriter.rewrite(file, TYPES, site -> launcher.ofFile(site, file));
+        DocumentValue types = file.get(TYPES);
+        if (types != null && types.isMapping()) {
+            Optional.ofNullable(types.unfilled())
+                    .ifPresent(more -> launcher.fields.add(null, UnknownFields.MORE_NODE_TYPES, more));
+            readable = StandInWriter.replacing(
+                    readable, types, StandInWriter.withChildren(types, Lists.map(types.entries(), launcher::type)));
+        }
+        return launcher.fields.apply(reader.apply(readable));
+    }
+
+    private @Nullable DocumentValue ofFile(StandInWriter.Site site, DocumentValue file) {
+        if (site.is("max_workers")) {
+            fields.add(null, UnknownFields.MAX_WORKERS, site.placeholder());
+            return file.has(TYPES) ? site.value().standIn(UnfilledClusterFields.NO_LIMIT) : null;
+        }
+        // A list of addresses in brackets may be one placeholder for several.
+        if (site.is("provider worker_ips( \\?| 0)?")
+                && (!site.is(".* 0")
+                        || requireNonNull(site.value().parent()).items().size() == 1)) {
+            fields.add(null, UnknownFields.MORE_NODE_TYPES, site.placeholder());
+            return null;
+        }
+        return site.is("min_workers|idle_timeout_minutes|docker|\\w+_commands") ? null : site.value();
+    }
+
+    private DocumentValue type(DocumentValue type) {
+        String name = type.key();
+        Optional.ofNullable(type.undecided()).ifPresent(directive -> fields.addUncounted(name, directive));
+        return StandInWriter.rewrite(type, "", site -> {
+            Placeholder placeholder = site.placeholder();
+            if (site.is("min_workers")) {
+                fields.add(name, UnknownFields.MIN_WORKERS, placeholder);
+            } else if (site.is("max_workers")) {
+                fields.add(name, UnknownFields.MAX_WORKERS, placeholder);
+            } else if (site.is("resources( \\?)?")) {
+                fields.add(name, UnknownFields.RESOURCES, placeholder);
+            } else if (site.is("resources .*")) {
+                fields.add(name, UnknownFields.resource(site.key()), placeholder);
+                return site.value().standIn("1");
+            } else if (site.is("labels( \\?)?")) {
+                fields.add(name, UnknownFields.LABELS, placeholder);
+            } else if (site.is("labels .*")) {
+                fields.add(name, UnknownFields.label(site.key()), placeholder);
+            } else if (site.is("node_config (acceleratorType|acceleratorConfig.*)")) {
+                fields.addUnshaped(name, placeholder);
+                return site.is(".* topology") ? site.value().standIn("2x2") : site.value();
+            } else if (site.is("node_config( InstanceType| machineType| azure_arm_parameters( vmSize)?)?")) {
+                // The launcher asks the cloud for the amounts that the file does not state.
+                Stream.of(Resources.CPU, Resources.GPU, Resources.MEMORY)
+                        .filter(resource ->
+                                !type.nearest("resources", resource).key().equals(resource))
+                        .forEach(resource -> fields.add(name, UnknownFields.resource(resource), placeholder));
+            } else if (site.is("\\?")) {
+                fields.add(null, UnknownFields.MORE_NODE_TYPES, placeholder);
+            } else if (!site.is("idle_timeout_s|priority")) {
+                return site.value();
+            }
+            return null;
+        });
+    }
+}

@@ -1,0 +1,184 @@
+package dev.berth.engine.format.unfilled;
+
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.text.Placeholder;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an application of a Serve config in which placeholders may have no value. */
+public final class UnfilledServeApplication {
+    /** The path from an application to a mapping of one deployment's options. */
+    private static final Pattern OPTIONS = Pattern.compile("(deployments (\\d+)|args .*deployment_config) (.*)");
+
+    private static final String GROUP_KEYS = "placement_group_\\w+";
+
+    /** The engine's arguments, and a model's other keys, from which its bundles follow. */
+    private static final String MODEL_SHAPE =
+            ".* (\\w+_parallel_\\w+|dp_size_per_node|accelerator_\\w+|placement_group_config|resources_per_bundle|use_cpu|llm_engine|distributed_executor_backend)( .*)?"
+                    + "|args( \\w+_configs?( \\d+| \\?)?)?( engine_kwargs)?( \\?)?|.*deployment_config";
+
+    private final DocumentValue application;
+    private final UnfilledWorkloadFields fields;
+    private final List<Placeholder> report;
+
+    /** The deployments whose placement group is not known, and is therefore left out whole. */
+    private final Set<DocumentValue> withoutGroup = new HashSet<>();
+
+    private UnfilledServeApplication(DocumentValue application, List<Placeholder> report) {
+        this.application = application;
+        this.report = report;
+        fields = new UnfilledWorkloadFields(report);
+    }
+
+    /**
+     * Reads an application with {@code reader}, and adds to {@code report} each placeholder that bears on the result.
+     *
+     * @param ofConfig a placeholder outside the application that may change all of it
+     */
+    public static List<Workload> read(
+            DocumentValue application,
+            @Nullable Placeholder ofConfig,
+            List<Placeholder> report,
+            Function<DocumentValue, List<Workload>> reader) {
+        UnfilledServeApplication unfilled = new UnfilledServeApplication(application, report);
+        Stream.of(ofConfig, application.undecided())
+                .filter(Objects::nonNull)
+                .forEach(placeholder ->
+                        unfilled.fields.add(workload -> true, UnfilledWorkloadFields.ANYTHING, placeholder));
+        DocumentValue readable = StandInWriter.rewrite(application, "name", unfilled::replace);
+        return unfilled.fields.apply(
+                reader.apply(readable.equals(application) ? application : unfilled.consistent(readable)));
+    }
+
+    /** Returns a workload that stands for the applications that a placeholder may give. */
+    public static Workload unread(DocumentValue at, Placeholder placeholder, List<Placeholder> report) {
+        UnfilledWorkloadFields fields = new UnfilledWorkloadFields(report);
+        fields.add(workload -> true, UnfilledWorkloadFields.ANYTHING, placeholder);
+        String name = placeholder.name().replaceAll("[^\\w.-]+", "-");
+        return fields.apply(
+                        List.of(Workload.draft(name, ServeDeployment.withDefaults(name, name), UnknownFields.NONE, at)))
+                .get(0);
+    }
+
+    private @Nullable DocumentValue replace(StandInWriter.Site site) {
+        Matcher options = OPTIONS.matcher(site.path());
+        boolean isModel = application
+                .find("import_path")
+                .filter(path -> path.isScalar() && path.text().startsWith("ray.serve.llm"))
+                .isPresent();
+        if (options.matches() && (isModel || options.group(2) != null)) {
+            return option(
+                    options.group(3),
+                    site,
+                    options.group(2) == null ? modelOf(site) : deploymentAt(Integer.parseInt(options.group(2))));
+        }
+        if (site.is("import_path")) {
+            fields.add(workload -> true, UnfilledWorkloadFields.ANYTHING, site.placeholder());
+            return site.value();
+        }
+        if (site.is("\\?|deployments( \\d+| \\?)?|runtime_env( env_vars)?( \\?)?")) {
+            fields.add(workload -> true, UnfilledWorkloadFields.ANYTHING, site.placeholder());
+            return null;
+        }
+        if (isModel && site.is("args.*") && site.is(MODEL_SHAPE)) {
+            fields.add(modelOf(site), UnfilledWorkloadFields.ANYTHING, site.placeholder());
+            return site.is(".*(_size|_per_node|bundles? .*)") ? site.value().standIn("1") : null;
+        }
+        return site.value();
+    }
+
+    private Predicate<Workload> deploymentAt(int position) {
+        DocumentValue name =
+                application.require("deployments").items().get(position).nearest("name");
+        return workload -> name.unfilled() != null
+                || !name.isScalar()
+                || (workload.spec() instanceof ServeDeployment spec
+                        && spec.deployment().equals(name.text()));
+    }
+
+    /** Picks the deployments that are written in the same model's config as a site; all, if it lies in none. */
+    private static Predicate<Workload> modelOf(StandInWriter.Site site) {
+        Optional<DocumentValue> model = Stream.iterate(site.value(), Objects::nonNull, DocumentValue::parent)
+                .filter(holder -> holder.isMapping() && holder.has("model_loading_config"))
+                .findFirst();
+        return workload -> model.isEmpty()
+                || model.get()
+                        .covers(
+                                workload.origin().location().file(),
+                                workload.origin().location().start());
+    }
+
+    private @Nullable DocumentValue option(String path, StandInWriter.Site site, Predicate<Workload> deployment) {
+        Placeholder placeholder = site.placeholder();
+        if (path.equals("autoscaling_config max_replicas")) {
+            // Serve starts with the minimum, so the maximum does not decide whether the deployment runs.
+            report.add(placeholder);
+            return null;
+        }
+        String field;
+        if (path.equals("num_replicas")) {
+            field = UnknownFields.REPLICAS;
+        } else if (path.matches("autoscaling_config( (min_replicas|initial_replicas|\\?))?")) {
+            field = "autoscaling_config";
+        } else if (path.matches(
+                "ray_actor_options (num_cpus|num_gpus|memory|accelerator_type|resources|label_selector|fallback_strategy)( .*)?")) {
+            field = path.split(" ", -1)[1];
+        } else if (path.matches("name|ray_actor_options( \\?)?|\\?|max_replicas_per_node|gang_scheduling_config.*|"
+                + GROUP_KEYS + ".*")) {
+            field = UnfilledWorkloadFields.ANYTHING;
+        } else {
+            return site.value();
+        }
+        if (path.equals("name") && site.value().unfilled() == null) {
+            return site.value();
+        }
+        fields.add(deployment, field, placeholder);
+        if (path.matches(GROUP_KEYS + ".*|gang_scheduling_config.*")) {
+            Stream.iterate(site.value(), Objects::nonNull, DocumentValue::parent)
+                    .filter(holder -> holder.key().matches(GROUP_KEYS + "|gang_scheduling_config"))
+                    .map(DocumentValue::parent)
+                    .forEach(withoutGroup::add);
+        }
+        return path.equals("ray_actor_options num_cpus") ? site.value().standIn("0") : null;
+    }
+
+    /** Takes out, at any depth, what Serve would refuse now that the open values are gone. */
+    private DocumentValue consistent(DocumentValue value) {
+        if (value.isScalar()) {
+            return value;
+        }
+        List<DocumentValue> kept = new ArrayList<>();
+        for (DocumentValue child : value.isList() ? value.items() : value.entries()) {
+            boolean isNameless = value.key().equals("deployments") && child.isMapping() && !child.has("name");
+            boolean isPartOfGroup = child.key().matches(GROUP_KEYS + "|gang_scheduling_config")
+                    && withoutGroup.contains(child.parent());
+            boolean isEmptied = child.key().equals("autoscaling_config")
+                    && child.isMapping()
+                    && child.entries().isEmpty();
+            if (!isNameless && !isPartOfGroup && !isEmptied) {
+                kept.add(consistent(child));
+            }
+        }
+        if (value.key().equals("autoscaling_config") && value.isMapping() && !value.has("max_replicas")) {
+            Stream.of("initial_replicas", "min_replicas")
+                    .flatMap(key -> value.find(key).stream())
+                    .filter(least -> least.number() > 0)
+                    .findFirst()
+                    .ifPresent(least -> kept.add(least.withKey("max_replicas")));
+        }
+        return StandInWriter.withChildren(value, kept);
+    }
+}
