@@ -1,5 +1,8 @@
 package dev.berth.app.discovery;
 
+import dev.berth.engine.format.InputDocuments;
+import dev.berth.engine.dryrun.DryRunInputs;
+
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.command.CommandFinder;
 import dev.berth.engine.command.RepositoryCommand;
@@ -60,7 +63,9 @@ public final class RepositoryScanner {
                 .forEach(path -> leftOut.add(
                         new LeftOut(path, "its Ray cluster stands inside another object, which Berth does not read")));
 
-        if (found.isEmpty()) {
+        PlaceholderSources placeholders = new PlaceholderSources(index, commands, probe);
+found.forEach(placeholders::addTo);
+if (found.isEmpty()) {
             manifests
                     .handStartedClusters()
                     .forEach(
@@ -118,32 +123,21 @@ public final class RepositoryScanner {
         return releases;
     }
 
-    /** Returns empty if the inputs cannot be read or rendered. The plan then says why. */
-    private Optional<List<SourceText>> load(FoundCluster cluster) {
-        try {
-            return Optional.of(probe.load(cluster.settings));
-        } catch (InputException refused) {
-            return Optional.empty();
-        }
-    }
+    /** Returns the documents of an environment, rendered and filled; empty if that fails. The plan then says why. */
+private Optional<List<DocumentValue>> load(FoundCluster cluster) {
+try {
+ DryRunInputs inputs = probe.inputsOf(cluster.settings);
+ return Optional.of(inputs.rendered().stream().flatMap(text -> InputDocuments.of(text, inputs.resolver(), inputs.manifestOptions()).stream()).toList());
+} catch (InputException refused) { return Optional.empty(); }
+}
 
     /** Looks into a file, chart or overlay, which may hold several clusters, or with these values none. */
     private List<FoundCluster> oneForEachCluster(FoundCluster found) {
-        List<SourceText> texts = load(found).orElse(List.of());
-        found.surroundings = texts.isEmpty()
-                ? found.content
-                : texts.stream().map(SourceText::text).collect(Collectors.joining("\n"));
-        List<DocumentValue> documents;
-        try {
-            documents = texts.stream()
-                    .filter(text -> !ProgramFinder.isProgram(text.name()))
-                    .flatMap(text -> DocumentParser.parse(text).stream())
-                    .toList();
-        } catch (InputException reportedByThePlan) {
-            return List.of(found);
-        }
-        List<DeclaredCluster> declared = DeclaredCluster.among(documents);
-        if (declared.isEmpty() && !texts.isEmpty() && !found.settings.containsKey("files")) {
+        Optional<List<DocumentValue>> loaded = load(found);
+List<DocumentValue> documents = loaded.orElse(List.of());
+found.surroundings = documents.isEmpty() ? found.content : documents.stream().map(document -> outline(document, "")).collect(Collectors.joining());
+List<DeclaredCluster> declared = DeclaredCluster.among(documents);
+if (declared.isEmpty() && loaded.isPresent() && !found.settings.containsKey("files")) {
             leftOut.add(new LeftOut(found.file, "it renders no Ray cluster"));
             return List.of();
         }

@@ -1,5 +1,8 @@
 package dev.berth.app.project;
 
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.input.InputException;
+
 import dev.berth.app.discovery.ProjectProbe;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.YamlWriter;
@@ -27,27 +30,26 @@ final class LocalProjectProbe implements ProjectProbe {
     }
 
     @Override
-    public List<SourceText> load(Map<String, Object> environment) {
+    public DryRunInputs inputsOf(Map<String, Object> environment) {
         Path file = folder.resolve(Project.FILE);
         String text = YamlWriter.document(Map.of("environments", Map.of("trial", environment)));
         Project trial = ProjectFileReader.read(file, new SourceText(file.toString(), text));
         return new ProjectInputCollector(disk, disk, variables, outputCache, charts)
                 .collect(trial.environment(null))
-                .rendered();
+                ;
     }
 
     @Override
     public List<Release> releasesIn(String path) {
         return Lists.map(
                 DeclaredReleases.ofRay(disk, folder.resolve(path)),
-                release -> new Release(release.name(), pathOf(release.folder())));
+                release -> new Release(release.name(), release.folder() == null ? null : ProjectCommands.pathOf(folder, release.folder())));
     }
 
-    private @Nullable String pathOf(@Nullable Path chart) {
-        return chart == null
-                ? null
-                : folder.relativize(chart.toAbsolutePath().normalize())
-                        .toString()
-                        .replace(File.separatorChar, '/');
-    }
+@Override
+public List<String> templatesFilledBy(String terraformFile) {
+try {
+return Lists.map(VariableSources.templatesFilledBy(disk, folder.resolve(terraformFile)), file -> ProjectCommands.pathOf(folder, file));
+} catch (InputException unreadable) { return List.of(); }
+}
 }
