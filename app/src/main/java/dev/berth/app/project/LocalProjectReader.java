@@ -1,12 +1,17 @@
 package dev.berth.app.project;
 
+import dev.berth.app.discovery.RepositoryIndex;
+import dev.berth.app.discovery.RepositoryScanner;
 import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.text.SourceText;
 import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +21,28 @@ public final class LocalProjectReader implements ProjectReader {
     private final Map<String, String> variables;
     private final RenderSandbox.OutputCache outputCache = new RenderSandbox.OutputCache();
 
+    private final ChartConsent consent;
+    private final ChartCache charts;
+
     public LocalProjectReader(Map<String, String> variables) {
+        this(variables, address -> false);
+    }
+
+    /** Creates a reader that can ask the user whether charts may be fetched from an address. */
+    public LocalProjectReader(Map<String, String> variables, Predicate<String> askAboutChartSource) {
         this.variables = variables;
+        consent = new ChartConsent(variables, askAboutChartSource);
+        charts = new ChartCache(variables, consent);
+    }
+
+    @Override
+    public Optional<String> takeChartSourceAwaitingConsent() {
+        return consent.takeAwaited();
+    }
+
+    @Override
+    public void allowChartSource(String address) {
+        consent.allow(address);
     }
 
     /** Returns the relative path of the nearest folder with a {@code berth.yaml}, at or above the working folder. */
@@ -40,6 +65,7 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     private View view(WorkingTree today) {
+        charts.forgetFailures();
         return new View() {
             @Override
             public Project project(Path folder) {
@@ -48,18 +74,21 @@ public final class LocalProjectReader implements ProjectReader {
 
             @Override
             public DryRunInputs inputs(List<Path> paths, @Nullable String environment) {
-                return new ProjectInputCollector(today, today, variables, outputCache).collect(paths, environment);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts)
+                        .collect(paths, environment);
             }
 
             @Override
             public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
                 FileTree past = new GitTree(revision, paths.isEmpty() ? Path.of("") : paths.get(0), variables);
-                return new ProjectInputCollector(past, today, variables, outputCache).collect(paths, environment);
+                return new ProjectInputCollector(past, today, variables, outputCache, charts)
+                        .collect(paths, environment);
             }
 
             @Override
             public Map<String, Supplier<DryRunInputs>> environmentsAround(List<Path> files) {
-                return new ProjectInputCollector(today, today, variables, outputCache).otherEnvironments(files, null);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts)
+                        .otherEnvironments(files, null);
             }
 
             @Override
@@ -80,12 +109,17 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     @Override
-    public Optional<String> propose(Path folder) {
-        return new RepositoryScanner(folder).propose();
+    public ProjectProposal propose(Path folder) {
+        return new RepositoryScanner(folder, new LocalProjectProbe(folder, variables, outputCache)).propose();
+    }
+
+    @Override
+    public void check(Path file, String text) {
+        ProjectFileReader.read(file, new SourceText(file.toString(), text));
     }
 
     @Override
     public List<Path> files(Path folder) {
-        return RepositoryScanner.files(folder);
+        return RepositoryIndex.files(folder);
     }
 }

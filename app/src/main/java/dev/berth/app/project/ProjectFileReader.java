@@ -1,10 +1,14 @@
 package dev.berth.app.project;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.RepositoryPaths;
 import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.text.SourceText;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
 import java.nio.file.InvalidPathException;
@@ -14,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code berth.yaml}. */
 final class ProjectFileReader {
@@ -33,7 +38,12 @@ final class ProjectFileReader {
     }
 
     static Project read(FileTree tree, Path file) {
-        List<DocumentValue> documents = DocumentParser.parseStrictly(tree.text(file));
+
+        return read(file, tree.text(file));
+    }
+
+    static Project read(Path file, SourceText text) {
+        List<DocumentValue> documents = DocumentParser.parseStrictly(text);
         if (documents.size() != 1) {
             throw FileTree.refuse(file, "This must hold one document, with `version` and `environments`.");
         }
@@ -63,14 +73,14 @@ final class ProjectFileReader {
     private static Project.Environment alternative(Path file, Project.Environment shared, DocumentValue value) {
         List<Path> files = new ArrayList<>(shared.files());
         List<Path> code = new ArrayList<>();
-        List<String> entrypoints = new ArrayList<>(shared.entrypoints());
-        if (value.isMapping()) {
+        List<Project.Entrypoint> entrypoints = new ArrayList<>(shared.entrypoints());
+        if (value.isMapping() && !value.has("from")) {
             value.allowOnly(List.of("files", "code", "entrypoints"));
             files.addAll(paths(file, value, "files"));
             code.addAll(paths(file, value, "code"));
-            entrypoints.addAll(Lists.map(value.itemsAt("entrypoints"), DocumentValue::text));
+            entrypoints.addAll(Lists.map(value.itemsAt("entrypoints"), item -> entrypoint(file, item)));
         } else if (!value.isNull()) {
-            entrypoints.add(value.text());
+            entrypoints.add(entrypoint(file, value));
         }
         code.addAll(shared.code());
         return new Project.Environment(
@@ -108,24 +118,45 @@ final class ProjectFileReader {
         return new Project.Environment(
                 value.key(),
                 value.key(),
-                value.find("helm").map(helm -> chart(file, helm)).orElse(null),
+                value.find("helm")
+                        .map(helm -> chart(file, helm, value.textAt("live", "namespace")))
+                        .orElse(null),
                 value.find("kustomize")
                         .map(folder -> path(file, folder, folder.text()))
                         .orElse(null),
                 paths(file, value, "files"),
                 paths(file, value, "code"),
-                Lists.map(value.itemsAt("entrypoints"), DocumentValue::text),
+                Lists.map(value.itemsAt("entrypoints"), item -> entrypoint(file, item)),
                 new ManifestOptions(value.textAt("cluster"), variables),
                 paths(file, value, "variables_from"),
                 value.find("live").map(live -> connection(value.key(), live)).orElse(null),
                 value.flagAt("allow_unknown"));
     }
 
-    private static Project.Chart chart(Path file, DocumentValue helm) {
-        helm.allowOnly(List.of("chart", "values"));
-        DocumentValue chart = helm.require("chart");
-        Path folder = path(file, chart, chart.text().replace(":", ""));
-        return new Project.Chart(chart.text(), folder, paths(file, helm, "values"), chart.location());
+    private static Project.Chart chart(Path file, DocumentValue helm, @Nullable String liveNamespace) {
+        helm.allowOnly(List.of("chart", "values", "set", "release", "namespace", "version", "repository", "from"));
+        DocumentValue written = helm.find("chart").or(() -> helm.find("from")).orElseGet(() -> helm.require("chart"));
+        String reference = requireNonNullElse(helm.textAt("chart"), "");
+        Project.Install install = new Project.Install(
+                helm.textAt("release"),
+                helm.has("namespace") ? helm.textAt("namespace") : liveNamespace,
+                helm.textAt("version"),
+                helm.textAt("repository"),
+                Lists.map(helm.itemsAt("set"), ProjectFileReader::setting),
+                helm.find("from").map(from -> path(file, from, from.text())).orElse(null));
+        return new Project.Chart(
+                reference,
+                path(file, written, reference.replace(":", "")),
+                paths(file, helm, "values"),
+                written.location(),
+                install);
+    }
+
+    private static Project.Setting setting(DocumentValue item) {
+        if (!item.isScalar() || !item.text().contains("=")) {
+            throw item.mustBe("`key=value`, as for Helm's --set");
+        }
+        return new Project.Setting(item.text(), item.location());
     }
 
     /**
@@ -144,6 +175,18 @@ final class ProjectFileReader {
                 live.textAt("raycluster"),
                 live.textAt("namespace"),
                 live.textAt("context"));
+    }
+
+    private static Project.Entrypoint entrypoint(Path file, DocumentValue value) {
+        if (!value.isMapping()) {
+            return new Project.Entrypoint.Written(value.text());
+        }
+        value.allowOnly(List.of("from", "name"));
+        return new Project.Entrypoint.Kept(
+                FileTree.parent(file),
+                RepositoryPaths.join("", value.require("from").text()),
+                value.require("name").text(),
+                value.location());
     }
 
     private static List<Path> paths(Path file, DocumentValue owner, String key) {

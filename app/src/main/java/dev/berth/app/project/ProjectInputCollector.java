@@ -29,6 +29,7 @@ final class ProjectInputCollector {
     private final FileTree today;
     private final Map<String, String> variables;
     private final RenderSandbox.OutputCache outputCache;
+    private final ChartCache charts;
     private final Map<Path, SourceText> files = new LinkedHashMap<>();
     private final List<Renderer> renderers = new ArrayList<>();
     private final List<String> codeFolders = new ArrayList<>();
@@ -36,7 +37,12 @@ final class ProjectInputCollector {
     private ManifestOptions manifestOptions = ManifestOptions.NONE;
 
     ProjectInputCollector(
-            FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache) {
+            FileTree tree,
+            FileTree today,
+            Map<String, String> variables,
+            RenderSandbox.OutputCache outputCache,
+            ChartCache charts) {
+        this.charts = charts;
         this.tree = tree;
         this.today = today;
         this.variables = variables;
@@ -94,11 +100,20 @@ final class ProjectInputCollector {
         if (environment != null && !named) {
             throw new InputException("--env", "None of these files is a project, so there is no environment to pick.");
         }
+        return collected().withOtherEnvironments(new OtherEnvironments(() -> otherEnvironments(paths, environment)));
+    }
+
+    /** Collects the inputs of an environment that no file describes yet. */
+    DryRunInputs collect(Project.Environment environment) {
+        add(environment);
+        return collected();
+    }
+
+    private DryRunInputs collected() {
         return new DryRunInputs(List.copyOf(files.values()), tree.resolver())
                 .withRenderers(renderers)
                 .withManifestOptions(manifestOptions)
-                .withPrograms(new ProgramOptions(codeFolders, entrypoints, Map.of()))
-                .withOtherEnvironments(new OtherEnvironments(() -> otherEnvironments(paths, environment)));
+                .withPrograms(new ProgramOptions(codeFolders, entrypoints, Map.of()));
     }
 
     /**
@@ -119,7 +134,7 @@ final class ProjectInputCollector {
                 if (!named || !candidate.equals(project.environment(environment))) {
                     others.put(
                             candidate.name(),
-                            () -> new ProjectInputCollector(today, today, variables, outputCache)
+                            () -> new ProjectInputCollector(today, today, variables, outputCache, charts)
                                     .collect(List.of(folder), candidate.name()));
                 }
             }
@@ -167,12 +182,15 @@ final class ProjectInputCollector {
     }
 
     private void add(Project.Environment environment) {
-        RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache);
+        RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
         for (RendererKind kind : RendererKind.values()) {
             kind.rendererOf(environment, context).ifPresent(renderers::add);
         }
         environment.files().forEach(this::add);
-        entrypoints.addAll(environment.entrypoints());
+        environment
+                .entrypoints()
+                .forEach(entrypoint ->
+                        ProjectCommands.commandOf(entrypoint, tree).ifPresent(entrypoints::add));
         ManifestOptions own = environment.manifestOptions();
         manifestOptions = own.withFoundVariables(
                         VariableSources.read(tree, environment.variablesFrom(), files.values(), own.variables()))
@@ -189,7 +207,21 @@ final class ProjectInputCollector {
             }
             inside.forEach(this::add);
         } else if (!tree.isRevision() || tree.isFile(path)) {
-            files.computeIfAbsent(path.toAbsolutePath().normalize(), whole -> tree.text(path));
+            if (!files.containsKey(path.toAbsolutePath().normalize())) {
+                files.put(path.toAbsolutePath().normalize(), tree.text(path));
+                addReleasesOf(path);
+            }
+        }
+    }
+
+    /** Renders the releases of Ray charts that a file declares, unless a project's {@code from} has picked one of them. */
+    private void addReleasesOf(Path file) {
+        if (renderers.stream()
+                .noneMatch(renderer -> renderer instanceof HelmRenderer helm
+                        && file.equals(helm.chart().install().from()))) {
+            RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
+            DeclaredReleases.ofRay(tree, file)
+                    .forEach(release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), context)));
         }
     }
 }

@@ -62,10 +62,13 @@ class PlaceholdersTest {
                 ray_actor_options: {num_cpus: 1, num_gpus: 1}
             """;
 
+    @TempDir
+    Path folder;
+
     private Repository repo;
 
     @BeforeEach
-    void start(@TempDir Path folder) {
+    void start() {
         repo = new Repository(folder)
                 .write("work.yaml", WORK)
                 .write("plain.yaml", CLUSTER)
@@ -264,14 +267,14 @@ class PlaceholdersTest {
         assertThat(repo.berth("fix c.yaml.j2 many.yaml --write --var image=a-much-longer-name")
                         .status())
                 .isZero();
-        assertThat(repo.read("c.yaml.j2")).isEqualTo(changed(withImage, "maxReplicas: 2", "maxReplicas: 3"));
+        assertThat(folder.resolve("c.yaml.j2")).hasContent(changed(withImage, "maxReplicas: 2", "maxReplicas: 3"));
 
         String withMaximum = changed(CLUSTER, "maxReplicas: 2", "maxReplicas: ${N}");
         assertThat(repo.write("c.yaml", withMaximum)
                         .berth("fix c.yaml many.yaml --write --var N=2")
                         .status())
                 .isEqualTo(1);
-        assertThat(repo.read("c.yaml")).isEqualTo(withMaximum);
+        assertThat(folder.resolve("c.yaml")).hasContent(withMaximum);
     }
 
     @Test
