@@ -183,16 +183,15 @@ public final class UnfilledRayCluster {
                 resource.equals(Resources.MEMORY) ? resource : "num-" + resource.toLowerCase(Locale.ROOT) + "s";
         DocumentValue amounts = site.value().parent();
         DocumentValue ofContainer = amounts == null ? null : amounts.parent();
-        return isKnown(group, "resources", resource)
-                || (site.is(CONTAINER + ".*") && isKnown(group, "rayStartParams", parameter))
-                || (site.is(".* requests .*") && ofContainer != null && isKnown(ofContainer, "limits", site.key()));
+        return isSet(group, "resources", resource)
+                || (site.is(CONTAINER + ".*") && isSet(group, "rayStartParams", parameter))
+                || (site.is(".* requests .*") && ofContainer != null && isSet(ofContainer, "limits", site.key()));
     }
 
-    private static boolean isKnown(DocumentValue owner, String section, String key) {
+    private static boolean isSet(DocumentValue owner, String section, String key) {
         DocumentValue value = owner.nearest(section, key);
         return value.key().equals(key)
                 && !value.isNull()
-                && value.unfilled() == null
                 && value.undecided() == null
                 && owner.nearest(section).undecided() == null;
     }
@@ -211,7 +210,7 @@ public final class UnfilledRayCluster {
         } else if (site.is(POD + "nodeSelector cloud.google.com/gke-tpu-(accelerator|topology)")) {
             fields.addUnshaped(name, placeholder);
         } else if (site.is(POD + "nodeSelector( cloud.google.com/gke-accelerator| \\?)?")) {
-            if (!isKnown(group, "labels", Labels.ACCELERATOR_TYPE)) {
+            if (!isSet(group, "labels", Labels.ACCELERATOR_TYPE)) {
                 fields.add(name, UnknownFields.label(Labels.ACCELERATOR_TYPE), placeholder);
             }
         } else if (site.is(CONTAINER + "\\?")) {
