@@ -25,14 +25,14 @@ final class ProgramFinder {
     /** A statement at the left margin that calls something, other than what a module does to set itself up. */
     private static final Pattern STARTS_WORK = Pattern.compile(
             "(?m)^if __name__|^(?!def |class |@|#|import |from )(?:\\S.*)?(?:\\bray\\.(?:init|get|wait|data\\.\\w+)|\\b(?:serve|tune)\\.run|\\.(?:fit|remote|submit_job))\\("
-                    + "|^(?:main|run|train)\\w*\\(|^(?:for|with|while|try)\\b.*:\\s*\\n(?:[ \\t].*\\n|\\s*\\n){0,30}?[ \\t].*\\.(?:remote|fit)\\(");
+                    + "|^\\w+ *= *(?:FastAPI|Flask)\\(|^(?:main|run|train)\\w*\\(|^(?:for|with|while|try)\\b.*:\\s*\\n(?:[ \\t].*\\n|\\s*\\n){0,30}?[ \\t].*\\.(?:remote|fit)\\(");
 
     private static final Pattern ASKS_FOR_WORK = Pattern.compile(
             "\\.remote\\b|\\bserve\\.run|ray\\.(data|tune|train|rllib|util|workflow)|from ray import .*(data|tune|train)|submit_job\\(|_ray\\b|placement_group|request_resources");
     private static final Pattern BINDS_APPLICATION = Pattern.compile(
             "(?m)^(\\w+)(?:: *[\\w.]+)? *= *(?:[\\w.]+(?:\\.options\\([\\s\\S]{0,600}?\\))?\\.bind|build_\\w*app)\\(");
     private static final Pattern STARTS_OWN_CLUSTER = Pattern.compile(
-            "\\bray\\.init\\((?![^)]*address)[^)]*\\b(num_cpus|num_gpus|local_mode *= *True)|ray\\.init\\((address *= *)?.local.[,)]");
+            "\\bray\\.init\\((?![^)]*address)[^)]*\\b(num_cpus|num_gpus|object_store_memory|_system_config|local_mode *= *True)|ray\\.init\\((address *= *)?.local.[,)]");
     private static final Pattern CONNECTS = Pattern.compile("ray://|address *= *.auto|ray\\.init\\(.auto|RAY_ADDRESS");
     private static final Pattern TEST =
             Pattern.compile("(.*/)?(tests?/.*|test_[^/]*|[^/]*_tests?\\.py|conftest\\.py|setup\\.py)");
@@ -49,12 +49,14 @@ final class ProgramFinder {
     }
 
     /** Returns the scripts and notebooks that start work when they are run. */
-    List<String> scripts() {
-        return index.where(path -> isProgram(path)
-                && index.holds(path, USES_RAY)
-                && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK))
-                && withImports(path).stream().anyMatch(file -> index.holds(file, ASKS_FOR_WORK)));
-    }
+List<String> scripts() {
+ return index.where(path -> isProgram(path) && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK)) && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
+}
+
+/** Only direct imports count, since a client or a tool often shares a package with the code that uses Ray. */
+private boolean importsWork(String path) {
+ return importsByFile.computeIfAbsent(path, this::importsOf).stream().anyMatch(module -> index.holds(module, USES_RAY) && index.holds(module, ASKS_FOR_WORK));
+}
 
     /** Returns the name of the Serve application that each module binds and does not run, by its path. */
     Map<String, String> applications() {

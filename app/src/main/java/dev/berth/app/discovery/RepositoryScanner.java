@@ -1,5 +1,7 @@
 package dev.berth.app.discovery;
 
+import java.util.HashMap;
+
 import dev.berth.engine.format.InputDocuments;
 import dev.berth.engine.dryrun.DryRunInputs;
 
@@ -89,7 +91,9 @@ if (found.isEmpty()) {
         pairing.pairSubmissions(submissions);
         pairing.pairByNearness(submissions, manifests.serveConfigs(), manifests.scenariosOfWork());
 
-        List<String> prices = manifests.priceLists();
+        pairing.keepJobsApartFromAlternatives();
+
+List<String> prices = manifests.priceLists();
         clusters.forEach(cluster -> prices.forEach(file -> cluster.list("files", file)));
         clusters.sort(Comparator.comparing((FoundCluster cluster) -> !cluster.namesItsWork() && cluster.work.isEmpty())
                 .thenComparing(cluster -> SAMPLE_PATH.matcher(cluster.file).find()));
@@ -100,7 +104,7 @@ if (found.isEmpty()) {
     /** Reads what is run before what is only shown, so that the first of two equal commands is the one that counts. */
     private void readCommands() {
         SubmissionFinder finder = new SubmissionFinder(index);
-        List<String> files = index.where(CommandFinder::reads).stream()
+        List<String> files = index.where(path -> CommandFinder.reads(path) || (CommandFinder.isSubmittingManifest(path, index.textOf(path)) && index.textOf(path).matches("(?is).*\\b(ray|serve)[\\W_].*"))).stream()
                 .sorted(Comparator.comparing(CommandFinder::isDocument))
                 .toList();
         for (String file : files) {
@@ -172,8 +176,9 @@ if (declared.isEmpty() && loaded.isPresent() && !found.settings.containsKey("fil
     private static List<ProjectProposal.Environment> named(List<FoundCluster> clusters) {
         Map<String, Long> uses = clusters.stream()
                 .flatMap(cluster -> namesOf(cluster).stream())
-                .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
-        Set<String> taken = new HashSet<>();
+                .collect(Collectors.groupingBy(name -> name, HashMap::new, Collectors.counting())); Map<String, Long> firstChoices = clusters.stream().flatMap(cluster -> namesOf(cluster).stream().limit(1)).collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+uses.putAll(firstChoices);
+Set<String> taken = new HashSet<>();
         List<ProjectProposal.Environment> environments = new ArrayList<>();
         for (FoundCluster cluster : clusters) {
             List<String> names = namesOf(cluster);

@@ -20,21 +20,12 @@ final class RepositoryListing {
     private RepositoryListing() {}
 
     /** Returns the root of a file's Git repository or, outside one, the folder of its project, or else its own. */
-    static Path root(FileTree tree, Path file) {
-        Path folder = FileTree.parent(file);
-        int depth = new LocalFiles().depthInRepository(file.toString());
-        if (depth > 0 || LocalFiles.repositoryOf(file).isPresent()) {
-            return folder.resolve("../".repeat(Math.max(0, depth))).normalize();
-        }
-        return IntStream.rangeClosed(0, folder.toAbsolutePath().normalize().getNameCount())
-                .mapToObj(up -> folder.resolve("../".repeat(up)).normalize())
-                .filter(above -> tree.isFile(above.resolve(Project.FILE)))
-                .findFirst()
-                .orElse(folder);
-    }
+static Path root(Path file) {
+return FileTree.parent(file).resolve("../".repeat(Math.max(0, new LocalFiles().depthInRepository(file.toString())))).normalize();
+}
 
     static FileResolver.Listing around(FileTree tree, Path file, Predicate<String> wanted) {
-        Path root = root(tree, file);
+        Path root = root( file);
         List<String> paths = new ArrayList<>();
         Path own = root.toAbsolutePath()
                 .normalize()

@@ -79,7 +79,7 @@ final class VariableSources {
     private Map<String, TemplateValue> valuesOf(Path source, Collection<SourceText> inputs) {
 SourceText file = tree.text(source);
 String name = Words.fileName(file.name());
-Path root = RepositoryListing.root(tree, source);
+Path root = RepositoryListing.root( source);
 String path = ProjectCommands.pathOf(root, source);
 if (CommandFinder.reads(path)) {
  List<String> templates = Lists.map(inputs, input -> Words.fileName(input.name()));
@@ -166,7 +166,7 @@ if (CommandFinder.reads(path)) {
     private Map<Path, TemplateValue> calls(Path terraformFile) {
         // Reading it first refuses a file that is missing.
         SourceText own = tree.text(terraformFile);
-        Path root = RepositoryListing.root(tree, terraformFile);
+        Path root = RepositoryListing.root( terraformFile);
         FileResolver.Listing listing = RepositoryListing.around(tree, terraformFile, TerraformProject::isTerraformFile);
         Map<String, Optional<SourceText>> read = new HashMap<>(Map.of(listing.own(), Optional.of(own)));
         Map<String, TemplateValue> given = new HashMap<>(shared);

@@ -1,5 +1,7 @@
 package dev.berth.app.store;
 
+import dev.berth.service.project.Project;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -163,8 +165,8 @@ public final class LocalFiles implements UserFiles {
     public int depthInRepository(String file) {
         try {
             Path whole = Path.of(file).toAbsolutePath().normalize();
-            return repositoryOf(whole)
-                    .map(root -> whole.getNameCount() - root.getNameCount() - 1)
+            // Outside Git, as in an unpacked archive, a project's folder stands for the root.
+return repositoryOf(whole).or(() -> Stream.iterate(whole, Objects::nonNull, Path::getParent).filter(folder -> Files.isRegularFile(folder.resolve(Project.FILE))).findFirst()).map(root -> whole.getNameCount() - root.getNameCount() - 1)
                     .orElse(0);
         } catch (InvalidPathException noFile) {
             return 0;

@@ -12,10 +12,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds the shell text of a GitHub Actions workflow's {@code run} steps, or of a GitLab pipeline's {@code script}s. */
+/** Finds the shell text of a GitHub Actions workflow's {@code run} steps, a GitLab pipeline's {@code script}s, or a Taskfile's {@code cmds}. */
 final class WorkflowBlocks {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{\\{\\s*env\\.(\\w+)\\s*}}");
-    private static final Pattern EXPRESSION = Pattern.compile("\\$\\{\\{.*?}}");
+    private static final Pattern EXPRESSION = Pattern.compile("\\$?\\{\\{.*?}}");
 
     private WorkflowBlocks() {}
 
@@ -46,7 +46,7 @@ final class WorkflowBlocks {
                 .map(DocumentValue::text)
                 .orElse(outerFolder);
         for (DocumentValue entry : value.entries()) {
-            if (!entry.key().matches("run|script") || entry.isMapping()) {
+            if (!entry.key().matches("run|script|cmds") || entry.isMapping()) {
                 collect(entry, variables, folder, blocks);
                 continue;
             }

@@ -26,7 +26,7 @@ public interface ProgramReader {
     /** Returns the job, followed by the workloads that its program starts. */
     List<Workload> job(Workload job, DocumentValue entrypoint, @Nullable DocumentValue runtimeEnv);
 
-    /** Returns why each existing file could not be read, for the failures since the previous call. */
+    /** Returns why files or applications could not be read, for the failures since the previous call. */
     default List<String> takeUnreadable() {
         return List.of();
     }

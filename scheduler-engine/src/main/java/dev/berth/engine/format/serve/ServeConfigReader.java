@@ -123,18 +123,14 @@ public final class ServeConfigReader {
                     new UnknownFields(Set.of(UnknownFields.DEPLOYMENTS)),
                     application));
         }
-        List<String> reasons = new ArrayList<>(builder.programs.takeUnreadable());
-        if (inCode && reasons.isEmpty()) {
-            RemoteCode.of(application.get("runtime_env")).ifPresent(reasons::add);
-        }
-        List<Finding> unreadable = Lists.map(
-                reasons,
+        List<String> reasons = builder.programs.takeUnreadable();
+List<Finding> unreadable = Lists.map(reasons,
                 why -> RuleId.OPTIONS_IN_CODE
                         .warning(
                                 application.nearest("import_path"),
                                 "The application " + code(name) + " is not read: " + why + ".")
                         .about(why));
-        deployments.set(0, deployments.get(0).withRemarks(unreadable));
+        deployments.replaceAll(deployment -> deployment.withRemarks(unreadable));
         return deployments;
     }
 
