@@ -1,5 +1,10 @@
 package dev.berth.app.discovery;
 
+import java.util.HashMap;
+
+import dev.berth.engine.format.InputDocuments;
+import dev.berth.engine.dryrun.DryRunInputs;
+
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.command.CommandFinder;
 import dev.berth.engine.command.RepositoryCommand;
@@ -60,7 +65,9 @@ public final class RepositoryScanner {
                 .forEach(path -> leftOut.add(
                         new LeftOut(path, "its Ray cluster stands inside another object, which Berth does not read")));
 
-        if (found.isEmpty()) {
+        PlaceholderSources placeholders = new PlaceholderSources(index, commands, probe);
+found.forEach(placeholders::addTo);
+if (found.isEmpty()) {
             manifests
                     .handStartedClusters()
                     .forEach(
@@ -84,7 +91,9 @@ public final class RepositoryScanner {
         pairing.pairSubmissions(submissions);
         pairing.pairByNearness(submissions, manifests.serveConfigs(), manifests.scenariosOfWork());
 
-        List<String> prices = manifests.priceLists();
+        pairing.keepJobsApartFromAlternatives();
+
+List<String> prices = manifests.priceLists();
         clusters.forEach(cluster -> prices.forEach(file -> cluster.list("files", file)));
         clusters.sort(Comparator.comparing((FoundCluster cluster) -> !cluster.namesItsWork() && cluster.work.isEmpty())
                 .thenComparing(cluster -> SAMPLE_PATH.matcher(cluster.file).find()));
@@ -95,7 +104,7 @@ public final class RepositoryScanner {
     /** Reads what is run before what is only shown, so that the first of two equal commands is the one that counts. */
     private void readCommands() {
         SubmissionFinder finder = new SubmissionFinder(index);
-        List<String> files = index.where(CommandFinder::reads).stream()
+        List<String> files = index.where(path -> CommandFinder.reads(path) || (CommandFinder.isSubmittingManifest(path, index.textOf(path)) && index.textOf(path).matches("(?is).*\\b(ray|serve)[\\W_].*"))).stream()
                 .sorted(Comparator.comparing(CommandFinder::isDocument))
                 .toList();
         for (String file : files) {
@@ -118,32 +127,21 @@ public final class RepositoryScanner {
         return releases;
     }
 
-    /** Returns empty if the inputs cannot be read or rendered. The plan then says why. */
-    private Optional<List<SourceText>> load(FoundCluster cluster) {
-        try {
-            return Optional.of(probe.load(cluster.settings));
-        } catch (InputException refused) {
-            return Optional.empty();
-        }
-    }
+    /** Returns the documents of an environment, rendered and filled; empty if that fails. The plan then says why. */
+private Optional<List<DocumentValue>> load(FoundCluster cluster) {
+try {
+ DryRunInputs inputs = probe.inputsOf(cluster.settings);
+ return Optional.of(inputs.rendered().stream().flatMap(text -> InputDocuments.of(text, inputs.resolver(), inputs.manifestOptions()).stream()).toList());
+} catch (InputException refused) { return Optional.empty(); }
+}
 
     /** Looks into a file, chart or overlay, which may hold several clusters, or with these values none. */
     private List<FoundCluster> oneForEachCluster(FoundCluster found) {
-        List<SourceText> texts = load(found).orElse(List.of());
-        found.surroundings = texts.isEmpty()
-                ? found.content
-                : texts.stream().map(SourceText::text).collect(Collectors.joining("\n"));
-        List<DocumentValue> documents;
-        try {
-            documents = texts.stream()
-                    .filter(text -> !ProgramFinder.isProgram(text.name()))
-                    .flatMap(text -> DocumentParser.parse(text).stream())
-                    .toList();
-        } catch (InputException reportedByThePlan) {
-            return List.of(found);
-        }
-        List<DeclaredCluster> declared = DeclaredCluster.among(documents);
-        if (declared.isEmpty() && !texts.isEmpty() && !found.settings.containsKey("files")) {
+        Optional<List<DocumentValue>> loaded = load(found);
+List<DocumentValue> documents = loaded.orElse(List.of());
+found.surroundings = documents.isEmpty() ? found.content : documents.stream().map(document -> outline(document, "")).collect(Collectors.joining());
+List<DeclaredCluster> declared = DeclaredCluster.among(documents);
+if (declared.isEmpty() && loaded.isPresent() && !found.settings.containsKey("files")) {
             leftOut.add(new LeftOut(found.file, "it renders no Ray cluster"));
             return List.of();
         }
@@ -178,8 +176,9 @@ public final class RepositoryScanner {
     private static List<ProjectProposal.Environment> named(List<FoundCluster> clusters) {
         Map<String, Long> uses = clusters.stream()
                 .flatMap(cluster -> namesOf(cluster).stream())
-                .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
-        Set<String> taken = new HashSet<>();
+                .collect(Collectors.groupingBy(name -> name, HashMap::new, Collectors.counting())); Map<String, Long> firstChoices = clusters.stream().flatMap(cluster -> namesOf(cluster).stream().limit(1)).collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+uses.putAll(firstChoices);
+Set<String> taken = new HashSet<>();
         List<ProjectProposal.Environment> environments = new ArrayList<>();
         for (FoundCluster cluster : clusters) {
             List<String> names = namesOf(cluster);

@@ -41,7 +41,7 @@ final class DeclaredReleases {
 
     static List<DeclaredRelease> in(ReleaseFiles files, Path file) {
         SourceText text = files.keep(file);
-        if (FileTree.name(file).endsWith(".tf")) {
+        if (FileType.TERRAFORM.matches(text.name())) {
             return text.text().contains("helm_") ? TerraformReleaseReader.in(files, file) : List.of();
         }
         return !FileType.isProgram(text.name()) && mayBeIn(text.text())

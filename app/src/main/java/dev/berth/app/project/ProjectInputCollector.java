@@ -191,13 +191,15 @@ final class ProjectInputCollector {
                 .entrypoints()
                 .forEach(entrypoint ->
                         ProjectCommands.commandOf(entrypoint, tree).ifPresent(entrypoints::add));
-        manifestOptions = environment.manifestOptions().over(manifestOptions);
+        ManifestOptions own = environment.manifestOptions();
+        manifestOptions = own.withFoundVariables(
+                        VariableSources.read(tree, environment.variablesFrom(), files.values(), own.variables()))
+                .over(manifestOptions);
     }
 
     private void add(Path path) {
         if (tree.isFolder(path)) {
-            List<Path> inside =
-                    Lists.filter(tree.list(path), file -> LocalFiles.isInput(file) && tree.existsAsFile(file));
+            List<Path> inside = Lists.filter(LocalFiles.inputsAmong(tree.list(path)), tree::existsAsFile);
             if (inside.isEmpty() && !tree.isRevision()) {
                 throw FileTree.refuse(
                         path,
@@ -218,12 +220,9 @@ final class ProjectInputCollector {
                 .noneMatch(renderer -> renderer instanceof HelmRenderer helm
                         && file.equals(helm.chart().install().from()))) {
             RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
-            List<DeclaredRelease> releases = DeclaredReleases.ofRay(tree, file);
-            releases.forEach(
+            DeclaredReleases.ofRay(tree, file).forEach(
                     release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), Map.of(), context)));
-            if (!releases.isEmpty() && FileTree.name(file).endsWith(".tf")) {
-                files.remove(file.toAbsolutePath().normalize());
-            }
+            
         }
     }
 }

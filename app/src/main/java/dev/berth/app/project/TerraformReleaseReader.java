@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import java.util.regex.Pattern;
+
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -32,6 +34,9 @@ import java.util.stream.Stream;
 record TerraformReleaseReader(TerraformBlock block, TerraformModule module, ReleaseFiles files) {
     /** Stands in for a value that only Terraform knows, and that cannot change the plan. */
     private static final String UNKNOWN = "unknown";
+
+    /** Matches the keys of single amounts and labels, which charts print as they are given. */
+    private static final Pattern AMOUNT = Pattern.compile(".*([rR]eplicas|resources\\.(limits|requests)\\..+|(rayStartParams|nodeSelector)\\..+)");
 
     static List<DeclaredRelease> in(ReleaseFiles files, Path file) {
         Map<String, TemplateValue> given = new HashMap<>();
@@ -196,24 +201,28 @@ record TerraformReleaseReader(TerraformBlock block, TerraformModule module, Rele
         List<ChartInstall.Values> values = new ArrayList<>();
         for (DocumentValue document : DocumentParser.parse(text)) {
             // Helm gets the text itself where that is known, so that no quoting of a value is lost.
-            values.add(new ChartInstall.ValuesText(
-                    text.exact().orElseGet(() -> known(document, "")),
-                    List.of(HelmValuesLayer.fixed(List.of(), document))));
+            String yaml = text.exact().orElseGet(() -> known(document, "", values));
+            values.add(new ChartInstall.ValuesText(yaml, List.of(HelmValuesLayer.fixed(List.of(), document))));
         }
         return values;
     }
 
-    /** Writes values as YAML, with a stand-in for each unknown one. It refuses one that may change the plan. */
-    private static String known(DocumentValue value, String path) {
+    /** Writes values as YAML, with a stand-in for each unknown one. An amount becomes a placeholder, which is added to {@code open}; any other that may change the plan is refused. */
+ private static String known(DocumentValue value, String path, List<ChartInstall.Values> open) {
         Placeholder gap = value.unfilled();
         if (value.isMapping()) {
             return value.entries().stream()
                     .map(entry -> YamlWriter.quoted(entry.key()) + ": "
-                            + known(entry, path.isEmpty() ? entry.key() : path + "." + entry.key()))
+                            + known(entry, path.isEmpty() ? entry.key() : path + "." + entry.key(), open))
                     .collect(joining(", ", "{", "}"));
         }
         if (value.isList()) {
-            return value.items().stream().map(item -> known(item, path)).collect(joining(", ", "[", "]"));
+            return value.items().stream().map(item -> known(item, path, open)).collect(joining(", ", "[", "]"));
+        }
+        if (gap != null && AMOUNT.matcher(path).matches()) {
+            String placeholder = "${" + gap.name().replaceAll("\\W", "_") + "}";
+            open.add(new ChartInstall.Unfilled(placeholder, missing(value.location(), path, gap.name())));
+            return YamlWriter.quoted(placeholder);
         }
         if (gap != null && InlineValues.mayAffectThePlan(path)) {
             throw missing(value.location(), path, gap.name());

@@ -41,8 +41,14 @@ public record UnknownFields(Set<String> fields) {
     /** It is unknown how large a cluster's pods become through in-place resizing. */
     public static final String POD_SIZES = "pod_sizes";
 
-    /** A cluster has at least the node types that are listed, and may have more, or larger ones. */
-    public static final String CAPACITY = "capacity";
+    /** It is unknown how many nodes of a type run at the start, up to its maximum. */
+    public static final String MIN_WORKERS = "min_workers";
+
+    /** It is unknown how many nodes a type, or the whole cluster, may have. */
+    public static final String MAX_WORKERS = "max_workers";
+
+    /** A cluster's configuration may have more node types than those that were read. */
+    public static final String MORE_NODE_TYPES = "more_node_types";
 
     /** A cluster has a limit on the sum of its nodes' resources, which may stop a launch that its node types allow. */
     public static final String RESOURCE_LIMITS = "max_resources";

@@ -3,14 +3,15 @@ package dev.berth.engine.explain;
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 
-import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.cause.MayFitUnseenNodeExplainer;
 import dev.berth.engine.explain.intent.NeedsInUnreadCodeRule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.Plan;
-import dev.berth.engine.plan.UnknownCapacity;
+import dev.berth.engine.plan.UnseenCapacityVerdicts;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.KnownNeedsExtractor;
@@ -18,36 +19,40 @@ import dev.berth.engine.workload.Workload;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Says what is missing about each unknown workload, and keeps its guess from raising an error. */
 public final class UnknownWorkloadReasons {
-    /** The rules that say that a cluster lacks room, which is not known of one that may have more than Berth has read. */
-    private static final Set<RuleId> LACK_OF_ROOM = Set.of(
-            RuleId.NOT_ENOUGH_NODES,
-            RuleId.TOO_BIG,
-            RuleId.NO_MATCH,
-            RuleId.MAX_WORKERS,
-            RuleId.BUSY,
-            RuleId.UNKNOWN_RESOURCES,
-            RuleId.SERVE_MAXIMUM,
-            RuleId.POOL_RUNS_SMALLER,
-            RuleId.STARVED);
-
     private UnknownWorkloadReasons() {}
 
     /** By workload, one line that says what is missing and how to supply it. */
     static Map<String, String> of(Plan plan) {
         Map<String, String> reasons = new LinkedHashMap<>();
+        Map<String, CapacityInputsMayOmit> unseen =
+                plan.unknown().isEmpty() ? Map.of() : UnseenCapacityVerdicts.of(plan.asGuessed());
         for (String name : plan.unknown()) {
             WorkloadOutcome guess = plan.asGuessed().outcome(name).orElseThrow();
-            if (UnknownCapacity.decides(plan.scenario().cluster(), guess.status())) {
-                reasons.put(name, UnknownCapacity.reason(plan.scenario().cluster()));
-                continue;
+            CapacityInputsMayOmit room = unseen.get(name);
+            if (room == null) {
+                reasons.put(
+                        name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
+            } else {
+                boolean isRead = KnownNeedsExtractor.decisiveUnknownFields(guess.workload())
+                        .isEmpty();
+                reasons.put(
+                        name,
+                        MayFitUnseenNodeExplainer.missing(
+                                        guess.workload(), room, plan.scenario().cluster())
+                                + (isRead ? "" : " " + ofGaps(guess.workload())));
             }
-            reasons.put(name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
         }
+        return reasons;
+    }
+
+    /** By workload, the line for each one that may fit capacity which the inputs do not show. */
+    public static Map<String, String> ofUnseenCapacity(Plan plan) {
+        Map<String, String> reasons = of(plan);
+        reasons.keySet().retainAll(UnseenCapacityVerdicts.of(plan.asGuessed()).keySet());
         return reasons;
     }
 
@@ -58,7 +63,8 @@ public final class UnknownWorkloadReasons {
                         workload.remarks().stream(), new NeedsInUnreadCodeRule().findingsOf(workload).stream())
                 .filter(finding -> finding.rule() == RuleId.OPTIONS_IN_CODE)
                 .toList();
-        return Lists.first(remarks, remark -> decisive.contains(remark.subject()))
+        return Lists.first(workload.remarks(), remark -> remark.rule() == RuleId.UNFILLED_PLACEHOLDER)
+                .or(() -> Lists.first(remarks, remark -> decisive.contains(remark.subject())))
                 .or(() -> remarks.stream().findFirst())
                 .map(Finding::message)
                 .orElseGet(() -> "The " + codes(workload.unknown().fields(), 4) + " of " + code(workload.name())
@@ -76,12 +82,8 @@ public final class UnknownWorkloadReasons {
 
     /** Lowers an error that rests on a guess to a warning, and a gap that cannot change the verdict to information. */
     static List<Finding> softened(List<Finding> findings, Plan plan) {
-        boolean mayHaveMore = plan.scenario().cluster().unknown().has(UnknownFields.CAPACITY);
         return Lists.map(
-                Lists.filter(
-                        findings,
-                        finding ->
-                                !(mayHaveMore && finding.workload() != null && LACK_OF_ROOM.contains(finding.rule()))),
+                findings,
                 finding -> plan.outcome(finding.workload())
                         .map(outcome -> softened(finding, outcome, plan))
                         .orElse(finding));

@@ -14,7 +14,6 @@ import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Field;
-import dev.berth.engine.plan.UnknownCapacity;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
@@ -104,13 +103,22 @@ final class WorkloadDoubts {
                     .findFirst()
                     .ifPresent(doubts::add);
         }
+        if (evidence.cluster.isMissing()) {
+            doubts.add("the inputs hold no cluster");
+        } else if (!workload.live()
+                && !evidence.cluster.origins().unfilled().isEmpty()
+                && outcome.status() != WorkloadStatus.INFEASIBLE) {
+            doubts.add("placeholders leave part of the cluster open");
+        } else if (doubts.isEmpty()
+                && outcome.status() == WorkloadStatus.WAITING
+                && evidence.unseenCapacity().containsKey(outcome.name())) {
+            doubts.add("the cluster may have room that the inputs do not show");
+        }
         if (outcome.status() == WorkloadStatus.PLACED) {
             return doubts;
         }
         Cluster cluster = evidence.cluster;
-        if (UnknownCapacity.decides(cluster, outcome.status())) {
-            doubts.add("the cluster's size is not known in full");
-        }
+        
         if (cluster.unknown().has(UnknownFields.NODE_TYPES)) {
             doubts.add("the node types are unknown, so scale-up is too");
         }

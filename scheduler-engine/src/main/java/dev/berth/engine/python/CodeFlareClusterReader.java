@@ -122,7 +122,7 @@ final class CodeFlareClusterReader {
                 null,
                 List.of(head, workers),
                 List.of(),
-                new UnknownFields(gaps.isEmpty() ? Set.of() : Set.of(UnknownFields.CAPACITY)),
+                new UnknownFields(gaps.isEmpty() ? Set.of() : Set.of(UnknownFields.MORE_NODE_TYPES)),
                 List.of(),
                 null,
                 new Cluster.Origins(origin, origin, null, List.copyOf(gaps.values())));

@@ -1,5 +1,9 @@
 package dev.berth.engine.python;
 
+import dev.berth.engine.format.document.FixedValueLocation;
+import dev.berth.engine.text.Location;
+import static java.util.Objects.requireNonNullElse;
+
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
@@ -33,6 +37,13 @@ final class CodeFlareClusters {
 
     private final List<Created> all = new ArrayList<>();
 
+    private @Nullable Location firstUse;
+
+    /** Notes that a program works with CodeFlare's clusters, though it may never be seen to create one. */
+    void expect(Location use) {
+        firstUse = requireNonNullElse(firstUse, use);
+    }
+
     void add(Created cluster) {
         if (all.stream()
                 .noneMatch(other ->
@@ -50,7 +61,11 @@ final class CodeFlareClusters {
                 all,
                 cluster ->
                         name == null || cluster.name().equals(name) || name.equals("#" + (all.indexOf(cluster) + 1)));
-        if (named.stream().map(Created::shape).distinct().count() == 1 || all.isEmpty()) {
+        if (all.isEmpty()) {
+            return Optional.ofNullable(firstUse).map(use -> unknown(new FixedValueLocation(use).mapping(null, List.of()),
+                    "The program uses a CodeFlare cluster that Berth does not see it create. Give the program that creates it too, or its manifest."));
+        }
+        if (named.stream().map(Created::shape).distinct().count() == 1) {
             return named.stream().findFirst().map(Created::configuration);
         }
         List<String> choices = Lists.map(
@@ -60,24 +75,13 @@ final class CodeFlareClusters {
                                 == 1
                         ? cluster.name()
                         : "#" + (all.indexOf(cluster) + 1));
-        DocumentValue origin = all.get(all.size() - 1).configuration().origin();
-        Finding several = RuleId.UNKNOWN_RESOURCES.warning(
-                origin,
-                (named.isEmpty()
-                                ? "No cluster is named " + quote(String.valueOf(name))
-                                : "The programs create clusters of different sizes")
-                        + ". Pick one of " + codes(choices, 8) + " with `--cluster`.");
-        Cluster unknown = new Cluster(
-                null,
-                Cluster.AutoscalerVersion.NONE,
-                null,
-                null,
-                List.of(),
-                List.of(),
-                new UnknownFields(Set.of(UnknownFields.CAPACITY)),
-                List.of(),
-                null,
-                new Cluster.Origins(origin, origin, null, List.of(several)));
-        return Optional.of(new ClusterConfiguration(unknown, null, Map.of(), origin));
+        String fault = named.isEmpty() ? "No cluster is named " + quote(String.valueOf(name)) : "The programs create clusters of different sizes";
+        return Optional.of(unknown(all.get(all.size() - 1).configuration().origin(), fault + ". Pick one of " + codes(choices, 8) + " with `--cluster`."));
+    }
+
+    private static ClusterConfiguration unknown(DocumentValue origin, String why) {
+        Cluster cluster = new Cluster(null, Cluster.AutoscalerVersion.NONE, null, null, List.of(), List.of(), new UnknownFields(Set.of(UnknownFields.MORE_NODE_TYPES)), List.of(), null,
+                new Cluster.Origins(origin, origin, null, List.of(RuleId.UNKNOWN_RESOURCES.warning(origin, why))));
+        return new ClusterConfiguration(cluster, null, Map.of(), origin);
     }
 }

@@ -17,10 +17,22 @@ record CodeFlareModel(
         Interpreter interpreter, JobSubmissionModel jobs, CodeFlareClusters clusters, Collection<SyntaxNode> modules)
         implements JavaLibraryModel {
     private static final Pattern STARTS_NO_WORK = Pattern.compile(
-            "\\w*Authentication|set_api_client|list_\\w+|view_clusters|get_current_namespace|generate_\\w+|export_env|copy_demo_nbs");
+            "\\w*Authentication|[gs]et_api_client|config_check|list_\\w+|view_clusters|get_current_namespace|generate_\\w+|export_env|copy_demo_nbs");
+
+    @Override
+    public @Nullable TracedValue constant(String name, SyntaxNode at) {
+        if (name.startsWith("codeflare_sdk.") && name.matches(".*\\.(Cluster|get_cluster|RayJob)")) {
+            clusters.expect(at.location());
+        }
+        return null;
+    }
 
     @Override
     public @Nullable TracedValue call(String function, CallArguments call) {
+        // The SDK logs in to Kubernetes through this package.
+        if (function.startsWith("kube_authkit.")) {
+            return call.unknown();
+        }
         if (!function.startsWith("codeflare_sdk.")) {
             return null;
         }

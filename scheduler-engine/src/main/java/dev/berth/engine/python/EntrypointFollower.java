@@ -58,17 +58,20 @@ final class EntrypointFollower implements ShellCommandListener {
             requests.gap(whole, "its command is longer than " + LONGEST + " characters");
             return;
         }
+        UnfilledCommand unfilled = UnfilledCommand.of(command, environment);
         Command shell = new Command(
                 List.of(TracedValue.of("sh", whole.fixed())),
-                environment,
+                unfilled.environment(),
                 ProgramFiles.WORKING_DIRECTORY,
                 null,
                 null,
                 false);
         new ShellInterpreter(this, shell)
                 .run(
-                        Excerpt.of(new SourceText("", command.text())),
-                        (start, end) -> new ManifestValueLocation(command, start, end));
+                        Excerpt.of(new SourceText("", unfilled.text())),
+                        (start, end) -> command.unfilled() == null
+                                ? new ManifestValueLocation(command, start, end)
+                                : whole.fixed());
     }
 
     @Override
@@ -122,8 +125,7 @@ final class EntrypointFollower implements ShellCommandListener {
         boolean onlyManagesPackages = program.matches("uv|poetry|pipenv|conda|mamba|micromamba|pixi")
                 && !command.text(1).equals("run");
         return HARMLESS.contains(program)
-                || onlyManagesPackages
-                || (program.equals("ray")
+                || onlyManagesPackages || (program.matches("kubectl|oc") && command.text(1).matches("get|describe|logs|whoami|login|project|version|config|wait|top|port-forward")) || (program.equals("ray")
                         && command.text(1)
                                 .matches("start|stop|status|list|health-check|disable-usage-stats|--version"));
     }

@@ -118,7 +118,7 @@ final class JobSubmissionModel implements JavaLibraryModel {
         }
         PyDict variables = clusterVariables.get().putAll(createdVariables);
         Optional.ofNullable(runtimeEnv.given("env_vars")).ifPresent(own -> addVariables(own, variables));
-        String path = folder == null ? "." : requireNonNull(folder.text());
+        String path = folder == null ? "." : requireNonNull(folder.text()).replaceFirst("(?<=.)/+$", "");
         if (path.contains("://")) {
             follower.gap(
                     requireNonNull(folder).at(),

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.anyscale;
 
+import dev.berth.engine.text.Placeholder;
+
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
@@ -119,12 +121,8 @@ final class ComputeConfigReader {
                 .or(() -> group.find("instance_type"))
                 .map(DocumentValue::text)
                 .orElse("custom");
-        int min = group.wholeAt(isOld ? "min_workers" : "min_nodes", 0, InputLimits.NODES, 0);
-        int max = group.wholeAt(
-                isOld ? "max_workers" : "max_nodes",
-                min,
-                Integer.MAX_VALUE,
-                Math.max(min, isOld ? 0 : DEFAULT_MAX_NODES));
+        int min = count(group, isOld ? "min_workers" : "min_nodes", 0, 0);
+        int max = count(group, isOld ? "max_workers" : "max_nodes", min, Math.max(min, isOld ? 0 : DEFAULT_MAX_NODES));
         if (isOld && !group.has("max_workers")) {
             mayHaveMore(
                     group,
@@ -136,6 +134,16 @@ final class ComputeConfigReader {
                 min,
                 max,
                 true);
+    }
+
+    /** Reads a number of nodes. One that a placeholder leaves open counts as the least that it can be. */
+    private int count(DocumentValue group, String key, int least, int absent) {
+        Placeholder open = group.find(key).map(DocumentValue::unfilled).orElse(null);
+        if (open != null) {
+            mayHaveMore(group.require(key), Placeholder.howToFill(List.of(open.name())));
+            return least;
+        }
+        return group.wholeAt(key, least, Integer.MAX_VALUE, absent);
     }
 
     private void add(String name, DocumentValue group, int min, int max, boolean takesWork) {
@@ -154,15 +162,14 @@ final class ComputeConfigReader {
             labels.put(Labels.ACCELERATOR_TYPE, model);
             resources = resources.with(Resources.ACCELERATOR_PREFIX + model, 1);
         }
-        boolean isOpen = takesWork && (machine == null || ("A100".equals(model) && resources.hasAccelerator()));
-        if (isOpen) {
-            mayHaveMore(
-                    group.nearest("instance_type"),
-                    machine == null
-                            ? "Berth does not know the instance type of " + code(name)
-                                    + ", so it counts only the `resources` that are stated."
-                            : "Anyscale may name the GPUs of " + code(name)
-                                    + " after their memory, as `A100-80G`, which Berth does not know.");
+        if ("A100".equals(model) && resources.hasAccelerator()) {
+            // Ray's constants have the A100 by its memory too, and the files do not say which name Anyscale gives a node.
+            labels.remove(Labels.ACCELERATOR_TYPE);
+            unknownOfNode.addAll(List.of(UnknownFields.label(Labels.ACCELERATOR_TYPE),
+                    UnknownFields.resource(Resources.ACCELERATOR_PREFIX + "A100-40G"), UnknownFields.resource(Resources.ACCELERATOR_PREFIX + "A100-80G")));
+        }
+        if (takesWork && machine == null) {
+            mayHaveMore(group.nearest("instance_type"), "Berth does not know the instance type of " + code(name) + ", so it counts only the `resources` that are stated.");
         }
         if (!resources.contains(Resources.MEMORY)) {
             unknownOfNode.add(UnknownFields.resource(Resources.MEMORY));
@@ -274,7 +281,7 @@ final class ComputeConfigReader {
     }
 
     private void mayHaveMore(DocumentValue at, String why) {
-        unknown.add(UnknownFields.CAPACITY);
+        unknown.add(UnknownFields.MORE_NODE_TYPES);
         remarks.add(RuleId.UNKNOWN_RESOURCES.finding(Severity.INFO, at, why).about(why));
     }
 

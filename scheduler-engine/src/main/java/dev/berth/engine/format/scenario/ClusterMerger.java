@@ -47,7 +47,10 @@ public final class ClusterMerger {
 
     /** Sets the configuration of a cluster that a file only names, or that a program creates. It is used unless another input describes the cluster. */
     public void addStandIn(ClusterConfiguration added) {
-        standIn = added;
+        // One that is unknown gives way to one that is described, whichever comes first.
+ if (standIn == null || !added.cluster().types().isEmpty()) {
+ standIn = added;
+ }
     }
 
     /** Sets the live cluster. Call this before any file is read. */
@@ -152,7 +155,11 @@ public final class ClusterMerger {
                 live.stuckLaunches(),
                 live.readAt(),
                 new Cluster.Origins(
-                        written.scaling(), live.origins().state(), written.suspendedBy(), written.remarks()));
+                        written.scaling(),
+                        live.origins().state(),
+                        written.suspendedBy(),
+                        written.remarks(),
+                        written.unfilled()));
     }
 
     /**

@@ -1,5 +1,8 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.input.FileType;
+
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.format.document.DocumentValue;
@@ -24,6 +27,9 @@ public final class RayReleaseDetector {
     private static final Pattern IMAGE = Pattern.compile(
             "(?:(?:.*/)?ray(?:-ml|-llm)?:|[^@]*:(?:[^:/@]*[-_.])?ray[-_]?)v?(\\d\\.\\d{1,3}\\.\\d+)(?:\\D.*)?");
 
+    /** Matches {@code image="..."} outside a comment, in a script or in a notebook's JSON. */
+    private static final Pattern IMAGE_ARGUMENT = Pattern.compile("(?m)^[^#\\n]{0,200}?image ?= ?\\\\?[\"']([^\"'\\\\\\s]{1,200})");
+
     private static final List<List<String>> SPECS = List.of(
             List.of("spec"),
             List.of("spec", "rayClusterConfig"),
@@ -37,11 +43,22 @@ public final class RayReleaseDetector {
      * Defaults to {@link RayRelease#RECORDED}.
      */
     public static RayRelease of(@Nullable LiveScenario live, List<DocumentValue> documents) {
+        return of(live, documents, List.of());
+    }
+
+    /** As {@link #of(LiveScenario, List)}, and lastly from the image that a program among the inputs gives CodeFlare. */
+    public static RayRelease of(@Nullable LiveScenario live, List<DocumentValue> documents, List<SourceText> inputs) {
+        Stream<String> ofPrograms = inputs.stream()
+                .filter(input -> FileType.isProgram(input.name()) && input.text().contains("codeflare_sdk"))
+                .flatMap(program -> IMAGE_ARGUMENT.matcher(program.text()).results())
+                .map(argument -> IMAGE.matcher(argument.group(1)))
+                .filter(Matcher::matches)
+                .map(image -> image.group(1));
         Stream<String> running = Stream.ofNullable(
                 live == null ? null : live.scenario().cluster().rayVersion());
         Stream<String> stated =
                 documents.stream().flatMap(document -> scalar(document, List.of("cluster", "ray_version")).stream());
-        return Stream.of(running, stated, documents.stream().flatMap(RayReleaseDetector::configured))
+        return Stream.of(running, stated, documents.stream().flatMap(RayReleaseDetector::configured), ofPrograms)
                 .flatMap(versions -> versions)
                 .flatMap(version -> RayRelease.of(version).stream())
                 .findFirst()

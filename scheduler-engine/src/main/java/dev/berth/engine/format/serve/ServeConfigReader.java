@@ -12,7 +12,9 @@ import dev.berth.engine.format.kind.RemoteCode;
 import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
+import dev.berth.engine.format.unfilled.UnfilledServeApplication;
 import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -31,15 +33,37 @@ public final class ServeConfigReader {
     private ServeConfigReader() {}
 
     public static void read(DocumentValue config, ScenarioBuilder builder) {
-        DocumentValue capacity = config.get("target_capacity");
+        builder.noteRepeatedKeys(config);
+        DocumentValue applications = requireNonNullElse(config.entry("applications"), config);
+        Placeholder unfilledCapacity = config.find("target_capacity")
+                .flatMap(DocumentValue::unknownBecause)
+                .orElse(null);
+        DocumentValue capacity = unfilledCapacity == null ? config.get("target_capacity") : null;
         if (capacity != null && capacity.amount() > 100) {
             throw capacity.mustBe("a percentage from 0 to 100");
         }
         List<Workload> workloads = new ArrayList<>();
+        Placeholder more = applications.unfilled();
+        Placeholder ofAll = unfilledCapacity == null ? config.undecided() : unfilledCapacity;
         InputErrorCollector.each(
-                config.require("applications").items(),
-                application -> workloads.addAll(application(application, builder)));
-
+                more != null && !applications.isList()
+                        ? List.<DocumentValue>of()
+                        : config.require("applications").items(),
+                application -> {
+                    Placeholder whole = application.isScalar() ? application.unfilled() : null;
+                    workloads.addAll(
+                            whole != null
+                                    ? List.of(UnfilledServeApplication.unread(application, whole, builder.unfilled))
+                                    : UnfilledServeApplication.read(
+                                            application,
+                                            ofAll,
+                                            builder.unfilled,
+                                            readable -> application(readable, builder)));
+                });
+        if (more != null) {
+            workloads.add(UnfilledServeApplication.unread(applications, more, builder.unfilled));
+        }
+        
         Map<String, Long> uses =
                 workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
         for (Workload workload : workloads) {
@@ -88,18 +112,14 @@ public final class ServeConfigReader {
                     new UnknownFields(Set.of(UnknownFields.DEPLOYMENTS)),
                     application));
         }
-        List<String> reasons = new ArrayList<>(builder.programs.takeUnreadable());
-        if (inCode && reasons.isEmpty()) {
-            RemoteCode.of(application.get("runtime_env")).ifPresent(reasons::add);
-        }
-        List<Finding> unreadable = Lists.map(
-                reasons,
+        List<String> reasons = builder.programs.takeUnreadable();
+List<Finding> unreadable = Lists.map(reasons,
                 why -> RuleId.OPTIONS_IN_CODE
                         .warning(
                                 application.nearest("import_path"),
                                 "The application " + code(name) + " is not read: " + why + ".")
                         .about(why));
-        deployments.set(0, deployments.get(0).withRemarks(unreadable));
+        deployments.replaceAll(deployment -> deployment.withRemarks(unreadable));
         return deployments;
     }
 

@@ -9,12 +9,12 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Finds the values with which a script or a Makefile fills a template, through {@code envsubst} or {@code sed}. */
-public final class TemplateValues {
+public final class ShellFilledValues {
     /** A {@code sed} substitution of one placeholder. The name is without the marks around it. */
     private static final Pattern SUBSTITUTION =
             Pattern.compile("s([/|#@,])[\\\\${<_ ]*([A-Za-z]\\w*?)[\\\\}>_ ]*\\1((?:(?!\\1)[^&\\\\])*)\\1g?");
 
-    private TemplateValues() {}
+    private ShellFilledValues() {}
 
     /** Returns the commands of a file that fill the template of this name. */
     public static List<RepositoryCommand> fillers(
