@@ -38,12 +38,11 @@ final class ProjectFileReader {
     }
 
     static Project read(FileTree tree, Path file) {
+return read(file, tree.text(file));
+}
 
-        return read(file, tree.text(file));
-    }
-
-    static Project read(Path file, SourceText text) {
-        List<DocumentValue> documents = DocumentParser.parseStrictly(text);
+static Project read(Path file, SourceText text) {
+List<DocumentValue> documents = DocumentParser.parseStrictly(text);
         if (documents.size() != 1) {
             throw FileTree.refuse(file, "This must hold one document, with `version` and `environments`.");
         }

@@ -187,14 +187,17 @@ final class ProjectInputCollector {
             kind.rendererOf(environment, context).ifPresent(renderers::add);
         }
         environment.files().forEach(this::add);
+
         environment
                 .entrypoints()
                 .forEach(entrypoint ->
                         ProjectCommands.commandOf(entrypoint, tree).ifPresent(entrypoints::add));
+        
         ManifestOptions own = environment.manifestOptions();
         manifestOptions = own.withFoundVariables(
                         VariableSources.read(tree, environment.variablesFrom(), files.values(), own.variables()))
                 .over(manifestOptions);
+
     }
 
     private void add(Path path) {

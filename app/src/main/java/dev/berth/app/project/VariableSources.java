@@ -1,5 +1,8 @@
 package dev.berth.app.project;
 
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.ShellFilledValues;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -56,7 +59,7 @@ final class VariableSources {
         // A source that is new since a revision gives that revision no values.
         List<Path> present = Lists.filter(sources, source -> !tree.isRevision() || tree.isFile(source));
         Lists.filter(present, source -> !isModule(source))
-                .forEach(source -> reader.shared.putAll(reader.valuesOf(tree.text(source))));
+                .forEach(source -> reader.shared.putAll(reader.valuesOf(source, inputs)));
         Map<String, TemplateValue> passed = new LinkedHashMap<>();
         Lists.filter(present, VariableSources::isModule)
                 .forEach(module -> passed.putAll(reader.passedBy(module, inputs)));
@@ -73,8 +76,15 @@ final class VariableSources {
         return FileType.TERRAFORM.matches(FileTree.name(source));
     }
 
-    private Map<String, TemplateValue> valuesOf(SourceText file) {
-        String name = Words.fileName(file.name());
+    private Map<String, TemplateValue> valuesOf(Path source, Collection<SourceText> inputs) {
+SourceText file = tree.text(source);
+String name = Words.fileName(file.name());
+Path root = RepositoryListing.root(tree, source);
+String path = ProjectCommands.pathOf(root, source);
+if (CommandFinder.reads(path)) {
+ List<String> templates = Lists.map(inputs, input -> Words.fileName(input.name()));
+ return TemplateVariables.typed(ShellFilledValues.of(path, templates, new ProjectCommands(tree, root)));
+}
         if (TerraformProject.isTerraformFile(name)) {
             return TerraformProject.variablesOf(file);
         }
@@ -86,7 +96,7 @@ final class VariableSources {
         }
         throw new InputException(
                 file.name(),
-                "`variables_from` takes a .tf, .tfvars, .env, YAML or JSON file, and this is none of them.");
+                "`variables_from` takes a shell script, a Makefile, a workflow, or a .md, .tf, .tfvars, .env, YAML or JSON file, and this is none of them.");
     }
 
     /** A value that refers to another, as Ansible's may, is filled from those that are written plainly. */

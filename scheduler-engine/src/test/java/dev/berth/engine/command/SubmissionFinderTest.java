@@ -199,9 +199,9 @@ class SubmissionFinderTest {
                 cat job.yaml \\
                   | envsubst | sed -e "s/__CARDS__/$LOCAL/g" | kubectl apply -f -
                 """);
-        assertThat(TemplateValues.of("deploy.sh", List.of("job.yaml"), files))
+        assertThat(ShellFilledValues.of("deploy.sh", List.of("job.yaml"), files))
                 .isEqualTo(Map.of("SIZE", "4", "CARDS", "1"));
-        assertThat(TemplateValues.of("deploy.sh", List.of("unnamed.yaml"), files))
+        assertThat(ShellFilledValues.of("deploy.sh", List.of("unnamed.yaml"), files))
                 .as("two commands disagree on SIZE")
                 .isEmpty();
     }
