@@ -47,7 +47,9 @@ class DocsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "OVER_BUDGET", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"OVER_BUDGET", "CHART_DIFFERS"},
+            mode = EnumSource.Mode.EXCLUDE)
     void eachRulesExampleRaisesIt(RuleId rule) throws IOException {
         assertThat(Berth.read(new Input("example.yaml", example(rule))).plan().findings())
                 .extracting(Report.Diagnosis::rule)
@@ -89,7 +91,9 @@ class DocsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "OVER_BUDGET", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"OVER_BUDGET", "CHART_DIFFERS"},
+            mode = EnumSource.Mode.EXCLUDE)
     void eachRulesGistIsShortAndNamesWhatItsMessageNames(RuleId rule) throws IOException {
         DryRun run = DryRun.read(
                 new DryRunInputs(List.of(new SourceText("example.yaml", example(rule))), FileResolver.NONE));

@@ -1,8 +1,7 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.input.InputException;
-
 import dev.berth.engine.format.render.HelmValuesLayer;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.service.project.Project;
 import java.nio.file.Path;

@@ -220,9 +220,9 @@ final class ProjectInputCollector {
                 .noneMatch(renderer -> renderer instanceof HelmRenderer helm
                         && file.equals(helm.chart().install().from()))) {
             RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
-            DeclaredReleases.ofRay(tree, file).forEach(
-                    release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), Map.of(), context)));
-            
+            DeclaredReleases.ofRay(tree, file)
+                    .forEach(release ->
+                            renderers.add(new HelmRenderer(RendererKind.chart(file, release), Map.of(), context)));
         }
     }
 }

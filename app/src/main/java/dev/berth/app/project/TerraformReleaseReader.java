@@ -1,7 +1,5 @@
 package dev.berth.app.project;
 
-import java.util.regex.Pattern;
-
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -28,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads one instance of Terraform's {@code helm_release}, or of the data source {@code helm_template}. */
@@ -36,7 +35,8 @@ record TerraformReleaseReader(TerraformBlock block, TerraformModule module, Rele
     private static final String UNKNOWN = "unknown";
 
     /** Matches the keys of single amounts and labels, which charts print as they are given. */
-    private static final Pattern AMOUNT = Pattern.compile(".*([rR]eplicas|resources\\.(limits|requests)\\..+|(rayStartParams|nodeSelector)\\..+)");
+    private static final Pattern AMOUNT =
+            Pattern.compile(".*([rR]eplicas|resources\\.(limits|requests)\\..+|(rayStartParams|nodeSelector)\\..+)");
 
     static List<DeclaredRelease> in(ReleaseFiles files, Path file) {
         Map<String, TemplateValue> given = new HashMap<>();
@@ -208,7 +208,7 @@ record TerraformReleaseReader(TerraformBlock block, TerraformModule module, Rele
     }
 
     /** Writes values as YAML, with a stand-in for each unknown one. An amount becomes a placeholder, which is added to {@code open}; any other that may change the plan is refused. */
- private static String known(DocumentValue value, String path, List<ChartInstall.Values> open) {
+    private static String known(DocumentValue value, String path, List<ChartInstall.Values> open) {
         Placeholder gap = value.unfilled();
         if (value.isMapping()) {
             return value.entries().stream()

@@ -101,7 +101,7 @@ class ClusterFormatsTest {
                 "auto_select_worker_config: true",
                 "head_node: {instance_type: m5.large}",
                 "worker_nodes: [{instance_type: z99.huge}]",
-"worker_nodes:\n- instance_type: g5.xlarge\n  max_nodes: ${MOST}",
+                "worker_nodes:\n- instance_type: g5.xlarge\n  max_nodes: ${MOST}",
                 "{worker_nodes: [{instance_type: g5.xlarge}, {instance_type: g6.xlarge}], max_resources: {GPU: 2}}"
             })
     void whatAComputeConfigLeavesOpenIsUnknownAlsoWhenItIsShownAndReadBack(String config) {
@@ -208,8 +208,14 @@ class ClusterFormatsTest {
 
     @Test
     void codeFlareIsModelledBesideItsOwnSourceAndItsImageGivesTheRelease() {
-        repository.write("codeflare_sdk/__init__.py", "").write("up.py", CODEFLARE + "Cluster(ClusterConfiguration('lab', image='example.invalid/ray:2.49.1-py312'))\n")
-                .write("use.py", "from codeflare_sdk import get_cluster\nget_cluster('lab').job_client.submit_job(entrypoint='python src/pool.py')\n");
+        repository
+                .write("codeflare_sdk/__init__.py", "")
+                .write(
+                        "up.py",
+                        CODEFLARE + "Cluster(ClusterConfiguration('lab', image='example.invalid/ray:2.49.1-py312'))\n")
+                .write(
+                        "use.py",
+                        "from codeflare_sdk import get_cluster\nget_cluster('lab').job_client.submit_job(entrypoint='python src/pool.py')\n");
 
         assertThat(repository.berth("show up.py").out()).contains("small-group-lab", "2.49");
         assertThat(status("plan use.py", "Pool")).isEqualTo("unknown");

@@ -290,7 +290,8 @@ class ChartProjectsTest {
         assertThat(unfilled.status()).as(unfilled.all()).isEqualTo(4);
         assertThat(unfilled.out()).contains("`most` has no value");
         repository.replace(TEMPLATE, "maxReplicas }}", "maxReplicas | int }}");
-        assertThat(plan("helm: {from: infra/main.tf}").err()).contains("values.tftpl:3", "`worker.maxReplicas` depends on `most`");
+        assertThat(plan("helm: {from: infra/main.tf}").err())
+                .contains("values.tftpl:3", "`worker.maxReplicas` depends on `most`");
         assertLimitedAt(plan("helm: {from: infra/main.tf}\n    variables: {most: 3}"), "values.tftpl:3");
 
         repository

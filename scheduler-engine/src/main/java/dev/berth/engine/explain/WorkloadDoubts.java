@@ -118,7 +118,7 @@ final class WorkloadDoubts {
             return doubts;
         }
         Cluster cluster = evidence.cluster;
-        
+
         if (cluster.unknown().has(UnknownFields.NODE_TYPES)) {
             doubts.add("the node types are unknown, so scale-up is too");
         }

@@ -83,7 +83,7 @@ public record CapacityInputsMayOmit(@Nullable RayNode node, List<String> fields)
                         .anyMatch(field -> field.startsWith(UnknownFields.RESOURCES)
                                 || field.endsWith("_workers")
                                 || field.equals(UnknownFields.RESOURCE_LIMITS)
-|| field.equals(UnknownFields.NODES)
+                                || field.equals(UnknownFields.NODES)
                                 || field.equals(UnknownFields.MORE_NODE_TYPES));
     }
 

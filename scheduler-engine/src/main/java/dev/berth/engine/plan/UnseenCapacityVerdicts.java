@@ -1,8 +1,7 @@
 package dev.berth.engine.plan;
 
-import dev.berth.engine.cluster.UnknownFields;
-
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import java.util.LinkedHashMap;
@@ -29,7 +28,8 @@ public final class UnseenCapacityVerdicts {
             Optional<CapacityInputsMayOmit> room = Optional.ofNullable(outcome.unseen());
             if (demand instanceof Demand.InPlacementGroup inside) {
                 room = Optional.ofNullable(found.get(inside.group()));
-            } else if (outcome.status() == WorkloadStatus.SCALE_UP && cluster.unknown().has(UnknownFields.RESOURCE_LIMITS)) {
+            } else if (outcome.status() == WorkloadStatus.SCALE_UP
+                    && cluster.unknown().has(UnknownFields.RESOURCE_LIMITS)) {
                 room = Optional.of(new CapacityInputsMayOmit(null, List.of(UnknownFields.RESOURCE_LIMITS)));
             } else if (outcome.status().runs()) {
                 room = guessedLabel(plan, outcome);

@@ -1,19 +1,17 @@
 package dev.berth.engine.python;
 
-import dev.berth.engine.format.document.FixedValueLocation;
-import dev.berth.engine.text.Location;
-import static java.util.Objects.requireNonNullElse;
-
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.FixedValueLocation;
 import dev.berth.engine.format.scenario.ClusterConfiguration;
+import dev.berth.engine.text.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,8 +60,11 @@ final class CodeFlareClusters {
                 cluster ->
                         name == null || cluster.name().equals(name) || name.equals("#" + (all.indexOf(cluster) + 1)));
         if (all.isEmpty()) {
-            return Optional.ofNullable(firstUse).map(use -> unknown(new FixedValueLocation(use).mapping(null, List.of()),
-                    "The program uses a CodeFlare cluster that Berth does not see it create. Give the program that creates it too, or its manifest."));
+            return Optional.ofNullable(firstUse)
+                    .map(
+                            use -> unknown(
+                                    new FixedValueLocation(use).mapping(null, List.of()),
+                                    "The program uses a CodeFlare cluster that Berth does not see it create. Give the program that creates it too, or its manifest."));
         }
         if (named.stream().map(Created::shape).distinct().count() == 1) {
             return named.stream().findFirst().map(Created::configuration);
@@ -75,12 +76,25 @@ final class CodeFlareClusters {
                                 == 1
                         ? cluster.name()
                         : "#" + (all.indexOf(cluster) + 1));
-        String fault = named.isEmpty() ? "No cluster is named " + quote(String.valueOf(name)) : "The programs create clusters of different sizes";
-        return Optional.of(unknown(all.get(all.size() - 1).configuration().origin(), fault + ". Pick one of " + codes(choices, 8) + " with `--cluster`."));
+        String fault = named.isEmpty()
+                ? "No cluster is named " + quote(String.valueOf(name))
+                : "The programs create clusters of different sizes";
+        return Optional.of(unknown(
+                all.get(all.size() - 1).configuration().origin(),
+                fault + ". Pick one of " + codes(choices, 8) + " with `--cluster`."));
     }
 
     private static ClusterConfiguration unknown(DocumentValue origin, String why) {
-        Cluster cluster = new Cluster(null, Cluster.AutoscalerVersion.NONE, null, null, List.of(), List.of(), new UnknownFields(Set.of(UnknownFields.MORE_NODE_TYPES)), List.of(), null,
+        Cluster cluster = new Cluster(
+                null,
+                Cluster.AutoscalerVersion.NONE,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                new UnknownFields(Set.of(UnknownFields.MORE_NODE_TYPES)),
+                List.of(),
+                null,
                 new Cluster.Origins(origin, origin, null, List.of(RuleId.UNKNOWN_RESOURCES.warning(origin, why))));
         return new ClusterConfiguration(cluster, null, Map.of(), origin);
     }

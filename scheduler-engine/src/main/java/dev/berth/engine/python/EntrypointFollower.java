@@ -125,7 +125,11 @@ final class EntrypointFollower implements ShellCommandListener {
         boolean onlyManagesPackages = program.matches("uv|poetry|pipenv|conda|mamba|micromamba|pixi")
                 && !command.text(1).equals("run");
         return HARMLESS.contains(program)
-                || onlyManagesPackages || (program.matches("kubectl|oc") && command.text(1).matches("get|describe|logs|whoami|login|project|version|config|wait|top|port-forward")) || (program.equals("ray")
+                || onlyManagesPackages
+                || (program.matches("kubectl|oc")
+                        && command.text(1)
+                                .matches("get|describe|logs|whoami|login|project|version|config|wait|top|port-forward"))
+                || (program.equals("ray")
                         && command.text(1)
                                 .matches("start|stop|status|list|health-check|disable-usage-stats|--version"));
     }

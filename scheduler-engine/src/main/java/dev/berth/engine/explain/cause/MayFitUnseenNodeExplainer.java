@@ -1,14 +1,12 @@
 package dev.berth.engine.explain.cause;
 
-import java.util.Optional;
-import dev.berth.engine.collect.Lists;
-
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
@@ -17,6 +15,7 @@ import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
+import java.util.Optional;
 
 /** Words why work is not judged that fits nothing that Berth can see, where the input admits that there may be more. */
 public final class MayFitUnseenNodeExplainer {
@@ -42,14 +41,19 @@ public final class MayFitUnseenNodeExplainer {
 
     /** A missing cluster and a placeholder are each reported once, and not for every workload. */
     static List<Finding> of(Workload workload, CapacityInputsMayOmit room, Cluster cluster) {
-        return room.isNoCluster() || !room.placeholders(cluster).isEmpty() || readersReason(room, cluster).isPresent()
+        return room.isNoCluster()
+                        || !room.placeholders(cluster).isEmpty()
+                        || readersReason(room, cluster).isPresent()
                 ? List.of()
                 : List.of(finding(workload, room));
     }
 
     /** Returns what the reader of a cluster's files has said about a gap in the whole cluster. */
     private static Optional<String> readersReason(CapacityInputsMayOmit room, Cluster cluster) {
-        return Lists.first(cluster.origins().remarks(), remark -> room.node() == null && remark.rule() == RuleId.UNKNOWN_RESOURCES).map(Finding::message);
+        return Lists.first(
+                        cluster.origins().remarks(),
+                        remark -> room.node() == null && remark.rule() == RuleId.UNKNOWN_RESOURCES)
+                .map(Finding::message);
     }
 
     private static Finding finding(Workload workload, CapacityInputsMayOmit room) {

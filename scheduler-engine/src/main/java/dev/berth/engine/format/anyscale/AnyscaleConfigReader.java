@@ -49,7 +49,7 @@ public final class AnyscaleConfigReader {
                 && (ComputeConfigReader.reads(document)
                         || unwrapped(document)
                                 .find(COMPUTE)
-                                .filter(DocumentValue::isMapping)
+                                .filter(config -> config.isMapping() && ComputeConfigReader.reads(config))
                                 .isPresent());
     }
 

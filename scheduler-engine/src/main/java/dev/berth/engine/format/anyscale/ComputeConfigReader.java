@@ -1,7 +1,5 @@
 package dev.berth.engine.format.anyscale;
 
-import dev.berth.engine.text.Placeholder;
-
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.Cluster;
@@ -23,6 +21,7 @@ import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.origin.Field;
+import dev.berth.engine.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -72,11 +71,12 @@ final class ComputeConfigReader {
     }
 
     static boolean reads(DocumentValue document) {
-        return Stream.of("head_node", "worker_nodes", "worker_node_types", "auto_select_worker_config")
-                        .anyMatch(document::has)
-                || document.find("head_node_type")
-                        .filter(DocumentValue::isMapping)
-                        .isPresent();
+        return document.has("auto_select_worker_config")
+                || Stream.of("head_node", "worker_nodes", "head_node_type", "worker_node_types")
+                        .flatMap(key -> document.find(key).stream())
+                        .flatMap(value -> value.isList() ? value.items().stream() : Stream.of(value))
+                        .anyMatch(group ->
+                                group.isMapping() && (group.has("instance_type") || group.has("required_resources")));
     }
 
     /** Returns a cluster of which nothing is known. */
@@ -163,13 +163,19 @@ final class ComputeConfigReader {
             resources = resources.with(Resources.ACCELERATOR_PREFIX + model, 1);
         }
         if ("A100".equals(model) && resources.hasAccelerator()) {
-            // Ray's constants have the A100 by its memory too, and the files do not say which name Anyscale gives a node.
+            // Ray's constants have the A100 by its memory too, and the files do not say which name Anyscale gives a
+            // node.
             labels.remove(Labels.ACCELERATOR_TYPE);
-            unknownOfNode.addAll(List.of(UnknownFields.label(Labels.ACCELERATOR_TYPE),
-                    UnknownFields.resource(Resources.ACCELERATOR_PREFIX + "A100-40G"), UnknownFields.resource(Resources.ACCELERATOR_PREFIX + "A100-80G")));
+            unknownOfNode.addAll(List.of(
+                    UnknownFields.label(Labels.ACCELERATOR_TYPE),
+                    UnknownFields.resource(Resources.ACCELERATOR_PREFIX + "A100-40G"),
+                    UnknownFields.resource(Resources.ACCELERATOR_PREFIX + "A100-80G")));
         }
         if (takesWork && machine == null) {
-            mayHaveMore(group.nearest("instance_type"), "Berth does not know the instance type of " + code(name) + ", so it counts only the `resources` that are stated.");
+            mayHaveMore(
+                    group.nearest("instance_type"),
+                    "Berth does not know the instance type of " + code(name)
+                            + ", so it counts only the `resources` that are stated.");
         }
         if (!resources.contains(Resources.MEMORY)) {
             unknownOfNode.add(UnknownFields.resource(Resources.MEMORY));

@@ -48,9 +48,9 @@ public final class ClusterMerger {
     /** Sets the configuration of a cluster that a file only names, or that a program creates. It is used unless another input describes the cluster. */
     public void addStandIn(ClusterConfiguration added) {
         // One that is unknown gives way to one that is described, whichever comes first.
- if (standIn == null || !added.cluster().types().isEmpty()) {
- standIn = added;
- }
+        if (standIn == null || !added.cluster().types().isEmpty()) {
+            standIn = added;
+        }
     }
 
     /** Sets the live cluster. Call this before any file is read. */

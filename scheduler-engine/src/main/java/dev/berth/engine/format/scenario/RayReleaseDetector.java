@@ -1,13 +1,12 @@
 package dev.berth.engine.format.scenario;
 
-import dev.berth.engine.text.SourceText;
-import dev.berth.engine.input.FileType;
-
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -28,7 +27,8 @@ public final class RayReleaseDetector {
             "(?:(?:.*/)?ray(?:-ml|-llm)?:|[^@]*:(?:[^:/@]*[-_.])?ray[-_]?)v?(\\d\\.\\d{1,3}\\.\\d+)(?:\\D.*)?");
 
     /** Matches {@code image="..."} outside a comment, in a script or in a notebook's JSON. */
-    private static final Pattern IMAGE_ARGUMENT = Pattern.compile("(?m)^[^#\\n]{0,200}?image ?= ?\\\\?[\"']([^\"'\\\\\\s]{1,200})");
+    private static final Pattern IMAGE_ARGUMENT =
+            Pattern.compile("(?m)^[^#\\n]{0,200}?image ?= ?\\\\?[\"']([^\"'\\\\\\s]{1,200})");
 
     private static final List<List<String>> SPECS = List.of(
             List.of("spec"),
@@ -49,7 +49,8 @@ public final class RayReleaseDetector {
     /** As {@link #of(LiveScenario, List)}, and lastly from the image that a program among the inputs gives CodeFlare. */
     public static RayRelease of(@Nullable LiveScenario live, List<DocumentValue> documents, List<SourceText> inputs) {
         Stream<String> ofPrograms = inputs.stream()
-                .filter(input -> FileType.isProgram(input.name()) && input.text().contains("codeflare_sdk"))
+                .filter(input ->
+                        FileType.isProgram(input.name()) && input.text().contains("codeflare_sdk"))
                 .flatMap(program -> IMAGE_ARGUMENT.matcher(program.text()).results())
                 .map(argument -> IMAGE.matcher(argument.group(1)))
                 .filter(Matcher::matches)
