@@ -2,6 +2,7 @@ package dev.berth.views.state.project;
 
 import static dev.berth.engine.wording.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.render.RenderedManifest;
@@ -25,6 +26,7 @@ import dev.berth.views.state.documents.UnsavedChangesGuard;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.selection.Selection;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -158,13 +160,22 @@ public final class OpenProject {
             }
             return !isOwnFile;
         }
+        if (isFlatFolderOfInputs(path)) {
+            return false;
+        }
+        openFolder(path);
+        return true;
+    }
+
+    /** A repository often has some YAML at its top that is no input, so only a folder with nothing beneath it is opened file by file. */
+    private boolean isFlatFolderOfInputs(Path path) {
         try {
             services.disk().expand(path);
-            return false;
         } catch (InputException noFiles) {
-            openFolder(path);
-            return true;
+            return false;
         }
+        return Stream.of(requireNonNullElse(path.toFile().listFiles(), new File[0]))
+                .noneMatch(File::isDirectory);
     }
 
     /** Asks the user for a folder, and opens it as {@link #openFolder} does. */
