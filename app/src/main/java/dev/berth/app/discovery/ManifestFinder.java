@@ -1,5 +1,8 @@
 package dev.berth.app.discovery;
 
+import java.util.Set;
+import java.util.LinkedHashSet;
+
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
@@ -34,7 +37,7 @@ final class ManifestFinder {
             Pattern.compile("(?m)^prices:[\\s\\S]*\\bper_hour\\b|\\A\\W*(node_type|label_selector)\\b.*\\bper_hour\\b");
 
     private final RepositoryIndex index;
-    private final List<String> documents;
+    private final Set<String> documents;
 
     /**
      * Looks at the YAML and JSON files.
@@ -42,8 +45,7 @@ final class ManifestFinder {
      * @param isRendered tells whether a chart or an overlay already stands for a file */
     ManifestFinder(RepositoryIndex index, Predicate<String> isRendered) {
         this.index = index;
-        documents = index.where(path ->
-                path.matches("(?i).*\\.(ya?ml|json)(\\.\\w+)?") && !path.startsWith(".git") && !isRendered.test(path));
+        documents = new LinkedHashSet<>(index.where(path -> path.matches("(?i).*\\.(ya?ml|json)(\\.\\w+)?") && !path.startsWith(".git") && !isRendered.test(path)));
     }
 
     List<FoundCluster> clusters() {
@@ -85,7 +87,25 @@ final class ManifestFinder {
         return cluster;
     }
 
-    /** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
+    /** Gives an Anyscale job or service the file of the compute config that it names, if the repository ties that name to a file. */
+void joinComputeConfigs(List<FoundCluster> clusters) {
+ Pattern named = Pattern.compile("(?m)^compute_config: *[\"']?([\\w.-]+)[\"']?\\s*(#.*)?$");
+ Pattern machines = Pattern.compile("(?m)^(head_node|head_node_type):");
+ List<FoundCluster> configs = Lists.filter(clusters, cluster -> machines.matcher(cluster.content).find() && !index.holds(cluster.file, LAUNCHER));
+ for (FoundCluster user : List.copyOf(clusters)) {
+  named.matcher(user.content).results().map(found -> found.group(1)).findFirst().ifPresent(name -> {
+   List<FoundCluster> tied = Lists.filter(configs, config -> isKnownAs(config.file, name));
+   if (tied.size() == 1) { user.list("files", tied.get(0).file); }
+  });
+ }
+}
+
+private boolean isKnownAs(String file, String name) {
+ return RepositoryPaths.stemOf(file).equals(name)
+   || index.where(CommandFinder::reads).stream().map(index::textOf).anyMatch(text -> text.contains(name) && text.contains(RepositoryPaths.nameOf(file)));
+}
+
+/** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
     List<String> embeddedClusters() {
         return Lists.filter(
                 documents,

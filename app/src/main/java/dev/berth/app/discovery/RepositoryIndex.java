@@ -93,7 +93,7 @@ public final class RepositoryIndex implements RepositoryFiles {
         }
         return FileType.of(name).isPresent()
                 || CommandFinder.reads(path)
-                || OTHER_SOURCES.matcher(name).matches();
+                || OTHER_SOURCES.matcher(name).matches() || PinnedRayVersion.FILES.matcher(name).matches();
     }
 
     /** Of a file that cannot be read in full, returns the start. That is enough to pair it, and its plan then reports it as unread. */
@@ -106,7 +106,7 @@ public final class RepositoryIndex implements RepositoryFiles {
         } catch (InputException noText) {
             why = String.valueOf(noText.getMessage());
         }
-        if (file.toFile().length() <= MAX_FILE_BYTES || !FileType.JSON.matches(path)) {
+        if (file.toFile().length() <= MAX_FILE_BYTES || !path.matches(".*\\.(json|lock)")) {
             unread.put(path, why);
         }
         try (InputStream in = Files.newInputStream(file)) {

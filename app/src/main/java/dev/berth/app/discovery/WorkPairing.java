@@ -216,11 +216,8 @@ final class WorkPairing {
                         .flatMap(List::stream)
                         .toList());
         for (String file : scenarios) {
-            giveToAll(
-                    nearness.clustersFor(file),
-                    file,
-                    true,
-                    cluster -> giveFile(cluster, file, "the nearest cluster", true));
+            List<FoundCluster> busiest = Nearness.best(nearness.clustersFor(file), cluster -> evidenced.contains(cluster) ? 1 : 0);
+giveToAll(busiest, file, true, cluster -> giveFile(cluster, file, nearReason(cluster), true));
         }
         for (String file : Lists.filter(serveConfigs, each -> !paired.contains(each))) {
             if (isCopyOfService(file)) {

@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import dev.berth.engine.release.RayRelease;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -108,7 +110,7 @@ final class ProjectFileReader {
                 "code",
                 "entrypoints",
                 "alternatives",
-                "cluster",
+                "cluster", "ray_version",
                 "variables",
                 "variables_from",
                 "live",
@@ -127,7 +129,7 @@ final class ProjectFileReader {
                 paths(file, value, "files"),
                 paths(file, value, "code"),
                 Lists.map(value.itemsAt("entrypoints"), item -> entrypoint(file, item)),
-                new ManifestOptions(value.textAt("cluster"), variables),
+                new ManifestOptions(value.textAt("cluster"), variables).withRelease(value.find("ray_version").map(version -> RayRelease.of(version.text()).orElseThrow(() -> version.mustBe("a release of Ray, such as 2.54"))).orElse(null)),
                 paths(file, value, "variables_from"),
                 value.find("live").map(live -> connection(value.key(), live)).orElse(null),
                 value.flagAt("allow_unknown"));

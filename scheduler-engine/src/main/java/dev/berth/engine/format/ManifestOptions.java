@@ -1,5 +1,7 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.release.RayRelease;
+
 import dev.berth.engine.format.placeholder.TemplateVariables;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,15 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param cluster the cluster to plan, where the inputs hold several
  * @param variables the values of placeholders
  * @param foundVariables those that {@code variables_from} gave, over which {@code variables} win
+ * @param release the release of Ray that the cluster runs, whatever the manifests say
  */
 public record ManifestOptions(
-        @Nullable String cluster, Map<String, String> variables, TemplateVariables foundVariables) {
-    public ManifestOptions(@Nullable String cluster, Map<String, String> variables) {
-        this(cluster, variables, TemplateVariables.NONE);
-    }
+        @Nullable String cluster, Map<String, String> variables, TemplateVariables foundVariables, @Nullable RayRelease release) { public ManifestOptions(@Nullable String cluster, Map<String, String> variables) { this(cluster, variables, TemplateVariables.NONE, null); }
+
+public ManifestOptions withRelease(@Nullable RayRelease stated) { return new ManifestOptions(cluster, variables, foundVariables, stated); }
+
 
     public ManifestOptions withFoundVariables(TemplateVariables found) {
-        return new ManifestOptions(cluster, variables, found);
+        return new ManifestOptions(cluster, variables, found, release);
     }
 
     public static final ManifestOptions NONE = new ManifestOptions(null, Map.of());
@@ -29,6 +32,6 @@ public record ManifestOptions(
         Map<String, String> all = new LinkedHashMap<>(project.variables);
         all.putAll(variables);
         return new ManifestOptions(
-                cluster != null ? cluster : project.cluster, all, foundVariables.over(project.foundVariables));
+                cluster != null ? cluster : project.cluster, all, foundVariables.over(project.foundVariables), release != null ? release : project.release);
     }
 }
