@@ -1,5 +1,7 @@
 package dev.berth.service;
 
+import dev.berth.engine.review.ChangeReview;
+
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.PlanComparison;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,17 @@ import org.jspecify.annotations.Nullable;
  * Two plans and what differs between them.
  *
  * @param before the earlier inputs; null if there was nothing that Berth could plan
+ * @param review the edits behind the differences
  * @param note says why {@code before} is null; otherwise empty
  */
-public record Comparison(@Nullable DryRun before, PlanComparison changes, String note) {}
+public record Comparison(@Nullable DryRun before, PlanComparison changes, ChangeReview review, String note) {
+/** Returns a one-line verdict, which does not call two sides the same if a setting that matters differs. */
+public String verdict() {
+  return changes.verdict(!review.causes().isEmpty());
+}
+
+/** Returns whether nothing that matters differs. */
+public boolean isSame() {
+  return before != null && changes.isEmpty() && changes.cost().isEmpty() && review.causes().isEmpty();
+}
+}

@@ -1,5 +1,10 @@
 package dev.berth.service;
 
+import java.io.IOException;
+import dev.berth.service.project.Project;
+import dev.berth.engine.review.ChangedFile;
+import dev.berth.engine.review.ChangeReview;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
@@ -65,25 +70,43 @@ public final class DryRunService {
     public Comparison compare(DryRunRequest request, DryRun run, PlanAnalysis plan, ComparisonBaseline baseline) {
         DryRunRequest onOwnRelease = request.withRelease(null);
         if (baseline instanceof ComparisonBaseline.Revision revision) {
-            return compareWithRevision(onOwnRelease, plan, revision.name());
+            return compareWithRevision(request, run, plan, revision.name());
         }
         if (baseline instanceof ComparisonBaseline.OtherSources other) {
-            return compare(open(onOwnRelease.withSources(other.sources(), other.environment())), plan);
+            return compare(open(onOwnRelease.withSources(other.sources(), other.environment())), run, plan, null);
         }
         if (baseline instanceof ComparisonBaseline.ReplacedText replaced) {
-            return compare(run.withEditedTexts(List.of(replaced.text())), plan);
+            return compare(run.withEditedTexts(List.of(replaced.text())), run, plan, null);
         }
-        return compare(DryRun.read(run.inputs().withRelease(null)), plan);
+        return compare(DryRun.read(run.inputs().withRelease(null)), run, plan, null);
     }
 
-    private static Comparison compare(DryRun before, PlanAnalysis after) {
-        return new Comparison(
-                before, PlanComparison.of(before.analyse(after.plan().whatIf()), after), "");
+private static Comparison compare(DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
+ PlanComparison changes = PlanComparison.of(before.analyse(plan.plan().whatIf()), plan);
+ return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
+}
+
+/** Returns the project file that a request names, if both sides have it. */
+private ChangeReview.@Nullable ProjectFile projectFile(DryRunRequest request, DryRun before, DryRun after) {
+  for (Path path : request.paths()) {
+    Path file = path.endsWith(Project.FILE) ? path : path.resolve(Project.FILE).normalize();
+    try {
+      SourceText now = after.inputs().resolver().resolve(file.toString(), Project.FILE);
+      SourceText then = before.inputs().resolver().resolve(file.toString(), Project.FILE);
+      // A scenario may have that name too, and is then compared as any other input.
+      if (after.sources().stream().noneMatch(source -> source.name().equals(now.name()))) {
+        return new ChangeReview.ProjectFile(ChangedFile.of(then, now), text -> new DryRunService(files.withText(file, text.text())).open(request));
+      }
+    } catch (IOException noProject) {
+      // Another of the paths may be the project.
     }
+  }
+  return null;
+}
 
     /** If Berth refuses the revision's inputs, everything counts as new: a change that mends them is not worse. */
-    private Comparison compareWithRevision(DryRunRequest request, PlanAnalysis after, String revision) {
-        DryRunInputs earlier = withOptions(files.inputsAt(revision, request.paths(), request.environment()), request);
+    private Comparison compareWithRevision(DryRunRequest request, DryRun run, PlanAnalysis after, String revision) {
+        DryRunInputs earlier = withOptions(files.inputsAt(revision, request.paths(), request.environment()), request.withRelease(null));
         if (earlier.files().isEmpty() && earlier.renderers().isEmpty() && earlier.live() == null) {
             return allNew(after, "None of these inputs is in " + revision + ", so everything counts as new.");
         }
@@ -99,11 +122,11 @@ public final class DryRunService {
                     after,
                     "Berth refuses the inputs of " + revision + ", so everything counts as new. " + refused.describe());
         }
-        return compare(before, after);
+        return compare(before, run, after, projectFile(request, before, run));
     }
 
     private static Comparison allNew(PlanAnalysis after, String note) {
-        return new Comparison(null, PlanComparison.of(null, after), note);
+        return new Comparison(null, PlanComparison.of(null, after), ChangeReview.NONE, note);
     }
 
     /** Puts each text that is in memory after the files of the sources that were named before it. */

@@ -1,5 +1,7 @@
 package dev.berth.views;
 
+import dev.berth.service.project.GitMark;
+
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.files.UserFiles;
@@ -66,4 +68,8 @@ final class NoProjects implements ProjectReader, ProjectReader.View {
     public boolean isStale() {
         return false;
     }
+
+@Override public View withText(Path file, String text) { return this; }
+
+@Override public Map<Path, GitMark> gitMarks(Path folder) { return Map.of(); }
 }

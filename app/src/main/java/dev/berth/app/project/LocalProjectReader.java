@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import dev.berth.service.project.GitMark;
+
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.service.project.Project;
 import dev.berth.service.project.ProjectReader;
@@ -64,8 +66,9 @@ public final class LocalProjectReader implements ProjectReader {
 
             @Override
             public boolean isStale() {
-                return today.isStale();
-            }
+                return today.isStale(); }
+
+@Override public View withText(Path file, String text) { return view(today.withText(file, text)); }
         };
     }
 
@@ -88,4 +91,6 @@ public final class LocalProjectReader implements ProjectReader {
     public List<Path> files(Path folder) {
         return RepositoryScanner.files(folder);
     }
+
+@Override public Map<Path, GitMark> gitMarks(Path folder) { return GitStatusReader.marks(folder, variables); }
 }

@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import java.util.HashMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.engine.input.InputLimits;
@@ -99,4 +101,10 @@ final class WorkingTree implements FileTree {
     private static String stamp(Path path) {
         return path.toFile().lastModified() + " " + path.toFile().length();
     }
+
+WorkingTree withText(Path file, String text) {
+ Map<Path, String> texts = new HashMap<>(open == null ? Map.of() : open);
+ texts.put(file, text);
+ return new WorkingTree(texts);
+}
 }

@@ -124,7 +124,10 @@ public record PlanComparison(
     }
 
     /** Returns a one-line verdict such as {@code Worse: 1 workload stops, 2 new errors}. */
-    public String verdict() {
+    public String verdict() { return verdict(false); }
+
+/** Returns the verdict for sides whose settings are known to differ, or not to. */
+public String verdict(boolean settingsDiffer) {
         long stops = workloads.stream().filter(StatusChange::stops).count();
         long errors = added.stream().filter(Finding::isError).count();
         List<String> parts = new ArrayList<>();
@@ -134,7 +137,7 @@ public record PlanComparison(
         if (errors > 0) {
             parts.add(Words.count(errors, "new error"));
         }
-        String verdict = isWorse() ? "Worse: " + String.join(", ", parts) : verdictUnlessWorse();
+        String verdict = isWorse() ? "Worse: " + String.join(", ", parts) : verdictUnlessWorse(settingsDiffer);
         List<String> unknown = after.plan().unknown();
         long unsure = after.unsure().size() - (long) unknown.size();
         return verdict
@@ -145,14 +148,14 @@ public record PlanComparison(
                 + (unsure == 0 ? "" : " (not certain for " + Words.count(unsure, "workload") + ")");
     }
 
-    private String verdictUnlessWorse() {
+    private String verdictUnlessWorse(boolean settingsDiffer) {
         if (!newlyUnknown().isEmpty()) {
             return "Not judged: " + Words.count(newlyUnknown().size(), "workload") + " newly unknown";
         }
         if (before == null) {
             return "No error, and no earlier plan";
         }
-        return isEmpty() ? "The plan is the same" : "Nothing stops, and no error is new";
+        return isEmpty() && !settingsDiffer ? "The plan is the same" : "Nothing stops, and no error is new";
     }
 
     private static Stream<String> names(Map<String, ?> first, Map<String, ?> second) {

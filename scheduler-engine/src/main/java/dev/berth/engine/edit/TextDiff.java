@@ -162,4 +162,20 @@ public final class TextDiff {
         }
         return lines;
     }
+
+
+/**
+ * A run of changed lines.
+ *
+ * @param beforeLine the first removed line of the earlier text or, if none is removed, the line that follows; from 1
+ * @param afterLine the same for the added lines of the later text
+ */
+public record Hunk(int beforeLine, List<String> removed, int afterLine, List<String> added) {}
+
+/** Returns the runs of lines that differ, without context. */
+public static List<Hunk> hunks(List<String> before, List<String> after) {
+    return diff(before, after).getDeltas().stream()
+        .map(delta -> new Hunk(delta.getSource().getPosition() + 1, delta.getSource().getLines(), delta.getTarget().getPosition() + 1, delta.getTarget().getLines()))
+        .toList();
+}
 }

@@ -26,6 +26,9 @@ public interface ProjectReader {
 
         /** Whether anything that was read, or looked for, has changed on disk since. */
         boolean isStale();
+
+/** The same files, with this text in place of one of them. */
+View withText(Path file, String text);
     }
 
     /** The disk with these texts laid over it. Line breaks are {@code \n}, as in the editor. */
@@ -39,4 +42,7 @@ public interface ProjectReader {
 
     /** The YAML, JSON, Python and template files under a folder. */
     List<Path> files(Path folder);
+
+/** How each file under a folder differs from Git's last commit, by absolute path; empty outside a repository. */
+Map<Path, GitMark> gitMarks(Path folder);
 }

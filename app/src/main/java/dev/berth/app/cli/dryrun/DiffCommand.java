@@ -1,5 +1,11 @@
 package dev.berth.app.cli.dryrun;
 
+import dev.berth.service.live.ClusterException;
+import dev.berth.app.cli.report.RepositoryRelativePaths;
+import dev.berth.app.cli.report.PullRequestComment;
+import org.jspecify.annotations.Nullable;
+import static dev.berth.engine.wording.Words.code;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.app.cli.option.FileArguments;
@@ -62,7 +68,8 @@ public final class DiffCommand extends AbstractScenarioCommand {
     @Mixin
     private WhatIfOptions whatIf = new WhatIfOptions();
 
-    private boolean markdown;
+    private final PullRequestComment comment = new PullRequestComment();
+private boolean markdown;
 
     public DiffCommand(Terminal terminal) {
         super(terminal);
@@ -105,11 +112,11 @@ public final class DiffCommand extends AbstractScenarioCommand {
         Comparison comparison =
                 service.compare(request, run, service.plan(run, whatIf.options(run.scenario()), null), baseline);
         DiffReport report = new DiffReport(
-                comparison.changes(), request.environment(), title(baseline, comparison), comparison.note());
+                comparison, request.environment(), title(baseline, comparison));
         if (json) {
             terminal.json(report.json());
         } else if (markdown) {
-            new DiffMarkdown(report).lines().forEach(terminal::line);
+            comment.add(report);
         } else {
             report.print(terminal);
         }
@@ -147,4 +154,20 @@ public final class DiffCommand extends AbstractScenarioCommand {
                 .map(Path::of)
                 .anyMatch(path -> path.endsWith(Project.FILE) || Files.exists(path.resolve(Project.FILE)));
     }
+
+@Override void failed(@Nullable String environment, RuntimeException cause) {
+ String reason = "Berth itself failed; its log has the details.";
+ if (cause instanceof InputException refused) {
+   reason = code(RepositoryRelativePaths.fileAndLine(refused.location())) + ": " + refused.getMessage();
+ } else if (cause instanceof ClusterException) {
+   reason = "The cluster could not be read.";
+ }
+ comment.addFailure(environment, reason);
+}
+
+@Override void finish() {
+ if (markdown) {
+   terminal.lines(comment.text());
+ }
+}
 }

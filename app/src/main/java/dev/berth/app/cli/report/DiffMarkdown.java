@@ -1,5 +1,7 @@
 package dev.berth.app.cli.report;
 
+import dev.berth.engine.review.Cause;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
@@ -14,27 +16,19 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Formats a plan comparison as a pull request comment. Text from the user's files appears only in code spans, so that
+ * Formats one environment's part of a pull request comment. Text from the user's files appears only in code spans, so that
  * it cannot become a link, a mention or markup.
  */
-public record DiffMarkdown(DiffReport report) {
-    /**
-     * The most rows in each table or list, which keeps a comment readable and within GitHub's limit of 65,536
-     * characters.
-     */
-    private static final int MOST_ROWS = 15;
+record DiffMarkdown(DiffReport report, int mostRows) {
+/** The most characters of one name or message, so that no row can fill a comment. */
+private static final int LONGEST_NAME = 200;
+private static final int LONGEST_MESSAGE = 700;
+private static final int MOST_PHRASES = 10;
 
-    public List<String> lines() {
-        PlanComparison all = report.comparison();
-        String environment = report.environment();
-        List<String> lines = new ArrayList<>(List.of(
-                "### " + mark(all) + (environment == null ? "" : span(environment) + " · ") + all.verdict(),
-                "",
-                "Berth's plan against "
-                        + span(report.against().replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1")) + ": "
-                        + all.after().summary() + ".",
-                ""));
-        block(lines, List.of(), report.note().isEmpty() ? List.of() : List.of("> " + prose(report.note())));
+    /** Returns the lines that follow the heading. */
+List<String> body() { PlanComparison all = report.comparison();
+List<String> lines = new ArrayList<>(List.of("Berth's plan against " + against(report) + ": " + all.after().summary() + ".", ""));
+block(lines, List.of(), report.note().isEmpty() ? List.of() : List.of("> " + prose(report.note())));
         block(
                 lines,
                 List.of("| Workload | Change | Before | After |", "| --- | --- | --- | --- |"),
@@ -46,13 +40,9 @@ public record DiffMarkdown(DiffReport report) {
                                         + (shift.certain() ? "" : " (not certain)"),
                                 DiffReport.phrase(shift.before()),
                                 DiffReport.phrase(shift.after()))));
-        block(
-                lines,
-                List.of("| Node type | Hosts launched | Change |", "| --- | --- | --- |"),
-                Stream.concat(all.launch().keySet().stream(), all.types().keySet().stream())
-                        .distinct()
-                        .map(this::type)
-                        .toList());
+        block(lines, List.of("| Where | Change | Effect, against undoing only this |", "| --- | --- | --- |"), Lists.map(report.causes(), this::cause));
+block(lines, List.of("| Node type | Hosts launched |", "| --- | --- |"), Lists.map(all.launch().entrySet(),
+  entry -> row(span(entry.getKey()), entry.getValue().before() + " → **" + entry.getValue().after() + "**")));
         block(
                 lines,
                 List.of("**Unknown**", ""),
@@ -72,29 +62,40 @@ public record DiffMarkdown(DiffReport report) {
         return lines;
     }
 
-    private static String mark(PlanComparison comparison) {
-        if (comparison.isWorse()) {
-            return "❌ ";
-        }
-        return comparison.after().missing().isEmpty() ? "✅ " : "❔ ";
-    }
+static String against(DiffReport report) {
+ return span(report.against().replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1"));
+}
 
-    private String type(String name) {
-        PlanDiff.Hosts hosts = report.comparison().launch().get(name);
-        String change = report.comparison().types().get(name);
-        return row(
-                span(name),
-                hosts == null ? "the same" : hosts.before() + " → **" + hosts.after() + "**",
-                change == null ? "" : span(change));
-    }
+private String cause(Cause cause) {
+ return row(place(cause.first().location()) + (cause.first().inEarlierText() ? " (as it was)" : ""), cell(cause.describeChanges()), (cause.harms() ? "⚠️ " : "") + cell(cause.describeEffects()));
+}
 
-    private static void block(List<String> lines, List<String> heading, List<String> rows) {
+/** Puts phrases on the lines of one cell. The last is always kept, because it says what is not certain. */
+private String cell(List<String> phrases) {
+ int most = Math.min(MOST_PHRASES, mostRows);
+ List<String> shown = new ArrayList<>(phrases);
+ if (phrases.size() > most + 1) {
+   shown.subList(most - 1, phrases.size() - 1).clear();
+   shown.add(most - 1, "(" + (phrases.size() - most) + " more)");
+ }
+ return shown.stream().map(DiffMarkdown::prose).collect(joining("<br>"));
+}
+
+static String place(Location location) {
+ return span(RepositoryRelativePaths.fileAndLine(location));
+}
+
+private static String shortened(String text, int most) {
+ return text.length() <= most ? text : text.substring(0, Character.isLowSurrogate(text.charAt(most)) ? most - 1 : most) + "…";
+}
+
+    private void block(List<String> lines, List<String> heading, List<String> rows) {
         if (!rows.isEmpty()) {
             lines.addAll(heading);
-            rows.stream().limit(MOST_ROWS).forEach(lines::add);
+            rows.stream().limit(mostRows).forEach(lines::add);
             lines.addAll(
-                    rows.size() > MOST_ROWS
-                            ? List.of("", "And " + (rows.size() - MOST_ROWS) + " more.", "")
+                    rows.size() > mostRows
+                            ? List.of("", "And " + (rows.size() - mostRows) + " more.", "")
                             : List.of(""));
         }
     }
@@ -104,22 +105,18 @@ public record DiffMarkdown(DiffReport report) {
     }
 
     private static String finding(Finding finding) {
-        Location location = finding.location();
-        String file = RepositoryRelativePaths.fromRoot(Path.of(location.file())).orElse(location.file());
         return "- **" + finding.severity().id() + "** " + span(finding.rule().id()) + " at "
-                + span(file + ":" + location.line()) + ": " + prose(finding.message());
+                + place(finding.location()) + ": " + prose(finding.message());
     }
 
-    private static String span(String text) {
-        return "`" + text.replace('`', '\'').replaceAll("\\R", " ") + "`";
+    static String span(String text) { return "`" + shortened(text, LONGEST_NAME).replace('`', '\'').replaceAll("\\R", " ") + "`";
     }
 
     /**
      * Escapes a message for Markdown. Its code spans are kept, and any other word that Markdown or GitHub would
      * interpret is put in a code span too.
      */
-    private static String prose(String message) {
-        String[] parts = message.replaceAll("\\R", " ").split("`", -1);
+    static String prose(String message) { String[] parts = shortened(message, LONGEST_MESSAGE).replaceAll("\\R", " ").split("`", -1);
         StringBuilder out = new StringBuilder();
         for (int index = 0; index < parts.length; index++) {
             boolean inBackticks = index % 2 == 1;

@@ -1,5 +1,11 @@
 package dev.berth.app.cli.report;
 
+import dev.berth.engine.review.Effect;
+import dev.berth.engine.review.SettingChange;
+import dev.berth.engine.review.Cause;
+import dev.berth.engine.text.Location;
+import dev.berth.service.Comparison;
+
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TextTable;
 import dev.berth.engine.collect.Lists;
@@ -16,35 +22,40 @@ import org.jspecify.annotations.Nullable;
 /**
  * Formats a plan comparison as JSON or as text. Fields may be added to the JSON, but none may be renamed or removed.
  */
-public record DiffReport(
-        PlanComparison comparison, @Nullable String environment, String against, String note) {
+public record DiffReport(Comparison compared, @Nullable String environment, String against) {
+PlanComparison comparison() { return compared.changes(); }
+
+String note() { return compared.note(); }
+
+List<Cause> causes() { return compared.review().causes(); }
+
     static String phrase(@Nullable WorkloadStatus status) {
         return status == null ? "-" : status.phrase();
     }
 
     public Map<String, Object> json() {
         MapBuilder launch = new MapBuilder();
-        comparison
+        comparison()
                 .launch()
                 .forEach((type, hosts) -> launch.put(
                         type, new MapBuilder().put("before", hosts.before()).put("after", hosts.after())));
         return new MapBuilder()
                 .put("environment", environment)
-                .put("workloads", Lists.map(comparison.workloads(), DiffReport::json))
+                .put("workloads", Lists.map(comparison().workloads(), DiffReport::json))
                 .put("launch", launch)
                 .put(
                         "findings",
                         new MapBuilder()
-                                .put("new", PlanJson.findings(comparison.added(), finding -> List.of()))
-                                .put("gone", PlanJson.findings(comparison.removed(), finding -> List.of())))
-                .put("node_types", comparison.types())
+                                .put("new", PlanJson.findings(comparison().added(), finding -> List.of()))
+                                .put("gone", PlanJson.findings(comparison().removed(), finding -> List.of())))
+                .put("changes", Lists.map(causes(), DiffReport::json)).put("node_types", comparison().types())
                 .put(
                         "cost",
-                        PlanCost.of(comparison.after().plan())
+                        PlanCost.of(comparison().after().plan())
                                 .map(after -> new MapBuilder()
                                         .put(
                                                 "before",
-                                                Optional.ofNullable(comparison.before())
+                                                Optional.ofNullable(comparison().before())
                                                         .flatMap(then -> PlanCost.of(then.plan()))
                                                         .map(PlanCost::perHour)
                                                         .orElse(null))
@@ -52,9 +63,9 @@ public record DiffReport(
                                         .put("unpriced", after.unpriced())
                                         .map())
                                 .orElse(null))
-                .put("worse", comparison.isWorse())
-                .putIfNotEmpty("unknown", comparison.after().missing())
-                .putIf(!note.isEmpty(), "note", note)
+                .put("worse", comparison().isWorse())
+                .putIfNotEmpty("unknown", comparison().after().missing())
+                .putIf(!note().isEmpty(), "note", note())
                 .map();
     }
 
@@ -70,11 +81,11 @@ public record DiffReport(
     public void print(Terminal terminal) {
         terminal.line(
                 verdictStyle(),
-                comparison.verdict() + " · " + (environment == null ? "" : environment + " ") + "against " + against);
-        terminal.lines(note);
-        if (!comparison.workloads().isEmpty()) {
+                compared.verdict() + " · " + (environment == null ? "" : environment + " ") + "against " + against);
+        terminal.lines(note());
+        if (!comparison().workloads().isEmpty()) {
             TextTable table = new TextTable("WORKLOAD", "CHANGE", "BEFORE", "AFTER");
-            comparison
+            comparison()
                     .workloads()
                     .forEach(shift -> table.add(
                             shift.name(),
@@ -86,31 +97,76 @@ public record DiffReport(
             terminal.line("");
             table.print(terminal, "");
         }
-        PlanText text = new PlanText(terminal);
-        text.unknown(comparison.after().missing());
+        printCauses(terminal); PlanText text = new PlanText(terminal);
+        text.unknown(comparison().after().missing());
         text.section(
                 "Hosts launched",
                 Lists.map(
-                        comparison.launch().entrySet(),
+                        comparison().launch().entrySet(),
                         entry -> entry.getKey() + ": " + entry.getValue().before() + " → "
                                 + entry.getValue().after()));
-        text.section(
-                "Node types",
-                Lists.map(comparison.types().entrySet(), entry -> entry.getKey() + ": " + entry.getValue()));
+        
         text.section(
                 "Findings gone",
-                Lists.map(comparison.removed(), finding -> finding.rule().id() + ": " + finding.message()));
-        if (!comparison.added().isEmpty()) {
+                Lists.map(comparison().removed(), finding -> finding.rule().id() + ": " + finding.message()));
+        if (!comparison().added().isEmpty()) {
             terminal.line("");
             terminal.line(Terminal.Style.BOLD, "New findings");
-            text.findings(comparison.added());
+            text.findings(comparison().added());
         }
     }
 
     private Terminal.Style verdictStyle() {
-        if (comparison.isWorse()) {
+        if (comparison().isWorse()) {
             return Terminal.Style.RED;
         }
-        return comparison.after().missing().isEmpty() ? Terminal.Style.GREEN : Terminal.Style.YELLOW;
+        return comparison().after().missing().isEmpty() ? Terminal.Style.GREEN : Terminal.Style.YELLOW;
     }
+
+private static Map<String, Object> json(Cause cause) {
+ return place(cause.first())
+   .put("settings", Lists.map(cause.changes(), DiffReport::json))
+   .put("effects", cause.effects() == null ? null : Lists.map(cause.effects(), DiffReport::json))
+   .put("certain", cause.certain())
+   .putIf(!cause.remark().isEmpty(), "note", cause.remark()).map();
+}
+
+private static MapBuilder place(Cause.Located located) {
+ return new MapBuilder().put("file", located.location().file()).put("line", located.location().line()).putIf(located.inEarlierText(), "earlier", true);
+}
+
+private static Map<String, @Nullable Object> json(Cause.Located located) {
+ SettingChange change = located.change();
+ Map<String, @Nullable Object> map = new LinkedHashMap<>();
+ map.put("kind", change.subject().kind().id());
+ map.put("name", change.subject().name());
+ map.put("setting", change.setting());
+ map.put("before", change.before());
+ map.put("after", change.after());
+ map.putAll(place(located).map());
+ return map;
+}
+
+private static Map<String, @Nullable Object> json(Effect effect) {
+ Map<String, @Nullable Object> map = new LinkedHashMap<>();
+ map.put("kind", effect.kind().id());
+ map.put("about", effect.about());
+ map.put("before", effect.before());
+ map.put("after", effect.after());
+ map.put("message", effect.message());
+ return map;
+}
+
+private void printCauses(Terminal terminal) {
+ if (!causes().isEmpty()) {
+   terminal.line("");
+   terminal.line(Terminal.Style.BOLD, "Changes, each against the plan with only that one undone");
+ }
+ for (Cause cause : causes()) {
+   Location place = cause.first().location();
+   terminal.line(cause.harms() ? Terminal.Style.RED : Terminal.Style.BLUE, "  " + place.file() + ":" + place.line() + (cause.first().inEarlierText() ? " (as it was)" : ""));
+   cause.describeChanges().forEach(change -> terminal.line("    " + change));
+   cause.describeEffects().forEach(effect -> terminal.line("      - " + effect));
+ }
+}
 }

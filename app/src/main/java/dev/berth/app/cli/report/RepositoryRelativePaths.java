@@ -1,12 +1,15 @@
 package dev.berth.app.cli.report;
 
+import dev.berth.engine.text.Location;
+import java.nio.file.Files;
+
 import dev.berth.app.store.LocalFiles;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** Converts file paths to the form that Git and code scanning use: relative, with forward slashes. */
-final class RepositoryRelativePaths {
+public final class RepositoryRelativePaths {
     private RepositoryRelativePaths() {}
 
     /**
@@ -34,4 +37,11 @@ final class RepositoryRelativePaths {
                 .filter(path -> path.startsWith(base))
                 .map(path -> base.relativize(path).toString().replace(File.separatorChar, '/'));
     }
+
+/** Formats a place as a reader of the repository knows it, such as {@code deploy/values.yaml:8}. */
+public static String fileAndLine(Location place) {
+ Path file = Path.of(place.file());
+ // A place may also be a flag or a revision, which is no path.
+ return (Files.exists(file) || file.getParent() != null ? fromRoot(file).orElse(place.file()) : place.file()) + ":" + place.line();
+}
 }

@@ -1,0 +1,147 @@
+package dev.berth.app.cli.report;
+
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.app.cli.terminal.Terminal;
+import java.util.List;
+import dev.berth.engine.explain.PlanAnalysis;
+import java.util.ArrayDeque;
+import java.util.TreeMap;
+import dev.berth.engine.dryrun.PlanComparison;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import dev.berth.engine.wording.Words;
+import java.util.Map;
+import dev.berth.engine.collect.Lists;
+import java.util.Deque;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.LinkedHashMap;
+import dev.berth.engine.review.Cause;
+import java.util.Comparator;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Gathers the comparisons of any number of environments into one comment that GitHub accepts. The worst come first and in
+ * full; what has no room gets a line, and the rest is counted.
+ */
+public final class PullRequestComment {
+    /** GitHub takes 65,536 characters. The rest is left for a workflow's own lines. */
+    static final int MOST_CHARACTERS = 64_000;
+
+    /** The room that full sections leave for the lines of those that follow, and then for the closing lines. */
+    private static final int ROOM_FOR_LINES = 14_000;
+    private static final int ROOM_FOR_END = 4_000;
+    private static final int MOST_NAMES = 8;
+
+    /** The rows that each table or list may have. The first number with which a section fits is used. */
+    private static final List<Integer> ROW_LIMITS = List.of(40, 10, 2);
+
+    /** How an environment fared, the worst first. */
+    private enum Rank {
+        WORSE("❌", "worse"), UNREAD("❌", "not compared"), UNKNOWN("❔", "not judged"), RISKIER("⚠️", "more at risk"), CHANGED("✅", "changed"), SAME("✅", "the same");
+
+        final String mark;
+        final String phrase;
+
+        Rank(String mark, String phrase) { this.mark = mark; this.phrase = phrase; }
+    }
+
+    /**
+     * What is said of an environment. Environments with equal sections share one.
+     *
+     * @param weight orders the sections of one rank: the workloads that stop, or else the rise in cost
+     * @param bodies the section's text at each of the row limits
+     */
+    private record Section(Rank rank, double weight, String mark, String verdict, List<String> bodies) {}
+
+    private final Map<Section, List<String>> environments = new LinkedHashMap<>();
+
+    public void add(DiffReport report) {
+        PlanComparison changes = report.comparison();
+        Rank rank = rankOf(report);
+        double weight = rank == Rank.WORSE ? changes.workloads().stream().filter(PlanComparison.StatusChange::stops).count() : costOf(changes.after()) - costOf(changes.before());
+        String mark = rank.compareTo(Rank.UNKNOWN) > 0 && !changes.after().missing().isEmpty() ? Rank.UNKNOWN.mark : rank.mark;
+        add(report.environment(), new Section(rank, weight, mark, DiffMarkdown.prose(report.compared().verdict()),
+                Lists.map(ROW_LIMITS, rows -> new DiffMarkdown(report, rows).body().stream().map(Terminal::escapeControls).collect(joining("\n", "", "\n")))));
+    }
+
+    /** Adds an environment whose inputs were refused, or that could not be planned for another reason. */
+    public void addFailure(@Nullable String environment, String reason) {
+        add(environment, new Section(Rank.UNREAD, 0, Rank.UNREAD.mark, "Not compared", List.of("> " + Terminal.escapeControls(DiffMarkdown.prose(reason)) + "\n\n")));
+    }
+
+    private void add(@Nullable String environment, Section section) {
+        environments.computeIfAbsent(section, added -> new ArrayList<>()).add(requireNonNullElse(environment, ""));
+    }
+
+    private static double costOf(@Nullable PlanAnalysis side) {
+        return side == null ? 0 : PlanCost.of(side.plan()).map(PlanCost::perHour).orElse(0.0);
+    }
+
+    private static Rank rankOf(DiffReport report) {
+        if (report.comparison().isWorse()) { return Rank.WORSE; }
+        if (!report.comparison().newlyUnknown().isEmpty()) { return Rank.UNKNOWN; }
+        if (report.causes().stream().anyMatch(Cause::harms)) { return Rank.RISKIER; }
+        return report.compared().isSame() ? Rank.SAME : Rank.CHANGED;
+    }
+
+    public String text() {
+        List<Section> sections = new ArrayList<>(environments.keySet());
+        sections.sort(Comparator.comparing(Section::rank).thenComparing(section -> -section.weight));
+        boolean several = namesIn(sections).size() > 1;
+        StringBuilder text = new StringBuilder(several ? "## Berth: " + tally(sections) + "\n\n" : "");
+        List<Section> same = Lists.filter(sections, section -> several && section.rank == Rank.SAME);
+        Deque<Section> waiting = new ArrayDeque<>(Lists.filter(sections, section -> !several || section.rank != Rank.SAME));
+        while (!waiting.isEmpty() && appendInFull(text, waiting.getFirst())) {
+            waiting.removeFirst();
+        }
+        if (!waiting.isEmpty()) {
+            appendWithoutDetails(text, waiting);
+        }
+        if (!same.isEmpty()) {
+            long unjudged = namesIn(Lists.filter(same, section -> section.mark.equals(Rank.UNKNOWN.mark))).size();
+            text.append("The plan is the same in ").append(names(namesIn(same)))
+                    .append(unjudged == 0 ? "" : ". In " + unjudged + " of them some work is not judged").append(".\n");
+        }
+        return text.toString();
+    }
+
+    private boolean appendInFull(StringBuilder text, Section section) {
+        String heading = "### " + headline(section) + "\n\n";
+        Optional<String> body = Lists.first(section.bodies, each -> text.length() + heading.length() + each.length() <= MOST_CHARACTERS - ROOM_FOR_LINES);
+        body.ifPresent(found -> text.append(heading).append(found));
+        return body.isPresent();
+    }
+
+    private void appendWithoutDetails(StringBuilder text, Deque<Section> waiting) {
+        text.append("### Left out, to fit one comment\n\nThe details of ").append(Words.count(namesIn(waiting).size(), "environment"))
+                .append(". `berth diff --env NAME` prints them.\n\n");
+        while (!waiting.isEmpty() && text.length() + headline(waiting.getFirst()).length() <= MOST_CHARACTERS - ROOM_FOR_END) {
+            text.append("- ").append(headline(waiting.removeFirst())).append('\n');
+        }
+        text.append(waiting.isEmpty() ? "\n" : "- Not even named: " + tally(waiting) + "\n\n");
+    }
+
+    private String headline(Section section) {
+        String names = names(namesIn(List.of(section)));
+        return section.mark + " " + (names.isEmpty() ? "" : names + " · ") + Terminal.escapeControls(section.verdict);
+    }
+
+    private List<String> namesIn(Collection<Section> sections) {
+        return sections.stream().flatMap(section -> requireNonNull(environments.get(section)).stream()).toList();
+    }
+
+    private static String names(List<String> names) {
+        return Words.list(names.stream().filter(name -> !name.isEmpty()).map(name -> DiffMarkdown.span(Terminal.escapeControls(name))).toList(), MOST_NAMES);
+    }
+
+    /** Returns a phrase such as "3 environments, of which 1 worse and 2 the same". */
+    private String tally(Collection<Section> sections) {
+        Map<Rank, Integer> counts = new TreeMap<>();
+        sections.forEach(section -> counts.merge(section.rank, namesIn(List.of(section)).size(), Integer::sum));
+        return Words.count(namesIn(sections).size(), "environment") + ", of which "
+                + Words.list(Lists.map(counts.entrySet(), entry -> entry.getValue() + " " + entry.getKey().phrase), counts.size());
+    }
+}

@@ -1,0 +1,84 @@
+package dev.berth.app.project;
+
+import dev.berth.service.project.GitMark;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.LinkOption;
+import java.util.Map;
+import java.io.IOException;
+import dev.berth.engine.collect.Lists;
+import java.util.List;
+import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.text.Location;
+import java.util.HashSet;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.HashMap;
+import java.util.stream.Stream;
+
+/**
+ * Finds which files differ from Git's last commit. {@code git status} would run the repository's filters and its file system
+ * monitor, so this only has Git list names and object ids, and hashes the files itself.
+ */
+final class GitStatusReader {
+    private static final Set<String> PLAIN_FILE_MODES = Set.of("100644", "100755");
+
+    /** A larger file is no input of Berth's, and is not hashed. */
+    private static final long LARGEST_FILE = 4 << 20;
+
+    private GitStatusReader() {}
+
+    static Map<Path, GitMark> marks(Path folder, Map<String, String> environment) {
+        Path root = folder.toAbsolutePath().normalize();
+        ExternalProgram git = ExternalProgram.find("git", environment).orElse(null);
+        if (git == null || LocalFiles.repositoryOf(root).isEmpty()) {
+            return Map.of();
+        }
+        // Before the first commit this lists nothing, and every file of the index counts as added.
+        Map<Path, String> committed = new HashMap<>();
+        for (String line : list(git, root, "ls-tree", "-r", "-z", "HEAD")) {
+            String[] fields = line.split("[ \t]", 4);
+            committed.put(root.resolve(fields[3]), fields[2]);
+        }
+        // Git stores these files in another form, such as encrypted, so only the filter could tell whether they changed.
+        Set<String> unfiltered = new HashSet<>(list(git, root, "ls-files", "-z", "--", ":(attr:!filter)", ":(attr:-filter)"));
+        Map<Path, GitMark> marks = new HashMap<>();
+        for (String line : list(git, root, "ls-files", "-z", "--stage", "-t")) {
+            String[] fields = line.split("[ \t]", 5);
+            Path file = root.resolve(fields[4]);
+            String id = committed.remove(file);
+            boolean isCheckedOut = !fields[0].equals("S");
+            if (isCheckedOut && !Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+                marks.put(file, GitMark.DELETED);
+            } else if (id == null) {
+                marks.putIfAbsent(file, GitMark.ADDED);
+            } else if (!id.equals(fields[2]) || !fields[3].equals("0")
+                    || (PLAIN_FILE_MODES.contains(fields[1]) && unfiltered.contains(fields[4]) && differs(file, id))) {
+                marks.put(file, GitMark.MODIFIED);
+            }
+        }
+        committed.keySet().forEach(file -> marks.put(file, GitMark.DELETED));
+        list(git, root, "ls-files", "-z", "--others", "--exclude-standard").forEach(name -> marks.put(root.resolve(name), GitMark.UNTRACKED));
+        return marks;
+    }
+
+    private static List<String> list(ExternalProgram git, Path folder, String... arguments) {
+        ExternalProgram.Result result = git.with("GIT_NO_LAZY_FETCH", "1").with("GIT_ALLOW_PROTOCOL", "none").with("GIT_OPTIONAL_LOCKS", "0")
+                .run(folder, Stream.concat(Stream.of("-c", "core.fsmonitor="), Stream.of(arguments)).toList(), Location.startOf(folder.toString()));
+        return result.status() != 0 ? List.of() : Lists.filter(List.of(result.text().split("\0", -1)), line -> !line.isEmpty());
+    }
+
+    private static boolean differs(Path file, String id) {
+        try {
+            if (!Files.isRegularFile(file) || Files.size(file) > LARGEST_FILE) {
+                return false;
+            }
+            byte[] bytes = Files.readAllBytes(file);
+            // Git may have converted the line breaks on checkout.
+            return !GitObjectIds.matches(id, bytes)
+                    && !GitObjectIds.matches(id, new String(bytes, StandardCharsets.ISO_8859_1).replace("\r\n", "\n").getBytes(StandardCharsets.ISO_8859_1));
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.berth.engine.review;
+
+import java.util.Map;
+import java.util.LinkedHashMap;
+import dev.berth.engine.collect.Lists;
+import java.util.List;
+import dev.berth.engine.text.Location;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An edit that matters to placement, cost or resilience, with what it does.
+ *
+ * @param effects how the later plan differs from one in which only this edit is undone; null if that was not computed
+ * @param certain false if the effects rest on a guess, or on how Ray breaks ties
+ * @param remark what was not computed or checked, and why; or empty
+ */
+public record Cause(List<Located> changes, @Nullable List<Effect> effects, boolean certain, String remark) {
+    /**
+     * A changed setting, at its line in the user's files.
+     *
+     * @param inEarlierText whether the line is one of the earlier side, because the later has no trace of the subject
+     */
+    public record Located(SettingChange change, Location location, boolean inEarlierText) {}
+
+    /** Returns the first of the changes, whose line stands for all. */
+    public Located first() { return changes.get(0); }
+
+    public boolean harms() {
+        return effects != null && effects.stream().anyMatch(Effect::harms);
+    }
+
+    /** Returns a phrase for each subject, such as "node type `gpu`: `minReplicas` 1 → 2, `maxReplicas` 2 → 4". */
+    public List<String> describeChanges() {
+        Map<Subject, List<String>> bySubject = new LinkedHashMap<>();
+        changes.forEach(each -> bySubject.computeIfAbsent(each.change.subject(), added -> new ArrayList<>()).add(each.change.describe()));
+        return Lists.map(bySubject.entrySet(), entry -> entry.getKey().describe() + ": " + String.join(", ", entry.getValue()));
+    }
+
+    /** Returns a phrase for each effect, and then the remark. There is always at least one. */
+    public List<String> describeEffects() {
+        List<String> phrases = new ArrayList<>();
+        if (effects != null) {
+            phrases.addAll(effects.isEmpty() ? List.of("undoing it alone changes no status, host count or cost") : Lists.map(effects, Effect::message));
+        }
+        if (!remark.isEmpty()) {
+            phrases.add(remark);
+        }
+        return phrases;
+    }
+}

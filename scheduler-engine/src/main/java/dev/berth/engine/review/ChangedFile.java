@@ -1,0 +1,92 @@
+package dev.berth.engine.review;
+
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.input.FileType;
+import java.util.Map;
+import java.util.Optional;
+import java.util.LinkedHashMap;
+import dev.berth.engine.collect.Lists;
+import java.util.List;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.edit.TextDiff;
+import java.util.ArrayList;
+
+/**
+ * One of the user's files on both sides of a comparison. A side that does not read the file has an empty text.
+ *
+ * @param hunks its runs of changed lines, in order
+ */
+public record ChangedFile(SourceText before, SourceText after, List<TextDiff.Hunk> hunks) {
+    /** Pairs two versions of a file. Line breaks are not compared, because Git may convert them on checkout. */
+    public static ChangedFile of(SourceText before, SourceText after) {
+        return new ChangedFile(before, after, before.text().equals(after.text()) ? List.of() : TextDiff.hunks(before.text().lines().toList(), after.text().lines().toList()));
+    }
+
+    /** Returns the files that differ between two dry runs, without rendered manifests. */
+    static List<ChangedFile> between(DryRun before, DryRun after) {
+        Map<String, SourceText> earlier = userFiles(before);
+        List<ChangedFile> files = new ArrayList<>();
+        List<SourceText> added = new ArrayList<>();
+        userFiles(after).forEach((name, file) -> {
+            SourceText old = earlier.remove(name);
+            if (old == null) {
+                added.add(file);
+            } else {
+                files.add(of(old, file));
+            }
+        });
+        // A file that takes the place of another, as with `--before`, is compared with that one.
+        List<SourceText> removed = new ArrayList<>(earlier.values());
+        boolean replaces = added.size() == removed.size();
+        for (SourceText file : added) {
+            Optional<SourceText> replaced = Lists.first(removed, old -> replaces && FileType.of(old.name()).equals(FileType.of(file.name())));
+            replaced.ifPresent(removed::remove);
+            files.add(of(replaced.orElse(new SourceText(file.name(), "")), file));
+        }
+        removed.forEach(file -> files.add(of(file, new SourceText(file.name(), ""))));
+        return Lists.filter(files, file -> !file.hunks.isEmpty());
+    }
+
+    private static Map<String, SourceText> userFiles(DryRun run) {
+        Map<String, SourceText> files = new LinkedHashMap<>();
+        run.sources().forEach(file -> files.put(file.name(), file));
+        run.renderings().forEach(rendering -> files.remove(rendering.text().name()));
+        return files;
+    }
+
+    boolean isOnBothSides() {
+        return !before.text().isEmpty() && !after.text().isEmpty();
+    }
+
+    /** Returns the later text with these hunks taken back. */
+    SourceText withUndone(List<TextDiff.Hunk> undone) {
+        return new SourceText(after.name(), textWith(Lists.filter(hunks, hunk -> !undone.contains(hunk))));
+    }
+
+    /** Returns the earlier text with only this hunk applied. */
+    SourceText withOnly(TextDiff.Hunk hunk) {
+        return new SourceText(before.name(), textWith(List.of(hunk)));
+    }
+
+    private String textWith(List<TextDiff.Hunk> applied) {
+        StringBuilder text = new StringBuilder();
+        int copiedTo = 0;
+        for (TextDiff.Hunk hunk : applied) {
+            text.append(before.text(), copiedTo, before.startOfLine(hunk.beforeLine()));
+            if (!text.isEmpty() && text.charAt(text.length() - 1) != '\n') {
+                text.append('\n');
+            }
+            hunk.added().forEach(line -> text.append(line).append(before.newline()));
+            copiedTo = before.startOfLine(hunk.beforeLine() + hunk.removed().size());
+        }
+        return text.append(before.text(), copiedTo, before.text().length()).toString();
+    }
+
+    /** Returns the place of a line of the later text, or of its last line if it has fewer. */
+    public Location line(int number) {
+        int start = after.lineStart(Math.min(after.startOfLine(number), Math.max(0, after.text().length() - 1)));
+        int end = after.lineEnd(start);
+        return after.locate(end - after.text().substring(start, end).stripLeading().length(), end);
+    }
+}

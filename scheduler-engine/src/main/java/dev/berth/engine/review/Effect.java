@@ -1,0 +1,21 @@
+package dev.berth.engine.review;
+
+import org.jspecify.annotations.Nullable;
+import java.util.Locale;
+
+/**
+ * One difference between the plan without a change and the plan with it.
+ *
+ * @param about the workload, node type or failure; empty if it is the whole cluster
+ * @param before the value without the change, as JSON prints it; null where there is none
+ * @param harms whether work stops, or a failure would stop more
+ */
+public record Effect(Kind kind, String about, @Nullable Object before, @Nullable Object after, String message, boolean harms) {
+    /** What an effect measures. */
+    public enum Kind {
+        STATUS, STATUS_ALONE, LAUNCH, HOSTS, COST, FAILURE, REGIONS, FALLBACK, MAX_REPLICAS, COST_AT_LIMITS, IDLE;
+
+        /** Returns the name in JSON. */
+        public String id() { return name().toLowerCase(Locale.ROOT); }
+    }
+}

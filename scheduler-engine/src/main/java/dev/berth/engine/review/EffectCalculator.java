@@ -1,0 +1,283 @@
+package dev.berth.engine.review;
+
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WorkloadOutcome;
+import java.util.List;
+import java.util.TreeSet;
+import dev.berth.engine.cluster.Prices;
+import dev.berth.engine.explain.room.MaxReplicasReach;
+import java.util.TreeMap;
+import java.util.ArrayList;
+import dev.berth.engine.dryrun.PlanComparison;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.wording.Words;
+import java.util.Map;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.plan.Plan;
+import java.util.HashMap;
+import java.util.stream.Stream;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.label.Selector;
+import java.util.Optional;
+import java.util.LinkedHashMap;
+import java.util.Comparator;
+import dev.berth.engine.dryrun.DryRun;
+import static java.util.Objects.requireNonNull;
+import static dev.berth.engine.wording.Words.codes;
+import static java.util.Objects.requireNonNullElse;
+import static dev.berth.engine.wording.Words.code;
+
+/** Plans two scenarios, as they are and under each failure, and says how the results differ. All plans share one budget. */
+final class EffectCalculator {
+    /** The effects of a change, and whether every failure could be tried within the budget. */
+    record Result(List<Effect> effects, boolean triedFailures, boolean restsOnGuess) {}
+
+    /** The budget of plans, times the scenario's size. */
+    private static final long EFFORT = 200_000;
+    private static final int FEWEST_PLANS = 4;
+    private static final int MOST_PLANS = 1_000;
+
+    /** A scenario with the plans that were made of it. */
+    private final class Planned {
+        final DryRun run;
+        final Plan plan;
+        final Map<Selector, Plan> underOutage = new HashMap<>();
+        final Map<String, Optional<MaxReplicasReach>> reaches = new HashMap<>();
+
+        Planned(DryRun run, Plan plan) { this.run = run; this.plan = plan; }
+
+        Cluster cluster() { return run.scenario().cluster(); }
+
+        @Nullable WorkloadStatus status(String workload) {
+            return plan.outcome(workload).map(WorkloadOutcome::status).orElse(null);
+        }
+
+        WorkloadStatus statusUnder(Selector outage, String workload) {
+            return underOutage.computeIfAbsent(outage, lost -> plan(run, whatIf.outage(lost, cluster()))).outcome(workload).orElseThrow().status();
+        }
+
+        Optional<MaxReplicasReach> reach(WorkloadOutcome outcome) {
+            return reaches.computeIfAbsent(outcome.name(), name -> MaxReplicasReach.applies(outcome) && plansLeft-- > 0
+                    ? MaxReplicasReach.of(whatIf.grow(run.scenario()), whatIf, outcome) : Optional.empty());
+        }
+    }
+
+    private final WhatIf whatIf;
+    private final Planned after;
+    private long plansLeft;
+
+    EffectCalculator(DryRun after, Plan plan) {
+        whatIf = plan.whatIf();
+        this.after = new Planned(after, plan);
+        plansLeft = Math.max(FEWEST_PLANS, Math.min(MOST_PLANS, EFFORT / Math.max(1, after.scenario().planningSize())));
+    }
+
+    boolean hasPlansLeft() { return plansLeft > 0; }
+
+    private Plan plan(DryRun run, WhatIf options) {
+        plansLeft--;
+        return run.plan(options);
+    }
+
+    /**
+     * Returns how the later side's plans differ from those of a scenario that lacks one change.
+     *
+     * @param reserved the plans to keep for other changes, which come before this one's failures
+     */
+    Result of(DryRun undone, int reserved) {
+        Planned before = new Planned(undone, plan(undone, whatIf));
+        List<Effect> effects = new ArrayList<>();
+        addStatuses(effects, before);
+        addHosts(effects, before);
+        PlanCost then = PlanCost.of(before.plan).orElse(null);
+        PlanCost now = PlanCost.of(after.plan).orElse(null);
+        if (then != null && now != null) {
+            PlanCost.change(before.plan, after.plan).ifPresent(change ->
+                    effects.add(new Effect(Effect.Kind.COST, "", then.perHour(), now.perHour(), "costs " + change, false)));
+        }
+        Map<Selector, String> outages = outages(before.cluster(), after.cluster());
+        boolean triesFailures = plansLeft - reserved >= 2L * outages.size();
+        if (triesFailures) {
+            outages.forEach((outage, title) -> addFailure(effects, before, outage, title));
+        }
+        addRegions(effects, before);
+        addFallbacksAndMaximums(effects, before);
+        if (then != null && now != null && then.atLimits() != now.atLimits() && isBounded(before) && isBounded(after)) {
+            effects.add(new Effect(Effect.Kind.COST_AT_LIMITS, "", then.atLimits(), now.atLimits(),
+                    "at the limits, the priced types cost " + PlanCost.format(then.atLimits()) + " → " + PlanCost.format(now.atLimits()) + " an hour", false));
+        }
+        addIdling(effects, before);
+        return new Result(effects, triesFailures, Stream.of(before.plan, after.plan).anyMatch(plan -> plan.gaveUp() || !plan.unknown().isEmpty()));
+    }
+
+    /** Returns which of some status changes also happen when one change is made to the earlier side by itself. */
+    List<Effect> ofChangeAlone(DryRun changed, List<PlanComparison.StatusChange> unexplained) {
+        Plan plan = plan(changed, whatIf);
+        return unexplained.stream()
+                .filter(shift -> plan.outcome(shift.name()).map(WorkloadOutcome::status).orElse(null) == shift.after())
+                .map(shift -> status(Effect.Kind.STATUS_ALONE, "even without the other changes, ", shift))
+                .toList();
+    }
+
+    private void addStatuses(List<Effect> effects, Planned before) {
+        Stream.concat(after.plan.outcomes().stream(), before.plan.outcomes().stream())
+                .map(WorkloadOutcome::name).distinct()
+                .map(name -> new PlanComparison.StatusChange(name, before.status(name), after.status(name), true))
+                .filter(shift -> shift.before() != shift.after() && shift.after() != null)
+                .sorted(Comparator.comparing(shift -> !shift.stops()))
+                .forEach(shift -> effects.add(status(Effect.Kind.STATUS, "", shift)));
+    }
+
+    private static Effect status(Effect.Kind kind, String lead, PlanComparison.StatusChange shift) {
+        WorkloadStatus then = shift.before();
+        WorkloadStatus now = requireNonNull(shift.after());
+        String message = then == null ? " is planned: " + now.phrase() : " " + shift.phrase() + ": " + then.phrase() + " → " + now.phrase();
+        return new Effect(kind, shift.name(), then == null ? null : then.id(), now.id(), lead + code(shift.name()) + message,
+                shift.stops() || (then == null && now.fails()));
+    }
+
+    private void addHosts(List<Effect> effects, Planned before) {
+        Map<String, PlanDiff.Hosts> running = PlanDiff.Hosts.between(hostsByType(before.plan), hostsByType(after.plan));
+        Map<String, PlanDiff.Hosts> launched = PlanDiff.Hosts.between(before.plan.launch(), after.plan.launch());
+        launched.forEach((type, hosts) -> effects.add(new Effect(Effect.Kind.LAUNCH, type, hosts.before(), hosts.after(),
+                code(type) + " launches " + hosts.before() + " → " + Words.count(hosts.after(), "host"), false)));
+        running.forEach((type, hosts) -> {
+            PlanDiff.Hosts ofLaunches = launched.getOrDefault(type, new PlanDiff.Hosts(0, 0));
+            if (hosts.after() - hosts.before() != ofLaunches.after() - ofLaunches.before()) {
+                effects.add(new Effect(Effect.Kind.HOSTS, type, hosts.before(), hosts.after(),
+                        code(type) + " runs " + hosts.before() + " → " + Words.count(hosts.after(), "host"), false));
+            }
+        });
+    }
+
+    private static Map<String, Integer> hostsByType(Plan plan) {
+        Map<String, Integer> hosts = new TreeMap<>();
+        plan.fleet().nodes(plan.fleet().alive()).forEach(node -> hosts.merge(node.group(), 1, Integer::sum));
+        return hosts;
+    }
+
+    /** Returns the failures to try, with their names: all spot hosts, each zone, and each node type. */
+    private static Map<Selector, String> outages(Cluster before, Cluster after) {
+        Map<Selector, String> outages = new LinkedHashMap<>();
+        List<Cluster> both = List.of(after, before);
+        if (both.stream().anyMatch(cluster -> cluster.failureDomains(Labels.MARKET_TYPE).contains("spot"))) {
+            outages.put(Selector.of(Labels.MARKET_TYPE, "spot"), "all spot hosts");
+        }
+        both.forEach(cluster -> cluster.failureDomains(Labels.ZONE).forEach(zone -> outages.put(Selector.of(Labels.ZONE, zone), "zone " + code(zone))));
+        // A type that only one side has is left out: it says nothing that a renamed type can be lost under its new name.
+        Lists.filter(after.failureDomains(Labels.NODE_GROUP), before.failureDomains(Labels.NODE_GROUP)::contains)
+                .forEach(type -> outages.put(Selector.of(Labels.NODE_GROUP, type), "type " + code(type)));
+        return outages;
+    }
+
+    private void addFailure(List<Effect> effects, Planned before, Selector outage, String title) {
+        List<String> stoppedBefore = new ArrayList<>();
+        List<String> stoppedAfter = new ArrayList<>();
+        for (WorkloadOutcome outcome : after.plan.outcomes()) {
+            WorkloadStatus without = before.status(outcome.name());
+            if (outcome.status().runs() && without != null && without.runs()) {
+                WorkloadStatus then = before.statusUnder(outage, outcome.name());
+                WorkloadStatus now = after.statusUnder(outage, outcome.name());
+                if (then == WorkloadStatus.UNKNOWN || now == WorkloadStatus.UNKNOWN) {
+                    continue;
+                }
+                if (then.fails()) { stoppedBefore.add(outcome.name()); }
+                if (now.fails()) { stoppedAfter.add(outcome.name()); }
+            }
+        }
+        List<String> more = Lists.filter(stoppedAfter, name -> !stoppedBefore.contains(name));
+        List<String> fewer = Lists.filter(stoppedBefore, name -> !stoppedAfter.contains(name));
+        List<String> phrases = new ArrayList<>();
+        if (!more.isEmpty()) { phrases.add("now stop " + codes(more, 5)); }
+        if (!fewer.isEmpty()) { phrases.add("no longer stop " + codes(fewer, 5)); }
+        if (!phrases.isEmpty()) {
+            effects.add(new Effect(Effect.Kind.FAILURE, outage.toString(), stoppedBefore, stoppedAfter,
+                    "losing " + title + " would " + String.join(", and ", phrases), !more.isEmpty()));
+        }
+    }
+
+    private void addRegions(List<Effect> effects, Planned before) {
+        Set<String> then = regions(before.cluster());
+        Set<String> now = regions(after.cluster());
+        if (!then.equals(now) && Math.max(then.size(), now.size()) > 1) {
+            effects.add(new Effect(Effect.Kind.REGIONS, "", List.copyOf(then), List.copyOf(now),
+                    "node types are pinned to " + then.size() + " → " + Words.count(now.size(), "region") + (now.isEmpty() ? "" : ": " + codes(now, 4)), false));
+        }
+    }
+
+    private static Set<String> regions(Cluster cluster) {
+        Set<String> regions = new TreeSet<>();
+        cluster.types().stream().map(ScenarioSettings::regionsOf).filter(own -> own.size() == 1).forEach(regions::addAll);
+        return regions;
+    }
+
+    private void addFallbacksAndMaximums(List<Effect> effects, Planned before) {
+        for (WorkloadOutcome now : after.plan.outcomes()) {
+            WorkloadOutcome then = before.plan.outcome(now.name()).orElse(null);
+            if (then == null || !then.status().runs() || !now.status().runs()) {
+                continue;
+            }
+            if (then.units().onFallback() != now.units().onFallback()) {
+                effects.add(new Effect(Effect.Kind.FALLBACK, now.name(), then.units().onFallback(), now.units().onFallback(),
+                        code(now.name()) + " has " + then.units().onFallback() + " → " + now.units().onFallback() + " on a fallback", false));
+            }
+            MaxReplicasReach reachNow = after.reach(now).orElse(null);
+            MaxReplicasReach reachThen = reachNow == null ? null : before.reach(then).orElse(null);
+            if (reachNow != null && reachThen != null && !reachNow.equals(reachThen)) {
+                effects.add(new Effect(Effect.Kind.MAX_REPLICAS, now.name(), reachThen.reachable(), reachNow.reachable(),
+                        "for " + code(now.name()) + ", " + reachNow.describe() + "; before, " + reachThen.describe(), false));
+            }
+        }
+    }
+
+    private static boolean isBounded(Planned side) {
+        return side.cluster().types().stream().allMatch(type -> type.maxWorkers() < Integer.MAX_VALUE);
+    }
+
+    /** Adds what it costs that the hosts above their minimums wait out another idle timeout once the work has ended. */
+    private void addIdling(List<Effect> effects, Planned before) {
+        if (!whatIf.scales(before.cluster()) || !whatIf.scales(after.cluster())) {
+            return;
+        }
+        Map<String, Integer> running = hostsByType(after.plan);
+        Prices prices = after.run.scenario().settings().prices();
+        long hosts = 0;
+        double hoursThen = 0;
+        double hoursNow = 0;
+        double costThen = 0;
+        double costNow = 0;
+        boolean priced = true;
+        for (NodeType type : after.cluster().workerTypes()) {
+            Double then = before.cluster().type(type.name()).map(old -> idleHours(old, before.cluster())).orElse(null);
+            Double now = idleHours(type, after.cluster());
+            long heads = after.cluster().nodes().stream().filter(node -> node.head() && type.name().equals(node.type())).count();
+            long spare = running.getOrDefault(type.name(), 0) - heads - type.minWorkers();
+            if (then != null && now != null && !then.equals(now) && spare > 0) {
+                Double price = prices.priceOf(type.sampleNode());
+                priced &= price != null;
+                hosts += spare;
+                hoursThen += spare * then;
+                hoursNow += spare * now;
+                costThen += spare * then * requireNonNullElse(price, 0.0);
+                costNow += spare * now * requireNonNullElse(price, 0.0);
+            }
+        }
+        if (hosts > 0) {
+            effects.add(new Effect(Effect.Kind.IDLE, "", PlanCost.rounded(hoursThen), PlanCost.rounded(hoursNow),
+                    "once the work ends, idling " + Words.count(hosts, "host") + " above the minimums takes "
+                    + PlanCost.format(hoursThen) + " → " + PlanCost.format(hoursNow) + " host-hours"
+                    + (priced ? " and costs " + PlanCost.format(costThen) + " → " + PlanCost.format(costNow) : ""), false));
+        }
+    }
+
+    private static @Nullable Double idleHours(NodeType type, Cluster cluster) {
+        Double seconds = type.idleTimeoutSeconds() != null ? type.idleTimeoutSeconds() : cluster.idleTimeoutSeconds();
+        return seconds == null ? null : Double.valueOf(seconds / 3600);
+    }
+}

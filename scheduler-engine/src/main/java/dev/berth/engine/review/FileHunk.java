@@ -1,0 +1,46 @@
+package dev.berth.engine.review;
+
+import java.util.List;
+import java.util.Locale;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.edit.TextDiff;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
+
+/** A run of changed lines, with its file. */
+record FileHunk(ChangedFile file, TextDiff.Hunk hunk) {
+    /** Returns whether only comments and blank lines changed. A comment for Berth counts as code. */
+    boolean isOnlyComment() {
+        return Stream.concat(hunk.removed().stream(), hunk.added().stream()).allMatch(FileHunk::isComment);
+    }
+
+    private static boolean isComment(String line) {
+        return line.isBlank() || (line.strip().startsWith("#") && !line.contains("berth:"));
+    }
+
+    boolean contains(Location place) {
+        return place.file().equals(file.after().name()) && place.line() >= hunk.afterLine() && place.line() < hunk.afterLine() + hunk.added().size();
+    }
+
+    /** Returns the line of this hunk that has most words of a setting's name and new value, or else its first line of code. */
+    Location lineOf(SettingChange change) {
+        Set<String> wanted = wordsOf(change.setting() + " " + requireNonNullElse(change.after(), "") + (change.isWholeSubject() ? " " + change.subject().name() : ""));
+        int best = 0;
+        long bestScore = -1;
+        for (int index = 0; index < hunk.added().size(); index++) {
+            String line = hunk.added().get(index);
+            long score = isComment(line) ? -1 : wordsOf(line).stream().filter(wanted::contains).count();
+            if (score > bestScore) {
+                best = index;
+                bestScore = score;
+            }
+        }
+        return file.line(hunk.afterLine() + best);
+    }
+
+    private static Set<String> wordsOf(String text) {
+        return new HashSet<>(List.of(text.strip().toLowerCase(Locale.ROOT).split("[^\\p{Alnum}_]+", -1)));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.berth.engine.review;
+
+import java.util.Locale;
+import static dev.berth.engine.wording.Words.code;
+
+/** What a setting belongs to. The cluster's own name is empty. */
+public record Subject(Kind kind, String name) {
+    static final Subject CLUSTER = new Subject(Kind.CLUSTER, "");
+
+    /** The parts of a scenario that have settings. */
+    public enum Kind {
+        WORKLOAD, NODE_TYPE, NODE, CLUSTER;
+
+        /** Returns the name in JSON. */
+        public String id() { return name().toLowerCase(Locale.ROOT); }
+    }
+
+    /** Returns a phrase such as "node type `gpu`". */
+    public String describe() {
+        return kind == Kind.CLUSTER ? "the cluster" : kind.id().replace('_', ' ') + " " + code(name);
+    }
+}
