@@ -159,6 +159,7 @@ private ChangeReview.@Nullable ProjectFile projectFile(DryRunRequest request, Dr
         return inputs.withFiles(Stream.concat(inputs.files().stream(), request.prices().stream())
                         .toList())
                 .withPrograms(request.programs().over(ofProject))
+                .withManifestOptions(request.manifestOptions().over(inputs.manifestOptions()))
                 .withLiveCluster(request.live(), request.liveManifest())
                 .withRelease(request.release());
     }

@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.store.LocalFiles;
@@ -30,7 +32,10 @@ interface FileTree {
     /** Returns whether this tree is a Git revision, in which some of today's inputs may not exist yet. */
     boolean isRevision();
 
-    default SourceText text(Path file) {
+    /** Returns what a file parses to. A tree that shows the files at one moment may keep the result for the same type and file. */
+default <T> T parsed(Class<T> type, Path file, Supplier<T> parser) { return parser.get(); }
+
+default SourceText text(Path file) {
         return decode(file, bytes(file));
     }
 

@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import dev.berth.service.project.GitMark;
 
 import dev.berth.engine.dryrun.DryRunInputs;
@@ -42,6 +44,8 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     private View view(WorkingTree today) {
+// Environments share a revision's tree, so that Git lists each folder once.
+Map<List<Object>, FileTree> revisions = new ConcurrentHashMap<>();
         return new View() {
             @Override
             public Project project(Path folder) {
@@ -55,7 +59,8 @@ public final class LocalProjectReader implements ProjectReader {
 
             @Override
             public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
-                FileTree past = new GitTree(revision, paths.isEmpty() ? Path.of("") : paths.get(0), variables);
+                Path inside = paths.isEmpty() ? Path.of("") : paths.get(0);
+FileTree past = revisions.computeIfAbsent(List.of(revision, inside), key -> new GitTree(revision, inside, variables));
                 return new ProjectInputCollector(past, today, variables, outputCache).collect(paths, environment);
             }
 

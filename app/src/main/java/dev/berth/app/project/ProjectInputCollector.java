@@ -6,6 +6,7 @@ import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.OtherEnvironments;
+import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.python.ProgramOptions;
@@ -32,6 +33,7 @@ final class ProjectInputCollector {
     private final List<Renderer> renderers = new ArrayList<>();
     private final List<String> codeFolders = new ArrayList<>();
     private final List<String> entrypoints = new ArrayList<>();
+    private ManifestOptions manifestOptions = ManifestOptions.NONE;
 
     ProjectInputCollector(
             FileTree tree, FileTree today, Map<String, String> variables, RenderSandbox.OutputCache outputCache) {
@@ -52,7 +54,7 @@ final class ProjectInputCollector {
                 .orElseThrow(() ->
                         FileTree.refuse(folder, "There is no " + Project.FILE + " here. `berth init` writes one."));
         if (FileTree.name(file).equals(Project.FILE)) {
-            return ProjectFileReader.read(tree, file);
+            return tree.parsed(Project.class, file, () -> ProjectFileReader.read(tree, file));
         }
         return new Project(
                 file, List.of(RendererKind.of(tree, folder).orElseThrow().environmentOf(folder)));
@@ -94,6 +96,7 @@ final class ProjectInputCollector {
         }
         return new DryRunInputs(List.copyOf(files.values()), tree.resolver())
                 .withRenderers(renderers)
+                .withManifestOptions(manifestOptions)
                 .withPrograms(new ProgramOptions(codeFolders, entrypoints, Map.of()))
                 .withOtherEnvironments(new OtherEnvironments(() -> otherEnvironments(paths, environment)));
     }
@@ -170,6 +173,7 @@ final class ProjectInputCollector {
         }
         environment.files().forEach(this::add);
         entrypoints.addAll(environment.entrypoints());
+        manifestOptions = environment.manifestOptions().over(manifestOptions);
     }
 
     private void add(Path path) {

@@ -1,5 +1,7 @@
 package dev.berth.app.project;
 
+import java.util.function.Supplier;
+
 import java.util.HashMap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorkingTree implements FileTree {
     private final Map<Path, String> stamps = new ConcurrentHashMap<>();
+private final Map<List<Object>, Object> parsed = new ConcurrentHashMap<>();
 
     /**
      * The texts that are open in the console's editor, which replace the files on disk. Null on the command line, where
@@ -88,7 +91,14 @@ final class WorkingTree implements FileTree {
         return false;
     }
 
-    boolean isStale() {
+    @Override public <T> T parsed(Class<T> type, Path file, Supplier<T> parser) {
+ List<Object> key = List.of(type, file);
+ Object result = parsed.get(key);
+ if (result == null) { result = parser.get(); parsed.put(key, result); }
+ return type.cast(result);
+}
+
+boolean isStale() {
         return stamps.entrySet().stream()
                 .anyMatch(entry -> !stamp(entry.getKey()).equals(entry.getValue()));
     }

@@ -111,7 +111,8 @@ public record DryRun(
             Function<Workload, Optional<Workload>> adjust) {
         FileResolver files =
                 inputs.resolver().mapping(file -> followed.computeIfAbsent(file.name(), name -> latest.apply(file)));
-        return ScenarioReader.read(inputs.live(), given, files, inputs.release(), inputs.programs(), adjust);
+        return ScenarioReader.read(
+                inputs.live(), given, files, inputs.release(), inputs.programs(), inputs.manifestOptions(), adjust);
     }
 
     /** Computes the placements and launches, without findings. */
@@ -211,4 +212,7 @@ public record DryRun(
                 new OverBudgetRule(hourlyBudget).match(analysis).stream().map(this::traced);
         return analysis.withFindings(Stream.concat(over, analysis.findings().stream()));
     }
+
+/** Returns a copy that plans another scenario, whose parts were read from the same or from earlier inputs. */
+public DryRun withScenario(Scenario other) { return new DryRun(inputs, sources, programFiles, renderings, other, editedTexts); }
 }

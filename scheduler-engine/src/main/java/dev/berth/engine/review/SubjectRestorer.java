@@ -40,7 +40,7 @@ final class SubjectRestorer {
             };
         }
         boolean isValid = referencesHold(scenario.workloads()) && heads(scenario) == heads(after.scenario());
-        return isValid ? Optional.of(new DryRun(after.inputs(), after.sources(), after.programFiles(), after.renderings(), scenario, after.editedTexts())) : Optional.empty();
+        return isValid ? Optional.of(after.withScenario(scenario)) : Optional.empty();
     }
 
     private static long heads(Scenario scenario) {

@@ -60,7 +60,7 @@ record FleetSectionLayout(List<SectionBlock> blocks, List<Rectangle2D> places, d
         return new RowPacker(Drawing.MARGIN + index * (width + GAP), 0, width, GAP, zoom.showsName() ? 5 : 3);
     }
 
-    private static SectionBlock block(FleetSections.Section section, TileZoom zoom, double maxWidth) {
+    static SectionBlock block(FleetSections.Section section, TileZoom zoom, double maxWidth) {
         double gap = zoom.gap();
         double tall = zoom.height(section.resources());
         RowPacker rows = new RowPacker(0, HEADING, maxWidth, gap, gap);
@@ -79,7 +79,7 @@ record FleetSectionLayout(List<SectionBlock> blocks, List<Rectangle2D> places, d
         });
         double heading = Math.min(maxWidth, CanvasPrimitives.headingWidth(section.name(), section.detail()));
         // Long sections of small tiles take their whole column, so that those beside them line up.
-        boolean fills = !zoom.showsName() && runs.get(runs.size() - 1).getMinY() > HEADING;
+        boolean fills = !zoom.showsName() && !runs.isEmpty() && runs.get(runs.size() - 1).getMinY() > HEADING;
         return new SectionBlock(section, runs, fills ? maxWidth : Math.max(heading, rows.widest()), rows.bottom());
     }
 }

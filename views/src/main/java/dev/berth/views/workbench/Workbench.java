@@ -1,5 +1,7 @@
 package dev.berth.views.workbench;
 
+import dev.berth.views.state.project.ProjectOverview;
+
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.wording.Words;
@@ -51,7 +53,8 @@ public final class Workbench {
     public final TimelineState timeline;
     public final ObservableJobCatalog observations;
     public final OpenProject openProject;
-    public final ComparisonState comparison;
+    public final ProjectOverview projectOverview;
+public final ComparisonState comparison;
     public final FileExporter exporter;
     public final Selection selection = new Selection();
     public final BooleanProperty darkTheme = new SimpleBooleanProperty();
@@ -83,7 +86,8 @@ public final class Workbench {
                 comparison,
                 liveConnection,
                 notice::set);
-        documents.addPathHandler(openProject::openIfProject);
+        projectOverview = new ProjectOverview(services, openProject, planner);
+documents.addPathHandler(openProject::openIfProject);
         documents.addPathHandler(timeline::openIfRecording);
         darkTheme.set(restoredSettings.dark());
         documents.recent().setAll(restoredSettings.recentFiles());

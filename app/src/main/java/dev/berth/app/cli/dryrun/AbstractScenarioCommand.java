@@ -1,9 +1,12 @@
 package dev.berth.app.cli.dryrun;
 
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.option.ManifestFlags;
 import dev.berth.app.cli.option.ProgramFlags;
 import dev.berth.app.cli.option.ProjectOptions;
 import dev.berth.app.cli.option.RecordedMomentOptions;
@@ -79,6 +82,9 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
     private ProgramFlags programs = new ProgramFlags();
 
     @Mixin
+    private ManifestFlags manifests = new ManifestFlags();
+
+    @Mixin
     private ProjectOptions project = new ProjectOptions();
 
     private final LocalProjectReader projects;
@@ -113,6 +119,9 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
     void reading(DryRunRequest request, DryRunInputs inputs) {}
 
     void refused(InputException cause) {}
+
+/** Called when a scenario has no result, for whatever reason. The environment is null if none was chosen yet. */
+void failed(@Nullable String environment, RuntimeException cause) {}
 
     @Override
     public final Integer call() {
@@ -163,15 +172,19 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
     }
 
     /** Runs {@code work} for every name, continuing after failures, and returns the worst exit status. */
-    private int worstStatus(List<String> names, ToIntFunction<String> work) {
-        return names.stream()
-                .mapToInt(name -> ExitStatus.runReportingErrors(terminal, json, () -> work.applyAsInt(name)))
-                .reduce(ExitStatus.OK, ExitStatus::worse);
-    }
+private int worstStatus(List<String> names, ToIntFunction<String> work) {
+ int worst = ExitStatus.OK;
+ for (int index = 0; index < names.size(); index++) {
+   String name = names.get(index);
+   terminal.progress().describe(name + " (" + (index + 1) + " of " + names.size() + ")");
+   worst = ExitStatus.worse(worst, ExitStatus.runReportingErrors(terminal, json, () -> work.applyAsInt(name)));
+   terminal.out().flush();
+ }
+ return worst;
+}
 
     private int runOn(List<String> names, UnaryOperator<DryRunRequest> withCluster) {
-        return reportingRefusal(() -> {
-            Project found = names.stream()
+        return reportingRefusal(null, () -> { Project found = names.stream()
                     .flatMap(name -> projects.folderOf(Path.of(name)).stream())
                     .findFirst()
                     .map(view::project)
@@ -184,23 +197,50 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
                 }
                 return runOn(names, null, withCluster);
             }
-            return !project.all
-                    ? runOn(names, found.environment(project.environment), withCluster)
-                    : worstStatus(Lists.map(found.environments(), Project.Environment::name), name -> {
-                        heading(name);
-                        return reportingRefusal(() -> runOn(names, found.environment(name), withCluster));
-                    });
+            List<Project.Environment> chosen =
+                    project.all ? found.environments() : found.withAlternatives(project.environment);
+            int status = chosen.size() == 1 && !project.all
+                    ? runOn(names, chosen.get(0), withCluster)
+                    : runOnEach(names, found, chosen, withCluster);
+            if (project.environment == null) {
+                mentionEnvironmentsLeftOut(found, chosen);
+            }
+            return status;
         });
     }
 
-    private int reportingRefusal(IntSupplier work) {
-        try {
-            return work.getAsInt();
-        } catch (InputException cause) {
-            refused(cause);
-            throw cause;
+    private int runOnEach(List<String> names, Project found, List<Project.Environment> chosen, UnaryOperator<DryRunRequest> withCluster) {
+ List<String> environments = Lists.map(chosen, Project.Environment::name);
+ try (RenderAhead ahead = new RenderAhead(view, Lists.map(names, Path::of), chosen)) {
+  return worstStatus(environments, name -> {
+    heading(name);
+    ahead.awaitNext();
+    return reportingRefusal(name, () -> runOn(names, found.environment(name), withCluster));
+  });
+ }
+}
+
+/** Keeps the answer for the first environment from being taken for that of the whole repository. */
+    private void mentionEnvironmentsLeftOut(Project found, List<Project.Environment> chosen) {
+        List<String> others = found.environments().stream()
+                .map(Project.Environment::writtenName)
+                .distinct()
+                .filter(name -> chosen.stream()
+                        .noneMatch(environment -> environment.writtenName().equals(name)))
+                .toList();
+        if (!others.isEmpty()) {
+            terminal.message("This was " + code(chosen.get(0).writtenName()) + " alone. " + Project.FILE + " also has "
+                    + codes(others, 8) + ": pick one with --env, or take each with --all-envs.");
         }
     }
+
+private int reportingRefusal(@Nullable String environment, IntSupplier work) {
+ try { return work.getAsInt(); } catch (RuntimeException cause) {
+   if (cause instanceof InputException refusal) { refused(refusal); }
+   failed(environment, cause);
+   throw cause;
+ }
+}
 
     private int runOn(
             List<String> names, Project.@Nullable Environment chosen, UnaryOperator<DryRunRequest> withCluster) {
@@ -209,6 +249,7 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
                 .withPrices(
                         Stream.ofNullable(prices).map(new LocalFiles()::source).toList())
                 .withPrograms(programs.options())
+                .withManifestOptions(manifests.options())
                 .withRelease(rayVersion == null ? null : RayReleaseDetector.named(rayVersion));
         boolean usesProjectCluster = project.live && address == null && !moment.isGiven();
         DryRunRequest request = (chosen != null && usesProjectCluster ? cluster(chosen) : withCluster).apply(named);

@@ -10,7 +10,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.WhatIfOptions;
-import dev.berth.app.cli.report.DiffMarkdown;
 import dev.berth.app.cli.report.DiffReport;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.document;
 
+import dev.berth.engine.text.ParseCache;
+
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.Excerpt;
@@ -13,7 +15,9 @@ import java.util.function.Function;
 public final class DocumentParser {
     static final SourceText NO_TEXT = new SourceText("", "");
 
-    private DocumentParser() {}
+    private static final ParseCache<List<DocumentValue>> PARSED = new ParseCache<>(1 << 20);
+
+private DocumentParser() {}
 
     /**
      * Returns the content of a string value that embeds a file. Offsets map exactly to the outer file only if the
@@ -43,6 +47,11 @@ public final class DocumentParser {
 
     /** Parses a YAML or JSON text and returns its non-empty documents. */
     public static List<DocumentValue> parse(SourceText source) {
+ // Readers mark the values that they are given, so each gets a copy.
+ return PARSED.takes(source) ? DocumentValue.copies(PARSED.get(source, DocumentParser::parseAnew), source) : parseAnew(source);
+}
+
+private static List<DocumentValue> parseAnew(SourceText source) {
         if (source.text().length() > InputLimits.FILE_CHARACTERS) {
             throw new InputException(
                     source.name(), "This file is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");

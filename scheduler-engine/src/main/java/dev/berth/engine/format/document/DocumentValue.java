@@ -1,5 +1,11 @@
 package dev.berth.engine.format.document;
 
+import java.util.function.UnaryOperator;
+import java.util.ArrayDeque;
+import dev.berth.engine.collect.Lists;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.edit.TextEdit;
@@ -30,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * that {@code 010} and {@code no} are not converted. Each accessor throws an input error if the value has the wrong
  * form.
  */
-public final class DocumentValue implements Origin {
+public final class DocumentValue implements Origin, Cloneable {
     enum Form {
         MAPPING,
         LIST,
@@ -39,8 +45,8 @@ public final class DocumentValue implements Origin {
 
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL", "None");
 
-    final SourceText source;
-    final Form form;
+    SourceText source;
+ final Form form;
     String text = "";
     List<DocumentValue> children = List.of();
     /** Whether this is a quoted scalar, or a collection written in brackets. */
@@ -89,7 +95,31 @@ public final class DocumentValue implements Origin {
         entryEnd = end;
     }
 
-    DocumentValue aliasAt(int aliasStart, int aliasEnd) {
+    /** Returns copies of documents, for an equal text. Aliases and merged entries share values as they do in the originals. */
+static List<DocumentValue> copies(List<DocumentValue> documents, SourceText equalText) {
+ IdentityHashMap<DocumentValue, DocumentValue> copies = new IdentityHashMap<>();
+ Deque<DocumentValue> unlinked = new ArrayDeque<>();
+ UnaryOperator<DocumentValue> copyOf = original -> copies.computeIfAbsent(original, first -> {
+   DocumentValue copy = first.shallowCopy();
+   unlinked.add(copy);
+   return copy;
+ });
+ List<DocumentValue> roots = Lists.map(documents, copyOf);
+ while (!unlinked.isEmpty()) {
+   DocumentValue copy = unlinked.remove();
+   copy.source = equalText;
+   copy.parent = copy.parent == null ? null : copyOf.apply(copy.parent);
+   copy.children = copy.children.isEmpty() ? List.of() : Lists.map(copy.children, copyOf);
+   copy.aliases = copy.aliases.isEmpty() ? List.of() : Lists.map(copy.aliases, copyOf);
+ }
+ return roots;
+}
+
+private DocumentValue shallowCopy() {
+ try { return (DocumentValue) clone(); } catch (CloneNotSupportedException impossible) { throw new AssertionError(impossible); }
+}
+
+DocumentValue aliasAt(int aliasStart, int aliasEnd) {
         DocumentValue alias = new DocumentValue(source, form, aliasStart, aliasEnd);
         alias.text = text;
         alias.children = children;

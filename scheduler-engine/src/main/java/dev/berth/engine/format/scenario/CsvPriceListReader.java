@@ -1,5 +1,7 @@
 package dev.berth.engine.format.scenario;
 
+import dev.berth.engine.text.ParseCache;
+
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNullElse;
 
@@ -34,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * {@code vms.csv}.
  */
 public final class CsvPriceListReader {
+/** Large enough for the catalog of a cloud. */
+private static final ParseCache<Prices> PARSED = new ParseCache<>(32 << 20);
+
     private static final String TYPE = ScenarioPricesCodec.TYPE;
     private static final String SELECTOR = ScenarioPricesCodec.SELECTOR;
     private static final String AMOUNT = ScenarioPricesCodec.AMOUNT;
@@ -59,7 +64,9 @@ public final class CsvPriceListReader {
 
     private CsvPriceListReader() {}
 
-    public static Prices read(SourceText csv) {
+    public static Prices read(SourceText list) { return PARSED.get(list, CsvPriceListReader::readAnew); }
+
+private static Prices readAnew(SourceText csv) {
         CsvPriceListReader list = new CsvPriceListReader();
         list.parse(csv);
         boolean isCatalog = !list.headings.contains(AMOUNT);

@@ -1,5 +1,7 @@
 package dev.berth.engine.python.syntax;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.input.InputException;
@@ -22,9 +24,13 @@ public final class ParsedScript {
         SHELL
     }
 
-    private static final int MOST_KEPT = 512;
-    /** The last tree of each file, so that an edit to one file parses that file alone. */
-    private static final Map<String, ParsedScript> PARSED = new ConcurrentHashMap<>();
+
+/** The last tree of each file, so that an edit to one file parses that file alone, and environments share their modules. */
+private static final Map<String, ParsedScript> PARSED = new ConcurrentHashMap<>();
+
+/** Bounds the trees that are kept by the length of their texts. */
+private static final long MOST_CHARACTERS_KEPT = 16 << 20;
+private static final AtomicLong CHARACTERS_KEPT = new AtomicLong();
 
     private final Excerpt excerpt;
     private final SyntaxNode root;
@@ -85,23 +91,26 @@ public final class ParsedScript {
         if (!excerpt.text().equals(excerpt.file().text())) {
             return new ParsedScript(excerpt);
         }
-        if (PARSED.size() > MOST_KEPT) {
-            PARSED.clear();
-        }
+        if (CHARACTERS_KEPT.get() > MOST_CHARACTERS_KEPT) { PARSED.clear(); CHARACTERS_KEPT.set(0); }
         return requireNonNull(PARSED.compute(
                 excerpt.file().name(),
                 (name, old) ->
-                        old != null && old.excerpt.text().equals(excerpt.text()) ? old : new ParsedScript(excerpt)));
+                        old != null && old.excerpt.text().equals(excerpt.text()) ? old : kept(excerpt, old)));
     }
 
     /** Parses a file that may be asked for. What is kept already stays, since a reading may be using it. */
     public static void prepare(SourceText file) {
         if (file.text().length() <= InputLimits.PYTHON_CHARACTERS) {
-            PARSED.computeIfAbsent(file.name(), name -> new ParsedScript(Excerpt.of(file)));
+            PARSED.computeIfAbsent(file.name(), name -> kept(Excerpt.of(file), null));
         }
     }
 
-    public Excerpt excerpt() {
+    private static ParsedScript kept(Excerpt excerpt, @Nullable ParsedScript replaced) {
+ CHARACTERS_KEPT.addAndGet((long) excerpt.text().length() - (replaced == null ? 0 : replaced.excerpt.text().length()));
+ return new ParsedScript(excerpt);
+}
+
+public Excerpt excerpt() {
         return excerpt;
     }
 

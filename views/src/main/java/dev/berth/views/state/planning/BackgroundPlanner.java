@@ -242,7 +242,10 @@ public final class BackgroundPlanner {
         return edits;
     }
 
-    private List<OpenText> currentTexts() {
+    /** Returns the texts of the open files as they are now, by path. */
+public Map<Path, String> openFileTexts() { return editsIn(Lists.map(currentTexts(), OpenText::source)); }
+
+private List<OpenText> currentTexts() {
         return documents.editable().stream()
                 .map(document -> new OpenText(document.id(), document.text().get(), document.isReadByProgram()))
                 .toList();
