@@ -1,23 +1,32 @@
-# Copy to .github/workflows/berth.yml. Set the repository variables BERTH_REPOSITORY (owner/name of your copy of Berth) and
-# BERTH_REF (a commit of it). GitHub's Ubuntu runners have Maven, Helm and kustomize.
+# Copy to .github/workflows/berth.yml, with berth-comment.yml beside it, and fill in the two values under `env`.
+# This half reads the pull request's files, so it has no secret and a token that only reads. GitHub's Ubuntu runners have
+# Maven, Helm and kustomize.
 name: Berth
 on: pull_request
 permissions:
   contents: read
-  pull-requests: write
+concurrency:
+  group: berth-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+env:
+  # Written here, because a fork's pull request gets no secret and may get no variable. Its token must be able to read this copy.
+  BERTH_REPOSITORY: OWNER/berth
+  BERTH_REF: COMMIT
 jobs:
   diff:
     runs-on: ubuntu-latest
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
           path: project
           fetch-depth: 2 # the merge commit, and the base branch as its first parent
+          submodules: recursive
           persist-credentials: false
       - uses: actions/checkout@v4
         with:
-          repository: ${{ vars.BERTH_REPOSITORY }}
-          ref: ${{ vars.BERTH_REF }}
+          repository: ${{ env.BERTH_REPOSITORY }}
+          ref: ${{ env.BERTH_REF }}
           path: berth
           persist-credentials: false
       - uses: actions/setup-java@v4
@@ -26,17 +35,35 @@ jobs:
           java-version: "17"
       - name: Build Berth
         run: berth/berth --version
+      - name: Build chart dependencies
+        # The base may lock other versions, so its archives are built too, and kept in a commit that is never pushed.
+        working-directory: project
+        run: |
+          build() {
+            git ls-files -z -- ':(glob)**/Chart.yaml' | while IFS= read -rd '' file; do
+              grep -q '^dependencies:' "$file" || continue
+              chart=$(dirname "./$file")
+              helm dependency list --max-col-width 2000 "$chart" | grep -oE 'https?://[^[:space:]]+' | while read -r url; do
+                helm repo add --force-update "r$(cksum <<<"$url" | cut -d' ' -f1)" "$url" || true
+              done
+              helm dependency build "$chart" || echo "::warning::A chart's dependencies could not be built."
+            done
+          }
+          build
+          git worktree add --quiet -B berth-base "$RUNNER_TEMP/base" HEAD^1
+          cd "$RUNNER_TEMP/base"
+          build
+          find . -path '*/charts/*.tgz' -exec git add --force -- {} +
+          git -c user.name=Berth -c user.email=berth@example.com commit --quiet --allow-empty -m "Add chart dependencies"
       - name: Compare
         working-directory: project
-        run: ../berth/berth diff HEAD^1 --all-envs --format markdown > "$RUNNER_TEMP/berth.md"
+        run: ../berth/berth diff berth-base --all-envs --format markdown > "$RUNNER_TEMP/berth.md"
       - name: Summarise
         if: ${{ !cancelled() }}
         run: cat "$RUNNER_TEMP/berth.md" >> "$GITHUB_STEP_SUMMARY"
-      - name: Comment
-        # A fork's token cannot write; its authors read the summary.
-        if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
-        env:
-          GH_TOKEN: ${{ github.token }}
-          GH_REPO: ${{ github.repository }}
-          NUMBER: ${{ github.event.pull_request.number }}
-        run: gh pr comment "$NUMBER" --edit-last --create-if-none --body-file "$RUNNER_TEMP/berth.md"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: berth
+          path: ${{ runner.temp }}/berth.md
+          retention-days: 1

@@ -1,5 +1,9 @@
 package dev.berth.engine.review;
 
+import dev.berth.engine.wording.Words;
+import java.util.Comparator;
+import static dev.berth.engine.wording.Words.code;
+
 import java.util.Map;
 import java.util.LinkedHashMap;
 import dev.berth.engine.collect.Lists;
@@ -16,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param remark what was not computed or checked, and why; or empty
  */
 public record Cause(List<Located> changes, @Nullable List<Effect> effects, boolean certain, String remark) {
+public Cause {
+ changes = changes.stream().sorted(Comparator.comparing(Located::inEarlierText).thenComparing(each -> each.location.file()).thenComparing(each -> each.location.line())).toList();
+}
+
     /**
      * A changed setting, at its line in the user's files.
      *
@@ -30,18 +38,24 @@ public record Cause(List<Located> changes, @Nullable List<Effect> effects, boole
         return effects != null && effects.stream().anyMatch(Effect::harms);
     }
 
-    /** Returns a phrase for each subject, such as "node type `gpu`: `minReplicas` 1 → 2, `maxReplicas` 2 → 4". */
-    public List<String> describeChanges() {
-        Map<Subject, List<String>> bySubject = new LinkedHashMap<>();
-        changes.forEach(each -> bySubject.computeIfAbsent(each.change.subject(), added -> new ArrayList<>()).add(each.change.describe()));
-        return Lists.map(bySubject.entrySet(), entry -> entry.getKey().describe() + ": " + String.join(", ", entry.getValue()));
-    }
+/** Returns a phrase for each change, such as "node type `gpu`: `maxReplicas` 2 → 4", with its line if that is not the first's. */
+public List<String> describeChanges() {
+  return Lists.map(changes, each -> each.change.subject().describe() + ": " + each.change.describe() + placeOf(each));
+}
+
+private String placeOf(Located located) {
+  Location place = located.location;
+  if (located.inEarlierText != first().inEarlierText || !place.file().equals(first().location.file())) {
+    return " (" + code(Words.fileName(place.file()) + ":" + place.line()) + (located.inEarlierText ? ", as it was)" : ")");
+  }
+  return place.line() == first().location.line() ? "" : " (line " + place.line() + ")";
+}
 
     /** Returns a phrase for each effect, and then the remark. There is always at least one. */
     public List<String> describeEffects() {
         List<String> phrases = new ArrayList<>();
         if (effects != null) {
-            phrases.addAll(effects.isEmpty() ? List.of("undoing it alone changes no status, host count or cost") : Lists.map(effects, Effect::message));
+            phrases.addAll(effects.isEmpty() ? List.of("undoing it alone changes no status and no count of hosts") : Lists.map(effects, Effect::message));
         }
         if (!remark.isEmpty()) {
             phrases.add(remark);

@@ -33,13 +33,16 @@ final class CauseSearch {
     /** Up to this many hunks of a file are tried one by one. More are first undone together, as most change nothing. */
     private static final int FEW_HUNKS = 3;
 
+/** The most hunks that are tried as one edit, before all that remain of a file are. */
+private static final int MOST_JOINED = 4;
+
     /**
      * Changes that belong together.
      *
-     * @param hunk the edit that made them; null if no single one did
+     * @param hunks the lines that made them; empty if those were not found
      * @param undone the later side without them; null if there is no such scenario
      */
-    private record Edit(List<Cause.Located> changes, @Nullable FileHunk hunk, @Nullable DryRun undone) {}
+    private record Edit(List<Cause.Located> changes, List<FileHunk> hunks, @Nullable DryRun undone) {}
 
     private final DryRun before;
     private final DryRun after;
@@ -52,10 +55,13 @@ final class CauseSearch {
     private final Set<SettingChange> untraced;
     private final List<Edit> edits = new ArrayList<>();
 
-    /** For a setting that no single hunk accounts for, a hunk that has a part in it. */
-    private final Map<List<Object>, FileHunk> contributors = new HashMap<>();
+    /** For a setting that no single hunk accounts for, hunks that have a part in it. */
+ private final Map<List<Object>, List<FileHunk>> contributors = new HashMap<>();
 
-    private int readingsLeft = MOST_READINGS;
+    /** The hunks that are refused, or give values of neither side, when undone alone. */
+private final List<FileHunk> dependent = new ArrayList<>();
+
+private int readingsLeft = MOST_READINGS;
 
     CauseSearch(DryRun before, DryRun after, PlanComparison comparison, List<ChangedFile> files, ChangeReview.@Nullable ProjectFile project) {
         this.before = before;
@@ -76,8 +82,8 @@ final class CauseSearch {
         for (ChangedFile file : Lists.filter(files, ChangedFile::isOnBothSides)) {
             trace(file, Lists.filter(file.hunks(), hunk -> !new FileHunk(file, hunk).isOnlyComment()));
         }
-        addUntraced();
-        EffectCalculator calculator = new EffectCalculator(after, comparison.after().plan());
+        files.forEach(this::traceJoined);
+addUntraced(); EffectCalculator calculator = new EffectCalculator(after, comparison.after().plan());
         List<Cause> causes = new ArrayList<>();
         for (Edit edit : edits) {
             causes.add(measured(edit, calculator, edits.size() - causes.size() - 1));
@@ -97,7 +103,10 @@ final class CauseSearch {
 
     private void trace(ChangedFile file, List<TextDiff.Hunk> hunks) {
         if (hunks.size() <= FEW_HUNKS) {
-            hunks.forEach(hunk -> traceOne(new FileHunk(file, hunk)));
+            for (TextDiff.Hunk hunk : hunks) {
+ List<FileHunk> alone = List.of(new FileHunk(file, hunk));
+ if (maySearch() && !standsAlone(alone)) { dependent.addAll(alone); }
+}
         } else if (maySearch()) {
             boolean changesNothing = undo(file, hunks).filter(undone -> later.changesSince(new ScenarioSettings(undone)).isEmpty()).isPresent();
             if (!changesNothing) {
@@ -111,20 +120,34 @@ final class CauseSearch {
         return !untraced.isEmpty() && readingsLeft > 0;
     }
 
-    private void traceOne(FileHunk hunk) {
-        DryRun undone = maySearch() ? undo(hunk.file(), List.of(hunk.hunk())).orElse(null) : null;
-        if (undone == null) {
-            return;
-        }
-        List<SettingChange> changes = later.changesSince(new ScenarioSettings(undone));
-        // Half of a move or of a renaming gives values that neither side has. Its effect would be of no real change.
-        if (!changes.isEmpty() && all.containsAll(changes)) {
-            changes.forEach(untraced::remove);
-            edits.add(new Edit(Lists.map(changes, change -> located(change, hunk)), hunk, undone));
-        } else {
-            changes.forEach(change -> contributors.putIfAbsent(List.of(change.subject(), change.setting()), hunk));
-        }
+/** Tries neighbouring hunks as one edit, since a diff may cut a moved or rewritten block into several. */
+private void traceJoined(ChangedFile file) {
+  List<FileHunk> remaining = new ArrayList<>(Lists.filter(dependent, hunk -> hunk.file().equals(file)));
+  for (int size = 2; size <= MOST_JOINED; size++) {
+    for (int start = 0; start + size <= remaining.size() && maySearch(); ) {
+      List<FileHunk> joined = remaining.subList(start, start + size);
+      if (standsAlone(List.copyOf(joined))) { joined.clear(); } else { start++; }
     }
+  }
+  if (remaining.size() > MOST_JOINED && maySearch()) { standsAlone(remaining); }
+}
+
+/** Undoes hunks of one file, and returns whether they are an edit of their own. If so, records what they change. */
+private boolean standsAlone(List<FileHunk> hunks) {
+  DryRun undone = undo(hunks.get(0).file(), Lists.map(hunks, FileHunk::hunk)).orElse(null);
+  if (undone == null) { return false; }
+  List<SettingChange> changes = later.changesSince(new ScenarioSettings(undone));
+  // Half of a move or of a renaming gives values that neither side has. Its effect would be that of no real change.
+  if (!all.containsAll(changes)) {
+    changes.forEach(change -> contributors.putIfAbsent(List.of(change.subject(), change.setting()), hunks));
+    return false;
+  }
+  if (changes.stream().anyMatch(untraced::contains)) {
+    changes.forEach(untraced::remove);
+    edits.add(new Edit(Lists.map(changes, change -> located(change, hunks)), hunks, undone));
+  }
+  return true;
+}
 
     private Optional<DryRun> undo(ChangedFile file, List<TextDiff.Hunk> hunks) {
         SourceText text = file.withUndone(hunks);
@@ -145,23 +168,23 @@ final class CauseSearch {
     private void addUntraced() {
         if (files.isEmpty()) {
             // The texts are the same, so there is only one change, such as another release of Ray.
-            edits.add(new Edit(Lists.map(untraced, change -> located(change, null)), null, before));
+            edits.add(new Edit(Lists.map(untraced, change -> located(change, List.of())), List.of(), before));
             return;
         }
         Map<Object, List<Cause.Located>> groups = new LinkedHashMap<>();
         for (SettingChange change : untraced) {
-            Cause.Located located = located(change, contributors.get(List.of(change.subject(), change.setting())));
+            Cause.Located located = located(change, contributors.getOrDefault(List.of(change.subject(), change.setting()), List.of()));
             groups.computeIfAbsent(groupOf(change), added -> new ArrayList<>()).add(located);
         }
         groups.forEach((group, changes) -> {
             Set<Subject> subjects = new LinkedHashSet<>(Lists.map(changes, each -> each.change().subject()));
             // Putting a subject back also undoes the changes of it that were traced, so those are named here too.
             List<Cause.Located> withTraced = new ArrayList<>(changes);
-            edits.stream().filter(edit -> edit.hunk != null).flatMap(edit -> edit.changes.stream())
+            edits.stream().filter(edit -> !edit.hunks.isEmpty()).flatMap(edit -> edit.changes.stream())
                     .filter(each -> subjects.contains(each.change().subject())).forEach(withTraced::add);
             edits.add(group.equals(ScenarioSettings.ORDER)
-                    ? new Edit(changes, null, null)
-                    : new Edit(withTraced, null, SubjectRestorer.restore(subjects, before, after).orElse(null)));
+                    ? new Edit(changes, List.of(), null)
+                    : new Edit(withTraced, List.of(), SubjectRestorer.restore(subjects, before, after).orElse(null)));
         });
     }
 
@@ -176,11 +199,10 @@ final class CauseSearch {
         return mayBeRenamed ? change.subject().kind() : change.subject();
     }
 
-    private Cause.Located located(SettingChange change, @Nullable FileHunk hunk) {
+    private Cause.Located located(SettingChange change, List<FileHunk> hunks) {
         Location written = later.originOf(change).map(origin -> after.locationInUserFiles(origin.location())).orElse(null);
-        if (hunk != null) {
-            boolean isExact = written != null && hunk.contains(written) && later.hasOwnLine(change);
-            return new Cause.Located(change, isExact ? requireNonNull(written) : hunk.lineOf(change), false);
+        if (!hunks.isEmpty()) { boolean isExact = written != null && hunks.stream().anyMatch(hunk -> hunk.contains(written)) && later.hasOwnLine(change);
+            return new Cause.Located(change, isExact ? requireNonNull(written) : FileHunk.lineOf(change, hunks), false);
         }
         return written != null
                 ? new Cause.Located(change, written, false)
@@ -228,9 +250,9 @@ final class CauseSearch {
                 && causes.stream().flatMap(cause -> Stream.ofNullable(cause.effects()).flatMap(List::stream))
                         .noneMatch(effect -> effect.kind() == Effect.Kind.STATUS && effect.about().equals(shift.name())));
         for (int index = 0; index < edits.size() && !unexplained.isEmpty() && readingsLeft > 0 && calculator.hasPlansLeft(); index++) {
-            FileHunk hunk = edits.get(index).hunk;
+            List<FileHunk> hunks = edits.get(index).hunks;
             Cause cause = causes.get(index);
-            DryRun alone = hunk == null ? null : read(() -> before.withEditedTexts(List.of(hunk.file().withOnly(hunk.hunk())))).orElse(null);
+            DryRun alone = hunks.isEmpty() ? null : read(() -> before.withEditedTexts(List.of(hunks.get(0).file().withOnly(Lists.map(hunks, FileHunk::hunk))))).orElse(null);
             if (alone != null && cause.effects() != null) {
                 List<Effect> effects = new ArrayList<>(calculator.ofChangeAlone(alone, unexplained));
                 boolean certain = cause.certain() && effects.stream().map(Effect::about).noneMatch(this::isInDoubt);

@@ -64,9 +64,8 @@ public record ChangedFile(SourceText before, SourceText after, List<TextDiff.Hun
         return new SourceText(after.name(), textWith(Lists.filter(hunks, hunk -> !undone.contains(hunk))));
     }
 
-    /** Returns the earlier text with only this hunk applied. */
-    SourceText withOnly(TextDiff.Hunk hunk) {
-        return new SourceText(before.name(), textWith(List.of(hunk)));
+    /** Returns the earlier text with only these hunks applied. */
+ SourceText withOnly(List<TextDiff.Hunk> applied) { return new SourceText(before.name(), textWith(applied));
     }
 
     private String textWith(List<TextDiff.Hunk> applied) {

@@ -13,7 +13,7 @@ import java.util.Locale;
 public record Effect(Kind kind, String about, @Nullable Object before, @Nullable Object after, String message, boolean harms) {
     /** What an effect measures. */
     public enum Kind {
-        STATUS, STATUS_ALONE, LAUNCH, HOSTS, COST, FAILURE, REGIONS, FALLBACK, MAX_REPLICAS, COST_AT_LIMITS, IDLE;
+        STATUS, STATUS_ALONE, LAUNCH, HOSTS, COST, FAILURE, REGIONS, MOVE, FALLBACK, MAX_REPLICAS, COST_AT_LIMITS, IDLE;
 
         /** Returns the name in JSON. */
         public String id() { return name().toLowerCase(Locale.ROOT); }

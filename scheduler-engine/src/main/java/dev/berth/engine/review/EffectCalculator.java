@@ -107,7 +107,7 @@ final class EffectCalculator {
             outages.forEach((outage, title) -> addFailure(effects, before, outage, title));
         }
         addRegions(effects, before);
-        addFallbacksAndMaximums(effects, before);
+        addPlacementsAndMaximums(effects, before);
         if (then != null && now != null && then.atLimits() != now.atLimits() && isBounded(before) && isBounded(after)) {
             effects.add(new Effect(Effect.Kind.COST_AT_LIMITS, "", then.atLimits(), now.atLimits(),
                     "at the limits, the priced types cost " + PlanCost.format(then.atLimits()) + " → " + PlanCost.format(now.atLimits()) + " an hour", false));
@@ -217,13 +217,18 @@ final class EffectCalculator {
         return regions;
     }
 
-    private void addFallbacksAndMaximums(List<Effect> effects, Planned before) {
+    private void addPlacementsAndMaximums(List<Effect> effects, Planned before) {
         for (WorkloadOutcome now : after.plan.outcomes()) {
             WorkloadOutcome then = before.plan.outcome(now.name()).orElse(null);
             if (then == null || !then.status().runs() || !now.status().runs()) {
                 continue;
             }
-            if (then.units().onFallback() != now.units().onFallback()) {
+            List<String> typesThen = typesUnder(before.plan, then);
+List<String> typesNow = typesUnder(after.plan, now);
+if (!typesThen.equals(typesNow) && !typesThen.isEmpty() && !typesNow.isEmpty()) {
+  effects.add(new Effect(Effect.Kind.MOVE, now.name(), typesThen, typesNow, code(now.name()) + " moves from " + codes(typesThen, 3) + " to " + codes(typesNow, 3), false));
+}
+if (then.units().onFallback() != now.units().onFallback()) {
                 effects.add(new Effect(Effect.Kind.FALLBACK, now.name(), then.units().onFallback(), now.units().onFallback(),
                         code(now.name()) + " has " + then.units().onFallback() + " → " + now.units().onFallback() + " on a fallback", false));
             }
@@ -231,12 +236,16 @@ final class EffectCalculator {
             MaxReplicasReach reachThen = reachNow == null ? null : before.reach(then).orElse(null);
             if (reachNow != null && reachThen != null && !reachNow.equals(reachThen)) {
                 effects.add(new Effect(Effect.Kind.MAX_REPLICAS, now.name(), reachThen.reachable(), reachNow.reachable(),
-                        "for " + code(now.name()) + ", " + reachNow.describe() + "; before, " + reachThen.describe(), false));
+                        "for " + code(now.name()) + ", " + reachNow.describe() + "; without this change, " + reachThen.describe(), false));
             }
         }
     }
 
-    private static boolean isBounded(Planned side) {
+    private static List<String> typesUnder(Plan plan, WorkloadOutcome outcome) {
+ return plan.unitsByNode(outcome).keySet().stream().map(id -> plan.fleet().node(plan.fleet().number(id)).group()).distinct().sorted().toList();
+}
+
+private static boolean isBounded(Planned side) {
         return side.cluster().types().stream().allMatch(type -> type.maxWorkers() < Integer.MAX_VALUE);
     }
 

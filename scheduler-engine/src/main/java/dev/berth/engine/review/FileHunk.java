@@ -24,21 +24,21 @@ record FileHunk(ChangedFile file, TextDiff.Hunk hunk) {
         return place.file().equals(file.after().name()) && place.line() >= hunk.afterLine() && place.line() < hunk.afterLine() + hunk.added().size();
     }
 
-    /** Returns the line of this hunk that has most words of a setting's name and new value, or else its first line of code. */
-    Location lineOf(SettingChange change) {
-        Set<String> wanted = wordsOf(change.setting() + " " + requireNonNullElse(change.after(), "") + (change.isWholeSubject() ? " " + change.subject().name() : ""));
-        int best = 0;
-        long bestScore = -1;
-        for (int index = 0; index < hunk.added().size(); index++) {
-            String line = hunk.added().get(index);
-            long score = isComment(line) ? -1 : wordsOf(line).stream().filter(wanted::contains).count();
-            if (score > bestScore) {
-                best = index;
-                bestScore = score;
-            }
-        }
-        return file.line(hunk.afterLine() + best);
+/** Returns the added line that has most words of a setting's name and new value, or else the first line of code. */
+static Location lineOf(SettingChange change, List<FileHunk> hunks) {
+  Set<String> wanted = wordsOf(change.setting() + " " + requireNonNullElse(change.after(), "") + (change.isWholeSubject() ? " " + change.subject().name() : ""));
+  wanted.remove("");
+  Location best = hunks.get(0).file.line(hunks.get(0).hunk.afterLine());
+  long bestScore = -1;
+  for (FileHunk each : hunks) {
+    for (int index = 0; index < each.hunk.added().size(); index++) {
+      String line = each.hunk.added().get(index);
+      long score = isComment(line) ? -1 : wordsOf(line).stream().filter(wanted::contains).count();
+      if (score > bestScore) { best = each.file.line(each.hunk.afterLine() + index); bestScore = score; }
     }
+  }
+  return best;
+}
 
     private static Set<String> wordsOf(String text) {
         return new HashSet<>(List.of(text.strip().toLowerCase(Locale.ROOT).split("[^\\p{Alnum}_]+", -1)));

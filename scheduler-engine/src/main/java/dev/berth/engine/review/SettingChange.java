@@ -1,5 +1,7 @@
 package dev.berth.engine.review;
 
+import java.util.Arrays;
+
 import org.jspecify.annotations.Nullable;
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
@@ -16,7 +18,9 @@ public record SettingChange(Subject subject, String setting, @Nullable String be
     /** Stands for a value that is never shown, because it may hold a secret. */
     static final String HIDDEN = "(not shown)";
 
-    boolean isWholeSubject() { return setting.isEmpty(); }
+    private static final int LONG_START = 50;
+
+boolean isWholeSubject() { return setting.isEmpty(); }
 
     /** Returns a phrase such as "`maxReplicas` 40 → 6", without the subject. */
     public String describe() {
@@ -26,11 +30,19 @@ public record SettingChange(Subject subject, String setting, @Nullable String be
         if (HIDDEN.equals(before) || HIDDEN.equals(after)) {
             return code(setting) + " changed";
         }
-        return code(setting) + " " + shown(before) + " → " + shown(after);
+        int same = before == null || after == null ? 0 : sharedStart(before, after);
+return code(setting) + " " + shown(before, same) + " → " + shown(after, same);
     }
 
-    private static String shown(@Nullable String value) {
-        if (value == null) { return "not set"; }
-        return value.matches("[\\d.]+") ? value : quote(value);
-    }
+/** Returns how much of the start of two long values to leave out, so that the part where they differ is shown. */
+private static int sharedStart(String first, String second) {
+  int differsAt = Arrays.mismatch(first.toCharArray(), second.toCharArray());
+  return differsAt < LONG_START ? 0 : first.lastIndexOf(' ', differsAt - LONG_START / 2) + 1;
+}
+
+private static String shown(@Nullable String value, int from) {
+  if (value == null) { return "not set"; }
+  if (from > 0) { return quote("..." + value.substring(from)); }
+  return value.matches("[\\d.]+( s|[KMGT]iB)?") ? value : quote(value);
+}
 }

@@ -190,7 +190,7 @@ private Node card(Cause cause) {
  VBox card = Controls.styled(new VBox(2, place), "cause");
  if (cause.harms()) { card.getStyleClass().add("harmful"); }
  cause.describeChanges().stream().limit(MAX_ROWS).forEach(change -> card.getChildren().add(CodeStyledText.of(change)));
- cause.describeEffects().stream().limit(MAX_ROWS).forEach(effect -> card.getChildren().add(row(Controls.icon(Feather.CORNER_DOWN_RIGHT), new CodeStyledText("muted").show(effect))));
+ cause.describeEffects().stream().limit(MAX_ROWS).forEach(effect -> card.getChildren().add(row(Controls.icon(Feather.CORNER_DOWN_RIGHT), CodeStyledText.of(effect))));
  return card;
 }
 

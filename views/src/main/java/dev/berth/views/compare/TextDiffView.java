@@ -63,7 +63,7 @@ final class TextDiffView extends BorderPane {
     }
 
     private static final class LineCell extends ListCell<DiffLine> {
-        private final Label gutter = Controls.label("", "gutter");
+        private final Label gutter = Controls.label("", "diff-number");
 
         @Override
         protected void updateItem(@Nullable DiffLine row, boolean empty) {
