@@ -1,9 +1,8 @@
 package dev.berth.service;
 
-import dev.berth.engine.review.ChangeReview;
-
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.review.ChangeReview;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param note says why {@code before} is null; otherwise empty
  */
 public record Comparison(@Nullable DryRun before, PlanComparison changes, ChangeReview review, String note) {
-/** Returns a one-line verdict, which does not call two sides the same if a setting that matters differs. */
-public String verdict() {
-  return changes.verdict(!review.causes().isEmpty());
-}
+    /** Returns a one-line verdict, which does not call two sides the same if a setting that matters differs. */
+    public String verdict() {
+        return changes.verdict(!review.causes().isEmpty());
+    }
 
-/** Returns whether nothing that matters differs. */
-public boolean isSame() {
-  return before != null && changes.isEmpty() && changes.cost().isEmpty() && review.causes().isEmpty();
-}
+    /** Returns whether nothing that matters differs. */
+    public boolean isSame() {
+        return before != null
+                && changes.isEmpty()
+                && changes.cost().isEmpty()
+                && review.causes().isEmpty();
+    }
 }

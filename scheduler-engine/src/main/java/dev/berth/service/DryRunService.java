@@ -1,10 +1,5 @@
 package dev.berth.service;
 
-import java.io.IOException;
-import dev.berth.service.project.Project;
-import dev.berth.engine.review.ChangedFile;
-import dev.berth.engine.review.ChangeReview;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.dryrun.DryRun;
@@ -15,8 +10,12 @@ import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.python.ProgramOptions;
+import dev.berth.engine.review.ChangeReview;
+import dev.berth.engine.review.ChangedFile;
 import dev.berth.engine.text.SourceText;
+import dev.berth.service.project.Project;
 import dev.berth.service.project.ProjectReader;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -81,32 +80,38 @@ public final class DryRunService {
         return compare(DryRun.read(run.inputs().withRelease(null)), run, plan, null);
     }
 
-private static Comparison compare(DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
- PlanComparison changes = PlanComparison.of(before.analyse(plan.plan().whatIf()), plan);
- return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
-}
-
-/** Returns the project file that a request names, if both sides have it. */
-private ChangeReview.@Nullable ProjectFile projectFile(DryRunRequest request, DryRun before, DryRun after) {
-  for (Path path : request.paths()) {
-    Path file = path.endsWith(Project.FILE) ? path : path.resolve(Project.FILE).normalize();
-    try {
-      SourceText now = after.inputs().resolver().resolve(file.toString(), Project.FILE);
-      SourceText then = before.inputs().resolver().resolve(file.toString(), Project.FILE);
-      // A scenario may have that name too, and is then compared as any other input.
-      if (after.sources().stream().noneMatch(source -> source.name().equals(now.name()))) {
-        return new ChangeReview.ProjectFile(ChangedFile.of(then, now), text -> new DryRunService(files.withText(file, text.text())).open(request));
-      }
-    } catch (IOException noProject) {
-      // Another of the paths may be the project.
+    private static Comparison compare(
+            DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
+        PlanComparison changes = PlanComparison.of(before.analyse(plan.plan().whatIf()), plan);
+        return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
     }
-  }
-  return null;
-}
+
+    /** Returns the project file that a request names, if both sides have it. */
+    private ChangeReview.@Nullable ProjectFile projectFile(DryRunRequest request, DryRun before, DryRun after) {
+        for (Path path : request.paths()) {
+            Path file = path.endsWith(Project.FILE)
+                    ? path
+                    : path.resolve(Project.FILE).normalize();
+            try {
+                SourceText now = after.inputs().resolver().resolve(file.toString(), Project.FILE);
+                SourceText then = before.inputs().resolver().resolve(file.toString(), Project.FILE);
+                // A scenario may have that name too, and is then compared as any other input.
+                if (after.sources().stream().noneMatch(source -> source.name().equals(now.name()))) {
+                    return new ChangeReview.ProjectFile(
+                            ChangedFile.of(then, now),
+                            text -> new DryRunService(files.withText(file, text.text())).open(request));
+                }
+            } catch (IOException noProject) {
+                // Another of the paths may be the project.
+            }
+        }
+        return null;
+    }
 
     /** If Berth refuses the revision's inputs, everything counts as new: a change that mends them is not worse. */
     private Comparison compareWithRevision(DryRunRequest request, DryRun run, PlanAnalysis after, String revision) {
-        DryRunInputs earlier = withOptions(files.inputsAt(revision, request.paths(), request.environment()), request.withRelease(null));
+        DryRunInputs earlier = withOptions(
+                files.inputsAt(revision, request.paths(), request.environment()), request.withRelease(null));
         if (earlier.files().isEmpty() && earlier.renderers().isEmpty() && earlier.live() == null) {
             return allNew(after, "None of these inputs is in " + revision + ", so everything counts as new.");
         }

@@ -1,7 +1,5 @@
 package dev.berth.app.project;
 
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.app.store.LocalFiles;
@@ -11,6 +9,7 @@ import dev.berth.engine.text.SourceText;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Read access to files by their working-tree paths, whether the content comes from the disk or from a Git revision. */
 interface FileTree {
@@ -32,10 +31,17 @@ interface FileTree {
     /** Returns whether this tree is a Git revision, in which some of today's inputs may not exist yet. */
     boolean isRevision();
 
-    /** Returns what a file parses to. A tree that shows the files at one moment may keep the result for the same type and file. */
-default <T> T parsed(Class<T> type, Path file, Supplier<T> parser) { return parser.get(); }
+    /**
+     * Returns something that is worked out from the files. A tree that shows them at one moment may keep it, so that environments
+     * share it.
+     *
+     * @param key identifies the result among those of its type
+     */
+    default <T> T shared(Class<T> type, Object key, Supplier<T> work) {
+        return work.get();
+    }
 
-default SourceText text(Path file) {
+    default SourceText text(Path file) {
         return decode(file, bytes(file));
     }
 

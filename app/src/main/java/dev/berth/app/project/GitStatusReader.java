@@ -1,19 +1,19 @@
 package dev.berth.app.project;
 
-import dev.berth.service.project.GitMark;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.LinkOption;
-import java.util.Map;
-import java.io.IOException;
-import dev.berth.engine.collect.Lists;
-import java.util.List;
 import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.text.Location;
-import java.util.HashSet;
+import dev.berth.service.project.GitMark;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Set;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -40,8 +40,10 @@ final class GitStatusReader {
             String[] fields = line.split("[ \t]", 4);
             committed.put(root.resolve(fields[3]), fields[2]);
         }
-        // Git stores these files in another form, such as encrypted, so only the filter could tell whether they changed.
-        Set<String> unfiltered = new HashSet<>(list(git, root, "ls-files", "-z", "--", ":(attr:!filter)", ":(attr:-filter)"));
+        // Git stores these files in another form, such as encrypted, so only the filter could tell whether they
+        // changed.
+        Set<String> unfiltered =
+                new HashSet<>(list(git, root, "ls-files", "-z", "--", ":(attr:!filter)", ":(attr:-filter)"));
         Map<Path, GitMark> marks = new HashMap<>();
         for (String line : list(git, root, "ls-files", "-z", "--stage", "-t")) {
             String[] fields = line.split("[ \t]", 5);
@@ -52,20 +54,30 @@ final class GitStatusReader {
                 marks.put(file, GitMark.DELETED);
             } else if (id == null) {
                 marks.putIfAbsent(file, GitMark.ADDED);
-            } else if (!id.equals(fields[2]) || !fields[3].equals("0")
+            } else if (!id.equals(fields[2])
+                    || !fields[3].equals("0")
                     || (PLAIN_FILE_MODES.contains(fields[1]) && unfiltered.contains(fields[4]) && differs(file, id))) {
                 marks.put(file, GitMark.MODIFIED);
             }
         }
         committed.keySet().forEach(file -> marks.put(file, GitMark.DELETED));
-        list(git, root, "ls-files", "-z", "--others", "--exclude-standard").forEach(name -> marks.put(root.resolve(name), GitMark.UNTRACKED));
+        list(git, root, "ls-files", "-z", "--others", "--exclude-standard")
+                .forEach(name -> marks.put(root.resolve(name), GitMark.UNTRACKED));
         return marks;
     }
 
     private static List<String> list(ExternalProgram git, Path folder, String... arguments) {
-        ExternalProgram.Result result = git.with("GIT_NO_LAZY_FETCH", "1").with("GIT_ALLOW_PROTOCOL", "none").with("GIT_OPTIONAL_LOCKS", "0")
-                .run(folder, Stream.concat(Stream.of("-c", "core.fsmonitor="), Stream.of(arguments)).toList(), Location.startOf(folder.toString()));
-        return result.status() != 0 ? List.of() : Lists.filter(List.of(result.text().split("\0", -1)), line -> !line.isEmpty());
+        ExternalProgram.Result result = git.with("GIT_NO_LAZY_FETCH", "1")
+                .with("GIT_ALLOW_PROTOCOL", "none")
+                .with("GIT_OPTIONAL_LOCKS", "0")
+                .run(
+                        folder,
+                        Stream.concat(Stream.of("-c", "core.fsmonitor="), Stream.of(arguments))
+                                .toList(),
+                        Location.startOf(folder.toString()));
+        return result.status() != 0
+                ? List.of()
+                : Lists.filter(List.of(result.text().split("\0", -1)), line -> !line.isEmpty());
     }
 
     private static boolean differs(Path file, String id) {
@@ -76,7 +88,11 @@ final class GitStatusReader {
             byte[] bytes = Files.readAllBytes(file);
             // Git may have converted the line breaks on checkout.
             return !GitObjectIds.matches(id, bytes)
-                    && !GitObjectIds.matches(id, new String(bytes, StandardCharsets.ISO_8859_1).replace("\r\n", "\n").getBytes(StandardCharsets.ISO_8859_1));
+                    && !GitObjectIds.matches(
+                            id,
+                            new String(bytes, StandardCharsets.ISO_8859_1)
+                                    .replace("\r\n", "\n")
+                                    .getBytes(StandardCharsets.ISO_8859_1));
         } catch (IOException unreadable) {
             return false;
         }

@@ -1,16 +1,20 @@
 package dev.berth.app.project;
 
-import java.util.concurrent.ConcurrentHashMap;
-
-import dev.berth.service.project.GitMark;
-
+import dev.berth.app.discovery.RepositoryIndex;
+import dev.berth.app.discovery.RepositoryScanner;
 import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.text.SourceText;
+import dev.berth.service.project.GitMark;
 import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +24,28 @@ public final class LocalProjectReader implements ProjectReader {
     private final Map<String, String> variables;
     private final RenderSandbox.OutputCache outputCache = new RenderSandbox.OutputCache();
 
+    private final ChartConsent consent;
+    private final ChartCache charts;
+
     public LocalProjectReader(Map<String, String> variables) {
+        this(variables, address -> false);
+    }
+
+    /** Creates a reader that can ask the user whether charts may be fetched from an address. */
+    public LocalProjectReader(Map<String, String> variables, Predicate<String> askAboutChartSource) {
         this.variables = variables;
+        consent = new ChartConsent(variables, askAboutChartSource);
+        charts = new ChartCache(variables, consent);
+    }
+
+    @Override
+    public Optional<String> takeChartSourceAwaitingConsent() {
+        return consent.takeAwaited();
+    }
+
+    @Override
+    public void allowChartSource(String address) {
+        consent.allow(address);
     }
 
     /** Returns the relative path of the nearest folder with a {@code berth.yaml}, at or above the working folder. */
@@ -44,8 +68,9 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     private View view(WorkingTree today) {
-// Environments share a revision's tree, so that Git lists each folder once.
-Map<List<Object>, FileTree> revisions = new ConcurrentHashMap<>();
+        // Environments share a revision's tree, so that Git lists each folder once.
+        Map<List<Object>, FileTree> revisions = new ConcurrentHashMap<>();
+        charts.forgetFailures();
         return new View() {
             @Override
             public Project project(Path folder) {
@@ -54,26 +79,35 @@ Map<List<Object>, FileTree> revisions = new ConcurrentHashMap<>();
 
             @Override
             public DryRunInputs inputs(List<Path> paths, @Nullable String environment) {
-                return new ProjectInputCollector(today, today, variables, outputCache).collect(paths, environment);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts)
+                        .collect(paths, environment);
             }
 
             @Override
             public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
                 Path inside = paths.isEmpty() ? Path.of("") : paths.get(0);
-FileTree past = revisions.computeIfAbsent(List.of(revision, inside), key -> new GitTree(revision, inside, variables));
-                return new ProjectInputCollector(past, today, variables, outputCache).collect(paths, environment);
+                FileTree past = revisions.computeIfAbsent(
+                        List.of(revision, inside), key -> new GitTree(revision, inside, variables));
+
+                return new ProjectInputCollector(past, today, variables, outputCache, charts)
+                        .collect(paths, environment);
             }
 
             @Override
             public Map<String, Supplier<DryRunInputs>> environmentsAround(List<Path> files) {
-                return new ProjectInputCollector(today, today, variables, outputCache).otherEnvironments(files, null);
+                return new ProjectInputCollector(today, today, variables, outputCache, charts)
+                        .otherEnvironments(files, null);
             }
 
             @Override
             public boolean isStale() {
-                return today.isStale(); }
+                return today.isStale();
+            }
 
-@Override public View withText(Path file, String text) { return view(today.withText(file, text)); }
+            @Override
+            public View withText(Path file, String text) {
+                return view(today.withText(file, text));
+            }
         };
     }
 
@@ -88,14 +122,31 @@ FileTree past = revisions.computeIfAbsent(List.of(revision, inside), key -> new 
     }
 
     @Override
-    public Optional<String> propose(Path folder) {
-        return new RepositoryScanner(folder).propose();
+    public ProjectProposal propose(Path folder) {
+        FileTree disk = new WorkingTree(null);
+        Path file = folder.resolve(Project.FILE);
+        return new RepositoryScanner(folder, settings -> {
+                    String text = YamlWriter.document(Map.of("environments", Map.of("trial", settings)));
+                    Project trial = ProjectFileReader.read(file, new SourceText(file.toString(), text));
+                    return new ProjectInputCollector(disk, disk, variables, outputCache)
+                            .collect(trial.environment(null))
+                            .rendered();
+                })
+                .propose();
+    }
+
+    @Override
+    public void check(Path file, String text) {
+        ProjectFileReader.read(file, new SourceText(file.toString(), text));
     }
 
     @Override
     public List<Path> files(Path folder) {
-        return RepositoryScanner.files(folder);
+        return RepositoryIndex.files(folder);
     }
 
-@Override public Map<Path, GitMark> gitMarks(Path folder) { return GitStatusReader.marks(folder, variables); }
+    @Override
+    public Map<Path, GitMark> gitMarks(Path folder) {
+        return GitStatusReader.marks(folder, variables);
+    }
 }

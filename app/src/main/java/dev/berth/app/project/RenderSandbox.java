@@ -16,10 +16,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -35,7 +35,13 @@ final class RenderSandbox {
 
     /** A cache of recent renderer output, keyed by the tool, its arguments and the content of every input file. */
     static final class OutputCache {
-        private final Map<List<Object>, String> printed = new ConcurrentHashMap<>();
+        private final Map<List<Object>, String> printed =
+                Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
+                    @Override
+                    protected boolean removeEldestEntry(Map.Entry<List<Object>, String> eldest) {
+                        return size() > MOST_REMEMBERED;
+                    }
+                });
     }
 
     private final Map<Path, byte[]> files = new LinkedHashMap<>();
@@ -63,15 +69,21 @@ final class RenderSandbox {
      * Adds a file to the sandbox. A text file is also recorded as one that findings and fixes may refer to. Where two such files set the same value, the one that was added later is taken to decide it.
      */
     void addUserFile(Path file) {
-        if (files.containsKey(file)) {
-            return;
+        if (!files.containsKey(file)) {
+            addUserFile(file, file);
         }
+    }
+
+    /** Adds a file as {@link #addUserFile(Path)} does, at another path if need be, and in place of what is there. */
+    void addUserFile(Path file, Path staged) {
         if (isSource(FileTree.name(file))) {
             SourceText text = text(file);
-            kept.add(text);
-            add(file, text.text().getBytes(UTF_8));
+            if (kept.stream().noneMatch(earlier -> earlier.name().equals(text.name()))) {
+                kept.add(text);
+            }
+            add(staged, text.text().getBytes(UTF_8));
         } else {
-            add(file, tree.bytes(file));
+            add(staged, tree.bytes(file));
         }
     }
 
@@ -103,9 +115,7 @@ final class RenderSandbox {
     String render(String tool, Object arguments, OutputCache outputCache, Function<Path, ExternalProgram.Result> run) {
         List<Object> key = new ArrayList<>(List.of(tool, arguments));
         files.forEach((file, bytes) -> key.add(List.of(file, ByteBuffer.wrap(bytes))));
-        if (outputCache.printed.size() > MOST_REMEMBERED) {
-            outputCache.printed.clear();
-        }
+
         String known = outputCache.printed.get(key);
         String printed = known != null ? known : render(tool, run);
         outputCache.printed.put(key, printed);
@@ -140,7 +150,7 @@ final class RenderSandbox {
         }
     }
 
-    private static void delete(File file) {
+    static void delete(File file) {
         Stream.of(requireNonNullElse(file.listFiles(), new File[0])).forEach(RenderSandbox::delete);
         if (!file.delete()) {
             file.deleteOnExit();

@@ -1,11 +1,8 @@
 package dev.berth.app.project;
 
-import java.util.function.Supplier;
-
-import java.util.HashMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.failure.FailureMessages;
@@ -13,9 +10,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorkingTree implements FileTree {
     private final Map<Path, String> stamps = new ConcurrentHashMap<>();
-private final Map<List<Object>, Object> parsed = new ConcurrentHashMap<>();
+    private final Map<List<Object>, Object> results = new ConcurrentHashMap<>();
+    private final Map<List<String>, SourceText> resolved = new ConcurrentHashMap<>();
+    private final Map<String, String> identities = new ConcurrentHashMap<>();
 
     /**
      * The texts that are open in the console's editor, which replace the files on disk. Null on the command line, where
@@ -91,14 +92,45 @@ private final Map<List<Object>, Object> parsed = new ConcurrentHashMap<>();
         return false;
     }
 
-    @Override public <T> T parsed(Class<T> type, Path file, Supplier<T> parser) {
- List<Object> key = List.of(type, file);
- Object result = parsed.get(key);
- if (result == null) { result = parser.get(); parsed.put(key, result); }
- return type.cast(result);
-}
+    public <T> T shared(Class<T> type, Object key, Supplier<T> work) {
+        List<Object> typedKey = List.of(type, key);
+        Object result = results.get(typedKey);
+        if (result == null) {
+            result = work.get();
+            results.put(typedKey, result);
+        }
+        return type.cast(result);
+    }
 
-boolean isStale() {
+    /** Returns a resolver that asks the disk about each file once. */
+    @Override
+    public FileResolver resolver() {
+        FileResolver disk = FileTree.super.resolver();
+        return new FileResolver() {
+            @Override
+            public SourceText resolve(String from, String path) throws IOException {
+                List<String> key = List.of(from, path);
+                SourceText file = resolved.get(key);
+                if (file == null) {
+                    file = disk.resolve(from, path);
+                    resolved.put(key, file);
+                }
+                return file;
+            }
+
+            @Override
+            public List<String> pathsToRoot(String from) {
+                return disk.pathsToRoot(from);
+            }
+
+            @Override
+            public String identity(String name) {
+                return identities.computeIfAbsent(name, disk::identity);
+            }
+        };
+    }
+
+    boolean isStale() {
         return stamps.entrySet().stream()
                 .anyMatch(entry -> !stamp(entry.getKey()).equals(entry.getValue()));
     }
@@ -112,9 +144,9 @@ boolean isStale() {
         return path.toFile().lastModified() + " " + path.toFile().length();
     }
 
-WorkingTree withText(Path file, String text) {
- Map<Path, String> texts = new HashMap<>(open == null ? Map.of() : open);
- texts.put(file, text);
- return new WorkingTree(texts);
-}
+    WorkingTree withText(Path file, String text) {
+        Map<Path, String> texts = new HashMap<>(open == null ? Map.of() : open);
+        texts.put(file, text);
+        return new WorkingTree(texts);
+    }
 }

@@ -124,10 +124,12 @@ public record PlanComparison(
     }
 
     /** Returns a one-line verdict such as {@code Worse: 1 workload stops, 2 new errors}. */
-    public String verdict() { return verdict(false); }
+    public String verdict() {
+        return verdict(false);
+    }
 
-/** Returns the verdict for sides whose settings are known to differ, or not to. */
-public String verdict(boolean settingsDiffer) {
+    /** Returns the verdict for sides whose settings are known to differ, or not to. */
+    public String verdict(boolean settingsDiffer) {
         long stops = workloads.stream().filter(StatusChange::stops).count();
         long errors = added.stream().filter(Finding::isError).count();
         List<String> parts = new ArrayList<>();

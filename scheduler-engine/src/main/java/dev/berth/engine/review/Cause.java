@@ -1,15 +1,13 @@
 package dev.berth.engine.review;
 
-import dev.berth.engine.wording.Words;
-import java.util.Comparator;
 import static dev.berth.engine.wording.Words.code;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
 import dev.berth.engine.collect.Lists;
-import java.util.List;
 import dev.berth.engine.text.Location;
+import dev.berth.engine.wording.Words;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param remark what was not computed or checked, and why; or empty
  */
 public record Cause(List<Located> changes, @Nullable List<Effect> effects, boolean certain, String remark) {
-public Cause {
- changes = changes.stream().sorted(Comparator.comparing(Located::inEarlierText).thenComparing(each -> each.location.file()).thenComparing(each -> each.location.line())).toList();
-}
+    public Cause {
+        changes = changes.stream()
+                .sorted(Comparator.comparing(Located::inEarlierText)
+                        .thenComparing(each -> each.location.file())
+                        .thenComparing(each -> each.location.line()))
+                .toList();
+    }
 
     /**
      * A changed setting, at its line in the user's files.
@@ -32,30 +34,38 @@ public Cause {
     public record Located(SettingChange change, Location location, boolean inEarlierText) {}
 
     /** Returns the first of the changes, whose line stands for all. */
-    public Located first() { return changes.get(0); }
+    public Located first() {
+        return changes.get(0);
+    }
 
     public boolean harms() {
         return effects != null && effects.stream().anyMatch(Effect::harms);
     }
 
-/** Returns a phrase for each change, such as "node type `gpu`: `maxReplicas` 2 → 4", with its line if that is not the first's. */
-public List<String> describeChanges() {
-  return Lists.map(changes, each -> each.change.subject().describe() + ": " + each.change.describe() + placeOf(each));
-}
+    /** Returns a phrase for each change, such as "node type `gpu`: `maxReplicas` 2 → 4", with its line if that is not the first's. */
+    public List<String> describeChanges() {
+        return Lists.map(
+                changes, each -> each.change.subject().describe() + ": " + each.change.describe() + placeOf(each));
+    }
 
-private String placeOf(Located located) {
-  Location place = located.location;
-  if (located.inEarlierText != first().inEarlierText || !place.file().equals(first().location.file())) {
-    return " (" + code(Words.fileName(place.file()) + ":" + place.line()) + (located.inEarlierText ? ", as it was)" : ")");
-  }
-  return place.line() == first().location.line() ? "" : " (line " + place.line() + ")";
-}
+    private String placeOf(Located located) {
+        Location place = located.location;
+        if (located.inEarlierText != first().inEarlierText
+                || !place.file().equals(first().location.file())) {
+            return " (" + code(Words.fileName(place.file()) + ":" + place.line())
+                    + (located.inEarlierText ? ", as it was)" : ")");
+        }
+        return place.line() == first().location.line() ? "" : " (line " + place.line() + ")";
+    }
 
     /** Returns a phrase for each effect, and then the remark. There is always at least one. */
     public List<String> describeEffects() {
         List<String> phrases = new ArrayList<>();
         if (effects != null) {
-            phrases.addAll(effects.isEmpty() ? List.of("undoing it alone changes no status and no count of hosts") : Lists.map(effects, Effect::message));
+            phrases.addAll(
+                    effects.isEmpty()
+                            ? List.of("undoing it alone changes no status and no count of hosts")
+                            : Lists.map(effects, Effect::message));
         }
         if (!remark.isEmpty()) {
             phrases.add(remark);

@@ -1,26 +1,27 @@
 package dev.berth.engine.review;
 
-import java.util.List;
-import dev.berth.engine.edit.TextDiff;
-import java.util.LinkedHashSet;
-import java.util.function.Supplier;
-import dev.berth.engine.text.Location;
-import dev.berth.engine.dryrun.PlanComparison;
-import java.util.Set;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.berth.engine.text.SourceText;
-import java.util.Map;
-import dev.berth.engine.collect.Lists;
-import dev.berth.engine.input.InputException;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.LinkedHashMap;
-import java.util.Comparator;
-import dev.berth.engine.dryrun.DryRun;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.edit.TextDiff;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Traces each changed setting to the edit that made it, by reading the later side again with one hunk undone. That works
@@ -33,8 +34,8 @@ final class CauseSearch {
     /** Up to this many hunks of a file are tried one by one. More are first undone together, as most change nothing. */
     private static final int FEW_HUNKS = 3;
 
-/** The most hunks that are tried as one edit, before all that remain of a file are. */
-private static final int MOST_JOINED = 4;
+    /** The most hunks that are tried as one edit, before all that remain of a file are. */
+    private static final int MOST_JOINED = 4;
 
     /**
      * Changes that belong together.
@@ -42,7 +43,10 @@ private static final int MOST_JOINED = 4;
      * @param hunks the lines that made them; empty if those were not found
      * @param undone the later side without them; null if there is no such scenario
      */
-    private record Edit(List<Cause.Located> changes, List<FileHunk> hunks, @Nullable DryRun undone) {}
+    private record Edit(
+            List<Cause.Located> changes,
+            List<FileHunk> hunks,
+            @Nullable DryRun undone) {}
 
     private final DryRun before;
     private final DryRun after;
@@ -56,14 +60,19 @@ private static final int MOST_JOINED = 4;
     private final List<Edit> edits = new ArrayList<>();
 
     /** For a setting that no single hunk accounts for, hunks that have a part in it. */
- private final Map<List<Object>, List<FileHunk>> contributors = new HashMap<>();
+    private final Map<List<Object>, List<FileHunk>> contributors = new HashMap<>();
 
     /** The hunks that are refused, or give values of neither side, when undone alone. */
-private final List<FileHunk> dependent = new ArrayList<>();
+    private final List<FileHunk> dependent = new ArrayList<>();
 
-private int readingsLeft = MOST_READINGS;
+    private int readingsLeft = MOST_READINGS;
 
-    CauseSearch(DryRun before, DryRun after, PlanComparison comparison, List<ChangedFile> files, ChangeReview.@Nullable ProjectFile project) {
+    CauseSearch(
+            DryRun before,
+            DryRun after,
+            PlanComparison comparison,
+            List<ChangedFile> files,
+            ChangeReview.@Nullable ProjectFile project) {
         this.before = before;
         this.after = after;
         this.comparison = comparison;
@@ -83,7 +92,9 @@ private int readingsLeft = MOST_READINGS;
             trace(file, Lists.filter(file.hunks(), hunk -> !new FileHunk(file, hunk).isOnlyComment()));
         }
         files.forEach(this::traceJoined);
-addUntraced(); EffectCalculator calculator = new EffectCalculator(after, comparison.after().plan());
+        addUntraced();
+        EffectCalculator calculator =
+                new EffectCalculator(after, comparison.after().plan());
         List<Cause> causes = new ArrayList<>();
         for (Edit edit : edits) {
             causes.add(measured(edit, calculator, edits.size() - causes.size() - 1));
@@ -98,17 +109,23 @@ addUntraced(); EffectCalculator calculator = new EffectCalculator(after, compari
         int kinds = Effect.Kind.values().length;
         return requireNonNullElse(cause.effects(), List.<Effect>of()).stream()
                 .mapToInt(effect -> effect.kind().ordinal() + (effect.harms() ? 0 : kinds))
-                .min().orElse(2 * kinds);
+                .min()
+                .orElse(2 * kinds);
     }
 
     private void trace(ChangedFile file, List<TextDiff.Hunk> hunks) {
         if (hunks.size() <= FEW_HUNKS) {
             for (TextDiff.Hunk hunk : hunks) {
- List<FileHunk> alone = List.of(new FileHunk(file, hunk));
- if (maySearch() && !standsAlone(alone)) { dependent.addAll(alone); }
-}
+                List<FileHunk> alone = List.of(new FileHunk(file, hunk));
+                if (maySearch() && !standsAlone(alone)) {
+                    dependent.addAll(alone);
+                }
+            }
         } else if (maySearch()) {
-            boolean changesNothing = undo(file, hunks).filter(undone -> later.changesSince(new ScenarioSettings(undone)).isEmpty()).isPresent();
+            boolean changesNothing = undo(file, hunks)
+                    .filter(undone ->
+                            later.changesSince(new ScenarioSettings(undone)).isEmpty())
+                    .isPresent();
             if (!changesNothing) {
                 trace(file, hunks.subList(0, hunks.size() / 2));
                 trace(file, hunks.subList(hunks.size() / 2, hunks.size()));
@@ -120,38 +137,51 @@ addUntraced(); EffectCalculator calculator = new EffectCalculator(after, compari
         return !untraced.isEmpty() && readingsLeft > 0;
     }
 
-/** Tries neighbouring hunks as one edit, since a diff may cut a moved or rewritten block into several. */
-private void traceJoined(ChangedFile file) {
-  List<FileHunk> remaining = new ArrayList<>(Lists.filter(dependent, hunk -> hunk.file().equals(file)));
-  for (int size = 2; size <= MOST_JOINED; size++) {
-    for (int start = 0; start + size <= remaining.size() && maySearch(); ) {
-      List<FileHunk> joined = remaining.subList(start, start + size);
-      if (standsAlone(List.copyOf(joined))) { joined.clear(); } else { start++; }
+    /** Tries neighbouring hunks as one edit, since a diff may cut a moved or rewritten block into several. */
+    private void traceJoined(ChangedFile file) {
+        List<FileHunk> remaining =
+                new ArrayList<>(Lists.filter(dependent, hunk -> hunk.file().equals(file)));
+        for (int size = 2; size <= MOST_JOINED; size++) {
+            for (int start = 0; start + size <= remaining.size() && maySearch(); ) {
+                List<FileHunk> joined = remaining.subList(start, start + size);
+                if (standsAlone(List.copyOf(joined))) {
+                    joined.clear();
+                } else {
+                    start++;
+                }
+            }
+        }
+        if (remaining.size() > MOST_JOINED && maySearch()) {
+            standsAlone(remaining);
+        }
     }
-  }
-  if (remaining.size() > MOST_JOINED && maySearch()) { standsAlone(remaining); }
-}
 
-/** Undoes hunks of one file, and returns whether they are an edit of their own. If so, records what they change. */
-private boolean standsAlone(List<FileHunk> hunks) {
-  DryRun undone = undo(hunks.get(0).file(), Lists.map(hunks, FileHunk::hunk)).orElse(null);
-  if (undone == null) { return false; }
-  List<SettingChange> changes = later.changesSince(new ScenarioSettings(undone));
-  // Half of a move or of a renaming gives values that neither side has. Its effect would be that of no real change.
-  if (!all.containsAll(changes)) {
-    changes.forEach(change -> contributors.putIfAbsent(List.of(change.subject(), change.setting()), hunks));
-    return false;
-  }
-  if (changes.stream().anyMatch(untraced::contains)) {
-    changes.forEach(untraced::remove);
-    edits.add(new Edit(Lists.map(changes, change -> located(change, hunks)), hunks, undone));
-  }
-  return true;
-}
+    /** Undoes hunks of one file, and returns whether they are an edit of their own. If so, records what they change. */
+    private boolean standsAlone(List<FileHunk> hunks) {
+        DryRun undone =
+                undo(hunks.get(0).file(), Lists.map(hunks, FileHunk::hunk)).orElse(null);
+        if (undone == null) {
+            return false;
+        }
+        List<SettingChange> changes = later.changesSince(new ScenarioSettings(undone));
+        // Half of a move or of a renaming gives values that neither side has. Its effect would be that of no real
+        // change.
+        if (!all.containsAll(changes)) {
+            changes.forEach(change -> contributors.putIfAbsent(List.of(change.subject(), change.setting()), hunks));
+            return false;
+        }
+        if (changes.stream().anyMatch(untraced::contains)) {
+            changes.forEach(untraced::remove);
+            edits.add(new Edit(Lists.map(changes, change -> located(change, hunks)), hunks, undone));
+        }
+        return true;
+    }
 
     private Optional<DryRun> undo(ChangedFile file, List<TextDiff.Hunk> hunks) {
         SourceText text = file.withUndone(hunks);
-        return read(() -> project != null && file.equals(project.file()) ? project.reader().apply(text) : after.withEditedTexts(List.of(text)));
+        return read(() -> project != null && file.equals(project.file())
+                ? project.reader().apply(text)
+                : after.withEditedTexts(List.of(text)));
     }
 
     private Optional<DryRun> read(Supplier<DryRun> reader) {
@@ -173,18 +203,28 @@ private boolean standsAlone(List<FileHunk> hunks) {
         }
         Map<Object, List<Cause.Located>> groups = new LinkedHashMap<>();
         for (SettingChange change : untraced) {
-            Cause.Located located = located(change, contributors.getOrDefault(List.of(change.subject(), change.setting()), List.of()));
+            Cause.Located located =
+                    located(change, contributors.getOrDefault(List.of(change.subject(), change.setting()), List.of()));
             groups.computeIfAbsent(groupOf(change), added -> new ArrayList<>()).add(located);
         }
         groups.forEach((group, changes) -> {
-            Set<Subject> subjects = new LinkedHashSet<>(Lists.map(changes, each -> each.change().subject()));
+            Set<Subject> subjects =
+                    new LinkedHashSet<>(Lists.map(changes, each -> each.change().subject()));
             // Putting a subject back also undoes the changes of it that were traced, so those are named here too.
             List<Cause.Located> withTraced = new ArrayList<>(changes);
-            edits.stream().filter(edit -> !edit.hunks.isEmpty()).flatMap(edit -> edit.changes.stream())
-                    .filter(each -> subjects.contains(each.change().subject())).forEach(withTraced::add);
-            edits.add(group.equals(ScenarioSettings.ORDER)
-                    ? new Edit(changes, List.of(), null)
-                    : new Edit(withTraced, List.of(), SubjectRestorer.restore(subjects, before, after).orElse(null)));
+            edits.stream()
+                    .filter(edit -> !edit.hunks.isEmpty())
+                    .flatMap(edit -> edit.changes.stream())
+                    .filter(each -> subjects.contains(each.change().subject()))
+                    .forEach(withTraced::add);
+            edits.add(
+                    group.equals(ScenarioSettings.ORDER)
+                            ? new Edit(changes, List.of(), null)
+                            : new Edit(
+                                    withTraced,
+                                    List.of(),
+                                    SubjectRestorer.restore(subjects, before, after)
+                                            .orElse(null)));
         });
     }
 
@@ -194,19 +234,31 @@ private boolean standsAlone(List<FileHunk> hunks) {
             return ScenarioSettings.ORDER;
         }
         // What comes and goes may be one thing under a new name, and undoing half of that would double or drop it.
-        boolean mayBeRenamed = change.isWholeSubject() && untraced.stream().anyMatch(other -> other.isWholeSubject()
-                && other.subject().kind() == change.subject().kind() && (other.before() == null) != (change.before() == null));
+        boolean mayBeRenamed = change.isWholeSubject()
+                && untraced.stream()
+                        .anyMatch(other -> other.isWholeSubject()
+                                && other.subject().kind() == change.subject().kind()
+                                && (other.before() == null) != (change.before() == null));
         return mayBeRenamed ? change.subject().kind() : change.subject();
     }
 
     private Cause.Located located(SettingChange change, List<FileHunk> hunks) {
-        Location written = later.originOf(change).map(origin -> after.locationInUserFiles(origin.location())).orElse(null);
-        if (!hunks.isEmpty()) { boolean isExact = written != null && hunks.stream().anyMatch(hunk -> hunk.contains(written)) && later.hasOwnLine(change);
+        Location written = later.originOf(change)
+                .map(origin -> after.locationInUserFiles(origin.location()))
+                .orElse(null);
+        if (!hunks.isEmpty()) {
+            boolean isExact = written != null
+                    && hunks.stream().anyMatch(hunk -> hunk.contains(written))
+                    && later.hasOwnLine(change);
             return new Cause.Located(change, isExact ? requireNonNull(written) : FileHunk.lineOf(change, hunks), false);
         }
         return written != null
                 ? new Cause.Located(change, written, false)
-                : new Cause.Located(change, before.locationInUserFiles(earlier.originOf(change).orElseThrow().location()), true);
+                : new Cause.Located(
+                        change,
+                        before.locationInUserFiles(
+                                earlier.originOf(change).orElseThrow().location()),
+                        true);
     }
 
     private Cause measured(Edit edit, EffectCalculator calculator, int editsLeft) {
@@ -220,25 +272,32 @@ private boolean standsAlone(List<FileHunk> hunks) {
         try {
             result = calculator.of(edit.undone, editsLeft);
         } catch (InputException pastALimit) {
-            return new Cause(edit.changes, null, false, "effect not computed: the plan without it passes one of Berth's limits");
+            return new Cause(
+                    edit.changes, null, false, "effect not computed: the plan without it passes one of Berth's limits");
         }
-        Stream<String> concerned = Stream.concat(edit.changes.stream().map(each -> each.change().subject().name()), result.effects().stream().map(Effect::about));
+        Stream<String> concerned = Stream.concat(
+                edit.changes.stream().map(each -> each.change().subject().name()),
+                result.effects().stream().map(Effect::about));
         boolean certain = !result.restsOnGuess() && concerned.noneMatch(this::isInDoubt);
         List<String> remarks = new ArrayList<>();
         if (!certain) {
-            remarks.add(result.restsOnGuess() ? "not certain: some work is unknown" : "not certain: `berth plan` says why");
+            remarks.add(
+                    result.restsOnGuess() ? "not certain: some work is unknown" : "not certain: `berth plan` says why");
         }
         if (!result.triedFailures()) {
             remarks.add("failures not tried: the budget of plans is spent");
         }
-        if (edit.changes.stream().map(Cause.Located::change).anyMatch(change -> later.isOutsideRay(change) || earlier.isOutsideRay(change))) {
+        if (edit.changes.stream()
+                .map(Cause.Located::change)
+                .anyMatch(change -> later.isOutsideRay(change) || earlier.isOutsideRay(change))) {
             remarks.add("what Kubernetes or the cloud makes of this is not checked");
         }
         return new Cause(edit.changes, result.effects(), certain, String.join("; ", remarks));
     }
 
     private boolean isInDoubt(String workload) {
-        return Stream.of(comparison.before(), comparison.after()).anyMatch(side -> side != null && !side.doubtsOf(workload).isEmpty());
+        return Stream.of(comparison.before(), comparison.after())
+                .anyMatch(side -> side != null && !side.doubtsOf(workload).isEmpty());
     }
 
     /**
@@ -246,16 +305,29 @@ private boolean standsAlone(List<FileHunk> hunks) {
      * stop a workload, so each is also tried alone on the earlier side.
      */
     private void addEffectsAlone(List<Cause> causes, EffectCalculator calculator) {
-        List<PlanComparison.StatusChange> unexplained = Lists.filter(comparison.workloads(), shift -> shift.before() != null && shift.after() != null
-                && causes.stream().flatMap(cause -> Stream.ofNullable(cause.effects()).flatMap(List::stream))
-                        .noneMatch(effect -> effect.kind() == Effect.Kind.STATUS && effect.about().equals(shift.name())));
-        for (int index = 0; index < edits.size() && !unexplained.isEmpty() && readingsLeft > 0 && calculator.hasPlansLeft(); index++) {
+        List<PlanComparison.StatusChange> unexplained = Lists.filter(
+                comparison.workloads(),
+                shift -> shift.before() != null
+                        && shift.after() != null
+                        && causes.stream()
+                                .flatMap(cause ->
+                                        Stream.ofNullable(cause.effects()).flatMap(List::stream))
+                                .noneMatch(effect -> effect.kind() == Effect.Kind.STATUS
+                                        && effect.about().equals(shift.name())));
+        for (int index = 0;
+                index < edits.size() && !unexplained.isEmpty() && readingsLeft > 0 && calculator.hasPlansLeft();
+                index++) {
             List<FileHunk> hunks = edits.get(index).hunks;
             Cause cause = causes.get(index);
-            DryRun alone = hunks.isEmpty() ? null : read(() -> before.withEditedTexts(List.of(hunks.get(0).file().withOnly(Lists.map(hunks, FileHunk::hunk))))).orElse(null);
+            DryRun alone = hunks.isEmpty()
+                    ? null
+                    : read(() -> before.withEditedTexts(
+                                    List.of(hunks.get(0).file().withOnly(Lists.map(hunks, FileHunk::hunk)))))
+                            .orElse(null);
             if (alone != null && cause.effects() != null) {
                 List<Effect> effects = new ArrayList<>(calculator.ofChangeAlone(alone, unexplained));
-                boolean certain = cause.certain() && effects.stream().map(Effect::about).noneMatch(this::isInDoubt);
+                boolean certain =
+                        cause.certain() && effects.stream().map(Effect::about).noneMatch(this::isInDoubt);
                 effects.addAll(cause.effects());
                 causes.set(index, new Cause(cause.changes(), effects, certain, cause.remark()));
             }

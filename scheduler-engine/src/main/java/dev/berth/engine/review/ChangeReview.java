@@ -1,12 +1,12 @@
 package dev.berth.engine.review;
 
-import java.util.List;
 import dev.berth.engine.dryrun.DryRun;
-import java.util.function.Function;
 import dev.berth.engine.dryrun.PlanComparison;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The edits between the two sides of a comparison.
@@ -25,7 +25,8 @@ public record ChangeReview(List<Cause> causes, List<ChangedFile> files) {
     public record ProjectFile(ChangedFile file, Function<SourceText, DryRun> reader) {}
 
     /** Finds the causes of a comparison's differences. */
-    public static ChangeReview of(DryRun before, DryRun after, PlanComparison comparison, @Nullable ProjectFile project) {
+    public static ChangeReview of(
+            DryRun before, DryRun after, PlanComparison comparison, @Nullable ProjectFile project) {
         List<ChangedFile> files = new ArrayList<>(ChangedFile.between(before, after));
         if (project != null && !project.file.hunks().isEmpty()) {
             files.add(project.file);

@@ -1,16 +1,16 @@
 package dev.berth.engine.review;
 
-import dev.berth.engine.text.SourceText;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.edit.TextDiff;
 import dev.berth.engine.input.FileType;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.LinkedHashMap;
-import dev.berth.engine.collect.Lists;
-import java.util.List;
-import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.text.Location;
-import dev.berth.engine.edit.TextDiff;
-import java.util.ArrayList;
 
 /**
  * One of the user's files on both sides of a comparison. A side that does not read the file has an empty text.
@@ -20,7 +20,14 @@ import java.util.ArrayList;
 public record ChangedFile(SourceText before, SourceText after, List<TextDiff.Hunk> hunks) {
     /** Pairs two versions of a file. Line breaks are not compared, because Git may convert them on checkout. */
     public static ChangedFile of(SourceText before, SourceText after) {
-        return new ChangedFile(before, after, before.text().equals(after.text()) ? List.of() : TextDiff.hunks(before.text().lines().toList(), after.text().lines().toList()));
+        return new ChangedFile(
+                before,
+                after,
+                before.text().equals(after.text())
+                        ? List.of()
+                        : TextDiff.hunks(
+                                before.text().lines().toList(),
+                                after.text().lines().toList()));
     }
 
     /** Returns the files that differ between two dry runs, without rendered manifests. */
@@ -40,7 +47,8 @@ public record ChangedFile(SourceText before, SourceText after, List<TextDiff.Hun
         List<SourceText> removed = new ArrayList<>(earlier.values());
         boolean replaces = added.size() == removed.size();
         for (SourceText file : added) {
-            Optional<SourceText> replaced = Lists.first(removed, old -> replaces && FileType.of(old.name()).equals(FileType.of(file.name())));
+            Optional<SourceText> replaced = Lists.first(
+                    removed, old -> replaces && FileType.of(old.name()).equals(FileType.of(file.name())));
             replaced.ifPresent(removed::remove);
             files.add(of(replaced.orElse(new SourceText(file.name(), "")), file));
         }
@@ -65,7 +73,8 @@ public record ChangedFile(SourceText before, SourceText after, List<TextDiff.Hun
     }
 
     /** Returns the earlier text with only these hunks applied. */
- SourceText withOnly(List<TextDiff.Hunk> applied) { return new SourceText(before.name(), textWith(applied));
+    SourceText withOnly(List<TextDiff.Hunk> applied) {
+        return new SourceText(before.name(), textWith(applied));
     }
 
     private String textWith(List<TextDiff.Hunk> applied) {
@@ -84,8 +93,10 @@ public record ChangedFile(SourceText before, SourceText after, List<TextDiff.Hun
 
     /** Returns the place of a line of the later text, or of its last line if it has fewer. */
     public Location line(int number) {
-        int start = after.lineStart(Math.min(after.startOfLine(number), Math.max(0, after.text().length() - 1)));
+        int start = after.lineStart(
+                Math.min(after.startOfLine(number), Math.max(0, after.text().length() - 1)));
         int end = after.lineEnd(start);
-        return after.locate(end - after.text().substring(start, end).stripLeading().length(), end);
+        return after.locate(
+                end - after.text().substring(start, end).stripLeading().length(), end);
     }
 }

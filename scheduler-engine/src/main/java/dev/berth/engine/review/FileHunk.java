@@ -1,13 +1,14 @@
 package dev.berth.engine.review;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.edit.TextDiff;
+import dev.berth.engine.text.Location;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import dev.berth.engine.text.Location;
-import dev.berth.engine.edit.TextDiff;
-import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** A run of changed lines, with its file. */
 record FileHunk(ChangedFile file, TextDiff.Hunk hunk) {
@@ -21,24 +22,32 @@ record FileHunk(ChangedFile file, TextDiff.Hunk hunk) {
     }
 
     boolean contains(Location place) {
-        return place.file().equals(file.after().name()) && place.line() >= hunk.afterLine() && place.line() < hunk.afterLine() + hunk.added().size();
+        return place.file().equals(file.after().name())
+                && place.line() >= hunk.afterLine()
+                && place.line() < hunk.afterLine() + hunk.added().size();
     }
 
-/** Returns the added line that has most words of a setting's name and new value, or else the first line of code. */
-static Location lineOf(SettingChange change, List<FileHunk> hunks) {
-  Set<String> wanted = wordsOf(change.setting() + " " + requireNonNullElse(change.after(), "") + (change.isWholeSubject() ? " " + change.subject().name() : ""));
-  wanted.remove("");
-  Location best = hunks.get(0).file.line(hunks.get(0).hunk.afterLine());
-  long bestScore = -1;
-  for (FileHunk each : hunks) {
-    for (int index = 0; index < each.hunk.added().size(); index++) {
-      String line = each.hunk.added().get(index);
-      long score = isComment(line) ? -1 : wordsOf(line).stream().filter(wanted::contains).count();
-      if (score > bestScore) { best = each.file.line(each.hunk.afterLine() + index); bestScore = score; }
+    /** Returns the added line that has most words of a setting's name and new value, or else the first line of code. */
+    static Location lineOf(SettingChange change, List<FileHunk> hunks) {
+        Set<String> wanted = wordsOf(change.setting() + " " + requireNonNullElse(change.after(), "")
+                + (change.isWholeSubject() ? " " + change.subject().name() : ""));
+        wanted.remove("");
+        Location best = hunks.get(0).file.line(hunks.get(0).hunk.afterLine());
+        long bestScore = -1;
+        for (FileHunk each : hunks) {
+            for (int index = 0; index < each.hunk.added().size(); index++) {
+                String line = each.hunk.added().get(index);
+                long score = isComment(line)
+                        ? -1
+                        : wordsOf(line).stream().filter(wanted::contains).count();
+                if (score > bestScore) {
+                    best = each.file.line(each.hunk.afterLine() + index);
+                    bestScore = score;
+                }
+            }
+        }
+        return best;
     }
-  }
-  return best;
-}
 
     private static Set<String> wordsOf(String text) {
         return new HashSet<>(List.of(text.strip().toLowerCase(Locale.ROOT).split("[^\\p{Alnum}_]+", -1)));

@@ -1,44 +1,45 @@
 package dev.berth.engine.review;
 
-import dev.berth.engine.label.Labels;
-import java.util.List;
-import dev.berth.engine.workload.Job;
-import dev.berth.engine.format.kuberay.KubeRayGroupSettings;
-import java.util.TreeSet;
-import dev.berth.engine.cluster.UnknownFields;
-import java.util.regex.Matcher;
-import dev.berth.engine.cluster.PodConstraints;
-import java.util.LinkedHashSet;
-import dev.berth.engine.tpu.SliceShape;
-import dev.berth.engine.format.scenario.ScenarioWriter;
-import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.cluster.NodeZoneAndMarket;
-import java.util.Set;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.berth.engine.wording.Words;
-import java.util.Map;
-import dev.berth.engine.collect.Lists;
-import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.format.document.DocumentValue;
-import java.util.regex.Pattern;
-import java.util.HashSet;
-import dev.berth.engine.workload.Scenario;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import dev.berth.engine.cluster.NodeType;
-import java.util.Objects;
-import dev.berth.engine.cluster.RayNode;
-import java.util.Optional;
-import java.util.LinkedHashMap;
-import dev.berth.engine.origin.Origin;
-import dev.berth.engine.origin.Field;
-import java.util.Locale;
-import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.workload.Workload;
-import dev.berth.engine.input.Quantity;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.NodeZoneAndMarket;
+import dev.berth.engine.cluster.PodConstraints;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.kuberay.KubeRayGroupSettings;
+import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.input.Quantity;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.tpu.SliceShape;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every setting of a scenario that matters to placement, cost or resilience, as text that can be compared. */
 final class ScenarioSettings {
@@ -51,27 +52,49 @@ final class ScenarioSettings {
 
     /** The setting of the cluster that stands for the order in which workloads are submitted. */
     static final String ORDER = "order of submission";
-    
+
     private static final String ENTRYPOINT = "entrypoint";
     private static final String UNKNOWN = "unknown to Berth";
 
     /** Keys of a workload that do not affect where it runs. Some of them may hold secrets. */
-    private static final Set<String> IRRELEVANT_KEYS = Set.of("name", "application", "deployment", "entrypoint", "runtime_env",
-            "metadata", "submission_id", "work_listed", "about", "observed", "ignore", "unknown", "refused");
+    private static final Set<String> IRRELEVANT_KEYS = Set.of(
+            "name",
+            "application",
+            "deployment",
+            "entrypoint",
+            "runtime_env",
+            "metadata",
+            "submission_id",
+            "work_listed",
+            "about",
+            "observed",
+            "ignore",
+            "unknown",
+            "refused");
 
     /** Paths in a KubeRay group or a launcher's node type that decide which machine a host gets, or how it is lost. */
     private static final List<String> MACHINE_PATHS = List.of(
-            "template.spec.tolerations", "template.spec.affinity", "template.spec.topologySpreadConstraints",
-            "template.spec.priorityClassName", "template.spec.schedulerName",
-            "node_config.InstanceType", "node_config.InstanceMarketOptions.MarketType", "node_config.Placement.AvailabilityZone",
-            "node_config.machineType", "node_config.guestAccelerators", "node_config.scheduling", "node_config.schedulingConfig",
-            "node_config.azure_arm_parameters.vmSize", "node_config.azure_arm_parameters.priority");
+            "template.spec.tolerations",
+            "template.spec.affinity",
+            "template.spec.topologySpreadConstraints",
+            "template.spec.priorityClassName",
+            "template.spec.schedulerName",
+            "node_config.InstanceType",
+            "node_config.InstanceMarketOptions.MarketType",
+            "node_config.Placement.AvailabilityZone",
+            "node_config.machineType",
+            "node_config.guestAccelerators",
+            "node_config.scheduling",
+            "node_config.schedulingConfig",
+            "node_config.azure_arm_parameters.vmSize",
+            "node_config.azure_arm_parameters.priority");
 
     private static final List<String> PROVIDER_PATHS =
             List.of("provider.type", "provider.region", "provider.availability_zone", "provider.location");
 
     /** Matches a zone of Google Cloud or AWS, whose name begins with that of its region. */
-    private static final Pattern ZONE_IN_REGION = Pattern.compile("([a-z]+-[a-z]+\\d+)-[a-z]|([a-z]{2}(?:-[a-z]+)+-\\d)[a-z]");
+    private static final Pattern ZONE_IN_REGION =
+            Pattern.compile("([a-z]+-[a-z]+\\d+)-[a-z]|([a-z]{2}(?:-[a-z]+)+-\\d)[a-z]");
 
     private final Map<Subject, Map<String, Setting>> settings = new LinkedHashMap<>();
     private final Map<Subject, Origin> origins = new HashMap<>();
@@ -101,14 +124,16 @@ final class ScenarioSettings {
                 String before = valueOf(then.get(name));
                 String after = valueOf(now.get(name));
                 if (!Objects.equals(before, after)) {
-                    changes.add(name.equals(ENTRYPOINT)
-                            ? new SettingChange(subject, name, SettingChange.HIDDEN, SettingChange.HIDDEN)
-                            : new SettingChange(subject, name, before, after));
+                    changes.add(
+                            name.equals(ENTRYPOINT)
+                                    ? new SettingChange(subject, name, SettingChange.HIDDEN, SettingChange.HIDDEN)
+                                    : new SettingChange(subject, name, before, after));
                 }
             }
         }
         // A command that Berth has read on either side shows in the work that it starts.
-        changes.removeIf(change -> change.setting().equals(ENTRYPOINT) && (setting(change).isEmpty() || earlier.setting(change).isEmpty()));
+        changes.removeIf(change -> change.setting().equals(ENTRYPOINT)
+                && (setting(change).isEmpty() || earlier.setting(change).isEmpty()));
         List<String> orderNow = Lists.filter(workloadOrder, new HashSet<>(earlier.workloadOrder)::contains);
         List<String> orderThen = Lists.filter(earlier.workloadOrder, new HashSet<>(workloadOrder)::contains);
         if (!orderNow.equals(orderThen)) {
@@ -130,7 +155,8 @@ final class ScenarioSettings {
     }
 
     private Optional<Setting> setting(SettingChange change) {
-        return Optional.ofNullable(settings.getOrDefault(change.subject(), Map.of()).get(change.setting()));
+        return Optional.ofNullable(
+                settings.getOrDefault(change.subject(), Map.of()).get(change.setting()));
     }
 
     private static <K> Set<K> keysOfBoth(Map<K, ?> first, Map<K, ?> second) {
@@ -144,11 +170,13 @@ final class ScenarioSettings {
     }
 
     private static @Nullable String summary(@Nullable Map<String, Setting> all) {
-        return all == null ? null : all.entrySet().stream()
-                .filter(entry -> !entry.getKey().equals(ENTRYPOINT) && !entry.getValue().isOutsideRay)
-                .limit(6)
-                .map(entry -> entry.getKey() + ": " + entry.getValue().value)
-                .collect(joining(", "));
+        return all == null
+                ? null
+                : all.entrySet().stream()
+                        .filter(entry -> !entry.getKey().equals(ENTRYPOINT) && !entry.getValue().isOutsideRay)
+                        .limit(6)
+                        .map(entry -> entry.getKey() + ": " + entry.getValue().value)
+                        .collect(joining(", "));
     }
 
     private Map<String, Setting> begin(Subject subject, Origin origin) {
@@ -182,11 +210,19 @@ final class ScenarioSettings {
 
     private static void flatten(Map<String, Setting> into, List<String> path, @Nullable Object value, Origin owner) {
         if (value instanceof Map<?, ?> map) {
-            map.forEach((key, inner) -> flatten(into, Stream.concat(path.stream(), Stream.of(key.toString())).toList(), inner, owner));
+            map.forEach((key, inner) -> flatten(
+                    into,
+                    Stream.concat(path.stream(), Stream.of(key.toString())).toList(),
+                    inner,
+                    owner));
         } else {
             boolean isMemory = path.get(path.size() - 1).equals(Resources.MEMORY);
-            put(into, String.join(".", path),
-                    isMemory && value instanceof Number bytes ? Resources.format(Resources.MEMORY, bytes.doubleValue()) : value,
+            put(
+                    into,
+                    String.join(".", path),
+                    isMemory && value instanceof Number bytes
+                            ? Resources.format(Resources.MEMORY, bytes.doubleValue())
+                            : value,
                     nearest(owner, path.toArray(String[]::new)));
         }
     }
@@ -205,7 +241,10 @@ final class ScenarioSettings {
             return document.isScalar() ? document.text() : text(plain(document));
         }
         if (value instanceof Map<?, ?> map) {
-            return map.entrySet().stream().map(entry -> entry.getKey() + ": " + text(entry.getValue())).sorted().collect(joining(", ", "{", "}"));
+            return map.entrySet().stream()
+                    .map(entry -> entry.getKey() + ": " + text(entry.getValue()))
+                    .sorted()
+                    .collect(joining(", ", "{", "}"));
         }
         if (value instanceof List<?> list) {
             List<String> runs = new ArrayList<>();
@@ -236,9 +275,15 @@ final class ScenarioSettings {
         Map<String, Setting> own = begin(new Subject(Subject.Kind.NODE_TYPE, type.name()), name);
         // KubeRay and the launcher count in replicas, and the user should meet the number that is in the file.
         int unit = type.manager() == NodeType.Manager.SCENARIO ? 1 : type.hostsPerReplica();
-        long hosts = type.startingHosts() + scenario.cluster().nodes().stream()
-                .filter(node -> !node.head() && type.name().equals(node.type())).count();
-        put(own, origin.keyOf(Field.MAX_WORKERS), type.maxWorkers() / unit >= Integer.MAX_VALUE ? "no limit" : text(type.maxWorkers() / unit), origin.bestOrigin(Field.MAX_WORKERS));
+        long hosts = type.startingHosts()
+                + scenario.cluster().nodes().stream()
+                        .filter(node -> !node.head() && type.name().equals(node.type()))
+                        .count();
+        put(
+                own,
+                origin.keyOf(Field.MAX_WORKERS),
+                type.maxWorkers() / unit >= Integer.MAX_VALUE ? "no limit" : text(type.maxWorkers() / unit),
+                origin.bestOrigin(Field.MAX_WORKERS));
         type.resources().overlaid(type.started().resources()).amounts().forEach((resource, amount) -> {
             if (!SliceShape.isHeadResource(resource)) {
                 put(own, resource, Resources.format(resource, amount), resourceOrigin(type, resource));
@@ -246,14 +291,35 @@ final class ScenarioSettings {
         });
         put(own, origin.keyOf(Field.MIN_WORKERS), type.minWorkers() / unit, origin.bestOrigin(Field.MIN_WORKERS));
         if (type.manager() != NodeType.Manager.LAUNCHER) {
-            put(own, type.manager() == NodeType.Manager.KUBERAY ? "replicas" : "running nodes", hosts / unit, origin.bestOrigin(Field.REPLICAS, Field.MIN_WORKERS));
+            put(
+                    own,
+                    type.manager() == NodeType.Manager.KUBERAY ? "replicas" : "running nodes",
+                    hosts / unit,
+                    origin.bestOrigin(Field.REPLICAS, Field.MIN_WORKERS));
         }
-        put(own, origin.keyOf(Field.HOSTS_PER_REPLICA), type.hostsPerReplica(), origin.bestOrigin(Field.HOSTS_PER_REPLICA));
-        put(own, "idle timeout", seconds(type.idleTimeoutSeconds()), nearest(origin, type.manager() == NodeType.Manager.KUBERAY ? "idleTimeoutSeconds" : "idle_timeout_s"));
+        put(
+                own,
+                origin.keyOf(Field.HOSTS_PER_REPLICA),
+                type.hostsPerReplica(),
+                origin.bestOrigin(Field.HOSTS_PER_REPLICA));
+        put(
+                own,
+                "idle timeout",
+                seconds(type.idleTimeoutSeconds()),
+                nearest(origin, type.manager() == NodeType.Manager.KUBERAY ? "idleTimeoutSeconds" : "idle_timeout_s"));
         put(own, "priority", type.priority(), nearest(origin, "priority"));
-        put(own, "TPU slice", Optional.ofNullable(type.started().tpu()).map(tpu -> tpu.generation().version() + " " + tpu.topology()).orElse(null), name);
+        put(
+                own,
+                "TPU slice",
+                Optional.ofNullable(type.started().tpu())
+                        .map(tpu -> tpu.generation().version() + " " + tpu.topology())
+                        .orElse(null),
+                name);
         type.labels().forEach((key, value) -> put(own, "labels." + key, value, origin.entryOrBest(Field.LABELS, key)));
-        type.started().labels().forEach((key, value) -> put(own, "undeclared label " + key, type.labels().containsKey(key) ? null : value, name));
+        type.started()
+                .labels()
+                .forEach((key, value) ->
+                        put(own, "undeclared label " + key, type.labels().containsKey(key) ? null : value, name));
         putUnknown(own, type.started().unknown(), name);
         put(own, "price", scenario.settings().prices().priceOf(type.sampleNode()), name);
         addMachine(own, type);
@@ -264,7 +330,8 @@ final class ScenarioSettings {
                 .<Origin>flatMap(group -> switch (resource) {
                     case Resources.CPU -> group.cpu();
                     case Resources.MEMORY -> group.amountSource(resource, resource, resource);
-                    case Resources.GPU -> group.startParam("num-gpus").or(() -> group.device(device -> device.endsWith("gpu")));
+                    case Resources.GPU ->
+                        group.startParam("num-gpus").or(() -> group.device(device -> device.endsWith("gpu")));
                     case Resources.TPU -> group.device(device -> device.endsWith("tpu"));
                     default -> group.startParam("resources");
                 })
@@ -274,8 +341,10 @@ final class ScenarioSettings {
     private static void addMachine(Map<String, Setting> into, NodeType type) {
         PodConstraints pod = type.started().pod();
         Origin selector = nearest(type.origin(), "template", "spec", "nodeSelector");
-        pod.nodeSelector().forEach((key, value) -> into.put("nodeSelector." + key,
-                new Setting(value, nearest(type.origin(), "template", "spec", "nodeSelector", key), true)));
+        pod.nodeSelector()
+                .forEach((key, value) -> into.put(
+                        "nodeSelector." + key,
+                        new Setting(value, nearest(type.origin(), "template", "spec", "nodeSelector", key), true)));
         // These say in Ray's words what the cloud's own labels mean.
         put(into, "market", joined(pod.possibleLabelValues().getOrDefault(Labels.MARKET_TYPE, Set.of())), selector);
         put(into, "region", joined(regionsOf(type)), selector);
@@ -321,7 +390,10 @@ final class ScenarioSettings {
         for (RayNode node : Lists.filter(cluster.nodes(), each -> !ofTypes.contains(each.origin()))) {
             Map<String, Setting> own = begin(new Subject(Subject.Kind.NODE, node.id()), node.origin());
             ScenarioWriter.node(node).forEach((key, value) -> {
-                boolean isInherited = node.type() != null && node.origin() instanceof DocumentValue written && written.isMapping() && !written.has(key);
+                boolean isInherited = node.type() != null
+                        && node.origin() instanceof DocumentValue written
+                        && written.isMapping()
+                        && !written.has(key);
                 if (!key.equals("id") && !isInherited) {
                     flatten(own, List.of(key), value, node.origin());
                 }
@@ -339,13 +411,22 @@ final class ScenarioSettings {
         put(own, "Ray release", scenario.release().version(), nearest(origin, "rayVersion"));
         put(own, "autoscaler", cluster.scaling().name().toLowerCase(Locale.ROOT), origin.bestOrigin(Field.AUTOSCALER));
         put(own, "max_workers", cluster.maxWorkers(), origin.bestOrigin(Field.MAX_WORKERS));
-        put(own, "idle timeout", seconds(cluster.idleTimeoutSeconds()), nearest(origin, "autoscalerOptions", "idleTimeoutSeconds"));
-        put(own, "suspend", cluster.isSuspended(), requireNonNullElse(cluster.origins().suspendedBy(), origin));
+        put(
+                own,
+                "idle timeout",
+                seconds(cluster.idleTimeoutSeconds()),
+                nearest(origin, "autoscalerOptions", "idleTimeoutSeconds"));
+        put(
+                own,
+                "suspend",
+                cluster.isSuspended(),
+                requireNonNullElse(cluster.origins().suspendedBy(), origin));
         ScenarioWriter.settings(scenario).forEach((key, value) -> put(own, key, value, origin));
         addPaths(own, origin, PROVIDER_PATHS);
         if (origin instanceof DocumentValue spec && spec.isMapping()) {
             // Its values name a Redis server and its password, so only its presence is compared.
-            spec.find("gcsFaultToleranceOptions").ifPresent(options -> own.put(options.key(), new Setting("set", options, true)));
+            spec.find("gcsFaultToleranceOptions")
+                    .ifPresent(options -> own.put(options.key(), new Setting("set", options, true)));
         }
     }
 
@@ -353,10 +434,13 @@ final class ScenarioSettings {
         return amount == null ? null : Quantity.format(amount) + " s";
     }
 
-
-/** Returns whether a setting's place is that of its value, and not just of its subject or of a mapping around it. */
-boolean hasOwnLine(SettingChange change) {
-    return change.isWholeSubject() || setting(change).map(Setting::origin)
-        .filter(origin -> !origin.equals(origins.get(change.subject())) && !(origin instanceof DocumentValue value && value.isMapping())).isPresent();
-}
+    /** Returns whether a setting's place is that of its value, and not just of its subject or of a mapping around it. */
+    boolean hasOwnLine(SettingChange change) {
+        return change.isWholeSubject()
+                || setting(change)
+                        .map(Setting::origin)
+                        .filter(origin -> !origin.equals(origins.get(change.subject()))
+                                && !(origin instanceof DocumentValue value && value.isMapping()))
+                        .isPresent();
+    }
 }

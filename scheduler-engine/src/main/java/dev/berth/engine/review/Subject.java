@@ -1,7 +1,8 @@
 package dev.berth.engine.review;
 
-import java.util.Locale;
 import static dev.berth.engine.wording.Words.code;
+
+import java.util.Locale;
 
 /** What a setting belongs to. The cluster's own name is empty. */
 public record Subject(Kind kind, String name) {
@@ -9,10 +10,15 @@ public record Subject(Kind kind, String name) {
 
     /** The parts of a scenario that have settings. */
     public enum Kind {
-        WORKLOAD, NODE_TYPE, NODE, CLUSTER;
+        WORKLOAD,
+        NODE_TYPE,
+        NODE,
+        CLUSTER;
 
         /** Returns the name in JSON. */
-        public String id() { return name().toLowerCase(Locale.ROOT); }
+        public String id() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /** Returns a phrase such as "node type `gpu`". */

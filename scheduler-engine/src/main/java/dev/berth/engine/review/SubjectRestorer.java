@@ -1,23 +1,23 @@
 package dev.berth.engine.review;
 
-import java.util.List;
-import dev.berth.engine.workload.Demand;
-import dev.berth.engine.cluster.Prices;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.Map;
-import dev.berth.engine.collect.Lists;
 import dev.berth.engine.cluster.Cluster;
-import java.util.HashSet;
-import dev.berth.engine.workload.Scenario;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import dev.berth.engine.label.Selector;
+import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
-import java.util.Optional;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Undoes a change in the scenario itself, where no single edit of the text does: it puts back the earlier workloads or node type. */
 final class SubjectRestorer {
@@ -26,16 +26,31 @@ final class SubjectRestorer {
     /** Returns the later side with these subjects as they were; empty if the result would not be a valid scenario. */
     static Optional<DryRun> restore(Set<Subject> subjects, DryRun before, DryRun after) {
         // On a live cluster, what each node has free was worked out for the later side's drafts.
-        if (Stream.of(before, after).anyMatch(run -> run.inputs().live() != null || run.scenario().workloads().stream().anyMatch(each -> each.live() || each.replaces() != null))) {
+        if (Stream.of(before, after)
+                .anyMatch(run -> run.inputs().live() != null
+                        || run.scenario().workloads().stream()
+                                .anyMatch(each -> each.live() || each.replaces() != null))) {
             return Optional.empty();
         }
         Scenario scenario = after.scenario();
         for (Subject subject : subjects) {
             scenario = switch (subject.kind()) {
-                case WORKLOAD -> scenario.withWorkloads(restored(before.scenario().workloads(), scenario.workloads(), each -> each.name().equals(subject.name())));
+                case WORKLOAD ->
+                    scenario.withWorkloads(restored(
+                            before.scenario().workloads(),
+                            scenario.workloads(),
+                            each -> each.name().equals(subject.name())));
                 case NODE_TYPE -> withType(subject.name(), before.scenario(), scenario);
-                case NODE -> withCluster(scenario, scenario.cluster().withTypesAndNodes(scenario.cluster().types(),
-                        restored(before.scenario().cluster().nodes(), scenario.cluster().nodes(), node -> node.id().equals(subject.name()))));
+                case NODE ->
+                    withCluster(
+                            scenario,
+                            scenario.cluster()
+                                    .withTypesAndNodes(
+                                            scenario.cluster().types(),
+                                            restored(
+                                                    before.scenario().cluster().nodes(),
+                                                    scenario.cluster().nodes(),
+                                                    node -> node.id().equals(subject.name()))));
                 case CLUSTER -> withClusterSettings(before.scenario(), scenario);
             };
         }
@@ -62,10 +77,15 @@ final class SubjectRestorer {
     }
 
     private static Scenario withType(String name, Scenario earlier, Scenario later) {
-        Cluster cluster = later.cluster().withTypesAndNodes(
-                restored(earlier.cluster().types(), later.cluster().types(), type -> type.name().equals(name)),
-                restored(earlier.cluster().nodes(), later.cluster().nodes(), node -> name.equals(node.type())));
-        Prices prices = earlier.cluster().type(name)
+        Cluster cluster = later.cluster()
+                .withTypesAndNodes(
+                        restored(
+                                earlier.cluster().types(),
+                                later.cluster().types(),
+                                type -> type.name().equals(name)),
+                        restored(earlier.cluster().nodes(), later.cluster().nodes(), node -> name.equals(node.type())));
+        Prices prices = earlier.cluster()
+                .type(name)
                 .map(type -> earlier.settings().prices().priceOf(type.sampleNode()))
                 .map(price -> new Prices(List.of(new Prices.Price(name, Selector.ANY, price)), List.of()))
                 .orElse(Prices.NONE)
@@ -74,12 +94,21 @@ final class SubjectRestorer {
     }
 
     private static Scenario withClusterSettings(Scenario earlier, Scenario later) {
-        return new Scenario(withPrices(earlier.settings(), later.settings().prices()),
-                earlier.cluster().withTypesAndNodes(later.cluster().types(), later.cluster().nodes()), later.workloads());
+        return new Scenario(
+                withPrices(earlier.settings(), later.settings().prices()),
+                earlier.cluster()
+                        .withTypesAndNodes(
+                                later.cluster().types(), later.cluster().nodes()),
+                later.workloads());
     }
 
     private static Scenario.Settings withPrices(Scenario.Settings settings, Prices prices) {
-        return new Scenario.Settings(settings.release(), settings.servePackScheduling(), settings.autoscalerSeesFallbacks(), settings.inTurn(), prices);
+        return new Scenario.Settings(
+                settings.release(),
+                settings.servePackScheduling(),
+                settings.autoscalerSeesFallbacks(),
+                settings.inTurn(),
+                prices);
     }
 
     /** Returns whether work follows the group that it runs in, which has its bundles, and precedes the work that ends it. */
@@ -89,7 +118,10 @@ final class SubjectRestorer {
         for (Workload workload : workloads) {
             if (workload.demand() instanceof Demand.InPlacementGroup inside) {
                 Workload group = submitted.get(inside.group());
-                if (group == null || group.bundles().isEmpty() || inside.bundles().stream().anyMatch(index -> index >= group.bundles().size())) {
+                if (group == null
+                        || group.bundles().isEmpty()
+                        || inside.bundles().stream()
+                                .anyMatch(index -> index >= group.bundles().size())) {
                     return false;
                 }
             }

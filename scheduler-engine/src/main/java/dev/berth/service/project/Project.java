@@ -36,7 +36,7 @@ public record Project(Path file, List<Environment> environments) {
             @Nullable Path kustomize,
             List<Path> files,
             List<Path> code,
-            List<String> entrypoints,
+            List<Entrypoint> entrypoints,
             ManifestOptions manifestOptions,
             List<Path> variablesFrom,
             @Nullable ConnectionSettings live,
@@ -58,12 +58,47 @@ public record Project(Path file, List<Environment> environments) {
         }
     }
 
+    /** A command to plan. */
+    public sealed interface Entrypoint {
+        /** One that {@code berth.yaml} spells out. */
+        record Written(String command) implements Entrypoint {}
+
+        /**
+         * One that a Makefile, script or workflow runs, and that is read from there for each plan.
+         *
+         * @param from that file's path from the project's folder
+         */
+        record Kept(Path folder, String from, String name, Location written) implements Entrypoint {}
+    }
+
     /**
      * A chart with its values files.
      *
      * @param folder where the chart is, unless {@code reference} is one for Helm to resolve
      */
-    public record Chart(String reference, Path folder, List<Path> values, Location written) {}
+    public record Chart(String reference, Path folder, List<Path> values, Location written, Install install) {
+        public Chart(String reference, Path folder, List<Path> values, Location written) {
+            this(reference, folder, values, written, Install.PLAIN);
+        }
+    }
+
+    /**
+     * How a chart is installed, in the words of {@code helm install}.
+     *
+     * @param from the file that declares the release. The chart's {@code reference} is then empty, unless it overrides that file's
+     */
+    public record Install(
+            @Nullable String release,
+            @Nullable String namespace,
+            @Nullable String version,
+            @Nullable String repository,
+            List<Setting> set,
+            @Nullable Path from) {
+        public static final Install PLAIN = new Install(null, null, null, null, List.of(), null);
+    }
+
+    /** What follows one {@code --set}. */
+    public record Setting(String assignments, Location written) {}
 
     /** Returns the environment of that name, or else the first; of one with alternatives, the first of those. */
     public Environment environment(@Nullable String name) {

@@ -27,8 +27,8 @@ public interface ProjectReader {
         /** Whether anything that was read, or looked for, has changed on disk since. */
         boolean isStale();
 
-/** The same files, with this text in place of one of them. */
-View withText(Path file, String text);
+        /** The same files, with this text in place of one of them. */
+        View withText(Path file, String text);
     }
 
     /** The disk with these texts laid over it. Line breaks are {@code \n}, as in the editor. */
@@ -37,12 +37,22 @@ View withText(Path file, String text);
     /** The folder of the project that a path is, or is the {@code berth.yaml} of. */
     Optional<Path> folderOf(Path path);
 
-    /** The text of a {@code berth.yaml} for what a folder holds; empty if it holds no chart, overlay or cluster below it. */
-    Optional<String> propose(Path folder);
+    /** Looks through a folder for clusters and work. The proposal is empty if it holds neither. */
+    ProjectProposal propose(Path folder);
+
+    /** Throws {@link InputException} if a text is no valid {@code berth.yaml}. */
+    void check(Path file, String text);
 
     /** The YAML, JSON, Python and template files under a folder. */
     List<Path> files(Path folder);
 
-/** How each file under a folder differs from Git's last commit, by absolute path; empty outside a repository. */
-Map<Path, GitMark> gitMarks(Path folder);
+    /** How each file under a folder differs from Git's last commit, by absolute path; empty outside a repository. */
+    Map<Path, GitMark> gitMarks(Path folder);
+    /** Returns the address of a chart that a rendering lacked, if it was for want of the user's consent. It is returned once. */
+    default Optional<String> takeChartSourceAwaitingConsent() {
+        return Optional.empty();
+    }
+
+    /** Keeps, with the user's settings, that charts may be fetched from an address. */
+    default void allowChartSource(String address) {}
 }

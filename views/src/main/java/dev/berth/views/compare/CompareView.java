@@ -1,10 +1,5 @@
 package dev.berth.views.compare;
 
-import dev.berth.views.fleet.FleetPairView;
-import dev.berth.service.Comparison;
-import dev.berth.engine.review.Cause;
-import dev.berth.views.widget.AdaptiveSplitPane;
-
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 import static java.util.stream.Collectors.joining;
@@ -14,13 +9,15 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.review.Cause;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.fleet.FleetView;
+import dev.berth.service.Comparison;
+import dev.berth.views.fleet.FleetPairView;
 import dev.berth.views.services.FilePicker;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.ComparisonState;
-import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
+import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
@@ -30,8 +27,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
 import javafx.geometry.Insets;
 import javafx.geometry.Orientation;
 import javafx.scene.Node;
@@ -44,7 +39,6 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.TextFlow;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /**
@@ -61,12 +55,12 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
     private final TextField revision = Controls.withId("revision", new TextField("HEAD"));
     private final VBox changes = Controls.withId("changes", new VBox(6));
     private final TextDiffView textDiff;
-private final FleetPairView fleets;
+    private final FleetPairView fleets;
     private final Node empty = Controls.emptyState(
             Feather.GIT_PULL_REQUEST,
             "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.",
             Controls.button("Compare", null, this::withRevision, "accent"));
-    
+
     private final SplitPane body;
     private final Button stop;
     private final HBox bar;
@@ -94,16 +88,14 @@ private final FleetPairView fleets;
 
         changes.setPadding(new Insets(6, 12, 8, 12));
         textDiff = new TextDiffView(place -> context.planner().reveal(place, true));
-fleets = new FleetPairView(context);
-body = new SplitPane(new AdaptiveSplitPane(Controls.scrolling(changes), textDiff, 0.55), fleets);
+        fleets = new FleetPairView(context);
+        body = new SplitPane(new AdaptiveSplitPane(Controls.scrolling(changes), textDiff, 0.55), fleets);
         body.setOrientation(Orientation.VERTICAL);
         body.setDividerPositions(0.58);
 
         sceneProperty().addListener((property, left, scene) -> comparison.setVisible(scene != null));
         Controls.refreshWhileShown(this, this::refresh, comparison.result());
     }
-
-
 
     public void withRevision() {
         comparison.withRevision(
@@ -129,8 +121,8 @@ body = new SplitPane(new AdaptiveSplitPane(Controls.scrolling(changes), textDiff
             return;
         }
         PlanComparison planComparison = found.changes();
-context.planner().current().ifPresent(after -> fleets.show(compared.before(), after));
-textDiff.show(found.review());
+        context.planner().current().ifPresent(after -> fleets.show(compared.before(), after));
+        textDiff.show(found.review());
         setCenter(body);
         List<Node> rows = new ArrayList<>();
         Label verdict = Controls.wrappingLabel(found.verdict());
@@ -149,10 +141,12 @@ textDiff.show(found.review());
         }
         planComparison.workloads().stream().limit(MAX_ROWS).forEach(shift -> rows.add(workload(shift)));
         found.review().causes().stream().limit(MAX_ROWS).forEach(cause -> rows.add(card(cause)));
-planComparison.launch().forEach((type, hosts) -> rows.add(row(
+        planComparison
+                .launch()
+                .forEach((type, hosts) -> rows.add(row(
                         Controls.icon(Feather.TRENDING_UP),
                         CodeStyledText.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
-        
+
         planComparison.added().stream().limit(MAX_ROWS).forEach(finding -> {
             Hyperlink place = new Hyperlink(Controls.fileAndLine(finding.location()));
             place.setMnemonicParsing(false);
@@ -171,7 +165,11 @@ planComparison.launch().forEach((type, hosts) -> rows.add(row(
                     CodeStyledText.of(
                             "Not certain: " + codes(planComparison.after().unsure(), 6) + ". Plan says why.")));
         }
-        if (Stream.of(found.review().causes(), planComparison.workloads(), planComparison.added(), planComparison.removed())
+        if (Stream.of(
+                        found.review().causes(),
+                        planComparison.workloads(),
+                        planComparison.added(),
+                        planComparison.removed())
                 .anyMatch(list -> list.size() > MAX_ROWS)) {
             rows.add(CodeStyledText.of("There is more: `berth diff` lists it all."));
         }
@@ -179,22 +177,33 @@ planComparison.launch().forEach((type, hosts) -> rows.add(row(
     }
 
     /** Shows one change: a link to its line, what it sets, and its effects. */
-private Node card(Cause cause) {
- Cause.Located first = cause.first();
- Hyperlink place = new Hyperlink(Controls.fileAndLine(first.location()) + (first.inEarlierText() ? " (as it was)" : ""), cause.harms() ? Controls.icon(Severity.WARNING) : Controls.icon(Feather.EDIT_3));
- place.setMnemonicParsing(false);
- place.setOnAction(event -> {
-   textDiff.goTo(first);
-   if (!first.inEarlierText()) { context.planner().reveal(first.location(), true); }
- });
- VBox card = Controls.styled(new VBox(2, place), "cause");
- if (cause.harms()) { card.getStyleClass().add("harmful"); }
- cause.describeChanges().stream().limit(MAX_ROWS).forEach(change -> card.getChildren().add(CodeStyledText.of(change)));
- cause.describeEffects().stream().limit(MAX_ROWS).forEach(effect -> card.getChildren().add(row(Controls.icon(Feather.CORNER_DOWN_RIGHT), CodeStyledText.of(effect))));
- return card;
-}
+    private Node card(Cause cause) {
+        Cause.Located first = cause.first();
+        Hyperlink place = new Hyperlink(
+                Controls.fileAndLine(first.location()) + (first.inEarlierText() ? " (as it was)" : ""),
+                cause.harms() ? Controls.icon(Severity.WARNING) : Controls.icon(Feather.EDIT_3));
+        place.setMnemonicParsing(false);
+        place.setOnAction(event -> {
+            textDiff.goTo(first);
+            if (!first.inEarlierText()) {
+                context.planner().reveal(first.location(), true);
+            }
+        });
+        VBox card = Controls.styled(new VBox(2, place), "cause");
+        if (cause.harms()) {
+            card.getStyleClass().add("harmful");
+        }
+        cause.describeChanges().stream()
+                .limit(MAX_ROWS)
+                .forEach(change -> card.getChildren().add(CodeStyledText.of(change)));
+        cause.describeEffects().stream()
+                .limit(MAX_ROWS)
+                .forEach(effect -> card.getChildren()
+                        .add(row(Controls.icon(Feather.CORNER_DOWN_RIGHT), CodeStyledText.of(effect))));
+        return card;
+    }
 
-/** Returns a finding's workload and cause only. The Problems table has its evidence and advice. */
+    /** Returns a finding's workload and cause only. The Problems table has its evidence and advice. */
     private static String brief(Finding finding) {
         return (finding.workload() == null ? "" : code(finding.workload()) + ": ")
                 + finding.summary().cause();

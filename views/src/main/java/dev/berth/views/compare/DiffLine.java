@@ -1,12 +1,12 @@
 package dev.berth.views.compare;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.berth.engine.review.ChangedFile;
-import dev.berth.engine.text.SourceText;
 import dev.berth.engine.edit.TextDiff;
 import dev.berth.engine.review.Cause;
+import dev.berth.engine.review.ChangedFile;
+import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * One row of a text diff.
@@ -17,11 +17,17 @@ import dev.berth.engine.wording.Words;
 record DiffLine(Kind kind, ChangedFile file, int number, int laterLine, String text) {
     /** What a row shows, with the sign that stands before its text. */
     enum Kind {
-        FILE(""), GAP(""), SAME(" "), REMOVED("−"), ADDED("+");
+        FILE(""),
+        GAP(""),
+        SAME(" "),
+        REMOVED("−"),
+        ADDED("+");
 
         final String sign;
 
-        Kind(String sign) { this.sign = sign; }
+        Kind(String sign) {
+            this.sign = sign;
+        }
     }
 
     private static final int CONTEXT = 2;
@@ -29,7 +35,8 @@ record DiffLine(Kind kind, ChangedFile file, int number, int laterLine, String t
     /** Returns a file's heading, and its hunks with the lines around them. */
     static List<DiffLine> of(ChangedFile file, String title) {
         List<String> later = file.after().text().lines().toList();
-        List<DiffLine> rows = new ArrayList<>(List.of(new DiffLine(Kind.FILE, file, 0, file.hunks().get(0).afterLine(), title)));
+        List<DiffLine> rows = new ArrayList<>(
+                List.of(new DiffLine(Kind.FILE, file, 0, file.hunks().get(0).afterLine(), title)));
         int next = 1;
         for (int index = 0; index < file.hunks().size(); index++) {
             TextDiff.Hunk hunk = file.hunks().get(index);
@@ -39,13 +46,27 @@ record DiffLine(Kind kind, ChangedFile file, int number, int laterLine, String t
             }
             addSame(rows, file, later, from, hunk.afterLine());
             for (int at = 0; at < hunk.removed().size(); at++) {
-                rows.add(new DiffLine(Kind.REMOVED, file, hunk.beforeLine() + at, hunk.afterLine(), hunk.removed().get(at)));
+                rows.add(new DiffLine(
+                        Kind.REMOVED,
+                        file,
+                        hunk.beforeLine() + at,
+                        hunk.afterLine(),
+                        hunk.removed().get(at)));
             }
             for (int at = 0; at < hunk.added().size(); at++) {
-                rows.add(new DiffLine(Kind.ADDED, file, hunk.afterLine() + at, hunk.afterLine() + at, hunk.added().get(at)));
+                rows.add(new DiffLine(
+                        Kind.ADDED,
+                        file,
+                        hunk.afterLine() + at,
+                        hunk.afterLine() + at,
+                        hunk.added().get(at)));
             }
             int end = hunk.afterLine() + hunk.added().size();
-            next = Math.min(end + CONTEXT, index + 1 < file.hunks().size() ? file.hunks().get(index + 1).afterLine() : later.size() + 1);
+            next = Math.min(
+                    end + CONTEXT,
+                    index + 1 < file.hunks().size()
+                            ? file.hunks().get(index + 1).afterLine()
+                            : later.size() + 1);
             addSame(rows, file, later, end, next);
         }
         return rows;
@@ -60,6 +81,8 @@ record DiffLine(Kind kind, ChangedFile file, int number, int laterLine, String t
     /** Returns whether this row shows the line at which a change is written. */
     boolean shows(Cause.Located change) {
         SourceText side = change.inEarlierText() ? file.before() : file.after();
-        return number == change.location().line() && (kind == Kind.REMOVED) == change.inEarlierText() && side.name().equals(change.location().file());
+        return number == change.location().line()
+                && (kind == Kind.REMOVED) == change.inEarlierText()
+                && side.name().equals(change.location().file());
     }
 }

@@ -79,7 +79,9 @@ record FleetSectionLayout(List<SectionBlock> blocks, List<Rectangle2D> places, d
         });
         double heading = Math.min(maxWidth, CanvasPrimitives.headingWidth(section.name(), section.detail()));
         // Long sections of small tiles take their whole column, so that those beside them line up.
-        boolean fills = !zoom.showsName() && !runs.isEmpty() && runs.get(runs.size() - 1).getMinY() > HEADING;
+        boolean fills = !zoom.showsName()
+                && !runs.isEmpty()
+                && runs.get(runs.size() - 1).getMinY() > HEADING;
         return new SectionBlock(section, runs, fills ? maxWidth : Math.max(heading, rows.widest()), rows.bottom());
     }
 }

@@ -1,24 +1,24 @@
 package dev.berth.views.project;
 
-import javafx.scene.control.TreeCell;
+import dev.berth.engine.finding.Severity;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.plan.WorkloadStatus;
-import javafx.scene.control.Label;
-import javafx.scene.Node;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import dev.berth.views.state.project.EnvironmentVerdict;
-import dev.berth.service.project.GitMark;
-import dev.berth.engine.finding.Severity;
-import dev.berth.views.state.project.ProjectOverview;
-import org.kordamp.ikonli.feather.Feather;
-import dev.berth.views.state.project.OpenProject;
-import javafx.scene.control.ContentDisplay;
-import javafx.scene.layout.HBox;
-import java.util.stream.Stream;
-import java.nio.file.Path;
 import dev.berth.engine.wording.Words;
+import dev.berth.service.project.GitMark;
+import dev.berth.views.state.project.EnvironmentVerdict;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.project.ProjectOverview;
 import dev.berth.views.widget.Controls;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.ContentDisplay;
+import javafx.scene.control.Label;
+import javafx.scene.control.TreeCell;
+import javafx.scene.layout.HBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
 
 /** Draws a row of the Project tree: an icon, a name, and at the right edge a verdict or Git's mark. */
 final class ProjectCell extends TreeCell<ProjectRow> {
@@ -28,7 +28,8 @@ final class ProjectCell extends TreeCell<ProjectRow> {
     private final Predicate<Path> holdsChanges;
     private String tip = "";
 
-    ProjectCell(OpenProject openProject, ProjectOverview overview, Predicate<Path> isInPlan, Predicate<Path> holdsChanges) {
+    ProjectCell(
+            OpenProject openProject, ProjectOverview overview, Predicate<Path> isInPlan, Predicate<Path> holdsChanges) {
         this.openProject = openProject;
         this.overview = overview;
         this.isInPlan = isInPlan;
@@ -55,7 +56,10 @@ final class ProjectCell extends TreeCell<ProjectRow> {
         } else if (row instanceof ProjectRow.Folder folder) {
             boolean changed = holdsChanges.test(folder.path());
             tip = changed ? "Holds files that differ from the last commit" : "";
-            draw(Controls.icon(Feather.FOLDER), Controls.label(folder.title()), Controls.label(changed ? "•" : "", "git-modified"));
+            draw(
+                    Controls.icon(Feather.FOLDER),
+                    Controls.label(folder.title()),
+                    Controls.label(changed ? "•" : "", "git-modified"));
         } else if (row instanceof ProjectRow.File file) {
             drawFile(file.path());
         } else if (row instanceof ProjectRow.Rendered rendered) {
@@ -66,7 +70,10 @@ final class ProjectCell extends TreeCell<ProjectRow> {
     private void drawEnvironment(ProjectRow.Environment row) {
         EnvironmentVerdict verdict = overview.verdictOf(row.name()).orElse(null);
         Label name = Controls.label(row.title());
-        if (openProject.chosenEnvironment().filter(chosen -> chosen.name().equals(row.name())).isPresent()) {
+        if (openProject
+                .chosenEnvironment()
+                .filter(chosen -> chosen.name().equals(row.name()))
+                .isPresent()) {
             name.getStyleClass().add("strong");
         }
         if (verdict == null) {
@@ -82,7 +89,8 @@ final class ProjectCell extends TreeCell<ProjectRow> {
         Label brief = Controls.label(verdict.brief(), "muted");
         boolean current = overview.isUpToDate(row.name());
         Stream.of(icon, brief).forEach(part -> part.setOpacity(current ? 1 : 0.45));
-        tip = row.name() + ": " + Controls.withoutBackticks(verdict.detail()) + (current ? "" : " (being planned again)");
+        tip = row.name() + ": " + Controls.withoutBackticks(verdict.detail())
+                + (current ? "" : " (being planned again)");
         draw(icon, name, brief);
     }
 
@@ -92,8 +100,10 @@ final class ProjectCell extends TreeCell<ProjectRow> {
         String style = mark == null ? "unmarked" : "git-" + mark.phrase();
         boolean read = isInPlan.test(file);
         tip = file + (mark == null ? "" : " · " + mark.phrase()) + (read ? " · read by this plan" : "");
-        draw(Controls.icon(FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT),
-                Controls.label(name, mark == null && !read ? "muted" : style), Controls.label(mark == null ? "" : mark.letter(), style));
+        draw(
+                Controls.icon(FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT),
+                Controls.label(name, mark == null && !read ? "muted" : style),
+                Controls.label(mark == null ? "" : mark.letter(), style));
     }
 
     private void draw(Node icon, Label name, Label trailing) {

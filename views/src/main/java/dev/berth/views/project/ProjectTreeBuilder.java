@@ -1,18 +1,18 @@
 package dev.berth.views.project;
 
-import javafx.scene.control.TreeItem;
-import java.util.ArrayList;
-import java.util.List;
 import dev.berth.service.project.Project;
-import java.util.HashMap;
-import org.kordamp.ikonli.feather.Feather;
-import java.util.Collection;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.Map;
 import java.nio.file.Path;
-import java.util.TreeSet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import javafx.scene.control.TreeItem;
+import org.kordamp.ikonli.feather.Feather;
 
 /** Arranges a project's environments and files as the items of a tree. */
 final class ProjectTreeBuilder {
@@ -28,10 +28,13 @@ final class ProjectTreeBuilder {
                 items.add(new TreeItem<>(new ProjectRow.Environment(written, written)));
             } else {
                 groups.computeIfAbsent(written, name -> {
-                    TreeItem<ProjectRow> group = new TreeItem<>(new ProjectRow.Heading(name, Feather.LAYERS));
-                    items.add(group);
-                    return group;
-                }).getChildren().add(new TreeItem<>(new ProjectRow.Environment(environment.name(), environment.name().substring(written.length() + 1))));
+                            TreeItem<ProjectRow> group = new TreeItem<>(new ProjectRow.Heading(name, Feather.LAYERS));
+                            items.add(group);
+                            return group;
+                        })
+                        .getChildren()
+                        .add(new TreeItem<>(new ProjectRow.Environment(
+                                environment.name(), environment.name().substring(written.length() + 1))));
             }
         }
         return items;
@@ -45,7 +48,9 @@ final class ProjectTreeBuilder {
             if (file.getNameCount() == folder.getNameCount() + 1) {
                 own.add(file);
             } else {
-                byFolder.computeIfAbsent(folder.resolve(file.getName(folder.getNameCount())), added -> new ArrayList<>()).add(file);
+                byFolder.computeIfAbsent(
+                                folder.resolve(file.getName(folder.getNameCount())), added -> new ArrayList<>())
+                        .add(file);
             }
         }
         List<TreeItem<ProjectRow>> items = new ArrayList<>();

@@ -1,37 +1,37 @@
 package dev.berth.views.project;
 
-import javafx.scene.control.TreeItem;
-import java.util.List;
-import javafx.scene.input.KeyCode;
-import dev.berth.service.project.GitMark;
-import javafx.scene.control.TreeView;
-import dev.berth.views.state.project.ProjectOverview;
-import dev.berth.views.state.planning.BackgroundPlanner;
-import java.util.ArrayList;
-import dev.berth.views.live.ConnectDialog;
-import org.kordamp.ikonli.feather.Feather;
-import dev.berth.views.state.project.OpenProject;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.util.TreeSet;
-import dev.berth.engine.wording.Words;
-import dev.berth.engine.input.FileType;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.HashSet;
-import java.io.File;
-import java.util.Set;
-import dev.berth.engine.text.Location;
-import java.util.Objects;
-import java.util.Map;
-import dev.berth.service.live.ConnectionSettings;
-import dev.berth.service.project.Project;
-import dev.berth.engine.text.SourceText;
 import dev.berth.engine.collect.Lists;
-import java.util.HashMap;
-import java.util.Optional;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
+import dev.berth.service.live.ConnectionSettings;
+import dev.berth.service.project.GitMark;
+import dev.berth.service.project.Project;
+import dev.berth.views.live.ConnectDialog;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.project.ProjectOverview;
 import dev.berth.views.widget.Controls;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.TreeItem;
+import javafx.scene.control.TreeView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.BorderPane;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
 
 /** The Project tool window: a tree of the open project's environments with their verdicts, and of its files with Git's marks. */
 public final class ProjectView extends BorderPane {
@@ -53,12 +53,15 @@ public final class ProjectView extends BorderPane {
     /** What the tree was last built from. */
     private List<Object> builtFrom = List.of();
 
-    public ProjectView(OpenProject openProject, ProjectOverview overview, BackgroundPlanner planner, ConnectDialog connectDialog) {
+    public ProjectView(
+            OpenProject openProject, ProjectOverview overview, BackgroundPlanner planner, ConnectDialog connectDialog) {
         this.openProject = openProject;
         this.overview = overview;
         this.planner = planner;
         this.connectDialog = connectDialog;
-        empty = Controls.emptyState(Feather.FOLDER, "Open a repository with charts, overlays or manifests.",
+        empty = Controls.emptyState(
+                Feather.FOLDER,
+                "Open a repository with charts, overlays or manifests.",
                 Controls.button("Open Folder…", null, openProject::chooseFolder, "accent"));
         tree.setShowRoot(false);
         tree.setFixedCellSize(24);
@@ -69,10 +72,19 @@ public final class ProjectView extends BorderPane {
         });
         tree.setOnKeyPressed(key -> {
             TreeItem<ProjectRow> item = tree.getSelectionModel().getSelectedItem();
-            if (key.getCode() == KeyCode.ENTER && item != null) { open(item.getValue()); }
+            if (key.getCode() == KeyCode.ENTER && item != null) {
+                open(item.getValue());
+            }
         });
         sceneProperty().addListener((property, left, scene) -> overview.setVisible(scene != null));
-        Controls.refreshWhileShown(this, this::refresh, openProject.folder(), openProject.project(), openProject.environment(), planner.shownPlan(), overview.listing());
+        Controls.refreshWhileShown(
+                this,
+                this::refresh,
+                openProject.folder(),
+                openProject.project(),
+                openProject.environment(),
+                planner.shownPlan(),
+                overview.listing());
         Controls.refreshWhileShown(this, this::redrawRows, overview.verdictChanges());
     }
 
@@ -81,7 +93,8 @@ public final class ProjectView extends BorderPane {
             openProject.chooseEnvironment(environment.name());
         } else if (row instanceof ProjectRow.Connect connect) {
             connectDialog.show(connect.live());
-        } else if (row instanceof ProjectRow.File file && overview.listing().get().marks().get(file.path()) != GitMark.DELETED) {
+        } else if (row instanceof ProjectRow.File file
+                && overview.listing().get().marks().get(file.path()) != GitMark.DELETED) {
             planner.reveal(Location.startOf(file.path().toString()), true);
         } else if (row instanceof ProjectRow.Rendered rendered) {
             planner.reveal(Location.startOf(rendered.name()), true);
@@ -91,23 +104,41 @@ public final class ProjectView extends BorderPane {
     /** Draws the rows in view again. The tree's own refresh would replace its cells, and lose a click that is under way. */
     private void redrawRows() {
         for (Node node : tree.lookupAll(".tree-cell")) {
-            if (node instanceof ProjectCell cell) { cell.updateItem(cell.getItem(), cell.isEmpty()); }
+            if (node instanceof ProjectCell cell) {
+                cell.updateItem(cell.getItem(), cell.isEmpty());
+            }
         }
     }
 
     private void refresh() {
         Path folder = openProject.folder().get();
         setCenter(folder == null ? empty : tree);
-        if (folder == null) { return; }
-        List<String> rendered = planner.current().stream().flatMap(shown -> shown.run().renderings().stream()).map(rendering -> rendering.text().name()).toList();
+        if (folder == null) {
+            return;
+        }
+        List<String> rendered = planner.current().stream()
+                .flatMap(shown -> shown.run().renderings().stream())
+                .map(rendering -> rendering.text().name())
+                .toList();
         inPlan.clear();
-        Stream.concat(Stream.ofNullable(openProject.project().get()).map(project -> project.file().toString()),
-                planner.current().stream().flatMap(shown -> shown.run().sources().stream()).map(SourceText::name))
+        Stream.concat(
+                        Stream.ofNullable(openProject.project().get())
+                                .map(project -> project.file().toString()),
+                        planner.current().stream()
+                                .flatMap(shown -> shown.run().sources().stream())
+                                .map(SourceText::name))
                 .filter(name -> !rendered.contains(name) && new File(name).isAbsolute())
                 .forEach(name -> inPlan.add(Path.of(name).normalize()));
         Optional<ConnectionSettings> live = openProject.chosenEnvironment().map(Project.Environment::live);
-        // Build the tree only if its rows changed. Otherwise each keystroke would reset its selection and scroll position.
-        List<Object> sources = List.of(folder, Lists.map(openProject.environments(), Project.Environment::name), live, rendered, Set.copyOf(inPlan), overview.listing().get());
+        // Build the tree only if its rows changed. Otherwise each keystroke would reset its selection and scroll
+        // position.
+        List<Object> sources = List.of(
+                folder,
+                Lists.map(openProject.environments(), Project.Environment::name),
+                live,
+                rendered,
+                Set.copyOf(inPlan),
+                overview.listing().get());
         if (!sources.equals(builtFrom)) {
             builtFrom = sources;
             build(folder.toAbsolutePath().normalize(), live, rendered);
@@ -120,31 +151,56 @@ public final class ProjectView extends BorderPane {
         Set<Path> files = new TreeSet<>(listing.files());
         files.addAll(inPlan);
         listing.marks().forEach((file, mark) -> {
-            if (mark == GitMark.DELETED && FileType.of(file.toString()).isPresent()) { files.add(file); }
+            if (mark == GitMark.DELETED && FileType.of(file.toString()).isPresent()) {
+                files.add(file);
+            }
         });
         foldersWithChanges.clear();
-        files.stream().filter(listing.marks()::containsKey)
-                .flatMap(file -> Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)).forEach(foldersWithChanges::add);
+        files.stream()
+                .filter(listing.marks()::containsKey)
+                .flatMap(file -> Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent))
+                .forEach(foldersWithChanges::add);
 
-        List<TreeItem<ProjectRow>> environments = new ArrayList<>(ProjectTreeBuilder.environments(openProject.environments()));
+        List<TreeItem<ProjectRow>> environments =
+                new ArrayList<>(ProjectTreeBuilder.environments(openProject.environments()));
         live.ifPresent(settings -> environments.add(new TreeItem<>(new ProjectRow.Connect(settings))));
-        List<TreeItem<ProjectRow>> inside = new ArrayList<>(ProjectTreeBuilder.files(root, Lists.filter(files, file -> file.startsWith(root))));
+        List<TreeItem<ProjectRow>> inside =
+                new ArrayList<>(ProjectTreeBuilder.files(root, Lists.filter(files, file -> file.startsWith(root))));
         rendered.forEach(name -> inside.add(new TreeItem<>(new ProjectRow.Rendered(name))));
-        List<TreeItem<ProjectRow>> outside = files.stream().filter(file -> !file.startsWith(root)).map(file -> new TreeItem<ProjectRow>(new ProjectRow.File(file))).toList();
-        TreeItem<ProjectRow> top = ProjectTreeBuilder.branch(new ProjectRow.Heading("", Feather.FOLDER), Lists.filter(List.of(
-                ProjectTreeBuilder.branch(new ProjectRow.Heading("Environments", Feather.LAYERS), environments),
-                ProjectTreeBuilder.branch(new ProjectRow.Heading(Words.fileName(root.toString()), Feather.FOLDER), inside),
-                ProjectTreeBuilder.branch(new ProjectRow.Heading("Outside the project", Feather.EXTERNAL_LINK), outside)), branch -> !branch.isLeaf()));
+        List<TreeItem<ProjectRow>> outside = files.stream()
+                .filter(file -> !file.startsWith(root))
+                .map(file -> new TreeItem<ProjectRow>(new ProjectRow.File(file)))
+                .toList();
+        TreeItem<ProjectRow> top = ProjectTreeBuilder.branch(
+                new ProjectRow.Heading("", Feather.FOLDER),
+                Lists.filter(
+                        List.of(
+                                ProjectTreeBuilder.branch(
+                                        new ProjectRow.Heading("Environments", Feather.LAYERS), environments),
+                                ProjectTreeBuilder.branch(
+                                        new ProjectRow.Heading(Words.fileName(root.toString()), Feather.FOLDER),
+                                        inside),
+                                ProjectTreeBuilder.branch(
+                                        new ProjectRow.Heading("Outside the project", Feather.EXTERNAL_LINK), outside)),
+                        branch -> !branch.isLeaf()));
         ProjectTreeBuilder.withDescendants(top).filter(item -> !item.isLeaf()).forEach(item -> {
-            boolean startsOpen = !(item.getValue() instanceof ProjectRow.Folder folder) || files.size() <= FEW_FILES || foldersWithChanges.contains(folder.path());
+            boolean startsOpen = !(item.getValue() instanceof ProjectRow.Folder folder)
+                    || files.size() <= FEW_FILES
+                    || foldersWithChanges.contains(folder.path());
             item.setExpanded(toggled.getOrDefault(item.getValue(), startsOpen));
             item.expandedProperty().addListener((property, before, open) -> toggled.put(item.getValue(), open));
         });
-        Optional<ProjectRow> selected = Optional.ofNullable(tree.getSelectionModel().getSelectedItem()).map(TreeItem::getValue);
+        Optional<ProjectRow> selected =
+                Optional.ofNullable(tree.getSelectionModel().getSelectedItem()).map(TreeItem::getValue);
         tree.setRoot(top);
-        selected.flatMap(row -> ProjectTreeBuilder.withDescendants(top).filter(item -> item.getValue().equals(row)).findFirst()).ifPresent(tree.getSelectionModel()::select);
+        selected.flatMap(row -> ProjectTreeBuilder.withDescendants(top)
+                        .filter(item -> item.getValue().equals(row))
+                        .findFirst())
+                .ifPresent(tree.getSelectionModel()::select);
     }
 
     @Override
-    public void requestFocus() { (tree.getScene() == null ? empty.lookup(".button") : tree).requestFocus(); }
+    public void requestFocus() {
+        (tree.getScene() == null ? empty.lookup(".button") : tree).requestFocus();
+    }
 }

@@ -46,7 +46,8 @@ final class ToolWindowRegistry {
                 Feather.FOLDER,
                 DockArea.LEFT,
                 "Alt+0",
-                () -> new ProjectView(workbench.openProject, workbench.projectOverview, workbench.planner, dialogs.connect()));
+                () -> new ProjectView(
+                        workbench.openProject, workbench.projectOverview, workbench.planner, dialogs.connect()));
         add("Fleet", Feather.GRID, DockArea.PICTURES, "Shortcut+1", () -> new FleetView(context));
         add("Topology", Feather.BOX, DockArea.PICTURES, "Shortcut+2", () -> new TopologyView(context));
         add("Groups", Feather.GIT_MERGE, DockArea.PICTURES, "Shortcut+3", () -> new PlacementGroupsView(context));

@@ -10,9 +10,11 @@ public class AdaptiveSplitPane extends SplitPane {
 
     public AdaptiveSplitPane() {}
 
-public AdaptiveSplitPane(Node first, Node second, double share) { setParts(first, second, share); }
+    public AdaptiveSplitPane(Node first, Node second, double share) {
+        setParts(first, second, share);
+    }
 
-/** Sets the two parts. {@code share} is the fraction of the space that the first one gets. */
+    /** Sets the two parts. {@code share} is the fraction of the space that the first one gets. */
     protected final void setParts(Node first, Node second, double share) {
         getItems().setAll(first, second);
         setDividerPositions(share);

@@ -1,7 +1,5 @@
 package dev.berth.views.workbench;
 
-import dev.berth.views.state.project.ProjectOverview;
-
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.wording.Words;
@@ -19,7 +17,9 @@ import dev.berth.views.state.observe.ObservableJobCatalog;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.planning.FixApplier;
+import dev.berth.views.state.project.ChartConsentPrompt;
 import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.project.ProjectOverview;
 import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
@@ -54,7 +54,7 @@ public final class Workbench {
     public final ObservableJobCatalog observations;
     public final OpenProject openProject;
     public final ProjectOverview projectOverview;
-public final ComparisonState comparison;
+    public final ComparisonState comparison;
     public final FileExporter exporter;
     public final Selection selection = new Selection();
     public final BooleanProperty darkTheme = new SimpleBooleanProperty();
@@ -87,7 +87,7 @@ public final ComparisonState comparison;
                 liveConnection,
                 notice::set);
         projectOverview = new ProjectOverview(services, openProject, planner);
-documents.addPathHandler(openProject::openIfProject);
+        documents.addPathHandler(openProject::openIfProject);
         documents.addPathHandler(timeline::openIfRecording);
         darkTheme.set(restoredSettings.dark());
         documents.recent().setAll(restoredSettings.recentFiles());
@@ -95,6 +95,9 @@ documents.addPathHandler(openProject::openIfProject);
         planner.refusal().addListener((property, before, refusal) -> {
             if (refusal != null && (before == null || before.otherCluster() == null)) {
                 offerToCloseFirstCluster(refusal);
+            }
+            if (refusal != null) {
+                new ChartConsentPrompt(services, dialogs, planner::replan).askIfAwaited();
             }
         });
         documents.all().addListener((ListChangeListener<Document>) change -> {

@@ -4,6 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
+import dev.berth.app.cli.option.ChartSourceQuestion;
 import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.LiveOptions;
 import dev.berth.app.cli.option.ManifestFlags;
@@ -93,7 +94,7 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
 
     AbstractScenarioCommand(Terminal terminal) {
         super(terminal);
-        projects = new LocalProjectReader(terminal.environment());
+        projects = new LocalProjectReader(terminal.environment(), new ChartSourceQuestion(terminal));
         view = projects.view();
         service = new DryRunService(view);
     }
@@ -120,8 +121,8 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
 
     void refused(InputException cause) {}
 
-/** Called when a scenario has no result, for whatever reason. The environment is null if none was chosen yet. */
-void failed(@Nullable String environment, RuntimeException cause) {}
+    /** Called when a scenario has no result, for whatever reason. The environment is null if none was chosen yet. */
+    void failed(@Nullable String environment, RuntimeException cause) {}
 
     @Override
     public final Integer call() {
@@ -172,19 +173,20 @@ void failed(@Nullable String environment, RuntimeException cause) {}
     }
 
     /** Runs {@code work} for every name, continuing after failures, and returns the worst exit status. */
-private int worstStatus(List<String> names, ToIntFunction<String> work) {
- int worst = ExitStatus.OK;
- for (int index = 0; index < names.size(); index++) {
-   String name = names.get(index);
-   terminal.progress().describe(name + " (" + (index + 1) + " of " + names.size() + ")");
-   worst = ExitStatus.worse(worst, ExitStatus.runReportingErrors(terminal, json, () -> work.applyAsInt(name)));
-   terminal.out().flush();
- }
- return worst;
-}
+    private int worstStatus(List<String> names, ToIntFunction<String> work) {
+        int worst = ExitStatus.OK;
+        for (int index = 0; index < names.size(); index++) {
+            String name = names.get(index);
+            terminal.progress().describe(name + " (" + (index + 1) + " of " + names.size() + ")");
+            worst = ExitStatus.worse(worst, ExitStatus.runReportingErrors(terminal, json, () -> work.applyAsInt(name)));
+            terminal.out().flush();
+        }
+        return worst;
+    }
 
     private int runOn(List<String> names, UnaryOperator<DryRunRequest> withCluster) {
-        return reportingRefusal(null, () -> { Project found = names.stream()
+        return reportingRefusal(null, () -> {
+            Project found = names.stream()
                     .flatMap(name -> projects.folderOf(Path.of(name)).stream())
                     .findFirst()
                     .map(view::project)
@@ -209,18 +211,22 @@ private int worstStatus(List<String> names, ToIntFunction<String> work) {
         });
     }
 
-    private int runOnEach(List<String> names, Project found, List<Project.Environment> chosen, UnaryOperator<DryRunRequest> withCluster) {
- List<String> environments = Lists.map(chosen, Project.Environment::name);
- try (RenderAhead ahead = new RenderAhead(view, Lists.map(names, Path::of), chosen)) {
-  return worstStatus(environments, name -> {
-    heading(name);
-    ahead.awaitNext();
-    return reportingRefusal(name, () -> runOn(names, found.environment(name), withCluster));
-  });
- }
-}
+    private int runOnEach(
+            List<String> names,
+            Project found,
+            List<Project.Environment> chosen,
+            UnaryOperator<DryRunRequest> withCluster) {
+        List<String> environments = Lists.map(chosen, Project.Environment::name);
+        try (RenderAhead ahead = new RenderAhead(view, Lists.map(names, Path::of), chosen)) {
+            return worstStatus(environments, name -> {
+                heading(name);
+                ahead.awaitNext();
+                return reportingRefusal(name, () -> runOn(names, found.environment(name), withCluster));
+            });
+        }
+    }
 
-/** Keeps the answer for the first environment from being taken for that of the whole repository. */
+    /** Keeps the answer for the first environment from being taken for that of the whole repository. */
     private void mentionEnvironmentsLeftOut(Project found, List<Project.Environment> chosen) {
         List<String> others = found.environments().stream()
                 .map(Project.Environment::writtenName)
@@ -234,13 +240,17 @@ private int worstStatus(List<String> names, ToIntFunction<String> work) {
         }
     }
 
-private int reportingRefusal(@Nullable String environment, IntSupplier work) {
- try { return work.getAsInt(); } catch (RuntimeException cause) {
-   if (cause instanceof InputException refusal) { refused(refusal); }
-   failed(environment, cause);
-   throw cause;
- }
-}
+    private int reportingRefusal(@Nullable String environment, IntSupplier work) {
+        try {
+            return work.getAsInt();
+        } catch (RuntimeException cause) {
+            if (cause instanceof InputException refusal) {
+                refused(refusal);
+            }
+            failed(environment, cause);
+            throw cause;
+        }
+    }
 
     private int runOn(
             List<String> names, Project.@Nullable Environment chosen, UnaryOperator<DryRunRequest> withCluster) {

@@ -1,15 +1,15 @@
 package dev.berth.app.cli.dryrun;
 
-import java.util.concurrent.ExecutorService;
-import java.util.List;
 import dev.berth.service.project.Project;
-import java.util.ArrayDeque;
-import java.util.Iterator;
-import java.util.concurrent.Executors;
 import dev.berth.service.project.ProjectReader;
-import java.util.Deque;
-import java.util.concurrent.CompletableFuture;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /**
  * Runs Helm and kustomize for the next environments on the other cores, while one environment is planned. It only fills the
@@ -19,7 +19,8 @@ final class RenderAhead implements AutoCloseable {
     /** Few enough that the renderers' cache still has each output when it is needed. */
     private static final int MOST_AHEAD = 8;
 
-    private final ExecutorService threads = Executors.newFixedThreadPool(Math.min(MOST_AHEAD, Runtime.getRuntime().availableProcessors() + 1));
+    private final ExecutorService threads = Executors.newFixedThreadPool(
+            Math.min(MOST_AHEAD, Runtime.getRuntime().availableProcessors() + 1));
     private final Deque<CompletableFuture<?>> started = new ArrayDeque<>();
     private final ProjectReader.View view;
     private final List<Path> paths;
@@ -35,13 +36,20 @@ final class RenderAhead implements AutoCloseable {
     void awaitNext() {
         while (started.size() < MOST_AHEAD && upcoming.hasNext()) {
             Project.Environment environment = upcoming.next();
-            started.add(environment.helm() == null && environment.kustomize() == null
-                    ? CompletableFuture.completedFuture(List.of())
-                    : CompletableFuture.supplyAsync(() -> view.inputs(paths, environment.name()).rendered(), threads).exceptionally(failure -> List.of()));
+            started.add(
+                    environment.helm() == null && environment.kustomize() == null
+                            ? CompletableFuture.completedFuture(List.of())
+                            : CompletableFuture.supplyAsync(
+                                            () -> view.inputs(paths, environment.name())
+                                                    .rendered(),
+                                            threads)
+                                    .exceptionally(failure -> List.of()));
         }
         started.remove().join();
     }
 
     @Override
-    public void close() { threads.shutdown(); }
+    public void close() {
+        threads.shutdown();
+    }
 }

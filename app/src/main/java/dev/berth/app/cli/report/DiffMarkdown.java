@@ -1,16 +1,13 @@
 package dev.berth.app.cli.report;
 
-import dev.berth.engine.review.Cause;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.finding.Finding;
-import dev.berth.engine.plan.PlanDiff;
+import dev.berth.engine.review.Cause;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.wording.Words;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,15 +17,18 @@ import java.util.stream.Stream;
  * it cannot become a link, a mention or markup.
  */
 record DiffMarkdown(DiffReport report, int mostRows) {
-/** The most characters of one name or message, so that no row can fill a comment. */
-private static final int LONGEST_NAME = 200;
-private static final int LONGEST_MESSAGE = 700;
-private static final int MOST_PHRASES = 10;
+    /** The most characters of one name or message, so that no row can fill a comment. */
+    private static final int LONGEST_NAME = 200;
+
+    private static final int LONGEST_MESSAGE = 700;
+    private static final int MOST_PHRASES = 10;
 
     /** Returns the lines that follow the heading. */
-List<String> body() { PlanComparison all = report.comparison();
-List<String> lines = new ArrayList<>(List.of("Berth's plan against " + against(report) + ": " + all.after().summary() + ".", ""));
-block(lines, List.of(), report.note().isEmpty() ? List.of() : List.of("> " + prose(report.note())));
+    List<String> body() {
+        PlanComparison all = report.comparison();
+        List<String> lines = new ArrayList<>(List.of(
+                "Berth's plan against " + against(report) + ": " + all.after().summary() + ".", ""));
+        block(lines, List.of(), report.note().isEmpty() ? List.of() : List.of("> " + prose(report.note())));
         block(
                 lines,
                 List.of("| Workload | Change | Before | After |", "| --- | --- | --- | --- |"),
@@ -40,9 +40,19 @@ block(lines, List.of(), report.note().isEmpty() ? List.of() : List.of("> " + pro
                                         + (shift.certain() ? "" : " (not certain)"),
                                 DiffReport.phrase(shift.before()),
                                 DiffReport.phrase(shift.after()))));
-        block(lines, List.of("| Where | Change | Effect, against undoing only this |", "| --- | --- | --- |"), Lists.map(report.causes(), this::cause));
-block(lines, List.of("| Node type | Hosts launched |", "| --- | --- |"), Lists.map(all.launch().entrySet(),
-  entry -> row(span(entry.getKey()), entry.getValue().before() + " → **" + entry.getValue().after() + "**")));
+        block(
+                lines,
+                List.of("| Where | Change | Effect, against undoing only this |", "| --- | --- | --- |"),
+                Lists.map(report.causes(), this::cause));
+        block(
+                lines,
+                List.of("| Node type | Hosts launched |", "| --- | --- |"),
+                Lists.map(
+                        all.launch().entrySet(),
+                        entry -> row(
+                                span(entry.getKey()),
+                                entry.getValue().before() + " → **"
+                                        + entry.getValue().after() + "**")));
         block(
                 lines,
                 List.of("**Unknown**", ""),
@@ -62,32 +72,37 @@ block(lines, List.of("| Node type | Hosts launched |", "| --- | --- |"), Lists.m
         return lines;
     }
 
-static String against(DiffReport report) {
- return span(report.against().replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1"));
-}
+    static String against(DiffReport report) {
+        return span(report.against().replaceFirst("^(\\p{XDigit}{10})\\p{XDigit}{30,}$", "$1"));
+    }
 
-private String cause(Cause cause) {
- return row(place(cause.first().location()) + (cause.first().inEarlierText() ? " (as it was)" : ""), cell(cause.describeChanges()), (cause.harms() ? "⚠️ " : "") + cell(cause.describeEffects()));
-}
+    private String cause(Cause cause) {
+        return row(
+                place(cause.first().location()) + (cause.first().inEarlierText() ? " (as it was)" : ""),
+                cell(cause.describeChanges()),
+                (cause.harms() ? "⚠️ " : "") + cell(cause.describeEffects()));
+    }
 
-/** Puts phrases on the lines of one cell. The last is always kept, because it says what is not certain. */
-private String cell(List<String> phrases) {
- int most = Math.min(MOST_PHRASES, mostRows);
- List<String> shown = new ArrayList<>(phrases);
- if (phrases.size() > most + 1) {
-   shown.subList(most - 1, phrases.size() - 1).clear();
-   shown.add(most - 1, "(" + (phrases.size() - most) + " more)");
- }
- return shown.stream().map(DiffMarkdown::prose).collect(joining("<br>"));
-}
+    /** Puts phrases on the lines of one cell. The last is always kept, because it says what is not certain. */
+    private String cell(List<String> phrases) {
+        int most = Math.min(MOST_PHRASES, mostRows);
+        List<String> shown = new ArrayList<>(phrases);
+        if (phrases.size() > most + 1) {
+            shown.subList(most - 1, phrases.size() - 1).clear();
+            shown.add(most - 1, "(" + (phrases.size() - most) + " more)");
+        }
+        return shown.stream().map(DiffMarkdown::prose).collect(joining("<br>"));
+    }
 
-static String place(Location location) {
- return span(RepositoryRelativePaths.fileAndLine(location));
-}
+    static String place(Location location) {
+        return span(RepositoryRelativePaths.fileAndLine(location));
+    }
 
-private static String shortened(String text, int most) {
- return text.length() <= most ? text : text.substring(0, Character.isLowSurrogate(text.charAt(most)) ? most - 1 : most) + "…";
-}
+    private static String shortened(String text, int most) {
+        return text.length() <= most
+                ? text
+                : text.substring(0, Character.isLowSurrogate(text.charAt(most)) ? most - 1 : most) + "…";
+    }
 
     private void block(List<String> lines, List<String> heading, List<String> rows) {
         if (!rows.isEmpty()) {
@@ -105,18 +120,21 @@ private static String shortened(String text, int most) {
     }
 
     private static String finding(Finding finding) {
-        return "- **" + finding.severity().id() + "** " + span(finding.rule().id()) + " at "
-                + place(finding.location()) + ": " + prose(finding.message());
+        return "- **" + finding.severity().id() + "** " + span(finding.rule().id()) + " at " + place(finding.location())
+                + ": " + prose(finding.message());
     }
 
-    static String span(String text) { return "`" + shortened(text, LONGEST_NAME).replace('`', '\'').replaceAll("\\R", " ") + "`";
+    static String span(String text) {
+        return "`" + shortened(text, LONGEST_NAME).replace('`', '\'').replaceAll("\\R", " ") + "`";
     }
 
     /**
      * Escapes a message for Markdown. Its code spans are kept, and any other word that Markdown or GitHub would
      * interpret is put in a code span too.
      */
-    static String prose(String message) { String[] parts = shortened(message, LONGEST_MESSAGE).replaceAll("\\R", " ").split("`", -1);
+    static String prose(String message) {
+        String[] parts =
+                shortened(message, LONGEST_MESSAGE).replaceAll("\\R", " ").split("`", -1);
         StringBuilder out = new StringBuilder();
         for (int index = 0; index < parts.length; index++) {
             boolean inBackticks = index % 2 == 1;

@@ -1,11 +1,5 @@
 package dev.berth.app.cli.report;
 
-import dev.berth.engine.review.Effect;
-import dev.berth.engine.review.SettingChange;
-import dev.berth.engine.review.Cause;
-import dev.berth.engine.text.Location;
-import dev.berth.service.Comparison;
-
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TextTable;
 import dev.berth.engine.collect.Lists;
@@ -13,6 +7,11 @@ import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.review.Cause;
+import dev.berth.engine.review.Effect;
+import dev.berth.engine.review.SettingChange;
+import dev.berth.engine.text.Location;
+import dev.berth.service.Comparison;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +22,17 @@ import org.jspecify.annotations.Nullable;
  * Formats a plan comparison as JSON or as text. Fields may be added to the JSON, but none may be renamed or removed.
  */
 public record DiffReport(Comparison compared, @Nullable String environment, String against) {
-PlanComparison comparison() { return compared.changes(); }
+    PlanComparison comparison() {
+        return compared.changes();
+    }
 
-String note() { return compared.note(); }
+    String note() {
+        return compared.note();
+    }
 
-List<Cause> causes() { return compared.review().causes(); }
+    List<Cause> causes() {
+        return compared.review().causes();
+    }
 
     static String phrase(@Nullable WorkloadStatus status) {
         return status == null ? "-" : status.phrase();
@@ -48,7 +53,8 @@ List<Cause> causes() { return compared.review().causes(); }
                         new MapBuilder()
                                 .put("new", PlanJson.findings(comparison().added(), finding -> List.of()))
                                 .put("gone", PlanJson.findings(comparison().removed(), finding -> List.of())))
-                .put("changes", Lists.map(causes(), DiffReport::json)).put("node_types", comparison().types())
+                .put("changes", Lists.map(causes(), DiffReport::json))
+                .put("node_types", comparison().types())
                 .put(
                         "cost",
                         PlanCost.of(comparison().after().plan())
@@ -97,7 +103,8 @@ List<Cause> causes() { return compared.review().causes(); }
             terminal.line("");
             table.print(terminal, "");
         }
-        printCauses(terminal); PlanText text = new PlanText(terminal);
+        printCauses(terminal);
+        PlanText text = new PlanText(terminal);
         text.unknown(comparison().after().missing());
         text.section(
                 "Hosts launched",
@@ -105,7 +112,7 @@ List<Cause> causes() { return compared.review().causes(); }
                         comparison().launch().entrySet(),
                         entry -> entry.getKey() + ": " + entry.getValue().before() + " → "
                                 + entry.getValue().after()));
-        
+
         text.section(
                 "Findings gone",
                 Lists.map(comparison().removed(), finding -> finding.rule().id() + ": " + finding.message()));
@@ -123,50 +130,56 @@ List<Cause> causes() { return compared.review().causes(); }
         return comparison().after().missing().isEmpty() ? Terminal.Style.GREEN : Terminal.Style.YELLOW;
     }
 
-private static Map<String, Object> json(Cause cause) {
- return place(cause.first())
-   .put("settings", Lists.map(cause.changes(), DiffReport::json))
-   .put("effects", cause.effects() == null ? null : Lists.map(cause.effects(), DiffReport::json))
-   .put("certain", cause.certain())
-   .putIf(!cause.remark().isEmpty(), "note", cause.remark()).map();
-}
+    private static Map<String, Object> json(Cause cause) {
+        return place(cause.first())
+                .put("settings", Lists.map(cause.changes(), DiffReport::json))
+                .put("effects", cause.effects() == null ? null : Lists.map(cause.effects(), DiffReport::json))
+                .put("certain", cause.certain())
+                .putIf(!cause.remark().isEmpty(), "note", cause.remark())
+                .map();
+    }
 
-private static MapBuilder place(Cause.Located located) {
- return new MapBuilder().put("file", located.location().file()).put("line", located.location().line()).putIf(located.inEarlierText(), "earlier", true);
-}
+    private static MapBuilder place(Cause.Located located) {
+        return new MapBuilder()
+                .put("file", located.location().file())
+                .put("line", located.location().line())
+                .putIf(located.inEarlierText(), "earlier", true);
+    }
 
-private static Map<String, @Nullable Object> json(Cause.Located located) {
- SettingChange change = located.change();
- Map<String, @Nullable Object> map = new LinkedHashMap<>();
- map.put("kind", change.subject().kind().id());
- map.put("name", change.subject().name());
- map.put("setting", change.setting());
- map.put("before", change.before());
- map.put("after", change.after());
- map.putAll(place(located).map());
- return map;
-}
+    private static Map<String, @Nullable Object> json(Cause.Located located) {
+        SettingChange change = located.change();
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        map.put("kind", change.subject().kind().id());
+        map.put("name", change.subject().name());
+        map.put("setting", change.setting());
+        map.put("before", change.before());
+        map.put("after", change.after());
+        map.putAll(place(located).map());
+        return map;
+    }
 
-private static Map<String, @Nullable Object> json(Effect effect) {
- Map<String, @Nullable Object> map = new LinkedHashMap<>();
- map.put("kind", effect.kind().id());
- map.put("about", effect.about());
- map.put("before", effect.before());
- map.put("after", effect.after());
- map.put("message", effect.message());
- return map;
-}
+    private static Map<String, @Nullable Object> json(Effect effect) {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        map.put("kind", effect.kind().id());
+        map.put("about", effect.about());
+        map.put("before", effect.before());
+        map.put("after", effect.after());
+        map.put("message", effect.message());
+        return map;
+    }
 
-private void printCauses(Terminal terminal) {
- if (!causes().isEmpty()) {
-   terminal.line("");
-   terminal.line(Terminal.Style.BOLD, "Changes, each against the plan with only that one undone");
- }
- for (Cause cause : causes()) {
-   Location place = cause.first().location();
-   terminal.line(cause.harms() ? Terminal.Style.RED : Terminal.Style.BLUE, "  " + place.file() + ":" + place.line() + (cause.first().inEarlierText() ? " (as it was)" : ""));
-   cause.describeChanges().forEach(change -> terminal.line("    " + change));
-   cause.describeEffects().forEach(effect -> terminal.line("      - " + effect));
- }
-}
+    private void printCauses(Terminal terminal) {
+        if (!causes().isEmpty()) {
+            terminal.line("");
+            terminal.line(Terminal.Style.BOLD, "Changes, each against the plan with only that one undone");
+        }
+        for (Cause cause : causes()) {
+            Location place = cause.first().location();
+            terminal.line(
+                    cause.harms() ? Terminal.Style.RED : Terminal.Style.BLUE,
+                    "  " + place.file() + ":" + place.line() + (cause.first().inEarlierText() ? " (as it was)" : ""));
+            cause.describeChanges().forEach(change -> terminal.line("    " + change));
+            cause.describeEffects().forEach(effect -> terminal.line("      - " + effect));
+        }
+    }
 }

@@ -1,10 +1,9 @@
 package dev.berth.app.cli.report;
 
-import dev.berth.engine.text.Location;
-import java.nio.file.Files;
-
 import dev.berth.app.store.LocalFiles;
+import dev.berth.engine.text.Location;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -38,10 +37,11 @@ public final class RepositoryRelativePaths {
                 .map(path -> base.relativize(path).toString().replace(File.separatorChar, '/'));
     }
 
-/** Formats a place as a reader of the repository knows it, such as {@code deploy/values.yaml:8}. */
-public static String fileAndLine(Location place) {
- Path file = Path.of(place.file());
- // A place may also be a flag or a revision, which is no path.
- return (Files.exists(file) || file.getParent() != null ? fromRoot(file).orElse(place.file()) : place.file()) + ":" + place.line();
-}
+    /** Formats a place as a reader of the repository knows it, such as {@code deploy/values.yaml:8}. */
+    public static String fileAndLine(Location place) {
+        Path file = Path.of(place.file());
+        // A place may also be a flag or a revision, which is no path.
+        return (Files.exists(file) || file.getParent() != null ? fromRoot(file).orElse(place.file()) : place.file())
+                + ":" + place.line();
+    }
 }

@@ -1,14 +1,14 @@
 package dev.berth.app.cli.terminal;
 
-import java.io.PrintWriter;
-import java.util.concurrent.TimeUnit;
-import java.io.Writer;
 import java.io.FilterInputStream;
-import java.io.InputStream;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A line on standard error that shows what a slow command is doing, and for how long it has run. The terminal's streams go
@@ -16,10 +16,12 @@ import java.util.Map;
  */
 public final class ProgressLine implements AutoCloseable {
     /** Shows nothing, as when the output is piped. */
-    public static final ProgressLine NONE = new ProgressLine(new PrintWriter(Writer.nullWriter()), new PrintWriter(Writer.nullWriter()));
+    public static final ProgressLine NONE =
+            new ProgressLine(new PrintWriter(Writer.nullWriter()), new PrintWriter(Writer.nullWriter()));
 
     /** With the time that Java takes to start, the line appears before a command has run for two seconds. */
     private static final Duration DELAY = Duration.ofMillis(1500);
+
     private static final long TICK_MILLIS = 150;
     private static final String ERASE = "\r\033[K";
 
@@ -48,11 +50,13 @@ public final class ProgressLine implements AutoCloseable {
     /** Starts the thread that draws the line. */
     public void start() {
         long started = System.nanoTime();
-        Thread ticker = new Thread(() -> {
-            do {
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
-            } while (tick(Duration.ofNanos(System.nanoTime() - started)));
-        }, "berth-progress");
+        Thread ticker = new Thread(
+                () -> {
+                    do {
+                        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+                    } while (tick(Duration.ofNanos(System.nanoTime() - started)));
+                },
+                "berth-progress");
         ticker.setDaemon(true);
         ticker.start();
     }
@@ -67,7 +71,8 @@ public final class ProgressLine implements AutoCloseable {
     synchronized boolean tick(Duration elapsed) {
         if (!closed && atLineStart && !awaitsInput && elapsed.compareTo(DELAY) >= 0) {
             out.flush();
-            err.print(ERASE + "|/-\\".charAt(frame++ % 4) + " Working" + (step.isEmpty() ? "" : " on " + step) + ", " + elapsed.toSeconds() + " s");
+            err.print(ERASE + "|/-\\".charAt(frame++ % 4) + " Working" + (step.isEmpty() ? "" : " on " + step) + ", "
+                    + elapsed.toSeconds() + " s");
             err.flush();
             isDrawn = true;
         }
@@ -92,11 +97,20 @@ public final class ProgressLine implements AutoCloseable {
 
     private PrintWriter erasing(PrintWriter stream) {
         return new PrintWriter(new Writer() {
-            @Override public void write(char[] text, int offset, int length) { print(stream, text, offset, length); }
+            @Override
+            public void write(char[] text, int offset, int length) {
+                print(stream, text, offset, length);
+            }
 
-            @Override public void flush() { stream.flush(); }
+            @Override
+            public void flush() {
+                stream.flush();
+            }
 
-            @Override public void close() { stream.close(); }
+            @Override
+            public void close() {
+                stream.close();
+            }
         });
     }
 
@@ -109,14 +123,20 @@ public final class ProgressLine implements AutoCloseable {
 
     private InputStream watched(InputStream input) {
         return new FilterInputStream(input) {
-            @Override public int read() throws IOException {
+            @Override
+            public int read() throws IOException {
                 byte[] one = new byte[1];
                 return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
             }
 
-            @Override public int read(byte[] into, int offset, int length) throws IOException {
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
                 setAwaitsInput(true);
-                try { return super.read(into, offset, length); } finally { setAwaitsInput(false); }
+                try {
+                    return super.read(into, offset, length);
+                } finally {
+                    setAwaitsInput(false);
+                }
             }
         };
     }

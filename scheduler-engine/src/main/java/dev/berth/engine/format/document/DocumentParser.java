@@ -1,11 +1,10 @@
 package dev.berth.engine.format.document;
 
-import dev.berth.engine.text.ParseCache;
-
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.Location;
+import dev.berth.engine.text.ParseCache;
 import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +16,7 @@ public final class DocumentParser {
 
     private static final ParseCache<List<DocumentValue>> PARSED = new ParseCache<>(1 << 20);
 
-private DocumentParser() {}
+    private DocumentParser() {}
 
     /**
      * Returns the content of a string value that embeds a file. Offsets map exactly to the outer file only if the
@@ -47,11 +46,13 @@ private DocumentParser() {}
 
     /** Parses a YAML or JSON text and returns its non-empty documents. */
     public static List<DocumentValue> parse(SourceText source) {
- // Readers mark the values that they are given, so each gets a copy.
- return PARSED.takes(source) ? DocumentValue.copies(PARSED.get(source, DocumentParser::parseAnew), source) : parseAnew(source);
-}
+        // Readers mark the values that they are given, so each gets a copy.
+        return PARSED.takes(source)
+                ? DocumentValue.copies(PARSED.get(source, DocumentParser::parseAnew), source)
+                : parseAnew(source);
+    }
 
-private static List<DocumentValue> parseAnew(SourceText source) {
+    private static List<DocumentValue> parseAnew(SourceText source) {
         if (source.text().length() > InputLimits.FILE_CHARACTERS) {
             throw new InputException(
                     source.name(), "This file is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");
@@ -61,6 +62,11 @@ private static List<DocumentValue> parseAnew(SourceText source) {
             parse(source, DocumentBuilder::counting);
         }
         return withoutEmpty(parse(source, DocumentBuilder::keeping));
+    }
+
+    /** Parses the text that a template gave. Locations refer to the template. */
+    public static List<DocumentValue> parse(ExpandedText text) {
+        return ExpandedTextParser.parse(text);
     }
 
     /** Returns a null value that stands in for the document of an empty text. */

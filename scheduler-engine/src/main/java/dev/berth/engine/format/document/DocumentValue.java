@@ -1,13 +1,8 @@
 package dev.berth.engine.format.document;
 
-import java.util.function.UnaryOperator;
-import java.util.ArrayDeque;
-import dev.berth.engine.collect.Lists;
-import java.util.Deque;
-import java.util.IdentityHashMap;
-
 import static dev.berth.engine.wording.Words.quote;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
@@ -17,10 +12,15 @@ import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.text.Location;
+import dev.berth.engine.text.Placeholder;
+import dev.berth.engine.text.SourceRange;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.SpellingSuggestions;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ public final class DocumentValue implements Origin, Cloneable {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL", "None");
 
     SourceText source;
- final Form form;
+    final Form form;
     String text = "";
     List<DocumentValue> children = List.of();
     /** Whether this is a quoted scalar, or a collection written in brackets. */
@@ -82,6 +83,13 @@ public final class DocumentValue implements Origin, Cloneable {
     @Nullable
     NonYamlValueLocation foreign;
 
+    @Nullable
+    Placeholder unfilled;
+
+    /** The pieces of a scalar that a template gave; null if it is written just so. */
+    @Nullable
+    ExpandedText content;
+
     private @Nullable YamlDialect dialect;
     private Map<Field, List<String>> paths = Map.of();
 
@@ -96,30 +104,34 @@ public final class DocumentValue implements Origin, Cloneable {
     }
 
     /** Returns copies of documents, for an equal text. Aliases and merged entries share values as they do in the originals. */
-static List<DocumentValue> copies(List<DocumentValue> documents, SourceText equalText) {
- IdentityHashMap<DocumentValue, DocumentValue> copies = new IdentityHashMap<>();
- Deque<DocumentValue> unlinked = new ArrayDeque<>();
- UnaryOperator<DocumentValue> copyOf = original -> copies.computeIfAbsent(original, first -> {
-   DocumentValue copy = first.shallowCopy();
-   unlinked.add(copy);
-   return copy;
- });
- List<DocumentValue> roots = Lists.map(documents, copyOf);
- while (!unlinked.isEmpty()) {
-   DocumentValue copy = unlinked.remove();
-   copy.source = equalText;
-   copy.parent = copy.parent == null ? null : copyOf.apply(copy.parent);
-   copy.children = copy.children.isEmpty() ? List.of() : Lists.map(copy.children, copyOf);
-   copy.aliases = copy.aliases.isEmpty() ? List.of() : Lists.map(copy.aliases, copyOf);
- }
- return roots;
-}
+    static List<DocumentValue> copies(List<DocumentValue> documents, SourceText equalText) {
+        IdentityHashMap<DocumentValue, DocumentValue> copies = new IdentityHashMap<>();
+        Deque<DocumentValue> unlinked = new ArrayDeque<>();
+        UnaryOperator<DocumentValue> copyOf = original -> copies.computeIfAbsent(original, first -> {
+            DocumentValue copy = first.shallowCopy();
+            unlinked.add(copy);
+            return copy;
+        });
+        List<DocumentValue> roots = Lists.map(documents, copyOf);
+        while (!unlinked.isEmpty()) {
+            DocumentValue copy = unlinked.remove();
+            copy.source = equalText;
+            copy.parent = copy.parent == null ? null : copyOf.apply(copy.parent);
+            copy.children = copy.children.isEmpty() ? List.of() : Lists.map(copy.children, copyOf);
+            copy.aliases = copy.aliases.isEmpty() ? List.of() : Lists.map(copy.aliases, copyOf);
+        }
+        return roots;
+    }
 
-private DocumentValue shallowCopy() {
- try { return (DocumentValue) clone(); } catch (CloneNotSupportedException impossible) { throw new AssertionError(impossible); }
-}
+    private DocumentValue shallowCopy() {
+        try {
+            return (DocumentValue) clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
 
-DocumentValue aliasAt(int aliasStart, int aliasEnd) {
+    DocumentValue aliasAt(int aliasStart, int aliasEnd) {
         DocumentValue alias = new DocumentValue(source, form, aliasStart, aliasEnd);
         alias.text = text;
         alias.children = children;
@@ -445,5 +457,20 @@ DocumentValue aliasAt(int aliasStart, int aliasEnd) {
             return quote(key);
         }
         return parent != null && parent.key != null ? "Each item of " + quote(parent.key) : "This";
+    }
+
+    /** Returns the placeholder with no value that this value holds or depends on, if there is one. */
+    public @Nullable Placeholder unfilled() {
+        return unfilled;
+    }
+
+    /** Returns where this entry's key is written. */
+    public SourceRange keyRange() {
+        return new SourceRange(source, entryStart, keyEnd);
+    }
+
+    /** Returns this scalar's text, with a gap for each placeholder that has no value. */
+    public ExpandedText content() {
+        return content != null ? content : new ExpandedText(List.of(new ExpandedText.Filled(text(), keyRange())));
     }
 }

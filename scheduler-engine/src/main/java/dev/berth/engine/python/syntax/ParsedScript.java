@@ -1,7 +1,5 @@
 package dev.berth.engine.python.syntax;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.input.InputException;
@@ -10,6 +8,7 @@ import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.SourceText;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.treesitter.TSNode;
 import org.treesitter.TSParser;
@@ -24,13 +23,13 @@ public final class ParsedScript {
         SHELL
     }
 
+    /** The last tree of each file, so that an edit to one file parses that file alone, and environments share their modules. */
+    private static final Map<String, ParsedScript> PARSED = new ConcurrentHashMap<>();
 
-/** The last tree of each file, so that an edit to one file parses that file alone, and environments share their modules. */
-private static final Map<String, ParsedScript> PARSED = new ConcurrentHashMap<>();
+    /** Bounds the trees that are kept by the length of their texts. */
+    private static final long MOST_CHARACTERS_KEPT = 16 << 20;
 
-/** Bounds the trees that are kept by the length of their texts. */
-private static final long MOST_CHARACTERS_KEPT = 16 << 20;
-private static final AtomicLong CHARACTERS_KEPT = new AtomicLong();
+    private static final AtomicLong CHARACTERS_KEPT = new AtomicLong();
 
     private final Excerpt excerpt;
     private final SyntaxNode root;
@@ -91,11 +90,13 @@ private static final AtomicLong CHARACTERS_KEPT = new AtomicLong();
         if (!excerpt.text().equals(excerpt.file().text())) {
             return new ParsedScript(excerpt);
         }
-        if (CHARACTERS_KEPT.get() > MOST_CHARACTERS_KEPT) { PARSED.clear(); CHARACTERS_KEPT.set(0); }
+        if (CHARACTERS_KEPT.get() > MOST_CHARACTERS_KEPT) {
+            PARSED.clear();
+            CHARACTERS_KEPT.set(0);
+        }
         return requireNonNull(PARSED.compute(
                 excerpt.file().name(),
-                (name, old) ->
-                        old != null && old.excerpt.text().equals(excerpt.text()) ? old : kept(excerpt, old)));
+                (name, old) -> old != null && old.excerpt.text().equals(excerpt.text()) ? old : kept(excerpt, old)));
     }
 
     /** Parses a file that may be asked for. What is kept already stays, since a reading may be using it. */
@@ -106,11 +107,12 @@ private static final AtomicLong CHARACTERS_KEPT = new AtomicLong();
     }
 
     private static ParsedScript kept(Excerpt excerpt, @Nullable ParsedScript replaced) {
- CHARACTERS_KEPT.addAndGet((long) excerpt.text().length() - (replaced == null ? 0 : replaced.excerpt.text().length()));
- return new ParsedScript(excerpt);
-}
+        CHARACTERS_KEPT.addAndGet((long) excerpt.text().length()
+                - (replaced == null ? 0 : replaced.excerpt.text().length()));
+        return new ParsedScript(excerpt);
+    }
 
-public Excerpt excerpt() {
+    public Excerpt excerpt() {
         return excerpt;
     }
 

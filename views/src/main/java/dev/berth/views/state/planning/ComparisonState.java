@@ -1,7 +1,6 @@
 package dev.berth.views.state.planning;
 
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.release.RayRelease;
@@ -31,7 +30,8 @@ public final class ComparisonState {
     public record Result(
             String baselineName,
             @Nullable ShownPlan before,
-            @Nullable Comparison comparison, String note) {}
+            @Nullable Comparison comparison,
+            String note) {}
 
     private final BackgroundPlanner planner;
     private final UserFiles disk;
@@ -120,7 +120,7 @@ public final class ComparisonState {
 
     private void compare(String baselineName, Function<ShownPlan, ComparisonBaseline> baseline) {
         Runnable requested = recompute;
-Map<Path, String> edits = planner.openFileTexts();
+        Map<Path, String> edits = planner.openFileTexts();
         planner.query(
                 current -> {
                     try {

@@ -1,36 +1,36 @@
 package dev.berth.views.state.project;
 
-import javafx.beans.property.ReadOnlyIntegerProperty;
-import java.util.List;
-import dev.berth.service.InputSource;
-import dev.berth.service.DryRunService;
-import dev.berth.service.project.GitMark;
-import dev.berth.views.state.planning.BackgroundPlanner;
-import javafx.beans.property.ReadOnlyObjectProperty;
-import java.util.concurrent.TimeUnit;
-import dev.berth.engine.plan.WhatIf;
-import javafx.beans.property.SimpleIntegerProperty;
-import java.util.concurrent.CompletableFuture;
-import dev.berth.service.DryRunRequest;
-import java.nio.file.Path;
-import dev.berth.service.failure.InternalFaultLog;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
-import javafx.beans.property.ObjectProperty;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.service.DryRunRequest;
+import dev.berth.service.DryRunService;
+import dev.berth.service.InputSource;
+import dev.berth.service.failure.InternalFaultLog;
+import dev.berth.service.project.GitMark;
+import dev.berth.service.project.Project;
+import dev.berth.service.project.ProjectReader;
 import dev.berth.views.services.ConsoleServices;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
-import dev.berth.service.project.ProjectReader;
-import java.util.Set;
-import javafx.beans.property.SimpleObjectProperty;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.berth.service.project.Project;
-import dev.berth.engine.collect.Lists;
-import javafx.beans.property.IntegerProperty;
-import java.util.HashMap;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import javafx.beans.property.IntegerProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyIntegerProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleIntegerProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The open project's files with Git's marks, and the verdict of each environment. Both are worked out in the background, and
@@ -46,9 +46,9 @@ public final class ProjectOverview {
     private static final long QUIET_MILLIS = 400;
 
     /** The pause between listings, in multiples of the time that one takes, so that a large repository keeps no core busy. */
-private static final long LISTING_PAUSE_FACTOR = 20;
+    private static final long LISTING_PAUSE_FACTOR = 20;
 
-private final ConsoleServices services;
+    private final ConsoleServices services;
     private final OpenProject openProject;
     private final BackgroundPlanner planner;
     private final ObjectProperty<Listing> listing = new SimpleObjectProperty<>(Listing.EMPTY);
@@ -61,11 +61,12 @@ private final ConsoleServices services;
 
     /** The view of the disk through which the latest complete pass read its files. */
     private ProjectReader.@Nullable View diskView;
+
     private boolean visible;
     private long listings;
 
-/** When the next listing is due, by {@link System#nanoTime}. */
-private long nextListing = System.nanoTime();
+    /** When the next listing is due, by {@link System#nanoTime}. */
+    private long nextListing = System.nanoTime();
 
     public ProjectOverview(ConsoleServices services, OpenProject openProject, BackgroundPlanner planner) {
         this.services = services;
@@ -80,15 +81,23 @@ private long nextListing = System.nanoTime();
         planner.busy().addListener((property, before, busy) -> restart());
     }
 
-    public ReadOnlyObjectProperty<Listing> listing() { return listing; }
+    public ReadOnlyObjectProperty<Listing> listing() {
+        return listing;
+    }
 
     /** Returns a number that changes whenever a verdict does. */
-    public ReadOnlyIntegerProperty verdictChanges() { return verdictChanges; }
+    public ReadOnlyIntegerProperty verdictChanges() {
+        return verdictChanges;
+    }
 
     /** Returns an environment's latest verdict, which may be from before an edit. */
-    public Optional<EnvironmentVerdict> verdictOf(String environment) { return Optional.ofNullable(verdicts.get(environment)); }
+    public Optional<EnvironmentVerdict> verdictOf(String environment) {
+        return Optional.ofNullable(verdicts.get(environment));
+    }
 
-    public boolean isUpToDate(String environment) { return upToDate.contains(environment); }
+    public boolean isUpToDate(String environment) {
+        return upToDate.contains(environment);
+    }
 
     public void setVisible(boolean now) {
         visible = now;
@@ -97,35 +106,52 @@ private long nextListing = System.nanoTime();
     }
 
     /** Follows the disk: a commit or a new file changes the listing, and a change to a file of any environment the verdicts. */
-public void checkDisk() {
-if (System.nanoTime() - nextListing >= 0) { refreshListing(); }
+    public void checkDisk() {
+        if (System.nanoTime() - nextListing >= 0) {
+            refreshListing();
+        }
         ProjectReader.View read = diskView;
         if (read != null) {
-            services.threads().runInBackground(services.threads().network(), read::isStale, stale -> {
-                if (stale && read.equals(diskView)) { restart(); }
-            }, InternalFaultLog::report);
+            services.threads()
+                    .runInBackground(
+                            services.threads().network(),
+                            read::isStale,
+                            stale -> {
+                                if (stale && read.equals(diskView)) {
+                                    restart();
+                                }
+                            },
+                            InternalFaultLog::report);
         }
     }
 
-/** Lists the files and asks Git again. */
-private void refreshListing() {
-  Path root = openProject.folder().get();
-  long request = ++listings;
-  if (visible && root != null) {
-    long started = System.nanoTime();
-    nextListing = started + TimeUnit.MINUTES.toNanos(1);
-    services.threads().runInBackground(services.threads().network(), () -> list(root), found -> {
-        if (request == listings) {
-          nextListing = started + LISTING_PAUSE_FACTOR * (System.nanoTime() - started);
-          if (!found.equals(listing.get())) { listing.set(found); }
+    /** Lists the files and asks Git again. */
+    private void refreshListing() {
+        Path root = openProject.folder().get();
+        long request = ++listings;
+        if (visible && root != null) {
+            long started = System.nanoTime();
+            nextListing = started + TimeUnit.MINUTES.toNanos(1);
+            services.threads()
+                    .runInBackground(
+                            services.threads().network(),
+                            () -> list(root),
+                            found -> {
+                                if (request == listings) {
+                                    nextListing = started + LISTING_PAUSE_FACTOR * (System.nanoTime() - started);
+                                    if (!found.equals(listing.get())) {
+                                        listing.set(found);
+                                    }
+                                }
+                            },
+                            InternalFaultLog::report);
         }
-    }, InternalFaultLog::report);
-  }
-}
+    }
 
     private Listing list(Path root) {
         try {
-            return new Listing(services.projects().files(root), services.projects().gitMarks(root));
+            return new Listing(
+                    services.projects().files(root), services.projects().gitMarks(root));
         } catch (InputException tooMany) {
             // The tree then has only the files that the plan read.
             return Listing.EMPTY;
@@ -139,11 +165,20 @@ private void refreshListing() {
         verdictChanges.set(verdictChanges.get() + 1);
         Path root = openProject.folder().get();
         if (visible && root != null && !planner.busy().get()) {
-            CompletableFuture.delayedExecutor(QUIET_MILLIS, TimeUnit.MILLISECONDS, services.threads().ui()).execute(() -> {
-                if (number == pass.get()) {
-                    judgeNext(number, root, services.projects().view(planner.openFileTexts()), Lists.map(openProject.environments(), Project.Environment::name).iterator());
-                }
-            });
+            CompletableFuture.delayedExecutor(
+                            QUIET_MILLIS,
+                            TimeUnit.MILLISECONDS,
+                            services.threads().ui())
+                    .execute(() -> {
+                        if (number == pass.get()) {
+                            judgeNext(
+                                    number,
+                                    root,
+                                    services.projects().view(planner.openFileTexts()),
+                                    Lists.map(openProject.environments(), Project.Environment::name)
+                                            .iterator());
+                        }
+                    });
         }
     }
 
@@ -162,15 +197,26 @@ private void refreshListing() {
                 judgeNext(number, root, files, remaining);
             }
         };
-        services.threads().runInBackground(services.threads().planner(), () -> {
-            WhatIf whatIf = WhatIf.NONE.cancelledBy(() -> number != pass.get());
-            whatIf.checkCancelled();
-            DryRunService service = new DryRunService(files);
-            return EnvironmentVerdict.of(service.plan(service.open(DryRunRequest.of(List.of(new InputSource.OnDisk(root)), name)), whatIf, null));
-        }, accept, failure -> {
-            if (number == pass.get()) {
-                accept.accept(EnvironmentVerdict.refused(failure instanceof InputException refusal ? refusal.describe() : InternalFaultLog.report(failure)));
-            }
-        });
+        services.threads()
+                .runInBackground(
+                        services.threads().planner(),
+                        () -> {
+                            WhatIf whatIf = WhatIf.NONE.cancelledBy(() -> number != pass.get());
+                            whatIf.checkCancelled();
+                            DryRunService service = new DryRunService(files);
+                            return EnvironmentVerdict.of(service.plan(
+                                    service.open(DryRunRequest.of(List.of(new InputSource.OnDisk(root)), name)),
+                                    whatIf,
+                                    null));
+                        },
+                        accept,
+                        failure -> {
+                            if (number == pass.get()) {
+                                accept.accept(EnvironmentVerdict.refused(
+                                        failure instanceof InputException refusal
+                                                ? refusal.describe()
+                                                : InternalFaultLog.report(failure)));
+                            }
+                        });
     }
 }

@@ -1,0 +1,64 @@
+package dev.berth.app.project;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.app.Cli;
+import dev.berth.app.GitRepository;
+import dev.berth.service.project.GitMark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GitStatusReaderTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void marksEachKindOfChangeUnderAFolder() throws IOException {
+        Cli cli = new Cli(folder);
+        GitRepository repository = new GitRepository(cli, "repo");
+        Stream.of("in/same", "in/crlf", "in/an edit", "in/staged", "in/gone", "outside")
+                .forEach(name -> repository.write(name, "a\n"));
+        repository.commit();
+        Stream.of("in/an edit", "in/staged", "in/added", "in/new", "in/ignored", "outside")
+                .forEach(name -> repository.write(name, "b\n"));
+        repository.write("in/crlf", "a\r\n");
+        repository.git("add", "in/staged", "in/added");
+        Path in = repository.root.resolve("in");
+        Files.delete(in.resolve("gone"));
+        assertThat(GitStatusReader.marks(in, cli.environment))
+                .isEqualTo(Map.of(
+                        in.resolve("an edit"),
+                        GitMark.MODIFIED,
+                        in.resolve("staged"),
+                        GitMark.MODIFIED,
+                        in.resolve("added"),
+                        GitMark.ADDED,
+                        in.resolve("new"),
+                        GitMark.UNTRACKED,
+                        in.resolve("gone"),
+                        GitMark.DELETED));
+    }
+
+    @Test
+    void runsNoFilterAndNoMonitor() {
+        Cli cli = new Cli(folder);
+        GitRepository repository = new GitRepository(cli, "repo");
+        repository.write(".gitattributes", "*.enc filter=mine\n");
+        Stream.of("a.enc", "b.yaml").forEach(name -> repository.write(name, "a\n"));
+        repository.commit();
+        repository.git("config", "filter.mine.clean", "touch ../ran; cat");
+        repository.git("config", "core.fsmonitor", "touch ../ran; false");
+        Stream.of("a.enc", "b.yaml").forEach(name -> repository.write(name, "b\n"));
+        assertThat(GitStatusReader.marks(repository.root, cli.environment))
+                .containsOnlyKeys(repository.root.resolve("b.yaml"));
+        assertThat(folder.resolve("ran")).doesNotExist();
+
+        repository.git("status");
+        assertThat(folder.resolve("ran")).as("Git's own status runs them").exists();
+    }
+}
