@@ -59,6 +59,7 @@ class ArchitectureTest {
                     "..engine.command",
                     "..engine.fix",
                     "..engine.dryrun",
+                    "..engine.review",
                     "..engine.api")
             .should()
             .dependOnClassesThat()

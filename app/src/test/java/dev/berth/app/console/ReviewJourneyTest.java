@@ -82,10 +82,11 @@ class ReviewJourneyTest extends ConsoleRobot {
         sees("#changes", "prod.yaml:6", "max_workers 4 → 2", "embed stops", "gpu launches 3 → 2 hosts");
         sees("#text-diff", "max_workers: 4", "max_workers: 2");
 
-        FleetPairView fleets = (FleetPairView) onFx(() -> Controls.selfAndAncestors(area("#fleet-pair"))
-                .filter(FleetPairView.class::isInstance)
-                .findFirst()
-                .orElseThrow());
+        FleetPairView fleets = (FleetPairView)
+                onFx(() -> Controls.selfAndAncestors(lookup("#fleet-pair").query())
+                        .filter(FleetPairView.class::isInstance)
+                        .findFirst()
+                        .orElseThrow());
         await("both fleets", () -> fleets.shown().isPresent());
         FleetPairLayout pair = onFx(() -> fleets.shown().orElseThrow());
         assertThat(pair.before().tiles()).hasSize(4);
@@ -98,7 +99,7 @@ class ReviewJourneyTest extends ConsoleRobot {
 
         clickOn(".cause .hyperlink");
         await("the file", () -> workbench.documents.active().get().name().get().equals("prod.yaml"));
-        assertThat(onFx(() -> ((ListView<?>) area("#text-diff"))
+        assertThat(onFx(() -> ((ListView<?>) lookup("#text-diff").query())
                         .getSelectionModel()
                         .getSelectedItem()
                         .toString()))

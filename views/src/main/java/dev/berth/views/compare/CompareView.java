@@ -89,7 +89,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
         changes.setPadding(new Insets(6, 12, 8, 12));
         textDiff = new TextDiffView(place -> context.planner().reveal(place, true));
         fleets = new FleetPairView(context);
-        body = new SplitPane(new AdaptiveSplitPane(Controls.scrolling(changes), textDiff, 0.55), fleets);
+        body = new SplitPane(new AdaptiveSplitPane(Controls.scrolling(changes), textDiff, 0.53), fleets);
         body.setOrientation(Orientation.VERTICAL);
         body.setDividerPositions(0.58);
 

@@ -13,27 +13,31 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The changed lines of every file that a comparison read. A double click or Enter goes to the line in the editor. */
 final class TextDiffView extends BorderPane {
-    private static final double ROW_HEIGHT = 20;
+
     private static final int LONGEST_LINE = 400;
 
     private final ListView<DiffLine> lines = Controls.withId("text-diff", new ListView<>());
+
+    private List<String> shownTexts = List.of();
 
     TextDiffView(Consumer<Location> reveal) {
         Runnable open = () -> Optional.ofNullable(lines.getSelectionModel().getSelectedItem())
                 .filter(row -> !row.file().after().text().isEmpty())
                 .ifPresent(row -> reveal.accept(row.file().line(row.laterLine())));
-        lines.setFixedCellSize(ROW_HEIGHT);
+
         lines.setPlaceholder(Controls.emptyState(Feather.FILE_TEXT, "No file that this plan reads differs."));
         lines.setCellFactory(view -> new LineCell());
         lines.setOnMouseClicked(click -> {
@@ -51,6 +55,15 @@ final class TextDiffView extends BorderPane {
     }
 
     void show(ChangeReview review) {
+        // Opening a file plans again. That must not reset the selection and the scroll position.
+        List<String> texts = review.files().stream()
+                .flatMap(file -> Stream.of(
+                        file.after().name(), file.before().text(), file.after().text()))
+                .toList();
+        if (texts.equals(shownTexts)) {
+            return;
+        }
+        shownTexts = texts;
         List<String> names =
                 Lists.map(review.files(), file -> Words.fileName(file.after().name()));
         lines.getItems()
@@ -81,8 +94,34 @@ final class TextDiffView extends BorderPane {
                 });
     }
 
+    /** Shortens a line, and indents it with no-break spaces, or a long first word would wrap and leave an empty row. */
+    private static String displayed(String line) {
+        String code = line.stripLeading();
+        return "\u00A0".repeat(line.length() - code.length())
+                + code.substring(0, Math.min(LONGEST_LINE, code.length()));
+    }
+
     private static final class LineCell extends ListCell<DiffLine> {
+        private static final double ROW_HEIGHT = 20;
+        private static final double PADDING = 8;
+        private static final double SCROLL_BAR = 14;
+
         private final Label gutter = Controls.label("", "diff-number");
+        private final Label text = Controls.wrappingLabel("", "diff-text");
+        private final HBox content = new HBox(6, gutter, Controls.growing(text));
+
+        LineCell() {
+            // Follow the list's width and wrap, since the part of a line that changed is often its end.
+            setPrefWidth(0);
+            content.prefWidthProperty().bind(widthProperty().subtract(PADDING));
+        }
+
+        @Override
+        protected double computePrefHeight(double width) {
+            double room =
+                    Math.max(width, getListView() == null ? 0 : getListView().getWidth() - SCROLL_BAR) - PADDING;
+            return Math.max(ROW_HEIGHT, content.prefHeight(room) + 2);
+        }
 
         @Override
         protected void updateItem(@Nullable DiffLine row, boolean empty) {
@@ -92,13 +131,10 @@ final class TextDiffView extends BorderPane {
                         PseudoClass.getPseudoClass(kind.name().toLowerCase(Locale.ROOT)),
                         row != null && row.kind() == kind);
             }
-            setText(
-                    row == null
-                            ? null
-                            : row.text()
-                                    .substring(
-                                            0, Math.min(LONGEST_LINE, row.text().length())));
-            setGraphic(row == null || row.kind() == DiffLine.Kind.FILE ? null : gutter);
+            text.setText(row == null ? "" : displayed(row.text()));
+            setGraphic(row == null ? null : content);
+            Controls.setShown(gutter, row != null && row.kind() != DiffLine.Kind.FILE);
+            setAccessibleText(row == null ? null : row.kind().sign + text.getText());
             gutter.setText(row == null || row.number() == 0 ? "" : row.number() + " " + row.kind().sign);
         }
     }
