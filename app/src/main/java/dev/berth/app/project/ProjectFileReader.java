@@ -41,11 +41,12 @@ final class ProjectFileReader {
     }
 
     static Project read(FileTree tree, Path file) {
+
         return read(file, tree.text(file));
     }
 
     static Project read(Path file, SourceText text) {
-        List<DocumentValue> documents = DocumentParser.parse(text);
+        List<DocumentValue> documents = DocumentParser.parseStrictly(text);
         if (documents.size() != 1) {
             throw FileTree.refuse(file, "This must hold one document, with `version` and `environments`.");
         }

@@ -1,7 +1,10 @@
 package dev.berth.app.store;
 
+import dev.berth.service.project.Project;
+
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
@@ -124,6 +127,17 @@ public final class LocalFiles implements UserFiles {
                 StandardOpenOption.DSYNC);
     }
 
+    /** Returns the files that are read when their folder is given. A template is left out if what it gives lies beside it. */
+    public static List<Path> inputsAmong(List<Path> entries) {
+        return Lists.filter(
+                entries,
+                file -> isInput(file)
+                        || FileType.documentOfTemplate(String.valueOf(file.getFileName()))
+                                .map(file::resolveSibling)
+                                .filter(document -> isInput(document) && !entries.contains(document))
+                                .isPresent());
+    }
+
     /** Returns whether this file is read when its folder is given as an input. */
     public static boolean isInput(Path file) {
         String name = String.valueOf(file.getFileName());
@@ -136,9 +150,8 @@ public final class LocalFiles implements UserFiles {
             return List.of(path);
         }
         try (Stream<Path> entries = Files.list(path)) {
-            List<Path> files = entries.filter(file -> !Files.isDirectory(file) && isInput(file))
-                    .sorted()
-                    .toList();
+            List<Path> files = inputsAmong(
+                    entries.filter(file -> !Files.isDirectory(file)).sorted().toList());
             if (files.isEmpty()) {
                 throw new InputException(path.toString(), "This folder has no .yaml, .yml or .json file.");
             }
@@ -152,8 +165,8 @@ public final class LocalFiles implements UserFiles {
     public int depthInRepository(String file) {
         try {
             Path whole = Path.of(file).toAbsolutePath().normalize();
-            return repositoryOf(whole)
-                    .map(root -> whole.getNameCount() - root.getNameCount() - 1)
+            // Outside Git, as in an unpacked archive, a project's folder stands for the root.
+return repositoryOf(whole).or(() -> Stream.iterate(whole, Objects::nonNull, Path::getParent).filter(folder -> Files.isRegularFile(folder.resolve(Project.FILE))).findFirst()).map(root -> whole.getNameCount() - root.getNameCount() - 1)
                     .orElse(0);
         } catch (InvalidPathException noFile) {
             return 0;
