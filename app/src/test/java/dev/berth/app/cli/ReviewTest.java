@@ -143,6 +143,18 @@ class ReviewTest {
     }
 
     @Test
+    void twoEditsThatHideEachOtherAreOne() {
+        repository.replace("cluster.yaml", "maxReplicas: 4", "minReplicas: 0\n      maxReplicas: 4\n      replicas: 0");
+        repository.commit();
+        repository.replace("cluster.yaml", "eplicas: 0", "eplicas: 3");
+        repository.replace("cluster.yaml", "cpu: 8", "cpu: 9");
+        assertThat(effects()).containsOnlyKeys("cluster.yaml:12", "cluster.yaml:19");
+        assertThat(diff().out())
+                .contains("`replicas` 0 → 3 (line 14)", "`gpu` runs 2 → 3 hosts")
+                .containsOnlyOnce("`minReplicas` 0 → 3");
+    }
+
+    @Test
     void aRenamingInTwoHunksIsOneEdit() {
         repository.replace("embed.py", "GPUS = 1", "DEVICES = 2");
         repository.replace("embed.py", "=GPUS", "=DEVICES");

@@ -46,7 +46,11 @@ final class CauseSearch {
     private record Edit(
             List<Cause.Located> changes,
             List<FileHunk> hunks,
-            @Nullable DryRun undone) {}
+            @Nullable DryRun undone) {
+        boolean concerns(Subject subject) {
+            return changes.stream().anyMatch(each -> each.change().subject().equals(subject));
+        }
+    }
 
     private final DryRun before;
     private final DryRun after;
@@ -92,6 +96,7 @@ final class CauseSearch {
             trace(file, Lists.filter(file.hunks(), hunk -> !new FileHunk(file, hunk).isOnlyComment()));
         }
         files.forEach(this::traceJoined);
+        List.copyOf(untraced).forEach(this::traceMasked);
         addUntraced();
         EffectCalculator calculator =
                 new EffectCalculator(after, comparison.after().plan());
@@ -156,6 +161,36 @@ final class CauseSearch {
         }
     }
 
+    /**
+     * Tries the hunk at a setting's line together with each edit of the same subject. One may hide the other: a higher
+     * {@code replicas} changes nothing once {@code minReplicas} is as high.
+     */
+    private void traceMasked(SettingChange change) {
+        Location written = placeOf(change);
+        for (Edit edit : List.copyOf(edits)) {
+            if (written == null || !untraced.contains(change) || !maySearch()) {
+                return;
+            }
+            ChangedFile file = edit.hunks.get(0).file();
+            List<FileHunk> joined = Lists.filter(
+                    Lists.map(file.hunks(), hunk -> new FileHunk(file, hunk)),
+                    hunk -> edit.hunks.contains(hunk) || hunk.contains(written));
+            int known = edits.size();
+            if (joined.size() > edit.hunks.size()
+                    && edit.concerns(change.subject())
+                    && standsAlone(joined)
+                    && edits.size() > known) {
+                edits.remove(edit);
+            }
+        }
+    }
+
+    private @Nullable Location placeOf(SettingChange change) {
+        return later.originOf(change)
+                .map(origin -> after.locationInUserFiles(origin.location()))
+                .orElse(null);
+    }
+
     /** Undoes hunks of one file, and returns whether they are an edit of their own. If so, records what they change. */
     private boolean standsAlone(List<FileHunk> hunks) {
         DryRun undone =
@@ -210,21 +245,20 @@ final class CauseSearch {
         groups.forEach((group, changes) -> {
             Set<Subject> subjects =
                     new LinkedHashSet<>(Lists.map(changes, each -> each.change().subject()));
-            // Putting a subject back also undoes the changes of it that were traced, so those are named here too.
+            // Putting a subject back also undoes the changes of it that were traced, so those become part of this edit.
             List<Cause.Located> withTraced = new ArrayList<>(changes);
             edits.stream()
                     .filter(edit -> !edit.hunks.isEmpty())
                     .flatMap(edit -> edit.changes.stream())
                     .filter(each -> subjects.contains(each.change().subject()))
                     .forEach(withTraced::add);
-            edits.add(
-                    group.equals(ScenarioSettings.ORDER)
-                            ? new Edit(changes, List.of(), null)
-                            : new Edit(
-                                    withTraced,
-                                    List.of(),
-                                    SubjectRestorer.restore(subjects, before, after)
-                                            .orElse(null)));
+            DryRun undone = group.equals(ScenarioSettings.ORDER)
+                    ? null
+                    : SubjectRestorer.restore(subjects, before, after).orElse(null);
+            if (undone != null) {
+                edits.removeIf(edit -> !edit.hunks.isEmpty() && withTraced.containsAll(edit.changes));
+            }
+            edits.add(new Edit(undone == null ? changes : withTraced, List.of(), undone));
         });
     }
 
@@ -243,9 +277,7 @@ final class CauseSearch {
     }
 
     private Cause.Located located(SettingChange change, List<FileHunk> hunks) {
-        Location written = later.originOf(change)
-                .map(origin -> after.locationInUserFiles(origin.location()))
-                .orElse(null);
+        Location written = placeOf(change);
         if (!hunks.isEmpty()) {
             boolean isExact = written != null
                     && hunks.stream().anyMatch(hunk -> hunk.contains(written))

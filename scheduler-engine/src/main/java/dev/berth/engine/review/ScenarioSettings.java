@@ -53,6 +53,8 @@ final class ScenarioSettings {
     /** The setting of the cluster that stands for the order in which workloads are submitted. */
     static final String ORDER = "order of submission";
 
+    private static final String LABEL = "labels.";
+    private static final String UNDECLARED_LABEL = "undeclared label ";
     private static final String ENTRYPOINT = "entrypoint";
     private static final String UNKNOWN = "unknown to Berth";
 
@@ -123,7 +125,11 @@ final class ScenarioSettings {
             for (String name : keysOfBoth(now, then)) {
                 String before = valueOf(then.get(name));
                 String after = valueOf(now.get(name));
-                if (!Objects.equals(before, after)) {
+                // A label that is declared on either side is reported as that.
+                String declared = name.replace(UNDECLARED_LABEL, LABEL);
+                boolean isDeclared =
+                        name.startsWith(UNDECLARED_LABEL) && (now.containsKey(declared) || then.containsKey(declared));
+                if (!Objects.equals(before, after) && !isDeclared) {
                     changes.add(
                             name.equals(ENTRYPOINT)
                                     ? new SettingChange(subject, name, SettingChange.HIDDEN, SettingChange.HIDDEN)
@@ -315,11 +321,11 @@ final class ScenarioSettings {
                         .map(tpu -> tpu.generation().version() + " " + tpu.topology())
                         .orElse(null),
                 name);
-        type.labels().forEach((key, value) -> put(own, "labels." + key, value, origin.entryOrBest(Field.LABELS, key)));
+        type.labels().forEach((key, value) -> put(own, LABEL + key, value, origin.entryOrBest(Field.LABELS, key)));
         type.started()
                 .labels()
                 .forEach((key, value) ->
-                        put(own, "undeclared label " + key, type.labels().containsKey(key) ? null : value, name));
+                        put(own, UNDECLARED_LABEL + key, type.labels().containsKey(key) ? null : value, name));
         putUnknown(own, type.started().unknown(), name);
         put(own, "price", scenario.settings().prices().priceOf(type.sampleNode()), name);
         addMachine(own, type);

@@ -27,7 +27,7 @@ public final class ParsedScript {
     private static final Map<String, ParsedScript> PARSED = new ConcurrentHashMap<>();
 
     /** Bounds the trees that are kept by the length of their texts. */
-    private static final long MOST_CHARACTERS_KEPT = 16 << 20;
+    private static final long MOST_CHARACTERS_KEPT = 8 << 20;
 
     private static final AtomicLong CHARACTERS_KEPT = new AtomicLong();
 

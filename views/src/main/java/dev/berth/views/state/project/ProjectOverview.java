@@ -45,8 +45,10 @@ public final class ProjectOverview {
     /** The pause after a plan, so that typing is not held up by the other environments. */
     private static final long QUIET_MILLIS = 400;
 
-    /** The pause between listings, in multiples of the time that one takes, so that a large repository keeps no core busy. */
-    private static final long LISTING_PAUSE_FACTOR = 20;
+    /** Listings start this far apart, plus a multiple of the time that one takes, so that a large repository keeps no core busy. */
+    private static final long LISTING_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private static final long LISTING_PAUSE_FACTOR = 5;
 
     private final ConsoleServices services;
     private final OpenProject openProject;
@@ -138,7 +140,9 @@ public final class ProjectOverview {
                             () -> list(root),
                             found -> {
                                 if (request == listings) {
-                                    nextListing = started + LISTING_PAUSE_FACTOR * (System.nanoTime() - started);
+                                    nextListing = started
+                                            + LISTING_PAUSE_NANOS
+                                            + LISTING_PAUSE_FACTOR * (System.nanoTime() - started);
                                     if (!found.equals(listing.get())) {
                                         listing.set(found);
                                     }
