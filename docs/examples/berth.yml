@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           path: project
-          fetch-depth: 2 # the merge commit, and the base branch as its first parent
+          fetch-depth: 0 # for the base's commits of submodules; without any, 2 is enough
           submodules: recursive
           persist-credentials: false
       - uses: actions/checkout@v4

@@ -17,7 +17,7 @@ public final class InputDocuments {
 
     /** Returns the documents of an input. A Python program and a price list have none. */
     public static List<DocumentValue> of(SourceText source, FileResolver files, ManifestOptions options) {
-        if (FileType.PYTHON.matches(source.name()) || FileType.PRICE_LIST.matches(source.name())) {
+        if (FileType.isProgram(source.name()) || FileType.PRICE_LIST.matches(source.name())) {
             return List.of();
         }
         TemplateVariables found = options.foundVariables();

@@ -10,6 +10,7 @@ public enum FileType {
     YAML("yaml", "yml"),
     JSON("json"),
     PYTHON("py"),
+    NOTEBOOK("ipynb"),
     PRICE_LIST("csv", "tsv"),
     HELM_TEMPLATE("tpl"),
     /** A manifest with placeholders, such as {@code cluster.yaml.j2}. */
@@ -36,6 +37,11 @@ public enum FileType {
 
     public static Optional<FileType> of(String fileName) {
         return Arrays.stream(values()).filter(type -> type.matches(fileName)).findFirst();
+    }
+
+    /** Returns whether a file is a Python program: a script or a notebook. */
+    public static boolean isProgram(String fileName) {
+        return PYTHON.matches(fileName) || NOTEBOOK.matches(fileName);
     }
 
     /** Returns the name of the YAML or JSON file that a template gives: {@code a.yaml} for {@code a.yaml.j2}. */
