@@ -3,23 +3,52 @@ package dev.berth.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.berth.app.cli.BerthCommand;
+import dev.berth.app.cli.terminal.ProgressLine;
 import dev.berth.app.cli.terminal.Terminal;
 import java.io.BufferedWriter;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 
 /** The entry point. It is no JavaFX {@code Application}, which lets the jar start from the class path and keeps commands free of the toolkit. */
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        Terminal terminal = new Terminal(
-                System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), isInteractive());
-        System.exit(
-                BerthCommand.run(terminal, files -> ConsoleLauncher.open(files, terminal.environment()), arguments));
+        PrintWriter out = writer(FileDescriptor.out);
+        PrintWriter err = writer(FileDescriptor.err);
+        Map<String, String> environment = System.getenv();
+        Terminal terminal = new Terminal(System.in, out, err, environment, isInteractive());
+        ProgressLine progress = new ProgressLine(out, err);
+        if (terminal.interactive() && !"dumb".equals(environment.get("TERM")) && !isErrorRedirected()) {
+            terminal = progress.terminal(System.in, environment);
+            progress.start();
+            // This also runs after Ctrl+C.
+            Runtime.getRuntime().addShutdownHook(new Thread(progress::close));
+        }
+        System.exit(BerthCommand.run(
+                terminal,
+                files -> {
+                    progress.close();
+                    return ConsoleLauncher.open(files, environment);
+                },
+                arguments));
+    }
+
+    /** Returns whether standard error goes elsewhere than standard output. Java cannot ask, but Linux and macOS name both as files. */
+    private static boolean isErrorRedirected() {
+        Path error = Path.of("/dev/fd/2");
+        try {
+            return Files.exists(error) && !Files.isSameFile(error, Path.of("/dev/fd/1"));
+        } catch (IOException unknown) {
+            return true;
+        }
     }
 
     private static PrintWriter writer(FileDescriptor stream) {

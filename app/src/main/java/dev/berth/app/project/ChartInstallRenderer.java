@@ -45,6 +45,8 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
                                 "A chart is rendered with Helm. Install `helm` (https://helm.sh/docs/intro/install/), and put it on the PATH."))
                 .with("HELM_PLUGINS", scratch.resolve(".none").toString())
                 .with("HELM_NO_PLUGINS", "1")
+                // Helm is short-lived, and by default spends a quarter of its time collecting garbage.
+                .with("GOGC", "400")
                 .with("KUBECONFIG", scratch.resolve(".none").toString());
     }
 

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Read access to files by their working-tree paths, whether the content comes from the disk or from a Git revision. */
 interface FileTree {
@@ -31,6 +32,16 @@ interface FileTree {
 
     /** Returns whether this tree is a Git revision, in which some of today's inputs may not exist yet. */
     boolean isRevision();
+
+    /**
+     * Returns something that is worked out from the files. A tree that shows them at one moment may keep it, so that environments
+     * share it.
+     *
+     * @param key identifies the result among those of its type
+     */
+    default <T> T shared(Class<T> type, Object key, Supplier<T> work) {
+        return work.get();
+    }
 
     default SourceText text(Path file) {
         return decode(file, bytes(file));

@@ -33,10 +33,13 @@ final class ProjectFileReader {
     static boolean isProjectFile(FileTree tree, Path file) {
         return FileTree.name(file).equals(Project.FILE)
                 && tree.isFile(file)
-                && !Pattern.compile(
-                                "(?m)(^|^\\{.*\")(cluster|workloads|apiVersion|applications|available_node_types)\"?:")
-                        .matcher(tree.text(file).text())
-                        .find();
+                && tree.shared(
+                        Boolean.class,
+                        file,
+                        () -> !Pattern.compile(
+                                        "(?m)(^|^\\{.*\")(cluster|workloads|apiVersion|applications|available_node_types)\"?:")
+                                .matcher(tree.text(file).text())
+                                .find());
     }
 
     static Project read(FileTree tree, Path file) {

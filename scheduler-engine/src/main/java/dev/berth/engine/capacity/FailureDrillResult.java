@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeZoneAndMarket;
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
@@ -13,14 +14,21 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeedsExtractor;
+import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -97,12 +105,14 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
             throw new InputException(
                     "--by", "These are " + outages.size() + " failures; Berth tries at most " + MOST_FAILURES + ".");
         }
-        Map<String, WorkloadStatus> before = run.plan(progress.whatIf()).asGuessed().outcomes().stream()
-                .collect(Collectors.toMap(WorkloadOutcome::name, WorkloadOutcome::status));
+        Plan healthy = run.plan(progress.whatIf()).asGuessed();
+        Map<String, List<RayNode>> hosts = hostsByWorkload(healthy);
+        Map<String, WorkloadStatus> before =
+                healthy.outcomes().stream().collect(Collectors.toMap(WorkloadOutcome::name, WorkloadOutcome::status));
         AtomicInteger done = new AtomicInteger();
         List<Failure> failures = outages.parallelStream()
                 .map(outage -> {
-                    Failure failure = failure(run, before, outage, progress);
+                    Failure failure = failure(run, before, hosts, outage, progress);
                     progress.onProgress().accept((double) done.incrementAndGet() / outages.size());
                     return failure;
                 })
@@ -126,9 +136,15 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
     }
 
     private static Failure failure(
-            DryRun run, Map<String, WorkloadStatus> before, Selector outage, SearchProgress progress) {
+            DryRun run,
+            Map<String, WorkloadStatus> before,
+            Map<String, List<RayNode>> hosts,
+            Selector outage,
+            SearchProgress progress) {
         Cluster cluster = run.scenario().cluster();
-        Plan after = run.plan(progress.whatIf().outage(outage, cluster)).asGuessed();
+        Predicate<String> isHit = name -> hosts.getOrDefault(name, List.of()).stream()
+                .anyMatch(node -> NodeZoneAndMarket.of(node, cluster).isWithin(outage));
+        Plan after = planAfter(run, progress.whatIf().outage(outage, cluster), before, isHit);
         List<WorkloadOutcome> ran = Lists.filter(
                 after.outcomes(),
                 outcome -> requireNonNull(before.get(outcome.name())).runs());
@@ -160,5 +176,49 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                 PlanCost.of(after).orElse(null),
                 takesHead,
                 fullyKnown && !takesHead);
+    }
+
+    private static Map<String, List<RayNode>> hostsByWorkload(Plan plan) {
+        Map<String, List<RayNode>> hosts = new HashMap<>();
+        plan.outcomes()
+                .forEach(outcome -> hosts.put(
+                        outcome.name(),
+                        plan.unitsByNode(outcome).keySet().stream()
+                                .map(id -> plan.fleet().node(plan.fleet().number(id)))
+                                .toList()));
+        return hosts;
+    }
+
+    /**
+     * Plans an outage. Work that is not live is placed anew, so a workload that lost its hosts may take those of a later one, which
+     * would then be blamed. On a real cluster the later one keeps its hosts, so in that case it is submitted first.
+     */
+    private static Plan planAfter(
+            DryRun run, WhatIf outage, Map<String, WorkloadStatus> before, Predicate<String> isHit) {
+        Predicate<Plan> harmsBystander = plan -> plan.outcomes().stream().anyMatch(outcome -> {
+            WorkloadStatus was = requireNonNull(before.get(outcome.name()));
+            return was.runs() && outcome.status().compareTo(was) > 0 && !isHit.test(outcome.name());
+        });
+        Plan inOrder = run.plan(outage).asGuessed();
+        if (!harmsBystander.test(inOrder)) {
+            return inOrder;
+        }
+        List<Workload> workloads = new ArrayList<>(run.scenario().workloads());
+        Set<String> tied = new HashSet<>();
+        for (Workload workload : workloads) {
+            if (workload.until() != null) {
+                tied.addAll(List.of(workload.name(), workload.until()));
+            }
+            if (workload.demand() instanceof Demand.InPlacementGroup inside) {
+                tied.addAll(List.of(workload.name(), inside.group()));
+            }
+        }
+        // Work that runs in a group, or before other work, must keep its place in the order.
+        workloads.sort(
+                Comparator.comparing(workload -> isHit.test(workload.name()) && !tied.contains(workload.name())));
+        Plan reordered = run.withScenario(run.scenario().withWorkloads(workloads))
+                .plan(outage)
+                .asGuessed();
+        return harmsBystander.test(reordered) ? inOrder : reordered;
     }
 }

@@ -230,4 +230,9 @@ public record DryRun(
                 new OverBudgetRule(hourlyBudget).match(analysis).stream().map(this::traced);
         return analysis.withFindings(Stream.concat(over, analysis.findings().stream()));
     }
+
+    /** Returns a copy that plans another scenario, whose parts were read from the same or from earlier inputs. */
+    public DryRun withScenario(Scenario other) {
+        return new DryRun(inputs, sources, programFiles, renderings, other, editedTexts);
+    }
 }

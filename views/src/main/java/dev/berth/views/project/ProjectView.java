@@ -5,21 +5,27 @@ import dev.berth.engine.input.FileType;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.Words;
+import dev.berth.service.live.ConnectionSettings;
+import dev.berth.service.project.GitMark;
 import dev.berth.service.project.Project;
 import dev.berth.views.live.ConnectDialog;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.project.ProjectOverview;
 import dev.berth.views.widget.Controls;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import javafx.scene.Node;
-import javafx.scene.control.Tooltip;
-import javafx.scene.control.TreeCell;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
 import javafx.scene.input.KeyCode;
@@ -27,23 +33,30 @@ import javafx.scene.layout.BorderPane;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/**
- * The Project tool window: the environments of the open project, and the files that the chosen environment's plan has
- * read.
- */
+/** The Project tool window: a tree of the open project's environments with their verdicts, and of its files with Git's marks. */
 public final class ProjectView extends BorderPane {
-    /** A row of the tree, with the action that opens it. */
-    private record Row(String text, String detail, Feather icon, Runnable open) {}
+    /** A project of up to this many files starts with its folders open. */
+    private static final int FEW_FILES = 12;
 
     private final OpenProject openProject;
+    private final ProjectOverview overview;
     private final BackgroundPlanner planner;
     private final ConnectDialog connectDialog;
-    private final TreeView<Row> tree = Controls.withId("project-tree", new TreeView<>());
+    private final TreeView<ProjectRow> tree = Controls.withId("project-tree", new TreeView<>());
     private final Node empty;
-    private List<String> shown = List.of();
+    private final Set<Path> inPlan = new HashSet<>();
+    private final Set<Path> foldersWithChanges = new HashSet<>();
 
-    public ProjectView(OpenProject openProject, BackgroundPlanner planner, ConnectDialog connectDialog) {
+    /** The rows that the user has opened or closed. They stay so when the tree is built again. */
+    private final Map<ProjectRow, Boolean> toggled = new HashMap<>();
+
+    /** What the tree was last built from. */
+    private List<Object> builtFrom = List.of();
+
+    public ProjectView(
+            OpenProject openProject, ProjectOverview overview, BackgroundPlanner planner, ConnectDialog connectDialog) {
         this.openProject = openProject;
+        this.overview = overview;
         this.planner = planner;
         this.connectDialog = connectDialog;
         empty = Controls.emptyState(
@@ -52,105 +65,142 @@ public final class ProjectView extends BorderPane {
                 Controls.button("Open Folder…", null, openProject::chooseFolder, "accent"));
         tree.setShowRoot(false);
         tree.setFixedCellSize(24);
-        tree.setCellFactory(view -> new TreeCell<>() {
-            @Override
-            protected void updateItem(@Nullable Row row, boolean blank) {
-                super.updateItem(row, blank);
-                setPrefWidth(0);
-                setText(row == null ? null : row.text);
-                setGraphic(row == null ? null : Controls.icon(row.icon));
-                setTooltip(row == null || row.detail.isEmpty() ? null : new Tooltip(row.detail));
-                setOnMouseClicked(click -> Optional.ofNullable(row).ifPresent(own -> own.open.run()));
-            }
+        tree.setCellFactory(view -> {
+            ProjectCell cell = new ProjectCell(openProject, overview, inPlan::contains, foldersWithChanges::contains);
+            cell.setOnMouseClicked(click -> open(cell.getItem()));
+            return cell;
         });
         tree.setOnKeyPressed(key -> {
-            TreeItem<Row> item = tree.getSelectionModel().getSelectedItem();
+            TreeItem<ProjectRow> item = tree.getSelectionModel().getSelectedItem();
             if (key.getCode() == KeyCode.ENTER && item != null) {
-                item.getValue().open.run();
+                open(item.getValue());
             }
         });
+        sceneProperty().addListener((property, left, scene) -> overview.setVisible(scene != null));
         Controls.refreshWhileShown(
                 this,
                 this::refresh,
                 openProject.folder(),
                 openProject.project(),
                 openProject.environment(),
-                planner.shownPlan());
+                planner.shownPlan(),
+                overview.listing());
+        Controls.refreshWhileShown(this, this::redrawRows, overview.verdictChanges());
+    }
+
+    private void open(@Nullable ProjectRow row) {
+        if (row instanceof ProjectRow.Environment environment) {
+            openProject.chooseEnvironment(environment.name());
+        } else if (row instanceof ProjectRow.Connect connect) {
+            connectDialog.show(connect.live());
+        } else if (row instanceof ProjectRow.File file
+                && overview.listing().get().marks().get(file.path()) != GitMark.DELETED) {
+            planner.reveal(Location.startOf(file.path().toString()), true);
+        } else if (row instanceof ProjectRow.Rendered rendered) {
+            planner.reveal(Location.startOf(rendered.name()), true);
+        }
+    }
+
+    /** Draws the rows in view again. The tree's own refresh would replace its cells, and lose a click that is under way. */
+    private void redrawRows() {
+        for (Node node : tree.lookupAll(".tree-cell")) {
+            if (node instanceof ProjectCell cell) {
+                cell.updateItem(cell.getItem(), cell.isEmpty());
+            }
+        }
     }
 
     private void refresh() {
-        Path root = openProject.folder().get();
-        setCenter(root == null ? empty : tree);
-        if (root == null) {
+        Path folder = openProject.folder().get();
+        setCenter(folder == null ? empty : tree);
+        if (folder == null) {
             return;
         }
-        Project.Environment chosen = openProject.chosenEnvironment().orElse(null);
-        List<Row> environments = new ArrayList<>(Lists.map(
-                openProject.environments(),
-                each -> new Row(
-                        each.name(),
-                        "",
-                        each.equals(chosen) ? Feather.CHECK_CIRCLE : Feather.CIRCLE,
-                        () -> openProject.chooseEnvironment(each.name()))));
-        Optional.ofNullable(chosen)
-                .map(Project.Environment::live)
-                .ifPresent(live -> environments.add(
-                        new Row("Connect…", live.address(), Feather.LINK, () -> connectDialog.show(live))));
         List<String> rendered = planner.current().stream()
-                .flatMap(shownPlan -> shownPlan.run().renderings().stream())
+                .flatMap(shown -> shown.run().renderings().stream())
                 .map(rendering -> rendering.text().name())
                 .toList();
-        List<Row> files = Stream.concat(
+        inPlan.clear();
+        Stream.concat(
                         Stream.ofNullable(openProject.project().get())
                                 .map(project -> project.file().toString()),
                         planner.current().stream()
-                                .flatMap(shownPlan -> shownPlan.run().sources().stream())
+                                .flatMap(shown -> shown.run().sources().stream())
                                 .map(SourceText::name))
-                .distinct()
-                .sorted(Comparator.comparing(rendered::contains))
-                .map(name -> new Row(
-                        Words.fileName(name),
-                        name.replace(root + File.separator, ""),
-                        rendered.contains(name) ? Feather.LOCK : fileIcon(name),
-                        () -> planner.reveal(Location.startOf(name), true)))
-                .toList();
-        // Rebuild the tree only if its rows changed. Otherwise each keystroke would reset its selection and scroll
+                .filter(name -> !rendered.contains(name) && new File(name).isAbsolute())
+                .forEach(name -> inPlan.add(Path.of(name).normalize()));
+        Optional<ConnectionSettings> live = openProject.chosenEnvironment().map(Project.Environment::live);
+        // Build the tree only if its rows changed. Otherwise each keystroke would reset its selection and scroll
         // position.
-        List<String> now = Stream.concat(environments.stream(), files.stream())
-                .map(row -> root + row.text + row.detail + row.icon)
-                .toList();
-        if (!now.equals(shown)) {
-            shown = now;
-            TreeItem<Row> top = new TreeItem<>();
-            top.getChildren().add(branch("Environments", Feather.LAYERS, environments));
-            top.getChildren()
-                    .add(branch("In this plan", Feather.FOLDER, Lists.map(files, row -> distinguished(row, files))));
-            tree.setRoot(top);
+        List<Object> sources = List.of(
+                folder,
+                Lists.map(openProject.environments(), Project.Environment::name),
+                live,
+                rendered,
+                Set.copyOf(inPlan),
+                overview.listing().get());
+        if (!sources.equals(builtFrom)) {
+            builtFrom = sources;
+            build(folder.toAbsolutePath().normalize(), live, rendered);
         }
+        redrawRows();
     }
 
-    /**
-     * Prefixes a file's name with its folder if another file has the same name, as is common in overlays and charts.
-     */
-    private static Row distinguished(Row row, List<Row> all) {
-        return all.stream().filter(other -> other.text.equals(row.text)).count() == 1
-                ? row
-                : new Row(row.detail.replaceFirst(".*[/\\\\]([^/\\\\]*[/\\\\])", "$1"), row.detail, row.icon, row.open);
-    }
+    private void build(Path root, Optional<ConnectionSettings> live, List<String> rendered) {
+        ProjectOverview.Listing listing = overview.listing().get();
+        Set<Path> files = new TreeSet<>(listing.files());
+        files.addAll(inPlan);
+        listing.marks().forEach((file, mark) -> {
+            if (mark == GitMark.DELETED && FileType.of(file.toString()).isPresent()) {
+                files.add(file);
+            }
+        });
+        foldersWithChanges.clear();
+        files.stream()
+                .filter(listing.marks()::containsKey)
+                .flatMap(file -> Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent))
+                .forEach(foldersWithChanges::add);
 
-    private static TreeItem<Row> branch(String title, Feather icon, List<Row> rows) {
-        TreeItem<Row> item = new TreeItem<>(new Row(title, "", icon, () -> {}));
-        rows.forEach(row -> item.getChildren().add(new TreeItem<>(row)));
-        item.setExpanded(true);
-        return item;
+        List<TreeItem<ProjectRow>> environments =
+                new ArrayList<>(ProjectTreeBuilder.environments(openProject.environments()));
+        live.ifPresent(settings -> environments.add(new TreeItem<>(new ProjectRow.Connect(settings))));
+        List<TreeItem<ProjectRow>> inside =
+                new ArrayList<>(ProjectTreeBuilder.files(root, Lists.filter(files, file -> file.startsWith(root))));
+        rendered.forEach(name -> inside.add(new TreeItem<>(new ProjectRow.Rendered(name))));
+        List<TreeItem<ProjectRow>> outside = files.stream()
+                .filter(file -> !file.startsWith(root))
+                .map(file -> new TreeItem<ProjectRow>(new ProjectRow.File(file)))
+                .toList();
+        TreeItem<ProjectRow> top = ProjectTreeBuilder.branch(
+                new ProjectRow.Heading("", Feather.FOLDER),
+                Lists.filter(
+                        List.of(
+                                ProjectTreeBuilder.branch(
+                                        new ProjectRow.Heading("Environments", Feather.LAYERS), environments),
+                                ProjectTreeBuilder.branch(
+                                        new ProjectRow.Heading(Words.fileName(root.toString()), Feather.FOLDER),
+                                        inside),
+                                ProjectTreeBuilder.branch(
+                                        new ProjectRow.Heading("Outside the project", Feather.EXTERNAL_LINK), outside)),
+                        branch -> !branch.isLeaf()));
+        ProjectTreeBuilder.withDescendants(top).filter(item -> !item.isLeaf()).forEach(item -> {
+            boolean startsOpen = !(item.getValue() instanceof ProjectRow.Folder folder)
+                    || files.size() <= FEW_FILES
+                    || foldersWithChanges.contains(folder.path());
+            item.setExpanded(toggled.getOrDefault(item.getValue(), startsOpen));
+            item.expandedProperty().addListener((property, before, open) -> toggled.put(item.getValue(), open));
+        });
+        Optional<ProjectRow> selected =
+                Optional.ofNullable(tree.getSelectionModel().getSelectedItem()).map(TreeItem::getValue);
+        tree.setRoot(top);
+        selected.flatMap(row -> ProjectTreeBuilder.withDescendants(top)
+                        .filter(item -> item.getValue().equals(row))
+                        .findFirst())
+                .ifPresent(tree.getSelectionModel()::select);
     }
 
     @Override
     public void requestFocus() {
         (tree.getScene() == null ? empty.lookup(".button") : tree).requestFocus();
-    }
-
-    private static Feather fileIcon(String name) {
-        return FileType.PYTHON.matches(name) ? Feather.CODE : Feather.FILE_TEXT;
     }
 }

@@ -14,7 +14,18 @@ import java.util.regex.Pattern;
  * @param interactive whether both standard input and output are a terminal
  */
 public record Terminal(
-        InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
+        InputStream in,
+        PrintWriter out,
+        PrintWriter err,
+        Map<String, String> environment,
+        boolean interactive,
+        ProgressLine progress) {
+    /** Creates a terminal that shows no progress. */
+    public Terminal(
+            InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
+        this(in, out, err, environment, interactive, ProgressLine.NONE);
+    }
+
     /** The text styles that reports use, with their ANSI codes. */
     public enum Style {
         PLAIN(""),

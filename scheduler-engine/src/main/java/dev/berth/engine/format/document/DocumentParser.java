@@ -7,6 +7,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.Excerpt;
 import dev.berth.engine.text.Location;
+import dev.berth.engine.text.ParseCache;
 import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,8 @@ import java.util.function.Function;
 /** Parses YAML or JSON text into {@link DocumentValue} trees. */
 public final class DocumentParser {
     static final SourceText NO_TEXT = new SourceText("", "");
+
+    private static final ParseCache<List<DocumentValue>> PARSED = new ParseCache<>(1 << 20);
 
     private DocumentParser() {}
 
@@ -46,6 +49,13 @@ public final class DocumentParser {
 
     /** Parses a YAML or JSON text and returns its non-empty documents. */
     public static List<DocumentValue> parse(SourceText source) {
+        // Readers mark the values that they are given, so each gets a copy.
+        return PARSED.takes(source)
+                ? DocumentValue.copies(PARSED.get(source, DocumentParser::parseAnew), source)
+                : parseAnew(source);
+    }
+
+    private static List<DocumentValue> parseAnew(SourceText source) {
         if (source.text().length() > InputLimits.FILE_CHARACTERS) {
             throw new InputException(
                     source.name(), "This file is larger than " + (InputLimits.FILE_CHARACTERS >> 20) + " MiB.");

@@ -1,7 +1,6 @@
 package dev.berth.views.state.planning;
 
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.release.RayRelease;
@@ -31,7 +30,7 @@ public final class ComparisonState {
     public record Result(
             String baselineName,
             @Nullable ShownPlan before,
-            @Nullable PlanComparison comparison,
+            @Nullable Comparison comparison,
             String note) {}
 
     private final BackgroundPlanner planner;
@@ -121,12 +120,13 @@ public final class ComparisonState {
 
     private void compare(String baselineName, Function<ShownPlan, ComparisonBaseline> baseline) {
         Runnable requested = recompute;
+        Map<Path, String> edits = planner.openFileTexts();
         planner.query(
                 current -> {
                     try {
-                        Comparison found = new DryRunService(projects.view(Map.of()))
+                        Comparison found = new DryRunService(projects.view(edits))
                                 .compare(current.request(), current.run(), current.analysis(), baseline.apply(current));
-                        return new Result(baselineName, earlierPlan(found, current), found.changes(), found.note());
+                        return new Result(baselineName, earlierPlan(found, current), found, found.note());
                     } catch (InputException refused) {
                         return new Result(baselineName, null, null, refused.describe());
                     }
