@@ -1,11 +1,10 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.command.CommandFinder;
-import dev.berth.engine.command.ShellFilledValues;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.ShellFilledValues;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.YamlDialect;
@@ -15,6 +14,7 @@ import dev.berth.engine.format.template.TemplateOperators;
 import dev.berth.engine.format.template.TemplateValue;
 import dev.berth.engine.format.template.TemplateValueReader;
 import dev.berth.engine.format.terraform.TemplateFileCall;
+import dev.berth.engine.format.terraform.TerraformModule;
 import dev.berth.engine.format.terraform.TerraformProject;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
@@ -31,12 +31,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the values of placeholders from the files that {@code variables_from} names. Of two that set a name, the later wins. */
 final class VariableSources {
     private static final Pattern ENV_LINE = Pattern.compile(
             "\\s*(?:export\\s+)?([A-Za-z_][\\w.]*)\\s*=\\s*(?:'([^']*)'|\"([^\"]*)\"|(.*?))(?:\\s+#.*|\\s*)");
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(\\w+)(?::?-([^}$]*))?}|\\$(\\w+)");
+
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i)secret|token(?!iz|s)|passw|credential|(^|_|api|access)key$|dsn|webhook");
 
     private final FileTree tree;
     private final Map<String, TemplateValue> usersOwn;
@@ -60,6 +64,11 @@ final class VariableSources {
         List<Path> present = Lists.filter(sources, source -> !tree.isRevision() || tree.isFile(source));
         Lists.filter(present, source -> !isModule(source))
                 .forEach(source -> reader.shared.putAll(reader.valuesOf(source, inputs)));
+        // A secret never decides a placement, and a filled text may be printed.
+        reader.shared.replaceAll((name, value) ->
+                value instanceof TemplateValue.Text && SECRET_NAME.matcher(name).find()
+                        ? new TemplateValue.Unknown(name)
+                        : value);
         Map<String, TemplateValue> passed = new LinkedHashMap<>();
         Lists.filter(present, VariableSources::isModule)
                 .forEach(module -> passed.putAll(reader.passedBy(module, inputs)));
@@ -77,14 +86,14 @@ final class VariableSources {
     }
 
     private Map<String, TemplateValue> valuesOf(Path source, Collection<SourceText> inputs) {
-SourceText file = tree.text(source);
-String name = Words.fileName(file.name());
-Path root = RepositoryListing.root( source);
-String path = ProjectCommands.pathOf(root, source);
-if (CommandFinder.reads(path)) {
- List<String> templates = Lists.map(inputs, input -> Words.fileName(input.name()));
- return TemplateVariables.typed(ShellFilledValues.of(path, templates, new ProjectCommands(tree, root)));
-}
+        SourceText file = tree.text(source);
+        String name = Words.fileName(file.name());
+        Path root = RepositoryListing.root(source);
+        String path = ProjectCommands.pathOf(root, source);
+        if (CommandFinder.reads(path)) {
+            List<String> templates = Lists.map(inputs, input -> Words.fileName(input.name()));
+            return TemplateVariables.typed(ShellFilledValues.of(path, templates, new ProjectCommands(tree, root)));
+        }
         if (TerraformProject.isTerraformFile(name)) {
             return TerraformProject.variablesOf(file);
         }
@@ -166,7 +175,7 @@ if (CommandFinder.reads(path)) {
     private Map<Path, TemplateValue> calls(Path terraformFile) {
         // Reading it first refuses a file that is missing.
         SourceText own = tree.text(terraformFile);
-        Path root = RepositoryListing.root( terraformFile);
+        Path root = RepositoryListing.root(terraformFile);
         FileResolver.Listing listing = RepositoryListing.around(tree, terraformFile, TerraformProject::isTerraformFile);
         Map<String, Optional<SourceText>> read = new HashMap<>(Map.of(listing.own(), Optional.of(own)));
         Map<String, TemplateValue> given = new HashMap<>(shared);
@@ -177,7 +186,10 @@ if (CommandFinder.reads(path)) {
                         path, unused -> file(root, path).filter(tree::isFile).map(tree::text)),
                 given);
         Map<Path, TemplateValue> calls = new LinkedHashMap<>();
-        for (TemplateFileCall call : project.moduleOf(listing.own()).templateCalls()) {
+        TerraformModule module = project.moduleOf(listing.own());
+        for (TemplateFileCall call : Stream.concat(Stream.of(module), module.calledFrom(own).stream())
+                .flatMap(each -> each.templateCalls().stream())
+                .toList()) {
             file(root, call.file())
                     .ifPresent(template -> calls.merge(template, call.variables(), VariableSources::agreed));
         }

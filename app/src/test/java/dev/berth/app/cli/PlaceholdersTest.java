@@ -74,7 +74,7 @@ class PlaceholdersTest {
                 .write("plain.yaml", CLUSTER)
                 .write(
                         "app.py",
-                        "from ray import serve\n@serve.deployment\nclass Side: pass\n@serve.deployment\nclass Model: pass\napp = Model.bind(Side.bind())\n")
+                        "from ray import serve\n@serve.deployment\nclass Side: pass\n@serve.deployment\nclass Model:\n  def __init__(self, side): pass\napp = Model.bind(Side.bind())\n")
                 .write(
                         "fit.py",
                         "import argparse, os, ray\np = argparse.ArgumentParser()\np.add_argument('--gpus', type=int, default=int(os.environ.get('GPUS', '1')))\np.add_argument('--out')\n"
@@ -186,10 +186,11 @@ class PlaceholdersTest {
     void aPlaceholderOnALineOfItsOwnMayAddGroups() {
         assertThat(statuses(repo.write("c.yaml", CLUSTER + "  ${MORE}\n").berth("plan c.yaml work.yaml --json")))
                 .isEqualTo("placed placed unknown unknown");
-        assertThat(statuses(repo.write("c.yaml", CLUSTER + "        ${TOLERATIONS}\n")
+        assertThat(statuses(repo.write(
+                                "c.yaml",
+                                changed(CLUSTER, "        containers:", "        ${TOLERATIONS}\n        containers:"))
                         .berth("plan c.yaml work.yaml --json")))
-                .doesNotEndWith("placed")
-                .startsWith("placed placed");
+                .isEqualTo("placed placed infeasible infeasible");
     }
 
     @ParameterizedTest
@@ -359,5 +360,89 @@ class PlaceholdersTest {
                         .berth("plan .")
                         .err())
                 .contains("given twice");
+    }
+
+    @Test
+    void aLabelInCapitalsIsNoPlaceholder() {
+        repo.write("c.yaml", changed(CLUSTER, "tier: gold", "gpu: A100"))
+                .write("w.yaml", "workloads: [{name: w, kind: actor, label_selector: {gpu: H100}}]");
+        assertThat(statuses(repo.berth("plan c.yaml w.yaml --json"))).isEqualTo("infeasible");
+    }
+
+    @Test
+    void readsASharedModuleForTheCallerThatIsGiven() {
+        repo.write("modules/ray/c.yaml", changed(CLUSTER, "maxReplicas: 2", "maxReplicas: ${most}"))
+                .write(
+                        "modules/ray/main.tf",
+                        "variable \"n\" { default = 2 }\nresource \"kubernetes_manifest\" \"c\" {\n  manifest = yamldecode(templatefile(\"${path.module}/c.yaml\", { most = var.n }))\n}\n")
+                .write("dev/main.tf", "module \"ray\" { source = \"../modules/ray\" }\n")
+                .write("prod/main.tf", "module \"ray\" {\n  source = \"../modules/ray\"\n  n = 3\n}\n")
+                .write(
+                        "berth.yaml",
+                        "version: 1\nenvironments:\n  prod: {files: [modules/ray/c.yaml, work.yaml], variables_from: [prod/main.tf]}\n");
+        assertThat(statuses(repo.berth("plan dev/main.tf work.yaml --json")))
+                .isEqualTo("placed placed infeasible infeasible");
+        assertThat(statuses(repo.berth("plan prod/main.tf work.yaml --json")))
+                .isEqualTo("placed placed scale_up infeasible");
+        assertThat(statuses(repo.berth("plan . --json"))).isEqualTo("placed placed scale_up infeasible");
+        assertThat(statuses(repo.berth("plan modules/ray/main.tf work.yaml --json")))
+                .isEqualTo("placed placed unknown infeasible");
+    }
+
+    @Test
+    void fillsInNoSecret() {
+        repo.write("job.yaml", job("entrypoint: python fit.py --out ${HF_TOKEN} --gpus ${G}"))
+                .write(".env", "HF_TOKEN=hunter2\nG=1\n")
+                .write(
+                        "berth.yaml",
+                        "version: 1\nenvironments:\n  a: {files: [plain.yaml, job.yaml], variables_from: [.env]}\n");
+        assertThat(repo.berth("show .").out()).contains("--gpus 1").doesNotContain("hunter2");
+        assertThat(repo.berth("plan .").status()).isZero();
+    }
+
+    @Test
+    void everyCommandLeavesSuchWorkUnjudged() {
+        repo.write("c.yaml", changed(CLUSTER, "eplicas: 2", "eplicas: ${N}"))
+                .write(
+                        "w.yaml",
+                        "workloads: [{name: w, kind: actor, num_gpus: 1}]\nprices: [{node_type: gpu, per_hour: 1}, {node_type: headgroup, per_hour: 1}]");
+        for (String command : List.of("plan", "check", "autoscale", "drill", "fix", "size")) {
+            Cli.Run run = repo.berth(command + " c.yaml w.yaml");
+            assertThat(run.status()).as(command + ": " + run.out() + run.err()).isEqualTo(4);
+        }
+        assertThat(statuses(repo.write(
+                                "shown.yaml", repo.berth("show c.yaml w.yaml").out())
+                        .berth("plan shown.yaml --json")))
+                .isEqualTo("unknown");
+    }
+
+    @Test
+    void aModelsShapeAffectsThatModelAlone() {
+        repo.write("llm.yaml", """
+                applications:
+                - import_path: ray.serve.llm:build_openai_app
+                  args:
+                    llm_configs:
+                    - {model_loading_config: {model_id: a, model_source: "${BUCKET}"}, engine_kwargs: {max_model_len: ${LENGTH}}}
+                    - model_loading_config: {model_id: b}
+                      engine_kwargs: {tensor_parallel_size: ${TP}}
+                """);
+        assertThat(statuses(repo.berth("plan plain.yaml llm.yaml --json"))).isEqualTo("placed unknown placed");
+    }
+
+    @Test
+    void aWholeServeConfigThatIsNotFilledInDoesNotPass() {
+        for (String config : List.of(
+                " ${CONFIG}",
+                " |\n    {{ config }}",
+                " |\n{{ config | indent(4) }}",
+                " |\n    applications:\n    ${APPLICATIONS}")) {
+            repo.write(
+                    "s.yaml",
+                    "apiVersion: ray.io/v1\nkind: RayService\nspec:\n  serveConfigV2:" + config
+                            + "\n  rayClusterConfig:\n"
+                            + CLUSTER.substring(CLUSTER.indexOf("  rayVersion")).indent(2));
+            assertThat(statuses(repo.berth("plan s.yaml --json"))).as(config).isEqualTo("unknown");
+        }
     }
 }

@@ -110,6 +110,7 @@ final class WorkloadDoubts {
                 && outcome.status() != WorkloadStatus.INFEASIBLE) {
             doubts.add("placeholders leave part of the cluster open");
         } else if (doubts.isEmpty()
+                && outcome.unseen() == null
                 && outcome.status() == WorkloadStatus.WAITING
                 && evidence.unseenCapacity().containsKey(outcome.name())) {
             doubts.add("the cluster may have room that the inputs do not show");

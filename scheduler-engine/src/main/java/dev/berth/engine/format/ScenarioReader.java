@@ -1,5 +1,7 @@
 package dev.berth.engine.format;
 
+import static dev.berth.engine.wording.Words.code;
+
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
@@ -132,7 +134,9 @@ public final class ScenarioReader {
             // Without programs the scenario is read for a push, which must not send what stands in for a placeholder.
             Placeholder first = builder.unfilled.get(0);
             throw new InputException(
-                    first.range().location(), Placeholder.howToFill(Lists.map(builder.unfilled, Placeholder::name)));
+                    first.range().location(),
+                    "The placeholder " + code(first.name())
+                            + " has no value, and this command takes only files that are filled in.");
         }
         // Observed work stands for a program, so it is left out where programs are: a push must not create its groups.
         List<Workload> workloads = observed.linked(builder.workloads).stream()

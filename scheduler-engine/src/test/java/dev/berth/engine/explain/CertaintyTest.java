@@ -69,7 +69,8 @@ class CertaintyTest {
             "workloads: [{name: w, kind: task, label_selector: {zone: a, disk: '!hdd'}}]"
         };
         PlanAnalysis analysis = Scenarios.analyse(texts);
-        assertThat(status(analysis)).isEqualTo(WorkloadStatus.WAITING);
+        assertThat(status(analysis)).isEqualTo(WorkloadStatus.UNKNOWN);
+        assertThat(analysis.fails()).isFalse();
         assertThat(analysis.doubtsOf("w")).contains("the list of nodes is incomplete");
         assertThat(analysis.findings()).extracting(Finding::rule).containsOnly(RuleId.INCOMPLETE_SNAPSHOT);
         assertThat(RuleRunner.check(Scenarios.read(texts)))
@@ -86,7 +87,8 @@ class CertaintyTest {
             })
     void aMachineOfUnknownSizeGivesNoNever(String launcher) {
         PlanAnalysis analysis = Scenarios.analyse(launcher, "workloads: [{name: w, kind: task, num_gpus: 1}]");
-        assertThat(status(analysis)).isEqualTo(WorkloadStatus.WAITING);
+        assertThat(status(analysis)).isEqualTo(WorkloadStatus.UNKNOWN);
+        assertThat(analysis.fails()).isFalse();
         assertThat(analysis.doubtsOf("w")).isNotEmpty();
         assertThat(analysis.findingsOf("w")).extracting(Finding::rule).containsExactly(RuleId.UNKNOWN_RESOURCES);
     }

@@ -244,6 +244,10 @@ final class BuilderViewModel {
                                     input.name().equals(source.name()) && !FileType.PYTHON.matches(source.name()))) {
                 continue;
             }
+            // Only a scenario has workloads, and a template or a Terraform file need not be valid YAML.
+            if (!source.text().contains("workloads")) {
+                continue;
+            }
             Optional<DocumentValue> list = DocumentParser.parse(source).stream()
                     .filter(DocumentValue::isMapping)
                     .flatMap(root -> root.find("workloads").stream())

@@ -75,4 +75,12 @@ class PlanTablesTest {
         PlanTables.exportPlan(console.workbench.planner, console.workbench.exporter);
         return console.files.values().iterator().next().text();
     }
+
+    @Test
+    void withNoClusterTheConsoleSaysWhatTheWorkNeeds() {
+        InMemoryConsole console =
+                InMemoryConsole.of("workloads: [{name: w, kind: actor, count: 3, num_cpus: 1, num_gpus: 1}]");
+        assertThat(exported(console)).contains("unknown", "It needs 3 × (1 CPU, 1 GPU).");
+        assertThat(console.result().analysis().limitsOfCheck()).anyMatch(line -> line.contains("3 CPU, 3 GPU"));
+    }
 }

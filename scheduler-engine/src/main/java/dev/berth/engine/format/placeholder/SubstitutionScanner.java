@@ -25,19 +25,22 @@ final class SubstitutionScanner {
     private static final String AMOUNT_KEY =
             "(?:[rR]eplicas|[wW]orkers|[cCgGtT][pP][uU]s?|memory|numOfHosts|_size)[\"']?: [\"']?";
 
-    private static final Pattern PLACEHOLDER = Pattern.compile(String.join(
-            "|",
-            "(?<escaped>\\$\\$\\{)",
-            "\\$?\\{\\{(?<jinja>(?:[^{}\\n]|\\{[^{}\\n]{0,200}+}|\\n(?=[ \\t]*+[|}])){1,1000}+)}}",
-            "(?<emptyBraces>\\{\\{}})",
-            "\\$\\{(?<braced>(?:[^{}\\n]|\\{[^{}\\n]{0,200}+}){1,1000}+)}",
-            "(?<!\\$)\\$(?<bare>[A-Za-z_]\\w*+)",
-            "<(?<angled>[A-Za-z][\\w .-]{0,60}+)>",
-            "__(?<underscored>[A-Z][A-Z0-9_]{0,60}?)__",
-            "(?<mark>[@%]{1,2})(?<marked>[A-Z][A-Z0-9_]{2,60}+)\\k<mark>",
-            "\\{(?<formatted>[A-Za-z_]\\w{0,60}+)}",
-            // A bare word is a placeholder, such as sed replaces, only where nothing but a number would do.
-            "(?=[A-Z$])(?<=" + AMOUNT_KEY + ")(?:\\$\\((?<parenthesised>\\w++)\\)|(?<word>[A-Z][A-Z0-9_]{2,60}+)\\b)"));
+    private static final Pattern PLACEHOLDER = Pattern.compile(
+            String.join(
+                    "|",
+                    "(?<escaped>\\$\\$\\{)",
+                    "\\$?\\{\\{(?<jinja>(?:[^{}\\n]|\\{[^{}\\n]{0,200}+}|\\n(?=[ \\t]*+[|}])){1,1000}+)}}",
+                    "(?<emptyBraces>\\{\\{}})",
+                    "\\$\\{(?<braced>(?:[^{}\\n]|\\{[^{}\\n]{0,200}+}){1,1000}+)}",
+                    "(?<!\\$)\\$(?<bare>[A-Za-z_]\\w*+)",
+                    "<(?<angled>[A-Za-z][\\w .-]{0,60}+)>",
+                    "__(?<underscored>[A-Z][A-Z0-9_]{0,60}?)__",
+                    "(?<mark>[@%]{1,2})(?<marked>[A-Z][A-Z0-9_]{2,60}+)\\k<mark>",
+                    "\\{(?<formatted>[A-Za-z_]\\w{0,60}+)}",
+                    // A bare word is a placeholder, such as sed replaces, only if it names an amount and stands for
+                    // one: `gpu: A100` is a label.
+                    "(?=[A-Z$])(?<=" + AMOUNT_KEY
+                            + ")(?:\\$\\((?<parenthesised>\\w++)\\)|(?=[A-Z_]{0,60}(?:NUM|COUNT|SIZE|REPLICA|WORKER|NODES|MEM|PLACEHOLDER|[CGT]PU[S_]|_[CGT]PU))(?<word>[A-Z_]{3,60}+)\\b)"));
 
     private static final Pattern SHELL_PARAMETER =
             Pattern.compile("(?<name>[A-Za-z_]\\w*+)(?:(?<colon>:?)(?<operator>[-=?+])(?<word>.*))?");

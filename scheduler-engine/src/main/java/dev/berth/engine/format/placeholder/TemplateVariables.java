@@ -31,7 +31,12 @@ public record TemplateVariables(Map<String, TemplateValue> shared, Map<String, T
     public Map<String, TemplateValue> forFile(String file, Map<String, String> usersOwn) {
         Map<String, TemplateValue> passed =
                 ofTerraformTemplates.get(file) instanceof TemplateValue.Mapping mapping ? mapping.entries() : Map.of();
-        return overlaid(overlaid(shared, passed), typed(usersOwn));
+        Map<String, TemplateValue> found = overlaid(shared, passed);
+        // What a source could not compute is asked for by the placeholder's own name, which is the one that `--var`
+        // sets.
+        found.replaceAll(
+                (name, value) -> value instanceof TemplateValue.Unknown ? new TemplateValue.Unknown(name) : value);
+        return overlaid(found, typed(usersOwn));
     }
 
     private static Map<String, TemplateValue> overlaid(

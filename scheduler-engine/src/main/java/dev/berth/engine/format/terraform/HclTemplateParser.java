@@ -30,6 +30,9 @@ public final class HclTemplateParser {
     /** The directive that ended the last run of parts, such as {@code else}; empty at the template's end. */
     private String closedBy = "";
 
+    /** The start of the last line whose line break a strip marker took. Such a line keeps its indentation. */
+    private int strippedUpTo = -1;
+
     private HclTemplateParser(HclCursor cursor, boolean isQuoted, int end, int indent) {
         this.cursor = cursor;
         this.isQuoted = isQuoted;
@@ -62,6 +65,7 @@ public final class HclTemplateParser {
         String word = opening.substring(isIndented ? 1 : 0);
         int start = cursor.source.nextLineStart(cursor.position);
         int indent = Integer.MAX_VALUE;
+        boolean followsStripMarker = false;
         for (int line = start; line < cursor.text.length(); line = cursor.source.nextLineStart(line)) {
             String text = cursor.text.substring(line, cursor.source.lineEnd(line));
             if (text.strip().equals(word)) {
@@ -70,9 +74,14 @@ public final class HclTemplateParser {
                 cursor.position = cursor.source.lineEnd(line);
                 return expanding(parts);
             }
-            if (!text.isBlank()) {
-                indent = Math.min(indent, text.length() - text.stripLeading().length());
+            // HCL strips before it measures, so a line whose start a strip marker has taken counts for nothing, or as
+            // not indented.
+            int blanks = text.length() - text.stripLeading().length();
+            boolean stripsBefore = text.startsWith("{~", blanks + 1);
+            if (!text.isBlank() && !followsStripMarker && !(stripsBefore && blanks == 0)) {
+                indent = Math.min(indent, stripsBefore ? 0 : blanks);
             }
+            followsStripMarker = text.stripTrailing().endsWith("~}");
         }
         throw cursor.refuse("no line closes this heredoc with `" + word + "`");
     }
@@ -117,7 +126,7 @@ public final class HclTemplateParser {
     }
 
     private void literal(List<TemplatePart> parts) {
-        if (indent > 0 && cursor.text.charAt(cursor.position - 1) == '\n') {
+        if (indent > 0 && cursor.position != strippedUpTo && cursor.text.charAt(cursor.position - 1) == '\n') {
             for (int taken = 0; taken < indent && (cursor.isAt(" ") || cursor.isAt("\t")); taken++) {
                 cursor.position++;
             }
@@ -179,6 +188,7 @@ public final class HclTemplateParser {
         }
         while (cursor.position < end && Character.isWhitespace(cursor.text.charAt(cursor.position))) {
             if (cursor.text.charAt(cursor.position++) == '\n') {
+                strippedUpTo = cursor.position;
                 return;
             }
         }

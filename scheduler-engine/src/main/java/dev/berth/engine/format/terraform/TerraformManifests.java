@@ -6,12 +6,14 @@ import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.ExpandedText;
 import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.template.TemplateExpander;
 import dev.berth.engine.format.template.TemplateValue;
 import dev.berth.engine.format.template.TemplateValue.Mapping;
 import dev.berth.engine.format.template.TemplateValue.Text;
 import dev.berth.engine.format.template.TemplateValueWriter;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.text.SourceRange;
 import dev.berth.engine.text.SourceText;
 import java.io.FileNotFoundException;
@@ -32,7 +34,7 @@ public final class TerraformManifests {
 
     private TerraformManifests() {}
 
-    /** Returns the Ray objects and ConfigMaps of a file. The rest of its module is read through {@code files}. */
+    /** Returns the Ray objects and ConfigMaps of a file, and of the local modules that it calls. The rest of its module is read through {@code files}. */
     public static List<DocumentValue> of(SourceText file, FileResolver files, Map<String, TemplateValue> given) {
         FileResolver.Listing listing = files.listAround(file.name(), TerraformProject::isTerraformFile);
         Map<String, Optional<SourceText>> read = new HashMap<>(Map.of(listing.own(), Optional.of(file)));
@@ -41,15 +43,45 @@ public final class TerraformManifests {
                         .toList(),
                 path -> read.computeIfAbsent(path, unused -> read(files, file, relative(listing.own(), path))),
                 given);
-        List<DocumentValue> documents = new ArrayList<>();
-        for (TerraformBlock resource : project.moduleOf(listing.own()).resourcesIn(file, RESOURCE_TYPES)) {
-            Stream.of("yaml_body", "manifest", "content")
-                    .flatMap(name -> resource.attribute(name).stream())
-                    .map(body -> text(body, resource.range()))
-                    .filter(text -> WANTED_KIND.matcher(text.asWritten()).find())
-                    .forEach(text -> documents.addAll(DocumentParser.parse(text)));
+        TerraformModule module = project.moduleOf(listing.own());
+        List<TerraformBlock> resources = new ArrayList<>(module.resources(RESOURCE_TYPES, file::equals));
+        module.calledFrom(file).forEach(called -> resources.addAll(called.resources(RESOURCE_TYPES, any -> true)));
+        List<DocumentValue> documents =
+                resources.stream().flatMap(TerraformManifests::documents).toList();
+        for (TerraformBlock resource : resources) {
+            // An unknown manifest beside Ray's is more likely some other object, and is passed over as those are.
+            if (documents.isEmpty() && body(resource).orElse(null) instanceof TemplateValue.Unknown unknown) {
+                throw new InputException(
+                        resource.range().location(),
+                        "Berth cannot tell what this resource applies. "
+                                + Placeholder.howToFill(List.of(unknown.name()))
+                                + " If this module has several callers, give the file of one of them instead.");
+            }
         }
         return documents;
+    }
+
+    private static Optional<TemplateValue> body(TerraformBlock resource) {
+        return Stream.of("yaml_body", "manifest", "content")
+                .flatMap(name -> resource.attribute(name).stream())
+                .findFirst();
+    }
+
+    private static Stream<DocumentValue> documents(TerraformBlock resource) {
+        List<DocumentValue> documents = body(resource)
+                .map(body -> text(body, resource.range()))
+                .filter(text -> WANTED_KIND.matcher(text.asWritten()).find())
+                .map(DocumentParser::parse)
+                .orElse(List.of());
+        if (resource.labels().get(0).equals("kubernetes_manifest")) {
+            // This provider converts each value to the type that the object's schema has for it, so no scalar is
+            // mistyped.
+            documents.stream()
+                    .filter(DocumentValue::isMapping)
+                    .flatMap(document -> document.find("spec").stream())
+                    .forEach(spec -> spec.withDialect(YamlDialect.SCENARIO));
+        }
+        return documents.stream();
     }
 
     private static ExpandedText text(TemplateValue body, SourceRange resource) {

@@ -13,6 +13,7 @@ import dev.berth.engine.format.template.TemplateValueWriter;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceRange;
 import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code .tf} files of one folder. What only {@code terraform apply} would learn, such as a resource's id, is unknown. */
 public final class TerraformModule {
     private static final int DEEPEST_REFERENCE = 60;
+    private static final int MOST_CALLS = 200;
 
     private final TerraformProject project;
     private final String folder;
@@ -38,9 +40,42 @@ public final class TerraformModule {
     private @Nullable List<HclBlock> written;
     private @Nullable List<TerraformProject.ModuleCall> calls;
 
+    /** The arguments of the one call for which this module is read; null if it is read for all its calls. */
+    private @Nullable Map<String, TemplateValue> argumentsOfCall;
+
+    private @Nullable TerraformModule caller;
+
     TerraformModule(TerraformProject project, String folder) {
         this.project = project;
         this.folder = folder;
+    }
+
+    /**
+     * Returns the local modules that one of this module's files calls, and those that they call in turn. Each has the
+     * arguments of its own call, so a module that several environments share is exact for each.
+     */
+    public List<TerraformModule> calledFrom(SourceText file) {
+        List<TerraformModule> called = new ArrayList<>();
+        addCalled(block -> block.range().source().equals(file), called);
+        return called;
+    }
+
+    private void addCalled(Predicate<HclBlock> wanted, List<TerraformModule> called) {
+        for (TerraformBlock call : instances(block -> block.type().equals("module") && wanted.test(block))) {
+            String source = call.text("source").orElse("");
+            if (source.startsWith(".")) {
+                if (called.size() >= MOST_CALLS) {
+                    throw new InputException(
+                            call.range().location(),
+                            "This makes more than " + MOST_CALLS + " calls of modules, the most that Berth follows.");
+                }
+                TerraformModule module = new TerraformModule(project, TerraformProject.resolve(folder, source));
+                module.argumentsOfCall = call.attributes().entries();
+                module.caller = this;
+                called.add(module);
+                module.addCalled(block -> true, called);
+            }
+        }
     }
 
     public String folder() {
@@ -53,11 +88,11 @@ public final class TerraformModule {
                 block -> block.type().equals("resource") && block.label(0).equals(type));
     }
 
-    /** Returns the instances of the resources of some types that are written in one of the module's files. */
-    List<TerraformBlock> resourcesIn(SourceText file, Set<String> types) {
+    /** Returns the instances of the resources of some types, in the files that are wanted. */
+    List<TerraformBlock> resources(Set<String> types, Predicate<SourceText> inFile) {
         return instances(block -> block.type().equals("resource")
                 && types.contains(block.label(0))
-                && block.range().source().equals(file));
+                && inFile.test(block.range().source()));
     }
 
     /** Returns the instances of the top-level blocks of one type, such as {@code module} or {@code data}. */
@@ -92,6 +127,12 @@ public final class TerraformModule {
 
     private TemplateValue assigned(String name, HclBlock declared) {
         TemplateValue fallback = declared.evaluate("default", scope).orElse(new Unknown(name));
+        // As with `terraform -var`, a given value is for the caller's variable, and fills only what a call leaves
+        // unknown.
+        if (argumentsOfCall != null) {
+            TemplateValue passed = argumentsOfCall.getOrDefault(name, fallback);
+            return passed instanceof Unknown ? project.given().getOrDefault(name, passed) : passed;
+        }
         TemplateValue given = project.given().get(name);
         if (given != null) {
             return given;
@@ -183,6 +224,9 @@ public final class TerraformModule {
 
     /** Returns the module in whose folder Terraform runs, and from which relative paths therefore start. */
     private TerraformModule root(Set<String> visited) {
+        if (caller != null) {
+            return caller.root(visited);
+        }
         return calls().isEmpty() || !visited.add(folder)
                 ? this
                 : calls().get(0).caller().root(visited);

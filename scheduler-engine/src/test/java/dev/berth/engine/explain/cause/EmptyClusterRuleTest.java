@@ -9,10 +9,10 @@ class EmptyClusterRuleTest {
     @Test
     void asksForACluster() {
         RuleExample.of(RuleId.NOT_ENOUGH_NODES, """
-                settings: {}
+                cluster: {nodes: []}
                 workloads: [{name: w, kind: task}]
                 """)
                 .reports(Severity.ERROR, "there is no node and no node type")
-                .isSilentWith("settings: {}", "cluster: {nodes: [{id: a, resources: {CPU: 1}}]}");
+                .isSilentWith("cluster: {nodes: []}", "cluster: {nodes: [{id: a, resources: {CPU: 1}}]}");
     }
 }

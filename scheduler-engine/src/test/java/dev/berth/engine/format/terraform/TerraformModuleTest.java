@@ -54,7 +54,7 @@ class TerraformModuleTest {
         assertThat(evaluate("yamldecode(yamlencode({a = [{b = \"1\", c = 2}], d = {}}))"))
                 .isEqualTo("{\"a\":[{\"b\":\"1\",\"c\":2}],\"d\":{}}");
         assertThat(evaluate("<<-EOT\n    a:\n    %{ for n in range(2) ~}\n      - ${n}\n    %{ endfor ~}\n    EOT"))
-                .isEqualTo("\"a:\\n  - 0\\n  - 1\\n\"");
+                .isEqualTo("\"a:\\n      - 0\\n      - 1\\n\"");
     }
 
     @Test
