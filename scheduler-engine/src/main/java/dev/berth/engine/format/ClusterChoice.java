@@ -1,5 +1,7 @@
 package dev.berth.engine.format;
 
+import dev.berth.engine.text.Location;
+
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
@@ -47,11 +49,8 @@ final class ClusterChoice {
         String choices = codes(Lists.map(all, cluster -> cluster.nameAmong(all)), MOST_LISTED);
         if (name == null) {
             throw new InputException(
-                    all.get(1).document().location(),
-                    "This is a second cluster; the first is at "
-                            + all.get(0).document().location() + ". The clusters are " + choices
-                            + ". Pick one with `--cluster`, or let `berth init` write an environment for each.",
-                    all.get(0).document().location());
+                    placeOf(all.get(1)), "This is a second cluster; the first is at " + placeOf(all.get(0)) + ". The clusters are " + choices
+                            + ". Pick one with `--cluster`, or let `berth init` write an environment for each.", placeOf(all.get(0)));
         }
         throw all.get(0)
                 .document()
@@ -67,4 +66,6 @@ final class ClusterChoice {
                         .filter(document -> !leftOut.contains(document))
                         .toList();
     }
+
+private static Location placeOf(DeclaredCluster cluster) { return cluster.document().nearest("spec").location(); }
 }
