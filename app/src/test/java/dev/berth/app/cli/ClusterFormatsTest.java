@@ -258,7 +258,7 @@ class ClusterFormatsTest {
     void aNotebookIsAProgramWhoseFindingsPointAtItsOwnLines() {
         writeNotebook(
                 "%%html\n<b>x</b>",
-                "%pip install ray\n!pip install torch \\\n  numpy\nrest = (7\n% 2)\nprint?",
+                "%pip install ray\n!oc login --token=<token>\n!pip install torch \\\n  numpy\nrest = (7\n% 2)\nprint?",
                 CODEFLARE + "Cluster(ClusterConfiguration('lab', num_workers=2, " + GPU_WORKERS + "))",
                 "%%time\nimport ray\n@ray.remote(num_gpus=rest + 1)\nclass Big:\n    pass\nbig = Big.remote()");
         int line = repository

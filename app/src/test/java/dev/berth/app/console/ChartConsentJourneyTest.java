@@ -43,7 +43,9 @@ class ChartConsentJourneyTest extends ConsoleRobot {
             cli.file(
                     "repo/berth.yaml",
                     "environments: {dev: {files: [work.yaml], helm: {chart: ray, repository: '" + address + "'}}}");
-            start(cli.folder.resolve("repo").toString());
+            start();
+            picked.add(cli.folder.resolve("repo"));
+            act(Hand.KEYBOARD, "File", "Open Folder…");
             sees(".dialog", "Fetch a chart?", address);
             assertThat(requests).hasValue(0);
 

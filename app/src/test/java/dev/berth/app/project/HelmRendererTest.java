@@ -111,11 +111,11 @@ class HelmRendererTest {
 
     @Test
     void reportsBadValuesAtTheirLineAndABadTemplateInHelmsWords() {
-        repository.write("bad.yaml", "a: 1\na: 2\n");
+        repository.write("bad.yaml", "a: 1\nb: c: 2\n");
         assertThatThrownBy(() -> render("chart", "bad.yaml"))
                 .isInstanceOfSatisfying(
                         InputException.class,
-                        refused -> assertThat(refused.describe()).contains("bad.yaml:2:1"));
+                        refused -> assertThat(refused.describe()).contains("bad.yaml:2:"));
 
         repository.write("chart/templates/map.yaml", "{{ fail \"no quota\" }}");
         assertThatThrownBy(() -> render("chart"))

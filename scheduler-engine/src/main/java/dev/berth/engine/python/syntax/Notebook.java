@@ -26,6 +26,14 @@ import java.util.regex.Pattern;
  */
 public final class Notebook {
     private static final String OS = "_berth_os";
+
+    /** An expression that does nothing, and whose value is unknown. */
+    private static final String NO_EFFECT = OS + ".getpid()";
+
+    /** Matches a command that starts no work whatever its arguments are, which are often blanks for the reader to fill in. */
+    private static final Pattern ONLY_SETS_UP = Pattern.compile(
+            "\\s*(pip3?|(oc|kubectl) (login|project|get|describe|logs))\\s(?:'[^']*+'|[^;&|`(]|\\|\\|? *(?:grep|head|tail|true)\\b)*+");
+
     private static final Pattern MAGIC =
             Pattern.compile("(\\s*)(?:([\\w, ]+?)\\s*=\\s*)?(!!?(?!=)|%(?=[a-z]))(.*)", Pattern.DOTALL);
     private static final Pattern SUBSTITUTION =
@@ -138,6 +146,10 @@ public final class Notebook {
             return line;
         }
         String start = magic.group(1) + (magic.group(2) == null ? "" : magic.group(2) + " = ");
+        if (magic.group(3).startsWith("!")
+                && ONLY_SETS_UP.matcher(magic.group(4)).matches()) {
+            return start + NO_EFFECT;
+        }
         if (magic.group(3).startsWith("!")) {
             return start + OS + ".system(" + substituted(magic.group(4)) + ")";
         }
@@ -154,7 +166,7 @@ public final class Notebook {
                                 ? OS + ".environ[" + YamlWriter.quoted(assignment[0]) + "] = "
                                         + substituted(assignment[1])
                                 : OS + ".environ.get(" + YamlWriter.quoted(argument) + ")";
-                    default -> OS + ".getpid()";
+                    default -> NO_EFFECT;
                 };
     }
 
