@@ -54,7 +54,7 @@ final class ManifestFinder {
         index.where(path -> path.endsWith(".tf")
                         && index.holds(path, RAY_OBJECT_ANYWHERE)
                         && index.textOf(path).contains("headGroupSpec"))
-                .forEach(path -> found.add(cluster(path, "a KubeRay object")));
+                .stream().flatMap(path -> sharedModuleCallers(path).stream()).distinct().forEach(path -> found.add(cluster(path, "a KubeRay object")));
         index.where(path -> ProgramFinder.isProgram(path)
                         && index.textOf(path).contains("codeflare")
                         && index.holds(path, CODEFLARE))
@@ -62,7 +62,16 @@ final class ManifestFinder {
         return found;
     }
 
-    private Optional<String> describe(String path) {
+    /** A module that is called several times has different values in each call, so its callers stand for it. Otherwise the file itself does. */
+private List<String> sharedModuleCallers(String terraformFile) {
+ Pattern source = Pattern.compile("\\bsource *= *\"(\\.[^\"]*)\"");
+ String module = RepositoryPaths.folderOf(terraformFile);
+ List<String> callers = index.where(path -> path.endsWith(".tf")
+   && source.matcher(index.textOf(path)).results().anyMatch(found -> RepositoryPaths.join(RepositoryPaths.folderOf(path), found.group(1)).equals(module)));
+ return callers.size() > 1 ? callers : List.of(terraformFile);
+}
+
+private Optional<String> describe(String path) {
         if (index.holds(path, KUBERAY_CLUSTER)) {
             return RAY_OBJECT
                     .matcher(index.textOf(path))
@@ -107,9 +116,7 @@ private boolean isKnownAs(String file, String name) {
 
 /** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
     List<String> embeddedClusters() {
-        return Lists.filter(
-                documents,
-                path -> index.holds(path, KUBERAY_CLUSTER)
+        return index.where(path -> (documents.contains(path) || CommandFinder.reads(path)) && index.holds(path, KUBERAY_CLUSTER)
                         && index.holds(path, RAY_OBJECT_ANYWHERE)
                         && describe(path).isEmpty()
                         && !index.textOf(path).contains("CustomResourceDefinition"));

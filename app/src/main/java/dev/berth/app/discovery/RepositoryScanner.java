@@ -57,10 +57,8 @@ public final class RepositoryScanner {
         ManifestFinder manifests = new ManifestFinder(index, path -> charts.owns(path) || overlays.owns(path));
         found.addAll(manifests.clusters());
 manifests.joinComputeConfigs(found);
-        manifests
-                .embeddedClusters()
-                .forEach(path -> leftOut.add(
-                        new LeftOut(path, "its Ray cluster stands inside another object, which Berth does not read")));
+        manifests.embeddedClusters().stream().filter(path -> found.isEmpty() || !CommandFinder.isDocument(path)).forEach(path -> leftOut.add(
+                        new LeftOut(path, "its Ray cluster stands inside a script, a document or another object, which Berth does not read")));
 
         PlaceholderSources placeholders = new PlaceholderSources(index, commands, probe);
         found.forEach(placeholders::addTo);

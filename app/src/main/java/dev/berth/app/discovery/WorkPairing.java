@@ -235,7 +235,7 @@ giveToAll(busiest, file, true, cluster -> giveFile(cluster, file, nearReason(clu
             if (!CommandFinder.isDocument(run.command().file()) || !runByScripts.contains(run.script())) {
                 offer(
                         nearness,
-                        index.has(run.script()) ? run.script() : run.command().file(),
+                        index.has(run.script()) ? run.script() : run.command().place(),
                         cluster -> give(cluster, run));
             }
         }

@@ -190,6 +190,21 @@ void theReleaseThatTheRepositoryPinsIsTakenWhereTheClusterNamesNone() {
  assertThat(repository.berth("show . --ray-version 2.55").out()).contains("2.55.0");
 }
 
+@Test
+void anOptionThatRayHasRemovedIsADoubtOnlyOnALaterRelease() {
+ repository.write("service.yaml", service("ranker", "import_path: ranker:app"));
+ repository.write("ranker.py", SERVED.replace("num_replicas=3", "route_prefix='/rank'"));
+ assertThat(repository.berth("plan service.yaml --ray-version 2.9").status()).isZero();
+ assertThat(repository.berth("plan service.yaml").out()).contains("recent releases of Ray refuse `route_prefix`");
+}
+
+@Test
+void aLocalClusterThatIsOnlyAFallbackIsNoDoubt() {
+ repository.write("cluster.yaml", cluster("lab", 1));
+ repository.write("fit.py", "import ray\ntry:\n    ray.init(address='auto')\nexcept ConnectionError:\n    import socket\n    if socket.gethostname():\n        ray.init(num_cpus=2)\n" + FIT);
+ assertThat(repository.berth("plan cluster.yaml fit.py").status()).isZero();
+}
+
 @Test void aFileNameStaysTextInTheProject() {
         repository.write("cluster.yaml", cluster("lab", 1)).write("it's $(a) #1.py", FIT);
         init();

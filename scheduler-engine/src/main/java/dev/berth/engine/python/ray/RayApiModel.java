@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class RayApiModel implements WorkRequestListener {
     /** Libraries that start work on Ray by rules that Berth does not know. */
     private static final Pattern ASKS_UNSEEN = Pattern.compile(
-            "ray\\.(dag|workflow|job_submission|util\\.(multiprocessing|joblib|dask|spark|iter)|train\\..*Trainer\\.).*"
+            "ray\\.(dag|workflow|job_submission|util\\.(multiprocessing|joblib|dask|spark|iter)|train\\..*Trainer\\.(?!get_model|can_restore)).*"
                     + "|(modin|daft|raydp|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
 
     private static final Pattern STARTS_A_PROGRAM = Pattern.compile(
