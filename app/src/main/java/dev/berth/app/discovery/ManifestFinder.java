@@ -1,8 +1,5 @@
 package dev.berth.app.discovery;
 
-import java.util.Set;
-import java.util.LinkedHashSet;
-
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
@@ -10,8 +7,10 @@ import dev.berth.engine.command.CommandFinder;
 import dev.berth.engine.command.RepositoryPaths;
 import dev.berth.engine.input.FileType;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -45,16 +44,21 @@ final class ManifestFinder {
      * @param isRendered tells whether a chart or an overlay already stands for a file */
     ManifestFinder(RepositoryIndex index, Predicate<String> isRendered) {
         this.index = index;
-        documents = new LinkedHashSet<>(index.where(path -> path.matches("(?i).*\\.(ya?ml|json)(\\.\\w+)?") && !path.startsWith(".git") && !isRendered.test(path)));
+        documents = new LinkedHashSet<>(index.where(path ->
+                path.matches("(?i).*\\.(ya?ml|json)(\\.\\w+)?") && !path.startsWith(".git") && !isRendered.test(path)));
     }
 
     List<FoundCluster> clusters() {
         List<FoundCluster> found = new ArrayList<>();
         documents.forEach(path -> describe(path).ifPresent(what -> found.add(cluster(path, what))));
-        index.where(path -> path.endsWith(".tf")
+        index
+                .where(path -> path.endsWith(".tf")
                         && index.holds(path, RAY_OBJECT_ANYWHERE)
                         && index.textOf(path).contains("headGroupSpec"))
-                .stream().flatMap(path -> sharedModuleCallers(path).stream()).distinct().forEach(path -> found.add(cluster(path, "a KubeRay object")));
+                .stream()
+                .flatMap(path -> sharedModuleCallers(path).stream())
+                .distinct()
+                .forEach(path -> found.add(cluster(path, "a KubeRay object")));
         index.where(path -> ProgramFinder.isProgram(path)
                         && index.textOf(path).contains("codeflare")
                         && index.holds(path, CODEFLARE))
@@ -63,15 +67,18 @@ final class ManifestFinder {
     }
 
     /** A module that is called several times has different values in each call, so its callers stand for it. Otherwise the file itself does. */
-private List<String> sharedModuleCallers(String terraformFile) {
- Pattern source = Pattern.compile("\\bsource *= *\"(\\.[^\"]*)\"");
- String module = RepositoryPaths.folderOf(terraformFile);
- List<String> callers = index.where(path -> path.endsWith(".tf")
-   && source.matcher(index.textOf(path)).results().anyMatch(found -> RepositoryPaths.join(RepositoryPaths.folderOf(path), found.group(1)).equals(module)));
- return callers.size() > 1 ? callers : List.of(terraformFile);
-}
+    private List<String> sharedModuleCallers(String terraformFile) {
+        Pattern source = Pattern.compile("\\bsource *= *\"(\\.[^\"]*)\"");
+        String module = RepositoryPaths.folderOf(terraformFile);
+        List<String> callers = index.where(path -> path.endsWith(".tf")
+                && source.matcher(index.textOf(path))
+                        .results()
+                        .anyMatch(found -> RepositoryPaths.join(RepositoryPaths.folderOf(path), found.group(1))
+                                .equals(module)));
+        return callers.size() > 1 ? callers : List.of(terraformFile);
+    }
 
-private Optional<String> describe(String path) {
+    private Optional<String> describe(String path) {
         if (index.holds(path, KUBERAY_CLUSTER)) {
             return RAY_OBJECT
                     .matcher(index.textOf(path))
@@ -97,29 +104,39 @@ private Optional<String> describe(String path) {
     }
 
     /** Gives an Anyscale job or service the file of the compute config that it names, if the repository ties that name to a file. */
-void joinComputeConfigs(List<FoundCluster> clusters) {
- Pattern named = Pattern.compile("(?m)^compute_config: *[\"']?([\\w.-]+)[\"']?\\s*(#.*)?$");
- Pattern machines = Pattern.compile("(?m)^(head_node|head_node_type):");
- List<FoundCluster> configs = Lists.filter(clusters, cluster -> machines.matcher(cluster.content).find() && !index.holds(cluster.file, LAUNCHER));
- for (FoundCluster user : List.copyOf(clusters)) {
-  named.matcher(user.content).results().map(found -> found.group(1)).findFirst().ifPresent(name -> {
-   List<FoundCluster> tied = Lists.filter(configs, config -> isKnownAs(config.file, name));
-   if (tied.size() == 1) { user.list("files", tied.get(0).file); }
-  });
- }
-}
+    void joinComputeConfigs(List<FoundCluster> clusters) {
+        Pattern named = Pattern.compile("(?m)^compute_config: *[\"']?([\\w.-]+)[\"']?\\s*(#.*)?$");
+        Pattern machines = Pattern.compile("(?m)^(head_node|head_node_type):");
+        List<FoundCluster> configs = Lists.filter(
+                clusters, cluster -> machines.matcher(cluster.content).find() && !index.holds(cluster.file, LAUNCHER));
+        for (FoundCluster user : List.copyOf(clusters)) {
+            named.matcher(user.content)
+                    .results()
+                    .map(found -> found.group(1))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        List<FoundCluster> tied = Lists.filter(configs, config -> isKnownAs(config.file, name));
+                        if (tied.size() == 1) {
+                            user.list("files", tied.get(0).file);
+                        }
+                    });
+        }
+    }
 
-private boolean isKnownAs(String file, String name) {
- return RepositoryPaths.stemOf(file).equals(name)
-   || index.where(CommandFinder::reads).stream().map(index::textOf).anyMatch(text -> text.contains(name) && text.contains(RepositoryPaths.nameOf(file)));
-}
+    private boolean isKnownAs(String file, String name) {
+        return RepositoryPaths.stemOf(file).equals(name)
+                || index.where(CommandFinder::reads).stream()
+                        .map(index::textOf)
+                        .anyMatch(text -> text.contains(name) && text.contains(RepositoryPaths.nameOf(file)));
+    }
 
-/** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
+    /** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
     List<String> embeddedClusters() {
-        return index.where(path -> (documents.contains(path) || CommandFinder.reads(path)) && index.holds(path, KUBERAY_CLUSTER)
-                        && index.holds(path, RAY_OBJECT_ANYWHERE)
-                        && describe(path).isEmpty()
-                        && !index.textOf(path).contains("CustomResourceDefinition"));
+        return index.where(path -> (documents.contains(path) || CommandFinder.reads(path))
+                && index.holds(path, KUBERAY_CLUSTER)
+                && index.holds(path, RAY_OBJECT_ANYWHERE)
+                && describe(path).isEmpty()
+                && !index.textOf(path).contains("CustomResourceDefinition"));
     }
 
     /** Returns the files that start a head by hand, as a Deployment, a Compose file or a Slurm script does. */

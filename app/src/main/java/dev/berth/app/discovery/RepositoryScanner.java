@@ -56,9 +56,14 @@ public final class RepositoryScanner {
         found.addAll(ofOverlays);
         ManifestFinder manifests = new ManifestFinder(index, path -> charts.owns(path) || overlays.owns(path));
         found.addAll(manifests.clusters());
-manifests.joinComputeConfigs(found);
-        manifests.embeddedClusters().stream().filter(path -> found.isEmpty() || !CommandFinder.isDocument(path)).forEach(path -> leftOut.add(
-                        new LeftOut(path, "its Ray cluster stands inside a script, a document or another object, which Berth does not read")));
+        manifests.joinComputeConfigs(found);
+        manifests.embeddedClusters().stream()
+                .filter(path -> found.isEmpty() || !CommandFinder.isDocument(path))
+                .forEach(
+                        path -> leftOut.add(
+                                new LeftOut(
+                                        path,
+                                        "its Ray cluster stands inside a script, a document or another object, which Berth does not read")));
 
         PlaceholderSources placeholders = new PlaceholderSources(index, commands, probe);
         found.forEach(placeholders::addTo);
@@ -93,7 +98,7 @@ manifests.joinComputeConfigs(found);
         clusters.sort(Comparator.comparing((FoundCluster cluster) -> !cluster.namesItsWork() && cluster.work.isEmpty())
                 .thenComparing(cluster -> SAMPLE_PATH.matcher(cluster.file).find()));
         pairing.withoutCluster().ifPresent(clusters::add);
-clusters.forEach(new PinnedRayVersion(index)::addTo);
+        clusters.forEach(new PinnedRayVersion(index)::addTo);
         return new ProjectProposal(named(clusters), leftOut.stream().distinct().toList());
     }
 

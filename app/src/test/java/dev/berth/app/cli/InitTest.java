@@ -183,29 +183,37 @@ class InitTest {
     }
 
     @Test
-void theReleaseThatTheRepositoryPinsIsTakenWhereTheClusterNamesNone() {
- repository.write("cluster.yaml", cluster("lab", 1)).write("requirements.txt", "# ray==2.9.0\nxgboost-ray==0.1.19\nray[default,serve]==2.50.1\n");
- assertThat(init()).contains("ray_version: \"2.50\"");
- assertThat(repository.berth("show .").out()).contains("2.50.0");
- assertThat(repository.berth("show . --ray-version 2.55").out()).contains("2.55.0");
-}
+    void theReleaseThatTheRepositoryPinsIsTakenWhereTheClusterNamesNone() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("requirements.txt", "# ray==2.9.0\nxgboost-ray==0.1.19\nray[default,serve]==2.50.1\n");
+        assertThat(init()).contains("ray_version: \"2.50\"");
+        assertThat(repository.berth("show .").out()).contains("2.50.0");
+        assertThat(repository.berth("show . --ray-version 2.55").out()).contains("2.55.0");
+    }
 
-@Test
-void anOptionThatRayHasRemovedIsADoubtOnlyOnALaterRelease() {
- repository.write("service.yaml", service("ranker", "import_path: ranker:app"));
- repository.write("ranker.py", SERVED.replace("num_replicas=3", "route_prefix='/rank'"));
- assertThat(repository.berth("plan service.yaml --ray-version 2.9").status()).isZero();
- assertThat(repository.berth("plan service.yaml").out()).contains("recent releases of Ray refuse `route_prefix`");
-}
+    @Test
+    void anOptionThatRayHasRemovedIsADoubtOnlyOnALaterRelease() {
+        repository.write("service.yaml", service("ranker", "import_path: ranker:app"));
+        repository.write("ranker.py", SERVED.replace("num_replicas=3", "route_prefix='/rank'"));
+        assertThat(repository.berth("plan service.yaml --ray-version 2.9").status())
+                .isZero();
+        assertThat(repository.berth("plan service.yaml").out())
+                .contains("recent releases of Ray refuse `route_prefix`");
+    }
 
-@Test
-void aLocalClusterThatIsOnlyAFallbackIsNoDoubt() {
- repository.write("cluster.yaml", cluster("lab", 1));
- repository.write("fit.py", "import ray\ntry:\n    ray.init(address='auto')\nexcept ConnectionError:\n    import socket\n    if socket.gethostname():\n        ray.init(num_cpus=2)\n" + FIT);
- assertThat(repository.berth("plan cluster.yaml fit.py").status()).isZero();
-}
+    @Test
+    void aLocalClusterThatIsOnlyAFallbackIsNoDoubt() {
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write(
+                "fit.py",
+                "import ray\ntry:\n    ray.init(address='auto')\nexcept ConnectionError:\n    import socket\n    if socket.gethostname():\n        ray.init(num_cpus=2)\n"
+                        + FIT);
+        assertThat(repository.berth("plan cluster.yaml fit.py").status()).isZero();
+    }
 
-@Test void aFileNameStaysTextInTheProject() {
+    @Test
+    void aFileNameStaysTextInTheProject() {
         repository.write("cluster.yaml", cluster("lab", 1)).write("it's $(a) #1.py", FIT);
         init();
         assertThat(repository

@@ -61,7 +61,8 @@ final class WorkloadDoubts {
                 workload.unknown().without(List.of(UnknownFields.REACHED)).fields(),
                 field -> !KnownNeedsExtractor.isEndlessQueue(workload, field));
         if (!fields.isEmpty() && !(workload.live() && outcome.status() == WorkloadStatus.PLACED)) {
-            doubts.add("its " + Words.list(Lists.map(fields, field -> field.equals("until") ? "end" : field), 4) + " could not be seen");
+            doubts.add("its " + Words.list(Lists.map(fields, field -> field.equals("until") ? "end" : field), 4)
+                    + " could not be seen");
         }
         if (workload.unknown().has(UnknownFields.REACHED)) {
             doubts.add("its program may not start it");

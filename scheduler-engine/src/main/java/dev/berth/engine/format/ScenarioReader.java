@@ -82,7 +82,9 @@ public final class ScenarioReader {
         }
         ClusterChoice choice = new ClusterChoice(ofAllClusters, manifestOptions.cluster());
         List<DocumentValue> documents = choice.filter(ofAllClusters);
-        RayRelease effectiveRelease = Optional.ofNullable(release).or(() -> Optional.ofNullable(live == null ? manifestOptions.release() : null)).orElseGet(() -> RayReleaseDetector.of(live, documents, sources));
+        RayRelease effectiveRelease = Optional.ofNullable(release)
+                .or(() -> Optional.ofNullable(live == null ? manifestOptions.release() : null))
+                .orElseGet(() -> RayReleaseDetector.of(live, documents, sources));
         ObservedEntrypointSubstitution observed = new ObservedEntrypointSubstitution(documents);
         List<SourceText> scripts =
                 observed.withoutObserved(Lists.filter(sources, source -> FileType.isProgram(source.name())));

@@ -62,9 +62,10 @@ public final class PythonProgramReader implements ProgramReader {
     private static final Pattern MAY_START_WORK = Pattern.compile(
             "remote|serve(?!r)|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|from ray import .*(data|tune|train)");
 
-    private static final Pattern MENTIONS_RAY = Pattern.compile("(?m)^[^#\\n]*\\b(import|from)\\b.*ray|\\bremote\\b|\\b(exec|eval|__import__)\\(");
+    private static final Pattern MENTIONS_RAY =
+            Pattern.compile("(?m)^[^#\\n]*\\b(import|from)\\b.*ray|\\bremote\\b|\\b(exec|eval|__import__)\\(");
 
-/** Bounds scripts and programs that start each other, for each job. */
+    /** Bounds scripts and programs that start each other, for each job. */
     private static final int MOST_PROGRAMS = 24;
 
     private int programsStarted;
@@ -386,9 +387,12 @@ public final class PythonProgramReader implements ProgramReader {
 
     /** A script that only defines work, or imports the program's own modules, may start some when it is run another way. */
     private boolean mayStartWork(ParsedScript script) {
-// Without Ray in sight, a `.fit(` is only Keras's or scikit-learn's.
-if (modules.stream().noneMatch(module -> MENTIONS_RAY.matcher(module.text()).find())) { return false; }
-return MAY_START_WORK.matcher(script.excerpt().text()).find()
+        // Without Ray in sight, a `.fit(` is only Keras's or scikit-learn's.
+        if (modules.stream()
+                .noneMatch(module -> MENTIONS_RAY.matcher(module.text()).find())) {
+            return false;
+        }
+        return MAY_START_WORK.matcher(script.excerpt().text()).find()
                 || modules.stream()
                         .anyMatch(module ->
                                 MAY_START_WORK.matcher(module.text()).find() && importsFileOf(script, module));

@@ -57,8 +57,6 @@ public final class RayServeModel {
     private static final String RUN_TARGET = "RunTarget";
     private static final int DEEPEST = 64;
 
-    
-
     private final RayApiModel ray;
     /** The requests of each application that runs. */
     private final Map<String, Set<RayRequest>> running = new HashMap<>();
@@ -184,7 +182,8 @@ public final class RayServeModel {
     }
 
     private TracedValue runTarget(PyDict given, CallArguments call) {
-        ray.unmodelled.checkArguments(ray.unmodelled.withoutRemoved(given, 2009,  "host", "port"), List.of("target", "name"), "ray.serve.run");
+        ray.unmodelled.checkArguments(
+                ray.unmodelled.withoutRemoved(given, 2009, "host", "port"), List.of("target", "name"), "ray.serve.run");
         TracedValue name = given.get("name");
         run(
                 requireNonNullElse(given.get("target"), call.unknown()),
@@ -364,7 +363,10 @@ public final class RayServeModel {
                         .filter(entry -> entry.require("name").text().equals(name))
                         .findFirst()
                         .orElse(null);
-        ray.unmodelled.checkArguments(ray.unmodelled.withoutRemoved(options, 2030,  "route_prefix", "max_concurrent_queries"), WorkloadKinds.SERVE.configKeys(), "ray.serve.deployment");
+        ray.unmodelled.checkArguments(
+                ray.unmodelled.withoutRemoved(options, 2030, "route_prefix", "max_concurrent_queries"),
+                WorkloadKinds.SERVE.configKeys(),
+                "ray.serve.deployment");
         PyDict arguments = ray.frozen(options.pick(WorkloadKinds.SERVE.configKeys()), at);
         if (overrides != null && (overrides.has(REPLICAS) || overrides.has(SCALING))) {
             spellOutAuto(arguments, at);

@@ -225,9 +225,10 @@ public final class TaskAndActorModel {
     private void checkInit(PyDict given, SyntaxNode at) {
         ray.unmodelled.checkArguments(given, OWN_NODE, "ray.init");
         TracedValue address = given.given("address");
-        boolean isLocal = (address != null && address.is("local")) || OWN_NODE.stream().anyMatch(key -> given.given(key) != null);
-// Behind a condition, it is the program's way to run without a cluster, and asks nothing more of one.
-if (isLocal && ray.interpreter.branches.possible() == null) {
+        boolean isLocal =
+                (address != null && address.is("local")) || OWN_NODE.stream().anyMatch(key -> given.given(key) != null);
+        // Behind a condition, it is the program's way to run without a cluster, and asks nothing more of one.
+        if (isLocal && ray.interpreter.branches.possible() == null) {
             ray.gap(
                     at,
                     "its `ray.init` describes a local cluster. Ray then starts that cluster, or refuses to join the planned one");

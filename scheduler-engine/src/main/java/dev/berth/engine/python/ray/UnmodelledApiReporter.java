@@ -1,7 +1,5 @@
 package dev.berth.engine.python.ray;
 
-import dev.berth.engine.release.RayRelease;
-
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.python.interpreter.PyClass;
@@ -10,6 +8,7 @@ import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.release.RayRelease;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
@@ -30,9 +29,7 @@ final class UnmodelledApiReporter {
             "concurrency",
             "compute");
 
-    
-
-private final RayApiModel ray;
+    private final RayApiModel ray;
     private final HarmlessRayApi harmless = new HarmlessRayApi();
 
     /** The methods that start work, of the objects that have reached unread code. Any unknown value may be one of those. */
@@ -68,22 +65,25 @@ private final RayApiModel ray;
     }
 
     /**
- * Returns a call's arguments without some that take no resources, and that Ray 2.54 refuses. Many programs are still run with them.
- *
- * @param lastToTake the last release that is sure to take them, as {@link RayRelease#number} gives it
- */
-PyDict withoutRemoved(PyDict given, int lastToTake, String... removed) {
- PyDict rest = new PyDict().putAll(given);
- for (String name : removed) {
-  PyDict.Entry entry = rest.entries.remove(name);
-  if (entry != null && ray.rules.number() > lastToTake) {
-   ray.requests.suppliableGap(entry.key(), "recent releases of Ray refuse " + code(name) + " here. Remove it, or give an older release with `--ray-version`");
-  }
- }
- return rest;
-}
+     * Returns a call's arguments without some that take no resources, and that Ray 2.54 refuses. Many programs are still run with them.
+     *
+     * @param lastToTake the last release that is sure to take them, as {@link RayRelease#number} gives it
+     */
+    PyDict withoutRemoved(PyDict given, int lastToTake, String... removed) {
+        PyDict rest = new PyDict().putAll(given);
+        for (String name : removed) {
+            PyDict.Entry entry = rest.entries.remove(name);
+            if (entry != null && ray.rules.number() > lastToTake) {
+                ray.requests.suppliableGap(
+                        entry.key(),
+                        "recent releases of Ray refuse " + code(name)
+                                + " here. Remove it, or give an older release with `--ray-version`");
+            }
+        }
+        return rest;
+    }
 
-/** Returns a member of one of Ray's objects that its model lacks. Its value is unknown, and a call of it is checked. */
+    /** Returns a member of one of Ray's objects that its model lacks. Its value is unknown, and a call of it is checked. */
     TracedValue member(String owner, String name, SyntaxNode at) {
         return new TracedValue(new UnreadLibraryMember(ray.interpreter, owner + "." + name), at);
     }
