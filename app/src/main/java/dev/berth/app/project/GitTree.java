@@ -25,7 +25,9 @@ final class GitTree implements FileTree {
     private record Entry(String mode, String id, Path repository) {}
 
     private static final String FOLDER = "040000";
-    private static final String EMPTY = "";
+    /** The id by which Git itself says that there is no object. */
+    private static final String NO_OBJECT = "0".repeat(40);
+
     private static final int MOST_LINKS = 16;
 
     private final WorkingTree disk = new WorkingTree(null);
@@ -68,7 +70,7 @@ final class GitTree implements FileTree {
     }
 
     private Map<String, Entry> children(Entry folder) {
-        return !folder.mode.equals(FOLDER) || folder.id.equals(EMPTY)
+        return !folder.mode.equals(FOLDER) || folder.id.equals(NO_OBJECT)
                 ? Map.of()
                 : folders.computeIfAbsent(folder, key -> {
                     Map<String, Entry> entries = new TreeMap<>();
@@ -87,7 +89,7 @@ final class GitTree implements FileTree {
         return submodules.computeIfAbsent(folder, key -> {
             if (!Files.exists(folder.resolve(".git"))) {
                 // Nothing of it is in the working tree either, so both sides of a comparison see an empty folder.
-                return new Entry(FOLDER, EMPTY, folder);
+                return new Entry(FOLDER, NO_OBJECT, folder);
             }
             ExternalProgram.Result found =
                     git.run(folder, List.of("rev-parse", "--verify", "--quiet", commit + "^{tree}"), errorLocation);

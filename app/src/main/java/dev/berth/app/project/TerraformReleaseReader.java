@@ -154,8 +154,8 @@ record TerraformReleaseReader(TerraformBlock block, TerraformModule module, Rele
         Location written = entry.keyRanges().containsKey("value")
                 ? requireNonNull(entry.keyRanges().get("value")).location()
                 : locationOf(kind);
-        TemplateValue value = entry.entries().getOrDefault("value", TemplateValue.NULL);
-        TemplateValue key = entry.entries().getOrDefault("name", TemplateValue.NULL);
+        TemplateValue value = entry.entries().getOrDefault("value", new TemplateValue.Null());
+        TemplateValue key = entry.entries().getOrDefault("name", new TemplateValue.Null());
         String name = key.exactText()
                 .orElseThrow(() -> missing(
                         written,
@@ -172,7 +172,7 @@ record TerraformReleaseReader(TerraformBlock block, TerraformModule module, Rele
         // A secret must not appear among a process's arguments.
         boolean hidden = kind.equals("set_sensitive") && !InlineValues.mayAffectThePlan(name);
         boolean isString = entry.entries()
-                .getOrDefault("type", TemplateValue.NULL)
+                .getOrDefault("type", new TemplateValue.Null())
                 .exactText()
                 .filter("string"::equals)
                 .isPresent();

@@ -92,6 +92,7 @@ final class WorkingTree implements FileTree {
         return false;
     }
 
+    @Override
     public <T> T shared(Class<T> type, Object key, Supplier<T> work) {
         List<Object> typedKey = List.of(type, key);
         Object result = results.get(typedKey);

@@ -75,10 +75,15 @@ class PlaceholdersTest {
                 .write(
                         "app.py",
                         "from ray import serve\n@serve.deployment\nclass Side: pass\n@serve.deployment\nclass Model:\n  def __init__(self, side): pass\napp = Model.bind(Side.bind())\n")
-                .write(
-                        "fit.py",
-                        "import argparse, os, ray\np = argparse.ArgumentParser()\np.add_argument('--gpus', type=int, default=int(os.environ.get('GPUS', '1')))\np.add_argument('--out')\n"
-                                + "@ray.remote\nclass A: pass\na = A.options(num_gpus=p.parse_args().gpus).remote()\n");
+                .write("fit.py", """
+import argparse, os, ray
+p = argparse.ArgumentParser()
+p.add_argument('--gpus', type=int, default=int(os.environ.get('GPUS', '1')))
+p.add_argument('--out')
+@ray.remote
+class A: pass
+a = A.options(num_gpus=p.parse_args().gpus).remote()
+""");
     }
 
     private static String statuses(Cli.Run plan) {

@@ -28,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  * through any chart, overlay or program, and gives the scenario from which the edit's effect is computed.
  */
 final class CauseSearch {
+    /** Harm first, then by the order of the kinds of effect, which begins with what stops work. */
+    private static final Comparator<Effect> GRAVEST_FIRST =
+            Comparator.comparing(Effect::harms, Comparator.reverseOrder()).thenComparing(Effect::kind);
+
     /** Limits how often the inputs are read again, since each reading may run Helm. */
     private static final int MOST_READINGS = 60;
 
@@ -105,17 +109,14 @@ final class CauseSearch {
             causes.add(measured(edit, calculator, edits.size() - causes.size() - 1));
         }
         addEffectsAlone(causes, calculator);
-        causes.sort(Comparator.comparing(CauseSearch::gravestKind));
+        causes.sort(Comparator.comparing(CauseSearch::gravestEffect, Comparator.nullsLast(GRAVEST_FIRST)));
         return causes;
     }
 
-    /** Ranks a cause: first what stops work, then other harm, then by the order of the kinds of effect. */
-    private static int gravestKind(Cause cause) {
-        int kinds = Effect.Kind.values().length;
+    private static @Nullable Effect gravestEffect(Cause cause) {
         return requireNonNullElse(cause.effects(), List.<Effect>of()).stream()
-                .mapToInt(effect -> effect.kind().ordinal() + (effect.harms() ? 0 : kinds))
-                .min()
-                .orElse(2 * kinds);
+                .min(GRAVEST_FIRST)
+                .orElse(null);
     }
 
     private void trace(ChangedFile file, List<TextDiff.Hunk> hunks) {

@@ -209,7 +209,7 @@ final class JinjaExpressionParser {
             return scope -> new Flag(token.equalsIgnoreCase("true"));
         }
         if (token.matches("[Nn]one")) {
-            return scope -> TemplateValue.NULL;
+            return scope -> new TemplateValue.Null();
         }
         failed |= !token.matches("[A-Za-z_]\\w*");
         return take("(") ? applying(token, items(")")) : scope -> scope.lookUp(token);

@@ -89,7 +89,7 @@ final class JinjaFunctions {
             return new Unknown(function + "()");
         }
         TemplateValue first = arguments.get(0);
-        TemplateValue second = arguments.size() > 1 ? arguments.get(1) : TemplateValue.NULL;
+        TemplateValue second = arguments.size() > 1 ? arguments.get(1) : new TemplateValue.Null();
         TemplateValue unknown = TemplateOperators.unknown(function + "()", arguments);
         boolean isKnown = !(first instanceof Unknown) || isUndefined(first);
         return switch (function) {
@@ -193,7 +193,7 @@ final class JinjaFunctions {
             return Optional.empty();
         }
         if (function.equals("get")) {
-            TemplateValue otherwise = arguments.size() > 2 ? arguments.get(2) : TemplateValue.NULL;
+            TemplateValue otherwise = arguments.size() > 2 ? arguments.get(2) : new TemplateValue.Null();
             return arguments.stream()
                     .skip(1)
                     .findFirst()

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The value of an expression in a template or a Terraform module. It is exact, or says which parts are unknown. */
 public sealed interface TemplateValue {
-    TemplateValue NULL = new Null();
-
     /** A string, of which some pieces may be unknown. */
     record Text(ExpandedText expanded) implements TemplateValue {}
 

@@ -73,7 +73,7 @@ public final class TemplateValueReader {
                     value.items().stream().map(item -> read(item, dialect)).toList());
         }
         if (value.withDialect(dialect).isNull()) {
-            return TemplateValue.NULL;
+            return new TemplateValue.Null();
         }
         YamlDialect.Reading reading = value.readingAs(dialect);
         return switch (reading.type()) {

@@ -195,7 +195,7 @@ final class HclExpressionParser {
         }
         return switch (name) {
             case "true", "false" -> scope -> new Flag(name.equals("true"));
-            case "null" -> scope -> TemplateValue.NULL;
+            case "null" -> scope -> new TemplateValue.Null();
             default -> scope -> scope.lookUp(name);
         };
     }

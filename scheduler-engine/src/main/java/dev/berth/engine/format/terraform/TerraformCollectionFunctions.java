@@ -26,7 +26,7 @@ final class TerraformCollectionFunctions {
 
     static Optional<TemplateValue> apply(String function, List<TemplateValue> arguments) {
         TemplateValue first = arguments.get(0);
-        TemplateValue second = arguments.size() > 1 ? arguments.get(1) : TemplateValue.NULL;
+        TemplateValue second = arguments.size() > 1 ? arguments.get(1) : new TemplateValue.Null();
         if (function.equals("merge")) {
             return merge(arguments);
         }
@@ -64,7 +64,7 @@ final class TerraformCollectionFunctions {
             case "one" ->
                 items.size() > 1
                         ? Optional.empty()
-                        : Optional.of(items.stream().findFirst().orElse(TemplateValue.NULL));
+                        : Optional.of(items.stream().findFirst().orElse(new TemplateValue.Null()));
             default ->
                 new Sequence(arguments).firstUnknown().isPresent()
                         ? Optional.empty()

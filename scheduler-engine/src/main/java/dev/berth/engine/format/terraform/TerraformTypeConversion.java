@@ -66,7 +66,7 @@ final class TerraformTypeConversion {
             attributes
                     .entries()
                     .forEach((name, attribute) -> entries.put(
-                            name, convert(mapping.entries().getOrDefault(name, TemplateValue.NULL), attribute)));
+                            name, convert(mapping.entries().getOrDefault(name, new TemplateValue.Null()), attribute)));
         } else {
             mapping.entries().forEach((name, entry) -> entries.put(name, convert(entry, inner)));
         }
