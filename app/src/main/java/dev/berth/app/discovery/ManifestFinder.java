@@ -98,6 +98,7 @@ final class ManifestFinder {
 
     private FoundCluster cluster(String path, String what) {
         FoundCluster cluster = new FoundCluster(path, what + " in " + code(path), RepositoryPaths.stemOf(path));
+        cluster.nameChoices.add(RepositoryPaths.nameOf(path).replaceFirst("\\.\\w+$", ""));
         cluster.list("files", path);
         cluster.content = index.textOf(path);
         return cluster;

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -122,6 +123,11 @@ final class WorkingTree implements FileTree {
             @Override
             public List<String> pathsToRoot(String from) {
                 return disk.pathsToRoot(from);
+            }
+
+            @Override
+            public Listing listAround(String from, Predicate<String> wanted) {
+                return disk.listAround(from, wanted);
             }
 
             @Override

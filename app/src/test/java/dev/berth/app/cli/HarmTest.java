@@ -147,7 +147,7 @@ class HarmTest {
         assertThat(plan.out()).contains("UTF-8").doesNotContain("not found");
         assertThat(plan.status()).isEqualTo(4);
         Files.delete(repo.root.resolve("berth.yaml"));
-        assertThat(repo.berth("init .").out()).contains("# Not read in full: score.py", "python score.py");
+        assertThat(repo.berth("init .").out()).contains("score.py: not read in full", "python score.py");
     }
 
     @Test

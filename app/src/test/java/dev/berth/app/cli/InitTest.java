@@ -223,4 +223,69 @@ class InitTest {
                         .asText())
                 .isEqualTo("Worker");
     }
+
+    @Test
+    void workInFieldsThatKubeRayHasRemovedIsUnknown() {
+        repository.write(
+                "service.yaml",
+                "apiVersion: ray.io/v1alpha1\nkind: RayService\nspec:\n  serveConfig: {importPath: ranker.app}\n  rayClusterConfig: "
+                        + clusterSpec(2));
+        repository.write(
+                "job.yaml",
+                "apiVersion: ray.io/v1alpha1\nkind: RayJob\nspec:\n  entrypoint: python fit.py\n  runtimeEnv: e30=\n  rayClusterSpec: "
+                        + clusterSpec(2));
+        repository.write("fit.py", FIT);
+        Cli.Run service = repository.berth("plan service.yaml");
+        assertThat(service.out()).contains("`serveConfig` was removed in KubeRay 1.1");
+        assertThat(service.status()).isEqualTo(4);
+        Cli.Run job = repository.berth("plan job.yaml");
+        assertThat(job.out()).contains("Write it as `runtimeEnvYAML`");
+        assertThat(job.status()).isEqualTo(4);
+    }
+
+    @Test
+    void aScriptThatOnlyPrintsItsUsageIsUnknown() {
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write("fit.py", "import sys\nif len(sys.argv) < 2:\n    sys.exit()\n" + FIT);
+        Cli.Run plan = repository.berth("plan cluster.yaml fit.py");
+        assertThat(plan.out()).contains("it exits here before it starts any work");
+        assertThat(plan.status()).isEqualTo(4);
+    }
+
+    @Test
+    void blanksAroundTheDotsOfAnImportChangeNothing() {
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write("jobs/__init__.py", "from. fit import workers\n");
+        repository.write("jobs/fit.py", FIT);
+        repository.write("main.py", "import jobs . fit\n");
+        Cli.Run plan = repository.berth("plan cluster.yaml main.py");
+        assertThat(plan.out()).contains("1 placed");
+        assertThat(plan.status()).isZero();
+    }
+
+    @Test
+    void theTrainerHasABundleOfItsOwnBeforeRay210() {
+        repository.write(
+                "cluster.yaml", "cluster: {nodes: [{id: a, resources: {CPU: 1}}, {id: b, resources: {CPU: 1}}]}");
+        repository.write("fit.py", """
+                from ray.train import ScalingConfig
+                from ray.train.torch import TorchTrainer
+                TorchTrainer(lambda: None, scaling_config=ScalingConfig(num_workers=1)).fit()
+                """);
+        assertThat(repository
+                        .berth("plan cluster.yaml fit.py --ray-version 2.9")
+                        .out())
+                .contains("1 placed");
+        assertThat(repository
+                        .berth("plan cluster.yaml fit.py --ray-version 2.10")
+                        .out())
+                .contains("1 never");
+    }
+
+    @Test
+    void filesThatDifferAfterADotAreNamedInFull() {
+        repository.write("ray.small.yaml", cluster("lab", 1));
+        repository.write("ray.large.yaml", cluster("lab", 8));
+        assertThat(init()).contains("  ray.small:", "  ray.large:");
+    }
 }

@@ -19,6 +19,7 @@ import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.config.ConfigModels;
 import dev.berth.engine.python.edit.PythonValueEditor;
 import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.RaisedException;
 import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.python.library.ModelledCallDispatcher;
 import dev.berth.engine.python.ray.ClusterResourcesModel;
@@ -362,9 +363,20 @@ public final class PythonProgramReader implements ProgramReader {
 
     void main(RayApiModel ray, ParsedScript script, String inPackage) {
         modules.add(script.root());
-        PyDict variables = ray.interpreter.modules.main(script, inPackage);
+        PyDict variables;
+        try {
+            variables = ray.interpreter.modules.main(script, inPackage);
+        } catch (RaisedException exit) {
+            // As a script does that prints its usage when it is given no arguments.
+            if (!exit.failed && startedNothingButMay(ray, script)) {
+                ray.requests.suppliableGap(
+                        exit.at,
+                        "it exits here before it starts any work. Give it the arguments and variables that it needs (`--entrypoint`, `--set-env`)");
+            }
+            throw exit;
+        }
         ray.datasets.finish();
-        if (ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty() && mayStartWork(script)) {
+        if (startedNothingButMay(ray, script)) {
             Object bound = variables.entries.entrySet().stream()
                     .filter(each -> each.getValue().value().value() instanceof RayServeModel.Application)
                     .map(Map.Entry::getKey)
@@ -383,6 +395,10 @@ public final class PythonProgramReader implements ProgramReader {
                                                             script.file().name())
                                                     .replace(".py", "") + ":" + bound));
         }
+    }
+
+    private boolean startedNothingButMay(RayApiModel ray, ParsedScript script) {
+        return ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty() && mayStartWork(script);
     }
 
     /** A script that only defines work, or imports the program's own modules, may start some when it is run another way. */

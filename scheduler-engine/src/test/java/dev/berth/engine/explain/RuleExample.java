@@ -62,8 +62,9 @@ public final class RuleExample {
     }
 
     /** Checks that the rule does not match a scenario that differs in one place. */
-    public void isSilentWith(String original, String replacement) {
+    public RuleExample isSilentWith(String original, String replacement) {
         assertThat(text).contains(original);
         assertThat(findingsIn(text.replace(original, replacement))).isEmpty();
+        return this;
     }
 }

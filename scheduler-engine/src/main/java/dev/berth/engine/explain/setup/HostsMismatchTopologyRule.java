@@ -3,7 +3,9 @@ package dev.berth.engine.explain.setup;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.explain.rule.NodeTypeRuleSubject;
 import dev.berth.engine.explain.rule.Rule;
@@ -18,6 +20,7 @@ import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.engine.wording.Words;
 import java.util.List;
+import java.util.Objects;
 
 /** Reports a TPU group whose hosts' chips do not add up to its topology. */
 final class HostsMismatchTopologyRule extends Rule<NodeTypeRuleSubject> {
@@ -29,7 +32,8 @@ final class HostsMismatchTopologyRule extends Rule<NodeTypeRuleSubject> {
     @Override
     public List<Finding> match(NodeTypeRuleSubject subject) {
         NodeType type = subject.type();
-        if (!isMisshapen(type)) {
+        // The head is one pod, so in an older manifest that makes it a host of a slice, workers are the other hosts.
+        if (!isMisshapen(type) || sharesSliceWithHead(subject.scenario().cluster(), type)) {
             return List.of();
         }
         TpuTopology topology = requireNonNull(type.started().tpu()).topology();
@@ -65,5 +69,15 @@ final class HostsMismatchTopologyRule extends Rule<NodeTypeRuleSubject> {
         return shape != null
                 && chipsPerHost != 0
                 && type.hostsPerReplica() * chipsPerHost != shape.topology().chips();
+    }
+
+    private static boolean sharesSliceWithHead(Cluster cluster, NodeType type) {
+        return cluster.nodes().stream()
+                .filter(RayNode::head)
+                .flatMap(head ->
+                        cluster.types().stream().filter(each -> each.name().equals(head.type())))
+                .anyMatch(headType -> isMisshapen(headType)
+                        && Objects.equals(
+                                headType.started().tpu(), type.started().tpu()));
     }
 }

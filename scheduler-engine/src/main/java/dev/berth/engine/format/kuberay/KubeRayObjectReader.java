@@ -64,7 +64,11 @@ public final class KubeRayObjectReader {
             case "RayService" ->
                 InputErrorCollector.all(
                         () -> cluster(spec.require("rayClusterConfig"), suspension(spec)),
-                        () -> Optional.ofNullable(spec.entry("serveConfigV2")).ifPresent(this::serveConfig));
+                        () -> Optional.ofNullable(spec.entry("serveConfigV2"))
+                                .ifPresentOrElse(
+                                        this::serveConfig,
+                                        () -> RemovedWorkFields.application(spec)
+                                                .ifPresent(builder.workloads::add)));
             default -> {
                 DocumentValue job = kind.equals("RayJob") ? spec : spec.require("jobTemplate");
                 InputErrorCollector.all(
@@ -148,6 +152,11 @@ public final class KubeRayObjectReader {
                         .isPresent(),
                 JobSubmissionCodec.read(spec.get("jobId"), runtimeEnv, spec.get("metadata")));
         Workload draft = Workload.draft(name, job, UnknownFields.NONE, entrypoint);
-        return job.workListed() ? List.of(draft) : builder.programs.job(draft, entrypoint, runtimeEnv);
+        if (job.workListed()) {
+            return List.of(draft);
+        }
+        return RemovedWorkFields.job(draft, spec)
+                .map(List::of)
+                .orElseGet(() -> builder.programs.job(draft, entrypoint, runtimeEnv));
     }
 }

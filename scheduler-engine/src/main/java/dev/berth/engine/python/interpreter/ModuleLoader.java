@@ -160,17 +160,17 @@ public final class ModuleLoader {
 
     void imports(SyntaxNode statement, VariableScope scope) {
         SyntaxNode from = statement.find("module_name");
-        String source = from == null ? "" : absolute(from.text(), scope);
+        String source = from == null ? "" : absolute(dottedName(from), scope);
         for (SyntaxNode imported : statement.all("name")) {
             boolean aliased = imported.is("aliased_import");
-            String name = (aliased ? imported.get("name") : imported).text();
+            String name = dottedName(aliased ? imported.get("name") : imported);
             String bound = aliased ? imported.get("alias").text() : name.split("\\.", 2)[0];
             TracedValue value = from == null ? load(name, imported) : member(source, name, imported);
             if (value.value() instanceof UnreadLibraryMember library) {
                 if (from != null
                         && from.text().startsWith(".")
                         && library.name().startsWith(source)) {
-                    interpreter.host.gap(imported, "the module " + code(from.text()) + " was not found");
+                    interpreter.host.gap(imported, "the module " + code(dottedName(from)) + " was not found");
                 }
                 if (!ALWAYS_INSTALLED.contains(library.name().split("\\.", 2)[0])) {
                     interpreter.branches.mayRaise(
@@ -241,5 +241,10 @@ public final class ModuleLoader {
         return Stream.concat(steps.stream().limit(Math.max(0, steps.size() - dots + 1)), Stream.of(rest))
                 .filter(step -> !step.isEmpty())
                 .collect(joining("."));
+    }
+
+    /** Python allows blanks and line continuations around the dots of a module's name. */
+    private static String dottedName(SyntaxNode name) {
+        return name.text().replaceAll("[\\s\\\\]", "");
     }
 }

@@ -48,6 +48,10 @@ final class TrainAndTuneModel {
     private static final String SEARCHER = "Searcher";
     private static final String MUTATOR = "PopulationBasedTraining";
     private static final String TRAINER_RESOURCES = "trainer_resources";
+
+    /** Before Ray 2.10, the trainer of Train v1 has a bundle of its own. */
+    private static final int TRAINER_SHARES_BUNDLE_FROM = 2010;
+
     private static final String OLD_SCALING = "ray.air.ScalingConfig";
     private static final int DEEPEST = 8;
 
@@ -254,14 +258,16 @@ final class TrainAndTuneModel {
                     at);
             return;
         }
-        Resources first = run.workerBundle();
+        boolean sharesFirstBundle = ray.rules.number() >= TRAINER_SHARES_BUNDLE_FROM;
+        Resources first = sharesFirstBundle ? run.workerBundle() : Resources.NONE;
         for (Map.Entry<Object, PyDict.Entry> entry : trainer.entries.entrySet()) {
             first = first.plus(Resources.of(
                     entry.getKey().toString(),
                     requireNonNull(entry.getValue().value().number())));
         }
         List<TracedValue> bundles = new ArrayList<>(List.of(asDict(first, at)));
-        bundles.addAll(Collections.nCopies(Math.max(0, run.workers() - 1), asDict(run.workerBundle(), at)));
+        bundles.addAll(Collections.nCopies(
+                Math.max(0, run.workers() - (sharesFirstBundle ? 1 : 0)), asDict(run.workerBundle(), at)));
         PyDict group = new PyDict()
                 .put("bundles", TracedValue.list(bundles, at.fixed()))
                 .put("strategy", TracedValue.of(run.strategy().name(), at.fixed()));

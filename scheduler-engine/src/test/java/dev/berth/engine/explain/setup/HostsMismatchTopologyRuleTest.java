@@ -23,6 +23,9 @@ class HostsMismatchTopologyRuleTest {
                 """)
                 .reports(Severity.ERROR, "has 2 hosts of 4 chips, but the topology 4x4 has 16")
                 .isCuredBy("Set numOfHosts of g to 4")
-                .isSilentWith("topology: 4x4", "topology: 2x4");
+                .isSilentWith("topology: 4x4", "topology: 2x4")
+                .isSilentWith(
+                        "{spec: {containers: [{resources: {limits: {cpu: 2}}}]}}",
+                        "{spec: {nodeSelector: {cloud.google.com/gke-tpu-accelerator: tpu-v6e-slice, cloud.google.com/gke-tpu-topology: 4x4}, containers: [{resources: {limits: {cpu: 2, google.com/tpu: 4}}}]}}");
     }
 }
