@@ -288,4 +288,37 @@ class InitTest {
         repository.write("ray.large.yaml", cluster("lab", 8));
         assertThat(init()).contains("  ray.small:", "  ray.large:");
     }
+
+    @Test
+    void deploymentsAndTrainersThatRayOnceShippedAreReadOnTheirReleases() {
+        repository.write("service.yaml", service("ranker", "import_path: graph:driver"));
+        repository.write("graph.py", """
+                from ray import serve
+                from ray.serve.deployment_graph import InputNode
+                from ray.serve.drivers import DAGDriver
+                @serve.deployment(num_replicas=2)
+                class Stand:
+                    def price(self, fruit): pass
+                with InputNode() as request:
+                    price = Stand.bind().price.bind(request[0])
+                driver = DAGDriver.options(num_replicas=3).bind(price)
+                """);
+        Cli.Run graph = repository.berth("plan service.yaml --ray-version 2.6");
+        assertThat(graph.out())
+                .containsPattern("Stand +serve_deployment +placed +2/2")
+                .containsPattern("DAGDriver +serve_deployment +placed +3/3");
+        assertThat(graph.status()).isZero();
+        assertThat(repository.berth("plan service.yaml").out()).contains("refuse `DAGDriver`");
+
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write("fit.py", """
+                from ray.air import ScalingConfig
+                from ray.train.huggingface import TransformersTrainer
+                TransformersTrainer(trainer_init_per_worker=print, scaling_config=ScalingConfig(num_workers=2, use_gpu=True)).fit()
+                """);
+        assertThat(repository
+                        .berth("plan cluster.yaml fit.py --ray-version 2.6")
+                        .out())
+                .contains("1 never");
+    }
 }

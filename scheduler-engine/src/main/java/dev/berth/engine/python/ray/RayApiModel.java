@@ -167,6 +167,9 @@ public final class RayApiModel implements WorkRequestListener {
         List<String> parts = List.of(function.split("\\.", -1));
         String name = parts.get(parts.size() - 1);
         boolean isMethod = parts.get(parts.size() - 2).matches("[A-Z].*");
+        if (isMethod && parts.get(1).equals("serve")) {
+            return deployments.callOfShipped(function.substring(0, function.lastIndexOf('.')), name, call);
+        }
         if (isMethod) {
             return function.matches("ray\\.data\\..*Context\\.get_current") ? call.result(datasets.context) : null;
         }

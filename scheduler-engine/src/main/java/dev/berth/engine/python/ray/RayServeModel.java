@@ -56,6 +56,10 @@ public final class RayServeModel {
     private static final String AUTO = "auto";
     private static final String RUN_TARGET = "RunTarget";
     private static final int DEEPEST = 64;
+    private static final int LAST_WITH_GRAPHS = 2008;
+
+    /** The deployments that Serve itself once shipped, each with the last release that is sure to have it. */
+    private static final Map<String, Integer> SHIPPED = Map.of("DAGDriver", LAST_WITH_GRAPHS, "GradioServer", 2009);
 
     private final RayApiModel ray;
     /** The requests of each application that runs. */
@@ -122,6 +126,33 @@ public final class RayServeModel {
             this.deployment = deployment;
             this.bound = bound;
         }
+
+        /** In the graphs of Ray 2.8 and earlier, {@code application.method.bind(...)} joins applications, and starts no more. */
+        @Override
+        public TracedValue attribute(String name, SyntaxNode at) {
+            if (deployment == null || deployment.ray.rules.number() > LAST_WITH_GRAPHS) {
+                return PyObject.super.attribute(name, at);
+            }
+            return new TracedValue(new GraphMethod(deployment.ray, this), at);
+        }
+    }
+
+    private record GraphMethod(RayApiModel ray, Application owner) implements PyObject {
+        @Override
+        public TracedValue attribute(String name, SyntaxNode at) {
+            if (!name.equals("bind")) {
+                return PyObject.super.attribute(name, at);
+            }
+            return PyObject.builtin(
+                    at,
+                    call -> ray.interpreter.tuple(
+                            List.of(
+                                    call.result(owner),
+                                    TracedValue.list(call.args(), at),
+                                    call.result(call.keywords())),
+                            null,
+                            at));
+        }
     }
 
     /** The application that is being deployed: its name, its entry in a Serve config, and what was visited and named so far. */
@@ -179,6 +210,23 @@ public final class RayServeModel {
                 return null;
             }
         }
+    }
+
+    /** Models {@code options} and {@code bind} of a deployment that Serve ships. Returns null for any other method. */
+    @Nullable
+    TracedValue callOfShipped(String owner, String method, CallArguments call) {
+        String name = owner.substring(owner.lastIndexOf('.') + 1);
+        Integer lastRelease = SHIPPED.get(name);
+        if (lastRelease == null || !method.matches("options|bind")) {
+            return null;
+        }
+        ray.unmodelled.checkNotRemoved(name, lastRelease, call.at());
+        // A deployment is named after its class, and GradioServer is made of GradioIngress.
+        Deployment shipped = new Deployment(
+                ray,
+                call.result(new UnreadLibraryMember(ray.interpreter, owner.replace("GradioServer", "GradioIngress"))),
+                new PyDict());
+        return ray.interpreter.call(shipped.attribute(method, call.at()), call);
     }
 
     private TracedValue runTarget(PyDict given, CallArguments call) {

@@ -46,7 +46,7 @@ public final class TaskAndActorModel {
 
     /** The arguments of {@code ray.init} that describe a node, which Ray takes only when it starts a cluster of its own. */
     private static final List<String> OWN_NODE =
-            List.of("num_cpus", "num_gpus", "resources", "labels", "object_store_memory", "_memory");
+            List.of("num_cpus", "num_gpus", "resources", "labels", "object_store_memory", "_memory", "_system_config");
 
     /** Once a remote body has taken this many steps without asking for work, its calls are no longer evaluated one by one. */
     private static final long STEPS_WHILE_QUIET = 20_000;

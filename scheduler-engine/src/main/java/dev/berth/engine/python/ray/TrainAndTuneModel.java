@@ -59,6 +59,10 @@ final class TrainAndTuneModel {
     private static final Pattern TRAINERS =
             Pattern.compile("ray\\.train\\.(v2\\.[\\w.]+|torch|tensorflow|xgboost|lightgbm|horovod)\\.\\w+Trainer");
 
+    /** Subclasses of {@code TorchTrainer} that bring their own training loop. Ray 2.8 refuses them. */
+    private static final Pattern TRAINERS_WITH_LOOP =
+            Pattern.compile("ray\\.train\\.[\\w.]+\\.(Transformers|HuggingFace|Accelerate|Lightning)Trainer");
+
     /** A trainer's arguments that only Train v1 takes. */
     private static final List<String> ONLY_IN_V1 =
             List.of("resume_from_checkpoint", "metadata", "label_column", "params", "num_boost_round");
@@ -107,7 +111,11 @@ final class TrainAndTuneModel {
 
     @Nullable
     TracedValue call(String function, String name, CallArguments call) {
-        if (TRAINERS.matcher(function).matches()) {
+        boolean bringsLoop = TRAINERS_WITH_LOOP.matcher(function).matches();
+        if (bringsLoop) {
+            ray.unmodelled.checkNotRemoved(name, 2007, call.at());
+        }
+        if (bringsLoop || TRAINERS.matcher(function).matches()) {
             PyDict given = call.named("train_loop_per_worker");
             checkTrainer(function, given, call.at());
             return call.result(new Fittable(ray, function, fit -> train(name, given, call.at())));

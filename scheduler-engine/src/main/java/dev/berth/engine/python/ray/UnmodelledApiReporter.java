@@ -4,6 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.UnreadLibraryMember;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
@@ -73,14 +74,20 @@ final class UnmodelledApiReporter {
         PyDict rest = new PyDict().putAll(given);
         for (String name : removed) {
             PyDict.Entry entry = rest.entries.remove(name);
-            if (entry != null && ray.rules.number() > lastToTake) {
-                ray.requests.suppliableGap(
-                        entry.key(),
-                        "recent releases of Ray refuse " + code(name)
-                                + " here. Remove it, or give an older release with `--ray-version`");
+            if (entry != null) {
+                checkNotRemoved(name, lastToTake, entry.key());
             }
         }
         return rest;
+    }
+
+    void checkNotRemoved(String name, int lastToTake, PyValueLocation at) {
+        if (ray.rules.number() > lastToTake) {
+            ray.requests.suppliableGap(
+                    at,
+                    "recent releases of Ray refuse " + code(name)
+                            + " here. Remove it, or give an older release with `--ray-version`");
+        }
     }
 
     /** Returns a member of one of Ray's objects that its model lacks. Its value is unknown, and a call of it is checked. */
