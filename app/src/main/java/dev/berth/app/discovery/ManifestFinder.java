@@ -23,7 +23,7 @@ final class ManifestFinder {
             "(?m)^" + RAY_KIND + "|\\A\\s*\\{[\\s\\S]*" + RAY_KIND + "|^items:[\\s\\S]*^[ -]{2,4}" + RAY_KIND);
     private static final Pattern RAY_OBJECT_ANYWHERE = Pattern.compile(RAY_KIND);
     private static final Pattern LAUNCHER = Pattern.compile(
-            "(?m)^\"?available_node_types\"?:|^provider:[\\s\\S]*^(head_node|worker_nodes|head_start_ray_commands):");
+            "(?m)^\"?available_node_types\"?:|^provider:[\\s\\S]*^(head_node|worker_nodes|head_start_ray_commands):|^auth:\\s+ssh_user:");
     private static final Pattern ANYSCALE =
             Pattern.compile("(?m)^(head_node_type|worker_node_types|head_node|compute_config):");
     private static final Pattern SCENARIO = Pattern.compile("(?m)^cluster:[\\s\\S]*\\b(nodes|node_types):");

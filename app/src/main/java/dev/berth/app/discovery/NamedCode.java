@@ -123,10 +123,10 @@ final class NamedCode {
     /** Notes that a script runs on a cluster, and makes its package importable there. */
     void reach(FoundCluster cluster, String script) {
         reached.addAll(programs.withImports(script));
-        String root = programs.importRoot(script);
-        if (!root.isEmpty() && !root.equals(RepositoryPaths.folderOf(script))) {
-            listCode(cluster, root);
-        }
+        Stream.concat(Stream.of(programs.importRoot(script)), programs.rootsOfImports(script).stream())
+                .filter(root -> !root.isEmpty() && !root.equals(RepositoryPaths.folderOf(script)))
+                .distinct()
+                .forEach(root -> listCode(cluster, root));
     }
 
     private static void listCode(FoundCluster cluster, String folder) {

@@ -125,4 +125,18 @@ final class ProgramFinder {
         }
         return folder;
     }
+
+    /** Returns the folders above a script from which it imports its own package, which need have no {@code __init__.py}. */
+    List<String> rootsOfImports(String script) {
+        List<String> packages = IMPORT.matcher(index.textOf(script))
+                .results()
+                .map(found -> requireNonNullElse(found.group(3), found.group(1)))
+                .filter(module -> module.contains(".") && !module.startsWith("ray."))
+                .map(module -> module.substring(0, module.indexOf('.')))
+                .toList();
+        return RepositoryPaths.upFrom(RepositoryPaths.folderOf(script)).stream()
+                .filter(folder -> packages.contains(RepositoryPaths.nameOf(folder)))
+                .map(RepositoryPaths::folderOf)
+                .toList();
+    }
 }

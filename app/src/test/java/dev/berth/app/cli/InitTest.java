@@ -321,4 +321,23 @@ class InitTest {
                         .out())
                 .contains("1 never");
     }
+
+    @Test
+    void aScriptInsideAPackageWithoutInitFilesFindsItsModules() {
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write("backend/app/jobs/fit.py", FIT);
+        repository.write("backend/app/scripts/run.py", "if __name__ == '__main__':\n    import app.jobs.fit\n");
+        assertThat(init()).contains("code: [backend]");
+        assertThat(repository.berth("plan .").status()).isZero();
+    }
+
+    @Test
+    void aLauncherFileWithoutAProviderIsNotTakenForAScenario() {
+        repository.write(
+                "cluster.yaml",
+                "cluster_name: lab\nauth: {ssh_user: ubuntu}\nhead_node: {InstanceType: m5.large}\nworker_nodes: {InstanceType: m5.large}\n");
+        assertThat(repository.berth("plan cluster.yaml").err())
+                .contains("`provider` is missing")
+                .doesNotContain("Unknown key");
+    }
 }

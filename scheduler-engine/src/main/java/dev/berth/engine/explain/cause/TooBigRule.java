@@ -58,10 +58,7 @@ final class TooBigRule extends Rule<UnsatisfiableRequest> {
                                 : "No node is large enough for one "
                                         + workload.spec().unit())
                 .text(FindingPhrases.cannotRun(workload))
-                .text(
-                        summed
-                                ? "its STRICT_PACK bundles together need "
-                                : "each " + workload.spec().unit() + " needs ")
+                .text(summed ? "its STRICT_PACK bundles together need " : unitsThatNeed(workload, resource) + " needs ")
                 .fact("Needs", Resources.describe(resource, asked.get(resource)) + " on one node");
         if (catalog.matching(need.selector()).allMatch(node -> node.resources().get(resource) == 0)) {
             Set<String> known = catalog.resourceNames();
@@ -137,5 +134,15 @@ final class TooBigRule extends Rule<UnsatisfiableRequest> {
             default -> Field.BUNDLES;
         };
         return workload.origin().entryOrBest(Field.RESOURCES, resource, argument, Field.BUNDLES);
+    }
+
+    private static String unitsThatNeed(Workload workload, String resource) {
+        boolean differ = workload.demand() instanceof Demand.PlacementGroups groups
+                && groups.primary().bundles().stream()
+                                .map(bundle -> bundle.resources().get(resource))
+                                .distinct()
+                                .count()
+                        > 1;
+        return differ ? "one of its bundles" : "each " + workload.spec().unit();
     }
 }

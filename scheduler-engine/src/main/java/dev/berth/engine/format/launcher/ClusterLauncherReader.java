@@ -63,7 +63,9 @@ public final class ClusterLauncherReader {
     }
 
     public static boolean reads(DocumentValue document) {
-        return document.has("available_node_types") || (document.has("provider") && !document.has("workloads"));
+        return document.has("available_node_types")
+                || (document.has("provider") && !document.has("workloads"))
+                || (document.has("cluster_name") && document.has("auth"));
     }
 
     public static ClusterConfiguration read(DocumentValue file, RayRelease release) {
@@ -93,6 +95,8 @@ public final class ClusterLauncherReader {
         String defaultHead = gcp ? "ray_head_default" : "ray.head.default";
         int maxWorkers = file.wholeAt("max_workers", 0, Integer.MAX_VALUE, DEFAULT_MAX_WORKERS);
         if (!file.has("available_node_types")) {
+            // The defaults are the provider's, and `ray up` refuses a file without one.
+            file.require("provider");
             return withDefaultTypes(defaultHead, gcp ? "ray_worker_small" : "ray.worker.default", maxWorkers);
         }
         List<DocumentValue> entries = file.entriesAt("available_node_types");

@@ -206,7 +206,10 @@ public final class RayApiModel implements WorkRequestListener {
             if (MAY_RUN_RAY.matcher(call.at().text()).find()) {
                 gap(call.at(), "it starts another program with " + code(function) + ", which Berth does not follow");
             }
-        } else if (function.contains(".") && reported.add(name) && !harmless.contains(name)) {
+        } else if (function.contains(".")
+                && !name.equals("subprocess")
+                && reported.add(name)
+                && !harmless.contains(name)) {
             requests.suppliableGap(
                     call.at(),
                     "it calls " + code(name)
