@@ -340,4 +340,21 @@ class InitTest {
                 .contains("`provider` is missing")
                 .doesNotContain("Unknown key");
     }
+
+    @Test
+    void workThatOnlyAWebServersRoutesStartIsFound() {
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write("app.py", """
+                import fastapi, ray
+                app = fastapi.FastAPI()
+                @ray.remote
+                def answer(): pass
+                @app.get("/")
+                def route():
+                    return ray.get(answer.remote())
+                """);
+        Cli.Run plan = repository.berth("plan cluster.yaml app.py");
+        assertThat(plan.out()).contains("answer").doesNotContain("found no work");
+        assertThat(plan.status()).isZero();
+    }
 }

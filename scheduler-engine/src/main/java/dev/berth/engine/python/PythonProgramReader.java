@@ -375,6 +375,8 @@ public final class PythonProgramReader implements ProgramReader {
             }
             throw exit;
         }
+        // Handlers that the script registers, such as a web server's routes, may start work too.
+        ray.interpreter.unread.finish();
         ray.datasets.finish();
         if (startedNothingButMay(ray, script)) {
             Object bound = variables.entries.entrySet().stream()
