@@ -44,6 +44,7 @@ class ConformanceTest {
     private static final List<Question> QUESTIONS = List.of(
             new Question("valid", "check", (expected, out) -> Map.of("valid", !out.has("error"))),
             new Question("node_types", "show", (expected, out) -> nodeTypes(out)),
+            new Question("pods", "plan", (expected, out) -> pods(out)),
             new Question("rules", "plan", ConformanceTest::diagnosis),
             new Question("infeasible", "autoscale", (expected, out) -> scalingDecision(out)),
             new Question("running", "plan", ConformanceTest::endOfRun),
@@ -156,6 +157,11 @@ class ConformanceTest {
         JsonNode types = out.at("/cluster/node_types");
         types.forEach(type -> ((ObjectNode) type).retain("resources", "labels", "min_workers", "max_workers"));
         return Map.of("node_types", types);
+    }
+
+    private static Map<String, Object> pods(JsonNode out) {
+        out.path("pods").forEach(group -> ((ObjectNode) group).retain("wanted", "scheduled", "reasons"));
+        return Map.of("pods", out.path("pods"));
     }
 
     private static Map<String, Object> scalingDecision(JsonNode out) {

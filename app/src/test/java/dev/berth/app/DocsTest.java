@@ -81,7 +81,8 @@ class DocsTest {
     private static String example(RuleId rule) throws IOException {
         String example = block("findings.md", "### " + rule.id() + "\n", "yaml");
         if (example.startsWith("groupName")) {
-            return MANIFEST + example.indent(4);
+            String[] groupAndObjects = example.split("(?m)^(?=---$)", 2);
+            return MANIFEST + groupAndObjects[0].indent(4) + (groupAndObjects.length > 1 ? groupAndObjects[1] : "");
         }
         return example.startsWith("workloads") || example.startsWith("applications")
                 ? block("findings.md", "# Findings", "yaml") + "---\n" + example

@@ -34,6 +34,10 @@ public final class EmbeddedResources {
             new Example("capacity-floor", "A floor of labelled capacity", WORKLOADS_AND_CLUSTER),
             new Example("slice-split", "A group split across slices", WORKLOADS_AND_CLUSTER),
             new Example("scale-from-zero", "A selector that never scales from zero", WORKLOADS_AND_CLUSTER),
+            new Example(
+                    "pending-pods",
+                    "Pods that Kubernetes does not start",
+                    List.of("cluster.yaml", "workloads.yaml", "kubernetes.yaml")),
             new Example(RECORDED, "Last night, recorded", List.of("cluster.yaml")));
 
     private EmbeddedResources() {}

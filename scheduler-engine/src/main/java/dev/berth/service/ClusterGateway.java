@@ -23,6 +23,16 @@ public interface ClusterGateway {
     /** Opens no socket yet. Throws {@link InputException} if the address, token or CA file is malformed. */
     LiveCluster connect(ConnectionSettings connection, @Nullable String token);
 
+    /** Returns the names of the kubeconfig's contexts. It reads only that file, and throws {@link InputException} if there is none. */
+    default List<String> kubeContexts() {
+        return List.of();
+    }
+
+    /** Asks a context's API server for its RayClusters, each as {@code NAMESPACE/NAME}. */
+    default List<String> rayClusters(String context) {
+        return List.of();
+    }
+
     /** The newest first. */
     List<PastPush> history();
 

@@ -1,28 +1,29 @@
 package dev.berth.app.discovery;
 
-import dev.berth.engine.format.placeholder.ManifestTemplate;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.RepositoryCommand;
 import dev.berth.engine.command.RepositoryPaths;
+import dev.berth.engine.command.ShellFilledValues;
+import dev.berth.engine.format.placeholder.ManifestTemplate;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.berth.engine.input.InputException;
-import dev.berth.engine.collect.Lists;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.function.Supplier;
-import dev.berth.engine.command.RepositoryCommand;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.berth.engine.command.CommandFinder;
-import dev.berth.engine.command.ShellFilledValues;
-import dev.berth.engine.text.SourceText;
 
 /** Finds the file in which a repository sets the placeholders of a cluster's manifests. */
 final class PlaceholderSources {
     private static final String KEY = "variables_from";
-    private static final Pattern VALUES_FILE = Pattern.compile("(.*/)?(\\.env|[\\w-]+\\.env|(vars|defaults|group_vars)/[^/]+\\.ya?ml|[\\w-]*(vars|variables)\\.(ya?ml|json))");
+    private static final Pattern VALUES_FILE = Pattern.compile(
+            "(.*/)?(\\.env|[\\w-]+\\.env|(vars|defaults|group_vars)/[^/]+\\.ya?ml|[\\w-]*(vars|variables)\\.(ya?ml|json))");
 
     private final RepositoryIndex index;
     private final ProjectProbe probe;
@@ -31,17 +32,26 @@ final class PlaceholderSources {
     PlaceholderSources(RepositoryIndex index, List<RepositoryCommand> commands, ProjectProbe probe) {
         this.index = index;
         this.probe = probe;
-        commandsByFile = commands.stream().collect(Collectors.groupingBy(RepositoryCommand::file, LinkedHashMap::new, Collectors.toList()));
+        commandsByFile = commands.stream()
+                .collect(Collectors.groupingBy(RepositoryCommand::file, LinkedHashMap::new, Collectors.toList()));
     }
 
     /** Adds the source that the strongest evidence points to. Where several are equally likely, the values stay unknown. */
     void addTo(FoundCluster cluster) {
-        for (String template : Lists.filter(cluster.paths, path -> index.has(path) && !ProgramFinder.isProgram(path) && !path.endsWith(".tf") && !cluster.settings.containsKey("helm"))) {
+        for (String template : Lists.filter(
+                cluster.paths,
+                path -> index.has(path)
+                        && !ProgramFinder.isProgram(path)
+                        && !path.endsWith(".tf")
+                        && !cluster.settings.containsKey("helm"))) {
             Set<String> names = placeholdersOf(template);
             if (names.isEmpty()) {
                 continue;
             }
-            Stream.<Supplier<List<String>>>of(() -> terraformModules(template), () -> commandFiles(template, names), () -> valuesFiles(template, names))
+            Stream.<Supplier<List<String>>>of(
+                            () -> terraformModules(template),
+                            () -> commandFiles(template, names),
+                            () -> valuesFiles(template, names))
                     .map(Supplier::get)
                     .filter(candidates -> !candidates.isEmpty())
                     .findFirst()
@@ -63,7 +73,9 @@ final class PlaceholderSources {
         Map<String, String> oneFileOfEachModule = new TreeMap<>();
         index.where(path -> path.endsWith(".tf") && index.textOf(path).contains(RepositoryPaths.nameOf(template)))
                 .forEach(path -> oneFileOfEachModule.putIfAbsent(RepositoryPaths.folderOf(path), path));
-        return Lists.filter(oneFileOfEachModule.values(), path -> probe.templatesFilledBy(path).contains(template));
+        return Lists.filter(
+                oneFileOfEachModule.values(),
+                path -> probe.templatesFilledBy(path).contains(template));
     }
 
     /** A command that names the template counts before one that fills any file, and one that runs before one that is shown. */
@@ -71,14 +83,20 @@ final class PlaceholderSources {
         String name = RepositoryPaths.nameOf(template);
         List<String> filling = Lists.filter(
                 commandsByFile.keySet(),
-                file -> commandsByFile.getOrDefault(file, List.of()).stream().anyMatch(command -> command.program().matches("envsubst|sed"))
-                        && !Collections.disjoint(ShellFilledValues.of(file, List.of(name), index).keySet(), names));
+                file -> commandsByFile.getOrDefault(file, List.of()).stream()
+                                .anyMatch(command -> command.program().matches("envsubst|sed"))
+                        && !Collections.disjoint(
+                                ShellFilledValues.of(file, List.of(name), index).keySet(), names));
         List<String> naming = Nearness.best(filling, file -> index.textOf(file).contains(name) ? 1 : 0);
         return Nearness.best(naming, file -> CommandFinder.isDocument(file) ? 0 : 1);
     }
 
     private List<String> valuesFiles(String template, Set<String> names) {
-        Pattern setsOne = Pattern.compile("(?m)^(export | {0,2}\")?(" + names.stream().map(Pattern::quote).collect(Collectors.joining("|")) + ")\"?[:=]");
-        return index.where(path -> !path.equals(template) && VALUES_FILE.matcher(path).matches() && !path.matches("(?i).*(example|sample)[^/]*") && index.holds(path, setsOne));
+        Pattern setsOne = Pattern.compile("(?m)^(export | {0,2}\")?("
+                + names.stream().map(Pattern::quote).collect(Collectors.joining("|")) + ")\"?[:=]");
+        return index.where(path -> !path.equals(template)
+                && VALUES_FILE.matcher(path).matches()
+                && !path.matches("(?i).*(example|sample)[^/]*")
+                && index.holds(path, setsOne));
     }
 }

@@ -49,14 +49,17 @@ final class ProgramFinder {
     }
 
     /** Returns the scripts and notebooks that start work when they are run. */
-List<String> scripts() {
- return index.where(path -> isProgram(path) && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK)) && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
-}
+    List<String> scripts() {
+        return index.where(path -> isProgram(path)
+                && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK))
+                && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
+    }
 
-/** Only direct imports count, since a client or a tool often shares a package with the code that uses Ray. */
-private boolean importsWork(String path) {
- return importsByFile.computeIfAbsent(path, this::importsOf).stream().anyMatch(module -> index.holds(module, USES_RAY) && index.holds(module, ASKS_FOR_WORK));
-}
+    /** Only direct imports count, since a client or a tool often shares a package with the code that uses Ray. */
+    private boolean importsWork(String path) {
+        return importsByFile.computeIfAbsent(path, this::importsOf).stream()
+                .anyMatch(module -> index.holds(module, USES_RAY) && index.holds(module, ASKS_FOR_WORK));
+    }
 
     /** Returns the name of the Serve application that each module binds and does not run, by its path. */
     Map<String, String> applications() {

@@ -1,9 +1,7 @@
 package dev.berth.app.discovery;
 
 import dev.berth.engine.dryrun.DryRunInputs;
-
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +16,10 @@ public interface ProjectProbe {
     record Release(String name, @Nullable String chartFolder) {}
 
     /** Returns the inputs that an environment's keys stand for. Throws {@link InputException} if it cannot. */
-DryRunInputs inputsOf(Map<String, Object> environment);
+    DryRunInputs inputsOf(Map<String, Object> environment);
 
-/** Returns the paths of the templates that the module of a Terraform file fills. */
-List<String> templatesFilledBy(String terraformFile);
+    /** Returns the paths of the templates that the module of a Terraform file fills. */
+    List<String> templatesFilledBy(String terraformFile);
 
     /** Returns the releases that a file of Flux, Argo CD or Terraform declares. */
     List<Release> releasesIn(String path);

@@ -1,27 +1,23 @@
 package dev.berth.app.discovery;
 
-import java.util.HashMap;
-
-import dev.berth.engine.format.InputDocuments;
-import dev.berth.engine.dryrun.DryRunInputs;
-
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.command.CommandFinder;
 import dev.berth.engine.command.RepositoryCommand;
 import dev.berth.engine.command.RepositoryPaths;
 import dev.berth.engine.command.Submission;
 import dev.berth.engine.command.SubmissionFinder;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.DeclaredCluster;
-import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.InputDocuments;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectProposal.LeftOut;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -66,8 +62,8 @@ public final class RepositoryScanner {
                         new LeftOut(path, "its Ray cluster stands inside another object, which Berth does not read")));
 
         PlaceholderSources placeholders = new PlaceholderSources(index, commands, probe);
-found.forEach(placeholders::addTo);
-if (found.isEmpty()) {
+        found.forEach(placeholders::addTo);
+        if (found.isEmpty()) {
             manifests
                     .handStartedClusters()
                     .forEach(
@@ -93,7 +89,7 @@ if (found.isEmpty()) {
 
         pairing.keepJobsApartFromAlternatives();
 
-List<String> prices = manifests.priceLists();
+        List<String> prices = manifests.priceLists();
         clusters.forEach(cluster -> prices.forEach(file -> cluster.list("files", file)));
         clusters.sort(Comparator.comparing((FoundCluster cluster) -> !cluster.namesItsWork() && cluster.work.isEmpty())
                 .thenComparing(cluster -> SAMPLE_PATH.matcher(cluster.file).find()));
@@ -104,7 +100,11 @@ List<String> prices = manifests.priceLists();
     /** Reads what is run before what is only shown, so that the first of two equal commands is the one that counts. */
     private void readCommands() {
         SubmissionFinder finder = new SubmissionFinder(index);
-        List<String> files = index.where(path -> CommandFinder.reads(path) || (CommandFinder.isSubmittingManifest(path, index.textOf(path)) && index.textOf(path).matches("(?is).*\\b(ray|serve)[\\W_].*"))).stream()
+        List<String> files = index
+                .where(path -> CommandFinder.reads(path)
+                        || (CommandFinder.isSubmittingManifest(path, index.textOf(path))
+                                && index.textOf(path).matches("(?is).*\\b(ray|serve)[\\W_].*")))
+                .stream()
                 .sorted(Comparator.comparing(CommandFinder::isDocument))
                 .toList();
         for (String file : files) {
@@ -128,20 +128,26 @@ List<String> prices = manifests.priceLists();
     }
 
     /** Returns the documents of an environment, rendered and filled; empty if that fails. The plan then says why. */
-private Optional<List<DocumentValue>> load(FoundCluster cluster) {
-try {
- DryRunInputs inputs = probe.inputsOf(cluster.settings);
- return Optional.of(inputs.rendered().stream().flatMap(text -> InputDocuments.of(text, inputs.resolver(), inputs.manifestOptions()).stream()).toList());
-} catch (InputException refused) { return Optional.empty(); }
-}
+    private Optional<List<DocumentValue>> load(FoundCluster cluster) {
+        try {
+            DryRunInputs inputs = probe.inputsOf(cluster.settings);
+            return Optional.of(inputs.rendered().stream()
+                    .flatMap(text -> InputDocuments.of(text, inputs.resolver(), inputs.manifestOptions()).stream())
+                    .toList());
+        } catch (InputException refused) {
+            return Optional.empty();
+        }
+    }
 
     /** Looks into a file, chart or overlay, which may hold several clusters, or with these values none. */
     private List<FoundCluster> oneForEachCluster(FoundCluster found) {
         Optional<List<DocumentValue>> loaded = load(found);
-List<DocumentValue> documents = loaded.orElse(List.of());
-found.surroundings = documents.isEmpty() ? found.content : documents.stream().map(document -> outline(document, "")).collect(Collectors.joining());
-List<DeclaredCluster> declared = DeclaredCluster.among(documents);
-if (declared.isEmpty() && loaded.isPresent() && !found.settings.containsKey("files")) {
+        List<DocumentValue> documents = loaded.orElse(List.of());
+        found.surroundings = documents.isEmpty()
+                ? found.content
+                : documents.stream().map(document -> outline(document, "")).collect(Collectors.joining());
+        List<DeclaredCluster> declared = DeclaredCluster.among(documents);
+        if (declared.isEmpty() && loaded.isPresent() && !found.settings.containsKey("files")) {
             leftOut.add(new LeftOut(found.file, "it renders no Ray cluster"));
             return List.of();
         }
@@ -176,9 +182,12 @@ if (declared.isEmpty() && loaded.isPresent() && !found.settings.containsKey("fil
     private static List<ProjectProposal.Environment> named(List<FoundCluster> clusters) {
         Map<String, Long> uses = clusters.stream()
                 .flatMap(cluster -> namesOf(cluster).stream())
-                .collect(Collectors.groupingBy(name -> name, HashMap::new, Collectors.counting())); Map<String, Long> firstChoices = clusters.stream().flatMap(cluster -> namesOf(cluster).stream().limit(1)).collect(Collectors.groupingBy(name -> name, Collectors.counting()));
-uses.putAll(firstChoices);
-Set<String> taken = new HashSet<>();
+                .collect(Collectors.groupingBy(name -> name, HashMap::new, Collectors.counting()));
+        Map<String, Long> firstChoices = clusters.stream()
+                .flatMap(cluster -> namesOf(cluster).stream().limit(1))
+                .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+        uses.putAll(firstChoices);
+        Set<String> taken = new HashSet<>();
         List<ProjectProposal.Environment> environments = new ArrayList<>();
         for (FoundCluster cluster : clusters) {
             List<String> names = namesOf(cluster);

@@ -105,13 +105,16 @@ final class WorkPairing {
     }
 
     /** Where people run other work on a cluster by hand, its RayJobs are most likely run one at a time too. */
-void keepJobsApartFromAlternatives() {
- for (FoundCluster cluster : Lists.filter(clusters, each -> each.work.stream().anyMatch(work -> !work.runsWithOthers()))) {
-  cluster.work.replaceAll(work -> index.textOf(work.what()).contains("clusterSelector") ? new Work(work.name(), work.what(), work.reason(), work.key(), work.item(), false) : work);
- }
-}
+    void keepJobsApartFromAlternatives() {
+        for (FoundCluster cluster :
+                Lists.filter(clusters, each -> each.work.stream().anyMatch(work -> !work.runsWithOthers()))) {
+            cluster.work.replaceAll(work -> index.textOf(work.what()).contains("clusterSelector")
+                    ? new Work(work.name(), work.what(), work.reason(), work.key(), work.item(), false)
+                    : work);
+        }
+    }
 
-/** Pairs what commands submit. What scripts and Makefiles do counts before what documents show. */
+    /** Pairs what commands submit. What scripts and Makefiles do counts before what documents show. */
     void pairSubmissions(List<Submission> submissions) {
         for (Submission submission : Lists.filter(submissions, each -> each.kind() != Submission.Kind.RUN_DIRECTLY)) {
             if (submission.whereabouts() == Submission.Whereabouts.NOT_IN_THE_REPOSITORY && !isModelled(submission)) {
@@ -325,8 +328,11 @@ void keepJobsApartFromAlternatives() {
             return;
         }
         // The same script with the same variables and arguments is the same work, from whichever folder it is run.
-String invocation = submission.entrypoint().replaceFirst("^cd \\S+ && ", "").replaceFirst("(\\S*/)?python[\\d.]* (-u )?\\S+\\.py", "");
-if (!given.add(List.of(cluster, submission.script(), invocation))) {
+        String invocation = submission
+                .entrypoint()
+                .replaceFirst("^cd \\S+ && ", "")
+                .replaceFirst("(\\S*/)?python[\\d.]* (-u )?\\S+\\.py", "");
+        if (!given.add(List.of(cluster, submission.script(), invocation))) {
             return;
         }
         // A command that the repository really runs is read again for each plan, so that a change to it is reviewed.

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * C            the cluster's own fields
  * N{number}    the node's id       its fields
  * W{identity}  the workload's fields    the number of each unit's node, or - where it is pending
+ * K            the scenario's kubernetes section without its objects; absent if there is none
+ * O{identity}  the kept fields of one Kubernetes object
  * </pre>
  *
  * A node keeps its number from frame to frame, so the lines of its workloads stay short and unchanged.
@@ -37,6 +39,8 @@ record RecordingFrame(List<String> lines) {
     static final String CLUSTER = "C";
     static final String NODE = "N";
     static final String WORKLOAD = "W";
+    static final String KUBERNETES = "K";
+    static final String OBJECT = "O";
     static final String PENDING = "-";
     private static final String JOB_KEY = "\"job\": ";
     /** The keys of a cluster that come from its manifest rather than from Ray. */
@@ -81,7 +85,25 @@ record RecordingFrame(List<String> lines) {
                     .collect(joining(","));
             next.add(WORKLOAD + json(workload.identity()) + "\t" + json(fields) + "\t" + nodeNumbers);
         }
+        addKubernetes(scenario, next);
         return new RecordingFrame(next);
+    }
+
+    private static void addKubernetes(Scenario scenario, List<String> lines) {
+        Map<String, Object> section =
+                new LinkedHashMap<>(scenario.cluster().kubernetes().section().get());
+        if (section.isEmpty()) {
+            return;
+        }
+        Object objects = section.remove("objects");
+        lines.add(KUBERNETES + "\t" + json(section));
+        for (Object object : objects instanceof List<?> all ? all : List.of()) {
+            if (object instanceof Map<?, ?> fields && fields.get("metadata") instanceof Map<?, ?> metadata) {
+                lines.add(
+                        OBJECT + json(fields.get("kind") + "/" + metadata.get("namespace") + "/" + metadata.get("name"))
+                                + "\t" + json(object));
+            }
+        }
     }
 
     /** Returns the lines of one kind, each split into its key and cells. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.kubernetes.LiveObjectsText;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
@@ -90,13 +91,13 @@ final class RecordingFrameDecoder {
                 Lists.map(cluster.path("stuck_launches"), JsonNode::asText),
                 time);
         String manifest = frame.rows(RecordingFrame.MANIFEST).get(0)[1];
-        return new Snapshot(
-                live,
-                manifest.isEmpty() ? null : new SourceText("recorded node types", manifest),
-                session,
-                time,
-                null,
-                null);
+        SourceText types = manifest.isEmpty() ? null : new SourceText("recorded node types", manifest);
+        List<String[]> kubernetes = frame.rows(RecordingFrame.KUBERNETES);
+        if (types != null && !kubernetes.isEmpty()) {
+            types = LiveObjectsText.of(
+                    types, kubernetes.get(0)[1], Lists.map(frame.rows(RecordingFrame.OBJECT), row -> row[1]));
+        }
+        return new Snapshot(live, types, session, time, null, null);
     }
 
     private void addNode(String id, JsonNode node) {

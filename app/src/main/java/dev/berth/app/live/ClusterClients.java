@@ -4,21 +4,30 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.dashboard.RayAuthTokenFinder;
 import dev.berth.app.live.kubernetes.KubeRayClient;
+import dev.berth.app.live.kubernetes.KubernetesObjectsReader;
 import dev.berth.app.live.snapshot.SnapshotReader;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The clients of one connection: Ray's dashboard, and Kubernetes, which is set up only when it is first used. */
 public final class ClusterClients implements AutoCloseable {
+    private static final Duration SLOW_READING = Duration.ofSeconds(3);
+
+    /** After a slow reading of Kubernetes, the next one waits until this many times its duration has passed. */
+    private static final int READINGS_APART = 10;
+
     private final ConnectionSettings connection;
     private final Map<String, String> environment;
     private final Duration timeout;
     private final DashboardClient dashboard;
     private @Nullable KubeRayClient kubernetes;
+    private volatile KubernetesObjectsReader.@Nullable Result lastObjects;
+    private volatile Instant objectsDueAt = Instant.MIN;
 
     public ClusterClients(
             ConnectionSettings connection, @Nullable String token, Map<String, String> environment, Duration timeout) {
@@ -55,7 +64,37 @@ public final class ClusterClients implements AutoCloseable {
 
     /** Reads the cluster's nodes and workloads, with its RayCluster if the connection names one. */
     public Snapshot snapshot() {
-        return SnapshotReader.read(dashboard, rayCluster().orElse(null)).snapshot();
+        ObjectNode rayCluster = rayCluster().orElse(null);
+        return withKubernetes(SnapshotReader.read(dashboard, rayCluster).snapshot(), rayCluster);
+    }
+
+    /** Returns the snapshot with what lies beneath its RayCluster. */
+    public Snapshot withKubernetes(Snapshot snapshot, @Nullable ObjectNode rayCluster) {
+        return rayCluster == null
+                ? snapshot
+                : snapshot.withManifest(objectsBeneath(rayCluster).asInput(rayCluster));
+    }
+
+    /** Returns the RayCluster alone if its head's pod does not run, so that there is no dashboard to ask. */
+    public Optional<Snapshot> snapshotWithoutHead() {
+        return rayCluster()
+                .flatMap(cluster -> Optional.of(objectsBeneath(cluster))
+                        .filter(KubernetesObjectsReader.Result::headIsDown)
+                        .map(objects ->
+                                Snapshot.withoutHead(connection.address(), objects.asInput(cluster), Instant.now())));
+    }
+
+    /** Listing all the pods of a large cluster is slow and loads its API server, so a slow reading is used again for a while. */
+    private KubernetesObjectsReader.Result objectsBeneath(ObjectNode rayCluster) {
+        Instant start = Instant.now();
+        KubernetesObjectsReader.Result objects = lastObjects;
+        if (objects == null || !start.isBefore(objectsDueAt)) {
+            objects = KubernetesObjectsReader.read(kubernetes(), rayCluster);
+            lastObjects = objects;
+            Duration took = Duration.between(start, Instant.now());
+            objectsDueAt = took.compareTo(SLOW_READING) > 0 ? start.plus(took.multipliedBy(READINGS_APART)) : start;
+        }
+        return objects;
     }
 
     @Override

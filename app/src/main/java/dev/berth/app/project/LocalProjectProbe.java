@@ -1,18 +1,15 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.input.InputException;
-
 import dev.berth.app.discovery.ProjectProbe;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.project.Project;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Tries environments on the files of a folder that has no {@code berth.yaml} yet. */
 final class LocalProjectProbe implements ProjectProbe {
@@ -34,22 +31,26 @@ final class LocalProjectProbe implements ProjectProbe {
         Path file = folder.resolve(Project.FILE);
         String text = YamlWriter.document(Map.of("environments", Map.of("trial", environment)));
         Project trial = ProjectFileReader.read(file, new SourceText(file.toString(), text));
-        return new ProjectInputCollector(disk, disk, variables, outputCache, charts)
-                .collect(trial.environment(null))
-                ;
+        return new ProjectInputCollector(disk, disk, variables, outputCache, charts).collect(trial.environment(null));
     }
 
     @Override
     public List<Release> releasesIn(String path) {
         return Lists.map(
                 DeclaredReleases.ofRay(disk, folder.resolve(path)),
-                release -> new Release(release.name(), release.folder() == null ? null : ProjectCommands.pathOf(folder, release.folder())));
+                release -> new Release(
+                        release.name(),
+                        release.folder() == null ? null : ProjectCommands.pathOf(folder, release.folder())));
     }
 
-@Override
-public List<String> templatesFilledBy(String terraformFile) {
-try {
-return Lists.map(VariableSources.templatesFilledBy(disk, folder.resolve(terraformFile)), file -> ProjectCommands.pathOf(folder, file));
-} catch (InputException unreadable) { return List.of(); }
-}
+    @Override
+    public List<String> templatesFilledBy(String terraformFile) {
+        try {
+            return Lists.map(
+                    VariableSources.templatesFilledBy(disk, folder.resolve(terraformFile)),
+                    file -> ProjectCommands.pathOf(folder, file));
+        } catch (InputException unreadable) {
+            return List.of();
+        }
+    }
 }

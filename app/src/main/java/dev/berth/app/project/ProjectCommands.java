@@ -45,11 +45,16 @@ record ProjectCommands(FileTree tree, Path folder) implements RepositoryFiles {
     }
 
     /** Returns a file's path from a folder, with forward slashes. */
-static String pathOf(Path folder, Path file) {
-return folder.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()).toString().replace(file.getFileSystem().getSeparator(), "/");
-}
+    static String pathOf(Path folder, Path file) {
+        return folder.toAbsolutePath()
+                .normalize()
+                .relativize(file.toAbsolutePath().normalize())
+                .toString()
+                .replace(file.getFileSystem().getSeparator(), "/");
+    }
 
-@Override public Optional<String> text(String path) {
+    @Override
+    public Optional<String> text(String path) {
         try {
             return has(path) ? Optional.of(tree.text(folder.resolve(path)).text()) : Optional.empty();
         } catch (InputException unreadable) {

@@ -2,7 +2,6 @@ package dev.berth.app.project;
 
 import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.format.document.FileResolver;
-import dev.berth.service.project.Project;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** Lists some of the files of the repository around a file, from the disk or from a revision. */
 final class RepositoryListing {
@@ -20,12 +18,14 @@ final class RepositoryListing {
     private RepositoryListing() {}
 
     /** Returns the root of a file's Git repository or, outside one, the folder of its project, or else its own. */
-static Path root(Path file) {
-return FileTree.parent(file).resolve("../".repeat(Math.max(0, new LocalFiles().depthInRepository(file.toString())))).normalize();
-}
+    static Path root(Path file) {
+        return FileTree.parent(file)
+                .resolve("../".repeat(Math.max(0, new LocalFiles().depthInRepository(file.toString()))))
+                .normalize();
+    }
 
     static FileResolver.Listing around(FileTree tree, Path file, Predicate<String> wanted) {
-        Path root = root( file);
+        Path root = root(file);
         List<String> paths = new ArrayList<>();
         Path own = root.toAbsolutePath()
                 .normalize()

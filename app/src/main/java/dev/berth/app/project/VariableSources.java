@@ -1,11 +1,10 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.command.CommandFinder;
-import dev.berth.engine.command.ShellFilledValues;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.CommandFinder;
+import dev.berth.engine.command.ShellFilledValues;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.YamlDialect;
@@ -77,14 +76,14 @@ final class VariableSources {
     }
 
     private Map<String, TemplateValue> valuesOf(Path source, Collection<SourceText> inputs) {
-SourceText file = tree.text(source);
-String name = Words.fileName(file.name());
-Path root = RepositoryListing.root( source);
-String path = ProjectCommands.pathOf(root, source);
-if (CommandFinder.reads(path)) {
- List<String> templates = Lists.map(inputs, input -> Words.fileName(input.name()));
- return TemplateVariables.typed(ShellFilledValues.of(path, templates, new ProjectCommands(tree, root)));
-}
+        SourceText file = tree.text(source);
+        String name = Words.fileName(file.name());
+        Path root = RepositoryListing.root(source);
+        String path = ProjectCommands.pathOf(root, source);
+        if (CommandFinder.reads(path)) {
+            List<String> templates = Lists.map(inputs, input -> Words.fileName(input.name()));
+            return TemplateVariables.typed(ShellFilledValues.of(path, templates, new ProjectCommands(tree, root)));
+        }
         if (TerraformProject.isTerraformFile(name)) {
             return TerraformProject.variablesOf(file);
         }
@@ -166,7 +165,7 @@ if (CommandFinder.reads(path)) {
     private Map<Path, TemplateValue> calls(Path terraformFile) {
         // Reading it first refuses a file that is missing.
         SourceText own = tree.text(terraformFile);
-        Path root = RepositoryListing.root( terraformFile);
+        Path root = RepositoryListing.root(terraformFile);
         FileResolver.Listing listing = RepositoryListing.around(tree, terraformFile, TerraformProject::isTerraformFile);
         Map<String, Optional<SourceText>> read = new HashMap<>(Map.of(listing.own(), Optional.of(own)));
         Map<String, TemplateValue> given = new HashMap<>(shared);

@@ -2,11 +2,13 @@ package dev.berth.app.push;
 
 import dev.berth.app.history.LocalRecordingStores;
 import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.app.push.journal.PushJournal;
 import dev.berth.app.store.DataFolderLocator;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.ClusterGateway;
+import dev.berth.service.live.ClusterException;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.PushProposal;
@@ -36,6 +38,15 @@ public record HttpClusterGateway(Map<String, String> environment, PushJournal jo
             }
 
             @Override
+            public Snapshot readEvenWithoutHead() {
+                try {
+                    return clients.snapshot();
+                } catch (ClusterException unreachable) {
+                    return clients.snapshotWithoutHead().orElseThrow(() -> unreachable);
+                }
+            }
+
+            @Override
             public PushProposal proposePush(
                     List<SourceText> files, FileResolver resolver, Map<String, String> variables) {
                 return new PushExecutor(clients, journal, files, resolver, variables).proposal();
@@ -51,6 +62,19 @@ public record HttpClusterGateway(Map<String, String> environment, PushJournal jo
                 clients.close();
             }
         };
+    }
+
+    @Override
+    public List<String> kubeContexts() {
+        return KubeRayClient.contexts(environment);
+    }
+
+    @Override
+    public List<String> rayClusters(String context) {
+        try (KubeRayClient client = new KubeRayClient(
+                new ConnectionSettings("", "", "", true, false, null, null, null, context), environment, timeout)) {
+            return client.rayClusters();
+        }
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.berth.app.store;
 
-import dev.berth.service.project.Project;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -10,6 +8,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.Project;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -166,7 +165,11 @@ public final class LocalFiles implements UserFiles {
         try {
             Path whole = Path.of(file).toAbsolutePath().normalize();
             // Outside Git, as in an unpacked archive, a project's folder stands for the root.
-return repositoryOf(whole).or(() -> Stream.iterate(whole, Objects::nonNull, Path::getParent).filter(folder -> Files.isRegularFile(folder.resolve(Project.FILE))).findFirst()).map(root -> whole.getNameCount() - root.getNameCount() - 1)
+            return repositoryOf(whole)
+                    .or(() -> Stream.iterate(whole, Objects::nonNull, Path::getParent)
+                            .filter(folder -> Files.isRegularFile(folder.resolve(Project.FILE)))
+                            .findFirst())
+                    .map(root -> whole.getNameCount() - root.getNameCount() - 1)
                     .orElse(0);
         } catch (InvalidPathException noFile) {
             return 0;

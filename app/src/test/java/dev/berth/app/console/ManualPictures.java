@@ -74,6 +74,15 @@ class ManualPictures extends ConsoleRobot {
     }
 
     @Test
+    void pendingPods() throws IOException {
+        open(cli.example("pending-pods"));
+        interact(() -> workbench.selection.selectPods("l4"));
+        take("pending-pods");
+        interact(() -> workbench.darkTheme.set(false));
+        takeMaximised("#tab-fleet", "machines");
+    }
+
+    @Test
     void whatIf() throws IOException {
         open(cli.example("spot-first"));
         clickOn("#tab-what-if");

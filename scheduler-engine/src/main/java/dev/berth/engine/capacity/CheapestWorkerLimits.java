@@ -19,6 +19,7 @@ import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.plan.NodePrices;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WhatIf;
@@ -118,7 +119,7 @@ public record CheapestWorkerLimits(
         List<NodeType> types =
                 Lists.filter(cluster.types(), type -> type.maxWorkers() > 0 || quotas.containsKey(type.name()));
         List<String> unpriced = types.stream()
-                .filter(type -> scenario.settings().prices().priceOf(type.sampleNode()) == null)
+                .filter(type -> !NodePrices.isPriced(scenario, type))
                 .map(NodeType::name)
                 .toList();
         Plan present = run.plan(progress.whatIf());
@@ -162,7 +163,7 @@ public record CheapestWorkerLimits(
                                 0, Math.min(InputLimits.NODES, quotas.getOrDefault(type.name(), type.maxWorkers()))))
                         .toArray(),
                 survives.stream()
-                        .flatMap(key -> FailureDrillResult.required(cluster, key).stream())
+                        .flatMap(key -> FailureDrillResult.required(run.plan(WhatIf.NONE), cluster, key).stream())
                         .toList(),
                 keepsRoom ? new GrowthHeadroom(scenario, progress.whatIf()) : null,
                 leastMaximum,

@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Labels;
+import dev.berth.engine.plan.NodePrices;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
@@ -26,6 +27,10 @@ final class CostLowerBoundCalculator {
      * Returns the lower bound. {@code fixed} are the hosts that no limit can terminate, and {@code movable} are the other running hosts, and a sample of each node type.
      */
     static double of(Scenario scenario, List<RayNode> fixed, List<RayNode> movable) {
+        if (NodePrices.anyMachinePriced(scenario)) {
+            // Pods share machines, so the price of a host bounds nothing.
+            return 0;
+        }
         Prices prices = scenario.settings().prices();
         double fixedCost = fixed.stream().mapToDouble(prices::priceOrZero).sum();
         if (Stream.concat(fixed.stream(), movable.stream())

@@ -4,22 +4,28 @@ import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.NodeZoneAndMarket;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.kubernetes.Machine;
+import dev.berth.engine.kubernetes.PodObstacle;
+import dev.berth.engine.kubernetes.operator.GroupPods;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.provider.MachineLabels;
 import dev.berth.engine.workload.KnownNeedsExtractor;
+import dev.berth.engine.workload.TaskOrActor;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,6 +54,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
             List<String> stops,
             List<String> needsLaunch,
             Map<String, Integer> launch,
+            Map<String, Integer> machinesAdded,
             @Nullable PlanCost cost,
             boolean takesHead,
             boolean certain) {
@@ -65,7 +72,9 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                                     Labels.SLICE_NAME,
                                     "slice ",
                                     Labels.NODE_ID,
-                                    "node ")
+                                    "node ",
+                                    Machine.HOSTNAME,
+                                    "machine ")
                             .getOrDefault(label.getKey(), label.getKey() + "=")
                     + label.getValue();
         }
@@ -79,7 +88,8 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
         Cluster cluster = run.scenario().cluster();
         boolean triesSingleNodes = cluster.nodes().size() <= MOST_SINGLE_NODES;
         List<Selector> outages = new ArrayList<>();
-        keys.forEach(key -> outages.addAll(required(cluster, key)));
+        Plan present = run.plan(progress.whatIf()).asGuessed();
+        keys.forEach(key -> outages.addAll(required(present, cluster, key)));
         if (keys.isEmpty()) {
             Stream.of(Labels.ZONE, Labels.NODE_GROUP, Labels.SLICE_NAME)
                     .forEach(key -> outages.addAll(domains(cluster, key)));
@@ -93,16 +103,26 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                                     Labels.NODE_ID)
                             : List.of());
         }
+        if (keys.isEmpty()) {
+            Stream.of(Labels.ZONE, Labels.MARKET_TYPE, Machine.HOSTNAME)
+                    .filter(key -> triesSingleNodes || !key.equals(Machine.HOSTNAME))
+                    .flatMap(key -> machineDomains(present, key).stream())
+                    .filter(outage -> !outages.contains(outage))
+                    .toList()
+                    .forEach(outages::add);
+        }
         if (outages.size() > MOST_FAILURES) {
             throw new InputException(
                     "--by", "These are " + outages.size() + " failures; Berth tries at most " + MOST_FAILURES + ".");
         }
-        Map<String, WorkloadStatus> before = run.plan(progress.whatIf()).asGuessed().outcomes().stream()
-                .collect(Collectors.toMap(WorkloadOutcome::name, WorkloadOutcome::status));
+        Map<String, WorkloadStatus> before =
+                present.outcomes().stream().collect(Collectors.toMap(WorkloadOutcome::name, WorkloadOutcome::status));
+        Map<Selector, Losses> lostWith = new HashMap<>();
+        outages.forEach(outage -> lostWith.put(outage, Losses.of(present, outage)));
         AtomicInteger done = new AtomicInteger();
         List<Failure> failures = outages.parallelStream()
                 .map(outage -> {
-                    Failure failure = failure(run, before, outage, progress);
+                    Failure failure = failure(run, before, requireNonNull(lostWith.get(outage)), outage, progress);
                     progress.onProgress().accept((double) done.incrementAndGet() / outages.size());
                     return failure;
                 })
@@ -113,8 +133,45 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
         return new FailureDrillResult(failures, keys.isEmpty() && !triesSingleNodes);
     }
 
-    static List<Selector> required(Cluster cluster, String key) {
-        List<Selector> domains = domains(cluster, key);
+    /**
+     * What an outage takes from the plan before it.
+     *
+     * @param neverRetried the work on the lost nodes that is written not to retry, and so stops even if other nodes have room
+     */
+    private record Losses(boolean head, Set<String> neverRetried) {
+        static Losses of(Plan present, Selector outage) {
+            boolean head = present.scenario().cluster().nodes().stream()
+                    .anyMatch(node -> node.head() && present.isWithin(node, outage));
+            return new Losses(
+                    head,
+                    present.outcomes().stream()
+                            .filter(outcome -> outcome.workload().spec() instanceof TaskOrActor remote
+                                    && remote.neverRetries()
+                                    && outcome.units()
+                                            .distinctNodes()
+                                            .anyMatch(node -> present.isWithin(
+                                                    present.fleet().node(node), outage)))
+                            .map(WorkloadOutcome::name)
+                            .collect(Collectors.toSet()));
+        }
+    }
+
+    /** Returns a selector for each value of a label among the machines that hold the plan's pods. A machine that the plan adds has no name to lose it by. */
+    private static List<Selector> machineDomains(Plan plan, String key) {
+        return plan.instances().stream()
+                .flatMap(instance -> plan.machineOf(instance.node()).stream())
+                .filter(machine -> !(machine.isAdded() && key.equals(Machine.HOSTNAME)))
+                .flatMap(machine -> MachineLabels.value(machine.machine(), key).stream())
+                .distinct()
+                .sorted()
+                .map(value -> Selector.of(key, value))
+                .toList();
+    }
+
+    static List<Selector> required(Plan present, Cluster cluster, String key) {
+        List<Selector> domains = Stream.concat(domains(cluster, key).stream(), machineDomains(present, key).stream())
+                .distinct()
+                .toList();
         if (domains.isEmpty()) {
             throw new InputException(key, "No worker or node type has the label " + quote(key) + ".");
         }
@@ -126,15 +183,21 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
     }
 
     private static Failure failure(
-            DryRun run, Map<String, WorkloadStatus> before, Selector outage, SearchProgress progress) {
+            DryRun run, Map<String, WorkloadStatus> before, Losses losses, Selector outage, SearchProgress progress) {
         Cluster cluster = run.scenario().cluster();
         Plan after = run.plan(progress.whatIf().outage(outage, cluster)).asGuessed();
         List<WorkloadOutcome> ran = Lists.filter(
                 after.outcomes(),
                 outcome -> requireNonNull(before.get(outcome.name())).runs());
         List<WorkloadOutcome> stopped =
-                Lists.filter(ran, outcome -> !outcome.status().runs());
-        boolean fullyKnown = (stopped.isEmpty() || (cluster.unknown().isEmpty() && !after.gaveUp()))
+                Lists.filter(ran, outcome -> !outcome.status().runs() || losses.neverRetried.contains(outcome.name()));
+        List<GroupPods> pods = after.kubernetes()
+                .map(provider -> provider.simulation().groupsAndSubmitter())
+                .orElse(List.of());
+        boolean fullyKnown = pods.stream()
+                        .noneMatch(group -> group.doubt().isPresent()
+                                || group.obstacle().map(PodObstacle::hope).isPresent())
+                && (stopped.isEmpty() || (cluster.unknown().isEmpty() && !after.gaveUp()))
                 && ran.stream()
                         .allMatch(outcome -> (outcome.workload().live()
                                         ? outcome.workload().unknown().isEmpty()
@@ -145,9 +208,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                         .allMatch(node -> node.unknown()
                                 .without(List.of(UnknownFields.IDLE))
                                 .isEmpty());
-        boolean takesHead = cluster.nodes().stream()
-                .anyMatch(node ->
-                        node.head() && NodeZoneAndMarket.of(node, cluster).isWithin(outage));
+        boolean takesHead = losses.head;
         return new Failure(
                 outage,
                 Lists.map(stopped, WorkloadOutcome::name),
@@ -157,6 +218,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                         .map(WorkloadOutcome::name)
                         .toList(),
                 after.launch(),
+                after.machinesAdded(),
                 PlanCost.of(after).orElse(null),
                 takesHead,
                 fullyKnown && !takesHead);

@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.NodePrices;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.planner.Planner;
@@ -68,6 +69,9 @@ final class WorkerLimitSearch {
     /** The total number of tasks, actors and bundles. A minimum above this would keep hosts that nothing uses. */
     private final long units;
 
+    /** Whether a further replica may cost nothing, because it fits on a machine that is paid for. */
+    private final boolean machinesPriced;
+
     private boolean cutShort;
     private long plans;
     private @Nullable Found best;
@@ -82,6 +86,7 @@ final class WorkerLimitSearch {
             SearchProgress progress) {
         this.leastMaximum = leastMaximum;
         this.room = room;
+        machinesPriced = NodePrices.anyMachinePriced(scenario);
         this.scenario = scenario;
         this.types = types;
         this.outages = outages;
@@ -271,6 +276,9 @@ final class WorkerLimitSearch {
 
     /** Returns the lowest hourly price that one replica of a type can have. */
     private double price(int type) {
+        if (machinesPriced) {
+            return 0;
+        }
         NodeType nodeType = types.get(type);
         return step(type)
                 * Stream.concat(

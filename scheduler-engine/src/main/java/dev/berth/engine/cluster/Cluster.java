@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.kubernetes.KubernetesLayer;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.origin.Origin;
 import java.time.Instant;
@@ -31,7 +32,35 @@ public record Cluster(
         UnknownFields unknown,
         List<String> stuckLaunches,
         @Nullable Instant readAt,
-        Origins origins) {
+        Origins origins,
+        KubernetesLayer kubernetes) {
+
+    /** Creates a cluster of which nothing is known beneath Ray. */
+    public Cluster(
+            @Nullable String rayVersion,
+            AutoscalerVersion scaling,
+            @Nullable Long maxWorkers,
+            @Nullable Double idleTimeoutSeconds,
+            List<NodeType> types,
+            List<RayNode> nodes,
+            UnknownFields unknown,
+            List<String> stuckLaunches,
+            @Nullable Instant readAt,
+            Origins origins) {
+        this(
+                rayVersion,
+                scaling,
+                maxWorkers,
+                idleTimeoutSeconds,
+                types,
+                nodes,
+                unknown,
+                stuckLaunches,
+                readAt,
+                origins,
+                KubernetesLayer.NONE);
+    }
+
     /**
      * Where in the input files a cluster was defined.
      *
@@ -162,7 +191,8 @@ public record Cluster(
                 unknown,
                 stuckLaunches,
                 readAt,
-                origins);
+                origins,
+                kubernetes);
     }
 
     public Cluster withRayVersion(String version) {
@@ -176,7 +206,8 @@ public record Cluster(
                 unknown,
                 stuckLaunches,
                 readAt,
-                origins);
+                origins,
+                kubernetes);
     }
 
     /** Returns whether no input says anything of a cluster, which differs from one that is said to have no nodes. */
@@ -199,6 +230,22 @@ public record Cluster(
                         unknown,
                         stuckLaunches,
                         readAt,
-                        new Origins(origins.scaling, origins.state, origins.suspendedBy, all, origins.unfilled));
+                        new Origins(origins.scaling, origins.state, origins.suspendedBy, all, origins.unfilled),
+                        kubernetes);
+    }
+
+    public Cluster withKubernetes(KubernetesLayer layer) {
+        return new Cluster(
+                rayVersion,
+                scaling,
+                maxWorkers,
+                idleTimeoutSeconds,
+                types,
+                nodes,
+                unknown,
+                stuckLaunches,
+                readAt,
+                origins,
+                layer);
     }
 }

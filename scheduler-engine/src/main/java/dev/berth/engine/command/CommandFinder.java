@@ -1,10 +1,9 @@
 package dev.berth.engine.command;
 
-import dev.berth.engine.input.FileType;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.FileType;
 import dev.berth.engine.python.config.ProgramFiles;
 import dev.berth.engine.python.shell.ShellCommandListener;
 import dev.berth.engine.python.shell.ShellInterpreter;
@@ -27,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 public final class CommandFinder implements ShellCommandListener {
     private static final Pattern MAKEFILE = Pattern.compile("(?i)(.*/)?((GNU)?makefile|[^/]*\\.mk)");
     private static final Pattern JUSTFILE = Pattern.compile("(?i)(.*/)?justfile");
-private static final Pattern SCRIPT = Pattern.compile(".*\\.(sh|bash|sbatch|slurm)");
+    private static final Pattern SCRIPT = Pattern.compile(".*\\.(sh|bash|sbatch|slurm)");
     private static final Pattern MARKDOWN = Pattern.compile("(?i).*\\.md");
     private static final Pattern WORKFLOW = Pattern.compile("(\\.github/workflows/.*|\\.gitlab-ci|Taskfile)\\.ya?ml");
 
     private static final Pattern SUBMITTING_MANIFEST = Pattern.compile("(?m)^kind: *(Job|CronJob|Pod|Deployment)\\b");
 
-/** The programs whose commands are listed. */
+    /** The programs whose commands are listed. */
     private static final String WANTED = "(.*/)?(ray|serve|helm|kubectl|oc|envsubst|sed|python[\\d.]*|.*\\.py)";
 
     private static final Pattern MENTIONS_WANTED = Pattern.compile("\\b(ray|serve|helm|envsubst|sed|python\\d?|py)\\b");
@@ -61,11 +60,11 @@ private static final Pattern SCRIPT = Pattern.compile(".*\\.(sh|bash|sbatch|slur
     }
 
     /** Returns whether a file is a Kubernetes manifest in which some other workload than KubeRay's may submit to Ray. */
-public static boolean isSubmittingManifest(String path, String text) {
- return FileType.YAML.matches(path) && SUBMITTING_MANIFEST.matcher(text).find() && !text.contains("{{");
-}
+    public static boolean isSubmittingManifest(String path, String text) {
+        return FileType.YAML.matches(path) && SUBMITTING_MANIFEST.matcher(text).find() && !text.contains("{{");
+    }
 
-/** Returns whether a file only shows its commands to a reader. */
+    /** Returns whether a file only shows its commands to a reader. */
     public static boolean isDocument(String path) {
         return MARKDOWN.matcher(path).matches();
     }
@@ -91,9 +90,15 @@ public static boolean isSubmittingManifest(String path, String text) {
         if (MAKEFILE.matcher(path).matches()) {
             return MakefileBlocks.of(path, text, files);
         }
-        if (JUSTFILE.matcher(path).matches()) { return MakefileBlocks.of(path, MakefileBlocks.fromJustfile(text), files); }
-if (isDocument(path)) { return MarkdownBlocks.of(path, text); }
-if (FileType.YAML.matches(path) && !WORKFLOW.matcher(path).matches()) { return ContainerBlocks.of(path, text); }
+        if (JUSTFILE.matcher(path).matches()) {
+            return MakefileBlocks.of(path, MakefileBlocks.fromJustfile(text), files);
+        }
+        if (isDocument(path)) {
+            return MarkdownBlocks.of(path, text);
+        }
+        if (FileType.YAML.matches(path) && !WORKFLOW.matcher(path).matches()) {
+            return ContainerBlocks.of(path, text);
+        }
         return WORKFLOW.matcher(path).matches()
                 ? WorkflowBlocks.of(path, text)
                 : List.of(new ShellBlock("", text, 1, RepositoryPaths.folderOf(path), Map.of()));

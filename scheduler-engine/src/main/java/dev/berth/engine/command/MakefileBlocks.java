@@ -45,17 +45,17 @@ final class MakefileBlocks {
     }
 
     /** Rewrites a justfile as a Makefile with the same lines. A recipe's parameters have no value there, and so are unknown. */
-static String fromJustfile(String text) {
- return text.replace("$", "$$")
-  .replaceAll("\\{\\{ *([\\w-]+) *}}", "\\$($1)")
-  .replaceAll("\\{\\{.*?}}", "\\$(unknown expression)")
-  .replaceAll("(?m)^((?:export +)?[\\w-]+ *:= *)(?![ \"']|$).*", "$1\\$(unknown expression)")
-  .replaceAll("(?m)^((?:export +)?[\\w-]+ *:= *)([\"'])([^\"']*)\\2 *$", "$1$3")
-  .replaceAll("(?m)^@?([\\w-]+) [^:\\n]+:(?!=)", "$1:")
-  .replaceAll("(?m)^ +", "\t");
-}
+    static String fromJustfile(String text) {
+        return text.replace("$", "$$")
+                .replaceAll("\\{\\{ *([\\w-]+) *}}", "\\$($1)")
+                .replaceAll("\\{\\{.*?}}", "\\$(unknown expression)")
+                .replaceAll("(?m)^((?:export +)?[\\w-]+ *:= *)(?![ \"']|$).*", "$1\\$(unknown expression)")
+                .replaceAll("(?m)^((?:export +)?[\\w-]+ *:= *)([\"'])([^\"']*)\\2 *$", "$1$3")
+                .replaceAll("(?m)^@?([\\w-]+) [^:\\n]+:(?!=)", "$1:")
+                .replaceAll("(?m)^ +", "\t");
+    }
 
-private List<RecipeLine> read(String text) {
+    private List<RecipeLine> read(String text) {
         List<RecipeLine> recipes = new ArrayList<>();
         List<String> lines = text.lines().toList();
         String target = "";

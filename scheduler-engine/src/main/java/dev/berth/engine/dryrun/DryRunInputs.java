@@ -3,6 +3,7 @@ package dev.berth.engine.dryrun;
 import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.ScenarioReader;
 import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.format.kubernetes.LiveObjectsText;
 import dev.berth.engine.format.render.Renderer;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.input.FileType;
@@ -135,8 +136,14 @@ public record DryRunInputs(
 
     /** Returns the texts to read, in order: the live cluster's manifest unless a file replaces it, then the files. */
     public List<SourceText> sources() {
-        boolean drafted = manifest != null && live != null && declareNodeTypes();
-        return Stream.concat(Stream.ofNullable(drafted ? null : manifest), files.stream())
+        boolean drafted = manifest != null
+                && (live != null || LiveObjectsText.withoutManifest(manifest).isPresent())
+                && declareNodeTypes();
+        return Stream.concat(
+                        Stream.ofNullable(manifest)
+                                .flatMap(text ->
+                                        drafted ? LiveObjectsText.withoutManifest(text).stream() : Stream.of(text)),
+                        files.stream())
                 .toList();
     }
 }

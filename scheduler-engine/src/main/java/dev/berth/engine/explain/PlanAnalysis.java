@@ -2,12 +2,12 @@ package dev.berth.engine.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.cause.WorkNeeds;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
+import dev.berth.engine.explain.kubernetes.KubernetesRules;
 import dev.berth.engine.explain.room.MaxReplicasReach;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
@@ -62,6 +62,7 @@ public record PlanAnalysis(
         CachedPlanQueries evidence = new CachedPlanQueries(plan);
         List<Finding> findings = RuleRunner.of(evidence);
         TieDependentRule ties = new TieDependentRule(plan, SpeculativeTask.all(otherTies));
+        findings.addAll(ties.ofPods());
         OrderDependentRule order = new OrderDependentRule(scenario, evidence);
         WorkloadDoubts unknowns = new WorkloadDoubts(evidence, findings);
         Map<String, List<String>> doubts = new HashMap<>();
@@ -112,7 +113,10 @@ public record PlanAnalysis(
             doubts.add("the head is lost, which ends all work unless Ray's state is kept elsewhere");
         }
         if (doubts.isEmpty() && judged.outcome(guessed.name()).orElseThrow().status() == WorkloadStatus.UNKNOWN) {
-            doubts.add("the work beside it is only guessed at");
+            doubts.add(
+                    judged.undecidedBeneath(guessed.name()).isPresent()
+                            ? "whether its pods start is unknown"
+                            : "the work beside it is only guessed at");
         }
         return List.copyOf(doubts);
     }
@@ -158,9 +162,7 @@ public record PlanAnalysis(
         if (scenario.cluster().isMissing() && !plan.outcomes().isEmpty()) {
             lines.addAll(WorkNeeds.summary(scenario.workloads()));
         }
-        if (scenario.cluster().types().stream().anyMatch(type -> type.manager() == NodeType.Manager.KUBERAY)) {
-            lines.add("This plan assumes that Kubernetes has room for its pods.");
-        }
+        lines.addAll(KubernetesRules.assumptions(scenario.cluster()));
         return lines;
     }
 

@@ -8,6 +8,7 @@ import dev.berth.engine.explain.cause.CauseFinder;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.intent.IntentRules;
+import dev.berth.engine.explain.kubernetes.KubernetesRules;
 import dev.berth.engine.explain.rule.ClusterRuleSubject;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
@@ -76,8 +77,10 @@ public final class RuleRunner {
             PlannedWorkload planned = new PlannedWorkload(evidence, outcome);
             add(findings, outcome.workload(), IntentRules.matchAsWritten(planned.asWritten()));
             add(findings, outcome.workload(), CauseFinder.of(planned));
+            add(findings, outcome.workload(), KubernetesRules.match(planned));
             add(findings, outcome.workload(), Rule.matchAll(placementRules, planned));
         }
+        findings.addAll(KubernetesRules.match(plan, findings));
         return findings;
     }
 

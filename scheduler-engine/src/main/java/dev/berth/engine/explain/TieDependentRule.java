@@ -6,6 +6,7 @@ import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.kubernetes.operator.GroupPods;
 import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.SpeculativeTask;
@@ -17,6 +18,8 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +36,12 @@ final class TieDependentRule extends Rule<WorkloadOutcome> {
 
     private final Map<String, WorkloadStatus> otherStatus = new HashMap<>();
     private final Map<String, Set<String>> otherSlices = new HashMap<>();
+
+    /** The workloads whose other status came with other pods being scheduled, so that the tie is kube-scheduler's and not Ray's. */
+    private final Set<String> tiedBeneath = new HashSet<>();
+
+    /** For each group of pods, another number of them that may be left without a machine. */
+    private final Map<GroupPods, Integer> otherPending = new LinkedHashMap<>();
 
     /** Starts the extra plans, and offers them to the spare threads. */
     static List<SpeculativeTask<Plan>> begin(Scenario scenario, Plan plan) {
@@ -55,15 +64,21 @@ final class TieDependentRule extends Rule<WorkloadOutcome> {
                 && scenario.workloads().stream().allMatch(each -> each.live() && !each.isPending());
         boolean hasChoice = plan.fleet().size() > 1
                 || scenario.workloads().stream().anyMatch(each -> each.demand() instanceof Demand.InPlacementGroup);
-        return !placesNothing && !scenario.workloads().isEmpty() && hasChoice;
+        boolean choosesMachines = plan.kubernetes().isPresent()
+                && scenario.cluster().kubernetes().objects().knowsMachines();
+        return choosesMachines || (!placesNothing && !scenario.workloads().isEmpty() && hasChoice);
     }
 
     TieDependentRule(Plan plan, List<Plan> others) {
         super(RuleId.TIE_DEPENDENT, Severity.WARNING);
         for (Plan other : others) {
+            boolean podsDiffer = notePendingPods(plan, other);
             for (WorkloadOutcome outcome : plan.outcomes()) {
                 WorkloadOutcome then = other.outcome(outcome.name()).orElseThrow();
                 if (then.status() != outcome.status()) {
+                    if (podsDiffer) {
+                        tiedBeneath.add(outcome.name());
+                    }
                     otherStatus.merge(outcome.name(), then.status(), (a, b) -> a.compareTo(b) > 0 ? a : b);
                 } else if (!otherSlices.containsKey(outcome.name())
                         && !other.slicesOf(then).equals(plan.slicesOf(outcome))) {
@@ -71,6 +86,39 @@ final class TieDependentRule extends Rule<WorkloadOutcome> {
                 }
             }
         }
+    }
+
+    private boolean notePendingPods(Plan plan, Plan other) {
+        boolean differ = false;
+        for (GroupPods group : plan.kubernetes()
+                .map(provider -> provider.simulation().groups())
+                .orElse(List.of())) {
+            GroupPods then = other.kubernetes().orElseThrow().simulation().group(group.name());
+            if (then.wanted() == group.wanted() && then.scheduled() != group.scheduled()) {
+                otherPending.merge(group, then.wanted() - then.scheduled(), Math::max);
+                differ = true;
+            }
+        }
+        return differ
+                || !plan.machinesAdded().keySet().equals(other.machinesAdded().keySet());
+    }
+
+    /** Reports the groups whose number of pending pods depends on kube-scheduler's scoring, unless a workload's finding says so already. */
+    List<Finding> ofPods() {
+        return otherPending.entrySet().stream()
+                .filter(entry -> tiedBeneath.isEmpty())
+                .map(entry -> plainFinding(
+                                entry.getKey().written().origin(),
+                                "This plan leaves "
+                                        + Words.count(
+                                                entry.getKey().wanted()
+                                                        - entry.getKey().scheduled(),
+                                                "pod") + " of "
+                                        + code(entry.getKey().name()) + " without a machine, but it is "
+                                        + entry.getValue()
+                                        + " if kube-scheduler scores the machines another way. Give each group a selector for its own machines, or add room.")
+                        .about(entry.getKey().name()))
+                .toList();
     }
 
     Map<String, WorkloadStatus> worst(Plan plan) {
@@ -87,12 +135,20 @@ final class TieDependentRule extends Rule<WorkloadOutcome> {
         if (otherwise == null) {
             return List.of();
         }
-        return List.of(report(outcome.workload().place(), "Its status depends on a tie that Ray breaks by chance")
+        boolean beneath = tiedBeneath.contains(outcome.name());
+        return List.of(report(
+                        outcome.workload().place(),
+                        beneath
+                                ? "Its status depends on how kube-scheduler scores the machines"
+                                : "Its status depends on a tie that Ray breaks by chance")
                 .text(code(outcome.name()) + " is ")
                 .fact("This plan", code(outcome.status().id()))
                 .text(" in this plan, but ")
                 .fact("Otherwise", code(otherwise.id()))
-                .text(" when Ray breaks a tie between equal nodes another way, which it does by chance.")
+                .text(
+                        beneath
+                                ? " when kube-scheduler puts the pods on other machines that they fit."
+                                : " when Ray breaks a tie between equal nodes another way, which it does by chance.")
                 .advice("Tighten the selectors that compete for its nodes, or add room.")
                 .build());
     }
@@ -100,7 +156,10 @@ final class TieDependentRule extends Rule<WorkloadOutcome> {
     Optional<String> doubt(WorkloadOutcome outcome) {
         WorkloadStatus other = otherStatus.get(outcome.name());
         if (other != null) {
-            return Optional.of("if Ray breaks a tie another way, it is " + other.id());
+            return Optional.of((tiedBeneath.contains(outcome.name())
+                            ? "if kube-scheduler scores the machines another way"
+                            : "if Ray breaks a tie another way")
+                    + ", it is " + other.id());
         }
         return Optional.ofNullable(otherSlices.get(outcome.name()))
                 .map(slices -> "if Ray breaks a tie another way, it lands on "

@@ -33,7 +33,9 @@ public final class UnknownWorkloadReasons {
         for (String name : plan.unknown()) {
             WorkloadOutcome guess = plan.asGuessed().outcome(name).orElseThrow();
             CapacityInputsMayOmit room = unseen.get(name);
-            if (room == null) {
+            if (plan.undecidedBeneath(name).isPresent()) {
+                reasons.put(name, plan.undecidedBeneath(name).get());
+            } else if (room == null) {
                 reasons.put(
                         name, guess.status().runs() ? ofGaps(guess.workload()) : ofFailedGuess(guess.workload(), plan));
             } else {
@@ -101,6 +103,11 @@ public final class UnknownWorkloadReasons {
                         .orElseThrow()
                         .status()
                         .fails();
+        if (guessFails
+                && finding.isError()
+                && plan.undecidedBeneath(outcome.name()).isPresent()) {
+            return finding.withSeverity(Severity.WARNING);
+        }
         return guessFails ? ofAGuess(finding) : finding;
     }
 

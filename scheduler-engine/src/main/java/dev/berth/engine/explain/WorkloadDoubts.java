@@ -127,6 +127,10 @@ final class WorkloadDoubts {
         if (evidence.plan.gaveUp() && !outcome.status().runs()) {
             doubts.add("the autoscaler goes on launching without placing it, and Berth stopped following");
         }
+        if (!cluster.kubernetes().objects().unread().isEmpty()) {
+            doubts.add("the " + Words.list(cluster.kubernetes().objects().unread(), 3)
+                    + " of Kubernetes could not be read");
+        }
         if (cluster.unknown().has(UnknownFields.NODES)) {
             doubts.add("the list of nodes is incomplete");
         }

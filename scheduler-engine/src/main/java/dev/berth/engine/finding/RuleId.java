@@ -60,6 +60,16 @@ public enum RuleId {
     CHART_DIFFERS("The chart was not rendered exactly as it is installed."),
     MANIFEST_DIFFERS("The manifest does not describe the cluster that runs."),
     LAUNCH_STUCK("The live autoscaler reports nodes that stay pending or fail to start."),
+    POD_PENDING("A pod fits no machine and no pool."),
+    POD_REFUSED("The API server refuses a pod."),
+    QUEUE_LIMIT("Kueue, Volcano or KAI does not admit the pods."),
+    SECOND_CLUSTER("A change to a RayService starts a second cluster, which needs room."),
+    CLUSTER_STAYS("A RayJob's cluster outlives its job."),
+    UNDECLARED_GPUS("A pod with no GPU limit lands on a GPU machine."),
+    STRANDED_GPUS("A pod leaves GPUs of its machine unusable."),
+    HEAD_MEMORY("The head has so little memory that it may be killed as it starts."),
+    NO_RETRY_ON_SPOT("Work that is written not to retry lands on a spot node."),
+    OBJECTS_KEEP_NODE("A node runs nothing, and stays for the objects that it holds."),
     INCOMPLETE_SNAPSHOT("A live list was cut short, or a node's usage is unknown.");
 
     private final String summary;

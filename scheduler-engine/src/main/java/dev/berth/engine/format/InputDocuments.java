@@ -2,6 +2,7 @@ package dev.berth.engine.format;
 
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.format.kubernetes.KubectlList;
 import dev.berth.engine.format.placeholder.ManifestTemplate;
 import dev.berth.engine.format.placeholder.TemplateVariables;
 import dev.berth.engine.format.template.TemplateValue;
@@ -10,6 +11,7 @@ import dev.berth.engine.input.FileType;
 import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Turns one input into its documents: parses it, fills its placeholders, or evaluates it as Terraform. */
 public final class InputDocuments {
@@ -19,6 +21,10 @@ public final class InputDocuments {
     public static List<DocumentValue> of(SourceText source, FileResolver files, ManifestOptions options) {
         if (FileType.PYTHON.matches(source.name()) || FileType.PRICE_LIST.matches(source.name())) {
             return List.of();
+        }
+        Optional<KubectlList> printed = KubectlList.of(source);
+        if (printed.isPresent()) {
+            return printed.get().otherDocuments();
         }
         TemplateVariables found = options.foundVariables();
         Map<String, TemplateValue> values = found.forFile(source.name(), options.variables());

@@ -5,6 +5,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.kubernetes.KubectlList;
 import dev.berth.engine.format.scenario.CsvPriceListReader;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.scenario.RayReleaseDetector;
@@ -139,7 +140,8 @@ public final class ScenarioReader {
                 .filter(workload -> programs != null || workload.observed() == null)
                 .flatMap(workload -> adjust.apply(workload).stream())
                 .toList();
-        Cluster cluster = builder.cluster.merged().withRemarks(builder.remarks());
+        sources.forEach(source -> KubectlList.of(source).ifPresent(builder.kubernetes::add));
+        Cluster cluster = builder.kubernetes.addTo(builder.cluster.merged().withRemarks(builder.remarks()));
         return WorkloadMerger.merge(builder.settings(cluster), cluster, workloads);
     }
 

@@ -32,7 +32,10 @@ public enum Field {
     HOSTS_PER_REPLICA,
     AUTOSCALER,
     UNKNOWN,
-    STUCK_LAUNCHES;
+    STUCK_LAUNCHES,
+    START_PARAMS,
+    TOLERATIONS,
+    LIMITS;
 
     public String key() {
         return name().toLowerCase(Locale.ROOT);

@@ -35,6 +35,9 @@ public sealed interface SourceChange {
     record AddBundleClauses(Origin at, List<Map<String, String>> present, List<Map<String, String>> added)
             implements SourceChange {}
 
+    /** Adds items to a list field of the object at {@code at} and of no other, such as tolerations to one pod. */
+    record Append(Origin at, Field field, List<?> items) implements SourceChange {}
+
     /** Reorders the bundles of a placement group, moving each bundle's selector with it. */
     record Reorder(Origin at, List<Integer> order) implements SourceChange {}
 

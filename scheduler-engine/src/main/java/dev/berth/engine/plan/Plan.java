@@ -1,12 +1,18 @@
 package dev.berth.engine.plan;
 
 import dev.berth.engine.autoscale.ScalingDecision;
+import dev.berth.engine.cluster.NodeZoneAndMarket;
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.kubernetes.operator.PlannedPod;
+import dev.berth.engine.kubernetes.scheduler.MachineState;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.provider.Instance;
+import dev.berth.engine.provider.KubernetesNodeProvider;
+import dev.berth.engine.provider.MachineLabels;
 import dev.berth.engine.provider.PendingHosts;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
@@ -37,6 +43,8 @@ public final class Plan {
     private final Map<String, WorkloadOutcome> byName = new HashMap<>();
     private final List<AutoscalerRound> rounds;
     private final boolean gaveUp;
+    private final @Nullable KubernetesNodeProvider kubernetes;
+    private Map<String, String> undecidedBeneath = Map.of();
     private Plan asGuessed = this;
     private @Nullable List<List<Tenant>> tenants;
 
@@ -47,7 +55,9 @@ public final class Plan {
             List<Instance> instances,
             List<WorkloadOutcome> outcomes,
             List<AutoscalerRound> rounds,
-            boolean gaveUp) {
+            boolean gaveUp,
+            @Nullable KubernetesNodeProvider kubernetes) {
+        this.kubernetes = kubernetes;
         this.gaveUp = gaveUp;
         this.scenario = scenario;
         this.whatIf = options;
@@ -67,9 +77,29 @@ public final class Plan {
     public Plan withUnknown(Set<String> names) {
         List<WorkloadOutcome> judged = Lists.map(
                 outcomes, each -> names.contains(each.name()) ? each.withStatus(WorkloadStatus.UNKNOWN) : each);
-        Plan plan = new Plan(scenario, whatIf, fleet, instances, judged, rounds, gaveUp);
+        Plan plan = new Plan(scenario, whatIf, fleet, instances, judged, rounds, gaveUp, kubernetes);
         plan.asGuessed = this;
         return plan;
+    }
+
+    /** Returns the same plan with other statuses for some workloads, and the reasons of those that Kubernetes makes unknown. */
+    public Plan withVerdictsBeneath(Map<String, WorkloadStatus> statuses, Map<String, String> reasons) {
+        List<WorkloadOutcome> judged =
+                Lists.map(outcomes, each -> each.withStatus(statuses.getOrDefault(each.name(), each.status())));
+        Plan plan = new Plan(scenario, whatIf, fleet, instances, judged, rounds, gaveUp, kubernetes);
+        plan.asGuessed = asGuessed;
+        plan.undecidedBeneath = reasons;
+        return plan;
+    }
+
+    /** Returns what Berth cannot decide about Kubernetes, if that is why the workload is unknown. */
+    public Optional<String> undecidedBeneath(String workload) {
+        return Optional.ofNullable(undecidedBeneath.get(workload));
+    }
+
+    /** The pods and machines beneath this plan; empty if it assumes room for its pods. Ask it, but request nothing of it. */
+    public Optional<KubernetesNodeProvider> kubernetes() {
+        return Optional.ofNullable(kubernetes);
     }
 
     /** The plan with Berth's guesses taken as true, so that no status is unknown. The rules explain this one. */
@@ -259,5 +289,25 @@ public final class Plan {
             });
         }
         return all;
+    }
+
+    /** Returns the Kubernetes machine of a node's pod, if that is known. */
+    public Optional<MachineState> machineOf(RayNode node) {
+        return kubernetes().flatMap(provider -> provider.podOf(node.id())).map(PlannedPod::machine);
+    }
+
+    /** Whether a node is in the place that the selector names, by its own labels, its pod's constraints or its machine's labels. */
+    public boolean isWithin(RayNode node, Selector place) {
+        return NodeZoneAndMarket.of(node, scenario.cluster()).isWithin(place)
+                || machineOf(node)
+                        .filter(machine -> MachineLabels.matches(place, machine.machine()))
+                        .isPresent();
+    }
+
+    /** Returns the Kubernetes machines that pools add for this plan, by pool. */
+    public Map<String, Integer> machinesAdded() {
+        return kubernetes()
+                .map(provider -> provider.simulation().plane().placer().pools().added())
+                .orElse(Map.of());
     }
 }

@@ -3,7 +3,6 @@ package dev.berth.engine.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.wording.Words;
@@ -38,10 +37,10 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
 
     /** Returns the cost of a plan; empty if the inputs give no prices. */
     public static Optional<PlanCost> of(Plan plan) {
-        Prices prices = plan.scenario().settings().prices();
-        if (prices.isEmpty()) {
+        if (plan.scenario().settings().prices().isEmpty()) {
             return Optional.empty();
         }
+        NodePrices prices = NodePrices.of(plan);
         Cluster cluster = plan.scenario().cluster();
         List<RayNode> after = plan.fleet().nodes(plan.fleet().alive());
 
@@ -50,7 +49,7 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
                         .mapToDouble(prices::priceOrZero)
                         .sum()
                 + cluster.types().stream()
-                        .mapToDouble(type -> type.maxWorkers() * prices.priceOrZero(type.sampleNode()))
+                        .mapToDouble(type -> type.maxWorkers() * prices.priceOrZero(type))
                         .sum();
         return Optional.of(new PlanCost(
                 rounded(cluster.nodes().stream()
@@ -75,7 +74,7 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
         Map<String, Map<String, Double>> byType = new TreeMap<>();
         plan.fleet().alive().stream().forEach(number -> {
             RayNode node = plan.fleet().node(number);
-            Double price = plan.scenario().settings().prices().priceOf(node);
+            Double price = NodePrices.of(plan).priceOf(node);
             if (price != null) {
                 Map<String, Double> shares = byType.computeIfAbsent(group(node), name -> new LinkedHashMap<>());
                 String resource = Stream.of(Resources.TPU, Resources.GPU)

@@ -11,8 +11,12 @@ import dev.berth.engine.cluster.NodeZoneAndMarket;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.kubernetes.KubernetesObjects;
+import dev.berth.engine.kubernetes.Machine;
+import dev.berth.engine.kubernetes.NodePool;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.provider.MachineLabels;
 import dev.berth.engine.provider.NodeProvider;
 import dev.berth.engine.provider.StockOutNodeProvider;
 import dev.berth.engine.workload.Scenario;
@@ -67,8 +71,11 @@ public record WhatIf(
         Stream<String> types = cluster.types().stream()
                 .filter(type -> !single && NodeZoneAndMarket.of(type).isWithin(lost))
                 .map(NodeType::name);
+        Stream<String> pools = cluster.kubernetes().objects().pools().stream()
+                .filter(pool -> MachineLabels.matches(lost, pool))
+                .map(NodePool::whatIfName);
         return withoutNodes(Stream.concat(without.stream(), Stream.of(lost)))
-                .outOfStock(Stream.concat(unavailable.stream(), types));
+                .outOfStock(Stream.of(unavailable.stream(), types, pools).flatMap(names -> names));
     }
 
     public WhatIf growing(String workload, int by) {
@@ -121,6 +128,11 @@ public record WhatIf(
         return unavailable.isEmpty() ? nodeProvider : new StockOutNodeProvider(nodeProvider, unavailable);
     }
 
+    /** Whether this what-if takes the Kubernetes machine away. */
+    public boolean removes(Machine machine) {
+        return !without.isEmpty() && without.stream().anyMatch(lost -> MachineLabels.matches(lost, machine));
+    }
+
     /** Whether this what-if takes the running node away. */
     public boolean removes(RayNode node, Cluster cluster) {
         return !without.isEmpty() && without.stream().anyMatch(NodeZoneAndMarket.of(node, cluster)::isWithin);
@@ -133,7 +145,14 @@ public record WhatIf(
      * @param given the flag or field that the user gave it in, for the message
      */
     public WhatIf checkedAgainst(Cluster cluster, String given) {
+        KubernetesObjects beneath = cluster.kubernetes().objects();
         for (Selector lost : without) {
+            if (beneath.machines().stream().anyMatch(machine -> MachineLabels.matches(lost, machine))
+                    || beneath.pools().stream()
+                            .anyMatch(pool ->
+                                    MachineLabels.matches(lost, pool) && unavailable.contains(pool.whatIfName()))) {
+                continue;
+            }
             List<NodeType> matching = Lists.filter(
                     cluster.types(), type -> NodeZoneAndMarket.of(type).isWithin(lost));
             if (cluster.nodes().stream()
@@ -152,7 +171,9 @@ public record WhatIf(
         }
         List<String> types = cluster.types().stream().map(NodeType::name).toList();
         for (String type : unavailable) {
-            if (!types.contains(type)) {
+            if (!types.contains(type)
+                    && beneath.pools().stream()
+                            .noneMatch(pool -> pool.whatIfName().equals(type))) {
                 String known = types.isEmpty() ? "The inputs declare none." : "The types are " + codes(types, 8) + ".";
                 throw new InputException(given, "There is no node type " + quote(type) + ". " + known);
             }

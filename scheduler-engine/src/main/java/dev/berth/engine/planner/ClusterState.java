@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.TieBreaker;
 import dev.berth.engine.plan.AutoscalerRound;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.provider.Instance;
+import dev.berth.engine.provider.KubernetesNodeProvider;
 import dev.berth.engine.provider.NodeProvider;
+import dev.berth.engine.provider.PendingHosts;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that the planner's steps change: the instances, the Ray nodes with what is free on them, and the submitted work. */
 final class ClusterState {
@@ -41,6 +45,13 @@ final class ClusterState {
     final List<Workload> resourceRequests = new ArrayList<>();
 
     final List<AutoscalerRound> rounds = new ArrayList<>();
+
+    /** Null if nothing is known that could keep a pod from starting. */
+    @Nullable
+    KubernetesNodeProvider kubernetes;
+
+    /** The instances before this position have had their chance to join. */
+    int nextToJoin;
 
     private final List<Instance> instances = new ArrayList<>();
 
@@ -61,6 +72,19 @@ final class ClusterState {
         for (RayNode node : scenario.cluster().nodes()) {
             instanceOfNode.add(instances.size());
             instances.add(Instance.alreadyRunning(node));
+        }
+    }
+
+    /** Adds the manifest's nodes whose pods do not start, and keeps the provider for the launches to come. */
+    void takeUp(KubernetesStart start) {
+        kubernetes = start.provider();
+        start.pending().forEach(this::add);
+    }
+
+    private void add(Instance instance) {
+        instances.add(instance);
+        if (instance.state() == Instance.State.PENDING && !instance.node().head()) {
+            pendingHosts.merge(requireNonNull(instance.node().type()), 1, Integer::sum);
         }
     }
 
@@ -99,10 +123,11 @@ final class ClusterState {
         int replica = type.firstFreeReplica(nextReplica.getOrDefault(type.name(), 0), takenNames);
         nextReplica.put(type.name(), replica + 1);
         for (int host = 0; host < type.hostsPerReplica(); host++) {
-            instances.add(Instance.of(type.start(replica, host, false), answer));
-        }
-        if (answer instanceof NodeProvider.Answer.StaysPending) {
-            pendingHosts.merge(type.name(), type.hostsPerReplica(), Integer::sum);
+            RayNode node = type.start(replica, host, false);
+            add(Instance.of(node, answer.ofHost(host)));
+            if (kubernetes != null) {
+                kubernetes.named(node);
+            }
         }
     }
 
@@ -120,5 +145,48 @@ final class ClusterState {
             instances.set(instance, instances.get(instance).in(Instance.State.TERMINATED));
             fleet.remove(node);
         }
+        if (kubernetes != null && !terminations.isEmpty()) {
+            kubernetes.end(Lists.map(terminations, ScalingDecision.Termination::node));
+            startPodsThatFoundRoom(kubernetes);
+        }
+    }
+
+    private void startPodsThatFoundRoom(KubernetesNodeProvider provider) {
+        for (int index = 0; index < instances.size(); index++) {
+            RayNode node = instances.get(index).node();
+            if (instances.get(index).state() == Instance.State.PENDING
+                    && provider.podOf(node.id()).isPresent()
+                    && provider.answerOf(node) instanceof NodeProvider.Answer.Starts) {
+                instances.set(index, instances.get(index).in(Instance.State.REQUESTED));
+                pendingHosts.computeIfPresent(
+                        requireNonNull(node.type()), (type, hosts) -> hosts == 1 ? null : hosts - 1);
+                nextToJoin = Math.min(nextToJoin, index);
+            }
+        }
+    }
+
+    /** Whether work on the node must wait for a launch: that of the node, or that of the machine for its pod. */
+    boolean startsLater(int node) {
+        return isLaunched(node)
+                || (kubernetes != null
+                        && node != UnitPlacements.NOWHERE
+                        && kubernetes.waitsForMachine(fleet.node(node).id()));
+    }
+
+    /** Returns the pending hosts that other work keeps from starting. The rest never start, as things are configured. */
+    List<RayNode> hostsThatMayYetStart() {
+        Map<String, List<RayNode>> byType = new LinkedHashMap<>();
+        PendingHosts.among(instances)
+                .forEach(pending -> byType.computeIfAbsent(pending.type(), type -> new ArrayList<>())
+                        .addAll(pending.hosts()));
+        List<RayNode> hosts = new ArrayList<>();
+        byType.forEach((type, pending) -> hosts.addAll(
+                kubernetes == null
+                        ? pending
+                        : pending.subList(
+                                0,
+                                kubernetes.hostsThatMayYetStart(
+                                        scenario.cluster().type(type).orElseThrow(), pending.size()))));
+        return hosts;
     }
 }

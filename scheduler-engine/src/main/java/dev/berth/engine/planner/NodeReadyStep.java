@@ -10,9 +10,6 @@ import java.util.TreeMap;
 final class NodeReadyStep {
     private final ClusterState state;
 
-    /** The instances before this position have had their chance to join. */
-    private int next;
-
     NodeReadyStep(ClusterState state) {
         this.state = state;
     }
@@ -20,10 +17,10 @@ final class NodeReadyStep {
     /** Returns the number of hosts that joined, by type. */
     Map<String, Integer> run() {
         Map<String, Integer> joined = new TreeMap<>();
-        for (; next < state.instances().size(); next++) {
-            Instance instance = state.instances().get(next);
+        for (; state.nextToJoin < state.instances().size(); state.nextToJoin++) {
+            Instance instance = state.instances().get(state.nextToJoin);
             if (instance.state() == Instance.State.REQUESTED) {
-                state.join(next);
+                state.join(state.nextToJoin);
                 joined.merge(requireNonNull(instance.node().type()), 1, Integer::sum);
             }
         }

@@ -47,7 +47,7 @@ public final class Planner {
 
     private Planner(ClusterState state) {
         this.state = state;
-        NodeProvider provider = state.whatIf.provider();
+        NodeProvider provider = state.kubernetes != null ? state.kubernetes : state.whatIf.provider();
         submit = new SubmitStep(state);
         schedule = new ScheduleStep(state);
         autoscale = new AutoscaleStep(state, provider);
@@ -64,10 +64,13 @@ public final class Planner {
     public static Plan plan(Scenario written, WhatIf whatIf, int seed) {
         Scenario given = ReleaseSpecificDemandRewriter.of(written);
         Cluster cluster = given.cluster();
-        Scenario remaining = given.withoutNodes(node -> cluster.isSuspended() || whatIf.removes(node, cluster));
+        KubernetesStart start = KubernetesStart.of(
+                given.withoutNodes(node -> cluster.isSuspended() || whatIf.removes(node, cluster)), whatIf, seed);
+        Scenario remaining = start.scenario();
         List<ScalingDecision.Termination> excess = nodesAboveLimits(remaining, whatIf);
         ClusterState state = new ClusterState(
                 withWorkEvicted(remaining, excess), whatIf, new TieBreaker(seed), cluster.takenNames());
+        state.takeUp(start);
         if (!excess.isEmpty()) {
             state.rounds.add(new AutoscalerRound(new ScalingDecision(Map.of(), List.of(), excess, Set.of()), Map.of()));
             state.terminate(excess);
@@ -180,7 +183,14 @@ public final class Planner {
             runStage(stages.get(stage), stage == 0, stage == stages.size() - 1);
         }
         return new Plan(
-                state.scenario, state.whatIf, state.fleet, state.instances(), outcomes.read(), state.rounds, gaveUp);
+                state.scenario,
+                state.whatIf,
+                state.fleet,
+                state.instances(),
+                outcomes.read(),
+                state.rounds,
+                gaveUp,
+                state.kubernetes);
     }
 
     /** Settles the actors and groups of a stage, and then its queued tasks. Placed earlier, the tasks would only delay the rest. */
@@ -235,9 +245,10 @@ public final class Planner {
 
     /** Launches and terminates what a decision says, and returns whether a node joined or ended. */
     private boolean carryOut(ScalingDecision decision) {
+        // Nodes end first, because on Kubernetes the new pods may need their room.
+        state.terminate(decision.terminate());
         launch.request(decision.launch());
         Map<String, Integer> joined = nodeReady.run();
-        state.terminate(decision.terminate());
         if (!decision.launch().isEmpty() || !decision.terminate().isEmpty()) {
             state.rounds.add(new AutoscalerRound(decision, joined));
         }

@@ -28,6 +28,10 @@ public final class UnknownVerdictMarker {
 
     /** Returns the plan with its unknown workloads marked. {@code scenario} is the one that it was planned from. */
     public static Plan mark(Scenario scenario, Plan guessed) {
+        return KubernetesVerdicts.mark(scenario, markGuesses(scenario, guessed));
+    }
+
+    private static Plan markGuesses(Scenario scenario, Plan guessed) {
         Set<String> unknown = new HashSet<>(UnseenCapacityVerdicts.of(guessed).keySet());
         if (scenario.workloads().stream().noneMatch(KnownNeedsExtractor::hasGuesses)) {
             return unknown.isEmpty() ? guessed : guessed.withUnknown(unknown);
@@ -47,7 +51,7 @@ public final class UnknownVerdictMarker {
         return unknown.isEmpty() ? guessed : guessed.withUnknown(unknown);
     }
 
-    private static Scenario leastOf(Scenario scenario) {
+    static Scenario leastOf(Scenario scenario) {
         List<Workload> all = scenario.workloads();
         List<Workload> least = new ArrayList<>();
         Set<String> emptied = new HashSet<>();

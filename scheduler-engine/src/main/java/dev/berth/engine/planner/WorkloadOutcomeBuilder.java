@@ -13,7 +13,6 @@ import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.provider.PendingHosts;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -137,20 +136,19 @@ final class WorkloadOutcomeBuilder {
     /** Work that queues has started once its first task or group has, so only the first one's nodes count. */
     private boolean waitsForLaunch(WorkloadPlacementState submission) {
         if (submission.firstStartNode != UnitPlacements.NOWHERE) {
-            return state.isLaunched(submission.firstStartNode);
+            return state.startsLater(submission.firstStartNode);
         }
         UnitPlacements units = submission.units();
         boolean queuesGroups = submission.workload.demand().queue() && !submission.isQueuedTasks();
         int neededToStart = queuesGroups ? submission.workload.bundles().size() : units.size();
-        return units.count(unit -> unit < neededToStart && state.isLaunched(units.node(unit))) > 0;
+        return units.count(unit -> unit < neededToStart && state.startsLater(units.node(unit))) > 0;
     }
 
     /** The nodes with nothing on them, and the pending hosts too: work that needs one of those waits, and is not impossible. */
     private RayCoreSchedulers emptyCluster() {
         if (emptyCluster == null) {
             Fleet empty = state.fleet.emptied();
-            PendingHosts.among(state.instances())
-                    .forEach(pending -> pending.hosts().forEach(empty::add));
+            state.hostsThatMayYetStart().forEach(empty::add);
             emptyCluster = new RayCoreSchedulers(empty, state.placers.tieBreaker());
         }
         return emptyCluster;

@@ -9,17 +9,24 @@ import java.util.List;
  * Starts the replicas that the autoscaler or a replica count asks for, or says why it cannot. It stands for Ray's
  * {@code ICloudInstanceProvider} ({@code autoscaler/v2/instance_manager/node_provider.py}).
  *
- * <p>One provider serves many plans, on several threads, so it must keep no state of its own.
+ * <p>The provider of a what-if serves many plans, on several threads, so it must keep no state. Each plan on Kubernetes has a {@link KubernetesNodeProvider} of its own.
  */
 public interface NodeProvider extends CloudAvailability {
     /** Starts everything that it is asked for. */
     NodeProvider ALWAYS_STARTS = (type, replicas, existing) -> Collections.nCopies(replicas, new Answer.Starts());
 
-    /** What becomes of one replica. The hosts of a replica start together or not at all. */
+    /** What becomes of one replica. */
     sealed interface Answer {
         record Starts() implements Answer {}
 
         record StaysPending(PendingReason reason) implements Answer {}
+
+        /** The hosts fare differently, as the pods of one replica can on Kubernetes. */
+        record ByHost(List<Answer> hosts) implements Answer {}
+
+        default Answer ofHost(int host) {
+            return this instanceof ByHost mixed ? mixed.hosts().get(host) : this;
+        }
     }
 
     /**

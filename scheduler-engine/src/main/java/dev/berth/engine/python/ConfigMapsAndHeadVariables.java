@@ -1,8 +1,7 @@
 package dev.berth.engine.python;
 
-import static java.util.Objects.requireNonNull;
-
 import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -56,22 +55,24 @@ final class ConfigMapsAndHeadVariables {
                         .filter(item -> path.equals(item.textAt("path")))
                         .findFirst()
                         .map(item -> item.require("key").text())
-                        .orElse(withinMount(path)); return configMaps.values().stream()
+                        .orElse(withinMount(path));
+        return configMaps.values().stream()
                 .flatMap(data -> data.find(key).stream())
                 .findFirst()
                 .map(DocumentParser::excerpt);
     }
 
     /** Returns a file's bare name if its folder is one at which the head mounts a volume, as for a package made of a ConfigMap. */
-private String withinMount(String path) {
- String folder = "/" + ProgramFileLookup.folderOf(path);
- boolean isMounted = requireNonNull(head).itemsAt("containers").stream()
-   .flatMap(container -> container.itemsAt("volumeMounts").stream())
-   .anyMatch(mount -> (String.valueOf(mount.textAt("mountPath")).replaceFirst("/$", "") + "/").endsWith(folder));
- return isMounted ? ProgramFileLookup.nameOf(path) : path;
-}
+    private String withinMount(String path) {
+        String folder = "/" + ProgramFileLookup.folderOf(path);
+        boolean isMounted = requireNonNull(head).itemsAt("containers").stream()
+                .flatMap(container -> container.itemsAt("volumeMounts").stream())
+                .anyMatch(mount ->
+                        (String.valueOf(mount.textAt("mountPath")).replaceFirst("/$", "") + "/").endsWith(folder));
+        return isMounted ? ProgramFileLookup.nameOf(path) : path;
+    }
 
-/** The variables of the head's container, where drivers and builders run. */
+    /** The variables of the head's container, where drivers and builders run. */
     PyDict environment() {
         PyDict variables = new PyDict();
         for (DocumentValue container : head == null

@@ -150,15 +150,27 @@ public final class PythonProgramReader implements ProgramReader {
                 .find("args")
                 .map(given -> DocumentToPythonConverter.toPython(ray.interpreter, given, ManifestValueLocation::of))
                 .orElse(new TracedValue(ray.interpreter.dict(""), ManifestValueLocation.of(application)));
-        if (path == null) { return List.of(); }
-if (!application(requests, lookup(path.location().file(), runtimeEnv), environment(runtimeEnv), path.text(), arguments, name, application)) {
- unreadable.add(whyMissing("the module of " + code(path.text())).replaceFirst("\\.$", ""));
- return List.of();
-}
-List<Workload> work = new ArrayList<>(new RequestToWorkloadConverter(requests, rules, names).workloads());
-if (work.isEmpty()) {
- requests.gaps.values().stream().limit(1).forEach(gap -> unreadable.add(gap.why() + ", at " + gap.at().location()));
-} else {
+        if (path == null) {
+            return List.of();
+        }
+        if (!application(
+                requests,
+                lookup(path.location().file(), runtimeEnv),
+                environment(runtimeEnv),
+                path.text(),
+                arguments,
+                name,
+                application)) {
+            unreadable.add(whyMissing("the module of " + code(path.text())).replaceFirst("\\.$", ""));
+            return List.of();
+        }
+        List<Workload> work = new ArrayList<>(new RequestToWorkloadConverter(requests, rules, names).workloads());
+        if (work.isEmpty()) {
+            requests.gaps.values().stream()
+                    .limit(1)
+                    .forEach(
+                            gap -> unreadable.add(gap.why() + ", at " + gap.at().location()));
+        } else {
             work.set(
                     0,
                     RequestToWorkloadConverter.withGaps(

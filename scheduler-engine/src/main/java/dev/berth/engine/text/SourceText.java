@@ -33,12 +33,12 @@ public final class SourceText {
 
         Lines(String text) {
             IntStream.Builder found = IntStream.builder().add(0);
-            char[] chars = text.toCharArray();
             boolean hasCrLf = false;
-            for (int index = 0; index < chars.length; index++) {
-                if (chars[index] == '\r' && text.startsWith("\n", index + 1)) {
+            for (int index = 0; index < text.length(); index++) {
+                char character = text.charAt(index);
+                if (character == '\r' && text.startsWith("\n", index + 1)) {
                     hasCrLf = true;
-                } else if (chars[index] == '\n' || chars[index] == '\r') {
+                } else if (character == '\n' || character == '\r') {
                     found.add(index + 1);
                 }
             }

@@ -54,6 +54,10 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
                 .findFirst();
     }
 
+    public Scenario withCluster(Cluster other) {
+        return new Scenario(settings, other, workloads);
+    }
+
     public Scenario withWorkloads(List<Workload> others) {
         return new Scenario(settings, cluster, others);
     }
@@ -74,6 +78,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
      */
     public long planningSize() {
         return cluster.nodes().size()
+                + cluster.kubernetes().objects().machines().size()
                 + workloads.size()
                 + workloads.stream()
                                 .mapToLong(workload -> workload.demand().units())

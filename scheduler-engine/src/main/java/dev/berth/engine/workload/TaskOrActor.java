@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A number of identical Ray tasks or actors, with the options of {@code ray.remote}.
  *
  * @param pool whether the actors do their work with as many of them as fit, as a Ray Data pool does
+ * @param neverRetries whether its {@link #retryOption} is written as 0
  */
 public record TaskOrActor(
         boolean actor,
@@ -19,8 +20,21 @@ public record TaskOrActor(
         @Nullable DeprecatedStrategy oldStrategy,
         @Nullable Membership inside,
         boolean queue,
-        boolean pool)
+        boolean pool,
+        boolean neverRetries)
         implements WorkloadSpec {
+    public TaskOrActor(
+            boolean actor,
+            int count,
+            ActorOptions options,
+            boolean spread,
+            @Nullable DeprecatedStrategy oldStrategy,
+            @Nullable Membership inside,
+            boolean queue,
+            boolean pool) {
+        this(actor, count, options, spread, oldStrategy, inside, queue, pool, false);
+    }
+
     public TaskOrActor(
             boolean actor,
             int count,
@@ -91,5 +105,14 @@ public record TaskOrActor(
             all.add(selector.and(oldStrategy.hard));
         }
         return all;
+    }
+
+    /** Returns the option that says how often Ray starts it again after its node is lost. */
+    public String retryOption() {
+        return retryOption(actor);
+    }
+
+    public static String retryOption(boolean actor) {
+        return actor ? "max_restarts" : "max_retries";
     }
 }

@@ -9,6 +9,11 @@ import java.util.Map;
 public interface LiveCluster extends AutoCloseable {
     Snapshot read();
 
+    /** As {@link #read}, but if Ray cannot be reached because its head's pod does not run, returns what Kubernetes has. */
+    default Snapshot readEvenWithoutHead() {
+        return read();
+    }
+
     /**
      * Reads afresh, plans the files against what it read, and works out what a push would change.
      *

@@ -132,18 +132,20 @@ class SubmissionFinderTest {
     }
 
     @Test
-void aJustfilesVariablesAreFilledAndItsParametersAreUnknown() {
- assertThat(submissions("justfile", """
+    void aJustfilesVariablesAreFilledAndItsParametersAreUnknown() {
+        assertThat(submissions("justfile", """
    workers := "4"
    zone := `cloud zone`
    train size="2": build
        ray job submit -- python app.py {{workers}} {{ size }} {{zone}}
-   """)).extracting(Submission::name, Submission::entrypoint).containsExactly(tuple("train", "python app.py 4 \"$size\" \"$UNKNOWN\""));
-}
+   """))
+                .extracting(Submission::name, Submission::entrypoint)
+                .containsExactly(tuple("train", "python app.py 4 \"$size\" \"$UNKNOWN\""));
+    }
 
-@Test
-void aKubernetesJobSubmitsWithItsVariables() {
- assertThat(entrypoints("k8s/submit.yaml", """
+    @Test
+    void aKubernetesJobSubmitsWithItsVariables() {
+        assertThat(entrypoints("k8s/submit.yaml", """
    kind: Job
    spec:
      template:
@@ -152,9 +154,10 @@ void aKubernetesJobSubmitsWithItsVariables() {
          - command: [/bin/bash, -c, 'ray job submit -- python /app/jobs/fit.py --workers $N']
            env: [{name: N, value: "6"}]
    """)).containsExactly("python jobs/fit.py --workers 6");
-}
+    }
 
-@Test void theLaunchersCommandsNameTheirCluster() {
+    @Test
+    void theLaunchersCommandsNameTheirCluster() {
         assertThat(submissions("go.sh", """
                 ray submit cluster.yaml jobs/fit.py --start -- --workers 2
                 ray exec cluster.yaml 'python /home/ubuntu/work/app.py'

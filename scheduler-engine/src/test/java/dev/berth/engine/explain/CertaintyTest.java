@@ -214,7 +214,8 @@ class CertaintyTest {
                 .contains(RuleId.SUSPENDED);
         assertThat(status(Scenarios.analyse(
                         job.replace("{name: w}", "{name: w, labels: {kueue.x-k8s.io/queue-name: q}}"))))
-                .isEqualTo(WorkloadStatus.PLACED);
+                .as("no longer suspended, but the queue is not given")
+                .isEqualTo(WorkloadStatus.UNKNOWN);
     }
 
     @Test

@@ -1,6 +1,10 @@
 package dev.berth.views.fleet;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.label.Labels;
+import dev.berth.views.machines.MachinesPicture;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.LatestOnlyBackgroundTask;
@@ -35,6 +39,7 @@ import org.kordamp.ikonli.feather.Feather;
 /** The Fleet tool window: a zoomable picture of every node, grouped by node type or by any label. */
 public final class FleetView extends BorderPane {
     private static final String BY_TYPE = "By type";
+    private static final String BY_MACHINE = "By machine";
     private static final String MAIN_RESOURCE = "Main resource";
     private static final int MAX_LISTED = 40;
     private static final double ALL_TOOLS_FROM = 380;
@@ -56,6 +61,14 @@ public final class FleetView extends BorderPane {
     private final Node empty =
             Controls.emptyState(Feather.GRID, "No nodes yet. Open a manifest, or connect to a cluster.");
     private final HBox tools;
+    private final HBox zooms;
+    private final MachinesPicture machines;
+
+    /** Whether the user chose the picture by machine; null until they choose a grouping. */
+    private @Nullable Boolean choseMachines;
+
+    /** Whether a plan has had pending pods, since when the picture stays by machine so that it shows their fix too. */
+    private boolean sawPendingPods;
 
     private @Nullable FleetSections model;
     private long modelCount;
@@ -75,7 +88,8 @@ public final class FleetView extends BorderPane {
         this.planSource = drawn;
         viewport = new DrawingViewport<>(context, "fleet", "Fleet", "Plus and minus zoom, and 0 fits.");
         legend = new Legend(context);
-        HBox zooms = new HBox(
+        machines = new MachinesPicture(context);
+        zooms = new HBox(
                 Controls.iconButton(Feather.ZOOM_OUT, "Zoom out", () -> zoom(-1)),
                 Controls.iconButton(Feather.ZOOM_IN, "Zoom in", () -> zoom(1)),
                 Controls.iconButton(Feather.CROP, "Fit", () -> zoom(0)));
@@ -86,7 +100,7 @@ public final class FleetView extends BorderPane {
             Controls.setShown(zooms, width.doubleValue() >= ZOOMS_FROM);
         });
         setTop(tools);
-        setCenter(new StackPane(viewport, empty));
+        setCenter(new StackPane(viewport, machines, empty));
         setBottom(legend);
         setMinSize(0, 0);
         viewport.addEventFilter(ScrollEvent.SCROLL, wheel -> {
@@ -122,13 +136,41 @@ public final class FleetView extends BorderPane {
     }
 
     private List<MenuItem> groupings() {
-        Stream<String> markEntries = Stream.ofNullable(model)
-                .flatMap(all -> all.shownPlan().catalog().keys().stream())
+        Stream<String> markEntries = Stream.ofNullable(planSource.getValue())
+                .flatMap(shownPlan -> shownPlan.catalog().keys().stream())
                 .filter(each -> !each.equals(Labels.NODE_ID));
-        return choices(markEntries, BY_TYPE, each -> {
+        List<MenuItem> items = new ArrayList<>(choices(markEntries, BY_TYPE, each -> {
             groupingLabel = each;
-            grouping.setText(each.isEmpty() ? BY_TYPE : "By " + each.replaceFirst(".*/", ""));
-        });
+            choseMachines = false;
+        }));
+        if (MachinesPicture.canShow(planSource.getValue())) {
+            items.add(1, Controls.menuItem(BY_MACHINE, () -> {
+                choseMachines = true;
+                refresh();
+            }));
+        }
+        return items;
+    }
+
+    /** Returns the picture by machine, which is shown in place of the nodes if that grouping is chosen or pods are pending. */
+    public MachinesPicture machines() {
+        return machines;
+    }
+
+    /** Switches between the two pictures, and returns whether the one by machine is shown. */
+    private boolean showMachines(@Nullable ShownPlan shownPlan) {
+        boolean possible = shownPlan != null && MachinesPicture.canShow(shownPlan);
+        sawPendingPods = possible && (sawPendingPods || MachinesPicture.hasPendingPods(requireNonNull(shownPlan)));
+        boolean byMachine = possible && requireNonNullElse(choseMachines, sawPendingPods);
+        String byLabel = groupingLabel.isEmpty() ? BY_TYPE : "By " + groupingLabel.replaceFirst(".*/", "");
+        grouping.setText(byMachine ? BY_MACHINE : byLabel);
+        machines.setVisible(byMachine);
+        setBottom(byMachine ? null : legend);
+        Stream.of(colours, resources, zooms).forEach(tool -> tool.setDisable(byMachine));
+        if (byMachine) {
+            machines.show(requireNonNull(shownPlan));
+        }
+        return byMachine;
     }
 
     private List<MenuItem> resources() {
@@ -173,9 +215,11 @@ public final class FleetView extends BorderPane {
         boolean nothing = shownPlan == null
                 || (shownPlan.nodes().isEmpty()
                         && shownPlan.nodesWithTakenAway().isEmpty());
-        empty.setVisible(nothing);
-        Stream.of(tools, viewport, legend).forEach(part -> part.setVisible(!nothing));
-        if (shownPlan == null || nothing) {
+        boolean byMachine = showMachines(shownPlan);
+        empty.setVisible(nothing && !byMachine);
+        tools.setVisible(!nothing || MachinesPicture.canShow(shownPlan));
+        Stream.of(viewport, legend).forEach(part -> part.setVisible(!nothing && !byMachine));
+        if (shownPlan == null || nothing || byMachine) {
             models.cancel();
             model = null;
             viewport.clear();
@@ -253,6 +297,6 @@ public final class FleetView extends BorderPane {
 
     @Override
     public void requestFocus() {
-        viewport.requestFocus();
+        (machines.isVisible() ? machines : viewport).requestFocus();
     }
 }

@@ -66,6 +66,11 @@ sealed interface InspectorBlock {
      */
     record ClauseMatches(List<SelectorMatch.Step> steps) implements InspectorBlock {}
 
-    /** A grid that shows which of the scheduler's checks each node passes. */
-    record CheckGrid(List<String> checks, List<WorkloadExplanation.Row> rows, int leftOut) implements InspectorBlock {}
+    /** A grid that shows which of the scheduler's checks each node, or each machine, passes. */
+    record CheckGrid(String rowNoun, List<String> checks, List<WorkloadExplanation.Row> rows, int leftOut)
+            implements InspectorBlock {
+        CheckGrid(List<String> checks, List<WorkloadExplanation.Row> rows, int leftOut) {
+            this("node", checks, rows, leftOut);
+        }
+    }
 }

@@ -78,6 +78,7 @@ final class InspectorPages {
                         .map(node -> node(shownPlan, node)))
                 .or(() -> Lists.first(shownPlan.slices(), each -> each.name().equals(slice))
                         .map(found -> slice(shownPlan, found)))
+                .or(() -> KubernetesPages.of(shownPlan, nodeId))
                 .orElseGet(() -> overview(shownPlan, finding));
     }
 
@@ -100,6 +101,7 @@ final class InspectorPages {
         List<Pair> hosts = new ArrayList<>();
         shownPlan.plan().launch().forEach((type, count) -> hosts.add(new Pair(type, Words.count(count, "host"))));
         addSection(page, "Launches", hosts);
+        KubernetesPages.addOverview(page, shownPlan);
         List<Pair> slices = Lists.map(shownPlan.sliceCounts(), each -> new Pair(each.shape(), each.describe()));
         addSection(page, "TPU slices after this plan", slices);
         analysis.limitsOfCheck().forEach(line -> page.add(new InspectorBlock.Sentence(line)));
@@ -160,6 +162,7 @@ final class InspectorPages {
             page.add(new InspectorBlock.Sentence(missing));
         }
         findings.forEach(finding -> page.add(new InspectorBlock.ProblemCard(new Problem(finding))));
+        KubernetesPages.addGrids(page, shownPlan, findings);
         if (missing == null) {
             shownPlan
                     .analysis()
@@ -256,6 +259,11 @@ final class InspectorPages {
                 .forEach(launch -> page.add(new InspectorBlock.Sentence(code(launch.type()) + " launches"
                         + (launch.workloads().isEmpty() ? "" : " for " + codes(launch.workloads(), 3)) + ": "
                         + launch.why() + ".")));
+        shownPlan
+                .plan()
+                .machineOf(rayNode)
+                .ifPresent(machine ->
+                        page.add(new InspectorBlock.Sentence("Its pod is on the " + machine.describe() + ".")));
         addSection(page, "Occupants", Lists.map(node.tenants(), tenant -> {
             String name = tenant.outcome().name();
             return new Pair(name, "×" + tenant.units(), tenant.held().toString(), null, name);
@@ -301,7 +309,7 @@ final class InspectorPages {
         return page;
     }
 
-    private static void addSection(List<InspectorBlock> page, String heading, List<Pair> pairs) {
+    static void addSection(List<InspectorBlock> page, String heading, List<Pair> pairs) {
         if (!pairs.isEmpty()) {
             page.add(new InspectorBlock.Heading(heading));
             List<Pair> listed = new ArrayList<>(pairs.subList(0, Math.min(pairs.size(), MAX_LISTED)));

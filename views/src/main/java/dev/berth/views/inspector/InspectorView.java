@@ -232,7 +232,8 @@ public final class InspectorView extends StackPane {
                             numbers,
                             check -> check + ": " + grid.checks().get(check - 1).replace("ray.io/", ""))));
             List<List<Cell>> rows = new ArrayList<>();
-            rows.add(row(new Cell("node", "head"), Lists.map(numbers, check -> new Cell(check.toString(), "head"))));
+            rows.add(row(
+                    new Cell(grid.rowNoun(), "head"), Lists.map(numbers, check -> new Cell(check.toString(), "head"))));
             for (WorkloadExplanation.Row row : grid.rows()) {
                 rows.add(row(
                         new Cell(row.name(), "", row.name() + " " + row.verdict()),
@@ -241,7 +242,7 @@ public final class InspectorView extends StackPane {
                                 passes -> passes ? new Cell("✓", "good", "passes") : new Cell("✗", "bad", "fails"))));
             }
             table.show(rows);
-            more.setText(Words.count(grid.leftOut(), "more node") + " not shown");
+            more.setText(Words.count(grid.leftOut(), "more " + grid.rowNoun()) + " not shown");
             Controls.setShown(more, grid.leftOut() > 0);
         });
     }

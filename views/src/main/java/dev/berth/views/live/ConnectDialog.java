@@ -55,9 +55,14 @@ public final class ConnectDialog {
             rayToken.setSelected(old.usesRayToken());
             form.add(rayToken, 1, form.getRowCount());
             TextField ca = field(form, "CA file", old.caFile(), "for HTTPS with a private CA");
-            TextField cluster = field(form, "RayCluster", old.rayCluster(), "its name, to read node types");
+            TextField cluster =
+                    field(form, "RayCluster", old.rayCluster(), "its name, to read node types and machines");
             TextField namespace = field(form, "Namespace", old.namespace(), "the context's");
             TextField context = field(form, "Context", old.context(), "the kubeconfig's current one");
+            form.addRow(
+                    form.getRowCount(),
+                    Controls.label("Or pick", "muted"),
+                    new RayClusterPicker(liveConnection, context, namespace, cluster));
             ChoiceBox<String> colour = new ChoiceBox<>(FXCollections.observableArrayList(ConnectionSettings.COLOURS));
             colour.setValue(old.colour());
             colour.setAccessibleText("Colour");

@@ -14,6 +14,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.kubernetes.NodePool;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.wording.Words;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -65,6 +67,7 @@ public final class DrillCommand extends AbstractFileInputCommand {
                                             .put("stops", failure.stops())
                                             .put("returns", failure.needsLaunch())
                                             .put("launch", failure.launch())
+                                            .putIfNotEmpty("kubernetes_launch", failure.machinesAdded())
                                             .put(
                                                     "per_hour",
                                                     failure.cost() == null
@@ -96,8 +99,12 @@ public final class DrillCommand extends AbstractFileInputCommand {
                                 + (failure.certain() ? "" : " ?"),
                         new TextTable.Cell(Terminal.Style.RED, Words.list(failure.stops(), 3)),
                         Words.list(failure.needsLaunch(), 3),
-                        failure.launch().entrySet().stream()
-                                .map(type -> type.getValue() + " " + type.getKey())
+                        Stream.concat(
+                                        failure.launch().entrySet().stream()
+                                                .map(type -> type.getValue() + " " + type.getKey()),
+                                        failure.machinesAdded().entrySet().stream()
+                                                .map(pool ->
+                                                        pool.getValue() + " " + NodePool.NAME_PREFIX + pool.getKey()))
                                 .collect(joining(", ")),
                         failure.cost() == null
                                 ? ""

@@ -1,8 +1,10 @@
 package dev.berth.app.cli.option;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.kubernetes.KubeRayClient;
+import dev.berth.app.live.kubernetes.KubernetesObjectsReader;
 import dev.berth.app.push.HttpClusterGateway;
 import dev.berth.app.store.DataFolderLocator;
 import dev.berth.app.store.FileConsoleStateStore;
@@ -26,7 +28,8 @@ public final class LiveOptions {
     @Option(
             names = "--raycluster",
             paramLabel = "NAME",
-            description = "Take node types from this RayCluster, through your kubeconfig.")
+            description =
+                    "Take node types from this RayCluster, and the machines, pods, quotas and queues beneath it, through your kubeconfig.")
     @Nullable
     public String rayCluster;
 
@@ -90,10 +93,11 @@ public final class LiveOptions {
                 connection.context());
     }
 
-    /** Fetches only the RayCluster manifest from Kubernetes, for a plan without a dashboard. */
+    /** Fetches the RayCluster manifest and what lies beneath it from Kubernetes, for a plan without a dashboard. */
     public SourceText manifest(Terminal terminal, String name) {
         try (KubeRayClient kubernetes = new KubeRayClient(connection(""), terminal.environment(), timeout())) {
-            return KubeRayClient.asInput(kubernetes.get(KubeRayClient.CLUSTERS, name));
+            ObjectNode cluster = kubernetes.get(KubeRayClient.CLUSTERS, name);
+            return KubernetesObjectsReader.read(kubernetes, cluster).asInput(cluster);
         }
     }
 }

@@ -44,6 +44,7 @@ public final class PlanJson {
                 .putEach("workloads", plan.outcomes(), outcome -> workload(analysis, outcome))
                 .put("launch", plan.launch())
                 .put("terminate", plan.terminated())
+                .putAll(KubernetesReport.json(plan))
                 .putIfNotEmpty("pending", Lists.map(plan.pendingHosts(), PlanJson::pendingHosts))
                 .put("findings", findings(analysis.findings(), fixes))
                 .putIfNotEmpty("slices", slices)

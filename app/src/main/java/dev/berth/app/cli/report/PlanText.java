@@ -17,6 +17,7 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.provider.PendingHosts;
+import dev.berth.engine.provider.PendingReason;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -82,7 +83,14 @@ public record PlanText(Terminal terminal) {
         unknown(analysis.missing());
         section("Not certain", doubts);
         section("Launches", launches(plan.launch(), plan.overall().decision()));
-        section("Pending", Lists.map(plan.pendingHosts(), PendingHosts::describe));
+        KubernetesReport.print(plan, this);
+        section(
+                "Pending",
+                plan.pendingHosts().stream()
+                        .filter(hosts ->
+                                plan.kubernetes().isEmpty() || hosts.reason().kind() == PendingReason.Kind.OUT_OF_STOCK)
+                        .map(PendingHosts::describe)
+                        .toList());
         terminations(plan.terminations());
         section("Autoscaling maximum", maximums);
         List<String> slices =

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import okhttp3.HttpUrl;
@@ -71,19 +72,8 @@ final class KubeContext {
      * @param contextName null for the current context
      */
     static KubeContext load(Map<String, String> environment, @Nullable String contextName) {
-        String variable = environment.getOrDefault("KUBECONFIG", "");
-        String searchPath = variable.isEmpty()
-                ? DataFolderLocator.user(environment).resolve(".kube/config").toString()
-                : variable;
-        List<Path> files = Arrays.stream(searchPath.split(File.pathSeparator))
-                .filter(name -> !name.isEmpty())
-                .map(name -> Path.of(name).toAbsolutePath())
-                .filter(file -> !Files.notExists(file))
-                .toList();
-        if (files.isEmpty()) {
-            throw new InputException(searchPath, "There is no kubeconfig here. Set KUBECONFIG.");
-        }
-
+        String searchPath = searchPath(environment);
+        List<Path> files = files(searchPath);
         String name = contextName;
         List<NamedContext> contexts = new ArrayList<>();
         List<NamedCluster> clusters = new ArrayList<>();
@@ -109,6 +99,34 @@ final class KubeContext {
                 .map(userName -> find("user", userName, users, NamedAuthInfo::getName, searchPath))
                 .orElseGet(NamedAuthInfo::new);
         return new KubeContext(context, cluster, user, searchPath);
+    }
+
+    static List<String> names(Map<String, String> environment) {
+        return files(searchPath(environment)).stream()
+                .flatMap(file -> requireNonNullElse(parse(file).getContexts(), List.<NamedContext>of()).stream())
+                .map(NamedContext::getName)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    private static String searchPath(Map<String, String> environment) {
+        String variable = environment.getOrDefault("KUBECONFIG", "");
+        return variable.isEmpty()
+                ? DataFolderLocator.user(environment).resolve(".kube/config").toString()
+                : variable;
+    }
+
+    private static List<Path> files(String searchPath) {
+        List<Path> files = Arrays.stream(searchPath.split(File.pathSeparator))
+                .filter(name -> !name.isEmpty())
+                .map(name -> Path.of(name).toAbsolutePath())
+                .filter(file -> !Files.notExists(file))
+                .toList();
+        if (files.isEmpty()) {
+            throw new InputException(searchPath, "There is no kubeconfig here. Set KUBECONFIG.");
+        }
+        return files;
     }
 
     private static io.fabric8.kubernetes.api.model.Config parse(Path file) {

@@ -10,26 +10,38 @@ import dev.berth.app.live.http.HttpSafeguards;
 import dev.berth.app.live.http.Json;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.kubernetes.QueueName;
 import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
 import dev.berth.service.live.ClusterException;
 import dev.berth.service.live.ConnectionSettings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and patches KubeRay's RayCluster and RayService objects in one namespace, using the user's kubeconfig. */
+/** Reads and patches KubeRay's RayCluster and RayService objects in one namespace, and lists other objects, using the user's kubeconfig. */
 public final class KubeRayClient implements AutoCloseable {
     public static final String CLUSTERS = "rayclusters";
     public static final String SERVICES = "rayservices";
     private static final int MAX_EXCERPT_LENGTH = 200;
+    private static final int PAGE_SIZE = 500;
+    private static final int MOST_PAGES = 1000;
+    private static final List<String> PLACEMENT_LABELS = Stream.concat(
+                    Arrays.stream(QueueName.Scheduler.values()).map(scheduler -> scheduler.label),
+                    Stream.of("ray.io/scheduler-name", "priorityClassName"))
+            .toList();
 
     private final KubeContext context;
     private final HttpUrl server;
@@ -89,13 +101,70 @@ public final class KubeRayClient implements AutoCloseable {
     }
 
     /**
-     * Returns a RayCluster as a manifest for a dry run. Its metadata and status are left out, because they change
-     * constantly.
+     * Returns a RayCluster as a manifest for a dry run. Of its metadata, only what decides where its pods go is kept, and none of its status,
+     * because the rest changes constantly.
      */
     public static SourceText asInput(ObjectNode cluster) {
+        ObjectNode kept = cluster.deepCopy().retain("apiVersion", "kind", "metadata", "spec");
+        ObjectNode metadata = kept.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
+        metadata.withObjectProperty("labels").retain(PLACEMENT_LABELS);
+        metadata.withObjectProperty("annotations").retain("kueue.x-k8s.io/elastic-job");
+        metadata.removeIf(value -> value.isObject() && value.isEmpty());
         return new SourceText(
-                "raycluster/" + cluster.at("/metadata/name").asText(),
-                YamlWriter.document(Json.map(cluster.deepCopy().retain("apiVersion", "kind", "spec"))));
+                "raycluster/" + cluster.at("/metadata/name").asText(), YamlWriter.document(Json.map(kept)));
+    }
+
+    public static List<String> contexts(Map<String, String> environment) {
+        return KubeContext.names(environment);
+    }
+
+    public String namespace() {
+        return namespace;
+    }
+
+    /** Returns the RayClusters that the user may list, each as {@code NAMESPACE/NAME}: those of all namespaces, or else of this one. */
+    public List<String> rayClusters() {
+        List<String> names = new ArrayList<>();
+        Consumer<JsonNode> add = item -> names.add(item.at("/metadata/namespace")
+                        .asText() + "/" + item.at("/metadata/name").asText());
+        try {
+            list("apis/ray.io/v1/" + CLUSTERS, null, add);
+        } catch (ClusterException refused) {
+            if (refused.status() != 403) {
+                throw refused;
+            }
+            list("apis/ray.io/v1/namespaces/" + namespace + "/" + CLUSTERS, null, add);
+        }
+        return names;
+    }
+
+    /** Lists a collection in pages, so that a large one is never in memory whole. */
+    void list(String path, @Nullable String fieldSelector, Consumer<JsonNode> action) {
+        String next = "";
+        for (int page = 0; page == 0 || !next.isEmpty(); page++) {
+            if (page == MOST_PAGES) {
+                throw new ClusterException("Kubernetes lists more than " + MOST_PAGES * PAGE_SIZE + " objects at "
+                        + path + ", the most that Berth reads.");
+            }
+            HttpUrl.Builder url =
+                    server.newBuilder().addPathSegments(path).addQueryParameter("limit", String.valueOf(PAGE_SIZE));
+            if (fieldSelector != null) {
+                url.addQueryParameter("fieldSelector", fieldSelector);
+            }
+            if (!next.isEmpty()) {
+                url.addQueryParameter("continue", next);
+            }
+            ObjectNode answer = send(new Request.Builder().url(url.build()), Words.fileName(path));
+            answer.path("items").forEach(action);
+            next = answer.at("/metadata/continue").asText("");
+        }
+    }
+
+    ObjectNode get(String path) {
+        return send(
+                new Request.Builder()
+                        .url(server.newBuilder().addPathSegments(path).build()),
+                Words.fileName(path));
     }
 
     private HttpUrl.Builder url(String plural, String name) {

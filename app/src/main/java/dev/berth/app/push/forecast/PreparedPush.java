@@ -54,7 +54,7 @@ public record PreparedPush(
             String pushId) {
         Optional<ObjectNode> rayCluster = clients.rayCluster();
         SnapshotWithRawDetails reading = SnapshotReader.read(clients.dashboard(), rayCluster.orElse(null));
-        Snapshot snapshot = reading.snapshot();
+        Snapshot snapshot = clients.withKubernetes(reading.snapshot(), rayCluster.orElse(null));
         DryRunInputs inputs = snapshot.with(files, resolver).withPrograms(null);
         PushProposalBuilder draft = new PushProposalBuilder();
         JobChangeDrafter jobs = new JobChangeDrafter(draft, clients.dashboard(), variables);

@@ -8,8 +8,10 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.compatibility.OutcomeAffectingFeatureFinder;
 import dev.berth.engine.compatibility.UsedRayFeatureFinder;
+import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
+import dev.berth.engine.explain.kubernetes.WaitsForPodsRule;
 import dev.berth.engine.explain.rule.PlannedWorkload;
 import dev.berth.engine.explain.rule.Rule;
 import dev.berth.engine.explain.rule.UnsatisfiableRequest;
@@ -124,6 +126,10 @@ public final class CauseFinder {
         if (room != null) {
             return MayFitUnseenNodeExplainer.of(workload, room, subject.evidence().cluster);
         }
+        CachedPlanQueries withRoom = subject.evidence().withRoomForAllPods().orElse(null);
+        if (withRoom != null) {
+            return throughBothLayers(subject, withRoom);
+        }
         Resources free = outcome.trace().freeWhenRefused();
         if (free != null && workload.spec() instanceof PlacementGroup group) {
             return List.of(TooLittleFreeForLibraryExplainer.of(workload, group.needsFree(), free));
@@ -145,6 +151,19 @@ public final class CauseFinder {
             return noDomain;
         }
         return outcome.status() == WorkloadStatus.WAITING ? whyItWaits(subject) : whyItNeverRuns(subject);
+    }
+
+    /** Ray's own causes are those that remain when every pod starts. The pods are a cause too if the work would fare better then. */
+    private static List<Finding> throughBothLayers(PlannedWorkload subject, CachedPlanQueries withRoom) {
+        WorkloadOutcome then = withRoom.plan.outcome(subject.workload().name()).orElseThrow();
+        List<Finding> findings = new ArrayList<>();
+        if (then.status().compareTo(subject.outcome().status()) < 0) {
+            findings.addAll(WaitsForPodsRule.match(subject));
+        }
+        if (!then.status().runs()) {
+            findings.addAll(causes(new PlannedWorkload(withRoom, then)));
+        }
+        return findings;
     }
 
     /** Waiting work can have three findings: a pin, what it waits for, and why no node is launched for it. */

@@ -6,11 +6,16 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.kubernetes.KubernetesLayer;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.UnseenCapacityVerdicts;
 import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.planner.KubernetesVerdicts;
+import dev.berth.engine.planner.Planner;
+import dev.berth.engine.provider.Instance;
+import dev.berth.engine.provider.KubernetesNodeProvider;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
 import java.util.HashMap;
@@ -28,6 +33,9 @@ public final class CachedPlanQueries {
     private final Map<Bundle, ResourceShortage> shortages = new HashMap<>();
     private final Map<String, Map<String, Integer>> wantedHosts = new HashMap<>();
     private @Nullable Fleet emptied;
+    private @Nullable CachedPlanQueries withRoom;
+    private @Nullable Plan afterGivingUp;
+    private boolean askedAfterGivingUp;
     private @Nullable Map<String, TpuSlice> slices;
 
     private @Nullable Map<String, CapacityInputsMayOmit> unseenCapacity;
@@ -49,6 +57,31 @@ public final class CachedPlanQueries {
     public boolean mayLaunch(NodeType type) {
         return catalog.declaredTypes().number(type.name()) >= 0
                 && plan.whatIf().provider().canLaunch(type);
+    }
+
+    /** Returns the same plan as it would be if Kubernetes had room for every pod; empty if no pod is pending in this one. */
+    public Optional<CachedPlanQueries> withRoomForAllPods() {
+        KubernetesNodeProvider provider = plan.kubernetes().orElse(null);
+        if (withRoom == null
+                && provider != null
+                && plan.instances().stream().anyMatch(instance -> instance.state() == Instance.State.PENDING)) {
+            withRoom = new CachedPlanQueries(Planner.plan(
+                    plan.scenario().withCluster(provider.cluster().withKubernetes(KubernetesLayer.NONE)),
+                    plan.whatIf()));
+        }
+        return Optional.ofNullable(withRoom);
+    }
+
+    /** Returns the plan once Ray has given up on the pods that stay pending; empty if no other group could launch. */
+    public Optional<Plan> afterRayGivesUp() {
+        if (!askedAfterGivingUp) {
+            askedAfterGivingUp = true;
+            afterGivingUp = plan.kubernetes()
+                    .flatMap(provider ->
+                            KubernetesVerdicts.afterRayGivesUp(plan.scenario().withCluster(provider.cluster()), plan))
+                    .orElse(null);
+        }
+        return Optional.ofNullable(afterGivingUp);
     }
 
     public Fleet emptied() {

@@ -22,6 +22,8 @@ public final class ClusterRules {
             new BrokenSliceRule(),
             new NodesDifferFromManifestRule(),
             new PendingOrFailedNodesRule(),
+            new HeadMemoryRule(),
+            new ObjectsKeepNodeRule(),
             new IncompleteSnapshotRule());
 
     private ClusterRules() {}

@@ -57,6 +57,11 @@ public final class DocumentParser {
         return withoutEmpty(parse(source, DocumentBuilder::keeping));
     }
 
+    /** Parses a part of a text as YAML. The values have their places in the whole text. */
+    public static List<DocumentValue> parseRange(SourceText source, int start, int end) {
+        return withoutEmpty(new YamlDocumentParser(source, start, end, DocumentBuilder.keeping(source)).parse());
+    }
+
     /** Parses the text that a template gave. Locations refer to the template. */
     public static List<DocumentValue> parse(ExpandedText text) {
         return ExpandedTextParser.parse(text);

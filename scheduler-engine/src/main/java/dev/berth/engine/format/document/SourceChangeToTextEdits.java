@@ -1,5 +1,6 @@
 package dev.berth.engine.format.document;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.SourceChange;
@@ -25,6 +26,8 @@ final class SourceChangeToTextEdits {
         } else if (change instanceof SourceChange.Rewrite rewrite) {
             return DocumentEdits.replaceEntries(
                     value, rewrite.dropped().stream().map(value::keyOf).toList(), rewrite.arguments());
+        } else if (change instanceof SourceChange.Append append) {
+            return DocumentEdits.confinedTo(value, append(value, append));
         } else if (change instanceof SourceChange.Put put) {
             return DocumentEdits.confinedTo(
                     value, List.of(DocumentEdits.put(value, value.path(put.field()), put.value())));
@@ -34,6 +37,15 @@ final class SourceChangeToTextEdits {
                 change instanceof SourceChange.Extend extend
                         ? extend(value, extend)
                         : select(value, (SourceChange.AddBundleClauses) change));
+    }
+
+    private static List<TextEdit> append(DocumentValue owner, SourceChange.Append change) {
+        String key = owner.keyOf(change.field());
+        DocumentValue list = owner.get(key);
+        if (list == null || list.items().isEmpty()) {
+            return List.of(DocumentEdits.put(owner, key, change.items()));
+        }
+        return Lists.map(change.items(), item -> DocumentEdits.append(list, item));
     }
 
     private static List<TextEdit> extend(DocumentValue owner, SourceChange.Extend change) {

@@ -45,6 +45,7 @@ final class TaskOrActorKindCodec extends WorkloadKindCodec<TaskOrActor> {
         List<SchemaKey> keys = new ArrayList<>(RayArgumentReader.ACTOR_KEYS);
         keys.addAll(List.of(
                 SchemaKey.integer("count", 0).titled("Count"), STRATEGY, SchemaKey.of("queue", SchemaKey.FLAG)));
+        keys.add(SchemaKey.integer(TaskOrActor.retryOption(actor), -1));
         if (actor) {
             keys.add(SchemaKey.of("pool", SchemaKey.FLAG));
         }
@@ -76,7 +77,8 @@ final class TaskOrActorKindCodec extends WorkloadKindCodec<TaskOrActor> {
                 old,
                 inside,
                 item.flagAt("queue"),
-                item.flagAt("pool"));
+                item.flagAt("pool"),
+                item.wholeAt(TaskOrActor.retryOption(actor), -1, Integer.MAX_VALUE, -1) == 0);
     }
 
     private static TaskOrActor.Membership membership(DocumentValue strategy, int count) {
@@ -128,7 +130,9 @@ final class TaskOrActorKindCodec extends WorkloadKindCodec<TaskOrActor> {
         MapBuilder fields = new MapBuilder()
                 .putIf(remote.count() != 1, "count", remote.count())
                 .putAll(WorkloadToMapConverter.actorOptions(remote.options()));
-        fields.putIf(remote.queue(), "queue", true).putIf(remote.pool(), "pool", true);
+        fields.putIf(remote.queue(), "queue", true)
+                .putIf(remote.pool(), "pool", true)
+                .putIf(remote.neverRetries(), remote.retryOption(), 0);
         if (remote.inside() != null) {
             List<Integer> bundles = remote.inside().bundles();
             MapBuilder strategy = new MapBuilder()

@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads KubeRay's objects (RayCluster, RayService, RayJob and RayCronJob), and skips all other Kubernetes objects. */
+/** Reads KubeRay's objects (RayCluster, RayService, RayJob and RayCronJob), and hands all other Kubernetes objects to the reader of what lies beneath. */
 public final class KubeRayObjectReader {
     private static final List<String> KINDS = List.of("RayCluster", "RayService", "RayJob", "RayCronJob");
 
@@ -51,10 +51,18 @@ public final class KubeRayObjectReader {
             builder.foundAnything = true;
             new KubeRayObjectReader(builder.noteRepeatedKeys(object), builder).read(kind, object.require("spec"));
         } else if (kind.endsWith("List")) {
-            InputErrorCollector.each(object.itemsAt("items"), item -> read(item, builder));
+            InputErrorCollector.each(object.itemsAt("items"), item -> {
+                if (item.has("kind") || kind.equals("List")) {
+                    read(item, builder);
+                } else {
+                    builder.kubernetes.add(item);
+                }
+            });
         } else if (String.valueOf(object.textAt("apiVersion")).startsWith("ray.io/")
                 && SpellingSuggestions.nearest(kind, KINDS).isPresent()) {
             object.require("kind").oneOf(KINDS);
+        } else {
+            builder.kubernetes.add(object);
         }
     }
 

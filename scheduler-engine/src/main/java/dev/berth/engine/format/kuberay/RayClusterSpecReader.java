@@ -62,6 +62,8 @@ final class RayClusterSpecReader {
             List.of("minReplicas"),
             Field.MAX_WORKERS,
             List.of("maxReplicas"),
+            Field.START_PARAMS,
+            List.of("rayStartParams"),
             Field.HOSTS_PER_REPLICA,
             List.of("numOfHosts"));
     static final String HEAD_TYPE = "headgroup";

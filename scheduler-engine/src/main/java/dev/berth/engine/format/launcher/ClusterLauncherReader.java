@@ -42,6 +42,9 @@ public final class ClusterLauncherReader {
     private static final double DEFAULT_IDLE_MINUTES = 5;
     private static final String ON_PREMISES_TYPE = "local.cluster.node";
     /** Matches the names of AWS and Azure machine types that have GPUs. */
+    private static final PodConstraints ON_SPOT =
+            new PodConstraints(Map.of(), Map.of(), List.of(), Map.of(Labels.MARKET_TYPE, Set.of("spot")));
+
     private static final Pattern GPU_MACHINE = Pattern.compile("(?:[gp]|gr)\\d.*|Standard_N.*");
 
     private final DocumentValue file;
@@ -159,7 +162,16 @@ public final class ClusterLauncherReader {
                 hosts,
                 entry.amountAt("idle_timeout_s"),
                 entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
-                new NodeType.Started(tpu, detected, Map.of(), PodConstraints.NONE, new UnknownFields(unknown)),
+                new NodeType.Started(
+                        tpu,
+                        detected,
+                        Map.of(),
+                        entry.find("node_config")
+                                        .filter(ClusterLauncherReader::isSpot)
+                                        .isPresent()
+                                ? ON_SPOT
+                                : PodConstraints.NONE,
+                        new UnknownFields(unknown)),
                 NodeType.Manager.LAUNCHER,
                 entry));
         remarks.addAll(UnquotedValueCheck.nonStringFindings(
@@ -168,6 +180,17 @@ public final class ClusterLauncherReader {
                         .flatMap(given -> given.entries().stream())));
         remarks.addAll(MisspeltKeyCheck.among(entry, TYPE_KEYS, entry.key()));
         replicas.put(entry.key(), (long) min);
+    }
+
+    /** Whether a node config asks GCP, AWS or Azure for a machine that the cloud may take back. */
+    private static boolean isSpot(DocumentValue config) {
+        if (config.isScalar()) {
+            return config.key().matches("preemptible|spot")
+                    ? config.text().equalsIgnoreCase("true")
+                    : config.key().matches("provisioningModel|MarketType|priority")
+                            && config.text().equalsIgnoreCase("spot");
+        }
+        return (config.isList() ? config.items() : config.entries()).stream().anyMatch(ClusterLauncherReader::isSpot);
     }
 
     private static boolean hasGpus(DocumentValue machine) {

@@ -46,7 +46,8 @@ public final class ClusterMerger {
 
     /** Sets the live cluster. Call this before any file is read. */
     public void addLive(Cluster cluster) {
-        connected = cluster;
+        // A cluster whose head has no pod yet has no state at all, and is planned from its manifest.
+        connected = cluster.equals(Cluster.EMPTY) ? null : cluster;
     }
 
     void addScenarioCluster(DocumentValue cluster) {

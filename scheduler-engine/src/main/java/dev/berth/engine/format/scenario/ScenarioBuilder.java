@@ -11,6 +11,7 @@ import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.format.kind.RepeatedKeyCheck;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.kubernetes.KubernetesLayerBuilder;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Placeholder;
@@ -31,6 +32,7 @@ public final class ScenarioBuilder {
     public final RayRelease release;
     public final ProgramReader programs;
     public final ClusterMerger cluster;
+    public final KubernetesLayerBuilder kubernetes = new KubernetesLayerBuilder();
     public final List<Workload> workloads = new ArrayList<>();
     /** The placeholders with no value that something was read in place of. */
     public final List<Placeholder> unfilled = new ArrayList<>();
@@ -69,6 +71,7 @@ public final class ScenarioBuilder {
                 () -> document.allowOnly(SchemaKey.names(ScenarioSchema.ROOT.parts())),
                 () -> document.find("settings").ifPresent(this::settings),
                 () -> document.find("prices").ifPresent(list -> prices = prices.and(ScenarioPricesCodec.read(list))),
+                () -> document.find("kubernetes").ifPresent(kubernetes::addSection),
                 () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
                 () -> InputErrorCollector.each(
                         document.itemsAt("workloads"),

@@ -28,6 +28,8 @@ public final class ScenarioWriter {
                 .putIfNotEmpty(
                         "prices", ScenarioPricesCodec.write(scenario.settings().prices()))
                 .putIf(scenario.cluster().origins().scaling() != null, "cluster", cluster(scenario.cluster()))
+                .putIfNotEmpty(
+                        "kubernetes", scenario.cluster().kubernetes().section().get())
                 .put("workloads", Lists.map(scenario.workloads(), ScenarioWriter::workload))
                 .map();
     }

@@ -8,7 +8,6 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.kind.RemoteCode;
 import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
@@ -124,7 +123,8 @@ public final class ServeConfigReader {
                     application));
         }
         List<String> reasons = builder.programs.takeUnreadable();
-List<Finding> unreadable = Lists.map(reasons,
+        List<Finding> unreadable = Lists.map(
+                reasons,
                 why -> RuleId.OPTIONS_IN_CODE
                         .warning(
                                 application.nearest("import_path"),

@@ -47,8 +47,8 @@ public final class RayApiModel implements WorkRequestListener {
             "ray\\.(dag|workflow|job_submission|util\\.(multiprocessing|joblib|dask|spark|iter)|train\\..*Trainer\\.).*"
                     + "|(modin|daft|raydp|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
 
-    private static final Pattern STARTS_A_PROGRAM =
-            Pattern.compile("os\\.(system|popen|exec\\w*|spawn\\w*)|(subprocess|runpy)\\.(?!\\w*(Error|Expired|Process)$).*");
+    private static final Pattern STARTS_A_PROGRAM = Pattern.compile(
+            "os\\.(system|popen|exec\\w*|spawn\\w*)|(subprocess|runpy)\\.(?!\\w*(Error|Expired|Process)$).*");
 
     /** A command line that may be Ray's or Python's, and so may start work. */
     private static final Pattern MAY_RUN_RAY = Pattern.compile(

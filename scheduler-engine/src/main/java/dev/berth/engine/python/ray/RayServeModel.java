@@ -57,10 +57,10 @@ public final class RayServeModel {
     private static final String RUN_TARGET = "RunTarget";
     private static final int DEEPEST = 64;
 
-/** Options that take no resources, and that Ray 2.54 refuses. Many programs are still written, and run, with them. */
-private static final List<String> REMOVED_OPTIONS = List.of("route_prefix", "max_concurrent_queries");
+    /** Options that take no resources, and that Ray 2.54 refuses. Many programs are still written, and run, with them. */
+    private static final List<String> REMOVED_OPTIONS = List.of("route_prefix", "max_concurrent_queries");
 
-private static final int LAST_SURE_TO_TAKE_REMOVED_OPTIONS = 2030;
+    private static final int LAST_SURE_TO_TAKE_REMOVED_OPTIONS = 2030;
 
     private final RayApiModel ray;
     /** The requests of each application that runs. */
@@ -367,10 +367,19 @@ private static final int LAST_SURE_TO_TAKE_REMOVED_OPTIONS = 2030;
                         .filter(entry -> entry.require("name").text().equals(name))
                         .findFirst()
                         .orElse(null);
-        ray.unmodelled.checkArguments(options, Stream.concat(WorkloadKinds.SERVE.configKeys().stream(), REMOVED_OPTIONS.stream()).toList(), "ray.serve.deployment");
-for (String removed : Lists.filter(REMOVED_OPTIONS, key -> options.get(key) != null && ray.rules.number() > LAST_SURE_TO_TAKE_REMOVED_OPTIONS)) {
- ray.requests.suppliableGap(requireNonNull(options.entries.get(removed)).key(), "recent releases of Ray refuse " + code(removed) + " on a deployment. Remove it, or give an older release with `--ray-version`");
-}
+        ray.unmodelled.checkArguments(
+                options,
+                Stream.concat(WorkloadKinds.SERVE.configKeys().stream(), REMOVED_OPTIONS.stream())
+                        .toList(),
+                "ray.serve.deployment");
+        for (String removed : Lists.filter(
+                REMOVED_OPTIONS,
+                key -> options.get(key) != null && ray.rules.number() > LAST_SURE_TO_TAKE_REMOVED_OPTIONS)) {
+            ray.requests.suppliableGap(
+                    requireNonNull(options.entries.get(removed)).key(),
+                    "recent releases of Ray refuse " + code(removed)
+                            + " on a deployment. Remove it, or give an older release with `--ray-version`");
+        }
         PyDict arguments = ray.frozen(options.pick(WorkloadKinds.SERVE.configKeys()), at);
         if (overrides != null && (overrides.has(REPLICAS) || overrides.has(SCALING))) {
             spellOutAuto(arguments, at);

@@ -21,11 +21,13 @@ import dev.berth.engine.python.stdlib.DeepAndShallowCopier;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
+import dev.berth.engine.python.value.PyInt;
 import dev.berth.engine.python.value.PyList;
 import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PyStr;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.workload.TaskOrActor;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -309,6 +311,10 @@ public final class TaskAndActorModel {
         if (strategy != null) {
             PlacementGroupModel.plainStrategy(requireNonNull(options.get(STRATEGY)))
                     .ifPresent(plain -> arguments.entries.put(STRATEGY, new PyDict.Entry(plain, strategy.key())));
+        }
+        TracedValue retries = options.given(TaskOrActor.retryOption(actor));
+        if (retries != null && retries.value().equals(new PyInt(0))) {
+            arguments.put(TaskOrActor.retryOption(actor), retries);
         }
         if (!actor) {
             arguments.put("queue", TracedValue.of(true, at.fixed()));

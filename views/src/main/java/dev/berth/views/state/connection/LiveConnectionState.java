@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.beans.property.IntegerProperty;
@@ -118,6 +119,24 @@ public final class LiveConnectionState {
         refresh();
     }
 
+    /** Lists the kubeconfig's contexts in the background. Exactly one of the two callbacks runs, on the FX thread. */
+    public void listKubeContexts(Consumer<List<String>> onListed, Consumer<String> onFailed) {
+        threads.runInBackground(
+                threads.files(),
+                services.clusters()::kubeContexts,
+                onListed,
+                failed -> onFailed.accept(FailureMessages.describe(failed)));
+    }
+
+    /** Lists a context's RayClusters in the background, each as {@code NAMESPACE/NAME}. */
+    public void listRayClusters(String context, Consumer<List<String>> onListed, Consumer<String> onFailed) {
+        threads.runInBackground(
+                threads.network(),
+                () -> services.clusters().rayClusters(context),
+                onListed,
+                failed -> onFailed.accept(FailureMessages.describe(failed)));
+    }
+
     public void disconnect() {
         cluster().ifPresent(open -> threads.network().execute(open::close));
         cluster = null;
@@ -145,7 +164,7 @@ public final class LiveConnectionState {
         }
         readInProgress = true;
         Supplier<Snapshot> read = () -> {
-            Snapshot snapshot = source.read();
+            Snapshot snapshot = source.readEvenWithoutHead();
             // Render the snapshot's text now, on the background thread, so that the FX thread finds it cached.
             snapshot.running().text();
             return snapshot;
@@ -168,7 +187,11 @@ public final class LiveConnectionState {
             requireNonNull(recorder).recordFailedRead(error);
             return;
         }
-        requireNonNull(recorder).recordSnapshot(snapshot);
+        if (snapshot.rayRuns()) {
+            requireNonNull(recorder).recordSnapshot(snapshot);
+        } else {
+            requireNonNull(recorder).recordFailedRead("The head's pod does not run.");
+        }
         Snapshot before = planner.snapshot().get();
         if (before == null) {
             documents.closeUntouchedExample();

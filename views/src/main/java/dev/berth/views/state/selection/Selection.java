@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * selection survives a new plan.
  */
 public final class Selection {
+    /** What {@link #node} starts with while a machine is selected. */
+    public static final String MACHINE = "\0machine ";
+
+    /** What {@link #node} starts with while a group's pods are selected. */
+    public static final String PODS = "\0pods ";
+
     private final StringProperty workload = new SimpleStringProperty();
     private final StringProperty node = new SimpleStringProperty();
     private final StringProperty slice = new SimpleStringProperty();
@@ -86,5 +92,15 @@ public final class Selection {
         slice.set(newSlice);
         finding.set(newFinding);
         changeCount.set(changeCount.get() + 1);
+    }
+
+    /** Selects a Kubernetes machine. It stands in for the selected node, under a name that no Ray node has. */
+    public void selectMachine(String name) {
+        select(null, MACHINE + name, null, null);
+    }
+
+    /** Selects the pods of a KubeRay group. They stand in for the selected node, as a machine does. */
+    public void selectPods(String group) {
+        select(null, PODS + group, null, null);
     }
 }

@@ -1,0 +1,334 @@
+package dev.berth.engine.explain.kubernetes;
+
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.kubernetes.Amounts;
+import dev.berth.engine.kubernetes.Container;
+import dev.berth.engine.kubernetes.Machine;
+import dev.berth.engine.kubernetes.NodePool;
+import dev.berth.engine.kubernetes.PodObstacle;
+import dev.berth.engine.kubernetes.PodSpec;
+import dev.berth.engine.kubernetes.Requirement;
+import dev.berth.engine.kubernetes.ResourceQuota;
+import dev.berth.engine.kubernetes.Taint;
+import dev.berth.engine.kubernetes.admission.PodValidation;
+import dev.berth.engine.kubernetes.admission.QuotaLedger;
+import dev.berth.engine.kubernetes.operator.GroupPods;
+import dev.berth.engine.kubernetes.operator.PodPlacer;
+import dev.berth.engine.kubernetes.scheduler.MachineState;
+import dev.berth.engine.kubernetes.scheduler.PoolAutoscaler;
+import dev.berth.engine.origin.Field;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.provider.KubernetesNodeProvider;
+import dev.berth.engine.wording.SpellingSuggestions;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Suggests the edits that may get a group's pods started. */
+final class PodRemedies {
+    /** A request is not cut below this share of itself. Such a pod was meant for other machines. */
+    private static final double LEAST_SHARE = 0.25;
+
+    /** Taints that say that no ordinary pod should run on the machine. */
+    private static final Pattern RESERVED_TAINT = Pattern.compile(
+            "node(-role)?\\.(cloudprovider\\.)?kubernetes\\.io/.*|CriticalAddonsOnly|.*ClusterAutoscaler|karpenter\\.sh/.*");
+
+    private static final long GIBIBYTE = 1L << 30;
+    private static final long MEBIBYTE = 1L << 20;
+
+    private final KubernetesNodeProvider provider;
+    private final GroupPods group;
+    private final PodObstacle obstacle;
+    private final PodSpec pod;
+    private final PodPlacer placer;
+    private final PoolAutoscaler.@Nullable Option growth;
+    private @Nullable PoolAutoscaler unlimited;
+
+    PodRemedies(KubernetesNodeProvider provider, GroupPods group, PodObstacle obstacle) {
+        this.provider = provider;
+        this.group = group;
+        this.obstacle = obstacle;
+        pod = group.pod();
+        placer = provider.simulation().plane().placer();
+        growth = obstacle.kind() == PodObstacle.Kind.UNSCHEDULABLE
+                ? placer.pools().bestOption(pod).orElse(null)
+                : null;
+    }
+
+    /** Returns the cure in a sentence, for where no file holds it. */
+    String advice() {
+        if (growth != null
+                && growth.certainty() != PoolAutoscaler.Certainty.SIZE_UNKNOWN
+                && !growth.pool().templates().isEmpty()) {
+            return "The pool " + code(growth.pool().name()) + " must reach "
+                    + Words.count(machinesNeeded(growth.pool()), "machine") + "."
+                    + (growth.pool().limit().isKnown()
+                            ? ""
+                            : " Give its `max_nodes` under `kubernetes.node_pools`, or the cluster autoscaler's status.");
+        }
+        if (obstacle.reasons().contains(QuotaLedger.QUOTA)) {
+            return quotaNeeded().isEmpty() ? "" : "All the pods need a quota of " + quotaInWords() + ".";
+        }
+        return obstacle.kind() == PodObstacle.Kind.QUEUE ? "Ask for less, or have the queue changed." : "";
+    }
+
+    List<Remedy> all() {
+        List<Remedy> remedies = new ArrayList<>();
+        if (growth != null
+                && growth.pool().limit().editable()
+                && growth.certainty() == PoolAutoscaler.Certainty.PAST_LIMIT) {
+            int needed = machinesNeeded(growth.pool());
+            remedies.add(new Remedy(
+                    "Raise `max_nodes` of the pool " + code(growth.pool().name()) + " to " + needed,
+                    new SourceChange.Replace(
+                            requireNonNull(growth.pool().limit().origin()), needed)));
+        }
+        boolean isWritten = pod.containers().stream().anyMatch(container -> container.origin() != null);
+        if (obstacle.kind() == PodObstacle.Kind.UNSCHEDULABLE && isWritten) {
+            placer.closestTo(pod).stream().findFirst().ifPresent(closest -> remedies.addAll(toFit(closest)));
+        }
+        if (obstacle.reasons().contains(PodValidation.INVALID)) {
+            remedies.addAll(missingLimits());
+        }
+        refusingQuota()
+                .filter(quota -> quota.editable() && !quotaNeeded().isEmpty())
+                .ifPresent(quota -> remedies.add(new Remedy(
+                        "Raise the quota " + code(quota.name()) + " to " + quotaInWords(),
+                        Lists.map(
+                                quotaNeeded().entrySet(),
+                                limit -> new SourceChange.Replace(
+                                        requireNonNull(quota.lines().get(limit.getKey())), limit.getValue())))));
+        return remedies;
+    }
+
+    private int machinesNeeded(NodePool pool) {
+        if (unlimited == null) {
+            unlimited = provider.poolsWithoutLimits();
+        }
+        return unlimited.size(pool);
+    }
+
+    private Optional<ResourceQuota> refusingQuota() {
+        return Lists.first(
+                provider.cluster().kubernetes().objects().quotas(),
+                quota -> quota.lines().containsValue(obstacle.origin()));
+    }
+
+    /** Returns the least limits that admit every pod of the plan, for the keys of the refusing quota that are too low. */
+    private Map<String, String> quotaNeeded() {
+        Map<String, String> limits = new TreeMap<>();
+        refusingQuota().ifPresent(quota -> {
+            Amounts needed = provider.simulation().groupsAndSubmitter().stream()
+                    .map(each -> quota.charge(each.pod().footprint()).times(each.wanted()))
+                    .reduce(quota.used(), Amounts::plus);
+            quota.hard().names().stream()
+                    .filter(key -> needed.get(key)
+                            > Math.max(quota.hard().get(key), quota.used().get(key)))
+                    .forEach(key -> limits.put(key, Amounts.quantityAtLeast(key, needed.get(key))));
+        });
+        return limits;
+    }
+
+    private String quotaInWords() {
+        return codes(Lists.map(quotaNeeded().entrySet(), limit -> limit.getKey() + ": " + limit.getValue()), 4);
+    }
+
+    private List<Remedy> missingLimits() {
+        List<Remedy> parts = new ArrayList<>();
+        pod.allContainers()
+                .forEach(container -> Optional.ofNullable(container.origin())
+                        .flatMap(origin -> origin.field(Field.RESOURCES))
+                        .ifPresent(resources -> {
+                            for (String name : Lists.filter(
+                                    container.requests().names(),
+                                    each -> Amounts.isExtended(each)
+                                            && !container.limits().has(each))) {
+                                long amount = container.requests().get(name);
+                                parts.add(new Remedy(
+                                        "Give " + code(group.name()) + " the limit " + code(name + ": " + amount),
+                                        new SourceChange.Extend(resources, Field.LIMITS, Map.of(name, amount))));
+                            }
+                        }));
+        return parts.isEmpty() ? parts : List.of(Remedy.all(parts));
+    }
+
+    /** Returns remedies that each mend all that the machine objects to, because mending one objection would only show the next. */
+    private List<Remedy> toFit(MachineState closest) {
+        List<Remedy> parts = Stream.concat(respelledSelector(closest).stream(), toleration(closest).stream())
+                .toList();
+        List<Remedy> smaller = smallerRequests(closest);
+        List<Remedy> remedies = new ArrayList<>();
+        if (!parts.isEmpty()) {
+            remedies.add(Remedy.all(parts));
+        }
+        if (!smaller.isEmpty()) {
+            remedies.add(
+                    Remedy.all(Stream.concat(parts.stream(), smaller.stream()).toList()));
+        }
+        return remedies;
+    }
+
+    private Optional<Remedy> respelledSelector(MachineState closest) {
+        if (pod.placement().selects(closest.machine())) {
+            return Optional.empty();
+        }
+        return pod.placement().alternatives().stream()
+                .flatMap(List::stream)
+                .flatMap(requirement -> respelled(requirement).stream())
+                .findFirst();
+    }
+
+    private Optional<Remedy> respelled(Requirement requirement) {
+        Origin written = requirement.origin();
+        if (written == null || requirement.operator() != Requirement.Operator.IN) {
+            return Optional.empty();
+        }
+        String wanted = requirement.values().get(0);
+        List<String> values = machinesAndCandidates()
+                .flatMap(machine -> Stream.ofNullable(machine.machine().labels().get(requirement.key())))
+                .distinct()
+                .toList();
+        if (values.contains(wanted)) {
+            return Optional.empty();
+        }
+        return Lists.first(values, wanted::equalsIgnoreCase)
+                .or(() -> SpellingSuggestions.nearest(wanted, values))
+                .map(value -> new Remedy(
+                        "Select " + code(requirement.key() + ": " + value) + " for the pods of " + code(group.name()),
+                        new SourceChange.Replace(written, value)));
+    }
+
+    private Stream<MachineState> machinesAndCandidates() {
+        return Stream.concat(placer.scheduler().machines().stream(), placer.pools().candidates().stream());
+    }
+
+    /** A toleration is offered only for a machine that the pod was plainly meant for: one that it selects, or whose devices it asks for. */
+    private Optional<Remedy> toleration(MachineState closest) {
+        List<Taint> taints = pod.placement().untolerated(closest.machine().taints());
+        boolean meantForIt = !pod.placement().alternatives().get(0).isEmpty()
+                || pod.footprint().requests().names().stream().anyMatch(Amounts::isExtended);
+        if (taints.isEmpty()
+                || !meantForIt
+                || taints.stream()
+                        .anyMatch(taint -> RESERVED_TAINT.matcher(taint.key()).matches())) {
+            return Optional.empty();
+        }
+        return Optional.of(new Remedy(
+                "Let the pods of " + code(group.name()) + " tolerate " + codes(taints, 3),
+                new SourceChange.Append(
+                        pod.origin(), Field.TOLERATIONS, Lists.map(taints, PodRemedies::tolerationOf))));
+    }
+
+    private static Map<String, String> tolerationOf(Taint taint) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        fields.put("key", taint.key());
+        fields.put("operator", taint.value().isEmpty() ? "Exists" : "Equal");
+        if (!taint.value().isEmpty()) {
+            fields.put("value", taint.value());
+        }
+        fields.put("effect", taint.effect());
+        return fields;
+    }
+
+    /** Returns a smaller figure for each resource of which the machines like the closest one have too little for all the group's pods. */
+    private List<Remedy> smallerRequests(MachineState closest) {
+        List<MachineState> alike = closest.isCandidate()
+                ? List.of(closest)
+                : Lists.filter(placer.scheduler().machines(), other -> isAlike(other.machine(), closest.machine()));
+        int pods = closest.isCandidate() ? 1 : group.wanted();
+        List<Remedy> remedies = new ArrayList<>();
+        Container ray = pod.containers().get(0);
+        for (String resource : List.of(Amounts.CPU, Amounts.MEMORY, Amounts.STORAGE)) {
+            long asked = pod.footprint().requests().get(resource);
+            long most = asked == 0 ? 0 : largestRequest(alike, resource, asked, pods);
+            long smaller = roundedDown(resource, ray.requests().get(resource) - (asked - most));
+            if (most < asked && smaller >= LEAST_SHARE * ray.requests().get(resource) && smaller > 0) {
+                lowered(ray, resource, smaller).ifPresent(remedies::add);
+            }
+        }
+        return remedies;
+    }
+
+    /** Whether the pod could go to a machine once the objections of the closest one are mended. */
+    private boolean isAlike(Machine machine, Machine closest) {
+        boolean selected = pod.placement().selects(closest)
+                ? pod.placement().selects(machine)
+                : machine.allocatable().equals(closest.allocatable());
+        return selected
+                && !machine.cordoned()
+                && closest.taints().containsAll(pod.placement().untolerated(machine.taints()));
+    }
+
+    /** Returns the most that a pod may ask for of one resource, up to {@code asked}, for that many to fit on the machines. */
+    private long largestRequest(List<MachineState> machines, String resource, long asked, int pods) {
+        Map<MachineState, Long> own = group.pods()
+                .flatMap(each -> Stream.ofNullable(each.machine()))
+                .collect(Collectors.groupingBy(machine -> machine, Collectors.counting()));
+        Amounts requests = pod.footprint().requests();
+        List<String> devices =
+                Lists.filter(requests.names(), name -> Amounts.isExtended(name) && requests.get(name) > 0);
+        long[] room = new long[machines.size()];
+        long[] mostPods = new long[machines.size()];
+        for (int index = 0; index < room.length; index++) {
+            MachineState machine = machines.get(index);
+            long held = own.getOrDefault(machine, 0L);
+            room[index] = Math.max(0, machine.free(resource) + held * asked);
+            mostPods[index] = devices.stream()
+                    .mapToLong(name -> Math.max(0, machine.free(name) / requests.get(name) + held))
+                    .min()
+                    .orElse(pods);
+        }
+        long fits = 0;
+        long tooLarge = asked + 1;
+        while (tooLarge - fits > 1) {
+            long tried = fits + (tooLarge - fits) / 2;
+            if (IntStream.range(0, room.length)
+                            .mapToLong(index -> Math.min(mostPods[index], room[index] / tried))
+                            .sum()
+                    >= pods) {
+                fits = tried;
+            } else {
+                tooLarge = tried;
+            }
+        }
+        return fits;
+    }
+
+    /** Rounds to whole CPUs or gibibytes where there is at least one, because Ray counts a fraction of a CPU as a whole. */
+    private static long roundedDown(String resource, long amount) {
+        long whole = resource.equals(Amounts.CPU) ? 1000 : GIBIBYTE;
+        long part = resource.equals(Amounts.CPU) ? 10 : MEBIBYTE;
+        return amount - amount % (amount >= whole ? whole : part);
+    }
+
+    /** A limit that equals the request goes down with it, so that Ray does not offer more than the pod is sure to have. */
+    private Optional<Remedy> lowered(Container ray, String resource, long amount) {
+        String quantity = Amounts.quantity(resource, amount);
+        boolean limitFollows = ray.limits().get(resource) == ray.requests().get(resource);
+        List<SourceChange> changes = Stream.concat(
+                        ray.written("requests", resource).stream(),
+                        ray.written("limits", resource).filter(limit -> limitFollows).stream())
+                .<SourceChange>map(at -> new SourceChange.Replace(at, quantity))
+                .toList();
+        return changes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Remedy(
+                        "Ask for " + Amounts.describe(resource, amount) + " in the pods of " + code(group.name()),
+                        changes));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.berth.engine.explain.kubernetes;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.rule.PlannedWorkload;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.kubernetes.PodObstacle;
+import dev.berth.engine.kubernetes.RayClusterPods;
+import dev.berth.engine.kubernetes.operator.GroupPods;
+import dev.berth.engine.kubernetes.operator.RayClusterSimulation;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.provider.KubernetesNodeProvider;
+import java.util.List;
+
+/** Explains work that would run if Kubernetes started the pods that Ray asks for. The finding takes the id of what stops those pods. */
+public final class WaitsForPodsRule {
+    private WaitsForPodsRule() {}
+
+    /** Returns a finding for each group whose missing pods the workload needs. The plan must have a Kubernetes layer. */
+    public static List<Finding> match(PlannedWorkload subject) {
+        KubernetesNodeProvider provider = subject.evidence().plan.kubernetes().orElseThrow();
+        List<StuckPods> all = StuckPods.in(provider);
+        List<StuckPods> needed = Lists.filter(all, stuck -> isNeeded(stuck, subject));
+        boolean anotherGroupServes = subject.evidence()
+                .afterRayGivesUp()
+                .flatMap(later -> later.outcome(subject.workload().name()))
+                .filter(outcome -> outcome.status().runs())
+                .isPresent();
+        return Lists.map(
+                needed.isEmpty() ? all : needed,
+                stuck -> stuck.finding(Severity.ERROR, firstSentence(stuck, subject.outcome(), anotherGroupServes))
+                        .withAdvice(
+                                anotherGroupServes
+                                        ? "Another group could serve, but Ray waits an hour for these pods before it tries one."
+                                        : ""));
+    }
+
+    private static boolean isNeeded(StuckPods stuck, PlannedWorkload subject) {
+        RayClusterSimulation simulation = stuck.provider().simulation();
+        if (stuck.stopsCluster().isPresent()
+                || (simulation.notReady().isPresent() && simulation.cluster().owner() == RayClusterPods.Owner.JOB)) {
+            return true;
+        }
+        boolean blocksOthers = stuck.obstacle().kind() == PodObstacle.Kind.REFUSED
+                && simulation.groups().stream()
+                        .anyMatch(group -> group.obstacle()
+                                        .filter(obstacle -> obstacle.kind() == PodObstacle.Kind.BLOCKED)
+                                        .isPresent()
+                                && couldHold(group, subject));
+        return blocksOthers || couldHold(stuck.group(), subject);
+    }
+
+    private static boolean couldHold(GroupPods group, PlannedWorkload subject) {
+        return subject.evidence()
+                .cluster
+                .type(group.name())
+                .map(NodeType::sampleNode)
+                .filter(node -> subject.workload()
+                        .demand()
+                        .allNeeds()
+                        .anyMatch(need -> node.passes(need.selector())
+                                && node.resources().covers(need.resources().withoutImplicit())))
+                .isPresent();
+    }
+
+    private static String firstSentence(StuckPods stuck, WorkloadOutcome outcome, boolean anotherGroupServes) {
+        boolean waits = outcome.status() == WorkloadStatus.WAITING
+                || anotherGroupServes
+                || stuck.obstacle().hope() != null;
+        if (stuck.isWholeClusterQueued()) {
+            return code(outcome.name())
+                    + (waits ? " waits until the cluster is admitted." : " cannot run: the cluster is never admitted.");
+        }
+        String consequence = stuck.stopsCluster()
+                .filter(why -> !stuck.group().name().equals(RayClusterPods.HEAD))
+                .map(why -> ": " + why)
+                .orElse("");
+        return code(outcome.name()) + (waits ? " waits for " : " cannot run without ") + stuck.pods() + consequence
+                + ".";
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The rules about what lies beneath Ray: pods that do not start and the fixes for them, machines that are wasted, and
+ * the life cycle of KubeRay clusters.
+ */
+@NullMarked
+package dev.berth.engine.explain.kubernetes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package dev.berth.engine.format.kubernetes;
+
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.kubernetes.ExistingPod;
+import dev.berth.engine.kubernetes.Machine;
+import dev.berth.engine.kubernetes.PlacementRules;
+import dev.berth.engine.kubernetes.PodSpec;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts the pods of DaemonSets on the machines whose pods the inputs do not list. */
+final class DaemonSetLoads {
+    /** The DaemonSet controller makes its pods tolerate the taints that Kubernetes itself sets. */
+    private static final String OWN_TAINTS = "node.kubernetes.io/";
+
+    private record DaemonSet(PlacementRules placement, ExistingPod pod) {}
+
+    private final List<DaemonSet> daemonSets;
+
+    DaemonSetLoads(List<DocumentValue> objects) {
+        daemonSets = InputErrorCollector.map(objects, object -> {
+            DocumentValue template = object.require("spec").require("template");
+            PodSpec pod = PodSpecReader.read(
+                    template.require("spec"),
+                    KubernetesValues.text(object, "metadata", "namespace"),
+                    KubernetesValues.texts(template, "metadata", "labels"));
+            String name = KubernetesValues.name(object);
+            return new DaemonSet(pod.placement(), new ExistingPod(name, pod.footprint(), null, name, null));
+        });
+    }
+
+    /** Returns the machine with the listed pods, and with a pod of each DaemonSet that would run there and has none among them. */
+    Machine loaded(Machine machine, List<ExistingPod> listed) {
+        List<ExistingPod> pods = new ArrayList<>(listed);
+        for (DaemonSet daemonSet : daemonSets) {
+            boolean runsThere = daemonSet.placement.selects(machine)
+                    && daemonSet.placement.untolerated(machine.taints()).stream()
+                            .allMatch(taint -> taint.key().startsWith(OWN_TAINTS));
+            if (runsThere
+                    && listed.stream().noneMatch(pod -> daemonSet.pod.name().equals(pod.daemonSet()))) {
+                pods.add(daemonSet.pod);
+            }
+        }
+        return machine.withLoad(Machine.Load.of(pods));
+    }
+}

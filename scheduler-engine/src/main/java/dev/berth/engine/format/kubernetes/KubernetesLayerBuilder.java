@@ -1,0 +1,268 @@
+package dev.berth.engine.format.kubernetes;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.format.kind.SchemaKey;
+import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.kubernetes.ExistingPod;
+import dev.berth.engine.kubernetes.KubernetesLayer;
+import dev.berth.engine.kubernetes.KubernetesObjects;
+import dev.berth.engine.kubernetes.Machine;
+import dev.berth.engine.kubernetes.Queues;
+import dev.berth.engine.kubernetes.RayClusterPods;
+import dev.berth.engine.text.Placeholder;
+import dev.berth.engine.wording.Words;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the Kubernetes objects of the inputs, and builds what lies beneath the Ray cluster once that is known. */
+public final class KubernetesLayerBuilder {
+    private final Map<ObjectKind, List<DocumentValue>> objects = new EnumMap<>(ObjectKind.class);
+    private final List<KubectlList> largeLists = new ArrayList<>();
+    private final List<DocumentValue> sections = new ArrayList<>();
+
+    /** Keeps an object if it is of a kind that decides whether pods start. */
+    public void add(DocumentValue object) {
+        ObjectKind.of(object)
+                .ifPresent(kind -> objects.computeIfAbsent(kind, first -> new ArrayList<>())
+                        .add(object));
+    }
+
+    public void add(KubectlList list) {
+        largeLists.add(list);
+    }
+
+    /** Keeps a scenario's {@code kubernetes} section. */
+    public void addSection(DocumentValue section) {
+        section.allowOnly(SchemaKey.names(KubernetesSection.KEY.parts()));
+        sections.add(section);
+        section.itemsAt("objects").forEach(this::add);
+    }
+
+    private List<DocumentValue> all(ObjectKind kind) {
+        return objects.getOrDefault(kind, List.of());
+    }
+
+    private Optional<DocumentValue> setting(String key) {
+        return sections.stream().flatMap(section -> section.find(key).stream()).findFirst();
+    }
+
+    /** Returns the cluster with its Kubernetes layer. */
+    public Cluster addTo(Cluster cluster) {
+        Optional<DocumentValue> manifest = manifestOf(cluster);
+        DocumentValue rayObject = manifest.or(() -> setting("ray_object")).orElse(null);
+        // Pods, DaemonSets and Namespaces alone stop no pod. Repositories are full of them, so by themselves they are
+        // passed over.
+        boolean given = !sections.isEmpty()
+                || !largeLists.isEmpty()
+                || !EnumSet.of(ObjectKind.POD, ObjectKind.DAEMON_SET, ObjectKind.NAMESPACE)
+                        .containsAll(objects.keySet());
+        if (rayObject == null && !given) {
+            return cluster;
+        }
+
+        boolean nodesRun = manifest.isPresent()
+                ? !Objects.equals(cluster.origins().scaling(), cluster.origins().state())
+                : sections.stream().anyMatch(section -> section.flagAt("nodes_run"));
+        Optional<Placeholder> unfilled = given && rayObject != null ? firstPlaceholder(rayObject) : Optional.empty();
+        if (unfilled.isPresent()) {
+            KubernetesObjects undecided = KubernetesObjects.undecided("whether Kubernetes starts them depends on "
+                    + code(unfilled.get().name()) + ", which has no value");
+            return cluster.withKubernetes(new KubernetesLayer(
+                    RayClusterPodsReader.withoutContents(cluster, requireNonNull(rayObject)),
+                    undecided,
+                    nodesRun,
+                    KubernetesLayer.Outlook.AS_MODELLED,
+                    Map::of));
+        }
+        RayClusterPods pods = rayObject == null ? null : podsOf(rayObject, given);
+        KubernetesObjects read = given ? read(pods) : KubernetesObjects.NONE;
+        boolean worthKeeping = given || (pods != null && pods.queue() != null);
+        return cluster.withKubernetes(new KubernetesLayer(
+                pods,
+                read,
+                nodesRun,
+                KubernetesLayer.Outlook.AS_MODELLED,
+                () -> worthKeeping ? section(rayObject, nodesRun) : Map.of()));
+    }
+
+    /** Returns a placeholder without a value in a field that decides whether pods start. */
+    private Optional<Placeholder> firstPlaceholder(DocumentValue rayObject) {
+        return Stream.concat(
+                        KeptFields.RAY_OBJECT.placeholders(rayObject),
+                        objects.entrySet().stream()
+                                .flatMap(kind -> kind.getValue().stream().flatMap(kind.getKey().kept::placeholders)))
+                .findFirst();
+    }
+
+    /** Returns the KubeRay object that the cluster's configuration stands in. */
+    private static Optional<DocumentValue> manifestOf(Cluster cluster) {
+        if (!(cluster.origins().scaling() instanceof DocumentValue spec) || !spec.has("headGroupSpec")) {
+            return Optional.empty();
+        }
+        return Stream.iterate(spec, Objects::nonNull, DocumentValue::parent)
+                .filter(value -> value.isMapping() && value.has("kind") && value.has("spec"))
+                .findFirst();
+    }
+
+    private @Nullable RayClusterPods podsOf(DocumentValue rayObject, boolean planned) {
+        try {
+            return RayClusterPodsReader.read(rayObject, namespaceOf(rayObject));
+        } catch (InputException unreadable) {
+            // A plan that assumes room needs nothing of a pod but its first container, so the rest may hold anything.
+            if (planned) {
+                throw unreadable;
+            }
+            return null;
+        }
+    }
+
+    /** A manifest without a namespace is applied to the one that its quotas and queues are from, if they agree. */
+    private String namespaceOf(DocumentValue rayObject) {
+        List<String> ofPolicies = Stream.of(ObjectKind.RESOURCE_QUOTA, ObjectKind.LIMIT_RANGE, ObjectKind.LOCAL_QUEUE)
+                .flatMap(kind -> all(kind).stream())
+                .flatMap(object -> KubernetesValues.namespace(object).stream())
+                .distinct()
+                .toList();
+        return setting("namespace")
+                .map(DocumentValue::text)
+                .or(() -> KubernetesValues.namespace(rayObject))
+                .orElse(ofPolicies.size() == 1 ? ofPolicies.get(0) : "default");
+    }
+
+    private KubernetesObjects read(@Nullable RayClusterPods cluster) {
+        MachineAndPodReader small = new MachineAndPodReader();
+        InputErrorCollector.all(
+                () -> InputErrorCollector.each(
+                        all(ObjectKind.NODE), node -> small.addMachine(node, node.nearest("metadata", "name"))),
+                () -> InputErrorCollector.each(all(ObjectKind.POD), small::addPod));
+        List<MachineAndPodReader> readers = Stream.concat(
+                        Stream.of(small), largeLists.stream().map(KubectlList::machinesAndPods))
+                .toList();
+        String namespace = cluster == null ? "default" : cluster.namespace();
+        Predicate<String> isOwnNamespace = other -> other.isEmpty() || other.equals(namespace);
+        String liveName = setting("raycluster").map(DocumentValue::text).orElse(null);
+        List<ExistingPod> own = new ArrayList<>();
+        List<ExistingPod> neighbours = new ArrayList<>();
+        Map<String, List<ExistingPod>> byMachine = new HashMap<>();
+        Set<String> seen = new HashSet<>();
+        for (ExistingPod pod :
+                readers.stream().flatMap(reader -> reader.pods.stream()).toList()) {
+            if (!pod.name().isEmpty() && !seen.add(pod.footprint().namespace() + "/" + pod.name())) {
+                continue;
+            }
+            boolean inNamespace = isOwnNamespace.test(pod.footprint().namespace());
+            String owner = pod.footprint().labels().get(RayClusterPods.CLUSTER_LABEL);
+            if (inNamespace
+                    && cluster != null
+                    && (liveName == null ? cluster.ownsCluster(owner) : liveName.equals(owner))) {
+                own.add(pod);
+                continue;
+            }
+            if (inNamespace) {
+                neighbours.add(pod);
+            }
+            byMachine
+                    .computeIfAbsent(requireNonNullElse(pod.machine(), ""), name -> new ArrayList<>())
+                    .add(pod);
+        }
+        NodePoolReader pools = pools(
+                readers.stream().flatMap(reader -> reader.machines.stream()).toList(), byMachine);
+        Function<ObjectKind, List<DocumentValue>> local = kind -> Lists.filter(
+                all(kind),
+                object -> isOwnNamespace.test(KubernetesValues.namespace(object).orElse("")));
+        return new KubernetesObjects(
+                pools.machines(),
+                pools.pools(),
+                own,
+                readers.stream().anyMatch(reader -> reader.sawPods) || liveName != null,
+                local.apply(ObjectKind.LIMIT_RANGE).stream()
+                        .flatMap(NamespacePolicyReader::limitRanges)
+                        .toList(),
+                InputErrorCollector.map(
+                        local.apply(ObjectKind.RESOURCE_QUOTA),
+                        quota -> NamespacePolicyReader.quota(quota, own, neighbours)),
+                cluster == null ? Queues.NONE : new QueueReader(this::all, cluster, own).read(),
+                sections.stream()
+                        .flatMap(section -> section.itemsAt("unread").stream())
+                        .map(DocumentValue::text)
+                        .distinct()
+                        .toList(),
+                null);
+    }
+
+    private NodePoolReader pools(List<Machine> machines, Map<String, List<ExistingPod>> podsByMachine) {
+        DaemonSetLoads daemonSets = new DaemonSetLoads(all(ObjectKind.DAEMON_SET));
+        // A file may describe a live machine again, to try a change. The later one counts.
+        Map<String, Machine> byName = new LinkedHashMap<>();
+        machines.forEach(machine -> byName.put(
+                machine.name(), daemonSets.loaded(machine, podsByMachine.getOrDefault(machine.name(), List.of()))));
+        NodePoolReader pools = new NodePoolReader(List.copyOf(byName.values()), daemonSets);
+        InputErrorCollector.each(
+                sections.stream()
+                        .flatMap(section -> section.entriesAt("node_pools").stream())
+                        .toList(),
+                pools::addScenarioPool);
+        InputErrorCollector.each(all(ObjectKind.KARPENTER_POOL), pools::addKarpenterPool);
+        List<DocumentValue> statuses = all(ObjectKind.AUTOSCALER_STATUS);
+        pools.addLabelledPools(
+                statuses.stream()
+                        .flatMap(status -> AutoscalerStatusReader.read(status).stream())
+                        .toList(),
+                !statuses.isEmpty());
+        sections.stream()
+                .flatMap(section -> section.itemsAt("unread").stream())
+                .filter(kind -> !machines.isEmpty() && kind.text().matches("nodepools|configmaps"))
+                .findFirst()
+                .ifPresent(pools::addUnreadPools);
+        return pools;
+    }
+
+    /** Returns a {@code kubernetes} section that plans the same, with only the kept fields of each object. */
+    private Map<String, Object> section(@Nullable DocumentValue rayObject, boolean nodesRun) {
+        Map<String, Object> pools = new LinkedHashMap<>();
+        sections.forEach(section -> section.find("node_pools")
+                .ifPresent(written -> pools.putAll(KubernetesSection.poolsAsWritten(written))));
+        List<Map<String, Object>> kept = new ArrayList<>();
+        objects.forEach((kind, all) -> all.forEach(object -> kept.add(kind.trimmed(
+                KeptFields.plain(object), Words.fileName(requireNonNullElse(object.textAt("apiVersion"), "v1"))))));
+        largeLists.forEach(list ->
+                list.forEachMachineAndPod((kind, object) -> kept.add(kind.trimmed(KeptFields.plain(object), "v1"))));
+        return new MapBuilder()
+                .putIfNotEmpty("node_pools", pools)
+                .put(
+                        "raycluster",
+                        setting("raycluster").map(DocumentValue::text).orElse(null))
+                .put("namespace", setting("namespace").map(DocumentValue::text).orElse(null))
+                .putIfNotEmpty(
+                        "unread",
+                        sections.stream()
+                                .flatMap(section -> section.itemsAt("unread").stream())
+                                .map(DocumentValue::text)
+                                .toList())
+                .putIf(nodesRun, "nodes_run", true)
+                .put("ray_object", rayObject == null ? null : KeptFields.RAY_OBJECT.of(KeptFields.plain(rayObject)))
+                .putIfNotEmpty("objects", kept)
+                .map();
+    }
+}

@@ -1,0 +1,114 @@
+package dev.berth.engine.format.kubernetes;
+
+import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.kubernetes.Amounts;
+import dev.berth.engine.kubernetes.ExistingPod;
+import dev.berth.engine.kubernetes.Machine;
+import dev.berth.engine.kubernetes.PodFootprint;
+import dev.berth.engine.origin.Origin;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads Nodes and Pods. A large cluster repeats the same few pods many times, so equal parts are kept once. */
+final class MachineAndPodReader {
+    /** The kubelet's default, for a node that was trimmed or written without the figure. */
+    static final long DEFAULT_PODS = 110;
+
+    final List<Machine> machines = new ArrayList<>();
+    final List<ExistingPod> pods = new ArrayList<>();
+
+    /** Whether any pod was listed, even one that has ended. */
+    boolean sawPods;
+
+    private final Map<String, String> texts = new HashMap<>();
+    private final Map<PodFootprint, PodFootprint> footprints = new HashMap<>();
+    private final Map<Amounts, Amounts> amounts = new HashMap<>();
+
+    void addMachine(DocumentValue node, Origin origin) {
+        Amounts capacity = KubernetesValues.amounts(node, "status", "capacity");
+        Amounts allocatable =
+                node.has("status", "allocatable") ? KubernetesValues.amounts(node, "status", "allocatable") : capacity;
+        String name = KubernetesValues.name(node);
+        if (allocatable.isEmpty()) {
+            throw node.nearest("metadata", "name")
+                    .refuse("The Node " + quote(name)
+                            + " has no `status.allocatable`. Give it as `kubectl get nodes -o yaml` prints it.");
+        }
+        machines.add(new Machine(
+                shared(name),
+                labels(node),
+                KubernetesValues.taints(node, "spec", "taints"),
+                node.find("spec").filter(spec -> spec.flagAt("unschedulable")).isPresent(),
+                shared(allocatable.orElse(Amounts.of(Amounts.PODS, DEFAULT_PODS))),
+                shared(capacity.orElse(allocatable)),
+                null,
+                null,
+                Machine.Load.NONE,
+                origin));
+    }
+
+    void addPod(DocumentValue pod) {
+        DocumentValue spec = pod.get("spec");
+        // A pod with neither a machine nor a status is a manifest that someone may apply, and not a pod that exists.
+        if (spec == null || !(spec.has("nodeName") || pod.has("status", "phase"))) {
+            return;
+        }
+        sawPods = true;
+        if (KubernetesValues.text(pod, "status", "phase").matches("Succeeded|Failed")) {
+            return;
+        }
+        PodFootprint read = PodSpecReader.read(
+                        spec, shared(KubernetesValues.text(pod, "metadata", "namespace")), labels(pod))
+                .footprint();
+        PodFootprint footprint = new PodFootprint(
+                read.namespace(),
+                read.labels(),
+                shared(read.requests()),
+                shared(read.limits()),
+                read.hostPorts(),
+                read.antiAffinity(),
+                shared(read.priorityClass()),
+                read.hasDeadline());
+        String daemonSet = pod.itemsAt("metadata", "ownerReferences").stream()
+                .filter(owner -> KubernetesValues.text(owner, "kind").matches("DaemonSet|Node"))
+                .findFirst()
+                .map(owner -> shared(KubernetesValues.text(owner, "name")))
+                .orElse(null);
+        String message = pod.itemsAt("status", "conditions").stream()
+                .filter(condition ->
+                        "PodScheduled".equals(condition.textAt("type")) && "False".equals(condition.textAt("status")))
+                .findFirst()
+                .map(condition -> condition.textAt("message"))
+                .orElse(null);
+        String machine = spec.find("nodeName")
+                .map(DocumentValue::text)
+                .filter(name -> !name.isEmpty())
+                .map(this::shared)
+                .orElse(null);
+        pods.add(new ExistingPod(
+                KubernetesValues.text(pod, "metadata", "name"),
+                footprints.computeIfAbsent(footprint, first -> first),
+                machine,
+                daemonSet,
+                message));
+    }
+
+    private Map<String, String> labels(DocumentValue object) {
+        Map<String, String> labels = new HashMap<>();
+        KubernetesValues.texts(object, "metadata", "labels")
+                .forEach((key, value) -> labels.put(shared(key), shared(value)));
+        return Map.copyOf(labels);
+    }
+
+    private String shared(String text) {
+        return texts.computeIfAbsent(text, first -> first);
+    }
+
+    private Amounts shared(Amounts read) {
+        return amounts.computeIfAbsent(read, first -> first);
+    }
+}

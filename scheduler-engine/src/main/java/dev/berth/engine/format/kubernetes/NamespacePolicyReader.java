@@ -1,0 +1,83 @@
+package dev.berth.engine.format.kubernetes;
+
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.kubernetes.Amounts;
+import dev.berth.engine.kubernetes.ExistingPod;
+import dev.berth.engine.kubernetes.LimitRange;
+import dev.berth.engine.kubernetes.PodFootprint;
+import dev.berth.engine.kubernetes.Requirement;
+import dev.berth.engine.kubernetes.ResourceQuota;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads LimitRanges and ResourceQuotas. */
+final class NamespacePolicyReader {
+    private NamespacePolicyReader() {}
+
+    static Stream<LimitRange> limitRanges(DocumentValue object) {
+        return object.itemsAt("spec", "limits").stream()
+                .filter(item -> item.require("type").text().matches("Container|Pod"))
+                .map(item -> {
+                    Amounts min = KubernetesValues.amounts(item, "min");
+                    Amounts max = KubernetesValues.amounts(item, "max");
+                    // The API server fills in these defaults when it stores a LimitRange.
+                    Amounts limits = KubernetesValues.amounts(item, "default").orElse(max);
+                    Amounts requests = KubernetesValues.amounts(item, "defaultRequest")
+                            .orElse(limits)
+                            .orElse(min);
+                    Map<String, Double> ratios = new TreeMap<>();
+                    item.entriesAt("maxLimitRequestRatio").forEach(ratio -> ratios.put(ratio.key(), ratio.amount()));
+                    return new LimitRange(
+                            KubernetesValues.name(object),
+                            item.require("type").text().equals("Container"),
+                            min,
+                            max,
+                            limits,
+                            requests,
+                            ratios,
+                            item);
+                });
+    }
+
+    /**
+     * Reads a quota, with the Ray cluster's own pods taken out of its use.
+     *
+     * @param otherPods those of the namespace, which give the use of a quota that has no status
+     */
+    static ResourceQuota quota(DocumentValue object, List<ExistingPod> ownPods, List<ExistingPod> otherPods) {
+        String holder = object.has("spec", "hard") ? "spec" : "status";
+        List<Requirement> scopes = new ArrayList<>();
+        object.itemsAt("spec", "scopes")
+                .forEach(scope ->
+                        scopes.add(new Requirement(scope.text(), Requirement.Operator.EXISTS, List.of(), null)));
+        object.itemsAt("spec", "scopeSelector", "matchExpressions")
+                .forEach(item -> scopes.add(
+                        KubernetesValues.requirement(item.require("scopeName").text(), item)));
+        boolean reported = object.has("status", "used");
+        ResourceQuota quota = new ResourceQuota(
+                KubernetesValues.name(object),
+                KubernetesValues.amounts(object, holder, "hard"),
+                Amounts.NONE,
+                scopes,
+                KubernetesValues.lines(object, holder, "hard"),
+                !reported);
+        if (!reported) {
+            return quota.withUsed(charge(quota, otherPods));
+        }
+        return quota.withUsed(KubernetesValues.amounts(object, "status", "used")
+                .minus(charge(quota, ownPods))
+                .max(quota.hard().times(0)));
+    }
+
+    private static Amounts charge(ResourceQuota quota, List<ExistingPod> pods) {
+        Map<PodFootprint, Long> counts =
+                pods.stream().collect(Collectors.groupingBy(ExistingPod::footprint, Collectors.counting()));
+        return counts.entrySet().stream()
+                .map(alike -> quota.charge(alike.getKey()).times(alike.getValue()))
+                .reduce(Amounts.NONE, Amounts::plus);
+    }
+}

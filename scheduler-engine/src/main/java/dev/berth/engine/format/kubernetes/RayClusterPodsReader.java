@@ -1,0 +1,249 @@
+package dev.berth.engine.format.kubernetes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.kubernetes.Amounts;
+import dev.berth.engine.kubernetes.Container;
+import dev.berth.engine.kubernetes.HostPort;
+import dev.berth.engine.kubernetes.PlacementRules;
+import dev.berth.engine.kubernetes.PodSpec;
+import dev.berth.engine.kubernetes.QueueName;
+import dev.berth.engine.kubernetes.RayClusterPods;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a KubeRay object into the pods that the operator makes of it, following {@code ray-operator/controllers/ray/common/pod.go} and {@code job.go}. */
+public final class RayClusterPodsReader {
+    private static final int METRICS_PORT = 8080;
+    private static final long MEBIBYTE = 1L << 20;
+    private static final Container WAIT_FOR_HEAD = added("wait-gcs-ready", size(200, 256), size(200, 256));
+    private static final Container AUTOSCALER = added("autoscaler", size(500, 512), size(500, 512));
+    private static final Container SUBMITTER = added("ray-job-submitter", size(500, 200), size(1000, 1024));
+
+    private final DocumentValue object;
+    private final DocumentValue clusterSpec;
+    private final DocumentValue ownerSpec;
+    private final RayClusterPods.Owner owner;
+    private final String name;
+    private final String namespace;
+    private final @Nullable QueueName queue;
+
+    private RayClusterPodsReader(DocumentValue object, String namespace) {
+        this.object = object;
+        this.namespace = namespace;
+        name = KubernetesValues.text(object, "metadata", "name");
+        DocumentValue spec = object.require("spec");
+        ownerSpec = spec.find("jobTemplate").orElse(spec);
+        clusterSpec = ownerSpec
+                .find("rayClusterSpec")
+                .or(() -> spec.find("rayClusterConfig"))
+                .orElse(spec);
+        owner = switch (object.require("kind").text()) {
+            case "RayService" -> RayClusterPods.Owner.SERVICE;
+            case "RayJob", "RayCronJob" -> RayClusterPods.Owner.JOB;
+            default -> RayClusterPods.Owner.CLUSTER;
+        };
+        queue = Arrays.stream(QueueName.Scheduler.values())
+                .flatMap(scheduler -> object
+                        .find("metadata", "labels", scheduler.label)
+                        .map(label -> new QueueName(
+                                scheduler,
+                                label.text(),
+                                KubernetesValues.text(object, "metadata", "labels", "priorityClassName"),
+                                label))
+                        .stream())
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Reads a RayCluster, RayService, RayJob or RayCronJob whose pods go into that namespace. */
+    public static RayClusterPods read(DocumentValue object, String namespace) {
+        return new RayClusterPodsReader(object, namespace).read();
+    }
+
+    /** Returns pods that ask for nothing, one kind for each node type, for a manifest whose pods cannot be read. */
+    static RayClusterPods withoutContents(Cluster cluster, DocumentValue object) {
+        PodSpec empty =
+                new PodSpec("", Map.of(), List.of(), List.of(), PlacementRules.NONE, PodSpec.Extras.NONE, object);
+        List<RayClusterPods.Group> groups = Lists.map(
+                cluster.types(),
+                type -> new RayClusterPods.Group(
+                        type.name(), empty, 0, 0, type.hostsPerReplica(), true, type.origin()));
+        return new RayClusterPods(
+                RayClusterPods.Owner.CLUSTER,
+                "",
+                "",
+                groups,
+                null,
+                null,
+                new RayClusterPods.LifeCycle(false, false, false, false, false, object),
+                object);
+    }
+
+    private static Amounts size(long milliCpus, long mebibytes) {
+        return new Amounts(Map.of(Amounts.CPU, milliCpus, Amounts.MEMORY, mebibytes * MEBIBYTE));
+    }
+
+    private static Container added(String name, Amounts requests, Amounts limits) {
+        return new Container(name, requests, limits, false, List.of(), null);
+    }
+
+    private RayClusterPods read() {
+        List<RayClusterPods.Group> groups = new ArrayList<>(List.of(head(clusterSpec.require("headGroupSpec"))));
+        clusterSpec.itemsAt("workerGroupSpecs").forEach(group -> groups.add(workers(group)));
+        String upgrade = KubernetesValues.text(ownerSpec, "upgradeStrategy", "type");
+        RayClusterPods.LifeCycle lifeCycle = new RayClusterPods.LifeCycle(
+                clusterSpec.flagAt("enableInTreeAutoscaling"),
+                "true".equals(object.textAt("metadata", "annotations", "kueue.x-k8s.io/elastic-job")),
+                ownerSpec.flagAt("shutdownAfterJobFinishes"),
+                ownerSpec.has("deletionStrategy"),
+                owner == RayClusterPods.Owner.SERVICE && (upgrade.isEmpty() || upgrade.equals("NewCluster")),
+                ownerSpec);
+        return new RayClusterPods(
+                owner,
+                name,
+                namespace,
+                groups,
+                submits("K8sJobMode") ? submitter() : null,
+                queue,
+                lifeCycle,
+                object.nearest("metadata", "name"));
+    }
+
+    private boolean submits(String mode) {
+        return owner == RayClusterPods.Owner.JOB
+                && mode.equals(requireNonNullElse(ownerSpec.textAt("submissionMode"), "K8sJobMode"));
+    }
+
+    private RayClusterPods.Group head(DocumentValue group) {
+        PodSpec pod = pod(group, RayClusterPods.HEAD, "head");
+        List<Container> containers = new ArrayList<>(pod.containers());
+        if (clusterSpec.flagAt("enableInTreeAutoscaling")) {
+            containers.add(clusterSpec
+                    .find("autoscalerOptions", "resources")
+                    .map(resources -> AUTOSCALER.withAmounts(
+                            KubernetesValues.amounts(resources, "requests"),
+                            KubernetesValues.amounts(resources, "limits")))
+                    .orElse(AUTOSCALER));
+        }
+        if (submits("SidecarMode")) {
+            containers.add(SUBMITTER);
+        }
+        return new RayClusterPods.Group(
+                RayClusterPods.HEAD,
+                pod.withContainers(containers, pod.initContainers()),
+                1,
+                1,
+                1,
+                hidesGpus(group),
+                group);
+    }
+
+    private RayClusterPods.Group workers(DocumentValue group) {
+        DocumentValue groupName = group.require("groupName");
+        PodSpec pod = pod(group, groupName.text(), "worker");
+        int max = group.flagAt("suspend") ? 0 : count(group, "maxReplicas", Integer.MAX_VALUE);
+        int min = Math.min(max, count(group, "minReplicas", 0));
+        List<Container> init = Stream.concat(pod.initContainers().stream(), Stream.of(WAIT_FOR_HEAD))
+                .toList();
+        return new RayClusterPods.Group(
+                groupName.text(),
+                pod.withContainers(pod.containers(), init),
+                Math.min(max, Math.max(min, count(group, "replicas", 0))),
+                min,
+                group.wholeAt("numOfHosts", 1, InputLimits.NODES, 1),
+                hidesGpus(group),
+                groupName);
+    }
+
+    private static int count(DocumentValue group, String key, int absent) {
+        return Math.max(0, group.wholeAt(key, Integer.MIN_VALUE, Integer.MAX_VALUE, absent));
+    }
+
+    private PodSpec pod(DocumentValue group, String groupName, String nodeType) {
+        Map<String, String> labels = KubernetesValues.texts(group, "template", "metadata", "labels");
+        labels.putAll(KubernetesValues.texts(group, "labels"));
+        labels.putAll(Map.of(
+                RayClusterPods.CLUSTER_LABEL,
+                name,
+                RayClusterPods.GROUP_LABEL,
+                groupName,
+                RayClusterPods.NODE_TYPE_LABEL,
+                nodeType,
+                "ray.io/is-ray-node",
+                "yes"));
+        labels.put("ray.io/identifier", name + "-" + nodeType);
+        labels.putIfAbsent("app.kubernetes.io/name", "kuberay");
+        labels.putIfAbsent("app.kubernetes.io/created-by", "kuberay-operator");
+        DocumentValue spec = group.require("template").require("spec");
+        return underItsScheduler(withMetricsPort(PodSpecReader.read(spec, namespace, labels), spec));
+    }
+
+    /** KubeRay gives the Ray container a port {@code metrics}. Under {@code hostNetwork} that is a port of the machine, so two such pods never share one. */
+    private static PodSpec withMetricsPort(PodSpec pod, DocumentValue spec) {
+        if (!spec.flagAt("hostNetwork")
+                || pod.containers().isEmpty()
+                || spec.itemsAt("containers").get(0).itemsAt("ports").stream()
+                        .anyMatch(port -> "metrics".equals(port.textAt("name")))) {
+            return pod;
+        }
+        List<Container> containers = new ArrayList<>(pod.containers());
+        Container ray = containers.get(0);
+        List<HostPort> ports = Stream.concat(ray.hostPorts().stream(), Stream.of(new HostPort(METRICS_PORT, "TCP", "")))
+                .toList();
+        containers.set(0, new Container(ray.name(), ray.requests(), ray.limits(), false, ports, ray.origin()));
+        return pod.withContainers(containers, pod.initContainers());
+    }
+
+    /** KubeRay hands the pods of a cluster in a queue of Volcano or KAI to that system's scheduler. */
+    private PodSpec underItsScheduler(PodSpec pod) {
+        Optional<String> scheduler = Optional.ofNullable(queue)
+                .map(QueueName::scheduler)
+                .filter(system -> system != QueueName.Scheduler.KUEUE)
+                .map(system -> system.title)
+                .or(() -> Optional.ofNullable(object.textAt("metadata", "labels", "ray.io/scheduler-name")));
+        return scheduler
+                .map(other -> pod.withUnmodelled(PodSpecReader.otherScheduler(other)))
+                .orElse(pod);
+    }
+
+    private RayClusterPods.Group submitter() {
+        DocumentValue template = ownerSpec.get("submitterPodTemplate", "spec");
+        PodSpec pod = template != null
+                ? PodSpecReader.read(template, namespace, Map.of())
+                : new PodSpec(
+                        namespace,
+                        Map.of(),
+                        List.of(SUBMITTER),
+                        List.of(),
+                        PlacementRules.NONE,
+                        PodSpec.Extras.NONE,
+                        ownerSpec);
+        return new RayClusterPods.Group(
+                RayClusterPods.SUBMITTER,
+                pod,
+                1,
+                1,
+                1,
+                true,
+                template != null ? template : ownerSpec.nearest("entrypoint"));
+    }
+
+    private static boolean hidesGpus(DocumentValue group) {
+        boolean hidden = group.itemsAt("template", "spec", "containers").stream()
+                .limit(1)
+                .flatMap(container -> container.itemsAt("env").stream())
+                .anyMatch(variable -> KubernetesValues.text(variable, "name").matches("(NVIDIA|CUDA)_VISIBLE_DEVICES")
+                        && KubernetesValues.text(variable, "value").matches("void|none|-1|"));
+        return hidden || group.has("rayStartParams", "num-gpus") || group.has("resources", "GPU");
+    }
+}

@@ -1,0 +1,62 @@
+package dev.berth.engine.format.kubernetes;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drops the lines of a YAML list item that Berth does not read. Most of what kubectl prints of a pod is such lines, and passing over them by
+ * their indentation is many times faster than parsing them.
+ */
+final class YamlItemTrimmer {
+    /** A key whose value is being read: the column of the key, and what is kept of the value, which is null for nothing. */
+    private record Level(int column, @Nullable KeptFields kept) {}
+
+    private YamlItemTrimmer() {}
+
+    /** Returns the item as a YAML list of one, with only the kept keys. Anything but plain block style is kept whole. */
+    static String trim(String text, ListItemRanges.Item item, KeptFields kept) {
+        StringBuilder trimmed = new StringBuilder();
+        Deque<Level> open = new ArrayDeque<>(List.of(new Level(-1, kept)));
+        int end;
+        for (int line = item.start(); line < item.end(); line = end) {
+            end = ListItemRanges.nextLine(text, line, item.end());
+            int indent = ListItemRanges.indentOf(text, line, end);
+            boolean startsItem = text.startsWith("- ", line + indent);
+            int column = startsItem ? indent + 1 + ListItemRanges.indentOf(text, line + indent + 1, end) : indent;
+            boolean isBlank = line + column >= end || "#\r\n".indexOf(text.charAt(line + column)) >= 0;
+            while (!isBlank && open.element().column >= column) {
+                open.pop();
+            }
+            KeptFields parent = open.element().kept;
+            if (parent == null) {
+                continue;
+            }
+            int colon = parent.isWhole() || isBlank ? -1 : plainKeyEnd(text, line + column, end);
+            KeptFields inner = colon < 0 ? KeptFields.WHOLE : parent.under(text.substring(line + column, colon));
+            if (!parent.isWhole() && !isBlank) {
+                boolean hasValueOnLine = inner != null
+                        && colon >= 0
+                        && !text.substring(colon + 1, end).isBlank();
+                open.push(new Level(column, hasValueOnLine ? KeptFields.WHOLE : inner));
+            }
+            if (inner != null) {
+                trimmed.append(text, line, end);
+            } else if (startsItem) {
+                // The dash of a dropped first key still starts the item.
+                trimmed.append(text, line, line + indent + 1).append('\n');
+            }
+        }
+        return trimmed.toString();
+    }
+
+    /** Returns the position of the colon after a plain key, or -1 if the line starts otherwise. */
+    private static int plainKeyEnd(String text, int start, int end) {
+        int at = start;
+        while (at < end && Character.isLetterOrDigit(text.charAt(at))) {
+            at++;
+        }
+        return at > start && at < end && text.charAt(at) == ':' ? at : -1;
+    }
+}

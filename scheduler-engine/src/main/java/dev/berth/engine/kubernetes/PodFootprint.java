@@ -1,0 +1,20 @@
+package dev.berth.engine.kubernetes;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a pod means to other pods: what it takes from its machine and its namespace's quotas, and whom it keeps away.
+ *
+ * @param priorityClass empty if it names none
+ * @param hasDeadline whether it sets {@code activeDeadlineSeconds}, by which a quota's scope may select it
+ */
+public record PodFootprint(
+        String namespace,
+        Map<String, String> labels,
+        Amounts requests,
+        Amounts limits,
+        List<HostPort> hostPorts,
+        List<PodSelector> antiAffinity,
+        String priorityClass,
+        boolean hasDeadline) {}

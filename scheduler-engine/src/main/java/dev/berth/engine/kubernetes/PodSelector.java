@@ -1,0 +1,19 @@
+package dev.berth.engine.kubernetes;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pods that an affinity term or a spread constraint counts, and the label of machines by which it groups them.
+ *
+ * @param labels null selects no pod, as an absent {@code labelSelector} does
+ * @param namespaces empty for all namespaces
+ */
+public record PodSelector(@Nullable List<Requirement> labels, Set<String> namespaces, String topologyKey) {
+    public boolean selects(PodFootprint pod) {
+        return labels != null
+                && (namespaces.isEmpty() || namespaces.contains(pod.namespace()))
+                && Requirement.allMatch(labels, pod.labels());
+    }
+}

@@ -1,0 +1,104 @@
+package dev.berth.engine.kubernetes;
+
+import dev.berth.engine.origin.Origin;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A pod that is still to be made.
+ *
+ * @param origin the pod's {@code spec}
+ */
+public record PodSpec(
+        String namespace,
+        Map<String, String> labels,
+        List<Container> containers,
+        List<Container> initContainers,
+        PlacementRules placement,
+        Extras extras,
+        Origin origin) {
+
+    /**
+     * The fields that few pods set.
+     *
+     * @param podRequests the requests of the pod as a whole, which replace the sum over its containers
+     * @param unmodelled clauses that name what Berth does not model about the pod's place, such as a volume claim
+     */
+    public record Extras(
+            Amounts overhead,
+            Amounts podRequests,
+            Amounts podLimits,
+            String priorityClass,
+            boolean hasDeadline,
+            List<String> unmodelled) {
+        public static final Extras NONE = new Extras(Amounts.NONE, Amounts.NONE, Amounts.NONE, "", false, List.of());
+    }
+
+    public Stream<Container> allContainers() {
+        return Stream.concat(containers.stream(), initContainers.stream());
+    }
+
+    public PodFootprint footprint() {
+        List<HostPort> ports = Stream.concat(
+                        containers.stream(), initContainers.stream().filter(Container::restartable))
+                .flatMap(container -> container.hostPorts().stream())
+                .toList();
+        Amounts requests = extras.podRequests
+                .orElse(total(container -> container.requests().orElse(container.limits())))
+                .orElse(extras.podLimits);
+        Amounts limits = extras.podLimits.orElse(total(Container::limits));
+        return new PodFootprint(
+                namespace,
+                labels,
+                requests.plus(extras.overhead),
+                limits,
+                ports,
+                placement.antiAffinity(),
+                extras.priorityClass,
+                extras.hasDeadline);
+    }
+
+    /** Returns the most that the containers need at one time, as {@code PodRequests} of Kubernetes' component helpers does. */
+    private Amounts total(Function<Container, Amounts> amounts) {
+        Amounts restartable = Amounts.NONE;
+        Amounts whileStarting = Amounts.NONE;
+        for (Container init : initContainers) {
+            whileStarting = whileStarting.max(restartable.plus(amounts.apply(init)));
+            if (init.restartable()) {
+                restartable = restartable.plus(amounts.apply(init));
+            }
+        }
+        return containers.stream()
+                .map(amounts)
+                .reduce(restartable, Amounts::plus)
+                .max(whileStarting);
+    }
+
+    public PodSpec withContainers(List<Container> others, List<Container> otherInit) {
+        return new PodSpec(namespace, labels, others, otherInit, placement, extras, origin);
+    }
+
+    public PodSpec withPlacement(PlacementRules other) {
+        return new PodSpec(namespace, labels, containers, initContainers, other, extras, origin);
+    }
+
+    PodSpec withLabel(String key, String value) {
+        Map<String, String> all = new LinkedHashMap<>(labels);
+        all.put(key, value);
+        return new PodSpec(namespace, all, containers, initContainers, placement, extras, origin);
+    }
+
+    public PodSpec withUnmodelled(String clause) {
+        Extras more = new Extras(
+                extras.overhead,
+                extras.podRequests,
+                extras.podLimits,
+                extras.priorityClass,
+                extras.hasDeadline,
+                Stream.concat(extras.unmodelled.stream(), Stream.of(clause)).toList());
+        return new PodSpec(namespace, labels, containers, initContainers, placement, more, origin);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.berth.engine.kubernetes;
+
+import dev.berth.engine.origin.Origin;
+
+/**
+ * The queue that a cluster joins, and the label that says so.
+ *
+ * @param priorityClass the object's {@code priorityClassName} label, which KAI reads; empty if it has none
+ */
+public record QueueName(Scheduler scheduler, String name, String priorityClass, Origin origin) {
+    /** The queueing systems, each with the label that names its queue. */
+    public enum Scheduler {
+        KUEUE("Kueue", "kueue.x-k8s.io/queue-name"),
+        VOLCANO("Volcano", "volcano.sh/queue-name"),
+        KAI("KAI", "kai.scheduler/queue");
+
+        public final String title;
+        public final String label;
+
+        Scheduler(String title, String label) {
+            this.title = title;
+            this.label = label;
+        }
+    }
+}

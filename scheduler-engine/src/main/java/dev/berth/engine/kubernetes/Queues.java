@@ -1,0 +1,90 @@
+package dev.berth.engine.kubernetes;
+
+import dev.berth.engine.origin.Origin;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queues of the inputs, each by its name.
+ *
+ * @param localQueues Kueue's, of the Ray cluster's namespace
+ * @param namespaceLabels those of the Ray cluster's namespace, or null if that object was not given
+ */
+public record Queues(
+        Map<String, LocalQueue> localQueues,
+        Map<String, ClusterQueue> clusterQueues,
+        Map<String, Cohort> cohorts,
+        Map<String, Flavor> flavors,
+        Map<String, CappedQueue> volcano,
+        Map<String, CappedQueue> kai,
+        @Nullable Map<String, String> namespaceLabels) {
+    public static final Queues NONE = new Queues(Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null);
+
+    /** Kueue's LocalQueue. {@code stoppedBy} is its {@code stopPolicy}, if that holds new work. */
+    public record LocalQueue(String clusterQueue, @Nullable Origin stoppedBy) {}
+
+    /** Kueue's ResourceFlavor. */
+    public record Flavor(
+            Map<String, String> nodeLabels,
+            List<Taint> nodeTaints,
+            List<Toleration> tolerations,
+            boolean topologyAware) {}
+
+    /** What a ClusterQueue or a cohort has of one resource in one flavor. A null limit is no limit. */
+    public record Quota(
+            String flavor,
+            String resource,
+            long nominal,
+            @Nullable Long borrowingLimit,
+            @Nullable Long lendingLimit,
+            Origin origin) {}
+
+    /** Resources that a pod gets from one and the same flavor, and the flavors in the order in which they are tried. */
+    public record ResourceGroup(Set<String> resources, List<String> flavors) {}
+
+    /**
+     * Kueue's ClusterQueue.
+     *
+     * @param reserved by flavor, what admitted work other than the Ray cluster holds
+     * @param namespaceSelector null admits no namespace, and an empty one all
+     * @param preempts whether it may evict admitted work to make room
+     */
+    public record ClusterQueue(
+            String name,
+            @Nullable String cohort,
+            List<ResourceGroup> groups,
+            List<Quota> quotas,
+            Map<String, Amounts> reserved,
+            @Nullable List<Requirement> namespaceSelector,
+            List<String> admissionChecks,
+            boolean preempts,
+            @Nullable Origin stoppedBy,
+            Origin origin) {}
+
+    /** Kueue's Cohort object. A cohort that ClusterQueues only name has none. */
+    public record Cohort(@Nullable String parent, List<Quota> quotas) {}
+
+    /**
+     * A queue of Volcano or KAI, whose limits apply to it and all the queues below it. KAI's GPUs are under {@code nvidia.com/gpu}.
+     *
+     * @param guaranteed KAI's {@code quota}, beyond which only work that may be preempted runs
+     * @param unstated the resources for which KAI's queue gives no limit, not even -1
+     * @param lines where each limit was written
+     */
+    public record CappedQueue(
+            String name,
+            @Nullable String parent,
+            Amounts limit,
+            Amounts guaranteed,
+            Set<String> unstated,
+            Amounts allocated,
+            boolean closed,
+            Map<String, Origin> lines,
+            Origin origin) {}
+
+    public boolean isEmpty() {
+        return localQueues.isEmpty() && clusterQueues.isEmpty() && volcano.isEmpty() && kai.isEmpty();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.berth.engine.kubernetes;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.origin.Origin;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pods that KubeRay makes for one RayCluster, RayService or RayJob.
+ *
+ * @param groups the head first, then the worker groups, which is the order in which KubeRay makes pods
+ * @param submitter a RayJob's submitter, if that is a pod of its own
+ * @param queue the queue that the object's labels name
+ * @param origin the object's name
+ */
+public record RayClusterPods(
+        Owner owner,
+        String name,
+        String namespace,
+        List<Group> groups,
+        @Nullable Group submitter,
+        @Nullable QueueName queue,
+        LifeCycle lifeCycle,
+        Origin origin) {
+    public static final String HEAD = "headgroup";
+    public static final String SUBMITTER = "(submitter)";
+    public static final String CLUSTER_LABEL = "ray.io/cluster";
+    public static final String GROUP_LABEL = "ray.io/group";
+    public static final String NODE_TYPE_LABEL = "ray.io/node-type";
+
+    /** The kind of object that the cluster belongs to. A RayCronJob counts as a job. */
+    public enum Owner {
+        CLUSTER,
+        SERVICE,
+        JOB
+    }
+
+    /**
+     * The pods of one group.
+     *
+     * @param pod with the containers that KubeRay adds
+     * @param replicas what the manifest asks for, within its limits
+     * @param hidesGpus whether Ray is told how many GPUs it has, or the container is kept from seeing any
+     */
+    public record Group(
+            String name,
+            PodSpec pod,
+            int replicas,
+            int minReplicas,
+            int hostsPerReplica,
+            boolean hidesGpus,
+            Origin origin) {}
+
+    /**
+     * How the cluster grows, changes and ends.
+     *
+     * @param elastic whether Kueue is told that the cluster changes its size
+     * @param shutsDownAfterJob a RayJob's {@code shutdownAfterJobFinishes}
+     * @param hasDeletionStrategy whether a RayJob has a {@code deletionStrategy}
+     * @param upgradesBeside whether a change to a RayService starts a whole second cluster
+     * @param spec the spec of the job or service
+     */
+    public record LifeCycle(
+            boolean autoscales,
+            boolean elastic,
+            boolean shutsDownAfterJob,
+            boolean hasDeletionStrategy,
+            boolean upgradesBeside,
+            Origin spec) {}
+
+    public Optional<Group> group(@Nullable String groupName) {
+        return Lists.first(groups, group -> group.name.equals(groupName));
+    }
+
+    /** Whether a RayCluster of that name is this object's. KubeRay names those of a job or service with a random suffix. */
+    public boolean ownsCluster(@Nullable String clusterName) {
+        if (clusterName == null || !clusterName.startsWith(name)) {
+            return false;
+        }
+        String suffix = clusterName.substring(name.length());
+        return owner == Owner.CLUSTER ? suffix.isEmpty() : suffix.matches("(-raycluster)?-[a-z0-9]{5}");
+    }
+
+    /** Returns the same pods as those of a cluster with another name, which is how a selector on {@code ray.io/cluster} tells two clusters apart. */
+    public RayClusterPods asAnotherCluster() {
+        List<Group> renamed = Lists.map(
+                groups,
+                group -> new Group(
+                        group.name,
+                        group.pod.withLabel(CLUSTER_LABEL, name + "-next"),
+                        group.replicas,
+                        group.minReplicas,
+                        group.hostsPerReplica,
+                        group.hidesGpus,
+                        group.origin));
+        return new RayClusterPods(owner, name, namespace, renamed, submitter, queue, lifeCycle, origin);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.berth.engine.kubernetes.operator;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.kubernetes.Amounts;
+import dev.berth.engine.kubernetes.KubernetesObjects;
+import dev.berth.engine.kubernetes.LimitGauge;
+import dev.berth.engine.kubernetes.PodFootprint;
+import dev.berth.engine.kubernetes.PodObstacle;
+import dev.berth.engine.kubernetes.PodSpec;
+import dev.berth.engine.kubernetes.RayClusterPods;
+import dev.berth.engine.kubernetes.ResourceQuota;
+import dev.berth.engine.kubernetes.admission.LimitRangeCheck;
+import dev.berth.engine.kubernetes.admission.PodValidation;
+import dev.berth.engine.kubernetes.admission.QuotaLedger;
+import dev.berth.engine.kubernetes.queue.PodSet;
+import dev.berth.engine.kubernetes.queue.QueueAdmission;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What all the Ray clusters of a namespace share during one plan: the machines, the quotas and the queue. */
+public record ControlPlane(
+        KubernetesObjects objects,
+        SimulationSettings settings,
+        PodPlacer placer,
+        QuotaLedger quotas,
+        QueueAdmission queue) {
+    private static final Pattern UNMODELLED_REASON = Pattern.compile("(?i)volume|claim");
+
+    public static ControlPlane of(RayClusterPods cluster, KubernetesObjects objects, SimulationSettings settings) {
+        List<ResourceQuota> quotas = settings.isAlone()
+                ? Lists.map(objects.quotas(), quota -> quota.withUsed(Amounts.NONE))
+                : objects.quotas();
+        return new ControlPlane(
+                objects,
+                settings,
+                new PodPlacer(objects, settings),
+                new QuotaLedger(quotas),
+                QueueAdmission.of(cluster, objects, settings.isAlone()));
+    }
+
+    /** Returns why the API server refuses a pod that has its defaults. */
+    Optional<PodObstacle> refusal(PodSpec pod, PodFootprint footprint) {
+        return PodValidation.check(pod)
+                .or(() -> LimitRangeCheck.check(pod, objects.limitRanges()))
+                .or(() -> quotas.check(pod, footprint));
+    }
+
+    /** Returns why the queue keeps the sets out. Otherwise it has admitted them. */
+    Optional<PodObstacle> enqueue(List<PodSet> sets) {
+        Optional<PodObstacle> obstacle = queue.admit(sets);
+        if (obstacle.isPresent() && obstacle.get().hope() != null && settings.isHopeful()) {
+            queue.hold(sets);
+            return Optional.empty();
+        }
+        return obstacle;
+    }
+
+    /** Returns a clause that says what might stop a new pod which passes all that Berth models. */
+    Optional<String> doubt(GroupPods group) {
+        Optional<String> onMachines = group.pod.extras().unmodelled().stream()
+                .findFirst()
+                .or(() -> objects.schedulerMessage(group.name())
+                        .filter(message -> UNMODELLED_REASON.matcher(message).find())
+                        .map(message ->
+                                "the scheduler holds one back over a volume or a claim, which Berth does not model"))
+                .or(() -> Optional.of("the other pods on the machines could not be read")
+                        .filter(unused -> objects.unread().contains("pods")));
+        return Optional.ofNullable(objects.undecided())
+                .or(queue::doubt)
+                .or(() -> onMachines.filter(unused -> objects.knowsMachines()));
+    }
+
+    public List<LimitGauge> gauges() {
+        return Stream.concat(quotas.gauges().stream(), queue.gauges().stream()).toList();
+    }
+}

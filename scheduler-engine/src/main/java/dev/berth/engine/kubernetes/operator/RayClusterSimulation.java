@@ -1,0 +1,304 @@
+package dev.berth.engine.kubernetes.operator;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.kubernetes.ExistingPod;
+import dev.berth.engine.kubernetes.KubernetesLayer;
+import dev.berth.engine.kubernetes.PodFootprint;
+import dev.berth.engine.kubernetes.PodObstacle;
+import dev.berth.engine.kubernetes.RayClusterPods;
+import dev.berth.engine.kubernetes.admission.PodDefaults;
+import dev.berth.engine.kubernetes.queue.PodSet;
+import dev.berth.engine.kubernetes.scheduler.MachineState;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the pods of one Ray cluster as KubeRay's {@code reconcilePods} does: the head, then each group in order, until the API server refuses one. */
+public final class RayClusterSimulation {
+    /** How many replicas of a group the cluster starts with, and how many of them its autoscaler would always keep. */
+    public record Size(int replicas, int minReplicas) {}
+
+    /** The pod that keeps the whole cluster from doing any work, and why the others cannot do without it. */
+    public record NotReady(GroupPods cause, String why) {}
+
+    private final RayClusterPods cluster;
+    private final ControlPlane plane;
+    private final Map<String, GroupPods> groups = new LinkedHashMap<>();
+    private final @Nullable GroupPods submitter;
+    private @Nullable NotReady notReady;
+
+    /** The earliest group of which the API server has refused a pod. */
+    private @Nullable GroupPods refused;
+
+    public RayClusterSimulation(RayClusterPods cluster, ControlPlane plane) {
+        this.cluster = cluster;
+        this.plane = plane;
+        cluster.groups().forEach(group -> groups.put(group.name(), withDefaults(group)));
+        submitter = cluster.submitter() == null ? null : withDefaults(cluster.submitter());
+    }
+
+    private GroupPods withDefaults(RayClusterPods.Group group) {
+        return new GroupPods(
+                group, PodDefaults.apply(group.pod(), plane.objects().limitRanges()));
+    }
+
+    public RayClusterPods cluster() {
+        return cluster;
+    }
+
+    public ControlPlane plane() {
+        return plane;
+    }
+
+    /** The head first, then the worker groups. */
+    public List<GroupPods> groups() {
+        return List.copyOf(groups.values());
+    }
+
+    public Optional<GroupPods> submitter() {
+        return Optional.ofNullable(submitter);
+    }
+
+    /** Returns the groups, and then the submitter if there is one. */
+    public List<GroupPods> groupsAndSubmitter() {
+        return Stream.concat(groups.values().stream(), Stream.ofNullable(submitter))
+                .toList();
+    }
+
+    public GroupPods group(String name) {
+        return requireNonNull(groups.get(name), name);
+    }
+
+    public Optional<NotReady> notReady() {
+        return Optional.ofNullable(notReady);
+    }
+
+    /** Puts a pod that is bound already on its machine. A later replica of its group takes it over, instead of making a pod. */
+    public PlannedPod addBound(ExistingPod pod) {
+        PlannedPod planned = new PlannedPod(pod.rayGroup(), pod.footprint());
+        planned.made = true;
+        planned.exists = true;
+        plane.quotas().charge(pod.footprint(), 1);
+        Optional.ofNullable(plane.placer().scheduler().machine(pod.machine()))
+                .ifPresent(machine -> plane.placer().bind(planned, machine));
+        Optional.ofNullable(groups.get(pod.rayGroup())).ifPresent(group -> group.unclaimed.add(planned));
+        return planned;
+    }
+
+    /** Whether a bound pod is what the manifest would make now, as far as its size and its machine show. */
+    public boolean isUpToDate(ExistingPod pod) {
+        GroupPods group = groups.get(pod.rayGroup());
+        MachineState machine = plane.placer().scheduler().machine(pod.machine());
+        if (group == null
+                || !group.pod.footprint().requests().equals(pod.footprint().requests())) {
+            return false;
+        }
+        if (machine == null) {
+            return !plane.objects().knowsMachines();
+        }
+        // Kubernetes' own taints come and go while pods run, and a cloud may have added the toleration for an
+        // accelerator.
+        return group.pod.placement().selects(machine.machine())
+                && group.pod.placement().untolerated(machine.machine().taints()).stream()
+                        .allMatch(taint -> taint.key().startsWith("node.kubernetes.io/")
+                                || pod.footprint().requests().has(taint.key()));
+    }
+
+    /** Counts a Ray node that runs. {@code known} is its pod; without one, the group's template stands in for it. */
+    public PlannedPod addRunning(String groupName, @Nullable PlannedPod known) {
+        GroupPods group = group(groupName);
+        PlannedPod pod = known != null && group.unclaimed.remove(known) ? known : group.unclaimed.poll();
+        if (pod == null) {
+            pod = new PlannedPod(groupName, group.pod.footprint());
+            pod.exists = true;
+            plane.quotas().chargeWhereNotReported(pod.footprint);
+            MachineState machine =
+                    plane.objects().knowsMachines() ? plane.placer().scheduler().choose(group.pod) : null;
+            if (machine != null) {
+                plane.placer().bind(pod, machine);
+            }
+        }
+        plane.queue().hold(List.of(new PodSet(groupName, group.pod, 1)));
+        group.replicas.add(List.of(pod));
+        return pod;
+    }
+
+    /** Takes up a cluster that runs, once its nodes have been added. */
+    public void resume() {
+        groups.values().forEach(group -> group.pod = plane.queue().admitted(group.name(), group.pod));
+    }
+
+    /** Makes the cluster's first pods. A worker group that {@code sizes} leaves out starts with none. */
+    public void start(Map<String, Size> sizes) {
+        Function<GroupPods, Size> sizeOf = group -> group.name().equals(RayClusterPods.HEAD)
+                ? new Size(1, 1)
+                : sizes.getOrDefault(group.name(), new Size(0, 0));
+        boolean gangOfMinimum =
+                plane.queue().bindsAsGang() && cluster.lifeCycle().autoscales();
+        ToIntFunction<GroupPods> together = group -> gangOfMinimum
+                ? Math.min(sizeOf.apply(group).replicas, sizeOf.apply(group).minReplicas)
+                : sizeOf.apply(group).replicas;
+        List<PodSet> sets = new ArrayList<>(Lists.map(
+                groups.values(),
+                group -> new PodSet(
+                        group.name(),
+                        group.pod,
+                        together.applyAsInt(group) * group.written().hostsPerReplica())));
+        submitter().ifPresent(job -> sets.add(new PodSet(job.name(), job.pod, 1)));
+        PodObstacle keptOut = plane.enqueue(sets).orElse(null);
+        resume();
+        List<PlannedPod> gang = new ArrayList<>();
+        for (GroupPods group : groups.values()) {
+            for (int replica = 0; replica < sizeOf.apply(group).replicas; replica++) {
+                if (replica < together.applyAsInt(group)) {
+                    gang.addAll(makeReplica(group, keptOut));
+                } else {
+                    makeReplica(group, keptOut != null ? keptOut : enqueueReplica(group));
+                }
+            }
+        }
+        checkReadiness(gang);
+    }
+
+    private void checkReadiness(List<PlannedPod> gang) {
+        Optional<GroupPods> incomplete =
+                Lists.first(groups.values(), group -> group.obstacle().isPresent());
+        Optional<PlannedPod> gangMember = Lists.first(gang, pod -> pod.obstacle != null)
+                .filter(unused -> plane.queue().bindsAsGang());
+        if (incomplete.filter(group -> group.name().equals(RayClusterPods.HEAD)).isPresent()) {
+            notReady = new NotReady(incomplete.get(), "nothing runs without the head");
+        } else if (gangMember.isPresent()) {
+            notReady = new NotReady(
+                    group(gangMember.get().group()),
+                    "the queue's scheduler binds all of the cluster's first pods or none");
+        } else if (cluster.owner() == RayClusterPods.Owner.JOB && incomplete.isPresent()) {
+            notReady = new NotReady(incomplete.get(), "a RayJob is submitted only once all of its cluster's pods run");
+        } else if (submitter != null) {
+            submitter.pod = plane.queue().admitted(submitter.name(), submitter.pod);
+            if (makeReplica(submitter, null).get(0).obstacle != null) {
+                notReady = new NotReady(submitter, "the job is never submitted without it");
+            }
+        }
+        if (gangMember.isPresent()) {
+            PodObstacle unbound = new PodObstacle(
+                    PodObstacle.Kind.CLUSTER_NOT_READY,
+                    List.of("queue"),
+                    "another pod of its gang has no machine",
+                    cluster.origin(),
+                    null);
+            for (PlannedPod pod : Lists.filter(gang, member -> member.obstacle == null && !member.exists)) {
+                plane.placer().unbind(pod);
+                pod.obstacle = unbound;
+            }
+        }
+    }
+
+    /** Makes one more replica of a group, as when the autoscaler raises {@code replicas}. */
+    public List<PlannedPod> addReplica(String groupName) {
+        GroupPods group = group(groupName);
+        return makeReplica(group, enqueueReplica(group));
+    }
+
+    private @Nullable PodObstacle enqueueReplica(GroupPods group) {
+        PodObstacle obstacle = plane.enqueue(List.of(
+                        new PodSet(group.name(), group.pod, group.written().hostsPerReplica())))
+                .orElse(null);
+        if (obstacle == null && group.replicas.isEmpty()) {
+            group.pod = plane.queue().admitted(group.name(), group.pod);
+        }
+        return obstacle;
+    }
+
+    private List<PlannedPod> makeReplica(GroupPods group, @Nullable PodObstacle keptOut) {
+        PodFootprint footprint = group.pod.footprint();
+        List<PlannedPod> replica = new ArrayList<>();
+        for (int host = 0; host < group.written().hostsPerReplica(); host++) {
+            PlannedPod pod =
+                    group.unclaimed.isEmpty() ? new PlannedPod(group.name(), footprint) : group.unclaimed.remove();
+            pod.obstacle = pod.exists ? null : keptOut;
+            replica.add(pod);
+        }
+        group.replicas.add(replica);
+        makeAndPlace(group, Lists.filter(replica, pod -> !pod.exists && pod.obstacle == null));
+        return replica;
+    }
+
+    private void makeAndPlace(GroupPods group, List<PlannedPod> pods) {
+        for (PlannedPod pod : Lists.filter(pods, each -> !each.made)) {
+            pod.obstacle = blocked(group)
+                    .or(() -> plane.refusal(group.pod, pod.footprint))
+                    .orElse(null);
+            if (pod.obstacle == null) {
+                pod.made = true;
+                plane.quotas().charge(pod.footprint, 1);
+            } else if (pod.obstacle.kind() == PodObstacle.Kind.REFUSED) {
+                refused = group;
+            }
+        }
+        List<PlannedPod> made = Lists.filter(pods, pod -> pod.made);
+        if (made.isEmpty()) {
+            return;
+        }
+        String doubt = plane.doubt(group).orElse(null);
+        group.doubt = doubt;
+        if (doubt != null && plane.settings().outlook() == KubernetesLayer.Outlook.WARY) {
+            made.forEach(pod -> pod.obstacle = new PodObstacle(
+                    PodObstacle.Kind.UNDECIDED,
+                    List.of(),
+                    doubt,
+                    group.written().origin(),
+                    null));
+        } else if (plane.objects().knowsMachines()) {
+            plane.placer().place(group.pod, made);
+        }
+    }
+
+    private Optional<PodObstacle> blocked(GroupPods group) {
+        if (refused == null || groups().indexOf(refused) >= groups().indexOf(group)) {
+            return Optional.empty();
+        }
+        return Optional.of(new PodObstacle(
+                PodObstacle.Kind.BLOCKED,
+                List.of("blocked"),
+                "KubeRay stops at the first pod that is refused, which is one of " + code(refused.name()),
+                group.written().origin(),
+                null));
+    }
+
+    /** Deletes a pod, and gives back its room. */
+    public void remove(PlannedPod pod) {
+        GroupPods group = group(pod.group());
+        plane.placer().unbind(pod);
+        if (pod.made || pod.exists) {
+            plane.quotas().charge(pod.footprint, -1);
+        }
+        plane.queue().release(new PodSet(group.name(), group.pod, 1));
+        group.replicas.replaceAll(
+                replica -> replica.contains(pod) ? Lists.filter(replica, other -> !other.equals(pod)) : replica);
+    }
+
+    /** Tries the pods without a machine again, after others have been removed. */
+    public void retry() {
+        refused = null;
+        for (GroupPods group : groups.values()) {
+            for (List<PlannedPod> replica : notReady == null ? group.replicas : List.<List<PlannedPod>>of()) {
+                List<PlannedPod> waiting = Lists.filter(replica, pod -> pod.obstacle != null);
+                boolean queued = waiting.stream()
+                        .anyMatch(pod -> requireNonNull(pod.obstacle).kind() == PodObstacle.Kind.QUEUE);
+                if (!queued || enqueueReplica(group) == null) {
+                    waiting.forEach(pod -> pod.obstacle = null);
+                    makeAndPlace(group, waiting);
+                }
+            }
+        }
+    }
+}

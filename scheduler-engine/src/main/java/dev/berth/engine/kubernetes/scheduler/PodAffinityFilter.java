@@ -1,0 +1,84 @@
+package dev.berth.engine.kubernetes.scheduler;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.kubernetes.PodFootprint;
+import dev.berth.engine.kubernetes.PodSelector;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a pod to the domains that hold the pods it must be near, as the plugin {@code InterPodAffinity} does. */
+final class PodAffinityFilter implements Filter {
+    private final List<PodSelector> terms;
+    private final boolean selectsItself;
+
+    /** For each topology key, the domains that hold a pod which all the terms select. */
+    private final Map<String, Set<String>> domains = new HashMap<>();
+
+    PodAffinityFilter(List<PodSelector> terms, PodFootprint self) {
+        this.terms = terms;
+        selectsItself = terms.stream().allMatch(term -> term.selects(self));
+    }
+
+    @Override
+    public String name() {
+        return "pod-affinity";
+    }
+
+    @Override
+    public List<String> reopeningKeys() {
+        return Lists.map(terms, PodSelector::topologyKey);
+    }
+
+    @Override
+    public void machineAdded(MachineState machine) {
+        if (!terms.isEmpty()) {
+            machine.forEachPod(pod -> podAdded(pod, machine));
+        }
+    }
+
+    @Override
+    public void podAdded(PodFootprint pod, MachineState machine) {
+        if (terms.stream().allMatch(term -> term.selects(pod))) {
+            for (PodSelector term : terms) {
+                String domain = machine.domain(term.topologyKey());
+                if (domain != null) {
+                    domains.computeIfAbsent(term.topologyKey(), key -> new HashSet<>())
+                            .add(domain);
+                }
+            }
+        }
+    }
+
+    @Override
+    public boolean passes(MachineState machine) {
+        return unmet(machine) == null;
+    }
+
+    private @Nullable PodSelector unmet(MachineState machine) {
+        // The first of several pods that want to be near each other may go anywhere.
+        boolean isFirst = selectsItself && domains.isEmpty();
+        for (PodSelector term : terms) {
+            String domain = machine.domain(term.topologyKey());
+            if (domain == null
+                    || !(isFirst
+                            || domains.getOrDefault(term.topologyKey(), Set.of())
+                                    .contains(domain))) {
+                return term;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public String explain(MachineState machine) {
+        return "shares its " + code(requireNonNull(unmet(machine)).topologyKey())
+                + " with no pod that the pod's affinity asks for";
+    }
+}

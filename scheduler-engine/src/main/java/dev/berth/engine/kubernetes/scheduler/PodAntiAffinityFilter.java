@@ -1,0 +1,73 @@
+package dev.berth.engine.kubernetes.scheduler;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.kubernetes.PodFootprint;
+import dev.berth.engine.kubernetes.PodSelector;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Keeps a pod out of the domains of pods that it avoids, or that avoid it, as the plugin {@code InterPodAffinity} does. */
+final class PodAntiAffinityFilter implements Filter {
+    private final PodFootprint self;
+
+    /** For each topology key, the domains that are closed to the pod. */
+    private final Map<String, Set<String>> closed = new TreeMap<>();
+
+    PodAntiAffinityFilter(PodFootprint self) {
+        this.self = self;
+    }
+
+    @Override
+    public String name() {
+        return "pod-anti-affinity";
+    }
+
+    @Override
+    public void machineAdded(MachineState machine) {
+        if (self.antiAffinity().isEmpty()) {
+            machine.machine().load().repelling().forEach(pod -> podAdded(pod, machine));
+            machine.planned().forEach(pod -> podAdded(pod, machine));
+        } else {
+            machine.forEachPod(pod -> podAdded(pod, machine));
+        }
+    }
+
+    @Override
+    public void podAdded(PodFootprint pod, MachineState machine) {
+        close(self.antiAffinity(), pod, machine);
+        close(pod.antiAffinity(), self, machine);
+    }
+
+    private void close(List<PodSelector> terms, PodFootprint avoided, MachineState machine) {
+        for (PodSelector term : terms) {
+            String domain = term.selects(avoided) ? machine.domain(term.topologyKey()) : null;
+            if (domain != null) {
+                closed.computeIfAbsent(term.topologyKey(), key -> new HashSet<>())
+                        .add(domain);
+            }
+        }
+    }
+
+    @Override
+    public boolean passes(MachineState machine) {
+        return closed.isEmpty() || closingKey(machine).isEmpty();
+    }
+
+    private Optional<String> closingKey(MachineState machine) {
+        return closed.entrySet().stream()
+                .filter(key -> key.getValue().contains(machine.domain(key.getKey())))
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
+
+    @Override
+    public String explain(MachineState machine) {
+        return "shares its " + code(closingKey(machine).orElseThrow())
+                + " with a pod that an anti-affinity keeps apart from this one";
+    }
+}

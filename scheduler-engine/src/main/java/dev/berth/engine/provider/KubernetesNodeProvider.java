@@ -1,0 +1,283 @@
+package dev.berth.engine.provider;
+
+import static dev.berth.engine.wording.Words.code;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.kubernetes.ExistingPod;
+import dev.berth.engine.kubernetes.Machine;
+import dev.berth.engine.kubernetes.PodObstacle;
+import dev.berth.engine.kubernetes.RayClusterPods;
+import dev.berth.engine.kubernetes.operator.ControlPlane;
+import dev.berth.engine.kubernetes.operator.GroupPods;
+import dev.berth.engine.kubernetes.operator.PlannedPod;
+import dev.berth.engine.kubernetes.operator.RayClusterSimulation;
+import dev.berth.engine.kubernetes.operator.SimulationSettings;
+import dev.berth.engine.kubernetes.scheduler.MachineState;
+import dev.berth.engine.kubernetes.scheduler.PoolAutoscaler;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Starts Ray nodes as KubeRay's pods. A pod that is refused or has no machine is no Ray node. An instance serves one plan. */
+public final class KubernetesNodeProvider implements NodeProvider {
+    private final Cluster cluster;
+    private final RayClusterPods manifest;
+    private final NodeProvider stock;
+    private final SimulationSettings settings;
+    private final RayClusterSimulation simulation;
+    private final Map<String, PlannedPod> podOfNode = new LinkedHashMap<>();
+
+    /** The pods of the last request that have not been given a node's id yet. */
+    private final Deque<Optional<PlannedPod>> unnamed = new ArrayDeque<>();
+
+    private final Map<String, Integer> launchedReplicas = new LinkedHashMap<>();
+
+    /**
+     * Gives the cluster's nodes their pods.
+     *
+     * @param stock asked first, so that a type which is out of stock makes no pods
+     */
+    public KubernetesNodeProvider(Cluster cluster, NodeProvider stock, SimulationSettings settings) {
+        this.cluster = cluster;
+        this.stock = stock;
+        this.settings = settings;
+        manifest = requireNonNull(cluster.kubernetes().pods());
+        simulation = new RayClusterSimulation(
+                manifest, ControlPlane.of(manifest, cluster.kubernetes().objects(), settings));
+        if (cluster.kubernetes().nodesRun()) {
+            takeUpRunningNodes();
+        } else {
+            startManifestNodes();
+        }
+    }
+
+    private String groupOf(RayNode node) {
+        return node.head() ? RayClusterPods.HEAD : requireNonNullElse(node.type(), "");
+    }
+
+    private Stream<ExistingPod> boundPods() {
+        return cluster.kubernetes().objects().ownPods().stream().filter(pod -> pod.machine() != null);
+    }
+
+    private void takeUpRunningNodes() {
+        Set<String> lostMachines = cluster.kubernetes().objects().machines().stream()
+                .filter(settings.lost())
+                .map(Machine::name)
+                .collect(Collectors.toSet());
+        Map<String, PlannedPod> byName = new HashMap<>();
+        boundPods()
+                .filter(pod -> !lostMachines.contains(pod.machine()))
+                .forEach(pod -> byName.put(pod.name(), simulation.addBound(pod)));
+        // Nodes whose pod is known go first, so that no other node takes that pod.
+        cluster.nodes().stream()
+                .filter(node -> manifest.group(groupOf(node)).isPresent())
+                .sorted(Comparator.comparing(node -> !byName.containsKey(node.name())))
+                .forEach(node ->
+                        podOfNode.put(node.id(), simulation.addRunning(groupOf(node), byName.get(node.name()))));
+        simulation.resume();
+    }
+
+    private void startManifestNodes() {
+        Map<String, List<RayNode>> nodes = cluster.nodes().stream().collect(Collectors.groupingBy(this::groupOf));
+        Map<String, RayClusterSimulation.Size> sizes = new HashMap<>();
+        for (RayClusterPods.Group group : manifest.groups()) {
+            int hosts = nodes.getOrDefault(group.name(), List.of()).size();
+            sizes.put(group.name(), new RayClusterSimulation.Size(hosts / group.hostsPerReplica(), minReplicas(group)));
+            boundPods()
+                    .filter(pod -> pod.rayGroup().equals(group.name()) && simulation.isUpToDate(pod))
+                    .limit(hosts)
+                    .forEach(simulation::addBound);
+        }
+        simulation.start(sizes);
+        for (GroupPods group : simulation.groups()) {
+            Iterator<RayNode> ofGroup =
+                    nodes.getOrDefault(group.name(), List.of()).iterator();
+            group.pods()
+                    .takeWhile(pod -> ofGroup.hasNext())
+                    .forEach(pod -> podOfNode.put(ofGroup.next().id(), pod));
+        }
+    }
+
+    private int minReplicas(RayClusterPods.Group group) {
+        return cluster.type(group.name())
+                .map(type -> (int) (type.minWorkers() / type.hostsPerReplica()))
+                .orElse(0);
+    }
+
+    @Override
+    public boolean canLaunch(NodeType type) {
+        return stock.canLaunch(type);
+    }
+
+    /** Makes the pods. Call {@link #named} for each of their hosts afterwards, in order. */
+    @Override
+    public List<Answer> request(NodeType type, int replicas, List<Instance> existing) {
+        List<Answer> answers = new ArrayList<>();
+        for (Answer inStock : stock.request(type, replicas, existing)) {
+            boolean asksKubernetes = inStock instanceof Answer.Starts
+                    && manifest.group(type.name()).isPresent();
+            List<PlannedPod> pods = asksKubernetes ? launch(type.name()) : List.of();
+            if (pods.isEmpty()) {
+                unnamed.addAll(Collections.nCopies(type.hostsPerReplica(), Optional.empty()));
+                answers.add(asksKubernetes ? answerFor(null) : inStock);
+            } else {
+                pods.forEach(pod -> unnamed.add(Optional.of(pod)));
+                answers.add(new Answer.ByHost(Lists.map(pods, this::answerFor)));
+            }
+        }
+        return answers;
+    }
+
+    /** A cluster that is not ready has no work, and so its autoscaler makes no pods. The request only records what the work would need. */
+    private List<PlannedPod> launch(String group) {
+        launchedReplicas.merge(group, 1, Integer::sum);
+        return simulation.notReady().isPresent() ? List.of() : simulation.addReplica(group);
+    }
+
+    /** Says which Ray node the next host of the last request is, or would be. */
+    public void named(RayNode node) {
+        unnamed.remove().ifPresent(pod -> podOfNode.put(node.id(), pod));
+    }
+
+    /** Returns whether a node has a pod that runs in a cluster that is ready. */
+    public Answer answerOf(RayNode node) {
+        return answerFor(podOfNode.get(node.id()));
+    }
+
+    private Answer answerFor(@Nullable PlannedPod pod) {
+        PodObstacle obstacle = pod == null ? null : pod.obstacle();
+        if (obstacle == null) {
+            return simulation
+                    .notReady()
+                    .<Answer>map(notReady -> new Answer.StaysPending(new PendingReason(
+                            PendingReason.Kind.CLUSTER_NOT_READY,
+                            "a pod of " + code(notReady.cause().name()) + " does not start, and " + notReady.why())))
+                    .orElseGet(Answer.Starts::new);
+        }
+        PendingReason.Kind kind = switch (obstacle.kind()) {
+            case REFUSED, BLOCKED -> PendingReason.Kind.POD_REFUSED;
+            case QUEUE -> PendingReason.Kind.QUEUE;
+            case UNSCHEDULABLE, UNDECIDED -> PendingReason.Kind.POD_PENDING;
+            case CLUSTER_NOT_READY -> PendingReason.Kind.CLUSTER_NOT_READY;
+        };
+        return new Answer.StaysPending(new PendingReason(kind, obstacle.detail()));
+    }
+
+    /** Deletes the pods of nodes that end, and lets the pending pods try their room. */
+    public void end(List<String> nodeIds) {
+        nodeIds.stream().flatMap(id -> Stream.ofNullable(podOfNode.remove(id))).forEach(simulation::remove);
+        simulation.retry();
+    }
+
+    /** Returns the pod of a Ray node, whether that runs or is pending. */
+    public Optional<PlannedPod> podOf(String nodeId) {
+        return Optional.ofNullable(podOfNode.get(nodeId));
+    }
+
+    /** Whether the node's pod needs a machine that a pool has yet to add. */
+    public boolean waitsForMachine(String nodeId) {
+        return podOf(nodeId)
+                .map(PlannedPod::machine)
+                .filter(MachineState::isAdded)
+                .isPresent();
+    }
+
+    public RayClusterSimulation simulation() {
+        return simulation;
+    }
+
+    /** Returns the cluster with all the nodes that were asked for at the start, the pending ones too. */
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    /** Returns how many more hosts of a type would start once all other work had ended, inside the Ray cluster and outside. */
+    public int hostsThatMayYetStart(NodeType type, int pending) {
+        if (manifest.group(type.name()).isEmpty()) {
+            return pending;
+        }
+        int running = simulation.notReady().isPresent()
+                ? 0
+                : simulation.group(type.name()).scheduled();
+        RayClusterSimulation alone = new RayClusterSimulation(
+                manifest,
+                ControlPlane.of(
+                        manifest, cluster.kubernetes().objects(), settings.hopeful(SimulationSettings.Variant.ALONE)));
+        boolean shrinks = cluster.scaling() != Cluster.AutoscalerVersion.NONE;
+        Map<String, RayClusterSimulation.Size> sizes = new HashMap<>();
+        for (GroupPods group : simulation.groups()) {
+            int least = shrinks
+                    ? minReplicas(group.written())
+                    : group.wanted() / group.written().hostsPerReplica();
+            sizes.put(group.name(), new RayClusterSimulation.Size(least, least));
+        }
+        alone.start(sizes);
+        if (alone.notReady().isPresent()) {
+            return 0;
+        }
+        GroupPods group = alone.group(type.name());
+        for (int hosts = group.wanted(); hosts < running + pending; hosts += type.hostsPerReplica()) {
+            alone.addReplica(type.name());
+        }
+        return Math.max(0, Math.min(pending, group.scheduled() - running));
+    }
+
+    /** Returns the pools as they would be if every pool grew for the pods that this plan wants, whatever its limit. */
+    public PoolAutoscaler poolsWithoutLimits() {
+        return replayed(settings.hopeful(SimulationSettings.Variant.NO_POOL_LIMITS))
+                .plane()
+                .placer()
+                .pools();
+    }
+
+    /** Makes the same pods again in a new simulation, which the caller may go on to change. */
+    private RayClusterSimulation replayed(SimulationSettings other) {
+        KubernetesNodeProvider again = new KubernetesNodeProvider(cluster, stock, other);
+        List<String> ended = Lists.filter(again.podOfNode.keySet(), id -> !podOfNode.containsKey(id));
+        if (!ended.isEmpty()) {
+            again.end(ended);
+        }
+        launchedReplicas.forEach(
+                (group, replicas) -> IntStream.range(0, replicas).forEach(replica -> again.launch(group)));
+        return again.simulation;
+    }
+
+    /**
+     * Starts a further cluster beside the pods of this plan, on the same machines, quotas and queue. The plan itself is left as it is.
+     *
+     * @param replicas by worker group; a group that is left out starts with what its manifest asks for
+     */
+    public FurtherCluster startBeside(RayClusterPods further, Map<String, Integer> replicas) {
+        ControlPlane plane = replayed(settings).plane();
+        Map<String, Integer> machinesBefore = Map.copyOf(plane.placer().pools().added());
+        RayClusterSimulation beside = new RayClusterSimulation(further.asAnotherCluster(), plane);
+        beside.start(further.groups().stream()
+                .collect(Collectors.toMap(
+                        RayClusterPods.Group::name,
+                        group -> new RayClusterSimulation.Size(
+                                replicas.getOrDefault(group.name(), group.replicas()), group.minReplicas()))));
+        Map<String, Integer> machines = new TreeMap<>(plane.placer().pools().added());
+        machinesBefore.forEach((pool, count) ->
+                machines.merge(pool, -count, (all, before) -> all + before == 0 ? null : all + before));
+        return new FurtherCluster(beside.groups(), machines);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.berth.views.live;
+
+import dev.berth.views.state.connection.LiveConnectionState;
+import dev.berth.views.widget.Controls;
+import java.util.List;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+
+/** Two lists in the Connect dialog, of the kubeconfig's contexts and of one context's RayClusters. No server is asked until a context is picked. */
+final class RayClusterPicker extends VBox {
+    private final LiveConnectionState liveConnection;
+    private final ComboBox<String> contexts = list("connect-contexts", "Context");
+    private final ComboBox<String> clusters = list("connect-rayclusters", "RayCluster");
+    private final Label note = Controls.wrappingLabel("", "muted", "small-text");
+
+    /** Creates a picker that fills in these three fields. */
+    RayClusterPicker(LiveConnectionState liveConnection, TextField context, TextField namespace, TextField cluster) {
+        super(4);
+        this.liveConnection = liveConnection;
+        getChildren().addAll(Controls.row(Controls.growing(contexts), Controls.growing(clusters)), note);
+        showNote("");
+        liveConnection.listKubeContexts(names -> fill(contexts, names), this::showNote);
+        contexts.valueProperty().addListener((property, before, picked) -> {
+            if (picked != null) {
+                context.setText(picked);
+                listClusters(picked);
+            }
+        });
+        clusters.valueProperty().addListener((property, before, picked) -> {
+            if (picked != null) {
+                namespace.setText(picked.substring(0, picked.indexOf('/')));
+                cluster.setText(picked.substring(picked.indexOf('/') + 1));
+            }
+        });
+    }
+
+    private static ComboBox<String> list(String id, String prompt) {
+        ComboBox<String> list = Controls.withId(id, new ComboBox<>());
+        list.setPromptText(prompt);
+        list.setAccessibleText("Pick a " + prompt);
+        list.setPrefWidth(120);
+        list.setMaxWidth(Double.MAX_VALUE);
+        list.setDisable(true);
+        return list;
+    }
+
+    private void listClusters(String context) {
+        fill(clusters, List.of());
+        showNote("Asking " + context + "…");
+        // The answer for a context that is no longer the picked one is dropped.
+        liveConnection.listRayClusters(
+                context,
+                names -> {
+                    if (context.equals(contexts.getValue())) {
+                        fill(clusters, names);
+                        showNote(names.isEmpty() ? "This context has no RayCluster." : "");
+                    }
+                },
+                problem -> {
+                    if (context.equals(contexts.getValue())) {
+                        showNote(problem);
+                    }
+                });
+    }
+
+    private static void fill(ComboBox<String> list, List<String> names) {
+        list.getItems().setAll(names);
+        list.setDisable(names.isEmpty());
+    }
+
+    private void showNote(String text) {
+        note.setText(Controls.withoutBackticks(text));
+        Controls.setShown(note, !text.isEmpty());
+    }
+}
