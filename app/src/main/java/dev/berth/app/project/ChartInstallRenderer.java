@@ -128,6 +128,11 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
                 List.of(staged, valuesFiles, options),
                 context.outputCache(),
                 sandboxRoot -> run(sandboxRoot, staged, valuesFiles, options, install.written()));
+        for (ChartInstall.Values values : install.values()) {
+            if (values instanceof ChartInstall.Unfilled unfilled && !printed.contains(unfilled.placeholder())) {
+                throw unfilled.refusal();
+            }
+        }
         return new Result(new RenderedChart(printed, layers), sandbox.kept(), files.remarks);
     }
 

@@ -126,6 +126,9 @@ final class EntrypointFollower implements ShellCommandListener {
                 && !command.text(1).equals("run");
         return HARMLESS.contains(program)
                 || onlyManagesPackages
+                || (program.matches("kubectl|oc")
+                        && command.text(1)
+                                .matches("get|describe|logs|whoami|login|project|version|config|wait|top|port-forward"))
                 || (program.equals("ray")
                         && command.text(1)
                                 .matches("start|stop|status|list|health-check|disable-usage-stats|--version"));
