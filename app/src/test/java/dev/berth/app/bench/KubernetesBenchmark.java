@@ -22,7 +22,7 @@ public final class KubernetesBenchmark {
 
     private KubernetesBenchmark() {}
 
-    /** Takes the files of one scenario, and prints the milliseconds to read them, and the median for a warm plan with its findings and ties. */
+    /** Takes the files of one scenario, and prints the milliseconds to read them, and the median for a warm plan with its findings and ties. Then the pods scheduled, and the same two figures in processor time, which holds on a busy machine too. */
     public static void main(String[] files) {
         long start = System.nanoTime();
         DryRun run = DryRun.read(new DryRunInputs(
@@ -31,11 +31,11 @@ public final class KubernetesBenchmark {
                         name -> LargeListFile.read(Path.of(name))
                                 .orElseGet(() -> new LocalFiles().source(Path.of(name)))),
                 FileResolver.NONE));
-        long read = System.nanoTime();
-        while (System.nanoTime() - read < TimeUnit.SECONDS.toNanos(WARM_UP_SECONDS)) {
+        long read = System.nanoTime(); long cpuToRead = cpuNanos(); while (cpuNanos() - cpuToRead < TimeUnit.SECONDS.toNanos(WARM_UP_SECONDS)) {
             run.analyse(WhatIf.NONE);
         }
-        long[] nanos = new long[RUNS];
+        long cpuWhenWarm = cpuNanos();
+long[] nanos = new long[RUNS];
         int scheduled = 0;
         for (int index = 0; index < RUNS; index++) {
             long before = System.nanoTime();
@@ -46,6 +46,8 @@ public final class KubernetesBenchmark {
                     .sum();
         }
         Arrays.sort(nanos);
-        System.out.printf(Locale.ROOT, "%.0f %.1f %d%n", (read - start) / 1e6, nanos[RUNS / 2] / 1e6, scheduled);
+        System.out.printf(Locale.ROOT, "%.0f %.1f %d %.0f %.1f%n", (read - start) / 1e6, nanos[RUNS / 2] / 1e6, scheduled, cpuToRead / 1e6, (cpuNanos() - cpuWhenWarm) / 1e6 / RUNS);
     }
+
+private static long cpuNanos() { return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos(); }
 }

@@ -107,14 +107,15 @@ public final class KubectlList {
         String own;
         if (isJson) {
             own = text.substring(text.indexOf('{', item.start()), item.end());
-        } else if (kind.matches("Node|Pod")) {
-            own = YamlItemTrimmer.trim(text, item, ObjectKind.named("v1", kind).orElseThrow().kept);
+        } else if (kind.equals("Node") || kind.equals("Pod")) {
+            String trimmed = YamlItemTrimmer.trim(text, item, ObjectKind.named("v1", kind).orElseThrow().kept);
+own = PlainYamlAsJson.ofOnlyItem(trimmed).orElse(trimmed);
         } else {
             return Optional.empty();
         }
         DocumentValue parsed =
                 DocumentParser.parse(new SourceText(source.name(), own)).get(0);
-        DocumentValue object = isJson ? parsed : parsed.items().get(0);
+        DocumentValue object = parsed.isList() ? parsed.items().get(0) : parsed;
         return ObjectKind.named(
                         KubernetesValues.text(object, "apiVersion"), requireNonNullElse(object.textAt("kind"), kind))
                 .filter(found -> found == ObjectKind.NODE || found == ObjectKind.POD)

@@ -1,5 +1,7 @@
 package dev.berth.engine.format.kubernetes;
 
+import java.util.Set;
+
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.format.document.DocumentValue;
@@ -18,7 +20,12 @@ final class MachineAndPodReader {
     /** The kubelet's default, for a node that was trimmed or written without the figure. */
     static final long DEFAULT_PODS = 110;
 
-    final List<Machine> machines = new ArrayList<>();
+    private static final Set<String> ENDED_PHASES = Set.of("Succeeded", "Failed");
+
+/** A static pod is owned by its Node. */
+private static final Set<String> OWNERS_ON_EVERY_MACHINE = Set.of("DaemonSet", "Node");
+
+final List<Machine> machines = new ArrayList<>();
     final List<ExistingPod> pods = new ArrayList<>();
 
     /** Whether any pod was listed, even one that has ended. */
@@ -58,7 +65,7 @@ final class MachineAndPodReader {
             return;
         }
         sawPods = true;
-        if (KubernetesValues.text(pod, "status", "phase").matches("Succeeded|Failed")) {
+        if (ENDED_PHASES.contains(KubernetesValues.text(pod, "status", "phase"))) {
             return;
         }
         PodFootprint read = PodSpecReader.read(
@@ -74,7 +81,7 @@ final class MachineAndPodReader {
                 shared(read.priorityClass()),
                 read.hasDeadline());
         String daemonSet = pod.itemsAt("metadata", "ownerReferences").stream()
-                .filter(owner -> KubernetesValues.text(owner, "kind").matches("DaemonSet|Node"))
+                .filter(owner -> OWNERS_ON_EVERY_MACHINE.contains(KubernetesValues.text(owner, "kind")))
                 .findFirst()
                 .map(owner -> shared(KubernetesValues.text(owner, "name")))
                 .orElse(null);

@@ -206,7 +206,7 @@ public final class ClusterLauncherReader {
                 hosts,
                 entry.amountAt("idle_timeout_s"),
                 entry.equals(config) ? 0 : entry.wholeAt("priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0),
-                new NodeType.Started(tpu, detected, machine.labels(), PodConstraints.NONE, unknown),
+                new NodeType.Started(tpu, detected, machine.labels(), LauncherMachine.whereabouts(config), unknown),
                 NodeType.Manager.LAUNCHER,
                 origin));
         replicas.put(name, (long) min);

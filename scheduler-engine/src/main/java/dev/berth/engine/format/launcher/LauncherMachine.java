@@ -1,5 +1,8 @@
 package dev.berth.engine.format.launcher;
 
+import java.util.List;
+import dev.berth.engine.cluster.PodConstraints;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Resources;
@@ -109,4 +112,14 @@ record LauncherMachine(Resources declared, Resources detected, Map<String, Strin
                         .filter(name -> GPU_MACHINE.matcher(name.text()).matches())
                         .isPresent();
     }
+
+/** Returns what is known of where the machines are: that they are spot machines, if the node config asks GCP, AWS or Azure for those. */
+static PodConstraints whereabouts(@Nullable DocumentValue config) {
+  return config != null && isSpot(config) ? new PodConstraints(Map.of(), Map.of(), List.of(), Map.of(Labels.MARKET_TYPE, Set.of("spot"))) : PodConstraints.NONE;
+}
+
+private static boolean isSpot(DocumentValue config) {
+  if (!config.isScalar()) { return (config.isList() ? config.items() : config.entries()).stream().anyMatch(LauncherMachine::isSpot); }
+  return config.key().matches("preemptible|spot") ? config.text().equalsIgnoreCase("true") : config.key().matches("provisioningModel|MarketType|priority") && config.text().equalsIgnoreCase("spot");
+}
 }
