@@ -22,7 +22,7 @@ public final class ClusterRules {
             new BrokenSliceRule(),
             new NodesDifferFromManifestRule(),
             new PendingOrFailedNodesRule(),
-            new HeadMemoryRule(),
+            new InvalidPodRule(), new HeadMemoryRule(),
             new ObjectsKeepNodeRule(),
             new IncompleteSnapshotRule());
 

@@ -1,5 +1,7 @@
 package dev.berth.engine.kubernetes.operator;
 
+import picocli.CommandLine.Option;
+
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
@@ -33,6 +35,10 @@ public final class PodPlacer {
     private final PoolAutoscaler pools;
     private final SimulationSettings settings;
     private final boolean onManagedCloud;
+
+/** Whether only pools of unknown sizes were given, as in a repository that holds Karpenter's manifests. The cluster then has machines that Berth has not seen. */
+private final boolean machinesUnseen;
+
     private final IdentityHashMap<PodSpec, PodSpec> withCloudTolerations = new IdentityHashMap<>();
     private final IdentityHashMap<PodSpec, Boolean> mayPreempt = new IdentityHashMap<>();
 
@@ -51,7 +57,8 @@ public final class PodPlacer {
                         : machines,
                 settings.seed());
         pools = new PoolAutoscaler(scheduler, Lists.filter(objects.pools(), settings.mayGrow()));
-        onManagedCloud = Stream.concat(
+        machinesUnseen = objects.machines().isEmpty() && objects.pools().stream().allMatch(pool -> pool.templates().isEmpty());
+onManagedCloud = Stream.concat(
                         machines.stream().limit(MACHINES_SAMPLED),
                         objects.pools().stream().flatMap(pool -> pool.templates().stream()))
                 .anyMatch(Machine::isOnManagedCloud);
@@ -102,7 +109,7 @@ public final class PodPlacer {
     private void settle(PodSpec pod, PlannedPod planned, @Nullable MachineState machine) {
         if (machine != null) {
             bind(planned, machine);
-        } else if (!(settings.isHopeful() && mayPreempt(pod))) {
+        } else if (!(settings.isHopeful() && (mayPreempt(pod) || mayFitUnseenMachine(pod)))) {
             planned.obstacle = obstacles.computeIfAbsent(pod, this::whyNoMachine);
         }
     }
@@ -143,7 +150,9 @@ public final class PodPlacer {
         });
     }
 
-    private boolean mayPreempt(PodSpec pod) {
+    private boolean mayFitUnseenMachine(PodSpec pod) { return machinesUnseen && pools.bestOption(pod).isEmpty(); }
+
+private boolean mayPreempt(PodSpec pod) {
         return !pod.extras().priorityClass().isEmpty() && mayPreempt.computeIfAbsent(pod, scheduler::fitsAfterEviction);
     }
 
@@ -170,7 +179,7 @@ public final class PodPlacer {
                     .findFirst()
                     .map(closest -> "no machine takes the pod. The closest is " + closest.describe() + ", which "
                             + filters.explain(closest))
-                    .orElse("there is no machine");
+                    .orElse("no machine is known");
         }
         Origin origin = atLimit.map(best -> best.pool().limit().origin()).orElse(pod.origin());
         return new PodObstacle(PodObstacle.Kind.UNSCHEDULABLE, reasons, detail, origin, hope(pod, option.orElse(null)));
@@ -195,7 +204,8 @@ public final class PodPlacer {
             return "the pool " + code(option.pool().name())
                     + " may launch a machine for it, of a size that the inputs do not show";
         }
-        PodSpec tolerant = asCloudMakesIt(pod);
+        if (mayFitUnseenMachine(pod)) { return "it may fit one of the cluster's Nodes, none of which is among the inputs"; }
+PodSpec tolerant = asCloudMakesIt(pod);
         boolean fitsIfTolerant = scheduler.choose(pod) == null
                 && (scheduler.choose(tolerant) != null
                         || pools.bestOption(tolerant)
