@@ -3,6 +3,7 @@ package dev.berth.views;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.files.UserFiles;
+import dev.berth.service.project.GitMark;
 import dev.berth.service.project.Project;
 import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectReader;
@@ -71,5 +72,15 @@ final class NoProjects implements ProjectReader, ProjectReader.View {
     @Override
     public boolean isStale() {
         return false;
+    }
+
+    @Override
+    public View withText(Path file, String text) {
+        return this;
+    }
+
+    @Override
+    public Map<Path, GitMark> gitMarks(Path folder) {
+        return Map.of();
     }
 }

@@ -14,6 +14,7 @@ import dev.berth.engine.format.template.TemplateOperators;
 import dev.berth.engine.format.template.TemplateValue;
 import dev.berth.engine.format.template.TemplateValueReader;
 import dev.berth.engine.format.terraform.TemplateFileCall;
+import dev.berth.engine.format.terraform.TerraformModule;
 import dev.berth.engine.format.terraform.TerraformProject;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
@@ -30,12 +31,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the values of placeholders from the files that {@code variables_from} names. Of two that set a name, the later wins. */
 final class VariableSources {
     private static final Pattern ENV_LINE = Pattern.compile(
             "\\s*(?:export\\s+)?([A-Za-z_][\\w.]*)\\s*=\\s*(?:'([^']*)'|\"([^\"]*)\"|(.*?))(?:\\s+#.*|\\s*)");
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(\\w+)(?::?-([^}$]*))?}|\\$(\\w+)");
+
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i)secret|token(?!iz|s)|passw|credential|(^|_|api|access)key$|dsn|webhook");
 
     private final FileTree tree;
     private final Map<String, TemplateValue> usersOwn;
@@ -59,6 +64,11 @@ final class VariableSources {
         List<Path> present = Lists.filter(sources, source -> !tree.isRevision() || tree.isFile(source));
         Lists.filter(present, source -> !isModule(source))
                 .forEach(source -> reader.shared.putAll(reader.valuesOf(source, inputs)));
+        // A secret never decides a placement, and a filled text may be printed.
+        reader.shared.replaceAll((name, value) ->
+                value instanceof TemplateValue.Text && SECRET_NAME.matcher(name).find()
+                        ? new TemplateValue.Unknown(name)
+                        : value);
         Map<String, TemplateValue> passed = new LinkedHashMap<>();
         Lists.filter(present, VariableSources::isModule)
                 .forEach(module -> passed.putAll(reader.passedBy(module, inputs)));
@@ -176,7 +186,10 @@ final class VariableSources {
                         path, unused -> file(root, path).filter(tree::isFile).map(tree::text)),
                 given);
         Map<Path, TemplateValue> calls = new LinkedHashMap<>();
-        for (TemplateFileCall call : project.moduleOf(listing.own()).templateCalls()) {
+        TerraformModule module = project.moduleOf(listing.own());
+        for (TemplateFileCall call : Stream.concat(Stream.of(module), module.calledFrom(own).stream())
+                .flatMap(each -> each.templateCalls().stream())
+                .toList()) {
             file(root, call.file())
                     .ifPresent(template -> calls.merge(template, call.variables(), VariableSources::agreed));
         }

@@ -72,7 +72,7 @@ class ProjectJourneyTest extends ConsoleRobot {
         assertThat(onFx(() -> workbench.documents.active().get().text().get())).contains("max_workers: 3");
         picked.add(cli.folder.resolve("old.yaml"));
         act(Hand.KEYBOARD, "Cluster", "Compare with File…");
-        sees("#changes", "embed starts", "launches 1 → 3", "max hosts 1 → 3", "Gone:");
+        sees("#changes", "embed starts", "launches 1 → 3", "max_workers 1 → 3", "Gone:");
     }
 
     @Test

@@ -1,9 +1,14 @@
 package dev.berth.engine.capacity;
 
+import dev.berth.engine.provider.MachineLabels;
+import dev.berth.engine.workload.TaskOrActor;
+
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeZoneAndMarket;
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
@@ -15,18 +20,21 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.provider.MachineLabels;
+import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeedsExtractor;
-import dev.berth.engine.workload.TaskOrActor;
+import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -115,14 +123,15 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
             throw new InputException(
                     "--by", "These are " + outages.size() + " failures; Berth tries at most " + MOST_FAILURES + ".");
         }
+        Map<String, List<RayNode>> hosts = hostsByWorkload(present);
         Map<String, WorkloadStatus> before =
                 present.outcomes().stream().collect(Collectors.toMap(WorkloadOutcome::name, WorkloadOutcome::status));
         Map<Selector, Losses> lostWith = new HashMap<>();
-        outages.forEach(outage -> lostWith.put(outage, Losses.of(present, outage)));
-        AtomicInteger done = new AtomicInteger();
+outages.forEach(outage -> lostWith.put(outage, Losses.of(present, outage)));
+AtomicInteger done = new AtomicInteger();
         List<Failure> failures = outages.parallelStream()
                 .map(outage -> {
-                    Failure failure = failure(run, before, requireNonNull(lostWith.get(outage)), outage, progress);
+                    Failure failure = failure(run, before, hosts, requireNonNull(lostWith.get(outage)), outage, progress);
                     progress.onProgress().accept((double) done.incrementAndGet() / outages.size());
                     return failure;
                 })
@@ -138,19 +147,17 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
      *
      * @param neverRetried the work on the lost nodes that is written not to retry, and so stops even if other nodes have room
      */
-    private record Losses(boolean head, Set<String> neverRetried) {
+    private record Losses(Set<String> nodes, boolean head, Set<String> neverRetried) {
         static Losses of(Plan present, Selector outage) {
-            boolean head = present.scenario().cluster().nodes().stream()
-                    .anyMatch(node -> node.head() && present.isWithin(node, outage));
-            return new Losses(
-                    head,
+            Set<String> nodes = present.fleet().nodes().stream().filter(node -> present.isWithin(node, outage)).map(RayNode::id).collect(Collectors.toSet());
+boolean head = present.scenario().cluster().nodes().stream()
+                    .anyMatch(node -> node.head() && nodes.contains(node.id())); return new Losses(nodes, head,
                     present.outcomes().stream()
                             .filter(outcome -> outcome.workload().spec() instanceof TaskOrActor remote
                                     && remote.neverRetries()
                                     && outcome.units()
                                             .distinctNodes()
-                                            .anyMatch(node -> present.isWithin(
-                                                    present.fleet().node(node), outage)))
+                                            .anyMatch(node -> nodes.contains(present.fleet().node(node).id())))
                             .map(WorkloadOutcome::name)
                             .collect(Collectors.toSet()));
         }
@@ -183,9 +190,12 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
     }
 
     private static Failure failure(
-            DryRun run, Map<String, WorkloadStatus> before, Losses losses, Selector outage, SearchProgress progress) {
-        Cluster cluster = run.scenario().cluster();
-        Plan after = run.plan(progress.whatIf().outage(outage, cluster)).asGuessed();
+            DryRun run,
+            Map<String, WorkloadStatus> before,
+            Map<String, List<RayNode>> hosts, Losses losses, Selector outage,
+            SearchProgress progress) {
+        Cluster cluster = run.scenario().cluster(); Predicate<String> isHit = name -> hosts.getOrDefault(name, List.of()).stream()
+                .anyMatch(node -> losses.nodes.contains(node.id())); Plan after = planAfter(run, progress.whatIf().outage(outage, cluster), before, isHit);
         List<WorkloadOutcome> ran = Lists.filter(
                 after.outcomes(),
                 outcome -> requireNonNull(before.get(outcome.name())).runs());
@@ -222,5 +232,49 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                 PlanCost.of(after).orElse(null),
                 takesHead,
                 fullyKnown && !takesHead);
+    }
+
+    private static Map<String, List<RayNode>> hostsByWorkload(Plan plan) {
+        Map<String, List<RayNode>> hosts = new HashMap<>();
+        plan.outcomes()
+                .forEach(outcome -> hosts.put(
+                        outcome.name(),
+                        plan.unitsByNode(outcome).keySet().stream()
+                                .map(id -> plan.fleet().node(plan.fleet().number(id)))
+                                .toList()));
+        return hosts;
+    }
+
+    /**
+     * Plans an outage. Work that is not live is placed anew, so a workload that lost its hosts may take those of a later one, which
+     * would then be blamed. On a real cluster the later one keeps its hosts, so in that case it is submitted first.
+     */
+    private static Plan planAfter(
+            DryRun run, WhatIf outage, Map<String, WorkloadStatus> before, Predicate<String> isHit) {
+        Predicate<Plan> harmsBystander = plan -> plan.outcomes().stream().anyMatch(outcome -> {
+            WorkloadStatus was = requireNonNull(before.get(outcome.name()));
+            return was.runs() && outcome.status().compareTo(was) > 0 && !isHit.test(outcome.name());
+        });
+        Plan inOrder = run.plan(outage).asGuessed();
+        if (!harmsBystander.test(inOrder)) {
+            return inOrder;
+        }
+        List<Workload> workloads = new ArrayList<>(run.scenario().workloads());
+        Set<String> tied = new HashSet<>();
+        for (Workload workload : workloads) {
+            if (workload.until() != null) {
+                tied.addAll(List.of(workload.name(), workload.until()));
+            }
+            if (workload.demand() instanceof Demand.InPlacementGroup inside) {
+                tied.addAll(List.of(workload.name(), inside.group()));
+            }
+        }
+        // Work that runs in a group, or before other work, must keep its place in the order.
+        workloads.sort(
+                Comparator.comparing(workload -> isHit.test(workload.name()) && !tied.contains(workload.name())));
+        Plan reordered = run.withScenario(run.scenario().withWorkloads(workloads))
+                .plan(outage)
+                .asGuessed();
+        return harmsBystander.test(reordered) ? inOrder : reordered;
     }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * the cache of {@link ParsedScript}: a wrong guess costs time, and changes no answer.
  */
 public final class ModulePreparser implements FileResolver {
-    /** Fewer than the cache keeps. */
+    /** Bounds the work that wrong guesses can cost. */
     private static final int MOST_FILES = 400;
 
     private static final Pattern IMPORT = Pattern.compile("^(?:import|from) +\\.?(\\w[\\w.]*+)", Pattern.MULTILINE);

@@ -9,13 +9,15 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.review.Cause;
 import dev.berth.engine.wording.Words;
-import dev.berth.views.fleet.FleetView;
+import dev.berth.service.Comparison;
+import dev.berth.views.fleet.FleetPairView;
 import dev.berth.views.services.FilePicker;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.ComparisonState;
-import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
+import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
@@ -25,8 +27,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
 import javafx.geometry.Insets;
 import javafx.geometry.Orientation;
 import javafx.scene.Node;
@@ -39,12 +39,10 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.TextFlow;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
 /**
- * The Compare tool window: what the current texts change against a Git revision or another file, with the fleet before
- * and after.
+ * The Compare tool window: what the current texts change against a Git revision or another file, with the text diff beside the effects, and both fleets below.
  */
 public final class CompareView extends BorderPane implements HasHeaderControls {
     private static final int MAX_ROWS = 50;
@@ -56,12 +54,13 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
     private final Consumer<String> notice;
     private final TextField revision = Controls.withId("revision", new TextField("HEAD"));
     private final VBox changes = Controls.withId("changes", new VBox(6));
-    private final ObjectProperty<@Nullable ShownPlan> before = new SimpleObjectProperty<>();
+    private final TextDiffView textDiff;
+    private final FleetPairView fleets;
     private final Node empty = Controls.emptyState(
             Feather.GIT_PULL_REQUEST,
             "See what your edits stop, start and launch: compare with a Git revision, or with another file in place of the open one.",
             Controls.button("Compare", null, this::withRevision, "accent"));
-    private final Node earlier;
+
     private final SplitPane body;
     private final Button stop;
     private final HBox bar;
@@ -88,22 +87,14 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 stop);
 
         changes.setPadding(new Insets(6, 12, 8, 12));
-        earlier = fleet("Before", new FleetView(context, before));
-        body = new SplitPane(Controls.scrolling(changes), new HBox(earlier, fleet("After", new FleetView(context))));
+        textDiff = new TextDiffView(place -> context.planner().reveal(place, true));
+        fleets = new FleetPairView(context);
+        body = new SplitPane(new AdaptiveSplitPane(Controls.scrolling(changes), textDiff, 0.53), fleets);
         body.setOrientation(Orientation.VERTICAL);
-        body.setDividerPositions(0.4);
+        body.setDividerPositions(0.58);
 
         sceneProperty().addListener((property, left, scene) -> comparison.setVisible(scene != null));
         Controls.refreshWhileShown(this, this::refresh, comparison.result());
-    }
-
-    private static Node fleet(String title, FleetView view) {
-        Label heading = Controls.label(title, "muted");
-        heading.setPadding(new Insets(6, 12, 0, 12));
-        BorderPane pane = Controls.growing(new BorderPane(view, heading, null, null, null));
-        pane.setMinSize(0, 0);
-        pane.setPrefWidth(0);
-        return pane;
     }
 
     public void withRevision() {
@@ -120,20 +111,21 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
 
     private void refresh() {
         ComparisonState.Result compared = comparison.result().get();
-        PlanComparison planComparison = compared == null ? null : compared.comparison();
+        Comparison found = compared == null ? null : compared.comparison();
         Controls.setShown(stop, compared != null);
-        if (compared == null || planComparison == null) {
+        if (compared == null || found == null) {
             setCenter(
                     compared == null
                             ? empty
                             : Controls.emptyState(Feather.ALERT_TRIANGLE, Controls.withoutBackticks(compared.note())));
             return;
         }
-        before.set(compared.before());
-        Controls.setShown(earlier, compared.before() != null);
+        PlanComparison planComparison = found.changes();
+        context.planner().current().ifPresent(after -> fleets.show(compared.before(), after));
+        textDiff.show(found.review());
         setCenter(body);
         List<Node> rows = new ArrayList<>();
-        Label verdict = Controls.wrappingLabel(planComparison.verdict());
+        Label verdict = Controls.wrappingLabel(found.verdict());
         verdict.getStyleClass().add("strong");
         WorkloadStatus unlessWorse =
                 planComparison.after().missing().isEmpty() ? WorkloadStatus.PLACED : WorkloadStatus.UNKNOWN;
@@ -148,15 +140,13 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
             rows.add(CodeStyledText.of(compared.note()));
         }
         planComparison.workloads().stream().limit(MAX_ROWS).forEach(shift -> rows.add(workload(shift)));
+        found.review().causes().stream().limit(MAX_ROWS).forEach(cause -> rows.add(card(cause)));
         planComparison
                 .launch()
                 .forEach((type, hosts) -> rows.add(row(
                         Controls.icon(Feather.TRENDING_UP),
                         CodeStyledText.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
-        planComparison
-                .types()
-                .forEach((type, change) ->
-                        rows.add(row(Controls.icon(Feather.SERVER), CodeStyledText.of(code(type) + ": " + change))));
+
         planComparison.added().stream().limit(MAX_ROWS).forEach(finding -> {
             Hyperlink place = new Hyperlink(Controls.fileAndLine(finding.location()));
             place.setMnemonicParsing(false);
@@ -175,11 +165,42 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                     CodeStyledText.of(
                             "Not certain: " + codes(planComparison.after().unsure(), 6) + ". Plan says why.")));
         }
-        if (Stream.of(planComparison.workloads(), planComparison.added(), planComparison.removed())
+        if (Stream.of(
+                        found.review().causes(),
+                        planComparison.workloads(),
+                        planComparison.added(),
+                        planComparison.removed())
                 .anyMatch(list -> list.size() > MAX_ROWS)) {
             rows.add(CodeStyledText.of("There is more: `berth diff` lists it all."));
         }
         changes.getChildren().setAll(rows);
+    }
+
+    /** Shows one change: a link to its line, what it sets, and its effects. */
+    private Node card(Cause cause) {
+        Cause.Located first = cause.first();
+        Hyperlink place = new Hyperlink(
+                Controls.fileAndLine(first.location()) + (first.inEarlierText() ? " (as it was)" : ""),
+                cause.harms() ? Controls.icon(Severity.WARNING) : Controls.icon(Feather.EDIT_3));
+        place.setMnemonicParsing(false);
+        place.setOnAction(event -> {
+            textDiff.goTo(first);
+            if (!first.inEarlierText()) {
+                context.planner().reveal(first.location(), true);
+            }
+        });
+        VBox card = Controls.styled(new VBox(2, place), "cause");
+        if (cause.harms()) {
+            card.getStyleClass().add("harmful");
+        }
+        cause.describeChanges().stream()
+                .limit(MAX_ROWS)
+                .forEach(change -> card.getChildren().add(CodeStyledText.of(change)));
+        cause.describeEffects().stream()
+                .limit(MAX_ROWS)
+                .forEach(effect -> card.getChildren()
+                        .add(row(Controls.icon(Feather.CORNER_DOWN_RIGHT), CodeStyledText.of(effect))));
+        return card;
     }
 
     /** Returns a finding's workload and cause only. The Problems table has its evidence and advice. */

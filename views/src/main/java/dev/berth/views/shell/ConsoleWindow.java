@@ -288,6 +288,7 @@ public final class ConsoleWindow {
             stage.setMinHeight(MIN_HEIGHT);
             workbench.unsavedChanges.checkDisk();
             workbench.openProject.checkDisk();
+            workbench.projectOverview.checkDisk();
             storeSettings();
         }
     }

@@ -121,6 +121,9 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
 
     void refused(InputException cause) {}
 
+    /** Called when a scenario has no result, for whatever reason. The environment is null if none was chosen yet. */
+    void failed(@Nullable String environment, RuntimeException cause) {}
+
     @Override
     public final Integer call() {
         int status = super.call();
@@ -171,13 +174,18 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
 
     /** Runs {@code work} for every name, continuing after failures, and returns the worst exit status. */
     private int worstStatus(List<String> names, ToIntFunction<String> work) {
-        return names.stream()
-                .mapToInt(name -> ExitStatus.runReportingErrors(terminal, json, () -> work.applyAsInt(name)))
-                .reduce(ExitStatus.OK, ExitStatus::worse);
+        int worst = ExitStatus.OK;
+        for (int index = 0; index < names.size(); index++) {
+            String name = names.get(index);
+            terminal.progress().describe(name + " (" + (index + 1) + " of " + names.size() + ")");
+            worst = ExitStatus.worse(worst, ExitStatus.runReportingErrors(terminal, json, () -> work.applyAsInt(name)));
+            terminal.out().flush();
+        }
+        return worst;
     }
 
     private int runOn(List<String> names, UnaryOperator<DryRunRequest> withCluster) {
-        return reportingRefusal(() -> {
+        return reportingRefusal(null, () -> {
             Project found = names.stream()
                     .flatMap(name -> projects.folderOf(Path.of(name)).stream())
                     .findFirst()
@@ -195,15 +203,27 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
                     project.all ? found.environments() : found.withAlternatives(project.environment);
             int status = chosen.size() == 1 && !project.all
                     ? runOn(names, chosen.get(0), withCluster)
-                    : worstStatus(Lists.map(chosen, Project.Environment::name), name -> {
-                        heading(name);
-                        return reportingRefusal(() -> runOn(names, found.environment(name), withCluster));
-                    });
+                    : runOnEach(names, found, chosen, withCluster);
             if (project.environment == null) {
                 mentionEnvironmentsLeftOut(found, chosen);
             }
             return status;
         });
+    }
+
+    private int runOnEach(
+            List<String> names,
+            Project found,
+            List<Project.Environment> chosen,
+            UnaryOperator<DryRunRequest> withCluster) {
+        List<String> environments = Lists.map(chosen, Project.Environment::name);
+        try (RenderAhead ahead = new RenderAhead(view, Lists.map(names, Path::of), chosen)) {
+            return worstStatus(environments, name -> {
+                heading(name);
+                ahead.awaitNext();
+                return reportingRefusal(name, () -> runOn(names, found.environment(name), withCluster));
+            });
+        }
     }
 
     /** Keeps the answer for the first environment from being taken for that of the whole repository. */
@@ -220,11 +240,14 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
         }
     }
 
-    private int reportingRefusal(IntSupplier work) {
+    private int reportingRefusal(@Nullable String environment, IntSupplier work) {
         try {
             return work.getAsInt();
-        } catch (InputException cause) {
-            refused(cause);
+        } catch (RuntimeException cause) {
+            if (cause instanceof InputException refusal) {
+                refused(refusal);
+            }
+            failed(environment, cause);
             throw cause;
         }
     }

@@ -1,11 +1,13 @@
 package dev.berth.app.cli.dryrun;
 
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.WhatIfOptions;
-import dev.berth.app.cli.report.DiffMarkdown;
 import dev.berth.app.cli.report.DiffReport;
+import dev.berth.app.cli.report.PullRequestComment;
+import dev.berth.app.cli.report.RepositoryRelativePaths;
 import dev.berth.app.cli.terminal.ExitStatus;
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.engine.dryrun.DryRun;
@@ -14,11 +16,13 @@ import dev.berth.engine.wording.Words;
 import dev.berth.service.Comparison;
 import dev.berth.service.ComparisonBaseline;
 import dev.berth.service.DryRunRequest;
+import dev.berth.service.live.ClusterException;
 import dev.berth.service.project.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -62,6 +66,7 @@ public final class DiffCommand extends AbstractScenarioCommand {
     @Mixin
     private WhatIfOptions whatIf = new WhatIfOptions();
 
+    private final PullRequestComment comment = new PullRequestComment();
     private boolean markdown;
 
     public DiffCommand(Terminal terminal) {
@@ -104,12 +109,11 @@ public final class DiffCommand extends AbstractScenarioCommand {
         ComparisonBaseline baseline = baseline(request);
         Comparison comparison =
                 service.compare(request, run, service.plan(run, whatIf.options(run.scenario()), null), baseline);
-        DiffReport report = new DiffReport(
-                comparison.changes(), request.environment(), title(baseline, comparison), comparison.note());
+        DiffReport report = new DiffReport(comparison, request.environment(), title(baseline, comparison));
         if (json) {
             terminal.json(report.json());
         } else if (markdown) {
-            new DiffMarkdown(report).lines().forEach(terminal::line);
+            comment.add(report);
         } else {
             report.print(terminal);
         }
@@ -146,5 +150,23 @@ public final class DiffCommand extends AbstractScenarioCommand {
         return names.stream()
                 .map(Path::of)
                 .anyMatch(path -> path.endsWith(Project.FILE) || Files.exists(path.resolve(Project.FILE)));
+    }
+
+    @Override
+    void failed(@Nullable String environment, RuntimeException cause) {
+        String reason = "Berth itself failed; its log has the details.";
+        if (cause instanceof InputException refused) {
+            reason = code(RepositoryRelativePaths.fileAndLine(refused.location())) + ": " + refused.getMessage();
+        } else if (cause instanceof ClusterException) {
+            reason = "The cluster could not be read.";
+        }
+        comment.addFailure(environment, reason);
+    }
+
+    @Override
+    void finish() {
+        if (markdown) {
+            terminal.lines(comment.text());
+        }
     }
 }

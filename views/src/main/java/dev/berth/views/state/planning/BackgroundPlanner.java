@@ -242,6 +242,11 @@ public final class BackgroundPlanner {
         return edits;
     }
 
+    /** Returns the texts of the open files as they are now, by path. */
+    public Map<Path, String> openFileTexts() {
+        return editsIn(Lists.map(currentTexts(), OpenText::source));
+    }
+
     private List<OpenText> currentTexts() {
         return documents.editable().stream()
                 .map(document -> new OpenText(document.id(), document.text().get(), document.isReadByProgram()))

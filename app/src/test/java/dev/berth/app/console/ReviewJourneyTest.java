@@ -1,0 +1,108 @@
+package dev.berth.app.console;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.app.GitRepository;
+import dev.berth.views.fleet.FleetPairLayout;
+import dev.berth.views.fleet.FleetPairView;
+import dev.berth.views.widget.Controls;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.HBox;
+import org.junit.jupiter.api.Test;
+
+class ReviewJourneyTest extends ConsoleRobot {
+    private GitRepository openRepository() {
+        GitRepository repository = new GitRepository(cli, "repo");
+        String cluster =
+                "cluster:\n  node_types:\n    cpu: {resources: {CPU: 4}, min_workers: 1, max_workers: 1}\n    gpu:\n      resources: {GPU: 1}\n      max_workers: 4\n";
+        repository.write("clusters/prod.yaml", cluster);
+        repository.write("clusters/dev.yaml", cluster.replace("max_workers: 4", "max_workers: 1"));
+        repository.write("work.yaml", "workloads: [{name: embed, kind: actor, count: 3, resources: {GPU: 1}}]\n");
+        repository.write(
+                "berth.yaml",
+                "environments:\n  prod: {files: [clusters/prod.yaml, work.yaml]}\n  dev: {files: [clusters/dev.yaml, work.yaml]}\n  lost: {files: [absent.yaml]}\n");
+        repository.commit();
+        start(repository.root.toString());
+        sees("#summary", "1 after scale-up");
+        return repository;
+    }
+
+    private void seesRow(String text) {
+        await(
+                text,
+                () -> lookup("#project-tree .project-row").queryAllAs(HBox.class).stream()
+                        .anyMatch(row -> row.getChildren().stream()
+                                .filter(Label.class::isInstance)
+                                .map(label -> ((Label) label).getText())
+                                .collect(joining(" "))
+                                .strip()
+                                .equals(text)));
+    }
+
+    @Test
+    void theTreeFollowsGitAndJudgesEveryEnvironment() {
+        GitRepository repository = openRepository();
+        seesRow("prod all run");
+        seesRow("dev 1 will not run");
+        seesRow("lost cannot be read");
+
+        repository.replace("clusters/dev.yaml", "      max_workers: 1", "      max_workers: 3");
+        repository.write("clusters/new.yaml", "workloads: []\n");
+        seesRow("dev all run");
+        seesRow("dev.yaml M");
+        seesRow("new.yaml U");
+        seesRow("clusters •");
+        repository.git("add", "clusters/new.yaml");
+        seesRow("new.yaml A");
+        repository.commit();
+        seesRow("dev.yaml");
+
+        clickOn("work.yaml");
+        await("the file", () -> workbench.documents.active().get().name().get().equals("work.yaml"));
+        interact(() -> workbench
+                .documents
+                .active()
+                .get()
+                .text()
+                .set("workloads: [{name: embed, kind: actor, count: 4, resources: {GPU: 1}}]\n"));
+        seesRow("dev 1 will not run");
+        clickOn("dev");
+        sees("#summary", "1 never");
+    }
+
+    @Test
+    void compareHasTheCauseItsLinesAndBothFleets() {
+        openRepository().replace("clusters/prod.yaml", "max_workers: 4", "max_workers: 2");
+        sees("#summary", "1 never");
+        keys(KeyCode.SHORTCUT, KeyCode.D);
+        sees("#changes", "prod.yaml:6", "max_workers 4 → 2", "embed stops", "gpu launches 3 → 2 hosts");
+        sees("#text-diff", "max_workers: 4", "max_workers: 2");
+
+        FleetPairView fleets = (FleetPairView)
+                onFx(() -> Controls.selfAndAncestors(lookup("#fleet-pair").query())
+                        .filter(FleetPairView.class::isInstance)
+                        .findFirst()
+                        .orElseThrow());
+        await("both fleets", () -> fleets.shown().isPresent());
+        FleetPairLayout pair = onFx(() -> fleets.shown().orElseThrow());
+        assertThat(pair.before().tiles()).hasSize(4);
+        assertThat(pair.after().tiles()).hasSize(3).allSatisfy(tile -> {
+            Rectangle2D earlier = pair.before().tileOf(tile.key()).orElseThrow().box();
+            assertThat(tile.box().getWidth()).isEqualTo(earlier.getWidth());
+            assertThat(tile.box().getMinY()).isEqualTo(earlier.getMinY());
+            assertThat(tile.box().getMinX()).isGreaterThan(earlier.getMaxX());
+        });
+
+        clickOn(".cause .hyperlink");
+        await("the file", () -> workbench.documents.active().get().name().get().equals("prod.yaml"));
+        assertThat(onFx(() -> ((ListView<?>) lookup("#text-diff").query())
+                        .getSelectionModel()
+                        .getSelectedItem()
+                        .toString()))
+                .contains("ADDED", "max_workers: 2");
+    }
+}
