@@ -1,4 +1,5 @@
 package dev.berth.service;
+import dev.berth.engine.dryrun.ServiceUpgradeFinder;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -82,7 +83,8 @@ public final class DryRunService {
 
     private static Comparison compare(
             DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
-        PlanComparison changes = PlanComparison.of(before.analyse(plan.plan().whatIf()), plan);
+        WhatIf whatIf = plan.plan().whatIf();
+PlanComparison changes = PlanComparison.of(before.analyse(whatIf), plan).withAdded(ServiceUpgradeFinder.findings(before, after, whatIf));
         return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
     }
 

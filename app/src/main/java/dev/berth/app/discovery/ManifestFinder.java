@@ -1,8 +1,5 @@
 package dev.berth.app.discovery;
 
-import java.util.Set;
-import java.util.LinkedHashSet;
-
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
@@ -10,8 +7,10 @@ import dev.berth.engine.command.CommandFinder;
 import dev.berth.engine.command.RepositoryPaths;
 import dev.berth.engine.input.FileType;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -45,7 +44,8 @@ final class ManifestFinder {
      * @param isRendered tells whether a chart or an overlay already stands for a file */
     ManifestFinder(RepositoryIndex index, Predicate<String> isRendered) {
         this.index = index;
-        documents = new LinkedHashSet<>(index.where(path -> path.matches("(?i).*\\.(ya?ml|json)(\\.\\w+)?") && !path.startsWith(".git") && !isRendered.test(path)));
+        documents = new LinkedHashSet<>(index.where(path ->
+                path.matches("(?i).*\\.(ya?ml|json)(\\.\\w+)?") && !path.startsWith(".git") && !isRendered.test(path)));
     }
 
     List<FoundCluster> clusters() {
@@ -88,24 +88,33 @@ final class ManifestFinder {
     }
 
     /** Gives an Anyscale job or service the file of the compute config that it names, if the repository ties that name to a file. */
-void joinComputeConfigs(List<FoundCluster> clusters) {
- Pattern named = Pattern.compile("(?m)^compute_config: *[\"']?([\\w.-]+)[\"']?\\s*(#.*)?$");
- Pattern machines = Pattern.compile("(?m)^(head_node|head_node_type):");
- List<FoundCluster> configs = Lists.filter(clusters, cluster -> machines.matcher(cluster.content).find() && !index.holds(cluster.file, LAUNCHER));
- for (FoundCluster user : List.copyOf(clusters)) {
-  named.matcher(user.content).results().map(found -> found.group(1)).findFirst().ifPresent(name -> {
-   List<FoundCluster> tied = Lists.filter(configs, config -> isKnownAs(config.file, name));
-   if (tied.size() == 1) { user.list("files", tied.get(0).file); }
-  });
- }
-}
+    void joinComputeConfigs(List<FoundCluster> clusters) {
+        Pattern named = Pattern.compile("(?m)^compute_config: *[\"']?([\\w.-]+)[\"']?\\s*(#.*)?$");
+        Pattern machines = Pattern.compile("(?m)^(head_node|head_node_type):");
+        List<FoundCluster> configs = Lists.filter(
+                clusters, cluster -> machines.matcher(cluster.content).find() && !index.holds(cluster.file, LAUNCHER));
+        for (FoundCluster user : List.copyOf(clusters)) {
+            named.matcher(user.content)
+                    .results()
+                    .map(found -> found.group(1))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        List<FoundCluster> tied = Lists.filter(configs, config -> isKnownAs(config.file, name));
+                        if (tied.size() == 1) {
+                            user.list("files", tied.get(0).file);
+                        }
+                    });
+        }
+    }
 
-private boolean isKnownAs(String file, String name) {
- return RepositoryPaths.stemOf(file).equals(name)
-   || index.where(CommandFinder::reads).stream().map(index::textOf).anyMatch(text -> text.contains(name) && text.contains(RepositoryPaths.nameOf(file)));
-}
+    private boolean isKnownAs(String file, String name) {
+        return RepositoryPaths.stemOf(file).equals(name)
+                || index.where(CommandFinder::reads).stream()
+                        .map(index::textOf)
+                        .anyMatch(text -> text.contains(name) && text.contains(RepositoryPaths.nameOf(file)));
+    }
 
-/** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
+    /** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
     List<String> embeddedClusters() {
         return Lists.filter(
                 documents,

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 
 /** Finds the code and the ConfigMaps that a manifest or a Serve config names, and adds to its environment what the plan needs to reach them. */
 final class NamedCode {
-    static final Pattern NAMES_WORK =
-            Pattern.compile("(?m)^[\\s{,-]*\"?(entrypoint|import_path|importPath)\"?:|\\.submit_job\\(|\\bRayJob\\(|\\.(remote|fit)\\(");
+    static final Pattern NAMES_WORK = Pattern.compile(
+            "(?m)^[\\s{,-]*\"?(entrypoint|import_path|importPath)\"?:|\\.submit_job\\(|\\bRayJob\\(|\\.(remote|fit)\\(");
 
     private static final Pattern IMPORT_PATH =
             Pattern.compile("\\b(?:import_path|importPath)\"?: *[\"']?([\\w.]+)[:.]\\w+");

@@ -1,21 +1,24 @@
 package dev.berth.app.discovery;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import dev.berth.engine.command.RepositoryPaths;
-import java.util.regex.Pattern;
-import java.util.TreeSet;
-import java.util.TreeMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.command.RepositoryPaths;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Finds the release of Ray that a repository installs, for a cluster whose own description names none. */
 final class PinnedRayVersion {
-    static final Pattern FILES = Pattern.compile("(?i)(.*/)?([\\w-]*requirements[\\w.-]*\\.txt|pyproject\\.toml|uv\\.lock|poetry\\.lock|environment\\.ya?ml|[\\w.-]*dockerfile[\\w.-]*)");
+    static final Pattern FILES = Pattern.compile(
+            "(?i)(.*/)?([\\w-]*requirements[\\w.-]*\\.txt|pyproject\\.toml|uv\\.lock|poetry\\.lock|environment\\.ya?ml|[\\w.-]*dockerfile[\\w.-]*)");
 
     private static final Pattern PIN = Pattern.compile(
             "(?m)^[^#\\n]{0,200}?(?:(?<![\\w-])ray(?:\\[[\\w, ]+])?\"? *== *|(?:rayproject|anyscale)/ray(?:-ml|-llm)?:)(\\d\\.\\d+)|^name = \"ray\"\\r?\\nversion = \"(\\d\\.\\d+)");
-    private static final Pattern NAMES_RELEASE = Pattern.compile("(rayVersion|ray_version)\"?: *\\W?\\d|image\\w*\"?: *\\S*ray[\\w-]*:\\d\\.\\d+\\.\\d");
+    private static final Pattern NAMES_RELEASE =
+            Pattern.compile("(rayVersion|ray_version)\"?: *\\W?\\d|image\\w*\"?: *\\S*ray[\\w-]*:\\d\\.\\d+\\.\\d");
 
     private final Map<String, Set<String>> versionsByFile = new TreeMap<>();
 
@@ -40,6 +43,9 @@ final class PinnedRayVersion {
     }
 
     private static Set<String> versionsIn(String text) {
-        return PIN.matcher(text).results().map(found -> requireNonNullElse(found.group(1), found.group(2))).collect(Collectors.toCollection(TreeSet::new));
+        return PIN.matcher(text)
+                .results()
+                .map(found -> requireNonNullElse(found.group(1), found.group(2)))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 }

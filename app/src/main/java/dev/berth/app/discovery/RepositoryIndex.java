@@ -93,7 +93,8 @@ public final class RepositoryIndex implements RepositoryFiles {
         }
         return FileType.of(name).isPresent()
                 || CommandFinder.reads(path)
-                || OTHER_SOURCES.matcher(name).matches() || PinnedRayVersion.FILES.matcher(name).matches();
+                || OTHER_SOURCES.matcher(name).matches()
+                || PinnedRayVersion.FILES.matcher(name).matches();
     }
 
     /** Of a file that cannot be read in full, returns the start. That is enough to pair it, and its plan then reports it as unread. */

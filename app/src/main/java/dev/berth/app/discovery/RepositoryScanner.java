@@ -56,7 +56,7 @@ public final class RepositoryScanner {
         found.addAll(ofOverlays);
         ManifestFinder manifests = new ManifestFinder(index, path -> charts.owns(path) || overlays.owns(path));
         found.addAll(manifests.clusters());
-manifests.joinComputeConfigs(found);
+        manifests.joinComputeConfigs(found);
         manifests
                 .embeddedClusters()
                 .forEach(path -> leftOut.add(
@@ -95,7 +95,7 @@ manifests.joinComputeConfigs(found);
         clusters.sort(Comparator.comparing((FoundCluster cluster) -> !cluster.namesItsWork() && cluster.work.isEmpty())
                 .thenComparing(cluster -> SAMPLE_PATH.matcher(cluster.file).find()));
         pairing.withoutCluster().ifPresent(clusters::add);
-clusters.forEach(new PinnedRayVersion(index)::addTo);
+        clusters.forEach(new PinnedRayVersion(index)::addTo);
         return new ProjectProposal(named(clusters), leftOut.stream().distinct().toList());
     }
 

@@ -216,8 +216,9 @@ final class WorkPairing {
                         .flatMap(List::stream)
                         .toList());
         for (String file : scenarios) {
-            List<FoundCluster> busiest = Nearness.best(nearness.clustersFor(file), cluster -> evidenced.contains(cluster) ? 1 : 0);
-giveToAll(busiest, file, true, cluster -> giveFile(cluster, file, nearReason(cluster), true));
+            List<FoundCluster> busiest =
+                    Nearness.best(nearness.clustersFor(file), cluster -> evidenced.contains(cluster) ? 1 : 0);
+            giveToAll(busiest, file, true, cluster -> giveFile(cluster, file, nearReason(cluster), true));
         }
         for (String file : Lists.filter(serveConfigs, each -> !paired.contains(each))) {
             if (isCopyOfService(file)) {

@@ -1,7 +1,5 @@
 package dev.berth.app.project;
 
-import dev.berth.engine.release.RayRelease;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
@@ -10,6 +8,7 @@ import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
@@ -113,7 +112,8 @@ final class ProjectFileReader {
                 "code",
                 "entrypoints",
                 "alternatives",
-                "cluster", "ray_version",
+                "cluster",
+                "ray_version",
                 "variables",
                 "variables_from",
                 "live",
@@ -132,7 +132,11 @@ final class ProjectFileReader {
                 paths(file, value, "files"),
                 paths(file, value, "code"),
                 Lists.map(value.itemsAt("entrypoints"), item -> entrypoint(file, item)),
-                new ManifestOptions(value.textAt("cluster"), variables).withRelease(value.find("ray_version").map(version -> RayRelease.of(version.text()).orElseThrow(() -> version.mustBe("a release of Ray, such as 2.54"))).orElse(null)),
+                new ManifestOptions(value.textAt("cluster"), variables)
+                        .withRelease(value.find("ray_version")
+                                .map(version -> RayRelease.of(version.text())
+                                        .orElseThrow(() -> version.mustBe("a release of Ray, such as 2.54")))
+                                .orElse(null)),
                 paths(file, value, "variables_from"),
                 value.find("live").map(live -> connection(value.key(), live)).orElse(null),
                 value.flagAt("allow_unknown"));

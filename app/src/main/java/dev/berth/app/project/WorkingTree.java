@@ -1,9 +1,8 @@
 package dev.berth.app.project;
 
-import dev.berth.app.store.LargeListFile;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.app.store.LargeListFile;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.SourceText;

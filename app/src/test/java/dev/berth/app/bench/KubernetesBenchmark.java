@@ -31,11 +31,13 @@ public final class KubernetesBenchmark {
                         name -> LargeListFile.read(Path.of(name))
                                 .orElseGet(() -> new LocalFiles().source(Path.of(name)))),
                 FileResolver.NONE));
-        long read = System.nanoTime(); long cpuToRead = cpuNanos(); while (cpuNanos() - cpuToRead < TimeUnit.SECONDS.toNanos(WARM_UP_SECONDS)) {
+        long read = System.nanoTime();
+        long cpuToRead = cpuNanos();
+        while (cpuNanos() - cpuToRead < TimeUnit.SECONDS.toNanos(WARM_UP_SECONDS)) {
             run.analyse(WhatIf.NONE);
         }
         long cpuWhenWarm = cpuNanos();
-long[] nanos = new long[RUNS];
+        long[] nanos = new long[RUNS];
         int scheduled = 0;
         for (int index = 0; index < RUNS; index++) {
             long before = System.nanoTime();
@@ -46,8 +48,17 @@ long[] nanos = new long[RUNS];
                     .sum();
         }
         Arrays.sort(nanos);
-        System.out.printf(Locale.ROOT, "%.0f %.1f %d %.0f %.1f%n", (read - start) / 1e6, nanos[RUNS / 2] / 1e6, scheduled, cpuToRead / 1e6, (cpuNanos() - cpuWhenWarm) / 1e6 / RUNS);
+        System.out.printf(
+                Locale.ROOT,
+                "%.0f %.1f %d %.0f %.1f%n",
+                (read - start) / 1e6,
+                nanos[RUNS / 2] / 1e6,
+                scheduled,
+                cpuToRead / 1e6,
+                (cpuNanos() - cpuWhenWarm) / 1e6 / RUNS);
     }
 
-private static long cpuNanos() { return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos(); }
+    private static long cpuNanos() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+    }
 }

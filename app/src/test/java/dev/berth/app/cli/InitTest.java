@@ -183,14 +183,17 @@ class InitTest {
     }
 
     @Test
-void theReleaseThatTheRepositoryPinsIsTakenWhereTheClusterNamesNone() {
- repository.write("cluster.yaml", cluster("lab", 1)).write("requirements.txt", "# ray==2.9.0\nxgboost-ray==0.1.19\nray[default,serve]==2.50.1\n");
- assertThat(init()).contains("ray_version: \"2.50\"");
- assertThat(repository.berth("show .").out()).contains("2.50.0");
- assertThat(repository.berth("show . --ray-version 2.55").out()).contains("2.55.0");
-}
+    void theReleaseThatTheRepositoryPinsIsTakenWhereTheClusterNamesNone() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("requirements.txt", "# ray==2.9.0\nxgboost-ray==0.1.19\nray[default,serve]==2.50.1\n");
+        assertThat(init()).contains("ray_version: \"2.50\"");
+        assertThat(repository.berth("show .").out()).contains("2.50.0");
+        assertThat(repository.berth("show . --ray-version 2.55").out()).contains("2.55.0");
+    }
 
-@Test void aFileNameStaysTextInTheProject() {
+    @Test
+    void aFileNameStaysTextInTheProject() {
         repository.write("cluster.yaml", cluster("lab", 1)).write("it's $(a) #1.py", FIT);
         init();
         assertThat(repository

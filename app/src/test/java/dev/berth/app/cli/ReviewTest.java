@@ -289,4 +289,41 @@ class ReviewTest {
                 .containsPattern("node a +first ")
                 .containsPattern("node b +second ");
     }
+
+    private static final String MACHINES = """
+            kubernetes:
+              node_pools:
+                gpus:
+                  allocatable: {cpu: 12, memory: 60Gi, nvidia.com/gpu: 2}
+                  labels: {topology.kubernetes.io/zone: us-central1-c}
+                  min_nodes: 1
+                  max_nodes: 3
+            """;
+
+    private void commitMachines(String manifest) {
+        repository.write("cluster.yaml", manifest);
+        repository.write("machines.yaml", MACHINES);
+        repository.replace("berth.yaml", "cluster.yaml,", "cluster.yaml, machines.yaml,");
+        repository.commit();
+    }
+
+    @Test
+    void aChangeBeneathRayShowsInPodsAndMachines() {
+        commitMachines(MANIFEST);
+        repository.replace("machines.yaml", "max_nodes: 3", "max_nodes: 1");
+        assertThat(effects().get("machines.yaml:7")).contains("`gpu` has 0 → 1 pod without a machine", "the pool `gpus` adds 1 → 0 machines");
+        repository.replace("machines.yaml", "max_nodes: 1", "max_nodes: 3");
+        repository.replace("cluster.yaml", "{limits: {cpu: 8,", "{requests: {cpu: 7}, limits: {cpu: 8,");
+        assertThat(diff().out()).contains("`pod requests`", "7 CPUs").doesNotContain("is not checked");
+    }
+
+    @Test
+    void aSecondClusterThatDoesNotFitIsWorse() {
+        String service = MANIFEST.replace("RayCluster", "RayService").replace("\n  ", "\n    ").replace("\nspec:\n", "\nspec:\n  rayClusterConfig:\n");
+        commitMachines(service);
+        repository.replace("cluster.yaml", "1800", "3600");
+        assertThat(diff().out()).contains("Worse: 1 new error", "starts a second cluster beside the first", "It does not fit");
+repository.replace("machines.yaml", "max_nodes: 3", "max_nodes: 4");
+assertThat(diff().out()).contains("Nothing stops", "It fits, once `gpus` adds 2 machines");
+    }
 }

@@ -143,6 +143,27 @@ class KubernetesPushTest {
         assertThat(ray.writes()).isEmpty();
     }
 
+    @Test
+    void saysWhetherTheManifestOfAServiceWouldStartASecondCluster() {
+        live.withArray("/metadata/ownerReferences")
+                .addObject()
+                .put("kind", "RayService")
+                .put("name", "svc");
+        assertThat(push("--diff-only").out()).contains("is unknown, because the RayService `svc` could not be read");
+        ObjectNode service = Json.object().put("apiVersion", "ray.io/v1").put("kind", "RayService");
+        service.withObject("/metadata").put("name", "svc");
+        service.withObject("/spec").set("rayClusterConfig", live.get("spec").deepCopy());
+        kube.routes.put(FakeKube.CLUSTER.replace("rayclusters/demo", "rayservices/svc"), service);
+        assertThat(push("--diff-only").out()).contains("of the RayService `svc` starts a second cluster");
+        wanted.removeAll().setAll(service.deepCopy());
+        assertThat(push("--diff-only").out()).doesNotContain("second cluster");
+        wanted.withObject("/spec/rayClusterConfig/headGroupSpec/template/spec/containers/0")
+                .put("image", "ours:2");
+        assertThat(push("--diff-only").out())
+                .contains(".image` of the RayService `svc` starts a second cluster", "Whether it fits is unknown");
+        assertThat(kube.writes()).isEmpty();
+    }
+
     private void onBoth(Consumer<ObjectNode> edit) {
         List.of(live, wanted).forEach(edit);
     }

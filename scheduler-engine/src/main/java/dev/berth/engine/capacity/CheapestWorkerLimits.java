@@ -247,8 +247,10 @@ public record CheapestWorkerLimits(
             }
         }
         return new Fix(
-                OtherEnvironmentsCheck.titleNamingEnvironments("Change " + Words.count(limits.size(), "limit"), others),
-                edit.edits());
+                        OtherEnvironmentsCheck.titleNamingEnvironments(
+                                "Change " + Words.count(limits.size(), "limit"), others),
+                        edit.edits())
+                .withUpgradeInTitle(edit.before(), edit.after(), progress.whatIf());
     }
 
     private static Stream<Remedy> remedies(NodeType old, NodeType now) {

@@ -1,13 +1,9 @@
 package dev.berth.engine.capacity;
 
-import dev.berth.engine.provider.MachineLabels;
-import dev.berth.engine.workload.TaskOrActor;
-
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
-import dev.berth.engine.cluster.NodeZoneAndMarket;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
@@ -23,8 +19,10 @@ import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.provider.MachineLabels;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeedsExtractor;
+import dev.berth.engine.workload.TaskOrActor;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -127,11 +125,12 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
         Map<String, WorkloadStatus> before =
                 present.outcomes().stream().collect(Collectors.toMap(WorkloadOutcome::name, WorkloadOutcome::status));
         Map<Selector, Losses> lostWith = new HashMap<>();
-outages.forEach(outage -> lostWith.put(outage, Losses.of(present, outage)));
-AtomicInteger done = new AtomicInteger();
+        outages.forEach(outage -> lostWith.put(outage, Losses.of(present, outage)));
+        AtomicInteger done = new AtomicInteger();
         List<Failure> failures = outages.parallelStream()
                 .map(outage -> {
-                    Failure failure = failure(run, before, hosts, requireNonNull(lostWith.get(outage)), outage, progress);
+                    Failure failure =
+                            failure(run, before, hosts, requireNonNull(lostWith.get(outage)), outage, progress);
                     progress.onProgress().accept((double) done.incrementAndGet() / outages.size());
                     return failure;
                 })
@@ -149,15 +148,22 @@ AtomicInteger done = new AtomicInteger();
      */
     private record Losses(Set<String> nodes, boolean head, Set<String> neverRetried) {
         static Losses of(Plan present, Selector outage) {
-            Set<String> nodes = present.fleet().nodes().stream().filter(node -> present.isWithin(node, outage)).map(RayNode::id).collect(Collectors.toSet());
-boolean head = present.scenario().cluster().nodes().stream()
-                    .anyMatch(node -> node.head() && nodes.contains(node.id())); return new Losses(nodes, head,
+            Set<String> nodes = present.fleet().nodes().stream()
+                    .filter(node -> present.isWithin(node, outage))
+                    .map(RayNode::id)
+                    .collect(Collectors.toSet());
+            boolean head = present.scenario().cluster().nodes().stream()
+                    .anyMatch(node -> node.head() && nodes.contains(node.id()));
+            return new Losses(
+                    nodes,
+                    head,
                     present.outcomes().stream()
                             .filter(outcome -> outcome.workload().spec() instanceof TaskOrActor remote
                                     && remote.neverRetries()
                                     && outcome.units()
                                             .distinctNodes()
-                                            .anyMatch(node -> nodes.contains(present.fleet().node(node).id())))
+                                            .anyMatch(node -> nodes.contains(
+                                                    present.fleet().node(node).id())))
                             .map(WorkloadOutcome::name)
                             .collect(Collectors.toSet()));
         }
@@ -192,10 +198,14 @@ boolean head = present.scenario().cluster().nodes().stream()
     private static Failure failure(
             DryRun run,
             Map<String, WorkloadStatus> before,
-            Map<String, List<RayNode>> hosts, Losses losses, Selector outage,
+            Map<String, List<RayNode>> hosts,
+            Losses losses,
+            Selector outage,
             SearchProgress progress) {
-        Cluster cluster = run.scenario().cluster(); Predicate<String> isHit = name -> hosts.getOrDefault(name, List.of()).stream()
-                .anyMatch(node -> losses.nodes.contains(node.id())); Plan after = planAfter(run, progress.whatIf().outage(outage, cluster), before, isHit);
+        Cluster cluster = run.scenario().cluster();
+        Predicate<String> isHit =
+                name -> hosts.getOrDefault(name, List.of()).stream().anyMatch(node -> losses.nodes.contains(node.id()));
+        Plan after = planAfter(run, progress.whatIf().outage(outage, cluster), before, isHit);
         List<WorkloadOutcome> ran = Lists.filter(
                 after.outcomes(),
                 outcome -> requireNonNull(before.get(outcome.name())).runs());

@@ -165,7 +165,8 @@ public final class OutageFixFinder {
                                         edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited))
                                 + (saved.size() < failure.stops().size() ? ", for " + Words.list(saved, 3) : ""),
                         edited.edits())
-                .withCostInTitle(withoutOutage.plan(), editedWithoutOutage.plan());
+                .withCostInTitle(withoutOutage.plan(), editedWithoutOutage.plan())
+                .withUpgradeInTitle(edited.before(), edited.after(), progress.whatIf());
         return PlanComparison.of(withoutOutage, editedWithoutOutage).isWorse()
                 ? Optional.empty()
                 : Optional.of(new Cure(

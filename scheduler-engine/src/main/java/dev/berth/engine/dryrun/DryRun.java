@@ -149,7 +149,7 @@ public record DryRun(
                 .toList();
     }
 
-    private Finding traced(Finding found) {
+    Finding traced(Finding found) {
         Finding finding = found;
         for (RenderedManifest rendering : renderings) {
             finding = rendering.traced(finding);

@@ -100,6 +100,11 @@ public record PlanComparison(
                 without(found, after.findings()));
     }
 
+    /** Returns this comparison with findings about the change itself, which neither plan has alone. */
+    public PlanComparison withAdded(List<Finding> more) {
+        return new PlanComparison(before, after, workloads, launch, types, Stream.concat(added.stream(), more.stream()).toList(), removed);
+    }
+
     /** Describes the change in hourly cost, or returns empty if the cost is unknown or unchanged. */
     public Optional<String> cost() {
         return before == null ? Optional.empty() : PlanCost.change(before.plan(), after.plan());

@@ -37,6 +37,7 @@ final class WorkloadDoubts {
     private final List<RayNode> withUnknowns;
 
     private final boolean clusterRefused;
+    private final boolean clusterMayBeRefused;
     /** The first workload so far whose needs are unknown. It may take room from all those after it. */
     private @Nullable String unsized;
 
@@ -44,9 +45,12 @@ final class WorkloadDoubts {
     private @Nullable String firstObservedJob;
 
     WorkloadDoubts(CachedPlanQueries evidence, List<Finding> findings) {
-        clusterRefused = findings.stream()
-                .anyMatch(each -> each.workload() == null
+        List<Finding> refusals = Lists.filter(
+                findings,
+                each -> each.workload() == null
                         && (each.rule() == RuleId.OPERATOR_REJECTS || each.rule() == RuleId.YAML_TYPING));
+        clusterRefused = refusals.stream().anyMatch(each -> each.isError() || each.rule() == RuleId.YAML_TYPING);
+        clusterMayBeRefused = !refusals.isEmpty();
         this.evidence = evidence;
         withUnknowns = evidence.catalog
                 .matching(Selector.ANY)
@@ -68,6 +72,8 @@ final class WorkloadDoubts {
         }
         if (outcome.status().runs() && !workload.live() && (clusterRefused || workload.isMistyped())) {
             doubts.add("its files are refused or misread as they stand");
+        } else if (outcome.status().runs() && !workload.live() && clusterMayBeRefused) {
+            doubts.add("the operator may reject its manifest");
         }
         if (unsized != null
                 && !workload.live()

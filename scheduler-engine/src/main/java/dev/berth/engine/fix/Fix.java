@@ -1,8 +1,11 @@
 package dev.berth.engine.fix;
 
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.ServiceUpgradeFinder;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.SourceText;
 import java.util.List;
 
@@ -16,6 +19,13 @@ public record Fix(String title, List<TextEdit> edits) {
                                 .map(change -> " (" + change + ")")
                                 .orElse(""),
                 edits);
+    }
+
+    /** Returns this fix with what KubeRay does about it appended to the title, if it changes the cluster of a RayService. */
+    public Fix withUpgradeInTitle(DryRun before, DryRun after, WhatIf whatIf) {
+        return ServiceUpgradeFinder.between(before, after, whatIf)
+                .map(upgrade -> new Fix(title + " (" + upgrade.brief() + ")", edits))
+                .orElse(this);
     }
 
     public List<SourceText> applyTo(List<SourceText> sources) {

@@ -233,8 +233,9 @@ public final class Fixer {
                 return Optional.of(trial.blamed().keySet());
             }
             Fix fix = new Fix(
-                    OtherEnvironmentsCheck.titleNamingEnvironments(title, OtherEnvironmentsCheck.of(edit)),
-                    edit.edits());
+                            OtherEnvironmentsCheck.titleNamingEnvironments(title, OtherEnvironmentsCheck.of(edit)),
+                            edit.edits())
+                    .withUpgradeInTitle(run, edit.after(), analysis.plan().whatIf());
             adopt(Lists.map(offers, included -> new Applied(included.finding, fix)), edit.after(), trial.after());
             return Optional.empty();
         } catch (InputException refused) {
@@ -290,7 +291,13 @@ public final class Fixer {
             String title =
                     OtherEnvironmentsCheck.titleNamingEnvironments(remedy.title(), OtherEnvironmentsCheck.of(edit));
             return new Proof(
-                    remedy, new Fix(title, edit.edits()).withCostInTitle(before.plan(), after.plan()), edit, after);
+                    remedy,
+                    new Fix(title, edit.edits())
+                            .withCostInTitle(before.plan(), after.plan())
+                            .withUpgradeInTitle(
+                                    from, edit.after(), before.plan().whatIf()),
+                    edit,
+                    after);
         };
     }
 

@@ -1,13 +1,12 @@
 package dev.berth.engine.format;
 
-import dev.berth.engine.text.Location;
-
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,8 +48,10 @@ final class ClusterChoice {
         String choices = codes(Lists.map(all, cluster -> cluster.nameAmong(all)), MOST_LISTED);
         if (name == null) {
             throw new InputException(
-                    placeOf(all.get(1)), "This is a second cluster; the first is at " + placeOf(all.get(0)) + ". The clusters are " + choices
-                            + ". Pick one with `--cluster`, or let `berth init` write an environment for each.", placeOf(all.get(0)));
+                    placeOf(all.get(1)),
+                    "This is a second cluster; the first is at " + placeOf(all.get(0)) + ". The clusters are " + choices
+                            + ". Pick one with `--cluster`, or let `berth init` write an environment for each.",
+                    placeOf(all.get(0)));
         }
         throw all.get(0)
                 .document()
@@ -67,5 +68,7 @@ final class ClusterChoice {
                         .toList();
     }
 
-private static Location placeOf(DeclaredCluster cluster) { return cluster.document().nearest("spec").location(); }
+    private static Location placeOf(DeclaredCluster cluster) {
+        return cluster.document().nearest("spec").location();
+    }
 }

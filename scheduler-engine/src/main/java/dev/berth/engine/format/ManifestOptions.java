@@ -1,8 +1,7 @@
 package dev.berth.engine.format;
 
-import dev.berth.engine.release.RayRelease;
-
 import dev.berth.engine.format.placeholder.TemplateVariables;
+import dev.berth.engine.release.RayRelease;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param release the release of Ray that the cluster runs, whatever the manifests say
  */
 public record ManifestOptions(
-        @Nullable String cluster, Map<String, String> variables, TemplateVariables foundVariables, @Nullable RayRelease release) { public ManifestOptions(@Nullable String cluster, Map<String, String> variables) { this(cluster, variables, TemplateVariables.NONE, null); }
+        @Nullable String cluster,
+        Map<String, String> variables,
+        TemplateVariables foundVariables,
+        @Nullable RayRelease release) {
+    public ManifestOptions(@Nullable String cluster, Map<String, String> variables) {
+        this(cluster, variables, TemplateVariables.NONE, null);
+    }
 
-public ManifestOptions withRelease(@Nullable RayRelease stated) { return new ManifestOptions(cluster, variables, foundVariables, stated); }
-
+    public ManifestOptions withRelease(@Nullable RayRelease stated) {
+        return new ManifestOptions(cluster, variables, foundVariables, stated);
+    }
 
     public ManifestOptions withFoundVariables(TemplateVariables found) {
         return new ManifestOptions(cluster, variables, found, release);
@@ -32,6 +38,9 @@ public ManifestOptions withRelease(@Nullable RayRelease stated) { return new Man
         Map<String, String> all = new LinkedHashMap<>(project.variables);
         all.putAll(variables);
         return new ManifestOptions(
-                cluster != null ? cluster : project.cluster, all, foundVariables.over(project.foundVariables), release != null ? release : project.release);
+                cluster != null ? cluster : project.cluster,
+                all,
+                foundVariables.over(project.foundVariables),
+                release != null ? release : project.release);
     }
 }

@@ -7,6 +7,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.kuberay.KubeRayOperatorReader;
 import dev.berth.engine.format.kubernetes.KubectlList;
 import dev.berth.engine.format.scenario.CsvPriceListReader;
 import dev.berth.engine.format.scenario.LiveScenario;
@@ -83,7 +84,9 @@ public final class ScenarioReader {
         }
         ClusterChoice choice = new ClusterChoice(ofAllClusters, manifestOptions.cluster());
         List<DocumentValue> documents = choice.filter(ofAllClusters);
-        RayRelease effectiveRelease = Optional.ofNullable(release).or(() -> Optional.ofNullable(live == null ? manifestOptions.release() : null)).orElseGet(() -> RayReleaseDetector.of(live, documents, sources));
+        RayRelease effectiveRelease = Optional.ofNullable(release)
+                .or(() -> Optional.ofNullable(live == null ? manifestOptions.release() : null))
+                .orElseGet(() -> RayReleaseDetector.of(live, documents, sources));
         ObservedEntrypointSubstitution observed = new ObservedEntrypointSubstitution(documents);
         List<SourceText> scripts =
                 observed.withoutObserved(Lists.filter(sources, source -> FileType.isProgram(source.name())));
@@ -100,6 +103,7 @@ public final class ScenarioReader {
                 files,
                 effectiveRelease,
                 programs == null ? ProgramReader.UNREAD : observed.before(programs, !scripts.isEmpty()));
+        builder.operator = KubeRayOperatorReader.among(documents.stream().flatMap(DeclaredCluster::objectsOf));
         if (live != null) {
             builder.cluster.addLive(live.scenario().cluster());
             builder.workloads.addAll(live.scenario().workloads());
@@ -152,7 +156,8 @@ public final class ScenarioReader {
                 .flatMap(workload -> adjust.apply(workload).stream())
                 .toList();
         sources.forEach(source -> KubectlList.of(source).ifPresent(builder.kubernetes::add));
-        Cluster cluster = builder.kubernetes.addTo(builder.cluster.merged().withRemarks(builder.remarks()));
+        Cluster cluster =
+                builder.kubernetes.addTo(builder.cluster.merged().withRemarks(builder.remarks()), builder.operator);
         return WorkloadMerger.merge(builder.settings(cluster), cluster, workloads);
     }
 

@@ -16,9 +16,10 @@ public record KubernetesLayer(
         KubernetesObjects objects,
         boolean nodesRun,
         Outlook outlook,
-        Supplier<Map<String, Object>> section) {
-    public static final KubernetesLayer NONE =
-            new KubernetesLayer(null, KubernetesObjects.NONE, false, Outlook.AS_MODELLED, Map::of);
+        Supplier<Map<String, Object>> section,
+        KubeRayOperator operator) {
+    public static final KubernetesLayer NONE = new KubernetesLayer(
+            null, KubernetesObjects.NONE, false, Outlook.AS_MODELLED, Map::of, KubeRayOperator.UNKNOWN);
 
     /** How a plan treats what Berth cannot decide. Work whose fate differs between outlooks is unknown. */
     public enum Outlook {
@@ -36,6 +37,11 @@ public record KubernetesLayer(
     }
 
     public KubernetesLayer withOutlook(Outlook other) {
-        return new KubernetesLayer(pods, objects, nodesRun, other, section);
+        return new KubernetesLayer(pods, objects, nodesRun, other, section, operator);
+    }
+
+    /** Returns the same pods on other machines, quotas and queues. */
+    public KubernetesLayer on(KubernetesObjects others) {
+        return new KubernetesLayer(pods, others, nodesRun, outlook, section, operator);
     }
 }

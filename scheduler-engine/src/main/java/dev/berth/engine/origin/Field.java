@@ -25,6 +25,7 @@ public enum Field {
     MAX_REPLICAS,
     RUNNING_ON,
     UNTIL,
+    SHUTDOWN_AFTER_JOB,
     LABELS,
     MIN_WORKERS,
     MAX_WORKERS,

@@ -23,6 +23,8 @@ public record Effect(
         STATUS_ALONE,
         LAUNCH,
         HOSTS,
+PODS,
+MACHINES,
         COST,
         FAILURE,
         REGIONS,

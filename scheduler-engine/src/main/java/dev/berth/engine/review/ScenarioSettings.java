@@ -1,4 +1,9 @@
 package dev.berth.engine.review;
+import dev.berth.engine.kubernetes.Amounts;
+import dev.berth.engine.kubernetes.NodePool;
+import dev.berth.engine.kubernetes.ResourceQuota;
+import dev.berth.engine.kubernetes.KubernetesObjects;
+import dev.berth.engine.kubernetes.KubernetesLayer;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -329,6 +334,11 @@ final class ScenarioSettings {
         putUnknown(own, type.started().unknown(), name);
         put(own, "price", scenario.settings().prices().priceOf(type.sampleNode()), name);
         addMachine(own, type);
+        KubernetesLayer layer = scenario.cluster().kubernetes();
+        if (layer.pods() != null && !layer.objects().isEmpty()) {
+            // Kubernetes places a pod by its requests, while the figures above are its limits.
+            layer.pods().group(type.name()).ifPresent(group -> put(own, "pod requests", group.pod().footprint().requests().toString(), nearest(origin, "template", "spec", "containers")));
+        }
     }
 
     private static Origin resourceOrigin(NodeType type, String resource) {
@@ -429,10 +439,24 @@ final class ScenarioSettings {
                 requireNonNullElse(cluster.origins().suspendedBy(), origin));
         ScenarioWriter.settings(scenario).forEach((key, value) -> put(own, key, value, origin));
         addPaths(own, origin, PROVIDER_PATHS);
+        addKubernetes(own, cluster.kubernetes().objects());
         if (origin instanceof DocumentValue spec && spec.isMapping()) {
             // Its values name a Redis server and its password, so only its presence is compared.
             spec.find("gcsFaultToleranceOptions")
                     .ifPresent(options -> own.put(options.key(), new Setting("set", options, true)));
+        }
+    }
+
+    private static void addKubernetes(Map<String, Setting> into, KubernetesObjects objects) {
+        for (ResourceQuota quota : objects.quotas()) {
+            quota.lines().forEach((key, line) -> put(into, "quota " + quota.name() + ", " + key, line, line));
+        }
+        for (NodePool pool : objects.pools()) {
+            Origin line = pool.limit().origin();
+            if (line != null) {
+                Amounts capacity = pool.limit().capacity();
+                put(into, "limit of the pool " + pool.name(), capacity.isEmpty() ? pool.limit().machines() : capacity, line);
+            }
         }
     }
 

@@ -113,8 +113,10 @@ class NodePoolsTest {
                 .isEqualTo(WorkloadStatus.INFEASIBLE);
         String onDemand = cluster(
                 group("gpu", 0, "cpu: 8, nvidia.com/gpu: 1", "nodeSelector: {karpenter.sh/capacity-type: on-demand}"));
-        assertThat(status(plan(onDemand, HEAD_MACHINE, pool, actors(1, "num_gpus: 1")))).isEqualTo(WorkloadStatus.INFEASIBLE);
-assertThat(plan(onDemand, pool, actors(1, "num_gpus: 1")).missing().get("w")).contains("none of which is among the inputs");
+        assertThat(status(plan(onDemand, HEAD_MACHINE, pool, actors(1, "num_gpus: 1"))))
+                .isEqualTo(WorkloadStatus.INFEASIBLE);
+        assertThat(plan(onDemand, pool, actors(1, "num_gpus: 1")).missing().get("w"))
+                .contains("none of which is among the inputs");
     }
 
     @Test

@@ -148,11 +148,15 @@ class PodAdmissionTest {
                 .isEqualTo(WorkloadStatus.UNKNOWN);
     }
 
-    @Test void anInvalidPodIsReportedEvenWithoutKubernetesObjects() {
-  assertThat(said(plan(cluster(group("gpu", 1, "cpu: 1}, requests: {cpu: 2", ""))), RuleId.POD_REFUSED)).startsWith("warning").contains("requests 2 CPUs, which is above its limit of 1");
-}
+    @Test
+    void anInvalidPodIsReportedEvenWithoutKubernetesObjects() {
+        assertThat(said(plan(cluster(group("gpu", 1, "cpu: 1}, requests: {cpu: 2", ""))), RuleId.POD_REFUSED))
+                .startsWith("warning")
+                .contains("requests 2 CPUs, which is above its limit of 1");
+    }
 
-@Test void aMalformedQuantityIsRefusedAtItsLine() {
+    @Test
+    void aMalformedQuantityIsRefusedAtItsLine() {
         assertThatThrownBy(() -> read(quota("hard: {cpu: lots}", ""), GPUS))
                 .isInstanceOfSatisfying(InputException.class, refused -> {
                     assertThat(refused.getMessage()).contains("`cpu` must be a quantity");

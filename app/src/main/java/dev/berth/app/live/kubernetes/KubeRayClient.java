@@ -101,14 +101,14 @@ public final class KubeRayClient implements AutoCloseable {
     }
 
     /**
-     * Returns a RayCluster as a manifest for a dry run. Of its metadata, only what decides where its pods go is kept, and none of its status,
+     * Returns a RayCluster as a manifest for a dry run. Of its metadata, only what decides whether its pods are made and where they go is kept, and none of its status,
      * because the rest changes constantly.
      */
     public static SourceText asInput(ObjectNode cluster) {
         ObjectNode kept = cluster.deepCopy().retain("apiVersion", "kind", "metadata", "spec");
         ObjectNode metadata = kept.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
         metadata.withObjectProperty("labels").retain(PLACEMENT_LABELS);
-        metadata.withObjectProperty("annotations").retain("kueue.x-k8s.io/elastic-job");
+        metadata.withObjectProperty("annotations").retain("kueue.x-k8s.io/elastic-job", "ray.io/ft-enabled");
         metadata.removeIf(value -> value.isObject() && value.isEmpty());
         return new SourceText(
                 "raycluster/" + cluster.at("/metadata/name").asText(), YamlWriter.document(Json.map(kept)));

@@ -178,7 +178,8 @@ public final class ServeChangeDrafter {
         if (rayService != null) {
 
             consequences.add("The change goes into `serveConfigV2` of the RayService "
-                    + code(rayService.at("/metadata/name").asText()) + ", whose operator submits it.");
+                    + code(rayService.at("/metadata/name").asText())
+                    + ", whose operator submits it to the running cluster and starts no second one.");
             PushProposalBuilder.gitOpsWarning(rayService).ifPresent(consequences::add);
         } else if (!ownerKnown) {
             consequences.add(

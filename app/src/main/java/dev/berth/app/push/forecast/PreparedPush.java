@@ -8,6 +8,7 @@ import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.draft.JobChangeDrafter;
 import dev.berth.app.push.draft.PushProposalBuilder;
 import dev.berth.app.push.draft.ServeChangeDrafter;
+import dev.berth.app.push.draft.ServiceUpgradeNote;
 import dev.berth.app.push.draft.UnpushedServeChangeFinder;
 import dev.berth.app.push.draft.WorkerGroupChangeDrafter;
 import dev.berth.app.push.draft.WorkloadChangeDrafter;
@@ -63,7 +64,9 @@ public record PreparedPush(
         DryRun run = readAsPushed(inputs, drafted, workloads);
         PlanAnalysis analysis = run.analyse(WhatIf.NONE);
 
+        DryRun asItRuns = DryRun.read(snapshot.with(List.of(), resolver));
         if (inputs.declareNodeTypes()) {
+            rayCluster.ifPresent(live -> ServiceUpgradeNote.add(draft, clients, live, asItRuns, run));
             rayCluster.ifPresentOrElse(
                     live -> WorkerGroupChangeDrafter.add(draft, run.scenario().cluster(), live),
                     () -> draft.notes.add(
@@ -88,7 +91,7 @@ public record PreparedPush(
         draft.changes.sort(Comparator.comparing(draftedChange ->
                 ChangeTarget.APPLY_ORDER.indexOf(draftedChange.change().target().getClass())));
         PushObjectionCollector objections = new PushObjectionCollector(draft, analysis);
-        objections.addFindings(DryRun.read(snapshot.with(List.of(), resolver)).plan(WhatIf.NONE));
+        objections.addFindings(asItRuns.plan(WhatIf.NONE));
         PlanCost.of(analysis.plan())
                 .ifPresent(cost -> draft.notes.add(
                         "The cluster's cost: " + PlanCost.format(cost.now()) + " → " + cost.phrase() + "."));

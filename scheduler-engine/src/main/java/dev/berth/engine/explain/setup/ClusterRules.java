@@ -22,7 +22,8 @@ public final class ClusterRules {
             new BrokenSliceRule(),
             new NodesDifferFromManifestRule(),
             new PendingOrFailedNodesRule(),
-            new InvalidPodRule(), new HeadMemoryRule(),
+            new InvalidPodRule(),
+            new HeadMemoryRule(),
             new ObjectsKeepNodeRule(),
             new IncompleteSnapshotRule());
 

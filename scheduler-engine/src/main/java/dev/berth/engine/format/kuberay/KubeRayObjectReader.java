@@ -9,6 +9,7 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.kind.JobSubmissionCodec;
 import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.kuberay.refusal.ObjectRefusals;
 import dev.berth.engine.format.scenario.ClusterConfiguration;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.serve.ServeConfigReader;
@@ -50,6 +51,7 @@ public final class KubeRayObjectReader {
         if (KINDS.contains(kind)) {
             builder.foundAnything = true;
             new KubeRayObjectReader(builder.noteRepeatedKeys(object), builder).read(kind, object.require("spec"));
+            builder.refusals.addAll(ObjectRefusals.of(kind, object, builder.operator));
         } else if (kind.endsWith("List")) {
             InputErrorCollector.each(object.itemsAt("items"), item -> {
                 if (item.has("kind") || kind.equals("List")) {
@@ -127,7 +129,8 @@ public final class KubeRayObjectReader {
                                 .filter(DocumentValue::isMapping)
                                 .flatMap(annotations -> annotations.find("ray.io/ippr"))
                                 .orElse(null),
-                        builder.release));
+                        builder.release,
+                        builder.operator));
         builder.cluster.addConfiguration(configuration);
         DocumentValue spec = configuration.origin();
         // Serve's scheduling strategy is set by a variable of the head group, because the Serve controller inherits the

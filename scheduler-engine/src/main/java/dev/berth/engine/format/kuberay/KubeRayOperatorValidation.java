@@ -5,15 +5,16 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Remedy;
-import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.SelectorAndLabelReader;
+import dev.berth.engine.format.kuberay.refusal.Refusals;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.Quantity;
+import dev.berth.engine.kubernetes.KubeRayOperator;
+import dev.berth.engine.kubernetes.KubeRayOperator.Release;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.SourceChange;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Finds settings that the Kubernetes API server accepts but the KubeRay operator then rejects, reporting it only as an
+ * Finds the settings of a group that the Kubernetes API server accepts but the KubeRay operator then rejects, reporting it only as an
  * event. Mirrors KubeRay's {@code ray-operator/controllers/ray/utils/validation.go}.
  */
 final class KubeRayOperatorValidation {
@@ -30,35 +31,45 @@ final class KubeRayOperatorValidation {
     private static final Pattern DNS_NAME =
             Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
 
-    private final String name;
+    /** The one fault of a label that Kubernetes lets pass, so that the pod is made and Ray then fails to start in it. */
+    private static final Pattern LONG_PREFIX_PART = Pattern.compile("(?:^|\\.)[^./]{64}[^/]*/");
+
     private final KubeRayGroupSettings group;
     private final DocumentValue spec;
-    private final List<Finding> findings = new ArrayList<>();
+    private final Refusals refusals;
 
-    private KubeRayOperatorValidation(String name, KubeRayGroupSettings group) {
-        this.name = name;
+    private KubeRayOperatorValidation(String name, KubeRayGroupSettings group, KubeRayOperator operator) {
+        refusals = ofGroup(name, operator);
         this.group = group;
         spec = group.spec();
     }
 
-    static List<Finding> find(DocumentValue cluster, String name, KubeRayGroupSettings group) {
-        KubeRayOperatorValidation validation = new KubeRayOperatorValidation(name, group);
+    static Refusals ofGroup(String name, KubeRayOperator operator) {
+        return new Refusals(operator, "stops reconciling the whole cluster over " + code(name), name);
+    }
+
+    static List<Finding> find(
+            DocumentValue cluster, String name, KubeRayGroupSettings group, KubeRayOperator operator) {
+        KubeRayOperatorValidation validation = new KubeRayOperatorValidation(name, group, operator);
         validation.labels();
         validation.resourcesAndBounds();
         validation.autoscaling(cluster);
-        return validation.findings;
+        return validation.refusals.findings();
     }
 
     private void labels() {
         DocumentValue param = group.startParam("labels").orElse(null);
         if (param != null) {
-            add(param, "it has `rayStartParams.labels`. Move them to the group's `labels`.", move(param));
+            add(Release.V1_5, param, "it has `rayStartParams.labels`. Move them to the group's `labels`.", move(param));
         }
         for (DocumentValue label : spec.entriesAt("labels")) {
+            if (LONG_PREFIX_PART.matcher(label.key()).find()) {
+                throw label.refuse("Ray refuses the label key " + code(label.key()) + ": before the `/`, a name between dots has at most 63 characters.");
+            }
             Labels.keyProblem(label.key())
                     .or(() -> prefixProblem(label.key()))
                     .or(() -> Labels.valueProblem(label.text()))
-                    .ifPresent(problem -> add(label, "a label is invalid. " + problem));
+                    .ifPresent(problem -> add(Release.V1_5, label, "a label is invalid. " + problem));
         }
     }
 
@@ -85,19 +96,23 @@ final class KubeRayOperatorValidation {
     private void resourcesAndBounds() {
         for (String key : spec.entriesAt("resources").isEmpty() ? List.<String>of() : RESOURCE_PARAMS) {
             group.startParam(key)
+                    .filter(param -> !param.text().isEmpty())
                     .ifPresent(param -> add(
+                            Release.V1_5,
                             param,
                             "it has both `resources` and " + code("rayStartParams." + key)
                                     + ". Keep the figure in `resources` alone."));
         }
-        Stream.of("minReplicas", "maxReplicas")
+        Stream.of("minReplicas", "maxReplicas", "idleTimeoutSeconds")
                 .flatMap(key -> spec.find(key).stream())
                 .filter(bound -> bound.number() < 0)
-                .forEach(bound -> add(bound, code(bound.key()) + " is " + bound.text() + ". Make it 0 or more."));
+                .forEach(bound ->
+                        add(Release.V1_6, bound, code(bound.key()) + " is " + bound.text() + ". Make it 0 or more."));
         DocumentValue min = spec.get("minReplicas");
         DocumentValue max = spec.get("maxReplicas");
         if (min != null && max != null && max.number() >= 0 && min.number() > max.number()) {
             add(
+                    Release.V1_6,
                     min,
                     "`minReplicas` is " + min.text() + ", above `maxReplicas`, " + max.text() + ". Raise the maximum.",
                     new Remedy(
@@ -116,12 +131,14 @@ final class KubeRayOperatorValidation {
         if (!worker && variable != null && (scales ? version != null : v2ByVariable)) {
             String where = scales ? " beside `autoscalerOptions.version`" : " without `enableInTreeAutoscaling`";
             add(
+                    scales ? Release.V1_4 : Release.V1_5,
                     variable,
                     "it sets " + code(V2_VARIABLE) + where + ". Remove the variable.",
                     new Remedy("Remove " + V2_VARIABLE, new SourceChange.Remove(variable)));
         }
         if (worker && spec.has("idleTimeoutSeconds") && !"v2".equals(version) && !v2ByVariable) {
             add(
+                    Release.V1_6,
                     spec.require("idleTimeoutSeconds"),
                     "its own `idleTimeoutSeconds` needs autoscaler v2 to be named. Set `autoscalerOptions.version: v2`.",
                     new Remedy(
@@ -130,6 +147,7 @@ final class KubeRayOperatorValidation {
         }
         if (scales && spec.flagAt("suspend")) {
             add(
+                    Release.V1_4,
                     spec.require("suspend"),
                     "a group cannot be suspended with autoscaling on. Remove `suspend`, and set `maxReplicas` to 0.");
         }
@@ -139,6 +157,7 @@ final class KubeRayOperatorValidation {
                 && "v2".equals(version)
                 && !Set.of("", "Never").contains(policy.text())) {
             add(
+                    Release.V1_4,
                     policy,
                     "its `restartPolicy` is " + code(policy.text())
                             + ", and autoscaler v2 takes only `Never`. Set that.",
@@ -146,10 +165,7 @@ final class KubeRayOperatorValidation {
         }
     }
 
-    private void add(DocumentValue value, String why, Remedy... remedies) {
-        findings.add(RuleId.OPERATOR_REJECTS
-                .error(value, "KubeRay stops reconciling the whole cluster over " + code(name) + ": " + why)
-                .about(name + "/" + value.key())
-                .curedBy(List.of(remedies)));
+    private void add(Release since, DocumentValue value, String why, Remedy... remedies) {
+        refusals.add(since, value, why, List.of(remedies));
     }
 }

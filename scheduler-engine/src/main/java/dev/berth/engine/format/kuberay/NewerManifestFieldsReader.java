@@ -8,6 +8,8 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.kuberay.refusal.Refusals;
+import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import java.util.ArrayList;
@@ -63,7 +65,11 @@ final class NewerManifestFieldsReader {
      * @param namesV2 whether the manifest explicitly selects autoscaler v2
      */
     static List<Finding> remarks(
-            DocumentValue spec, @Nullable DocumentValue resizing, boolean namesV2, RayRelease release) {
+            DocumentValue spec,
+            @Nullable DocumentValue resizing,
+            boolean namesV2,
+            RayRelease release,
+            KubeRayOperator operator) {
         List<Finding> remarks = new ArrayList<>();
         for (DocumentValue group : groupsWithPriority(spec)) {
             DocumentValue value = group.require(PRIORITY);
@@ -72,12 +78,13 @@ final class NewerManifestFieldsReader {
                     || RayRelease.of(spec.textAt("rayVersion"))
                             .filter(claimed -> claimed.has(RayFeature.PRIORITY))
                             .isEmpty()) {
-                remarks.add(RuleId.OPERATOR_REJECTS
-                        .error(
-                                value,
-                                "KubeRay stops reconciling the whole cluster over " + code(name)
-                                        + ": its `priority` needs a `rayVersion` of at least 2.56.0, and autoscaler v2 to be named. Set both, or remove it.")
-                        .about(name + "/" + PRIORITY));
+                Refusals refusals = KubeRayOperatorValidation.ofGroup(name, operator);
+                refusals.add(
+                        KubeRayOperator.Release.V1_7,
+                        value,
+                        "its `priority` needs a `rayVersion` of at least 2.56.0, and autoscaler v2 to be named. Set both, or remove it.",
+                        List.of());
+                remarks.addAll(refusals.findings());
             }
             if (!release.has(RayFeature.KUBERAY_PRIORITY)) {
                 remarks.add(RuleId.RAY_VERSION

@@ -1,7 +1,6 @@
 package dev.berth.engine.format.kuberay;
 
 import static dev.berth.engine.wording.Words.code;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
@@ -20,6 +19,7 @@ import dev.berth.engine.format.scenario.RayReleaseDetector;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
+import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.release.RayFeature;
@@ -89,7 +89,8 @@ final class RayClusterSpecReader {
             DocumentValue spec,
             @Nullable DocumentValue suspendedBy,
             @Nullable DocumentValue resizing,
-            RayRelease release) {
+            RayRelease release,
+            KubeRayOperator operator) {
         List<NodeType> types = new ArrayList<>();
         Map<String, Long> replicas = new HashMap<>();
         InputErrorCollector.all(
@@ -112,22 +113,23 @@ final class RayClusterSpecReader {
         for (NodeType type : types) {
             KubeRayGroupSettings group = KubeRayGroupSettings.of(type).orElseThrow();
             roundedUp(type.name(), group).ifPresent(remarks::add);
-            remarks.addAll(KubeRayOperatorValidation.find(spec, type.name(), group));
+            remarks.addAll(KubeRayOperatorValidation.find(spec, type.name(), group, operator));
             remarks.addAll(UnquotedValueCheck.nonStringFindings(type.name(), group.texts()));
             remarks.addAll(scales ? AutoscalerCrashCheck.find(type, group, release) : List.of());
             remarks.addAll(MisspeltKeyCheck.among(group.spec(), KubeRayGroupSettings.KEYS, type.name()));
         }
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == RuleId.AUTOSCALER_CONFIG);
         Optional<Boolean> v2 = namesV2(spec);
-        remarks.addAll(NewerManifestFieldsReader.remarks(spec, resizing, v2.orElse(false), release));
+        remarks.addAll(NewerManifestFieldsReader.remarks(spec, resizing, v2.orElse(false), release, operator));
         Cluster.AutoscalerVersion scaling = Cluster.AutoscalerVersion.NONE;
         if (scales && !stopped) {
             scaling = v2.orElse(release.has(RayFeature.KUBERAY_V2))
                     ? Cluster.AutoscalerVersion.V2
                     : Cluster.AutoscalerVersion.V1;
         }
-        double idle =
-                requireNonNullElse(spec.amountAt("autoscalerOptions", "idleTimeoutSeconds"), DEFAULT_IDLE_SECONDS);
+        double idle = spec.find("autoscalerOptions")
+                .flatMap(RayClusterSpecReader::idleSeconds)
+                .orElse(DEFAULT_IDLE_SECONDS);
         Cluster.Origins written =
                 new Cluster.Origins(spec, spec, spec.flagAt("suspend") ? spec.get("suspend") : suspendedBy, remarks);
         Cluster cluster = new Cluster(
@@ -142,6 +144,11 @@ final class RayClusterSpecReader {
                 null,
                 written);
         return new ClusterConfiguration(cluster, HEAD_TYPE, replicas, spec);
+    }
+
+    /** A negative timeout is read as none, because it is a finding and no reason to refuse the file. */
+    private static Optional<Double> idleSeconds(DocumentValue owner) {
+        return owner.find("idleTimeoutSeconds").map(DocumentValue::number).filter(seconds -> seconds >= 0);
     }
 
     private static long bound(DocumentValue group, String key, int absent) {
@@ -197,7 +204,7 @@ final class RayClusterSpecReader {
                 0,
                 hosts,
                 1,
-                spec.amountAt("idleTimeoutSeconds"),
+                idleSeconds(spec).orElse(null),
                 NewerManifestFieldsReader.priority(spec, release),
                 started,
                 NodeType.Manager.KUBERAY,

@@ -108,8 +108,9 @@ public final class KubectlList {
         if (isJson) {
             own = text.substring(text.indexOf('{', item.start()), item.end());
         } else if (kind.equals("Node") || kind.equals("Pod")) {
-            String trimmed = YamlItemTrimmer.trim(text, item, ObjectKind.named("v1", kind).orElseThrow().kept);
-own = PlainYamlAsJson.ofOnlyItem(trimmed).orElse(trimmed);
+            String trimmed = YamlItemTrimmer.trim(
+                    text, item, ObjectKind.named("v1", kind).orElseThrow().kept);
+            own = PlainYamlAsJson.ofOnlyItem(trimmed).orElse(trimmed);
         } else {
             return Optional.empty();
         }

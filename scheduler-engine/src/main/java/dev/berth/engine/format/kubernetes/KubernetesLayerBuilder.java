@@ -12,6 +12,7 @@ import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.kubernetes.ExistingPod;
+import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.kubernetes.KubernetesLayer;
 import dev.berth.engine.kubernetes.KubernetesObjects;
 import dev.berth.engine.kubernetes.Machine;
@@ -68,7 +69,7 @@ public final class KubernetesLayerBuilder {
     }
 
     /** Returns the cluster with its Kubernetes layer. */
-    public Cluster addTo(Cluster cluster) {
+    public Cluster addTo(Cluster cluster, KubeRayOperator operator) {
         Optional<DocumentValue> manifest = manifestOf(cluster);
         DocumentValue rayObject = manifest.or(() -> setting("ray_object")).orElse(null);
         // Pods, DaemonSets and Namespaces alone stop no pod. Repositories are full of them, so by themselves they are
@@ -93,9 +94,10 @@ public final class KubernetesLayerBuilder {
                     undecided,
                     nodesRun,
                     KubernetesLayer.Outlook.AS_MODELLED,
-                    Map::of));
+                    Map::of,
+                    operator));
         }
-        RayClusterPods pods = rayObject == null ? null : podsOf(rayObject, given);
+        RayClusterPods pods = rayObject == null ? null : podsOf(rayObject, given, operator);
         KubernetesObjects read = given ? read(pods) : KubernetesObjects.NONE;
         boolean worthKeeping = given || (pods != null && pods.queue() != null);
         return cluster.withKubernetes(new KubernetesLayer(
@@ -103,7 +105,8 @@ public final class KubernetesLayerBuilder {
                 read,
                 nodesRun,
                 KubernetesLayer.Outlook.AS_MODELLED,
-                () -> worthKeeping ? section(rayObject, nodesRun) : Map.of()));
+                () -> worthKeeping ? section(rayObject, nodesRun) : Map.of(),
+                operator));
     }
 
     /** Returns a placeholder without a value in a field that decides whether pods start. */
@@ -125,9 +128,9 @@ public final class KubernetesLayerBuilder {
                 .findFirst();
     }
 
-    private @Nullable RayClusterPods podsOf(DocumentValue rayObject, boolean planned) {
+    private @Nullable RayClusterPods podsOf(DocumentValue rayObject, boolean planned, KubeRayOperator operator) {
         try {
-            return RayClusterPodsReader.read(rayObject, namespaceOf(rayObject));
+            return RayClusterPodsReader.read(rayObject, namespaceOf(rayObject), operator);
         } catch (InputException unreadable) {
             // A plan that assumes room needs nothing of a pod but its first container, so the rest may hold anything.
             if (planned) {

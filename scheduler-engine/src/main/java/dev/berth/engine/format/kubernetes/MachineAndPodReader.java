@@ -1,7 +1,5 @@
 package dev.berth.engine.format.kubernetes;
 
-import java.util.Set;
-
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.format.document.DocumentValue;
@@ -14,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads Nodes and Pods. A large cluster repeats the same few pods many times, so equal parts are kept once. */
 final class MachineAndPodReader {
@@ -22,10 +21,10 @@ final class MachineAndPodReader {
 
     private static final Set<String> ENDED_PHASES = Set.of("Succeeded", "Failed");
 
-/** A static pod is owned by its Node. */
-private static final Set<String> OWNERS_ON_EVERY_MACHINE = Set.of("DaemonSet", "Node");
+    /** A static pod is owned by its Node. */
+    private static final Set<String> OWNERS_ON_EVERY_MACHINE = Set.of("DaemonSet", "Node");
 
-final List<Machine> machines = new ArrayList<>();
+    final List<Machine> machines = new ArrayList<>();
     final List<ExistingPod> pods = new ArrayList<>();
 
     /** Whether any pod was listed, even one that has ended. */

@@ -1,11 +1,12 @@
 package dev.berth.engine.format.kubernetes;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.Optional;
-import dev.berth.engine.input.InputLimits;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.input.InputLimits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites YAML in the plain block style of kubectl as JSON, which is parsed several times faster. It gives up on anything else, such as a scalar of
@@ -13,7 +14,8 @@ import static java.util.Objects.requireNonNullElse;
  */
 final class PlainYamlAsJson {
     /** A list item's dash if it has neither a key nor a value; else an entry of a mapping, or a scalar item if it has no key. Both are JSON already. */
-    private record Token(int column, @Nullable String key, @Nullable String value) {
+    private record Token(
+            int column, @Nullable String key, @Nullable String value) {
         boolean isDash() {
             return key == null && value == null;
         }
@@ -28,11 +30,15 @@ final class PlainYamlAsJson {
     /** Returns the only item of a YAML list as JSON, with every scalar as a string. */
     static Optional<String> ofOnlyItem(String yaml) {
         PlainYamlAsJson converter = new PlainYamlAsJson();
-        if (!yaml.lines().allMatch(converter::tokenize) || converter.tokens.size() < 2 || converter.tokens.get(1).key == null) {
+        if (!yaml.lines().allMatch(converter::tokenize)
+                || converter.tokens.size() < 2
+                || converter.tokens.get(1).key == null) {
             return Optional.empty();
         }
         converter.next = 1;
-        return converter.writeValue(0) && converter.next == converter.tokens.size() ? Optional.of(converter.json.toString()) : Optional.empty();
+        return converter.writeValue(0) && converter.next == converter.tokens.size()
+                ? Optional.of(converter.json.toString())
+                : Optional.empty();
     }
 
     private boolean tokenize(String line) {
@@ -57,7 +63,11 @@ final class PlainYamlAsJson {
         }
         boolean quoted = written.length() >= 2 && written.startsWith("\"") && written.endsWith("\"");
         String text = quoted ? written.substring(1, written.length() - 1) : written;
-        if (!quoted && (text.isEmpty() || !Character.isLetterOrDigit(text.charAt(0)) || text.contains(" #") || text.contains(": "))) {
+        if (!quoted
+                && (text.isEmpty()
+                        || !Character.isLetterOrDigit(text.charAt(0))
+                        || text.contains(" #")
+                        || text.contains(": "))) {
             return null;
         }
         for (int index = 0; index < text.length(); index++) {

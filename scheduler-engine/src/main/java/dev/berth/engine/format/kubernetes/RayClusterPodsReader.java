@@ -9,6 +9,7 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.kubernetes.Amounts;
 import dev.berth.engine.kubernetes.Container;
 import dev.berth.engine.kubernetes.HostPort;
+import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.kubernetes.PlacementRules;
 import dev.berth.engine.kubernetes.PodSpec;
 import dev.berth.engine.kubernetes.QueueName;
@@ -27,6 +28,8 @@ public final class RayClusterPodsReader {
     private static final long MEBIBYTE = 1L << 20;
     private static final Container WAIT_FOR_HEAD = added("wait-gcs-ready", size(200, 256), size(200, 256));
     private static final Container AUTOSCALER = added("autoscaler", size(500, 512), size(500, 512));
+    private static final Container WAIT_FOR_CERTIFICATE = added("wait-for-tls-ip-san", size(50, 64), size(50, 64));
+    private static final Container COLLECTOR = added("ray-history-collector", size(50, 64), size(200, 256));
     private static final Container SUBMITTER = added("ray-job-submitter", size(500, 200), size(1000, 1024));
 
     private final DocumentValue object;
@@ -66,8 +69,8 @@ public final class RayClusterPodsReader {
     }
 
     /** Reads a RayCluster, RayService, RayJob or RayCronJob whose pods go into that namespace. */
-    public static RayClusterPods read(DocumentValue object, String namespace) {
-        return new RayClusterPodsReader(object, namespace).read();
+    public static RayClusterPods read(DocumentValue object, String namespace, KubeRayOperator operator) {
+        return new RayClusterPodsReader(object, namespace).read(operator);
     }
 
     /** Returns pods that ask for nothing, one kind for each node type, for a manifest whose pods cannot be read. */
@@ -97,7 +100,7 @@ public final class RayClusterPodsReader {
         return new Container(name, requests, limits, false, List.of(), null);
     }
 
-    private RayClusterPods read() {
+    private RayClusterPods read(KubeRayOperator operator) {
         List<RayClusterPods.Group> groups = new ArrayList<>(List.of(head(clusterSpec.require("headGroupSpec"))));
         clusterSpec.itemsAt("workerGroupSpecs").forEach(group -> groups.add(workers(group)));
         String upgrade = KubernetesValues.text(ownerSpec, "upgradeStrategy", "type");
@@ -106,7 +109,8 @@ public final class RayClusterPodsReader {
                 "true".equals(object.textAt("metadata", "annotations", "kueue.x-k8s.io/elastic-job")),
                 ownerSpec.flagAt("shutdownAfterJobFinishes"),
                 ownerSpec.has("deletionStrategy"),
-                owner == RayClusterPods.Owner.SERVICE && (upgrade.isEmpty() || upgrade.equals("NewCluster")),
+                owner == RayClusterPods.Owner.SERVICE
+                        && (upgrade.isEmpty() ? operator.zeroDowntime() : upgrade.equals("NewCluster")),
                 ownerSpec);
         return new RayClusterPods(
                 owner,
@@ -128,12 +132,10 @@ public final class RayClusterPodsReader {
         PodSpec pod = pod(group, RayClusterPods.HEAD, "head");
         List<Container> containers = new ArrayList<>(pod.containers());
         if (clusterSpec.flagAt("enableInTreeAutoscaling")) {
-            containers.add(clusterSpec
-                    .find("autoscalerOptions", "resources")
-                    .map(resources -> AUTOSCALER.withAmounts(
-                            KubernetesValues.amounts(resources, "requests"),
-                            KubernetesValues.amounts(resources, "limits")))
-                    .orElse(AUTOSCALER));
+            containers.add(sizedBy(AUTOSCALER, clusterSpec.get("autoscalerOptions", "resources")));
+        }
+        if ("rocksdb".equals(clusterSpec.textAt("gcsFaultToleranceOptions", "backend"))) {
+            pod = pod.withUnmodelled("the volume of its GCS store may tie it to a zone or a machine, which Berth does not model");
         }
         if (submits("SidecarMode")) {
             containers.add(SUBMITTER);
@@ -146,6 +148,22 @@ public final class RayClusterPodsReader {
                 1,
                 hidesGpus(group),
                 group);
+    }
+
+    /** Resources that the manifest gives for one of KubeRay's containers replace its own as a whole. */
+    private static Container sizedBy(Container container, @Nullable DocumentValue resources) {
+        return resources == null ? container : container.withAmounts(KubernetesValues.amounts(resources, "requests"), KubernetesValues.amounts(resources, "limits"));
+    }
+
+    /** Adds the containers that the cluster's options put into every pod. */
+    private PodSpec withOptionalContainers(PodSpec pod) {
+        List<Container> containers = new ArrayList<>(pod.containers());
+        List<Container> init = new ArrayList<>(pod.initContainers());
+        clusterSpec.find("historyServerOptions", "collectorOptions").ifPresent(options -> containers.add(sizedBy(COLLECTOR, options.get("resources"))));
+        if (clusterSpec.find("tlsOptions").filter(options -> options.flagAt("enabled")).isPresent()) {
+            init.add(0, WAIT_FOR_CERTIFICATE);
+        }
+        return pod.withContainers(containers, init);
     }
 
     private RayClusterPods.Group workers(DocumentValue group) {
@@ -185,7 +203,7 @@ public final class RayClusterPodsReader {
         labels.putIfAbsent("app.kubernetes.io/name", "kuberay");
         labels.putIfAbsent("app.kubernetes.io/created-by", "kuberay-operator");
         DocumentValue spec = group.require("template").require("spec");
-        return underItsScheduler(withMetricsPort(PodSpecReader.read(spec, namespace, labels), spec));
+        return underItsScheduler(withOptionalContainers(withMetricsPort(PodSpecReader.read(spec, namespace, labels), spec)));
     }
 
     /** KubeRay gives the Ray container a port {@code metrics}. Under {@code hostNetwork} that is a port of the machine, so two such pods never share one. */

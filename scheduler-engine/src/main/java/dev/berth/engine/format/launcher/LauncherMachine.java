@@ -1,10 +1,8 @@
 package dev.berth.engine.format.launcher;
 
-import java.util.List;
-import dev.berth.engine.cluster.PodConstraints;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.cluster.PodConstraints;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.format.document.DocumentValue;
@@ -13,6 +11,7 @@ import dev.berth.engine.format.machine.Machine;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Labels;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -113,13 +112,21 @@ record LauncherMachine(Resources declared, Resources detected, Map<String, Strin
                         .isPresent();
     }
 
-/** Returns what is known of where the machines are: that they are spot machines, if the node config asks GCP, AWS or Azure for those. */
-static PodConstraints whereabouts(@Nullable DocumentValue config) {
-  return config != null && isSpot(config) ? new PodConstraints(Map.of(), Map.of(), List.of(), Map.of(Labels.MARKET_TYPE, Set.of("spot"))) : PodConstraints.NONE;
-}
+    /** Returns what is known of where the machines are: that they are spot machines, if the node config asks GCP, AWS or Azure for those. */
+    static PodConstraints whereabouts(@Nullable DocumentValue config) {
+        return config != null && isSpot(config)
+                ? new PodConstraints(Map.of(), Map.of(), List.of(), Map.of(Labels.MARKET_TYPE, Set.of("spot")))
+                : PodConstraints.NONE;
+    }
 
-private static boolean isSpot(DocumentValue config) {
-  if (!config.isScalar()) { return (config.isList() ? config.items() : config.entries()).stream().anyMatch(LauncherMachine::isSpot); }
-  return config.key().matches("preemptible|spot") ? config.text().equalsIgnoreCase("true") : config.key().matches("provisioningModel|MarketType|priority") && config.text().equalsIgnoreCase("spot");
-}
+    private static boolean isSpot(DocumentValue config) {
+        if (!config.isScalar()) {
+            return (config.isList() ? config.items() : config.entries())
+                    .stream().anyMatch(LauncherMachine::isSpot);
+        }
+        return config.key().matches("preemptible|spot")
+                ? config.text().equalsIgnoreCase("true")
+                : config.key().matches("provisioningModel|MarketType|priority")
+                        && config.text().equalsIgnoreCase("spot");
+    }
 }

@@ -13,6 +13,7 @@ import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.kubernetes.KubernetesLayerBuilder;
 import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.workload.Scenario;
@@ -38,6 +39,10 @@ public final class ScenarioBuilder {
     public final List<Placeholder> unfilled = new ArrayList<>();
 
     private final List<Finding> repeatedKeys = new ArrayList<>();
+    /** What KubeRay's operator refuses in its objects, other than in the settings of a group. */
+    public final List<Finding> refusals = new ArrayList<>();
+
+    public KubeRayOperator operator = KubeRayOperator.UNKNOWN;
     public boolean packsServe;
     public boolean seesFallbacks;
     private boolean inTurn;
@@ -106,6 +111,8 @@ public final class ScenarioBuilder {
                         Placeholder.howToFill(List.of(placeholder.name())),
                         placeholder.range().location(),
                         List.of()));
-        return Stream.concat(repeatedKeys.stream(), placeholders).toList();
+        return Stream.of(refusals.stream(), repeatedKeys.stream(), placeholders)
+                .flatMap(findings -> findings)
+                .toList();
     }
 }

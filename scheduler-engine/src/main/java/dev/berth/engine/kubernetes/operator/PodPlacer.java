@@ -1,7 +1,5 @@
 package dev.berth.engine.kubernetes.operator;
 
-import picocli.CommandLine.Option;
-
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.collect.Lists;
@@ -36,8 +34,8 @@ public final class PodPlacer {
     private final SimulationSettings settings;
     private final boolean onManagedCloud;
 
-/** Whether only pools of unknown sizes were given, as in a repository that holds Karpenter's manifests. The cluster then has machines that Berth has not seen. */
-private final boolean machinesUnseen;
+    /** Whether only pools of unknown sizes were given, as in a repository that holds Karpenter's manifests. The cluster then has machines that Berth has not seen. */
+    private final boolean machinesUnseen;
 
     private final IdentityHashMap<PodSpec, PodSpec> withCloudTolerations = new IdentityHashMap<>();
     private final IdentityHashMap<PodSpec, Boolean> mayPreempt = new IdentityHashMap<>();
@@ -57,8 +55,9 @@ private final boolean machinesUnseen;
                         : machines,
                 settings.seed());
         pools = new PoolAutoscaler(scheduler, Lists.filter(objects.pools(), settings.mayGrow()));
-        machinesUnseen = objects.machines().isEmpty() && objects.pools().stream().allMatch(pool -> pool.templates().isEmpty());
-onManagedCloud = Stream.concat(
+        machinesUnseen = objects.machines().isEmpty()
+                && objects.pools().stream().allMatch(pool -> pool.templates().isEmpty());
+        onManagedCloud = Stream.concat(
                         machines.stream().limit(MACHINES_SAMPLED),
                         objects.pools().stream().flatMap(pool -> pool.templates().stream()))
                 .anyMatch(Machine::isOnManagedCloud);
@@ -150,9 +149,11 @@ onManagedCloud = Stream.concat(
         });
     }
 
-    private boolean mayFitUnseenMachine(PodSpec pod) { return machinesUnseen && pools.bestOption(pod).isEmpty(); }
+    private boolean mayFitUnseenMachine(PodSpec pod) {
+        return machinesUnseen && pools.bestOption(pod).isEmpty();
+    }
 
-private boolean mayPreempt(PodSpec pod) {
+    private boolean mayPreempt(PodSpec pod) {
         return !pod.extras().priorityClass().isEmpty() && mayPreempt.computeIfAbsent(pod, scheduler::fitsAfterEviction);
     }
 
@@ -204,8 +205,10 @@ private boolean mayPreempt(PodSpec pod) {
             return "the pool " + code(option.pool().name())
                     + " may launch a machine for it, of a size that the inputs do not show";
         }
-        if (mayFitUnseenMachine(pod)) { return "it may fit one of the cluster's Nodes, none of which is among the inputs"; }
-PodSpec tolerant = asCloudMakesIt(pod);
+        if (mayFitUnseenMachine(pod)) {
+            return "it may fit one of the cluster's Nodes, none of which is among the inputs";
+        }
+        PodSpec tolerant = asCloudMakesIt(pod);
         boolean fitsIfTolerant = scheduler.choose(pod) == null
                 && (scheduler.choose(tolerant) != null
                         || pools.bestOption(tolerant)

@@ -1,7 +1,5 @@
 package dev.berth.engine.format.kubernetes;
 
-import java.util.stream.Stream;
-
 import static dev.berth.engine.kubernetes.OnKubernetes.HEAD_MACHINE;
 import static dev.berth.engine.kubernetes.OnKubernetes.cluster;
 import static dev.berth.engine.kubernetes.OnKubernetes.group;
@@ -26,6 +24,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A large list is read item by item, and must give what the same objects give when each is parsed whole. */
@@ -109,9 +108,13 @@ class KubectlListTest {
         assertThat(whole.used().get(Amounts.CPU)).isEqualTo(1000);
         String large = list(30_000);
         String indented = large.replaceAll("(?m)^(?=[- ])", "  ");
-        String blockStyle = large.replace("resources: {limits: {\n        memory: 1Mi}}", "resources:\n        limits:\n          memory: 1Mi");
-assertThat(blockStyle).isNotEqualTo(large);
-for (String text : List.of(large, blockStyle, indented,
+        String blockStyle = large.replace(
+                "resources: {limits: {\n        memory: 1Mi}}", "resources:\n        limits:\n          memory: 1Mi");
+        assertThat(blockStyle).isNotEqualTo(large);
+        for (String text : List.of(
+                large,
+                blockStyle,
+                indented,
                 large.replace("\n", "\r\n"),
                 asJson(large),
                 "---\n" + large + "---\n" + HEAD_MACHINE)) {
@@ -120,12 +123,25 @@ for (String text : List.of(large, blockStyle, indented,
         }
     }
 
-    @Test void plainYamlIsRewrittenAsJsonAndAnyOtherIsLeftToTheParser() {
-  assertThat(PlainYamlAsJson.ofOnlyItem("-\n  a:\n  - b: 1\n    c: \"x: y\"\n  - d\n  e:\n  f:\n    g/h.i: {}\n")).contains("{'a':[{'b':'1','c':'x: y'},'d'],'e':null,'f':{'g/h.i':{}}}".replace('\'', '"'));
-  assertThat(Stream.of("a: 'x'", "a: |\n    x", "a: x\n    y", "a: x\n    y: z", "a: x # y", "a: &b x", "a: \"x\\n\"", "a: {b: c}")).allSatisfy(entry -> assertThat(PlainYamlAsJson.ofOnlyItem("- " + entry + "\n")).isEmpty());
-}
+    @Test
+    void plainYamlIsRewrittenAsJsonAndAnyOtherIsLeftToTheParser() {
+        assertThat(PlainYamlAsJson.ofOnlyItem("-\n  a:\n  - b: 1\n    c: \"x: y\"\n  - d\n  e:\n  f:\n    g/h.i: {}\n"))
+                .contains("{'a':[{'b':'1','c':'x: y'},'d'],'e':null,'f':{'g/h.i':{}}}".replace('\'', '"'));
+        assertThat(Stream.of(
+                        "a: 'x'",
+                        "a: |\n    x",
+                        "a: x\n    y",
+                        "a: x\n    y: z",
+                        "a: x # y",
+                        "a: &b x",
+                        "a: \"x\\n\"",
+                        "a: {b: c}"))
+                .allSatisfy(entry -> assertThat(PlainYamlAsJson.ofOnlyItem("- " + entry + "\n"))
+                        .isEmpty());
+    }
 
-@Test void otherObjectsOfALargeListKeepTheirLines() {
+    @Test
+    void otherObjectsOfALargeListKeepTheirLines() {
         String large = list(30_000);
         Finding refused = readList(large).analyse(WhatIf.NONE).findings().stream()
                 .filter(finding -> finding.rule() == RuleId.POD_REFUSED)

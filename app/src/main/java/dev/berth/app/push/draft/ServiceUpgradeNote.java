@@ -1,0 +1,35 @@
+package dev.berth.app.push.draft;
+
+import static dev.berth.engine.wording.Words.code;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.kubernetes.KubeRayClient;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.ServiceUpgradeFinder;
+import dev.berth.service.live.ClusterException;
+
+/** Says what applying the user's manifest would do to the RayService that owns the live cluster. A push never changes that service's cluster itself. */
+public final class ServiceUpgradeNote {
+    private ServiceUpgradeNote() {}
+
+    public static void add(
+            PushProposalBuilder draft, ClusterClients clients, ObjectNode rayCluster, DryRun live, DryRun drafted) {
+        String name = PushProposalBuilder.ownerReference(rayCluster, "RayService")
+                .map(owner -> owner.path("name").asText())
+                .orElse(null);
+        if (name == null) {
+            return;
+        }
+        try {
+            ObjectNode service = clients.kubernetes().get(KubeRayClient.SERVICES, name);
+            ServiceUpgradeFinder.ofDraft(KubeRayClient.asInput(service), live, drafted)
+                    .ifPresent(upgrade -> draft.notes.add(
+                            "This push leaves the service's cluster as it is. If you apply your manifest's changes to the service: "
+                                    + upgrade.message()));
+        } catch (ClusterException unread) {
+            draft.notes.add("Whether your manifest would start a second cluster is unknown, because the RayService "
+                    + code(name) + " could not be read. " + unread.getMessage());
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.berth.engine.dryrun;
+import dev.berth.engine.finding.RuleId;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.document.DocumentParser;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.kubernetes.KubeRayOperator;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.python.ProgramOptions;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.upgrade.ServiceChange;
+import dev.berth.engine.upgrade.ServiceUpgrade;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds what KubeRay does when the RayService of one dry run is applied over that of another. */
+public final class ServiceUpgradeFinder {
+    private ServiceUpgradeFinder() {}
+
+    /** Returns empty unless both plan the same RayService, and its cluster differs. */
+    public static Optional<ServiceUpgrade> between(DryRun before, DryRun after, WhatIf whatIf) {
+        return ServiceChange.objectOf(before.scenario().cluster())
+                .flatMap(old -> ServiceChange.objectOf(after.scenario().cluster())
+                        .flatMap(changed -> ServiceChange.between(old, changed, operatorOf(after))))
+                .map(change -> isRejected(before) ? change.doubtedAs("the operator rejects the manifest as it was, so it is not known what runs") : change)
+.map(change -> ServiceUpgrade.of(change, before.scenario(), () -> fromScratch(after).plan(whatIf)));
+    }
+
+    /** Returns the finding about the change, at its line in the user's own files. */
+    public static List<Finding> findings(DryRun before, DryRun after, WhatIf whatIf) {
+        return between(before, after, whatIf).map(upgrade -> after.traced(upgrade.finding())).stream()
+                .toList();
+    }
+
+    /**
+     * Returns what happens when a drafted manifest is applied to a live RayService. A draft of the service's RayCluster stands for the same change to the service.
+     *
+     * @param live the live cluster alone, with the RayCluster that {@code service} owns
+     */
+    public static Optional<ServiceUpgrade> ofDraft(SourceText service, DryRun live, DryRun drafted) {
+        DocumentValue running = DocumentParser.parse(service).get(0);
+        DocumentValue draft =
+                ServiceChange.objectOf(drafted.scenario().cluster()).orElse(null);
+        DocumentValue cluster =
+                ServiceChange.objectOf(live.scenario().cluster()).orElse(null);
+        if (draft == null || cluster == null) {
+            return Optional.empty();
+        }
+        Optional<ServiceChange> change = "RayCluster".equals(draft.textAt("kind"))
+                ? ServiceChange.of(running, cluster.require("spec"), draft.require("spec"), operatorOf(drafted))
+                : ServiceChange.between(running, draft, operatorOf(drafted));
+        return change.map(found -> ServiceUpgrade.of(
+                found, live.scenario(), () -> fromScratch(drafted).plan(WhatIf.NONE)));
+    }
+
+    private static boolean isRejected(DryRun run) {
+        return run.check().stream().anyMatch(finding -> finding.rule() == RuleId.OPERATOR_REJECTS && finding.isError());
+    }
+
+    private static KubeRayOperator operatorOf(DryRun run) {
+        return run.scenario().cluster().kubernetes().operator();
+    }
+
+    /** A new cluster has none of the nodes or the work of a live one, and runs the code that its manifest names. */
+    private static DryRun fromScratch(DryRun run) {
+        DryRunInputs inputs = run.inputs();
+        if (inputs.live() == null) {
+            return run;
+        }
+        try {
+            return DryRun.read(
+                    inputs.withLiveCluster(null, inputs.manifest())
+                            .withPrograms(requireNonNullElse(inputs.programs(), ProgramOptions.NONE)),
+                    run.editedTexts());
+        } catch (InputException needsTheLiveCluster) {
+            // Drafted work may name live work, such as a placement group. The cluster that runs then stands in for the
+            // size of the new one.
+            return run;
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.berth.engine.format.kuberay.refusal;
+
+import static dev.berth.engine.kubernetes.KubeRayOperator.Release.V1_3;
+import static dev.berth.engine.kubernetes.KubeRayOperator.Release.V1_6;
+import static dev.berth.engine.kubernetes.KubeRayOperator.Release.V1_7;
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.kubernetes.KubeRayOperator.Gate;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Checks the spec of a cluster, whichever object holds it. */
+final class ClusterSpecRefusals {
+    private static final String START_COMMAND = "KUBERAY_GEN_AUTOSCALER_START_CMD";
+
+    private ClusterSpecRefusals() {}
+
+    static void check(ManifestField spec, ManifestField annotations, Refusals refusals) {
+        refusals.when(
+                V1_6,
+                spec.at("autoscalerOptions", "idleTimeoutSeconds"),
+                timeout -> timeout.numberOr(0) < 0,
+                "`autoscalerOptions.idleTimeoutSeconds` is negative. Make it 0 or more.");
+        refusals.addedIn17(() -> refusals.removeWhen(
+                V1_7,
+                spec.at("autoscalerOptions", "env").named(START_COMMAND),
+                ManifestField::isSet,
+                "the operator sets the autoscaler's " + code(START_COMMAND) + " itself. Remove the variable."));
+        refusals.check(() -> spec.at("workerGroupSpecs")
+                .items()
+                .forEach(group -> refusals.check(() -> {
+                    if (group.at("suspend").isTrue()) {
+                        refusals.needs(
+                                Gate.DELETION_POLICY,
+                                V1_3,
+                                group.at("suspend"),
+                                "suspending the group "
+                                        + code(group.at("groupName").text()));
+                    }
+                })));
+        refusals.check(() -> FaultToleranceRefusals.check(spec, annotations, refusals));
+        refusals.check(() -> SecurityRefusals.authentication(spec, refusals));
+        refusals.check(() -> SecurityRefusals.networkPolicy(spec, refusals));
+        refusals.check(() -> SecurityRefusals.mutualTls(spec, refusals));
+        refusals.check(() -> HistoryServerRefusals.check(spec, refusals));
+    }
+
+    /** Checks the spec of a cluster that a RayJob or a RayService makes. */
+    static void checkOwned(String owner, ManifestField spec, ManifestField annotations, Refusals refusals) {
+        refusals.when(
+                V1_6,
+                spec.at("authOptions", "enableK8sTokenAuth"),
+                ManifestField::isTrue,
+                "a " + owner + " cannot use Kubernetes' tokens. Turn `enableK8sTokenAuth` off.");
+        refusals.removeWhen(
+                V1_6,
+                spec.at("upgradeStrategy"),
+                strategy -> strategy.at("type").isSet(),
+                "the cluster of a " + owner + " may not have an `upgradeStrategy` of its own. Remove it.");
+        check(spec, annotations, refusals);
+    }
+
+    /** Returns the head group, then the worker groups. */
+    static List<ManifestField> groups(ManifestField spec) {
+        return Stream.concat(Stream.of(spec.at("headGroupSpec")), spec.at("workerGroupSpecs").items().stream())
+                .toList();
+    }
+
+    static String nameOf(ManifestField group) {
+        return group.at("groupName").hasText() ? code(group.at("groupName").text()) : "the head";
+    }
+
+    /** Refuses the mounts that take the name or the path of one which the operator adds. */
+    static void reservedMount(ManifestField container, String owner, String name, String path, Refusals refusals) {
+        for (ManifestField mount : container.at("volumeMounts").items()) {
+            refusals.when(
+                    V1_7,
+                    mount,
+                    unused -> mount.at("name").is(name) || mount.at("mountPath").is(path),
+                    "the operator mounts " + code(name) + " at " + code(path) + " in " + owner
+                            + " itself. Give this mount another name and path.");
+        }
+    }
+}

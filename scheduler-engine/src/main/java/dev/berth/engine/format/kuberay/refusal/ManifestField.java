@@ -1,0 +1,158 @@
+package dev.berth.engine.format.kuberay.refusal;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.origin.SourceChange;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field of a manifest as the operator sees it: one that is absent reads as Go's zero value. Asking about a field that a placeholder leaves open, or that has the
+ * wrong form, throws {@link InputException}, so that no check decides on a guess.
+ */
+public final class ManifestField {
+    private final @Nullable DocumentValue value;
+
+    /** The field itself or, if it is absent, the closest one around it that is written. */
+    private final DocumentValue place;
+
+    private final boolean open;
+
+    private ManifestField(@Nullable DocumentValue value, DocumentValue place, boolean open) {
+        this.value = value;
+        this.place = place;
+        this.open = open;
+    }
+
+    public static ManifestField of(DocumentValue value) {
+        return new ManifestField(
+                value.isNull() ? null : value,
+                value,
+                value.undecided() != null || (value.isScalar() && value.unfilled() != null));
+    }
+
+    static ManifestField absent(DocumentValue place) {
+        return new ManifestField(null, place, false);
+    }
+
+    private @Nullable DocumentValue known() {
+        if (open) {
+            throw place.refuse("A placeholder leaves this open.");
+        }
+        return value;
+    }
+
+    public ManifestField at(String... path) {
+        ManifestField field = this;
+        for (String key : path) {
+            field = field.child(key);
+        }
+        return field;
+    }
+
+    private ManifestField child(String key) {
+        if (value == null || open) {
+            return new ManifestField(null, place, open);
+        }
+        DocumentValue entry = value.isMapping() ? value.entry(key) : null;
+        if (entry != null) {
+            return of(entry);
+        }
+        return new ManifestField(
+                null,
+                place,
+                !value.isMapping()
+                        || value.unfilled() != null
+                        || value.entries().stream().anyMatch(other -> other.unfilledKey() != null));
+    }
+
+    public DocumentValue place() {
+        return place;
+    }
+
+    public boolean isSet() {
+        return known() != null;
+    }
+
+    public String text() {
+        DocumentValue known = known();
+        return known == null ? "" : known.text();
+    }
+
+    public boolean is(String text) {
+        return text().equals(text);
+    }
+
+    boolean hasText() {
+        return !text().isEmpty();
+    }
+
+    boolean isTrue() {
+        return text().matches("(?i)true|yes|y|on");
+    }
+
+    double numberOr(double absent) {
+        DocumentValue known = known();
+        return known == null ? absent : known.number();
+    }
+
+    /** Returns whether a list or a mapping holds anything. */
+    boolean hasContent() {
+        DocumentValue known = known();
+        if (known == null) {
+            return false;
+        }
+        List<DocumentValue> children = known.isList() ? known.items() : known.entries();
+        if (children.stream().anyMatch(child -> child.undecided() == null)) {
+            return true;
+        }
+        if (!children.isEmpty() || known.unfilled() != null) {
+            throw known.refuse("A placeholder leaves this open.");
+        }
+        return false;
+    }
+
+    /** Returns the items that are written. A placeholder may add more. */
+    public List<ManifestField> items() {
+        DocumentValue known = known();
+        return known == null ? List.of() : Lists.map(known.items(), ManifestField::of);
+    }
+
+    /** Returns the items of a list to which no placeholder may add. */
+    List<ManifestField> allItems() {
+        return new ManifestField(value, place, open || (value != null && value.unfilled() != null)).items();
+    }
+
+    /** Returns the first item of a list with that {@code name}, as variables, containers and volumes have one. */
+    public ManifestField named(String name) {
+        if (open || value == null || !value.isList()) {
+            return new ManifestField(null, place, open || value != null);
+        }
+        boolean mayBeThere = value.unfilled() != null;
+        for (ManifestField item : items()) {
+            ManifestField itemName = item.at("name");
+            if (!itemName.open && itemName.is(name)) {
+                return item;
+            }
+            mayBeThere |= itemName.open;
+        }
+        return new ManifestField(null, place, mayBeThere);
+    }
+
+    /** Returns a group's first container, which is the one that runs Ray. */
+    ManifestField rayContainer() {
+        ManifestField containers = at("template", "spec", "containers");
+        return containers.items().stream().findFirst().orElseGet(() -> new ManifestField(null, containers.place, true));
+    }
+
+    Remedy removal() {
+        return new Remedy(
+                "Remove " + (place.key().isEmpty() ? at("name").text() : place.key()), new SourceChange.Remove(place));
+    }
+
+    Remedy replacement(Object other) {
+        return new Remedy("Set " + place.key() + " to " + other, new SourceChange.Replace(place, other));
+    }
+}

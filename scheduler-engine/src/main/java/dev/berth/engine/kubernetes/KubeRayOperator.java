@@ -1,0 +1,81 @@
+package dev.berth.engine.kubernetes;
+
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of the KubeRay operator that reconciles a cluster. Each part is unknown unless the operator's Deployment is among the inputs.
+ *
+ * @param gates the feature gates that its arguments set; null if its arguments are not known
+ * @param zeroDowntime false if its {@code ENABLE_ZERO_DOWNTIME} is off
+ */
+public record KubeRayOperator(
+        @Nullable Release release, @Nullable Map<String, Boolean> gates, boolean zeroDowntime) {
+    public static final KubeRayOperator UNKNOWN = new KubeRayOperator(null, null, true);
+
+    /** A release of KubeRay 1. */
+    public record Release(int minor, int patch) {
+        public static final Release V1_0 = new Release(0, 0);
+        public static final Release V1_2 = new Release(2, 0);
+        public static final Release V1_3 = new Release(3, 0);
+        public static final Release V1_4 = new Release(4, 0);
+        public static final Release V1_5 = new Release(5, 0);
+        public static final Release V1_5_1 = new Release(5, 1);
+        public static final Release V1_5_2 = new Release(5, 2);
+        public static final Release V1_6 = new Release(6, 0);
+        public static final Release V1_7 = new Release(7, 0);
+
+        public boolean isAtLeast(Release other) {
+            return minor == other.minor ? patch >= other.patch : minor > other.minor;
+        }
+
+        @Override
+        public String toString() {
+            return "1." + minor + (patch == 0 ? "" : "." + patch);
+        }
+    }
+
+    /** The feature gates on which a refusal or an upgrade depends. */
+    public enum Gate {
+        DELETION_POLICY("RayJobDeletionPolicy", Release.V1_6),
+        INCREMENTAL_UPGRADE("RayServiceIncrementalUpgrade", Release.V1_7),
+        CRON_JOB("RayCronJob", null),
+        NETWORK_POLICY("RayClusterNetworkPolicy", null),
+        EMBEDDED_STORAGE("GCSFaultToleranceEmbeddedStorage", null),
+        MUTUAL_TLS("RayClusterMTLS", null),
+        HISTORY_SERVER("RayClusterHistoryServer", null);
+
+        public final String id;
+
+        /** The first release in which it is on by default; null if it is still off in 1.7. */
+        public final @Nullable Release onFrom;
+
+        Gate(String id, @Nullable Release onFrom) {
+            this.id = id;
+            this.onFrom = onFrom;
+        }
+    }
+
+    /** Returns whether the operator has what came with a release. One that is not known is taken to be 1.6 or later, so empty means that it may. */
+    public Optional<Boolean> has(Release since) {
+        if (release != null) {
+            return Optional.of(release.isAtLeast(since));
+        }
+        return Release.V1_6.isAtLeast(since) ? Optional.of(true) : Optional.empty();
+    }
+
+    /** Returns whether a gate is on, or empty if it may be either. A gate that is on by default is taken to be left on. */
+    public Optional<Boolean> isOn(Gate gate) {
+        if (gates != null && gates.containsKey(gate.id)) {
+            return Optional.of(gates.get(gate.id));
+        }
+        // A release after the last that Berth knows may have turned the gate on.
+        Optional<Boolean> byDefault = gate.onFrom != null
+                ? has(gate.onFrom)
+                : Optional.ofNullable(release)
+                        .filter(known -> known.minor <= Release.V1_7.minor)
+                        .map(known -> false);
+        return byDefault.filter(on -> on || gates != null);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.berth.engine.upgrade;
+
+import static dev.berth.engine.wording.Words.code;
+import static dev.berth.engine.wording.Words.codes;
+
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.FindingSummary;
+import dev.berth.engine.finding.RuleId;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Scenario;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to a RayService with what it needs, in the words of {@code diff}, a fix and a push.
+ *
+ * @param fit null unless the change starts a second cluster
+ */
+public record ServiceUpgrade(ServiceChange change, @Nullable SecondClusterFit fit) {
+    private static final int MOST_FIELDS_NAMED = 3;
+
+    /** Judges a change. {@code next} plans the new cluster, and is asked only if one starts. */
+    public static ServiceUpgrade of(ServiceChange change, Scenario present, Supplier<Plan> next) {
+        return new ServiceUpgrade(
+                change,
+                change.effect() == ServiceChange.Effect.SECOND_CLUSTER
+                        ? SecondClusterFit.of(present, next.get(), change.surgePercent())
+                        : null);
+    }
+
+    public Finding finding() {
+        Severity severity = change.effect() == ServiceChange.Effect.UPDATED_IN_PLACE ? Severity.INFO : Severity.WARNING;
+        boolean stalls =
+                fit != null && fit.verdict() == SecondClusterFit.Verdict.DOES_NOT_FIT && change.doubt() == null;
+        Finding plain = RuleId.SECOND_CLUSTER.finding(stalls ? Severity.ERROR : severity, change.place(), message());
+        return new Finding(
+                plain.rule(),
+                plain.severity(),
+                null,
+                "change",
+                plain.message(),
+                plain.lazyLocation(),
+                List.of(),
+                new FindingSummary("The change " + effect(), List.of(), plain.message()));
+    }
+
+    /** Returns what the change does in a few words, for the title of a fix. */
+    public String brief() {
+        if (fit == null) {
+            return effect();
+        }
+        String room = switch (fit.verdict()) {
+            case FITS -> "which fits";
+            case ENOUGH_FITS -> "of which enough fits";
+            case DOES_NOT_FIT -> "which does not fit";
+            case UNKNOWN -> "for which room is unknown";
+        };
+        return effect() + (fit.pods() == 0 ? "" : " of " + Words.count(fit.pods(), "pod")) + ", " + room;
+    }
+
+    private String effect() {
+        return switch (change.effect()) {
+            case SECOND_CLUSTER -> (change.doubt() == null ? "starts" : "may start") + " a second cluster";
+            case UPDATED_IN_PLACE -> "is made in the running cluster";
+            case UNNOTICED, UPGRADES_OFF -> "does not reach a cluster that runs already";
+        };
+    }
+
+    public String message() {
+        String opening = "The change to " + codes(change.fields(), MOST_FIELDS_NAMED) + " of the RayService "
+                + code(change.service()) + " " + effect();
+        if (fit != null) {
+            return opening + " beside the first" + (change.doubt() == null ? "" : ": " + change.doubt()) + ". "
+                    + needs(fit) + room(fit);
+        }
+        return opening
+                + switch (change.effect()) {
+                    case UNNOTICED ->
+                        ": KubeRay neither starts a second cluster for it nor updates the first. It takes effect with the next upgrade; until then, make it in the RayCluster too.";
+                    case UPGRADES_OFF ->
+                        ", because its upgrades are turned off. To apply it, delete the service's RayCluster, which stops the service until the new one serves.";
+                    default -> ", and starts no second one: KubeRay adds groups at the end of the list in place.";
+                };
+    }
+
+    private String needs(SecondClusterFit second) {
+        if (second.pods() == 0) {
+            return "";
+        }
+        String subject = change.surgePercent() == ServiceChange.ALL_AT_ONCE
+                ? "That asks for "
+                : "Its first step, of " + change.surgePercent() + "%, asks for about ";
+        return subject + Words.count(second.pods(), "pod")
+                + (second.requests().isEmpty() ? "" : " with " + second.requests()) + ". ";
+    }
+
+    private static String room(SecondClusterFit second) {
+        return switch (second.verdict()) {
+            case FITS -> "It fits" + (second.detail().isEmpty() ? "" : ", " + second.detail()) + ".";
+            case UNKNOWN -> "Whether it fits is unknown: " + second.detail() + ".";
+            case ENOUGH_FITS ->
+                "It fits only in part: " + second.detail()
+                        + ". The applications run on the pods that start, so it can take over.";
+            case DOES_NOT_FIT ->
+                "It does not fit: " + second.detail()
+                        + ". An upgrade stalls while its applications lack pods, and the old cluster serves on. Add room, or choose another `upgradeStrategy`.";
+        };
+    }
+}
