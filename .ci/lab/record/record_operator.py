@@ -54,11 +54,15 @@ def refusals(cases):
 
 
 def upgrades(cases):
-    made = create_each(cases, "before")
-    firsts = []
-    for case, (space, service) in zip(cases, made):
-        (first,) = ray("GET", space, "RayCluster")["items"]
-        firsts.append(first)
+    changed = []
+    for case, (space, service) in zip(cases, create_each(cases, "before")):
+        clusters = ray("GET", space, "RayCluster")["items"]
+        if not clusters:
+            # An incremental upgrade needs the Gateway API, which the lab does not serve.
+            print("no first cluster, so the answer is left as it was:", case["id"])
+            case["source"] = "model-labelled"
+            continue
+        changed.append((case, space, clusters[0]))
         while True:
             now = ray("GET", space, "RayService", service["metadata"]["name"])
             answer = ray("PUT", space, "RayService", service["metadata"]["name"], now | {"spec": case["after"]["spec"]})
@@ -66,7 +70,7 @@ def upgrades(cases):
                 break
         assert answer["kind"] == "RayService", (case["id"], answer)
     time.sleep(SETTLE_SECONDS)
-    for case, (space, _), first in zip(cases, made, firsts):
+    for case, space, first in changed:
         clusters = ray("GET", space, "RayCluster")["items"]
         if any(cluster["metadata"]["uid"] != first["metadata"]["uid"] for cluster in clusters):
             case["cluster"] = "second"

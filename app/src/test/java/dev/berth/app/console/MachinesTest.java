@@ -8,10 +8,10 @@ class MachinesTest extends ConsoleRobot {
     void pendingPodsAreDrawnExplainedAndFixed() {
         start(cli.example("pending-pods"));
         sees("#fleet-grouping", "By machine");
-        sees("#machines", "Pending: 2 l4 pods and 2 h100 pods");
+        sees("#machines", "Pending: 2 pods of l4 and 2 pods of h100");
         interact(() -> lookup("#machines").query().requestFocus());
         type(KeyCode.HOME);
-        sees("#inspector", "Pods of l4", "team=serving:NoSchedule", "Machines for one more l4 pod", "taint");
+        sees("#inspector", "Pods of l4", "team=serving:NoSchedule", "Machines for one more pod of l4", "taint");
         press(Hand.MOUSE, ".apply-fix");
         sees("#inspector", "2 of 2 scheduled");
         interact(() -> workbench.selection.selectMachine("h100-a"));

@@ -21,7 +21,7 @@ class RealSchedulerConsoleTest extends ConsoleRobot {
         pickFirst("#connect-contexts");
         pickFirst("#connect-rayclusters");
         clickOn("#connect");
-        sees("#machines", "Pending: 2 gpu pods");
+        sees("#machines", "Pending: 2 pods of gpu");
         interact(() -> workbench.selection.selectPods("gpu"));
         sees("#inspector", "team=ml:NoSchedule", "untolerated taint");
         press(Hand.MOUSE, ".apply-fix");

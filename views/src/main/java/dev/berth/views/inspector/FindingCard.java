@@ -102,7 +102,7 @@ final class FindingCard extends VBox {
     }
 
     private static List<String> titles(List<FixApplier.ProvenFix> all) {
-        return Lists.map(all, provenFix -> provenFix.fix().title());
+        return Lists.map(all, provenFix -> Controls.withoutBackticks(provenFix.fix().title()));
     }
 
     private void showFixes(List<FixApplier.ProvenFix> proven) {
@@ -119,7 +119,7 @@ final class FindingCard extends VBox {
 
     private Button button(int at) {
         Button apply = Controls.button(
-                provenFixes.get(at).fix().title(),
+                titles(provenFixes).get(at),
                 Feather.TOOL,
                 () -> fixApplier.apply(provenFixes.get(at)),
                 at == 0 ? "accent" : "plain",

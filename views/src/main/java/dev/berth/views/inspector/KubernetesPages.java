@@ -78,7 +78,7 @@ final class KubernetesPages {
     private static void addGrid(List<InspectorBlock> page, RayClusterSimulation simulation, GroupPods group) {
         MachineFilterGrid grid = MachineFilterGrid.of(simulation, group, MAX_GRID_ROWS);
         if (!grid.rows().isEmpty()) {
-            page.add(new InspectorBlock.Heading("Machines for one more " + group.name() + " pod"));
+            page.add(new InspectorBlock.Heading("Machines for one more pod of " + group.name()));
             page.add(new InspectorBlock.CheckGrid(
                     "machine",
                     grid.filters(),

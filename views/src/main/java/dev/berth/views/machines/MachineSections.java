@@ -131,7 +131,7 @@ record MachineSections(
         return group.obstacle()
                 .map(obstacle -> new Pending(
                         group.name(),
-                        Words.count(group.wanted() - group.scheduled(), group.name() + " pod"),
+                        Words.count(group.wanted() - group.scheduled(), "pod") + " of " + group.name(),
                         (Character.toUpperCase(obstacle.detail().charAt(0))
                                         + obstacle.detail().substring(1) + "."
                                         + (obstacle.hope() == null ? "" : " But " + obstacle.hope() + "."))

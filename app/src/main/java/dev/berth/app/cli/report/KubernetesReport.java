@@ -115,6 +115,6 @@ final class KubernetesReport {
                 + group.obstacle()
                         .filter(obstacle -> !obstacle.reasons().isEmpty())
                         .map(obstacle -> " (" + String.join(", ", obstacle.reasons()) + ")")
-                        .orElse("");
+                        .orElse("") + group.doubt().filter(doubt -> group.scheduled() > 0).map(doubt -> "; not certain: " + doubt).orElse("");
     }
 }

@@ -61,6 +61,10 @@ record StuckPods(KubernetesNodeProvider provider, GroupPods group, PodObstacle o
                 .map(RayClusterSimulation.NotReady::why);
     }
 
+    boolean hasNoMachineToJudgeBy() {
+        return obstacle.kind() == PodObstacle.Kind.UNSCHEDULABLE && obstacle.reasons().isEmpty() && obstacle.hope() != null;
+    }
+
     int missing() {
         return group.wanted() - group.scheduled();
     }
@@ -87,6 +91,9 @@ record StuckPods(KubernetesNodeProvider provider, GroupPods group, PodObstacle o
 
     /** Returns the first sentence of a finding that is about no workload. */
     String headline() {
+        if (hasNoMachineToJudgeBy()) {
+            return "Whether Kubernetes starts " + pods() + " is unknown.";
+        }
         return isWholeClusterQueued()
                 ? "The cluster is not admitted."
                 : "Kubernetes does not start " + pods()

@@ -30,8 +30,9 @@ public final class WaitsForPodsRule {
                 .flatMap(later -> later.outcome(subject.workload().name()))
                 .filter(outcome -> outcome.status().runs())
                 .isPresent();
+        // With no machine to judge by, all work is unknown for the same reason, which the cluster's finding gives once.
         return Lists.map(
-                needed.isEmpty() ? all : needed,
+                Lists.filter(needed.isEmpty() ? all : needed, stuck -> !stuck.hasNoMachineToJudgeBy()),
                 stuck -> stuck.finding(Severity.ERROR, firstSentence(stuck, subject.outcome(), anotherGroupServes))
                         .withAdvice(
                                 anotherGroupServes

@@ -73,6 +73,6 @@ public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Con
                     .orElseThrow();
             planner.reveal(edited.locate(first, first), true);
         }
-        notice.accept("Applied: " + provenFix.fix.title());
+        notice.accept("Applied: " + provenFix.fix.title().replace("`", ""));
     }
 }
