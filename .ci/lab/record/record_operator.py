@@ -48,6 +48,9 @@ def refusals(cases):
             continue
         events = server.call("GET", f"namespaces/{space}/events")["items"]
         reasons = sorted({event["reason"] for event in events if event["reason"].startswith("Invalid")})
+        if server.call("GET", f"namespaces/{space}/pods")["items"]:
+            # The operator gives a mere warning about `restartPolicy` the reason of a refusal, and then goes on.
+            reasons = []
         case |= {"accepted": not reasons} | ({"said": ", ".join(reasons)} if reasons else {})
         if not events and not ray("GET", space, made["kind"], made["metadata"]["name"]).get("status"):
             print("no sign of the operator:", case["id"])

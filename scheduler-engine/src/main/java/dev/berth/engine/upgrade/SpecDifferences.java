@@ -185,7 +185,10 @@ final class SpecDifferences {
             only.entries()
                     .forEach(entry ->
                             compare(with(path, entry.key()), added ? null : entry, added ? entry : null, place));
-            if (found.size() == earlier && !PLAIN_FIELDS.contains(key) && !FREE_MAPPINGS.contains(key)) {
+            if (found.size() == earlier && key.equals("rayStartParams")) {
+                // Unlike other mappings, it is hashed even when it is empty, and `{}` is not `null`.
+                found.add(new Difference(path, place, true));
+            } else if (found.size() == earlier && !PLAIN_FIELDS.contains(key) && !FREE_MAPPINGS.contains(key)) {
                 found.add(new Difference(path, place, false));
             }
         } else if (!isDefault(path, only)) {
