@@ -51,15 +51,31 @@ final class ManifestFinder {
     List<FoundCluster> clusters() {
         List<FoundCluster> found = new ArrayList<>();
         documents.forEach(path -> describe(path).ifPresent(what -> found.add(cluster(path, what))));
-        index.where(path -> path.endsWith(".tf")
+        index
+                .where(path -> path.endsWith(".tf")
                         && index.holds(path, RAY_OBJECT_ANYWHERE)
                         && index.textOf(path).contains("headGroupSpec"))
+                .stream()
+                .flatMap(path -> sharedModuleCallers(path).stream())
+                .distinct()
                 .forEach(path -> found.add(cluster(path, "a KubeRay object")));
         index.where(path -> ProgramFinder.isProgram(path)
                         && index.textOf(path).contains("codeflare")
                         && index.holds(path, CODEFLARE))
                 .forEach(path -> found.add(cluster(path, "a CodeFlare cluster")));
         return found;
+    }
+
+    /** A module that is called several times has different values in each call, so its callers stand for it. Otherwise the file itself does. */
+    private List<String> sharedModuleCallers(String terraformFile) {
+        Pattern source = Pattern.compile("\\bsource *= *\"(\\.[^\"]*)\"");
+        String module = RepositoryPaths.folderOf(terraformFile);
+        List<String> callers = index.where(path -> path.endsWith(".tf")
+                && source.matcher(index.textOf(path))
+                        .results()
+                        .anyMatch(found -> RepositoryPaths.join(RepositoryPaths.folderOf(path), found.group(1))
+                                .equals(module)));
+        return callers.size() > 1 ? callers : List.of(terraformFile);
     }
 
     private Optional<String> describe(String path) {
@@ -82,6 +98,7 @@ final class ManifestFinder {
 
     private FoundCluster cluster(String path, String what) {
         FoundCluster cluster = new FoundCluster(path, what + " in " + code(path), RepositoryPaths.stemOf(path));
+        cluster.nameChoices.add(RepositoryPaths.nameOf(path).replaceFirst("\\.\\w+$", ""));
         cluster.list("files", path);
         cluster.content = index.textOf(path);
         return cluster;
@@ -116,12 +133,11 @@ final class ManifestFinder {
 
     /** Returns the files that hold a Ray cluster inside something else, such as a workflow's step. */
     List<String> embeddedClusters() {
-        return Lists.filter(
-                documents,
-                path -> index.holds(path, KUBERAY_CLUSTER)
-                        && index.holds(path, RAY_OBJECT_ANYWHERE)
-                        && describe(path).isEmpty()
-                        && !index.textOf(path).contains("CustomResourceDefinition"));
+        return index.where(path -> (documents.contains(path) || CommandFinder.reads(path))
+                && index.holds(path, KUBERAY_CLUSTER)
+                && index.holds(path, RAY_OBJECT_ANYWHERE)
+                && describe(path).isEmpty()
+                && !index.textOf(path).contains("CustomResourceDefinition"));
     }
 
     /** Returns the files that start a head by hand, as a Deployment, a Compose file or a Slurm script does. */

@@ -236,7 +236,7 @@ final class WorkPairing {
             if (!CommandFinder.isDocument(run.command().file()) || !runByScripts.contains(run.script())) {
                 offer(
                         nearness,
-                        index.has(run.script()) ? run.script() : run.command().file(),
+                        index.has(run.script()) ? run.script() : run.command().place(),
                         cluster -> give(cluster, run));
             }
         }

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +94,7 @@ final class WorkingTree implements FileTree {
         return false;
     }
 
+    @Override
     public <T> T shared(Class<T> type, Object key, Supplier<T> work) {
         List<Object> typedKey = List.of(type, key);
         Object result = results.get(typedKey);
@@ -122,6 +124,11 @@ final class WorkingTree implements FileTree {
             @Override
             public List<String> pathsToRoot(String from) {
                 return disk.pathsToRoot(from);
+            }
+
+            @Override
+            public Listing listAround(String from, Predicate<String> wanted) {
+                return disk.listAround(from, wanted);
             }
 
             @Override

@@ -193,6 +193,26 @@ class InitTest {
     }
 
     @Test
+    void anOptionThatRayHasRemovedIsADoubtOnlyOnALaterRelease() {
+        repository.write("service.yaml", service("ranker", "import_path: ranker:app"));
+        repository.write("ranker.py", SERVED.replace("num_replicas=3", "route_prefix='/rank'"));
+        assertThat(repository.berth("plan service.yaml --ray-version 2.9").status())
+                .isZero();
+        assertThat(repository.berth("plan service.yaml").out())
+                .contains("recent releases of Ray refuse `route_prefix`");
+    }
+
+    @Test
+    void aLocalClusterThatIsOnlyAFallbackIsNoDoubt() {
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write(
+                "fit.py",
+                "import ray\ntry:\n    ray.init(address='auto')\nexcept ConnectionError:\n    import socket\n    if socket.gethostname():\n        ray.init(num_cpus=2)\n"
+                        + FIT);
+        assertThat(repository.berth("plan cluster.yaml fit.py").status()).isZero();
+    }
+
+    @Test
     void aFileNameStaysTextInTheProject() {
         repository.write("cluster.yaml", cluster("lab", 1)).write("it's $(a) #1.py", FIT);
         init();
@@ -202,5 +222,103 @@ class InitTest {
                         .at("/workloads/0/name")
                         .asText())
                 .isEqualTo("Worker");
+    }
+
+    @Test
+    void workInFieldsThatKubeRayHasRemovedIsUnknown() {
+        repository.write(
+                "service.yaml",
+                "apiVersion: ray.io/v1alpha1\nkind: RayService\nspec:\n  serveConfig: {importPath: ranker.app}\n  rayClusterConfig: "
+                        + clusterSpec(2));
+        repository.write(
+                "job.yaml",
+                "apiVersion: ray.io/v1alpha1\nkind: RayJob\nspec:\n  entrypoint: python fit.py\n  runtimeEnv: e30=\n  rayClusterSpec: "
+                        + clusterSpec(2));
+        repository.write("fit.py", FIT);
+        Cli.Run service = repository.berth("plan service.yaml");
+        assertThat(service.out()).contains("`serveConfig` was removed in KubeRay 1.1");
+        assertThat(service.status()).isEqualTo(4);
+        Cli.Run job = repository.berth("plan job.yaml");
+        assertThat(job.out()).contains("Write it as `runtimeEnvYAML`");
+        assertThat(job.status()).isEqualTo(4);
+    }
+
+    @Test
+    void aScriptThatOnlyPrintsItsUsageIsUnknown() {
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write("fit.py", "import sys\nif len(sys.argv) < 2:\n    sys.exit()\n" + FIT);
+        Cli.Run plan = repository.berth("plan cluster.yaml fit.py");
+        assertThat(plan.out()).contains("it exits here before it starts any work");
+        assertThat(plan.status()).isEqualTo(4);
+    }
+
+    @Test
+    void blanksAroundTheDotsOfAnImportChangeNothing() {
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write("jobs/__init__.py", "from. fit import workers\n");
+        repository.write("jobs/fit.py", FIT);
+        repository.write("main.py", "import jobs . fit\n");
+        Cli.Run plan = repository.berth("plan cluster.yaml main.py");
+        assertThat(plan.out()).contains("1 placed");
+        assertThat(plan.status()).isZero();
+    }
+
+    @Test
+    void theTrainerHasABundleOfItsOwnBeforeRay210() {
+        repository.write(
+                "cluster.yaml", "cluster: {nodes: [{id: a, resources: {CPU: 1}}, {id: b, resources: {CPU: 1}}]}");
+        repository.write("fit.py", """
+                from ray.train import ScalingConfig
+                from ray.train.torch import TorchTrainer
+                TorchTrainer(lambda: None, scaling_config=ScalingConfig(num_workers=1)).fit()
+                """);
+        assertThat(repository
+                        .berth("plan cluster.yaml fit.py --ray-version 2.9")
+                        .out())
+                .contains("1 placed");
+        assertThat(repository
+                        .berth("plan cluster.yaml fit.py --ray-version 2.10")
+                        .out())
+                .contains("1 never");
+    }
+
+    @Test
+    void filesThatDifferAfterADotAreNamedInFull() {
+        repository.write("ray.small.yaml", cluster("lab", 1));
+        repository.write("ray.large.yaml", cluster("lab", 8));
+        assertThat(init()).contains("  ray.small:", "  ray.large:");
+    }
+
+    @Test
+    void deploymentsAndTrainersThatRayOnceShippedAreReadOnTheirReleases() {
+        repository.write("service.yaml", service("ranker", "import_path: graph:driver"));
+        repository.write("graph.py", """
+                from ray import serve
+                from ray.serve.deployment_graph import InputNode
+                from ray.serve.drivers import DAGDriver
+                @serve.deployment(num_replicas=2)
+                class Stand:
+                    def price(self, fruit): pass
+                with InputNode() as request:
+                    price = Stand.bind().price.bind(request[0])
+                driver = DAGDriver.options(num_replicas=3).bind(price)
+                """);
+        Cli.Run graph = repository.berth("plan service.yaml --ray-version 2.6");
+        assertThat(graph.out())
+                .containsPattern("Stand +serve_deployment +placed +2/2")
+                .containsPattern("DAGDriver +serve_deployment +placed +3/3");
+        assertThat(graph.status()).isZero();
+        assertThat(repository.berth("plan service.yaml").out()).contains("refuse `DAGDriver`");
+
+        repository.write("cluster.yaml", cluster("lab", 1));
+        repository.write("fit.py", """
+                from ray.air import ScalingConfig
+                from ray.train.huggingface import TransformersTrainer
+                TransformersTrainer(trainer_init_per_worker=print, scaling_config=ScalingConfig(num_workers=2, use_gpu=True)).fit()
+                """);
+        assertThat(repository
+                        .berth("plan cluster.yaml fit.py --ray-version 2.6")
+                        .out())
+                .contains("1 never");
     }
 }

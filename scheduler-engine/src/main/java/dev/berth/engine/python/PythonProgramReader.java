@@ -19,6 +19,7 @@ import dev.berth.engine.origin.Origin;
 import dev.berth.engine.python.config.ConfigModels;
 import dev.berth.engine.python.edit.PythonValueEditor;
 import dev.berth.engine.python.interpreter.Interpreter;
+import dev.berth.engine.python.interpreter.RaisedException;
 import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.python.library.ModelledCallDispatcher;
 import dev.berth.engine.python.ray.ClusterResourcesModel;
@@ -61,6 +62,9 @@ public final class PythonProgramReader implements ProgramReader {
     /** What a script that started nothing may start all the same, when it is run another way. */
     private static final Pattern MAY_START_WORK = Pattern.compile(
             "remote|serve(?!r)|\\.fit\\(|placement_group|request_resources|\\b(exec|eval|__import__)\\(|ray\\.(data|tune|train)|from ray import .*(data|tune|train)");
+
+    private static final Pattern MENTIONS_RAY =
+            Pattern.compile("(?m)^[^#\\n]*\\b(import|from)\\b.*ray|\\bremote\\b|\\b(exec|eval|__import__)\\(");
 
     /** Bounds scripts and programs that start each other, for each job. */
     private static final int MOST_PROGRAMS = 24;
@@ -359,9 +363,20 @@ public final class PythonProgramReader implements ProgramReader {
 
     void main(RayApiModel ray, ParsedScript script, String inPackage) {
         modules.add(script.root());
-        PyDict variables = ray.interpreter.modules.main(script, inPackage);
+        PyDict variables;
+        try {
+            variables = ray.interpreter.modules.main(script, inPackage);
+        } catch (RaisedException exit) {
+            // As a script does that prints its usage when it is given no arguments.
+            if (!exit.failed && startedNothingButMay(ray, script)) {
+                ray.requests.suppliableGap(
+                        exit.at,
+                        "it exits here before it starts any work. Give it the arguments and variables that it needs (`--entrypoint`, `--set-env`)");
+            }
+            throw exit;
+        }
         ray.datasets.finish();
-        if (ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty() && mayStartWork(script)) {
+        if (startedNothingButMay(ray, script)) {
             Object bound = variables.entries.entrySet().stream()
                     .filter(each -> each.getValue().value().value() instanceof RayServeModel.Application)
                     .map(Map.Entry::getKey)
@@ -382,8 +397,17 @@ public final class PythonProgramReader implements ProgramReader {
         }
     }
 
+    private boolean startedNothingButMay(RayApiModel ray, ParsedScript script) {
+        return ray.requests.all.isEmpty() && ray.requests.gaps.isEmpty() && mayStartWork(script);
+    }
+
     /** A script that only defines work, or imports the program's own modules, may start some when it is run another way. */
     private boolean mayStartWork(ParsedScript script) {
+        // Without Ray in sight, a `.fit(` is only Keras's or scikit-learn's.
+        if (modules.stream()
+                .noneMatch(module -> MENTIONS_RAY.matcher(module.text()).find())) {
+            return false;
+        }
         return MAY_START_WORK.matcher(script.excerpt().text()).find()
                 || modules.stream()
                         .anyMatch(module ->

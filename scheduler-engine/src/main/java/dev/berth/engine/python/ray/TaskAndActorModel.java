@@ -48,7 +48,7 @@ public final class TaskAndActorModel {
 
     /** The arguments of {@code ray.init} that describe a node, which Ray takes only when it starts a cluster of its own. */
     private static final List<String> OWN_NODE =
-            List.of("num_cpus", "num_gpus", "resources", "labels", "object_store_memory", "_memory");
+            List.of("num_cpus", "num_gpus", "resources", "labels", "object_store_memory", "_memory", "_system_config");
 
     /** Once a remote body has taken this many steps without asking for work, its calls are no longer evaluated one by one. */
     private static final long STEPS_WHILE_QUIET = 20_000;
@@ -227,7 +227,10 @@ public final class TaskAndActorModel {
     private void checkInit(PyDict given, SyntaxNode at) {
         ray.unmodelled.checkArguments(given, OWN_NODE, "ray.init");
         TracedValue address = given.given("address");
-        if ((address != null && address.is("local")) || OWN_NODE.stream().anyMatch(key -> given.given(key) != null)) {
+        boolean isLocal =
+                (address != null && address.is("local")) || OWN_NODE.stream().anyMatch(key -> given.given(key) != null);
+        // Behind a condition, it is the program's way to run without a cluster, and asks nothing more of one.
+        if (isLocal && ray.interpreter.branches.possible() == null) {
             ray.gap(
                     at,
                     "its `ray.init` describes a local cluster. Ray then starts that cluster, or refuses to join the planned one");

@@ -48,12 +48,20 @@ final class TrainAndTuneModel {
     private static final String SEARCHER = "Searcher";
     private static final String MUTATOR = "PopulationBasedTraining";
     private static final String TRAINER_RESOURCES = "trainer_resources";
+
+    /** Before Ray 2.10, the trainer of Train v1 has a bundle of its own. */
+    private static final int TRAINER_SHARES_BUNDLE_FROM = 2010;
+
     private static final String OLD_SCALING = "ray.air.ScalingConfig";
     private static final int DEEPEST = 8;
 
     /** The trainers whose class follows the version of Train. Those of other modules belong to one version. */
     private static final Pattern TRAINERS =
             Pattern.compile("ray\\.train\\.(v2\\.[\\w.]+|torch|tensorflow|xgboost|lightgbm|horovod)\\.\\w+Trainer");
+
+    /** Subclasses of {@code TorchTrainer} that bring their own training loop. Ray 2.8 refuses them. */
+    private static final Pattern TRAINERS_WITH_LOOP =
+            Pattern.compile("ray\\.train\\.[\\w.]+\\.(Transformers|HuggingFace|Accelerate|Lightning)Trainer");
 
     /** A trainer's arguments that only Train v1 takes. */
     private static final List<String> ONLY_IN_V1 =
@@ -103,7 +111,11 @@ final class TrainAndTuneModel {
 
     @Nullable
     TracedValue call(String function, String name, CallArguments call) {
-        if (TRAINERS.matcher(function).matches()) {
+        boolean bringsLoop = TRAINERS_WITH_LOOP.matcher(function).matches();
+        if (bringsLoop) {
+            ray.unmodelled.checkNotRemoved(name, 2007, call.at());
+        }
+        if (bringsLoop || TRAINERS.matcher(function).matches()) {
             PyDict given = call.named("train_loop_per_worker");
             checkTrainer(function, given, call.at());
             return call.result(new Fittable(ray, function, fit -> train(name, given, call.at())));
@@ -254,14 +266,16 @@ final class TrainAndTuneModel {
                     at);
             return;
         }
-        Resources first = run.workerBundle();
+        boolean sharesFirstBundle = ray.rules.number() >= TRAINER_SHARES_BUNDLE_FROM;
+        Resources first = sharesFirstBundle ? run.workerBundle() : Resources.NONE;
         for (Map.Entry<Object, PyDict.Entry> entry : trainer.entries.entrySet()) {
             first = first.plus(Resources.of(
                     entry.getKey().toString(),
                     requireNonNull(entry.getValue().value().number())));
         }
         List<TracedValue> bundles = new ArrayList<>(List.of(asDict(first, at)));
-        bundles.addAll(Collections.nCopies(Math.max(0, run.workers() - 1), asDict(run.workerBundle(), at)));
+        bundles.addAll(Collections.nCopies(
+                Math.max(0, run.workers() - (sharesFirstBundle ? 1 : 0)), asDict(run.workerBundle(), at)));
         PyDict group = new PyDict()
                 .put("bundles", TracedValue.list(bundles, at.fixed()))
                 .put("strategy", TracedValue.of(run.strategy().name(), at.fixed()));

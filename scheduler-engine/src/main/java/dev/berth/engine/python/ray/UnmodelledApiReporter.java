@@ -4,10 +4,12 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.UnreadLibraryMember;
+import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.release.RayRelease;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
@@ -61,6 +63,31 @@ final class UnmodelledApiReporter {
                 ray.gap(entry.key(), "Berth does not know what the argument " + code(argument) + " changes");
             }
         });
+    }
+
+    /**
+     * Returns a call's arguments without some that take no resources, and that Ray 2.54 refuses. Many programs are still run with them.
+     *
+     * @param lastToTake the last release that is sure to take them, as {@link RayRelease#number} gives it
+     */
+    PyDict withoutRemoved(PyDict given, int lastToTake, String... removed) {
+        PyDict rest = new PyDict().putAll(given);
+        for (String name : removed) {
+            PyDict.Entry entry = rest.entries.remove(name);
+            if (entry != null) {
+                checkNotRemoved(name, lastToTake, entry.key());
+            }
+        }
+        return rest;
+    }
+
+    void checkNotRemoved(String name, int lastToTake, PyValueLocation at) {
+        if (ray.rules.number() > lastToTake) {
+            ray.requests.suppliableGap(
+                    at,
+                    "recent releases of Ray refuse " + code(name)
+                            + " here. Remove it, or give an older release with `--ray-version`");
+        }
     }
 
     /** Returns a member of one of Ray's objects that its model lacks. Its value is unknown, and a call of it is checked. */
