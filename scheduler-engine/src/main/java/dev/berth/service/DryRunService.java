@@ -1,5 +1,4 @@
 package dev.berth.service;
-import dev.berth.engine.dryrun.ServiceUpgradeFinder;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +6,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.OtherEnvironments;
 import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.dryrun.ServiceUpgradeFinder;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
@@ -84,7 +84,8 @@ public final class DryRunService {
     private static Comparison compare(
             DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
         WhatIf whatIf = plan.plan().whatIf();
-PlanComparison changes = PlanComparison.of(before.analyse(whatIf), plan).withAdded(ServiceUpgradeFinder.findings(before, after, whatIf));
+        PlanComparison changes = PlanComparison.of(before.analyse(whatIf), plan)
+                .withAdded(ServiceUpgradeFinder.findings(before, after, whatIf));
         return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
     }
 

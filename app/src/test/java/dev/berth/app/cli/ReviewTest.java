@@ -311,7 +311,8 @@ class ReviewTest {
     void aChangeBeneathRayShowsInPodsAndMachines() {
         commitMachines(MANIFEST);
         repository.replace("machines.yaml", "max_nodes: 3", "max_nodes: 1");
-        assertThat(effects().get("machines.yaml:7")).contains("`gpu` has 0 → 1 pod without a machine", "the pool `gpus` adds 1 → 0 machines");
+        assertThat(effects().get("machines.yaml:7"))
+                .contains("`gpu` has 0 → 1 pod without a machine", "the pool `gpus` adds 1 → 0 machines");
         repository.replace("machines.yaml", "max_nodes: 1", "max_nodes: 3");
         repository.replace("cluster.yaml", "{limits: {cpu: 8,", "{requests: {cpu: 7}, limits: {cpu: 8,");
         assertThat(diff().out()).contains("`pod requests`", "7 CPUs").doesNotContain("is not checked");
@@ -319,11 +320,14 @@ class ReviewTest {
 
     @Test
     void aSecondClusterThatDoesNotFitIsWorse() {
-        String service = MANIFEST.replace("RayCluster", "RayService").replace("\n  ", "\n    ").replace("\nspec:\n", "\nspec:\n  rayClusterConfig:\n");
+        String service = MANIFEST.replace("RayCluster", "RayService")
+                .replace("\n  ", "\n    ")
+                .replace("\nspec:\n", "\nspec:\n  rayClusterConfig:\n");
         commitMachines(service);
         repository.replace("cluster.yaml", "1800", "3600");
-        assertThat(diff().out()).contains("Worse: 1 new error", "starts a second cluster beside the first", "It does not fit");
-repository.replace("machines.yaml", "max_nodes: 3", "max_nodes: 4");
-assertThat(diff().out()).contains("Nothing stops", "It fits, once `gpus` adds 2 machines");
+        assertThat(diff().out())
+                .contains("Worse: 1 new error", "starts a second cluster beside the first", "It does not fit");
+        repository.replace("machines.yaml", "max_nodes: 3", "max_nodes: 4");
+        assertThat(diff().out()).contains("Nothing stops", "It fits, once `gpus` adds 2 machines");
     }
 }

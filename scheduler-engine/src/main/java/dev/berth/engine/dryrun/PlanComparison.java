@@ -102,7 +102,14 @@ public record PlanComparison(
 
     /** Returns this comparison with findings about the change itself, which neither plan has alone. */
     public PlanComparison withAdded(List<Finding> more) {
-        return new PlanComparison(before, after, workloads, launch, types, Stream.concat(added.stream(), more.stream()).toList(), removed);
+        return new PlanComparison(
+                before,
+                after,
+                workloads,
+                launch,
+                types,
+                Stream.concat(added.stream(), more.stream()).toList(),
+                removed);
     }
 
     /** Describes the change in hourly cost, or returns empty if the cost is unknown or unchanged. */

@@ -1,18 +1,17 @@
 package dev.berth.engine.dryrun;
-import dev.berth.engine.finding.RuleId;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.kuberay.upgrade.ServiceChange;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.python.ProgramOptions;
 import dev.berth.engine.text.SourceText;
-import dev.berth.engine.upgrade.ServiceChange;
-import dev.berth.engine.upgrade.ServiceUpgrade;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,8 +24,11 @@ public final class ServiceUpgradeFinder {
         return ServiceChange.objectOf(before.scenario().cluster())
                 .flatMap(old -> ServiceChange.objectOf(after.scenario().cluster())
                         .flatMap(changed -> ServiceChange.between(old, changed, operatorOf(after))))
-                .map(change -> isRejected(before) ? change.doubtedAs("the operator rejects the manifest as it was, so it is not known what runs") : change)
-.map(change -> ServiceUpgrade.of(change, before.scenario(), () -> fromScratch(after).plan(whatIf)));
+                .map(change -> isRejected(before)
+                        ? change.doubtedAs("the operator rejects the manifest as it was, so it is not known what runs")
+                        : change)
+                .map(change -> ServiceUpgrade.of(
+                        change, before.scenario(), () -> fromScratch(after).plan(whatIf)));
     }
 
     /** Returns the finding about the change, at its line in the user's own files. */

@@ -320,9 +320,10 @@ final class CauseSearch {
         if (!result.triedFailures()) {
             remarks.add("failures not tried: the budget of plans is spent");
         }
-        if (!after.scenario().cluster().kubernetes().objects().knowsMachines() && edit.changes.stream()
-                .map(Cause.Located::change)
-                .anyMatch(change -> later.isOutsideRay(change) || earlier.isOutsideRay(change))) {
+        if (!after.scenario().cluster().kubernetes().objects().knowsMachines()
+                && edit.changes.stream()
+                        .map(Cause.Located::change)
+                        .anyMatch(change -> later.isOutsideRay(change) || earlier.isOutsideRay(change))) {
             remarks.add("what Kubernetes or the cloud makes of this is not checked");
         }
         return new Cause(edit.changes, result.effects(), certain, String.join("; ", remarks));

@@ -114,7 +114,7 @@ final class EffectCalculator {
         List<Effect> effects = new ArrayList<>();
         addStatuses(effects, before);
         addHosts(effects, before);
-effects.addAll(KubernetesEffects.between(before.plan, after.plan));
+        effects.addAll(KubernetesEffects.between(before.plan, after.plan));
         PlanCost then = PlanCost.of(before.plan).orElse(null);
         PlanCost now = PlanCost.of(after.plan).orElse(null);
         if (then != null && now != null) {

@@ -17,12 +17,24 @@ final class KubernetesEffects {
 
     static List<Effect> between(Plan before, Plan after) {
         List<Effect> effects = new ArrayList<>();
-        PlanDiff.Hosts.between(stuckPods(before), stuckPods(after)).forEach((group, pods) -> effects.add(new Effect(
-                Effect.Kind.PODS, group, pods.before(), pods.after(),
-                code(group) + " has " + pods.before() + " → " + Words.count(pods.after(), "pod") + " without a machine", pods.after() > pods.before())));
-        PlanDiff.Hosts.between(before.machinesAdded(), after.machinesAdded()).forEach((pool, machines) -> effects.add(new Effect(
-                Effect.Kind.MACHINES, pool, machines.before(), machines.after(),
-                "the pool " + code(pool) + " adds " + machines.before() + " → " + Words.count(machines.after(), "machine"), false)));
+        PlanDiff.Hosts.between(stuckPods(before), stuckPods(after))
+                .forEach((group, pods) -> effects.add(new Effect(
+                        Effect.Kind.PODS,
+                        group,
+                        pods.before(),
+                        pods.after(),
+                        code(group) + " has " + pods.before() + " → " + Words.count(pods.after(), "pod")
+                                + " without a machine",
+                        pods.after() > pods.before())));
+        PlanDiff.Hosts.between(before.machinesAdded(), after.machinesAdded())
+                .forEach((pool, machines) -> effects.add(new Effect(
+                        Effect.Kind.MACHINES,
+                        pool,
+                        machines.before(),
+                        machines.after(),
+                        "the pool " + code(pool) + " adds " + machines.before() + " → "
+                                + Words.count(machines.after(), "machine"),
+                        false)));
         return effects;
     }
 

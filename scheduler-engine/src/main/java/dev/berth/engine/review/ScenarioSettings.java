@@ -1,9 +1,4 @@
 package dev.berth.engine.review;
-import dev.berth.engine.kubernetes.Amounts;
-import dev.berth.engine.kubernetes.NodePool;
-import dev.berth.engine.kubernetes.ResourceQuota;
-import dev.berth.engine.kubernetes.KubernetesObjects;
-import dev.berth.engine.kubernetes.KubernetesLayer;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -21,6 +16,11 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kuberay.KubeRayGroupSettings;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.input.Quantity;
+import dev.berth.engine.kubernetes.Amounts;
+import dev.berth.engine.kubernetes.KubernetesLayer;
+import dev.berth.engine.kubernetes.KubernetesObjects;
+import dev.berth.engine.kubernetes.NodePool;
+import dev.berth.engine.kubernetes.ResourceQuota;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.Origin;
@@ -337,7 +337,13 @@ final class ScenarioSettings {
         KubernetesLayer layer = scenario.cluster().kubernetes();
         if (layer.pods() != null && !layer.objects().isEmpty()) {
             // Kubernetes places a pod by its requests, while the figures above are its limits.
-            layer.pods().group(type.name()).ifPresent(group -> put(own, "pod requests", group.pod().footprint().requests().toString(), nearest(origin, "template", "spec", "containers")));
+            layer.pods()
+                    .group(type.name())
+                    .ifPresent(group -> put(
+                            own,
+                            "pod requests",
+                            group.pod().footprint().requests().toString(),
+                            nearest(origin, "template", "spec", "containers")));
         }
     }
 
@@ -455,7 +461,11 @@ final class ScenarioSettings {
             Origin line = pool.limit().origin();
             if (line != null) {
                 Amounts capacity = pool.limit().capacity();
-                put(into, "limit of the pool " + pool.name(), capacity.isEmpty() ? pool.limit().machines() : capacity, line);
+                put(
+                        into,
+                        "limit of the pool " + pool.name(),
+                        capacity.isEmpty() ? pool.limit().machines() : capacity,
+                        line);
             }
         }
     }

@@ -121,10 +121,17 @@ class NodePoolsTest {
 
     @Test
     void poolsOfUnknownSizeGiveOneWarningAGroupHoweverMuchWorkThereIs() {
-        String pool = "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: any}, spec: {template: {spec: {requirements: []}}}}\n";
-        PlanAnalysis plan = plan(WORKERS, pool, "workloads: [{name: w, kind: actor, num_gpus: 1}, {name: v, kind: actor, num_gpus: 1}]\n");
+        String pool =
+                "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: any}, spec: {template: {spec: {requirements: []}}}}\n";
+        PlanAnalysis plan = plan(
+                WORKERS,
+                pool,
+                "workloads: [{name: w, kind: actor, num_gpus: 1}, {name: v, kind: actor, num_gpus: 1}]\n");
         assertThat(plan.missing()).containsOnlyKeys("w", "v");
-        assertThat(said(plan, RuleId.POD_PENDING)).containsOnlyOnce("the head's pod").contains("is unknown").doesNotContain("error");
+        assertThat(said(plan, RuleId.POD_PENDING))
+                .containsOnlyOnce("the head's pod")
+                .contains("is unknown")
+                .doesNotContain("error");
     }
 
     @Test

@@ -156,7 +156,8 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
     }
 
     private Button cure(FixApplier.ProvenFix provenFix) {
-        Button button = Controls.button(Controls.withoutBackticks(provenFix.fix().title()), Feather.TOOL, () -> fixes.apply(provenFix), "cure");
+        Button button = Controls.button(
+                Controls.withoutBackticks(provenFix.fix().title()), Feather.TOOL, () -> fixes.apply(provenFix), "cure");
         button.setMinHeight(USE_PREF_SIZE);
         return button;
     }

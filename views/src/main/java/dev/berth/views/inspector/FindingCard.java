@@ -102,7 +102,8 @@ final class FindingCard extends VBox {
     }
 
     private static List<String> titles(List<FixApplier.ProvenFix> all) {
-        return Lists.map(all, provenFix -> Controls.withoutBackticks(provenFix.fix().title()));
+        return Lists.map(
+                all, provenFix -> Controls.withoutBackticks(provenFix.fix().title()));
     }
 
     private void showFixes(List<FixApplier.ProvenFix> proven) {

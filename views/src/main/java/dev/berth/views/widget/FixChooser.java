@@ -34,7 +34,11 @@ public final class FixChooser {
                             Runnable action = dialog.closing(() -> fixes.apply(provenFix));
                             String styleClass = fixList.getChildren().isEmpty() ? "accent" : "plain";
                             Button apply = Controls.button(
-                                    Controls.withoutBackticks(provenFix.fix().title()), Feather.TOOL, action, styleClass, "apply-fix");
+                                    Controls.withoutBackticks(provenFix.fix().title()),
+                                    Feather.TOOL,
+                                    action,
+                                    styleClass,
+                                    "apply-fix");
                             apply.setMinWidth(0);
                             fixList.getChildren().add(new VBox(6, apply, Controls.diff(provenFix.diff())));
                             if (fixList.getChildren().size() == 1) {

@@ -115,6 +115,10 @@ final class KubernetesReport {
                 + group.obstacle()
                         .filter(obstacle -> !obstacle.reasons().isEmpty())
                         .map(obstacle -> " (" + String.join(", ", obstacle.reasons()) + ")")
-                        .orElse("") + group.doubt().filter(doubt -> group.scheduled() > 0).map(doubt -> "; not certain: " + doubt).orElse("");
+                        .orElse("")
+                + group.doubt()
+                        .filter(doubt -> group.scheduled() > 0)
+                        .map(doubt -> "; not certain: " + doubt)
+                        .orElse("");
     }
 }

@@ -62,7 +62,9 @@ record StuckPods(KubernetesNodeProvider provider, GroupPods group, PodObstacle o
     }
 
     boolean hasNoMachineToJudgeBy() {
-        return obstacle.kind() == PodObstacle.Kind.UNSCHEDULABLE && obstacle.reasons().isEmpty() && obstacle.hope() != null;
+        return obstacle.kind() == PodObstacle.Kind.UNSCHEDULABLE
+                && obstacle.reasons().isEmpty()
+                && obstacle.hope() != null;
     }
 
     int missing() {

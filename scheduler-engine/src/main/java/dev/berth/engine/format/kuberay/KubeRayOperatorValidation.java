@@ -64,7 +64,8 @@ final class KubeRayOperatorValidation {
         }
         for (DocumentValue label : spec.entriesAt("labels")) {
             if (LONG_PREFIX_PART.matcher(label.key()).find()) {
-                throw label.refuse("Ray refuses the label key " + code(label.key()) + ": before the `/`, a name between dots has at most 63 characters.");
+                throw label.refuse("Ray refuses the label key " + code(label.key())
+                        + ": before the `/`, a name between dots has at most 63 characters.");
             }
             Labels.keyProblem(label.key())
                     .or(() -> prefixProblem(label.key()))

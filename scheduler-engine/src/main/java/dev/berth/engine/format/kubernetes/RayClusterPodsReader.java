@@ -135,7 +135,8 @@ public final class RayClusterPodsReader {
             containers.add(sizedBy(AUTOSCALER, clusterSpec.get("autoscalerOptions", "resources")));
         }
         if ("rocksdb".equals(clusterSpec.textAt("gcsFaultToleranceOptions", "backend"))) {
-            pod = pod.withUnmodelled("the volume of its GCS store may tie it to a zone or a machine, which Berth does not model");
+            pod = pod.withUnmodelled(
+                    "the volume of its GCS store may tie it to a zone or a machine, which Berth does not model");
         }
         if (submits("SidecarMode")) {
             containers.add(SUBMITTER);
@@ -152,15 +153,23 @@ public final class RayClusterPodsReader {
 
     /** Resources that the manifest gives for one of KubeRay's containers replace its own as a whole. */
     private static Container sizedBy(Container container, @Nullable DocumentValue resources) {
-        return resources == null ? container : container.withAmounts(KubernetesValues.amounts(resources, "requests"), KubernetesValues.amounts(resources, "limits"));
+        return resources == null
+                ? container
+                : container.withAmounts(
+                        KubernetesValues.amounts(resources, "requests"), KubernetesValues.amounts(resources, "limits"));
     }
 
     /** Adds the containers that the cluster's options put into every pod. */
     private PodSpec withOptionalContainers(PodSpec pod) {
         List<Container> containers = new ArrayList<>(pod.containers());
         List<Container> init = new ArrayList<>(pod.initContainers());
-        clusterSpec.find("historyServerOptions", "collectorOptions").ifPresent(options -> containers.add(sizedBy(COLLECTOR, options.get("resources"))));
-        if (clusterSpec.find("tlsOptions").filter(options -> options.flagAt("enabled")).isPresent()) {
+        clusterSpec
+                .find("historyServerOptions", "collectorOptions")
+                .ifPresent(options -> containers.add(sizedBy(COLLECTOR, options.get("resources"))));
+        if (clusterSpec
+                .find("tlsOptions")
+                .filter(options -> options.flagAt("enabled"))
+                .isPresent()) {
             init.add(0, WAIT_FOR_CERTIFICATE);
         }
         return pod.withContainers(containers, init);
@@ -203,7 +212,8 @@ public final class RayClusterPodsReader {
         labels.putIfAbsent("app.kubernetes.io/name", "kuberay");
         labels.putIfAbsent("app.kubernetes.io/created-by", "kuberay-operator");
         DocumentValue spec = group.require("template").require("spec");
-        return underItsScheduler(withOptionalContainers(withMetricsPort(PodSpecReader.read(spec, namespace, labels), spec)));
+        return underItsScheduler(
+                withOptionalContainers(withMetricsPort(PodSpecReader.read(spec, namespace, labels), spec)));
     }
 
     /** KubeRay gives the Ray container a port {@code metrics}. Under {@code hostNetwork} that is a port of the machine, so two such pods never share one. */

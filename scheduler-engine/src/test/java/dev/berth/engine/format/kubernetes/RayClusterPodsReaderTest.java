@@ -26,13 +26,22 @@ class RayClusterPodsReaderTest {
         RayClusterPods pods = RayClusterPodsReader.read(each.require("manifest"), "ml", KubeRayOperator.UNKNOWN);
         for (RayClusterPods.Group group : pods.groups()) {
             DocumentValue recorded = each.get("groups", group.name());
-            assertThat(group.replicas() * group.hostsPerReplica()).isEqualTo(recorded == null ? 0 : (int) recorded.require("count").number());
+            assertThat(group.replicas() * group.hostsPerReplica())
+                    .isEqualTo(
+                            recorded == null
+                                    ? 0
+                                    : (int) recorded.require("count").number());
             if (recorded != null) {
                 PodSpec real = PodSpecReader.read(recorded.require("spec"), "ml", Map.of());
-                assertThat(group.pod().allContainers().map(Container::name)).containsExactlyInAnyOrderElementsOf(real.allContainers().map(Container::name).toList());
-                assertThat(group.pod().footprint().requests()).isEqualTo(real.footprint().requests());
-                assertThat(group.pod().footprint().limits()).isEqualTo(real.footprint().limits());
-                assertThat(group.pod().footprint().hostPorts()).containsExactlyInAnyOrderElementsOf(real.footprint().hostPorts());
+                assertThat(group.pod().allContainers().map(Container::name))
+                        .containsExactlyInAnyOrderElementsOf(
+                                real.allContainers().map(Container::name).toList());
+                assertThat(group.pod().footprint().requests())
+                        .isEqualTo(real.footprint().requests());
+                assertThat(group.pod().footprint().limits())
+                        .isEqualTo(real.footprint().limits());
+                assertThat(group.pod().footprint().hostPorts())
+                        .containsExactlyInAnyOrderElementsOf(real.footprint().hostPorts());
             }
         }
     }

@@ -4,15 +4,16 @@ import static dev.berth.engine.kubernetes.KubeRayOperator.Release.V1_6;
 import static dev.berth.engine.kubernetes.KubeRayOperator.Release.V1_7;
 
 import dev.berth.engine.kubernetes.KubeRayOperator.Gate;
-import java.time.ZoneId;
 import java.util.List;
-import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Checks a RayCronJob's schedule, and the job that it makes. */
 final class RayCronJobRefusals {
-    /** The names that Go's time zone database has and Java's leaves out. */
-    private static final Set<String> ZONES_OF_GO_ALONE =
-            Set.of("Local", "EST", "HST", "MST", "ROC", "GMT+0", "GMT-0", "Factory");
+    /** The areas and the single names of the time zone database. Its cities change with each edition, so any is taken. */
+    private static final Pattern ZONE = Pattern.compile(
+            "(Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Brazil|Canada|Chile|Etc|Europe|Indian|Mexico|Pacific|US)/[A-Z]\\S*"
+                    + "|[A-Z][-+A-Z0-9]+|Cuba|Egypt|Eire|Factory|GB-Eire|Greenwich|Hongkong|Iceland|Iran|Israel|Jamaica|Japan"
+                    + "|Kwajalein|Libya|Local|Navajo|Poland|Portugal|Singapore|Turkey|Universal|Zulu");
 
     private RayCronJobRefusals() {}
 
@@ -23,7 +24,7 @@ final class RayCronJobRefusals {
         refusals.when(
                 V1_7,
                 spec.at("timeZone"),
-                zone -> zone.isSet() && !isZone(zone.text()),
+                zone -> zone.isSet() && !ZONE.matcher(zone.text()).matches(),
                 "`timeZone` must be a name such as `Europe/Paris` or `UTC`. Mend or remove it.");
         // The operator checks the template as a job with no annotations.
         RayJobRefusals.check(spec.at("jobTemplate"), ManifestField.absent(object.place()), refusals);
@@ -38,9 +39,5 @@ final class RayCronJobRefusals {
                     .ifPresent(problem -> refusals.add(
                             V1_6, schedule.place(), "the `schedule` " + problem + ". Mend it.", List.of()));
         }
-    }
-
-    private static boolean isZone(String name) {
-        return ZONES_OF_GO_ALONE.contains(name) || ZoneId.getAvailableZoneIds().contains(name);
     }
 }

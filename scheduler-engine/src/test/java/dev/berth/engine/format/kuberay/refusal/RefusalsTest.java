@@ -1,7 +1,4 @@
 package dev.berth.engine.format.kuberay.refusal;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.berth.engine.input.InputException;
-import java.util.Set;
 
 import static dev.berth.engine.kubernetes.OnKubernetes.actors;
 import static dev.berth.engine.kubernetes.OnKubernetes.cluster;
@@ -14,6 +11,7 @@ import static dev.berth.engine.kubernetes.OnKubernetes.service;
 import static dev.berth.engine.kubernetes.OperatorCases.json;
 import static dev.berth.engine.kubernetes.OperatorCases.operator;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
@@ -21,9 +19,11 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.kubernetes.OperatorCases;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -34,7 +34,8 @@ class RefusalsTest {
     private static final String GROUP = group("g", 1, "cpu: 1", "");
 
     /** Berth refuses these as input: a job's environment that is no mapping, and values with which {@code ray start} fails. */
-    private static final Set<String> UNREADABLE = Set.of("job-runtime-env-list", "job-runtime-env-broken", "cluster-resources-and-blank", "cluster-label-longpart");
+    private static final Set<String> UNREADABLE = Set.of(
+            "job-runtime-env-list", "job-runtime-env-broken", "cluster-resources-and-blank", "cluster-label-longpart");
 
     static Stream<Named<DocumentValue>> cases() throws IOException {
         return OperatorCases.in("refusals.jsonl");

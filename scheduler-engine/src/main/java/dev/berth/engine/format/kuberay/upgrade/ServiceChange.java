@@ -1,4 +1,4 @@
-package dev.berth.engine.upgrade;
+package dev.berth.engine.format.kuberay.upgrade;
 
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.kuberay.upgrade.SpecDifferences.Difference;
 import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.kubernetes.KubeRayOperator.Gate;
 import dev.berth.engine.kubernetes.KubeRayOperator.Release;
 import dev.berth.engine.origin.Origin;
-import dev.berth.engine.upgrade.SpecDifferences.Difference;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

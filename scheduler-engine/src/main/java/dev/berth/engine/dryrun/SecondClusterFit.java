@@ -1,4 +1,4 @@
-package dev.berth.engine.upgrade;
+package dev.berth.engine.dryrun;
 
 import static dev.berth.engine.wording.Words.code;
 
@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.format.kuberay.upgrade.ServiceChange;
 import dev.berth.engine.kubernetes.Amounts;
 import dev.berth.engine.kubernetes.KubernetesLayer;
 import dev.berth.engine.kubernetes.KubernetesObjects;

@@ -1,4 +1,4 @@
-package dev.berth.engine.upgrade;
+package dev.berth.engine.dryrun;
 
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
@@ -7,6 +7,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingSummary;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.format.kuberay.upgrade.ServiceChange;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;

@@ -1,4 +1,4 @@
-package dev.berth.engine.upgrade;
+package dev.berth.engine.format.kuberay.upgrade;
 
 import static java.util.Objects.requireNonNullElse;
 
