@@ -1,4 +1,5 @@
 package dev.berth.engine.kubernetes;
+import static dev.berth.engine.kubernetes.OnKubernetes.pods;
 
 import static dev.berth.engine.kubernetes.OnKubernetes.HEAD_MACHINE;
 import static dev.berth.engine.kubernetes.OnKubernetes.actors;
@@ -239,5 +240,12 @@ class PodSchedulingTest {
         assertThat(tally(plan(shown), "cpu"))
                 .isEqualTo(tally(run.analyse(WhatIf.NONE), "cpu"))
                 .isEqualTo("2/3 cpu,taint");
+    }
+
+    @Test
+    void whatShowPrintsKeepsTheCollectorOfEachPod() {
+        String collected = cluster(group("cpu", 1, "cpu: 8", "")) + "  historyServerOptions: {collectorOptions: {image: c}}\n";
+        String shown = YamlWriter.document(ScenarioWriter.toMap(read(collected, HEAD_MACHINE, A).scenario()));
+        assertThat(pods(plan(shown), "cpu").pod().footprint().requests().get(Amounts.CPU)).isEqualTo(8050);
     }
 }
