@@ -6,6 +6,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.OtherEnvironments;
 import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.dryrun.ServiceUpgradeFinder;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
@@ -82,7 +83,9 @@ public final class DryRunService {
 
     private static Comparison compare(
             DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
-        PlanComparison changes = PlanComparison.of(before.analyse(plan.plan().whatIf()), plan);
+        WhatIf whatIf = plan.plan().whatIf();
+        PlanComparison changes = PlanComparison.of(before.analyse(whatIf), plan)
+                .withAdded(ServiceUpgradeFinder.findings(before, after, whatIf));
         return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
     }
 

@@ -25,6 +25,7 @@ public enum Field {
     MAX_REPLICAS,
     RUNNING_ON,
     UNTIL,
+    SHUTDOWN_AFTER_JOB,
     LABELS,
     MIN_WORKERS,
     MAX_WORKERS,
@@ -32,7 +33,10 @@ public enum Field {
     HOSTS_PER_REPLICA,
     AUTOSCALER,
     UNKNOWN,
-    STUCK_LAUNCHES;
+    STUCK_LAUNCHES,
+    START_PARAMS,
+    TOLERATIONS,
+    LIMITS;
 
     public String key() {
         return name().toLowerCase(Locale.ROOT);

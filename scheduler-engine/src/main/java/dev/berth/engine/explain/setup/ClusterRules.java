@@ -22,6 +22,9 @@ public final class ClusterRules {
             new BrokenSliceRule(),
             new NodesDifferFromManifestRule(),
             new PendingOrFailedNodesRule(),
+            new InvalidPodRule(),
+            new HeadMemoryRule(),
+            new ObjectsKeepNodeRule(),
             new IncompleteSnapshotRule());
 
     private ClusterRules() {}

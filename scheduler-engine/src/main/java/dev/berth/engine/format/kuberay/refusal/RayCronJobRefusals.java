@@ -1,0 +1,43 @@
+package dev.berth.engine.format.kuberay.refusal;
+
+import static dev.berth.engine.kubernetes.KubeRayOperator.Release.V1_6;
+import static dev.berth.engine.kubernetes.KubeRayOperator.Release.V1_7;
+
+import dev.berth.engine.kubernetes.KubeRayOperator.Gate;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Checks a RayCronJob's schedule, and the job that it makes. */
+final class RayCronJobRefusals {
+    /** The areas and the single names of the time zone database. Its cities change with each edition, so any is taken. */
+    private static final Pattern ZONE = Pattern.compile(
+            "(Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Brazil|Canada|Chile|Etc|Europe|Indian|Mexico|Pacific|US)/[A-Z]\\S*"
+                    + "|[A-Z][-+A-Z0-9]+|Cuba|Egypt|Eire|Factory|GB-Eire|Greenwich|Hongkong|Iceland|Iran|Israel|Jamaica|Japan"
+                    + "|Kwajalein|Libya|Local|Navajo|Poland|Portugal|Singapore|Turkey|Universal|Zulu");
+
+    private RayCronJobRefusals() {}
+
+    static void check(ManifestField object, Refusals refusals) {
+        ManifestField spec = object.at("spec");
+        refusals.needs(Gate.CRON_JOB, V1_6, object.at("kind"), "a RayCronJob");
+        refusals.check(() -> schedule(spec.at("schedule"), refusals));
+        refusals.when(
+                V1_7,
+                spec.at("timeZone"),
+                zone -> zone.isSet() && !ZONE.matcher(zone.text()).matches(),
+                "`timeZone` must be a name such as `Europe/Paris` or `UTC`. Mend or remove it.");
+        // The operator checks the template as a job with no annotations.
+        RayJobRefusals.check(spec.at("jobTemplate"), ManifestField.absent(object.place()), refusals);
+    }
+
+    private static void schedule(ManifestField schedule, Refusals refusals) {
+        if (schedule.text().contains("TZ")) {
+            refusals.addedIn17(() -> refusals.add(
+                    V1_7, schedule.place(), "the `schedule` names a time zone. Move that to `timeZone`.", List.of()));
+        } else {
+            CronSchedule.problem(schedule.text())
+                    .ifPresent(problem -> refusals.add(
+                            V1_6, schedule.place(), "the `schedule` " + problem + ". Mend it.", List.of()));
+        }
+    }
+}
