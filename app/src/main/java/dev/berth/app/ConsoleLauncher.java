@@ -1,4 +1,5 @@
 package dev.berth.app;
+import javafx.application.Application;
 
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.project.LocalProjectReader;
@@ -93,7 +94,16 @@ public final class ConsoleLauncher {
                 new HttpClusterGateway(environment, DashboardClient.TIMEOUT),
                 new LocalProjectReader(environment),
                 picker,
+                ConsoleLauncher::browse,
                 threads);
+    }
+
+    /** JavaFX opens the user's browser only for an {@link Application}, which need not have been launched. */
+    private static void browse(String address) {
+        new Application() {
+            @Override
+            public void start(Stage unused) {}
+        }.getHostServices().showDocument(address);
     }
 
     private static Thread daemon(Runnable work) {

@@ -18,7 +18,8 @@ public interface ClusterGateway {
             String session,
             List<String> changes,
             String state,
-            boolean undoable) {}
+            boolean undoable,
+ @Nullable Instant undone) {}
 
     /** Opens no socket yet. Throws {@link InputException} if the address, token or CA file is malformed. */
     LiveCluster connect(ConnectionSettings connection, @Nullable String token);

@@ -1,4 +1,7 @@
 package dev.berth.app.cli;
+import dev.berth.app.cli.cluster.LogsCommand;
+import dev.berth.app.cli.cluster.StopCommand;
+import dev.berth.app.cli.cluster.JobsCommand;
 
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
@@ -95,6 +98,9 @@ public final class BerthCommand implements Callable<Integer> {
         commands.put("record", new RecordCommand(terminal));
         commands.put("history", new HistoryCommand(terminal));
         commands.put("observe", new ObserveCommand(terminal));
+        commands.put("jobs", new JobsCommand(terminal));
+        commands.put("logs", new LogsCommand(terminal));
+        commands.put("stop", new StopCommand(terminal));
         commands.put("push", new PushCommand(terminal));
         commands.put("undo", new UndoCommand(terminal));
         commands.put("chart", new ChartCommand(terminal));

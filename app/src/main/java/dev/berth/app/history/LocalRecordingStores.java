@@ -153,16 +153,19 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterGateway.PastP
         try {
             return journal.get().stream()
                     .filter(push -> sessions.contains(push.session()))
-                    .map(push -> new ClusterEvent(
-                            push.time(),
-                            ClusterEvent.Kind.PUSH,
-                            push.id(),
-                            String.join("; ", push.changes()) + " (" + push.state() + ")"))
+                    .flatMap(LocalRecordingStores::eventsOf)
                     .toList();
         } catch (InputException damaged) {
             // The next push or undo reports a damaged journal. Recording goes on, and adds the pushes once the journal
             // is repaired.
             return List.of();
         }
+    }
+
+    private static Stream<ClusterEvent> eventsOf(ClusterGateway.PastPush push) {
+        String changes = String.join("; ", push.changes());
+        return Stream.concat(
+                Stream.of(new ClusterEvent(push.time(), ClusterEvent.Kind.PUSH, push.id(), changes + " (" + push.state() + ")")),
+                Stream.ofNullable(push.undone()).map(time -> new ClusterEvent(time, ClusterEvent.Kind.UNDO, push.id(), changes)));
     }
 }

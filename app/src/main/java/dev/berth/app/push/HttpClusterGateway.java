@@ -1,4 +1,11 @@
 package dev.berth.app.push;
+import dev.berth.service.live.LogFile;
+import dev.berth.service.live.LogStream;
+import dev.berth.service.live.JobStatus;
+import dev.berth.app.live.logs.LogFinder;
+import dev.berth.app.live.snapshot.JobListReader;
+import dev.berth.app.live.logs.DashboardPages;
+import dev.berth.service.live.LiveSubject;
 
 import dev.berth.app.history.LocalRecordingStores;
 import dev.berth.app.live.ClusterClients;
@@ -55,6 +62,31 @@ public record HttpClusterGateway(Map<String, String> environment, PushJournal jo
             @Override
             public PushProposal proposeUndo(String pushId) {
                 return new UndoExecutor(clients, journal, pushId).proposal();
+            }
+
+            @Override
+            public PushProposal proposeStop(String job) {
+                return new JobStopExecutor(clients, journal, job).proposal();
+            }
+
+            @Override
+            public List<JobStatus> jobs() {
+                return JobListReader.read(clients.dashboard());
+            }
+
+            @Override
+            public List<LogFile> logsOf(LiveSubject subject) {
+                return new LogFinder(clients.dashboard()).of(subject);
+            }
+
+            @Override
+            public LogStream openLog(LogFile log, int lastLines, boolean follow) {
+                return clients.dashboard().openLog(log, lastLines, follow);
+            }
+
+            @Override
+            public String dashboardPage(LiveSubject subject) {
+                return DashboardPages.of(clients.dashboard(), subject);
             }
 
             @Override

@@ -93,7 +93,7 @@ final class PushExecutor {
                 clients.connection(),
                 session,
                 shownPush.snapshot().uid(),
-                changes);
+ changes, null);
         JournaledChangeWriter writer = new JournaledChangeWriter(journal, journal.write(entry));
         for (int index = 0; index < changes.size(); index++) {
             ClusterChange change = changes.get(index);

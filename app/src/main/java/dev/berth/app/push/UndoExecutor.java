@@ -1,4 +1,5 @@
 package dev.berth.app.push;
+import dev.berth.app.push.change.ChangeTarget;
 
 import static java.util.Objects.requireNonNull;
 
@@ -50,7 +51,7 @@ final class UndoExecutor {
     private List<Integer> indicesInEffect() {
         return IntStream.range(0, entry.changes().size())
                 .map(index -> entry.changes().size() - 1 - index)
-                .filter(index -> entry.changes().get(index).state().mayBeInEffect())
+                .filter(index -> entry.changes().get(index).canBeUndone())
                 .boxed()
                 .toList();
     }
@@ -60,7 +61,8 @@ final class UndoExecutor {
         List<String> notes = new ArrayList<>();
         List<String> refusals = new ArrayList<>(PushProposalBuilder.readOnlyRefusal(clients.connection()));
         if (indicesInEffect().isEmpty()) {
-            notes.add("Nothing of the push " + entry.id() + " is in effect.");
+            notes.add(entry.changes().stream().anyMatch(change -> change.target() instanceof ChangeTarget.JobStop)
+ ? "A stop cannot be undone. Submit the job again." : "Nothing of the push " + entry.id() + " is in effect.");
             return new PushProposal(
                     steps,
                     notes,

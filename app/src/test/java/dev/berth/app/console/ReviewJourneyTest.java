@@ -97,7 +97,7 @@ class ReviewJourneyTest extends ConsoleRobot {
             assertThat(tile.box().getMinX()).isGreaterThan(earlier.getMaxX());
         });
 
-        clickOn(".cause .hyperlink");
+        clickOn(".change-card .hyperlink");
         await("the file", () -> workbench.documents.active().get().name().get().equals("prod.yaml"));
         assertThat(onFx(() -> ((ListView<?>) lookup("#text-diff").query())
                         .getSelectionModel()

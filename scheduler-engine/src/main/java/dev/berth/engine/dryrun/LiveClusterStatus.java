@@ -1,4 +1,5 @@
 package dev.berth.engine.dryrun;
+import dev.berth.engine.explain.room.WaitingWork;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
@@ -25,8 +26,9 @@ import java.util.stream.Collectors;
  *
  * @param outcomes the outcome of each live workload, by name
  * @param errors the error findings of the cluster as it is now
+ * @param waiting the live work that is pending
  */
-public record LiveClusterStatus(Map<String, WorkloadOutcome> outcomes, List<Finding> errors) {
+public record LiveClusterStatus(Map<String, WorkloadOutcome> outcomes, List<Finding> errors, List<WaitingWork> waiting) {
 
     /**
      * Returns the live state that a dry run's drafts are laid over, or empty if there is no live cluster or no draft.
@@ -55,7 +57,7 @@ public record LiveClusterStatus(Map<String, WorkloadOutcome> outcomes, List<Find
             boolean downThoughItFits = outcome.status().runs() && isDown(outcome.workload());
             outcomes.put(outcome.name(), downThoughItFits ? outcome.withStatus(WorkloadStatus.WAITING) : outcome);
         }
-        return new LiveClusterStatus(outcomes, Lists.filter(analysis.findings(), Finding::isError));
+        return new LiveClusterStatus(outcomes, Lists.filter(analysis.findings(), Finding::isError), WaitingWork.of(analysis));
     }
 
     /** Returns whether the workload is a Serve deployment that wants replicas and has none running. */

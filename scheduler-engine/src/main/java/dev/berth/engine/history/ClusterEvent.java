@@ -10,8 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * A node's arrival or departure, a restart of the head, or a push. It is timed at the first reading that showed it, or
- * for a push at the push itself.
+ * A node's arrival or departure, a restart of the head, or a change that Berth made or took back. It is timed at the first
+ * reading that showed it, or for a change at the change itself.
  */
 public record ClusterEvent(Instant time, Kind kind, String subject, String detail) {
     /** The kinds of event that a recording keeps. */
@@ -19,7 +19,13 @@ public record ClusterEvent(Instant time, Kind kind, String subject, String detai
         NODE_CAME,
         NODE_WENT,
         RESTART,
-        PUSH;
+        PUSH,
+ UNDO;
+
+        /** Returns whether Berth itself made the change. */
+        public boolean isJournaled() {
+            return this == PUSH || this == UNDO;
+        }
 
         /** Returns the name of this kind in JSON output and in the store. */
         public String id() {
@@ -45,6 +51,7 @@ public record ClusterEvent(Instant time, Kind kind, String subject, String detai
             case NODE_WENT -> detail + ": " + subject + " went";
             case RESTART -> "The head restarted: " + detail;
             case PUSH -> "Push " + subject + ": " + detail;
+            case UNDO -> "Undo of " + subject + ": " + detail;
         };
     }
 }

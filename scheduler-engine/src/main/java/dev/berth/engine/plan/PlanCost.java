@@ -31,6 +31,9 @@ public record PlanCost(double now, double perHour, double atLimits, List<String>
     /** The name of the share of the cost that running work uses which the inputs do not list. */
     public static final String UNLISTED = "(other work)";
 
+    /** A year's hours over twelve, which is the month of the clouds' own calculators. */
+    public static final int HOURS_A_MONTH = 730;
+
     /** Orders by cost. A plan with more unpriced types comes later, because those hosts are not free. */
     public static final Comparator<PlanCost> CHEAPEST_FIRST =
             Comparator.<PlanCost>comparingInt(cost -> cost.unpriced.size()).thenComparingDouble(PlanCost::perHour);

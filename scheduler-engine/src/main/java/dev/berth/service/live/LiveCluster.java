@@ -24,6 +24,20 @@ public interface LiveCluster extends AutoCloseable {
     /** Reads afresh, and plans the cluster as it would be without the push. */
     PushProposal proposeUndo(String pushId);
 
+    /** Reads afresh, and plans the cluster as it would be without the job. */
+    PushProposal proposeStop(String job);
+
+    /** Those that have not ended come first. Ray forgets all of them when it restarts. */
+    List<JobStatus> jobs();
+
+    List<LogFile> logsOf(LiveSubject subject);
+
+    /** Opens the last lines of a log, and with {@code follow} all that is added later. Only reading them waits for the network. */
+    LogStream openLog(LogFile log, int lastLines, boolean follow);
+
+    /** Returns the address of the subject's page in Ray's dashboard, without waiting for the network. */
+    String dashboardPage(LiveSubject subject);
+
     @Override
     void close();
 }

@@ -1,4 +1,5 @@
 package dev.berth.service.settings;
+import dev.berth.service.live.WaitAlarm;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,7 +23,25 @@ public record ConsoleSettings(
         List<String> recentFiles,
         List<ConnectionSettings> connections,
         String perspective,
-        Map<String, Arranged> perspectives) {
+        Map<String, Arranged> perspectives,
+        Habits habits) {
+    /**
+     * How the user last worked, beyond files and layout.
+     *
+     * @param environment that of the open project; empty for its first
+     * @param detached the tools that are in windows of their own
+     * @param notifyAfterMinutes how long live work may wait before the user is told; 0 for no notifications
+     */
+    public record Habits(String environment, List<String> detached, int notifyAfterMinutes, String currency) {
+        public static final Habits DEFAULT = new Habits("", List.of(), (int) WaitAlarm.USUAL_PATIENCE.toMinutes(), "");
+
+        public Habits {
+            environment = requireNonNullElse(environment, "");
+ currency = requireNonNullElse(currency, "");
+            detached = List.copyOf(requireNonNullElse(detached, List.of()));
+        }
+    }
+
     /**
      * How one perspective is laid out.
      *
@@ -42,7 +61,7 @@ public record ConsoleSettings(
     }
 
     public static final ConsoleSettings DEFAULT =
-            new ConsoleSettings(true, Map.of(), List.of(), List.of(), List.of(), List.of(), "", Map.of());
+            new ConsoleSettings(true, Map.of(), List.of(), List.of(), List.of(), List.of(), "", Map.of(), Habits.DEFAULT);
 
     public ConsoleSettings {
         layout = Map.copyOf(requireNonNullElse(layout, Map.of()));
@@ -52,5 +71,6 @@ public record ConsoleSettings(
         connections = List.copyOf(requireNonNullElse(connections, List.of()));
         perspective = requireNonNullElse(perspective, "");
         perspectives = Map.copyOf(requireNonNullElse(perspectives, Map.of()));
+        habits = requireNonNullElse(habits, Habits.DEFAULT);
     }
 }

@@ -1,4 +1,8 @@
 package dev.berth.views.capacity;
+import java.util.Locale;
+import javafx.scene.control.TextField;
+import java.util.Set;
+import javafx.beans.property.StringProperty;
 
 import static java.util.Objects.requireNonNull;
 
@@ -48,9 +52,13 @@ public final class CostView extends AdaptiveSplitPane {
     private final GridPane chart = Controls.withId("cost-chart", new GridPane(10, 4));
     private final FlowPane legend = new FlowPane(12, 4);
     private final PlanSearchButton search;
+ private final SizingOptionsPane options;
+ private final StringProperty currency;
+ private final HBox currencyRow;
 
-    public CostView(PlanViewDependencies context, FixApplier fixes, OpenProject openProject, ConsoleThreads threads) {
+    public CostView(PlanViewDependencies context, FixApplier fixes, OpenProject openProject, StringProperty currency, ConsoleThreads threads) {
         this.context = context;
+ this.currency = currency;
         this.fixes = fixes;
         this.openProject = openProject;
         search = new PlanSearchButton(
@@ -59,14 +67,20 @@ public final class CostView extends AdaptiveSplitPane {
                 Controls.withId(
                         "size", Controls.button("Find cheaper limits", Feather.TRENDING_DOWN, this::findCheaperLimits)),
                 saving.getChildren()::clear);
+        options = new SizingOptionsPane(() -> context.planner().current().map(shown -> shown.catalog().keys()).orElse(Set.of()));
+        TextField sign = Controls.withId("currency", new TextField());
+        sign.setPromptText("$, €, CHF");
+        sign.setPrefColumnCount(6);
+        sign.textProperty().bindBidirectional(currency);
+        currencyRow = Controls.row(Controls.label("Currency", "muted", "sizing-label"), sign);
         ColumnConstraints bars = new ColumnConstraints();
         bars.setHgrow(Priority.ALWAYS);
         chart.getColumnConstraints().addAll(new ColumnConstraints(), bars, new ColumnConstraints());
         setParts(
-                Controls.scrolling(Controls.styled(new VBox(totals, search, saving), "page")),
+                Controls.scrolling(Controls.styled(new VBox(totals, search, saving, options, currencyRow), "page")),
                 Controls.scrolling(Controls.styled(new VBox(legend, chart), "page")),
                 0.36);
-        Controls.refreshWhileShown(this, this::refresh, context.planner().shownPlan(), context.darkTheme());
+        Controls.refreshWhileShown(this, this::refresh, context.planner().shownPlan(), context.darkTheme(), currency);
     }
 
     /** A plan's cost, and its hourly shares by node type and then by workload. */
@@ -85,18 +99,19 @@ public final class CostView extends AdaptiveSplitPane {
     }
 
     private void show(CostBreakdown breakdown) {
-        Controls.setShown(search, breakdown.cost.isPresent());
+        Stream.of(search, options, currencyRow).forEach(part -> Controls.setShown(part, breakdown.cost.isPresent()));
         totals.getChildren()
                 .setAll(breakdown
                         .cost
                         .<List<Node>>map(cost -> List.of(
                                 Controls.wrappingLabel(
-                                        cost.phrase() + (cost.now() == cost.perHour() ? "" : " after this plan"),
+                                        withCurrency(cost.phrase()) + (cost.now() == cost.perHour() ? "" : " after this plan"),
                                         "strong"),
                                 Controls.wrappingLabel(
-                                        PlanCost.format(cost.now()) + " now · " + PlanCost.format(cost.atLimits())
+                                        amount(cost.now()) + " now · " + amount(cost.atLimits())
                                                 + " at the limits",
-                                        "muted")))
+                                        "muted"),
+ Controls.wrappingLabel(withCurrency(String.format(Locale.ROOT, "%,.0f", cost.perHour() * PlanCost.HOURS_A_MONTH)) + " a month, if it ran so throughout", "muted")))
                         .orElse(List.of(CodeStyledText.of(
                                 "No prices yet. They go in a CSV with the headings `node_type,per_hour`, or under `prices` in a YAML file. "
                                         + (openProject.folder().get() == null
@@ -124,18 +139,28 @@ public final class CostView extends AdaptiveSplitPane {
                                                 share.getValue() / types.get(0).getValue()));
                         Tooltip.install(
                                 part,
-                                new Tooltip(share.getKey() + ": " + PlanCost.format(share.getValue()) + " an hour"));
+                                new Tooltip(share.getKey() + ": " + amount(share.getValue()) + " an hour"));
                         bar.getChildren().add(part);
                     });
-            Label sum = Controls.label(PlanCost.format(types.get(row).getValue()), "mono");
+            Label sum = Controls.label(amount(types.get(row).getValue()), "mono");
             GridPane.setHalignment(sum, HPos.RIGHT);
             chart.addRow(row, Controls.label(types.get(row).getKey()), bar, sum);
         }
         legend.getChildren().setAll(Lists.map(mostExpensive(byWorkload, 12), each -> {
-            Label entry = Controls.label(each.getKey() + " " + PlanCost.format(each.getValue()), "muted");
+            Label entry = Controls.label(each.getKey() + " " + amount(each.getValue()), "muted");
             entry.setGraphic(swatch(each.getKey(), breakdown.shownPlan, 10));
             return entry;
         }));
+    }
+
+    private String amount(double figure) {
+        return withCurrency(PlanCost.format(figure));
+    }
+
+    /** Puts the user's currency before a text that starts with an amount. Nothing is converted. */
+    private String withCurrency(String text) {
+        String sign = currency.get().strip();
+        return sign + (sign.length() > 1 ? " " : "") + text;
     }
 
     private static List<Map.Entry<String, Double>> mostExpensive(Map<String, Double> amounts, int limit) {
@@ -161,10 +186,16 @@ public final class CostView extends AdaptiveSplitPane {
 
     private void findCheaperLimits() {
         saving.getChildren().clear();
+        String quotas = options.quotaText();
+        List<String> survivedKeys = options.survivedKeys();
+        boolean keepsRoom = options.keepsRoom();
         search.run(
-                (run, progress) -> Map.entry(run, CheapestWorkerLimits.of(run, Map.of(), List.of(), true, progress)),
+                (run, progress) -> Map.entry(run, CheapestWorkerLimits.of(run, SizingOptionsPane.parseQuotas(quotas), survivedKeys, keepsRoom, progress)),
                 found -> {
                     CheapestWorkerLimits sizing = found.getValue().sizing();
+                    if (sizing != null) {
+                        sizing.changes().forEach(change -> saving.getChildren().add(Controls.wrappingLabel(change, "strong")));
+                    }
                     if (sizing != null && sizing.fix() != null) {
                         FixApplier.ProvenFix provenFix =
                                 FixApplier.withDiff(sizing.fix(), found.getKey().sources());
@@ -191,6 +222,6 @@ public final class CostView extends AdaptiveSplitPane {
 
     /** Leaves out the first line of the summary if that already stands beside the Apply button. */
     private static Stream<String> detailLines(CheapestWorkerLimits sizing) {
-        return Stream.concat(sizing.summary().stream().skip(sizing.fix() == null ? 0 : 1), sizing.changes().stream());
+        return sizing.summary().stream().skip(sizing.fix() == null ? 0 : 1);
     }
 }

@@ -189,7 +189,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 context.planner().reveal(first.location(), true);
             }
         });
-        VBox card = Controls.styled(new VBox(2, place), "cause");
+        VBox card = Controls.styled(new VBox(2, place), "change-card");
         if (cause.harms()) {
             card.getStyleClass().add("harmful");
         }

@@ -1,4 +1,7 @@
 package dev.berth.views.fleet;
+import java.util.regex.Matcher;
+import java.util.HashSet;
+import java.util.regex.Pattern;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -26,6 +29,9 @@ final class FleetPainter {
     private static final double LABEL = 30;
     private static final double FIGURES = 52;
 
+    /** How the name of a planned node ends. */
+    private static final Pattern REPLICA_AND_HOST = Pattern.compile("(\\d+)-(\\d+)");
+
     private final CanvasPrimitives pen;
     private final Palette palette;
     private final FleetLayout layout;
@@ -36,6 +42,11 @@ final class FleetPainter {
     /** The nodes that match the highlighted selector; null if no selector is highlighted. */
     private final @Nullable BitSet highlightedNodes;
 
+    private final Set<@Nullable String> brokenSlices = new HashSet<>();
+
+    /** Among tiles too small for an outline to show, the picked workload stands out because the others are dimmed. */
+    private final boolean dimsOthers;
+
     FleetPainter(CanvasPrimitives pen, FleetLayout layout, Set<String> changed) {
         this.pen = pen;
         this.layout = layout;
@@ -43,6 +54,8 @@ final class FleetPainter {
         palette = pen.palette();
         zoom = layout.zoom;
         colourScheme = layout.model.colourScheme();
+        Lists.filter(layout.frames(), FleetLayout.SliceFrame::broken).forEach(frame -> brokenSlices.add(frame.slice()));
+        dimsOthers = !zoom.showsName() && layout.tiles().stream().anyMatch(tile -> tile.node().holds(pen.selection().workload()));
         Selector selector = pen.selection().highlightedSelector();
         highlightedNodes = selector == null
                 ? null
@@ -75,15 +88,15 @@ final class FleetPainter {
         Color line = zoom.showsName() ? palette.border() : palette.track();
         if (selected) {
             line = palette.accent();
-        } else if (split) {
+        } else if (split || frame.broken()) {
             line = palette.error();
         }
-        pen.outline(line, selected || split ? 2 : 1, false, box, zoom.showsName() ? 11 : 0);
+        pen.outline(line, selected || split ? 2 : 1, frame.broken(), box, zoom.showsName() ? 11 : 0);
         if (zoom.showsName()) {
             String title = frame.slice() + "  " + (split ? "split: " + frame.split() : frame.shape());
             drawSmallText(
                     title,
-                    split ? palette.error() : palette.muted(),
+                    split || frame.broken() ? palette.error() : palette.muted(),
                     box.getMinX() + 8,
                     box.getMinY() + 10.5,
                     box.getWidth() - 14);
@@ -96,8 +109,10 @@ final class FleetPainter {
         boolean away = node.state() == PlannedNodeState.State.TAKEN_AWAY;
         boolean launched = node.state() == PlannedNodeState.State.LAUNCHED;
         boolean unmatched = highlightedNodes != null && (away || !highlightedNodes.get(node.number()));
-        double opacity = node.remainsAfterPlan() ? 1 : FADED;
-        pen.graphics().setGlobalAlpha(unmatched ? DIMMED : opacity);
+        boolean isIdleInBrokenSlice = node.tenants().isEmpty() && brokenSlices.contains(node.rayNode().slice());
+        boolean besidePicked = dimsOthers && !node.holds(pen.selection().workload());
+        double opacity = node.remainsAfterPlan() && !isIdleInBrokenSlice ? 1 : FADED;
+        pen.graphics().setGlobalAlpha(unmatched || besidePicked ? DIMMED : opacity);
         if (zoom.showsName()) {
             if (!launched) {
                 pen.fillRounded(palette.panel(), box, RADIUS);
@@ -115,6 +130,9 @@ final class FleetPainter {
                     zoom.width() >= 24,
                     box,
                     zoom.showsName() ? RADIUS : 0);
+        }
+        if (isIdleInBrokenSlice && !zoom.showsName()) {
+            pen.cross(palette.muted(), box);
         }
         if (!node.remainsAfterPlan()) {
             pen.graphics().setGlobalAlpha(highlightedNodes == null ? 1 : DIMMED);
@@ -168,7 +186,8 @@ final class FleetPainter {
             paintBars(tile, x, box.getMinY() + TileZoom.NAME + (zoom.showsTenants() ? 2 : 0), width, 1);
         }
         if (zoom.showsTenants()) {
-            drawSmallText(holders(node, width), palette.muted(), x, box.getMaxY() - 10, width);
+            boolean isStranded = node.tenants().isEmpty() && brokenSlices.contains(node.rayNode().slice());
+            drawSmallText(isStranded ? "slice is broken" : holders(node, width), palette.muted(), x, box.getMaxY() - 10, width);
         }
     }
 
@@ -180,9 +199,18 @@ final class FleetPainter {
         String type = node.group();
         boolean prefixed = name.startsWith(type) && name.length() >= type.length() + 2;
         // Measure a 1 as a 0, so that all nodes of a type are shortened alike although the digit 1 is narrower.
-        return prefixed && Palette.width(name.replace('1', '0'), Palette.SMALL) > width
-                ? name.substring(type.length() + 1)
-                : name;
+        if (!prefixed || Palette.width(name.replace('1', '0'), Palette.SMALL) <= width) {
+            return name;
+        }
+        String rest = name.substring(type.length() + 1);
+        Matcher planned = REPLICA_AND_HOST.matcher(rest);
+        if (!planned.matches()) {
+            return rest;
+        }
+        if (node.slice() != null) {
+            return "host " + planned.group(2);
+        }
+        return planned.group(2).equals("0") ? "#" + planned.group(1) : rest;
     }
 
     private static String holders(PlannedNodeState node, double width) {

@@ -1,4 +1,6 @@
 package dev.berth.views.fleet;
+import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.cluster.NodeType;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.collect.Lists;
@@ -46,9 +48,13 @@ record FleetSections(
             List<PlannedNodeState> nodes,
             @Nullable String slice,
             String shape,
+            boolean broken,
             @Nullable String split) {}
 
     private static final int MAX_SECTIONS = 500;
+
+    /** More sections than this need scrolling, so those with the largest launches are put first. */
+    private static final int SECTIONS_AT_A_GLANCE = 12;
 
     /**
      * Groups the nodes by the label {@code key}, or by node type if it is empty, and notes what changed since
@@ -87,17 +93,8 @@ record FleetSections(
 
     private static List<Section> sections(
             ShownPlan shownPlan, List<PlannedNodeState> nodes, String key, String firstResource) {
-        Map<String, String> shapes = new HashMap<>();
-        shownPlan
-                .slices()
-                .forEach(slice -> shapes.put(
-                        slice.name(),
-                        slice.shapeName()
-                                + (slice.isWhole()
-                                        ? ""
-                                        : ", "
-                                                + (slice.hostsNeeded()
-                                                        - slice.hosts().size()) + " missing")));
+        Map<String, TpuSlice> slices = new HashMap<>();
+        shownPlan.slices().forEach(slice -> slices.put(slice.name(), slice));
         Map<String, Map<String, List<PlannedNodeState>>> grouped = new LinkedHashMap<>();
         for (PlannedNodeState node : nodes) {
             RayNode rayNode = node.rayNode();
@@ -108,21 +105,42 @@ record FleetSections(
                     .computeIfAbsent(run, added -> new ArrayList<>(4))
                     .add(node);
         }
-        return grouped.entrySet().stream()
+        List<Section> sections = new ArrayList<>(grouped.entrySet().stream()
                 .sorted(Comparator.comparing(entry -> key.isEmpty()
                         && entry.getValue().values().stream()
                                 .allMatch(run -> run.get(0).rayNode().head())))
                 .map(entry -> section(
                         entry.getKey(),
-                        Lists.map(entry.getValue().values(), run -> run(shownPlan, run, shapes)),
+                        Lists.map(entry.getValue().values(), run -> run(shownPlan, run, slices)),
                         firstResource))
-                .toList();
+                .toList());
+        if (sections.size() > SECTIONS_AT_A_GLANCE) {
+            sections.sort(Comparator.comparingLong(FleetSections::launches).reversed());
+        }
+        if (key.isEmpty()) {
+            shownPlan.cluster().types().stream()
+                    .filter(type -> !grouped.containsKey(type.name()))
+                    .limit(Math.max(0, MAX_SECTIONS - sections.size()))
+                    .forEach(type -> sections.add(new Section(type.name(), "0 running, up to " + limitOf(type), List.of(), 0)));
+        }
+        return sections;
     }
 
-    private static NodeRun run(ShownPlan shownPlan, List<PlannedNodeState> nodes, Map<String, String> shapes) {
+    private static long launches(Section section) {
+        return section.runs.stream()
+                .flatMap(run -> run.nodes.stream())
+                .filter(node -> node.state() == PlannedNodeState.State.LAUNCHED)
+                .count();
+    }
+
+    private static String limitOf(NodeType type) {
+        return type.maxWorkers() >= Integer.MAX_VALUE ? "any number" : String.valueOf(type.maxWorkers());
+    }
+
+    private static NodeRun run(ShownPlan shownPlan, List<PlannedNodeState> nodes, Map<String, TpuSlice> slices) {
         String slice = nodes.get(0).rayNode().slice();
         if (slice == null) {
-            return new NodeRun(nodes, null, "", null);
+            return new NodeRun(nodes, null, "", false, null);
         }
         String split = nodes.stream()
                 .flatMap(node -> node.tenants().stream())
@@ -130,7 +148,14 @@ record FleetSections(
                 .filter(shownPlan.splitWorkloads()::contains)
                 .findFirst()
                 .orElse(null);
-        return new NodeRun(nodes, slice, shapes.getOrDefault(slice, PlannedNodeState.State.TAKEN_AWAY.phrase), split);
+        TpuSlice planned = slices.get(slice);
+        if (planned == null) {
+            return new NodeRun(nodes, slice, PlannedNodeState.State.TAKEN_AWAY.phrase, false, split);
+        }
+        String shape = planned.isWhole()
+                ? planned.shapeName()
+                : planned.shapeName() + ", " + (planned.hostsNeeded() - planned.hosts().size()) + " missing";
+        return new NodeRun(nodes, slice, shape, !planned.isWhole(), split);
     }
 
     private static Section section(String name, List<NodeRun> runs, String firstResource) {

@@ -82,6 +82,21 @@ final class InspectorPages {
                 .orElseGet(() -> overview(shownPlan, finding));
     }
 
+    static List<InspectorBlock> ofJob(ShownPlan shownPlan, String job) {
+        List<WorkloadOutcome> own = Lists.filter(shownPlan.plan().outcomes(), outcome -> job.equals(outcome.workload().job()));
+        List<InspectorBlock> page = new ArrayList<>(List.of(new InspectorBlock.Title(job, "job")));
+        if (own.isEmpty()) {
+            page.add(new InspectorBlock.Sentence("It holds nothing and waits for nothing now."));
+        }
+        addSection(page, "Its work", Lists.map(own, outcome -> new Pair(outcome.workload().nameInJob(), LiveClusterStatus.describe(outcome))));
+        own.stream()
+                .flatMap(outcome -> shownPlan.analysis().findingsOf(outcome.name()).stream())
+                .filter(Finding::isError)
+                .limit(MAX_LISTED)
+                .forEach(error -> page.add(new InspectorBlock.ProblemCard(new Problem(error, error.summaryWithWorkload()))));
+        return page;
+    }
+
     private static List<InspectorBlock> overview(ShownPlan shownPlan, @Nullable Finding selected) {
         PlanAnalysis analysis = shownPlan.analysis();
         List<InspectorBlock> page = new ArrayList<>(List.of(new InspectorBlock.Title(

@@ -57,7 +57,8 @@ public final class InspectorView extends StackPane {
     private final FixApplier fixes;
     private final FixChooser fixChooser;
     private final VBox page = Controls.withId("inspector", Controls.styled(new VBox(), "page"));
-    private final ScrollPane scroll = Controls.scrolling(page);
+    private final SelectionActionBar actions;
+    private final ScrollPane scroll;
     private final Node empty = Controls.emptyState(Feather.INFO, "Open a file, then pick a workload or a node.");
     private List<BlockView> blockViews = List.of();
     private int drawnChangeCount = -1;
@@ -68,6 +69,8 @@ public final class InspectorView extends StackPane {
         this.context = context;
         this.fixes = fixes;
         this.fixChooser = fixChooser;
+        actions = new SelectionActionBar(context.selection());
+        scroll = Controls.scrolling(new VBox(actions, page));
         scroll.setAccessibleText("Inspector");
         getChildren().addAll(scroll, empty);
         Controls.refreshWhileShown(
@@ -84,19 +87,21 @@ public final class InspectorView extends StackPane {
         InputException refusal = context.planner().refusal().get();
         empty.setVisible(context.planner().current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
+ actions.refresh();
         if (refusal != null) {
             show(Lists.map(context.planner().problems(), InspectorBlock.ProblemCard::new));
             return;
         }
         int changeCount = selection.changeCount().get();
         String workload = selection.workload();
+        String job = selection.job();
         String node = selection.node();
         String slice = selection.slice();
         Finding finding = selection.finding();
         List<ObservableJob> recordedJobs = observations.recorded().get();
         context.planner()
                 .query(
-                        shownPlan -> InspectorPages.of(shownPlan, recordedJobs, workload, node, slice, finding),
+                        shownPlan -> job != null ? InspectorPages.ofJob(shownPlan, job) : InspectorPages.of(shownPlan, recordedJobs, workload, node, slice, finding),
                         blocks -> {
                             if (changeCount == selection.changeCount().get()
                                     && context.planner().refusal().get() == null) {

@@ -99,7 +99,7 @@ final class PushDialog {
                     .forEach(text -> box.getChildren().add(Controls.styled(CodeStyledText.of(text), "muted")));
             content.getChildren().add(box);
         }
-        if (proposal.steps().isEmpty()) {
+        if (proposal.steps().isEmpty() && proposal.refusals().isEmpty()) {
             content.getChildren().add(Controls.label("There is nothing to change.", "strong"));
         }
         proposal.notes().forEach(text -> addMessage(Severity.INFO, text));

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Starts a push or an undo: checks that one is possible now, and opens its dialog. */
+/** Starts a push, an undo or the stop of a job: checks that one is possible now, and opens its dialog. */
 public final class PushLauncher {
     private static final double DIALOG_WIDTH = 720;
 
@@ -53,6 +53,10 @@ public final class PushLauncher {
 
     void undo(String pushId) {
         open("Undo", "Undo a push on ", cluster -> cluster.proposeUndo(pushId));
+    }
+
+    void stop(String job) {
+        open("Stop", "Stop a job on ", cluster -> cluster.proposeStop(job));
     }
 
     private void open(String verb, String titlePrefix, Function<LiveCluster, PushProposal> propose) {

@@ -1,4 +1,5 @@
 package dev.berth.views.picture;
+import dev.berth.views.widget.SelectionMenu;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.state.selection.PlanViewDependencies;
@@ -87,7 +88,11 @@ public final class DrawingViewport<D extends Drawing> extends Region {
         picture.setOnMousePressed(press -> {
             picture.requestFocus();
             dragFrom = scroll.getValue() + press.getY();
+            if (press.getButton() == MouseButton.SECONDARY) {
+                regionAt(press).ifPresent(this::select);
+            }
         });
+        SelectionMenu.install(picture, context.selection());
         picture.setOnMouseDragged(drag -> {
             showHoverText("", 0);
             scrollTo(dragFrom - drag.getY());

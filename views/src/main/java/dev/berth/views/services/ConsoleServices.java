@@ -1,15 +1,17 @@
 package dev.berth.views.services;
+import java.util.function.Consumer;
 
 import dev.berth.service.ClusterGateway;
 import dev.berth.service.files.UserFiles;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.service.settings.ConsoleStateStore;
 
-/** The console's access to the outside: files, settings, clusters, projects, file dialogs and threads. */
+/** The console's access to the outside: files, settings, clusters, projects, file dialogs, the web browser and threads. */
 public record ConsoleServices(
         UserFiles disk,
         ConsoleStateStore store,
         ClusterGateway clusters,
         ProjectReader projects,
         FilePicker picker,
-        ConsoleThreads threads) {}
+        Consumer<String> browser,
+ ConsoleThreads threads) {}

@@ -1,4 +1,7 @@
 package dev.berth.views.shell;
+import dev.berth.engine.collect.Lists;
+import dev.berth.views.live.LiveActions;
+import dev.berth.views.live.WaitPopups;
 
 import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.settings.ConsoleSettings;
@@ -83,6 +86,7 @@ public final class ConsoleWindow {
                 this::createEditorTabs,
                 width);
         AutomaticLayoutSwitcher.install(workbench, layout);
+        offerLiveActions();
         status = new StatusBar(
                 workbench.planner,
                 workbench.liveConnection,
@@ -172,6 +176,23 @@ public final class ConsoleWindow {
                 new FixChooser(workbench.fixes, dialogHost));
     }
 
+    private void offerLiveActions() {
+        LiveActions actions = new LiveActions(
+                workbench.planContext(),
+                workbench.liveConnection,
+                workbench.timeline,
+                workbench.documents,
+                sharedDialogs.push(),
+                subject -> {
+                    workbench.logs.open(subject);
+                    layout.show(layout.tools.named("Logs"));
+                },
+                workbench.services.browser());
+        workbench.selection.offerActions(actions::forSelection);
+        workbench.waitNotifier.latest().addListener((property, before, alerts) ->
+                WaitPopups.show(alerts, stage, workbench.selection));
+    }
+
     private EditorTabs createEditorTabs() {
         return new EditorTabs(
                 workbench.planContext(),
@@ -209,7 +230,7 @@ public final class ConsoleWindow {
 
     public void show() {
         stage.show();
-
+        Lists.filter(layout.tools.all, tool -> savedSettings.habits().detached().contains(tool.name)).forEach(layout::detach);
         if (!dialogHost.isOpen()) {
             layout.chosen(DockArea.PICTURES).ifPresent(ToolWindowLayout::takeFocus);
         }
@@ -297,7 +318,7 @@ public final class ConsoleWindow {
         ConsoleSettings now = workbench.currentSettings(
                 Map.of("width", stage.getWidth(), "height", stage.getHeight()),
                 layout.perspective().get().id(),
-                layout.stored());
+                layout.stored(), layout.detachedNames());
         if (!now.equals(savedSettings)) {
             savedSettings = now;
             workbench.saveSettings(now);

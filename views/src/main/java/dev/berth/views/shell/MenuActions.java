@@ -1,4 +1,9 @@
 package dev.berth.views.shell;
+import javafx.beans.property.IntegerProperty;
+import dev.berth.views.services.Dialogs;
+import dev.berth.views.live.LiveActions;
+import dev.berth.engine.wording.Words;
+import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -270,6 +275,32 @@ final class MenuActions {
         add("Disconnect", "", workbench.liveConnection::disconnect);
         add("Take a Job's Needs…", "", () -> workbench.observations.list(this::chooseJob));
         add("Push…", "Shortcut+Shift+K", sharedDialogs.push()::push);
+        startGroup("Cluster");
+        add("Show Logs", "Shortcut+Shift+L", onLiveSelection(LiveActions.LOGS));
+        add("Open in Ray's Dashboard", "", onLiveSelection(LiveActions.DASHBOARD));
+        add("Edit as a Draft", "", onLiveSelection(LiveActions.DRAFT));
+        add("Stop Job…", "", onLiveSelection(LiveActions.STOP));
+        startGroup("Cluster");
+        add("Notify Me…", "", this::chooseNotifications);
+    }
+
+    private Runnable onLiveSelection(String action) {
+        return () -> {
+            if (!workbench.selection.runAction(action)) {
+                workbench.notice.set("First pick live work that this applies to");
+            }
+        };
+    }
+
+    private void chooseNotifications() {
+        IntegerProperty patience = workbench.waitNotifier.patienceMinutes();
+        String now = patience.get() == 0 ? "Notifications are off." : "The limit is " + Words.count(patience.get(), "minute") + " now.";
+        sharedDialogs.host().ask(
+                "Notify me",
+                "Berth tells you once when live work can never run, or has waited for a time. " + now,
+                IntStream.of(10, 2, 30, 0)
+                        .mapToObj(minutes -> new Dialogs.Answer(minutes == 0 ? "Off" : minutes + " minutes", () -> patience.set(minutes)))
+                        .toArray(Dialogs.Answer[]::new));
     }
 
     private void chooseJob(List<ObservableJob> jobs) {

@@ -381,6 +381,10 @@ final class ToolWindowLayout extends Pane implements DockAreaLayout.Sizes {
         }
     }
 
+    List<String> detachedNames() {
+        return Lists.map(Lists.filter(tools.all, this::isDetached), tool -> tool.name);
+    }
+
     void closeWindows() {
         List<DetachedToolWindow> all = List.copyOf(windows.values());
         windows.clear();

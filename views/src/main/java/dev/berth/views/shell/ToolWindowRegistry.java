@@ -1,4 +1,7 @@
 package dev.berth.views.shell;
+import dev.berth.views.live.JobsView;
+import dev.berth.views.fleet.FleetOverview;
+import dev.berth.views.live.LogsView;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.autoscaler.AutoscalerView;
@@ -48,7 +51,7 @@ final class ToolWindowRegistry {
                 "Alt+0",
                 () -> new ProjectView(
                         workbench.openProject, workbench.projectOverview, workbench.planner, dialogs.connect()));
-        add("Fleet", Feather.GRID, DockArea.PICTURES, "Shortcut+1", () -> new FleetView(context));
+        add("Fleet", Feather.GRID, DockArea.PICTURES, "Shortcut+1", () -> new FleetOverview(context));
         add("Topology", Feather.BOX, DockArea.PICTURES, "Shortcut+2", () -> new TopologyView(context));
         add("Groups", Feather.GIT_MERGE, DockArea.PICTURES, "Shortcut+3", () -> new PlacementGroupsView(context));
         add("Domains", Feather.COLUMNS, DockArea.PICTURES, "Shortcut+4", () -> new GpuDomainsView(context));
@@ -89,12 +92,14 @@ final class ToolWindowRegistry {
                         dialogs.push(),
                         tables,
                         notice));
+        add("Jobs", Feather.BRIEFCASE, DockArea.BOTTOM, "Shortcut+9", () -> new JobsView(workbench.liveConnection, services.threads(), tables));
+        add("Logs", Feather.ALIGN_LEFT, DockArea.BOTTOM, "Shortcut+0", () -> new LogsView(workbench.logs));
         add(
                 "Cost",
                 Feather.DOLLAR_SIGN,
                 DockArea.BOTTOM,
                 "Shortcut+6",
-                () -> new CostView(context, workbench.fixes, workbench.openProject, services.threads()));
+                () -> new CostView(context, workbench.fixes, workbench.openProject, workbench.currency, services.threads()));
         add(
                 "Resilience",
                 Feather.SHIELD,

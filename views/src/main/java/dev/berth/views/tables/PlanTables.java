@@ -47,9 +47,13 @@ import org.jspecify.annotations.Nullable;
 public final class PlanTables {
     /**
      * A row of the Problems table. {@code liveOrDraft} is "live", "draft" or "replaces live". It is empty unless the plan has live work and the problem belongs to a
-     * workload.
+     * workload. {@code foldedIn} counts the further problems of the same cause that the row stands for.
      */
-    record ProblemRow(Problem problem, String workload, String liveOrDraft) {}
+    record ProblemRow(Problem problem, String workload, String liveOrDraft, int foldedIn) {
+ ProblemRow(Problem problem, String workload, String liveOrDraft) { this(problem, workload, liveOrDraft, 0); }
+
+ String describeWorkloads() { return foldedIn == 0 ? workload : (foldedIn + 1) + " like " + (workload.isEmpty() ? "this" : workload); }
+ }
 
     /** A row of the Plan table. */
     private record WorkloadRow(
@@ -81,7 +85,7 @@ public final class PlanTables {
                             row -> row.problem.severity().id(),
                             row -> Controls.icon(row.problem.severity()))
                     .neverNarrower(),
-            new DataColumn<>("Workload", 110, ProblemRow::workload),
+            new DataColumn<>("Workload", 140, ProblemRow::describeWorkloads),
             new DataColumn<>("Work", 100, ProblemRow::liveOrDraft).neverNarrower(),
             new DataColumn<>(
                     "Cause",
@@ -235,6 +239,8 @@ public final class PlanTables {
                 "No problems. Edit a selector, or try What if.");
         BackgroundPlanner planner = context.planner();
         addDetail(table);
+        ProblemFolder folder = new ProblemFolder();
+        table.foldWith(folder::fold);
         TableUpdater<ProblemRow> updater =
                 new TableUpdater<>(table, planner, PROBLEM_COLUMNS, PlanTables::problems, PlanTables::displayKey);
         Controls.refreshWhileShown(
@@ -257,7 +263,8 @@ public final class PlanTables {
                                 .isPresent(),
                 row -> Lists.first(planner.findings(), each -> each.identity().equals(row.problem.identity()))
                         .ifPresent(context.selection()::selectFinding),
-                row -> planner.reveal(row.problem.location(), true));
+                row -> {
+ if (row.foldedIn > 0) { folder.unfold(row); table.foldWith(folder::fold); } else { planner.reveal(row.problem.location(), true); } });
         return table;
     }
 

@@ -64,7 +64,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
                     graphics, "No work was seen waiting", Palette.SMALL, palette.muted(), GUTTER + 6, AXIS + 13, 300);
         }
         layout.loaded.recording().events().stream()
-                .filter(event -> event.kind() == ClusterEvent.Kind.PUSH || event.kind() == ClusterEvent.Kind.RESTART)
+                .filter(event -> event.kind().isJournaled() || event.kind() == ClusterEvent.Kind.RESTART)
                 .filter(event -> isShown(event.time()))
                 .forEach(this::paintEvent);
     }
@@ -202,7 +202,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
     }
 
     private void paintEvent(ClusterEvent event) {
-        boolean push = event.kind() == ClusterEvent.Kind.PUSH;
+        boolean push = event.kind().isJournaled();
         Color colour = push ? palette.workloads().get(7) : palette.error();
         double x = layout.x(event.time());
         line(x, AXIS, layout.height, colour);
@@ -210,7 +210,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         graphics.fillRoundRect(left, layout.height - 15, push ? 34 : 44, 14, 4, 4);
         Palette.drawText(
                 graphics,
-                push ? "push" : "restart",
+                event.kind().id(),
                 Palette.SMALL,
                 palette.textOnWorkload(),
                 left + 4,

@@ -1,4 +1,5 @@
 package dev.berth.views.tree;
+import dev.berth.views.widget.SelectionMenu;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -67,6 +68,7 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
                 reveal();
             }
         });
+        SelectionMenu.install(this, context.selection());
         Controls.refreshWhileShown(this, this::rebuild, context.planner().shownPlan());
         Controls.refreshWhileShown(
                 this, () -> showSelection(true), context.selection().changeCount());
@@ -113,6 +115,8 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
             context.selection().selectNode(node.rayNode());
         } else if (entry.subject() instanceof TpuSlice slice) {
             context.selection().selectSlice(slice.name());
+        } else if (entry.subject() instanceof ClusterTreeEntry.Job job && job.id() != null) {
+            context.selection().selectJob(job.id());
         } else {
             context.selection().clear();
         }
@@ -272,6 +276,9 @@ public final class ClusterTree extends TreeView<ClusterTreeEntry> {
     }
 
     private static String entryKeyOf(Selection selection) {
+        if (selection.job() != null) {
+            return ClusterTreeEntry.JOB + selection.job();
+        }
         if (selection.workload() != null) {
             return "workload " + selection.workload();
         }

@@ -40,7 +40,7 @@ record ClusterTreeEntry(
      * The subject of a branch that groups the work of a job, a Serve application or the drafts. It has the worst status
      * of that work.
      */
-    record Job(WorkloadStatus status) {}
+    record Job(@Nullable String id, WorkloadStatus status) {}
 
     /**
      * The subject of a row that shows work as it is on the live cluster, where the plan shows a draft or a different
@@ -114,7 +114,7 @@ record ClusterTreeEntry(
                 JOB + heading,
                 heading,
                 first.live() ? requireNonNullElse(first.liveMetadata().submitter(), "") : "not on the cluster",
-                new Job(worst),
+                new Job(first.live() ? first.job() : null, worst),
                 () -> Lists.map(entries, each -> each.toTreeEntry(cluster)));
     }
 

@@ -1,4 +1,5 @@
 package dev.berth.views.widget;
+import java.util.function.UnaryOperator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -42,6 +43,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     private final TextField filter = Controls.styled(new TextField(), "filter");
     private final HBox headerControls;
     private List<T> rows = List.of();
+    private UnaryOperator<List<T>> folding = UnaryOperator.identity();
     private boolean refreshing;
     private Predicate<T> isSelected = row -> false;
     private Consumer<T> onSelect = row -> {};
@@ -87,7 +89,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
             }
         });
         table.addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
-        table.setContextMenu(new ContextMenu(
+        SelectionMenu.install(table, tables.selection(), () -> List.of(
                 Controls.menuItem("Copy", this::copy), Controls.menuItem("Export as CSV…", this::export)));
         filter.setPromptText("Filter");
         filter.textProperty().addListener((property, before, after) -> setRows(rows));
@@ -181,11 +183,22 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         table.getItems().addListener(changed);
     }
 
+    /** Shows the rows that match the filter as this function folds them. Copying all and exporting still give every row. */
+    public void foldWith(UnaryOperator<List<T>> fold) {
+        folding = fold;
+        setRows(rows);
+    }
+
+    private List<T> unfoldedRows() {
+        List<T> matching = DataColumn.filter(columns, rows, filter.getText());
+        return matching.size() == table.getItems().size() ? table.getItems() : matching;
+    }
+
     public void setRows(List<T> all) {
         rows = all;
         refreshing = true;
         table.getSelectionModel().clearSelection();
-        table.getItems().setAll(DataColumn.filter(columns, all, filter.getText()));
+        table.getItems().setAll(folding.apply(DataColumn.filter(columns, all, filter.getText())));
         table.sort();
         table.getItems().stream().filter(isSelected).findFirst().ifPresent(table.getSelectionModel()::select);
         refreshing = false;
@@ -213,14 +226,13 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
 
     private void copy() {
         List<T> rowsToCopy = table.getSelectionModel().isEmpty()
-                ? table.getItems()
-                : table.getSelectionModel().getSelectedItems();
+                ? unfoldedRows() : table.getSelectionModel().getSelectedItems();
         Controls.copyToClipboard(DataColumn.tabSeparated(columns, rowsToCopy));
         tables.notice().accept("Copied " + Words.count(rowsToCopy.size(), "row"));
     }
 
     private void export() {
-        export(tables.exporter(), name, columns, table.getItems());
+        export(tables.exporter(), name, columns, unfoldedRows());
     }
 
     /** Exports rows as a CSV file. It starts with a byte-order mark, without which Excel misreads UTF-8. */

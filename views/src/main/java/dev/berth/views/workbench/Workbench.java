@@ -1,4 +1,9 @@
 package dev.berth.views.workbench;
+import dev.berth.views.state.connection.LogFollower;
+import javafx.beans.InvalidationListener;
+import dev.berth.views.state.connection.WaitNotifier;
+import static java.util.Objects.requireNonNullElse;
+import javafx.beans.Observable;
 
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
@@ -50,6 +55,8 @@ public final class Workbench {
     public final BackgroundPlanner planner;
     public final FixApplier fixes;
     public final LiveConnectionState liveConnection;
+    public final LogFollower logs;
+    public final WaitNotifier waitNotifier;
     public final TimelineState timeline;
     public final ObservableJobCatalog observations;
     public final OpenProject openProject;
@@ -60,6 +67,9 @@ public final class Workbench {
     public final BooleanProperty darkTheme = new SimpleBooleanProperty();
     /** The latest message for the status bar, such as that a file was saved. */
     public final StringProperty notice = new SimpleStringProperty("");
+
+    /** The sign or code that Cost puts before amounts. */
+    public final StringProperty currency = new SimpleStringProperty("");
 
     public final ConsoleSettings restoredSettings;
 
@@ -74,6 +84,9 @@ public final class Workbench {
         exporter = new FileExporter(services.picker(), unsavedChanges);
         timeline = new TimelineState(services.clusters(), services.threads(), planner, selection);
         liveConnection = new LiveConnectionState(services, documents, planner, timeline);
+        logs = new LogFollower(liveConnection, services.threads());
+        waitNotifier = new WaitNotifier(planner, services.threads(), notice::set);
+        waitNotifier.patienceMinutes().set(restoredSettings.habits().notifyAfterMinutes());
         observations = new ObservableJobCatalog(planner, timeline, documents, services.threads(), notice::set);
         comparison = new ComparisonState(planner, services.disk(), services.projects());
         openProject = new OpenProject(
@@ -90,6 +103,7 @@ public final class Workbench {
         documents.addPathHandler(openProject::openIfProject);
         documents.addPathHandler(timeline::openIfRecording);
         darkTheme.set(restoredSettings.dark());
+ currency.set(restoredSettings.habits().currency());
         documents.recent().setAll(restoredSettings.recentFiles());
         liveConnection.savedConnections().setAll(restoredSettings.connections());
         planner.refusal().addListener((property, before, refusal) -> {
@@ -153,10 +167,29 @@ public final class Workbench {
                                 .map(Path::of)
                                 .toList()
                         : files);
+        restoreEnvironment();
         unsavedChanges.recover();
         if (files.isEmpty() && documents.all().isEmpty() && openProject.folder().get() == null) {
             documents.replaceWith(EmbeddedResources.EXAMPLES.get(0));
         }
+    }
+
+    /** Goes back to the last session's environment, once the same project has been read and still has it. */
+    private void restoreEnvironment() {
+        String last = restoredSettings.habits().environment();
+        Path folder = openProject.folder().get();
+        if (last.isEmpty() || folder == null || !restoredSettings.openFiles().contains(folder.toString())) {
+            return;
+        }
+        openProject.project().addListener(new InvalidationListener() {
+            @Override
+            public void invalidated(Observable project) {
+                project.removeListener(this);
+                if (openProject.environments().stream().anyMatch(each -> each.name().equals(last))) {
+                    openProject.chooseEnvironment(last);
+                }
+            }
+        });
     }
 
     public void openExample(EmbeddedResources.Example example) {
@@ -182,7 +215,7 @@ public final class Workbench {
     }
 
     public ConsoleSettings currentSettings(
-            Map<String, Double> window, String perspective, Map<String, ConsoleSettings.Arranged> perspectives) {
+            Map<String, Double> window, String perspective, Map<String, ConsoleSettings.Arranged> perspectives, List<String> detached) {
         return new ConsoleSettings(
                 darkTheme.get(),
                 window,
@@ -194,8 +227,8 @@ public final class Workbench {
                         .toList(),
                 documents.recent(),
                 liveConnection.savedConnections(),
-                perspective,
-                perspectives);
+perspective, perspectives,
+ new ConsoleSettings.Habits(requireNonNullElse(openProject.environment().get(), ""), detached, waitNotifier.patienceMinutes().get(), currency.get()));
     }
 
     public void saveSettings(ConsoleSettings settings) {

@@ -1,4 +1,7 @@
 package dev.berth.app.cli.cluster;
+import java.util.Optional;
+import dev.berth.service.live.WaitAlarm;
+import dev.berth.app.live.http.AlertWebhook;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -36,6 +39,7 @@ import picocli.CommandLine.Option;
         footer = {"", "Example:", "  berth record --address http://127.0.0.1:8265 --raycluster demo --keep 30d"})
 public final class RecordCommand implements Callable<Integer> {
     private static final long MEGABYTE = 1_000_000;
+    private static final String WEBHOOK_VARIABLE = "BERTH_WEBHOOK";
 
     private final Terminal terminal;
 
@@ -75,9 +79,18 @@ public final class RecordCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each episode as a line of JSON, when it begins and when it ends.")
     private boolean json;
 
+    @Option(names = "--webhook", paramLabel = "URL", description = "Post here when work can never run or has waited too long; by default " + WEBHOOK_VARIABLE + ".")
+    private @Nullable String webhookUrl;
+
+    @Option(names = "--alert-after", paramLabel = "AGE", description = "How long is too long (default 10m).")
+    private @Nullable String alertAfter;
+
     @Mixin
     private LiveOptions live = new LiveOptions();
 
+    private final WaitAlarm alarm = new WaitAlarm();
+    private Duration patience = WaitAlarm.USUAL_PATIENCE;
+    private Optional<String> lastWebhookFailure = Optional.empty();
     private String lastFailure = "";
     private boolean everConnected;
 
@@ -102,7 +115,8 @@ public final class RecordCommand implements Callable<Integer> {
             live.connect(terminal, connection).close();
             LocalRecordingStores stores = StoreOptions.histories(terminal);
             Path file = requireNonNullElseGet(store, () -> stores.storeOf(connection));
-            try (RecordingStores.Recorder recorder = stores.recorder(
+            try (AlertWebhook webhook = webhook(connection).orElse(null);
+ RecordingStores.Recorder recorder = stores.recorder(
                             file,
                             connection,
                             interval,
@@ -112,9 +126,28 @@ public final class RecordCommand implements Callable<Integer> {
                     .orElseThrow(() -> new InputException(
                             file.toString(), "Another recorder, or a connected console, is writing this store."))) {
                 terminal.message("berth: recording every " + interval.toSeconds() + " s into " + file);
-                return repeat(() -> recordOneReading(connection, recorder), interval, duration);
+                return repeat(() -> recordOneReading(connection, recorder, webhook), interval, duration);
             }
         });
+    }
+
+    private Optional<AlertWebhook> webhook(ConnectionSettings connection) {
+        String url = requireNonNullElse(webhookUrl, terminal.environment().getOrDefault(WEBHOOK_VARIABLE, ""));
+        if (alertAfter != null) {
+            if (url.isEmpty()) {
+                throw new InputException("--alert-after", "Alerts need --webhook, or " + WEBHOOK_VARIABLE + ".");
+            }
+            patience = TimeArguments.parseDuration("--alert-after", alertAfter);
+        }
+        return url.isEmpty() ? Optional.empty() : Optional.of(new AlertWebhook(url, requireNonNullElse(connection.rayCluster(), connection.address())));
+    }
+
+    private void alert(AlertWebhook webhook, Snapshot reading) {
+        Optional<String> failure = webhook.send(alarm.check(reading, patience));
+        if (failure.isPresent() && !failure.equals(lastWebhookFailure)) {
+            terminal.message("berth: " + failure.get() + " Its alerts are sent again with each reading.");
+        }
+        lastWebhookFailure = failure;
     }
 
     private int repeat(Runnable reading, Duration interval, @Nullable Duration duration) {
@@ -138,10 +171,15 @@ public final class RecordCommand implements Callable<Integer> {
      * Takes and stores one reading. It connects anew each time, because a restarted head may have written a new token
      * to Ray's token file.
      */
-    private void recordOneReading(ConnectionSettings connection, RecordingStores.Recorder recorder) {
+    private void recordOneReading(ConnectionSettings connection, RecordingStores.Recorder recorder, @Nullable AlertWebhook webhook) {
         try {
             Path before = recorder.store();
-            recorder.add(snapshot(connection, recorder)).forEach(this::print);
+            Snapshot reading = snapshot(connection, recorder);
+            // Before the store is written, so that a full disk does not silence the alerts.
+            if (webhook != null) {
+                alert(webhook, reading);
+            }
+            recorder.add(reading).forEach(this::print);
             if (!recorder.store().equals(before)) {
                 terminal.message(
                         "berth: this is another cluster than " + before + " holds; recording into " + recorder.store());

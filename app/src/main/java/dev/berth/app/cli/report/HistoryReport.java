@@ -139,12 +139,12 @@ public record HistoryReport(
         text.section(
                 "Nodes",
                 Lists.map(
-                        ClusterEvent.merged(Lists.filter(events(), event -> event.kind() != ClusterEvent.Kind.PUSH)),
+                        ClusterEvent.merged(Lists.filter(events(), event -> !event.kind().isJournaled())),
                         HistoryReport::line));
         text.section(
                 "Pushes",
                 Lists.map(
-                        Lists.filter(events(), event -> event.kind() == ClusterEvent.Kind.PUSH), HistoryReport::line));
+                        Lists.filter(events(), event -> event.kind().isJournaled()), HistoryReport::line));
         text.section(
                 "Gaps",
                 Lists.map(

@@ -1,4 +1,5 @@
 package dev.berth.app.cli.report;
+import dev.berth.engine.explain.room.AcceleratorUse;
 
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.Terminal.Style;
@@ -79,6 +80,9 @@ public record PlanText(Terminal terminal) {
             doubtsBesideUnknown(analysis, name).forEach(doubt -> doubts.add(name + ": " + doubt));
             Optional.ofNullable(analysis.maximums().get(name))
                     .ifPresent(most -> maximums.add(name + ": " + most.describe()));
+        }
+        if (anyLive) {
+            section("Accelerators", Lists.map(AcceleratorUse.of(analysis), use -> use.name() + ": " + use.describe()));
         }
         unknown(analysis.missing());
         section("Not certain", doubts);

@@ -1,4 +1,6 @@
 package dev.berth.app.live.dashboard;
+import dev.berth.service.live.LogFile;
+import dev.berth.service.live.LogStream;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -169,13 +171,33 @@ public final class DashboardClient implements AutoCloseable {
         return new StateList(rows, allRowsSent && !truncated && !warned);
     }
 
-    private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
+    public LogStream openLog(LogFile log, int lastLines, boolean follow) {
+        HttpUrl.Builder url = route("api", "v0", "logs", follow ? "stream" : "file").addQueryParameter("lines", String.valueOf(lastLines));
+        log.query().forEach(url::addQueryParameter);
+        // A log may be long, and one that is followed may be silent for any time.
+        OkHttpClient patient = client.newBuilder().callTimeout(Duration.ZERO).readTimeout(follow ? Duration.ZERO : timeout).build();
+        return new HttpLogStream(patient.newCall(request("GET", url.build(), null)), this::refusalOfLog, this::withoutToken);
+    }
+
+    private ClusterException refusalOfLog(Response response) {
+        String type = requireNonNullElse(response.header("Content-Type"), "");
+        String why = response.code() == 500
+                ? "Ray has no such log. Its process may not have started yet, or its node is gone."
+                : describeErrorResponse("GET", response, type, "");
+        return new ClusterException(why, response.code());
+    }
+
+    private Request request(String method, HttpUrl url, @Nullable RequestBody body) {
         Request.Builder request = new Request.Builder().url(url).method(method, body);
         if (token != null) {
             // Ray also accepts X-Ray-Authorization, which survives proxies that consume the Authorization header.
             request.header("Authorization", "Bearer " + token).header("X-Ray-Authorization", "Bearer " + token);
         }
-        try (Response response = client.newCall(request.build()).execute()) {
+        return request.build();
+    }
+
+    private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
+        try (Response response = client.newCall(request(method, url, body)).execute()) {
             String text = HttpSafeguards.readBody(response, address());
             String type = requireNonNullElse(response.header("Content-Type"), "");
             if (!response.isSuccessful()) {

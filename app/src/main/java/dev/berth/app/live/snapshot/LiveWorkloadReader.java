@@ -140,19 +140,11 @@ final class LiveWorkloadReader {
                     && !name.startsWith(REPLICA_PREFIX)
                     && row.path("placement_group_id").asText("").isEmpty()
                     && !runsOnUnlistedNode(row)) {
-                WorkloadKey key = new WorkloadKey(
-                        taskOrActorTitle(row, kind),
-                        row.path("job_id").asText(""),
-                        resources,
-                        LiveNodeReader.labels(row.path("label_selector")));
-                equalRows.computeIfAbsent(key, first -> new ArrayList<>()).add(row);
+                equalRows.computeIfAbsent(keyOf(row, kind), first -> new ArrayList<>()).add(row);
             }
         }
         equalRows.keySet().stream().sorted(OLDEST_JOB_FIRST).forEach(key -> {
             List<JsonNode> units = equalRows.getOrDefault(key, List.of());
-            String id = UUID.nameUUIDFromBytes((kind + key.idText()).getBytes(UTF_8))
-                    .toString()
-                    .substring(0, 8);
             ActorOptions options =
                     new ActorOptions(null, null, null, null, key.resources, live.selector(key.selector), List.of());
             TaskOrActor spec = new TaskOrActor(kind.equals("actor"), units.size(), options, false, null, null, false);
@@ -160,9 +152,26 @@ final class LiveWorkloadReader {
                     key.name,
                     spec,
                     nodeIdsOf(units),
-                    metadataReader.ofTasksOrActors(units, id),
+                    metadataReader.ofTasksOrActors(units, idOf(key, kind)),
                     key.selector.isEmpty() ? Set.of() : Set.of(UnknownFields.FALLBACKS));
         });
+    }
+
+    /** Returns the id of the workload that an actor's row is merged into. */
+    static String idOfActor(JsonNode row) {
+        return idOf(keyOf(row, "actor"), "actor");
+    }
+
+    private static WorkloadKey keyOf(JsonNode row, String kind) {
+        return new WorkloadKey(
+                taskOrActorTitle(row, kind),
+                row.path("job_id").asText(""),
+                LiveNodeReader.resources(row.path("required_resources")),
+                LiveNodeReader.labels(row.path("label_selector")));
+    }
+
+    private static String idOf(WorkloadKey key, String kind) {
+        return UUID.nameUUIDFromBytes((kind + key.idText()).getBytes(UTF_8)).toString().substring(0, 8);
     }
 
     void addResourceRequest(Map<Resources, Integer> counts) {

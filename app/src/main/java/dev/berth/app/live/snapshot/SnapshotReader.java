@@ -1,4 +1,5 @@
 package dev.berth.app.live.snapshot;
+import java.util.function.Function;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -142,7 +143,7 @@ public final class SnapshotReader {
     private WorkloadResponses readWorkloads(RayStatusParser status) {
         DashboardClient.StateList groupList = list("placement_groups", "state != REMOVED");
         List<JsonNode> groups = Lists.filter(groupList.rows(), group -> !Json.has(group, "state", "REMOVED"));
-        DashboardClient.StateList actors = actors();
+        DashboardClient.StateList actors = livingActors(state -> list("actors", "state = " + state));
         DashboardClient.StateList tasks = list("tasks", "type = NORMAL_TASK", "state != FINISHED", "state != FAILED");
         Optional<JsonNode> serve = readUnlessRouteFails(this::serve);
 
@@ -229,11 +230,11 @@ public final class SnapshotReader {
      * Lists the living actors with one request for each state, because only an {@code =} filter keeps dead actors from
      * filling the list. The states are read in lifecycle order, so that an actor that advances meanwhile is not missed.
      */
-    private DashboardClient.StateList actors() {
+    static DashboardClient.StateList livingActors(Function<String, DashboardClient.StateList> listInState) {
         Map<String, JsonNode> byId = new TreeMap<>();
         boolean complete = true;
         for (String state : List.of("PENDING_CREATION", "RESTARTING", "ALIVE")) {
-            DashboardClient.StateList stateList = list("actors", "state = " + state);
+            DashboardClient.StateList stateList = listInState.apply(state);
             stateList.rows().forEach(row -> byId.put(row.path("actor_id").asText(), row));
             complete &= stateList.complete();
         }

@@ -1,4 +1,5 @@
 package dev.berth.app.live.snapshot;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.app.live.http.Json;
@@ -13,12 +14,14 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the job, submitter, entrypoint and start times of a live workload from the rows of Ray's lists. */
-final class WorkloadMetadataReader {
+public final class WorkloadMetadataReader {
     /**
      * The name of the actor that runs a submitted job's entrypoint is this prefix and the submission id ({@code
      * JOB_ACTOR_NAME_TEMPLATE} in {@code ray/dashboard/modules/job/common.py}).
      */
     static final String SUPERVISOR_PREFIX = "_ray_internal_job_actor_";
+
+    private static final String DRIVER_PREFIX = "driver-";
 
     /**
      * The job metadata keys under which people commonly record who submitted a job, the most likely first. Ray itself
@@ -46,14 +49,7 @@ final class WorkloadMetadataReader {
         for (JsonNode job : jobs) {
             String submission = job.path("submission_id").textValue();
             String id = job.path("job_id").asText("");
-            String outline = EntrypointRedactor.outline(job.path("entrypoint").asText(""));
-            LiveWorkloadMetadata owner = new LiveWorkloadMetadata(
-                    null,
-                    submission != null ? submission : "driver-" + id,
-                    submitter(job.path("metadata")),
-                    outline.isEmpty() ? null : outline,
-                    null,
-                    null);
+            LiveWorkloadMetadata owner = ofJob(job);
             if (!id.isEmpty()) {
                 byJobId.put(id, owner);
             }
@@ -66,6 +62,27 @@ final class WorkloadMetadataReader {
                         task -> task.path("attempt_number").asInt()))
                 .forEach(task ->
                         this.creationTasksByActorId.put(task.path("actor_id").asText(), task));
+    }
+
+    static LiveWorkloadMetadata ofJob(JsonNode job) {
+        String outline = EntrypointRedactor.outline(job.path("entrypoint").asText(""));
+        return new LiveWorkloadMetadata(
+                null,
+                requireNonNullElse(job.path("submission_id").textValue(), DRIVER_PREFIX + job.path("job_id").asText("")),
+                submitter(job.path("metadata")),
+                outline.isEmpty() ? null : outline,
+                null,
+                null);
+    }
+
+    /** Returns whether this is the name that Berth gives a driver that was not submitted as a job. */
+    public static boolean isDriverName(String job) {
+        return job.matches(DRIVER_PREFIX + "\\p{XDigit}{8}");
+    }
+
+    /** Returns the id by which Ray knows a job or a driver. */
+    public static String idInRay(String job) {
+        return isDriverName(job) ? job.substring(DRIVER_PREFIX.length()) : job;
     }
 
     private static @Nullable String submitter(JsonNode metadata) {
@@ -127,7 +144,7 @@ final class WorkloadMetadataReader {
         return time(millis.filter(each -> each > 0).min().orElse(0));
     }
 
-    private static @Nullable Instant time(long millis) {
+    static @Nullable Instant time(long millis) {
         return millis > 0 ? Instant.ofEpochSecond(millis / 1000) : null;
     }
 }

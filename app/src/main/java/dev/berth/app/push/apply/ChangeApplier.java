@@ -27,7 +27,7 @@ public interface ChangeApplier {
      * @param nodes the node id of each task, actor, replica or bundle that the change placed
      */
     record ObservedEffect(boolean settled, boolean succeeded, String description, List<String> nodes) {
-        static ObservedEffect pending(String description) {
+        public static ObservedEffect pending(String description) {
             return new ObservedEffect(false, false, description, List.of());
         }
 
@@ -121,6 +121,9 @@ public interface ChangeApplier {
             ChangeTarget.PlacementGroup workers =
                     new ChangeTarget.PlacementGroup(slice.name(), slice.job(), slice.ids());
             return new PlacementGroupApplier(clients.dashboard(), wait, workers, slice.heads());
+        }
+        if (target instanceof ChangeTarget.JobStop stop) {
+            return new JobApplier(clients.dashboard(), new ChangeTarget.Job(stop.name(), null, stop.started()));
         }
         return new JobApplier(clients.dashboard(), (ChangeTarget.Job) target);
     }

@@ -83,6 +83,9 @@ public sealed interface ChangeTarget {
     record SliceReservation(
             String name, @Nullable String job, @Nullable List<String> ids, JsonNode heads) implements ChangeTarget {}
 
+    /** The stop of a job, whose {@code name} is its submission id and {@code started} Ray's {@code start_time}. */
+    record JobStop(String name, long started) implements ChangeTarget {}
+
     /**
      * A submitted job, whose {@code name} is its submission id.
      *

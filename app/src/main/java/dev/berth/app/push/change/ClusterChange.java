@@ -19,7 +19,8 @@ public record ClusterChange(
             @JsonSubTypes.Type(name = "REQUEST", value = ChangeTarget.ResourceRequest.class),
             @JsonSubTypes.Type(name = "GROUP", value = ChangeTarget.PlacementGroup.class),
             @JsonSubTypes.Type(name = "SLICE", value = ChangeTarget.SliceReservation.class),
-            @JsonSubTypes.Type(name = "JOB", value = ChangeTarget.Job.class)
+            @JsonSubTypes.Type(name = "JOB", value = ChangeTarget.Job.class),
+ @JsonSubTypes.Type(name = "STOP", value = ChangeTarget.JobStop.class)
         })
         ChangeTarget target,
 
@@ -57,6 +58,10 @@ public record ClusterChange(
 
     public ClusterChange(String title, ChangeTarget target, JsonNode before, JsonNode after) {
         this(title, target, before, after, State.PENDING);
+    }
+
+    public boolean canBeUndone() {
+        return state.mayBeInEffect() && !(target instanceof ChangeTarget.JobStop);
     }
 
     public ClusterChange withState(State other) {

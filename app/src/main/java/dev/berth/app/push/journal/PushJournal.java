@@ -32,6 +32,7 @@ public final class PushJournal {
      *
      * @param session the name of the Ray session that the push went to
      * @param uid the RayCluster's uid, if the connection names one; some entries of version 1 lack it
+     * @param undone when a change of it was last undone; some entries of version 1 lack it
      */
     public record Entry(
             String id,
@@ -39,19 +40,22 @@ public final class PushJournal {
             ConnectionSettings connection,
             String session,
             @Nullable String uid,
-            List<ClusterChange> changes) {
+            List<ClusterChange> changes,
+ @Nullable String undone) {
         public Entry {
             requireNonNull(id);
             requireNonNull(connection);
             requireNonNull(session);
             changes = List.copyOf(changes);
             time = Instant.parse(time).toString();
+ undone = undone == null ? null : Instant.parse(undone).toString();
         }
 
         Entry with(int position, ClusterChange changed) {
             List<ClusterChange> all = new ArrayList<>(changes);
             all.set(position, changed);
-            return new Entry(id, time, connection, session, uid, all);
+            boolean isUndo = changed.state() == ClusterChange.State.UNDONE;
+            return new Entry(id, time, connection, session, uid, all, isUndo ? Instant.now().toString() : undone);
         }
 
         public ClusterGateway.PastPush summary() {
@@ -67,7 +71,7 @@ public final class PushJournal {
             } else if (states.contains(ClusterChange.State.FORGOTTEN)) {
                 state = ClusterChange.State.FORGOTTEN.phrase;
             }
-            return new ClusterGateway.PastPush(id, Instant.parse(time), connection, session, titles, state, inEffect);
+            return new ClusterGateway.PastPush(id, Instant.parse(time), connection, session, titles, state, changes.stream().anyMatch(ClusterChange::canBeUndone), undone == null ? null : Instant.parse(undone));
         }
     }
 
@@ -128,7 +132,7 @@ public final class PushJournal {
         Entry entry = find(id);
         for (int index = 0; index < entry.changes.size(); index++) {
             ClusterChange change = entry.changes.get(index);
-            if (change.state().mayBeInEffect()) {
+            if (change.canBeUndone()) {
                 entry = entry.with(index, change.withState(ClusterChange.State.FORGOTTEN));
             }
         }
@@ -139,7 +143,7 @@ public final class PushJournal {
         try {
             List<ClusterChange> kept = Lists.map(entry.changes, ClusterChange::forJournal);
             new VersionedJsonFile(folder.resolve(entry.id + ".json"))
-                    .write(new Entry(entry.id, entry.time, entry.connection, entry.session, entry.uid, kept));
+                    .write(new Entry(entry.id, entry.time, entry.connection, entry.session, entry.uid, kept, entry.undone));
             return entry;
         } catch (IOException failed) {
             throw refuse(

@@ -1,4 +1,5 @@
 package dev.berth.engine.explain.room;
+import java.util.function.Predicate;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
@@ -115,8 +116,12 @@ public record Headroom(int now, int withScaleUp, int most) {
 
     /** Counts the TPU slices of each shape by how full the plan leaves them. */
     public static List<Slices> slices(Plan plan) {
+        return slices(plan, slice -> true);
+    }
+
+    static List<Slices> slices(Plan plan, Predicate<TpuSlice> counted) {
         Map<String, List<SliceUse>> byShape = new TreeMap<>();
-        plan.slices()
+        Lists.filter(plan.slices(), counted)
                 .forEach(slice -> byShape.computeIfAbsent(slice.shapeName(), shape -> new ArrayList<>())
                         .add(useOf(plan, slice)));
         return Lists.map(

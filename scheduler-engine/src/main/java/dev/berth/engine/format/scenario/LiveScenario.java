@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveScenario {
 
+    private static final String RECORDED_NAME = "recorded cluster";
+
     private final String name;
     private final Function<Scenario, String> printer;
     private final List<RayNode> nodes = new ArrayList<>();
@@ -64,7 +66,11 @@ public final class LiveScenario {
 
     /** Returns an empty scenario for a recorded moment. Its text has one line for each node and workload, which is quicker to make than YAML. */
     public static LiveScenario recorded() {
-        return new LiveScenario("recorded cluster", LiveScenario::oneLinePerItem);
+        return new LiveScenario(RECORDED_NAME, LiveScenario::oneLinePerItem);
+    }
+
+    public boolean isRecorded() {
+        return name.equals(RECORDED_NAME);
     }
 
     /** Adds a node whose type is left to the manifest. {@code available} has only the resources that are partly in use. */

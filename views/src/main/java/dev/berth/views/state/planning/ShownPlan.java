@@ -1,4 +1,7 @@
 package dev.berth.views.state.planning;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.room.AcceleratorUse;
+import dev.berth.engine.explain.room.WaitingWork;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.TpuSlice;
@@ -43,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  * @param splitWorkloads the workloads that land on more slices than they need
  * @param liveState the cluster without the drafts; null if the plan has no drafts, or no live work
  * @param hasLiveWork whether the plan is of a running cluster, in which case the views mark which work is a draft
+ * @param waiting what waits on the live cluster now, whatever the drafts would do for it, and what would wait in the plan
  */
 public record ShownPlan(
         DryRunRequest request,
@@ -59,6 +63,8 @@ public record ShownPlan(
         Set<String> splitWorkloads,
         @Nullable LiveClusterStatus liveState,
         boolean hasLiveWork,
+        List<AcceleratorUse> accelerators,
+        List<WaitingWork> waiting,
         long planningMillis) {
     static ShownPlan of(
             DryRunRequest request,
@@ -97,7 +103,21 @@ public record ShownPlan(
                 run.inputs().live() != null
                         || plan.scenario().workloads().stream()
                                 .anyMatch(each -> each.live() || each.replaces() != null),
+                AcceleratorUse.of(analysis),
+ waiting(analysis, liveState),
                 (System.nanoTime() - startedNanos) / 1_000_000);
+    }
+
+    private static List<WaitingWork> waiting(PlanAnalysis analysis, @Nullable LiveClusterStatus liveState) {
+        List<WaitingWork> planned = WaitingWork.of(analysis);
+        if (liveState == null) {
+            return planned;
+        }
+        Set<String> waitingNow = Set.copyOf(Lists.map(liveState.waiting(), work -> work.workload().name()));
+        return Stream.concat(
+                        liveState.waiting().stream(),
+                        planned.stream().filter(work -> !waitingNow.contains(work.workload().name())))
+                .toList();
     }
 
     public List<SourceText> sources() {
@@ -123,11 +143,10 @@ public record ShownPlan(
                 worstSeverities,
                 splitWorkloads,
                 liveState,
-                hasLiveWork,
-                planningMillis);
+hasLiveWork, accelerators, waiting, planningMillis);
     }
 
-    /** Returns "live", "draft" or "replaces live" for a workload, or an empty string if the plan has no live work. */
+    /** Returns "live", "recorded", "draft" or "replaces live" for a workload, or an empty string if the plan has no live work. */
     public String liveOrDraft(WorkloadOutcome outcome) {
         Workload work = outcome.workload();
         if (!hasLiveWork) {
@@ -136,7 +155,13 @@ public record ShownPlan(
         if (work.replaces() != null) {
             return "replaces live";
         }
-        return work.live() ? "live" : "draft";
+        if (!work.live()) {
+ return "draft"; }
+ return isRecorded() ? "recorded" : "live";
+    }
+
+    private boolean isRecorded() {
+        return request.live() != null && request.live().isRecorded();
     }
 
     /** Returns a workload's current state on the live cluster, if the drafts replace it or change its outcome. */

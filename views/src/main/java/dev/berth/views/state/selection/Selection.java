@@ -1,4 +1,8 @@
 package dev.berth.views.state.selection;
+import dev.berth.engine.collect.Lists;
+import java.util.Optional;
+import java.util.List;
+import java.util.function.Supplier;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.finding.Finding;
@@ -30,6 +34,8 @@ public final class Selection {
     private final ObjectProperty<@Nullable Finding> finding = new SimpleObjectProperty<>();
     private final ObjectProperty<@Nullable Selector> highlightedSelector = new SimpleObjectProperty<>();
     private final IntegerProperty changeCount = new SimpleIntegerProperty();
+    private @Nullable String job;
+    private Supplier<List<SelectionAction>> actions = List::of;
 
     /** Returns a counter that increases once for each change of selection, after all fields have been updated. */
     public ReadOnlyIntegerProperty changeCount() {
@@ -58,6 +64,33 @@ public final class Selection {
         return highlightedSelector;
     }
 
+    /** Returns the id of the live job that is selected as a whole. */
+    public @Nullable String job() {
+        return job;
+    }
+
+    /** Returns what can be done to the selection now. */
+    public List<SelectionAction> actions() {
+        return actions.get();
+    }
+
+    /** Runs one of the selection's actions. Returns false if it has none with this id. */
+    public boolean runAction(String id) {
+        Optional<SelectionAction> action = Lists.first(actions(), each -> each.id().equals(id));
+        action.ifPresent(found -> found.run().run());
+        return action.isPresent();
+    }
+
+    public void offerActions(Supplier<List<SelectionAction>> forSelection) {
+        actions = forSelection;
+    }
+
+    public void selectJob(String id) {
+        clear();
+        job = id;
+        changeCount.set(changeCount.get() + 1);
+    }
+
     public void selectWorkload(String name) {
         select(name, null, null, null);
     }
@@ -83,10 +116,11 @@ public final class Selection {
             @Nullable String newNode,
             @Nullable String newSlice,
             @Nullable Finding newFinding) {
-        if (Arrays.asList(workload(), node(), slice(), finding())
+        if (job == null && Arrays.asList(workload(), node(), slice(), finding())
                 .equals(Arrays.asList(newWorkload, newNode, newSlice, newFinding))) {
             return;
         }
+        job = null;
         workload.set(newWorkload);
         node.set(newNode);
         slice.set(newSlice);

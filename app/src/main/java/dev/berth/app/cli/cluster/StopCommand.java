@@ -1,0 +1,41 @@
+package dev.berth.app.cli.cluster;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
+import dev.berth.service.live.ConnectionSettings;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.terminal.AbstractJsonOutputCommand;
+import org.jspecify.annotations.Nullable;
+
+/** {@code berth stop}: stops a job, after showing what that frees and what then starts. */
+@Command(
+        description = "Stop a job: plan the cluster without it, show what is freed and what then starts, ask, and stop it.",
+        footer = {"", "Example:", "  berth stop nightly-7 --address http://127.0.0.1:8265"})
+public final class StopCommand extends AbstractJsonOutputCommand {
+    @Parameters(paramLabel = "JOB", description = "Its submission id, as `berth jobs` lists it.")
+    private String job = "";
+
+    @Option(names = "--address", paramLabel = "URL", description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
+    private @Nullable String address;
+
+    @Mixin
+    private LiveOptions live = new LiveOptions();
+
+    @Mixin
+    private ConfirmAndApplySteps confirmation = new ConfirmAndApplySteps();
+
+    public StopCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    protected int execute() {
+        ConnectionSettings connection = LiveOptions.withSavedReadOnlyFlag(terminal, live.connection(LiveOptions.address(terminal, address)));
+        try (LiveCluster cluster = live.connect(terminal, connection)) {
+            return confirmation.confirmAndApply(terminal, json, cluster.proposeStop(job), false, "Stop " + job + " on " + connection.address() + "?");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.berth.app.live.dashboard;
+import okhttp3.Call;
+import okhttp3.Response;
+import java.io.IOException;
+import dev.berth.service.live.LogStream;
+import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
+import java.util.Optional;
+import okio.BufferedSource;
+import dev.berth.service.live.ClusterException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a log from Ray's dashboard a line at a time, so that its length does not matter. */
+final class HttpLogStream implements LogStream {
+    /** A longer line is given in pieces. */
+    private static final int LONGEST_LINE_BYTES = 8192;
+
+    /** The sequences that colour a terminal or move its cursor, and the control characters other than the tab. */
+    private static final Pattern TERMINAL_CODES = Pattern.compile("\\e\\[[0-?]*[ -/]*[@-~]|[\\p{Cc}&&[^\\t]]");
+
+    private final Call call;
+    private final Function<Response, ClusterException> refusal;
+    private final UnaryOperator<String> withoutToken;
+    private @Nullable Response response;
+
+    HttpLogStream(Call call, Function<Response, ClusterException> refusal, UnaryOperator<String> withoutToken) {
+        this.call = call;
+        this.refusal = refusal;
+        this.withoutToken = withoutToken;
+    }
+
+    @Override
+    public Optional<String> nextLine() {
+        try {
+            // Ray sends no headers before the first line, so even the request may wait.
+            if (response == null) {
+                response = call.execute();
+            }
+            if (!response.isSuccessful()) {
+                throw refusal.apply(response);
+            }
+            BufferedSource source = response.body().source();
+            return source.exhausted() ? Optional.empty() : Optional.of(withoutToken.apply(asShown(readLine(source))));
+        } catch (IOException broken) {
+            if (call.isCanceled()) {
+                return Optional.empty();
+            }
+            throw new ClusterException("The log cannot be read: the connection to Ray failed or broke off.");
+        }
+    }
+
+    private static String readLine(BufferedSource source) throws IOException {
+        long end = source.indexOf((byte) '\n', 0, LONGEST_LINE_BYTES);
+        return source.readUtf8(end >= 0 ? end + 1 : Math.min(LONGEST_LINE_BYTES, source.getBuffer().size()));
+    }
+
+    /** A progress bar writes over its line after each carriage return, so only the last text is kept. */
+    private static String asShown(String line) {
+        String stripped = line.stripTrailing();
+        return TERMINAL_CODES.matcher(stripped.substring(stripped.lastIndexOf('\r') + 1)).replaceAll("");
+    }
+
+    @Override
+    public void close() {
+        call.cancel();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.berth.app.live.logs;
+import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.engine.workload.ServeDeployment;
+import java.util.List;
+import dev.berth.service.live.LiveSubject;
+import dev.berth.app.live.snapshot.WorkloadMetadataReader;
+import okhttp3.HttpUrl;
+import static java.util.Objects.requireNonNullElse;
+
+/** Knows the pages of Ray's dashboard ({@code ray/dashboard/client/src/App.tsx}). */
+public final class DashboardPages {
+    private DashboardPages() {}
+
+    public static String of(DashboardClient dashboard, LiveSubject subject) {
+        HttpUrl.Builder page = HttpUrl.get("http://page/").newBuilder();
+        pathOf(subject).forEach(page::addPathSegment);
+        return dashboard.address() + "/#" + page.build().encodedPath();
+    }
+
+    private static List<String> pathOf(LiveSubject subject) {
+        if (subject instanceof LiveSubject.Host host) {
+            return List.of("cluster", "nodes", host.node().id());
+        }
+        if (subject instanceof LiveSubject.Work work && work.workload().spec() instanceof ServeDeployment deployment) {
+            return List.of("serve", "applications", requireNonNullElse(deployment.application(), "default"), deployment.deployment());
+        }
+        // A job's page lists its actors, tasks and placement groups.
+        return subject.jobId().map(job -> List.of("jobs", WorkloadMetadataReader.idInRay(job))).orElse(List.of("actors"));
+    }
+}

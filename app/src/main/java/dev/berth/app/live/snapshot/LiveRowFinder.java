@@ -1,0 +1,75 @@
+package dev.berth.app.live.snapshot;
+import java.util.Optional;
+import dev.berth.engine.workload.PlacementGroup;
+import dev.berth.engine.collect.Lists;
+import dev.berth.app.live.dashboard.DashboardClient;
+import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.app.live.http.Json;
+import org.jspecify.annotations.Nullable;
+import dev.berth.engine.workload.Workload;
+
+/** Finds the rows of Ray's lists that a snapshot's workload was made from. It asks Ray for each list once. */
+public final class LiveRowFinder {
+    private final DashboardClient dashboard;
+    private @Nullable WorkloadMetadataReader owners;
+    private @Nullable List<JsonNode> actors;
+    private @Nullable List<JsonNode> groups;
+
+    public LiveRowFinder(DashboardClient dashboard) {
+        this.dashboard = dashboard;
+    }
+
+    /** Returns the actors that a workload consists of or, for a placement group, those inside it. */
+    public List<JsonNode> actorsOf(Workload workload) {
+        if (workload.spec() instanceof PlacementGroup) {
+            String id = groupOf(workload).map(group -> group.path("placement_group_id").asText()).orElse(null);
+            return Lists.filter(actors(), actor -> id != null && Json.has(actor, "placement_group_id", id));
+        }
+        return Lists.filter(
+                actors(),
+                actor -> actor.path("placement_group_id").asText("").isEmpty()
+                        && LiveWorkloadReader.idOfActor(actor).equals(workload.liveMetadata().id()));
+    }
+
+    /** Returns whether a workload was created with {@code lifetime="detached"}, and so outlives its job. */
+    public boolean isDetached(Workload workload) {
+        if (workload.spec() instanceof PlacementGroup) {
+            return groupOf(workload).filter(LiveRowFinder::isDetachedRow).isPresent();
+        }
+        // The actor that runs a job's entrypoint is detached too, and ends itself with the job.
+        return actorsOf(workload).stream().anyMatch(actor -> isDetachedRow(actor) && !isSupervisor(actor));
+    }
+
+    /** Returns whether a job has detached actors, even ones that hold nothing. What those have started outlives the job too. */
+    public boolean hasDetachedActors(String job) {
+        if (owners == null) {
+            owners = new WorkloadMetadataReader(dashboard.jobs(), List.of());
+        }
+        WorkloadMetadataReader known = owners;
+        return actors().stream().anyMatch(actor -> isDetachedRow(actor) && !isSupervisor(actor) && job.equals(known.ownerOf(actor).job()));
+    }
+
+    private static boolean isDetachedRow(JsonNode row) {
+        return row.path("is_detached").asBoolean();
+    }
+
+    private static boolean isSupervisor(JsonNode actor) {
+        return actor.path("name").asText("").startsWith(WorkloadMetadataReader.SUPERVISOR_PREFIX);
+    }
+
+    private Optional<JsonNode> groupOf(Workload workload) {
+        if (groups == null) {
+            groups = dashboard.list("placement_groups", "state != REMOVED").rows();
+        }
+        String start = workload.liveMetadata().id();
+        return Lists.first(groups, group -> start != null && group.path("placement_group_id").asText().startsWith(start));
+    }
+
+    private List<JsonNode> actors() {
+        if (actors == null) {
+            actors = SnapshotReader.livingActors(state -> dashboard.list("actors", "state = " + state)).rows();
+        }
+        return actors;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.berth.service.live;
+import java.util.Set;
+import java.util.Optional;
+import java.time.Instant;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * A job as Ray lists it, running or finished.
+ *
+ * @param state Ray's word in lower case: pending, running, succeeded, failed or stopped; or ended, where Ray does not know how
+ * @param entrypoint the command without its arguments, which may hold secrets
+ * @param exitCode that of the entrypoint, once it has ended
+ */
+public record JobStatus(
+        String id,
+        String state,
+        @Nullable String submitter,
+        @Nullable String entrypoint,
+        @Nullable Instant started,
+        @Nullable Instant ended,
+        @Nullable Integer exitCode) {
+    public boolean hasEnded() {
+        return Set.of("succeeded", "failed", "stopped", "ended").contains(state);
+    }
+
+    /** Such as {@code failed, exit 3}. */
+    public String outcome() {
+        return state.equals("failed") && exitCode != null ? state + ", exit " + exitCode : state;
+    }
+
+    /** Returns how long the job ran, or has run by now. */
+    public Optional<Duration> length(Instant now) {
+        return Optional.ofNullable(started)
+                .map(from -> Duration.between(from, requireNonNullElse(ended, now)))
+                .filter(time -> !time.isNegative());
+    }
+}

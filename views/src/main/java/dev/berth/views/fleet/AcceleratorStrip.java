@@ -1,0 +1,78 @@
+package dev.berth.views.fleet;
+import javafx.scene.layout.VBox;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.FlowPane;
+import java.util.List;
+import dev.berth.engine.explain.room.AcceleratorUse;
+import javafx.scene.control.Label;
+import javafx.scene.Node;
+import javafx.scene.layout.Region;
+import dev.berth.views.widget.Controls;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
+
+/** A gauge for each accelerator, above Fleet: what is used, free, launching and asked for. */
+final class AcceleratorStrip extends FlowPane {
+    private static final int MOST_SHOWN = 8;
+    private static final double BAR_WIDTH = 56;
+
+    private List<AcceleratorUse> shown = List.of();
+
+    AcceleratorStrip() {
+        setId("accelerators");
+        getStyleClass().add("accelerators");
+        setMinSize(0, USE_PREF_SIZE);
+        Controls.setShown(this, false);
+    }
+
+    void show(List<AcceleratorUse> accelerators) {
+        if (accelerators.equals(shown)) {
+            return;
+        }
+        shown = accelerators;
+        getChildren().setAll(accelerators.stream().limit(MOST_SHOWN).map(this::gauge).toList());
+        if (accelerators.size() > MOST_SHOWN) {
+            Label more = Controls.label("and " + (accelerators.size() - MOST_SHOWN) + " more", "muted", "small-text");
+            Controls.lazyTooltip(more, () -> accelerators.stream().skip(MOST_SHOWN).map(use -> use.name() + ": " + use.describe()).collect(joining("\n")));
+            getChildren().add(more);
+        }
+        Controls.setShown(this, !accelerators.isEmpty());
+    }
+
+    private Node gauge(AcceleratorUse use) {
+        Label name = Controls.label(use.name(), "strong", "small-text");
+        name.setMinWidth(USE_PREF_SIZE);
+        boolean hasBrokenSlice = use.slices().stream().anyMatch(shape -> shape.broken() > 0);
+        VBox texts = new VBox(Controls.wrappingLabel(use.describe(), "muted", "small-text"));
+        if (!use.slices().isEmpty()) {
+            texts.getChildren().add(Controls.wrappingLabel(use.describeSlices(), hasBrokenSlice ? "tone-error" : "muted", "small-text"));
+        }
+        texts.setAlignment(Pos.CENTER_LEFT);
+        HBox gauge = Controls.row(name, bar(use), texts);
+        gauge.maxWidthProperty().bind(widthProperty().subtract(24));
+        return gauge;
+    }
+
+    private static Node bar(AcceleratorUse use) {
+        double all = use.running() + use.launching();
+        double used = requireNonNullElse(use.used(), 0.0);
+        HBox bar = Controls.styled(new HBox(), "use-bar");
+        bar.setMinWidth(BAR_WIDTH);
+        Controls.setShown(bar, all > 0);
+        if (all > 0) {
+            bar.getChildren().addAll(
+                    part("use-used", used / all),
+                    part(use.used() == null ? "use-unknown" : "use-free", (use.running() - used) / all),
+                    part("use-launching", use.launching() / all));
+        }
+        return bar;
+    }
+
+    private static Region part(String styleClass, double share) {
+        Region part = Controls.styled(new Region(), styleClass);
+        part.setMinWidth(0);
+        part.setPrefWidth(share * BAR_WIDTH);
+        part.setVisible(share > 0);
+        return part;
+    }
+}

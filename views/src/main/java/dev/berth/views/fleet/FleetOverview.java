@@ -1,0 +1,65 @@
+package dev.berth.views.fleet;
+import javafx.scene.layout.BorderPane;
+import java.util.Optional;
+import javafx.scene.Node;
+import dev.berth.views.state.selection.PlanViewDependencies;
+import dev.berth.views.widget.Controls;
+import java.util.List;
+import javafx.css.PseudoClass;
+import dev.berth.views.state.planning.ShownPlan;
+import java.util.Objects;
+import dev.berth.engine.explain.room.WaitingWork;
+
+/** The Fleet tool window: the picture of the nodes, with what is free above it and what waits beside it. */
+public final class FleetOverview extends BorderPane {
+    /** In a narrower pane the waiting work goes below the picture. */
+    private static final double SIDE_BY_SIDE_FROM = 640;
+
+    private static final double LIST_WIDTH = 270;
+    private static final double LIST_ROW = 66;
+    private static final double LIST_HEADING = 30;
+    private static final double MOST_OF_HEIGHT = 0.34;
+
+    private final FleetView fleet;
+    private final AcceleratorStrip accelerators = new AcceleratorStrip();
+    private final WaitingList waiting;
+    private int waitingCount;
+
+    public FleetOverview(PlanViewDependencies context) {
+        fleet = new FleetView(context);
+        waiting = new WaitingList(context);
+        waiting.setPrefWidth(LIST_WIDTH);
+        setTop(accelerators);
+        setCenter(fleet);
+        setMinSize(0, 0);
+        widthProperty().addListener((property, before, after) -> placeList());
+        heightProperty().addListener((property, before, after) -> placeList());
+        Controls.refreshWhileShown(this, () -> show(context.planner().current()), context.planner().shownPlan());
+    }
+
+    private void show(Optional<ShownPlan> shown) {
+        accelerators.show(shown.map(ShownPlan::accelerators).orElse(List.of()));
+        List<WaitingWork> work = shown.map(ShownPlan::waiting).orElse(List.of());
+        waitingCount = work.size();
+        waiting.show(work);
+        placeList();
+    }
+
+    private void placeList() {
+        boolean beside = getWidth() >= SIDE_BY_SIDE_FROM;
+        Node right = waitingCount > 0 && beside ? waiting : null;
+        Node bottom = waitingCount > 0 && !beside ? waiting : null;
+        waiting.setPrefHeight(Math.min(getHeight() * MOST_OF_HEIGHT, LIST_HEADING + LIST_ROW * waitingCount));
+        if (!Objects.equals(getRight(), right) || !Objects.equals(getBottom(), bottom)) {
+            getChildren().remove(waiting);
+            waiting.pseudoClassStateChanged(PseudoClass.getPseudoClass("beside"), beside);
+            setRight(right);
+            setBottom(bottom);
+        }
+    }
+
+    @Override
+    public void requestFocus() {
+        fleet.requestFocus();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.berth.views.fleet;
+import javafx.scene.layout.VBox;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.control.Label;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.views.state.selection.Selection;
+import dev.berth.views.state.selection.PlanViewDependencies;
+import org.jspecify.annotations.Nullable;
+import dev.berth.views.widget.Controls;
+import javafx.scene.control.ListView;
+import dev.berth.engine.collect.Lists;
+import javafx.scene.layout.FlowPane;
+import dev.berth.engine.workload.Workload;
+import java.util.List;
+import dev.berth.views.widget.SelectionMenu;
+import dev.berth.engine.explain.room.WaitingWork;
+import javafx.scene.control.ListCell;
+import javafx.scene.control.OverrunStyle;
+import java.util.stream.Stream;
+import javafx.scene.control.Hyperlink;
+import static java.util.stream.Collectors.joining;
+
+/** Lists the work that does not run yet, each with its age, its cause and who holds the room. */
+final class WaitingList extends BorderPane {
+    private final Selection selection;
+    private final Label heading = Controls.label("", "heading");
+    private final ListView<WaitingWork> list = Controls.withId("waiting-work", new ListView<>());
+    private List<List<Object>> shownTexts = List.of();
+    private boolean refreshing;
+
+    WaitingList(PlanViewDependencies context) {
+        selection = context.selection();
+        getStyleClass().add("waiting");
+        list.setCellFactory(view -> new WaitingCell());
+        list.getSelectionModel().selectedItemProperty().addListener((property, before, work) -> {
+            if (work != null && !refreshing) {
+                selection.selectWorkload(work.workload().name());
+            }
+        });
+        list.setOnMouseClicked(click -> {
+            if (Controls.isDoubleClick(click)) {
+                context.selectedOutcome().ifPresent(context.planner()::reveal);
+            }
+        });
+        SelectionMenu.install(list, selection);
+        setTop(heading);
+        setCenter(list);
+        setMinSize(0, 0);
+        Controls.refreshWhileShown(this, this::followSelection, selection.changeCount());
+    }
+
+    void show(List<WaitingWork> waiting) {
+        // A workload holds its place in the text, which moves with every keystroke.
+        List<List<Object>> texts = Lists.map(waiting, work -> List.of(
+                work.workload().name(), work.workload().live(), work.describeState(), work.asks(), work.cause(), work.holders()));
+        if (!texts.equals(shownTexts)) {
+            shownTexts = texts;
+            heading.setText("WAITING  " + waiting.size());
+            refreshing = true;
+            list.getItems().setAll(waiting);
+            refreshing = false;
+            followSelection();
+        }
+    }
+
+    private void followSelection() {
+        refreshing = true;
+        Lists.first(list.getItems(), work -> work.workload().name().equals(selection.workload()))
+                .ifPresentOrElse(list.getSelectionModel()::select, list.getSelectionModel()::clearSelection);
+        refreshing = false;
+    }
+
+    private final class WaitingCell extends ListCell<WaitingWork> {
+        private final Label name = Controls.label("", "strong");
+        private final Label asks = Controls.label("", "muted", "small-text");
+        private final Label state = Controls.label("", "small-text");
+        private final Label cause = Controls.wrappingLabel("", "muted", "small-text");
+        private final FlowPane holders = new FlowPane(5, 0);
+        private final VBox content = new VBox(2, Controls.row(name, Controls.spacer(), state), Controls.row(asks), cause, holders);
+
+        WaitingCell() {
+            setPrefWidth(0);
+            name.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+            state.setMinWidth(USE_PREF_SIZE);
+            content.prefWidthProperty().bind(list.widthProperty().subtract(34));
+            content.maxWidthProperty().bind(content.prefWidthProperty());
+            cause.prefWidthProperty().bind(content.prefWidthProperty());
+            holders.prefWrapLengthProperty().bind(content.prefWidthProperty());
+        }
+
+        @Override
+        protected void updateItem(@Nullable WaitingWork work, boolean empty) {
+            super.updateItem(work, empty);
+            setGraphic(work == null ? null : content);
+            if (work == null) {
+                return;
+            }
+            Workload workload = work.workload();
+            name.setText(workload.name());
+            name.setGraphic(Controls.icon(work.status() == WorkloadStatus.PLACED ? WorkloadStatus.WAITING : work.status()));
+            state.setText(work.describeState());
+            asks.setText(Stream.of(work.asks(), workload.liveMetadata().owner()).filter(part -> !part.isEmpty()).collect(joining(" · ")));
+            Controls.setShown(asks.getParent(), !asks.getText().isEmpty());
+            cause.setText(Controls.withoutBackticks(work.cause()));
+            holders.getChildren().setAll(Controls.label("Held by", "muted", "small-text"));
+            work.holders().forEach(holder -> holders.getChildren().add(linkTo(holder)));
+            Controls.setShown(holders, !work.holders().isEmpty());
+            setAccessibleText(workload.name() + ", " + work.describeState() + ". " + Controls.withoutBackticks(work.explanation()));
+        }
+
+        private Hyperlink linkTo(String holder) {
+            Hyperlink link = Controls.styled(new Hyperlink(holder), "small-text", "holder");
+            link.setMnemonicParsing(false);
+            link.maxWidthProperty().bind(content.prefWidthProperty());
+            link.setOnAction(event -> selection.selectWorkload(holder));
+            return link;
+        }
+    }
+}

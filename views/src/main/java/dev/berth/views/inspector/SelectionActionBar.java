@@ -1,0 +1,38 @@
+package dev.berth.views.inspector;
+import javafx.scene.layout.FlowPane;
+import dev.berth.views.state.selection.Selection;
+import dev.berth.engine.collect.Lists;
+import java.util.List;
+import javafx.scene.control.Button;
+import dev.berth.views.state.selection.SelectionAction;
+import dev.berth.views.widget.Controls;
+
+/** The actions of the context menu as buttons, so that the next step is in plain sight. */
+final class SelectionActionBar extends FlowPane {
+    private final Selection selection;
+    private List<String> shownTitles = List.of();
+
+    SelectionActionBar(Selection selection) {
+        this.selection = selection;
+        getStyleClass().add("selection-actions");
+        Controls.setShown(this, false);
+    }
+
+    void refresh() {
+        List<SelectionAction> actions = selection.actions();
+        List<String> titles = Lists.map(actions, SelectionAction::title);
+        if (!titles.equals(shownTitles)) {
+            shownTitles = titles;
+            getChildren().setAll(Lists.map(actions, this::button));
+            Controls.setShown(this, !actions.isEmpty());
+        }
+    }
+
+    /** A button outlives the selection that it was made for, so it looks its action up when it is pressed. */
+    private Button button(SelectionAction action) {
+        Button button = Controls.button(action.title(), null, () -> selection.runAction(action.id()), "plain");
+        button.setMinWidth(0);
+        button.maxWidthProperty().bind(widthProperty().subtract(24));
+        return Controls.withId("action-" + action.id(), button);
+    }
+}

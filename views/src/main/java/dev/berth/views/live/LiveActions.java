@@ -1,0 +1,92 @@
+package dev.berth.views.live;
+import java.util.LinkedHashMap;
+import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.text.Location;
+import dev.berth.views.state.selection.PlanViewDependencies;
+import java.util.stream.Stream;
+import dev.berth.views.state.recording.TimelineState;
+import dev.berth.views.state.documents.Document;
+import java.util.ArrayList;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.service.live.LiveSubject;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.wording.Words;
+import java.util.Set;
+import java.util.Optional;
+import java.util.function.Consumer;
+import dev.berth.views.state.selection.Selection;
+import dev.berth.views.state.connection.LiveConnectionState;
+import dev.berth.engine.format.document.YamlWriter;
+import java.util.List;
+import dev.berth.views.state.selection.SelectionAction;
+import java.util.Map;
+import dev.berth.engine.workload.Workload;
+import static java.util.Objects.requireNonNullElse;
+
+/** Says what can be done to the selected job, workload or node of a live cluster. */
+public record LiveActions(
+        PlanViewDependencies context,
+        LiveConnectionState liveConnection,
+        TimelineState timeline,
+        OpenDocuments documents,
+        PushLauncher pushLauncher,
+        Consumer<LiveSubject> showLogs,
+        Consumer<String> browser) {
+    public static final String LOGS = "logs";
+    public static final String DASHBOARD = "dashboard";
+    public static final String DRAFT = "draft";
+    public static final String STOP = "stop";
+
+    public List<SelectionAction> forSelection() {
+        LiveSubject subject = selectedSubject().orElse(null);
+        if (subject == null) {
+            return List.of();
+        }
+        List<SelectionAction> actions = new ArrayList<>();
+        // What a recorded moment shows may be gone, and its name taken by other work.
+        Optional<LiveCluster> cluster = liveConnection.cluster().filter(connected -> timeline.cursor().get() == null);
+        cluster.ifPresent(connected -> {
+            actions.add(new SelectionAction(LOGS, "Logs", () -> showLogs.accept(subject)));
+            actions.add(new SelectionAction(DASHBOARD, "Open in Ray's Dashboard", () -> browser.accept(connected.dashboardPage(subject))));
+        });
+        context.selectedOutcome().map(WorkloadOutcome::workload).filter(Workload::live).ifPresent(workload -> {
+            boolean hasError = context.planner().findings().stream().anyMatch(finding -> finding.isError() && workload.name().equals(finding.workload()) && !finding.remedies().isEmpty());
+            actions.add(new SelectionAction(DRAFT, hasError ? "Fix in a Draft" : "Edit as a Draft", () -> openDraft(workload)));
+        });
+        subject.jobId().filter(job -> cluster.isPresent()).ifPresent(job ->
+                actions.add(new SelectionAction(STOP, "Stop Job " + job + "…", () -> pushLauncher.stop(job))));
+        return actions;
+    }
+
+    private Optional<LiveSubject> selectedSubject() {
+        Selection selection = context.selection();
+        if (selection.job() != null) {
+            return Optional.of(new LiveSubject.WholeJob(selection.job()));
+        }
+        if (selection.workload() != null) {
+            return context.selectedOutcome()
+                    .map(outcome -> requireNonNullElse(outcome.workload().replaces(), outcome.workload()))
+                    .filter(Workload::live)
+                    .map(LiveSubject.Work::new);
+        }
+        return Stream.ofNullable(context.planner().snapshot().get())
+                .flatMap(snapshot -> snapshot.running().scenario().cluster().nodes().stream())
+                .filter(node -> node.id().equals(selection.node()))
+                .findFirst()
+                .map(LiveSubject.Host::new);
+    }
+
+    /** A draft takes the place of the live workload that has its name, so its findings, and their fixes, are then the draft's. */
+    private void openDraft(Workload live) {
+        Map<String, Object> fields = new LinkedHashMap<>(ScenarioWriter.workload(live));
+        fields.keySet().removeAll(Set.of("running_on", "about", "unknown"));
+        String unread = live.unknown().fields().isEmpty()
+                ? ""
+                : "# Ray does not report its " + Words.list(live.unknown().fields(), 4) + ".\n# Add what the code gives.\n";
+        String text = "# This stands in for the live workload in the plan.\n# The cluster changes only by a push.\n"
+                + unread + YamlWriter.document(Map.of("workloads", List.of(fields)));
+        Document draft = documents.create(live.name().replaceAll("[^\\w.-]+", "-") + ".yaml", text);
+        documents.reveal(Location.startOf(draft.id()), List.of(), true);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.berth.views.live;
+import javafx.scene.control.SelectionMode;
+import javafx.collections.transformation.FilteredList;
+import javafx.beans.binding.Bindings;
+import javafx.scene.layout.BorderPane;
+import dev.berth.service.live.LogFile;
+import org.kordamp.ikonli.feather.Feather;
+import dev.berth.engine.collect.Lists;
+import dev.berth.views.state.connection.LogFollower;
+import javafx.beans.InvalidationListener;
+import javafx.scene.input.ScrollEvent;
+import javafx.scene.control.CheckBox;
+import dev.berth.views.widget.HasHeaderControls;
+import java.util.Locale;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import java.util.List;
+import javafx.scene.layout.HBox;
+import javafx.scene.control.TextField;
+import javafx.scene.control.ListView;
+import javafx.scene.control.MenuButton;
+import dev.berth.views.widget.Controls;
+import javafx.scene.input.KeyCode;
+
+/** The Logs tool window: the end of one log of the live cluster, which follows as lines are added. */
+public final class LogsView extends BorderPane implements HasHeaderControls {
+    private final ListView<String> list;
+    private final HBox headerControls;
+
+    public LogsView(LogFollower logs) {
+        FilteredList<String> matching = new FilteredList<>(logs.lines());
+        list = Controls.withId("log-lines", Controls.styled(new ListView<>(matching), "log-lines"));
+        list.setFixedCellSize(18);
+        list.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
+
+        TextField filter = Controls.withId("log-filter", Controls.styled(new TextField(), "filter"));
+        filter.setPromptText("Filter");
+        filter.textProperty().addListener((property, before, words) -> matching.setPredicate(
+                line -> line.toLowerCase(Locale.ROOT).contains(words.toLowerCase(Locale.ROOT))));
+        MenuButton files = Controls.withId("log-files", Controls.menu(
+                "", () -> Lists.map(logs.choices(), log -> Controls.menuItem(log.title(), () -> logs.follow(log)))));
+        files.textProperty().bind(logs.chosen().map(LogFile::title).orElse("No log"));
+        files.setMinWidth(80);
+        files.setMaxWidth(260);
+        CheckBox staysAtEnd = new CheckBox("Stay at the end");
+        staysAtEnd.setSelected(true);
+        Runnable scrollToEnd = () -> {
+            if (staysAtEnd.isSelected()) {
+                list.scrollTo(Math.max(0, matching.size() - 1));
+            }
+        };
+        matching.addListener((InvalidationListener) changed -> scrollToEnd.run());
+        staysAtEnd.setOnAction(event -> scrollToEnd.run());
+        list.addEventFilter(ScrollEvent.SCROLL, wheel -> staysAtEnd.setSelected(staysAtEnd.isSelected() && wheel.getDeltaY() <= 0));
+        list.setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.C && key.isShortcutDown()) {
+                copy();
+            }
+        });
+        headerControls = Controls.row(filter, Controls.iconButton(Feather.COPY, "Copy the selected lines, or all", this::copy));
+
+        Label state = Controls.withId("log-state", Controls.label("", "muted"));
+        state.textProperty().bind(logs.state());
+        staysAtEnd.setMinWidth(USE_PREF_SIZE);
+        HBox bar = Controls.styled(Controls.row(files, state, Controls.spacer(), staysAtEnd), "timeline-controls");
+        Label placeholder = Controls.wrappingLabel("", "muted");
+        placeholder.textProperty().bind(Bindings.createStringBinding(() -> whyEmpty(logs), logs.state(), logs.chosen(), logs.lines()));
+        list.setPlaceholder(placeholder);
+        bar.visibleProperty().bind(logs.chosen().isNotNull());
+        bar.managedProperty().bind(bar.visibleProperty());
+        setTop(bar);
+        setCenter(list);
+    }
+
+    private static String whyEmpty(LogFollower logs) {
+        if (logs.chosen().get() != null) {
+            return logs.lines().isEmpty() ? "No lines so far." : "No line matches the filter.";
+        }
+        return logs.state().get().isEmpty()
+                ? "Connect to a cluster, then right-click a job, a workload or a node, and choose Logs."
+                : logs.state().get();
+    }
+
+    private void copy() {
+        List<String> selected = list.getSelectionModel().getSelectedItems();
+        Controls.copyToClipboard(String.join("\n", selected.isEmpty() ? list.getItems() : selected));
+    }
+
+    @Override
+    public Node headerControls() {
+        return headerControls;
+    }
+
+    @Override
+    public void requestFocus() {
+        list.requestFocus();
+    }
+}

@@ -1,0 +1,143 @@
+package dev.berth.views.state.connection;
+import dev.berth.service.live.LogFile;
+import javafx.beans.property.SimpleStringProperty;
+import dev.berth.service.live.LogStream;
+import java.util.Deque;
+import dev.berth.service.live.LiveSubject;
+import org.jspecify.annotations.Nullable;
+import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import java.util.Optional;
+import dev.berth.service.failure.FailureMessages;
+import java.util.List;
+import java.util.ArrayDeque;
+import javafx.collections.ObservableList;
+import dev.berth.views.services.ConsoleThreads;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyStringProperty;
+
+/** Follows one log of the connected cluster, and keeps its last lines. */
+public final class LogFollower {
+    public static final int MOST_LINES = 5000;
+
+    private final LiveConnectionState liveConnection;
+    private final ConsoleThreads threads;
+    private final ObservableList<LogFile> choices = FXCollections.observableArrayList();
+    private final ObjectProperty<@Nullable LogFile> chosen = new SimpleObjectProperty<>();
+    private final ObservableList<String> lines = FXCollections.observableArrayList();
+    private final StringProperty state = new SimpleStringProperty("");
+    private @Nullable LogStream stream;
+    private int latestSearch;
+
+    public LogFollower(LiveConnectionState liveConnection, ConsoleThreads threads) {
+        this.liveConnection = liveConnection;
+        this.threads = threads;
+        liveConnection.connection().addListener((property, before, after) -> clear(""));
+    }
+
+    public ObservableList<LogFile> choices() {
+        return choices;
+    }
+
+    public ReadOnlyObjectProperty<@Nullable LogFile> chosen() {
+        return chosen;
+    }
+
+    public ObservableList<String> lines() {
+        return lines;
+    }
+
+    /** Returns what is happening, or why nothing is. Its value is empty before a log is asked for. */
+    public ReadOnlyStringProperty state() {
+        return state;
+    }
+
+    /** Looks up a subject's logs, and follows the first. */
+    public void open(LiveSubject subject) {
+        clear("Looking for logs…");
+        int search = latestSearch;
+        liveConnection.cluster().ifPresent(cluster -> threads.runInBackground(
+                threads.network(),
+                () -> cluster.logsOf(subject),
+                found -> {
+                    if (search == latestSearch) {
+                        choices.setAll(found);
+                        found.stream().findFirst().ifPresentOrElse(this::follow, () -> state.set("Ray keeps no log of this. " + LogFile.WHY_NONE));
+                    }
+                },
+                failed -> {
+                    if (search == latestSearch) {
+                        state.set(FailureMessages.describe(failed));
+                    }
+                }));
+    }
+
+    public void follow(LogFile log) {
+        stop();
+        chosen.set(log);
+        state.set("Following");
+        liveConnection.cluster().ifPresent(cluster -> {
+            LogStream opened = cluster.openLog(log, MOST_LINES, true);
+            stream = opened;
+            threads.runInBackground(
+                    threads.network(),
+                    () -> pump(opened),
+                    ended -> end(opened, "The log has ended"),
+                    failed -> end(opened, FailureMessages.describe(failed)));
+        });
+    }
+
+    /** Hands lines to the FX thread in batches. While that thread is behind, the oldest lines that it has not taken are dropped. */
+    private LogStream pump(LogStream source) {
+        Deque<String> pending = new ArrayDeque<>();
+        for (Optional<String> line = source.nextLine(); line.isPresent(); line = source.nextLine()) {
+            boolean startsBatch;
+            synchronized (pending) {
+                startsBatch = pending.isEmpty();
+                pending.addLast(line.get());
+                if (pending.size() > MOST_LINES) {
+                    pending.removeFirst();
+                }
+            }
+            if (startsBatch) {
+                threads.ui().execute(() -> take(source, pending));
+            }
+        }
+        return source;
+    }
+
+    private void take(LogStream source, Deque<String> pending) {
+        List<String> batch;
+        synchronized (pending) {
+            batch = List.copyOf(pending);
+            pending.clear();
+        }
+        if (source.equals(stream)) {
+            lines.addAll(batch);
+            lines.remove(0, Math.max(0, lines.size() - MOST_LINES));
+        }
+    }
+
+    private void end(LogStream source, String why) {
+        source.close();
+        if (source.equals(stream)) {
+            state.set(why);
+        }
+    }
+
+    private void clear(String newState) {
+        latestSearch++;
+        stop();
+        choices.clear();
+        chosen.set(null);
+        state.set(newState);
+    }
+
+    private void stop() {
+        Optional.ofNullable(stream).ifPresent(LogStream::close);
+        stream = null;
+        lines.clear();
+    }
+}

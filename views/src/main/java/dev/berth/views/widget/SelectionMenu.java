@@ -1,0 +1,41 @@
+package dev.berth.views.widget;
+import javafx.scene.input.ContextMenuEvent;
+import javafx.scene.control.MenuItem;
+import dev.berth.engine.collect.Lists;
+import java.util.List;
+import java.util.ArrayList;
+import javafx.scene.control.SeparatorMenuItem;
+import dev.berth.views.state.selection.Selection;
+import javafx.scene.Node;
+import java.util.function.Supplier;
+import java.util.Optional;
+import javafx.scene.control.ContextMenu;
+
+/** The context menu of whatever is selected, which every view of the plan shares. */
+public final class SelectionMenu {
+    private SelectionMenu() {}
+
+    /** Shows the menu on a right click or the menu key. The view must have selected what was clicked by then. */
+    public static void install(Node view, Selection selection) {
+        install(view, selection, List::of);
+    }
+
+    /** As {@link #install(Node, Selection)}, with the view's own items after the selection's. */
+    public static void install(Node view, Selection selection, Supplier<List<MenuItem>> ownItems) {
+        ContextMenu[] open = {null};
+        view.addEventHandler(ContextMenuEvent.CONTEXT_MENU_REQUESTED, request -> {
+            Optional.ofNullable(open[0]).ifPresent(ContextMenu::hide);
+            List<MenuItem> items = new ArrayList<>(Lists.map(selection.actions(), action -> Controls.menuItem(action.title(), action.run())));
+            List<MenuItem> own = ownItems.get();
+            if (!items.isEmpty() && !own.isEmpty()) {
+                items.add(new SeparatorMenuItem());
+            }
+            items.addAll(own);
+            if (!items.isEmpty()) {
+                open[0] = new ContextMenu(items.toArray(MenuItem[]::new));
+                open[0].show(view.getScene().getWindow(), request.getScreenX(), request.getScreenY());
+            }
+            request.consume();
+        });
+    }
+}
