@@ -1,5 +1,4 @@
 package dev.berth.app;
-import javafx.application.Application;
 
 import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.project.LocalProjectReader;
@@ -21,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.logging.Logger;
+import javafx.application.Application;
 import javafx.application.Platform;
 import javafx.stage.Stage;
 

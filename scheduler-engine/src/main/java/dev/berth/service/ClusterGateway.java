@@ -19,7 +19,7 @@ public interface ClusterGateway {
             List<String> changes,
             String state,
             boolean undoable,
- @Nullable Instant undone) {}
+            @Nullable Instant undone) {}
 
     /** Opens no socket yet. Throws {@link InputException} if the address, token or CA file is malformed. */
     LiveCluster connect(ConnectionSettings connection, @Nullable String token);

@@ -37,7 +37,7 @@ public final class InMemoryConsole implements UserFiles, ConsoleStateStore, File
                     null,
                     new NoProjects(this),
                     this,
-address -> {},
+                    address -> {},
                     new ConsoleThreads(Runnable::run, this::plan, Runnable::run, Runnable::run)),
             this);
     public List<Unsaved> unsaved = List.of();

@@ -1,16 +1,16 @@
 package dev.berth.app.cli;
-import dev.berth.app.cli.cluster.LogsCommand;
-import dev.berth.app.cli.cluster.StopCommand;
-import dev.berth.app.cli.cluster.JobsCommand;
 
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.app.cli.cluster.HistoryCommand;
+import dev.berth.app.cli.cluster.JobsCommand;
+import dev.berth.app.cli.cluster.LogsCommand;
 import dev.berth.app.cli.cluster.ObserveCommand;
 import dev.berth.app.cli.cluster.PushCommand;
 import dev.berth.app.cli.cluster.RecordCommand;
 import dev.berth.app.cli.cluster.SnapshotCommand;
+import dev.berth.app.cli.cluster.StopCommand;
 import dev.berth.app.cli.cluster.UndoCommand;
 import dev.berth.app.cli.dryrun.AutoscaleCommand;
 import dev.berth.app.cli.dryrun.CheckCommand;

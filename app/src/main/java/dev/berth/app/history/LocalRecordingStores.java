@@ -165,7 +165,9 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterGateway.PastP
     private static Stream<ClusterEvent> eventsOf(ClusterGateway.PastPush push) {
         String changes = String.join("; ", push.changes());
         return Stream.concat(
-                Stream.of(new ClusterEvent(push.time(), ClusterEvent.Kind.PUSH, push.id(), changes + " (" + push.state() + ")")),
-                Stream.ofNullable(push.undone()).map(time -> new ClusterEvent(time, ClusterEvent.Kind.UNDO, push.id(), changes)));
+                Stream.of(new ClusterEvent(
+                        push.time(), ClusterEvent.Kind.PUSH, push.id(), changes + " (" + push.state() + ")")),
+                Stream.ofNullable(push.undone())
+                        .map(time -> new ClusterEvent(time, ClusterEvent.Kind.UNDO, push.id(), changes)));
     }
 }

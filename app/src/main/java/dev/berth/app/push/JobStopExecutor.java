@@ -1,32 +1,34 @@
 package dev.berth.app.push;
-import dev.berth.app.push.journal.PushJournal;
-import dev.berth.app.push.change.ChangeTarget;
-import dev.berth.app.push.change.JsonPointerFields;
-import dev.berth.service.live.PushProposal;
-import dev.berth.app.live.ClusterClients;
-import dev.berth.engine.workload.Scenario;
-import java.util.function.Supplier;
-import dev.berth.service.live.ClusterException;
-import java.util.ArrayList;
-import dev.berth.app.live.snapshot.SnapshotReader;
-import dev.berth.app.push.apply.BackoffPoller;
-import dev.berth.app.live.snapshot.WorkloadMetadataReader;
-import dev.berth.app.push.apply.JobApplier;
-import dev.berth.engine.wording.Words;
-import java.util.Locale;
-import dev.berth.app.push.journal.JournaledChangeWriter;
-import dev.berth.app.live.http.Json;
-import java.util.List;
-import dev.berth.app.push.draft.PushProposalBuilder;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.berth.app.push.change.ClusterChange;
-import java.time.Instant;
-import java.time.Duration;
-import dev.berth.service.live.Snapshot;
-import dev.berth.app.push.apply.ChangeApplier;
-import dev.berth.app.push.forecast.JobStopForecast;
-import dev.berth.engine.workload.Workload;
+
 import static dev.berth.engine.wording.Words.code;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.http.Json;
+import dev.berth.app.live.snapshot.SnapshotReader;
+import dev.berth.app.live.snapshot.WorkloadMetadataReader;
+import dev.berth.app.push.apply.BackoffPoller;
+import dev.berth.app.push.apply.ChangeApplier;
+import dev.berth.app.push.apply.JobApplier;
+import dev.berth.app.push.change.ChangeTarget;
+import dev.berth.app.push.change.ClusterChange;
+import dev.berth.app.push.change.JsonPointerFields;
+import dev.berth.app.push.draft.PushProposalBuilder;
+import dev.berth.app.push.forecast.JobStopForecast;
+import dev.berth.app.push.journal.JournaledChangeWriter;
+import dev.berth.app.push.journal.PushJournal;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.PushProposal;
+import dev.berth.service.live.Snapshot;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
 
 /** Proposes and applies the stop of one job. It is journaled as a push is, and cannot be undone. */
 final class JobStopExecutor {
@@ -43,7 +45,9 @@ final class JobStopExecutor {
     PushProposal proposal() {
         List<String> refusals = new ArrayList<>(PushProposalBuilder.readOnlyRefusal(clients.connection()));
         if (WorkloadMetadataReader.isDriverName(job)) {
-            refusals.add(code(job) + " is a driver that was not submitted as a job, and Ray stops only those that were. End its process.");
+            refusals.add(
+                    code(job)
+                            + " is a driver that was not submitted as a job, and Ray stops only those that were. End its process.");
             return withoutSteps(List.of(), refusals);
         }
         JsonNode listed = JobApplier.findJob(clients.dashboard(), job).orElse(null);
@@ -63,10 +67,15 @@ final class JobStopExecutor {
                 Json.object().put("status", state),
                 Json.object().put("status", "stopped"));
         List<String> notes = state.equals("pending")
-                ? List.of("The job has not started. Ray takes the request, and stops the job only once its entrypoint has a node.")
+                ? List.of(
+                        "The job has not started. Ray takes the request, and stops the job only once its entrypoint has a node.")
                 : List.of();
         return new PushProposal(
-                List.of(new PushProposal.Step(stop.title(), JsonPointerFields.diff(stop.before(), stop.after()), forecast.consequences(), forecast.predicted())),
+                List.of(new PushProposal.Step(
+                        stop.title(),
+                        JsonPointerFields.diff(stop.before(), stop.after()),
+                        forecast.consequences(),
+                        forecast.predicted())),
                 notes,
                 List.of(),
                 refusals,
@@ -75,26 +84,55 @@ final class JobStopExecutor {
     }
 
     private static PushProposal withoutSteps(List<String> notes, List<String> refusals) {
-        return new PushProposal(List.of(), notes, List.of(), refusals, false, (wait, progress) -> new PushProposal.Result("", List.of(), null));
+        return new PushProposal(
+                List.of(),
+                notes,
+                List.of(),
+                refusals,
+                false,
+                (wait, progress) -> new PushProposal.Result("", List.of(), null));
     }
 
-    private PushProposal.Result apply(ClusterChange stop, Snapshot shown, JobStopForecast forecast, Duration wait, PushProposal.Progress progress) {
+    private PushProposal.Result apply(
+            ClusterChange stop,
+            Snapshot shown,
+            JobStopForecast forecast,
+            Duration wait,
+            PushProposal.Progress progress) {
         progress.step("Reading the cluster again");
         ChangeApplier applier = ChangeApplier.of(stop, clients, wait);
-        boolean isSameRun = shown.session().equals(clients.dashboard().version().path("session_name").asText());
+        boolean isSameRun = shown.session()
+                .equals(clients.dashboard().version().path("session_name").asText());
         if (!isSameRun || applier.readCurrent(stop).isEmpty()) {
-            throw new ClusterException("The job that was shown no longer runs here: it has ended, or the cluster has restarted. Nothing was stopped.");
+            throw new ClusterException(
+                    "The job that was shown no longer runs here: it has ended, or the cluster has restarted. Nothing was stopped.");
         }
         Instant time = Instant.now();
-        JournaledChangeWriter writer = new JournaledChangeWriter(journal, journal.write(new PushJournal.Entry(
-                PushJournal.newId(time), time.toString(), clients.connection(), shown.session(), shown.uid(), List.of(stop), null)));
+        JournaledChangeWriter writer = new JournaledChangeWriter(
+                journal,
+                journal.write(new PushJournal.Entry(
+                        PushJournal.newId(time),
+                        time.toString(),
+                        clients.connection(),
+                        shown.session(),
+                        shown.uid(),
+                        List.of(stop),
+                        null)));
         progress.step(stop.title());
-        writer.send(0, () -> applier.write(stop, stop.before(), Json.object()), ClusterChange.State.APPLIED, ClusterChange.State.REFUSED);
-        ChangeApplier.ObservedEffect effect = writer.attempt(() -> new BackoffPoller.Deadline(wait, progress).await(
-                        stop, () -> observe(applier, stop, forecast), ChangeApplier.ObservedEffect::settled))
+        writer.send(
+                0,
+                () -> applier.write(stop, stop.before(), Json.object()),
+                ClusterChange.State.APPLIED,
+                ClusterChange.State.REFUSED);
+        ChangeApplier.ObservedEffect effect = writer.attempt(() -> new BackoffPoller.Deadline(wait, progress)
+                        .await(stop, () -> observe(applier, stop, forecast), ChangeApplier.ObservedEffect::settled))
                 .orElse(ChangeApplier.ObservedEffect.failed("not checked"));
         return writer.result(List.of(new PushProposal.Line(
-                stop.title(), writer.change(0).state().phrase, forecast.predicted(), effect.description(), effect.succeeded())));
+                stop.title(),
+                writer.change(0).state().phrase,
+                forecast.predicted(),
+                effect.description(),
+                effect.succeeded())));
     }
 
     /** The job's work ends a moment after the job does. */
@@ -111,6 +149,7 @@ final class JobStopExecutor {
                 .toList();
         return left.isEmpty()
                 ? ChangeApplier.ObservedEffect.done(ofJob.description() + ", and its work has ended")
-                : ChangeApplier.ObservedEffect.pending(ofJob.description() + ", but " + Words.list(left, 4) + " is still there");
+                : ChangeApplier.ObservedEffect.pending(
+                        ofJob.description() + ", but " + Words.list(left, 4) + " is still there");
     }
 }

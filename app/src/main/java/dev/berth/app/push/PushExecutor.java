@@ -93,7 +93,8 @@ final class PushExecutor {
                 clients.connection(),
                 session,
                 shownPush.snapshot().uid(),
- changes, null);
+                changes,
+                null);
         JournaledChangeWriter writer = new JournaledChangeWriter(journal, journal.write(entry));
         for (int index = 0; index < changes.size(); index++) {
             ClusterChange change = changes.get(index);

@@ -1,5 +1,4 @@
 package dev.berth.app.push;
-import dev.berth.app.push.change.ChangeTarget;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import dev.berth.app.live.http.Json;
 import dev.berth.app.live.snapshot.SnapshotReader;
 import dev.berth.app.push.apply.BackoffPoller;
 import dev.berth.app.push.apply.ChangeApplier;
+import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.PodsDeletedByChange;
@@ -61,8 +61,10 @@ final class UndoExecutor {
         List<String> notes = new ArrayList<>();
         List<String> refusals = new ArrayList<>(PushProposalBuilder.readOnlyRefusal(clients.connection()));
         if (indicesInEffect().isEmpty()) {
-            notes.add(entry.changes().stream().anyMatch(change -> change.target() instanceof ChangeTarget.JobStop)
- ? "A stop cannot be undone. Submit the job again." : "Nothing of the push " + entry.id() + " is in effect.");
+            notes.add(
+                    entry.changes().stream().anyMatch(change -> change.target() instanceof ChangeTarget.JobStop)
+                            ? "A stop cannot be undone. Submit the job again."
+                            : "Nothing of the push " + entry.id() + " is in effect.");
             return new PushProposal(
                     steps,
                     notes,

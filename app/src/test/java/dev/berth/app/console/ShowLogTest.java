@@ -24,7 +24,8 @@ class ShowLogTest extends ConsoleRobot {
                     }
                     return method.invoke(real.projects(), arguments);
                 });
-        return new ConsoleServices(real.disk(), real.store(), real.clusters(), failing, real.picker(), real.browser(), real.threads());
+        return new ConsoleServices(
+                real.disk(), real.store(), real.clusters(), failing, real.picker(), real.browser(), real.threads());
     }
 
     @Test

@@ -234,8 +234,10 @@ class HistoryTest {
     @CsvSource({"made-head-x7k2p, -60, first", "other-head-x7k2p, 2, first", "made-head-x7k2p, 2, second"})
     void anotherClusterBehindTheAddressGetsAStoreOfItsOwn(String host, int started, String uid) {
         List<ClusterGateway.PastPush> pushes = List.of(
-                new ClusterGateway.PastPush("ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true, null),
-                new ClusterGateway.PastPush("theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true, null));
+                new ClusterGateway.PastPush(
+                        "ours", minute(1), CONNECTION, cluster.session, List.of(), "applied", true, null),
+                new ClusterGateway.PastPush(
+                        "theirs", minute(2), CONNECTION, "session-b", List.of(), "applied", true, null));
         histories = new LocalRecordingStores(cli.folder, () -> pushes);
         reopen(RetentionLimits.DEFAULT);
         cluster.uid = "first";

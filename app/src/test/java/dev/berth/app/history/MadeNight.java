@@ -144,7 +144,9 @@ public final class MadeNight {
                             CONNECTION,
                             cluster.session,
                             List.of("Worker group l4: maxReplicas 8 → 10"),
-                            "applied", true, null));
+                            "applied",
+                            true,
+                            null));
                 }
                 step(minute, time);
                 if (minute >= 480 && minute < 500) {

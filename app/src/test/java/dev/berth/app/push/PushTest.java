@@ -224,7 +224,8 @@ class PushTest {
                                 null,
                                 null)),
                         "",
-                        Map.of(), ConsoleSettings.Habits.DEFAULT));
+                        Map.of(),
+                        ConsoleSettings.Habits.DEFAULT));
         assertThat(push(SERVE, "--yes", "--force").all()).contains("`prod` is read-only");
         assertThat(undo().all()).contains("`prod` is read-only");
         assertThat(ray.writes()).hasSize(1);

@@ -3,8 +3,10 @@ package dev.berth.app.push;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.app.live.http.Json;
 import dev.berth.app.live.snapshot.SnapshotReader;
 import dev.berth.app.push.apply.BackoffPoller;
+import dev.berth.app.push.apply.JobApplier;
 import dev.berth.app.push.forecast.StaleUsageCheck;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Resources;
@@ -26,6 +28,20 @@ public final class RealRay {
 
     Scenario snapshot() {
         return SnapshotReader.readRunningScenario(dashboard);
+    }
+
+    public void submit(String id, String entrypoint) {
+        JobApplier.submit(dashboard, Json.object().put("submission_id", id).put("entrypoint", entrypoint));
+    }
+
+    /** Waits until a workload of this name runs. */
+    public void awaitWork(String name) {
+        assertThat(BackoffPoller.<Boolean>until(
+                        PATIENCE,
+                        () -> snapshot().workloads().stream()
+                                .anyMatch(work -> work.name().equals(name) && !work.isPending()),
+                        runs -> runs))
+                .isTrue();
     }
 
     /** Waits until the cluster is as it started. Where usage lags, an idle report may predate the last work, so it must last. */

@@ -42,7 +42,8 @@ class FileConsoleStateStoreTest {
                         List.of(new ConnectionSettings(
                                 "prod", "https://ray.example/x", "red", true, false, null, "demo", "ml", null)),
                         "",
-                        Map.of(), ConsoleSettings.Habits.DEFAULT));
+                        Map.of(),
+                        ConsoleSettings.Habits.DEFAULT));
         new FileConsoleStateStore(home).save(settings);
         assertThat(Json.parse(Files.readString(home.resolve("settings.json")))
                         .orElseThrow()
@@ -95,6 +96,7 @@ class FileConsoleStateStoreTest {
                         List.of(new ConnectionSettings(
                                 "prod", "https://ray.example/x", "red", true, false, "/ca.pem", "demo", "ml", "gke")),
                         "",
-                        Map.of(), ConsoleSettings.Habits.DEFAULT));
+                        Map.of(),
+                        ConsoleSettings.Habits.DEFAULT));
     }
 }

@@ -1,8 +1,8 @@
 package dev.berth.engine.dryrun;
-import dev.berth.engine.explain.room.WaitingWork;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.room.WaitingWork;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.plan.WhatIf;
@@ -28,7 +28,8 @@ import java.util.stream.Collectors;
  * @param errors the error findings of the cluster as it is now
  * @param waiting the live work that is pending
  */
-public record LiveClusterStatus(Map<String, WorkloadOutcome> outcomes, List<Finding> errors, List<WaitingWork> waiting) {
+public record LiveClusterStatus(
+        Map<String, WorkloadOutcome> outcomes, List<Finding> errors, List<WaitingWork> waiting) {
 
     /**
      * Returns the live state that a dry run's drafts are laid over, or empty if there is no live cluster or no draft.
@@ -57,7 +58,8 @@ public record LiveClusterStatus(Map<String, WorkloadOutcome> outcomes, List<Find
             boolean downThoughItFits = outcome.status().runs() && isDown(outcome.workload());
             outcomes.put(outcome.name(), downThoughItFits ? outcome.withStatus(WorkloadStatus.WAITING) : outcome);
         }
-        return new LiveClusterStatus(outcomes, Lists.filter(analysis.findings(), Finding::isError), WaitingWork.of(analysis));
+        return new LiveClusterStatus(
+                outcomes, Lists.filter(analysis.findings(), Finding::isError), WaitingWork.of(analysis));
     }
 
     /** Returns whether the workload is a Serve deployment that wants replicas and has none running. */

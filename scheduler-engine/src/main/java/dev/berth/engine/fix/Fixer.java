@@ -135,7 +135,7 @@ public final class Fixer {
                         ? null
                         : proofs(finding).findFirst().orElse(null);
                 if (proof != null) {
-                    adopt(List.of(new Applied(finding, proof.fix)), proof.edit.after(), proof.analysis);
+                    adopt(List.of(new Applied(finding, proof.fix)), proof.edited, proof.analysis);
                     applyInBatches(finding.rule(), proof.remedy.title());
                     index = -1;
                 }
@@ -243,7 +243,7 @@ public final class Fixer {
         }
     }
 
-    private record Proof(Remedy remedy, Fix fix, GuardedEdit edit, PlanAnalysis analysis) {}
+    private record Proof(Remedy remedy, Fix fix, DryRun edited, PlanAnalysis analysis) {}
 
     private Stream<Proof> proofs(Finding finding) {
         refusals.remove(finding.identity());
@@ -284,21 +284,34 @@ public final class Fixer {
                 EditVerificationResult.begin(before, edit.after(), Set.of(finding.identity()));
         return () -> {
             EditVerificationResult trial = rest.get();
+            Optional<CombinedFix> combined = CombinedFix.after(edit, before, finding, trial);
+            if (combined.isPresent()) {
+                return proof(
+                        remedy,
+                        combined.get().fix(),
+                        from,
+                        before,
+                        combined.get().edited(),
+                        combined.get().analysis());
+            }
             PlanAnalysis after = trial.after();
             if (after == null) {
                 throw GuardedEdit.refusal("With it, " + trial.reason() + ".");
             }
             String title =
                     OtherEnvironmentsCheck.titleNamingEnvironments(remedy.title(), OtherEnvironmentsCheck.of(edit));
-            return new Proof(
-                    remedy,
-                    new Fix(title, edit.edits())
-                            .withCostInTitle(before.plan(), after.plan())
-                            .withUpgradeInTitle(
-                                    from, edit.after(), before.plan().whatIf()),
-                    edit,
-                    after);
+            return proof(remedy, new Fix(title, edit.edits()), from, before, edit.after(), after);
         };
+    }
+
+    private static Proof proof(
+            Remedy remedy, Fix fix, DryRun from, PlanAnalysis before, DryRun edited, PlanAnalysis after) {
+        return new Proof(
+                remedy,
+                fix.withCostInTitle(before.plan(), after.plan())
+                        .withUpgradeInTitle(from, edited, before.plan().whatIf()),
+                edited,
+                after);
     }
 
     private Optional<Proof> finish(Finding finding, Remedy remedy, SpeculativeTask<Supplier<Proof>> begun) {

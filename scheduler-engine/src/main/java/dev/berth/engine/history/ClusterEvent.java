@@ -20,7 +20,7 @@ public record ClusterEvent(Instant time, Kind kind, String subject, String detai
         NODE_WENT,
         RESTART,
         PUSH,
- UNDO;
+        UNDO;
 
         /** Returns whether Berth itself made the change. */
         public boolean isJournaled() {

@@ -38,6 +38,12 @@ public sealed interface SourceChange {
     /** Adds items to a list field of the object at {@code at} and of no other, such as tolerations to one pod. */
     record Append(Origin at, Field field, List<?> items) implements SourceChange {}
 
+    /**
+     * Sets entries of the mapping at {@code at}, and keeps its others. In a program, a nested mapping is merged in the same
+     * way, and so is each item of a list that keeps its length.
+     */
+    record Merge(Origin at, Map<String, Object> entries) implements SourceChange {}
+
     /** Reorders the bundles of a placement group, moving each bundle's selector with it. */
     record Reorder(Origin at, List<Integer> order) implements SourceChange {}
 

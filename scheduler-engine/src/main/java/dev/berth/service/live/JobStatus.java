@@ -1,10 +1,12 @@
 package dev.berth.service.live;
-import java.util.Set;
-import java.util.Optional;
-import java.time.Instant;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as Ray lists it, running or finished.

@@ -1,7 +1,8 @@
 package dev.berth.service.live;
-import java.util.Optional;
+
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.workload.Workload;
+import java.util.Optional;
 
 /** A part of a live cluster that an operator can act on. */
 public sealed interface LiveSubject {

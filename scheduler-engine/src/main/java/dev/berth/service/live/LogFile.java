@@ -1,4 +1,5 @@
 package dev.berth.service.live;
+
 import java.util.Map;
 
 /**
@@ -7,5 +8,6 @@ import java.util.Map;
  * @param query the parameters by which Ray's log API finds it
  */
 public record LogFile(String title, Map<String, String> query) {
-    public static final String WHY_NONE = "Work that has not started has none, and a driver that was not submitted as a job prints to its own terminal.";
+    public static final String WHY_NONE =
+            "Work that has not started has none, and a driver that was not submitted as a job prints to its own terminal.";
 }

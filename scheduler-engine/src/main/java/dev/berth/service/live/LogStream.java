@@ -1,4 +1,5 @@
 package dev.berth.service.live;
+
 import java.util.Optional;
 
 /** The lines of one log, read as they are asked for. Logs may hold secrets, so they are shown and never stored. */

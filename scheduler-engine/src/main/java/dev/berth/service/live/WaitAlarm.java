@@ -1,25 +1,27 @@
 package dev.berth.service.live;
-import java.util.HashMap;
-import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.room.WaitingWork;
-import dev.berth.engine.explain.PlanAnalysis;
-import java.util.ArrayList;
-import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.wording.Words;
+
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.room.WaitingWork;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadStatus;
-import java.util.Set;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.List;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Workload;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Collections;
-import dev.berth.engine.format.document.FileResolver;
-import dev.berth.engine.workload.Workload;
-import static java.util.Objects.requireNonNullElse;
+import java.util.Set;
 
 /** Watches one cluster's readings for work that can never run or has waited too long, and reports each such wait once. */
 public final class WaitAlarm {
@@ -35,7 +37,8 @@ public final class WaitAlarm {
         public String headline() {
             Workload workload = work.workload();
             String owner = workload.liveMetadata().owner();
-            return workload.nameInJob() + (owner.isEmpty() ? "" : " of " + owner)
+            return workload.nameInJob()
+                    + (owner.isEmpty() ? "" : " of " + owner)
                     + (isHopeless() ? " can never run" : " has waited " + Words.duration(waited));
         }
     }
@@ -45,19 +48,23 @@ public final class WaitAlarm {
 
     /** Plans a reading as it is, and returns the waits that are newly worth reporting, the gravest first. */
     public synchronized List<Alert> check(Snapshot reading, Duration patience) {
-        PlanAnalysis analysis = DryRun.read(reading.with(List.of(), FileResolver.NONE)).analyse(WhatIf.NONE);
+        PlanAnalysis analysis =
+                DryRun.read(reading.with(List.of(), FileResolver.NONE)).analyse(WhatIf.NONE);
         List<WaitingWork> waiting = Lists.filter(WaitingWork.of(analysis), WaitAlarm::isStalled);
         // A reading that lacks some work does not show that its wait has ended.
         if (!analysis.scenario().cluster().unknown().has(UnknownFields.WORKLOADS)) {
-            Set<String> identities = Set.copyOf(Lists.map(waiting, work -> work.workload().identity()));
+            Set<String> identities =
+                    Set.copyOf(Lists.map(waiting, work -> work.workload().identity()));
             firstSeen.keySet().retainAll(identities);
             reported.retainAll(identities);
         }
         List<Alert> alerts = new ArrayList<>();
         for (WaitingWork work : waiting) {
             String identity = work.workload().identity();
-            Duration watched = Duration.between(firstSeen.computeIfAbsent(identity, first -> reading.taken()), reading.taken());
-            Alert alert = new Alert(work, Collections.max(List.of(watched, requireNonNullElse(work.waited(), Duration.ZERO))));
+            Duration watched =
+                    Duration.between(firstSeen.computeIfAbsent(identity, first -> reading.taken()), reading.taken());
+            Alert alert = new Alert(
+                    work, Collections.max(List.of(watched, requireNonNullElse(work.waited(), Duration.ZERO))));
             if ((alert.isHopeless() || alert.waited.compareTo(patience) >= 0) && reported.add(identity)) {
                 alerts.add(alert);
             }
@@ -68,7 +75,8 @@ public final class WaitAlarm {
     /** Tasks that queue behind others of their kind are making progress. */
     private static boolean isStalled(WaitingWork work) {
         Workload workload = work.workload();
-        boolean takesTurns = workload.demand().queue() && workload.runningOn().stream().anyMatch(Objects::nonNull);
+        boolean takesTurns =
+                workload.demand().queue() && workload.runningOn().stream().anyMatch(Objects::nonNull);
         return workload.isPending() && !takesTurns;
     }
 }

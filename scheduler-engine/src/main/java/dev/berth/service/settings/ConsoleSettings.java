@@ -1,9 +1,9 @@
 package dev.berth.service.settings;
-import dev.berth.service.live.WaitAlarm;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.service.live.ConnectionSettings;
+import dev.berth.service.live.WaitAlarm;
 import java.util.List;
 import java.util.Map;
 
@@ -37,7 +37,7 @@ public record ConsoleSettings(
 
         public Habits {
             environment = requireNonNullElse(environment, "");
- currency = requireNonNullElse(currency, "");
+            currency = requireNonNullElse(currency, "");
             detached = List.copyOf(requireNonNullElse(detached, List.of()));
         }
     }
@@ -60,8 +60,8 @@ public record ConsoleSettings(
         }
     }
 
-    public static final ConsoleSettings DEFAULT =
-            new ConsoleSettings(true, Map.of(), List.of(), List.of(), List.of(), List.of(), "", Map.of(), Habits.DEFAULT);
+    public static final ConsoleSettings DEFAULT = new ConsoleSettings(
+            true, Map.of(), List.of(), List.of(), List.of(), List.of(), "", Map.of(), Habits.DEFAULT);
 
     public ConsoleSettings {
         layout = Map.copyOf(requireNonNullElse(layout, Map.of()));

@@ -2,9 +2,11 @@ package dev.berth.views.builder;
 
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.kind.SnippetFormat;
+import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
@@ -18,10 +20,11 @@ import javafx.scene.control.MenuButton;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The Builder tool window: a form for the selected workload. Every change is written into its YAML at once. */
+/** The Builder tool window: a form for the selected workload. A change is written into YAML at once, and into a program once it is applied. */
 public final class BuilderView extends BorderPane {
 
     private final PlanViewDependencies context;
@@ -29,7 +32,7 @@ public final class BuilderView extends BorderPane {
     private final ScrollPane scroll = Controls.scrolling(new Region());
     private final Button add;
     private final Node empty = Controls.emptyState(
-            Feather.SLIDERS, "Add a workload, or pick one from an open file, to edit it as a form.");
+            Feather.SLIDERS, "Add a workload, or pick one from a file or a program, to edit it as a form.");
     private final Label verdict = Controls.withId("builder-verdict", Controls.wrappingLabel(""));
     private @Nullable WorkloadFormPane page;
 
@@ -38,6 +41,7 @@ public final class BuilderView extends BorderPane {
             OpenDocuments documents,
             OpenProject openProject,
             Dialogs dialogs,
+            FixApplier fixes,
             Consumer<String> notice) {
         this.context = context;
         model = new BuilderViewModel(context, documents, openProject, dialogs, notice);
@@ -52,7 +56,9 @@ public final class BuilderView extends BorderPane {
                         .toList());
         copyMenu.setAccessibleText("Copy the workload as");
         setTop(Controls.styled(Controls.row(add, Controls.spacer(), Controls.withId("copy-as", copyMenu)), "bar"));
-        setBottom(Controls.styled(verdict, "verdict"));
+        setBottom(new VBox(
+                Controls.styled(verdict, "verdict"),
+                new CallEditPreview(context.planner(), fixes, model.wantedCall())));
         verdict.setMaxWidth(Double.MAX_VALUE);
         model.form().addListener((property, before, after) -> draw());
         model.problem().addListener((property, before, after) -> showVerdict());
@@ -77,7 +83,9 @@ public final class BuilderView extends BorderPane {
                 context.selectedOutcome().filter(found -> model.form().get() != null);
         String problem = model.problem().get();
         if (problem.isEmpty()) {
-            verdict.setText(outcome.map(this::describe).orElse(""));
+            verdict.setText(outcome.map(found ->
+                            describe(context.planner().current().orElseThrow().plan(), found))
+                    .orElse(""));
             verdict.setGraphic(
                     outcome.map(found -> Controls.icon(found.status())).orElse(null));
         } else {
@@ -103,11 +111,11 @@ public final class BuilderView extends BorderPane {
         add.requestFocus();
     }
 
-    private String describe(WorkloadOutcome outcome) {
+    static String describe(Plan plan, WorkloadOutcome outcome) {
         String status = outcome.status().phrase() + " " + outcome.tally();
         if (outcome.units().placed() == 0) {
             return status;
         }
-        return status + ": " + context.planner().current().orElseThrow().plan().where(outcome);
+        return status + ": " + plan.where(outcome);
     }
 }

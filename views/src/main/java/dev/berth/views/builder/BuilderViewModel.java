@@ -2,6 +2,7 @@ package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.edit.TextEdit;
+import dev.berth.engine.fix.CallEdit;
 import dev.berth.engine.format.document.DocumentEdits;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentRewriter;
@@ -49,6 +50,9 @@ final class BuilderViewModel {
      */
     private record TextPosition(Document document, int offset, FormEditedYamlMapping typed, String text, String name) {}
 
+    /** The arguments that the form gives a workload's call in a program. */
+    record WantedCall(String workload, Map<String, Object> arguments) {}
+
     private final PlanViewDependencies context;
     private final OpenDocuments documents;
     private final OpenProject openProject;
@@ -57,6 +61,11 @@ final class BuilderViewModel {
     private final ObjectProperty<@Nullable WorkloadForm> form = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
     private @Nullable TextPosition position;
+    private final ObjectProperty<@Nullable WantedCall> wantedCall = new SimpleObjectProperty<>();
+
+    /** The workload whose call the form shows; null unless it is one in a program. */
+    private @Nullable String calledWorkload;
+
     private boolean writing;
 
     BuilderViewModel(
@@ -72,9 +81,14 @@ final class BuilderViewModel {
         this.notice = notice;
     }
 
-    /** Returns the form. Its value is null unless the selected workload is written in an open, editable file. */
+    /** Returns the form. Its value is null unless the selected workload is written in an open, editable file, or started by a call in a program. */
     ReadOnlyObjectProperty<@Nullable WorkloadForm> form() {
         return form;
+    }
+
+    /** Returns what the form would change in a program. Its value is null while that is nothing. */
+    ReadOnlyObjectProperty<@Nullable WantedCall> wantedCall() {
+        return wantedCall;
     }
 
     /** Returns why the form's current values were not written into the text. Its value is empty if they were. */
@@ -101,10 +115,23 @@ final class BuilderViewModel {
         }
         position = null;
         problem.set("");
-        form.set(context.selectedOutcome()
-                .map(WorkloadOutcome::workload)
-                .flatMap(this::load)
-                .orElse(null));
+        Optional<Workload> selected = context.selectedOutcome().map(WorkloadOutcome::workload);
+        Optional<WorkloadForm> ofCall = selected.flatMap(this::loadCall);
+        calledWorkload = ofCall.isPresent() ? selected.orElseThrow().name() : null;
+        boolean keepsForm = ofCall.isPresent() && ofCall.get().equals(form.get());
+        form.set(ofCall.or(() -> selected.flatMap(this::load)).orElse(null));
+        if (!keepsForm) {
+            wantedCall.set(null);
+        }
+    }
+
+    private Optional<WorkloadForm> loadCall(Workload workload) {
+        return CallEdit.argumentsOf(workload).map(arguments -> {
+            WorkloadForm shown = form.get();
+            return shown != null && workload.name().equals(calledWorkload) && shown.isInSyncWith(arguments)
+                    ? shown
+                    : WorkloadForm.ofCall(WorkloadKinds.named(workload.spec().kind()), arguments);
+        });
     }
 
     private Optional<WorkloadForm> load(Workload workload) {
@@ -138,9 +165,13 @@ final class BuilderViewModel {
                         new WorkloadForm(WorkloadKinds.named(workload.spec().kind()), typed)));
     }
 
-    /** Writes the form into the text, if Ray would accept it. */
+    /** Writes the form into the text, if Ray would accept it. An edit of a program is only proposed, since it is checked first. */
     void commit() {
         WorkloadForm current = form.get();
+        if (current != null && calledWorkload != null) {
+            proposeCallEdit(current, calledWorkload);
+            return;
+        }
         TextPosition textPosition = position;
         if (writing
                 || current == null
@@ -178,6 +209,17 @@ final class BuilderViewModel {
             problem.set(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
         } finally {
             writing = false;
+        }
+    }
+
+    private void proposeCallEdit(WorkloadForm current, String workload) {
+        try {
+            Map<String, Object> wanted = current.workload();
+            problem.set("");
+            wantedCall.set(current.isInSyncWith(wanted) ? null : new WantedCall(workload, wanted));
+        } catch (InputException refused) {
+            wantedCall.set(null);
+            problem.set(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
         }
     }
 

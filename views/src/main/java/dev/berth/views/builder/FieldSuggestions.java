@@ -102,7 +102,7 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
         if (!had) {
             newValues.add(value);
         }
-        return new Suggestion((had ? "✓ " : "") + value + note, String.join(separator, newValues));
+        return new Suggestion((had ? "✓ " : "") + value + note, String.join(separator, newValues), value);
     }
 
     List<Suggestion> resources() {

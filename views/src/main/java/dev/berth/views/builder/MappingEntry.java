@@ -92,6 +92,8 @@ final class MappingEntry extends FormEntry {
                 || !entry.key.title().isEmpty()
                 || field == Field.RESOURCES
                 || field == Field.LABEL_SELECTOR
+                || field == Field.FALLBACK_STRATEGY
+                || field == Field.TOPOLOGY
                 || entry.key.name().equals("bundles");
     }
 

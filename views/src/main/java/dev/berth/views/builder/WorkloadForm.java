@@ -2,6 +2,7 @@ package dev.berth.views.builder;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.fix.CallEdit;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKindCodec;
@@ -24,21 +25,38 @@ final class WorkloadForm {
      */
     final boolean inScenario;
 
+    /** True for the arguments of a call in a program. */
+    final boolean inProgram;
+
     private Map<String, Object> written;
 
     WorkloadForm(WorkloadKindCodec<?> kind, Map<String, Object> workload) {
-        this.kind = kind;
-        inScenario = workload.containsKey("kind");
-        written = workload;
-        root = read(kind, workload, inScenario);
+        this(kind, workload, false);
     }
 
-    private static MappingEntry read(WorkloadKindCodec<?> kind, Map<String, Object> workload, boolean inScenario) {
-        List<SchemaKey> keys = Lists.filter(
-                kind.keys(),
-                key -> inScenario
-                        ? !key.name().equals("kind")
-                        : WorkloadKinds.SERVE.configKeys().contains(key.name()));
+    private WorkloadForm(WorkloadKindCodec<?> kind, Map<String, Object> workload, boolean inProgram) {
+        this.kind = kind;
+        this.inProgram = inProgram;
+        inScenario = workload.containsKey("kind");
+        written = workload;
+        root = read(kind, workload);
+    }
+
+    static WorkloadForm ofCall(WorkloadKindCodec<?> kind, Map<String, Object> arguments) {
+        return new WorkloadForm(kind, arguments, true);
+    }
+
+    private boolean hasField(String key) {
+        if (inProgram) {
+            return CallEdit.ARGUMENTS.contains(key);
+        }
+        return inScenario
+                ? !key.equals("kind")
+                : WorkloadKinds.SERVE.configKeys().contains(key);
+    }
+
+    private MappingEntry read(WorkloadKindCodec<?> kind, Map<String, Object> workload) {
+        List<SchemaKey> keys = Lists.filter(kind.keys(), key -> hasField(key.name()));
         return new MappingEntry(kind.key(), keys, workload, kind.equals(WorkloadKinds.SERVE));
     }
 
@@ -101,7 +119,7 @@ final class WorkloadForm {
                 .forEach(key -> start.put(key.name(), written.get(key.name())));
         kind = next;
         written = start.map();
-        root = read(next, written, true);
+        root = read(next, written);
         boolean fresh = first(NameValueEntry.class, pairs -> pairs.resources && !pairs.rows.isEmpty())
                 .isEmpty();
         first(BundleListEntry.class, bundles -> bundles.bundleSets.isEmpty()).ifPresent(BundleListEntry::add);

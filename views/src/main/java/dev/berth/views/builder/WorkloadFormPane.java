@@ -93,10 +93,10 @@ final class WorkloadFormPane extends VBox {
         if (form.inScenario) {
             getChildren().add(registerFocusTarget(form, field("Kind", "kind", kinds())));
         }
-        getChildren()
-                .addAll(
-                        section(form.root, new ControlPath("builder", "")),
-                        Controls.button("Remove this workload", Feather.TRASH_2, model::remove, "quiet"));
+        getChildren().add(section(form.root, new ControlPath("builder", "")));
+        if (!form.inProgram) {
+            getChildren().add(Controls.button("Remove this workload", Feather.TRASH_2, model::remove, "quiet"));
+        }
     }
 
     /**

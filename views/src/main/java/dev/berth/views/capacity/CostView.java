@@ -1,8 +1,4 @@
 package dev.berth.views.capacity;
-import java.util.Locale;
-import javafx.scene.control.TextField;
-import java.util.Set;
-import javafx.beans.property.StringProperty;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,12 +18,16 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import javafx.beans.property.StringProperty;
 import javafx.geometry.HPos;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Background;
 import javafx.scene.layout.ColumnConstraints;
@@ -52,13 +52,18 @@ public final class CostView extends AdaptiveSplitPane {
     private final GridPane chart = Controls.withId("cost-chart", new GridPane(10, 4));
     private final FlowPane legend = new FlowPane(12, 4);
     private final PlanSearchButton search;
- private final SizingOptionsPane options;
- private final StringProperty currency;
- private final HBox currencyRow;
+    private final SizingOptionsPane options;
+    private final StringProperty currency;
+    private final HBox currencyRow;
 
-    public CostView(PlanViewDependencies context, FixApplier fixes, OpenProject openProject, StringProperty currency, ConsoleThreads threads) {
+    public CostView(
+            PlanViewDependencies context,
+            FixApplier fixes,
+            OpenProject openProject,
+            StringProperty currency,
+            ConsoleThreads threads) {
         this.context = context;
- this.currency = currency;
+        this.currency = currency;
         this.fixes = fixes;
         this.openProject = openProject;
         search = new PlanSearchButton(
@@ -67,7 +72,8 @@ public final class CostView extends AdaptiveSplitPane {
                 Controls.withId(
                         "size", Controls.button("Find cheaper limits", Feather.TRENDING_DOWN, this::findCheaperLimits)),
                 saving.getChildren()::clear);
-        options = new SizingOptionsPane(() -> context.planner().current().map(shown -> shown.catalog().keys()).orElse(Set.of()));
+        options = new SizingOptionsPane(() ->
+                context.planner().current().map(shown -> shown.catalog().keys()).orElse(Set.of()));
         TextField sign = Controls.withId("currency", new TextField());
         sign.setPromptText("$, €, CHF");
         sign.setPrefColumnCount(6);
@@ -105,13 +111,17 @@ public final class CostView extends AdaptiveSplitPane {
                         .cost
                         .<List<Node>>map(cost -> List.of(
                                 Controls.wrappingLabel(
-                                        withCurrency(cost.phrase()) + (cost.now() == cost.perHour() ? "" : " after this plan"),
+                                        withCurrency(cost.phrase())
+                                                + (cost.now() == cost.perHour() ? "" : " after this plan"),
                                         "strong"),
                                 Controls.wrappingLabel(
-                                        amount(cost.now()) + " now · " + amount(cost.atLimits())
-                                                + " at the limits",
+                                        amount(cost.now()) + " now · " + amount(cost.atLimits()) + " at the limits",
                                         "muted"),
- Controls.wrappingLabel(withCurrency(String.format(Locale.ROOT, "%,.0f", cost.perHour() * PlanCost.HOURS_A_MONTH)) + " a month, if it ran so throughout", "muted")))
+                                Controls.wrappingLabel(
+                                        withCurrency(String.format(
+                                                        Locale.ROOT, "%,.0f", cost.perHour() * PlanCost.HOURS_A_MONTH))
+                                                + " a month, if it ran so throughout",
+                                        "muted")))
                         .orElse(List.of(CodeStyledText.of(
                                 "No prices yet. They go in a CSV with the headings `node_type,per_hour`, or under `prices` in a YAML file. "
                                         + (openProject.folder().get() == null
@@ -138,8 +148,7 @@ public final class CostView extends AdaptiveSplitPane {
                                         .multiply(
                                                 share.getValue() / types.get(0).getValue()));
                         Tooltip.install(
-                                part,
-                                new Tooltip(share.getKey() + ": " + amount(share.getValue()) + " an hour"));
+                                part, new Tooltip(share.getKey() + ": " + amount(share.getValue()) + " an hour"));
                         bar.getChildren().add(part);
                     });
             Label sum = Controls.label(amount(types.get(row).getValue()), "mono");
@@ -190,11 +199,15 @@ public final class CostView extends AdaptiveSplitPane {
         List<String> survivedKeys = options.survivedKeys();
         boolean keepsRoom = options.keepsRoom();
         search.run(
-                (run, progress) -> Map.entry(run, CheapestWorkerLimits.of(run, SizingOptionsPane.parseQuotas(quotas), survivedKeys, keepsRoom, progress)),
+                (run, progress) -> Map.entry(
+                        run,
+                        CheapestWorkerLimits.of(
+                                run, SizingOptionsPane.parseQuotas(quotas), survivedKeys, keepsRoom, progress)),
                 found -> {
                     CheapestWorkerLimits sizing = found.getValue().sizing();
                     if (sizing != null) {
-                        sizing.changes().forEach(change -> saving.getChildren().add(Controls.wrappingLabel(change, "strong")));
+                        sizing.changes()
+                                .forEach(change -> saving.getChildren().add(Controls.wrappingLabel(change, "strong")));
                     }
                     if (sizing != null && sizing.fix() != null) {
                         FixApplier.ProvenFix provenFix =

@@ -1,24 +1,26 @@
 package dev.berth.views.capacity;
-import java.util.Collection;
-import javafx.scene.control.MenuButton;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import java.util.regex.Matcher;
-import javafx.scene.control.MenuItem;
-import dev.berth.engine.collect.Lists;
-import java.util.LinkedHashSet;
-import dev.berth.engine.label.Labels;
-import java.util.function.Supplier;
-import javafx.scene.layout.VBox;
-import java.util.regex.Pattern;
-import javafx.scene.control.TextField;
-import dev.berth.engine.input.InputException;
-import javafx.scene.control.CheckMenuItem;
-import dev.berth.views.widget.Controls;
-import javafx.scene.control.CheckBox;
+
 import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.label.Labels;
+import dev.berth.views.widget.Controls;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.CheckMenuItem;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
 
 /** The conditions of a search for cheaper limits: what {@code berth size} takes as --survive, --quota and --keep-room. */
 final class SizingOptionsPane extends VBox {
@@ -32,17 +34,22 @@ final class SizingOptionsPane extends VBox {
     /** @param labelKeys those that the cluster's nodes and types have */
     SizingOptionsPane(Supplier<Collection<String>> labelKeys) {
         super(6);
-        survive = Controls.withId("size-survive", Controls.menu("nothing", () -> labelKeys.get().stream()
-                .filter(key -> !Labels.PER_HOST.contains(key))
-                .map(this::choice)
-                .toList()));
+        survive = Controls.withId(
+                "size-survive",
+                Controls.menu(
+                        "nothing",
+                        () -> labelKeys.get().stream()
+                                .filter(key -> !Labels.PER_HOST.contains(key))
+                                .map(this::choice)
+                                .toList()));
         survive.setMinWidth(0);
         quotas.setPromptText("TYPE=HOSTS, such as h100=16");
         keepsRoom.setSelected(true);
-        getChildren().addAll(
-                Controls.row(Controls.label("Survive losing", "muted", "sizing-label"), survive),
-                Controls.row(Controls.label("Quotas", "muted", "sizing-label"), Controls.growing(quotas)),
-                keepsRoom);
+        getChildren()
+                .addAll(
+                        Controls.row(Controls.label("Survive losing", "muted", "sizing-label"), survive),
+                        Controls.row(Controls.label("Quotas", "muted", "sizing-label"), Controls.growing(quotas)),
+                        keepsRoom);
     }
 
     private MenuItem choice(String key) {

@@ -1,15 +1,18 @@
 package dev.berth.views.fleet;
-import javafx.scene.layout.VBox;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.FlowPane;
-import java.util.List;
-import dev.berth.engine.explain.room.AcceleratorUse;
-import javafx.scene.control.Label;
-import javafx.scene.Node;
-import javafx.scene.layout.Region;
-import dev.berth.views.widget.Controls;
-import static java.util.stream.Collectors.joining;
+
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.berth.engine.explain.room.AcceleratorUse;
+import dev.berth.views.widget.Controls;
+import java.util.List;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
 
 /** A gauge for each accelerator, above Fleet: what is used, free, launching and asked for. */
 final class AcceleratorStrip extends FlowPane {
@@ -30,10 +33,16 @@ final class AcceleratorStrip extends FlowPane {
             return;
         }
         shown = accelerators;
-        getChildren().setAll(accelerators.stream().limit(MOST_SHOWN).map(this::gauge).toList());
+        getChildren()
+                .setAll(accelerators.stream().limit(MOST_SHOWN).map(this::gauge).toList());
         if (accelerators.size() > MOST_SHOWN) {
             Label more = Controls.label("and " + (accelerators.size() - MOST_SHOWN) + " more", "muted", "small-text");
-            Controls.lazyTooltip(more, () -> accelerators.stream().skip(MOST_SHOWN).map(use -> use.name() + ": " + use.describe()).collect(joining("\n")));
+            Controls.lazyTooltip(
+                    more,
+                    () -> accelerators.stream()
+                            .skip(MOST_SHOWN)
+                            .map(use -> use.name() + ": " + use.describe())
+                            .collect(joining("\n")));
             getChildren().add(more);
         }
         Controls.setShown(this, !accelerators.isEmpty());
@@ -45,7 +54,9 @@ final class AcceleratorStrip extends FlowPane {
         boolean hasBrokenSlice = use.slices().stream().anyMatch(shape -> shape.broken() > 0);
         VBox texts = new VBox(Controls.wrappingLabel(use.describe(), "muted", "small-text"));
         if (!use.slices().isEmpty()) {
-            texts.getChildren().add(Controls.wrappingLabel(use.describeSlices(), hasBrokenSlice ? "tone-error" : "muted", "small-text"));
+            texts.getChildren()
+                    .add(Controls.wrappingLabel(
+                            use.describeSlices(), hasBrokenSlice ? "tone-error" : "muted", "small-text"));
         }
         texts.setAlignment(Pos.CENTER_LEFT);
         HBox gauge = Controls.row(name, bar(use), texts);
@@ -60,10 +71,11 @@ final class AcceleratorStrip extends FlowPane {
         bar.setMinWidth(BAR_WIDTH);
         Controls.setShown(bar, all > 0);
         if (all > 0) {
-            bar.getChildren().addAll(
-                    part("use-used", used / all),
-                    part(use.used() == null ? "use-unknown" : "use-free", (use.running() - used) / all),
-                    part("use-launching", use.launching() / all));
+            bar.getChildren()
+                    .addAll(
+                            part("use-used", used / all),
+                            part(use.used() == null ? "use-unknown" : "use-free", (use.running() - used) / all),
+                            part("use-launching", use.launching() / all));
         }
         return bar;
     }

@@ -32,7 +32,12 @@ public final class FleetLayout implements Drawing {
      * one.
      */
     public record SliceFrame(
-            String slice, String shape, boolean broken, @Nullable String split, List<PlannedNodeState> hosts, Rectangle2D box)
+            String slice,
+            String shape,
+            boolean broken,
+            @Nullable String split,
+            List<PlannedNodeState> hosts,
+            Rectangle2D box)
             implements SelectableRegion {
         @Override
         public String key() {
@@ -139,7 +144,8 @@ public final class FleetLayout implements Drawing {
             double inset = run.slice() == null ? 0 : zoom.inset();
             double title = run.slice() == null ? 0 : zoom.frameTitle();
             if (run.slice() != null) {
-                SliceFrame frame = new SliceFrame(run.slice(), run.shape(), run.broken(), run.split(), run.nodes(), box);
+                SliceFrame frame =
+                        new SliceFrame(run.slice(), run.shape(), run.broken(), run.split(), run.nodes(), box);
                 frames.add(frame);
                 regions.add(frame);
             }

@@ -1,14 +1,15 @@
 package dev.berth.views.fleet;
-import javafx.scene.layout.BorderPane;
-import java.util.Optional;
-import javafx.scene.Node;
+
+import dev.berth.engine.explain.room.WaitingWork;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import java.util.List;
-import javafx.css.PseudoClass;
-import dev.berth.views.state.planning.ShownPlan;
 import java.util.Objects;
-import dev.berth.engine.explain.room.WaitingWork;
+import java.util.Optional;
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
+import javafx.scene.layout.BorderPane;
 
 /** The Fleet tool window: the picture of the nodes, with what is free above it and what waits beside it. */
 public final class FleetOverview extends BorderPane {
@@ -34,7 +35,8 @@ public final class FleetOverview extends BorderPane {
         setMinSize(0, 0);
         widthProperty().addListener((property, before, after) -> placeList());
         heightProperty().addListener((property, before, after) -> placeList());
-        Controls.refreshWhileShown(this, () -> show(context.planner().current()), context.planner().shownPlan());
+        Controls.refreshWhileShown(
+                this, () -> show(context.planner().current()), context.planner().shownPlan());
     }
 
     private void show(Optional<ShownPlan> shown) {

@@ -1,7 +1,4 @@
 package dev.berth.views.fleet;
-import java.util.regex.Matcher;
-import java.util.HashSet;
-import java.util.regex.Pattern;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -14,8 +11,11 @@ import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.widget.Palette;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.paint.Color;
 import javafx.scene.text.TextAlignment;
@@ -55,7 +55,9 @@ final class FleetPainter {
         zoom = layout.zoom;
         colourScheme = layout.model.colourScheme();
         Lists.filter(layout.frames(), FleetLayout.SliceFrame::broken).forEach(frame -> brokenSlices.add(frame.slice()));
-        dimsOthers = !zoom.showsName() && layout.tiles().stream().anyMatch(tile -> tile.node().holds(pen.selection().workload()));
+        dimsOthers = !zoom.showsName()
+                && layout.tiles().stream()
+                        .anyMatch(tile -> tile.node().holds(pen.selection().workload()));
         Selector selector = pen.selection().highlightedSelector();
         highlightedNodes = selector == null
                 ? null
@@ -109,7 +111,8 @@ final class FleetPainter {
         boolean away = node.state() == PlannedNodeState.State.TAKEN_AWAY;
         boolean launched = node.state() == PlannedNodeState.State.LAUNCHED;
         boolean unmatched = highlightedNodes != null && (away || !highlightedNodes.get(node.number()));
-        boolean isIdleInBrokenSlice = node.tenants().isEmpty() && brokenSlices.contains(node.rayNode().slice());
+        boolean isIdleInBrokenSlice =
+                node.tenants().isEmpty() && brokenSlices.contains(node.rayNode().slice());
         boolean besidePicked = dimsOthers && !node.holds(pen.selection().workload());
         double opacity = node.remainsAfterPlan() && !isIdleInBrokenSlice ? 1 : FADED;
         pen.graphics().setGlobalAlpha(unmatched || besidePicked ? DIMMED : opacity);
@@ -186,8 +189,14 @@ final class FleetPainter {
             paintBars(tile, x, box.getMinY() + TileZoom.NAME + (zoom.showsTenants() ? 2 : 0), width, 1);
         }
         if (zoom.showsTenants()) {
-            boolean isStranded = node.tenants().isEmpty() && brokenSlices.contains(node.rayNode().slice());
-            drawSmallText(isStranded ? "slice is broken" : holders(node, width), palette.muted(), x, box.getMaxY() - 10, width);
+            boolean isStranded = node.tenants().isEmpty()
+                    && brokenSlices.contains(node.rayNode().slice());
+            drawSmallText(
+                    isStranded ? "slice is broken" : holders(node, width),
+                    palette.muted(),
+                    x,
+                    box.getMaxY() - 10,
+                    width);
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.berth.views.fleet;
-import dev.berth.engine.cluster.TpuSlice;
-import dev.berth.engine.cluster.NodeType;
 
+import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.ResourceGauge;
@@ -121,7 +121,8 @@ record FleetSections(
             shownPlan.cluster().types().stream()
                     .filter(type -> !grouped.containsKey(type.name()))
                     .limit(Math.max(0, MAX_SECTIONS - sections.size()))
-                    .forEach(type -> sections.add(new Section(type.name(), "0 running, up to " + limitOf(type), List.of(), 0)));
+                    .forEach(type ->
+                            sections.add(new Section(type.name(), "0 running, up to " + limitOf(type), List.of(), 0)));
         }
         return sections;
     }
@@ -154,7 +155,8 @@ record FleetSections(
         }
         String shape = planned.isWhole()
                 ? planned.shapeName()
-                : planned.shapeName() + ", " + (planned.hostsNeeded() - planned.hosts().size()) + " missing";
+                : planned.shapeName() + ", "
+                        + (planned.hostsNeeded() - planned.hosts().size()) + " missing";
         return new NodeRun(nodes, slice, shape, !planned.isWhole(), split);
     }
 

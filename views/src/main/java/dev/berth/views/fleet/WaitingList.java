@@ -1,24 +1,26 @@
 package dev.berth.views.fleet;
-import javafx.scene.layout.VBox;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.control.Label;
-import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.views.state.selection.Selection;
-import dev.berth.views.state.selection.PlanViewDependencies;
-import org.jspecify.annotations.Nullable;
-import dev.berth.views.widget.Controls;
-import javafx.scene.control.ListView;
+
+import static java.util.stream.Collectors.joining;
+
 import dev.berth.engine.collect.Lists;
-import javafx.scene.layout.FlowPane;
-import dev.berth.engine.workload.Workload;
-import java.util.List;
-import dev.berth.views.widget.SelectionMenu;
 import dev.berth.engine.explain.room.WaitingWork;
-import javafx.scene.control.ListCell;
-import javafx.scene.control.OverrunStyle;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.workload.Workload;
+import dev.berth.views.state.selection.PlanViewDependencies;
+import dev.berth.views.state.selection.Selection;
+import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.SelectionMenu;
+import java.util.List;
 import java.util.stream.Stream;
 import javafx.scene.control.Hyperlink;
-import static java.util.stream.Collectors.joining;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListCell;
+import javafx.scene.control.ListView;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the work that does not run yet, each with its age, its cause and who holds the room. */
 final class WaitingList extends BorderPane {
@@ -51,8 +53,15 @@ final class WaitingList extends BorderPane {
 
     void show(List<WaitingWork> waiting) {
         // A workload holds its place in the text, which moves with every keystroke.
-        List<List<Object>> texts = Lists.map(waiting, work -> List.of(
-                work.workload().name(), work.workload().live(), work.describeState(), work.asks(), work.cause(), work.holders()));
+        List<List<Object>> texts = Lists.map(
+                waiting,
+                work -> List.of(
+                        work.workload().name(),
+                        work.workload().live(),
+                        work.describeState(),
+                        work.asks(),
+                        work.cause(),
+                        work.holders()));
         if (!texts.equals(shownTexts)) {
             shownTexts = texts;
             heading.setText("WAITING  " + waiting.size());
@@ -76,7 +85,8 @@ final class WaitingList extends BorderPane {
         private final Label state = Controls.label("", "small-text");
         private final Label cause = Controls.wrappingLabel("", "muted", "small-text");
         private final FlowPane holders = new FlowPane(5, 0);
-        private final VBox content = new VBox(2, Controls.row(name, Controls.spacer(), state), Controls.row(asks), cause, holders);
+        private final VBox content =
+                new VBox(2, Controls.row(name, Controls.spacer(), state), Controls.row(asks), cause, holders);
 
         WaitingCell() {
             setPrefWidth(0);
@@ -97,15 +107,19 @@ final class WaitingList extends BorderPane {
             }
             Workload workload = work.workload();
             name.setText(workload.name());
-            name.setGraphic(Controls.icon(work.status() == WorkloadStatus.PLACED ? WorkloadStatus.WAITING : work.status()));
+            name.setGraphic(
+                    Controls.icon(work.status() == WorkloadStatus.PLACED ? WorkloadStatus.WAITING : work.status()));
             state.setText(work.describeState());
-            asks.setText(Stream.of(work.asks(), workload.liveMetadata().owner()).filter(part -> !part.isEmpty()).collect(joining(" · ")));
+            asks.setText(Stream.of(work.asks(), workload.liveMetadata().owner())
+                    .filter(part -> !part.isEmpty())
+                    .collect(joining(" · ")));
             Controls.setShown(asks.getParent(), !asks.getText().isEmpty());
             cause.setText(Controls.withoutBackticks(work.cause()));
             holders.getChildren().setAll(Controls.label("Held by", "muted", "small-text"));
             work.holders().forEach(holder -> holders.getChildren().add(linkTo(holder)));
             Controls.setShown(holders, !work.holders().isEmpty());
-            setAccessibleText(workload.name() + ", " + work.describeState() + ". " + Controls.withoutBackticks(work.explanation()));
+            setAccessibleText(workload.name() + ", " + work.describeState() + ". "
+                    + Controls.withoutBackticks(work.explanation()));
         }
 
         private Hyperlink linkTo(String holder) {

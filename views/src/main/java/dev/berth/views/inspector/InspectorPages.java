@@ -83,17 +83,24 @@ final class InspectorPages {
     }
 
     static List<InspectorBlock> ofJob(ShownPlan shownPlan, String job) {
-        List<WorkloadOutcome> own = Lists.filter(shownPlan.plan().outcomes(), outcome -> job.equals(outcome.workload().job()));
+        List<WorkloadOutcome> own = Lists.filter(
+                shownPlan.plan().outcomes(),
+                outcome -> job.equals(outcome.workload().job()));
         List<InspectorBlock> page = new ArrayList<>(List.of(new InspectorBlock.Title(job, "job")));
         if (own.isEmpty()) {
             page.add(new InspectorBlock.Sentence("It holds nothing and waits for nothing now."));
         }
-        addSection(page, "Its work", Lists.map(own, outcome -> new Pair(outcome.workload().nameInJob(), LiveClusterStatus.describe(outcome))));
+        addSection(
+                page,
+                "Its work",
+                Lists.map(
+                        own, outcome -> new Pair(outcome.workload().nameInJob(), LiveClusterStatus.describe(outcome))));
         own.stream()
                 .flatMap(outcome -> shownPlan.analysis().findingsOf(outcome.name()).stream())
                 .filter(Finding::isError)
                 .limit(MAX_LISTED)
-                .forEach(error -> page.add(new InspectorBlock.ProblemCard(new Problem(error, error.summaryWithWorkload()))));
+                .forEach(error ->
+                        page.add(new InspectorBlock.ProblemCard(new Problem(error, error.summaryWithWorkload()))));
         return page;
     }
 

@@ -87,7 +87,7 @@ public final class InspectorView extends StackPane {
         InputException refusal = context.planner().refusal().get();
         empty.setVisible(context.planner().current().isEmpty() && refusal == null);
         scroll.setVisible(!empty.isVisible());
- actions.refresh();
+        actions.refresh();
         if (refusal != null) {
             show(Lists.map(context.planner().problems(), InspectorBlock.ProblemCard::new));
             return;
@@ -101,7 +101,9 @@ public final class InspectorView extends StackPane {
         List<ObservableJob> recordedJobs = observations.recorded().get();
         context.planner()
                 .query(
-                        shownPlan -> job != null ? InspectorPages.ofJob(shownPlan, job) : InspectorPages.of(shownPlan, recordedJobs, workload, node, slice, finding),
+                        shownPlan -> job != null
+                                ? InspectorPages.ofJob(shownPlan, job)
+                                : InspectorPages.of(shownPlan, recordedJobs, workload, node, slice, finding),
                         blocks -> {
                             if (changeCount == selection.changeCount().get()
                                     && context.planner().refusal().get() == null) {

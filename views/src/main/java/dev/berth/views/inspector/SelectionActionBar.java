@@ -1,11 +1,12 @@
 package dev.berth.views.inspector;
-import javafx.scene.layout.FlowPane;
-import dev.berth.views.state.selection.Selection;
+
 import dev.berth.engine.collect.Lists;
-import java.util.List;
-import javafx.scene.control.Button;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.state.selection.SelectionAction;
 import dev.berth.views.widget.Controls;
+import java.util.List;
+import javafx.scene.control.Button;
+import javafx.scene.layout.FlowPane;
 
 /** The actions of the context menu as buttons, so that the next step is in plain sight. */
 final class SelectionActionBar extends FlowPane {

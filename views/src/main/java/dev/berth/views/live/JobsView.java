@@ -1,32 +1,35 @@
 package dev.berth.views.live;
-import javafx.scene.layout.BorderPane;
-import org.kordamp.ikonli.feather.Feather;
-import dev.berth.views.widget.DataTableDependencies;
+
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.engine.finding.Severity;
-import java.time.ZoneId;
-import dev.berth.views.widget.DataTable;
-import dev.berth.views.widget.HasHeaderControls;
-import dev.berth.service.live.LiveCluster;
-import java.time.format.DateTimeFormatter;
-import dev.berth.engine.wording.Words;
 import dev.berth.engine.plan.WorkloadStatus;
-import java.util.Optional;
-import dev.berth.service.live.JobStatus;
-import dev.berth.views.state.selection.Selection;
-import dev.berth.views.state.connection.LiveConnectionState;
-import javafx.scene.Node;
+import dev.berth.engine.wording.Words;
 import dev.berth.service.failure.FailureMessages;
-import java.time.Instant;
-import java.util.List;
-import java.time.Duration;
+import dev.berth.service.live.JobStatus;
+import dev.berth.service.live.LiveCluster;
 import dev.berth.views.services.ConsoleThreads;
+import dev.berth.views.state.connection.LiveConnectionState;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
-import static java.util.Objects.requireNonNullElse;
+import dev.berth.views.widget.DataTable;
+import dev.berth.views.widget.DataTableDependencies;
+import dev.berth.views.widget.HasHeaderControls;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.layout.BorderPane;
+import org.kordamp.ikonli.feather.Feather;
 
 /** The Jobs tool window: the live cluster's jobs, including those that have ended, with their outcome. */
 public final class JobsView extends BorderPane implements HasHeaderControls {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
     private static final List<DataColumn<JobStatus>> COLUMNS = List.of(
             new DataColumn<>("Job", 200, JobStatus::id),
             new DataColumn<JobStatus>("State", 140, JobStatus::outcome, JobsView::icon).neverNarrower(),
@@ -45,7 +48,11 @@ public final class JobsView extends BorderPane implements HasHeaderControls {
         this.liveConnection = liveConnection;
         this.threads = threads;
         this.tables = tables;
-        table = new DataTable<>(tables, "jobs", COLUMNS, "No jobs. Those of a connected cluster appear here, and stay once they have ended.");
+        table = new DataTable<>(
+                tables,
+                "jobs",
+                COLUMNS,
+                "No jobs. Those of a connected cluster appear here, and stay once they have ended.");
         Selection selection = tables.selection();
         table.bindToSelection(
                 job -> job.id().equals(selection.job()),
@@ -77,7 +84,9 @@ public final class JobsView extends BorderPane implements HasHeaderControls {
 
     private static DataColumn.Amount length(JobStatus job) {
         Optional<Duration> time = job.length(Instant.now());
-        return new DataColumn.Amount(time.map(Words::duration).orElse(""), time.map(Duration::toSeconds).orElse(-1L));
+        return new DataColumn.Amount(
+                time.map(Words::duration).orElse(""),
+                time.map(Duration::toSeconds).orElse(-1L));
     }
 
     private static Node icon(JobStatus job) {

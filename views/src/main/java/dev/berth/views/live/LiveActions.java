@@ -1,28 +1,30 @@
 package dev.berth.views.live;
-import java.util.LinkedHashMap;
-import dev.berth.engine.format.scenario.ScenarioWriter;
-import dev.berth.engine.text.Location;
-import dev.berth.views.state.selection.PlanViewDependencies;
-import java.util.stream.Stream;
-import dev.berth.views.state.recording.TimelineState;
-import dev.berth.views.state.documents.Document;
-import java.util.ArrayList;
-import dev.berth.views.state.documents.OpenDocuments;
-import dev.berth.service.live.LiveSubject;
-import dev.berth.service.live.LiveCluster;
-import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.wording.Words;
-import java.util.Set;
-import java.util.Optional;
-import java.util.function.Consumer;
-import dev.berth.views.state.selection.Selection;
-import dev.berth.views.state.connection.LiveConnectionState;
-import dev.berth.engine.format.document.YamlWriter;
-import java.util.List;
-import dev.berth.views.state.selection.SelectionAction;
-import java.util.Map;
-import dev.berth.engine.workload.Workload;
+
 import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.format.document.YamlWriter;
+import dev.berth.engine.format.scenario.ScenarioWriter;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Workload;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.service.live.LiveSubject;
+import dev.berth.views.state.connection.LiveConnectionState;
+import dev.berth.views.state.documents.Document;
+import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.recording.TimelineState;
+import dev.berth.views.state.selection.PlanViewDependencies;
+import dev.berth.views.state.selection.Selection;
+import dev.berth.views.state.selection.SelectionAction;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Says what can be done to the selected job, workload or node of a live cluster. */
 public record LiveActions(
@@ -45,17 +47,28 @@ public record LiveActions(
         }
         List<SelectionAction> actions = new ArrayList<>();
         // What a recorded moment shows may be gone, and its name taken by other work.
-        Optional<LiveCluster> cluster = liveConnection.cluster().filter(connected -> timeline.cursor().get() == null);
+        Optional<LiveCluster> cluster =
+                liveConnection.cluster().filter(connected -> timeline.cursor().get() == null);
         cluster.ifPresent(connected -> {
             actions.add(new SelectionAction(LOGS, "Logs", () -> showLogs.accept(subject)));
-            actions.add(new SelectionAction(DASHBOARD, "Open in Ray's Dashboard", () -> browser.accept(connected.dashboardPage(subject))));
+            actions.add(new SelectionAction(
+                    DASHBOARD, "Open in Ray's Dashboard", () -> browser.accept(connected.dashboardPage(subject))));
         });
-        context.selectedOutcome().map(WorkloadOutcome::workload).filter(Workload::live).ifPresent(workload -> {
-            boolean hasError = context.planner().findings().stream().anyMatch(finding -> finding.isError() && workload.name().equals(finding.workload()) && !finding.remedies().isEmpty());
-            actions.add(new SelectionAction(DRAFT, hasError ? "Fix in a Draft" : "Edit as a Draft", () -> openDraft(workload)));
-        });
-        subject.jobId().filter(job -> cluster.isPresent()).ifPresent(job ->
-                actions.add(new SelectionAction(STOP, "Stop Job " + job + "…", () -> pushLauncher.stop(job))));
+        context.selectedOutcome()
+                .map(WorkloadOutcome::workload)
+                .filter(Workload::live)
+                .ifPresent(workload -> {
+                    boolean hasError = context.planner().findings().stream()
+                            .anyMatch(finding -> finding.isError()
+                                    && workload.name().equals(finding.workload())
+                                    && !finding.remedies().isEmpty());
+                    actions.add(new SelectionAction(
+                            DRAFT, hasError ? "Fix in a Draft" : "Edit as a Draft", () -> openDraft(workload)));
+                });
+        subject.jobId()
+                .filter(job -> cluster.isPresent())
+                .ifPresent(job ->
+                        actions.add(new SelectionAction(STOP, "Stop Job " + job + "…", () -> pushLauncher.stop(job))));
         return actions;
     }
 
@@ -83,7 +96,8 @@ public record LiveActions(
         fields.keySet().removeAll(Set.of("running_on", "about", "unknown"));
         String unread = live.unknown().fields().isEmpty()
                 ? ""
-                : "# Ray does not report its " + Words.list(live.unknown().fields(), 4) + ".\n# Add what the code gives.\n";
+                : "# Ray does not report its " + Words.list(live.unknown().fields(), 4)
+                        + ".\n# Add what the code gives.\n";
         String text = "# This stands in for the live workload in the plan.\n# The cluster changes only by a push.\n"
                 + unread + YamlWriter.document(Map.of("workloads", List.of(fields)));
         Document draft = documents.create(live.name().replaceAll("[^\\w.-]+", "-") + ".yaml", text);

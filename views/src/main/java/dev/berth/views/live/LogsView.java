@@ -1,26 +1,27 @@
 package dev.berth.views.live;
-import javafx.scene.control.SelectionMode;
-import javafx.collections.transformation.FilteredList;
-import javafx.beans.binding.Bindings;
-import javafx.scene.layout.BorderPane;
-import dev.berth.service.live.LogFile;
-import org.kordamp.ikonli.feather.Feather;
+
 import dev.berth.engine.collect.Lists;
+import dev.berth.service.live.LogFile;
 import dev.berth.views.state.connection.LogFollower;
-import javafx.beans.InvalidationListener;
-import javafx.scene.input.ScrollEvent;
-import javafx.scene.control.CheckBox;
+import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
-import java.util.Locale;
-import javafx.scene.Node;
-import javafx.scene.control.Label;
 import java.util.List;
-import javafx.scene.layout.HBox;
-import javafx.scene.control.TextField;
+import java.util.Locale;
+import javafx.beans.InvalidationListener;
+import javafx.beans.binding.Bindings;
+import javafx.collections.transformation.FilteredList;
+import javafx.scene.Node;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.control.MenuButton;
-import dev.berth.views.widget.Controls;
+import javafx.scene.control.SelectionMode;
+import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.ScrollEvent;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import org.kordamp.ikonli.feather.Feather;
 
 /** The Logs tool window: the end of one log of the live cluster, which follows as lines are added. */
 public final class LogsView extends BorderPane implements HasHeaderControls {
@@ -35,10 +36,15 @@ public final class LogsView extends BorderPane implements HasHeaderControls {
 
         TextField filter = Controls.withId("log-filter", Controls.styled(new TextField(), "filter"));
         filter.setPromptText("Filter");
-        filter.textProperty().addListener((property, before, words) -> matching.setPredicate(
-                line -> line.toLowerCase(Locale.ROOT).contains(words.toLowerCase(Locale.ROOT))));
-        MenuButton files = Controls.withId("log-files", Controls.menu(
-                "", () -> Lists.map(logs.choices(), log -> Controls.menuItem(log.title(), () -> logs.follow(log)))));
+        filter.textProperty()
+                .addListener((property, before, words) -> matching.setPredicate(
+                        line -> line.toLowerCase(Locale.ROOT).contains(words.toLowerCase(Locale.ROOT))));
+        MenuButton files = Controls.withId(
+                "log-files",
+                Controls.menu(
+                        "",
+                        () -> Lists.map(
+                                logs.choices(), log -> Controls.menuItem(log.title(), () -> logs.follow(log)))));
         files.textProperty().bind(logs.chosen().map(LogFile::title).orElse("No log"));
         files.setMinWidth(80);
         files.setMaxWidth(260);
@@ -51,20 +57,24 @@ public final class LogsView extends BorderPane implements HasHeaderControls {
         };
         matching.addListener((InvalidationListener) changed -> scrollToEnd.run());
         staysAtEnd.setOnAction(event -> scrollToEnd.run());
-        list.addEventFilter(ScrollEvent.SCROLL, wheel -> staysAtEnd.setSelected(staysAtEnd.isSelected() && wheel.getDeltaY() <= 0));
+        list.addEventFilter(
+                ScrollEvent.SCROLL, wheel -> staysAtEnd.setSelected(staysAtEnd.isSelected() && wheel.getDeltaY() <= 0));
         list.setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.C && key.isShortcutDown()) {
                 copy();
             }
         });
-        headerControls = Controls.row(filter, Controls.iconButton(Feather.COPY, "Copy the selected lines, or all", this::copy));
+        headerControls =
+                Controls.row(filter, Controls.iconButton(Feather.COPY, "Copy the selected lines, or all", this::copy));
 
         Label state = Controls.withId("log-state", Controls.label("", "muted"));
         state.textProperty().bind(logs.state());
         staysAtEnd.setMinWidth(USE_PREF_SIZE);
         HBox bar = Controls.styled(Controls.row(files, state, Controls.spacer(), staysAtEnd), "timeline-controls");
         Label placeholder = Controls.wrappingLabel("", "muted");
-        placeholder.textProperty().bind(Bindings.createStringBinding(() -> whyEmpty(logs), logs.state(), logs.chosen(), logs.lines()));
+        placeholder
+                .textProperty()
+                .bind(Bindings.createStringBinding(() -> whyEmpty(logs), logs.state(), logs.chosen(), logs.lines()));
         list.setPlaceholder(placeholder);
         bar.visibleProperty().bind(logs.chosen().isNotNull());
         bar.managedProperty().bind(bar.visibleProperty());

@@ -1,10 +1,11 @@
 package dev.berth.views.live;
-import javafx.scene.layout.VBox;
-import dev.berth.views.state.selection.Selection;
+
 import dev.berth.service.live.WaitAlarm;
-import java.util.List;
-import javafx.stage.Stage;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Controls;
+import java.util.List;
+import javafx.scene.layout.VBox;
+import javafx.stage.Stage;
 import org.controlsfx.control.Notifications;
 
 /** Shows alerts in a corner of the screen, above other programs' windows. */
@@ -17,16 +18,19 @@ public final class WaitPopups {
     /** Shows the gravest alert, and counts the others. A click raises the console, with that work selected. */
     public static void show(List<WaitAlarm.Alert> alerts, Stage console, Selection selection) {
         WaitAlarm.Alert first = alerts.get(0);
-        VBox content = Controls.withId("wait-alert", new VBox(
-                4,
-                Controls.wrappingLabel(first.headline(), "strong"),
-                Controls.wrappingLabel(Controls.withoutBackticks(first.work().cause()))));
+        VBox content = Controls.withId(
+                "wait-alert",
+                new VBox(
+                        4,
+                        Controls.wrappingLabel(first.headline(), "strong"),
+                        Controls.wrappingLabel(
+                                Controls.withoutBackticks(first.work().cause()))));
         if (alerts.size() > 1) {
             content.getChildren().add(Controls.label("And " + (alerts.size() - 1) + " more: see Fleet"));
         }
         content.setPrefWidth(WIDTH);
         content.getStyleClass().add("wait-alert");
- Notifications.create()
+        Notifications.create()
                 .title("Berth")
                 .graphic(content)
                 .hideAfter(SHOWN_FOR)
@@ -34,6 +38,7 @@ public final class WaitPopups {
                     console.setIconified(false);
                     console.toFront();
                     selection.selectWorkload(first.work().workload().name());
-}).show();
+                })
+                .show();
     }
 }

@@ -1,11 +1,11 @@
 package dev.berth.views.picture;
-import dev.berth.views.widget.SelectionMenu;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import dev.berth.views.widget.RepaintingCanvas;
+import dev.berth.views.widget.SelectionMenu;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.function.Consumer;

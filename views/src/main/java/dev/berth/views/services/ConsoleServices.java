@@ -1,10 +1,10 @@
 package dev.berth.views.services;
-import java.util.function.Consumer;
 
 import dev.berth.service.ClusterGateway;
 import dev.berth.service.files.UserFiles;
 import dev.berth.service.project.ProjectReader;
 import dev.berth.service.settings.ConsoleStateStore;
+import java.util.function.Consumer;
 
 /** The console's access to the outside: files, settings, clusters, projects, file dialogs, the web browser and threads. */
 public record ConsoleServices(
@@ -14,4 +14,4 @@ public record ConsoleServices(
         ProjectReader projects,
         FilePicker picker,
         Consumer<String> browser,
- ConsoleThreads threads) {}
+        ConsoleThreads threads) {}

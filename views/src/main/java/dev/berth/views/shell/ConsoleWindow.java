@@ -1,14 +1,14 @@
 package dev.berth.views.shell;
-import dev.berth.engine.collect.Lists;
-import dev.berth.views.live.LiveActions;
-import dev.berth.views.live.WaitPopups;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.editor.Editor;
 import dev.berth.views.editor.EditorTabs;
 import dev.berth.views.live.ConnectDialog;
+import dev.berth.views.live.LiveActions;
 import dev.berth.views.live.PushLauncher;
+import dev.berth.views.live.WaitPopups;
 import dev.berth.views.project.ProposalDialog;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.state.documents.Document;
@@ -189,8 +189,10 @@ public final class ConsoleWindow {
                 },
                 workbench.services.browser());
         workbench.selection.offerActions(actions::forSelection);
-        workbench.waitNotifier.latest().addListener((property, before, alerts) ->
-                WaitPopups.show(alerts, stage, workbench.selection));
+        workbench
+                .waitNotifier
+                .latest()
+                .addListener((property, before, alerts) -> WaitPopups.show(alerts, stage, workbench.selection));
     }
 
     private EditorTabs createEditorTabs() {
@@ -230,7 +232,8 @@ public final class ConsoleWindow {
 
     public void show() {
         stage.show();
-        Lists.filter(layout.tools.all, tool -> savedSettings.habits().detached().contains(tool.name)).forEach(layout::detach);
+        Lists.filter(layout.tools.all, tool -> savedSettings.habits().detached().contains(tool.name))
+                .forEach(layout::detach);
         if (!dialogHost.isOpen()) {
             layout.chosen(DockArea.PICTURES).ifPresent(ToolWindowLayout::takeFocus);
         }
@@ -318,7 +321,8 @@ public final class ConsoleWindow {
         ConsoleSettings now = workbench.currentSettings(
                 Map.of("width", stage.getWidth(), "height", stage.getHeight()),
                 layout.perspective().get().id(),
-                layout.stored(), layout.detachedNames());
+                layout.stored(),
+                layout.detachedNames());
         if (!now.equals(savedSettings)) {
             savedSettings = now;
             workbench.saveSettings(now);

@@ -1,9 +1,4 @@
 package dev.berth.views.shell;
-import javafx.beans.property.IntegerProperty;
-import dev.berth.views.services.Dialogs;
-import dev.berth.views.live.LiveActions;
-import dev.berth.engine.wording.Words;
-import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,10 +7,13 @@ import dev.berth.engine.observe.ObservableJob;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Location;
+import dev.berth.engine.wording.Words;
 import dev.berth.resources.EmbeddedResources;
 import dev.berth.views.builder.BuilderView;
 import dev.berth.views.builder.SnippetCopier;
 import dev.berth.views.editor.Editor;
+import dev.berth.views.live.LiveActions;
+import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.Problem;
@@ -30,8 +28,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
+import javafx.beans.property.IntegerProperty;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
 import javafx.scene.control.MenuItem;
@@ -294,13 +294,18 @@ final class MenuActions {
 
     private void chooseNotifications() {
         IntegerProperty patience = workbench.waitNotifier.patienceMinutes();
-        String now = patience.get() == 0 ? "Notifications are off." : "The limit is " + Words.count(patience.get(), "minute") + " now.";
-        sharedDialogs.host().ask(
-                "Notify me",
-                "Berth tells you once when live work can never run, or has waited for a time. " + now,
-                IntStream.of(10, 2, 30, 0)
-                        .mapToObj(minutes -> new Dialogs.Answer(minutes == 0 ? "Off" : minutes + " minutes", () -> patience.set(minutes)))
-                        .toArray(Dialogs.Answer[]::new));
+        String now = patience.get() == 0
+                ? "Notifications are off."
+                : "The limit is " + Words.count(patience.get(), "minute") + " now.";
+        sharedDialogs
+                .host()
+                .ask(
+                        "Notify me",
+                        "Berth tells you once when live work can never run, or has waited for a time. " + now,
+                        IntStream.of(10, 2, 30, 0)
+                                .mapToObj(minutes -> new Dialogs.Answer(
+                                        minutes == 0 ? "Off" : minutes + " minutes", () -> patience.set(minutes)))
+                                .toArray(Dialogs.Answer[]::new));
     }
 
     private void chooseJob(List<ObservableJob> jobs) {

@@ -1,7 +1,4 @@
 package dev.berth.views.shell;
-import dev.berth.views.live.JobsView;
-import dev.berth.views.fleet.FleetOverview;
-import dev.berth.views.live.LogsView;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.views.autoscaler.AutoscalerView;
@@ -9,9 +6,11 @@ import dev.berth.views.builder.BuilderView;
 import dev.berth.views.capacity.CostView;
 import dev.berth.views.capacity.FailureDrillView;
 import dev.berth.views.compare.CompareView;
-import dev.berth.views.fleet.FleetView;
+import dev.berth.views.fleet.FleetOverview;
 import dev.berth.views.groups.PlacementGroupsView;
 import dev.berth.views.inspector.InspectorView;
+import dev.berth.views.live.JobsView;
+import dev.berth.views.live.LogsView;
 import dev.berth.views.live.PushesView;
 import dev.berth.views.project.ProjectView;
 import dev.berth.views.services.ConsoleServices;
@@ -72,7 +71,8 @@ final class ToolWindowRegistry {
                 Feather.SLIDERS,
                 DockArea.RIGHT,
                 "Alt+3",
-                () -> new BuilderView(context, workbench.documents, workbench.openProject, dialogs.host(), notice));
+                () -> new BuilderView(
+                        context, workbench.documents, workbench.openProject, dialogs.host(), workbench.fixes, notice));
         add("Problems", Feather.ALERT_CIRCLE, DockArea.BOTTOM, "Alt+4", () -> PlanTables.problemsView(context, tables));
         add("Plan", Feather.LIST, DockArea.BOTTOM, "Alt+5", () -> PlanTables.planView(context, tables));
         add("Nodes", Feather.SERVER, DockArea.BOTTOM, "Alt+6", () -> PlanTables.nodesView(context, tables));
@@ -92,14 +92,20 @@ final class ToolWindowRegistry {
                         dialogs.push(),
                         tables,
                         notice));
-        add("Jobs", Feather.BRIEFCASE, DockArea.BOTTOM, "Shortcut+9", () -> new JobsView(workbench.liveConnection, services.threads(), tables));
+        add(
+                "Jobs",
+                Feather.BRIEFCASE,
+                DockArea.BOTTOM,
+                "Shortcut+9",
+                () -> new JobsView(workbench.liveConnection, services.threads(), tables));
         add("Logs", Feather.ALIGN_LEFT, DockArea.BOTTOM, "Shortcut+0", () -> new LogsView(workbench.logs));
         add(
                 "Cost",
                 Feather.DOLLAR_SIGN,
                 DockArea.BOTTOM,
                 "Shortcut+6",
-                () -> new CostView(context, workbench.fixes, workbench.openProject, workbench.currency, services.threads()));
+                () -> new CostView(
+                        context, workbench.fixes, workbench.openProject, workbench.currency, services.threads()));
         add(
                 "Resilience",
                 Feather.SHIELD,

@@ -131,7 +131,7 @@ final class WelcomeStrip extends HBox {
         layout.restoreMaximised();
         stop.tools.forEach(name -> layout.show(layout.tools.named(name)));
         Optional.ofNullable(stop.workload).ifPresentOrElse(selection::selectWorkload, selection::clear);
- selection.highlightedSelector().set(null);
+        selection.highlightedSelector().set(null);
         Button back = Controls.button("Back", null, () -> showStep(at - 1));
         back.setDisable(at == 0);
         Button next = Controls.withId("tour-next", Controls.button("Next", null, () -> showStep(at + 1), "accent"));

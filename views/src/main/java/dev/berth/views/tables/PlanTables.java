@@ -50,10 +50,14 @@ public final class PlanTables {
      * workload. {@code foldedIn} counts the further problems of the same cause that the row stands for.
      */
     record ProblemRow(Problem problem, String workload, String liveOrDraft, int foldedIn) {
- ProblemRow(Problem problem, String workload, String liveOrDraft) { this(problem, workload, liveOrDraft, 0); }
+        ProblemRow(Problem problem, String workload, String liveOrDraft) {
+            this(problem, workload, liveOrDraft, 0);
+        }
 
- String describeWorkloads() { return foldedIn == 0 ? workload : (foldedIn + 1) + " like " + (workload.isEmpty() ? "this" : workload); }
- }
+        String describeWorkloads() {
+            return foldedIn == 0 ? workload : (foldedIn + 1) + " like " + (workload.isEmpty() ? "this" : workload);
+        }
+    }
 
     /** A row of the Plan table. */
     private record WorkloadRow(
@@ -264,7 +268,13 @@ public final class PlanTables {
                 row -> Lists.first(planner.findings(), each -> each.identity().equals(row.problem.identity()))
                         .ifPresent(context.selection()::selectFinding),
                 row -> {
- if (row.foldedIn > 0) { folder.unfold(row); table.foldWith(folder::fold); } else { planner.reveal(row.problem.location(), true); } });
+                    if (row.foldedIn > 0) {
+                        folder.unfold(row);
+                        table.foldWith(folder::fold);
+                    } else {
+                        planner.reveal(row.problem.location(), true);
+                    }
+                });
         return table;
     }
 

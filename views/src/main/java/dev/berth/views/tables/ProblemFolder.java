@@ -1,11 +1,12 @@
 package dev.berth.views.tables;
+
 import dev.berth.views.state.planning.Problem;
-import java.util.LinkedHashMap;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.Map;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Folds a long list of problems by their cause, so that each cause is seen once. */
 final class ProblemFolder {
@@ -19,14 +20,16 @@ final class ProblemFolder {
             return rows;
         }
         Map<List<Object>, List<PlanTables.ProblemRow>> byCause = new LinkedHashMap<>();
-        rows.forEach(row -> byCause.computeIfAbsent(causeOf(row), cause -> new ArrayList<>()).add(row));
+        rows.forEach(row -> byCause.computeIfAbsent(causeOf(row), cause -> new ArrayList<>())
+                .add(row));
         List<PlanTables.ProblemRow> shown = new ArrayList<>();
         byCause.forEach((cause, alike) -> {
             PlanTables.ProblemRow first = alike.get(0);
             if (alike.size() < LEAST_FOLDED || unfolded.contains(cause)) {
                 shown.addAll(alike);
             } else {
-                shown.add(new PlanTables.ProblemRow(first.problem(), first.workload(), first.liveOrDraft(), alike.size() - 1));
+                shown.add(new PlanTables.ProblemRow(
+                        first.problem(), first.workload(), first.liveOrDraft(), alike.size() - 1));
             }
         });
         return shown;
@@ -39,6 +42,10 @@ final class ProblemFolder {
     /** Causes that differ only in a name or a number are one cause. */
     private static List<Object> causeOf(PlanTables.ProblemRow row) {
         Problem problem = row.problem();
-        return List.of(problem.severity(), problem.rule(), row.liveOrDraft(), problem.summary().cause().replaceAll("`[^`]*`|[\\d.]+", ""));
+        return List.of(
+                problem.severity(),
+                problem.rule(),
+                row.liveOrDraft(),
+                problem.summary().cause().replaceAll("`[^`]*`|[\\d.]+", ""));
     }
 }

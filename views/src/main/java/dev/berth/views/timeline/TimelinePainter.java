@@ -209,13 +209,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         double left = Math.min(x, layout.width - (push ? 34 : 44));
         graphics.fillRoundRect(left, layout.height - 15, push ? 34 : 44, 14, 4, 4);
         Palette.drawText(
-                graphics,
-                event.kind().id(),
-                Palette.SMALL,
-                palette.textOnWorkload(),
-                left + 4,
-                layout.height - 8,
-                60);
+                graphics, event.kind().id(), Palette.SMALL, palette.textOnWorkload(), left + 4, layout.height - 8, 60);
     }
 
     /**

@@ -1,5 +1,4 @@
 package dev.berth.views.tree;
-import dev.berth.views.widget.SelectionMenu;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +16,7 @@ import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.SelectionMenu;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,4 @@
 package dev.berth.views.widget;
-import java.util.function.UnaryOperator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,12 +9,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import javafx.application.Platform;
 import javafx.beans.InvalidationListener;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.Node;
-import javafx.scene.control.ContextMenu;
 import javafx.scene.control.Label;
 import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TableCell;
@@ -89,8 +88,11 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
             }
         });
         table.addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
-        SelectionMenu.install(table, tables.selection(), () -> List.of(
-                Controls.menuItem("Copy", this::copy), Controls.menuItem("Export as CSV…", this::export)));
+        SelectionMenu.install(
+                table,
+                tables.selection(),
+                () -> List.of(
+                        Controls.menuItem("Copy", this::copy), Controls.menuItem("Export as CSV…", this::export)));
         filter.setPromptText("Filter");
         filter.textProperty().addListener((property, before, after) -> setRows(rows));
         headerControls = Controls.row(
@@ -226,7 +228,8 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
 
     private void copy() {
         List<T> rowsToCopy = table.getSelectionModel().isEmpty()
-                ? unfoldedRows() : table.getSelectionModel().getSelectedItems();
+                ? unfoldedRows()
+                : table.getSelectionModel().getSelectedItems();
         Controls.copyToClipboard(DataColumn.tabSeparated(columns, rowsToCopy));
         tables.notice().accept("Copied " + Words.count(rowsToCopy.size(), "row"));
     }

@@ -1,15 +1,16 @@
 package dev.berth.views.widget;
-import javafx.scene.input.ContextMenuEvent;
-import javafx.scene.control.MenuItem;
+
 import dev.berth.engine.collect.Lists;
-import java.util.List;
-import java.util.ArrayList;
-import javafx.scene.control.SeparatorMenuItem;
 import dev.berth.views.state.selection.Selection;
-import javafx.scene.Node;
-import java.util.function.Supplier;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.input.ContextMenuEvent;
 
 /** The context menu of whatever is selected, which every view of the plan shares. */
 public final class SelectionMenu {
@@ -25,7 +26,8 @@ public final class SelectionMenu {
         ContextMenu[] open = {null};
         view.addEventHandler(ContextMenuEvent.CONTEXT_MENU_REQUESTED, request -> {
             Optional.ofNullable(open[0]).ifPresent(ContextMenu::hide);
-            List<MenuItem> items = new ArrayList<>(Lists.map(selection.actions(), action -> Controls.menuItem(action.title(), action.run())));
+            List<MenuItem> items = new ArrayList<>(
+                    Lists.map(selection.actions(), action -> Controls.menuItem(action.title(), action.run())));
             List<MenuItem> own = ownItems.get();
             if (!items.isEmpty() && !own.isEmpty()) {
                 items.add(new SeparatorMenuItem());

@@ -3,7 +3,11 @@ package dev.berth.views.widget;
 import dev.berth.engine.collect.Lists;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
+import javafx.application.Platform;
+import javafx.geometry.Side;
+import javafx.scene.control.ContextMenu;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.input.KeyCode;
@@ -12,13 +16,25 @@ import org.controlsfx.control.textfield.CustomTextField;
 
 /**
  * A text field with a drop-down menu of suggestions, so that it can be filled in by mouse alone. The Down key opens the
- * menu.
+ * menu, and typing lists the suggestions that hold the last word.
  */
 public final class SuggestingTextField extends CustomTextField {
-    /** A suggestion: the label in the menu, and the text that choosing it puts into the field. */
-    public record Suggestion(String label, String text) {}
+    /**
+     * A suggestion, with its label in the menu.
+     *
+     * @param text what choosing it from the whole menu puts into the field
+     * @param word what completes a word that is being typed
+     */
+    public record Suggestion(String label, String text, String word) {
+        public Suggestion(String label, String text) {
+            this(label, text, text);
+        }
+    }
 
     private static final int MAX_SUGGESTIONS = 40;
+
+    private final ContextMenu completions = new ContextMenu();
+    private String lastCompleted = "";
 
     public SuggestingTextField(String prompt, String text, Supplier<List<Suggestion>> suggestions) {
         setPromptText(prompt);
@@ -26,6 +42,7 @@ public final class SuggestingTextField extends CustomTextField {
         // content.
         setAccessibleHelp(prompt);
         setText(text);
+        lastCompleted = text;
         setPrefColumnCount(4);
         setMaxWidth(Double.MAX_VALUE);
         MenuButton menu = Controls.styled(Controls.menu("", () -> items(suggestions.get())), "picks");
@@ -33,11 +50,44 @@ public final class SuggestingTextField extends CustomTextField {
         menu.accessibleTextProperty().bind(accessibleHelpProperty().map(name -> "Suggestions for " + name));
         setRight(menu);
         addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-            if (key.getCode() == KeyCode.DOWN && !menu.isShowing()) {
+            if (key.getCode() == KeyCode.DOWN && !menu.isShowing() && !completions.isShowing()) {
                 menu.show();
                 key.consume();
             }
         });
+        completions.setConsumeAutoHidingEvents(false);
+        // The text has changed only once the event has been handled.
+        addEventHandler(KeyEvent.KEY_TYPED, key -> Platform.runLater(() -> showCompletions(suggestions)));
+        focusedProperty().addListener((property, before, focused) -> completions.hide());
+    }
+
+    private void showCompletions(Supplier<List<Suggestion>> suggestions) {
+        String typed = getText();
+        boolean isNew = !typed.equals(lastCompleted);
+        lastCompleted = typed;
+        if (!isNew || !isFocused() || getScene() == null) {
+            return;
+        }
+        String lastWord = typed.substring(typed.lastIndexOf(',') + 1).stripLeading();
+        String before = typed.substring(0, typed.length() - lastWord.length());
+        List<Suggestion> matching = matching(suggestions.get(), lastWord);
+        completions
+                .getItems()
+                .setAll(items(Lists.map(matching, each -> new Suggestion(each.label, before + each.word, each.word))));
+        if (matching.isEmpty()) {
+            completions.hide();
+        } else if (!completions.isShowing()) {
+            completions.show(this, Side.BOTTOM, 0, 0);
+        }
+    }
+
+    /** Returns the suggestions that hold a word, or none if it is empty, complete, or a number. */
+    static List<Suggestion> matching(List<Suggestion> suggestions, String word) {
+        if (word.matches("[\\d.]*") || suggestions.stream().anyMatch(each -> each.word.equals(word))) {
+            return List.of();
+        }
+        return Lists.filter(
+                suggestions, each -> each.word.toLowerCase(Locale.ROOT).contains(word.toLowerCase(Locale.ROOT)));
     }
 
     public static List<Suggestion> of(Collection<String> texts) {
@@ -49,6 +99,7 @@ public final class SuggestingTextField extends CustomTextField {
                 suggestions.subList(0, Math.min(suggestions.size(), MAX_SUGGESTIONS)),
                 suggestion -> Controls.menuItem(suggestion.label, () -> {
                     setText(suggestion.text);
+                    lastCompleted = suggestion.text;
                     requestFocus();
                     end();
                 }));

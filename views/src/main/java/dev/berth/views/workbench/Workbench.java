@@ -1,9 +1,6 @@
 package dev.berth.views.workbench;
-import dev.berth.views.state.connection.LogFollower;
-import javafx.beans.InvalidationListener;
-import dev.berth.views.state.connection.WaitNotifier;
+
 import static java.util.Objects.requireNonNullElse;
-import javafx.beans.Observable;
 
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
@@ -14,6 +11,8 @@ import dev.berth.service.settings.ConsoleSettings;
 import dev.berth.views.services.ConsoleServices;
 import dev.berth.views.services.Dialogs;
 import dev.berth.views.state.connection.LiveConnectionState;
+import dev.berth.views.state.connection.LogFollower;
+import dev.berth.views.state.connection.WaitNotifier;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.FileExporter;
 import dev.berth.views.state.documents.OpenDocuments;
@@ -37,6 +36,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.beans.Observable;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
@@ -103,7 +104,7 @@ public final class Workbench {
         documents.addPathHandler(openProject::openIfProject);
         documents.addPathHandler(timeline::openIfRecording);
         darkTheme.set(restoredSettings.dark());
- currency.set(restoredSettings.habits().currency());
+        currency.set(restoredSettings.habits().currency());
         documents.recent().setAll(restoredSettings.recentFiles());
         liveConnection.savedConnections().setAll(restoredSettings.connections());
         planner.refusal().addListener((property, before, refusal) -> {
@@ -185,7 +186,8 @@ public final class Workbench {
             @Override
             public void invalidated(Observable project) {
                 project.removeListener(this);
-                if (openProject.environments().stream().anyMatch(each -> each.name().equals(last))) {
+                if (openProject.environments().stream()
+                        .anyMatch(each -> each.name().equals(last))) {
                     openProject.chooseEnvironment(last);
                 }
             }
@@ -215,7 +217,10 @@ public final class Workbench {
     }
 
     public ConsoleSettings currentSettings(
-            Map<String, Double> window, String perspective, Map<String, ConsoleSettings.Arranged> perspectives, List<String> detached) {
+            Map<String, Double> window,
+            String perspective,
+            Map<String, ConsoleSettings.Arranged> perspectives,
+            List<String> detached) {
         return new ConsoleSettings(
                 darkTheme.get(),
                 window,
@@ -227,8 +232,13 @@ public final class Workbench {
                         .toList(),
                 documents.recent(),
                 liveConnection.savedConnections(),
-perspective, perspectives,
- new ConsoleSettings.Habits(requireNonNullElse(openProject.environment().get(), ""), detached, waitNotifier.patienceMinutes().get(), currency.get()));
+                perspective,
+                perspectives,
+                new ConsoleSettings.Habits(
+                        requireNonNullElse(openProject.environment().get(), ""),
+                        detached,
+                        waitNotifier.patienceMinutes().get(),
+                        currency.get()));
     }
 
     public void saveSettings(ConsoleSettings settings) {

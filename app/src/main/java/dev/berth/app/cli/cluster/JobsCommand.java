@@ -1,29 +1,34 @@
 package dev.berth.app.cli.cluster;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Mixin;
-import dev.berth.app.cli.terminal.TimeArguments;
-import dev.berth.app.cli.terminal.ExitStatus;
-import dev.berth.app.cli.terminal.TextTable;
+
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.app.cli.option.LiveOptions;
 import dev.berth.app.cli.terminal.AbstractJsonOutputCommand;
-import dev.berth.service.live.LiveCluster;
-import org.jspecify.annotations.Nullable;
-import dev.berth.engine.wording.Words;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.app.cli.terminal.TextTable;
+import dev.berth.app.cli.terminal.TimeArguments;
 import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.wording.Words;
 import dev.berth.service.live.JobStatus;
+import dev.berth.service.live.LiveCluster;
 import java.time.Instant;
 import java.util.List;
-import dev.berth.app.cli.terminal.Terminal;
 import java.util.Objects;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code berth jobs}: lists the jobs of a live cluster, with the outcome of those that have ended. */
 @Command(
         description = "List a cluster's jobs, running and finished.",
         footer = {"", "Example:", "  berth jobs --address http://127.0.0.1:8265"})
 public final class JobsCommand extends AbstractJsonOutputCommand {
-    @Option(names = "--address", paramLabel = "URL", description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
     private @Nullable String address;
 
     @Mixin
@@ -40,7 +45,8 @@ public final class JobsCommand extends AbstractJsonOutputCommand {
             jobs = cluster.jobs();
         }
         if (json) {
-            terminal.json(new MapBuilder().putEach("jobs", jobs, JobsCommand::toJson).map());
+            terminal.json(
+                    new MapBuilder().putEach("jobs", jobs, JobsCommand::toJson).map());
             return ExitStatus.OK;
         }
         Instant now = Instant.now();

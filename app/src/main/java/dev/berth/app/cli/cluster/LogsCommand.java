@@ -1,29 +1,32 @@
 package dev.berth.app.cli.cluster;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Mixin;
-import java.util.concurrent.Callable;
+
+import static dev.berth.engine.wording.Words.quote;
+
+import dev.berth.app.cli.option.LiveOptions;
+import dev.berth.app.cli.terminal.ExitStatus;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.service.live.LiveCluster;
+import dev.berth.service.live.LiveSubject;
 import dev.berth.service.live.LogFile;
 import dev.berth.service.live.LogStream;
-import dev.berth.engine.collect.Lists;
-import dev.berth.app.cli.terminal.ExitStatus;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.input.InputException;
-import dev.berth.app.cli.option.LiveOptions;
-import dev.berth.service.live.LiveSubject;
-import dev.berth.service.live.LiveCluster;
-import org.jspecify.annotations.Nullable;
-import dev.berth.engine.wording.Words;
-import java.util.Optional;
 import java.util.List;
-import dev.berth.app.cli.terminal.Terminal;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import static dev.berth.engine.wording.Words.quote;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code berth logs}: prints a log of a live job, workload or node. */
 @Command(
-        description = "Print the log of a live job, workload or node, by the name that `berth jobs` or `berth plan` gives it.",
+        description =
+                "Print the log of a live job, workload or node, by the name that `berth jobs` or `berth plan` gives it.",
         footer = {"", "Examples:", "  berth logs nightly-7 --follow", "  berth logs Ranker --list"})
 public final class LogsCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -31,10 +34,15 @@ public final class LogsCommand implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", description = "A job, a workload or a node.")
     private String name = "";
 
-    @Option(names = "--address", paramLabel = "URL", description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
     private @Nullable String address;
 
-    @Option(names = "--list", description = "List its logs, such as one for each replica, and its page in Ray's dashboard.")
+    @Option(
+            names = "--list",
+            description = "List its logs, such as one for each replica, and its page in Ray's dashboard.")
     private boolean list;
 
     @Option(names = "--log", paramLabel = "NUMBER", description = "Which of those to print (default 1).")
@@ -59,11 +67,14 @@ public final class LogsCommand implements Callable<Integer> {
             if (lines < 1) {
                 throw new InputException("--lines", "Ask for at least 1 line.");
             }
-            try (LiveCluster cluster = live.connect(terminal, live.connection(LiveOptions.address(terminal, address)))) {
+            try (LiveCluster cluster =
+                    live.connect(terminal, live.connection(LiveOptions.address(terminal, address)))) {
                 LiveSubject subject = find(cluster);
                 List<LogFile> logs = cluster.logsOf(subject);
                 if (list) {
-                    IntStream.range(0, logs.size()).forEach(at -> terminal.line((at + 1) + "  " + logs.get(at).title()));
+                    IntStream.range(0, logs.size())
+                            .forEach(at ->
+                                    terminal.line((at + 1) + "  " + logs.get(at).title()));
                     terminal.line(cluster.dashboardPage(subject));
                 } else {
                     print(cluster, chosen(logs));
@@ -80,8 +91,13 @@ public final class LogsCommand implements Callable<Integer> {
         Scenario running = cluster.read().running().scenario();
         return Lists.first(running.workloads(), workload -> workload.name().equals(name))
                 .<LiveSubject>map(LiveSubject.Work::new)
-                .or(() -> Lists.first(running.cluster().nodes(), node -> node.id().equals(name) || node.shortName().equals(name)).map(LiveSubject.Host::new))
-                .orElseThrow(() -> new InputException("NAME", "The cluster has no job, workload or node " + quote(name) + "."));
+                .or(() -> Lists.first(
+                                running.cluster().nodes(),
+                                node -> node.id().equals(name)
+                                        || node.shortName().equals(name))
+                        .map(LiveSubject.Host::new))
+                .orElseThrow(() ->
+                        new InputException("NAME", "The cluster has no job, workload or node " + quote(name) + "."));
     }
 
     private LogFile chosen(List<LogFile> logs) {
@@ -89,7 +105,8 @@ public final class LogsCommand implements Callable<Integer> {
             throw new InputException("NAME", "Ray keeps no log of " + quote(name) + ". " + LogFile.WHY_NONE);
         }
         if (number < 1 || number > logs.size()) {
-            throw new InputException("--log", quote(name) + " has " + Words.count(logs.size(), "log") + ". See them with --list.");
+            throw new InputException(
+                    "--log", quote(name) + " has " + Words.count(logs.size(), "log") + ". See them with --list.");
         }
         return logs.get(number - 1);
     }

@@ -1,7 +1,4 @@
 package dev.berth.app.cli.cluster;
-import java.util.Optional;
-import dev.berth.service.live.WaitAlarm;
-import dev.berth.app.live.http.AlertWebhook;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -14,6 +11,7 @@ import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.TimeArguments;
 import dev.berth.app.history.LocalRecordingStores;
 import dev.berth.app.history.RetentionLimits;
+import dev.berth.app.live.http.AlertWebhook;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
@@ -21,10 +19,12 @@ import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.ClusterException;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.live.Snapshot;
+import dev.berth.service.live.WaitAlarm;
 import dev.berth.service.recording.RecordingStores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,11 @@ public final class RecordCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print each episode as a line of JSON, when it begins and when it ends.")
     private boolean json;
 
-    @Option(names = "--webhook", paramLabel = "URL", description = "Post here when work can never run or has waited too long; by default " + WEBHOOK_VARIABLE + ".")
+    @Option(
+            names = "--webhook",
+            paramLabel = "URL",
+            description =
+                    "Post here when work can never run or has waited too long; by default " + WEBHOOK_VARIABLE + ".")
     private @Nullable String webhookUrl;
 
     @Option(names = "--alert-after", paramLabel = "AGE", description = "How long is too long (default 10m).")
@@ -116,15 +120,16 @@ public final class RecordCommand implements Callable<Integer> {
             LocalRecordingStores stores = StoreOptions.histories(terminal);
             Path file = requireNonNullElseGet(store, () -> stores.storeOf(connection));
             try (AlertWebhook webhook = webhook(connection).orElse(null);
- RecordingStores.Recorder recorder = stores.recorder(
-                            file,
-                            connection,
-                            interval,
-                            stored -> new RetentionLimits(
-                                    requireNonNullElse(age, stored.age()),
-                                    megabytes == null ? stored.bytes() : megabytes * MEGABYTE))
-                    .orElseThrow(() -> new InputException(
-                            file.toString(), "Another recorder, or a connected console, is writing this store."))) {
+                    RecordingStores.Recorder recorder = stores.recorder(
+                                    file,
+                                    connection,
+                                    interval,
+                                    stored -> new RetentionLimits(
+                                            requireNonNullElse(age, stored.age()),
+                                            megabytes == null ? stored.bytes() : megabytes * MEGABYTE))
+                            .orElseThrow(() -> new InputException(
+                                    file.toString(),
+                                    "Another recorder, or a connected console, is writing this store."))) {
                 terminal.message("berth: recording every " + interval.toSeconds() + " s into " + file);
                 return repeat(() -> recordOneReading(connection, recorder, webhook), interval, duration);
             }
@@ -139,7 +144,9 @@ public final class RecordCommand implements Callable<Integer> {
             }
             patience = TimeArguments.parseDuration("--alert-after", alertAfter);
         }
-        return url.isEmpty() ? Optional.empty() : Optional.of(new AlertWebhook(url, requireNonNullElse(connection.rayCluster(), connection.address())));
+        return url.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new AlertWebhook(url, requireNonNullElse(connection.rayCluster(), connection.address())));
     }
 
     private void alert(AlertWebhook webhook, Snapshot reading) {
@@ -171,7 +178,8 @@ public final class RecordCommand implements Callable<Integer> {
      * Takes and stores one reading. It connects anew each time, because a restarted head may have written a new token
      * to Ray's token file.
      */
-    private void recordOneReading(ConnectionSettings connection, RecordingStores.Recorder recorder, @Nullable AlertWebhook webhook) {
+    private void recordOneReading(
+            ConnectionSettings connection, RecordingStores.Recorder recorder, @Nullable AlertWebhook webhook) {
         try {
             Path before = recorder.store();
             Snapshot reading = snapshot(connection, recorder);

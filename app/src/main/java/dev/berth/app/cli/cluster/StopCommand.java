@@ -1,24 +1,29 @@
 package dev.berth.app.cli.cluster;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Mixin;
-import dev.berth.service.live.ConnectionSettings;
-import dev.berth.service.live.LiveCluster;
-import dev.berth.app.cli.terminal.Terminal;
+
 import dev.berth.app.cli.option.LiveOptions;
 import dev.berth.app.cli.terminal.AbstractJsonOutputCommand;
+import dev.berth.app.cli.terminal.Terminal;
+import dev.berth.service.live.ConnectionSettings;
+import dev.berth.service.live.LiveCluster;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code berth stop}: stops a job, after showing what that frees and what then starts. */
 @Command(
-        description = "Stop a job: plan the cluster without it, show what is freed and what then starts, ask, and stop it.",
+        description =
+                "Stop a job: plan the cluster without it, show what is freed and what then starts, ask, and stop it.",
         footer = {"", "Example:", "  berth stop nightly-7 --address http://127.0.0.1:8265"})
 public final class StopCommand extends AbstractJsonOutputCommand {
     @Parameters(paramLabel = "JOB", description = "Its submission id, as `berth jobs` lists it.")
     private String job = "";
 
-    @Option(names = "--address", paramLabel = "URL", description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
+    @Option(
+            names = "--address",
+            paramLabel = "URL",
+            description = "Ray's dashboard; by default " + LiveOptions.ADDRESS_VARIABLE + ".")
     private @Nullable String address;
 
     @Mixin
@@ -33,9 +38,15 @@ public final class StopCommand extends AbstractJsonOutputCommand {
 
     @Override
     protected int execute() {
-        ConnectionSettings connection = LiveOptions.withSavedReadOnlyFlag(terminal, live.connection(LiveOptions.address(terminal, address)));
+        ConnectionSettings connection =
+                LiveOptions.withSavedReadOnlyFlag(terminal, live.connection(LiveOptions.address(terminal, address)));
         try (LiveCluster cluster = live.connect(terminal, connection)) {
-            return confirmation.confirmAndApply(terminal, json, cluster.proposeStop(job), false, "Stop " + job + " on " + connection.address() + "?");
+            return confirmation.confirmAndApply(
+                    terminal,
+                    json,
+                    cluster.proposeStop(job),
+                    false,
+                    "Stop " + job + " on " + connection.address() + "?");
         }
     }
 }

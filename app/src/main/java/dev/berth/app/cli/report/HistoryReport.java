@@ -139,12 +139,11 @@ public record HistoryReport(
         text.section(
                 "Nodes",
                 Lists.map(
-                        ClusterEvent.merged(Lists.filter(events(), event -> !event.kind().isJournaled())),
+                        ClusterEvent.merged(
+                                Lists.filter(events(), event -> !event.kind().isJournaled())),
                         HistoryReport::line));
         text.section(
-                "Pushes",
-                Lists.map(
-                        Lists.filter(events(), event -> event.kind().isJournaled()), HistoryReport::line));
+                "Pushes", Lists.map(Lists.filter(events(), event -> event.kind().isJournaled()), HistoryReport::line));
         text.section(
                 "Gaps",
                 Lists.map(

@@ -1,5 +1,4 @@
 package dev.berth.app.cli.report;
-import dev.berth.engine.explain.room.AcceleratorUse;
 
 import dev.berth.app.cli.terminal.Terminal;
 import dev.berth.app.cli.terminal.Terminal.Style;
@@ -8,6 +7,7 @@ import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.room.AcceleratorUse;
 import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;

@@ -1,6 +1,4 @@
 package dev.berth.app.live.dashboard;
-import dev.berth.service.live.LogFile;
-import dev.berth.service.live.LogStream;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,6 +11,8 @@ import dev.berth.app.store.LocalFiles;
 import dev.berth.engine.input.InputException;
 import dev.berth.service.live.ClusterException;
 import dev.berth.service.live.ConnectionSettings;
+import dev.berth.service.live.LogFile;
+import dev.berth.service.live.LogStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -172,11 +172,16 @@ public final class DashboardClient implements AutoCloseable {
     }
 
     public LogStream openLog(LogFile log, int lastLines, boolean follow) {
-        HttpUrl.Builder url = route("api", "v0", "logs", follow ? "stream" : "file").addQueryParameter("lines", String.valueOf(lastLines));
+        HttpUrl.Builder url = route("api", "v0", "logs", follow ? "stream" : "file")
+                .addQueryParameter("lines", String.valueOf(lastLines));
         log.query().forEach(url::addQueryParameter);
         // A log may be long, and one that is followed may be silent for any time.
-        OkHttpClient patient = client.newBuilder().callTimeout(Duration.ZERO).readTimeout(follow ? Duration.ZERO : timeout).build();
-        return new HttpLogStream(patient.newCall(request("GET", url.build(), null)), this::refusalOfLog, this::withoutToken);
+        OkHttpClient patient = client.newBuilder()
+                .callTimeout(Duration.ZERO)
+                .readTimeout(follow ? Duration.ZERO : timeout)
+                .build();
+        return new HttpLogStream(
+                patient.newCall(request("GET", url.build(), null)), this::refusalOfLog, this::withoutToken);
     }
 
     private ClusterException refusalOfLog(Response response) {

@@ -1,14 +1,15 @@
 package dev.berth.app.live.dashboard;
+
+import dev.berth.service.live.ClusterException;
+import dev.berth.service.live.LogStream;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import okhttp3.Call;
 import okhttp3.Response;
-import java.io.IOException;
-import dev.berth.service.live.LogStream;
-import java.util.regex.Pattern;
-import java.util.function.UnaryOperator;
-import java.util.Optional;
 import okio.BufferedSource;
-import dev.berth.service.live.ClusterException;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a log from Ray's dashboard a line at a time, so that its length does not matter. */
@@ -52,13 +53,18 @@ final class HttpLogStream implements LogStream {
 
     private static String readLine(BufferedSource source) throws IOException {
         long end = source.indexOf((byte) '\n', 0, LONGEST_LINE_BYTES);
-        return source.readUtf8(end >= 0 ? end + 1 : Math.min(LONGEST_LINE_BYTES, source.getBuffer().size()));
+        return source.readUtf8(
+                end >= 0
+                        ? end + 1
+                        : Math.min(LONGEST_LINE_BYTES, source.getBuffer().size()));
     }
 
     /** A progress bar writes over its line after each carriage return, so only the last text is kept. */
     private static String asShown(String line) {
         String stripped = line.stripTrailing();
-        return TERMINAL_CODES.matcher(stripped.substring(stripped.lastIndexOf('\r') + 1)).replaceAll("");
+        return TERMINAL_CODES
+                .matcher(stripped.substring(stripped.lastIndexOf('\r') + 1))
+                .replaceAll("");
     }
 
     @Override

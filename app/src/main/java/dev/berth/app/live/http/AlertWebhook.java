@@ -1,19 +1,21 @@
 package dev.berth.app.live.http;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputException;
+import dev.berth.service.live.WaitAlarm;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
-import java.util.stream.Stream;
-import okhttp3.OkHttpClient;
-import dev.berth.service.live.WaitAlarm;
-import java.util.ArrayList;
-import dev.berth.engine.input.InputException;
-import java.io.IOException;
-import dev.berth.engine.format.document.MapBuilder;
-import java.util.Optional;
-import java.util.List;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
-import okhttp3.HttpUrl;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Posts alerts to a URL as JSON, with a {@code text} that chat services show. The URL is often the only credential, so
@@ -26,7 +28,8 @@ public final class AlertWebhook implements AutoCloseable {
 
     private final HttpUrl url;
     private final String cluster;
-    private final OkHttpClient client = HttpSafeguards.withLimits(new OkHttpClient.Builder(), TIMEOUT).build();
+    private final OkHttpClient client =
+            HttpSafeguards.withLimits(new OkHttpClient.Builder(), TIMEOUT).build();
     private final List<WaitAlarm.Alert> unsent = new ArrayList<>();
 
     public AlertWebhook(String address, String cluster) {
@@ -44,7 +47,10 @@ public final class AlertWebhook implements AutoCloseable {
         if (unsent.isEmpty()) {
             return Optional.empty();
         }
-        Request request = new Request.Builder().url(url).post(HttpSafeguards.oneShotBody(body(), "application/json")).build();
+        Request request = new Request.Builder()
+                .url(url)
+                .post(HttpSafeguards.oneShotBody(body(), "application/json"))
+                .build();
         try (Response response = client.newCall(request).execute()) {
             if (!response.isSuccessful()) {
                 return Optional.of("The webhook answered with " + response.code() + ".");
@@ -57,26 +63,36 @@ public final class AlertWebhook implements AutoCloseable {
     }
 
     private JsonNode body() {
-        Stream<String> lines = unsent.stream().limit(MOST_IN_TEXT).map(alert -> alert.headline() + ". " + alert.work().explanation());
+        Stream<String> lines = unsent.stream()
+                .limit(MOST_IN_TEXT)
+                .map(alert -> alert.headline() + ". " + alert.work().explanation());
         String more = unsent.size() > MOST_IN_TEXT ? "\nAnd " + (unsent.size() - MOST_IN_TEXT) + " more." : "";
         return Json.tree(new MapBuilder()
                 .put("text", asPlainText("On " + cluster + ":\n" + lines.collect(joining("\n")) + more))
                 .put("cluster", cluster)
-                .putEach("alerts", unsent, alert -> new MapBuilder()
-                        .put("workload", alert.work().workload().nameInJob())
-                        .put("job", alert.work().workload().job())
-                        .put("submitter", alert.work().workload().liveMetadata().submitter())
-                        .put("status", alert.work().status().id())
-                        .put("certain", alert.work().certain())
-                        .put("waited_s", alert.waited().toSeconds())
-                        .put("cause", alert.work().cause())
-                        .put("message", alert.work().explanation()))
+                .putEach(
+                        "alerts",
+                        unsent,
+                        alert -> new MapBuilder()
+                                .put("workload", alert.work().workload().nameInJob())
+                                .put("job", alert.work().workload().job())
+                                .put(
+                                        "submitter",
+                                        alert.work().workload().liveMetadata().submitter())
+                                .put("status", alert.work().status().id())
+                                .put("certain", alert.work().certain())
+                                .put("waited_s", alert.waited().toSeconds())
+                                .put("cause", alert.work().cause())
+                                .put("message", alert.work().explanation()))
                 .map());
     }
 
     /** Keeps a workload's name from mentioning people or making a link: chat services read angle brackets and {@code @} so. */
     private static String asPlainText(String text) {
-        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("@", "@\u200b");
+        return text.replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("@", "@\u200b");
     }
 
     @Override

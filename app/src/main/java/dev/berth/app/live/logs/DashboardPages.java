@@ -1,11 +1,13 @@
 package dev.berth.app.live.logs;
-import dev.berth.app.live.dashboard.DashboardClient;
-import dev.berth.engine.workload.ServeDeployment;
-import java.util.List;
-import dev.berth.service.live.LiveSubject;
-import dev.berth.app.live.snapshot.WorkloadMetadataReader;
-import okhttp3.HttpUrl;
+
 import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.app.live.snapshot.WorkloadMetadataReader;
+import dev.berth.engine.workload.ServeDeployment;
+import dev.berth.service.live.LiveSubject;
+import java.util.List;
+import okhttp3.HttpUrl;
 
 /** Knows the pages of Ray's dashboard ({@code ray/dashboard/client/src/App.tsx}). */
 public final class DashboardPages {
@@ -22,9 +24,15 @@ public final class DashboardPages {
             return List.of("cluster", "nodes", host.node().id());
         }
         if (subject instanceof LiveSubject.Work work && work.workload().spec() instanceof ServeDeployment deployment) {
-            return List.of("serve", "applications", requireNonNullElse(deployment.application(), "default"), deployment.deployment());
+            return List.of(
+                    "serve",
+                    "applications",
+                    requireNonNullElse(deployment.application(), "default"),
+                    deployment.deployment());
         }
         // A job's page lists its actors, tasks and placement groups.
-        return subject.jobId().map(job -> List.of("jobs", WorkloadMetadataReader.idInRay(job))).orElse(List.of("actors"));
+        return subject.jobId()
+                .map(job -> List.of("jobs", WorkloadMetadataReader.idInRay(job)))
+                .orElse(List.of("actors"));
     }
 }

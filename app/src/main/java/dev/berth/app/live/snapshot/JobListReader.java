@@ -1,12 +1,14 @@
 package dev.berth.app.live.snapshot;
-import java.util.Locale;
-import dev.berth.service.live.JobStatus;
-import dev.berth.engine.workload.LiveWorkloadMetadata;
-import dev.berth.app.live.dashboard.DashboardClient;
-import java.util.List;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Comparator;
+
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.app.live.dashboard.DashboardClient;
+import dev.berth.engine.workload.LiveWorkloadMetadata;
+import dev.berth.service.live.JobStatus;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 
 /** Reads Ray's list of jobs. It copies neither their variables nor their arguments, nor Ray's message, which quotes their logs. */
 public final class JobListReader {
@@ -14,9 +16,12 @@ public final class JobListReader {
 
     /** Returns the jobs that have not ended, and then the others, each the latest first. */
     public static List<JobStatus> read(DashboardClient dashboard) {
-        return dashboard.jobs().valueStream()
+        return dashboard
+                .jobs()
+                .valueStream()
                 .map(JobListReader::toStatus)
-                .sorted(Comparator.comparing(JobStatus::hasEnded).thenComparing(JobStatus::started, Comparator.nullsLast(Comparator.reverseOrder())))
+                .sorted(Comparator.comparing(JobStatus::hasEnded)
+                        .thenComparing(JobStatus::started, Comparator.nullsLast(Comparator.reverseOrder())))
                 .toList();
     }
 
@@ -32,6 +37,8 @@ public final class JobListReader {
                 owner.entrypoint(),
                 WorkloadMetadataReader.time(job.path("start_time").asLong()),
                 WorkloadMetadataReader.time(job.path("end_time").asLong()),
-                job.path("driver_exit_code").isInt() ? job.path("driver_exit_code").asInt() : null);
+                job.path("driver_exit_code").isInt()
+                        ? job.path("driver_exit_code").asInt()
+                        : null);
     }
 }

@@ -1,13 +1,14 @@
 package dev.berth.app.live.snapshot;
-import java.util.Optional;
-import dev.berth.engine.workload.PlacementGroup;
-import dev.berth.engine.collect.Lists;
-import dev.berth.app.live.dashboard.DashboardClient;
-import java.util.List;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.berth.app.live.dashboard.DashboardClient;
 import dev.berth.app.live.http.Json;
-import org.jspecify.annotations.Nullable;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.Workload;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of Ray's lists that a snapshot's workload was made from. It asks Ray for each list once. */
 public final class LiveRowFinder {
@@ -23,13 +24,16 @@ public final class LiveRowFinder {
     /** Returns the actors that a workload consists of or, for a placement group, those inside it. */
     public List<JsonNode> actorsOf(Workload workload) {
         if (workload.spec() instanceof PlacementGroup) {
-            String id = groupOf(workload).map(group -> group.path("placement_group_id").asText()).orElse(null);
+            String id = groupOf(workload)
+                    .map(group -> group.path("placement_group_id").asText())
+                    .orElse(null);
             return Lists.filter(actors(), actor -> id != null && Json.has(actor, "placement_group_id", id));
         }
         return Lists.filter(
                 actors(),
                 actor -> actor.path("placement_group_id").asText("").isEmpty()
-                        && LiveWorkloadReader.idOfActor(actor).equals(workload.liveMetadata().id()));
+                        && LiveWorkloadReader.idOfActor(actor)
+                                .equals(workload.liveMetadata().id()));
     }
 
     /** Returns whether a workload was created with {@code lifetime="detached"}, and so outlives its job. */
@@ -47,7 +51,10 @@ public final class LiveRowFinder {
             owners = new WorkloadMetadataReader(dashboard.jobs(), List.of());
         }
         WorkloadMetadataReader known = owners;
-        return actors().stream().anyMatch(actor -> isDetachedRow(actor) && !isSupervisor(actor) && job.equals(known.ownerOf(actor).job()));
+        return actors().stream()
+                .anyMatch(actor -> isDetachedRow(actor)
+                        && !isSupervisor(actor)
+                        && job.equals(known.ownerOf(actor).job()));
     }
 
     private static boolean isDetachedRow(JsonNode row) {
@@ -63,12 +70,16 @@ public final class LiveRowFinder {
             groups = dashboard.list("placement_groups", "state != REMOVED").rows();
         }
         String start = workload.liveMetadata().id();
-        return Lists.first(groups, group -> start != null && group.path("placement_group_id").asText().startsWith(start));
+        return Lists.first(
+                groups,
+                group -> start != null
+                        && group.path("placement_group_id").asText().startsWith(start));
     }
 
     private List<JsonNode> actors() {
         if (actors == null) {
-            actors = SnapshotReader.livingActors(state -> dashboard.list("actors", "state = " + state)).rows();
+            actors = SnapshotReader.livingActors(state -> dashboard.list("actors", "state = " + state))
+                    .rows();
         }
         return actors;
     }

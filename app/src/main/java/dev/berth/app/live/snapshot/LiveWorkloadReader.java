@@ -140,7 +140,9 @@ final class LiveWorkloadReader {
                     && !name.startsWith(REPLICA_PREFIX)
                     && row.path("placement_group_id").asText("").isEmpty()
                     && !runsOnUnlistedNode(row)) {
-                equalRows.computeIfAbsent(keyOf(row, kind), first -> new ArrayList<>()).add(row);
+                equalRows
+                        .computeIfAbsent(keyOf(row, kind), first -> new ArrayList<>())
+                        .add(row);
             }
         }
         equalRows.keySet().stream().sorted(OLDEST_JOB_FIRST).forEach(key -> {
@@ -171,7 +173,9 @@ final class LiveWorkloadReader {
     }
 
     private static String idOf(WorkloadKey key, String kind) {
-        return UUID.nameUUIDFromBytes((kind + key.idText()).getBytes(UTF_8)).toString().substring(0, 8);
+        return UUID.nameUUIDFromBytes((kind + key.idText()).getBytes(UTF_8))
+                .toString()
+                .substring(0, 8);
     }
 
     void addResourceRequest(Map<Resources, Integer> counts) {

@@ -1,4 +1,5 @@
 package dev.berth.app.live.snapshot;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -68,7 +69,9 @@ public final class WorkloadMetadataReader {
         String outline = EntrypointRedactor.outline(job.path("entrypoint").asText(""));
         return new LiveWorkloadMetadata(
                 null,
-                requireNonNullElse(job.path("submission_id").textValue(), DRIVER_PREFIX + job.path("job_id").asText("")),
+                requireNonNullElse(
+                        job.path("submission_id").textValue(),
+                        DRIVER_PREFIX + job.path("job_id").asText("")),
                 submitter(job.path("metadata")),
                 outline.isEmpty() ? null : outline,
                 null,

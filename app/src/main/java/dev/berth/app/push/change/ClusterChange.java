@@ -20,7 +20,7 @@ public record ClusterChange(
             @JsonSubTypes.Type(name = "GROUP", value = ChangeTarget.PlacementGroup.class),
             @JsonSubTypes.Type(name = "SLICE", value = ChangeTarget.SliceReservation.class),
             @JsonSubTypes.Type(name = "JOB", value = ChangeTarget.Job.class),
- @JsonSubTypes.Type(name = "STOP", value = ChangeTarget.JobStop.class)
+            @JsonSubTypes.Type(name = "STOP", value = ChangeTarget.JobStop.class)
         })
         ChangeTarget target,
 

@@ -1,27 +1,29 @@
 package dev.berth.app.push.forecast;
+
+import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
-import dev.berth.engine.dryrun.DryRun;
-import java.util.stream.Collectors;
-import dev.berth.engine.collect.Lists;
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.app.live.ClusterClients;
+import dev.berth.app.live.snapshot.LiveRowFinder;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.explain.PlanAnalysis;
-import java.util.ArrayList;
-import dev.berth.engine.format.scenario.LiveScenario;
-import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.plan.WhatIf;
-import dev.berth.engine.wording.Words;
-import java.util.Set;
-import dev.berth.engine.plan.WorkloadStatus;
-import dev.berth.engine.cluster.Resources;
-import dev.berth.app.live.snapshot.LiveRowFinder;
-import java.util.List;
 import dev.berth.engine.format.document.FileResolver;
-import dev.berth.service.live.Snapshot;
-import java.util.Map;
+import dev.berth.engine.format.scenario.LiveScenario;
+import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
-import static java.util.Objects.requireNonNull;
-import static dev.berth.engine.wording.Words.code;
+import dev.berth.service.live.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A dry run of the cluster without one job.
@@ -46,34 +48,43 @@ public record JobStopForecast(Set<String> ending, List<String> consequences, Str
         List<String> starting = new ArrayList<>();
         List<String> stillWaiting = new ArrayList<>();
         for (WorkloadOutcome outcome : after.plan().outcomes()) {
-            WorkloadStatus was = before.plan().outcome(outcome.name()).orElseThrow().status();
+            WorkloadStatus was =
+                    before.plan().outcome(outcome.name()).orElseThrow().status();
             if (outcome.status().runs() && outcome.status().compareTo(was) < 0) {
-                starting.add(code(outcome.name()) + (outcome.status() == WorkloadStatus.SCALE_UP ? " (after scale-up)" : ""));
+                starting.add(code(outcome.name())
+                        + (outcome.status() == WorkloadStatus.SCALE_UP ? " (after scale-up)" : ""));
             } else if (!outcome.status().runs()) {
                 stillWaiting.add(outcome.name());
             }
         }
 
         List<String> consequences = new ArrayList<>();
-        consequences.add(ending.isEmpty()
-                ? "Berth sees no work of this job that holds resources or waits for them."
-                : "This ends " + codes(Lists.map(ending, Workload::name), MOST_NAMED) + ", and frees " + describeHeld(ending) + ".");
+        consequences.add(
+                ending.isEmpty()
+                        ? "Berth sees no work of this job that holds resources or waits for them."
+                        : "This ends " + codes(Lists.map(ending, Workload::name), MOST_NAMED) + ", and frees "
+                                + describeHeld(ending) + ".");
         if (!staying.isEmpty()) {
-            consequences.add("Detached, and so left running with " + describeHeld(staying) + ": " + codes(Lists.map(staying, Workload::name), MOST_NAMED) + ".");
+            consequences.add("Detached, and so left running with " + describeHeld(staying) + ": "
+                    + codes(Lists.map(staying, Workload::name), MOST_NAMED) + ".");
         }
         if (!ending.isEmpty() && rows.hasDetachedActors(job)) {
-            consequences.add("Ray does not say who started each actor. Any that a detached actor started will go on too, so less may be freed.");
+            consequences.add(
+                    "Ray does not say who started each actor. Any that a detached actor started will go on too, so less may be freed.");
         }
         if (!stillWaiting.isEmpty()) {
             consequences.add("Still not running afterwards: " + codes(stillWaiting, MOST_NAMED) + ".");
         }
         consequences.add("A stop cannot be undone: the job would have to be submitted again.");
-        String predicted = starting.isEmpty() ? "stopped; no waiting work starts" : "stopped; then " + Words.list(starting, MOST_NAMED).replace("`", "") + " can start";
+        String predicted = starting.isEmpty()
+                ? "stopped; no waiting work starts"
+                : "stopped; then " + Words.list(starting, MOST_NAMED).replace("`", "") + " can start";
         return new JobStopForecast(endingNames, consequences, predicted);
     }
 
     private static PlanAnalysis plan(Snapshot now, LiveScenario running) {
-        return DryRun.read(new DryRunInputs(List.of(), FileResolver.NONE, running, now.manifest())).analyse(WhatIf.NONE);
+        return DryRun.read(new DryRunInputs(List.of(), FileResolver.NONE, running, now.manifest()))
+                .analyse(WhatIf.NONE);
     }
 
     private static String describeHeld(List<Workload> workloads) {
@@ -87,7 +98,8 @@ public record JobStopForecast(Set<String> ending, List<String> consequences, Str
         }
         List<String> amounts = new ArrayList<>();
         held.withoutImplicit()
-                .filter((name, amount) -> amount > 0 && !name.startsWith("node:") && !name.startsWith(Resources.ACCELERATOR_PREFIX))
+                .filter((name, amount) ->
+                        amount > 0 && !name.startsWith("node:") && !name.startsWith(Resources.ACCELERATOR_PREFIX))
                 .amounts()
                 .forEach((name, amount) -> amounts.add(Resources.describe(name, amount)));
         return amounts.isEmpty() ? "nothing" : Words.list(amounts, MOST_NAMED);

@@ -41,21 +41,28 @@ public final class PushJournal {
             String session,
             @Nullable String uid,
             List<ClusterChange> changes,
- @Nullable String undone) {
+            @Nullable String undone) {
         public Entry {
             requireNonNull(id);
             requireNonNull(connection);
             requireNonNull(session);
             changes = List.copyOf(changes);
             time = Instant.parse(time).toString();
- undone = undone == null ? null : Instant.parse(undone).toString();
+            undone = undone == null ? null : Instant.parse(undone).toString();
         }
 
         Entry with(int position, ClusterChange changed) {
             List<ClusterChange> all = new ArrayList<>(changes);
             all.set(position, changed);
             boolean isUndo = changed.state() == ClusterChange.State.UNDONE;
-            return new Entry(id, time, connection, session, uid, all, isUndo ? Instant.now().toString() : undone);
+            return new Entry(
+                    id,
+                    time,
+                    connection,
+                    session,
+                    uid,
+                    all,
+                    isUndo ? Instant.now().toString() : undone);
         }
 
         public ClusterGateway.PastPush summary() {
@@ -71,7 +78,15 @@ public final class PushJournal {
             } else if (states.contains(ClusterChange.State.FORGOTTEN)) {
                 state = ClusterChange.State.FORGOTTEN.phrase;
             }
-            return new ClusterGateway.PastPush(id, Instant.parse(time), connection, session, titles, state, changes.stream().anyMatch(ClusterChange::canBeUndone), undone == null ? null : Instant.parse(undone));
+            return new ClusterGateway.PastPush(
+                    id,
+                    Instant.parse(time),
+                    connection,
+                    session,
+                    titles,
+                    state,
+                    changes.stream().anyMatch(ClusterChange::canBeUndone),
+                    undone == null ? null : Instant.parse(undone));
         }
     }
 
@@ -143,7 +158,8 @@ public final class PushJournal {
         try {
             List<ClusterChange> kept = Lists.map(entry.changes, ClusterChange::forJournal);
             new VersionedJsonFile(folder.resolve(entry.id + ".json"))
-                    .write(new Entry(entry.id, entry.time, entry.connection, entry.session, entry.uid, kept, entry.undone));
+                    .write(new Entry(
+                            entry.id, entry.time, entry.connection, entry.session, entry.uid, kept, entry.undone));
             return entry;
         } catch (IOException failed) {
             throw refuse(

@@ -1,30 +1,31 @@
 package dev.berth.engine.explain.room;
-import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
-import dev.berth.engine.plan.Plan;
-import dev.berth.engine.label.Labels;
-import dev.berth.engine.collect.Lists;
-import dev.berth.engine.input.Quantity;
-import dev.berth.engine.plan.UnitPlacements;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import dev.berth.engine.label.Selector;
-import dev.berth.engine.label.Clause;
-import dev.berth.engine.workload.Bundle;
-import java.util.Set;
-import dev.berth.engine.workload.Demand;
-import java.util.Optional;
-import java.util.function.Function;
-import dev.berth.engine.explain.PlanAnalysis;
-import org.jspecify.annotations.Nullable;
-import java.util.HashSet;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.List;
-import java.util.ArrayList;
-import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.cluster.UnknownFields;
+
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
+import dev.berth.engine.input.Quantity;
+import dev.berth.engine.label.Clause;
+import dev.berth.engine.label.Labels;
+import dev.berth.engine.label.Selector;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much of one accelerator the cluster has, and who wants it.
@@ -46,7 +47,9 @@ public record AcceleratorUse(
         List<Headroom.Slices> slices) {
     private record Accelerator(String name, String resource) {
         static Optional<Accelerator> of(RayNode node) {
-            return deviceIn(node.resources()).map(resource -> new Accelerator(node.labels().getOrDefault(Labels.ACCELERATOR_TYPE, resource), resource));
+            return deviceIn(node.resources())
+                    .map(resource ->
+                            new Accelerator(node.labels().getOrDefault(Labels.ACCELERATOR_TYPE, resource), resource));
         }
     }
 
@@ -63,7 +66,10 @@ public record AcceleratorUse(
     public static List<AcceleratorUse> of(PlanAnalysis analysis) {
         List<AcceleratorUse> accelerators = sum(analysis, Accelerator::of, AcceleratorUse::deviceIn);
         return accelerators.isEmpty()
-                ? sum(analysis, node -> cpuIn(node.resources()).map(cpu -> new Accelerator(cpu, cpu)), AcceleratorUse::cpuIn)
+                ? sum(
+                        analysis,
+                        node -> cpuIn(node.resources()).map(cpu -> new Accelerator(cpu, cpu)),
+                        AcceleratorUse::cpuIn)
                 : accelerators;
     }
 
@@ -79,19 +85,26 @@ public record AcceleratorUse(
     }
 
     private static List<AcceleratorUse> sum(
-            PlanAnalysis analysis, Function<RayNode, Optional<Accelerator>> ofNode, Function<Resources, Optional<String>> ofNeed) {
+            PlanAnalysis analysis,
+            Function<RayNode, Optional<Accelerator>> ofNode,
+            Function<Resources, Optional<String>> ofNeed) {
         Plan plan = analysis.plan();
         Map<Accelerator, Sums> all = new LinkedHashMap<>();
         Function<Accelerator, Sums> sumsOf = accelerator -> all.computeIfAbsent(accelerator, first -> new Sums());
         for (int number = 0; number < plan.fleet().size(); number++) {
             int node = number;
-            ofNode.apply(plan.fleet().node(node)).ifPresent(accelerator -> addNode(sumsOf.apply(accelerator), plan, node, accelerator.resource));
+            ofNode.apply(plan.fleet().node(node))
+                    .ifPresent(accelerator -> addNode(sumsOf.apply(accelerator), plan, node, accelerator.resource));
         }
         Map<Bundle, Accelerator> wantedByNeed = new HashMap<>();
         for (WorkloadOutcome outcome : Lists.filter(plan.outcomes(), AcceleratorUse::takesRoomOfItsOwn)) {
-            Selector selector = outcome.workload().demand().allNeeds()
+            Selector selector = outcome.workload()
+                    .demand()
+                    .allNeeds()
                     .filter(need -> ofNeed.apply(need.resources()).isPresent())
-                    .map(Bundle::selector).findFirst().orElse(Selector.ANY);
+                    .map(Bundle::selector)
+                    .findFirst()
+                    .orElse(Selector.ANY);
             for (int unit = 0; unit < outcome.units().size(); unit++) {
                 int node = outcome.units().node(unit);
                 Resources held = outcome.held(unit);
@@ -100,7 +113,9 @@ public record AcceleratorUse(
                     continue;
                 }
                 Accelerator wanted = node == UnitPlacements.NOWHERE
-                        ? wantedByNeed.computeIfAbsent(new Bundle(held, selector), need -> wantedBy(need, resource, analysis.catalog(), ofNode))
+                        ? wantedByNeed.computeIfAbsent(
+                                new Bundle(held, selector),
+                                need -> wantedBy(need, resource, analysis.catalog(), ofNode))
                         : ofNode.apply(plan.fleet().node(node)).orElseThrow();
                 sumsOf.apply(wanted).askedFor += held.get(resource);
             }
@@ -114,7 +129,9 @@ public record AcceleratorUse(
     /** Work inside a group uses what the group has asked for, and a standing request holds nothing. */
     private static boolean takesRoomOfItsOwn(WorkloadOutcome outcome) {
         Demand demand = outcome.workload().demand();
-        return !outcome.ended() && !(demand instanceof Demand.InPlacementGroup) && !(demand instanceof Demand.ClusterResourceConstraint);
+        return !outcome.ended()
+                && !(demand instanceof Demand.InPlacementGroup)
+                && !(demand instanceof Demand.ClusterResourceConstraint);
     }
 
     private static void addNode(Sums sums, Plan plan, int number, String resource) {
@@ -132,10 +149,15 @@ public record AcceleratorUse(
 
     /** Returns the one accelerator that could serve a need. If several could, or none, it is named as the need names it. */
     private static Accelerator wantedBy(
-            Bundle need, String resource, SelectorMatchCandidates catalog, Function<RayNode, Optional<Accelerator>> ofNode) {
-        Set<String> resourceNames = need.resources().withoutImplicit().positive().amounts().keySet();
+            Bundle need,
+            String resource,
+            SelectorMatchCandidates catalog,
+            Function<RayNode, Optional<Accelerator>> ofNode) {
+        Set<String> resourceNames =
+                need.resources().withoutImplicit().positive().amounts().keySet();
         List<Accelerator> candidates = catalog.matching(need.selector())
-                .filter(node -> resourceNames.stream().allMatch(name -> node.resources().get(name) > 0))
+                .filter(node ->
+                        resourceNames.stream().allMatch(name -> node.resources().get(name) > 0))
                 .flatMap(node -> ofNode.apply(node).stream())
                 .distinct()
                 .limit(2)
@@ -143,7 +165,8 @@ public record AcceleratorUse(
         if (candidates.size() == 1) {
             return candidates.get(0);
         }
-        String named = Lists.first(need.selector().clauses(), clause -> clause.key().equals(Labels.ACCELERATOR_TYPE))
+        String named = Lists.first(
+                        need.selector().clauses(), clause -> clause.key().equals(Labels.ACCELERATOR_TYPE))
                 .map(Clause::text)
                 .orElse(resource);
         return new Accelerator(named, resource);
@@ -157,7 +180,9 @@ public record AcceleratorUse(
                 sums.usageIsKnown ? sums.used : null,
                 sums.launching,
                 sums.askedFor,
-                sums.sliceNames.isEmpty() ? List.of() : Headroom.slices(plan, slice -> sums.sliceNames.contains(slice.name())));
+                sums.sliceNames.isEmpty()
+                        ? List.of()
+                        : Headroom.slices(plan, slice -> sums.sliceNames.contains(slice.name())));
     }
 
     /** Such as {@code 40 of 48 used, 8 free, 8 launching, 16 asked for}. */
@@ -169,7 +194,8 @@ public record AcceleratorUse(
             parts.add(Quantity.format(running) + " running, usage unknown");
         } else {
             parts.add(Quantity.format(used) + " of " + Quantity.format(running) + " used");
-            parts.add(Quantity.format(Resources.fromFixedPoint((double) Resources.toFixedPoint(running - used))) + " free");
+            parts.add(Quantity.format(Resources.fromFixedPoint((double) Resources.toFixedPoint(running - used)))
+                    + " free");
         }
         if (launching > 0) {
             parts.add(Quantity.format(launching) + " launching");

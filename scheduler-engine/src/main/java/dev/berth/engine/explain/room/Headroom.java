@@ -1,5 +1,4 @@
 package dev.berth.engine.explain.room;
-import java.util.function.Predicate;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.TpuSlice;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * How many more of a workload fit after everything else: tasks, actors, replicas, whole groups or slices.

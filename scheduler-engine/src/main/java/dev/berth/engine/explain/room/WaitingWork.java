@@ -1,23 +1,24 @@
 package dev.berth.engine.explain.room;
-import dev.berth.engine.workload.Bundle;
+
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.plan.Plan;
-import java.util.Optional;
-import dev.berth.engine.explain.PlanAnalysis;
-import org.jspecify.annotations.Nullable;
+import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
-import java.util.HashMap;
-import dev.berth.engine.collect.Lists;
-import java.time.Duration;
+import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.plan.UnitPlacements;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A workload that does not run yet, with what an operator asks first: for how long, for what, and why.
@@ -44,7 +45,8 @@ public record WaitingWork(
     private static final int MOST_NEEDS_TRACED = 50;
 
     /** What cannot mend itself comes first, and then what has waited longest. */
-    public static final Comparator<WaitingWork> GRAVEST_FIRST = Comparator.comparing((WaitingWork work) -> !work.status.fails())
+    public static final Comparator<WaitingWork> GRAVEST_FIRST = Comparator.comparing(
+                    (WaitingWork work) -> !work.status.fails())
             .thenComparing(WaitingWork::status, Comparator.reverseOrder())
             .thenComparing(WaitingWork::waited, Comparator.nullsLast(Comparator.reverseOrder()));
 
@@ -55,14 +57,19 @@ public record WaitingWork(
                 .forEach(finding -> firstErrors.putIfAbsent(finding.workload(), finding));
         Map<Bundle, List<String>> holdersByNeed = new HashMap<>();
         return analysis.plan().outcomes().stream()
-                .filter(outcome -> outcome.status() != WorkloadStatus.PLACED || outcome.workload().isPending())
-                .map(outcome -> of(analysis, outcome, firstErrors.get(outcome.name()), holders(analysis.plan(), outcome, holdersByNeed)))
+                .filter(outcome -> outcome.status() != WorkloadStatus.PLACED
+                        || outcome.workload().isPending())
+                .map(outcome -> of(
+                        analysis,
+                        outcome,
+                        firstErrors.get(outcome.name()),
+                        holders(analysis.plan(), outcome, holdersByNeed)))
                 .sorted(GRAVEST_FIRST)
                 .toList();
     }
 
-
-    private static WaitingWork of(PlanAnalysis analysis, WorkloadOutcome outcome, @Nullable Finding error, List<String> holders) {
+    private static WaitingWork of(
+            PlanAnalysis analysis, WorkloadOutcome outcome, @Nullable Finding error, List<String> holders) {
         String name = outcome.name();
         Workload workload = outcome.workload();
         String cause = causeWithoutFinding(outcome);
@@ -75,18 +82,23 @@ public record WaitingWork(
                 workload,
                 outcome.status(),
                 analysis.doubtsOf(name).isEmpty(),
-                workload.liveMetadata().waitingTime(analysis.scenario().cluster()).orElse(null),
+                workload.liveMetadata()
+                        .waitingTime(analysis.scenario().cluster())
+                        .orElse(null),
                 asks(analysis.plan(), outcome),
                 cause,
                 explanation,
-                Lists.filter(holders, holder -> !holder.equals(name)).stream().limit(MOST_HOLDERS).toList());
+                Lists.filter(holders, holder -> !holder.equals(name)).stream()
+                        .limit(MOST_HOLDERS)
+                        .toList());
     }
 
     private static String causeWithoutFinding(WorkloadOutcome outcome) {
         return switch (outcome.status()) {
-            case PLACED -> outcome.units().placed() < outcome.units().size()
-                    ? "Its tasks take turns"
-                    : "There is room, and Ray has not started it yet";
+            case PLACED ->
+                outcome.units().placed() < outcome.units().size()
+                        ? "Its tasks take turns"
+                        : "There is room, and Ray has not started it yet";
             case SCALE_UP -> "It needs nodes that the autoscaler can launch";
             case UNKNOWN -> "Berth cannot tell whether it runs";
             case WAITING, INFEASIBLE -> "Berth found no cause";
@@ -113,8 +125,11 @@ public record WaitingWork(
     }
 
     private static List<String> holders(Plan plan, WorkloadOutcome outcome, Map<Bundle, List<String>> known) {
-        Optional<Bundle> need = outcome.workload().demand().allNeeds()
-                .max(Comparator.comparing(bundle -> AcceleratorUse.deviceIn(bundle.resources()).isPresent()));
+        Optional<Bundle> need = outcome.workload()
+                .demand()
+                .allNeeds()
+                .max(Comparator.comparing(
+                        bundle -> AcceleratorUse.deviceIn(bundle.resources()).isPresent()));
         if (outcome.status() != WorkloadStatus.WAITING || need.isEmpty()) {
             return List.of();
         }
@@ -134,7 +149,8 @@ public record WaitingWork(
                     if (plan.fleet().free(node, resource) < amount) {
                         plan.tenants(node).stream()
                                 .filter(tenant -> tenant.held().get(resource) > 0)
-                                .forEach(tenant -> shares.merge(tenant.outcome().name(), tenant.held().get(resource) / amount, Double::sum));
+                                .forEach(tenant -> shares.merge(
+                                        tenant.outcome().name(), tenant.held().get(resource) / amount, Double::sum));
                     }
                 }));
         return shares.entrySet().stream()

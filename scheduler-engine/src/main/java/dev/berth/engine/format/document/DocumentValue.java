@@ -190,6 +190,11 @@ public final class DocumentValue implements Origin, Cloneable {
     }
 
     /** Returns whether this scalar is written in quotes or as a block, and so is text whatever it looks like. */
+    /** Returns whether this stands for a value of a program, and not for text of a YAML or JSON document. */
+    public boolean isReadFromCode() {
+        return foreign != null;
+    }
+
     public boolean isQuoted() {
         return delimited || blockScalar;
     }

@@ -26,6 +26,8 @@ final class SourceChangeToTextEdits {
         } else if (change instanceof SourceChange.Rewrite rewrite) {
             return DocumentEdits.replaceEntries(
                     value, rewrite.dropped().stream().map(value::keyOf).toList(), rewrite.arguments());
+        } else if (change instanceof SourceChange.Merge merge) {
+            return DocumentEdits.confinedTo(value, DocumentEdits.putAll(value, merge.entries()));
         } else if (change instanceof SourceChange.Append append) {
             return DocumentEdits.confinedTo(value, append(value, append));
         } else if (change instanceof SourceChange.Put put) {

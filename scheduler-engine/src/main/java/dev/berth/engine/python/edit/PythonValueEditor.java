@@ -74,6 +74,8 @@ public record PythonValueEditor(
             return List.of(remove(unshared(node(entry.key()))));
         } else if (change instanceof SourceChange.Rewrite rewrite) {
             return rewrite(at, rewrite);
+        } else if (change instanceof SourceChange.Merge merge) {
+            return merge(merge.entries());
         }
         Field field = fieldOf(change);
         List<String> path = at.path(field);
@@ -87,6 +89,17 @@ public record PythonValueEditor(
         return change instanceof SourceChange.Reorder reorder
                 ? reorder(at, reorder.order())
                 : select(path, at.keyOf(Field.BUNDLES), (SourceChange.AddBundleClauses) change);
+    }
+
+    private List<TextEdit> merge(Map<String, Object> entries) {
+        for (String key : entries.keySet()) {
+            if (overrides != null && overrides.has(key)) {
+                throw overrides
+                        .require(key)
+                        .refuse("The Serve config sets " + code(key) + ", whatever the code says. Change it there.");
+            }
+        }
+        return put(entry, List.of(), entries);
     }
 
     /** Changes a value where it is written. A constant that other code uses too stays, and the new value is written where Ray gets it. */
@@ -156,6 +169,9 @@ public record PythonValueEditor(
         if (!path.isEmpty()) {
             return put(owner, path.subList(0, path.size() - 1), Map.of(path.get(path.size() - 1), value));
         }
+        if (value instanceof List<?> items && owner.value().value() instanceof PySequence present) {
+            return putItems(owner, present, items);
+        }
         if (!(value instanceof Map<?, ?> entries) || owner.value().isNone()) {
             return replace(owner, value);
         }
@@ -174,6 +190,28 @@ public record PythonValueEditor(
             edits.add(add(dict, added));
         }
         return edits;
+    }
+
+    /** A list that keeps its length is edited item by item, so that {@code [bundle] * workers} stays as it is written. */
+    private List<TextEdit> putItems(PyDict.Entry owner, PySequence present, List<?> items) {
+        if (items.size() == present.items.size()) {
+            return IntStream.range(0, items.size())
+                    .boxed()
+                    .flatMap(at -> put(
+                            new PyDict.Entry(
+                                    present.items.get(at), present.items.get(at).at()),
+                            List.of(),
+                            items.get(at))
+                            .stream())
+                    .distinct()
+                    .toList();
+        }
+        if (!node(owner.value().at()).is("list")) {
+            throw new InputException(
+                    owner.value().at().location(),
+                    "The program computes how long this list is. Change that in the code.");
+        }
+        return replace(owner, items);
     }
 
     /** Appends entries, given as code, in the manner of those that are there. */

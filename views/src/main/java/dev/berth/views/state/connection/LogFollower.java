@@ -1,22 +1,23 @@
 package dev.berth.views.state.connection;
-import dev.berth.service.live.LogFile;
-import javafx.beans.property.SimpleStringProperty;
-import dev.berth.service.live.LogStream;
-import java.util.Deque;
+
+import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.LiveSubject;
-import org.jspecify.annotations.Nullable;
+import dev.berth.service.live.LogFile;
+import dev.berth.service.live.LogStream;
+import dev.berth.views.services.ConsoleThreads;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
-import javafx.beans.property.ReadOnlyObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
-import java.util.Optional;
-import dev.berth.service.failure.FailureMessages;
-import java.util.List;
-import java.util.ArrayDeque;
 import javafx.collections.ObservableList;
-import dev.berth.views.services.ConsoleThreads;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.ReadOnlyStringProperty;
+import org.jspecify.annotations.Nullable;
 
 /** Follows one log of the connected cluster, and keeps its last lines. */
 public final class LogFollower {
@@ -58,20 +59,26 @@ public final class LogFollower {
     public void open(LiveSubject subject) {
         clear("Looking for logs…");
         int search = latestSearch;
-        liveConnection.cluster().ifPresent(cluster -> threads.runInBackground(
-                threads.network(),
-                () -> cluster.logsOf(subject),
-                found -> {
-                    if (search == latestSearch) {
-                        choices.setAll(found);
-                        found.stream().findFirst().ifPresentOrElse(this::follow, () -> state.set("Ray keeps no log of this. " + LogFile.WHY_NONE));
-                    }
-                },
-                failed -> {
-                    if (search == latestSearch) {
-                        state.set(FailureMessages.describe(failed));
-                    }
-                }));
+        liveConnection
+                .cluster()
+                .ifPresent(cluster -> threads.runInBackground(
+                        threads.network(),
+                        () -> cluster.logsOf(subject),
+                        found -> {
+                            if (search == latestSearch) {
+                                choices.setAll(found);
+                                found.stream()
+                                        .findFirst()
+                                        .ifPresentOrElse(
+                                                this::follow,
+                                                () -> state.set("Ray keeps no log of this. " + LogFile.WHY_NONE));
+                            }
+                        },
+                        failed -> {
+                            if (search == latestSearch) {
+                                state.set(FailureMessages.describe(failed));
+                            }
+                        }));
     }
 
     public void follow(LogFile log) {

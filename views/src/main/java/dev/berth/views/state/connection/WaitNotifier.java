@@ -1,16 +1,17 @@
 package dev.berth.views.state.connection;
-import javafx.beans.property.ReadOnlyObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
-import java.util.function.Consumer;
+
 import dev.berth.service.failure.FailureMessages;
-import java.util.List;
 import dev.berth.service.live.WaitAlarm;
-import java.time.Duration;
-import javafx.beans.property.ObjectProperty;
 import dev.berth.views.services.ConsoleThreads;
-import javafx.beans.property.IntegerProperty;
-import javafx.beans.property.SimpleIntegerProperty;
 import dev.berth.views.state.planning.BackgroundPlanner;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import javafx.beans.property.IntegerProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleIntegerProperty;
+import javafx.beans.property.SimpleObjectProperty;
 
 /** Tells the user, once for each wait, when live work can never run or has waited too long. Edits and what-ifs play no part in it. */
 public final class WaitNotifier {
@@ -33,7 +34,8 @@ public final class WaitNotifier {
                                 latest.set(alerts);
                             }
                         },
-                        failed -> notice.accept("Waiting work is not being watched. " + FailureMessages.describe(failed)));
+                        failed -> notice.accept(
+                                "Waiting work is not being watched. " + FailureMessages.describe(failed)));
             }
         });
     }

@@ -1,16 +1,16 @@
 package dev.berth.views.state.planning;
-import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.room.AcceleratorUse;
-import dev.berth.engine.explain.room.WaitingWork;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.TpuSlice;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.LiveClusterStatus;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.evidence.SelectorMatch;
 import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
+import dev.berth.engine.explain.room.AcceleratorUse;
 import dev.berth.engine.explain.room.Headroom;
+import dev.berth.engine.explain.room.WaitingWork;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
@@ -104,7 +104,7 @@ public record ShownPlan(
                         || plan.scenario().workloads().stream()
                                 .anyMatch(each -> each.live() || each.replaces() != null),
                 AcceleratorUse.of(analysis),
- waiting(analysis, liveState),
+                waiting(analysis, liveState),
                 (System.nanoTime() - startedNanos) / 1_000_000);
     }
 
@@ -113,10 +113,13 @@ public record ShownPlan(
         if (liveState == null) {
             return planned;
         }
-        Set<String> waitingNow = Set.copyOf(Lists.map(liveState.waiting(), work -> work.workload().name()));
+        Set<String> waitingNow = Set.copyOf(
+                Lists.map(liveState.waiting(), work -> work.workload().name()));
         return Stream.concat(
                         liveState.waiting().stream(),
-                        planned.stream().filter(work -> !waitingNow.contains(work.workload().name())))
+                        planned.stream()
+                                .filter(work ->
+                                        !waitingNow.contains(work.workload().name())))
                 .toList();
     }
 
@@ -143,7 +146,10 @@ public record ShownPlan(
                 worstSeverities,
                 splitWorkloads,
                 liveState,
-hasLiveWork, accelerators, waiting, planningMillis);
+                hasLiveWork,
+                accelerators,
+                waiting,
+                planningMillis);
     }
 
     /** Returns "live", "recorded", "draft" or "replaces live" for a workload, or an empty string if the plan has no live work. */
@@ -156,8 +162,9 @@ hasLiveWork, accelerators, waiting, planningMillis);
             return "replaces live";
         }
         if (!work.live()) {
- return "draft"; }
- return isRecorded() ? "recorded" : "live";
+            return "draft";
+        }
+        return isRecorded() ? "recorded" : "live";
     }
 
     private boolean isRecorded() {

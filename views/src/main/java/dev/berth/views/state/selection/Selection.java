@@ -1,13 +1,13 @@
 package dev.berth.views.state.selection;
-import dev.berth.engine.collect.Lists;
-import java.util.Optional;
-import java.util.List;
-import java.util.function.Supplier;
 
 import dev.berth.engine.cluster.RayNode;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.label.Selector;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import javafx.beans.property.IntegerProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyIntegerProperty;
@@ -76,7 +76,8 @@ public final class Selection {
 
     /** Runs one of the selection's actions. Returns false if it has none with this id. */
     public boolean runAction(String id) {
-        Optional<SelectionAction> action = Lists.first(actions(), each -> each.id().equals(id));
+        Optional<SelectionAction> action =
+                Lists.first(actions(), each -> each.id().equals(id));
         action.ifPresent(found -> found.run().run());
         return action.isPresent();
     }
@@ -116,8 +117,9 @@ public final class Selection {
             @Nullable String newNode,
             @Nullable String newSlice,
             @Nullable Finding newFinding) {
-        if (job == null && Arrays.asList(workload(), node(), slice(), finding())
-                .equals(Arrays.asList(newWorkload, newNode, newSlice, newFinding))) {
+        if (job == null
+                && Arrays.asList(workload(), node(), slice(), finding())
+                        .equals(Arrays.asList(newWorkload, newNode, newSlice, newFinding))) {
             return;
         }
         job = null;

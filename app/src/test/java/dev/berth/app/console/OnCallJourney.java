@@ -1,0 +1,26 @@
+package dev.berth.app.console;
+
+/** Finds why a job hangs, reads the holder's log, stops it and reviews that, on whichever cluster a subclass gives. */
+abstract class OnCallJourney extends LiveJourney {
+    void endTheIncident(String address, String token) {
+        start();
+        interact(() -> workbench.waitNotifier.patienceMinutes().set(0));
+        connect(address, token);
+        sees("#accelerators", "A100", "1 of 1 used, 0 free, 1 asked for");
+        sees("#waiting-work", "Finetune", "1 GPU · finetune", "Held by", "Trainer");
+
+        press(Hand.MOUSE, ".holder");
+        press(Hand.MOUSE, "#action-logs");
+        sees("#log-lines", "epoch");
+        sees("#log-files", "job sweep");
+
+        press(Hand.MOUSE, "#action-stop");
+        sees("#push", "This ends Trainer", "then Finetune can start");
+        clickOn("#push-apply");
+        sees("#push", "Done, as planned");
+        clickOn("#push-close").clickOn("#tab-jobs");
+        sees("#jobs-table", "sweep", "stopped");
+        clickOn("#tab-pushes");
+        sees("#pushes-table", "Stop job sweep");
+    }
+}

@@ -1,0 +1,110 @@
+package dev.berth.engine.fix;
+
+import static dev.berth.engine.wording.Words.code;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.finding.Remedy;
+import dev.berth.engine.format.document.DocumentRewriter;
+import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.workload.Job;
+import dev.berth.engine.workload.Workload;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * A change to the arguments of the call in a program that starts a workload. Each of its steps has passed {@link GuardedEdit},
+ * and the edited program was read again and asks for exactly what was wanted.
+ *
+ * @param after the inputs with the edit
+ */
+public record CallEdit(Fix fix, DryRun after) {
+    /** The keys of a workload that are also the names of Ray's arguments. The others, such as a count, follow from the code around the call. */
+    public static final Set<String> ARGUMENTS = Set.of(
+            "num_cpus",
+            "num_gpus",
+            "memory",
+            "resources",
+            "accelerator_type",
+            "label_selector",
+            "fallback_strategy",
+            "bundles",
+            "bundle_label_selector",
+            "strategy",
+            "topology_strategy",
+            "ray_actor_options",
+            "num_replicas",
+            "max_replicas_per_node",
+            "placement_group_bundles",
+            "placement_group_bundle_label_selector",
+            "placement_group_strategy",
+            "num_workers",
+            "use_gpu",
+            "use_tpu",
+            "resources_per_worker",
+            "placement_strategy",
+            "topology",
+            "accelerator_version",
+            "num_slices",
+            "resources_per_bundle");
+
+    /** A step removes one argument or entry, so this bounds how many one edit removes. */
+    private static final int MOST_STEPS = 16;
+
+    /** Returns the arguments of a workload that a Python call starts, or empty for any other. */
+    public static Optional<Map<String, Object>> argumentsOf(Workload workload) {
+        return callOf(workload).map(CallEdit::plainArguments);
+    }
+
+    private static Optional<DocumentValue> callOf(Workload workload) {
+        return workload.origin() instanceof DocumentValue call
+                        && call.isReadFromCode()
+                        && !(workload.spec() instanceof Job)
+                ? Optional.of(call)
+                : Optional.empty();
+    }
+
+    private static Map<String, Object> plainArguments(DocumentValue call) {
+        Map<String, Object> arguments = new LinkedHashMap<>();
+        for (DocumentValue entry : call.entries()) {
+            Object value = DocumentRewriter.toPlainValue(entry);
+            if (ARGUMENTS.contains(entry.key()) && value != null) {
+                arguments.put(entry.key(), value);
+            }
+        }
+        return arguments;
+    }
+
+    /** Makes the edit. Throws {@link InputException} with the reason if it cannot be made, or would change anything else. */
+    public static CallEdit of(DryRun run, String workload, Map<String, Object> wanted) {
+        DryRun edited = run;
+        Set<OtherEnvironmentsCheck.AffectedEnvironment> reached =
+                new TreeSet<>(Comparator.comparing(OtherEnvironmentsCheck.AffectedEnvironment::name));
+        for (int step = 0; step < MOST_STEPS; step++) {
+            Workload now = Lists.first(
+                            edited.scenario().workloads(), each -> each.name().equals(workload))
+                    .orElseThrow(() -> GuardedEdit.refusal(
+                            "With it, Berth would no longer find " + code(workload) + " in the program."));
+            DocumentValue call = callOf(now)
+                    .orElseThrow(() -> GuardedEdit.refusal("No call in a program starts " + code(workload) + "."));
+            Optional<SourceChange> next = new ArgumentDifference(now, call, wanted).nextChange();
+            if (next.isEmpty()) {
+                String title = OtherEnvironmentsCheck.titleNamingEnvironments(
+                        "Edit the call of " + workload, List.copyOf(reached));
+                return new CallEdit(Fix.between(title, run, edited), edited);
+            }
+            GuardedEdit edit =
+                    GuardedEdit.of(edited, new AllowedEditEffects(new Remedy("", next.get()), Set.of(workload), 1));
+            reached.addAll(OtherEnvironmentsCheck.of(edit));
+            edited = edit.after();
+        }
+        throw GuardedEdit.refusal(
+                "Berth found no edit after which the program asks for exactly that. Change the code by hand.");
+    }
+}

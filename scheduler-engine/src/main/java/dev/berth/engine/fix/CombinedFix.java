@@ -1,0 +1,83 @@
+package dev.berth.engine.fix;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.explain.PlanAnalysis;
+import dev.berth.engine.explain.RuleRunner;
+import dev.berth.engine.finding.Finding;
+import dev.berth.engine.input.InputException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Two remedies in one edit, for a workload that has a second fault behind the first, or beside it. */
+record CombinedFix(Fix fix, DryRun edited, PlanAnalysis analysis) {
+    private static final int MOST_SECOND_REMEDIES = 3;
+
+    /**
+     * Returns the first remedy together with one for the error that its workload would still have. Returns empty if
+     * there is no such error, or if no second remedy makes the workload run without harm to others.
+     *
+     * @param trial the result of the first remedy alone
+     */
+    static Optional<CombinedFix> after(
+            GuardedEdit first, PlanAnalysis before, Finding finding, EditVerificationResult trial) {
+        String workload = finding.workload();
+        PlanAnalysis alone = trial.after();
+        boolean leavesWorkloadStuck = alone == null
+                ? trial.blamed().keySet().equals(Collections.singleton(workload))
+                : alone.plan()
+                        .outcome(workload)
+                        .filter(outcome -> outcome.status().fails())
+                        .isPresent();
+        if (workload == null || !leavesWorkloadStuck) {
+            return Optional.empty();
+        }
+        List<Finding> left = alone == null
+                ? RuleRunner.of(first.after().plan(before.plan().whatIf()).asGuessed())
+                : alone.findings();
+        List<Finding> errors = Lists.filter(left, each -> each.isError() && workload.equals(each.workload()));
+        if (errors.isEmpty()
+                || errors.stream().anyMatch(error -> error.identity().equals(finding.identity()))) {
+            return Optional.empty();
+        }
+        Finding second = errors.get(0);
+        return second.remedies().stream()
+                .limit(MOST_SECOND_REMEDIES)
+                .flatMap(remedy -> attempt(first, AllowedEditEffects.of(remedy, second, left), before, finding)
+                        .map(found -> FewestHostsSearch.of(
+                                remedy,
+                                found,
+                                smaller ->
+                                        attempt(first, AllowedEditEffects.of(smaller, second, left), before, finding)))
+                        .stream())
+                .findFirst();
+    }
+
+    private static Optional<CombinedFix> attempt(
+            GuardedEdit first, AllowedEditEffects claim, PlanAnalysis before, Finding finding) {
+        try {
+            GuardedEdit second = GuardedEdit.of(first.after(), claim);
+            PlanAnalysis after = EditVerificationResult.of(before, second.after(), Set.of(finding.identity()))
+                    .after();
+            if (after == null
+                    || after.plan()
+                            .outcome(finding.workload())
+                            .filter(outcome -> outcome.status().runs())
+                            .isEmpty()) {
+                return Optional.empty();
+            }
+            String title = titleOf(first) + "; " + titleOf(second);
+            return Optional.of(
+                    new CombinedFix(Fix.between(title, first.before(), second.after()), second.after(), after));
+        } catch (InputException refused) {
+            return Optional.empty();
+        }
+    }
+
+    private static String titleOf(GuardedEdit edit) {
+        return OtherEnvironmentsCheck.titleNamingEnvironments(
+                edit.claim().remedy().title(), OtherEnvironmentsCheck.of(edit));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.berth.views.builder;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Severity;
+import dev.berth.engine.fix.CallEdit;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.wording.Words;
+import dev.berth.views.state.planning.BackgroundPlanner;
+import dev.berth.views.state.planning.FixApplier;
+import dev.berth.views.state.planning.ShownPlan;
+import dev.berth.views.widget.Controls;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.control.Label;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+
+/** Shows what the form would change in a program and how the work would then run, with the button that writes it. */
+final class CallEditPreview extends VBox {
+    /** A checked edit with its workload's outcome, or the reason why there is none. */
+    private record Trial(
+            FixApplier.@Nullable ProvenFix edit, @Nullable WorkloadStatus status, String words) {}
+
+    private final BackgroundPlanner planner;
+    private final FixApplier fixes;
+    private final AtomicInteger latestRequest = new AtomicInteger();
+
+    CallEditPreview(
+            BackgroundPlanner planner,
+            FixApplier fixes,
+            ObservableValue<BuilderViewModel.@Nullable WantedCall> wanted) {
+        super(6);
+        this.planner = planner;
+        this.fixes = fixes;
+        Controls.withId("call-edit", Controls.styled(this, "verdict"));
+        clear();
+        Controls.refreshWhileShown(
+                this,
+                () -> Optional.ofNullable(wanted.getValue())
+                        .ifPresentOrElse(call -> propose(call.workload(), call.arguments()), this::clear),
+                wanted,
+                planner.shownPlan());
+    }
+
+    private void clear() {
+        latestRequest.incrementAndGet();
+        getChildren().clear();
+        Controls.setShown(this, false);
+    }
+
+    /** Tries the edit in the background. Until it has been checked, the button of an earlier one is off. */
+    private void propose(String workload, Map<String, Object> arguments) {
+        int request = latestRequest.incrementAndGet();
+        setDisable(true);
+        planner.query(
+                shownPlan -> request == latestRequest.get()
+                        ? Optional.of(attempt(shownPlan, workload, arguments))
+                        : Optional.<Trial>empty(),
+                trial -> trial.filter(found -> request == latestRequest.get()).ifPresent(this::show));
+    }
+
+    private static Trial attempt(ShownPlan shownPlan, String workload, Map<String, Object> arguments) {
+        try {
+            CallEdit edit = CallEdit.of(shownPlan.run(), workload, arguments);
+            if (edit.fix().edits().isEmpty()) {
+                return new Trial(null, null, "");
+            }
+            Plan plan = edit.after().plan(shownPlan.plan().whatIf());
+            WorkloadOutcome outcome = plan.outcome(workload).orElseThrow();
+            List<String> stopped = plan.outcomes().stream()
+                    .filter(other ->
+                            !other.name().equals(workload) && !other.status().runs())
+                    .map(WorkloadOutcome::name)
+                    .filter(name -> shownPlan
+                            .plan()
+                            .outcome(name)
+                            .filter(before -> before.status().runs())
+                            .isPresent())
+                    .toList();
+            String words = "With this edit: " + BuilderView.describe(plan, outcome)
+                    + (stopped.isEmpty() ? "" : ". Then " + Words.list(stopped, 3) + " would not run");
+            return new Trial(FixApplier.withDiff(edit.fix(), shownPlan.sources()), outcome.status(), words);
+        } catch (InputException refused) {
+            return new Trial(
+                    null,
+                    null,
+                    "This cannot be written. " + Controls.withoutBackticks(String.valueOf(refused.getMessage())));
+        }
+    }
+
+    private void show(Trial trial) {
+        setDisable(false);
+        Controls.setShown(this, !trial.words.isEmpty());
+        Label words = Controls.wrappingLabel(trial.words);
+        words.setGraphic(trial.status == null ? Controls.icon(Severity.ERROR) : Controls.icon(trial.status));
+        getChildren().setAll(words);
+        FixApplier.ProvenFix edit = trial.edit;
+        if (edit != null) {
+            List<String> changedLines = Lists.filter(edit.diff(), line -> !line.startsWith(" "));
+            getChildren()
+                    .addAll(
+                            Controls.scrolling(Controls.diff(changedLines), 150),
+                            Controls.withId(
+                                    "apply-call-edit",
+                                    Controls.button(
+                                            "Apply to the code", Feather.TOOL, () -> fixes.apply(edit), "accent")));
+        }
+    }
+}
