@@ -3,6 +3,8 @@ package dev.berth.app;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.http.Json;
+import java.time.Duration;
+import java.time.Instant;
 
 /** Puts an incident on a {@link FakeRay}: the job {@code sweep} holds the only GPU, and {@code finetune} has long waited for it. */
 public final class FakeIncident {
@@ -26,7 +28,9 @@ public final class FakeIncident {
                 .addObject()
                 .put("actor_id", "Finetune-id")
                 .put("state", "FINISHED")
-                .put("creation_time_ms", 1_000_000);
+                .put(
+                        "creation_time_ms",
+                        Instant.now().minus(Duration.ofMinutes(12)).toEpochMilli());
         ray.routes.get("/nodes").withObject("/data/nodeLogicalResources").put(FakeRay.GPU, "0.0/4.0 CPU\n1.0/1.0 GPU");
 
         ArrayNode jobs = Json.array();

@@ -1,5 +1,6 @@
 package dev.berth.app.console;
 
+import dev.berth.app.FakeIncident;
 import dev.berth.app.FakeRay;
 import dev.berth.resources.EmbeddedResources;
 import dev.berth.service.live.ConnectionSettings;
@@ -63,6 +64,28 @@ class ManualPictures extends ConsoleRobot {
         interact(() -> workbench.darkTheme.set(true));
         pickWorkload("distill");
         takeMaximised("#tab-topology", "topology");
+    }
+
+    @Test
+    void anIncident() throws IOException {
+        try (FakeRay ray = FakeIncident.start()) {
+            ray.faults.put(
+                    "GET /api/v0/logs/",
+                    asked -> FakeRay.answer(
+                            200,
+                            "text/plain",
+                            "epoch 6, loss 0.34\nepoch 7, loss 0.31\nwaiting for the data loader\n"));
+            open();
+            interact(() -> {
+                workbench.waitNotifier.patienceMinutes().set(0);
+                workbench.liveConnection.connect(
+                        new ConnectionSettings("prod", ray.address(), "green", false, false, null, null, null, null),
+                        "");
+            });
+            press(Hand.MOUSE, ".holder");
+            press(Hand.MOUSE, "#action-logs");
+            take("on-call");
+        }
     }
 
     @Test

@@ -98,8 +98,15 @@ class CallEditTest {
 
     @Test
     void refusesWhatAnotherWorkloadSharesOrBerthOnlyGuesses() {
-        String shared = "import ray\nWHERE = {'zone': 'a'}\n@ray.remote(label_selector=WHERE)\nclass A: pass\n"
-                + "@ray.remote(label_selector=WHERE)\nclass B: pass\na, b = A.remote(), B.remote()\n";
+        String shared = """
+                import ray
+                WHERE = {'zone': 'a'}
+                @ray.remote(label_selector=WHERE)
+                class A: pass
+                @ray.remote(label_selector=WHERE)
+                class B: pass
+                a, b = A.remote(), B.remote()
+                """;
         assertThatThrownBy(() -> edited(shared, "{label_selector: {zone: b}}"))
                 .hasMessageContaining("also change the workload `B`");
         String guessed = "import torch\n" + actor("(num_gpus=torch.cuda.device_count())");

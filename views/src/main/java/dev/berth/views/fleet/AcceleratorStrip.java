@@ -3,16 +3,16 @@ package dev.berth.views.fleet;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.room.AcceleratorUse;
 import dev.berth.views.widget.Controls;
+import dev.berth.views.widget.Palette;
 import java.util.List;
-import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
-import javafx.scene.layout.VBox;
 
 /** A gauge for each accelerator, above Fleet: what is used, free, launching and asked for. */
 final class AcceleratorStrip extends FlowPane {
@@ -33,8 +33,13 @@ final class AcceleratorStrip extends FlowPane {
             return;
         }
         shown = accelerators;
-        getChildren()
-                .setAll(accelerators.stream().limit(MOST_SHOWN).map(this::gauge).toList());
+        List<AcceleratorUse> first = accelerators.stream().limit(MOST_SHOWN).toList();
+        // Names of one width line the bars up when the gauges stand one above the other.
+        double nameWidth = first.stream()
+                .mapToDouble(use -> Palette.width(use.name(), Palette.BOLD))
+                .max()
+                .orElse(0);
+        getChildren().setAll(Lists.map(first, use -> gauge(use, nameWidth)));
         if (accelerators.size() > MOST_SHOWN) {
             Label more = Controls.label("and " + (accelerators.size() - MOST_SHOWN) + " more", "muted", "small-text");
             Controls.lazyTooltip(
@@ -48,18 +53,15 @@ final class AcceleratorStrip extends FlowPane {
         Controls.setShown(this, !accelerators.isEmpty());
     }
 
-    private Node gauge(AcceleratorUse use) {
+    private Node gauge(AcceleratorUse use, double nameWidth) {
         Label name = Controls.label(use.name(), "strong", "small-text");
         name.setMinWidth(USE_PREF_SIZE);
+        name.setPrefWidth(nameWidth);
         boolean hasBrokenSlice = use.slices().stream().anyMatch(shape -> shape.broken() > 0);
-        VBox texts = new VBox(Controls.wrappingLabel(use.describe(), "muted", "small-text"));
-        if (!use.slices().isEmpty()) {
-            texts.getChildren()
-                    .add(Controls.wrappingLabel(
-                            use.describeSlices(), hasBrokenSlice ? "tone-error" : "muted", "small-text"));
-        }
-        texts.setAlignment(Pos.CENTER_LEFT);
-        HBox gauge = Controls.row(name, bar(use), texts);
+        String slices = use.slices().isEmpty() ? "" : " · " + use.describeSlices();
+        Label text =
+                Controls.wrappingLabel(use.describe() + slices, hasBrokenSlice ? "tone-error" : "muted", "small-text");
+        HBox gauge = Controls.row(name, bar(use), text);
         gauge.maxWidthProperty().bind(widthProperty().subtract(24));
         return gauge;
     }
@@ -69,7 +71,7 @@ final class AcceleratorStrip extends FlowPane {
         double used = requireNonNullElse(use.used(), 0.0);
         HBox bar = Controls.styled(new HBox(), "use-bar");
         bar.setMinWidth(BAR_WIDTH);
-        Controls.setShown(bar, all > 0);
+
         if (all > 0) {
             bar.getChildren()
                     .addAll(

@@ -7,7 +7,6 @@ import dev.berth.views.widget.Controls;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.layout.BorderPane;
 
@@ -17,14 +16,13 @@ public final class FleetOverview extends BorderPane {
     private static final double SIDE_BY_SIDE_FROM = 640;
 
     private static final double LIST_WIDTH = 270;
-    private static final double LIST_ROW = 66;
-    private static final double LIST_HEADING = 30;
-    private static final double MOST_OF_HEIGHT = 0.34;
+    private static final double LIST_ROW = 25;
+    private static final double LIST_HEADING = 34;
+    private static final double MOST_OF_HEIGHT = 0.25;
 
     private final FleetView fleet;
     private final AcceleratorStrip accelerators = new AcceleratorStrip();
     private final WaitingList waiting;
-    private int waitingCount;
 
     public FleetOverview(PlanViewDependencies context) {
         fleet = new FleetView(context);
@@ -42,19 +40,19 @@ public final class FleetOverview extends BorderPane {
     private void show(Optional<ShownPlan> shown) {
         accelerators.show(shown.map(ShownPlan::accelerators).orElse(List.of()));
         List<WaitingWork> work = shown.map(ShownPlan::waiting).orElse(List.of());
-        waitingCount = work.size();
         waiting.show(work);
         placeList();
     }
 
     private void placeList() {
         boolean beside = getWidth() >= SIDE_BY_SIDE_FROM;
+        int waitingCount = waiting.rowCount();
         Node right = waitingCount > 0 && beside ? waiting : null;
         Node bottom = waitingCount > 0 && !beside ? waiting : null;
         waiting.setPrefHeight(Math.min(getHeight() * MOST_OF_HEIGHT, LIST_HEADING + LIST_ROW * waitingCount));
         if (!Objects.equals(getRight(), right) || !Objects.equals(getBottom(), bottom)) {
             getChildren().remove(waiting);
-            waiting.pseudoClassStateChanged(PseudoClass.getPseudoClass("beside"), beside);
+            waiting.setBeside(beside);
             setRight(right);
             setBottom(bottom);
         }

@@ -70,7 +70,7 @@ final class FleetPainter {
             if (pen.isInView(box)) {
                 pen.heading(
                         heading.section().name(),
-                        heading.section().detail(),
+                        heading.section().detailWithin(box.getWidth()),
                         box.getMinX(),
                         box.getMinY() + 11,
                         box.getWidth());

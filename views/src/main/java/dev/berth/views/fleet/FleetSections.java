@@ -4,6 +4,7 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.TpuSlice;
 import dev.berth.engine.collect.Lists;
+import dev.berth.views.picture.CanvasPrimitives;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.ResourceGauge;
 import dev.berth.views.state.planning.PlannedNodeState;
@@ -38,7 +39,14 @@ record FleetSections(
      * The nodes that share a value of the grouping label. {@code resources} is the largest number of resources on any
      * of them.
      */
-    record Section(String name, String detail, List<NodeRun> runs, int resources) {}
+    record Section(String name, String detail, List<NodeRun> runs, int resources) {
+        /** Shortens "76 running, 9 to launch" to "76 +9 new", as the Cluster tree has it, where the heading is too wide. */
+        String detailWithin(double width) {
+            return CanvasPrimitives.headingWidth(name, detail) <= width
+                    ? detail
+                    : detail.replaceFirst(" running, (\\d+) to launch", " +$1 new");
+        }
+    }
 
     /**
      * Nodes that are placed together: the hosts of one slice, or a single node. {@code split} names a workload on the

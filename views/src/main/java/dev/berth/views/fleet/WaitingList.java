@@ -12,6 +12,7 @@ import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.SelectionMenu;
 import java.util.List;
 import java.util.stream.Stream;
+import javafx.css.PseudoClass;
 import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
@@ -26,17 +27,18 @@ import org.jspecify.annotations.Nullable;
 final class WaitingList extends BorderPane {
     private final Selection selection;
     private final Label heading = Controls.label("", "heading");
-    private final ListView<WaitingWork> list = Controls.withId("waiting-work", new ListView<>());
+    private final ListView<WaitingRow> list = Controls.withId("waiting-work", new ListView<>());
     private List<List<Object>> shownTexts = List.of();
     private boolean refreshing;
+    private boolean beside;
 
     WaitingList(PlanViewDependencies context) {
         selection = context.selection();
         getStyleClass().add("waiting");
         list.setCellFactory(view -> new WaitingCell());
-        list.getSelectionModel().selectedItemProperty().addListener((property, before, work) -> {
-            if (work != null && !refreshing) {
-                selection.selectWorkload(work.workload().name());
+        list.getSelectionModel().selectedItemProperty().addListener((property, before, row) -> {
+            if (row != null && !refreshing) {
+                selection.selectWorkload(row.work().workload().name());
             }
         });
         list.setOnMouseClicked(click -> {
@@ -52,41 +54,45 @@ final class WaitingList extends BorderPane {
     }
 
     void show(List<WaitingWork> waiting) {
-        // A workload holds its place in the text, which moves with every keystroke.
-        List<List<Object>> texts = Lists.map(
-                waiting,
-                work -> List.of(
-                        work.workload().name(),
-                        work.workload().live(),
-                        work.describeState(),
-                        work.asks(),
-                        work.cause(),
-                        work.holders()));
+        List<WaitingRow> rows = WaitingRow.fold(waiting);
+        List<List<Object>> texts = Lists.map(rows, WaitingRow::shownValues);
         if (!texts.equals(shownTexts)) {
             shownTexts = texts;
             heading.setText("WAITING  " + waiting.size());
             refreshing = true;
-            list.getItems().setAll(waiting);
+            list.getItems().setAll(rows);
             refreshing = false;
             followSelection();
         }
     }
 
+    int rowCount() {
+        return list.getItems().size();
+    }
+
+    /** Below the picture, where height is scarce, each workload gets one line. */
+    void setBeside(boolean isBeside) {
+        beside = isBeside;
+        pseudoClassStateChanged(PseudoClass.getPseudoClass("beside"), isBeside);
+        list.refresh();
+    }
+
     private void followSelection() {
         refreshing = true;
-        Lists.first(list.getItems(), work -> work.workload().name().equals(selection.workload()))
+        Lists.first(list.getItems(), row -> row.work().workload().name().equals(selection.workload()))
                 .ifPresentOrElse(list.getSelectionModel()::select, list.getSelectionModel()::clearSelection);
         refreshing = false;
     }
 
-    private final class WaitingCell extends ListCell<WaitingWork> {
+    private final class WaitingCell extends ListCell<WaitingRow> {
         private final Label name = Controls.label("", "strong");
         private final Label asks = Controls.label("", "muted", "small-text");
         private final Label state = Controls.label("", "small-text");
         private final Label cause = Controls.wrappingLabel("", "muted", "small-text");
         private final FlowPane holders = new FlowPane(5, 0);
-        private final VBox content =
-                new VBox(2, Controls.row(name, Controls.spacer(), state), Controls.row(asks), cause, holders);
+        private final Label causeInLine = Controls.label("", "muted", "small-text");
+        private final VBox content = new VBox(
+                2, Controls.row(name, causeInLine, Controls.spacer(), state), Controls.row(asks), cause, holders);
 
         WaitingCell() {
             setPrefWidth(0);
@@ -99,25 +105,30 @@ final class WaitingList extends BorderPane {
         }
 
         @Override
-        protected void updateItem(@Nullable WaitingWork work, boolean empty) {
-            super.updateItem(work, empty);
-            setGraphic(work == null ? null : content);
-            if (work == null) {
+        protected void updateItem(@Nullable WaitingRow row, boolean empty) {
+            super.updateItem(row, empty);
+            setGraphic(row == null ? null : content);
+            if (row == null) {
                 return;
             }
+            WaitingWork work = row.work();
             Workload workload = work.workload();
             name.setText(workload.name());
+            name.setMinWidth(beside ? USE_COMPUTED_SIZE : USE_PREF_SIZE);
             name.setGraphic(
                     Controls.icon(work.status() == WorkloadStatus.PLACED ? WorkloadStatus.WAITING : work.status()));
             state.setText(work.describeState());
             asks.setText(Stream.of(work.asks(), workload.liveMetadata().owner())
                     .filter(part -> !part.isEmpty())
                     .collect(joining(" · ")));
-            Controls.setShown(asks.getParent(), !asks.getText().isEmpty());
-            cause.setText(Controls.withoutBackticks(work.cause()));
+            Controls.setShown(asks.getParent(), beside && !asks.getText().isEmpty());
+            cause.setText(Controls.withoutBackticks(row.describeCause()));
+            causeInLine.setText(cause.getText());
+            Controls.setShown(cause, beside);
+            Controls.setShown(causeInLine, !beside);
             holders.getChildren().setAll(Controls.label("Held by", "muted", "small-text"));
             work.holders().forEach(holder -> holders.getChildren().add(linkTo(holder)));
-            Controls.setShown(holders, !work.holders().isEmpty());
+            Controls.setShown(holders, beside && !work.holders().isEmpty());
             setAccessibleText(workload.name() + ", " + work.describeState() + ". "
                     + Controls.withoutBackticks(work.explanation()));
         }
