@@ -37,7 +37,7 @@ public final class EmbeddedResources {
             new Example(
                     "pending-pods",
                     "Pods that Kubernetes does not start",
-                    List.of("cluster.yaml", "workloads.yaml", "kubernetes.yaml")),
+                    List.of("workloads.yaml", "cluster.yaml", "kubernetes.yaml")),
             new Example(RECORDED, "Last night, recorded", List.of("cluster.yaml")));
 
     private EmbeddedResources() {}

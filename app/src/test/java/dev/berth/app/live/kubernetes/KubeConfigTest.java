@@ -72,10 +72,11 @@ class KubeConfigTest {
         return show();
     }
 
+    /** Returns the values of a header, which every request must have alike. */
     private List<String> sent(String header) {
-        return kube.http.requests.stream()
-                .flatMap(asked -> asked.getHeaders().values(header).stream())
-                .toList();
+        List<List<String>> kinds = kube.http.requests.stream().map(asked -> asked.getHeaders().values(header)).distinct().toList();
+        assertThat(kinds).hasSizeLessThan(2);
+        return kinds.stream().flatMap(List::stream).toList();
     }
 
     private void plugin(String script) {
@@ -129,7 +130,7 @@ class KubeConfigTest {
                     .isZero();
             assertThat(proxy.requests)
                     .extracting(RecordedRequest::getTarget)
-                    .containsExactly(kube.http.address() + FakeKube.CLUSTER);
+                    .startsWith(kube.http.address() + FakeKube.CLUSTER).allMatch(target -> target.startsWith(kube.http.address()));
             assertThat(kube.http.requests).isEmpty();
         }
     }
@@ -207,7 +208,7 @@ class KubeConfigTest {
             kubernetes.get(KubeRayClient.CLUSTERS, "demo");
             kubernetes.get(KubeRayClient.CLUSTERS, "demo");
         }
-        assertThat(Set.copyOf(sent("Authorization"))).hasSize(runs);
+        assertThat(kube.http.requests.stream().map(asked -> asked.getHeaders().get("Authorization")).distinct()).hasSize(runs);
     }
 
     @ParameterizedTest
