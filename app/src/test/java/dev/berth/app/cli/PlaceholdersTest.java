@@ -97,8 +97,8 @@ a = A.options(num_gpus=p.parse_args().gpus).remote()
     }
 
     private static String job(String spec) {
-        return "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: j}\nspec:\n  clusterSelector: {ray.io/cluster: c}\n  " + spec.replace("\\n", "\n  ")
-                + "\n";
+        return "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: j}\nspec:\n  clusterSelector: {ray.io/cluster: c}\n  "
+                + spec.replace("\\n", "\n  ") + "\n";
     }
 
     @ParameterizedTest

@@ -132,7 +132,8 @@ if n: a = A.options(num_cpus=4).remote()/b = A.options(num_cpus=3).remote() | pl
                         .berth("plan cluster.yaml job.yaml fits.yaml")
                         .status())
                 .isZero();
-        String rayJob = "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: j%s}\nspec: {entrypoint: bash run.sh, clusterSelector: {ray.io/cluster: c}}";
+        String rayJob =
+                "apiVersion: ray.io/v1\nkind: RayJob\nmetadata: {name: j%s}\nspec: {entrypoint: bash run.sh, clusterSelector: {ray.io/cluster: c}}";
         assertThat(repo.write("job.yaml", rayJob.formatted(""))
                         .berth("plan cluster.yaml job.yaml")
                         .status())

@@ -7,6 +7,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kuberay.upgrade.ServiceChange;
+import dev.berth.engine.format.kubernetes.KubernetesLayerBuilder;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.plan.WhatIf;
@@ -21,8 +22,9 @@ public final class ServiceUpgradeFinder {
 
     /** Returns empty unless both plan the same RayService, and its cluster differs. */
     public static Optional<ServiceUpgrade> between(DryRun before, DryRun after, WhatIf whatIf) {
-        return ServiceChange.objectOf(before.scenario().cluster())
-                .flatMap(old -> ServiceChange.objectOf(after.scenario().cluster())
+        return KubernetesLayerBuilder.manifestOf(before.scenario().cluster())
+                .flatMap(old -> KubernetesLayerBuilder.manifestOf(
+                                after.scenario().cluster())
                         .flatMap(changed -> ServiceChange.between(old, changed, operatorOf(after))))
                 .map(change -> isRejected(before)
                         ? change.doubtedAs("the operator rejects the manifest as it was, so it is not known what runs")
@@ -45,9 +47,9 @@ public final class ServiceUpgradeFinder {
     public static Optional<ServiceUpgrade> ofDraft(SourceText service, DryRun live, DryRun drafted) {
         DocumentValue running = DocumentParser.parse(service).get(0);
         DocumentValue draft =
-                ServiceChange.objectOf(drafted.scenario().cluster()).orElse(null);
+                KubernetesLayerBuilder.manifestOf(drafted.scenario().cluster()).orElse(null);
         DocumentValue cluster =
-                ServiceChange.objectOf(live.scenario().cluster()).orElse(null);
+                KubernetesLayerBuilder.manifestOf(live.scenario().cluster()).orElse(null);
         if (draft == null || cluster == null) {
             return Optional.empty();
         }

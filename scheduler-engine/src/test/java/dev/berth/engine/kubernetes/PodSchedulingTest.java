@@ -1,5 +1,4 @@
 package dev.berth.engine.kubernetes;
-import static dev.berth.engine.kubernetes.OnKubernetes.pods;
 
 import static dev.berth.engine.kubernetes.OnKubernetes.HEAD_MACHINE;
 import static dev.berth.engine.kubernetes.OnKubernetes.actors;
@@ -9,6 +8,7 @@ import static dev.berth.engine.kubernetes.OnKubernetes.machines;
 import static dev.berth.engine.kubernetes.OnKubernetes.node;
 import static dev.berth.engine.kubernetes.OnKubernetes.plan;
 import static dev.berth.engine.kubernetes.OnKubernetes.pod;
+import static dev.berth.engine.kubernetes.OnKubernetes.pods;
 import static dev.berth.engine.kubernetes.OnKubernetes.read;
 import static dev.berth.engine.kubernetes.OnKubernetes.said;
 import static dev.berth.engine.kubernetes.OnKubernetes.service;
@@ -244,8 +244,11 @@ class PodSchedulingTest {
 
     @Test
     void whatShowPrintsKeepsTheCollectorOfEachPod() {
-        String collected = cluster(group("cpu", 1, "cpu: 8", "")) + "  historyServerOptions: {collectorOptions: {image: c}}\n";
-        String shown = YamlWriter.document(ScenarioWriter.toMap(read(collected, HEAD_MACHINE, A).scenario()));
-        assertThat(pods(plan(shown), "cpu").pod().footprint().requests().get(Amounts.CPU)).isEqualTo(8050);
+        String collected =
+                cluster(group("cpu", 1, "cpu: 8", "")) + "  historyServerOptions: {collectorOptions: {image: c}}\n";
+        String shown = YamlWriter.document(
+                ScenarioWriter.toMap(read(collected, HEAD_MACHINE, A).scenario()));
+        assertThat(pods(plan(shown), "cpu").pod().footprint().requests().get(Amounts.CPU))
+                .isEqualTo(8050);
     }
 }

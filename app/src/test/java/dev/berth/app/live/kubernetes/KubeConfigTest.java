@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.RecordedRequest;
@@ -74,7 +73,10 @@ class KubeConfigTest {
 
     /** Returns the values of a header, which every request must have alike. */
     private List<String> sent(String header) {
-        List<List<String>> kinds = kube.http.requests.stream().map(asked -> asked.getHeaders().values(header)).distinct().toList();
+        List<List<String>> kinds = kube.http.requests.stream()
+                .map(asked -> asked.getHeaders().values(header))
+                .distinct()
+                .toList();
         assertThat(kinds).hasSizeLessThan(2);
         return kinds.stream().flatMap(List::stream).toList();
     }
@@ -130,7 +132,8 @@ class KubeConfigTest {
                     .isZero();
             assertThat(proxy.requests)
                     .extracting(RecordedRequest::getTarget)
-                    .startsWith(kube.http.address() + FakeKube.CLUSTER).allMatch(target -> target.startsWith(kube.http.address()));
+                    .startsWith(kube.http.address() + FakeKube.CLUSTER)
+                    .allMatch(target -> target.startsWith(kube.http.address()));
             assertThat(kube.http.requests).isEmpty();
         }
     }
@@ -208,7 +211,10 @@ class KubeConfigTest {
             kubernetes.get(KubeRayClient.CLUSTERS, "demo");
             kubernetes.get(KubeRayClient.CLUSTERS, "demo");
         }
-        assertThat(kube.http.requests.stream().map(asked -> asked.getHeaders().get("Authorization")).distinct()).hasSize(runs);
+        assertThat(kube.http.requests.stream()
+                        .map(asked -> asked.getHeaders().get("Authorization"))
+                        .distinct())
+                .hasSize(runs);
     }
 
     @ParameterizedTest

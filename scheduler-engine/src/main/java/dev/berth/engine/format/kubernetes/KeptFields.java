@@ -30,7 +30,8 @@ final class KeptFields {
             "groupName replicas minReplicas maxReplicas numOfHosts suspend labels resources rayStartParams.num-gpus template.metadata.labels "
                     + under("template.spec", POD_TEMPLATE);
 
-    private static final String CLUSTER = "enableInTreeAutoscaling autoscalerOptions.resources tlsOptions.enabled " + "gcsFaultToleranceOptions.backend historyServerOptions.collectorOptions.resources "
+    private static final String CLUSTER = "enableInTreeAutoscaling autoscalerOptions.resources tlsOptions.enabled "
+            + "gcsFaultToleranceOptions.backend historyServerOptions.collectorOptions.resources "
             + under("headGroupSpec", GROUP) + " " + under("workerGroupSpecs", GROUP);
 
     private static final String OWNER = "submissionMode shutdownAfterJobFinishes deletionStrategy upgradeStrategy "

@@ -119,8 +119,10 @@ public final class KubernetesLayerBuilder {
     }
 
     /** Returns the KubeRay object that the cluster's configuration stands in. */
-    private static Optional<DocumentValue> manifestOf(Cluster cluster) {
-        if (!(cluster.origins().scaling() instanceof DocumentValue spec) || !spec.has("headGroupSpec")) {
+    public static Optional<DocumentValue> manifestOf(Cluster cluster) {
+        if (!(cluster.origins().scaling() instanceof DocumentValue spec)
+                || !spec.isMapping()
+                || !spec.has("headGroupSpec")) {
             return Optional.empty();
         }
         return Stream.iterate(spec, Objects::nonNull, DocumentValue::parent)

@@ -20,7 +20,7 @@ public final class NameListLoader {
                 requireNonNull(NameListLoader.class.getResourceAsStream("/dev/berth/engine/libraries/" + file))) {
             return new String(in.readAllBytes(), UTF_8)
                     .lines()
-                    .filter(line -> !line.startsWith("#"))
+                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
                     .flatMap(line -> Stream.of(line.split(" ", -1)))
                     .collect(Collectors.toUnmodifiableSet());
         } catch (IOException brokenJar) {

@@ -3,7 +3,6 @@ package dev.berth.engine.format.kuberay.upgrade;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kuberay.upgrade.SpecDifferences.Difference;
@@ -185,15 +184,5 @@ public record ServiceChange(
                 differences.get(0).place(),
                 doubt,
                 surgePercent);
-    }
-
-    /** Returns the KubeRay object in which a cluster's configuration is written. */
-    public static Optional<DocumentValue> objectOf(Cluster cluster) {
-        if (!(cluster.origins().scaling() instanceof DocumentValue spec) || !spec.has("headGroupSpec")) {
-            return Optional.empty();
-        }
-        return Stream.iterate(spec, Objects::nonNull, DocumentValue::parent)
-                .filter(value -> value.isMapping() && value.has("kind") && value.has("spec"))
-                .findFirst();
     }
 }
