@@ -49,6 +49,8 @@ public record KubeRayOperator(
         public final String id;
 
         /** The first release in which it is on by default; null if it is still off in 1.7. */
+        // The checker cannot see that a record of two numbers is immutable.
+        @SuppressWarnings("ImmutableEnumChecker")
         public final @Nullable Release onFrom;
 
         Gate(String id, @Nullable Release onFrom) {

@@ -5,7 +5,7 @@ import dev.berth.engine.origin.Origin;
 /**
  * The queue that a cluster joins, and the label that says so.
  *
- * @param priorityClass the object's {@code priorityClassName} label, which KAI reads; empty if it has none
+ * @param priorityClass the priority class among the object's labels, which KAI reads; empty if it has none
  */
 public record QueueName(Scheduler scheduler, String name, String priorityClass, Origin origin) {
     /** The queueing systems, each with the label that names its queue. */

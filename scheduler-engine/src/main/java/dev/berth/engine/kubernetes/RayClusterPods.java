@@ -57,7 +57,7 @@ public record RayClusterPods(
      *
      * @param elastic whether Kueue is told that the cluster changes its size
      * @param shutsDownAfterJob a RayJob's {@code shutdownAfterJobFinishes}
-     * @param hasDeletionStrategy whether a RayJob has a {@code deletionStrategy}
+     * @param hasDeletionStrategy whether a RayJob says what is deleted when it ends
      * @param upgradesBeside whether a change to a RayService starts a whole second cluster
      * @param spec the spec of the job or service
      */

@@ -50,10 +50,10 @@ public final class KubectlList {
         if (source.text().length() < LEAST_CHARACTERS) {
             return Optional.empty();
         }
-        Optional<Optional<KubectlList>> cached =
-                Optional.ofNullable(READ.get(source)).map(SoftReference::get);
-        if (cached.isPresent()) {
-            return cached.get();
+        SoftReference<Optional<KubectlList>> reference = READ.get(source);
+        Optional<KubectlList> cached = reference == null ? null : reference.get();
+        if (cached != null) {
+            return cached;
         }
         Optional<KubectlList> list = ListItemRanges.of(source.text()).map(ranges -> new KubectlList(source, ranges));
         READ.put(source, new SoftReference<>(list));

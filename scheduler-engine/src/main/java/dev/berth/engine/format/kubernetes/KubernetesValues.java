@@ -92,8 +92,11 @@ final class KubernetesValues {
     }
 
     static Requirement requirement(String key, DocumentValue item) {
-        Requirement.Operator operator = Requirement.Operator.values()[
-                OPERATORS.indexOf(item.require("operator").oneOf(OPERATORS))];
+        String spelling = item.require("operator").oneOf(OPERATORS);
+        Requirement.Operator operator = Stream.of(Requirement.Operator.values())
+                .filter(each -> each.spelling.equals(spelling))
+                .findFirst()
+                .orElseThrow();
         List<DocumentValue> values = item.itemsAt("values");
         return new Requirement(
                 key, operator, Lists.map(values, DocumentValue::text), values.size() == 1 ? values.get(0) : null);

@@ -49,6 +49,9 @@ public enum ObjectKind {
     public final String group;
 
     public final String kind;
+
+    // The tree is changed only while it is built.
+    @SuppressWarnings("ImmutableEnumChecker")
     final KeptFields kept;
 
     ObjectKind(String group, String kind, String paths) {

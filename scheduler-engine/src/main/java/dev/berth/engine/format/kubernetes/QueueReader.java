@@ -252,7 +252,8 @@ final class QueueReader {
                     .forEach((field, amounts) -> object.find("spec", "resources", key, field)
                             .map(DocumentValue::number)
                             .filter(amount -> amount >= 0)
-                            .ifPresent(amount -> amounts.put(resource, (long) Math.min(Amounts.MOST, amount * unit))));
+                            .ifPresent(amount ->
+                                    amounts.put(resource, (long) Math.min((double) Amounts.MOST, amount * unit))));
         });
         return new Queues.CappedQueue(
                 KubernetesValues.name(object),
