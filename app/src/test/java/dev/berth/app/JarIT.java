@@ -46,12 +46,14 @@ class JarIT {
         expect(0, "fetch", "show", cli.file("a.py", "import ray\n@ray.remote\ndef fetch(): pass\nfetch.remote()\n"));
         expect(0, "$schema", "schema");
         expect(0, "complete", "completion");
+        expect(2, "no copy of this chart", "chart", "remove", "absent");
         try (FakeRay ray = new FakeRay().start();
                 FakeKube kube = new FakeKube().startFor(cli)) {
             cli.environment.put("RAY_API_SERVER_ADDRESS", ray.address());
             expect(0, "max_workers: 3", "snapshot", "--raycluster", "demo");
             expect(0, "waits: no-match", "record", "--raycluster", "demo", "--for", "1s");
             expect(0, "It still waited", "history");
+            expect(0, "No job was seen", "observe", "--address", ray.address());
             ObjectNode wanted = kube.cluster.deepCopy();
             wanted.withObject("/spec/workerGroupSpecs/0").put("maxReplicas", 4);
             expect(
