@@ -2,9 +2,9 @@ package dev.berth.engine.dryrun;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
-import dev.berth.engine.explain.room.WaitingWork;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.oncall.WaitingWork;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;

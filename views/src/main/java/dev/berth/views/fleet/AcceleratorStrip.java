@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.room.AcceleratorUse;
+import dev.berth.engine.oncall.AcceleratorUse;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.berth.views.fleet;
 
-import dev.berth.engine.explain.room.WaitingWork;
+import dev.berth.engine.oncall.WaitingWork;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;

@@ -3,7 +3,7 @@ package dev.berth.views.fleet;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.room.WaitingWork;
+import dev.berth.engine.oncall.WaitingWork;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.state.selection.PlanViewDependencies;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.explain.room.WaitingWork;
+import dev.berth.engine.oncall.WaitingWork;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.berth.views.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.explain.room.WaitingWork;
+import dev.berth.engine.oncall.WaitingWork;
 import dev.berth.views.InMemoryConsole;
 import java.util.List;
 import java.util.stream.IntStream;

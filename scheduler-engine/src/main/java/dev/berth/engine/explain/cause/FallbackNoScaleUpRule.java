@@ -3,6 +3,7 @@ package dev.berth.engine.explain.cause;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.cluster.NodeType;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.CachedPlanQueries;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.NodeTypeLimitWording;
@@ -18,6 +19,7 @@ import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.Origin;
+import dev.berth.engine.origin.SourceChange;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.workload.Bundle;
@@ -101,23 +103,31 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
                 .filter(type -> type.maxWorkers() > 0 && evidence.mayLaunch(type));
     }
 
+    /** Returns ways to let the first choice take in the fallback's nodes: by one clause, and by all that differ. */
     private static List<Remedy> widen(Workload workload, Selector primary, Selector fallback) {
         List<Remedy> remedies = new ArrayList<>();
         for (Clause first : primary.clauses()) {
-            fallback.clauses().stream()
-                    .filter(other -> other.key().equals(first.key())
-                            && !other.equals(first)
-                            && !other.negated()
-                            && !first.negated())
-                    .forEach(other -> {
-                        String text = Clause.write(
-                                false,
-                                Stream.concat(first.values().stream(), other.values().stream())
-                                        .distinct()
-                                        .toList());
-                        remedies.add(SelectorRemedies.rewrite(workload, first, text));
-                    });
+            widen(workload, first, fallback).ifPresent(remedies::add);
+        }
+        if (remedies.size() > 1) {
+            remedies.add(Remedy.all(List.copyOf(remedies)));
         }
         return remedies;
+    }
+
+    private static Optional<Remedy> widen(Workload workload, Clause first, Selector fallback) {
+        Clause other = Lists.first(fallback.clauses(), clause -> clause.key().equals(first.key()))
+                .orElse(null);
+        if (other == null) {
+            return Optional.of(SelectorRemedies.everywhere(
+                    "Drop " + first + ", as the fallback does", workload, first, SourceChange.Remove::new));
+        }
+        if (other.equals(first) || other.negated() || first.negated()) {
+            return Optional.empty();
+        }
+        List<String> values = Stream.concat(first.values().stream(), other.values().stream())
+                .distinct()
+                .toList();
+        return Optional.of(SelectorRemedies.rewrite(workload, first, Clause.write(false, values)));
     }
 }

@@ -119,7 +119,7 @@ public record Headroom(int now, int withScaleUp, int most) {
         return slices(plan, slice -> true);
     }
 
-    static List<Slices> slices(Plan plan, Predicate<TpuSlice> counted) {
+    public static List<Slices> slices(Plan plan, Predicate<TpuSlice> counted) {
         Map<String, List<SliceUse>> byShape = new TreeMap<>();
         Lists.filter(plan.slices(), counted)
                 .forEach(slice -> byShape.computeIfAbsent(slice.shapeName(), shape -> new ArrayList<>())

@@ -1,4 +1,4 @@
-package dev.berth.engine.explain.room;
+package dev.berth.engine.oncall;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;

@@ -1,4 +1,4 @@
-package dev.berth.engine.explain.room;
+package dev.berth.engine.oncall;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
@@ -6,6 +6,7 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
+import dev.berth.engine.explain.room.Headroom;
 import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;

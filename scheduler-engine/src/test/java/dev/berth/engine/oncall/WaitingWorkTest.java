@@ -1,4 +1,4 @@
-package dev.berth.engine.explain.room;
+package dev.berth.engine.oncall;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
