@@ -29,6 +29,7 @@ class BuilderTest extends ConsoleRobot {
         startWithBuilder();
         for (WorkloadKindCodec<?> kind : WorkloadKinds.ALL) {
             interact(() -> fire((MenuButton) lookup("#builder-kind").query(), kind.id()));
+            interact(() -> lookup("Add fallback").<ButtonBase>tryQuery().ifPresent(ButtonBase::fire));
             while (onFx(() -> lookup(".add-setting").tryQuery().isPresent())) {
                 interact(() -> fire((MenuButton) lookup(".add-setting").query(), ""));
             }

@@ -1,4 +1,5 @@
 package dev.berth.app.console;
+import javafx.scene.input.KeyCode;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -119,7 +120,7 @@ class OnCallTest extends OnCallJourney {
         sees("#fleet", "a100: 0 running, up to 4");
         clickOn("#tab-problems");
         sees("#problems-table", "40 like w0");
-        doubleClickOn("40 like w0");
+        clickOn("40 like w0").type(KeyCode.ENTER);
         sees("#problems-table", "w1 ", "w2 ");
     }
 

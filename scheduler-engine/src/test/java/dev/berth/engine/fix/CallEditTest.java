@@ -1,4 +1,5 @@
 package dev.berth.engine.fix;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -120,4 +121,13 @@ class CallEditTest {
                         .get(0)))
                 .isEmpty();
     }
+
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ","})
+    void aCommentStaysWithItsArgument(String comma) {
+        assertThat(edited(actor("(\n    num_gpus=1" + comma + "  # one each\n)"), "{num_cpus: 2}"))
+                .contains("(\n    num_gpus=1,  # one each\n    num_cpus=2" + comma + "\n)");
+    }
+
 }

@@ -1,4 +1,6 @@
 package dev.berth.engine.python.edit;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 
 import static dev.berth.engine.wording.Words.code;
 import static java.util.stream.Collectors.joining;
@@ -41,6 +43,8 @@ import org.jspecify.annotations.Nullable;
 public record PythonValueEditor(
         PyDict.Entry entry, @Nullable DocumentValue overrides, Collection<SyntaxNode> modules)
         implements NonYamlValueLocation {
+    private static final Pattern COMMENT_AFTER_ENTRY = Pattern.compile("(,?)([ \\t]*#.*)");
+
     /** Returns the entry's own line, unless its value is a scalar that was written elsewhere, as a constant is. */
     @Override
     public Location location() {
@@ -232,10 +236,14 @@ public record PythonValueEditor(
             return list.edit(list.start + 1, list.start + 1, String.join(", ", entries));
         }
         SyntaxNode last = list.children().get(list.children().size() - 1);
-        return list.edit(
-                last.end,
-                last.end,
-                entries.stream().map(each -> "," + last.lead() + each).collect(joining()));
+        String added = entries.stream().map(each -> last.lead() + each).collect(joining(","));
+        Matcher commented = COMMENT_AFTER_ENTRY.matcher(list.text().substring(last.end - list.start));
+        if (last.lead().contains("\n") && commented.lookingAt()) {
+            // The comment stays on the line of the entry that it is about.
+            String comma = commented.group(1);
+            return list.edit(last.end, last.end + commented.end(), "," + commented.group(2) + added + comma);
+        }
+        return list.edit(last.end, last.end, "," + added);
     }
 
     private TextEdit remove(SyntaxNode item) {
