@@ -6,7 +6,6 @@ All pods are made before the scheduler starts, and the time runs from its first 
 """
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -26,8 +25,19 @@ for _, count, pod in kube_schedule.pods_of(json.loads((folder / "cluster.json").
     for _ in range(count):
         server.call("POST", f"namespaces/{space}/pods", pod)
 
-watch = subprocess.Popen(["kubectl", "get", "--raw", f"/api/v1/namespaces/{space}/pods?watch=1&timeoutSeconds=600&fieldSelector=spec.nodeName!="], stdout=subprocess.PIPE, env=os.environ)
+bound = {}
+command = ["kubectl", "get", "--raw", f"/api/v1/namespaces/{space}/pods?watch=1&timeoutSeconds=600&fieldSelector=spec.nodeName!="]
 with kube_schedule.scheduler():
-    times = [time.perf_counter() for _ in zip(range(wanted), watch.stdout)]
-watch.terminate()
-print(times[-1] - times[0], len(times))
+    # The API server ends a watch that falls behind. A new one begins with the pods that are bound already.
+    for _ in range(10):
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as watch:
+            for line in watch.stdout:
+                event = json.loads(line)
+                if event["type"] != "ERROR":
+                    bound.setdefault(event["object"]["metadata"]["name"], time.perf_counter())
+                if len(bound) == wanted:
+                    watch.terminate()
+                    print(max(bound.values()) - min(bound.values()), wanted)
+                    sys.exit()
+print(f"only {len(bound)} of {wanted} pods were bound", file=sys.stderr)
+sys.exit(2)

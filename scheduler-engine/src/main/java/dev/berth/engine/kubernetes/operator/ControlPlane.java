@@ -41,10 +41,8 @@ public record ControlPlane(
     }
 
     /** Returns why the API server refuses a pod that has its defaults. */
-    Optional<PodObstacle> refusal(PodSpec pod, PodFootprint footprint) {
-        return PodValidation.check(pod)
-                .or(() -> LimitRangeCheck.check(pod, objects.limitRanges()))
-                .or(() -> quotas.check(pod, footprint));
+    Optional<PodObstacle> refusal(GroupPods group, PodFootprint footprint) {
+        return group.fault().or(() -> quotas.check(group.pod(), footprint));
     }
 
     /** Returns why the queue keeps the sets out. Otherwise it has admitted them. */
@@ -59,7 +57,7 @@ public record ControlPlane(
 
     /** Returns a clause that says what might stop a new pod which passes all that Berth models. */
     Optional<String> doubt(GroupPods group) {
-        Optional<String> onMachines = group.pod.extras().unmodelled().stream()
+        Optional<String> onMachines = group.pod().extras().unmodelled().stream()
                 .findFirst()
                 .or(() -> objects.schedulerMessage(group.name())
                         .filter(message -> UNMODELLED_REASON.matcher(message).find())

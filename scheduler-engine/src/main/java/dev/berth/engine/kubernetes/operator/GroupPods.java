@@ -1,4 +1,9 @@
 package dev.berth.engine.kubernetes.operator;
+import dev.berth.engine.kubernetes.admission.LimitRangeCheck;
+import dev.berth.engine.kubernetes.admission.PodValidation;
+import dev.berth.engine.kubernetes.admission.PodDefaults;
+import dev.berth.engine.kubernetes.LimitRange;
+import dev.berth.engine.kubernetes.PodFootprint;
 
 import dev.berth.engine.kubernetes.PodObstacle;
 import dev.berth.engine.kubernetes.PodSpec;
@@ -22,14 +27,35 @@ public final class GroupPods {
     /** The group's pods that are bound already, and that no replica has claimed. */
     final Deque<PlannedPod> unclaimed = new ArrayDeque<>();
 
-    PodSpec pod;
+    private PodSpec pod;
+
+    // Every pod of the group has the same footprint and the same fault, so each is worked out once.
+    private PodFootprint footprint;
+    private final @Nullable PodObstacle fault;
 
     @Nullable
     String doubt;
 
-    GroupPods(RayClusterPods.Group group, PodSpec pod) {
+    GroupPods(RayClusterPods.Group group, List<LimitRange> limitRanges) {
         this.group = group;
-        this.pod = pod;
+        pod = PodDefaults.apply(group.pod(), limitRanges);
+        footprint = pod.footprint();
+        fault = PodValidation.check(pod).or(() -> LimitRangeCheck.check(pod, limitRanges)).orElse(null);
+    }
+
+    /** Takes the pod as a queue has admitted it. A queue adds selectors and tolerations, and changes no container. */
+    void setPod(PodSpec admitted) {
+        pod = admitted;
+        footprint = admitted.footprint();
+    }
+
+    PodFootprint footprint() {
+        return footprint;
+    }
+
+    /** Returns why the API server refuses each of these pods, whatever the quotas allow. */
+    Optional<PodObstacle> fault() {
+        return Optional.ofNullable(fault);
     }
 
     public String name() {

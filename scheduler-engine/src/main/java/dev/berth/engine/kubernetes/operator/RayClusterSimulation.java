@@ -48,7 +48,7 @@ public final class RayClusterSimulation {
 
     private GroupPods withDefaults(RayClusterPods.Group group) {
         return new GroupPods(
-                group, PodDefaults.apply(group.pod(), plane.objects().limitRanges()));
+                group, plane.objects().limitRanges());
     }
 
     public RayClusterPods cluster() {
@@ -99,7 +99,7 @@ public final class RayClusterSimulation {
         GroupPods group = groups.get(pod.rayGroup());
         MachineState machine = plane.placer().scheduler().machine(pod.machine());
         if (group == null
-                || !group.pod.footprint().requests().equals(pod.footprint().requests())) {
+                || !group.footprint().requests().equals(pod.footprint().requests())) {
             return false;
         }
         if (machine == null) {
@@ -107,8 +107,8 @@ public final class RayClusterSimulation {
         }
         // Kubernetes' own taints come and go while pods run, and a cloud may have added the toleration for an
         // accelerator.
-        return group.pod.placement().selects(machine.machine())
-                && group.pod.placement().untolerated(machine.machine().taints()).stream()
+        return group.pod().placement().selects(machine.machine())
+                && group.pod().placement().untolerated(machine.machine().taints()).stream()
                         .allMatch(taint -> taint.key().startsWith("node.kubernetes.io/")
                                 || pod.footprint().requests().has(taint.key()));
     }
@@ -118,23 +118,23 @@ public final class RayClusterSimulation {
         GroupPods group = group(groupName);
         PlannedPod pod = known != null && group.unclaimed.remove(known) ? known : group.unclaimed.poll();
         if (pod == null) {
-            pod = new PlannedPod(groupName, group.pod.footprint());
+            pod = new PlannedPod(groupName, group.footprint());
             pod.exists = true;
             plane.quotas().chargeWhereNotReported(pod.footprint);
             MachineState machine =
-                    plane.objects().knowsMachines() ? plane.placer().scheduler().choose(group.pod) : null;
+                    plane.objects().knowsMachines() ? plane.placer().scheduler().choose(group.pod()) : null;
             if (machine != null) {
                 plane.placer().bind(pod, machine);
             }
         }
-        plane.queue().hold(List.of(new PodSet(groupName, group.pod, 1)));
+        plane.queue().hold(List.of(new PodSet(groupName, group.pod(), 1)));
         group.replicas.add(List.of(pod));
         return pod;
     }
 
     /** Takes up a cluster that runs, once its nodes have been added. */
     public void resume() {
-        groups.values().forEach(group -> group.pod = plane.queue().admitted(group.name(), group.pod));
+        groups.values().forEach(group -> group.setPod(plane.queue().admitted(group.name(), group.pod())));
     }
 
     /** Makes the cluster's first pods. A worker group that {@code sizes} leaves out starts with none. */
@@ -151,9 +151,9 @@ public final class RayClusterSimulation {
                 groups.values(),
                 group -> new PodSet(
                         group.name(),
-                        group.pod,
+                        group.pod(),
                         together.applyAsInt(group) * group.written().hostsPerReplica())));
-        submitter().ifPresent(job -> sets.add(new PodSet(job.name(), job.pod, 1)));
+        submitter().ifPresent(job -> sets.add(new PodSet(job.name(), job.pod(), 1)));
         PodObstacle keptOut = plane.enqueue(sets).orElse(null);
         resume();
         List<PlannedPod> gang = new ArrayList<>();
@@ -183,7 +183,7 @@ public final class RayClusterSimulation {
         } else if (cluster.owner() == RayClusterPods.Owner.JOB && incomplete.isPresent()) {
             notReady = new NotReady(incomplete.get(), "a RayJob is submitted only once all of its cluster's pods run");
         } else if (submitter != null) {
-            submitter.pod = plane.queue().admitted(submitter.name(), submitter.pod);
+            submitter.setPod(plane.queue().admitted(submitter.name(), submitter.pod()));
             if (makeReplica(submitter, null).get(0).obstacle != null) {
                 notReady = new NotReady(submitter, "the job is never submitted without it");
             }
@@ -210,16 +210,16 @@ public final class RayClusterSimulation {
 
     private @Nullable PodObstacle enqueueReplica(GroupPods group) {
         PodObstacle obstacle = plane.enqueue(List.of(
-                        new PodSet(group.name(), group.pod, group.written().hostsPerReplica())))
+                        new PodSet(group.name(), group.pod(), group.written().hostsPerReplica())))
                 .orElse(null);
         if (obstacle == null && group.replicas.isEmpty()) {
-            group.pod = plane.queue().admitted(group.name(), group.pod);
+            group.setPod(plane.queue().admitted(group.name(), group.pod()));
         }
         return obstacle;
     }
 
     private List<PlannedPod> makeReplica(GroupPods group, @Nullable PodObstacle keptOut) {
-        PodFootprint footprint = group.pod.footprint();
+        PodFootprint footprint = group.footprint();
         List<PlannedPod> replica = new ArrayList<>();
         for (int host = 0; host < group.written().hostsPerReplica(); host++) {
             PlannedPod pod =
@@ -235,7 +235,7 @@ public final class RayClusterSimulation {
     private void makeAndPlace(GroupPods group, List<PlannedPod> pods) {
         for (PlannedPod pod : Lists.filter(pods, each -> !each.made)) {
             pod.obstacle = blocked(group)
-                    .or(() -> plane.refusal(group.pod, pod.footprint))
+                    .or(() -> plane.refusal(group, pod.footprint))
                     .orElse(null);
             if (pod.obstacle == null) {
                 pod.made = true;
@@ -258,7 +258,7 @@ public final class RayClusterSimulation {
                     group.written().origin(),
                     null));
         } else if (plane.objects().knowsMachines()) {
-            plane.placer().place(group.pod, made);
+            plane.placer().place(group.pod(), made);
         }
     }
 
@@ -281,7 +281,7 @@ public final class RayClusterSimulation {
         if (pod.made || pod.exists) {
             plane.quotas().charge(pod.footprint, -1);
         }
-        plane.queue().release(new PodSet(group.name(), group.pod, 1));
+        plane.queue().release(new PodSet(group.name(), group.pod(), 1));
         group.replicas.replaceAll(
                 replica -> replica.contains(pod) ? Lists.filter(replica, other -> !other.equals(pod)) : replica);
     }
