@@ -49,7 +49,8 @@ def gang(workload: dict) -> pb.GangResourceRequest:
     for each in requests if field else []:
         getattr(each.placement_constraints.add(), field).label_name = "_PG_" + workload["name"]
     out.requests.extend(requests)
-    out.bundle_selectors.add().resource_requests.extend(requests)
+    if hasattr(out, "bundle_selectors"):  # from Ray 2.51
+        out.bundle_selectors.add().resource_requests.extend(requests)
     return out
 
 
@@ -91,6 +92,7 @@ def autoscale(scenario: dict) -> dict:
                 idle_timeout_s=kind.get("idle_timeout_s"),
                 resources=kind["resources"],
                 labels=kind.get("labels", {}),
+                **({"priority": kind["priority"]} if "priority" in kind else {}),
             )
             for name, kind in types.items()
         },

@@ -158,4 +158,5 @@ def main(seed, count, path):
     print(f"kept {kept} of {tried}")
 
 
-main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3])
+if __name__ == "__main__":
+    main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3])

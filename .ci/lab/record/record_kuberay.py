@@ -32,7 +32,8 @@ def node_types(spec):
     for group in [spec["headGroupSpec"], *spec["workerGroupSpecs"]]:
         group["rayStartParams"] = group.get("rayStartParams") or {}
     derived = _generate_available_node_types_from_ray_cr_spec(spec)
-    return {name: {key: kind[key] for key in ("resources", "labels", "min_workers", "max_workers")} for name, kind in derived.items()}
+    return {name: {key: kind.get(key, {}) for key in ("resources", "labels", "min_workers", "max_workers")}
+            | ({"priority": kind["priority"]} if kind.get("priority") else {}) for name, kind in derived.items()}
 
 
 def samples(folder, base):
@@ -80,6 +81,7 @@ def generated(seed, count):
         yield {"id": f"kuberay-{seed}-{index}", "input": manifest, "expect": {"node_types": node_types(spec)}}
 
 
-mode, first, second, path = sys.argv[1:]
-cases = samples(first, second) if mode == "samples" else generated(int(first), int(second))
-Path(path).write_text("".join(json.dumps(case) + "\n" for case in cases))
+if __name__ == "__main__":
+    mode, first, second, path = sys.argv[1:]
+    cases = samples(first, second) if mode == "samples" else generated(int(first), int(second))
+    Path(path).write_text("".join(json.dumps(case) + "\n" for case in cases))

@@ -1,4 +1,4 @@
-"""Records what Ray 2.54.0's libraries answer: options.jsonl and serve-pack.jsonl.
+"""Records what Ray's libraries answer: options.jsonl and serve-pack.jsonl.
 
     .ci/lab/sealed python .ci/lab/record/record_libraries.py SEED FOLDER [--explain]
 
@@ -12,12 +12,15 @@ serve-pack.jsonl  The nodes that Serve's own pack scheduler targets when all the
 """
 
 import argparse
+import contextlib
 import copy
+import importlib.util
 import itertools
 import json
 import logging
 import os
 import random
+import sys
 import tempfile
 import uuid
 from collections import Counter
@@ -26,13 +29,13 @@ from unittest import mock
 
 # Ray reads these while it is imported.
 os.environ["RAY_SERVE_USE_PACK_SCHEDULING_STRATEGY"] = "1"
+os.environ["RAY_SERVE_USE_COMPACT_SCHEDULING_STRATEGY"] = "1"  # its name before 2.53
 os.environ["RAY_enable_autoscaler_v2"] = "1"
 os.environ["RAY_TRAIN_ENABLE_CONTROLLER_STRUCTURED_LOGGING"] = "0"
 
 import ray
-import ray.util.tpu
 from ray import serve
-from ray._raylet import node_labels_match_selector
+from ray._private.accelerators import tpu as tpu_accelerators
 from ray.autoscaler.sdk import request_resources
 from ray.serve._private import deployment_scheduler as scheduling
 from ray.serve._private.application_state import override_deployment_info
@@ -42,13 +45,15 @@ from ray.serve._private.default_impl import _default_create_placement_group
 from ray.serve._private.deployment_info import DeploymentInfo
 from ray.serve.schema import ServeApplicationSchema
 from ray.train import RunConfig, ScalingConfig
+from ray.train.v2._internal.constants import is_v2_enabled
 from ray.train.v2._internal.execution.controller.controller import TrainController
-from ray.train.v2._internal.execution.scaling_policy import create_scaling_policy
 from ray.train.v2._internal.execution.worker_group import worker_group
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 from ray.util.placement_group import PlacementGroup
 
 RAY_VERSION = "2.54.0"
+# The two classes became one in later releases.
+Scheduler = getattr(scheduling, "DefaultDeploymentScheduler", scheduling.DeploymentScheduler)
 GIB = 2**30
 STRATEGIES = ["PACK", "SPREAD", "STRICT_PACK", "STRICT_SPREAD"]
 GPU_TYPES = ["A100", "H100", "L4", "T4"]
@@ -102,6 +107,7 @@ def replica_requests(scheduler, deployment, actor_def, count):
     deployment_id = DeploymentID(deployment.name, "app")
     scheduler.on_deployment_created(deployment_id, scheduling.SpreadDeploymentSchedulingPolicy())
     scheduler.on_deployment_deployed(deployment_id, config)
+    selectors = getattr(config, "placement_group_bundle_label_selector", None)
     requests = [
         scheduling.ReplicaSchedulingRequest(
             replica_id=ReplicaID(str(index), deployment_id),
@@ -112,8 +118,8 @@ def replica_requests(scheduler, deployment, actor_def, count):
             on_scheduled=lambda *_, **__: None,
             placement_group_bundles=config.placement_group_bundles,
             placement_group_strategy=config.placement_group_strategy,
-            placement_group_bundle_label_selector=config.placement_group_bundle_label_selector,
             max_replicas_per_node=config.max_replicas_per_node,
+            **({"placement_group_bundle_label_selector": selectors} if selectors else {}),
         )
         for index in range(count)
     ]
@@ -160,9 +166,7 @@ def submit_replica(deployment):
     def raise_current(_message):
         raise
 
-    scheduler = scheduling.DefaultDeploymentScheduler(
-        FixedNodes([]), "head", _default_create_placement_group
-    )
+    scheduler = Scheduler(FixedNodes([]), "head", _default_create_placement_group)
     with mock.patch.object(scheduling.logger, "exception", raise_current):
         scheduler.schedule(replica_requests(scheduler, deployment, ray.remote(Idle), 1), {})
 
@@ -183,50 +187,69 @@ def submit_serve_config(workload):
     submit_replica(deployment)
 
 
+@contextlib.contextmanager
 def free_slices():
     """Stands in for the one step that needs TPU hosts: waiting for the head of a free slice."""
-    return mock.patch.object(
-        ray.util.tpu,
-        "reserve_tpu_slice",
-        lambda *_: ("slice-0", ray.util.placement_group([{"head": 1}])),
-    )
+    real = getattr(tpu_accelerators, "reserve_tpu_slice", None)
+
+    def reserve(*given, **named):
+        with mock.patch.object(ray, "wait", lambda refs, **_: (refs, [])), \
+                mock.patch.object(tpu_accelerators, "fetch_tpu_slice_name_from_pg", lambda _: "slice-0"):
+            return real(*given, **named)
+
+    with contextlib.ExitStack() as patches:
+        for name, module in list(sys.modules.items()):
+            if real and name.startswith("ray.") and vars(module).get("reserve_tpu_slice") is real:
+                patches.enter_context(mock.patch.object(module, "reserve_tpu_slice", reserve))
+        yield
 
 
 def submit_tpu_slice(workload):
+    if not importlib.util.find_spec("ray.util.tpu"):
+        raise TypeError("there is no ray.util.tpu")
+    slices = importlib.import_module("ray.util.tpu")
     with free_slices():
-        ray.util.tpu.slice_placement_group(**arguments(workload))
+        slices.slice_placement_group(**arguments(workload))
 
 
 class SubmitOnlyWorkerGroup(worker_group.WorkerGroup):
-    def _start(self):
-        context = self._worker_group_context
-        handle = self._create_placement_group(self._train_run_context.scaling_config, context)
-        with mock.patch.object(worker_group, "ray_get_safe", side_effect=Submitted):
-            self._create_workers(
-                context.num_workers, handle.placement_group, context.resources_per_worker
-            )
+    """Takes its placement group as ready, and stops at the first call to a worker."""
+
+    def _start(self, *given, **named):
+        with mock.patch.object(PlacementGroup, "wait", return_value=True), \
+                mock.patch.object(PlacementGroup, "ready", lambda _: ray.put(None)), \
+                mock.patch.object(worker_group, "SynchronizationActor"), \
+                mock.patch.object(worker_group.WorkerGroupStateBuilder, "shutdown"), \
+                mock.patch.object(ray.actor.ActorMethod, "remote", side_effect=Submitted):
+            super()._start(*given, **named)
 
 
 class SubmitOnlyController(TrainController):
     worker_group_cls = SubmitOnlyWorkerGroup
 
 
+class NotAsked(Exception):
+    """The question cannot be put to this release."""
+
+
 def submit_train(workload):
     """Goes on past ScalingConfig, which leaves many checks to the start of the run."""
     config = ScalingConfig(**arguments(workload))
-    with tempfile.TemporaryDirectory() as storage, free_slices():
+    if not is_v2_enabled():
+        raise NotAsked("only Train v2 is driven")
+    with tempfile.TemporaryDirectory() as storage, free_slices(), contextlib.suppress(Submitted):
         trainer = DataParallelTrainer(
             lambda: None, scaling_config=config, run_config=RunConfig(storage_path=storage)
         )
         if trainer.running_in_local_mode:
             return
-        policy = create_scaling_policy(config)
-        controller = SubmitOnlyController(None, trainer.train_run_context, policy, None)
+        # Before 2.54 a callback reserves the slice. The real policy would start an actor, and checks nothing.
+        callbacks = [each for each in trainer._create_default_callbacks() if type(each).__name__ == "TPUReservationCallback"]
+        controller = SubmitOnlyController(None, trainer.train_run_context, mock.Mock(scaling_config=config), None, callbacks)
         controller._generate_run_attempt_id()
-        size = policy.make_decision_for_non_running_worker_group()
-        outcome = controller._start_worker_group(size.num_workers, size.resources_per_worker)
-    if not isinstance(outcome.controller_failure, Submitted):
-        raise outcome.controller_failure
+        # Some releases return the failure, and others raise it.
+        failure = controller._start_worker_group(config.num_workers, config._resources_per_worker_not_none)
+        raise failure.controller_failure
 
 
 SUBMIT = {
@@ -569,7 +592,7 @@ class NoActor:
 def pack(nodes, *passes):
     """Replicas by deployment and target node; None stands for no target."""
     view = FixedNodes(nodes)
-    scheduler = scheduling.DefaultDeploymentScheduler(view, "head", lambda request: None)
+    scheduler = Scheduler(view, "head", lambda request: None)
     for deployments in passes:
         upscales = {}
         for deployment in deployments:
@@ -708,7 +731,7 @@ def theme_matters(theme, nodes, workloads, answer):
         return pack(without(nodes, "available"), deployments) != answer
     if theme == "fallback":
         return any(
-            not node_labels_match_selector(node["labels"], d.ray_actor_options.get("label_selector", {}))
+            not ray._raylet.node_labels_match_selector(node["labels"], d.ray_actor_options.get("label_selector", {}))
             for d in deployments
             for node in nodes
             if answer[d.name][node["id"]]
@@ -717,6 +740,16 @@ def theme_matters(theme, nodes, workloads, answer):
     if theme == "selector":
         plain = without(plain, "fallback_strategy")
     return pack(nodes, [declare(workload) for workload in plain]) != answer
+
+
+def units_by_node(deployments, answer):
+    return {
+        d.name: {
+            node: replicas * len(d._replica_config.placement_group_bundles or [None])
+            for node, replicas in sorted(answer[d.name].items())
+        }
+        for d in deployments
+    }
 
 
 def pack_case(proposer, theme):
@@ -734,20 +767,13 @@ def pack_case(proposer, theme):
         or not theme_matters(theme, nodes, workloads, answer)
     ):
         return None
-    units = {
-        d.name: {
-            node: replicas * len(d._replica_config.placement_group_bundles or [None])
-            for node, replicas in sorted(answer[d.name].items())
-        }
-        for d in deployments
-    }
     scenario = {
         "version": 1,
         "settings": {"serve_pack_scheduling": True},
         "cluster": {"nodes": nodes},
         "workloads": workloads,
     }
-    return theme, scenario, {"nodes": units}
+    return theme, scenario, {"nodes": units_by_node(deployments, answer)}
 
 
 def pack_cases(rng, count):
