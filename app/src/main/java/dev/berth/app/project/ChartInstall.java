@@ -1,6 +1,7 @@
 package dev.berth.app.project;
 
 import dev.berth.engine.format.render.HelmValuesLayer;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
 import dev.berth.service.project.Project;
 import java.nio.file.Path;
@@ -33,6 +34,9 @@ record ChartInstall(
 
     /** What follows {@code --set}, or if the values are to stay {@code strings}, {@code --set-string}. */
     record Setting(String assignments, boolean strings, Location written) implements Values {}
+
+    /** A placeholder among the values. If the chart does not print it as it is, its effect is unknown, and the release is refused. */
+    record Unfilled(String placeholder, InputException refusal) implements Values {}
 
     /** Returns this release with what a project file says laid over it. */
     ChartInstall overriddenBy(Project.Chart given) {

@@ -221,7 +221,8 @@ final class ProjectInputCollector {
                         && file.equals(helm.chart().install().from()))) {
             RendererKind.Context context = new RendererKind.Context(tree, today, variables, outputCache, charts);
             DeclaredReleases.ofRay(tree, file)
-                    .forEach(release -> renderers.add(new HelmRenderer(RendererKind.chart(file, release), context)));
+                    .forEach(release ->
+                            renderers.add(new HelmRenderer(RendererKind.chart(file, release), Map.of(), context)));
         }
     }
 }

@@ -50,6 +50,9 @@ public record UnknownFields(Set<String> fields) {
     /** A cluster's configuration may have more node types than those that were read. */
     public static final String MORE_NODE_TYPES = "more_node_types";
 
+    /** A cluster has a limit on the sum of its nodes' resources, which may stop a launch that its node types allow. */
+    public static final String RESOURCE_LIMITS = "max_resources";
+
     public static final String STRATEGY = "strategy";
     public static final String SELECTORS = "bundle_label_selectors";
 

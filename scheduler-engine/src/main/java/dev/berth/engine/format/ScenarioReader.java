@@ -80,10 +80,10 @@ public final class ScenarioReader {
         }
         ClusterChoice choice = new ClusterChoice(ofAllClusters, manifestOptions.cluster());
         List<DocumentValue> documents = choice.filter(ofAllClusters);
-        RayRelease effectiveRelease = release != null ? release : RayReleaseDetector.of(live, documents);
+        RayRelease effectiveRelease = release != null ? release : RayReleaseDetector.of(live, documents, sources);
         ObservedEntrypointSubstitution observed = new ObservedEntrypointSubstitution(documents);
         List<SourceText> scripts =
-                observed.withoutObserved(Lists.filter(sources, source -> FileType.PYTHON.matches(source.name())));
+                observed.withoutObserved(Lists.filter(sources, source -> FileType.isProgram(source.name())));
         PythonProgramReader programs = programOptions == null
                 ? null
                 : new PythonProgramReader(
@@ -115,6 +115,10 @@ public final class ScenarioReader {
                         programs.rest(sources.isEmpty() ? "_" : sources.get(0).name());
                 builder.workloads.addAll(rest);
                 builder.foundAnything |= !rest.isEmpty();
+                programs.createdCluster(manifestOptions.cluster()).ifPresent(created -> {
+                    builder.cluster.addStandIn(created);
+                    builder.foundAnything = true;
+                });
             }
         } catch (InputException refused) {
             InputErrorCollector.all(
@@ -126,7 +130,10 @@ public final class ScenarioReader {
         if (!builder.foundAnything) {
             throw new InputException(
                     sources.isEmpty() ? "" : sources.get(0).name(),
-                    "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program.");
+                    "There is nothing to plan here: no scenario, RayCluster, RayService, RayJob, launcher file, Serve config or Python program."
+                            + (documents.stream().anyMatch(ScenarioReader::declaresRelease)
+                                    ? " To plan a Helm release, name its file in berth.yaml, as `helm: {from: FILE, release: NAME}`."
+                                    : ""));
         }
         if (programs == null && !builder.unfilled.isEmpty()) {
             // Without programs the scenario is read for a push, which must not send what stands in for a placeholder.
@@ -163,5 +170,9 @@ public final class ScenarioReader {
 
     private static void read(DocumentValue document, ScenarioBuilder builder) {
         DocumentFormat.of(document).read(document, builder);
+    }
+
+    private static boolean declaresRelease(DocumentValue document) {
+        return String.valueOf(document.textAt("kind")).matches("HelmRelease|Application");
     }
 }

@@ -82,6 +82,7 @@ public record CapacityInputsMayOmit(@Nullable RayNode node, List<String> fields)
                 || all.flatMap(unknown -> unknown.fields().stream())
                         .anyMatch(field -> field.startsWith(UnknownFields.RESOURCES)
                                 || field.endsWith("_workers")
+                                || field.equals(UnknownFields.RESOURCE_LIMITS)
                                 || field.equals(UnknownFields.NODES)
                                 || field.equals(UnknownFields.MORE_NODE_TYPES));
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
@@ -14,6 +15,7 @@ import dev.berth.engine.plan.CapacityInputsMayOmit;
 import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
+import java.util.Optional;
 
 /** Words why work is not judged that fits nothing that Berth can see, where the input admits that there may be more. */
 public final class MayFitUnseenNodeExplainer {
@@ -28,7 +30,9 @@ public final class MayFitUnseenNodeExplainer {
         }
         List<String> placeholders = room.placeholders(cluster);
         if (placeholders.isEmpty()) {
-            return finding(workload, room).message();
+            return readersReason(room, cluster)
+                    .map(reason -> reason + " It needs " + WorkNeeds.of(workload) + ".")
+                    .orElseGet(() -> finding(workload, room).message());
         }
         RayNode node = room.node();
         return "It depends on " + (node == null ? "node types that a template may add" : code(node.group())) + ". "
@@ -37,9 +41,19 @@ public final class MayFitUnseenNodeExplainer {
 
     /** A missing cluster and a placeholder are each reported once, and not for every workload. */
     static List<Finding> of(Workload workload, CapacityInputsMayOmit room, Cluster cluster) {
-        return room.isNoCluster() || !room.placeholders(cluster).isEmpty()
+        return room.isNoCluster()
+                        || !room.placeholders(cluster).isEmpty()
+                        || readersReason(room, cluster).isPresent()
                 ? List.of()
                 : List.of(finding(workload, room));
+    }
+
+    /** Returns what the reader of a cluster's files has said about a gap in the whole cluster. */
+    private static Optional<String> readersReason(CapacityInputsMayOmit room, Cluster cluster) {
+        return Lists.first(
+                        cluster.origins().remarks(),
+                        remark -> room.node() == null && remark.rule() == RuleId.UNKNOWN_RESOURCES)
+                .map(Finding::message);
     }
 
     private static Finding finding(Workload workload, CapacityInputsMayOmit room) {

@@ -3,8 +3,10 @@ package dev.berth.engine.format.scenario;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -24,6 +26,10 @@ public final class RayReleaseDetector {
     private static final Pattern IMAGE = Pattern.compile(
             "(?:(?:.*/)?ray(?:-ml|-llm)?:|[^@]*:(?:[^:/@]*[-_.])?ray[-_]?)v?(\\d\\.\\d{1,3}\\.\\d+)(?:\\D.*)?");
 
+    /** Matches {@code image="..."} outside a comment, in a script or in a notebook's JSON. */
+    private static final Pattern IMAGE_ARGUMENT =
+            Pattern.compile("(?m)^[^#\\n]{0,200}?image ?= ?\\\\?[\"']([^\"'\\\\\\s]{1,200})");
+
     private static final List<List<String>> SPECS = List.of(
             List.of("spec"),
             List.of("spec", "rayClusterConfig"),
@@ -37,11 +43,23 @@ public final class RayReleaseDetector {
      * Defaults to {@link RayRelease#RECORDED}.
      */
     public static RayRelease of(@Nullable LiveScenario live, List<DocumentValue> documents) {
+        return of(live, documents, List.of());
+    }
+
+    /** As {@link #of(LiveScenario, List)}, and lastly from the image that a program among the inputs gives CodeFlare. */
+    public static RayRelease of(@Nullable LiveScenario live, List<DocumentValue> documents, List<SourceText> inputs) {
+        Stream<String> ofPrograms = inputs.stream()
+                .filter(input ->
+                        FileType.isProgram(input.name()) && input.text().contains("codeflare_sdk"))
+                .flatMap(program -> IMAGE_ARGUMENT.matcher(program.text()).results())
+                .map(argument -> IMAGE.matcher(argument.group(1)))
+                .filter(Matcher::matches)
+                .map(image -> image.group(1));
         Stream<String> running = Stream.ofNullable(
                 live == null ? null : live.scenario().cluster().rayVersion());
         Stream<String> stated =
                 documents.stream().flatMap(document -> scalar(document, List.of("cluster", "ray_version")).stream());
-        return Stream.of(running, stated, documents.stream().flatMap(RayReleaseDetector::configured))
+        return Stream.of(running, stated, documents.stream().flatMap(RayReleaseDetector::configured), ofPrograms)
                 .flatMap(versions -> versions)
                 .flatMap(version -> RayRelease.of(version).stream())
                 .findFirst()
@@ -69,13 +87,19 @@ public final class RayReleaseDetector {
         return ofImage(file, List.of("docker", "head_image")).or(() -> ofImage(file, List.of("docker", "image")));
     }
 
+    /** Returns the Ray version of an Anyscale job or service, from its image or its {@code ray_version}. */
+    public static Optional<String> ofAnyscale(DocumentValue file) {
+        return ofImage(file, List.of("image_uri")).or(() -> scalar(file, List.of("ray_version")));
+    }
+
     private static Stream<String> configured(DocumentValue document) {
         Stream<String> listed = find(document, List.of("items")).filter(DocumentValue::isList).stream()
                 .flatMap(list -> list.items().stream())
                 .flatMap(RayReleaseDetector::configured);
         Stream<String> fromSpecs =
                 SPECS.stream().flatMap(path -> find(document, path).flatMap(RayReleaseDetector::ofSpec).stream());
-        return Stream.of(listed, fromSpecs, ofLauncher(document).stream()).flatMap(versions -> versions);
+        return Stream.of(listed, fromSpecs, ofLauncher(document).stream(), ofAnyscale(document).stream())
+                .flatMap(versions -> versions);
     }
 
     private static Optional<String> ofImage(DocumentValue owner, List<String> path) {

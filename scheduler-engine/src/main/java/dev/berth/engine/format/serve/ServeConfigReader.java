@@ -8,7 +8,6 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
-import dev.berth.engine.format.kind.RemoteCode;
 import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
@@ -63,18 +62,7 @@ public final class ServeConfigReader {
         if (more != null) {
             workloads.add(UnfilledServeApplication.unread(applications, more, builder.unfilled));
         }
-        DocumentValue machines = config.get("compute_config");
-        if (machines != null && !workloads.isEmpty()) {
-            workloads.set(
-                    0,
-                    workloads
-                            .get(0)
-                            .withRemarks(
-                                    List.of(
-                                            RuleId.UNKNOWN_RESOURCES.warning(
-                                                    machines,
-                                                    "Berth passes over Anyscale's `compute_config`, so its machines are not in this plan. Write them as `node_types` of a scenario."))));
-        }
+
         Map<String, Long> uses =
                 workloads.stream().collect(Collectors.groupingBy(Workload::name, Collectors.counting()));
         for (Workload workload : workloads) {
@@ -124,7 +112,8 @@ public final class ServeConfigReader {
                     application));
         }
         List<String> reasons = builder.programs.takeUnreadable();
-List<Finding> unreadable = Lists.map(reasons,
+        List<Finding> unreadable = Lists.map(
+                reasons,
                 why -> RuleId.OPTIONS_IN_CODE
                         .warning(
                                 application.nearest("import_path"),

@@ -48,8 +48,8 @@ public final class ModuleLoader {
             "operator",
             "subprocess");
 
-    /** Modules that may be missing, but are too common to look for among the program's files. */
-    private static final Set<String> COMMON = Set.of("numpy", "torch", "pandas");
+    /** Modules that may be missing, but are too common to look for among the program's files, or that a model stands for. */
+    private static final Set<String> COMMON = Set.of("numpy", "torch", "pandas", "codeflare_sdk");
 
     /** What the program has assigned to attributes of libraries, such as {@code sys.argv}, by dotted name. */
     final PyDict assignedToLibraries;
