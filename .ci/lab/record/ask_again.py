@@ -4,6 +4,8 @@ Run under .ci/lab/sealed; .ci/new-release does. OUT maps each case's id to {"exp
 where it refuses. The answer is null where the release cannot be asked, or answers by chance. No answer comes from
 waiting: a request counts as stuck only when Ray reports it so, and a timeout stops the script.
 
+A case's `expect` is the answer of the release before. Only another answer is tried again for ties.
+
 Each function imports its own recorder, because some of them change Ray's settings on import.
 """
 
@@ -30,6 +32,9 @@ def start_cluster(shape):
     import ray
     import record_core
     ray._private.node.Node.start_api_server = lambda *given, **named: None
+    # Slower than for new cases, since reports every 20 ms leave a busy machine no time for anything else.
+    record_core.QUICK["raylet_report_resources_period_milliseconds"], record_core.GOSSIP_S = 100, 0.25
+    record_core.POLL_S = 0.06
     return record_core.Lab(shape)
 
 
@@ -57,8 +62,8 @@ def options(cases):
     import record_libraries
     with start_one_node():
         # A fault in how a library is driven would otherwise be recorded as the refusal of every case.
-        for plain in ({"kind": "task"}, {"kind": "actor"}, {"kind": "serve_deployment"}):
-            assert not (complaint := record_libraries.refusal({"name": "w"} | plain)), complaint
+        for kind in ["task", "actor", "serve_deployment"] + ["train"] * record_libraries.is_v2_enabled():
+            assert not (complaint := record_libraries.refusal({"name": "w", "kind": kind})), complaint
         for case in cases:
             try:
                 complaint = record_libraries.refusal(case["input"]["workloads"][0])
@@ -87,7 +92,6 @@ def serve_pack(cases):
 
 def selectors_reported():
     """For each kind of demand, how many of its selectors a running cluster tells the autoscaler; None if it refuses them."""
-    os.environ["RAY_enable_autoscaler_v2"] = "1"
     import ray
     import record_core
     from ray.autoscaler.sdk import request_resources
@@ -148,7 +152,7 @@ def autoscale(cases):
             yield answered(None, "refused")
             continue
         expect, rng = rounds.answer(given), random.Random(case["id"])
-        settled = expect == case.get("expect") or not rounds.has_twins(given) and all(
+        settled = expect == case["expect"] or not rounds.has_twins(given) and all(
             rounds.answer(rounds.shuffled(rng, given)) == expect for _ in range(rounds.SHUFFLES))
         yield answered(expect) if settled else answered(None, "a tie")
 
@@ -185,7 +189,7 @@ def available_in(case):
 
 
 def new_placement(case, first, second):
-    """What two clusters agree on, where the first differed from the corpus."""
+    """What two clusters agree on, where the first differed from the release before."""
     import record_core
     (workload,) = case["input"]["workloads"]
     if (first["status"], first.get("fallback")) != (second["status"], second.get("fallback")):
@@ -203,8 +207,8 @@ def core(cases):
     for nodes, alike in itertools.groupby(cases, shape_of):
         alike = list(alike)
         first = placements(nodes, alike)
-        differing = [case for case, answer in zip(alike, first) if not case["expect"].items() <= answer.items()]
-        record_core.log(len(alike), "cases on", len(nodes), "nodes;", len(differing), "differ from the corpus")
+        differing = [case for case, answer in zip(alike, first) if not case["expect"] or not case["expect"].items() <= answer.items()]
+        record_core.log(len(alike), "cases on", len(nodes), "nodes;", len(differing), "differ")
         # Asking again on a second cluster, whose workers join in the opposite order, shows up ties and races.
         second = iter(placements(nodes[:1] + nodes[:0:-1], differing) if differing else [])
         for case, answer in zip(alike, first):
@@ -263,6 +267,11 @@ def main(corpus, source, out):
     if os.environ.get("RAY_USAGE_STATS_ENABLED") != "0" or not os.environ.get("TPU_NAME"):
         sys.exit("run this inside .ci/lab/sealed")
     os.environ["RAY_raylet_start_wait_time_s"] = "300"  # for a busy machine
+    if corpus in ("autoscale", "options"):
+        os.environ["RAY_enable_autoscaler_v2"] = "1"
+    if corpus in ("options", "core", "inside-groups"):
+        import forked_workers
+        forked_workers.start(os.environ["RAY_TMPDIR"])
     logging.disable(logging.WARNING)
     warnings.simplefilter("ignore")
     cases = [json.loads(line) for line in Path(source).read_text().splitlines()]

@@ -46,6 +46,7 @@ from ray.serve._private.deployment_info import DeploymentInfo
 from ray.serve.schema import ServeApplicationSchema
 from ray.train import RunConfig, ScalingConfig
 from ray.train.v2._internal.constants import is_v2_enabled
+from ray.train.v2._internal.exceptions import WorkerGroupStartupFailedError
 from ray.train.v2._internal.execution.controller.controller import TrainController
 from ray.train.v2._internal.execution.worker_group import worker_group
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
@@ -234,18 +235,19 @@ class NotAsked(Exception):
 
 def submit_train(workload):
     """Goes on past ScalingConfig, which leaves many checks to the start of the run."""
-    config = ScalingConfig(**arguments(workload))
     if not is_v2_enabled():
         raise NotAsked("only Train v2 is driven")
+    config = ScalingConfig(**arguments(workload))
     with tempfile.TemporaryDirectory() as storage, free_slices(), contextlib.suppress(Submitted):
         trainer = DataParallelTrainer(
             lambda: None, scaling_config=config, run_config=RunConfig(storage_path=storage)
         )
-        if trainer.running_in_local_mode:
+        if config.num_workers == 0:  # local mode, which starts no worker
             return
         # Before 2.54 a callback reserves the slice. The real policy would start an actor, and checks nothing.
         callbacks = [each for each in trainer._create_default_callbacks() if type(each).__name__ == "TPUReservationCallback"]
-        controller = SubmitOnlyController(None, trainer.train_run_context, mock.Mock(scaling_config=config), None, callbacks)
+        policy = mock.Mock(scaling_config=config, on_controller_start_worker_group=lambda **_: None)
+        controller = SubmitOnlyController(None, trainer.train_run_context, policy, None, callbacks)
         controller._generate_run_attempt_id()
         # Some releases return the failure, and others raise it.
         failure = controller._start_worker_group(config.num_workers, config._resources_per_worker_not_none)
@@ -270,6 +272,10 @@ def refusal(workload, submit=None):
         return None
     except (ValueError, TypeError, ZeroDivisionError) as error:
         return f"{type(error).__name__}: {' '.join(str(error).split())}"
+    except WorkerGroupStartupFailedError as error:  # later releases wrap a slice's ValueError in it
+        if not isinstance(error.__context__, ValueError):
+            raise
+        return f"ValueError: {error}"
     finally:
         for key, group in ray.util.placement_group_table().items():
             if group["state"] != "REMOVED":

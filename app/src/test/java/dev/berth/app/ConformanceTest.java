@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.fail;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.http.Json;
+import dev.berth.engine.release.RayRelease;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +43,7 @@ class ConformanceTest {
 
     /** The first question whose key a corpus expects is the one that it asks. */
     private static final List<Question> QUESTIONS = List.of(
-            new Question("valid", "check", (expected, out) -> Map.of("valid", !out.has("error"))),
+            new Question("valid", "check", (expected, out) -> Map.of("valid", !isRefused(out))),
             new Question("node_types", "show", (expected, out) -> nodeTypes(out)),
             new Question("rules", "plan", ConformanceTest::diagnosis),
             new Question("infeasible", "autoscale", (expected, out) -> scalingDecision(out)),
@@ -90,6 +91,37 @@ class ConformanceTest {
         }
     }
 
+    static List<RecordedRelease> releases() throws IOException {
+        return RecordedRelease.all();
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("releases")
+    void agreesWithEveryAnswerOfARelease(RecordedRelease recorded) throws IOException {
+        List<String> mismatches = new ArrayList<>();
+        int answers = 0;
+        for (String corpus : recorded.corpora()) {
+            List<JsonNode> cases = recorded.cases(corpus);
+            answers += cases.size();
+            mismatches.addAll(
+                    mismatches(cases, "--ray-version", recorded.release().version()));
+        }
+        assertThat(answers).isPositive();
+        if (!mismatches.isEmpty()) {
+            fail(
+                    "%d of %d answers of %s differ:%n%s",
+                    mismatches.size(), answers, recorded, String.join("\n", mismatches));
+        }
+    }
+
+    @Test
+    void hasTheAnswersOfEveryReleaseUpToTheNewest() throws IOException {
+        assertThat(releases())
+                .extracting(RecordedRelease::release)
+                .as("RayRelease.NEWEST is the last release in src/test/resources/releases")
+                .isEqualTo(RayRelease.KNOWN.subList(1, RayRelease.KNOWN.size()));
+    }
+
     @Test
     void reportsEveryMismatchAlsoAfterARefusal() {
         String runs =
@@ -106,7 +138,7 @@ class ConformanceTest {
     }
 
     /** Returns a line for each case on which Berth's answer differs from the recorded one. */
-    private List<String> mismatches(List<JsonNode> cases) {
+    private List<String> mismatches(List<JsonNode> cases, String... options) {
         JsonNode firstExpected = cases.get(0).path("expect");
         Question question = QUESTIONS.stream()
                 .filter(candidate -> firstExpected.has(candidate.key()))
@@ -114,6 +146,7 @@ class ConformanceTest {
                 .orElseThrow(() -> new AssertionError("No command is known to answer " + firstExpected));
         Cli cli = new Cli(folder);
         List<String> arguments = new ArrayList<>(List.of((question.command() + " --each --json").split(" ", -1)));
+        arguments.addAll(List.of(options));
         cases.forEach(recorded -> arguments.add(cli.file(recorded.path("id").asText() + ".yaml", inputOf(recorded))));
         Cli.Run run = cli.run(arguments.toArray(String[]::new));
         List<JsonNode> outputs = parseLines(run.out());
@@ -152,9 +185,20 @@ class ConformanceTest {
         return whole.retain(expected.propertyStream().map(Map.Entry::getKey).toList());
     }
 
+    /** Berth reads an argument that only other releases of Ray take, and reports that this one refuses it. */
+    private static boolean isRefused(JsonNode out) {
+        return out.has("error")
+                || out.path("findings")
+                        .valueStream()
+                        .anyMatch(finding -> Json.has(finding, "rule", "ray-version")
+                                && Json.has(finding, "severity", "error")
+                                && finding.path("message").asText().contains(" refuses "));
+    }
+
     private static Map<String, Object> nodeTypes(JsonNode out) {
         JsonNode types = out.at("/cluster/node_types");
-        types.forEach(type -> ((ObjectNode) type).retain("resources", "labels", "min_workers", "max_workers"));
+        types.forEach(
+                type -> ((ObjectNode) type).retain("resources", "labels", "min_workers", "max_workers", "priority"));
         return Map.of("node_types", types);
     }
 

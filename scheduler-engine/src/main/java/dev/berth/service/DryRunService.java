@@ -57,7 +57,7 @@ public final class DryRunService {
 
     /** Plans a run. If {@code hourlyBudget} is given, a plan that costs more gets the finding {@code over-budget}. */
     public PlanAnalysis plan(DryRun run, WhatIf whatIf, @Nullable Double hourlyBudget) {
-        PlanAnalysis analysis = run.analyse(whatIf);
+        PlanAnalysis analysis = run.checkedAgainstNewestRelease(run.analyse(whatIf));
         return hourlyBudget == null ? analysis : run.checkedAgainstBudget(analysis, hourlyBudget);
     }
 
@@ -78,7 +78,12 @@ public final class DryRunService {
 
     private static Comparison compare(DryRun before, PlanAnalysis after) {
         return new Comparison(
-                before, PlanComparison.of(before.analyse(after.plan().whatIf()), after), "");
+                before,
+                PlanComparison.of(
+                        before.checkedAgainstNewestRelease(
+                                before.analyse(after.plan().whatIf())),
+                        after),
+                "");
     }
 
     /** If Berth refuses the revision's inputs, everything counts as new: a change that mends them is not worse. */

@@ -2,6 +2,7 @@ package dev.berth.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.release.RayRelease;
 import org.junit.jupiter.api.Test;
 
 class ReleaseSwitchTest extends ConsoleRobot {
@@ -22,5 +23,28 @@ class ReleaseSwitchTest extends ConsoleRobot {
         choose(Hand.KEYBOARD, "Try Ray 2.50");
         sees("#release", "Trying Ray 2.50");
         sees("#changes", "against the inputs' own release", "New: ");
+    }
+
+    @Test
+    void aReleaseThatWasNeverRunIsSaidToBeSo() {
+        start(cli.file("a.yaml", GROUP.replace("2.54.0", "3.1.0")));
+        sees("#release", "Ray 3.1, by " + RayRelease.NEWEST.version() + "'s rules");
+        act(Hand.KEYBOARD, "View", "Problems");
+        sees("#problems-table", "newer than any release");
+    }
+
+    @Test
+    void inputsThatNameNoReleaseAreToldWhatTheNewestDoes() {
+        String file = cli.file("a.yaml", """
+                cluster: {node_types: {cpu: {resources: {CPU: 4}, max_workers: 1}}}
+                workloads: [{name: w, kind: actor, num_cpus: 1, label_selector: {zone: west}, fallback_strategy: [{label_selector: {}}]}]
+                """);
+        assertThat(cli.run("plan", "--json", file).out()).contains("The inputs name no release");
+        assertThat(cli.run("diff", "--json", "--before", file, file).out()).doesNotContain("ray-version");
+
+        start(file);
+        sees("#release", "Ray 2.54 rules");
+        act(Hand.KEYBOARD, "View", "Problems");
+        sees("#problems-table", "name no release");
     }
 }

@@ -77,7 +77,7 @@ public final class Berth {
      * Places the workloads on the running nodes, scales up for those that do not fit, and explains why any cannot run.
      */
     public Report plan() {
-        PlanAnalysis analysis = translatingErrors(() -> dryRun.analyse(whatIf));
+        PlanAnalysis analysis = translatingErrors(() -> dryRun.checkedAgainstNewestRelease(dryRun.analyse(whatIf)));
         Plan plan = analysis.plan();
         List<Report.WorkloadResult> workloads = plan.outcomes().stream()
                 .map(outcome -> new Report.WorkloadResult(

@@ -94,6 +94,7 @@ public final class Autoscaler {
         round.fit(pendingDemand);
         terminations.idle(
                 round.hosts,
+                pendingDemand.release(),
                 node -> round.constraintLedger.schedulingNode(node).isUsed()
                         || round.workLedger.schedulingNode(node).isUsed());
         List<ScalingDecision.Launch> launches = new ArrayList<>();

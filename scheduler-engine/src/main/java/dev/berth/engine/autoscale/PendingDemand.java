@@ -36,6 +36,7 @@ public final class PendingDemand {
      */
     record PendingGang(String owner, List<PlacementGroupBundles> choices, int copies) {}
 
+    private final Scenario scenario;
     private final RayRelease release;
     private final boolean seesFallbacks;
     private final boolean seesLabels;
@@ -46,6 +47,7 @@ public final class PendingDemand {
     private List<Request> constraint = List.of();
 
     public PendingDemand(Scenario scenario) {
+        this.scenario = scenario;
         seesFallbacks = scenario.settings().autoscalerSeesFallbacks();
         release = scenario.release();
         boolean v2 = scenario.cluster().scaling() != Cluster.AutoscalerVersion.V1;
@@ -82,7 +84,9 @@ public final class PendingDemand {
         }
         Shape shape = shape(
                 demand.required(),
-                seesFallbacks ? demand.selectors() : demand.selectors().subList(0, 1),
+                scenario.launchesForFallbacksOf(demand)
+                        ? demand.selectors()
+                        : demand.selectors().subList(0, 1),
                 seesLabels);
         Request before = singles.get(shape);
         List<String> owners = before == null ? new ArrayList<>() : before.owners;
@@ -171,5 +175,9 @@ public final class PendingDemand {
                 && gangs.stream()
                         .allMatch(gang ->
                                 gang.choices.size() == 1 && gang.choices.get(0).isUniform());
+    }
+
+    RayRelease release() {
+        return release;
     }
 }

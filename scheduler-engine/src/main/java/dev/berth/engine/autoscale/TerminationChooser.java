@@ -5,6 +5,8 @@ import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.input.Quantity;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.NodeCapacity;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -70,7 +72,8 @@ final class TerminationChooser {
                 "the cluster is above its maximum of " + cluster.maxWorkers() + " workers");
     }
 
-    void idle(ExistingAndPlannedHosts hosts, IntPredicate needed) {
+    /** Chooses the nodes past their idle timeout, down to each type's minimum. Before 2.60, Ray takes them in any order. */
+    void idle(ExistingAndPlannedHosts hosts, RayRelease release, IntPredicate needed) {
         for (int index = 0; index < cluster.types().size(); index++) {
             NodeType type = cluster.types().get(index);
             Double timeout =
@@ -78,7 +81,11 @@ final class TerminationChooser {
             long spare = hosts.count(index)
                     - workers(type).stream().filter(chosen::containsKey).count()
                     - type.minWorkers();
-            for (int node : workers(type)) {
+            List<Integer> candidates = new ArrayList<>(workers(type));
+            if (release.has(RayFeature.LONGEST_IDLE_FIRST)) {
+                candidates.sort(firstToEnd());
+            }
+            for (int node : candidates) {
                 if (timeout != null
                         && spare > 0
                         && idleSeconds.applyAsDouble(node) > timeout
@@ -97,12 +104,13 @@ final class TerminationChooser {
     /** Chooses {@code excess} of these nodes for termination: the longest idle first, then the least utilised. */
     private void chooseExcess(List<Integer> nodes, long excess, String why) {
         if (excess > 0) {
-            nodes.stream()
-                    .sorted(Comparator.<Integer>comparingDouble(node -> -idleSeconds.applyAsDouble(node))
-                            .thenComparingDouble(this::meanUse))
-                    .limit(excess)
-                    .forEach(node -> choose(node, why));
+            nodes.stream().sorted(firstToEnd()).limit(excess).forEach(node -> choose(node, why));
         }
+    }
+
+    private Comparator<Integer> firstToEnd() {
+        return Comparator.<Integer>comparingDouble(node -> -idleSeconds.applyAsDouble(node))
+                .thenComparingDouble(this::meanUse);
     }
 
     private void choose(int node, String why) {

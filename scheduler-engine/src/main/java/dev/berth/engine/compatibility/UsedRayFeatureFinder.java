@@ -123,6 +123,7 @@ public final class UsedRayFeatureFinder {
             note.accept(RayFeature.ELASTIC_TRAIN, train.maxWorkers() != null);
             hostSize(train.slice(), train.perWorker()).ifPresent(used::add);
         } else if (spec instanceof SliceReservation slice) {
+            note.accept(RayFeature.SLICES, true);
             note.accept(RayFeature.SLICE_BUNDLES, slice.perBundle() != null);
             note.accept(RayFeature.CHIPS_PER_VM, slice.chipsPerVm() != null);
             note.accept(RayFeature.SLICE_OPTIONS, slice.perChip() != null || slice.groupPerSlice());

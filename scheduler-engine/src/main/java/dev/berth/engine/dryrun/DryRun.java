@@ -18,6 +18,7 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.planner.Planner;
 import dev.berth.engine.planner.UnknownVerdictMarker;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Location;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.KnownNeedsExtractor;
@@ -68,11 +69,23 @@ public record DryRun(
 
     private static DryRun read(
             DryRunInputs inputs, Map<String, String> edited, Function<Workload, Optional<Workload>> adjust) {
-        UnaryOperator<SourceText> latest = file -> {
+        UnaryOperator<SourceText> latest = withEdits(inputs, edited);
+        return read(inputs, edited, adjust, Lists.map(inputs.renderers(), renderer -> renderer.render(latest)));
+    }
+
+    private static UnaryOperator<SourceText> withEdits(DryRunInputs inputs, Map<String, String> edited) {
+        return file -> {
             String text = edited.isEmpty() ? null : edited.get(inputs.resolver().identity(file.name()));
             return text == null ? file : new SourceText(file.name(), text);
         };
-        List<RenderedManifest> renderings = Lists.map(inputs.renderers(), renderer -> renderer.render(latest));
+    }
+
+    private static DryRun read(
+            DryRunInputs inputs,
+            Map<String, String> edited,
+            Function<Workload, Optional<Workload>> adjust,
+            List<RenderedManifest> renderings) {
+        UnaryOperator<SourceText> latest = withEdits(inputs, edited);
         List<SourceText> given = inputs.withFiles(Stream.concat(
                                 renderings.stream().map(RenderedManifest::text),
                                 inputs.files().stream().map(latest))
@@ -229,5 +242,16 @@ public record DryRun(
         Stream<Finding> over =
                 new OverBudgetRule(hourlyBudget).match(analysis).stream().map(this::traced);
         return analysis.withFindings(Stream.concat(over, analysis.findings().stream()));
+    }
+
+    /** Adds a {@code ray-version} warning if the inputs name no release, and the newest would answer differently. */
+    public PlanAnalysis checkedAgainstNewestRelease(PlanAnalysis analysis) {
+        return NewestReleaseComparison.of(
+                        this,
+                        analysis,
+                        () -> read(inputs.withRelease(RayRelease.NEWEST), editedTexts, Optional::of, renderings))
+                .map(found ->
+                        analysis.withFindings(Stream.concat(analysis.findings().stream(), Stream.of(traced(found)))))
+                .orElse(analysis);
     }
 }

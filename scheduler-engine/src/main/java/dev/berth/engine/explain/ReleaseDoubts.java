@@ -57,7 +57,7 @@ final class ReleaseDoubts {
         }
         if (outcome.status() != WorkloadStatus.PLACED && evidence.scales()) {
             if (evidence.cluster.unknown().has(UnknownFields.PRIORITY)) {
-                doubts.add("it is not established that the autoscaler of " + rules + " reads `priority` here");
+                doubts.add("the priorities of the node types are not known");
             }
             if (evidence.cluster.unknown().has(UnknownFields.POD_SIZES)) {
                 doubts.add("pods may grow in place, which Berth does not plan");

@@ -3,6 +3,8 @@ package dev.berth.engine.placement;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ServeDeployment;
@@ -29,13 +31,19 @@ public final class ServePackScheduler {
 
     private final Fleet fleet;
     private final TieBreaker tieBreaker;
+    private final RayRelease release;
+
+    /** What the nodes have free, less the replicas of this pass, on the releases that subtract those. */
+    private final Map<Integer, NodeCapacity> freeMinusPass = new HashMap<>();
+
     private final Map<Integer, NodeCapacity> totalsMinusReplicas = new HashMap<>();
     private final BitSet runningReplicas = new BitSet();
     /** For each node, the deployments with replicas there that set {@code max_replicas_per_node}. */
     private final Map<Integer, Set<String>> capped = new HashMap<>();
 
-    public ServePackScheduler(Fleet fleet, TieBreaker tieBreaker, List<Workload> deployments) {
+    public ServePackScheduler(Fleet fleet, TieBreaker tieBreaker, RayRelease release, List<Workload> deployments) {
         this.fleet = fleet;
+        this.release = release;
         this.tieBreaker = tieBreaker;
         for (Workload deployment : deployments) {
             int bundles = deployment.demand() instanceof Demand.PlacementGroups placementGroups
@@ -52,17 +60,19 @@ public final class ServePackScheduler {
     }
 
     /**
-     * Sorts deployments as Serve packs them: the largest replica first, then the lowest {@code max_replicas_per_node}.
+     * Sorts deployments as Serve packs them: the largest replica first, then by the share of a node that {@code
+     * max_replicas_per_node} gives a replica.
      */
-    public static List<Workload> inPassOrder(List<Workload> deployments) {
+    public List<Workload> inPassOrder(List<Workload> deployments) {
         List<String> names = precedence(
                 deployments.stream().map(deployment -> needs(deployment).get(0).resources()));
         Comparator<Workload> bySize = Comparator.comparing(
                 deployment -> needs(deployment).get(0).resources(),
                 Resources.comparing(names).reversed());
+        int uncapped = release.has(RayFeature.SERVE_PACKS_BESIDE_CAPPED) ? Integer.MAX_VALUE : 1;
         return deployments.stream()
                 .sorted(bySize.thenComparingInt(
-                        deployment -> requireNonNullElse(((ServeDeployment) deployment.spec()).maxPerNode(), 1)))
+                        deployment -> requireNonNullElse(((ServeDeployment) deployment.spec()).maxPerNode(), uncapped)))
                 .toList();
     }
 
@@ -80,6 +90,13 @@ public final class ServePackScheduler {
             for (int node : tightestFirst(need)) {
                 while (targets.size() < replicas && hasRoom(node, deployment, request)) {
                     book(node, deployment, need.resources());
+                    if (release.has(RayFeature.SERVE_PACKS_WITHIN_PASS)) {
+                        runningReplicas.set(node);
+                        freeMinusPass
+                                .computeIfAbsent(
+                                        node, key -> fleet.capacity(node).copy())
+                                .subtract(request, 1);
+                    }
                     targets.add(new Target(node, fallback));
                 }
             }
@@ -91,8 +108,8 @@ public final class ServePackScheduler {
         Comparator<Integer> order = Comparator.comparing(node -> !runningReplicas.get(node));
         for (String name : precedence(Stream.of(Resources.of(Resources.TPU, 1), need.resources()))) {
             int id = fleet.amounts(Resources.of(name, 1)).id(0);
-            order = order.thenComparingLong(node ->
-                    Math.min(fleet.capacity(node).free(id), unbooked(node).free(id)));
+            order = order.thenComparingLong(
+                    node -> Math.min(free(node).free(id), unbooked(node).free(id)));
         }
         return fleet.feasible(need).stream()
                 .boxed()
@@ -101,13 +118,18 @@ public final class ServePackScheduler {
     }
 
     /**
-     * Returns whether Serve considers a node to have room. A deployment with {@code max_replicas_per_node} keeps all
-     * others off its nodes, because Serve treats a request that omits an implicit resource as needing all of it.
+     * Returns whether Serve considers a node to have room. Before 2.56, a deployment with {@code max_replicas_per_node}
+     * keeps all others off its nodes, because Serve treats a request that omits an implicit resource as needing all of it.
      */
     private boolean hasRoom(int node, Workload deployment, FixedPointAmounts request) {
-        return fleet.capacity(node).fits(request)
+        return free(node).fits(request)
                 && unbooked(node).fits(request)
-                && capped.getOrDefault(node, Set.of()).stream().allMatch(deployment.name()::equals);
+                && (release.has(RayFeature.SERVE_PACKS_BESIDE_CAPPED)
+                        || capped.getOrDefault(node, Set.of()).stream().allMatch(deployment.name()::equals));
+    }
+
+    private NodeCapacity free(int node) {
+        return freeMinusPass.getOrDefault(node, fleet.capacity(node));
     }
 
     private void book(int node, Workload deployment, Resources size) {

@@ -61,9 +61,10 @@ final class ScheduleStep {
     }
 
     private void pack(List<Workload> deployments) {
-        ServePackScheduler packer = new ServePackScheduler(state.fleet, state.placers.tieBreaker(), deployments);
+        ServePackScheduler packer =
+                new ServePackScheduler(state.fleet, state.placers.tieBreaker(), state.scenario.release(), deployments);
         Map<WorkloadPlacementState, List<ServePackScheduler.Target>> targets = new LinkedHashMap<>();
-        for (Workload deployment : ServePackScheduler.inPassOrder(deployments)) {
+        for (Workload deployment : packer.inPassOrder(deployments)) {
             state.whatIf.checkCancelled();
             WorkloadPlacementState submission = requireNonNull(state.submissions.get(deployment.name()));
             submission.packedByServe = true;

@@ -15,12 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param number 2054 for 2.54
  */
 public record RayRelease(int number) {
-    /** The release of real Ray that Berth's conformance cases were recorded from. */
+    /** The release whose answers the conformance corpora hold. Inputs that name no release are planned for it. */
     public static final RayRelease RECORDED = new RayRelease(2054);
+
+    /** The newest release that was run. A test holds that it is the newest whose answers are kept. */
+    public static final RayRelease NEWEST = new RayRelease(2061);
 
     /** The releases whose behaviour Berth knows. An older or newer release is planned like the nearest of these. */
     public static final List<RayRelease> KNOWN =
-            IntStream.rangeClosed(2048, 2059).mapToObj(RayRelease::new).toList();
+            IntStream.rangeClosed(2048, NEWEST.number).mapToObj(RayRelease::new).toList();
 
     private static final Pattern VERSION = Pattern.compile("v?([1-9])\\.(\\d{1,3})(\\D.*)?");
 
@@ -79,5 +82,9 @@ public record RayRelease(int number) {
     @Override
     public String toString() {
         return "Ray " + version();
+    }
+
+    public boolean isNewerThanRecorded() {
+        return number > NEWEST.number;
     }
 }

@@ -4,6 +4,8 @@ import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.Prices;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.origin.Origin;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -46,6 +48,12 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
 
     public RayRelease release() {
         return settings.release;
+    }
+
+    /** Returns whether the autoscaler weighs a demand's fallbacks: by the setting, or as later releases do for tasks and actors. */
+    public boolean launchesForFallbacksOf(Demand demand) {
+        return settings.autoscalerSeesFallbacks
+                || (demand instanceof Demand.TasksOrActors && release().has(RayFeature.LAUNCH_FOR_FALLBACKS));
     }
 
     public Optional<Workload> workload(String name) {
@@ -121,5 +129,12 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
             return placementGroups.primary().bundles().size();
         }
         return demand instanceof Demand.TasksOrActors ? 1 : allUnits;
+    }
+
+    /** Returns where a finding about the whole scenario points: at the cluster, or else at the first workload. */
+    public Optional<Origin> place() {
+        return Optional.ofNullable(cluster.origins().scaling())
+                .or(() -> Optional.ofNullable(cluster.origins().state()))
+                .or(() -> workloads.stream().findFirst().map(Workload::place));
     }
 }

@@ -24,6 +24,8 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -101,10 +103,10 @@ class ReleasesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            2.49 | 2.50 | kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: west}]
+            2.50 | 2.51 | kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: west}]
             2.51 | 2.52 | kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]
             2.52 | 2.53 | kind: train, label_selector: {zone: west}
-            2.52 | 2.53 | kind: job, entrypoint: ls, entrypoint_label_selector: {zone: west}
+            2.53 | 2.54 | kind: job, entrypoint: ls, entrypoint_label_selector: {zone: west}
             2.54 | 2.55 | kind: train, num_workers: [1, 2]
             2.56 | 2.57 | kind: placement_group, bundles: [{CPU: 1}], topology_strategy: {}
             2.58 | 2.59 | kind: serve_deployment, autoscaling_config: {min_replicas: 0, max_replicas: 2}, gang_scheduling_config: {gang_size: 2}
@@ -138,13 +140,26 @@ class ReleasesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            2.49 | 2.50 | kind: actor, num_cpus: 4, label_selector: {size: l}
-            2.50 | 2.51 | kind: placement_group, bundles: [{CPU: 4}], bundle_label_selector: [{size: l}]
+            2.48 | 2.49 | kind: actor, num_cpus: 4, label_selector: {size: l}
+            2.48 | 2.49 | kind: placement_group, bundles: [{CPU: 4}], bundle_label_selector: [{size: l}]
             """)
     void aBlindAutoscalerLaunchesTheWrongType(String before, String from, String workload) {
         assertThat(on(before, SIZES, workload).plan().launch()).containsOnlyKeys("small");
         assertThat(said(on(before, SIZES, workload), Severity.ERROR)).contains(from);
         assertThat(on(from, SIZES, workload).plan().launch()).isEqualTo(Map.of("large", 1));
+    }
+
+    @Test
+    void theAutoscalerLearnsOfFallbacks() {
+        String actor =
+                "kind: actor, num_cpus: 4, label_selector: {size: xl}, fallback_strategy: [{label_selector: {size: l}}]";
+        RayRelease first = RayFeature.LAUNCH_FOR_FALLBACKS.first();
+        PlanAnalysis before = on(new RayRelease(first.number() - 1).version(), SIZES, actor);
+        assertThat(before.plan().launch()).isEmpty();
+        assertThat(rules(before)).contains(RuleId.FALLBACK_NO_SCALE_UP);
+        PlanAnalysis from = on(first.version(), SIZES, actor);
+        assertThat(from.plan().launch()).isEqualTo(Map.of("large", 1));
+        assertThat(from.passes()).isTrue();
     }
 
     @Test
@@ -165,6 +180,7 @@ class ReleasesTest {
         String manifest = Manifests.cluster(Manifests.group("g", "rayStartParams: {labels: pool=x}"));
         assertThat(work(as("2.50", manifest, ACTOR)).status()).isEqualTo(WorkloadStatus.SCALE_UP);
         assertThat(rules(as("2.50", manifest, ACTOR))).contains(RuleId.OPERATOR_REJECTS);
+        assertThat(as("2.49", manifest, ACTOR).plan().launch()).isEmpty();
         assertThat(as("2.51", manifest, ACTOR).plan().launch()).isEmpty();
     }
 
@@ -306,7 +322,7 @@ class ReleasesTest {
         String actor = "workloads: [{name: w, kind: actor, num_cpus: 4}]";
         assertThat(said(as("2.57", manifest, actor), Severity.ERROR)).contains("silently ignores");
         assertThat(as("2.58", manifest, actor).plan().launch()).containsOnlyKeys("a");
-        assertThat(as("2.58", manifest, actor).doubtsOf("w")).isNotEmpty();
+        assertThat(said(as("2.58", manifest, actor), Severity.ERROR)).contains("silently ignores");
         assertThat(as("2.59", manifest, actor).plan().launch()).containsOnlyKeys("b");
         assertThat(rules(as("2.59", bare))).contains(RuleId.OPERATOR_REJECTS);
     }

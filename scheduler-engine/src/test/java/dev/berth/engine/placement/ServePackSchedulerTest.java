@@ -17,17 +17,28 @@ class ServePackSchedulerTest {
             "{id: large, resources: {CPU: 8}, labels: {zone: east}}, {id: small, resources: {CPU: 4}, labels: {zone: west}}";
 
     private static Scenario scenario(String nodes, String... deployments) {
+        return scenarioOn("2.54.0", nodes, deployments);
+    }
+
+    private static List<Workload> passOrder(Scenario scenario) {
+        Fleet fleet = new Fleet(scenario.cluster().nodes(), Set.of());
+        return new ServePackScheduler(fleet, new TieBreaker(TieBreaker.FIRST), scenario.release(), scenario.workloads())
+                .inPassOrder(scenario.workloads());
+    }
+
+    private static Scenario scenarioOn(String release, String nodes, String... deployments) {
         String workloads = Stream.of(deployments)
                 .map(fields -> "{kind: serve_deployment, " + fields + "}")
                 .collect(Collectors.joining(", "));
-        return Scenarios.read("cluster: {nodes: [" + nodes + "]}\nworkloads: [" + workloads + "]");
+        return Scenarios.read(
+                "cluster: {ray_version: " + release + ", nodes: [" + nodes + "]}\nworkloads: [" + workloads + "]");
     }
 
     /** Asks for this many replicas of each deployment that does not run yet, and returns each as node/fallback. */
     private static List<String> targets(int replicas, Scenario scenario) {
         Fleet fleet = new Fleet(scenario.cluster().nodes(), Set.of());
-        ServePackScheduler packer =
-                new ServePackScheduler(fleet, new TieBreaker(TieBreaker.FIRST), scenario.workloads());
+        ServePackScheduler packer = new ServePackScheduler(
+                fleet, new TieBreaker(TieBreaker.FIRST), scenario.release(), scenario.workloads());
         List<String> targets = new ArrayList<>();
         for (Workload deployment : scenario.workloads()) {
             if (deployment.runningOn().isEmpty()) {
@@ -84,8 +95,34 @@ class ServePackSchedulerTest {
                 "name: ssd, ray_actor_options: {resources: {ssd: 1}}",
                 "name: cpus, ray_actor_options: {num_cpus: 4}",
                 "name: gpu, ray_actor_options: {num_gpus: 1}");
-        assertThat(ServePackScheduler.inPassOrder(scenario.workloads()))
+        assertThat(passOrder(scenario))
                 .extracting(Workload::name)
                 .containsExactly("gpu", "cpus", "ssd", "two-a-node", "five-a-node");
+    }
+
+    @Test
+    void from255ANodeThatThePassHasUsedComesBeforeATighterOne() {
+        String[] deployments = {"name: big, ray_actor_options: {num_cpus: 5}", "name: little"};
+        String nodes = "{id: small, resources: {CPU: 2}}, {id: large, resources: {CPU: 8}}";
+        assertThat(targets(1, scenarioOn("2.54.0", nodes, deployments))).containsExactly("large/0", "small/0");
+        assertThat(targets(1, scenarioOn("2.55.0", nodes, deployments))).containsExactly("large/0", "large/0");
+    }
+
+    @Test
+    void from255ThePassCountsAgainstWhatABusyNodeHasFree() {
+        String nodes = "{id: busy, resources: {CPU: 8}, available: {CPU: 1}}, {id: idle, resources: {CPU: 4}}";
+        assertThat(targets(2, scenarioOn("2.54.0", nodes, "name: a"))).containsExactly("busy/0", "busy/0");
+        assertThat(targets(2, scenarioOn("2.55.0", nodes, "name: a"))).containsExactly("busy/0", "idle/0");
+    }
+
+    @Test
+    void from256ADeploymentWithALimitPerNodeGoesFirstAndSharesItsNodes() {
+        String[] deployments = {"name: capped, max_replicas_per_node: 2", "name: other"};
+        assertThat(passOrder(scenarioOn("2.55.0", SMALL_AND_LARGE, deployments)))
+                .extracting(Workload::name)
+                .containsExactly("other", "capped");
+        Scenario later = scenarioOn("2.56.0", SMALL_AND_LARGE, deployments);
+        assertThat(passOrder(later)).extracting(Workload::name).containsExactly("capped", "other");
+        assertThat(targets(2, later)).containsOnly("small/0");
     }
 }

@@ -105,9 +105,15 @@ final class StatusBar extends HBox {
         return Stream.concat(Stream.of(own), others).toList();
     }
 
+    private static String rulesText(RayRelease named) {
+        return named.isNewerThanRecorded()
+                ? named + ", by " + RayRelease.NEWEST.version() + "'s rules"
+                : named + " rules";
+    }
+
     private void showPlan() {
         RayRelease override = planner.releaseOverride().get();
-        release.setText(override != null ? "Trying " + override : planner.rules() + " rules");
+        release.setText(override != null ? "Trying " + override : rulesText(planner.rules()));
         InputException refusal = planner.refusal().get();
         Optional<ShownPlan> shownPlan = planner.current();
         summary.setText(

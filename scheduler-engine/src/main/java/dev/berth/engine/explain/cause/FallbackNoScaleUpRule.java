@@ -37,7 +37,10 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
     @Override
     public List<Finding> match(PlannedWorkload subject) {
         CachedPlanQueries evidence = subject.evidence();
-        if (!evidence.scales() || evidence.plan.scenario().settings().autoscalerSeesFallbacks()) {
+        if (!evidence.scales()
+                || evidence.plan
+                        .scenario()
+                        .launchesForFallbacksOf(subject.workload().demand())) {
             return List.of();
         }
         List<List<Bundle>> choices = subject.workload().demand().needs();

@@ -17,6 +17,7 @@ public final class ClusterRules {
             new UnknownResourcesRule());
     private static final List<Rule<ClusterRuleSubject>> OF_THE_CLUSTER = List.of(
             new SuspendedRule(),
+            new UnrecordedReleaseRule(),
             new NodeTypePriorityRule(),
             new AutoscalerV1Rule(),
             new BrokenSliceRule(),

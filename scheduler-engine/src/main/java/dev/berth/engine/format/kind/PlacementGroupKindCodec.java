@@ -48,6 +48,7 @@ final class PlacementGroupKindCodec extends WorkloadKindCodec<PlacementGroup> {
         }
         PlacementStrategy strategy = RayArgumentReader.strategy(
                 byTopology ? item.get(TOPOLOGY, Labels.NODE_ID) : item.get("strategy"), PlacementStrategy.PACK);
+        RayArgumentReader.checkWholeDevices(item.itemsAt("bundles"), release);
         String domain = domain(item);
         List<PlacementGroupBundles> choices = RayArgumentReader.withFallbacks(
                 item.require("bundles"), item.get("bundle_label_selector"), strategy, false, item.itemsAt(FALLBACKS));

@@ -10,6 +10,7 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuGeneration;
@@ -143,6 +144,22 @@ public final class RayArgumentReader {
         String rule = brokenAmountRule(resource, amount);
         if (rule != null) {
             throw value.refuse("Ray refuses " + Quantity.format(amount) + " " + resource + ": " + rule + ".");
+        }
+    }
+
+    /** Refuses a bundle with, say, 1.5 GPUs, on the releases that do. Earlier ones take it, and can never place it. */
+    static void checkWholeDevices(List<DocumentValue> bundles, RayRelease release) {
+        if (!release.has(RayFeature.WHOLE_DEVICE_BUNDLES)) {
+            return;
+        }
+        for (DocumentValue bundle : bundles) {
+            for (DocumentValue entry : bundle.entries()) {
+                double amount = entry.amount();
+                if (Resources.DEVICES.contains(entry.key()) && amount > 1 && amount != Math.rint(amount)) {
+                    throw entry.refuse(release + " refuses " + Quantity.format(amount) + " " + entry.key()
+                            + ": above 1, a bundle takes whole devices.");
+                }
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
@@ -31,7 +32,10 @@ final class ResourceRequestKindCodec extends WorkloadKindCodec<ResourceRequest> 
         if (bundles == null && selectors != null) {
             throw selectors.refuse("Ray refuses `bundle_label_selectors` without `bundles`.");
         }
-        item.itemsAt("bundles").forEach(bundle -> bundle.entries().forEach(amount -> amount.whole(0, Long.MAX_VALUE)));
+        if (!release.has(RayFeature.FRACTIONAL_REQUESTS)) {
+            item.itemsAt("bundles")
+                    .forEach(bundle -> bundle.entries().forEach(amount -> amount.whole(0, Long.MAX_VALUE)));
+        }
         return new ResourceRequest(
                 item.wholeAt("num_cpus", 0, InputLimits.UNITS, 0),
                 bundles == null ? List.of() : RayArgumentReader.bundles(bundles, selectors, false));

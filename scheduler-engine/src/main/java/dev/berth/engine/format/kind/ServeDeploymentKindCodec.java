@@ -76,6 +76,7 @@ public final class ServeDeploymentKindCodec extends WorkloadKindCodec<ServeDeplo
 
     @Override
     ServeDeployment spec(DocumentValue item, RayRelease release) {
+        RayArgumentReader.checkWholeDevices(item.itemsAt(BUNDLES), release);
         return deployment(
                 item,
                 item.textAt("application"),

@@ -6,12 +6,10 @@ import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
-import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,27 +32,14 @@ final class NewerManifestFieldsReader {
         return group.wholeAt(PRIORITY, Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
     }
 
-    /**
-     * Returns whether this is the release just before the first that is known to read KubeRay priorities. It may or may
-     * not read them.
-     */
-    private static boolean mayReadPriorities(RayRelease release) {
-        return release.number() == RayFeature.KUBERAY_PRIORITY.first().number() - 1;
-    }
-
     private static List<DocumentValue> groupsWithPriority(DocumentValue spec) {
         return Lists.filter(spec.itemsAt("workerGroupSpecs"), group -> writtenPriority(group) != 0);
     }
 
-    static UnknownFields unknowns(DocumentValue spec, @Nullable DocumentValue resizing, RayRelease release) {
-        Set<String> unknown = new HashSet<>();
-        if (mayReadPriorities(release) && !groupsWithPriority(spec).isEmpty()) {
-            unknown.add(UnknownFields.PRIORITY);
-        }
-        if (resizing != null && release.has(RayFeature.POD_RESIZING)) {
-            unknown.add(UnknownFields.POD_SIZES);
-        }
-        return new UnknownFields(unknown);
+    static UnknownFields unknowns(@Nullable DocumentValue resizing, RayRelease release) {
+        return resizing != null && release.has(RayFeature.POD_RESIZING)
+                ? new UnknownFields(Set.of(UnknownFields.POD_SIZES))
+                : UnknownFields.NONE;
     }
 
     /**
@@ -81,12 +66,9 @@ final class NewerManifestFieldsReader {
             }
             if (!release.has(RayFeature.KUBERAY_PRIORITY)) {
                 remarks.add(RuleId.RAY_VERSION
-                        .finding(
-                                mayReadPriorities(release) ? Severity.WARNING : Severity.ERROR,
+                        .error(
                                 value,
-                                "By its documentation, " + release
-                                        + (mayReadPriorities(release) ? " may ignore" : " silently ignores")
-                                        + " the `priority` of "
+                                release + " silently ignores the `priority` of "
                                         + code(name) + ", so this plan is without it. Upgrade to "
                                         + RayFeature.KUBERAY_PRIORITY.first() + ".")
                         .about(name + "/" + PRIORITY));

@@ -135,7 +135,7 @@ final class RayClusterSpecReader {
                 idle,
                 types,
                 List.of(),
-                NewerManifestFieldsReader.unknowns(spec, resizing, release),
+                NewerManifestFieldsReader.unknowns(resizing, release),
                 List.of(),
                 null,
                 written);
@@ -182,7 +182,7 @@ final class RayClusterSpecReader {
             started = new NodeType.Started(
                     tpu, unseen.overlaid(started.resources()), all, started.pod(), started.unknown());
             labels = group.startParam("labels")
-                    .filter(param -> release.has(RayFeature.LAUNCH_FOR_SELECTORS))
+                    .filter(param -> release.has(RayFeature.START_PARAM_LABELS))
                     .map(SelectorAndLabelReader::pairs)
                     .orElse(Map.of());
         }

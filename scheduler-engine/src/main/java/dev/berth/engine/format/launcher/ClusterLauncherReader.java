@@ -228,9 +228,7 @@ public final class ClusterLauncherReader {
         types.forEach(type -> remarks.addAll(
                 OverriddenStartOptionsCheck.overridden(file, type, type.name().equals(head))));
         Cluster.Origins written = new Cluster.Origins(file, file, null, remarks);
-        // It is not confirmed whether the first release with node type priorities reads them from a launcher file.
-        boolean unsure =
-                release.equals(RayFeature.PRIORITY.first()) && types.stream().anyMatch(type -> type.priority() != 0);
+
         Cluster cluster = new Cluster(
                 RayReleaseDetector.ofLauncher(file).orElse(null),
                 release.has(RayFeature.LAUNCHER_V2) ? Cluster.AutoscalerVersion.V2 : Cluster.AutoscalerVersion.V1,
@@ -238,7 +236,7 @@ public final class ClusterLauncherReader {
                 idle,
                 types,
                 List.of(),
-                new UnknownFields(unsure ? Set.of(UnknownFields.PRIORITY) : Set.of()),
+                UnknownFields.NONE,
                 List.of(),
                 null,
                 written);

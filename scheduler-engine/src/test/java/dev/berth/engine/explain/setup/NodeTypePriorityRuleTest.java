@@ -12,6 +12,6 @@ class NodeTypePriorityRuleTest {
                 cluster: {node_types: {cpu: {resources: {CPU: 4}, priority: 5, max_workers: 1}}}
                 """)
                 .reports(Severity.ERROR, "refuses the `priority` of `cpu`")
-                .isSilentWith("priority: 5, ", "");
+                .isSilentWith("{node_types", "{ray_version: 2.56.0, node_types");
     }
 }
