@@ -146,14 +146,28 @@ final class RecordingFrameDecoder {
                         null,
                         null,
                         false);
-            case "placement_group" ->
-                new PlacementGroup(
-                        List.of(new PlacementGroupBundles(bundles(workload, ""), strategy(workload.path("strategy")))));
+            case "placement_group" -> group(workload);
             case "request_resources" ->
                 new ResourceRequest(workload.path("num_cpus").asInt(), bundles(workload, ""));
             case "serve_deployment" -> deployment(workload);
             default -> throw new IOException("A frame holds no workload of the kind " + kind + ".");
         };
+    }
+
+    private PlacementGroup group(JsonNode workload) {
+        JsonNode topology = workload.path("topology_strategy");
+        String domain = topology.propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(key -> !key.equals(Labels.NODE_ID))
+                .findFirst()
+                .orElse(null);
+        PlacementStrategy strategy =
+                strategy(topology.isObject() ? topology.path(Labels.NODE_ID) : workload.path("strategy"));
+        return new PlacementGroup(
+                List.of(new PlacementGroupBundles(bundles(workload, ""), strategy).withDomain(domain)),
+                1,
+                false,
+                topology.isObject());
     }
 
     private ServeDeployment deployment(JsonNode workload) {
@@ -167,6 +181,7 @@ final class RecordingFrameDecoder {
             replicas = autoscaling.path("initial_replicas").asInt(range.min());
         }
         List<Bundle> bundles = bundles(workload, "placement_group_");
+        JsonNode gang = workload.path("gang_scheduling_config");
         JsonNode maxPerNode = workload.path("max_replicas_per_node");
         return new ServeDeployment(
                 workload.path("application").textValue(),
@@ -178,7 +193,11 @@ final class RecordingFrameDecoder {
                 bundles.isEmpty()
                         ? List.of()
                         : List.of(new PlacementGroupBundles(
-                                bundles, strategy(workload.path("placement_group_strategy")))));
+                                bundles, strategy(workload.path("placement_group_strategy")))),
+                gang.isObject()
+                        ? new ServeDeployment.GangConfig(
+                                gang.path("gang_size").asInt(1), strategy(gang.path("gang_placement_strategy")))
+                        : null);
     }
 
     /** Reads {@code bundles} and {@code bundle_label_selector}, before which Serve's keys have a prefix. A single selector applies to every bundle. */

@@ -14,6 +14,7 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,6 +44,7 @@ public final class PendingDemand {
     private final boolean seesRequestLabels;
     private final Map<Shape, Request> singles = new LinkedHashMap<>();
     private final List<PendingGang> gangs = new ArrayList<>();
+    private final Map<String, List<Request>> trainRequests = new LinkedHashMap<>();
     private List<Request> constraint = List.of();
 
     public PendingDemand(Scenario scenario) {
@@ -72,8 +74,15 @@ public final class PendingDemand {
 
     /** Adds the workload's {@code request_resources} constraint, if it is such a call or its library makes one. */
     public void addRequestOf(Workload workload) {
-        ReleaseSpecificDemandRewriter.request(release, workload)
-                .ifPresent(request -> addAllUnits(workload.name(), request));
+        ReleaseSpecificDemandRewriter.request(release, workload).ifPresent(request -> {
+            addAllUnits(workload.name(), request);
+            if (workload.spec() instanceof TrainRun) {
+                // Train's runs share one coordinator, which sends the requests of all in one call.
+                trainRequests.put(workload.name(), constraint);
+                constraint =
+                        trainRequests.values().stream().flatMap(List::stream).toList();
+            }
+        });
     }
 
     public void addSingles(String owner, Demand.TasksOrActors demand, int count) {

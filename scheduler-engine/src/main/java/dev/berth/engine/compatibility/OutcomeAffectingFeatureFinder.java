@@ -36,8 +36,7 @@ public final class OutcomeAffectingFeatureFinder {
                 && UsedRayFeatureFinder.selectsRackGpus(placementGroups.primary())
                 && !(workload.spec() instanceof PlacementGroup group
                         && group.choices().get(0).domain() != null)) {
-            features.add(
-                    release.has(RayFeature.GPU_DOMAINS_STILL) ? RayFeature.GPU_DOMAINS_STILL : RayFeature.GPU_DOMAINS);
+            features.add(RayFeature.GPU_DOMAINS);
         }
         if (release.has(RayFeature.LLM_ON_TPUS)
                 && workload.name().startsWith("LLMServer:")

@@ -85,10 +85,7 @@ public final class ReleaseSpecificDemandRewriter {
         if (release.has(RayFeature.HEADLESS_HOST)
                 && UsedRayFeatureFinder.isSingleHost(spec)
                 && demand instanceof Demand.Slices slices) {
-            Bundle host = new Bundle(
-                    slices.bundle(),
-                    Selector.of(
-                            Labels.ACCELERATOR_TYPE, slices.shape().generation().acceleratorType()));
+            Bundle host = new Bundle(slices.bundle(), Selector.ANY);
             int groups = slices.groupPerSlice() ? slices.slices() : 1;
             demand = new Demand.PlacementGroups(
                     List.of(new PlacementGroupBundles(
@@ -96,6 +93,9 @@ public final class ReleaseSpecificDemandRewriter {
                     groups,
                     null,
                     false);
+        }
+        if (release.has(RayFeature.BUNDLES_BY_HOST) && demand instanceof Demand.Slices slices) {
+            return slices.pinnedToHosts(UsedRayFeatureFinder.hostsPerSlice(spec));
         }
         boolean ignoresSelectors =
                 !release.has(spec instanceof ServeDeployment ? RayFeature.SERVE_SELECTORS : RayFeature.SELECTORS);
@@ -151,6 +151,7 @@ public final class ReleaseSpecificDemandRewriter {
         }
         return gang.domain() == null
                         && release.has(RayFeature.GPU_DOMAINS)
+                        && !release.has(RayFeature.DOMAINS_ONLY_BY_TOPOLOGY)
                         && UsedRayFeatureFinder.selectsRackGpus(gang)
                 ? gang.withDomain(Labels.GPU_DOMAIN)
                 : gang;

@@ -1,7 +1,5 @@
 package dev.berth.engine.compatibility;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.release.RayFeature;
@@ -70,7 +68,7 @@ public final class UsedRayFeatureFinder {
         return types.size() > 1 && !Collections.disjoint(types, RACK_GPUS);
     }
 
-    static boolean selectsRackGpus(PlacementGroupBundles gang) {
+    public static boolean selectsRackGpus(PlacementGroupBundles gang) {
         return gang.bundles().stream()
                 .limit(1)
                 .flatMap(bundle -> bundle.selector().clauses().stream())
@@ -130,13 +128,21 @@ public final class UsedRayFeatureFinder {
                     .ifPresent(used::add);
         }
         note.accept(RayFeature.SUBSLICES, spec instanceof SubsliceReservation);
+        note.accept(RayFeature.SUBSLICE_INDEX, spec instanceof SubsliceReservation part && part.index() != null);
         note.accept(RayFeature.HEADLESS_HOST, isSingleHost(spec));
         return used;
     }
 
     static boolean isSingleHost(WorkloadSpec spec) {
-        return spec instanceof SliceReservation slice
-                && slice.shape().topology().chips() <= requireNonNullElse(slice.chipsPerVm(), slice.hostChips());
+        return hostsPerSlice(spec) == 1;
+    }
+
+    /** Returns the number of hosts that Ray takes each of the workload's slices to have, or 0 if it reserves none. */
+    static int hostsPerSlice(WorkloadSpec spec) {
+        if (spec instanceof TrainRun train && train.slice() != null) {
+            return Math.max(1, train.slice().topology().chips() / train.hostChips());
+        }
+        return spec instanceof SliceReservation slice ? slice.hostsPerSlice() : 0;
     }
 
     private static Optional<RayFeature> hostSize(@Nullable SliceShape shape, @Nullable Resources given) {

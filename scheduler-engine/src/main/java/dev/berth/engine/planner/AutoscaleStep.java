@@ -26,7 +26,7 @@ final class AutoscaleStep {
     ScalingDecision decide(boolean endsIdleNodes) {
         state.whatIf.checkCancelled();
         PendingDemand demand = new PendingDemand(state.scenario);
-        state.resourceRequests.forEach(request -> demand.addAllUnits(request.name(), request.demand()));
+        state.resourceRequests.forEach(demand::addRequestOf);
         state.active.forEach(submission -> submission.reportIfPending(demand));
         Fleet fleet = state.fleet;
         BitSet occupied = nodesWithPlannedWork();

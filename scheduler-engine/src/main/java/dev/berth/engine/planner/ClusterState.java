@@ -38,7 +38,7 @@ final class ClusterState {
     final List<WorkloadPlacementState> active = new ArrayList<>();
 
     /** The {@code request_resources} calls so far, each as the workload that made it. */
-    final List<Workload> resourceRequests = new ArrayList<>();
+    final List<Workload> resourceRequests;
 
     final List<AutoscalerRound> rounds = new ArrayList<>();
 
@@ -58,6 +58,7 @@ final class ClusterState {
         this.takenNames = takenNames;
         fleet = Planner.fleetOf(scenario);
         placers = new RayCoreSchedulers(fleet, tieBreaker);
+        resourceRequests = placers.resourceRequests();
         for (RayNode node : scenario.cluster().nodes()) {
             instanceOfNode.add(instances.size());
             instances.add(Instance.alreadyRunning(node));

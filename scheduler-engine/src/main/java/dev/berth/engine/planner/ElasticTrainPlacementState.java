@@ -1,18 +1,26 @@
 package dev.berth.engine.planner;
 
 import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePackScheduler;
 import dev.berth.engine.plan.UnitPlacements;
+import dev.berth.engine.workload.Bundle;
+import dev.berth.engine.workload.Demand;
+import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
+import java.util.Collections;
 import java.util.List;
 
-/** An elastic Train run: as many workers as fit, from its lower bound up. It asks the autoscaler for its upper bound. */
+/** An elastic Train run: one group with as many workers as {@link TrainShares} gives it, whether or not that group fits. It asks the autoscaler for its upper bound. */
 final class ElasticTrainPlacementState extends WorkloadPlacementState {
     private final TrainRun train;
     private final int most;
     private WorkloadPlacementState current;
+
+    /** The workers of the group that Train has made; 0 while its share is below the minimum. */
+    private int size;
 
     ElasticTrainPlacementState(Workload workload, TrainRun train, int most, Fleet fleet) {
         super(workload);
@@ -22,7 +30,19 @@ final class ElasticTrainPlacementState extends WorkloadPlacementState {
     }
 
     private WorkloadPlacementState sized(int workers, Fleet fleet) {
-        return of(workload.withSpec(train.withFixedWorkers(workers)), fleet, name -> this);
+        Workload fixed = workload.withSpec(train.withFixedWorkers(workers));
+        // The demand has been adjusted to the release, and the spec has not.
+        if (workload.demand() instanceof Demand.Slices slices) {
+            fixed = fixed.withDemand(slices.withSlices(workers / train.step()));
+        } else if (train.slice() != null) {
+            Bundle host = new Bundle(train.workerBundle(), Selector.ANY);
+            fixed = fixed.withDemand(new Demand.PlacementGroups(
+                    List.of(new PlacementGroupBundles(Collections.nCopies(workers, host), train.strategy())),
+                    1,
+                    null,
+                    false));
+        }
+        return of(fixed, fleet, name -> this);
     }
 
     @Override
@@ -40,10 +60,13 @@ final class ElasticTrainPlacementState extends WorkloadPlacementState {
         return current.units();
     }
 
-    /** Train creates the placement group only once there is room, so the autoscaler sees only its {@code request_resources}. */
+    /** Until its share reaches the minimum, the autoscaler sees only the run's {@code request_resources}. */
     @Override
     void reportDemand(PendingDemand autoscalerDemand) {
         autoscalerDemand.addRequestOf(workload);
+        if (size > 0) {
+            current.reportIfPending(autoscalerDemand);
+        }
     }
 
     @Override
@@ -55,26 +78,24 @@ final class ElasticTrainPlacementState extends WorkloadPlacementState {
     @Override
     void place(RayCoreSchedulers placers, List<ServePackScheduler.Target> targets) {
         Fleet fleet = placers.fleet();
-        int had = units().placed();
-        if (had > 0) {
+        int share = TrainShares.workersOf(workload.name(), train, placers);
+        if (share >= train.workers() && share != size) {
             current.end(fleet);
+            size = share;
+            current = sized(size, fleet);
         }
-        int fitting = train.workers() / train.step() - 1;
-        int tooMany = most / train.step() + 1;
-        while (tooMany - fitting > 1) {
-            int middle = (fitting + tooMany) / 2;
-            if (sized(middle * train.step(), fleet).fitsAlone(placers, trace)) {
-                fitting = middle;
-            } else {
-                tooMany = middle;
-            }
+        if (size == 0) {
+            current.fitsAlone(placers, trace);
+            return;
         }
-        current = sized(Math.max(train.workers(), fitting * train.step()), fleet);
-        if (fitting * train.step() >= train.workers()) {
+        if (current.pending() > 0) {
             current.place(placers, List.of());
             trace.copyFrom(current.trace);
-            firstStartNode =
-                    had > 0 ? firstStartNode : units().distinctNodes().max().orElse(UnitPlacements.NOWHERE);
+        }
+        if (current.pending() > 0) {
+            firstStartNode = UnitPlacements.NOWHERE;
+        } else if (firstStartNode == UnitPlacements.NOWHERE) {
+            firstStartNode = units().distinctNodes().max().orElse(UnitPlacements.NOWHERE);
         }
     }
 }

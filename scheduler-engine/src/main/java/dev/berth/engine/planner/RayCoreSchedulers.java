@@ -4,25 +4,31 @@ import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.PlacementGroupPlacer;
 import dev.berth.engine.placement.TaskAndActorPlacer;
 import dev.berth.engine.placement.TieBreaker;
+import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** The schedulers of Ray's core, all working on one fleet.
  *
  * @param slicesWithKnownLayout the TPU slices that a subslice reservation has already used. Only the first use needs the whole slice idle
+ * @param resourceRequests the workloads that have called {@code request_resources} and have not ended, the oldest first
  */
 record RayCoreSchedulers(
         Fleet fleet,
         TaskAndActorPlacer tasksAndActors,
         PlacementGroupPlacer groups,
         TieBreaker tieBreaker,
-        Set<String> slicesWithKnownLayout) {
+        Set<String> slicesWithKnownLayout,
+        List<Workload> resourceRequests) {
     RayCoreSchedulers(Fleet fleet, TieBreaker tieBreaker) {
         this(
                 fleet,
                 new TaskAndActorPlacer(fleet, tieBreaker),
                 new PlacementGroupPlacer(fleet, tieBreaker),
                 tieBreaker,
-                new HashSet<>());
+                new HashSet<>(),
+                new ArrayList<>());
     }
 }

@@ -17,6 +17,7 @@ import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.SubsliceReservation;
 import dev.berth.engine.workload.Workload;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -66,9 +67,11 @@ final class SubslicePlacementState extends WorkloadPlacementState {
                 continue;
             }
             placers.slicesWithKnownLayout().add(parent.name());
-            for (int first = 0; first + units.size() <= parent.hosts().size(); first += units.size()) {
-                List<RayNode> block = parent.hosts().subList(first, first + units.size());
-                if (block.stream().allMatch(idle) && reserve(placers, block)) {
+            int hosts = spec.hosts();
+            for (int index = 0; index < parent.hosts().size() / hosts; index++) {
+                List<RayNode> block = parent.hosts().subList(index * hosts, (index + 1) * hosts);
+                boolean allowed = spec.index() == null || spec.index() == index;
+                if (allowed && block.stream().allMatch(idle) && reserve(placers, block)) {
                     return;
                 }
             }
@@ -79,7 +82,9 @@ final class SubslicePlacementState extends WorkloadPlacementState {
     private boolean reserve(RayCoreSchedulers placers, List<RayNode> block) {
         Resources each = gang.bundles().get(0).resources();
         List<Bundle> pinned = Lists.map(
-                block,
+                block.stream()
+                        .flatMap(host -> Collections.nCopies(spec.bundlesPerHost(), host).stream())
+                        .toList(),
                 host -> new Bundle(
                         each,
                         Selector.of(Labels.SLICE_NAME, requireNonNull(host.slice()))

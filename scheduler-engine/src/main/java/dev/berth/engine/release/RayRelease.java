@@ -76,6 +76,11 @@ public record RayRelease(int number) {
         };
     }
 
+    /** Returns the topologies that this release accepts in a slice reservation. */
+    public List<String> topologies(TpuGeneration generation) {
+        return has(RayFeature.TPU_TOPOLOGIES) ? generation.laterTopologies() : generation.topologies();
+    }
+
     @Override
     public String toString() {
         return "Ray " + version();

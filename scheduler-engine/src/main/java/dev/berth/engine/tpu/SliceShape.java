@@ -2,6 +2,7 @@ package dev.berth.engine.tpu;
 
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -15,7 +16,8 @@ public record SliceShape(TpuGeneration generation, TpuTopology topology) {
      */
     public static Optional<SliceShape> ofPodType(String podType) {
         return TpuGeneration.ofVersion(podType.replaceFirst("-.*", ""))
-                .flatMap(generation -> Stream.concat(generation.topologies().stream(), Stream.of("2x2"))
+                .flatMap(generation -> Stream.of(generation.topologies(), generation.laterTopologies(), List.of("2x2"))
+                        .flatMap(List::stream)
                         .flatMap(text -> TpuTopology.parse(text).stream())
                         .map(topology -> new SliceShape(generation, topology))
                         .filter(shape -> shape.podType().equalsIgnoreCase(podType))

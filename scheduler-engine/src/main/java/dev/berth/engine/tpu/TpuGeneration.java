@@ -68,9 +68,20 @@ public enum TpuGeneration {
         return coresPerChip;
     }
 
-    /** Returns the topologies that Ray accepts in a slice reservation. Google offers more than these. */
+    /** Returns the topologies that Ray 2.54 accepts in a slice reservation. Google offers more than these. */
     public List<String> topologies() {
         return List.of(topologies.split(" "));
+    }
+
+    /** Returns the topologies that Ray accepts from 2.61. */
+    public List<String> laterTopologies() {
+        String all = switch (this) {
+            case V3 -> "2x2 " + topologies;
+            case V5E, V6E -> topologies.replace(" 2x8", "");
+            case V7X -> cubes(16, 24, 24);
+            case V2, V4, V5P -> topologies;
+        };
+        return List.of(all.split(" "));
     }
 
     private static String cubes(int mostX, int mostY, int mostZ) {

@@ -6,7 +6,6 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.tpu.SliceShape;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -167,6 +166,8 @@ public sealed interface Demand {
      * A reservation of whole TPU slices. Ray first claims each slice through its head resource, and then pins one
      * placement group to the claimed slice names, or one group to each slice if {@code groupPerSlice}. Each chip counts
      * as {@code perChip} of the TPU resource.
+     *
+     * @param bundlesPerHost how many bundles are pinned to each worker id; 0 if a bundle may take any host of its slice
      */
     record Slices(
             SliceShape shape,
@@ -174,11 +175,26 @@ public sealed interface Demand {
             Resources bundle,
             PlacementStrategy strategy,
             int perChip,
-            boolean groupPerSlice)
+            boolean groupPerSlice,
+            int bundlesPerHost)
             implements Demand {
+        public Slices(
+                SliceShape shape,
+                int slices,
+                Resources bundle,
+                PlacementStrategy strategy,
+                int perChip,
+                boolean groupPerSlice) {
+            this(shape, slices, bundle, strategy, perChip, groupPerSlice, 0);
+        }
 
         public Slices withSlices(int other) {
-            return new Slices(shape, other, bundle, strategy, perChip, groupPerSlice);
+            return new Slices(shape, other, bundle, strategy, perChip, groupPerSlice, bundlesPerHost);
+        }
+
+        /** Returns this with each slice's bundles pinned, in equal numbers, to that many worker ids. */
+        public Slices pinnedToHosts(int hosts) {
+            return new Slices(shape, slices, bundle, strategy, perChip, groupPerSlice, bundlesPerSlice() / hosts);
         }
 
         public int bundlesPerSlice() {
@@ -193,8 +209,17 @@ public sealed interface Demand {
 
         public PlacementGroupBundles pinnedTo(List<String> names) {
             List<Bundle> bundles = new ArrayList<>();
-            names.forEach(name -> bundles.addAll(
-                    Collections.nCopies(bundlesPerSlice(), new Bundle(bundle, Selector.of(Labels.SLICE_NAME, name)))));
+            for (String name : names) {
+                Selector slice = Selector.of(Labels.SLICE_NAME, name);
+                for (int index = 0; index < bundlesPerSlice(); index++) {
+                    bundles.add(new Bundle(
+                            bundle,
+                            bundlesPerHost == 0
+                                    ? slice
+                                    : slice.and(
+                                            Selector.of(Labels.WORKER_ID, String.valueOf(index / bundlesPerHost)))));
+                }
+            }
             return new PlacementGroupBundles(bundles, strategy);
         }
 

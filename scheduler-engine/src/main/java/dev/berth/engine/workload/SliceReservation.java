@@ -34,4 +34,9 @@ public record SliceReservation(
                 .withDefault(Resources.TPU, requireNonNullElse(chipsPerVm, hostChips) * factor);
         return new Demand.Slices(shape, slices, bundle.positive(), strategy, factor, groupPerSlice);
     }
+
+    /** Returns the number of hosts that Ray takes one slice to have. */
+    public int hostsPerSlice() {
+        return Math.max(1, shape.topology().chips() / requireNonNullElse(chipsPerVm, hostChips));
+    }
 }

@@ -18,12 +18,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call of {@code subslice_placement_group}, which reserves a block of hosts within a larger TPU slice that is already
  * running.
+ *
+ * @param index the one block that it may take; null for the first that is free
+ * @param dividesHosts true from Ray 2.61, where a host may have several bundles, and a bundle gets the CPU and TPU that it omits
  */
 public record SubsliceReservation(
         SliceShape shape,
         @Nullable Integer chipsPerVm,
         @Nullable Resources perBundle,
-        PlacementStrategy strategy) implements WorkloadSpec {
+        PlacementStrategy strategy,
+        @Nullable Integer index,
+        boolean dividesHosts)
+        implements WorkloadSpec {
     /** The chips per host of a multi-host slice, which is the only kind that can be divided into subslices. */
     private static final int HOST_CHIPS = 4;
 
@@ -38,18 +44,36 @@ public record SubsliceReservation(
 
     @Override
     public Demand.PlacementGroups expand() {
-        Resources bundleResources = (perBundle == null ? Resources.NONE : perBundle)
-                .withDefault(Resources.CPU, 1)
-                .withDefault(Resources.TPU, hostChips());
         Bundle bundle = new Bundle(
-                bundleResources.positive(),
+                bundle(),
                 Selector.of(Labels.ACCELERATOR_TYPE, shape.generation().acceleratorType()));
         return new Demand.PlacementGroups(
-                List.of(new PlacementGroupBundles(
-                        Collections.nCopies(shape.topology().chips() / hostChips(), bundle), strategy)),
+                List.of(new PlacementGroupBundles(Collections.nCopies(hosts() * bundlesPerHost(), bundle), strategy)),
                 1,
                 null,
                 false);
+    }
+
+    public static PlacementStrategy defaultStrategy(boolean dividesHosts) {
+        return dividesHosts ? PlacementStrategy.SPREAD : PlacementStrategy.STRICT_SPREAD;
+    }
+
+    public Resources bundle() {
+        if (perBundle != null && !dividesHosts) {
+            return perBundle.positive();
+        }
+        return requireNonNullElse(perBundle, Resources.NONE)
+                .withDefault(Resources.CPU, 1)
+                .withDefault(Resources.TPU, hostChips())
+                .positive();
+    }
+
+    public int hosts() {
+        return shape.topology().chips() / hostChips();
+    }
+
+    public int bundlesPerHost() {
+        return dividesHosts ? (int) (hostChips() / bundle().get(Resources.TPU)) : 1;
     }
 
     /** Returns the complete running slices that could contain this subslice, the smallest first. */
@@ -65,7 +89,11 @@ public record SubsliceReservation(
         return parent.generation() == shape.generation()
                 && parent.topology().chips() > shape.topology().chips()
                 && IntStream.range(0, 3)
-                        .allMatch(axis -> parent.topology().length(axis)
-                                >= shape.topology().length(axis));
+                        .allMatch(axis -> holds(
+                                parent.topology().length(axis), shape.topology().length(axis)));
+    }
+
+    private boolean holds(int parentLength, int length) {
+        return dividesHosts ? parentLength % length == 0 : parentLength >= length;
     }
 }

@@ -52,6 +52,9 @@ public final class DashboardClient implements AutoCloseable {
     private final OkHttpClient client;
     private final Duration timeout;
 
+    /** Whether the cluster was last seen with authentication off, in which case Ray 2.61 refuses a request that has a token. */
+    private volatile boolean withholdsToken;
+
     public DashboardClient(ConnectionSettings connection, @Nullable String token, Duration timeout) {
         String address = connection.address().strip();
         HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
@@ -169,9 +172,34 @@ public final class DashboardClient implements AutoCloseable {
         return new StateList(rows, allRowsSent && !truncated && !warned);
     }
 
+    /** Sends a request, and once more if Ray refused it only because its authentication has been turned on or off. */
     private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
+        boolean withheld = withholdsToken;
+        try {
+            return call(method, url, body, !withheld);
+        } catch (ClusterException refused) {
+            if (token == null || refused.status() != 401 || isAuthenticationOff() == withheld) {
+                throw refused;
+            }
+            withholdsToken = !withheld;
+            return call(method, url, body, withheld);
+        }
+    }
+
+    private boolean isAuthenticationOff() {
+        try {
+            return Json.has(
+                    call("GET", route("api", "authentication_mode").build(), null, false),
+                    "authentication_mode",
+                    "disabled");
+        } catch (ClusterException untold) {
+            return false;
+        }
+    }
+
+    private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body, boolean withToken) {
         Request.Builder request = new Request.Builder().url(url).method(method, body);
-        if (token != null) {
+        if (token != null && withToken) {
             // Ray also accepts X-Ray-Authorization, which survives proxies that consume the Authorization header.
             request.header("Authorization", "Bearer " + token).header("X-Ray-Authorization", "Bearer " + token);
         }

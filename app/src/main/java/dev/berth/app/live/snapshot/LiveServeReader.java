@@ -20,7 +20,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +77,11 @@ record LiveServeReader(LiveScenario live, LiveWorkloadReader workloads, Map<Stri
                 .filter(replica -> !Json.has(replica, "state", "STOPPING"))
                 .limit(target)
                 .toList();
+        JsonNode gangConfig = deployment.at("/deployment_config/gang_scheduling_config");
+        if (gangConfig.path("gang_size").asInt() > 0) {
+            addGangs(title, application, name, deployment, entry);
+            return;
+        }
         List<JsonNode> groups = replicas.stream()
                 .map(replica ->
                         groupsByName.getOrDefault(replica.path("actor_name").asText(), Json.object()))
@@ -95,15 +103,64 @@ record LiveServeReader(LiveScenario live, LiveWorkloadReader workloads, Map<Stri
         Integer maxPerNode = bundles.isEmpty() && configuredMaxPerNode.isNumber() ? configuredMaxPerNode.asInt() : null;
         List<PlacementGroupBundles> layout = bundles.isEmpty() ? List.of() : List.of(gang);
         ServeDeployment spec = new ServeDeployment(application, name, target, range, options, maxPerNode, layout);
-        Instant since = WorkloadMetadataReader.earliest(replicas.stream()
-                .filter(replica -> Json.has(replica, "state", "RUNNING"))
-                .mapToLong(replica -> replica.path("start_time_s").asLong() * 1000));
         workloads.add(
                 title,
                 spec,
                 nodeIds,
-                LiveWorkloadMetadata.NONE.forWorkload(null, since, null),
+                metadata(replicas.stream()),
                 bundles.isEmpty() || strategy != null ? Set.of() : Set.of(UnknownFields.STRATEGY));
+    }
+
+    /** Adds a deployment whose replicas share placement groups. Each group has a replica's bundles once for each of its replicas. */
+    private void addGangs(String title, String application, String name, JsonNode deployment, JsonNode entry) {
+        JsonNode config = deployment.at("/deployment_config/gang_scheduling_config");
+        ServeDeployment.GangConfig gang = new ServeDeployment.GangConfig(
+                config.path("gang_size").asInt(),
+                PlacementStrategy.valueOf(config.path("gang_placement_strategy").asText("PACK")));
+        Pattern groupName = Pattern.compile(
+                Pattern.quote(LiveWorkloadReader.GANG_PREFIX + application + "_" + name) + "_\\d+_\\p{XDigit}+");
+        List<JsonNode> groups = new TreeMap<>(groupsByName)
+                .values().stream()
+                        .filter(group ->
+                                groupName.matcher(group.path("name").asText("")).matches())
+                        .toList();
+        List<Bundle> bundles = groups.isEmpty()
+                ? configuredBundles(entry)
+                : workloads
+                        .bundles(groups.get(0))
+                        .subList(0, groups.get(0).path("bundles").size() / gang.size());
+        ActorOptions options = options(deployment.at("/deployment_config/ray_actor_options"));
+        boolean plainActors = bundles.isEmpty()
+                || (!entry.has("placement_group_bundles")
+                        && bundles.equals(List.of(new Bundle(options.requestedResources(1), Selector.ANY))));
+        int target = deployment.path("target_num_replicas").asInt();
+        ServeDeployment spec = new ServeDeployment(
+                        application,
+                        name,
+                        target,
+                        null,
+                        options,
+                        null,
+                        plainActors ? List.of() : List.of(new PlacementGroupBundles(bundles, PlacementStrategy.PACK)),
+                        gang)
+                .withReplicas(target, autoscalingRange(deployment.at("/deployment_config/autoscaling_config"), target));
+        int bundlesPerGang = gang.size() * Math.max(1, bundles.size());
+        int gangs = spec.replicas() / gang.size();
+        List<@Nullable String> nodeIds = new ArrayList<>();
+        groups.stream()
+                .map(group -> group.path("bundles"))
+                .filter(own -> own.size() == bundlesPerGang)
+                .limit(gangs)
+                .forEach(own -> nodeIds.addAll(workloads.nodeIdsOf(own)));
+        nodeIds.addAll(Collections.nCopies(gangs * bundlesPerGang - nodeIds.size(), null));
+        workloads.add(title, spec, nodeIds, metadata(deployment.path("replicas").valueStream()), Set.of());
+    }
+
+    private static LiveWorkloadMetadata metadata(Stream<JsonNode> replicas) {
+        Instant since =
+                WorkloadMetadataReader.earliest(replicas.filter(replica -> Json.has(replica, "state", "RUNNING"))
+                        .mapToLong(replica -> replica.path("start_time_s").asLong() * 1000));
+        return LiveWorkloadMetadata.NONE.forWorkload(null, since, null);
     }
 
     /** Returns the bundles that the config declares. As in Serve, a single selector applies to every bundle. */

@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LiveWorkloadReader {
     static final String REPLICA_PREFIX = "SERVE_REPLICA::";
+    static final String GANG_PREFIX = "SERVE_GANG::";
 
     /**
      * Orders workloads by name and then by the age of their job. Ray's job ids are consecutive numbers, written as
@@ -102,24 +103,31 @@ final class LiveWorkloadReader {
                 row -> row.at("/stats/creation_request_received_ns").asText());
         for (JsonNode row : rows.stream().sorted(byAge).toList()) {
             String name = row.path("name").asText("");
-            if (name.startsWith(REPLICA_PREFIX) || runsOnUnlistedNode(row)) {
+            if (name.startsWith(REPLICA_PREFIX) || name.startsWith(GANG_PREFIX) || runsOnUnlistedNode(row)) {
                 continue;
             }
             List<Bundle> bundles = bundles(row);
             Optional<String> strategy = status.strategyOf(Lists.map(bundles, Bundle::resources));
             String id = row.path("placement_group_id").asText().replaceFirst("(.{8}).*", "$1");
             LiveWorkloadMetadata metadata = metadataReader.ofPlacementGroup(row, id);
+            // Ray lists the labels of a `topology_strategy` without its strategy for nodes.
+            List<String> domains = row.path("topology_strategy")
+                    .propertyStream()
+                    .map(Map.Entry::getKey)
+                    .toList();
+            PlacementGroupBundles gang = new PlacementGroupBundles(
+                            bundles, PlacementStrategy.valueOf(strategy.orElse("PACK")))
+                    .withDomain(domains.isEmpty() ? null : domains.get(0));
+            boolean understood = domains.size() <= 1
+                    && row.path("topology_strategy")
+                            .valueStream()
+                            .allMatch(each -> each.asText().equals("STRICT_PACK"));
             add(
                     name.isEmpty() ? unnamedGroupTitle(id, metadata) : name,
-                    new PlacementGroup(List.of(
-                            new PlacementGroupBundles(bundles, PlacementStrategy.valueOf(strategy.orElse("PACK"))))),
+                    new PlacementGroup(List.of(gang), 1, false, !domains.isEmpty()),
                     nodeIdsOf(row.path("bundles")),
                     metadata,
-                    // Later Ray releases may report a `topology_strategy`. Its format has not been verified, so the
-                    // strategy then counts as unknown.
-                    strategy.isEmpty() || !row.path("topology_strategy").isEmpty()
-                            ? Set.of(UnknownFields.STRATEGY)
-                            : Set.of());
+                    strategy.isPresent() && understood ? Set.of() : Set.of(UnknownFields.STRATEGY));
         }
     }
 
@@ -153,15 +161,22 @@ final class LiveWorkloadReader {
             String id = UUID.nameUUIDFromBytes((kind + key.idText()).getBytes(UTF_8))
                     .toString()
                     .substring(0, 8);
-            ActorOptions options =
-                    new ActorOptions(null, null, null, null, key.resources, live.selector(key.selector), List.of());
+            Optional<List<Map<String, String>>> fallbacks = LiveFallbackReader.sharedBy(units);
+            ActorOptions options = new ActorOptions(
+                    null,
+                    null,
+                    null,
+                    null,
+                    key.resources,
+                    live.selector(key.selector),
+                    Lists.map(fallbacks.orElse(List.of()), live::selector));
             TaskOrActor spec = new TaskOrActor(kind.equals("actor"), units.size(), options, false, null, null, false);
             add(
                     key.name,
                     spec,
                     nodeIdsOf(units),
                     metadataReader.ofTasksOrActors(units, id),
-                    key.selector.isEmpty() ? Set.of() : Set.of(UnknownFields.FALLBACKS));
+                    key.selector.isEmpty() || fallbacks.isPresent() ? Set.of() : Set.of(UnknownFields.FALLBACKS));
         });
     }
 

@@ -13,6 +13,7 @@ import dev.berth.app.push.change.ChangeTarget;
 import dev.berth.app.push.change.ClusterChange;
 import dev.berth.app.push.change.JsonPointerFields;
 import dev.berth.app.push.change.ServeReplicaDrift;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.WorkloadToMapConverter;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -85,7 +86,8 @@ public final class ServeChangeDrafter {
                 running.autoscaling(),
                 options,
                 running.maxPerNode(),
-                groups));
+                groups,
+                running.gang()));
     }
 
     /**
@@ -129,7 +131,7 @@ public final class ServeChangeDrafter {
         if (chosen != null && !chosen.equals(running.groups().get(0))) {
             // Ray refuses bundle selectors in a config that does not repeat the bundles.
             after.set("/" + BUNDLES, Json.tree(WorkloadToMapConverter.bundles(chosen)));
-            after.set("/" + BUNDLE_SELECTORS, Json.tree(WorkloadToMapConverter.serveSelectors(chosen)));
+            after.set("/" + BUNDLE_SELECTORS, Json.tree(selectors(chosen, running)));
         }
         if (after.isEmpty()) {
             draft.notes.add(code(outcome.name()) + " already has these selectors.");
@@ -158,7 +160,7 @@ public final class ServeChangeDrafter {
         if (after.has("/" + BUNDLES)) {
             PlacementGroupBundles present = running.groups().get(0);
             inCode.set(BUNDLES, Json.tree(WorkloadToMapConverter.bundles(present)));
-            inCode.set(BUNDLE_SELECTORS, Json.tree(WorkloadToMapConverter.serveSelectors(present)));
+            inCode.set(BUNDLE_SELECTORS, Json.tree(selectors(present, running)));
         }
         entry.ifPresent(found -> found.deepCopy().removeNulls().fieldNames().forEachRemaining(inCode::remove));
         String owner =
@@ -208,5 +210,12 @@ public final class ServeChangeDrafter {
             }
         }
         return false;
+    }
+
+    /** In a gang, Serve does not extend a single selector to all of a replica's bundles. */
+    private static List<Map<String, String>> selectors(PlacementGroupBundles group, ServeDeployment running) {
+        return running.gang() == null
+                ? WorkloadToMapConverter.serveSelectors(group)
+                : Lists.map(group.bundles(), bundle -> bundle.selector().toMap());
     }
 }

@@ -19,13 +19,13 @@ import dev.berth.engine.origin.Field;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.plan.WorkloadOutcome;
-import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Job;
 import dev.berth.engine.workload.PlacementGroup;
 import dev.berth.engine.workload.PlacementGroupBundles;
+import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.ResourceRequest;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.SliceReservation;
@@ -50,11 +50,10 @@ public record WorkloadChangeDrafter(PushProposalBuilder draft, String pushId, Js
         WorkloadSpec spec = workload.spec();
         Workload replaced = workload.replaces();
         String name = code(workload.name());
-        if ((spec instanceof ServeDeployment deployment && deployment.gang() != null)
-                || (spec instanceof PlacementGroup group && group.byTopology())
-                || (spec instanceof SliceReservation slice && (slice.perChip() != null || slice.groupPerSlice()))) {
-            return skipWithNote(name + " is not pushed: a push would lose the arguments that came after "
-                    + RayRelease.RECORDED + ".");
+        if (spec instanceof SliceReservation slice && slice.groupPerSlice() && slice.slices() > 1) {
+            return skipWithNote(
+                    name
+                            + " is not pushed: a push makes one group under a name, and `pg_per_slice` asks for several. Give each slice a workload.");
         }
         if (spec instanceof ServeDeployment wanted) {
             return replaced != null && replaced.spec() instanceof ServeDeployment running
@@ -110,6 +109,11 @@ public record WorkloadChangeDrafter(PushProposalBuilder draft, String pushId, Js
     private Optional<WorkloadSpec> asPushed(Workload workload, ServeDeployment wanted, ServeDeployment running) {
         String name = code(workload.name());
         UnpushedServeChangeFinder.ofWorkload(workload, running).ifPresent(draft.objections::add);
+        if (wanted.gang() != null && !wanted.gang().equals(running.gang())) {
+            return skipWithNote(
+                    name
+                            + " is not pushed: the running deployment has another `gang_scheduling_config`, and Berth changes only selectors.");
+        }
         if (running.groups().isEmpty() && !wanted.groups().isEmpty()) {
             return skipWithNote(
                     name + " is not pushed: the running deployment has no bundles, and Berth changes only selectors.");
@@ -148,26 +152,48 @@ public record WorkloadChangeDrafter(PushProposalBuilder draft, String pushId, Js
                 "It is detached: it holds its resources until it is undone, which ends the actors inside.";
         if (workload.spec() instanceof PlacementGroup group) {
             PlacementGroupBundles chosen = group.choices().get(outcome.units().fallback(0));
-            MapBuilder after = new MapBuilder()
-                    .putAll(WorkloadToMapConverter.gang(chosen))
-                    .put("strategy", chosen.strategy().name());
             addCreation(
-                    name, "Placement group ", new ChangeTarget.PlacementGroup(name, id, null), after, detachedWarning);
+                    name,
+                    "Placement group ",
+                    new ChangeTarget.PlacementGroup(name, id, null),
+                    groupArguments(chosen),
+                    detachedWarning);
         } else if (workload.demand() instanceof Demand.Slices slices) {
             ChangeTarget target = new ChangeTarget.SliceReservation(name, id, null, headGroups(plan, outcome, slices));
             MapBuilder after = new MapBuilder()
                     .put("slices", slices.slices() + " × " + slices.shape())
                     .put("bundle", slices.bundle().toMap())
                     .put("bundles_per_slice", slices.bundlesPerSlice())
+                    .putIf(slices.bundlesPerHost() > 0, "bundles_per_host", slices.bundlesPerHost())
                     .put("strategy", slices.strategy().name());
             addCreation(name, "TPU slice reservation ", target, after, detachedWarning);
-        } else if (workload.spec() instanceof SliceReservation) {
-            draft.notes.add(code(name) + " is not pushed: on this release, a single-host slice is a placement group.");
+        } else if (workload.spec() instanceof SliceReservation
+                && workload.demand() instanceof Demand.PlacementGroups hosts) {
+            // From Ray 2.58, slices of one host are a plain placement group.
+            addCreation(
+                    name,
+                    "Placement group ",
+                    new ChangeTarget.PlacementGroup(name, id, null),
+                    groupArguments(hosts.primary()),
+                    detachedWarning);
         } else if (workload.spec() instanceof Job job) {
             jobs.add(name, job, id);
         } else if (workload.demand() instanceof Demand.ClusterResourceConstraint constraint) {
             addRequest(outcome, constraint, liveScaling == Cluster.AutoscalerVersion.V2);
         }
+    }
+
+    private static MapBuilder groupArguments(PlacementGroupBundles group) {
+        MapBuilder arguments = new MapBuilder().putAll(WorkloadToMapConverter.gang(group));
+        if (group.domain() == null) {
+            return arguments.put("strategy", group.strategy().name());
+        }
+        return arguments.put(
+                "topology_strategy",
+                new MapBuilder()
+                        .put(Labels.NODE_ID, group.strategy().name())
+                        .put(group.domain(), PlacementStrategy.STRICT_PACK.name())
+                        .map());
     }
 
     /**

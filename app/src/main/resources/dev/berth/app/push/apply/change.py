@@ -70,7 +70,7 @@ def create_group(**arguments):
     return [make_group(**arguments).id.hex()]
 
 
-def reserve_slices(name, heads, bundle, bundles_per_slice, strategy, timeout, slices):
+def reserve_slices(name, heads, bundle, bundles_per_slice, strategy, timeout, slices, bundles_per_host=0):
     """Mirrors slice_placement_group in ray/util/tpu.py, but with named, detached head groups that outlive this job."""
     claimed, selectors = [], []
     for head in heads:
@@ -82,7 +82,10 @@ def reserve_slices(name, heads, bundle, bundles_per_slice, strategy, timeout, sl
             raise TimeoutError(f"no head was free for {slices} within {timeout} s; nothing is reserved")
         node_id = placement_group_table(group)["bundles_to_node_id"][0]
         labels = next(node["Labels"] for node in ray.nodes() if node["NodeID"] == node_id)
-        selectors += [{"ray.io/tpu-slice-name": labels["ray.io/tpu-slice-name"]}] * bundles_per_slice
+        for index in range(bundles_per_slice):
+            selectors.append({"ray.io/tpu-slice-name": labels["ray.io/tpu-slice-name"]})
+            if bundles_per_host:
+                selectors[-1]["ray.io/tpu-worker-id"] = str(index // bundles_per_host)
     workers = create_group(name=name, bundles=[bundle] * len(selectors), bundle_label_selector=selectors, strategy=strategy)
     return workers + [each.id.hex() for each in claimed]
 

@@ -38,6 +38,7 @@ public final class IntentRules {
                 new ActorHoldsNoResourceRule(),
                 new PoolRunsSmallerRule(),
                 new RequestKeepsIdleNodesRule(),
-                new FallbackUsedRule());
+                new FallbackUsedRule(),
+                new LaterReleaseSurpriseRule());
     }
 }

@@ -243,9 +243,9 @@ public final class RayArgumentReader {
     /** Reads a TPU topology, and refuses it unless Ray can reserve slices of that shape. */
     static SliceShape reservable(TpuGeneration generation, DocumentValue topology, RayRelease release) {
         SliceShape shape = new SliceShape(generation, topology(topology));
-        if (!generation.topologies().contains(shape.topology().toString())) {
+        if (!release.topologies(generation).contains(shape.topology().toString())) {
             throw topology.refuse(release + " does not list the topology " + quote(topology.text()) + " for "
-                    + generation.version() + ". It takes " + Words.list(generation.topologies(), 10) + ".");
+                    + generation.version() + ". It takes " + Words.list(release.topologies(generation), 10) + ".");
         }
         return shape;
     }

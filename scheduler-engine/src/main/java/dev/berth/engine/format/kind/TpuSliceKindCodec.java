@@ -5,6 +5,7 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuGeneration;
@@ -45,9 +46,11 @@ final class TpuSliceKindCodec extends WorkloadKindCodec<SliceReservation> {
                         SchemaKey.of(PER_SLICE, SchemaKey.FLAG)));
     }
 
-    static TpuGeneration generation(DocumentValue item) {
+    static TpuGeneration generation(DocumentValue item, RayRelease release) {
         DocumentValue version = item.require(VERSION.name());
         return TpuGeneration.ofVersion(version.text())
+                .or(() -> TpuGeneration.ofAcceleratorType(version.text())
+                        .filter(found -> release.has(RayFeature.SLICE_BY_TYPE)))
                 .orElseThrow(() -> version.mustBe(
                         "one of " + String.join(", ", TpuGeneration.versions()) + " (v5litepod is v5e)"));
     }
@@ -58,7 +61,7 @@ final class TpuSliceKindCodec extends WorkloadKindCodec<SliceReservation> {
 
     @Override
     SliceReservation spec(DocumentValue item, RayRelease release) {
-        SliceShape shape = RayArgumentReader.reservable(generation(item), item.require("topology"), release);
+        SliceShape shape = RayArgumentReader.reservable(generation(item, release), item.require("topology"), release);
         SliceReservation slice = new SliceReservation(
                 shape,
                 item.wholeAt("num_slices", 1, InputLimits.BUNDLES, 1),
@@ -72,6 +75,11 @@ final class TpuSliceKindCodec extends WorkloadKindCodec<SliceReservation> {
                 item.nearest(PER_BUNDLE, Resources.TPU),
                 shape,
                 slice.expand().bundle().get(Resources.TPU) / slice.expand().perChip());
+        if (release.has(RayFeature.BUNDLES_BY_HOST) && slice.expand().bundlesPerSlice() % slice.hostsPerSlice() != 0) {
+            throw item.nearest(PER_BUNDLE, Resources.TPU)
+                    .refuse(release + " refuses bundles that do not divide evenly among the " + slice.hostsPerSlice()
+                            + " hosts of a " + shape + " slice.");
+        }
         RayArgumentReader.checkBundles(
                 item.nearest("num_slices"), slice.expand().units());
         return slice;

@@ -1,10 +1,12 @@
 package dev.berth.engine.format.kind;
 
+import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
-import dev.berth.engine.workload.PlacementStrategy;
+import dev.berth.engine.tpu.TpuTopology;
 import dev.berth.engine.workload.SubsliceReservation;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import java.util.Map;
 /** Reads and writes workloads of kind {@code tpu_subslice}: reservations of part of a running TPU slice. */
 final class TpuSubsliceKindCodec extends WorkloadKindCodec<SubsliceReservation> {
     private static final String TOPOLOGY = "subslice_topology";
+    private static final String INDEX = "subslice_index";
 
     TpuSubsliceKindCodec() {
         super(
@@ -26,19 +29,36 @@ final class TpuSubsliceKindCodec extends WorkloadKindCodec<SubsliceReservation> 
                         SchemaKey.integer(TpuSliceKindCodec.PER_VM, 1),
                         SchemaKey.of(TpuSliceKindCodec.PER_BUNDLE, SchemaKey.RESOURCES)
                                 .withField(Field.RESOURCES),
-                        RayArgumentReader.strategyKey("strategy")));
+                        RayArgumentReader.strategyKey("strategy"),
+                        SchemaKey.integer(INDEX, 0)));
     }
 
     @Override
     SubsliceReservation spec(DocumentValue item, RayRelease release) {
+        boolean dividesHosts = release.has(RayFeature.BUNDLES_BY_HOST);
         SubsliceReservation part = new SubsliceReservation(
-                RayArgumentReader.reservable(TpuSliceKindCodec.generation(item), item.require(TOPOLOGY), release),
+                RayArgumentReader.reservable(
+                        TpuSliceKindCodec.generation(item, release), item.require(TOPOLOGY), release),
                 TpuSliceKindCodec.chips(item, TpuSliceKindCodec.PER_VM),
                 item.find(TpuSliceKindCodec.PER_BUNDLE)
                         .map(RayArgumentReader::resources)
                         .orElse(null),
-                RayArgumentReader.strategy(item.get("strategy"), PlacementStrategy.STRICT_SPREAD));
+                RayArgumentReader.strategy(item.get("strategy"), SubsliceReservation.defaultStrategy(dividesHosts)),
+                item.find(INDEX)
+                        .map(given -> (int) given.whole(0, TpuTopology.MOST_CHIPS))
+                        .orElse(null),
+                dividesHosts);
         RayArgumentReader.checkDividesSlice(item.nearest(TpuSliceKindCodec.PER_VM), part.shape(), part.hostChips());
+        DocumentValue bundle = item.nearest(TpuSliceKindCodec.PER_BUNDLE, Resources.TPU);
+        double chips = part.bundle().get(Resources.TPU);
+        if (dividesHosts && (chips == 0 || part.hostChips() % chips != 0)) {
+            throw bundle.refuse(release + " refuses a bundle whose TPU does not divide the " + part.hostChips()
+                    + " chips of a host.");
+        }
+        if (part.bundle().isEmpty()) {
+            throw bundle.refuse("Ray refuses a bundle that asks for nothing.");
+        }
+        RayArgumentReader.checkBundles(bundle, (long) part.hosts() * part.bundlesPerHost());
         return part;
     }
 
@@ -49,8 +69,9 @@ final class TpuSubsliceKindCodec extends WorkloadKindCodec<SubsliceReservation> 
                 .put(TpuSliceKindCodec.VERSION.name(), part.shape().generation().version())
                 .put(TpuSliceKindCodec.PER_VM, part.chipsPerVm())
                 .put(TpuSliceKindCodec.PER_BUNDLE, WorkloadToMapConverter.amounts(part.perBundle()))
+                .put(INDEX, part.index())
                 .putIf(
-                        part.strategy() != PlacementStrategy.STRICT_SPREAD,
+                        part.strategy() != SubsliceReservation.defaultStrategy(part.dividesHosts()),
                         "strategy",
                         part.strategy().name());
     }

@@ -5,7 +5,6 @@ import static dev.berth.engine.wording.Words.quote;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.SpellingSuggestions;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,7 +64,7 @@ final class LlmAccelerators {
                 known.addAll(List.of(names.split("\\s+", -1)));
             }
         });
-        boolean mayKnowMore = release.number() > Collections.max(ADDED.keySet());
+        boolean mayKnowMore = release.number() > 2061;
         if (!known.contains(type) && !mayKnowMore) {
             throw given.refuse(release + " refuses the accelerator type " + quote(type) + " in Serve LLM."
                     + SpellingSuggestions.suggestion(type, known));

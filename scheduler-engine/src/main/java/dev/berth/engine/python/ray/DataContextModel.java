@@ -12,18 +12,72 @@ import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.release.RayFeature;
 import org.jspecify.annotations.Nullable;
 
 /** Models Ray Data's {@code DataContext}. Setting an attribute that is neither modelled nor harmless is a gap. */
 final class DataContextModel implements PyObject {
     private static final String NAME = "ray.data.DataContext.";
+    private static final String SELECTOR = "label_selector";
     private static final String WAIT = "wait_for_min_actors_s";
 
     private final RayApiModel ray;
-    private final PyDict settings = new PyDict(PyDict.SCOPE, new MutablePyState.Birth(0, -1));
+    private final PyDict settings;
+
+    /** Holds {@code execution_options.label_selector}, of which each dataset has a copy of its own. */
+    private final PyDict options = newScope();
 
     DataContextModel(RayApiModel ray) {
+        this(ray, newScope());
+    }
+
+    private DataContextModel(RayApiModel ray, PyDict settings) {
         this.ray = ray;
+        this.settings = settings;
+    }
+
+    private static PyDict newScope() {
+        return new PyDict(PyDict.SCOPE, new MutablePyState.Birth(0, -1));
+    }
+
+    /** Returns the context of a new dataset, which a later change to this one's selector does not reach. */
+    DataContextModel copy() {
+        DataContextModel copy = new DataContextModel(ray, settings);
+        copy.options.putAll(options);
+        return copy;
+    }
+
+    /** Adds the context's selector to a step's options. For a label that both name, the step's clause wins. */
+    PyDict withSelector(PyDict step) {
+        PyDict.Entry shared = options.entries.get(SELECTOR);
+        if (shared == null || (shared.certain() && shared.value().isNone())) {
+            return step;
+        }
+        TracedValue own = step.given(SELECTOR);
+        if (!shared.certain()) {
+            return step.put(
+                    SELECTOR, TracedValue.unknown("whether the context's `label_selector` is set", shared.key()));
+        }
+        if (own == null) {
+            step.entries.put(SELECTOR, shared);
+            return step;
+        }
+        return step.put(
+                SELECTOR,
+                new TracedValue(
+                        new PyDict().putAll(RayApiModel.entries(shared.value())).putAll(RayApiModel.entries(own)),
+                        own.at()));
+    }
+
+    private void setSelector(TracedValue value, SyntaxNode at) {
+        if (ray.rules.has(RayFeature.DATA_SELECTOR)) {
+            ray.interpreter.branches.set(options, SELECTOR, new PyDict.Entry(value, at));
+        } else {
+            ray.gap(
+                    at,
+                    ray.rules + " silently ignores " + RayFeature.DATA_SELECTOR + ", which came with "
+                            + RayFeature.DATA_SELECTOR.first());
+        }
     }
 
     /** Returns whether a pool waits for all its first actors before it does any work. By default it does not. */
@@ -46,7 +100,7 @@ final class DataContextModel implements PyObject {
 
     @Override
     public TracedValue attribute(String name, SyntaxNode at) {
-        return new TracedValue(new Section(ray, NAME + name), at);
+        return new TracedValue(new Section(this, NAME + name), at);
     }
 
     @Override
@@ -59,20 +113,24 @@ final class DataContextModel implements PyObject {
     }
 
     /** A setting, which may hold further ones, as {@code execution_options} does. Its value is unknown. */
-    private record Section(RayApiModel ray, String name) implements PyObject {
+    private record Section(DataContextModel context, String name) implements PyObject {
         @Override
         public TracedValue attribute(String inner, SyntaxNode at) {
-            return new TracedValue(new Section(ray, name + "." + inner), at);
+            return new TracedValue(new Section(context, name + "." + inner), at);
         }
 
         @Override
         public void setAttribute(String inner, TracedValue value, SyntaxNode at) {
-            ray.unmodelled.checkSetting(name + "." + inner, at);
+            if (name.equals(NAME + "execution_options") && inner.equals(SELECTOR)) {
+                context.setSelector(value, at);
+            } else {
+                context.ray.unmodelled.checkSetting(name + "." + inner, at);
+            }
         }
 
         @Override
         public TracedValue call(CallArguments call) {
-            ray.unmodelled.checkSetting(name, call.at());
+            context.ray.unmodelled.checkSetting(name, call.at());
             return call.unknown();
         }
 

@@ -22,6 +22,7 @@ import java.util.Map;
 /** One execution of a dataset. It asks for the least that the steps need: each pool at its first size, and tasks that queue. */
 final class DataPipeline {
     private final RayApiModel ray;
+    private final DataContextModel context;
 
     /** The steps, from the reads to the last. */
     private final Deque<DatasetStep> steps = new ArrayDeque<>();
@@ -30,6 +31,7 @@ final class DataPipeline {
 
     DataPipeline(RayApiModel ray, DatasetStep last) {
         this.ray = ray;
+        context = last.context;
         Deque<DatasetStep> waiting = new ArrayDeque<>(List.of(last));
         while (!waiting.isEmpty()) {
             DatasetStep step = waiting.remove();
@@ -141,7 +143,7 @@ final class DataPipeline {
         int count = known == null ? 1 : (int) Math.max(1, Math.min(InputLimits.UNITS, known));
         ray.inNewProcess(null, false, count, step.at, () -> {
             ray.interpreter.loopLength = size;
-            PyDict options = step.resources();
+            PyDict options = context.withSelector(step.resources());
             RayRequest request = ray.remotes.request(step.isPool(), step.name, options, step.at);
             PlacementGroupModel.place(ray, request, options);
             if (request.group == null) {

@@ -26,16 +26,19 @@ final class DatasetStep implements PyObject {
     final TracedValue code;
 
     final SyntaxNode at;
+    final DataContextModel context;
     private final RayDataModel model;
 
     DatasetStep(
             RayDataModel model,
+            DataContextModel context,
             List<DatasetStep> inputs,
             String name,
             @Nullable PyDict options,
             TracedValue code,
             SyntaxNode at) {
         this.model = model;
+        this.context = context;
         this.inputs = inputs;
         this.name = name;
         this.options = options;

@@ -1,5 +1,6 @@
 package dev.berth.engine.python.ray;
 
+import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -15,6 +16,7 @@ import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PyStr;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.release.RayFeature;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Placement groups, slices, scheduling strategies and {@code request_resources}. */
 final class PlacementGroupModel {
     private static final String IN_GROUP = "PlacementGroupSchedulingStrategy";
+    private static final String PER_CHIP_VARIABLE = "RAY_TPU_RESOURCE_PER_CHIP";
     private static final String GROUP = "placement_group";
     private static final String INDEX = "placement_group_bundle_index";
     private static final String CAPTURE = "placement_group_capture_child_tasks";
@@ -40,7 +43,7 @@ final class PlacementGroupModel {
         @Override
         public TracedValue attribute(String name, SyntaxNode at) {
             return switch (name) {
-                case GROUP -> new TracedValue(this, at);
+                case GROUP, "slice_placement_group" -> new TracedValue(this, at);
                 case "ready" -> PyObject.builtin(at, call -> call.result(new ObjectRef(ray, call.result(this))));
                 case "wait" -> PyObject.builtin(at, call -> call.result(true));
                 case "shutdown" ->
@@ -76,7 +79,8 @@ final class PlacementGroupModel {
                                 "name",
                                 "lifetime",
                                 "_soft_target_node_id",
-                                "bundle_label_selector"),
+                                "bundle_label_selector",
+                                "topology_strategy"),
                         call);
             case "subslice_placement_group" ->
                 group(
@@ -86,16 +90,26 @@ final class PlacementGroupModel {
                                 "accelerator_version",
                                 "chips_per_vm",
                                 "resources_per_bundle",
-                                "strategy"),
+                                "strategy",
+                                "name",
+                                "lifetime"),
                         call);
-            case "slice_placement_group", "SlicePlacementGroup" ->
+            case "SlicePlacementGroup" ->
+                group(
+                        "tpu_slice",
+                        call.named("topology", "accelerator_version", "resources_per_bundle", "strategy"),
+                        call);
+            case "slice_placement_group" ->
                 group(
                         "tpu_slice",
                         call.named(
                                 "topology",
                                 "accelerator_version",
                                 "resources_per_bundle",
-                                name.startsWith("S") ? "strategy" : "num_slices"),
+                                "num_slices",
+                                "chips_per_vm",
+                                "pg_per_slice",
+                                "tpu_resource_per_chip"),
                         call);
             case "remove_placement_group" -> {
                 if (call.arg(0).value() instanceof Group group) {
@@ -161,6 +175,12 @@ final class PlacementGroupModel {
                 : fallbackName;
         List<String> keys = SchemaKey.names(WorkloadKinds.named(kind).keys());
         ray.unmodelled.checkArguments(given, keys, "ray.util.placement_group");
+        if (!kind.equals(GROUP)
+                && ray.rules.has(RayFeature.SLICE_OPTIONS)
+                && given.given("tpu_resource_per_chip") == null
+                && ray.interpreter.environment.get(PER_CHIP_VARIABLE) != null) {
+            ray.gap(call.at(), code(PER_CHIP_VARIABLE) + " multiplies the TPU of its bundles");
+        }
         return call.result(new Group(ray, ray.ask(kind, name, given.pick(keys), call.at())));
     }
 

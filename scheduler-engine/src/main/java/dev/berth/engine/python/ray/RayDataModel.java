@@ -121,12 +121,19 @@ public final class RayDataModel {
         if (name.matches("read_\\w+|range|range_tensor|from_huggingface|from_torch")) {
             return step(List.of(), name, readOrWriteOptions(name, call), call.none(), call);
         }
-        return FROM_MEMORY.matcher(name).matches() ? finished(name, call) : null;
+        return FROM_MEMORY.matcher(name).matches() ? finished(context, name, call) : null;
     }
 
     private TracedValue step(
             List<DatasetStep> inputs, String name, @Nullable PyDict options, TracedValue code, CallArguments call) {
-        DatasetStep step = new DatasetStep(this, inputs, name, options, code, call.at());
+        DatasetStep step = new DatasetStep(
+                this,
+                inputs.isEmpty() ? context.copy() : inputs.get(0).context,
+                inputs,
+                name,
+                options,
+                code,
+                call.at());
         inputs.forEach(unconsumed::remove);
         if (options != null || !inputs.isEmpty()) {
             unconsumed.add(step);
@@ -135,8 +142,8 @@ public final class RayDataModel {
     }
 
     /** Returns a dataset whose blocks exist already. */
-    private TracedValue finished(String name, CallArguments call) {
-        return step(List.of(), name, null, call.none(), call);
+    private TracedValue finished(DataContextModel source, String name, CallArguments call) {
+        return call.result(new DatasetStep(this, source.copy(), List.of(), name, null, call.none(), call.at()));
     }
 
     /** A read or write takes Ray's options in {@code ray_remote_args}. Its other keywords describe the data. */
@@ -189,7 +196,7 @@ public final class RayDataModel {
 
     TracedValue member(DatasetStep dataset, String name, SyntaxNode at) {
         if (name.equals("context")) {
-            return new TracedValue(context, at);
+            return new TracedValue(dataset.context, at);
         }
         boolean isStep = STEPS_WITH_CODE.contains(name)
                 || STEPS_WITH_TASKS.contains(name)
@@ -266,13 +273,15 @@ public final class RayDataModel {
         }
         consume(call.result(dataset));
         if (method.equals("materialize")) {
-            return finished(method, call);
+            return finished(dataset.context, method, call);
         }
         if (method.equals("train_test_split")) {
-            return TracedValue.tuple(List.of(finished(method, call), finished(method, call)), call.at());
+            return TracedValue.tuple(
+                    List.of(finished(dataset.context, method, call), finished(dataset.context, method, call)),
+                    call.at());
         }
         return SPLITS.contains(method)
-                ? parts(method, call)
+                ? parts(dataset, method, call)
                 : call.unknown().whyUnsure().madeBy("ray").traced();
     }
 
@@ -281,10 +290,12 @@ public final class RayDataModel {
         long start = ray.requests();
         consume(call.result(dataset), false);
         ray.requests.mayEndSince(start, new PyUnknown("when the program stops reading the dataset", call.at()));
-        return method.equals("streaming_split") ? parts(method, call) : ray.interpreter.unread.call("ray.data", call);
+        return method.equals("streaming_split")
+                ? parts(dataset, method, call)
+                : ray.interpreter.unread.call("ray.data", call);
     }
 
-    private TracedValue parts(String method, CallArguments call) {
+    private TracedValue parts(DatasetStep dataset, String method, CallArguments call) {
         TracedValue given = call.values().isEmpty()
                 ? call.unknown()
                 : requireNonNullElse(call.get(0, "n"), call.values().get(0));
@@ -292,7 +303,7 @@ public final class RayDataModel {
         if (given.value() instanceof PySequence cuts && cuts.open == null) {
             count = cuts.items.size() + 1L;
         }
-        TracedValue part = finished(method, call);
+        TracedValue part = finished(dataset.context, method, call);
         if (count == null || count < 1 || count > PySequence.LONGEST) {
             return ray.interpreter.list(List.of(part), given.whyUnsure(), call.at());
         }
