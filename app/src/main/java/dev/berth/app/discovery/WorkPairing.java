@@ -216,11 +216,9 @@ final class WorkPairing {
                         .flatMap(List::stream)
                         .toList());
         for (String file : scenarios) {
-            giveToAll(
-                    nearness.clustersFor(file),
-                    file,
-                    true,
-                    cluster -> giveFile(cluster, file, "the nearest cluster", true));
+            List<FoundCluster> busiest =
+                    Nearness.best(nearness.clustersFor(file), cluster -> evidenced.contains(cluster) ? 1 : 0);
+            giveToAll(busiest, file, true, cluster -> giveFile(cluster, file, nearReason(cluster), true));
         }
         for (String file : Lists.filter(serveConfigs, each -> !paired.contains(each))) {
             if (isCopyOfService(file)) {
@@ -238,7 +236,7 @@ final class WorkPairing {
             if (!CommandFinder.isDocument(run.command().file()) || !runByScripts.contains(run.script())) {
                 offer(
                         nearness,
-                        index.has(run.script()) ? run.script() : run.command().file(),
+                        index.has(run.script()) ? run.script() : run.command().place(),
                         cluster -> give(cluster, run));
             }
         }

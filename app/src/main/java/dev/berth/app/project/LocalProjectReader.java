@@ -4,6 +4,7 @@ import dev.berth.app.discovery.RepositoryIndex;
 import dev.berth.app.discovery.RepositoryScanner;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.text.SourceText;
+import dev.berth.service.project.GitMark;
 import dev.berth.service.project.Project;
 import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectReader;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -65,6 +67,8 @@ public final class LocalProjectReader implements ProjectReader {
     }
 
     private View view(WorkingTree today) {
+        // Environments share a revision's tree, so that Git lists each folder once.
+        Map<List<Object>, FileTree> revisions = new ConcurrentHashMap<>();
         charts.forgetFailures();
         return new View() {
             @Override
@@ -80,7 +84,10 @@ public final class LocalProjectReader implements ProjectReader {
 
             @Override
             public DryRunInputs inputsAt(String revision, List<Path> paths, @Nullable String environment) {
-                FileTree past = new GitTree(revision, paths.isEmpty() ? Path.of("") : paths.get(0), variables);
+                Path inside = paths.isEmpty() ? Path.of("") : paths.get(0);
+                FileTree past = revisions.computeIfAbsent(
+                        List.of(revision, inside), key -> new GitTree(revision, inside, variables));
+
                 return new ProjectInputCollector(past, today, variables, outputCache, charts)
                         .collect(paths, environment);
             }
@@ -94,6 +101,11 @@ public final class LocalProjectReader implements ProjectReader {
             @Override
             public boolean isStale() {
                 return today.isStale();
+            }
+
+            @Override
+            public View withText(Path file, String text) {
+                return view(today.withText(file, text));
             }
         };
     }
@@ -121,5 +133,10 @@ public final class LocalProjectReader implements ProjectReader {
     @Override
     public List<Path> files(Path folder) {
         return RepositoryIndex.files(folder);
+    }
+
+    @Override
+    public Map<Path, GitMark> gitMarks(Path folder) {
+        return GitStatusReader.marks(folder, variables);
     }
 }

@@ -8,6 +8,7 @@ import dev.berth.engine.format.ManifestOptions;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.SourceText;
 import dev.berth.service.live.ConnectionSettings;
 import dev.berth.service.project.Project;
@@ -31,10 +32,13 @@ final class ProjectFileReader {
     static boolean isProjectFile(FileTree tree, Path file) {
         return FileTree.name(file).equals(Project.FILE)
                 && tree.isFile(file)
-                && !Pattern.compile(
-                                "(?m)(^|^\\{.*\")(cluster|workloads|apiVersion|applications|available_node_types)\"?:")
-                        .matcher(tree.text(file).text())
-                        .find();
+                && tree.shared(
+                        Boolean.class,
+                        file,
+                        () -> !Pattern.compile(
+                                        "(?m)(^|^\\{.*\")(cluster|workloads|apiVersion|applications|available_node_types)\"?:")
+                                .matcher(tree.text(file).text())
+                                .find());
     }
 
     static Project read(FileTree tree, Path file) {
@@ -109,6 +113,7 @@ final class ProjectFileReader {
                 "entrypoints",
                 "alternatives",
                 "cluster",
+                "ray_version",
                 "variables",
                 "variables_from",
                 "live",
@@ -127,7 +132,11 @@ final class ProjectFileReader {
                 paths(file, value, "files"),
                 paths(file, value, "code"),
                 Lists.map(value.itemsAt("entrypoints"), item -> entrypoint(file, item)),
-                new ManifestOptions(value.textAt("cluster"), variables),
+                new ManifestOptions(value.textAt("cluster"), variables)
+                        .withRelease(value.find("ray_version")
+                                .map(version -> RayRelease.of(version.text())
+                                        .orElseThrow(() -> version.mustBe("a release of Ray, such as 2.54")))
+                                .orElse(null)),
                 paths(file, value, "variables_from"),
                 value.find("live").map(live -> connection(value.key(), live)).orElse(null),
                 value.flagAt("allow_unknown"));

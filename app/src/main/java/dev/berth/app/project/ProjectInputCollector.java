@@ -60,7 +60,7 @@ final class ProjectInputCollector {
                 .orElseThrow(() ->
                         FileTree.refuse(folder, "There is no " + Project.FILE + " here. `berth init` writes one."));
         if (FileTree.name(file).equals(Project.FILE)) {
-            return ProjectFileReader.read(tree, file);
+            return tree.shared(Project.class, file, () -> ProjectFileReader.read(tree, file));
         }
         return new Project(
                 file, List.of(RendererKind.of(tree, folder).orElseThrow().environmentOf(folder)));
@@ -130,12 +130,16 @@ final class ProjectInputCollector {
             boolean named = paths.stream()
                     .map(Path::normalize)
                     .anyMatch(path -> path.equals(folder) || path.equals(folder.resolve(Project.FILE)));
+            String own = named ? project.environment(environment).name() : null;
             for (Project.Environment candidate : project.environments()) {
-                if (!named || !candidate.equals(project.environment(environment))) {
+                if (!candidate.name().equals(own)) {
                     others.put(
                             candidate.name(),
-                            () -> new ProjectInputCollector(today, today, variables, outputCache, charts)
-                                    .collect(List.of(folder), candidate.name()));
+                            () -> today.shared(
+                                    DryRunInputs.class,
+                                    List.of(folder, candidate.name()),
+                                    () -> new ProjectInputCollector(today, today, variables, outputCache, charts)
+                                            .collect(List.of(folder), candidate.name())));
                 }
             }
         }

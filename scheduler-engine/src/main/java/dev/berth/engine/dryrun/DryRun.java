@@ -254,4 +254,9 @@ public record DryRun(
                         analysis.withFindings(Stream.concat(analysis.findings().stream(), Stream.of(traced(found)))))
                 .orElse(analysis);
     }
+
+    /** Returns a copy that plans another scenario, whose parts were read from the same or from earlier inputs. */
+    public DryRun withScenario(Scenario other) {
+        return new DryRun(inputs, sources, programFiles, renderings, other, editedTexts);
+    }
 }

@@ -61,7 +61,8 @@ final class WorkloadDoubts {
                 workload.unknown().without(List.of(UnknownFields.REACHED)).fields(),
                 field -> !KnownNeedsExtractor.isEndlessQueue(workload, field));
         if (!fields.isEmpty() && !(workload.live() && outcome.status() == WorkloadStatus.PLACED)) {
-            doubts.add("its " + Words.list(fields, 4) + " could not be seen");
+            doubts.add("its " + Words.list(Lists.map(fields, field -> field.equals("until") ? "end" : field), 4)
+                    + " could not be seen");
         }
         if (workload.unknown().has(UnknownFields.REACHED)) {
             doubts.add("its program may not start it");
@@ -110,6 +111,7 @@ final class WorkloadDoubts {
                 && outcome.status() != WorkloadStatus.INFEASIBLE) {
             doubts.add("placeholders leave part of the cluster open");
         } else if (doubts.isEmpty()
+                && outcome.unseen() == null
                 && outcome.status() == WorkloadStatus.WAITING
                 && evidence.unseenCapacity().containsKey(outcome.name())) {
             doubts.add("the cluster may have room that the inputs do not show");

@@ -6,6 +6,7 @@ import static dev.berth.engine.wording.Words.quote;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,11 +48,10 @@ final class ClusterChoice {
         String choices = codes(Lists.map(all, cluster -> cluster.nameAmong(all)), MOST_LISTED);
         if (name == null) {
             throw new InputException(
-                    all.get(1).document().location(),
-                    "This is a second cluster; the first is at "
-                            + all.get(0).document().location() + ". The clusters are " + choices
+                    placeOf(all.get(1)),
+                    "This is a second cluster; the first is at " + placeOf(all.get(0)) + ". The clusters are " + choices
                             + ". Pick one with `--cluster`, or let `berth init` write an environment for each.",
-                    all.get(0).document().location());
+                    placeOf(all.get(0)));
         }
         throw all.get(0)
                 .document()
@@ -66,5 +66,9 @@ final class ClusterChoice {
                         .flatMap(DeclaredCluster::objectsOf)
                         .filter(document -> !leftOut.contains(document))
                         .toList();
+    }
+
+    private static Location placeOf(DeclaredCluster cluster) {
+        return cluster.document().nearest("spec").location();
     }
 }

@@ -127,7 +127,7 @@ final class ProgramFileLookup {
     /** Returns the path without {@code .} steps, and with each {@code ..} applied where it can be. */
     static String normalised(String path) {
         Deque<String> steps = new ArrayDeque<>();
-        for (String step : path.split("[/\\\\]", -1)) {
+        for (String step : path.replace('\\', '/').split("/", -1)) {
             if (step.equals("..") && !steps.isEmpty() && !steps.getLast().equals("..")) {
                 steps.removeLast();
             } else if (!step.equals(".") && (!step.isEmpty() || steps.isEmpty())) {

@@ -92,10 +92,14 @@ public final class FleetLayout implements Drawing {
     private final double height;
 
     FleetLayout(FleetSections model, TileZoom zoom, double width, BooleanSupplier marksChanges) {
+        this(model, zoom, FleetSectionLayout.of(model.sections(), zoom, width), marksChanges);
+    }
+
+    FleetLayout(FleetSections model, TileZoom zoom, FleetSectionLayout page, BooleanSupplier marksChanges) {
         this.model = model;
         this.zoom = zoom;
         this.marksChanges = marksChanges;
-        FleetSectionLayout page = FleetSectionLayout.of(model.sections(), zoom, width);
+
         for (int at = 0; at < page.blocks().size(); at++) {
             add(page.blocks().get(at), page.places().get(at));
         }

@@ -8,6 +8,12 @@ import javafx.scene.control.SplitPane;
 public class AdaptiveSplitPane extends SplitPane {
     private static final double MIN_WIDTH = 620;
 
+    public AdaptiveSplitPane() {}
+
+    public AdaptiveSplitPane(Node first, Node second, double share) {
+        setParts(first, second, share);
+    }
+
     /** Sets the two parts. {@code share} is the fraction of the space that the first one gets. */
     protected final void setParts(Node first, Node second, double share) {
         getItems().setAll(first, second);

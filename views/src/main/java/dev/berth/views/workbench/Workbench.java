@@ -19,6 +19,7 @@ import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.planning.FixApplier;
 import dev.berth.views.state.project.ChartConsentPrompt;
 import dev.berth.views.state.project.OpenProject;
+import dev.berth.views.state.project.ProjectOverview;
 import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
@@ -52,6 +53,7 @@ public final class Workbench {
     public final TimelineState timeline;
     public final ObservableJobCatalog observations;
     public final OpenProject openProject;
+    public final ProjectOverview projectOverview;
     public final ComparisonState comparison;
     public final FileExporter exporter;
     public final Selection selection = new Selection();
@@ -84,6 +86,7 @@ public final class Workbench {
                 comparison,
                 liveConnection,
                 notice::set);
+        projectOverview = new ProjectOverview(services, openProject, planner);
         documents.addPathHandler(openProject::openIfProject);
         documents.addPathHandler(timeline::openIfRecording);
         darkTheme.set(restoredSettings.dark());

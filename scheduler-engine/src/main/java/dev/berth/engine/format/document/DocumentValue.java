@@ -3,6 +3,7 @@ package dev.berth.engine.format.document;
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.input.InputErrorCollector;
 import dev.berth.engine.input.InputException;
@@ -16,8 +17,11 @@ import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.text.SourceRange;
 import dev.berth.engine.text.SourceText;
 import dev.berth.engine.wording.SpellingSuggestions;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,6 +29,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * that {@code 010} and {@code no} are not converted. Each accessor throws an input error if the value has the wrong
  * form.
  */
-public final class DocumentValue implements Origin {
+public final class DocumentValue implements Origin, Cloneable {
     enum Form {
         MAPPING,
         LIST,
@@ -42,7 +47,7 @@ public final class DocumentValue implements Origin {
 
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL", "None");
 
-    final SourceText source;
+    SourceText source;
     final Form form;
     String text = "";
     List<DocumentValue> children = List.of();
@@ -114,6 +119,34 @@ public final class DocumentValue implements Origin {
         entryStart = start;
         keyEnd = start;
         entryEnd = end;
+    }
+
+    /** Returns copies of documents, for an equal text. Aliases and merged entries share values as they do in the originals. */
+    static List<DocumentValue> copies(List<DocumentValue> documents, SourceText equalText) {
+        IdentityHashMap<DocumentValue, DocumentValue> copies = new IdentityHashMap<>();
+        Deque<DocumentValue> unlinked = new ArrayDeque<>();
+        UnaryOperator<DocumentValue> copyOf = original -> copies.computeIfAbsent(original, first -> {
+            DocumentValue copy = first.shallowCopy();
+            unlinked.add(copy);
+            return copy;
+        });
+        List<DocumentValue> roots = Lists.map(documents, copyOf);
+        while (!unlinked.isEmpty()) {
+            DocumentValue copy = unlinked.remove();
+            copy.source = equalText;
+            copy.parent = copy.parent == null ? null : copyOf.apply(copy.parent);
+            copy.children = copy.children.isEmpty() ? List.of() : Lists.map(copy.children, copyOf);
+            copy.aliases = copy.aliases.isEmpty() ? List.of() : Lists.map(copy.aliases, copyOf);
+        }
+        return roots;
+    }
+
+    private DocumentValue shallowCopy() {
+        try {
+            return (DocumentValue) clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
     }
 
     DocumentValue aliasAt(int aliasStart, int aliasEnd) {

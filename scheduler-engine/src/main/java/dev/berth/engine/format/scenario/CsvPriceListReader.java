@@ -12,6 +12,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.kind.SelectorAndLabelReader;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.text.Location;
+import dev.berth.engine.text.ParseCache;
 import dev.berth.engine.text.SourceText;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * {@code vms.csv}.
  */
 public final class CsvPriceListReader {
+    /** Large enough for the catalog of a cloud. */
+    private static final ParseCache<Prices> PARSED = new ParseCache<>(32 << 20);
+
     private static final String TYPE = ScenarioPricesCodec.TYPE;
     private static final String SELECTOR = ScenarioPricesCodec.SELECTOR;
     private static final String AMOUNT = ScenarioPricesCodec.AMOUNT;
@@ -59,7 +63,11 @@ public final class CsvPriceListReader {
 
     private CsvPriceListReader() {}
 
-    public static Prices read(SourceText csv) {
+    public static Prices read(SourceText list) {
+        return PARSED.get(list, CsvPriceListReader::readAnew);
+    }
+
+    private static Prices readAnew(SourceText csv) {
         CsvPriceListReader list = new CsvPriceListReader();
         list.parse(csv);
         boolean isCatalog = !list.headings.contains(AMOUNT);

@@ -8,6 +8,7 @@ import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.TracedValue;
+import dev.berth.engine.release.RayRelease;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
@@ -61,6 +62,25 @@ final class UnmodelledApiReporter {
                 ray.gap(entry.key(), "Berth does not know what the argument " + code(argument) + " changes");
             }
         });
+    }
+
+    /**
+     * Returns a call's arguments without some that take no resources, and that Ray 2.54 refuses. Many programs are still run with them.
+     *
+     * @param lastToTake the last release that is sure to take them, as {@link RayRelease#number} gives it
+     */
+    PyDict withoutRemoved(PyDict given, int lastToTake, String... removed) {
+        PyDict rest = new PyDict().putAll(given);
+        for (String name : removed) {
+            PyDict.Entry entry = rest.entries.remove(name);
+            if (entry != null && ray.rules.number() > lastToTake) {
+                ray.requests.suppliableGap(
+                        entry.key(),
+                        "recent releases of Ray refuse " + code(name)
+                                + " here. Remove it, or give an older release with `--ray-version`");
+            }
+        }
+        return rest;
     }
 
     /** Returns a member of one of Ray's objects that its model lacks. Its value is unknown, and a call of it is checked. */

@@ -1,0 +1,150 @@
+package dev.berth.app.cli.terminal;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A line on standard error that shows what a slow command is doing, and for how long it has run. The terminal's streams go
+ * through this class, so that the line is erased before any output and never covers a prompt.
+ */
+public final class ProgressLine implements AutoCloseable {
+    /** Shows nothing, as when the output is piped. */
+    public static final ProgressLine NONE =
+            new ProgressLine(new PrintWriter(Writer.nullWriter()), new PrintWriter(Writer.nullWriter()));
+
+    /** With the time that Java takes to start, the line appears before a command has run for two seconds. */
+    private static final Duration DELAY = Duration.ofMillis(1500);
+
+    private static final long TICK_MILLIS = 150;
+    private static final String ERASE = "\r\033[K";
+
+    /** The line must not wrap, or only its last row would be erased. */
+    private static final int LONGEST_STEP = 40;
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private String step = "";
+    private int frame;
+    private boolean isDrawn;
+    private boolean atLineStart = true;
+    private boolean awaitsInput;
+    private boolean closed;
+
+    public ProgressLine(PrintWriter out, PrintWriter err) {
+        this.out = out;
+        this.err = err;
+    }
+
+    /** Returns a terminal on these streams that shows this line. */
+    public Terminal terminal(InputStream in, Map<String, String> environment) {
+        return new Terminal(watched(in), erasing(out), erasing(err), environment, true, this);
+    }
+
+    /** Starts the thread that draws the line. */
+    public void start() {
+        long started = System.nanoTime();
+        Thread ticker = new Thread(
+                () -> {
+                    do {
+                        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+                    } while (tick(Duration.ofNanos(System.nanoTime() - started)));
+                },
+                "berth-progress");
+        ticker.setDaemon(true);
+        ticker.start();
+    }
+
+    /** Names what is being worked on. */
+    public synchronized void describe(String current) {
+        String text = Terminal.escapeControls(current);
+        step = text.length() <= LONGEST_STEP ? text : "…" + text.substring(text.length() - LONGEST_STEP);
+    }
+
+    /** Draws the line if it is time to, and returns whether to go on. */
+    synchronized boolean tick(Duration elapsed) {
+        if (!closed && atLineStart && !awaitsInput && elapsed.compareTo(DELAY) >= 0) {
+            out.flush();
+            err.print(ERASE + "|/-\\".charAt(frame++ % 4) + " Working" + (step.isEmpty() ? "" : " on " + step) + ", "
+                    + elapsed.toSeconds() + " s");
+            err.flush();
+            isDrawn = true;
+        }
+        return !closed;
+    }
+
+    private void erase() {
+        if (isDrawn) {
+            err.print(ERASE);
+            err.flush();
+            isDrawn = false;
+        }
+    }
+
+    private synchronized void print(PrintWriter stream, char[] text, int offset, int length) {
+        if (length > 0) {
+            erase();
+            stream.write(text, offset, length);
+            atLineStart = text[offset + length - 1] == '\n';
+        }
+    }
+
+    private PrintWriter erasing(PrintWriter stream) {
+        return new PrintWriter(new Writer() {
+            @Override
+            public void write(char[] text, int offset, int length) {
+                print(stream, text, offset, length);
+            }
+
+            @Override
+            public void flush() {
+                stream.flush();
+            }
+
+            @Override
+            public void close() {
+                stream.close();
+            }
+        });
+    }
+
+    private synchronized void setAwaitsInput(boolean awaits) {
+        erase();
+        awaitsInput = awaits;
+        // The Enter that ends an answer also ends the prompt's line.
+        atLineStart |= !awaits;
+    }
+
+    private InputStream watched(InputStream input) {
+        return new FilterInputStream(input) {
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+            }
+
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                setAwaitsInput(true);
+                try {
+                    return super.read(into, offset, length);
+                } finally {
+                    setAwaitsInput(false);
+                }
+            }
+        };
+    }
+
+    /** Erases the line for good. */
+    @Override
+    public synchronized void close() {
+        erase();
+        closed = true;
+    }
+}

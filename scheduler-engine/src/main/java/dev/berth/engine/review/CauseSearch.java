@@ -1,0 +1,369 @@
+package dev.berth.engine.review;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.edit.TextDiff;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.Location;
+import dev.berth.engine.text.SourceText;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Traces each changed setting to the edit that made it, by reading the later side again with one hunk undone. That works
+ * through any chart, overlay or program, and gives the scenario from which the edit's effect is computed.
+ */
+final class CauseSearch {
+    /** Harm first, then by the order of the kinds of effect, which begins with what stops work. */
+    private static final Comparator<Effect> GRAVEST_FIRST =
+            Comparator.comparing(Effect::harms, Comparator.reverseOrder()).thenComparing(Effect::kind);
+
+    /** Limits how often the inputs are read again, since each reading may run Helm. */
+    private static final int MOST_READINGS = 60;
+
+    /** Up to this many hunks of a file are tried one by one. More are first undone together, as most change nothing. */
+    private static final int FEW_HUNKS = 3;
+
+    /** The most hunks that are tried as one edit, before all that remain of a file are. */
+    private static final int MOST_JOINED = 4;
+
+    /**
+     * Changes that belong together.
+     *
+     * @param hunks the lines that made them; empty if those were not found
+     * @param undone the later side without them; null if there is no such scenario
+     */
+    private record Edit(
+            List<Cause.Located> changes,
+            List<FileHunk> hunks,
+            @Nullable DryRun undone) {
+        boolean concerns(Subject subject) {
+            return changes.stream().anyMatch(each -> each.change().subject().equals(subject));
+        }
+    }
+
+    private final DryRun before;
+    private final DryRun after;
+    private final PlanComparison comparison;
+    private final List<ChangedFile> files;
+    private final ChangeReview.@Nullable ProjectFile project;
+    private final ScenarioSettings earlier;
+    private final ScenarioSettings later;
+    private final Set<SettingChange> all;
+    private final Set<SettingChange> untraced;
+    private final List<Edit> edits = new ArrayList<>();
+
+    /** For a setting that no single hunk accounts for, hunks that have a part in it. */
+    private final Map<List<Object>, List<FileHunk>> contributors = new HashMap<>();
+
+    /** The hunks that are refused, or give values of neither side, when undone alone. */
+    private final List<FileHunk> dependent = new ArrayList<>();
+
+    private int readingsLeft = MOST_READINGS;
+
+    CauseSearch(
+            DryRun before,
+            DryRun after,
+            PlanComparison comparison,
+            List<ChangedFile> files,
+            ChangeReview.@Nullable ProjectFile project) {
+        this.before = before;
+        this.after = after;
+        this.comparison = comparison;
+        this.files = files;
+        this.project = project;
+        earlier = new ScenarioSettings(before);
+        later = new ScenarioSettings(after);
+        all = new LinkedHashSet<>(later.changesSince(earlier));
+        untraced = new LinkedHashSet<>(all);
+    }
+
+    List<Cause> causes() {
+        if (all.isEmpty()) {
+            return List.of();
+        }
+        for (ChangedFile file : Lists.filter(files, ChangedFile::isOnBothSides)) {
+            trace(file, Lists.filter(file.hunks(), hunk -> !new FileHunk(file, hunk).isOnlyComment()));
+        }
+        files.forEach(this::traceJoined);
+        List.copyOf(untraced).forEach(this::traceMasked);
+        addUntraced();
+        EffectCalculator calculator =
+                new EffectCalculator(after, comparison.after().plan());
+        List<Cause> causes = new ArrayList<>();
+        for (Edit edit : edits) {
+            causes.add(measured(edit, calculator, edits.size() - causes.size() - 1));
+        }
+        addEffectsAlone(causes, calculator);
+        causes.sort(Comparator.comparing(CauseSearch::gravestEffect, Comparator.nullsLast(GRAVEST_FIRST)));
+        return causes;
+    }
+
+    private static @Nullable Effect gravestEffect(Cause cause) {
+        return requireNonNullElse(cause.effects(), List.<Effect>of()).stream()
+                .min(GRAVEST_FIRST)
+                .orElse(null);
+    }
+
+    private void trace(ChangedFile file, List<TextDiff.Hunk> hunks) {
+        if (hunks.size() <= FEW_HUNKS) {
+            for (TextDiff.Hunk hunk : hunks) {
+                List<FileHunk> alone = List.of(new FileHunk(file, hunk));
+                if (maySearch() && !standsAlone(alone)) {
+                    dependent.addAll(alone);
+                }
+            }
+        } else if (maySearch()) {
+            boolean changesNothing = undo(file, hunks)
+                    .filter(undone ->
+                            later.changesSince(new ScenarioSettings(undone)).isEmpty())
+                    .isPresent();
+            if (!changesNothing) {
+                trace(file, hunks.subList(0, hunks.size() / 2));
+                trace(file, hunks.subList(hunks.size() / 2, hunks.size()));
+            }
+        }
+    }
+
+    private boolean maySearch() {
+        return !untraced.isEmpty() && readingsLeft > 0;
+    }
+
+    /** Tries neighbouring hunks as one edit, since a diff may cut a moved or rewritten block into several. */
+    private void traceJoined(ChangedFile file) {
+        List<FileHunk> remaining =
+                new ArrayList<>(Lists.filter(dependent, hunk -> hunk.file().equals(file)));
+        for (int size = 2; size <= MOST_JOINED; size++) {
+            for (int start = 0; start + size <= remaining.size() && maySearch(); ) {
+                List<FileHunk> joined = remaining.subList(start, start + size);
+                if (standsAlone(List.copyOf(joined))) {
+                    joined.clear();
+                } else {
+                    start++;
+                }
+            }
+        }
+        if (remaining.size() > MOST_JOINED && maySearch()) {
+            standsAlone(remaining);
+        }
+    }
+
+    /**
+     * Tries the hunk at a setting's line together with each edit of the same subject. One may hide the other: a higher
+     * {@code replicas} changes nothing once {@code minReplicas} is as high.
+     */
+    private void traceMasked(SettingChange change) {
+        Location written = placeOf(change);
+        for (Edit edit : List.copyOf(edits)) {
+            if (written == null || !untraced.contains(change) || !maySearch()) {
+                return;
+            }
+            ChangedFile file = edit.hunks.get(0).file();
+            List<FileHunk> joined = Lists.filter(
+                    Lists.map(file.hunks(), hunk -> new FileHunk(file, hunk)),
+                    hunk -> edit.hunks.contains(hunk) || hunk.contains(written));
+            int known = edits.size();
+            if (joined.size() > edit.hunks.size()
+                    && edit.concerns(change.subject())
+                    && standsAlone(joined)
+                    && edits.size() > known) {
+                edits.remove(edit);
+            }
+        }
+    }
+
+    private @Nullable Location placeOf(SettingChange change) {
+        return later.originOf(change)
+                .map(origin -> after.locationInUserFiles(origin.location()))
+                .orElse(null);
+    }
+
+    /** Undoes hunks of one file, and returns whether they are an edit of their own. If so, records what they change. */
+    private boolean standsAlone(List<FileHunk> hunks) {
+        DryRun undone =
+                undo(hunks.get(0).file(), Lists.map(hunks, FileHunk::hunk)).orElse(null);
+        if (undone == null) {
+            return false;
+        }
+        List<SettingChange> changes = later.changesSince(new ScenarioSettings(undone));
+        // Half of a move or of a renaming gives values that neither side has. Its effect would be that of no real
+        // change.
+        if (!all.containsAll(changes)) {
+            changes.forEach(change -> contributors.putIfAbsent(List.of(change.subject(), change.setting()), hunks));
+            return false;
+        }
+        if (changes.stream().anyMatch(untraced::contains)) {
+            changes.forEach(untraced::remove);
+            edits.add(new Edit(Lists.map(changes, change -> located(change, hunks)), hunks, undone));
+        }
+        return true;
+    }
+
+    private Optional<DryRun> undo(ChangedFile file, List<TextDiff.Hunk> hunks) {
+        SourceText text = file.withUndone(hunks);
+        return read(() -> project != null && file.equals(project.file())
+                ? project.reader().apply(text)
+                : after.withEditedTexts(List.of(text)));
+    }
+
+    private Optional<DryRun> read(Supplier<DryRun> reader) {
+        comparison.after().plan().whatIf().checkCancelled();
+        readingsLeft--;
+        try {
+            return Optional.of(reader.get());
+        } catch (InputException needsAnotherHunk) {
+            return Optional.empty();
+        }
+    }
+
+    /** Adds what no single hunk made: the work of a new file, a block that also moved, or a value that several edits decide. */
+    private void addUntraced() {
+        if (files.isEmpty()) {
+            // The texts are the same, so there is only one change, such as another release of Ray.
+            edits.add(new Edit(Lists.map(untraced, change -> located(change, List.of())), List.of(), before));
+            return;
+        }
+        Map<Object, List<Cause.Located>> groups = new LinkedHashMap<>();
+        for (SettingChange change : untraced) {
+            Cause.Located located =
+                    located(change, contributors.getOrDefault(List.of(change.subject(), change.setting()), List.of()));
+            groups.computeIfAbsent(groupOf(change), added -> new ArrayList<>()).add(located);
+        }
+        groups.forEach((group, changes) -> {
+            Set<Subject> subjects =
+                    new LinkedHashSet<>(Lists.map(changes, each -> each.change().subject()));
+            // Putting a subject back also undoes the changes of it that were traced, so those become part of this edit.
+            List<Cause.Located> withTraced = new ArrayList<>(changes);
+            edits.stream()
+                    .filter(edit -> !edit.hunks.isEmpty())
+                    .flatMap(edit -> edit.changes.stream())
+                    .filter(each -> subjects.contains(each.change().subject()))
+                    .forEach(withTraced::add);
+            DryRun undone = group.equals(ScenarioSettings.ORDER)
+                    ? null
+                    : SubjectRestorer.restore(subjects, before, after).orElse(null);
+            if (undone != null) {
+                edits.removeIf(edit -> !edit.hunks.isEmpty() && withTraced.containsAll(edit.changes));
+            }
+            edits.add(new Edit(undone == null ? changes : withTraced, List.of(), undone));
+        });
+    }
+
+    /** Returns a key that is equal for changes which are undone together. */
+    private Object groupOf(SettingChange change) {
+        if (change.setting().equals(ScenarioSettings.ORDER)) {
+            return ScenarioSettings.ORDER;
+        }
+        // What comes and goes may be one thing under a new name, and undoing half of that would double or drop it.
+        boolean mayBeRenamed = change.isWholeSubject()
+                && untraced.stream()
+                        .anyMatch(other -> other.isWholeSubject()
+                                && other.subject().kind() == change.subject().kind()
+                                && (other.before() == null) != (change.before() == null));
+        return mayBeRenamed ? change.subject().kind() : change.subject();
+    }
+
+    private Cause.Located located(SettingChange change, List<FileHunk> hunks) {
+        Location written = placeOf(change);
+        if (!hunks.isEmpty()) {
+            boolean isExact = written != null
+                    && hunks.stream().anyMatch(hunk -> hunk.contains(written))
+                    && later.hasOwnLine(change);
+            return new Cause.Located(change, isExact ? requireNonNull(written) : FileHunk.lineOf(change, hunks), false);
+        }
+        return written != null
+                ? new Cause.Located(change, written, false)
+                : new Cause.Located(
+                        change,
+                        before.locationInUserFiles(
+                                earlier.originOf(change).orElseThrow().location()),
+                        true);
+    }
+
+    private Cause measured(Edit edit, EffectCalculator calculator, int editsLeft) {
+        if (edit.undone == null) {
+            return new Cause(edit.changes, null, false, "effect not computed: this cannot be undone by itself");
+        }
+        if (!calculator.hasPlansLeft()) {
+            return new Cause(edit.changes, null, false, "effect not computed: the budget of plans is spent");
+        }
+        EffectCalculator.Result result;
+        try {
+            result = calculator.of(edit.undone, editsLeft);
+        } catch (InputException pastALimit) {
+            return new Cause(
+                    edit.changes, null, false, "effect not computed: the plan without it passes one of Berth's limits");
+        }
+        Stream<String> concerned = Stream.concat(
+                edit.changes.stream().map(each -> each.change().subject().name()),
+                result.effects().stream().map(Effect::about));
+        boolean certain = !result.restsOnGuess() && concerned.noneMatch(this::isInDoubt);
+        List<String> remarks = new ArrayList<>();
+        if (!certain) {
+            remarks.add(
+                    result.restsOnGuess() ? "not certain: some work is unknown" : "not certain: `berth plan` says why");
+        }
+        if (!result.triedFailures()) {
+            remarks.add("failures not tried: the budget of plans is spent");
+        }
+        if (edit.changes.stream()
+                .map(Cause.Located::change)
+                .anyMatch(change -> later.isOutsideRay(change) || earlier.isOutsideRay(change))) {
+            remarks.add("what Kubernetes or the cloud makes of this is not checked");
+        }
+        return new Cause(edit.changes, result.effects(), certain, String.join("; ", remarks));
+    }
+
+    private boolean isInDoubt(String workload) {
+        return Stream.of(comparison.before(), comparison.after())
+                .anyMatch(side -> side != null && !side.doubtsOf(workload).isEmpty());
+    }
+
+    /**
+     * Explains the status changes that undoing no single edit takes back. That happens when each of two edits is enough to
+     * stop a workload, so each is also tried alone on the earlier side.
+     */
+    private void addEffectsAlone(List<Cause> causes, EffectCalculator calculator) {
+        List<PlanComparison.StatusChange> unexplained = Lists.filter(
+                comparison.workloads(),
+                shift -> shift.before() != null
+                        && shift.after() != null
+                        && causes.stream()
+                                .flatMap(cause ->
+                                        Stream.ofNullable(cause.effects()).flatMap(List::stream))
+                                .noneMatch(effect -> effect.kind() == Effect.Kind.STATUS
+                                        && effect.about().equals(shift.name())));
+        for (int index = 0;
+                index < edits.size() && !unexplained.isEmpty() && readingsLeft > 0 && calculator.hasPlansLeft();
+                index++) {
+            List<FileHunk> hunks = edits.get(index).hunks;
+            Cause cause = causes.get(index);
+            DryRun alone = hunks.isEmpty()
+                    ? null
+                    : read(() -> before.withEditedTexts(
+                                    List.of(hunks.get(0).file().withOnly(Lists.map(hunks, FileHunk::hunk)))))
+                            .orElse(null);
+            if (alone != null && cause.effects() != null) {
+                List<Effect> effects = new ArrayList<>(calculator.ofChangeAlone(alone, unexplained));
+                boolean certain =
+                        cause.certain() && effects.stream().map(Effect::about).noneMatch(this::isInDoubt);
+                effects.addAll(cause.effects());
+                causes.set(index, new Cause(cause.changes(), effects, certain, cause.remark()));
+            }
+        }
+    }
+}
