@@ -109,7 +109,8 @@ def agent_ports(first):
 def main(out):
     if os.environ.get("RAY_USAGE_STATS_ENABLED") != "0":
         sys.exit("run this inside .ci/lab/sealed")
-    cluster = Cluster(shutdown_at_exit=False)
+    without_token = {"enable_token_auth": False} if "enable_token_auth" in inspect.signature(Cluster).parameters else {}
+    cluster = Cluster(shutdown_at_exit=False, **without_token)
     cluster.add_node(wait=False, num_cpus=0, object_store_memory=STORE, include_dashboard=True, dashboard_host="127.0.0.1", dashboard_port=8265,
                      _system_config={"worker_niceness": 0, "enable_worker_prestart": False, "prestart_worker_first_driver": False}, **agent_ports(61000))
     cluster.add_node(wait=False, num_cpus=8, num_gpus=1, object_store_memory=STORE, labels={"zone": "a", "cost_center": "ml_infra"}, **agent_ports(61010))

@@ -21,6 +21,7 @@ import ray
 import ray.data
 import ray.train.v2.api.data_parallel_trainer  # imported once here, and not for each program
 from ray._private import services, state as gcs_state
+from ray.autoscaler.sdk import request_resources
 from ray.autoscaler.v2.sdk import get_cluster_resource_state
 from ray.cluster_utils import Cluster
 from ray.core.generated.gcs_pb2 import ActorTableData
@@ -71,14 +72,22 @@ other = Other.remote()
 ray.get(other.ready.remote())
 DataParallelTrainer(loop, scaling_config=ScalingConfig(num_workers={workers}, use_gpu=True)).fit()
 """
+ASKS = "train-asks-the-autoscaler"
 PROGRAMS = {
     "data-selector-of-the-context": DATA.format(before=CONTEXT + NOWHERE, after="", step=""),
     "data-selector-of-the-step-wins": DATA.format(before=CONTEXT + NOWHERE, after="", step=', label_selector={"zone": "a"}'),
     "data-selector-set-too-late": DATA.format(before="", after=CONTEXT + NOWHERE, step=""),
     "data-selector-of-the-dataset": DATA.format(before="", after="data.context." + NOWHERE, step=""),
+    ASKS: TRAIN.format(held=0, workers=3),
     "elastic-takes-what-there-is": TRAIN.format(held=0, workers=(1, 8)),
     "elastic-beside-an-actor": TRAIN.format(held=2, workers=(1, 8)),
 }
+
+
+def requested():
+    state = get_cluster_resource_state(ray._private.worker.global_worker.gcs_client)
+    count = sum(each.count for floor in state.cluster_resource_constraints for each in floor.resource_requests)
+    return {"requested": count} if count else None
 
 
 def verdict():
@@ -102,9 +111,10 @@ def record(name, out):
     for actor in ray.util.list_named_actors(all_namespaces=True):
         if "Coordinator" in actor["name"]:  # it would keep the earlier program's share for three minutes
             ray.kill(ray.get_actor(**actor))
+    request_resources(bundles=[])
     program = threading.Thread(target=exec, args=(PROGRAMS[name], {"__name__": "__main__"}), daemon=True)
     program.start()
-    while not (answer := verdict()):
+    while not (answer := requested() if name == ASKS else verdict()):
         if not program.is_alive():
             sys.exit(f"{name} ended before Ray decided")
         time.sleep(0.3)

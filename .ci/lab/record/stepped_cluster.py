@@ -164,7 +164,8 @@ class Reading:
 
 
 class SteppedCluster:
-    def __init__(self, cluster, folder):
+    def __init__(self, cluster, folder, out_of_stock=None):
+        self.out_of_stock = out_of_stock
         self.types, self.workloads, self.handles = cluster["node_types"], [], {}
         self.raylets, self.type_of, self.long_idle = {}, {}, set()
         self.deadline = time.monotonic() + GIVE_UP_S
@@ -294,7 +295,7 @@ class SteppedCluster:
             draining = [each.cloud_instance_id for each in self.instances()
                         if each.status in (Instance.RAY_STOP_REQUESTED, Instance.RAY_STOPPING) and each.cloud_instance_id in self.raylets]
             ended = {*draining, *(self.raylets.keys() - Cloud.instances.keys())}
-            booted = Cloud.instances.keys() - self.raylets.keys()
+            booted = {name for name, tags in Cloud.instances.items() if tags["ray-user-node-type"] != self.out_of_stock} - self.raylets.keys()
             if not ended and not booted:
                 return reading
             for instance in ended:

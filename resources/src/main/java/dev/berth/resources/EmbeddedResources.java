@@ -34,6 +34,7 @@ public final class EmbeddedResources {
             new Example("capacity-floor", "A floor of labelled capacity", WORKLOADS_AND_CLUSTER),
             new Example("slice-split", "A group split across slices", WORKLOADS_AND_CLUSTER),
             new Example("scale-from-zero", "A selector that never scales from zero", WORKLOADS_AND_CLUSTER),
+            new Example("upgrade", "Before an upgrade of Ray", WORKLOADS_AND_CLUSTER),
             new Example(RECORDED, "Last night, recorded", List.of("cluster.yaml")));
 
     private EmbeddedResources() {}

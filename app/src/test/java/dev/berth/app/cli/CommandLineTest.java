@@ -42,6 +42,7 @@ class CommandLineTest {
         "tour, no-match",
         "slice-split, slice-split",
         "scale-from-zero, undeclared-label",
+        "upgrade, fallback-no-scale-up",
         "multislice,",
         "llm-fallback,",
         "spot-first,",

@@ -179,7 +179,7 @@ class RealReleaseTest {
     }
 
     private void whatRayHeldWentWithTheRestart() {
-        assertThat(awaitNodes(1)).matches(named("hold").negate());
+        assertThat(work("hold", awaitNodes(1))).isEmpty();
         Cli.Run undo = cli.run("undo", "--yes");
         assertThat(undo.status()).as(undo.all()).isNotZero();
         assertThat(undo.all()).contains("session");

@@ -38,6 +38,7 @@ public final class PendingDemand {
     record PendingGang(String owner, List<PlacementGroupBundles> choices, int copies) {}
 
     private final Scenario scenario;
+    private final OutOfStockHosts outOfStock;
     private final RayRelease release;
     private final boolean seesFallbacks;
     private final boolean seesLabels;
@@ -49,6 +50,11 @@ public final class PendingDemand {
     private List<Request> constraint = List.of();
 
     public PendingDemand(Scenario scenario) {
+        this(scenario, OutOfStockHosts.NONE);
+    }
+
+    public PendingDemand(Scenario scenario, OutOfStockHosts outOfStock) {
+        this.outOfStock = outOfStock;
         this.scenario = scenario;
         seesFallbacks = scenario.settings().autoscalerSeesFallbacks();
         release = scenario.release();
@@ -88,15 +94,20 @@ public final class PendingDemand {
     }
 
     public void addSingles(String owner, Demand.TasksOrActors demand, int count) {
+        List<Selector> selectors = scenario.launchesForFallbacksOf(demand) ? demand.selectors() : demand.selectors().subList(0, 1);
+        int left = count;
+        for (int seen = 1; seen < selectors.size() && release.has(RayFeature.LAUNCH_FOR_FALLBACKS); seen++) {
+            int held = outOfStock.hold(demand.required(), selectors.get(seen - 1), left);
+            addSingles(owner, shape(demand.required(), selectors.subList(0, seen), seesLabels), held);
+            left -= held;
+        }
+        addSingles(owner, shape(demand.required(), selectors, seesLabels), left);
+    }
+
+    private void addSingles(String owner, Shape shape, int count) {
         if (count == 0) {
             return;
         }
-        Shape shape = shape(
-                demand.required(),
-                scenario.launchesForFallbacksOf(demand)
-                        ? demand.selectors()
-                        : demand.selectors().subList(0, 1),
-                seesLabels);
         Request before = singles.get(shape);
         List<String> owners = before == null ? new ArrayList<>() : before.owners;
         owners.add(owner);

@@ -28,9 +28,6 @@ final class ReleaseDoubts {
             return doubts;
         }
         Set<RayFeature> features = OutcomeAffectingFeatureFinder.affecting(scenario, workload);
-        features.stream()
-                .filter(rules::assumes)
-                .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));
         if (features.stream()
                 .anyMatch(feature -> feature.before() == RayFeature.Before.DROPPED && !rules.has(feature))) {
             doubts.add(rules + " refuses it if its options are given in Python");

@@ -1,4 +1,6 @@
 package dev.berth.engine.planner;
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.autoscale.OutOfStockHosts;
 
 import dev.berth.engine.autoscale.Autoscaler;
 import dev.berth.engine.autoscale.PendingDemand;
@@ -25,7 +27,7 @@ final class AutoscaleStep {
     /** @param endsIdleNodes false while more work is still to arrive, which might use the idle nodes */
     ScalingDecision decide(boolean endsIdleNodes) {
         state.whatIf.checkCancelled();
-        PendingDemand demand = new PendingDemand(state.scenario);
+        PendingDemand demand = new PendingDemand(state.scenario, new OutOfStockHosts(Lists.filter(cluster.types(), type -> state.whatIf.unavailable().contains(type.name())), state.fleet));
         state.resourceRequests.forEach(demand::addRequestOf);
         state.active.forEach(submission -> submission.reportIfPending(demand));
         Fleet fleet = state.fleet;

@@ -68,20 +68,12 @@ public enum RayFeature {
         DIFFERS
     }
 
-    private static final int UNSETTLED = Integer.MAX_VALUE;
-
     private final int from;
-    private final int surelyFrom;
     private final Before before;
     private final String description;
 
     RayFeature(int from, Before before, String description) {
-        this(from, from, before, description);
-    }
-
-    RayFeature(int from, int surelyFrom, Before before, String description) {
         this.from = from;
-        this.surelyFrom = surelyFrom;
         this.before = before;
         this.description = description;
     }
@@ -99,8 +91,9 @@ public enum RayFeature {
         return release >= from;
     }
 
-    boolean isUnsettledIn(int release) {
-        return release >= from && release < surelyFrom;
+    /** Returns whether this rule of a release after 2.54 was read in Ray's source, and no recorded answer shows it. */
+    public boolean isOnlyRead() {
+        return this == V5E_HOSTS || this == POD_RESIZING;
     }
 
     @Override

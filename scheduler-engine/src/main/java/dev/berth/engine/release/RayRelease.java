@@ -45,11 +45,6 @@ public record RayRelease(int number) {
         return feature.isIn(number);
     }
 
-    /** Returns whether Berth plans with the feature although it has not been confirmed for this release. */
-    public boolean assumes(RayFeature feature) {
-        return feature.isUnsettledIn(number);
-    }
-
     /**
      * Returns the chips per host that this release assumes when it reserves a slice, which may differ from what the
      * hosts have. Mirrors {@code get_chips_per_host} in {@code python/ray/_private/accelerators/tpu.py}.

@@ -1,4 +1,5 @@
 package dev.berth.engine.explain.cause;
+import dev.berth.engine.release.RayFeature;
 
 import static dev.berth.engine.wording.Words.code;
 
@@ -27,7 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reports work for which only a fallback selector matches a node type that can grow. Ray does not tell the autoscaler of fallbacks. */
+/** Reports work for which only a fallback selector matches a node type that can grow. Before 2.61, Ray does not tell the autoscaler of fallbacks. */
 final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
 
     FallbackNoScaleUpRule() {
@@ -37,10 +38,7 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
     @Override
     public List<Finding> match(PlannedWorkload subject) {
         CachedPlanQueries evidence = subject.evidence();
-        if (!evidence.scales()
-                || evidence.plan
-                        .scenario()
-                        .launchesForFallbacksOf(subject.workload().demand())) {
+        if (!evidence.scales() || (launchesForFallbacks(subject) && !waitsForStock(subject))) {
             return List.of();
         }
         List<List<Bundle>> choices = subject.workload().demand().needs();
@@ -51,6 +49,20 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
             }
         }
         return List.of();
+    }
+
+    private static boolean launchesForFallbacks(PlannedWorkload subject) {
+        return subject.evidence().plan.scenario().launchesForFallbacksOf(subject.workload().demand());
+    }
+
+    /** Returns whether a release that launches for fallbacks asks instead for a type that is out of stock. */
+    private static boolean waitsForStock(PlannedWorkload subject) {
+        CachedPlanQueries evidence = subject.evidence();
+        return evidence.plan.scenario().release().has(RayFeature.LAUNCH_FOR_FALLBACKS)
+                && evidence.catalog.declaredTypes().feasible(subject.workload().demand().needs().get(0).get(0)).stream()
+                        .mapToObj(evidence.catalog.types()::get)
+                        .anyMatch(type -> evidence.plan.whatIf().unavailable().contains(type.name())
+                                && evidence.fleet().workers(type.name()) < type.maxWorkers());
     }
 
     private Finding finding(PlannedWorkload subject, List<List<Bundle>> choices, int fallback) {
@@ -79,7 +91,9 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
         }
         finding.text(". Fallback " + fallback + " ")
                 .fact("Fallback " + fallback, "matches " + code(type.name()))
-                .text(", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
+                .text(launchesForFallbacks(subject)
+ ? ", but the autoscaler goes on waiting for the first choice while that is out of stock."
+ : ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
                 .advice("Widen the first selector, or keep nodes up with " + code(limits.minKey()) + ".")
                 .remedies(widen(workload, primary, need.selector()))
                 .remedy(limits.raise(

@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Reports what the cluster's release of Ray refuses or ignores in a workload, and warns where the plan rests on documentation rather than on a recording. */
+/** Reports what the cluster's release of Ray refuses or ignores in a workload, and warns where the plan rests on its source rather than on a recording. */
 final class RayVersionRule extends Rule<WorkloadRuleSubject> {
 
     RayVersionRule() {
@@ -39,7 +39,7 @@ final class RayVersionRule extends Rule<WorkloadRuleSubject> {
         if (UsedRayFeatureFinder.mixesRackGpus(release, workload)) {
             findings.add(plainFinding(
                             workload.origin().bestOrigin(Field.BUNDLE_LABEL_SELECTOR),
-                            FindingPhrases.cannotRun(workload) + "by its documentation, " + release
+                            FindingPhrases.cannotRun(workload) + release
                                     + " refuses a group in which only some bundles select GB200 or GB300. Select the same accelerator type on all.")
                     .about(RayFeature.GPU_DOMAINS.name()));
         }
@@ -59,21 +59,20 @@ final class RayVersionRule extends Rule<WorkloadRuleSubject> {
             findings.add(RuleId.RAY_VERSION
                     .warning(
                             place(workload, RayFeature.TRAIN_SELECTORS),
-                            "By its documentation, " + release + " also asks the autoscaler for the workers of " + name
+                            release + " also asks the autoscaler for the workers of " + name
                                     + " without their selector, which can launch the wrong type. Upgrade to "
                                     + RayFeature.TRAIN_REQUEST_SELECTORS.first() + ".")
                     .about(RayFeature.TRAIN_REQUEST_SELECTORS.name()));
-            features.remove(RayFeature.TRAIN_REQUESTS);
         }
-        List<RayFeature> onlyDocumented = features.stream()
-                .filter(feature -> release.has(feature) && !RayRelease.RECORDED.has(feature))
+        List<RayFeature> onlyRead = features.stream()
+                .filter(feature -> release.has(feature) && feature.isOnlyRead())
                 .toList();
-        if (!onlyDocumented.isEmpty()) {
+        if (!onlyRead.isEmpty()) {
             findings.add(RuleId.RAY_VERSION.warning(
                     workload.place(),
                     "On " + release + ", the plan for " + name + " rests on "
-                            + Words.list(onlyDocumented, onlyDocumented.size())
-                            + ". That comes from Ray's documentation, not from a recording: try it on the cluster."));
+                            + Words.list(onlyRead, onlyRead.size())
+                            + ". That was read in Ray's source, and not run: try it on the cluster."));
         }
         return findings;
     }

@@ -64,7 +64,7 @@ final class LlmAccelerators {
                 known.addAll(List.of(names.split("\\s+", -1)));
             }
         });
-        boolean mayKnowMore = release.number() > 2061;
+        boolean mayKnowMore = release.isNewerThanRecorded();
         if (!known.contains(type) && !mayKnowMore) {
             throw given.refuse(release + " refuses the accelerator type " + quote(type) + " in Serve LLM."
                     + SpellingSuggestions.suggestion(type, known));
