@@ -64,7 +64,11 @@ def group(rng, types):
 def deployment(rng, types):
     options = {"num_replicas": rng.choice([1, 2, 3, 4]), "ray_actor_options": actor_options(rng, types)}
     if RELEASE >= (2, 55) and rng.random() < 0.35:
-        return options | {"num_replicas": rng.choice([2, 4]),
+        # A gang's group does not inherit its actors' selector, and an actor that it strands never comes to rest.
+        actor = options["ray_actor_options"]
+        bundle, wanted = {"CPU": actor["num_cpus"]} | ({"GPU": actor["num_gpus"]} if "num_gpus" in actor else {}), actor.pop("label_selector")
+        actor.pop("fallback_strategy", None)
+        return options | {"num_replicas": rng.choice([2, 4]), "placement_group_bundles": [bundle], "placement_group_bundle_label_selector": [wanted],
                           "gang_scheduling_config": {"gang_size": 2, "gang_placement_strategy": rng.choice(["PACK", "SPREAD"])}}
     return options | ({"max_replicas_per_node": rng.choice([1, 2])} if rng.random() < 0.3 else {})
 

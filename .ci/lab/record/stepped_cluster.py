@@ -250,7 +250,8 @@ class SteppedCluster:
     def rest(self):
         """Waits until Ray has placed what it can on the nodes that run, and returns that reading."""
         first, count, why = None, 0, None
-        while time.monotonic() < self.deadline:
+        deadline = min(self.deadline, time.monotonic() + GIVE_UP_S / 4)
+        while time.monotonic() < deadline:
             reading = Reading(self.gcs)
             why = self.unrest(reading)
             if why:
