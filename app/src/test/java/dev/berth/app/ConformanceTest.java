@@ -45,6 +45,7 @@ class ConformanceTest {
     private static final List<Question> QUESTIONS = List.of(
             new Question("valid", "check", (expected, out) -> Map.of("valid", !isRefused(out))),
             new Question("node_types", "show", (expected, out) -> nodeTypes(out)),
+            new Question("pods", "plan", (expected, out) -> pods(out)),
             new Question("rules", "plan", ConformanceTest::diagnosis),
             new Question("infeasible", "autoscale", (expected, out) -> scalingDecision(out)),
             new Question("running", "plan", ConformanceTest::endOfRun),
@@ -200,6 +201,11 @@ class ConformanceTest {
         types.forEach(
                 type -> ((ObjectNode) type).retain("resources", "labels", "min_workers", "max_workers", "priority"));
         return Map.of("node_types", types);
+    }
+
+    private static Map<String, Object> pods(JsonNode out) {
+        out.path("pods").forEach(group -> ((ObjectNode) group).retain("wanted", "scheduled", "reasons"));
+        return Map.of("pods", out.path("pods"));
     }
 
     private static Map<String, Object> scalingDecision(JsonNode out) {

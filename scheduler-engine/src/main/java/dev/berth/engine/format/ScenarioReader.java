@@ -7,6 +7,8 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.kind.ProgramReader;
+import dev.berth.engine.format.kuberay.KubeRayOperatorReader;
+import dev.berth.engine.format.kubernetes.KubectlList;
 import dev.berth.engine.format.scenario.CsvPriceListReader;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.scenario.RayReleaseDetector;
@@ -101,6 +103,7 @@ public final class ScenarioReader {
                 files,
                 effectiveRelease,
                 programs == null ? ProgramReader.UNREAD : observed.before(programs, !scripts.isEmpty()));
+        builder.operator = KubeRayOperatorReader.among(documents.stream().flatMap(DeclaredCluster::objectsOf));
         if (live != null) {
             builder.cluster.addLive(live.scenario().cluster());
             builder.workloads.addAll(live.scenario().workloads());
@@ -152,7 +155,9 @@ public final class ScenarioReader {
                 .filter(workload -> programs != null || workload.observed() == null)
                 .flatMap(workload -> adjust.apply(workload).stream())
                 .toList();
-        Cluster cluster = builder.cluster.merged().withRemarks(builder.remarks());
+        sources.forEach(source -> KubectlList.of(source).ifPresent(builder.kubernetes::add));
+        Cluster cluster =
+                builder.kubernetes.addTo(builder.cluster.merged().withRemarks(builder.remarks()), builder.operator);
         return WorkloadMerger.merge(builder.settings(cluster), cluster, workloads);
     }
 

@@ -62,6 +62,10 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
                 .findFirst();
     }
 
+    public Scenario withCluster(Cluster other) {
+        return new Scenario(settings, other, workloads);
+    }
+
     public Scenario withWorkloads(List<Workload> others) {
         return new Scenario(settings, cluster, others);
     }
@@ -82,6 +86,7 @@ public record Scenario(Settings settings, Cluster cluster, List<Workload> worklo
      */
     public long planningSize() {
         return cluster.nodes().size()
+                + cluster.kubernetes().objects().machines().size()
                 + workloads.size()
                 + workloads.stream()
                                 .mapToLong(workload -> workload.demand().units())

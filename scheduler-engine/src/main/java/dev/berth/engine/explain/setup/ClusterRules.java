@@ -23,6 +23,9 @@ public final class ClusterRules {
             new BrokenSliceRule(),
             new NodesDifferFromManifestRule(),
             new PendingOrFailedNodesRule(),
+            new InvalidPodRule(),
+            new HeadMemoryRule(),
+            new ObjectsKeepNodeRule(),
             new IncompleteSnapshotRule());
 
     private ClusterRules() {}

@@ -9,6 +9,7 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.kind.JobSubmissionCodec;
 import dev.berth.engine.format.kind.RayArgumentReader;
+import dev.berth.engine.format.kuberay.refusal.ObjectRefusals;
 import dev.berth.engine.format.scenario.ClusterConfiguration;
 import dev.berth.engine.format.scenario.ScenarioBuilder;
 import dev.berth.engine.format.serve.ServeConfigReader;
@@ -26,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads KubeRay's objects (RayCluster, RayService, RayJob and RayCronJob), and skips all other Kubernetes objects. */
+/** Reads KubeRay's objects (RayCluster, RayService, RayJob and RayCronJob), and hands all other Kubernetes objects to the reader of what lies beneath. */
 public final class KubeRayObjectReader {
     private static final List<String> KINDS = List.of("RayCluster", "RayService", "RayJob", "RayCronJob");
 
@@ -50,11 +51,20 @@ public final class KubeRayObjectReader {
         if (KINDS.contains(kind)) {
             builder.foundAnything = true;
             new KubeRayObjectReader(builder.noteRepeatedKeys(object), builder).read(kind, object.require("spec"));
+            builder.refusals.addAll(ObjectRefusals.of(kind, object, builder.operator));
         } else if (kind.endsWith("List")) {
-            InputErrorCollector.each(object.itemsAt("items"), item -> read(item, builder));
+            InputErrorCollector.each(object.itemsAt("items"), item -> {
+                if (item.has("kind") || kind.equals("List")) {
+                    read(item, builder);
+                } else {
+                    builder.kubernetes.add(item);
+                }
+            });
         } else if (String.valueOf(object.textAt("apiVersion")).startsWith("ray.io/")
                 && SpellingSuggestions.nearest(kind, KINDS).isPresent()) {
             object.require("kind").oneOf(KINDS);
+        } else {
+            builder.kubernetes.add(object);
         }
     }
 
@@ -119,7 +129,8 @@ public final class KubeRayObjectReader {
                                 .filter(DocumentValue::isMapping)
                                 .flatMap(annotations -> annotations.find("ray.io/ippr"))
                                 .orElse(null),
-                        builder.release));
+                        builder.release,
+                        builder.operator));
         builder.cluster.addConfiguration(configuration);
         DocumentValue spec = configuration.origin();
         // Serve's scheduling strategy is set by a variable of the head group, because the Serve controller inherits the

@@ -11,7 +11,9 @@ import dev.berth.engine.format.kind.ProgramReader;
 import dev.berth.engine.format.kind.RepeatedKeyCheck;
 import dev.berth.engine.format.kind.SchemaKey;
 import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.kubernetes.KubernetesLayerBuilder;
 import dev.berth.engine.input.InputErrorCollector;
+import dev.berth.engine.kubernetes.KubeRayOperator;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.text.Placeholder;
 import dev.berth.engine.workload.Scenario;
@@ -31,11 +33,16 @@ public final class ScenarioBuilder {
     public final RayRelease release;
     public final ProgramReader programs;
     public final ClusterMerger cluster;
+    public final KubernetesLayerBuilder kubernetes = new KubernetesLayerBuilder();
     public final List<Workload> workloads = new ArrayList<>();
     /** The placeholders with no value that something was read in place of. */
     public final List<Placeholder> unfilled = new ArrayList<>();
 
     private final List<Finding> repeatedKeys = new ArrayList<>();
+    /** What KubeRay's operator refuses in its objects, other than in the settings of a group. */
+    public final List<Finding> refusals = new ArrayList<>();
+
+    public KubeRayOperator operator = KubeRayOperator.UNKNOWN;
     public boolean packsServe;
     public boolean seesFallbacks;
     private boolean inTurn;
@@ -65,6 +72,7 @@ public final class ScenarioBuilder {
                 () -> document.allowOnly(SchemaKey.names(ScenarioSchema.ROOT.parts())),
                 () -> document.find("settings").ifPresent(this::settings),
                 () -> document.find("prices").ifPresent(list -> prices = prices.and(ScenarioPricesCodec.read(list))),
+                () -> document.find("kubernetes").ifPresent(kubernetes::addSection),
                 () -> document.find("cluster").ifPresent(cluster::addScenarioCluster),
                 () -> InputErrorCollector.each(
                         document.itemsAt("workloads"),
@@ -103,6 +111,8 @@ public final class ScenarioBuilder {
                         Placeholder.howToFill(List.of(placeholder.name())),
                         placeholder.range().location(),
                         List.of()));
-        return Stream.concat(repeatedKeys.stream(), placeholders).toList();
+        return Stream.of(refusals.stream(), repeatedKeys.stream(), placeholders)
+                .flatMap(findings -> findings)
+                .toList();
     }
 }
