@@ -59,9 +59,12 @@ public record PlanAnalysis(
         Plan plan = judged.asGuessed();
         WhatIf options = plan.whatIf();
         List<SpeculativeTask<Plan>> otherTies = TieDependentRule.begin(scenario, plan);
+        List<SpeculativeTask<Plan>> races = ChanceDoubts.begin(scenario, plan);
         CachedPlanQueries evidence = new CachedPlanQueries(plan);
         List<Finding> findings = RuleRunner.of(evidence);
-        TieDependentRule ties = new TieDependentRule(plan, SpeculativeTask.all(otherTies));
+        List<Plan> tiePlans = SpeculativeTask.all(otherTies);
+TieDependentRule ties = new TieDependentRule(plan, tiePlans);
+ChanceDoubts chance = new ChanceDoubts(plan, tiePlans, SpeculativeTask.all(races));
         findings.addAll(ties.ofPods());
         OrderDependentRule order = new OrderDependentRule(scenario, evidence);
         WorkloadDoubts unknowns = new WorkloadDoubts(evidence, findings);
@@ -80,7 +83,7 @@ public record PlanAnalysis(
                             outcome,
                             losesHead,
                             Stream.of(
-                                            ties.doubt(outcome).stream(),
+                                            ties.doubt(outcome).or(() -> chance.of(outcome)).stream(),
                                             order.doubt(outcome).stream(),
                                             unknowns.of(outcome).stream())
                                     .flatMap(each -> each)));

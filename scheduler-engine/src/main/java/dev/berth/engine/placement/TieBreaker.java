@@ -15,6 +15,9 @@ public final class TieBreaker {
     /** The seed with which a tie goes to the node that comes last in the input. */
     public static final int LAST = 1;
 
+    /** From this seed on, nodes that launch together also join one by one, and pending work reaches them in any order. */
+    public static final int RACING = 1000;
+
     private final int seed;
     private final SplittableRandom random;
 
@@ -55,4 +58,6 @@ public final class TieBreaker {
             Collections.shuffle(items, new Random(random.nextLong()));
         }
     }
+
+public boolean races() { return seed >= RACING; }
 }

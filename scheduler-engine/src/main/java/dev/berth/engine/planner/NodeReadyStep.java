@@ -1,4 +1,6 @@
 package dev.berth.engine.planner;
+import java.util.List;
+import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +10,9 @@ import java.util.TreeMap;
 
 /** Lets the instances that the provider has started join Ray. An instance that stays pending is no Ray node. */
 final class NodeReadyStep {
+    /** In a race, this many nodes are offered to the pending work one by one, and the rest together. */
+    private static final int MOST_IN_A_RACE = 16;
+
     private final ClusterState state;
 
     NodeReadyStep(ClusterState state) {
@@ -17,12 +22,23 @@ final class NodeReadyStep {
     /** Returns the number of hosts that joined, by type. */
     Map<String, Integer> run() {
         Map<String, Integer> joined = new TreeMap<>();
+        List<Integer> booting = new ArrayList<>();
         for (; state.nextToJoin < state.instances().size(); state.nextToJoin++) {
             Instance instance = state.instances().get(state.nextToJoin);
             if (instance.state() == Instance.State.REQUESTED) {
-                state.join(state.nextToJoin);
+                booting.add(state.nextToJoin);
                 joined.merge(requireNonNull(instance.node().type()), 1, Integer::sum);
             }
+        }
+        boolean races = state.placers.tieBreaker().races();
+        if (races) {
+            state.placers.tieBreaker().shuffle(booting);
+        }
+        for (int index = 0; index < booting.size(); index++) {
+            if (races && index > 0 && index <= MOST_IN_A_RACE) {
+                new ScheduleStep(state).placePending();
+            }
+            state.join(booting.get(index));
         }
         return joined;
     }

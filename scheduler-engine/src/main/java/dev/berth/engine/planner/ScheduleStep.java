@@ -1,4 +1,5 @@
 package dev.berth.engine.planner;
+import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,9 +27,11 @@ final class ScheduleStep {
      */
     boolean placePending() {
         long before = state.pendingUnits();
-        state.active.stream()
-                .filter(submission -> !submission.isQueuedTasks())
-                .forEach(submission -> place(submission, List.of()));
+        List<WorkloadPlacementState> lasting = new ArrayList<>(Lists.filter(state.active, submission -> !submission.isQueuedTasks()));
+        if (state.placers.tieBreaker().races()) {
+            state.placers.tieBreaker().shuffle(lasting);
+        }
+        lasting.forEach(submission -> place(submission, List.of()));
         List<WorkloadPlacementState> queued = Lists.filter(state.active, WorkloadPlacementState::isQueuedTasks);
         queued.forEach(submission -> submission.probeForStart(state.placers));
         queued.forEach(submission -> place(submission, List.of()));

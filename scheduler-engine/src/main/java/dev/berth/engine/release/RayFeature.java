@@ -31,7 +31,7 @@ public enum RayFeature {
     SERVE_PACKS_BESIDE_CAPPED(2056, Before.DIFFERS, "Serve's packing beside replicas with `max_replicas_per_node`"),
     FRACTIONAL_REQUESTS(2056, Before.DIFFERS, "fractions in the bundles of `request_resources`"),
     WHOLE_DEVICE_BUNDLES(2061, Before.DIFFERS, "the refusal of a bundle with a fraction of a device above 1"),
-    LAUNCH_FOR_FALLBACKS(2061, Before.DIFFERS, "the fallbacks of tasks and actors in choosing what to launch"),
+    LAUNCH_FOR_FALLBACKS(2056, Before.DIFFERS, "the fallbacks of tasks and actors in choosing what to launch"),
     LONGEST_IDLE_FIRST(2060, Before.DIFFERS, "ending the longest idle nodes first"),
     TRAIN_REQUESTS(2055, Before.DIFFERS, "Train's own call of `request_resources`, which replaces any other"),
     V6E_HOSTS(2056, Before.DIFFERS, "4 chips a host on v6e slices of several hosts"),

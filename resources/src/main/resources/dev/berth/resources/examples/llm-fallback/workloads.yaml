@@ -1,6 +1,6 @@
 # Replicas prefer H100s and take A100s
 # when those are full.
-# Try num_replicas: 5. Ray launches
+# Try num_replicas: 5. Ray 2.54 launches
 # nothing for a fallback.
 version: 1
 workloads:

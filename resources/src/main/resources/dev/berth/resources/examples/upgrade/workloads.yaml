@@ -1,5 +1,5 @@
 # Ray 2.54 launches nothing for a fallback.
-# Try Ray 2.61 in the status bar: it starts
+# Try Ray 2.56 in the status bar: it starts
 # on-demand nodes for these actors.
 version: 1
 workloads:

@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reports work for which only a fallback selector matches a node type that can grow. Before 2.61, Ray does not tell the autoscaler of fallbacks. */
+/** Reports work for which only a fallback selector matches a node type that can grow. Before 2.56, Ray does not tell the autoscaler of fallbacks. */
 final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
 
     FallbackNoScaleUpRule() {
