@@ -78,10 +78,18 @@ PROGRAMS = {
     "data-selector-of-the-step-wins": DATA.format(before=CONTEXT + NOWHERE, after="", step=', label_selector={"zone": "a"}'),
     "data-selector-set-too-late": DATA.format(before="", after=CONTEXT + NOWHERE, step=""),
     "data-selector-of-the-dataset": DATA.format(before="", after="data.context." + NOWHERE, step=""),
-    ASKS: TRAIN.format(held=0, workers=3),
+    ASKS: TRAIN.format(held=2, workers=3),
     "elastic-takes-what-there-is": TRAIN.format(held=0, workers=(1, 8)),
     "elastic-beside-an-actor": TRAIN.format(held=2, workers=(1, 8)),
 }
+
+
+def actors():
+    return map(ActorTableData.FromString, gcs_state.state._connect_and_get_accessor().get_actor_table(None, None))
+
+
+def waiting():
+    return get_cluster_resource_state(ray._private.worker.global_worker.gcs_client).pending_resource_requests
 
 
 def requested():
@@ -96,22 +104,23 @@ def verdict():
             return {"runs": True, "train_workers": len(row["bundles"])}
         if row["state"] == "PENDING" and row["stats"]["scheduling_attempt"] >= 4:
             return {"runs": False, "train_workers": 0}
-    actors = map(ActorTableData.FromString, gcs_state.state._connect_and_get_accessor().get_actor_table(None, None))
-    if any(actor.state == actor.ALIVE and "Step" in actor.class_name for actor in actors):
+    if any(actor.state == actor.ALIVE and "Step" in actor.class_name for actor in actors()):
         return {"runs": True}
-    waiting = get_cluster_resource_state(ray._private.worker.global_worker.gcs_client).pending_resource_requests
-    return {"runs": False} if "nowhere" in str(waiting) else None
+    return {"runs": False} if "nowhere" in str(waiting()) else None
 
 
 def record(name, out):
     ray.init(address="127.0.0.1:6379", log_to_driver=False, logging_level=logging.ERROR)
     logging.disable(logging.ERROR)
-    while ray.available_resources().get("GPU") != 4 or any(row["state"] != "REMOVED" for row in placement_group_table().values()):
+    while (ray.available_resources().get("GPU") != 4 or any(row["state"] != "REMOVED" for row in placement_group_table().values())
+           or waiting() or any("Step" in actor.class_name and actor.state != actor.DEAD for actor in actors())):
         time.sleep(0.3)  # the program before this one is still ending
     for actor in ray.util.list_named_actors(all_namespaces=True):
         if "Coordinator" in actor["name"]:  # it would keep the earlier program's share for three minutes
             ray.kill(ray.get_actor(**actor))
     request_resources(bundles=[])
+    while requested():
+        time.sleep(0.3)
     program = threading.Thread(target=exec, args=(PROGRAMS[name], {"__name__": "__main__"}), daemon=True)
     program.start()
     while not (answer := requested() if name == ASKS else verdict()):

@@ -117,7 +117,7 @@ class RecordedFeaturesTest {
     private static boolean isRefusal(JsonNode finding) {
         return Json.has(finding, "severity", "error")
                 && (finding.path("message").asText().contains("refuses")
-                        || finding.path("message").asText().contains("subslice")
+                        || finding.path("message").asText().contains("raises an error")
                         || Json.has(finding, "rule", "not-in-ray"));
     }
 

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A head in zone a and a worker in zone b, started by the lab's {@code ray start}, so that a test can end them and start again. */
+/** A head in zone a and a worker in zone b, started from the lab's Ray, so that a test can end them and start again. */
 final class OwnRay implements AutoCloseable {
     static final String ADDRESS = "http://127.0.0.1:8265";
 
@@ -45,14 +45,14 @@ final class OwnRay implements AutoCloseable {
                 "0",
                 "RAY_prestart_worker_first_driver",
                 "0"));
-        start("a", 22_000, "--head", "--port=6379", "--dashboard-port=8265");
+        startHead();
     }
 
     void addWorker() throws IOException {
-        start("b", 23_000, "--address=127.0.0.1:6379");
+        python("src/test/resources/live/worker.py");
     }
 
-    private void start(String zone, int firstPort, String... role) throws IOException {
+    private void startHead() throws IOException {
         List<String> arguments = new ArrayList<>(List.of(
                 "-m",
                 "ray.scripts.scripts",
@@ -60,9 +60,8 @@ final class OwnRay implements AutoCloseable {
                 "--block",
                 "--num-cpus=2",
                 "--object-store-memory=80000000",
-                "--labels=rack=one,zone=" + zone));
-        arguments.addAll(List.of(role));
-        int port = firstPort;
+                "--labels=rack=one,zone=a", "--head", "--port=6379", "--dashboard-port=8265"));
+        int port = 22_000;
         // Given these, a raylet does not wait for its agents to choose them.
         for (String name :
                 List.of("dashboard-agent-listen", "dashboard-agent-grpc", "runtime-env-agent", "metrics-export")) {

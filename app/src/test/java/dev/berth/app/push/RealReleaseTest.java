@@ -182,7 +182,7 @@ class RealReleaseTest {
         assertThat(work("hold", awaitNodes(1))).isEmpty();
         Cli.Run undo = cli.run("undo", "--yes");
         assertThat(undo.status()).as(undo.all()).isNotZero();
-        assertThat(undo.all()).contains("session");
+        assertThat(undo.all()).contains("the cluster has restarted");
         JsonNode history = await(
                 "the restart in the recording",
                 () -> cli.run("history", "--json", "--store", store),
@@ -226,8 +226,7 @@ class RealReleaseTest {
                 now -> now.at("/cluster/nodes").size() == count
                         && now.at("/cluster/nodes")
                                 .valueStream()
-                                .allMatch(node -> !node.has("unknown")
-                                        && !node.path("name")
+                                .allMatch(node -> isKnown(node) && !node.path("name")
                                                 .asText("127.0.0.1")
                                                 .equals("127.0.0.1")));
     }
@@ -237,7 +236,7 @@ class RealReleaseTest {
                 "free CPUs",
                 now -> now.at("/cluster/nodes")
                         .valueStream()
-                        .noneMatch(node -> node.path("available").has("CPU") || node.has("unknown")));
+                        .noneMatch(node -> node.path("available").has("CPU") || !isKnown(node)));
     }
 
     private JsonNode awaitWork(String name) {
@@ -275,4 +274,7 @@ class RealReleaseTest {
                 .map(node -> node.at("/labels/zone").asText())
                 .toList();
     }
+
+/** Only an autoscaler tells for how long a node has been idle, and this cluster has none. */
+private static boolean isKnown(JsonNode node) { return node.path("unknown").valueStream().allMatch(field -> field.asText().equals("idle_s")); }
 }

@@ -1,4 +1,5 @@
 package dev.berth.engine.explain;
+import dev.berth.engine.workload.TrainRun;
 
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.compatibility.OutcomeAffectingFeatureFinder;
@@ -35,7 +36,8 @@ final class ReleaseDoubts {
         if (features.contains(RayFeature.SELECTORS) && !rules.has(RayFeature.SELECTORS)) {
             doubts.add(rules + " does not support selectors, and may refuse or half obey them");
         }
-        if (workload.demand() instanceof Demand.Slices && rules.number() < RayRelease.RECORDED.number()) {
+        boolean reserves = workload.demand() instanceof Demand.Slices || (workload.spec() instanceof TrainRun train && train.useTpu() && train.workers() > 1);
+if (reserves && !rules.has(RayFeature.SLICE_CHECKS)) {
             doubts.add("how " + rules + " reserves slices is not established");
         }
         if (features.contains(RayFeature.SUBSLICES) && rules.has(RayFeature.SUBSLICES)) {

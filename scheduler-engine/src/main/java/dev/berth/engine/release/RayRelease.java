@@ -76,6 +76,9 @@ public record RayRelease(int number) {
 
     /** Returns the topologies that this release accepts in a slice reservation. */
     public List<String> topologies(TpuGeneration generation) {
+        if (!has(RayFeature.SLICE_CHECKS)) {
+            return generation.earlierTopologies();
+        }
         return has(RayFeature.TPU_TOPOLOGIES) ? generation.laterTopologies() : generation.topologies();
     }
 

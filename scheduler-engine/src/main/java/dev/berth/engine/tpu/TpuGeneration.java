@@ -73,6 +73,11 @@ public enum TpuGeneration {
         return List.of(topologies.split(" "));
     }
 
+    /** Returns the topologies that Ray accepts before 2.54. */
+    public List<String> earlierTopologies() {
+        return this == V7X ? List.of() : List.of(topologies.replace("1x1 2x2 2x4 ", "").split(" "));
+    }
+
     /** Returns the topologies that Ray accepts from 2.61. */
     public List<String> laterTopologies() {
         String all = switch (this) {

@@ -104,7 +104,7 @@ class ReleasesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             2.50 | 2.51 | kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: west}]
-            2.51 | 2.52 | kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]
+            2.50 | 2.51 | kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]
             2.52 | 2.53 | kind: train, label_selector: {zone: west}
             2.53 | 2.54 | kind: job, entrypoint: ls, entrypoint_label_selector: {zone: west}
             2.54 | 2.55 | kind: train, num_workers: [1, 2]
@@ -160,6 +160,22 @@ class ReleasesTest {
         PlanAnalysis from = on(first.version(), SIZES, actor);
         assertThat(from.plan().launch()).isEqualTo(Map.of("large", 1));
         assertThat(from.passes()).isTrue();
+    }
+
+    @Test
+    void aFirstChoiceThatIsOutOfStockIsAwaited() {
+        PlanAnalysis stuck = PlanAnalysis.of(Scenarios.read("cluster: {ray_version: 2.56.0, " + SIZES + "}", 
+          "workloads: [{name: w, kind: actor, count: 6, num_cpus: 4, label_selector: {size: s}, fallback_strategy: [{label_selector: {size: l}}]}]"),
+          WhatIf.NONE.outOfStock(Stream.of("small")));
+        assertThat(stuck.plan().launch()).as("four of the six wait for small hosts").isEqualTo(Map.of("large", 1));
+        assertThat(stuck.findings()).filteredOn(Finding::isError).singleElement().extracting(Finding::message).asString().contains("goes on waiting for the first choice");
+    }
+
+    @Test
+    void trainChecksItsSlicesFromALaterRelease() {
+        String texts = "cluster: {" + slices("v4", "2x2x2", 2) + "}\nworkloads: [{name: w, kind: train, num_workers: 1, use_tpu: true, topology: 2x2x2, accelerator_type: TPU-V4}]";
+        assertThat(said(Scenarios.analyse(texts.replace("cluster: {", "cluster: {ray_version: 2.53.0, ")), Severity.ERROR)).contains("does not check that");
+        assertThatThrownBy(() -> Scenarios.read(texts)).hasMessageContaining("whole slices");
     }
 
     @Test
@@ -223,7 +239,7 @@ class ReleasesTest {
         String gangs =
                 "kind: serve_deployment, num_replicas: 6, ray_actor_options: {num_cpus: 4}, gang_scheduling_config: {gang_size: 3}";
         assertThat(work(on("2.55", ZONES, gangs)).tally()).isEqualTo("3/6");
-        assertThat(said(on("2.55", ZONES, gangs), Severity.WARNING)).contains("Ray's documentation");
+        assertThat(said(on("2.55", ZONES, gangs), Severity.WARNING)).isEmpty();
         assertThat(work(on("2.54", ZONES, gangs)).tally()).isEqualTo("4/6");
         assertThat(said(on("2.54", ZONES, gangs), Severity.ERROR)).contains("drops", "2.55");
         String growing =
@@ -280,10 +296,7 @@ class ReleasesTest {
         assertThat(nodes(on("2.55", RACKS, alike))).containsExactly("a", "b");
         assertThat(nodes(on("2.56", RACKS, alike))).containsExactly("b", "c");
         assertThat(on("2.56", RACKS, alike).doubtsOf("w")).isEmpty();
-        assertThat(on("2.57", RACKS, alike).doubtsOf("w"))
-                .singleElement()
-                .asString()
-                .contains("not established");
+        assertThat(nodes(on("2.57", RACKS, alike))).containsExactly("a", "b");
         assertThat(said(on("2.56", RACKS, group.formatted("{}")), Severity.ERROR))
                 .contains("only some bundles");
         assertThat(nodes(on("2.56", RACKS, group.formatted("{}").replace("GB200", "\"in(GB200,H100)\""))))
@@ -342,7 +355,7 @@ class ReleasesTest {
     @ParameterizedTest
     @CsvSource({
         "v6e, 2.54, false, true",
-        "v6e, 2.55, true, false",
+        "v6e, 2.55, false, true",
         "v6e, 2.56, true, true",
         "v5litepod, 2.55, false, true",
         "v5litepod, 2.56, true, true"
@@ -362,17 +375,16 @@ class ReleasesTest {
                 .contains("resources_per_bundle");
         assertThat(said(on("2.55", cluster, slice), Severity.ERROR)).contains("chips_per_vm");
         assertThat(work(on("2.56", cluster, slice)).tally()).isEqualTo("2/2");
-        assertThat(said(on("2.56", cluster, slice + ", pg_per_slice: true"), Severity.ERROR))
-                .contains("2.57");
-        PlanAnalysis doubled = on("2.57", cluster.replace("TPU: 4", "TPU: 8"), slice + ", tpu_resource_per_chip: 2");
+        assertThat(said(on("2.57", cluster, slice + ", pg_per_slice: true"), Severity.ERROR)).contains("2.58");
+        PlanAnalysis doubled = on("2.58", cluster.replace("TPU: 4", "TPU: 8"), slice + ", tpu_resource_per_chip: 2");
         assertThat(work(doubled).tally()).isEqualTo("2/2");
         assertThat(work(doubled).held(0).get("TPU")).isEqualTo(8);
-        assertThat(doubled.doubtsOf("w")).isNotEmpty();
+        assertThat(doubled.doubtsOf("w")).isEmpty();
         String oneBusy = slices("v6e", "2x4", 4)
                 .replace("hosts_per_replica: 4", "hosts_per_replica: 2")
                 .replace("id: h0,", "id: h0, available: {TPU: 0},");
-        assertThat(work(on("2.57", oneBusy, slice + ", num_slices: 2")).tally()).isEqualTo("0/4");
-        assertThat(work(on("2.57", oneBusy, slice + ", num_slices: 2, pg_per_slice: true"))
+        assertThat(work(on("2.58", oneBusy, slice + ", num_slices: 2")).tally()).isEqualTo("0/4");
+        assertThat(work(on("2.58", oneBusy, slice + ", num_slices: 2, pg_per_slice: true"))
                         .tally())
                 .isEqualTo("2/4");
     }
@@ -381,8 +393,8 @@ class ReleasesTest {
     void aSingleHostNeedsNoHead() {
         String cluster = "nodes: [{id: a, resources: {CPU: 8, TPU: 4}, labels: {ray.io/accelerator-type: TPU-V6E}}]";
         String slice = "kind: tpu_slice, topology: 2x2, accelerator_version: v6e";
-        assertThat(nodes(on("2.56", cluster, slice))).isEmpty();
-        assertThat(nodes(on("2.57", cluster, slice))).containsExactly("a");
+        assertThat(nodes(on("2.57", cluster, slice))).isEmpty();
+        assertThat(nodes(on("2.58", cluster, slice))).containsExactly("a");
     }
 
     @Test

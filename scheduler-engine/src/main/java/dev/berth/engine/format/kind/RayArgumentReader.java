@@ -260,9 +260,10 @@ public final class RayArgumentReader {
     /** Reads a TPU topology, and refuses it unless Ray can reserve slices of that shape. */
     static SliceShape reservable(TpuGeneration generation, DocumentValue topology, RayRelease release) {
         SliceShape shape = new SliceShape(generation, topology(topology));
-        if (!release.topologies(generation).contains(shape.topology().toString())) {
+        List<String> taken = release.topologies(generation);
+if (!taken.contains(shape.topology().toString())) {
             throw topology.refuse(release + " does not list the topology " + quote(topology.text()) + " for "
-                    + generation.version() + ". It takes " + Words.list(release.topologies(generation), 10) + ".");
+                    + generation.version() + ". It takes " + (taken.isEmpty() ? "none" : Words.list(taken, 10)) + ".");
         }
         return shape;
     }

@@ -1,4 +1,5 @@
 package dev.berth.engine.format.kind;
+import dev.berth.engine.release.RayFeature;
 
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
@@ -63,6 +64,10 @@ final class TaskOrActorKindCodec extends WorkloadKindCodec<TaskOrActor> {
                 strategy != null && strategy.isMapping() && strategy.has(GROUP) ? membership(strategy, count) : null;
         TaskOrActor.DeprecatedStrategy old =
                 strategy != null && strategy.isMapping() && inside == null ? oldStrategy(strategy) : null;
+        // With any entry, it is read and gets a finding.
+        if (!release.has(RayFeature.FALLBACKS) && item.has("fallback_strategy") && item.itemsAt("fallback_strategy").isEmpty()) {
+            throw item.require("fallback_strategy").refuse(release + " refuses `fallback_strategy`, even an empty one.");
+        }
         if (actor && item.flagAt("queue")) {
             throw item.require("queue").refuse("Actors cannot `queue`: they do not end, so all must fit at once.");
         }

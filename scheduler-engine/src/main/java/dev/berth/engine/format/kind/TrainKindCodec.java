@@ -1,4 +1,6 @@
 package dev.berth.engine.format.kind;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.release.RayFeature;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
@@ -53,6 +55,24 @@ final class TrainKindCodec extends WorkloadKindCodec<TrainRun> {
 
     @Override
     TrainRun spec(DocumentValue config, RayRelease release) {
+        return spec(config, release, !hasUncheckedSlice(config, release));
+    }
+
+    /** Returns whether the run makes no whole slices of a known shape, on a release that lets that pass. */
+    private boolean hasUncheckedSlice(DocumentValue config, RayRelease release) {
+        if (release.has(RayFeature.SLICE_CHECKS) || !config.flagAt("use_tpu")) {
+            return false;
+        }
+        try {
+            spec(config, release, true);
+            return false;
+        } catch (InputException refused) {
+            // A fault that is not in the slice is refused again when the run is read without it.
+            return true;
+        }
+    }
+
+    private TrainRun spec(DocumentValue config, RayRelease release, boolean withSlice) {
         Map<Field, List<String>> paths = new EnumMap<>(paths());
         paths.put(Field.BUNDLE_LABEL_SELECTOR, List.of(config.has(OLD_SELECTOR) ? OLD_SELECTOR : "label_selector"));
         config.withFieldPaths(paths);
@@ -80,7 +100,7 @@ final class TrainKindCodec extends WorkloadKindCodec<TrainRun> {
             checkSwitch(perWorker, Resources.TPU, useTpu, asked.get(Resources.TPU) > 0);
         }
         List<Selector> selectors = selectors(config, maxWorkers);
-        SliceShape slice = useTpu ? slice(config, maxWorkers, selectors, release) : null;
+        SliceShape slice = useTpu ? slice(config, maxWorkers, selectors, release, withSlice) : null;
         TrainRun train = new TrainRun(
                 workers,
                 useGpu,
@@ -106,6 +126,10 @@ final class TrainKindCodec extends WorkloadKindCodec<TrainRun> {
 
     @Override
     List<Finding> remarks(DocumentValue config, RayRelease release) {
+        if (hasUncheckedSlice(config, release)) {
+            return List.of(RuleId.RAY_VERSION.error(config.nearest("topology"), "Its `accelerator_type`, `topology` and `num_workers` make no whole slices of a known shape. "
+ + release + " does not check that, and may wait for a slice in vain. This plan is without the slice.").about(RayFeature.SLICE_CHECKS.name()));
+        }
         return config.find(OLD_SELECTOR).stream()
                 .map(value -> RuleId.NOT_IN_RAY
                         .error(
@@ -202,7 +226,7 @@ final class TrainKindCodec extends WorkloadKindCodec<TrainRun> {
     }
 
     private static @Nullable SliceShape slice(
-            DocumentValue config, int workers, List<Selector> selectors, RayRelease release) {
+            DocumentValue config, int workers, List<Selector> selectors, RayRelease release, boolean withSlice) {
         if (workers > 1 && (selectors.size() > 1 || selectors.stream().anyMatch(selector -> !selector.isEmpty()))) {
             throw config.nearest("label_selector")
                     .refuse(
@@ -216,14 +240,15 @@ final class TrainKindCodec extends WorkloadKindCodec<TrainRun> {
             }
             return null;
         }
+        if (!withSlice) {
+            return null;
+        }
         List<String> known = Arrays.stream(TpuGeneration.values())
                 .map(TpuGeneration::acceleratorType)
                 .toList();
         return RayArgumentReader.reservable(
                 TpuGeneration.ofAcceleratorType(type.text())
-                        .orElseThrow(() -> type.mustBe("one of " + String.join(", ", known))),
-                topology,
-                release);
+                        .orElseThrow(() -> type.mustBe("one of " + String.join(", ", known))), topology, release.has(RayFeature.SLICE_CHECKS) ? release : RayFeature.SLICE_CHECKS.first());
     }
 
     private static void check(DocumentValue config, TrainRun train) {
