@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 os.environ.update(RAY_AUTH_MODE="disabled", RAY_TRAIN_V2_ENABLED="1", RAY_enable_worker_prestart="0", RAY_prestart_worker_first_driver="0",
-                  RAY_worker_niceness="0")
+                  RAY_worker_niceness="0", RAY_enable_autoscaler_v2="1")
 
 import ray
 import ray.data
@@ -146,6 +146,7 @@ def main():
     for name in sys.argv[2:] or PROGRAMS:
         if (child := os.fork()) == 0:
             try:
+                signal.alarm(120)  # a program that Ray does not decide gives no answer
                 record(name, Path(sys.argv[1]))
                 ray.shutdown()
             except BaseException as failure:

@@ -371,7 +371,7 @@ class ReleasesTest {
     void theLaterArgumentsOfASlice() {
         String cluster = slices("v6e", "2x4", 2);
         String slice = "kind: tpu_slice, topology: 2x4, accelerator_version: v6e, chips_per_vm: 4";
-        assertThat(said(on("2.52", cluster, slice + ", resources_per_bundle: {TPU: 4}"), Severity.ERROR))
+        assertThat(said(on("2.52", cluster, "kind: tpu_slice, topology: 4x4, accelerator_version: v6e, resources_per_bundle: {TPU: 4}"), Severity.ERROR))
                 .contains("resources_per_bundle");
         assertThat(said(on("2.55", cluster, slice), Severity.ERROR)).contains("chips_per_vm");
         assertThat(work(on("2.56", cluster, slice)).tally()).isEqualTo("2/2");
