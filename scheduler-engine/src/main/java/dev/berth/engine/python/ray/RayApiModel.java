@@ -167,6 +167,9 @@ public final class RayApiModel implements WorkRequestListener {
         List<String> parts = List.of(function.split("\\.", -1));
         String name = parts.get(parts.size() - 1);
         boolean isMethod = parts.get(parts.size() - 2).matches("[A-Z].*");
+        if (isMethod && parts.get(1).equals("serve")) {
+            return deployments.callOfShipped(function.substring(0, function.lastIndexOf('.')), name, call);
+        }
         if (isMethod) {
             return function.matches("ray\\.data\\..*Context\\.get_current") ? call.result(datasets.context) : null;
         }
@@ -203,7 +206,10 @@ public final class RayApiModel implements WorkRequestListener {
             if (MAY_RUN_RAY.matcher(call.at().text()).find()) {
                 gap(call.at(), "it starts another program with " + code(function) + ", which Berth does not follow");
             }
-        } else if (function.contains(".") && reported.add(name) && !harmless.contains(name)) {
+        } else if (function.contains(".")
+                && !name.equals("subprocess")
+                && reported.add(name)
+                && !harmless.contains(name)) {
             requests.suppliableGap(
                     call.at(),
                     "it calls " + code(name)
