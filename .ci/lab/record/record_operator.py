@@ -48,17 +48,24 @@ def refusals(cases):
             continue
         events = server.call("GET", f"namespaces/{space}/events")["items"]
         reasons = sorted({event["reason"] for event in events if event["reason"].startswith("Invalid")})
+        if server.call("GET", f"namespaces/{space}/pods")["items"]:
+            # The operator gives a mere warning about `restartPolicy` the reason of a refusal, and then goes on.
+            reasons = []
         case |= {"accepted": not reasons} | ({"said": ", ".join(reasons)} if reasons else {})
         if not events and not ray("GET", space, made["kind"], made["metadata"]["name"]).get("status"):
             print("no sign of the operator:", case["id"])
 
 
 def upgrades(cases):
-    made = create_each(cases, "before")
-    firsts = []
-    for case, (space, service) in zip(cases, made):
-        (first,) = ray("GET", space, "RayCluster")["items"]
-        firsts.append(first)
+    changed = []
+    for case, (space, service) in zip(cases, create_each(cases, "before")):
+        clusters = ray("GET", space, "RayCluster")["items"]
+        if not clusters:
+            # An incremental upgrade needs the Gateway API, which the lab does not serve.
+            print("no first cluster, so the answer is left as it was:", case["id"])
+            case["source"] = "model-labelled"
+            continue
+        changed.append((case, space, clusters[0]))
         while True:
             now = ray("GET", space, "RayService", service["metadata"]["name"])
             answer = ray("PUT", space, "RayService", service["metadata"]["name"], now | {"spec": case["after"]["spec"]})
@@ -66,7 +73,7 @@ def upgrades(cases):
                 break
         assert answer["kind"] == "RayService", (case["id"], answer)
     time.sleep(SETTLE_SECONDS)
-    for case, (space, _), first in zip(cases, made, firsts):
+    for case, space, first in changed:
         clusters = ray("GET", space, "RayCluster")["items"]
         if any(cluster["metadata"]["uid"] != first["metadata"]["uid"] for cluster in clusters):
             case["cluster"] = "second"

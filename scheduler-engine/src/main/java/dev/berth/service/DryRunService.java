@@ -1,5 +1,4 @@
 package dev.berth.service;
-import dev.berth.engine.dryrun.ServiceUpgradeFinder;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +6,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.OtherEnvironments;
 import dev.berth.engine.dryrun.PlanComparison;
+import dev.berth.engine.dryrun.ServiceUpgradeFinder;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
