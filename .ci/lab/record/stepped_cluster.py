@@ -113,7 +113,8 @@ class Reading:
         if workload["kind"] == "placement_group":
             (group,) = (each for each in self.groups.values() if each.name == workload["name"])
             return [bundle.node_id if group.state == group.CREATED else None for bundle in group.bundles]
-        return [each.address.node_id if each.state == each.ALIVE else None for each in self.actors_of(workload["name"])]
+        by_gang = sorted(self.actors_of(workload["name"]), key=lambda each: each.placement_group_id)
+        return [each.address.node_id if each.state == each.ALIVE else None for each in by_gang]
 
     def waiting_actors(self):
         return [each for each in self.actors if each.state != each.ALIVE and not each.placement_group_id]
@@ -271,8 +272,12 @@ class SteppedCluster:
     def instances(self):
         return self.autoscaler._instance_manager._instance_storage.get_instances()[0].values()
 
+    def draining(self):
+        return {each.cloud_instance_id for each in self.instances()
+                if each.status in (Instance.RAY_STOP_REQUESTED, Instance.RAY_STOPPING) and each.cloud_instance_id in self.raylets}
+
     def decide(self, reading):
-        """Runs rounds of the autoscaler on one reading until it wants nothing more, as happens while real nodes boot."""
+        """Runs rounds of the autoscaler on one reading, as happens while real nodes boot, until it wants nothing more or drains a node."""
         for node in reading.nodes.values():
             if node.status == NodeStatus.IDLE and node.instance_id in self.long_idle:
                 node.idle_duration_ms += HOUR_MS
@@ -282,7 +287,7 @@ class SteppedCluster:
             if self.autoscaler.update_autoscaling_state() is None:
                 raise NoAnswer("the autoscaler failed")
             now = {each.instance_id: each.status for each in self.instances()}
-            if now == before and not any(status in in_flight for status in now.values()):
+            if self.draining() or now == before and not any(status in in_flight for status in now.values()):
                 return
             before = now
             time.sleep(0.01)
@@ -293,14 +298,14 @@ class SteppedCluster:
         while True:
             reading = self.rest()
             self.decide(reading)
-            draining = [each.cloud_instance_id for each in self.instances()
-                        if each.status in (Instance.RAY_STOP_REQUESTED, Instance.RAY_STOPPING) and each.cloud_instance_id in self.raylets]
-            ended = {*draining, *(self.raylets.keys() - Cloud.instances.keys())}
+            ended = self.draining() | (self.raylets.keys() - Cloud.instances.keys())
             booted = {name for name, tags in Cloud.instances.items() if tags["ray-user-node-type"] != self.out_of_stock} - self.raylets.keys()
             if not ended and not booted:
                 return reading
             for instance in ended:
                 self.lose(instance)
+            if ended:
+                continue  # an idle node is gone before the next round, and long before a new one has booted
             for instance in booted:  # in the order of their random names
                 type_name = Cloud.instances[instance]["ray-user-node-type"]
                 self.start_raylet(instance, type_name, self.types[type_name])
