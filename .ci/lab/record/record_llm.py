@@ -19,7 +19,8 @@ from unittest import mock
 
 import pydantic
 
-ABSENT = {"vllm", "transformers", "huggingface_hub", "openai", "jsonref", "starlette_context", "async_timeout", "asyncache", "cachetools"}
+ABSENT = {"vllm", "transformers", "huggingface_hub", "openai", "jsonref", "starlette_context", "async_timeout", "asyncache", "cachetools",
+          "boto3", "botocore"}
 
 
 class StandIn(types.ModuleType):

@@ -16,6 +16,8 @@ final class OwnRay implements AutoCloseable {
     /** Only a fault or a very busy machine uses this up: every wait ends as soon as the cluster's state allows. */
     static final Duration PATIENCE = Duration.ofMinutes(Long.getLong("berth.live.minutes", 4));
 
+    private static final String NODE = "src/test/resources/live/node.py";
+
     private final Map<String, String> environment = new HashMap<>();
     private final List<Process> processes = new ArrayList<>();
 
@@ -45,29 +47,11 @@ final class OwnRay implements AutoCloseable {
                 "0",
                 "RAY_prestart_worker_first_driver",
                 "0"));
-        startHead();
+        python(NODE, "head");
     }
 
     void addWorker() throws IOException {
-        python("src/test/resources/live/worker.py");
-    }
-
-    private void startHead() throws IOException {
-        List<String> arguments = new ArrayList<>(List.of(
-                "-m",
-                "ray.scripts.scripts",
-                "start",
-                "--block",
-                "--num-cpus=2",
-                "--object-store-memory=80000000",
-                "--labels=rack=one,zone=a", "--head", "--port=6379", "--dashboard-port=8265"));
-        int port = 22_000;
-        // Given these, a raylet does not wait for its agents to choose them.
-        for (String name :
-                List.of("dashboard-agent-listen", "dashboard-agent-grpc", "runtime-env-agent", "metrics-export")) {
-            arguments.add("--" + name + "-port=" + port++);
-        }
-        python(arguments.toArray(String[]::new));
+        python(NODE, "worker");
     }
 
     /** Starts a Python process that can reach this cluster, and ends with it. */

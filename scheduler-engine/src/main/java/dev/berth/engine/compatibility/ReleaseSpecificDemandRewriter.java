@@ -37,9 +37,8 @@ public final class ReleaseSpecificDemandRewriter {
      * Returns the scenario with each demand adjusted to its release. Applying this twice gives the same result as once.
      */
     public static Scenario of(Scenario scenario) {
-        RayRelease release = scenario.release();
         return scenario.withWorkloads(
-                Lists.map(scenario.workloads(), workload -> workload.withDemand(demand(release, workload))));
+                Lists.map(scenario.workloads(), workload -> workload.withDemand(demand(scenario.settings(), workload))));
     }
 
     /**
@@ -69,7 +68,8 @@ public final class ReleaseSpecificDemandRewriter {
         return new Demand.ClusterResourceConstraint(counts);
     }
 
-    private static Demand demand(RayRelease release, Workload workload) {
+    private static Demand demand(Scenario.Settings settings, Workload workload) {
+        RayRelease release = settings.release();
         Demand demand = workload.demand();
         WorkloadSpec spec = workload.spec();
         if (spec instanceof ServeDeployment deployment
@@ -102,6 +102,9 @@ public final class ReleaseSpecificDemandRewriter {
         if (demand instanceof Demand.TasksOrActors singles && ignoresSelectors) {
             return withoutSelectors(singles, spec);
         }
+        if (demand instanceof Demand.TasksOrActors singles && spec instanceof TaskOrActor remote && !remote.options().fallbacks().isEmpty() && !release.has(RayFeature.FALLBACKS) && !settings.autoscalerSeesFallbacks()) {
+            return withSelectors(singles, singles.selectors().subList(0, 1));
+        }
         if (demand instanceof Demand.InPlacementGroup inside && ignoresSelectors) {
             return new Demand.InPlacementGroup(
                     withoutSelectors(inside.singles(), spec), inside.group(), inside.bundles());
@@ -128,6 +131,10 @@ public final class ReleaseSpecificDemandRewriter {
                 ? new TaskOrActor(remote.actor(), 0, ActorOptions.NONE, false, remote.oldStrategy(), null, false)
                         .selectors()
                 : List.of(Selector.ANY);
+        return withSelectors(singles, kept);
+    }
+
+    private static Demand.TasksOrActors withSelectors(Demand.TasksOrActors singles, List<Selector> kept) {
         return new Demand.TasksOrActors(
                 singles.resources(),
                 kept,

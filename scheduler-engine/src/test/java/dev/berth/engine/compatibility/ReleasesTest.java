@@ -104,7 +104,7 @@ class ReleasesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             2.50 | 2.51 | kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: west}]
-            2.50 | 2.51 | kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]
+            2.50 | 2.52 | kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]
             2.52 | 2.53 | kind: train, label_selector: {zone: west}
             2.53 | 2.54 | kind: job, entrypoint: ls, entrypoint_label_selector: {zone: west}
             2.54 | 2.55 | kind: train, num_workers: [1, 2]
@@ -147,6 +147,13 @@ class ReleasesTest {
         assertThat(on(before, SIZES, workload).plan().launch()).containsOnlyKeys("small");
         assertThat(said(on(before, SIZES, workload), Severity.ERROR)).contains(from);
         assertThat(on(from, SIZES, workload).plan().launch()).isEqualTo(Map.of("large", 1));
+    }
+
+    @Test
+    void oneReleaseTakesFallbacksAndIgnoresThem() {
+        String task = "kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]";
+        assertThat(nodes(on("2.51", ZONES, task))).isEmpty();
+        assertThat(said(on("2.51", ZONES, task), Severity.ERROR)).contains("silently ignores", "2.52");
     }
 
     @Test

@@ -48,7 +48,7 @@ final class RayVersionRule extends Rule<WorkloadRuleSubject> {
             if (!release.has(feature) && feature.before() != RayFeature.Before.DIFFERS) {
                 findings.add(plainFinding(
                                 place(workload, feature),
-                                lack(release, feature, name) + " Upgrade to " + feature.first()
+                                lack(release, feature, name) + " Upgrade to " + firstToServe(feature)
                                         + " or later, or do without.")
                         .about(feature.name()));
             }
@@ -91,10 +91,13 @@ final class RayVersionRule extends Rule<WorkloadRuleSubject> {
 
     private static Origin place(Workload workload, RayFeature feature) {
         return switch (feature) {
-            case FALLBACKS -> workload.origin().bestOrigin(Field.FALLBACK_STRATEGY);
+            case FALLBACK_OPTION, FALLBACKS -> workload.origin().bestOrigin(Field.FALLBACK_STRATEGY);
             case ELASTIC_TRAIN -> workload.origin().bestOrigin(Field.COUNT);
             case SERVE_GANGS, GANGS_FROM_ZERO, TOPOLOGY_STRATEGY -> workload.place();
             default -> workload.origin().bestOrigin(Field.LABEL_SELECTOR, Field.BUNDLE_LABEL_SELECTOR);
         };
     }
+
+/** The release that first takes fallbacks ignores them. */
+private static RayRelease firstToServe(RayFeature feature) { return (feature == RayFeature.FALLBACK_OPTION ? RayFeature.FALLBACKS : feature).first(); }
 }

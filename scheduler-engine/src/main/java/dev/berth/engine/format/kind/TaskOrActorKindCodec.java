@@ -65,7 +65,7 @@ final class TaskOrActorKindCodec extends WorkloadKindCodec<TaskOrActor> {
         TaskOrActor.DeprecatedStrategy old =
                 strategy != null && strategy.isMapping() && inside == null ? oldStrategy(strategy) : null;
         // With any entry, it is read and gets a finding.
-        if (!release.has(RayFeature.FALLBACKS) && item.has("fallback_strategy") && item.itemsAt("fallback_strategy").isEmpty()) {
+        if (!release.has(RayFeature.FALLBACK_OPTION) && item.has("fallback_strategy") && item.itemsAt("fallback_strategy").isEmpty()) {
             throw item.require("fallback_strategy").refuse(release + " refuses `fallback_strategy`, even an empty one.");
         }
         if (actor && item.flagAt("queue")) {
