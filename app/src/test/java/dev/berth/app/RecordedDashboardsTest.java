@@ -23,14 +23,17 @@ class RecordedDashboardsTest {
 
     static List<String> releases() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("src/test/resources/releases/dashboard"))) {
-            return files.map(file -> file.getFileName().toString().replace(".json", "")).sorted().toList();
+            return files.map(file -> file.getFileName().toString().replace(".json", ""))
+                    .sorted()
+                    .toList();
         }
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("releases")
     void aSnapshotShowsTheWork(String version, @TempDir Path folder) {
-        JsonNode responses = Json.parse(Cli.resource("releases/dashboard/" + version + ".json")).orElseThrow();
+        JsonNode responses = Json.parse(Cli.resource("releases/dashboard/" + version + ".json"))
+                .orElseThrow();
         JsonNode snapshot;
         try (FakeRay ray = new FakeRay()) {
             ray.faults.put("GET /", asked -> recorded(responses, asked));
@@ -39,7 +42,11 @@ class RecordedDashboardsTest {
             snapshot = run.json();
         }
         assertThat(snapshot.at("/cluster/ray_version").asText()).startsWith(version + ".");
-        JsonNode worker = snapshot.at("/cluster/nodes").valueStream().filter(node -> !node.path("head").asBoolean()).findFirst().orElseThrow();
+        JsonNode worker = snapshot.at("/cluster/nodes")
+                .valueStream()
+                .filter(node -> !node.path("head").asBoolean())
+                .findFirst()
+                .orElseThrow();
         assertThat(worker.at("/labels/cost_center").asText()).isEqualTo("ml_infra");
         assertThat(worker.at("/available/CPU").asDouble()).isEqualTo(4.5);
         assertThat(worker.at("/available/GPU").asDouble()).isEqualTo(0.5);
@@ -55,16 +62,19 @@ class RecordedDashboardsTest {
         JsonNode stuck = work(snapshot, "stuck");
         assertThat(stuck.path("running_on")).hasSize(1).allMatch(JsonNode::isNull);
         if (RayRelease.of(version).orElseThrow().number() >= FIRST_TO_LIST_FALLBACKS.number()) {
-            assertThat(stuck.at("/fallback_strategy/0/label_selector/zone").asText()).isEqualTo("in(x,y)");
+            assertThat(stuck.at("/fallback_strategy/0/label_selector/zone").asText())
+                    .isEqualTo("in(x,y)");
         }
     }
 
     private static JsonNode work(JsonNode snapshot, String name) {
-        return Json.named(snapshot.path("workloads"), name).orElseThrow(() -> new AssertionError("No " + name + " in " + snapshot));
+        return Json.named(snapshot.path("workloads"), name)
+                .orElseThrow(() -> new AssertionError("No " + name + " in " + snapshot));
     }
 
     private static MockResponse recorded(JsonNode responses, RecordedRequest asked) {
-        return responses.propertyStream()
+        return responses
+                .propertyStream()
                 .filter(route -> isSame(HttpUrl.get("http://127.0.0.1" + route.getKey()), asked.getUrl()))
                 .findFirst()
                 .map(route -> FakeRay.json(route.getValue()))
@@ -73,6 +83,7 @@ class RecordedDashboardsTest {
 
     private static boolean isSame(HttpUrl recorded, HttpUrl asked) {
         return recorded.encodedPath().equals(asked.encodedPath())
-                && Stream.of("format", "filter_values").allMatch(key -> recorded.queryParameterValues(key).equals(asked.queryParameterValues(key)));
+                && Stream.of("format", "filter_values")
+                        .allMatch(key -> recorded.queryParameterValues(key).equals(asked.queryParameterValues(key)));
     }
 }

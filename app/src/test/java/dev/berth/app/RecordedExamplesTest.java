@@ -20,14 +20,19 @@ class RecordedExamplesTest {
 
     @Test
     void plansEndAsOnRealRay() {
-        List<JsonNode> cases = Cli.resource("runs/examples.jsonl").lines().map(line -> Json.parse(line).orElseThrow()).toList();
+        List<JsonNode> cases = Cli.resource("runs/examples.jsonl")
+                .lines()
+                .map(line -> Json.parse(line).orElseThrow())
+                .toList();
         assertThat(cases).isNotEmpty();
         for (JsonNode recorded : cases) {
             for (JsonNode answer : recorded.path("answers")) {
                 answer.path("releases").forEach(release -> {
                     JsonNode got = end(recorded, release.asText());
                     assertThat(Json.same(got, answer.path("expect")))
-                            .as("%s on %s: expected %s, got %s", recorded.path("id"), release, answer.path("expect"), got)
+                            .as(
+                                    "%s on %s: expected %s, got %s",
+                                    recorded.path("id"), release, answer.path("expect"), got)
                             .isTrue();
                 });
             }
@@ -40,24 +45,35 @@ class RecordedExamplesTest {
         List<String> arguments = new ArrayList<>(List.of("plan", "--json", "--ray-version", release, cli.example(id)));
         if (recorded.has("replicas")) {
             String work = EmbeddedResources.example(id).text("workloads.yaml");
-            cli.file(id + "/workloads.yaml", work.replaceAll("num_replicas: \\d+", "num_replicas: " + recorded.path("replicas")));
+            cli.file(
+                    id + "/workloads.yaml",
+                    work.replaceAll("num_replicas: \\d+", "num_replicas: " + recorded.path("replicas")));
         }
         if (recorded.has("out_of_stock")) {
-            arguments.addAll(List.of("--outage", "ray.io/node-group=" + recorded.path("out_of_stock").asText()));
+            arguments.addAll(List.of(
+                    "--outage",
+                    "ray.io/node-group=" + recorded.path("out_of_stock").asText()));
         }
         JsonNode plan = cli.run(arguments.toArray(String[]::new)).json();
-        return Json.tree(Map.of("launch", plan.path("launch"), "running", Map.of("w", RecordedRunsTest.running(plan.at("/workloads/0")))));
+        return Json.tree(Map.of(
+                "launch",
+                plan.path("launch"),
+                "running",
+                Map.of("w", RecordedRunsTest.running(plan.at("/workloads/0")))));
     }
 
     @Test
     void diffReportsTheChangesThatWereRecordedAndNoOthers() {
         Cli cli = new Cli(folder);
         for (EmbeddedResources.Example example : EmbeddedResources.EXAMPLES) {
-            String report = cli.run("diff", "--ray-version", RayRelease.NEWEST.version(), cli.example(example.id())).out();
+            String report = cli.run("diff", "--ray-version", RayRelease.NEWEST.version(), cli.example(example.id()))
+                    .out();
             if (example.id().equals("upgrade")) {
                 assertThat(report).contains("crawl", "on-demand", "fallback-no-scale-up");
             } else {
-                assertThat(report).contains("changes no status and no count of hosts").doesNotContain("New findings");
+                assertThat(report)
+                        .contains("changes no status and no count of hosts")
+                        .doesNotContain("New findings");
             }
         }
     }

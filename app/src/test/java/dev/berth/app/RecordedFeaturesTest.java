@@ -1,17 +1,17 @@
 package dev.berth.app;
-import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
-import dev.berth.engine.release.RayRelease;
-import dev.berth.engine.format.document.FileResolver;
-import dev.berth.engine.dryrun.DryRunInputs;
-import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.workload.Scenario;
-import dev.berth.engine.text.SourceText;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.http.Json;
+import dev.berth.engine.compatibility.ReleaseSpecificDemandRewriter;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.DryRunInputs;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.release.RayRelease;
+import dev.berth.engine.text.SourceText;
+import dev.berth.engine.workload.Scenario;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,8 +59,10 @@ class RecordedFeaturesTest {
 
     private Optional<String> mismatch(JsonNode recorded, String release, JsonNode expected) {
         if (expected.has("requested")) {
- int requested = requested(recorded, release);
- return Optional.of(recorded.path("id").asText() + ": expected " + expected + ", got " + requested).filter(text -> requested != expected.path("requested").asInt()); }
+            int requested = requested(recorded, release);
+            return Optional.of(recorded.path("id").asText() + ": expected " + expected + ", got " + requested)
+                    .filter(text -> requested != expected.path("requested").asInt());
+        }
         Cli cli = new Cli(folder);
         List<String> arguments = new ArrayList<>(List.of(
                 expected.has("bundles") ? "show" : "plan",
@@ -129,10 +131,18 @@ class RecordedFeaturesTest {
                 .toList();
     }
 
-/** Returns how many bundles the program's work asks the autoscaler to keep room for. No command prints that. */
-private static int requested(JsonNode recorded, String release) {
-List<SourceText> files = List.of(new SourceText("case.yaml", recorded.path("input").toString()), new SourceText("program.py", recorded.path("program").asText()));
-Scenario scenario = DryRun.read(new DryRunInputs(files, FileResolver.NONE).withRelease(RayRelease.of(release).orElseThrow())).scenario();
-return scenario.workloads().stream().flatMap(workload -> ReleaseSpecificDemandRewriter.request(scenario.release(), workload).stream())
-.flatMap(request -> request.counts().values().stream()).mapToInt(Integer::intValue).sum(); }
+    /** Returns how many bundles the program's work asks the autoscaler to keep room for. No command prints that. */
+    private static int requested(JsonNode recorded, String release) {
+        List<SourceText> files = List.of(
+                new SourceText("case.yaml", recorded.path("input").toString()),
+                new SourceText("program.py", recorded.path("program").asText()));
+        Scenario scenario = DryRun.read(new DryRunInputs(files, FileResolver.NONE)
+                        .withRelease(RayRelease.of(release).orElseThrow()))
+                .scenario();
+        return scenario.workloads().stream()
+                .flatMap(workload -> ReleaseSpecificDemandRewriter.request(scenario.release(), workload).stream())
+                .flatMap(request -> request.counts().values().stream())
+                .mapToInt(Integer::intValue)
+                .sum();
+    }
 }

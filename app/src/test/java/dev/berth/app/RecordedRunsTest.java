@@ -40,8 +40,10 @@ class RecordedRunsTest {
         if (corpus.startsWith("losses")) {
             arguments.addAll(List.of("--without", "lost=yes"));
         }
-        runs.forEach(run -> arguments.add(cli.file(run.path("id").asText() + ".yaml", run.path("input").toString())));
-        List<JsonNode> plans = parseLines(cli.run(arguments.toArray(String[]::new)).out());
+        runs.forEach(run -> arguments.add(
+                cli.file(run.path("id").asText() + ".yaml", run.path("input").toString())));
+        List<JsonNode> plans =
+                parseLines(cli.run(arguments.toArray(String[]::new)).out());
         assertThat(plans).hasSameSizeAs(runs).isNotEmpty();
 
         List<Verdict> verdicts = new ArrayList<>();
@@ -51,13 +53,16 @@ class RecordedRunsTest {
             Verdict verdict = verdict(run, plans.get(index));
             verdicts.add(verdict);
             if (verdict == Verdict.WRONG) {
-                wrong.add(run.path("id").asText() + ": expected " + run.path("expect") + ", got " + end(run, plans.get(index)));
+                wrong.add(run.path("id").asText() + ": expected " + run.path("expect") + ", got "
+                        + end(run, plans.get(index)));
             }
         }
         Map<Verdict, Long> counts = verdicts.stream().collect(groupingBy(verdict -> verdict, counting()));
         System.out.println(corpus + ": " + counts);
         assertThat(String.join("\n", wrong)).isEmpty();
-        assertThat(counts.getOrDefault(Verdict.AGREES_AND_CERTAIN, 0L)).as("doubt is no way out").isGreaterThan(runs.size() / 2);
+        assertThat(counts.getOrDefault(Verdict.AGREES_AND_CERTAIN, 0L))
+                .as("doubt is no way out")
+                .isGreaterThan(runs.size() / 2);
     }
 
     private static List<JsonNode> parseLines(String text) {
@@ -68,27 +73,35 @@ class RecordedRunsTest {
     private static Verdict verdict(JsonNode run, JsonNode plan) {
         JsonNode expected = run.path("expect");
         List<JsonNode> workloads = plan.path("workloads").valueStream().toList();
-        List<JsonNode> certain = Lists.filter(workloads, workload -> workload.path("certain").asBoolean());
+        List<JsonNode> certain =
+                Lists.filter(workloads, workload -> workload.path("certain").asBoolean());
         boolean doubts = certain.size() < workloads.size();
         if (Json.same(end(run, plan), expected)) {
             return doubts ? Verdict.AGREES_AND_NOT_CERTAIN : Verdict.AGREES_AND_CERTAIN;
         }
         boolean certainOnesAgree = certain.stream()
-                .allMatch(workload -> running(workload) == expected.path("running").path(workload.path("name").asText()).asLong());
+                .allMatch(workload -> running(workload)
+                        == expected.path("running")
+                                .path(workload.path("name").asText())
+                                .asLong());
         return doubts && certainOnesAgree ? Verdict.DIFFERS_AND_NOT_CERTAIN : Verdict.WRONG;
     }
 
     private static JsonNode end(JsonNode run, JsonNode plan) {
         List<JsonNode> terminated = plan.path("terminate").valueStream().toList();
-        Map<String, Long> ended = run.at("/input/cluster/nodes").valueStream()
+        Map<String, Long> ended = run.at("/input/cluster/nodes")
+                .valueStream()
                 .filter(node -> terminated.contains(node.path("id")))
                 .collect(groupingBy(node -> node.path("type").asText(), counting()));
-        Map<String, Long> running = plan.path("workloads").valueStream()
+        Map<String, Long> running = plan.path("workloads")
+                .valueStream()
                 .collect(toMap(workload -> workload.path("name").asText(), RecordedRunsTest::running));
         return Json.tree(Map.of("launch", plan.path("launch"), "ended", ended, "running", running));
     }
 
     static long running(JsonNode workload) {
-        return workload.path("placements").findValues("node").stream().filter(node -> !node.isNull()).count();
+        return workload.path("placements").findValues("node").stream()
+                .filter(node -> !node.isNull())
+                .count();
     }
 }

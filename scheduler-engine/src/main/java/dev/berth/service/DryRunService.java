@@ -84,7 +84,8 @@ public final class DryRunService {
     private static Comparison compare(
             DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
         WhatIf whatIf = plan.plan().whatIf();
-PlanComparison changes = PlanComparison.of(before.checkedAgainstNewestRelease(before.analyse(whatIf)), plan).withAdded(ServiceUpgradeFinder.findings(before, after, whatIf));
+        PlanComparison changes = PlanComparison.of(before.checkedAgainstNewestRelease(before.analyse(whatIf)), plan)
+                .withAdded(ServiceUpgradeFinder.findings(before, after, whatIf));
         return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
     }
 

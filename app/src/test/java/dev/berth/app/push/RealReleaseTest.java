@@ -226,7 +226,8 @@ class RealReleaseTest {
                 now -> now.at("/cluster/nodes").size() == count
                         && now.at("/cluster/nodes")
                                 .valueStream()
-                                .allMatch(node -> isKnown(node) && !node.path("name")
+                                .allMatch(node -> isKnown(node)
+                                        && !node.path("name")
                                                 .asText("127.0.0.1")
                                                 .equals("127.0.0.1")));
     }
@@ -275,6 +276,10 @@ class RealReleaseTest {
                 .toList();
     }
 
-/** Only an autoscaler tells for how long a node has been idle, and this cluster has none. */
-private static boolean isKnown(JsonNode node) { return node.path("unknown").valueStream().allMatch(field -> field.asText().equals("idle_s")); }
+    /** Only an autoscaler tells for how long a node has been idle, and this cluster has none. */
+    private static boolean isKnown(JsonNode node) {
+        return node.path("unknown")
+                .valueStream()
+                .allMatch(field -> field.asText().equals("idle_s"));
+    }
 }

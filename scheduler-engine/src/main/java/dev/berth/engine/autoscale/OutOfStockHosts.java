@@ -31,7 +31,8 @@ public final class OutOfStockHosts {
     int hold(Resources required, Selector selector, int count) {
         int held = 0;
         for (NodeType type : types) {
-            int perHost = fleet.emptyCapacity(type.resources()).timesFitting(fleet.amounts(required.withoutImplicit()), count);
+            int perHost = fleet.emptyCapacity(type.resources())
+                    .timesFitting(fleet.amounts(required.withoutImplicit()), count);
             if (perHost > 0 && selector.matches(type.labels())) {
                 double hosts = type.maxWorkers() - fleet.workers(type.name()) - awaited.getOrDefault(type.name(), 0.0);
                 int here = (int) Math.max(0, Math.min(count - held, Math.round(hosts * perHost)));

@@ -94,7 +94,9 @@ public final class PendingDemand {
     }
 
     public void addSingles(String owner, Demand.TasksOrActors demand, int count) {
-        List<Selector> selectors = scenario.launchesForFallbacksOf(demand) ? demand.selectors() : demand.selectors().subList(0, 1);
+        List<Selector> selectors = scenario.launchesForFallbacksOf(demand)
+                ? demand.selectors()
+                : demand.selectors().subList(0, 1);
         int left = count;
         for (int seen = 1; seen < selectors.size() && release.has(RayFeature.LAUNCH_FOR_FALLBACKS); seen++) {
             int held = outOfStock.hold(demand.required(), selectors.get(seen - 1), left);

@@ -37,8 +37,8 @@ public final class ReleaseSpecificDemandRewriter {
      * Returns the scenario with each demand adjusted to its release. Applying this twice gives the same result as once.
      */
     public static Scenario of(Scenario scenario) {
-        return scenario.withWorkloads(
-                Lists.map(scenario.workloads(), workload -> workload.withDemand(demand(scenario.settings(), workload))));
+        return scenario.withWorkloads(Lists.map(
+                scenario.workloads(), workload -> workload.withDemand(demand(scenario.settings(), workload))));
     }
 
     /**
@@ -102,7 +102,11 @@ public final class ReleaseSpecificDemandRewriter {
         if (demand instanceof Demand.TasksOrActors singles && ignoresSelectors) {
             return withoutSelectors(singles, spec);
         }
-        if (demand instanceof Demand.TasksOrActors singles && spec instanceof TaskOrActor remote && !remote.options().fallbacks().isEmpty() && !release.has(RayFeature.FALLBACKS) && !settings.autoscalerSeesFallbacks()) {
+        if (demand instanceof Demand.TasksOrActors singles
+                && spec instanceof TaskOrActor remote
+                && !remote.options().fallbacks().isEmpty()
+                && !release.has(RayFeature.FALLBACKS)
+                && !settings.autoscalerSeesFallbacks()) {
             return withSelectors(singles, singles.selectors().subList(0, 1));
         }
         if (demand instanceof Demand.InPlacementGroup inside && ignoresSelectors) {

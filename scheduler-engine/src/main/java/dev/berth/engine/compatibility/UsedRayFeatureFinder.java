@@ -86,7 +86,9 @@ public final class UsedRayFeatureFinder {
         };
         if (spec instanceof TaskOrActor remote) {
             note.accept(RayFeature.SELECTORS, !remote.options().selector().isEmpty());
-            note.accept(release.has(RayFeature.FALLBACK_OPTION) ? RayFeature.FALLBACKS : RayFeature.FALLBACK_OPTION, !remote.options().fallbacks().isEmpty());
+            note.accept(
+                    release.has(RayFeature.FALLBACK_OPTION) ? RayFeature.FALLBACKS : RayFeature.FALLBACK_OPTION,
+                    !remote.options().fallbacks().isEmpty());
         } else if (spec instanceof Job job) {
             note.accept(RayFeature.JOB_SELECTORS, !job.options().selector().isEmpty());
         } else if (spec instanceof PlacementGroup group) {

@@ -35,9 +35,11 @@ final class ChanceDoubts {
     /** Starts the plans with races, and offers them to the spare threads. */
     static List<SpeculativeTask<Plan>> begin(Scenario scenario, Plan plan) {
         boolean hasChoice = scenario.workloads().size() > 1
-                || scenario.workloads().stream().anyMatch(each -> each.demand().needs().size() > 1);
+                || scenario.workloads().stream()
+                        .anyMatch(each -> each.demand().needs().size() > 1);
         boolean hasRace = !plan.launch().isEmpty() || !plan.whatIf().without().isEmpty();
-        int plans = hasChoice && hasRace ? (int) Math.min(MOST_PLANS, EFFORT / Math.max(1, scenario.planningSize())) : 0;
+        int plans =
+                hasChoice && hasRace ? (int) Math.min(MOST_PLANS, EFFORT / Math.max(1, scenario.planningSize())) : 0;
         return IntStream.range(TieBreaker.RACING, TieBreaker.RACING + plans)
                 .mapToObj(seed -> new SpeculativeTask<>(() -> Planner.plan(scenario, plan.whatIf(), seed))
                         .offerTo(plan.whatIf().spare()))
@@ -47,7 +49,8 @@ final class ChanceDoubts {
     Optional<String> of(WorkloadOutcome outcome) {
         return difference(outcome, ties)
                 .map(found -> "if Ray breaks a tie another way, " + found)
-                .or(() -> difference(outcome, races).map(found -> "if nodes join or work reaches them in another order, " + found));
+                .or(() -> difference(outcome, races)
+                        .map(found -> "if nodes join or work reaches them in another order, " + found));
     }
 
     private Optional<String> difference(WorkloadOutcome outcome, List<Plan> others) {
@@ -60,13 +63,15 @@ final class ChanceDoubts {
     private Optional<String> difference(WorkloadOutcome outcome, Plan other) {
         WorkloadOutcome then = other.outcome(outcome.name()).orElseThrow();
         // Queued tasks all run in the end, however many start at once.
-        if (then.units().placed() != outcome.units().placed() && !outcome.workload().demand().queue()) {
+        if (then.units().placed() != outcome.units().placed()
+                && !outcome.workload().demand().queue()) {
             return Optional.of(then.units().placed() + " of its " + then.units().size() + " units run");
         }
         if (outcome.status() == WorkloadStatus.SCALE_UP && !other.launch().equals(plan.launch())) {
             return Optional.of("other nodes launch");
         }
-        boolean otherNodes = !other.launch().equals(plan.launch()) || !Set.copyOf(other.terminated()).equals(Set.copyOf(plan.terminated()));
+        boolean otherNodes = !other.launch().equals(plan.launch())
+                || !Set.copyOf(other.terminated()).equals(Set.copyOf(plan.terminated()));
         return otherNodes && !other.unitsByNode(then).equals(plan.unitsByNode(outcome))
                 ? Optional.of("it lands elsewhere, and other nodes launch or end")
                 : Optional.empty();

@@ -63,8 +63,8 @@ public record PlanAnalysis(
         CachedPlanQueries evidence = new CachedPlanQueries(plan);
         List<Finding> findings = RuleRunner.of(evidence);
         List<Plan> tiePlans = SpeculativeTask.all(otherTies);
-TieDependentRule ties = new TieDependentRule(plan, tiePlans);
-ChanceDoubts chance = new ChanceDoubts(plan, tiePlans, SpeculativeTask.all(races));
+        TieDependentRule ties = new TieDependentRule(plan, tiePlans);
+        ChanceDoubts chance = new ChanceDoubts(plan, tiePlans, SpeculativeTask.all(races));
         findings.addAll(ties.ofPods());
         OrderDependentRule order = new OrderDependentRule(scenario, evidence);
         WorkloadDoubts unknowns = new WorkloadDoubts(evidence, findings);

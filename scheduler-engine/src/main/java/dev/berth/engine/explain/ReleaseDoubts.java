@@ -1,5 +1,4 @@
 package dev.berth.engine.explain;
-import dev.berth.engine.workload.TrainRun;
 
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.compatibility.OutcomeAffectingFeatureFinder;
@@ -10,6 +9,7 @@ import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +36,9 @@ final class ReleaseDoubts {
         if (features.contains(RayFeature.SELECTORS) && !rules.has(RayFeature.SELECTORS)) {
             doubts.add(rules + " does not support selectors, and may refuse or half obey them");
         }
-        boolean reserves = workload.demand() instanceof Demand.Slices || (workload.spec() instanceof TrainRun train && train.useTpu() && train.workers() > 1);
-if (reserves && !rules.has(RayFeature.SLICE_CHECKS)) {
+        boolean reserves = workload.demand() instanceof Demand.Slices
+                || (workload.spec() instanceof TrainRun train && train.useTpu() && train.workers() > 1);
+        if (reserves && !rules.has(RayFeature.SLICE_CHECKS)) {
             doubts.add("how " + rules + " reserves slices is not established");
         }
         if (features.contains(RayFeature.SUBSLICES) && rules.has(RayFeature.SUBSLICES)) {

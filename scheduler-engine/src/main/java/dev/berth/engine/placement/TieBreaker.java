@@ -59,5 +59,7 @@ public final class TieBreaker {
         }
     }
 
-public boolean races() { return seed >= RACING; }
+    public boolean races() {
+        return seed >= RACING;
+    }
 }

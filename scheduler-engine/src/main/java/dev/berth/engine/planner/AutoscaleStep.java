@@ -1,11 +1,11 @@
 package dev.berth.engine.planner;
-import dev.berth.engine.collect.Lists;
-import dev.berth.engine.autoscale.OutOfStockHosts;
 
 import dev.berth.engine.autoscale.Autoscaler;
+import dev.berth.engine.autoscale.OutOfStockHosts;
 import dev.berth.engine.autoscale.PendingDemand;
 import dev.berth.engine.autoscale.ScalingDecision;
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.provider.NodeProvider;
 import java.util.BitSet;
@@ -27,7 +27,13 @@ final class AutoscaleStep {
     /** @param endsIdleNodes false while more work is still to arrive, which might use the idle nodes */
     ScalingDecision decide(boolean endsIdleNodes) {
         state.whatIf.checkCancelled();
-        PendingDemand demand = new PendingDemand(state.scenario, new OutOfStockHosts(Lists.filter(cluster.types(), type -> state.whatIf.unavailable().contains(type.name())), state.fleet));
+        PendingDemand demand = new PendingDemand(
+                state.scenario,
+                new OutOfStockHosts(
+                        Lists.filter(
+                                cluster.types(),
+                                type -> state.whatIf.unavailable().contains(type.name())),
+                        state.fleet));
         state.resourceRequests.forEach(demand::addRequestOf);
         state.active.forEach(submission -> submission.reportIfPending(demand));
         Fleet fleet = state.fleet;

@@ -1,10 +1,10 @@
 package dev.berth.engine.planner;
-import java.util.List;
-import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.provider.Instance;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 

@@ -1,5 +1,4 @@
 package dev.berth.engine.planner;
-import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.ServePackScheduler;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,8 @@ final class ScheduleStep {
      */
     boolean placePending() {
         long before = state.pendingUnits();
-        List<WorkloadPlacementState> lasting = new ArrayList<>(Lists.filter(state.active, submission -> !submission.isQueuedTasks()));
+        List<WorkloadPlacementState> lasting =
+                new ArrayList<>(Lists.filter(state.active, submission -> !submission.isQueuedTasks()));
         if (state.placers.tieBreaker().races()) {
             state.placers.tieBreaker().shuffle(lasting);
         }

@@ -75,7 +75,9 @@ public enum TpuGeneration {
 
     /** Returns the topologies that Ray accepts before 2.54. */
     public List<String> earlierTopologies() {
-        return this == V7X ? List.of() : List.of(topologies.replace("1x1 2x2 2x4 ", "").split(" "));
+        return this == V7X
+                ? List.of()
+                : List.of(topologies.replace("1x1 2x2 2x4 ", "").split(" "));
     }
 
     /** Returns the topologies that Ray accepts from 2.61. */

@@ -171,17 +171,30 @@ class ReleasesTest {
 
     @Test
     void aFirstChoiceThatIsOutOfStockIsAwaited() {
-        PlanAnalysis stuck = PlanAnalysis.of(Scenarios.read("cluster: {ray_version: 2.56.0, " + SIZES + "}", 
-          "workloads: [{name: w, kind: actor, count: 6, num_cpus: 4, label_selector: {size: s}, fallback_strategy: [{label_selector: {size: l}}]}]"),
-          WhatIf.NONE.outOfStock(Stream.of("small")));
-        assertThat(stuck.plan().launch()).as("four of the six wait for small hosts").isEqualTo(Map.of("large", 1));
-        assertThat(stuck.findings()).filteredOn(Finding::isError).singleElement().extracting(Finding::message).asString().contains("goes on waiting for the first choice");
+        PlanAnalysis stuck = PlanAnalysis.of(
+                Scenarios.read(
+                        "cluster: {ray_version: 2.56.0, " + SIZES + "}",
+                        "workloads: [{name: w, kind: actor, count: 6, num_cpus: 4, label_selector: {size: s}, fallback_strategy: [{label_selector: {size: l}}]}]"),
+                WhatIf.NONE.outOfStock(Stream.of("small")));
+        assertThat(stuck.plan().launch())
+                .as("four of the six wait for small hosts")
+                .isEqualTo(Map.of("large", 1));
+        assertThat(stuck.findings())
+                .filteredOn(Finding::isError)
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .contains("goes on waiting for the first choice");
     }
 
     @Test
     void trainChecksItsSlicesFromALaterRelease() {
-        String texts = "cluster: {" + slices("v4", "2x2x2", 2) + "}\nworkloads: [{name: w, kind: train, num_workers: 1, use_tpu: true, topology: 2x2x2, accelerator_type: TPU-V4}]";
-        assertThat(said(Scenarios.analyse(texts.replace("cluster: {", "cluster: {ray_version: 2.53.0, ")), Severity.ERROR)).contains("does not check that");
+        String texts = "cluster: {" + slices("v4", "2x2x2", 2)
+                + "}\nworkloads: [{name: w, kind: train, num_workers: 1, use_tpu: true, topology: 2x2x2, accelerator_type: TPU-V4}]";
+        assertThat(said(
+                        Scenarios.analyse(texts.replace("cluster: {", "cluster: {ray_version: 2.53.0, ")),
+                        Severity.ERROR))
+                .contains("does not check that");
         assertThatThrownBy(() -> Scenarios.read(texts)).hasMessageContaining("whole slices");
     }
 
@@ -378,11 +391,17 @@ class ReleasesTest {
     void theLaterArgumentsOfASlice() {
         String cluster = slices("v6e", "2x4", 2);
         String slice = "kind: tpu_slice, topology: 2x4, accelerator_version: v6e, chips_per_vm: 4";
-        assertThat(said(on("2.52", cluster, "kind: tpu_slice, topology: 4x4, accelerator_version: v6e, resources_per_bundle: {TPU: 4}"), Severity.ERROR))
+        assertThat(said(
+                        on(
+                                "2.52",
+                                cluster,
+                                "kind: tpu_slice, topology: 4x4, accelerator_version: v6e, resources_per_bundle: {TPU: 4}"),
+                        Severity.ERROR))
                 .contains("resources_per_bundle");
         assertThat(said(on("2.55", cluster, slice), Severity.ERROR)).contains("chips_per_vm");
         assertThat(work(on("2.56", cluster, slice)).tally()).isEqualTo("2/2");
-        assertThat(said(on("2.57", cluster, slice + ", pg_per_slice: true"), Severity.ERROR)).contains("2.58");
+        assertThat(said(on("2.57", cluster, slice + ", pg_per_slice: true"), Severity.ERROR))
+                .contains("2.58");
         PlanAnalysis doubled = on("2.58", cluster.replace("TPU: 4", "TPU: 8"), slice + ", tpu_resource_per_chip: 2");
         assertThat(work(doubled).tally()).isEqualTo("2/2");
         assertThat(work(doubled).held(0).get("TPU")).isEqualTo(8);

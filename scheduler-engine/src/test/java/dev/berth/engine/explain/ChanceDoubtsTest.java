@@ -20,7 +20,9 @@ class ChanceDoubtsTest {
 
     @Test
     void aRaceThatEveryoneWinsIsNoDoubt() {
-        assertThat(Scenarios.analyse(RIVALS.replace("max_workers: 1", "max_workers: 4")).unsure()).isEmpty();
+        assertThat(Scenarios.analyse(RIVALS.replace("max_workers: 1", "max_workers: 4"))
+                        .unsure())
+                .isEmpty();
     }
 
     @Test
@@ -32,7 +34,12 @@ class ChanceDoubtsTest {
                   nodes: [{id: busy, type: cpu, available: {CPU: 6}}, {id: idle, type: cpu, idle_s: 600}]
                 workloads: [{name: w, kind: actor, num_cpus: 1}]
                 """;
-        assertThat(Scenarios.analyse(scenario).doubtsOf("w")).singleElement().asString().contains("other nodes launch or end");
-        assertThat(Scenarios.analyse(scenario.replace("idle_s: 600", "idle_s: 1")).unsure()).isEmpty();
+        assertThat(Scenarios.analyse(scenario).doubtsOf("w"))
+                .singleElement()
+                .asString()
+                .contains("other nodes launch or end");
+        assertThat(Scenarios.analyse(scenario.replace("idle_s: 600", "idle_s: 1"))
+                        .unsure())
+                .isEmpty();
     }
 }

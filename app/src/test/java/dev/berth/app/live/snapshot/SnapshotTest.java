@@ -221,7 +221,11 @@ class SnapshotTest {
     @Test
     void withholdsTheTokenFromAClusterThatRefusesAnyWhileItsAuthenticationIsOff() {
         cli.environment.put("RAY_AUTH_TOKEN", "s3cret");
-        ray.faults.put("GET /", asked -> asked.getHeaders().get("Authorization") == null ? ray.serve(asked) : FakeRay.answer(401, "text/plain", "Unauthorized"));
+        ray.faults.put(
+                "GET /",
+                asked -> asked.getHeaders().get("Authorization") == null
+                        ? ray.serve(asked)
+                        : FakeRay.answer(401, "text/plain", "Unauthorized"));
         ray.routes.put("/api/authentication_mode", Json.object().put("authentication_mode", "token"));
         assertThat(cli.run("snapshot", ray.start().address()).status()).isEqualTo(3);
         ray.routes.put("/api/authentication_mode", Json.object().put("authentication_mode", "disabled"));

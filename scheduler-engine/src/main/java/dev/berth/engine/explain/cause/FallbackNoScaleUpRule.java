@@ -1,5 +1,4 @@
 package dev.berth.engine.explain.cause;
-import dev.berth.engine.release.RayFeature;
 
 import static dev.berth.engine.wording.Words.code;
 
@@ -21,6 +20,7 @@ import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.plan.WorkloadOutcome;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.workload.Bundle;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
@@ -52,14 +52,21 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
     }
 
     private static boolean launchesForFallbacks(PlannedWorkload subject) {
-        return subject.evidence().plan.scenario().launchesForFallbacksOf(subject.workload().demand());
+        return subject.evidence()
+                .plan
+                .scenario()
+                .launchesForFallbacksOf(subject.workload().demand());
     }
 
     /** Returns whether a release that launches for fallbacks asks instead for a type that is out of stock. */
     private static boolean waitsForStock(PlannedWorkload subject) {
         CachedPlanQueries evidence = subject.evidence();
         return evidence.plan.scenario().release().has(RayFeature.LAUNCH_FOR_FALLBACKS)
-                && evidence.catalog.declaredTypes().feasible(subject.workload().demand().needs().get(0).get(0)).stream()
+                && evidence
+                        .catalog
+                        .declaredTypes()
+                        .feasible(subject.workload().demand().needs().get(0).get(0))
+                        .stream()
                         .mapToObj(evidence.catalog.types()::get)
                         .anyMatch(type -> evidence.plan.whatIf().unavailable().contains(type.name())
                                 && evidence.fleet().workers(type.name()) < type.maxWorkers());
@@ -91,9 +98,10 @@ final class FallbackNoScaleUpRule extends Rule<PlannedWorkload> {
         }
         finding.text(". Fallback " + fallback + " ")
                 .fact("Fallback " + fallback, "matches " + code(type.name()))
-                .text(launchesForFallbacks(subject)
- ? ", but the autoscaler goes on waiting for the first choice while that is out of stock."
- : ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
+                .text(
+                        launchesForFallbacks(subject)
+                                ? ", but the autoscaler goes on waiting for the first choice while that is out of stock."
+                                : ", but Ray tells the autoscaler of the first choice only, and launches nothing for a fallback.")
                 .advice("Widen the first selector, or keep nodes up with " + code(limits.minKey()) + ".")
                 .remedies(widen(workload, primary, need.selector()))
                 .remedy(limits.raise(

@@ -98,6 +98,8 @@ final class RayVersionRule extends Rule<WorkloadRuleSubject> {
         };
     }
 
-/** The release that first takes fallbacks ignores them. */
-private static RayRelease firstToServe(RayFeature feature) { return (feature == RayFeature.FALLBACK_OPTION ? RayFeature.FALLBACKS : feature).first(); }
+    /** The release that first takes fallbacks ignores them. */
+    private static RayRelease firstToServe(RayFeature feature) {
+        return (feature == RayFeature.FALLBACK_OPTION ? RayFeature.FALLBACKS : feature).first();
+    }
 }

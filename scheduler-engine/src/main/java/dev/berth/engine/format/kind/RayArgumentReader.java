@@ -261,7 +261,7 @@ public final class RayArgumentReader {
     static SliceShape reservable(TpuGeneration generation, DocumentValue topology, RayRelease release) {
         SliceShape shape = new SliceShape(generation, topology(topology));
         List<String> taken = release.topologies(generation);
-if (!taken.contains(shape.topology().toString())) {
+        if (!taken.contains(shape.topology().toString())) {
             throw topology.refuse(release + " does not list the topology " + quote(topology.text()) + " for "
                     + generation.version() + ". It takes " + (taken.isEmpty() ? "none" : Words.list(taken, 10)) + ".");
         }

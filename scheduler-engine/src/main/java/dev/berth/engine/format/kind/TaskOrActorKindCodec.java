@@ -1,5 +1,4 @@
 package dev.berth.engine.format.kind;
-import dev.berth.engine.release.RayFeature;
 
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
@@ -7,6 +6,7 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Clause;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.TaskOrActor;
@@ -65,8 +65,11 @@ final class TaskOrActorKindCodec extends WorkloadKindCodec<TaskOrActor> {
         TaskOrActor.DeprecatedStrategy old =
                 strategy != null && strategy.isMapping() && inside == null ? oldStrategy(strategy) : null;
         // With any entry, it is read and gets a finding.
-        if (!release.has(RayFeature.FALLBACK_OPTION) && item.has("fallback_strategy") && item.itemsAt("fallback_strategy").isEmpty()) {
-            throw item.require("fallback_strategy").refuse(release + " refuses `fallback_strategy`, even an empty one.");
+        if (!release.has(RayFeature.FALLBACK_OPTION)
+                && item.has("fallback_strategy")
+                && item.itemsAt("fallback_strategy").isEmpty()) {
+            throw item.require("fallback_strategy")
+                    .refuse(release + " refuses `fallback_strategy`, even an empty one.");
         }
         if (actor && item.flagAt("queue")) {
             throw item.require("queue").refuse("Actors cannot `queue`: they do not end, so all must fit at once.");

@@ -1,16 +1,16 @@
 package dev.berth.engine.format.kind;
-import dev.berth.engine.input.InputException;
-import dev.berth.engine.release.RayFeature;
 
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.MapBuilder;
+import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Field;
 import dev.berth.engine.origin.SourceChange;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuGeneration;
@@ -127,8 +127,13 @@ final class TrainKindCodec extends WorkloadKindCodec<TrainRun> {
     @Override
     List<Finding> remarks(DocumentValue config, RayRelease release) {
         if (hasUncheckedSlice(config, release)) {
-            return List.of(RuleId.RAY_VERSION.error(config.nearest("topology"), "Its `accelerator_type`, `topology` and `num_workers` make no whole slices of a known shape. "
- + release + " does not check that, and may wait for a slice in vain. This plan is without the slice.").about(RayFeature.SLICE_CHECKS.name()));
+            return List.of(RuleId.RAY_VERSION
+                    .error(
+                            config.nearest("topology"),
+                            "Its `accelerator_type`, `topology` and `num_workers` make no whole slices of a known shape. "
+                                    + release
+                                    + " does not check that, and may wait for a slice in vain. This plan is without the slice.")
+                    .about(RayFeature.SLICE_CHECKS.name()));
         }
         return config.find(OLD_SELECTOR).stream()
                 .map(value -> RuleId.NOT_IN_RAY
@@ -248,7 +253,9 @@ final class TrainKindCodec extends WorkloadKindCodec<TrainRun> {
                 .toList();
         return RayArgumentReader.reservable(
                 TpuGeneration.ofAcceleratorType(type.text())
-                        .orElseThrow(() -> type.mustBe("one of " + String.join(", ", known))), topology, release.has(RayFeature.SLICE_CHECKS) ? release : RayFeature.SLICE_CHECKS.first());
+                        .orElseThrow(() -> type.mustBe("one of " + String.join(", ", known))),
+                topology,
+                release.has(RayFeature.SLICE_CHECKS) ? release : RayFeature.SLICE_CHECKS.first());
     }
 
     private static void check(DocumentValue config, TrainRun train) {
