@@ -38,6 +38,7 @@ public final class EmbeddedResources {
                     "pending-pods",
                     "Pods that Kubernetes does not start",
                     List.of("workloads.yaml", "cluster.yaml", "kubernetes.yaml")),
+            new Example("upgrade", "Before an upgrade of Ray", WORKLOADS_AND_CLUSTER),
             new Example(RECORDED, "Last night, recorded", List.of("cluster.yaml")));
 
     private EmbeddedResources() {}

@@ -62,7 +62,7 @@ public final class DryRunService {
 
     /** Plans a run. If {@code hourlyBudget} is given, a plan that costs more gets the finding {@code over-budget}. */
     public PlanAnalysis plan(DryRun run, WhatIf whatIf, @Nullable Double hourlyBudget) {
-        PlanAnalysis analysis = run.analyse(whatIf);
+        PlanAnalysis analysis = run.checkedAgainstNewestRelease(run.analyse(whatIf));
         return hourlyBudget == null ? analysis : run.checkedAgainstBudget(analysis, hourlyBudget);
     }
 
@@ -84,7 +84,7 @@ public final class DryRunService {
     private static Comparison compare(
             DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
         WhatIf whatIf = plan.plan().whatIf();
-        PlanComparison changes = PlanComparison.of(before.analyse(whatIf), plan)
+        PlanComparison changes = PlanComparison.of(before.checkedAgainstNewestRelease(before.analyse(whatIf)), plan)
                 .withAdded(ServiceUpgradeFinder.findings(before, after, whatIf));
         return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
     }

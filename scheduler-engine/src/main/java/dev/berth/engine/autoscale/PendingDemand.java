@@ -14,6 +14,7 @@ import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.PlacementGroupBundles;
 import dev.berth.engine.workload.PlacementStrategy;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,6 +37,8 @@ public final class PendingDemand {
      */
     record PendingGang(String owner, List<PlacementGroupBundles> choices, int copies) {}
 
+    private final Scenario scenario;
+    private final OutOfStockHosts outOfStock;
     private final RayRelease release;
     private final boolean seesFallbacks;
     private final boolean seesLabels;
@@ -43,9 +46,16 @@ public final class PendingDemand {
     private final boolean seesRequestLabels;
     private final Map<Shape, Request> singles = new LinkedHashMap<>();
     private final List<PendingGang> gangs = new ArrayList<>();
+    private final Map<String, List<Request>> trainRequests = new LinkedHashMap<>();
     private List<Request> constraint = List.of();
 
     public PendingDemand(Scenario scenario) {
+        this(scenario, OutOfStockHosts.NONE);
+    }
+
+    public PendingDemand(Scenario scenario, OutOfStockHosts outOfStock) {
+        this.outOfStock = outOfStock;
+        this.scenario = scenario;
         seesFallbacks = scenario.settings().autoscalerSeesFallbacks();
         release = scenario.release();
         boolean v2 = scenario.cluster().scaling() != Cluster.AutoscalerVersion.V1;
@@ -72,18 +82,34 @@ public final class PendingDemand {
 
     /** Adds the workload's {@code request_resources} constraint, if it is such a call or its library makes one. */
     public void addRequestOf(Workload workload) {
-        ReleaseSpecificDemandRewriter.request(release, workload)
-                .ifPresent(request -> addAllUnits(workload.name(), request));
+        ReleaseSpecificDemandRewriter.request(release, workload).ifPresent(request -> {
+            addAllUnits(workload.name(), request);
+            if (workload.spec() instanceof TrainRun) {
+                // Train's runs share one coordinator, which sends the requests of all in one call.
+                trainRequests.put(workload.name(), constraint);
+                constraint =
+                        trainRequests.values().stream().flatMap(List::stream).toList();
+            }
+        });
     }
 
     public void addSingles(String owner, Demand.TasksOrActors demand, int count) {
+        List<Selector> selectors = scenario.launchesForFallbacksOf(demand)
+                ? demand.selectors()
+                : demand.selectors().subList(0, 1);
+        int left = count;
+        for (int seen = 1; seen < selectors.size() && release.has(RayFeature.LAUNCH_FOR_FALLBACKS); seen++) {
+            int held = outOfStock.hold(demand.required(), selectors.get(seen - 1), left);
+            addSingles(owner, shape(demand.required(), selectors.subList(0, seen), seesLabels), held);
+            left -= held;
+        }
+        addSingles(owner, shape(demand.required(), selectors, seesLabels), left);
+    }
+
+    private void addSingles(String owner, Shape shape, int count) {
         if (count == 0) {
             return;
         }
-        Shape shape = shape(
-                demand.required(),
-                seesFallbacks ? demand.selectors() : demand.selectors().subList(0, 1),
-                seesLabels);
         Request before = singles.get(shape);
         List<String> owners = before == null ? new ArrayList<>() : before.owners;
         owners.add(owner);
@@ -171,5 +197,9 @@ public final class PendingDemand {
                 && gangs.stream()
                         .allMatch(gang ->
                                 gang.choices.size() == 1 && gang.choices.get(0).isUniform());
+    }
+
+    RayRelease release() {
+        return release;
     }
 }

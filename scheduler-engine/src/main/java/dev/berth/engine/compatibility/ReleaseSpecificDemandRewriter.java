@@ -37,9 +37,8 @@ public final class ReleaseSpecificDemandRewriter {
      * Returns the scenario with each demand adjusted to its release. Applying this twice gives the same result as once.
      */
     public static Scenario of(Scenario scenario) {
-        RayRelease release = scenario.release();
-        return scenario.withWorkloads(
-                Lists.map(scenario.workloads(), workload -> workload.withDemand(demand(release, workload))));
+        return scenario.withWorkloads(Lists.map(
+                scenario.workloads(), workload -> workload.withDemand(demand(scenario.settings(), workload))));
     }
 
     /**
@@ -69,7 +68,8 @@ public final class ReleaseSpecificDemandRewriter {
         return new Demand.ClusterResourceConstraint(counts);
     }
 
-    private static Demand demand(RayRelease release, Workload workload) {
+    private static Demand demand(Scenario.Settings settings, Workload workload) {
+        RayRelease release = settings.release();
         Demand demand = workload.demand();
         WorkloadSpec spec = workload.spec();
         if (spec instanceof ServeDeployment deployment
@@ -85,10 +85,7 @@ public final class ReleaseSpecificDemandRewriter {
         if (release.has(RayFeature.HEADLESS_HOST)
                 && UsedRayFeatureFinder.isSingleHost(spec)
                 && demand instanceof Demand.Slices slices) {
-            Bundle host = new Bundle(
-                    slices.bundle(),
-                    Selector.of(
-                            Labels.ACCELERATOR_TYPE, slices.shape().generation().acceleratorType()));
+            Bundle host = new Bundle(slices.bundle(), Selector.ANY);
             int groups = slices.groupPerSlice() ? slices.slices() : 1;
             demand = new Demand.PlacementGroups(
                     List.of(new PlacementGroupBundles(
@@ -97,10 +94,20 @@ public final class ReleaseSpecificDemandRewriter {
                     null,
                     false);
         }
+        if (release.has(RayFeature.BUNDLES_BY_HOST) && demand instanceof Demand.Slices slices) {
+            return slices.pinnedToHosts(UsedRayFeatureFinder.hostsPerSlice(spec));
+        }
         boolean ignoresSelectors =
                 !release.has(spec instanceof ServeDeployment ? RayFeature.SERVE_SELECTORS : RayFeature.SELECTORS);
         if (demand instanceof Demand.TasksOrActors singles && ignoresSelectors) {
             return withoutSelectors(singles, spec);
+        }
+        if (demand instanceof Demand.TasksOrActors singles
+                && spec instanceof TaskOrActor remote
+                && !remote.options().fallbacks().isEmpty()
+                && !release.has(RayFeature.FALLBACKS)
+                && !settings.autoscalerSeesFallbacks()) {
+            return withSelectors(singles, singles.selectors().subList(0, 1));
         }
         if (demand instanceof Demand.InPlacementGroup inside && ignoresSelectors) {
             return new Demand.InPlacementGroup(
@@ -128,6 +135,10 @@ public final class ReleaseSpecificDemandRewriter {
                 ? new TaskOrActor(remote.actor(), 0, ActorOptions.NONE, false, remote.oldStrategy(), null, false)
                         .selectors()
                 : List.of(Selector.ANY);
+        return withSelectors(singles, kept);
+    }
+
+    private static Demand.TasksOrActors withSelectors(Demand.TasksOrActors singles, List<Selector> kept) {
         return new Demand.TasksOrActors(
                 singles.resources(),
                 kept,
@@ -151,6 +162,7 @@ public final class ReleaseSpecificDemandRewriter {
         }
         return gang.domain() == null
                         && release.has(RayFeature.GPU_DOMAINS)
+                        && !release.has(RayFeature.DOMAINS_ONLY_BY_TOPOLOGY)
                         && UsedRayFeatureFinder.selectsRackGpus(gang)
                 ? gang.withDomain(Labels.GPU_DOMAIN)
                 : gang;

@@ -1,7 +1,5 @@
 package dev.berth.engine.compatibility;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.release.RayFeature;
@@ -70,7 +68,7 @@ public final class UsedRayFeatureFinder {
         return types.size() > 1 && !Collections.disjoint(types, RACK_GPUS);
     }
 
-    static boolean selectsRackGpus(PlacementGroupBundles gang) {
+    public static boolean selectsRackGpus(PlacementGroupBundles gang) {
         return gang.bundles().stream()
                 .limit(1)
                 .flatMap(bundle -> bundle.selector().clauses().stream())
@@ -88,7 +86,9 @@ public final class UsedRayFeatureFinder {
         };
         if (spec instanceof TaskOrActor remote) {
             note.accept(RayFeature.SELECTORS, !remote.options().selector().isEmpty());
-            note.accept(RayFeature.FALLBACKS, !remote.options().fallbacks().isEmpty());
+            note.accept(
+                    release.has(RayFeature.FALLBACK_OPTION) ? RayFeature.FALLBACKS : RayFeature.FALLBACK_OPTION,
+                    !remote.options().fallbacks().isEmpty());
         } else if (spec instanceof Job job) {
             note.accept(RayFeature.JOB_SELECTORS, !job.options().selector().isEmpty());
         } else if (spec instanceof PlacementGroup group) {
@@ -123,6 +123,7 @@ public final class UsedRayFeatureFinder {
             note.accept(RayFeature.ELASTIC_TRAIN, train.maxWorkers() != null);
             hostSize(train.slice(), train.perWorker()).ifPresent(used::add);
         } else if (spec instanceof SliceReservation slice) {
+            note.accept(RayFeature.SLICES, true);
             note.accept(RayFeature.SLICE_BUNDLES, slice.perBundle() != null);
             note.accept(RayFeature.CHIPS_PER_VM, slice.chipsPerVm() != null);
             note.accept(RayFeature.SLICE_OPTIONS, slice.perChip() != null || slice.groupPerSlice());
@@ -130,13 +131,21 @@ public final class UsedRayFeatureFinder {
                     .ifPresent(used::add);
         }
         note.accept(RayFeature.SUBSLICES, spec instanceof SubsliceReservation);
+        note.accept(RayFeature.SUBSLICE_INDEX, spec instanceof SubsliceReservation part && part.index() != null);
         note.accept(RayFeature.HEADLESS_HOST, isSingleHost(spec));
         return used;
     }
 
     static boolean isSingleHost(WorkloadSpec spec) {
-        return spec instanceof SliceReservation slice
-                && slice.shape().topology().chips() <= requireNonNullElse(slice.chipsPerVm(), slice.hostChips());
+        return hostsPerSlice(spec) == 1;
+    }
+
+    /** Returns the number of hosts that Ray takes each of the workload's slices to have, or 0 if it reserves none. */
+    static int hostsPerSlice(WorkloadSpec spec) {
+        if (spec instanceof TrainRun train && train.slice() != null) {
+            return Math.max(1, train.slice().topology().chips() / train.hostChips());
+        }
+        return spec instanceof SliceReservation slice ? slice.hostsPerSlice() : 0;
     }
 
     private static Optional<RayFeature> hostSize(@Nullable SliceShape shape, @Nullable Resources given) {

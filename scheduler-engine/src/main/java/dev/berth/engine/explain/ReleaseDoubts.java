@@ -9,6 +9,7 @@ import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.TrainRun;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +29,6 @@ final class ReleaseDoubts {
             return doubts;
         }
         Set<RayFeature> features = OutcomeAffectingFeatureFinder.affecting(scenario, workload);
-        features.stream()
-                .filter(rules::assumes)
-                .forEach(feature -> doubts.add("it is not established that " + rules + " has " + feature));
         if (features.stream()
                 .anyMatch(feature -> feature.before() == RayFeature.Before.DROPPED && !rules.has(feature))) {
             doubts.add(rules + " refuses it if its options are given in Python");
@@ -38,7 +36,9 @@ final class ReleaseDoubts {
         if (features.contains(RayFeature.SELECTORS) && !rules.has(RayFeature.SELECTORS)) {
             doubts.add(rules + " does not support selectors, and may refuse or half obey them");
         }
-        if (workload.demand() instanceof Demand.Slices && rules.number() < RayRelease.RECORDED.number()) {
+        boolean reserves = workload.demand() instanceof Demand.Slices
+                || (workload.spec() instanceof TrainRun train && train.useTpu() && train.workers() > 1);
+        if (reserves && !rules.has(RayFeature.SLICE_CHECKS)) {
             doubts.add("how " + rules + " reserves slices is not established");
         }
         if (features.contains(RayFeature.SUBSLICES) && rules.has(RayFeature.SUBSLICES)) {
@@ -57,7 +57,7 @@ final class ReleaseDoubts {
         }
         if (outcome.status() != WorkloadStatus.PLACED && evidence.scales()) {
             if (evidence.cluster.unknown().has(UnknownFields.PRIORITY)) {
-                doubts.add("it is not established that the autoscaler of " + rules + " reads `priority` here");
+                doubts.add("the priorities of the node types are not known");
             }
             if (evidence.cluster.unknown().has(UnknownFields.POD_SIZES)) {
                 doubts.add("pods may grow in place, which Berth does not plan");

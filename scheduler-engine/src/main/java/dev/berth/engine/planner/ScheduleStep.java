@@ -7,6 +7,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.ServePackScheduler;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +27,12 @@ final class ScheduleStep {
      */
     boolean placePending() {
         long before = state.pendingUnits();
-        state.active.stream()
-                .filter(submission -> !submission.isQueuedTasks())
-                .forEach(submission -> place(submission, List.of()));
+        List<WorkloadPlacementState> lasting =
+                new ArrayList<>(Lists.filter(state.active, submission -> !submission.isQueuedTasks()));
+        if (state.placers.tieBreaker().races()) {
+            state.placers.tieBreaker().shuffle(lasting);
+        }
+        lasting.forEach(submission -> place(submission, List.of()));
         List<WorkloadPlacementState> queued = Lists.filter(state.active, WorkloadPlacementState::isQueuedTasks);
         queued.forEach(submission -> submission.probeForStart(state.placers));
         queued.forEach(submission -> place(submission, List.of()));
@@ -61,9 +65,10 @@ final class ScheduleStep {
     }
 
     private void pack(List<Workload> deployments) {
-        ServePackScheduler packer = new ServePackScheduler(state.fleet, state.placers.tieBreaker(), deployments);
+        ServePackScheduler packer =
+                new ServePackScheduler(state.fleet, state.placers.tieBreaker(), state.scenario.release(), deployments);
         Map<WorkloadPlacementState, List<ServePackScheduler.Target>> targets = new LinkedHashMap<>();
-        for (Workload deployment : ServePackScheduler.inPassOrder(deployments)) {
+        for (Workload deployment : packer.inPassOrder(deployments)) {
             state.whatIf.checkCancelled();
             WorkloadPlacementState submission = requireNonNull(state.submissions.get(deployment.name()));
             submission.packedByServe = true;

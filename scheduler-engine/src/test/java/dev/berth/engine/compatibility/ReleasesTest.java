@@ -24,6 +24,8 @@ import dev.berth.engine.plan.PlanDiff;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
+import dev.berth.engine.release.RayFeature;
+import dev.berth.engine.release.RayRelease;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -101,10 +103,10 @@ class ReleasesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            2.49 | 2.50 | kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: west}]
-            2.51 | 2.52 | kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]
+            2.50 | 2.51 | kind: request_resources, bundles: [{CPU: 1}], bundle_label_selectors: [{zone: west}]
+            2.50 | 2.52 | kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]
             2.52 | 2.53 | kind: train, label_selector: {zone: west}
-            2.52 | 2.53 | kind: job, entrypoint: ls, entrypoint_label_selector: {zone: west}
+            2.53 | 2.54 | kind: job, entrypoint: ls, entrypoint_label_selector: {zone: west}
             2.54 | 2.55 | kind: train, num_workers: [1, 2]
             2.56 | 2.57 | kind: placement_group, bundles: [{CPU: 1}], topology_strategy: {}
             2.58 | 2.59 | kind: serve_deployment, autoscaling_config: {min_replicas: 0, max_replicas: 2}, gang_scheduling_config: {gang_size: 2}
@@ -138,13 +140,62 @@ class ReleasesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            2.49 | 2.50 | kind: actor, num_cpus: 4, label_selector: {size: l}
-            2.50 | 2.51 | kind: placement_group, bundles: [{CPU: 4}], bundle_label_selector: [{size: l}]
+            2.48 | 2.49 | kind: actor, num_cpus: 4, label_selector: {size: l}
+            2.48 | 2.49 | kind: placement_group, bundles: [{CPU: 4}], bundle_label_selector: [{size: l}]
             """)
     void aBlindAutoscalerLaunchesTheWrongType(String before, String from, String workload) {
         assertThat(on(before, SIZES, workload).plan().launch()).containsOnlyKeys("small");
         assertThat(said(on(before, SIZES, workload), Severity.ERROR)).contains(from);
         assertThat(on(from, SIZES, workload).plan().launch()).isEqualTo(Map.of("large", 1));
+    }
+
+    @Test
+    void oneReleaseTakesFallbacksAndIgnoresThem() {
+        String task = "kind: task, label_selector: {zone: north}, fallback_strategy: [{label_selector: {}}]";
+        assertThat(nodes(on("2.51", ZONES, task))).isEmpty();
+        assertThat(said(on("2.51", ZONES, task), Severity.ERROR)).contains("silently ignores", "2.52");
+    }
+
+    @Test
+    void theAutoscalerLearnsOfFallbacks() {
+        String actor =
+                "kind: actor, num_cpus: 4, label_selector: {size: xl}, fallback_strategy: [{label_selector: {size: l}}]";
+        RayRelease first = RayFeature.LAUNCH_FOR_FALLBACKS.first();
+        PlanAnalysis before = on(new RayRelease(first.number() - 1).version(), SIZES, actor);
+        assertThat(before.plan().launch()).isEmpty();
+        assertThat(rules(before)).contains(RuleId.FALLBACK_NO_SCALE_UP);
+        PlanAnalysis from = on(first.version(), SIZES, actor);
+        assertThat(from.plan().launch()).isEqualTo(Map.of("large", 1));
+        assertThat(from.passes()).isTrue();
+    }
+
+    @Test
+    void aFirstChoiceThatIsOutOfStockIsAwaited() {
+        PlanAnalysis stuck = PlanAnalysis.of(
+                Scenarios.read(
+                        "cluster: {ray_version: 2.56.0, " + SIZES + "}",
+                        "workloads: [{name: w, kind: actor, count: 6, num_cpus: 4, label_selector: {size: s}, fallback_strategy: [{label_selector: {size: l}}]}]"),
+                WhatIf.NONE.outOfStock(Stream.of("small")));
+        assertThat(stuck.plan().launch())
+                .as("four of the six wait for small hosts")
+                .isEqualTo(Map.of("large", 1));
+        assertThat(stuck.findings())
+                .filteredOn(Finding::isError)
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .contains("goes on waiting for the first choice");
+    }
+
+    @Test
+    void trainChecksItsSlicesFromALaterRelease() {
+        String texts = "cluster: {" + slices("v4", "2x2x2", 2)
+                + "}\nworkloads: [{name: w, kind: train, num_workers: 1, use_tpu: true, topology: 2x2x2, accelerator_type: TPU-V4}]";
+        assertThat(said(
+                        Scenarios.analyse(texts.replace("cluster: {", "cluster: {ray_version: 2.53.0, ")),
+                        Severity.ERROR))
+                .contains("does not check that");
+        assertThatThrownBy(() -> Scenarios.read(texts)).hasMessageContaining("whole slices");
     }
 
     @Test
@@ -165,6 +216,7 @@ class ReleasesTest {
         String manifest = Manifests.cluster(Manifests.group("g", "rayStartParams: {labels: pool=x}"));
         assertThat(work(as("2.50", manifest, ACTOR)).status()).isEqualTo(WorkloadStatus.SCALE_UP);
         assertThat(rules(as("2.50", manifest, ACTOR))).contains(RuleId.OPERATOR_REJECTS);
+        assertThat(as("2.49", manifest, ACTOR).plan().launch()).isEmpty();
         assertThat(as("2.51", manifest, ACTOR).plan().launch()).isEmpty();
     }
 
@@ -207,7 +259,7 @@ class ReleasesTest {
         String gangs =
                 "kind: serve_deployment, num_replicas: 6, ray_actor_options: {num_cpus: 4}, gang_scheduling_config: {gang_size: 3}";
         assertThat(work(on("2.55", ZONES, gangs)).tally()).isEqualTo("3/6");
-        assertThat(said(on("2.55", ZONES, gangs), Severity.WARNING)).contains("Ray's documentation");
+        assertThat(said(on("2.55", ZONES, gangs), Severity.WARNING)).isEmpty();
         assertThat(work(on("2.54", ZONES, gangs)).tally()).isEqualTo("4/6");
         assertThat(said(on("2.54", ZONES, gangs), Severity.ERROR)).contains("drops", "2.55");
         String growing =
@@ -264,10 +316,7 @@ class ReleasesTest {
         assertThat(nodes(on("2.55", RACKS, alike))).containsExactly("a", "b");
         assertThat(nodes(on("2.56", RACKS, alike))).containsExactly("b", "c");
         assertThat(on("2.56", RACKS, alike).doubtsOf("w")).isEmpty();
-        assertThat(on("2.57", RACKS, alike).doubtsOf("w"))
-                .singleElement()
-                .asString()
-                .contains("not established");
+        assertThat(nodes(on("2.57", RACKS, alike))).containsExactly("a", "b");
         assertThat(said(on("2.56", RACKS, group.formatted("{}")), Severity.ERROR))
                 .contains("only some bundles");
         assertThat(nodes(on("2.56", RACKS, group.formatted("{}").replace("GB200", "\"in(GB200,H100)\""))))
@@ -306,7 +355,7 @@ class ReleasesTest {
         String actor = "workloads: [{name: w, kind: actor, num_cpus: 4}]";
         assertThat(said(as("2.57", manifest, actor), Severity.ERROR)).contains("silently ignores");
         assertThat(as("2.58", manifest, actor).plan().launch()).containsOnlyKeys("a");
-        assertThat(as("2.58", manifest, actor).doubtsOf("w")).isNotEmpty();
+        assertThat(said(as("2.58", manifest, actor), Severity.ERROR)).contains("silently ignores");
         assertThat(as("2.59", manifest, actor).plan().launch()).containsOnlyKeys("b");
         assertThat(rules(as("2.59", bare))).contains(RuleId.OPERATOR_REJECTS);
     }
@@ -326,7 +375,7 @@ class ReleasesTest {
     @ParameterizedTest
     @CsvSource({
         "v6e, 2.54, false, true",
-        "v6e, 2.55, true, false",
+        "v6e, 2.55, false, true",
         "v6e, 2.56, true, true",
         "v5litepod, 2.55, false, true",
         "v5litepod, 2.56, true, true"
@@ -342,21 +391,26 @@ class ReleasesTest {
     void theLaterArgumentsOfASlice() {
         String cluster = slices("v6e", "2x4", 2);
         String slice = "kind: tpu_slice, topology: 2x4, accelerator_version: v6e, chips_per_vm: 4";
-        assertThat(said(on("2.52", cluster, slice + ", resources_per_bundle: {TPU: 4}"), Severity.ERROR))
+        assertThat(said(
+                        on(
+                                "2.52",
+                                cluster,
+                                "kind: tpu_slice, topology: 4x4, accelerator_version: v6e, resources_per_bundle: {TPU: 4}"),
+                        Severity.ERROR))
                 .contains("resources_per_bundle");
         assertThat(said(on("2.55", cluster, slice), Severity.ERROR)).contains("chips_per_vm");
         assertThat(work(on("2.56", cluster, slice)).tally()).isEqualTo("2/2");
-        assertThat(said(on("2.56", cluster, slice + ", pg_per_slice: true"), Severity.ERROR))
-                .contains("2.57");
-        PlanAnalysis doubled = on("2.57", cluster.replace("TPU: 4", "TPU: 8"), slice + ", tpu_resource_per_chip: 2");
+        assertThat(said(on("2.57", cluster, slice + ", pg_per_slice: true"), Severity.ERROR))
+                .contains("2.58");
+        PlanAnalysis doubled = on("2.58", cluster.replace("TPU: 4", "TPU: 8"), slice + ", tpu_resource_per_chip: 2");
         assertThat(work(doubled).tally()).isEqualTo("2/2");
         assertThat(work(doubled).held(0).get("TPU")).isEqualTo(8);
-        assertThat(doubled.doubtsOf("w")).isNotEmpty();
+        assertThat(doubled.doubtsOf("w")).isEmpty();
         String oneBusy = slices("v6e", "2x4", 4)
                 .replace("hosts_per_replica: 4", "hosts_per_replica: 2")
                 .replace("id: h0,", "id: h0, available: {TPU: 0},");
-        assertThat(work(on("2.57", oneBusy, slice + ", num_slices: 2")).tally()).isEqualTo("0/4");
-        assertThat(work(on("2.57", oneBusy, slice + ", num_slices: 2, pg_per_slice: true"))
+        assertThat(work(on("2.58", oneBusy, slice + ", num_slices: 2")).tally()).isEqualTo("0/4");
+        assertThat(work(on("2.58", oneBusy, slice + ", num_slices: 2, pg_per_slice: true"))
                         .tally())
                 .isEqualTo("2/4");
     }
@@ -365,8 +419,8 @@ class ReleasesTest {
     void aSingleHostNeedsNoHead() {
         String cluster = "nodes: [{id: a, resources: {CPU: 8, TPU: 4}, labels: {ray.io/accelerator-type: TPU-V6E}}]";
         String slice = "kind: tpu_slice, topology: 2x2, accelerator_version: v6e";
-        assertThat(nodes(on("2.56", cluster, slice))).isEmpty();
-        assertThat(nodes(on("2.57", cluster, slice))).containsExactly("a");
+        assertThat(nodes(on("2.57", cluster, slice))).isEmpty();
+        assertThat(nodes(on("2.58", cluster, slice))).containsExactly("a");
     }
 
     @Test

@@ -54,6 +54,9 @@ public final class DashboardClient implements AutoCloseable {
     private final OkHttpClient client;
     private final Duration timeout;
 
+    /** Whether the cluster was last seen with authentication off, in which case Ray 2.61 refuses a request that has a token. */
+    private volatile boolean withholdsToken;
+
     public DashboardClient(ConnectionSettings connection, @Nullable String token, Duration timeout) {
         String address = connection.address().strip();
         HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
@@ -181,7 +184,7 @@ public final class DashboardClient implements AutoCloseable {
                 .readTimeout(follow ? Duration.ZERO : timeout)
                 .build();
         return new HttpLogStream(
-                patient.newCall(request("GET", url.build(), null)), this::refusalOfLog, this::withoutToken);
+                patient.newCall(request("GET", url.build(), null, !withholdsToken)), this::refusalOfLog, this::withoutToken);
     }
 
     private ClusterException refusalOfLog(Response response) {
@@ -192,17 +195,42 @@ public final class DashboardClient implements AutoCloseable {
         return new ClusterException(why, response.code());
     }
 
-    private Request request(String method, HttpUrl url, @Nullable RequestBody body) {
+    /** Sends a request, and once more if Ray refused it only because its authentication has been turned on or off. */
+    private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
+        boolean withheld = withholdsToken;
+        try {
+            return call(method, url, body, !withheld);
+        } catch (ClusterException refused) {
+            if (token == null || refused.status() != 401 || isAuthenticationOff() == withheld) {
+                throw refused;
+            }
+            withholdsToken = !withheld;
+            return call(method, url, body, withheld);
+        }
+    }
+
+    private boolean isAuthenticationOff() {
+        try {
+            return Json.has(
+                    call("GET", route("api", "authentication_mode").build(), null, false),
+                    "authentication_mode",
+                    "disabled");
+        } catch (ClusterException untold) {
+            return false;
+        }
+    }
+
+    private Request request(String method, HttpUrl url, @Nullable RequestBody body, boolean withToken) {
         Request.Builder request = new Request.Builder().url(url).method(method, body);
-        if (token != null) {
+        if (token != null && withToken) {
             // Ray also accepts X-Ray-Authorization, which survives proxies that consume the Authorization header.
             request.header("Authorization", "Bearer " + token).header("X-Ray-Authorization", "Bearer " + token);
         }
         return request.build();
     }
 
-    private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body) {
-        try (Response response = client.newCall(request(method, url, body)).execute()) {
+    private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body, boolean withToken) {
+        try (Response response = client.newCall(request(method, url, body, withToken)).execute()) {
             String text = HttpSafeguards.readBody(response, address());
             String type = requireNonNullElse(response.header("Content-Type"), "");
             if (!response.isSuccessful()) {

@@ -10,6 +10,7 @@ import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.input.Quantity;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.origin.Field;
+import dev.berth.engine.release.RayFeature;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.tpu.SliceShape;
 import dev.berth.engine.tpu.TpuGeneration;
@@ -146,6 +147,22 @@ public final class RayArgumentReader {
         }
     }
 
+    /** Refuses a bundle with, say, 1.5 GPUs, on the releases that do. Earlier ones take it, and can never place it. */
+    static void checkWholeDevices(List<DocumentValue> bundles, RayRelease release) {
+        if (!release.has(RayFeature.WHOLE_DEVICE_BUNDLES)) {
+            return;
+        }
+        for (DocumentValue bundle : bundles) {
+            for (DocumentValue entry : bundle.entries()) {
+                double amount = entry.amount();
+                if (Resources.DEVICES.contains(entry.key()) && amount > 1 && amount != Math.rint(amount)) {
+                    throw entry.refuse(release + " refuses " + Quantity.format(amount) + " " + entry.key()
+                            + ": above 1, a bundle takes whole devices.");
+                }
+            }
+        }
+    }
+
     /** Refuses CPU and GPU inside a {@code resources} option, as Ray does, because they have options of their own. */
     static void refuseBuiltIns(@Nullable DocumentValue resources, String optionPrefix) {
         for (DocumentValue entry : resources == null ? List.<DocumentValue>of() : resources.entries()) {
@@ -243,9 +260,10 @@ public final class RayArgumentReader {
     /** Reads a TPU topology, and refuses it unless Ray can reserve slices of that shape. */
     static SliceShape reservable(TpuGeneration generation, DocumentValue topology, RayRelease release) {
         SliceShape shape = new SliceShape(generation, topology(topology));
-        if (!generation.topologies().contains(shape.topology().toString())) {
+        List<String> taken = release.topologies(generation);
+        if (!taken.contains(shape.topology().toString())) {
             throw topology.refuse(release + " does not list the topology " + quote(topology.text()) + " for "
-                    + generation.version() + ". It takes " + Words.list(generation.topologies(), 10) + ".");
+                    + generation.version() + ". It takes " + (taken.isEmpty() ? "none" : Words.list(taken, 10)) + ".");
         }
         return shape;
     }
