@@ -1,5 +1,4 @@
 package dev.berth.engine.fix;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,6 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CallEditTest {
     private static final String CLUSTER = """
@@ -122,12 +122,10 @@ class CallEditTest {
                 .isEmpty();
     }
 
-
     @ParameterizedTest
     @ValueSource(strings = {"", ","})
     void aCommentStaysWithItsArgument(String comma) {
         assertThat(edited(actor("(\n    num_gpus=1" + comma + "  # one each\n)"), "{num_cpus: 2}"))
                 .contains("(\n    num_gpus=1,  # one each\n    num_cpus=2" + comma + "\n)");
     }
-
 }

@@ -184,7 +184,9 @@ public final class DashboardClient implements AutoCloseable {
                 .readTimeout(follow ? Duration.ZERO : timeout)
                 .build();
         return new HttpLogStream(
-                patient.newCall(request("GET", url.build(), null, !withholdsToken)), this::refusalOfLog, this::withoutToken);
+                patient.newCall(request("GET", url.build(), null, !withholdsToken)),
+                this::refusalOfLog,
+                this::withoutToken);
     }
 
     private ClusterException refusalOfLog(Response response) {
@@ -230,7 +232,8 @@ public final class DashboardClient implements AutoCloseable {
     }
 
     private JsonNode call(String method, HttpUrl url, @Nullable RequestBody body, boolean withToken) {
-        try (Response response = client.newCall(request(method, url, body, withToken)).execute()) {
+        try (Response response =
+                client.newCall(request(method, url, body, withToken)).execute()) {
             String text = HttpSafeguards.readBody(response, address());
             String type = requireNonNullElse(response.header("Content-Type"), "");
             if (!response.isSuccessful()) {

@@ -1,13 +1,13 @@
 package dev.berth.engine.kubernetes.operator;
-import dev.berth.engine.kubernetes.admission.LimitRangeCheck;
-import dev.berth.engine.kubernetes.admission.PodValidation;
-import dev.berth.engine.kubernetes.admission.PodDefaults;
+
 import dev.berth.engine.kubernetes.LimitRange;
 import dev.berth.engine.kubernetes.PodFootprint;
-
 import dev.berth.engine.kubernetes.PodObstacle;
 import dev.berth.engine.kubernetes.PodSpec;
 import dev.berth.engine.kubernetes.RayClusterPods;
+import dev.berth.engine.kubernetes.admission.LimitRangeCheck;
+import dev.berth.engine.kubernetes.admission.PodDefaults;
+import dev.berth.engine.kubernetes.admission.PodValidation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,7 +40,9 @@ public final class GroupPods {
         this.group = group;
         pod = PodDefaults.apply(group.pod(), limitRanges);
         footprint = pod.footprint();
-        fault = PodValidation.check(pod).or(() -> LimitRangeCheck.check(pod, limitRanges)).orElse(null);
+        fault = PodValidation.check(pod)
+                .or(() -> LimitRangeCheck.check(pod, limitRanges))
+                .orElse(null);
     }
 
     /** Takes the pod as a queue has admitted it. A queue adds selectors and tolerations, and changes no container. */

@@ -9,7 +9,6 @@ import dev.berth.engine.kubernetes.KubernetesLayer;
 import dev.berth.engine.kubernetes.PodFootprint;
 import dev.berth.engine.kubernetes.PodObstacle;
 import dev.berth.engine.kubernetes.RayClusterPods;
-import dev.berth.engine.kubernetes.admission.PodDefaults;
 import dev.berth.engine.kubernetes.queue.PodSet;
 import dev.berth.engine.kubernetes.scheduler.MachineState;
 import java.util.ArrayList;
@@ -47,8 +46,7 @@ public final class RayClusterSimulation {
     }
 
     private GroupPods withDefaults(RayClusterPods.Group group) {
-        return new GroupPods(
-                group, plane.objects().limitRanges());
+        return new GroupPods(group, plane.objects().limitRanges());
     }
 
     public RayClusterPods cluster() {
@@ -234,9 +232,8 @@ public final class RayClusterSimulation {
 
     private void makeAndPlace(GroupPods group, List<PlannedPod> pods) {
         for (PlannedPod pod : Lists.filter(pods, each -> !each.made)) {
-            pod.obstacle = blocked(group)
-                    .or(() -> plane.refusal(group, pod.footprint))
-                    .orElse(null);
+            pod.obstacle =
+                    blocked(group).or(() -> plane.refusal(group, pod.footprint)).orElse(null);
             if (pod.obstacle == null) {
                 pod.made = true;
                 plane.quotas().charge(pod.footprint, 1);

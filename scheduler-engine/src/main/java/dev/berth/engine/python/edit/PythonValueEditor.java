@@ -1,6 +1,4 @@
 package dev.berth.engine.python.edit;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 
 import static dev.berth.engine.wording.Words.code;
 import static java.util.stream.Collectors.joining;
@@ -29,6 +27,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
