@@ -5,7 +5,7 @@
 
   <groupId>dev.berth</groupId>
   <artifactId>berth-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Berth</name>
   <description>Dry runs, explanations and safe pushes for Ray's label-aware scheduling.</description>

@@ -29,9 +29,6 @@ public final class ConsoleLauncher {
     /** A strong reference, because the log manager drops an unreferenced logger, and its filter with it. */
     private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
 
-    private static final String NO_DISPLAY =
-            "There is no display to open the console on. `berth plan FILE...` gives the same answers as text.";
-
     private ConsoleLauncher() {}
 
     /**
@@ -39,10 +36,6 @@ public final class ConsoleLauncher {
      * empty.
      */
     static Optional<String> open(List<Path> files, Map<String, String> environment) {
-        if (System.getProperty("os.name", "").equals("Linux")
-                && environment.getOrDefault("DISPLAY", "").isEmpty()) {
-            return Optional.of(NO_DISPLAY);
-        }
         // JavaFX warns when it is loaded from the class path, but a single runnable jar has no other place for it.
         JAVAFX_LOG.setFilter(
                 entry -> !String.valueOf(entry.getMessage()).startsWith("Unsupported JavaFX configuration"));
@@ -65,7 +58,9 @@ public final class ConsoleLauncher {
                 }
             });
         } catch (RuntimeException | LinkageError noToolkit) {
-            return Optional.of(NO_DISPLAY + " (On Linux the console needs GTK 3.)");
+            return Optional.of("JavaFX could not start: " + noToolkit.getMessage()
+                    + ". It needs a display that it can open, a jar built for this processor and, on Linux, GTK 3. "
+                    + ConsolePrerequisites.USE_COMMANDS);
         }
         Optional<String> failure = closed.join();
         // Wait for the queued file writes, so that the last settings are saved before the process exits.

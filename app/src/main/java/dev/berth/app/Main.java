@@ -36,7 +36,7 @@ public final class Main {
                 terminal,
                 files -> {
                     progress.close();
-                    return ConsoleLauncher.open(files, environment);
+                    return ConsolePrerequisites.missing(environment).or(() -> ConsoleLauncher.open(files, environment));
                 },
                 arguments));
     }

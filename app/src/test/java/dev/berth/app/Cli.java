@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Runs the command line with a folder of its own: in this process, or through the jar that {@code -Dberth.jar} names. */
+/** Runs the command line with a folder of its own: in this process, or through the jar or the package's launcher that {@code -Dberth.jar} names. */
 public final class Cli {
     public record Run(int status, String out, String err) {
         public JsonNode json() {
@@ -54,8 +54,10 @@ public final class Cli {
     }
 
     private Run runJar(String jar, String... arguments) throws IOException, InterruptedException {
-        List<String> command =
-                new ArrayList<>(List.of(ChildJava.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar));
+        List<String> command = new ArrayList<>(
+                jar.endsWith(".jar")
+                        ? List.of(ChildJava.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar)
+                        : List.of(jar));
         command.addAll(List.of(arguments));
         Path err = folder.resolve("stderr.txt");
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(err.toFile());
@@ -72,7 +74,7 @@ public final class Cli {
         StringWriter err = new StringWriter();
         int status = BerthCommand.run(
                 new Terminal(input, new PrintWriter(out), new PrintWriter(err), environment, interactive),
-                files -> ConsoleLauncher.open(files, Map.of()),
+                files -> ConsolePrerequisites.missing(Map.of()),
                 arguments);
         return new Run(status, out.toString(), err.toString());
     }

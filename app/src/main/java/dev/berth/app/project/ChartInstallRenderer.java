@@ -142,9 +142,8 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
             Path sandboxRoot, Path chart, List<Path> valuesFiles, List<String> options, Location written) {
         ExternalProgram helm = helm(context.variables(), sandboxRoot, written);
         List<String> arguments = new ArrayList<>(List.of("template", SKIP_SCHEMAS_FLAG));
-        // Helm parses the value of --values as CSV, so quote the path.
-        valuesFiles.forEach(file -> arguments.add("--values=\""
-                + RenderSandbox.pathInSandbox(sandboxRoot, file).toString().replace("\"", "\"\"") + "\""));
+        valuesFiles.forEach(file -> arguments.add(
+                valuesOption(RenderSandbox.pathInSandbox(sandboxRoot, file).toString())));
         arguments.addAll(options);
         arguments.add(RenderSandbox.pathInSandbox(sandboxRoot, chart).toString());
         ExternalProgram.Result result = helm.run(sandboxRoot, arguments, written);
@@ -153,5 +152,11 @@ record ChartInstallRenderer(RendererKind.Context context, UnaryOperator<SourceTe
             return helm.run(sandboxRoot, arguments, written);
         }
         return result;
+    }
+
+    /** Helm parses this option's value as CSV. It is quoted only where it must be, since a shim on Windows takes no quotes. */
+    static String valuesOption(String path) {
+        boolean plain = path.chars().noneMatch(character -> ",\"\r\n".indexOf(character) >= 0);
+        return "--values=" + (plain ? path : '"' + path.replace("\"", "\"\"") + '"');
     }
 }

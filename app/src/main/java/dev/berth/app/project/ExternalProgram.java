@@ -3,10 +3,10 @@ package dev.berth.app.project;
 import static dev.berth.engine.wording.Words.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.app.process.InstalledPrograms;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
 import dev.berth.engine.text.Location;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -19,7 +19,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 
 /**
  * Runs a program installed on the user's machine, such as Git or Helm, with no shell, no standard input and a time
@@ -38,15 +37,8 @@ record ExternalProgram(Path file, Map<String, String> environment) {
         }
     }
 
-    /** Finds a program on the PATH. Relative PATH entries are skipped, because they could point into the repository. */
     static Optional<ExternalProgram> find(String name, Map<String, String> environment) {
-        String folders = environment.getOrDefault("PATH", environment.getOrDefault("Path", ""));
-        return Stream.of(folders.split(File.pathSeparator, -1))
-                .flatMap(folder -> Stream.of(new File(folder, name), new File(folder, name + ".exe"))
-                        .filter(file -> new File(folder).isAbsolute()))
-                .filter(file -> file.isFile() && file.canExecute())
-                .findFirst()
-                .map(file -> new ExternalProgram(file.toPath(), environment));
+        return InstalledPrograms.onPath(name, environment).map(file -> new ExternalProgram(file, environment));
     }
 
     ExternalProgram with(String variable, String value) {
@@ -56,14 +48,13 @@ record ExternalProgram(Path file, Map<String, String> environment) {
     }
 
     Result run(Path folder, List<String> arguments, Location errorLocation) {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(file.toString()), arguments.stream())
-                        .toList())
-                .directory(folder.toAbsolutePath().toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment);
         String name = code(FileTree.name(file));
         Process process = null;
         try {
+            ProcessBuilder builder = InstalledPrograms.command(file, arguments)
+                    .directory(folder.toAbsolutePath().toFile());
+            builder.environment().clear();
+            builder.environment().putAll(environment);
             process = builder.start();
             process.getOutputStream().close();
             long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);

@@ -29,6 +29,7 @@ import javafx.geometry.Rectangle2D;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.MenuBar;
+import javafx.scene.image.Image;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
@@ -146,6 +147,7 @@ public final class ConsoleWindow {
             }
         });
         stage.setScene(scene);
+        stage.getIcons().add(new Image(EmbeddedResources.theme("icon.png"), true));
 
         ObservableValue<String> file = workbench.documents.active().flatMap(Document::name);
         stage.titleProperty().bind(file.map(name -> name + " – Berth").orElse("Berth"));

@@ -7,13 +7,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.http.Json;
+import dev.berth.app.process.InstalledPrograms;
 import dev.berth.service.live.ClusterException;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.client.Config;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -53,18 +55,23 @@ record ExecPlugin(KubeContext context, Config config, ExecConfig exec) {
         return "The kubeconfig's `exec` plugin " + quote(program());
     }
 
+    /** As in kubectl, a command with a folder in it is relative to the kubeconfig. */
+    private Path file(Map<String, String> environment) {
+        if (program().contains("/") || program().contains(File.separator)) {
+            return config.getFileWithAuthInfo().toPath().resolveSibling(program());
+        }
+        return InstalledPrograms.onPath(program(), environment).orElseGet(() -> Path.of(program()));
+    }
+
     private Process start(Map<String, String> environment) {
-        List<String> command = new ArrayList<>();
-        command.add(
-                program().contains(File.separator)
-                        ? config.getFileWithAuthInfo()
-                                .toPath()
-                                .resolveSibling(program())
-                                .toString()
-                        : program());
-        command.addAll(requireNonNullElse(exec.getArgs(), List.of()));
+        ProcessBuilder builder;
+        try {
+            builder = InstalledPrograms.command(file(environment), requireNonNullElse(exec.getArgs(), List.of()));
+        } catch (IOException | InvalidPathException refused) {
+            throw context.refuse(title() + " cannot be started: " + refused.getMessage());
+        }
         // A plugin talks to the user on standard error, for example to say where to sign in.
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.redirectError(ProcessBuilder.Redirect.INHERIT);
         Map<String, String> variables = builder.environment();
         variables.putAll(environment);
         if (exec.getEnv() != null) {
