@@ -1,6 +1,6 @@
 # Copy to .github/workflows/berth.yml, with berth-comment.yml beside it, and fill in the two values under `env`.
 # This half reads the pull request's files, so it has no secret and a token that only reads. GitHub's Ubuntu runners have
-# Maven, Helm and kustomize.
+# Helm and kustomize.
 name: Berth
 on: pull_request
 permissions:
@@ -9,9 +9,9 @@ concurrency:
   group: berth-${{ github.event.pull_request.number }}
   cancel-in-progress: true
 env:
-  # Written here, because a fork's pull request gets no secret and may get no variable. Its token must be able to read this copy.
-  BERTH_REPOSITORY: OWNER/berth
-  BERTH_REF: COMMIT
+  # Written here, because a fork's pull request gets no secret and may get no variable. The address must need no login.
+  BERTH_ARCHIVE: https://github.com/OWNER/berth/releases/download/v0.2.0/berth-0.2.0-linux-x86_64.tar.gz
+  BERTH_SHA256: CHECKSUM
 jobs:
   diff:
     runs-on: ubuntu-latest
@@ -23,18 +23,13 @@ jobs:
           fetch-depth: 0 # for the base's commits of submodules; without any, 2 is enough
           submodules: recursive
           persist-credentials: false
-      - uses: actions/checkout@v4
-        with:
-          repository: ${{ env.BERTH_REPOSITORY }}
-          ref: ${{ env.BERTH_REF }}
-          path: berth
-          persist-credentials: false
-      - uses: actions/setup-java@v4
-        with:
-          distribution: temurin
-          java-version: "17"
-      - name: Build Berth
-        run: berth/berth --version
+      - name: Install Berth
+        working-directory: ${{ runner.temp }}
+        run: |
+          curl --fail --silent --show-error --location --output berth.tar.gz "$BERTH_ARCHIVE"
+          echo "$BERTH_SHA256  berth.tar.gz" | sha256sum --check
+          tar -xzf berth.tar.gz
+          echo "$PWD/berth/bin" >> "$GITHUB_PATH"
       - name: Build chart dependencies
         # The base may lock other versions, so its archives are built too, and kept in a commit that is never pushed.
         working-directory: project
@@ -57,7 +52,7 @@ jobs:
           git -c user.name=Berth -c user.email=berth@example.com commit --quiet --allow-empty -m "Add chart dependencies"
       - name: Compare
         working-directory: project
-        run: ../berth/berth diff berth-base --all-envs --format markdown > "$RUNNER_TEMP/berth.md"
+        run: berth diff berth-base --all-envs --format markdown > "$RUNNER_TEMP/berth.md"
       - name: Summarise
         if: ${{ !cancelled() }}
         run: cat "$RUNNER_TEMP/berth.md" >> "$GITHUB_STEP_SUMMARY"

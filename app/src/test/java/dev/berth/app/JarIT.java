@@ -71,6 +71,12 @@ class JarIT {
             expect(0, "removed", "undo", "--yes");
             assertThat(kube.cluster).isEqualTo(FakeRay.captured("kube-raycluster"));
         }
+        try (FakeRay ray = FakeIncident.start()) {
+            cli.environment.put("RAY_API_SERVER_ADDRESS", ray.address());
+            expect(0, "failed, exit 3", "jobs");
+            expect(0, "epoch 7", "logs", "sweep");
+            expect(0, "Finetune can start", "stop", "sweep", "--yes");
+        }
         // Elsewhere there is always a display, and the console would stay open.
         if (OS.LINUX.isCurrentOs()) {
             expect(2, "no display", "open", file);

@@ -51,7 +51,7 @@ final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
     @Override
     public List<WaitingEpisode> add(Snapshot reading) {
         if (!reading.session().equals(session)) {
-            if (!session.isEmpty() && isHeadHostnamePending(reading)) {
+            if (!session.isEmpty() && isHeadStarting(reading)) {
                 writer.miss("A head was starting.");
                 return List.of();
             }
@@ -70,13 +70,15 @@ final class ClusterSwitchingRecorder implements RecordingStores.Recorder {
     }
 
     /**
-     * Returns whether a new head is still listed by its IP address because its agent has not reported the hostname. A
-     * restart cannot be recognised without the hostname.
+     * Returns whether a new head's hostname is yet to come, without which a restart cannot be recognised. The dashboard
+     * answers before the head's raylet has registered, and then lists the head by its IP address until its agent reports.
      */
-    private static boolean isHeadHostnamePending(Snapshot reading) {
+    private static boolean isHeadStarting(Snapshot reading) {
         Snapshot.Head head = reading.head();
-        return head != null
-                && head.host().equals(head.ip())
+        if (head == null) {
+            return reading.running().scenario().cluster().nodes().isEmpty();
+        }
+        return head.host().equals(head.ip())
                 && head.started().plus(AGENT_START_TIMEOUT).isAfter(reading.taken());
     }
 

@@ -32,7 +32,7 @@ class ShowLogTest extends ConsoleRobot {
     void aFaultInPlanningIsCalledBerthsOwnAndIsInTheLog() {
         start(cli.example("tour"));
         InternalFaultLog.logTo(cli.folder.resolve("berth.log"));
-        act(Hand.MOUSE, "Help", "Show Log");
+        act(Hand.MOUSE, "Help", "Show Error Log");
         sees(".dialog", "The log is empty");
         type(KeyCode.ESCAPE);
 
@@ -40,7 +40,7 @@ class ShowLogTest extends ConsoleRobot {
         clickOn("#dry-run");
         sees("#summary", "This is Berth's fault, not your input's", "berth.log");
 
-        act(Hand.KEYBOARD, "Help", "Show Log");
+        act(Hand.KEYBOARD, "Help", "Show Error Log");
         await("the log", () -> lookup("#log-text").tryQuery().isPresent());
         assertThat(onFx(() -> lookup("#log-text").<TextArea>query().getText()))
                 .contains("java.lang.IllegalStateException", "BackgroundPlanner")

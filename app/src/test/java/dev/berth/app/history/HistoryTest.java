@@ -10,6 +10,7 @@ import dev.berth.app.Cli;
 import dev.berth.app.live.http.Json;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.cluster.UnknownFields;
+import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.format.scenario.ScenarioWriter;
 import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordingOverview;
@@ -214,6 +215,13 @@ class HistoryTest {
         cluster.nodes.remove(spare);
         read(2, 2);
         cluster.session = "session-2";
+        recorder.add(new Snapshot(
+                new LiveScenario("no node yet"),
+                null,
+                cluster.session,
+                minute(3).minusSeconds(25),
+                null,
+                null));
         cluster.head = new Snapshot.Head("10.0.0.2", "10.0.0.2", minute(3).minusSeconds(20));
         recorder.add(cluster.read(minute(3).minusSeconds(15)));
         cluster.head =

@@ -177,7 +177,7 @@ class DryRunServiceTest {
                         "workloads: [{name: train, kind: actor, num_cpus: 1, fallback_strategy: [{label_selector: {}}]}]")
                 .commit();
         DryRunRequest onOldRay =
-                clusterAndWork().withRelease(RayRelease.of("2.51").orElseThrow());
+                clusterAndWork().withRelease(RayRelease.of("2.50").orElseThrow());
 
         assertThat(List.of(
                         new ComparisonBaseline.OwnRelease(),

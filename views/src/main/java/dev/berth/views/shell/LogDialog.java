@@ -13,7 +13,7 @@ import javafx.scene.input.Clipboard;
 import javafx.scene.input.DataFormat;
 import javafx.scene.layout.VBox;
 
-/** The dialog of Help › Show Log. It shows the log of Berth's internal faults, to be copied into a bug report. */
+/** The dialog of Help › Show Error Log. It shows the log of Berth's internal faults, to be copied into a bug report. */
 final class LogDialog {
     private static final int WIDTH = 860;
     private static final int ROWS = 22;

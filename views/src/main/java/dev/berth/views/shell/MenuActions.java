@@ -71,7 +71,7 @@ final class MenuActions {
         add("Welcome", "", welcome::showWelcome);
         add("Take the Tour", "", welcome::startTour);
         add("Find Action…", "Shortcut+Shift+A", () -> searchDialogs.findAction(actions));
-        add("Show Log", "", () -> LogDialog.show(dialogs.host(), workbench.services.disk()));
+        add("Show Error Log", "", () -> LogDialog.show(dialogs.host(), workbench.services.disk()));
         add(
                 "About Berth",
                 "",

@@ -8,6 +8,7 @@ import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.LiveClusterStatus;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Labels;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -54,6 +55,14 @@ public final class PlanTables {
             this(problem, workload, liveOrDraft, 0);
         }
 
+        /** A finding without a heading of its own has only its rule's, which says less than its message. */
+        String cause() {
+            Finding finding = problem.finding();
+            return finding == null || (finding.summaryHoldsMessage() && foldedIn == 0)
+                    ? Controls.withoutBackticks(problem.message())
+                    : problem.summary().cause();
+        }
+
         String describeWorkloads() {
             return foldedIn == 0 ? workload : (foldedIn + 1) + " like " + (workload.isEmpty() ? "this" : workload);
         }
@@ -91,12 +100,7 @@ public final class PlanTables {
                     .neverNarrower(),
             new DataColumn<>("Workload", 140, ProblemRow::describeWorkloads),
             new DataColumn<>("Work", 100, ProblemRow::liveOrDraft).neverNarrower(),
-            new DataColumn<>(
-                    "Cause",
-                    380,
-                    row -> row.problem.finding() == null
-                            ? Controls.withoutBackticks(row.problem.message())
-                            : row.problem.summary().cause()),
+            new DataColumn<>("Cause", 380, ProblemRow::cause),
             new DataColumn<>("Rule", 140, row -> row.problem.rule()),
             new DataColumn<>("Place", 150, row -> Controls.fileAndLine(row.problem.lazyLocation())),
             new DataColumn<>("Message", 0, row -> Controls.withoutBackticks(row.problem.message())));

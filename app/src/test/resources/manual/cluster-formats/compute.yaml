@@ -1,0 +1,2 @@
+head_node: {instance_type: m5.2xlarge}
+worker_nodes: [{instance_type: m5.4xlarge, min_nodes: 0, max_nodes: 2}]

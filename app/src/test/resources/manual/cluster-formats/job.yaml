@@ -1,0 +1,4 @@
+name: fit
+entrypoint: python fit.py
+working_dir: .
+compute_config: small

@@ -1,0 +1,9 @@
+from ray import serve
+
+
+@serve.deployment
+class Model:
+    pass
+
+
+app = Model.bind()
