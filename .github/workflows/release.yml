@@ -10,8 +10,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # JavaFX 21 is not published for Linux on Arm.
-        runner: [ubuntu-24.04, macos-15, macos-15-intel, windows-2025]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 30
     defaults:

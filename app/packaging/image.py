@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -76,12 +77,18 @@ def is_for_another_platform(entry: str) -> bool:
     return re.match(r"lib/.*tree-sitter", entry) is not None and not entry.startswith(f"lib/{PROCESSOR}-{SYSTEM}-")
 
 
-def copy_jar(to: Path) -> None:
+def modernised_classes(jdk: Path) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([jdk / "bin/java", HERE / "ModerniseClasses.java", TARGET / "berth.jar", folder], check=True)
+        return {file.relative_to(folder).as_posix(): file.read_bytes() for file in Path(folder).rglob("*.class")}
+
+
+def copy_jar(to: Path, replaced: dict[str, bytes]) -> None:
     """The copy is not compressed: it is read faster, and the package around it compresses it better."""
     with zipfile.ZipFile(TARGET / "berth.jar") as whole, zipfile.ZipFile(to, "w") as copy:
         for entry in whole.infolist():
             if not is_for_another_platform(entry.filename):
-                copy.writestr(zipfile.ZipInfo(entry.filename), whole.read(entry))
+                copy.writestr(zipfile.ZipInfo(entry.filename), replaced.get(entry.filename) or whole.read(entry))
     os.utime(to, (JAR_TIME, JAR_TIME))
 
 
@@ -93,10 +100,10 @@ def build(jdk: Path) -> Image:
     subprocess.run(
         [jdk / "bin/jlink", "--add-modules", ",".join(MODULES), "--strip-java-debug-attributes", "--no-header-files", "--no-man-pages",
          "--output", folder / "runtime"], check=True)
-    copy_jar(folder / "lib/berth.jar")
+    has_cache = feature(jdk) >= FIRST_JAVA_WITH_CACHE
+    copy_jar(folder / "lib/berth.jar", modernised_classes(jdk) if has_cache else {})
     shutil.copy(HERE / ("berth.cmd" if SYSTEM == "windows" else "berth"), folder / "bin")
     shutil.copy(HERE / "berth.svg", folder / "lib")
-    has_cache = feature(jdk) >= FIRST_JAVA_WITH_CACHE
     for kind in "command", "console":
         options = HERE / f"{kind}.options" if has_cache else ROOT / f"app/{kind}.options"
         shutil.copy(options, folder / "lib")

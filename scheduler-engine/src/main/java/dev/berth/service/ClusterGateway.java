@@ -19,7 +19,14 @@ public interface ClusterGateway {
             List<String> changes,
             String state,
             boolean undoable,
-            @Nullable Instant undone) {}
+            @Nullable Instant undone) {
+        /** What the title of a job's stop begins with. A stop is journaled as a push of that one change. */
+        public static final String STOP_TITLE = "Stop job ";
+
+        public boolean isStop() {
+            return changes.size() == 1 && changes.get(0).startsWith(STOP_TITLE);
+        }
+    }
 
     /** Opens no socket yet. Throws {@link InputException} if the address, token or CA file is malformed. */
     LiveCluster connect(ConnectionSettings connection, @Nullable String token);

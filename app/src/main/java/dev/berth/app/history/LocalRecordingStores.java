@@ -166,7 +166,10 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterGateway.PastP
         String changes = String.join("; ", push.changes());
         return Stream.concat(
                 Stream.of(new ClusterEvent(
-                        push.time(), ClusterEvent.Kind.PUSH, push.id(), changes + " (" + push.state() + ")")),
+                        push.time(),
+                        push.isStop() ? ClusterEvent.Kind.STOP : ClusterEvent.Kind.PUSH,
+                        push.id(),
+                        changes + " (" + push.state() + ")")),
                 Stream.ofNullable(push.undone())
                         .map(time -> new ClusterEvent(time, ClusterEvent.Kind.UNDO, push.id(), changes)));
     }

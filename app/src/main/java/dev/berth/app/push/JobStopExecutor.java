@@ -20,6 +20,7 @@ import dev.berth.app.push.journal.PushJournal;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
+import dev.berth.service.ClusterGateway;
 import dev.berth.service.live.ClusterException;
 import dev.berth.service.live.PushProposal;
 import dev.berth.service.live.Snapshot;
@@ -62,7 +63,7 @@ final class JobStopExecutor {
         Snapshot now = clients.snapshot();
         JobStopForecast forecast = JobStopForecast.of(clients, now, job);
         ClusterChange stop = new ClusterChange(
-                "Stop job " + job,
+                ClusterGateway.PastPush.STOP_TITLE + job,
                 new ChangeTarget.JobStop(job, listed.path("start_time").asLong()),
                 Json.object().put("status", state),
                 Json.object().put("status", "stopped"));

@@ -1,5 +1,10 @@
 package dev.berth.app.console;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import javafx.scene.Node;
+
 /** Finds why a job hangs, reads the holder's log, stops it and reviews that, on whichever cluster a subclass gives. */
 abstract class OnCallJourney extends LiveJourney {
     void endTheIncident(String address, String token) {
@@ -20,6 +25,13 @@ abstract class OnCallJourney extends LiveJourney {
         sees("#push", "Done, as planned");
         clickOn("#push-close").clickOn("#tab-jobs");
         sees("#jobs-table", "sweep", "stopped");
+        for (String job : List.of("finetune", "sweep")) {
+            clickOn(from(lookup("#jobs-table")).lookup(job).<Node>query());
+            sees("#inspector", job);
+        }
+        assertThat(lookup("#action-stop").tryQuery())
+                .as("a stop for a job that has ended")
+                .isEmpty();
         clickOn("#tab-pushes");
         sees("#pushes-table", "Stop job sweep");
     }

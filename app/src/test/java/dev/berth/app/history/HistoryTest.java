@@ -133,7 +133,7 @@ class HistoryTest {
         Cli.Run then = run("plan", "--at", "2026-12-01T04:16:00+01:00");
         assertThat(then.status()).isOne();
         assertThat(then.out())
-                .contains("`Trainer` has waited 14 minutes", "`Eval` of job `eval-nightly` (8, for 6 hours)");
+                .contains("`Trainer` has waited 14 minutes", "`Eval` of job `eval-nightly` (8 GPU, for 6 hours)");
         assertThat(run("plan", "--at", "2026-12-01T03:17Z").status()).isZero();
         assertThat(run("history", "--json", "--since", "2026-12-01T03:18Z")
                         .json()

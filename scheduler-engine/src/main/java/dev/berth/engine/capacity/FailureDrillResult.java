@@ -2,8 +2,10 @@ package dev.berth.engine.capacity;
 
 import static dev.berth.engine.wording.Words.quote;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.cluster.Cluster;
+import dev.berth.engine.cluster.NodeZoneAndMarket;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.UnknownFields;
 import dev.berth.engine.collect.Lists;
@@ -20,6 +22,7 @@ import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.provider.MachineLabels;
+import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.KnownNeedsExtractor;
 import dev.berth.engine.workload.TaskOrActor;
@@ -53,6 +56,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
      * @param stops the workloads that ran before the outage and cannot run after it, even with new nodes
      * @param needsLaunch the workloads that ran on existing nodes and now need a launch
      * @param takesHead whether the head is lost, which ends all work unless Ray's state is stored externally
+     * @param mayAlsoTake for a zone, the node types that hold work and may run in it, and that are taken to survive
      * @param certain false if the result depends on something unknown
      */
     public record Failure(
@@ -63,7 +67,16 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
             Map<String, Integer> machinesAdded,
             @Nullable PlanCost cost,
             boolean takesHead,
+            List<String> mayAlsoTake,
             boolean certain) {
+        /** Returns a sentence on {@link #mayAlsoTake}, or nothing if that is empty. */
+        public String describeUnknownZones() {
+            return mayAlsoTake.isEmpty()
+                    ? ""
+                    : "The inputs do not fix the zone of " + Words.codes(mayAlsoTake, 4)
+                            + ", whose work is taken to go on.";
+        }
+
         /** Returns a short name for the outage, such as {@code slice s-0}. */
         public String title() {
             Map.Entry<String, String> label =
@@ -146,7 +159,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
      *
      * @param neverRetried the work on the lost nodes that is written not to retry, and so stops even if other nodes have room
      */
-    private record Losses(Set<String> nodes, boolean head, Set<String> neverRetried) {
+    private record Losses(Set<String> nodes, boolean head, Set<String> neverRetried, List<String> typesOfUnknownZone) {
         static Losses of(Plan present, Selector outage) {
             Set<String> nodes = present.fleet().nodes().stream()
                     .filter(node -> present.isWithin(node, outage))
@@ -165,7 +178,30 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                                             .anyMatch(node -> nodes.contains(
                                                     present.fleet().node(node).id())))
                             .map(WorkloadOutcome::name)
-                            .collect(Collectors.toSet()));
+                            .collect(Collectors.toSet()),
+                    typesOfUnknownZone(present, outage, nodes));
+        }
+
+        private static List<String> typesOfUnknownZone(Plan present, Selector outage, Set<String> lost) {
+            String zone = outage.toMap().get(Labels.ZONE);
+            if (zone == null) {
+                return List.of();
+            }
+            Cluster cluster = present.scenario().cluster();
+            Predicate<RayNode> mayRunThere = node -> {
+                Set<String> zones = NodeZoneAndMarket.of(node, cluster).possibleValues(Labels.ZONE);
+                return zones.isEmpty() || zones.contains(zone);
+            };
+            return present.outcomes().stream()
+                    .flatMapToInt(outcome -> outcome.units().distinctNodes())
+                    .distinct()
+                    .mapToObj(present.fleet()::node)
+                    .filter(node -> present.machineOf(node).isEmpty())
+                    .filter(node -> !lost.contains(node.id()) && mayRunThere.test(node))
+                    .map(node -> requireNonNullElse(node.type(), node.shortName()))
+                    .distinct()
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -229,6 +265,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                                 .without(List.of(UnknownFields.IDLE))
                                 .isEmpty());
         boolean takesHead = losses.head;
+        List<String> mayAlsoTake = losses.typesOfUnknownZone;
         return new Failure(
                 outage,
                 Lists.map(stopped, WorkloadOutcome::name),
@@ -241,7 +278,8 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
                 after.machinesAdded(),
                 PlanCost.of(after).orElse(null),
                 takesHead,
-                fullyKnown && !takesHead);
+                mayAlsoTake,
+                fullyKnown && !takesHead && mayAlsoTake.isEmpty());
     }
 
     private static Map<String, List<RayNode>> hostsByWorkload(Plan plan) {

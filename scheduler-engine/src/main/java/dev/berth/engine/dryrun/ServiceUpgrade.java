@@ -57,7 +57,7 @@ public record ServiceUpgrade(ServiceChange change, @Nullable SecondClusterFit fi
             case FITS -> "which fits";
             case ENOUGH_FITS -> "of which enough fits";
             case DOES_NOT_FIT -> "which does not fit";
-            case UNKNOWN -> "for which room is unknown";
+            case UNKNOWN -> "which may or may not fit";
         };
         return effect() + (fit.pods() == 0 ? "" : " of " + Words.count(fit.pods(), "pod")) + ", " + room;
     }

@@ -87,6 +87,18 @@ public final class TextDiff {
         return Optional.of(diff);
     }
 
+    /** Returns the removed and added lines alone, for showing. The result is empty if one of them may hold a secret. */
+    public static Optional<List<String>> changedLines(String name, String before, String after) {
+        List<String> changed = new ArrayList<>();
+        for (AbstractDelta<String> delta : diff(lines(before), lines(after)).getDeltas()) {
+            delta.getSource().getLines().forEach(line -> changed.add("-" + line));
+            delta.getTarget().getLines().forEach(line -> changed.add("+" + line));
+        }
+        return SecretHeuristics.isSecretFileName(name) || changed.stream().anyMatch(SecretHeuristics::mayContainSecret)
+                ? Optional.empty()
+                : Optional.of(changed);
+    }
+
     private static int contextAfter(List<String> old, Chunk<String> changed) {
         int from = changed.getPosition() + changed.size();
         return from == old.size() ? 0 : Math.max(1, plainLines(old, from, 1, CONTEXT));

@@ -128,7 +128,7 @@ final class WorkloadDoubts {
         Cluster cluster = evidence.cluster;
 
         if (cluster.unknown().has(UnknownFields.NODE_TYPES)) {
-            doubts.add("the node types are unknown, so scale-up is too");
+            doubts.add("without the cluster's manifest, what the autoscaler may launch is unknown");
         }
         if (cluster.unknown().has(Field.AUTOSCALER.key()) && cluster.unknown().has(UnknownFields.NODE_TYPES)) {
             doubts.add("the autoscaler's status could not be read");

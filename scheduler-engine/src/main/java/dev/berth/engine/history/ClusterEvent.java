@@ -20,11 +20,12 @@ public record ClusterEvent(Instant time, Kind kind, String subject, String detai
         NODE_WENT,
         RESTART,
         PUSH,
+        STOP,
         UNDO;
 
         /** Returns whether Berth itself made the change. */
         public boolean isJournaled() {
-            return this == PUSH || this == UNDO;
+            return this == PUSH || this == STOP || this == UNDO;
         }
 
         /** Returns the name of this kind in JSON output and in the store. */
@@ -51,6 +52,7 @@ public record ClusterEvent(Instant time, Kind kind, String subject, String detai
             case NODE_WENT -> detail + ": " + subject + " went";
             case RESTART -> "The head restarted: " + detail;
             case PUSH -> "Push " + subject + ": " + detail;
+            case STOP -> detail;
             case UNDO -> "Undo of " + subject + ": " + detail;
         };
     }

@@ -105,7 +105,7 @@ public record RecordingReplayResult(
         if (!rendered.declareNodeTypes()) {
             throw new InputException(
                     rendered.files().isEmpty() ? "" : rendered.files().get(0).name(),
-                    "There is no manifest to try: these inputs declare no node types.");
+                    "There is no manifest to try. Open the RayCluster with your change: the recording is then planned again on its node types.");
         }
         List<WaitingEpisode> episodes = recording.episodesIn(since, until);
         Instant first = recording.nearest(since);

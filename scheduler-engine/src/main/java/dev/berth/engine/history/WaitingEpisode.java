@@ -64,6 +64,18 @@ public record WaitingEpisode(
                             errors.get(0).rule().id(), String.join(" ", Lists.map(errors, Finding::message)), certain);
         }
 
+        /** Returns the cause in a few words, for the Timeline. */
+        public String label() {
+            return switch (rule) {
+                case "busy" -> "no free room";
+                case "no-match" -> "no node matches";
+                case "max-workers" -> "at a limit of workers";
+                case SCALE_UP -> "waits for new nodes";
+                case UNKNOWN -> "no cause found";
+                default -> rule.replace('-', ' ');
+            };
+        }
+
         /**
          * Returns whether the wait ends without intervention, because nodes are launching or the workload is starting.
          */

@@ -162,7 +162,9 @@ public record WaitingWork(
 
     /** Such as {@code never}, {@code waits 12 min} or {@code after scale-up}, with a question mark if it is not certain. */
     public String describeState() {
-        String doubt = certain || status == WorkloadStatus.UNKNOWN ? "" : " ?";
+        // That live work waits is a fact, whatever is in doubt about its future.
+        boolean isFact = status == WorkloadStatus.WAITING && workload.isPending();
+        String doubt = certain || isFact || status == WorkloadStatus.UNKNOWN ? "" : " ?";
         String state = (status == WorkloadStatus.PLACED ? "pending" : status.phrase()) + doubt;
         return waited == null ? state : state + " · " + Words.shortDuration(waited);
     }

@@ -64,7 +64,7 @@ public record Cause(List<Located> changes, @Nullable List<Effect> effects, boole
         if (effects != null) {
             phrases.addAll(
                     effects.isEmpty()
-                            ? List.of("undoing it alone changes no status and no count of hosts")
+                            ? List.of("by itself, it changes neither what runs nor what launches")
                             : Lists.map(effects, Effect::message));
         }
         if (!remark.isEmpty()) {

@@ -314,8 +314,7 @@ final class CauseSearch {
         boolean certain = !result.restsOnGuess() && concerned.noneMatch(this::isInDoubt);
         List<String> remarks = new ArrayList<>();
         if (!certain) {
-            remarks.add(
-                    result.restsOnGuess() ? "not certain: some work is unknown" : "not certain: `berth plan` says why");
+            remarks.add(result.restsOnGuess() ? "not certain: some work is unknown" : "not certain: the plan says why");
         }
         if (!result.triedFailures()) {
             remarks.add("failures not tried: the budget of plans is spent");

@@ -386,10 +386,10 @@ final class EffectCalculator {
                     "",
                     PlanCost.rounded(hoursThen),
                     PlanCost.rounded(hoursNow),
-                    "once the work ends, idling " + Words.count(hosts, "host") + " above the minimums takes "
-                            + PlanCost.format(hoursThen) + " → " + PlanCost.format(hoursNow) + " host-hours"
+                    "after the work, " + Words.count(hosts, "spare host") + " will idle for "
+                            + PlanCost.format(hoursThen) + " → " + PlanCost.format(hoursNow) + " host-hours in all"
                             + (priced
-                                    ? " and costs " + PlanCost.format(costThen) + " → " + PlanCost.format(costNow)
+                                    ? ", which costs " + PlanCost.format(costThen) + " → " + PlanCost.format(costNow)
                                     : ""),
                     false));
         }

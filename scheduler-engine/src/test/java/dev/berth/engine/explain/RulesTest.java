@@ -57,7 +57,7 @@ class RulesTest {
                         .findings())
                 .extracting(Finding::message)
                 .satisfiesExactly(
-                        busy -> assertThat(busy).contains("`api` (4)"),
+                        busy -> assertThat(busy).contains("`api` (4 CPU)"),
                         limit -> assertThat(limit).contains("`max_workers` of `a` is 1, where 2 would do"));
     }
 
@@ -85,7 +85,8 @@ class RulesTest {
         assertThat(analysis.plan().outcomes().get(0).status()).isEqualTo(WorkloadStatus.WAITING);
         assertThat(analysis.doubtsOf("w"))
                 .containsExactly(
-                        "the node types are unknown, so scale-up is too", "the free share of node n is unknown");
+                        "without the cluster's manifest, what the autoscaler may launch is unknown",
+                        "the free share of node n is unknown");
         assertThat(analysis.findings())
                 .extracting(Finding::rule)
                 .containsExactly(
@@ -107,7 +108,7 @@ class RulesTest {
                 LIVE.replace("available: {CPU: 0}", "available: {CPU: 3}"),
                 "workloads: [{name: w, kind: actor, num_cpus: 1}]");
         assertThat(Headroom.of(scenario, WhatIf.NONE, scenario.workload("w").orElseThrow()))
-                .contains(new Headroom(2, 10, 10_000));
+                .contains(new Headroom(2, 10, 10_000, true));
     }
 
     @Test
@@ -202,5 +203,11 @@ class RulesTest {
                         .get(0)
                         .message())
                 .endsWith("Ray calls it `GPU`.");
+    }
+
+    @Test
+    void headroomSaysNothingOfAScaleUpThatIsUnknown() {
+        assertThat(new Headroom(0, 0, 10, false).describe())
+                .isEqualTo("no room for more of it on the nodes that run now");
     }
 }

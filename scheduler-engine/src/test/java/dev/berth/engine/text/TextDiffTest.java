@@ -37,4 +37,13 @@ class TextDiffTest {
                 .filteredOn(line -> !line.startsWith(" ") && !line.startsWith("@"))
                 .hasSizeLessThan(1300);
     }
+
+    @Test
+    void changedLinesLeaveOutContextThatMayBeSecret() {
+        assertThat(TextDiff.changedLines("a.py", "SPOT = 1\nTOKEN = 'x'\n", "SPOT = 2\nTOKEN = 'x'\n")
+                        .orElseThrow())
+                .containsExactly("-SPOT = 1", "+SPOT = 2");
+        assertThat(TextDiff.changedLines("a.py", "TOKEN = 'x'\n", "TOKEN = 'y'\n"))
+                .isEmpty();
+    }
 }

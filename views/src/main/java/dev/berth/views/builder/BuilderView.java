@@ -1,5 +1,7 @@
 package dev.berth.views.builder;
 
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.kind.SnippetFormat;
 import dev.berth.engine.plan.Plan;
@@ -11,6 +13,7 @@ import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.scene.Node;
@@ -83,8 +86,11 @@ public final class BuilderView extends BorderPane {
                 context.selectedOutcome().filter(found -> model.form().get() != null);
         String problem = model.problem().get();
         if (problem.isEmpty()) {
-            verdict.setText(outcome.map(found ->
-                            describe(context.planner().current().orElseThrow().plan(), found))
+            verdict.setText(outcome.map(found -> found.name() + ": "
+                            + describe(
+                                    context.planner().current().orElseThrow().plan(),
+                                    context.planner().findings(),
+                                    found))
                     .orElse(""));
             verdict.setGraphic(
                     outcome.map(found -> Controls.icon(found.status())).orElse(null));
@@ -111,11 +117,28 @@ public final class BuilderView extends BorderPane {
         add.requestFocus();
     }
 
-    static String describe(Plan plan, WorkloadOutcome outcome) {
+    /** Says how the work runs and, where it does not, why. */
+    static String describe(Plan plan, List<Finding> findings, WorkloadOutcome outcome) {
         String status = outcome.status().phrase() + " " + outcome.tally();
-        if (outcome.units().placed() == 0) {
-            return status;
+        if (outcome.status().fails()) {
+            return status
+                    + Lists.first(
+                                    findings,
+                                    finding ->
+                                            finding.isError() && outcome.name().equals(finding.workload()))
+                            .map(error -> ". "
+                                    + Controls.withoutBackticks(error.summary().cause()))
+                            .orElse("");
         }
-        return status + ": " + plan.where(outcome);
+        return (outcome.units().placed() == 0 ? status : status + ": " + plan.where(outcome))
+                + fallbackCaveat(plan, outcome);
+    }
+
+    /** A fallback is written for the day that the first choice is out of stock, and then no release launches nodes for it. */
+    private static String fallbackCaveat(Plan plan, WorkloadOutcome outcome) {
+        boolean hasFallback = outcome.workload().demand().needs().size() > 1;
+        return hasFallback && plan.whatIf().scales(plan.scenario().cluster())
+                ? ". If the first choice is out of stock, Ray launches nothing for a fallback"
+                : "";
     }
 }

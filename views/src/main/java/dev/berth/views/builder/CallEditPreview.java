@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,14 @@ import org.kordamp.ikonli.feather.Feather;
 final class CallEditPreview extends VBox {
     /** A checked edit with its workload's outcome, or the reason why there is none. */
     private record Trial(
-            FixApplier.@Nullable ProvenFix edit, @Nullable WorkloadStatus status, String words) {}
+            FixApplier.@Nullable ProvenFix edit, @Nullable WorkloadStatus status, boolean stopsOthers, String words) {
+        Node icon() {
+            if (status == null) {
+                return Controls.icon(Severity.ERROR);
+            }
+            return stopsOthers ? Controls.icon(Severity.WARNING) : Controls.icon(status);
+        }
+    }
 
     private final BackgroundPlanner planner;
     private final FixApplier fixes;
@@ -70,7 +78,7 @@ final class CallEditPreview extends VBox {
         try {
             CallEdit edit = CallEdit.of(shownPlan.run(), workload, arguments);
             if (edit.fix().edits().isEmpty()) {
-                return new Trial(null, null, "");
+                return new Trial(null, null, false, "");
             }
             Plan plan = edit.after().plan(shownPlan.plan().whatIf());
             WorkloadOutcome outcome = plan.outcome(workload).orElseThrow();
@@ -84,13 +92,21 @@ final class CallEditPreview extends VBox {
                             .filter(before -> before.status().runs())
                             .isPresent())
                     .toList();
-            String words = "With this edit: " + BuilderView.describe(plan, outcome)
+            String words = "With this edit: "
+                    + BuilderView.describe(
+                            plan,
+                            outcome.status().fails()
+                                    ? edit.after().analyse(plan).findings()
+                                    : List.of(),
+                            outcome)
                     + (stopped.isEmpty() ? "" : ". Then " + Words.list(stopped, 3) + " would not run");
-            return new Trial(FixApplier.withDiff(edit.fix(), shownPlan.sources()), outcome.status(), words);
+            return new Trial(
+                    FixApplier.withDiff(edit.fix(), shownPlan.sources()), outcome.status(), !stopped.isEmpty(), words);
         } catch (InputException refused) {
             return new Trial(
                     null,
                     null,
+                    false,
                     "This cannot be written. " + Controls.withoutBackticks(String.valueOf(refused.getMessage())));
         }
     }
@@ -99,14 +115,14 @@ final class CallEditPreview extends VBox {
         setDisable(false);
         Controls.setShown(this, !trial.words.isEmpty());
         Label words = Controls.wrappingLabel(trial.words);
-        words.setGraphic(trial.status == null ? Controls.icon(Severity.ERROR) : Controls.icon(trial.status));
+        words.setGraphic(trial.icon());
         getChildren().setAll(words);
         FixApplier.ProvenFix edit = trial.edit;
         if (edit != null) {
             List<String> changedLines = Lists.filter(edit.diff(), line -> !line.startsWith(" "));
             getChildren()
                     .addAll(
-                            Controls.scrolling(Controls.diff(changedLines), 150),
+                            Controls.scrolling(Controls.diff(changedLines), 110),
                             Controls.withId(
                                     "apply-call-edit",
                                     Controls.button(

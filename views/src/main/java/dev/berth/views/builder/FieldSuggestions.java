@@ -17,6 +17,7 @@ import dev.berth.views.widget.SuggestingTextField.Suggestion;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -88,10 +89,13 @@ record FieldSuggestions(BackgroundPlanner planner, WorkloadForm form) {
     }
 
     List<Suggestion> labelValues(SelectorEntry.Row row) {
-        return catalog().stream()
-                .flatMap(catalog -> catalog.values(row.key.strip()).entrySet().stream())
+        Map<String, Integer> known =
+                catalog().map(catalog -> catalog.values(row.key.strip())).orElse(Map.of());
+        // A value that is misspelt, or left from another key, is what the pick replaces.
+        String kept = String.join(",", Lists.filter(FormEntry.split(row.values), known::containsKey));
+        return known.entrySet().stream()
                 .map(value -> toggle(
-                        row.values, value.getKey(), " (" + SelectorMatchCandidates.phrase(value.getValue()) + ")", ","))
+                        kept, value.getKey(), " (" + SelectorMatchCandidates.phrase(value.getValue()) + ")", ","))
                 .toList();
     }
 

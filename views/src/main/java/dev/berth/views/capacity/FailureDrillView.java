@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.Label;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -42,6 +43,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
     private final VBox detail = Controls.withId("cures", new VBox(6));
     private final PlanSearchButton search;
     private final HBox tools = Controls.row();
+    private final Label summary = Controls.wrappingLabel("", "muted");
     private @Nullable WhatIf shown;
 
     public FailureDrillView(
@@ -54,7 +56,13 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
                 threads,
                 Controls.withId("drill", Controls.button("Try each failure", Feather.ZAP, this::drill)),
                 this::clear);
-        setParts(Controls.scrolling(Controls.styled(new VBox(search, detail), "page")), matrix, 0.34);
+        setParts(Controls.scrolling(Controls.styled(new VBox(search, detail), "page")), matrix, 0.25);
+        planner.whatIf().addListener((property, before, after) -> {
+            if (shown != null && after.equals(WhatIf.NONE)) {
+                shown = null;
+                detail.getChildren().setAll(summary);
+            }
+        });
         clear();
     }
 
@@ -78,22 +86,24 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
     }
 
     private void show(FailureDrillResult drill) {
-        List<DataColumn<FailureDrillResult.Failure>> columns = new ArrayList<>(List.of(
-                new DataColumn<>("Failure", 150, each -> each.title() + (each.certain() ? "" : " (not certain)"))));
+        List<DataColumn<FailureDrillResult.Failure>> columns = new ArrayList<>(List.of(new DataColumn<
+                        FailureDrillResult.Failure>("Failure", 185, each -> each.title() + (each.certain() ? "" : " ?"))
+                .neverNarrower()));
         Stream.concat(
                         drill.failures().stream().flatMap(each -> each.stops().stream()),
                         drill.failures().stream().flatMap(each -> each.needsLaunch().stream()))
                 .distinct()
                 .limit(MAX_WORKLOADS)
-                .forEach(name -> columns.add(
-                        new DataColumn<>(name, 86, each -> effectText(each, name), each -> effectIcon(each, name))));
+                .forEach(name -> columns.add(new DataColumn<FailureDrillResult.Failure>(
+                                name, widthOf(name), each -> effectText(each, name), each -> effectIcon(each, name))
+                        .neverNarrower()));
         columns.add(new DataColumn<>(
                 "Launches",
                 90,
                 each -> each.launch().values().stream().mapToInt(hosts -> hosts).sum()));
         columns.add(new DataColumn<>(
                 "An hour",
-                70,
+                96,
                 each -> each.cost() == null ? "" : PlanCost.format(each.cost().perHour())));
         DataTable<FailureDrillResult.Failure> table =
                 new DataTable<>(tables, "resilience", columns, "This cluster has no workers to lose.");
@@ -105,12 +115,10 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         long fatal = drill.failures().stream()
                 .filter(each -> !each.stops().isEmpty())
                 .count();
-        detail.getChildren()
-                .setAll(Controls.wrappingLabel(
-                        fatal + " of " + Words.count(drill.failures().size(), "failure")
-                                + " stop work for good. Pick one to see it, and its cures."
-                                + (drill.nodesSkipped() ? " Single nodes are not tried in a fleet this large." : ""),
-                        "muted"));
+        summary.setText(fatal + " of " + Words.count(drill.failures().size(), "failure")
+                + " stop work for good. Pick one to see it, and its cures."
+                + (drill.nodesSkipped() ? " Single nodes are not tried in a fleet this large." : ""));
+        detail.getChildren().setAll(summary);
     }
 
     private void showFailure(FailureDrillResult.Failure failure) {
@@ -123,7 +131,8 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
                 : ", " + Words.codes(failure.stops(), 4) + " cannot run.";
         detail.getChildren()
                 .setAll(
-                        CodeStyledText.of("Without " + failure.title() + effect
+                        CodeStyledText.of(("Without " + failure.title() + effect + " " + failure.describeUnknownZones())
+                                        .strip()
                                 + (failure.takesHead() ? " The head is lost too, which Berth does not model." : "")),
                         Controls.button(
                                 "End the failure",
@@ -165,6 +174,11 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
     @Override
     public Node headerControls() {
         return tools;
+    }
+
+    /** Wide enough for the word "returns" with its icon, and for a name of usual length. */
+    private static double widthOf(String workload) {
+        return Math.min(160, Math.max(88, 20 + 7.0 * workload.length()));
     }
 
     private static String effectText(FailureDrillResult.Failure failure, String workload) {

@@ -7,15 +7,18 @@ import static java.util.stream.Collectors.joining;
 import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.review.Cause;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.Comparison;
+import dev.berth.service.project.Project;
 import dev.berth.views.fleet.FleetPairView;
 import dev.berth.views.services.FilePicker;
 import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.ComparisonState;
+import dev.berth.views.state.project.OpenProject;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.AdaptiveSplitPane;
 import dev.berth.views.widget.CodeStyledText;
@@ -36,6 +39,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.scene.text.TextFlow;
@@ -47,9 +51,12 @@ import org.kordamp.ikonli.feather.Feather;
 public final class CompareView extends BorderPane implements HasHeaderControls {
     private static final int MAX_ROWS = 50;
 
+    private static final int MAX_ENVIRONMENTS = 8;
+
     private final PlanViewDependencies context;
     private final ComparisonState comparison;
     private final OpenDocuments documents;
+    private final OpenProject openProject;
     private final FilePicker picker;
     private final Consumer<String> notice;
     private final TextField revision = Controls.withId("revision", new TextField("HEAD"));
@@ -69,11 +76,13 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
             PlanViewDependencies context,
             ComparisonState comparison,
             OpenDocuments documents,
+            OpenProject openProject,
             FilePicker picker,
             Consumer<String> notice) {
         this.context = context;
         this.comparison = comparison;
         this.documents = documents;
+        this.openProject = openProject;
         this.picker = picker;
         this.notice = notice;
         revision.setPromptText("A Git revision");
@@ -91,7 +100,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
         fleets = new FleetPairView(context);
         body = new SplitPane(new AdaptiveSplitPane(Controls.scrolling(changes), textDiff, 0.53), fleets);
         body.setOrientation(Orientation.VERTICAL);
-        body.setDividerPositions(0.58);
+        body.setDividerPositions(0.66);
 
         sceneProperty().addListener((property, left, scene) -> comparison.setVisible(scene != null));
         Controls.refreshWhileShown(this, this::refresh, comparison.result());
@@ -135,11 +144,15 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 Controls.wrappingLabel(
                         "Your files as they are now, uncommitted edits included, against " + compared.baselineName(),
                         "muted")));
+        otherEnvironments().ifPresent(rows::add);
         rows.add(row(Controls.icon(Feather.DOLLAR_SIGN), Controls.wrappingLabel(cost(planComparison))));
         if (!compared.note().isEmpty()) {
             rows.add(CodeStyledText.of(compared.note()));
         }
-        planComparison.workloads().stream().limit(MAX_ROWS).forEach(shift -> rows.add(workload(shift)));
+        planComparison.workloads().stream()
+                .limit(MAX_ROWS)
+                .forEach(
+                        shift -> rows.add(workload(shift, planComparison.after().plan())));
         found.review().causes().stream().limit(MAX_ROWS).forEach(cause -> rows.add(card(cause)));
         planComparison
                 .launch()
@@ -174,6 +187,25 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
             rows.add(CodeStyledText.of("There is more: `berth diff` lists it all."));
         }
         changes.getChildren().setAll(rows);
+    }
+
+    /** A change to a shared file reaches environments that this comparison does not show. */
+    private Optional<Node> otherEnvironments() {
+        String chosen =
+                openProject.chosenEnvironment().map(Project.Environment::name).orElse("");
+        FlowPane links = new FlowPane(8, 0, Controls.label("This is " + chosen + " alone. Compare", "muted"));
+        for (Project.Environment other : openProject.environments().stream()
+                .filter(each -> !each.name().equals(chosen))
+                .limit(MAX_ENVIRONMENTS)
+                .toList()) {
+            Hyperlink link = new Hyperlink(other.name());
+            link.setMnemonicParsing(false);
+            link.setOnAction(event -> openProject.chooseEnvironment(other.name()));
+            links.getChildren().add(link);
+        }
+        return links.getChildren().size() == 1
+                ? Optional.empty()
+                : Optional.of(row(Controls.icon(Feather.LAYERS), links));
     }
 
     /** Shows one change: a link to its line, what it sets, and its effects. */
@@ -219,7 +251,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                     ? "Cost is unknown: the plan has no prices"
                     : after.phrase() + "; the earlier side has no prices";
         }
-        return "By the hour, " + change(before.perHour(), after.perHour()) + "; at the limits, "
+        return "By the hour, " + change(before.perHour(), after.perHour()) + "; with every type at its maximum, "
                 + change(before.atLimits(), after.atLimits())
                 + (after.unpriced().isEmpty() ? "" : "; " + Words.list(after.unpriced(), 3) + " without a price");
     }
@@ -232,7 +264,12 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 + PlanCost.format(Math.abs(after - before)) + ")";
     }
 
-    private static Node workload(PlanComparison.StatusChange shift) {
+    private static Node workload(PlanComparison.StatusChange shift, Plan plan) {
+        String partly = plan.outcome(shift.name())
+                .filter(outcome -> outcome.status().fails() && outcome.units().placed() > 0)
+                .map(outcome -> ", with " + outcome.units().placed() + " of "
+                        + outcome.units().size() + " placed")
+                .orElse("");
         WorkloadStatus after = shift.after();
         String statuses = Stream.of(shift.before(), after)
                 .filter(Objects::nonNull)
@@ -240,7 +277,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 .collect(joining(" → "));
         return row(
                 after == null ? Controls.icon(Feather.MINUS_CIRCLE) : Controls.icon(after),
-                CodeStyledText.of(code(shift.name()) + " " + shift.phrase() + ": " + statuses
+                CodeStyledText.of(code(shift.name()) + " " + shift.phrase() + ": " + statuses + partly
                         + (shift.certain() ? "" : " (not certain)")));
     }
 

@@ -53,7 +53,7 @@ final class CompletionFinder {
                                     key,
                                     Words.count(
                                             catalog.values(key).values().stream()
-                                                    .mapToInt(count -> count)
+                                                    .mapToInt(count -> Math.max(0, count))
                                                     .sum(),
                                             "node"),
                                     key + ": ")));

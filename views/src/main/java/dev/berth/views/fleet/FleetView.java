@@ -100,7 +100,10 @@ public final class FleetView extends BorderPane {
             Controls.setShown(zooms, width.doubleValue() >= ZOOMS_FROM);
         });
         setTop(tools);
-        setCenter(new StackPane(viewport, machines, empty));
+        StackPane pictures = new StackPane(viewport, machines, empty);
+        // Otherwise the hidden parts' minimum height pushes the picture over the toolbar and the legend.
+        pictures.setMinSize(0, 0);
+        setCenter(pictures);
         setBottom(legend);
         setMinSize(0, 0);
         viewport.addEventFilter(ScrollEvent.SCROLL, wheel -> {

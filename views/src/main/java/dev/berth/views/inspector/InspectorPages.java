@@ -88,7 +88,8 @@ final class InspectorPages {
                 outcome -> job.equals(outcome.workload().job()));
         List<InspectorBlock> page = new ArrayList<>(List.of(new InspectorBlock.Title(job, "job")));
         if (own.isEmpty()) {
-            page.add(new InspectorBlock.Sentence("It holds nothing and waits for nothing now."));
+            page.add(new InspectorBlock.Sentence(
+                    "It holds nothing and waits for nothing now. The Jobs window has its state."));
         }
         addSection(
                 page,
@@ -168,7 +169,7 @@ final class InspectorPages {
                         page.add(new InspectorBlock.Sentence("Job " + code(job.id())
                                 + " ran the same script. What it held can stand for the code."));
                     }
-                    page.add(new InspectorBlock.TakeNeeds(job.id(), "Take the needs of " + job.id()));
+                    page.add(new InspectorBlock.TakeNeeds(job.id(), "Write " + job.id() + "'s needs as a file"));
                 });
         shownPlan.liveBehind(outcome).ifPresent(live -> {
             page.add(new InspectorBlock.Heading("On the cluster now: " + LiveClusterStatus.describe(live)));

@@ -57,7 +57,7 @@ public final class ConnectDialog {
             TextField ca = field(form, "CA file", old.caFile(), "for HTTPS with a private CA");
             TextField cluster =
                     field(form, "RayCluster", old.rayCluster(), "its name, to read node types and machines");
-            TextField namespace = field(form, "Namespace", old.namespace(), "the context's");
+            TextField namespace = field(form, "Namespace", old.namespace(), "as in the kubeconfig");
             TextField context = field(form, "Context", old.context(), "the kubeconfig's current one");
             form.addRow(
                     form.getRowCount(),

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Workload;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.JobStatus;
 import dev.berth.service.live.LiveCluster;
+import dev.berth.service.live.Snapshot;
 import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.state.connection.LiveConnectionState;
+import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.DataColumn;
@@ -22,6 +25,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import javafx.scene.Node;
 import javafx.scene.layout.BorderPane;
 import org.kordamp.ikonli.feather.Feather;
@@ -30,28 +34,26 @@ import org.kordamp.ikonli.feather.Feather;
 public final class JobsView extends BorderPane implements HasHeaderControls {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
-    private static final List<DataColumn<JobStatus>> COLUMNS = List.of(
-            new DataColumn<>("Job", 200, JobStatus::id),
-            new DataColumn<JobStatus>("State", 140, JobStatus::outcome, JobsView::icon).neverNarrower(),
-            new DataColumn<>("Started", 160, job -> job.started() == null ? "" : TIME.format(job.started())),
-            new DataColumn<>("Ran", 110, JobsView::length),
-            new DataColumn<>("Submitter", 130, job -> requireNonNullElse(job.submitter(), "")),
-            new DataColumn<>("Entrypoint", 380, job -> requireNonNullElse(job.entrypoint(), "")));
-
+    private final BackgroundPlanner planner;
     private final LiveConnectionState liveConnection;
     private final ConsoleThreads threads;
     private final DataTableDependencies tables;
     private final DataTable<JobStatus> table;
     private boolean isLoading;
 
-    public JobsView(LiveConnectionState liveConnection, ConsoleThreads threads, DataTableDependencies tables) {
+    public JobsView(
+            LiveConnectionState liveConnection,
+            BackgroundPlanner planner,
+            ConsoleThreads threads,
+            DataTableDependencies tables) {
         this.liveConnection = liveConnection;
+        this.planner = planner;
         this.threads = threads;
         this.tables = tables;
         table = new DataTable<>(
                 tables,
                 "jobs",
-                COLUMNS,
+                columns(),
                 "No jobs. Those of a connected cluster appear here, and stay once they have ended.");
         Selection selection = tables.selection();
         table.bindToSelection(
@@ -60,6 +62,29 @@ public final class JobsView extends BorderPane implements HasHeaderControls {
                 job -> selection.runAction(LiveActions.LOGS));
         setCenter(table);
         Controls.refreshWhileShown(this, this::load, liveConnection.readAt());
+    }
+
+    private List<DataColumn<JobStatus>> columns() {
+        return List.of(
+                new DataColumn<>("Job", 180, JobStatus::id),
+                new DataColumn<JobStatus>("State", 130, JobStatus::outcome, JobsView::icon).neverNarrower(),
+                new DataColumn<>("Waiting", 140, this::waitingWork),
+                new DataColumn<>("Started", 160, job -> job.started() == null ? "" : TIME.format(job.started())),
+                new DataColumn<>("Duration", 110, JobsView::length),
+                new DataColumn<>("Submitter", 110, job -> requireNonNullElse(job.submitter(), "")),
+                new DataColumn<>("Entrypoint", 300, job -> requireNonNullElse(job.entrypoint(), "")));
+    }
+
+    /** Ray calls a job running as soon as its driver runs, even if all its work hangs. */
+    private String waitingWork(JobStatus job) {
+        Snapshot latest = planner.snapshot().get();
+        if (latest == null || job.hasEnded()) {
+            return "";
+        }
+        return latest.running().scenario().workloads().stream()
+                .filter(workload -> workload.isPending() && job.id().equals(workload.job()))
+                .map(Workload::nameInJob)
+                .collect(Collectors.joining(", "));
     }
 
     private void load() {
@@ -73,7 +98,10 @@ public final class JobsView extends BorderPane implements HasHeaderControls {
                     cluster::jobs,
                     jobs -> {
                         isLoading = false;
-                        table.setRows(liveConnection.cluster().equals(Optional.of(cluster)) ? jobs : List.of());
+                        List<JobStatus> current =
+                                liveConnection.cluster().equals(Optional.of(cluster)) ? jobs : List.of();
+                        liveConnection.noteJobs(current);
+                        table.setRows(current);
                     },
                     failed -> {
                         isLoading = false;

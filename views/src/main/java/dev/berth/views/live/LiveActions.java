@@ -66,7 +66,8 @@ public record LiveActions(
                             DRAFT, hasError ? "Fix in a Draft" : "Edit as a Draft", () -> openDraft(workload)));
                 });
         subject.jobId()
-                .filter(job -> cluster.isPresent())
+                .filter(job ->
+                        cluster.isPresent() && (context.selection().job() == null || !liveConnection.hasEnded(job)))
                 .ifPresent(job ->
                         actions.add(new SelectionAction(STOP, "Stop Job " + job + "…", () -> pushLauncher.stop(job))));
         return actions;

@@ -3,10 +3,12 @@ package dev.berth.views.live;
 import dev.berth.engine.collect.Lists;
 import dev.berth.service.live.LogFile;
 import dev.berth.views.state.connection.LogFollower;
+import dev.berth.views.state.selection.Selection;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
 import java.util.List;
 import java.util.Locale;
+import javafx.application.Platform;
 import javafx.beans.InvalidationListener;
 import javafx.beans.binding.Bindings;
 import javafx.collections.transformation.FilteredList;
@@ -25,10 +27,14 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The Logs tool window: the end of one log of the live cluster, which follows as lines are added. */
 public final class LogsView extends BorderPane implements HasHeaderControls {
+
     private final ListView<String> list;
     private final HBox headerControls;
 
-    public LogsView(LogFollower logs) {
+    private int followedSelection;
+
+    public LogsView(LogFollower logs, Selection selection) {
+
         FilteredList<String> matching = new FilteredList<>(logs.lines());
         list = Controls.withId("log-lines", Controls.styled(new ListView<>(matching), "log-lines"));
         list.setFixedCellSize(18);
@@ -52,7 +58,8 @@ public final class LogsView extends BorderPane implements HasHeaderControls {
         staysAtEnd.setSelected(true);
         Runnable scrollToEnd = () -> {
             if (staysAtEnd.isSelected()) {
-                list.scrollTo(Math.max(0, matching.size() - 1));
+                // Later, because a list that has not been laid out stops short of its last line.
+                Platform.runLater(() -> list.scrollTo(matching.size()));
             }
         };
         matching.addListener((InvalidationListener) changed -> scrollToEnd.run());
@@ -80,6 +87,18 @@ public final class LogsView extends BorderPane implements HasHeaderControls {
         bar.managedProperty().bind(bar.visibleProperty());
         setTop(bar);
         setCenter(list);
+        Controls.refreshWhileShown(this, () -> follow(selection), selection.changeCount());
+    }
+
+    /** Shows the logs of what is picked, so that another job's lines are not taken for its own. */
+    private void follow(Selection selection) {
+        if (followedSelection != selection.changeCount().get()) {
+            followedSelection = selection.changeCount().get();
+            selection.actions().stream()
+                    .filter(action -> action.id().equals(LiveActions.LOGS))
+                    .findFirst()
+                    .ifPresent(action -> Platform.runLater(action.run()));
+        }
     }
 
     private static String whyEmpty(LogFollower logs) {

@@ -79,7 +79,7 @@ final class PushDialog {
             content.getChildren().addAll(Controls.wrappingLabel(step + "…"), bar);
             if (state instanceof PushStateMachine.Applying applying) {
                 last.setText("Hide");
-                Button stop = Controls.withId("push-stop", Controls.button("Stop waiting", null, flow::stopWaiting));
+                Button stop = Controls.withId("push-stop", Controls.button("Don't wait", null, flow::stopWaiting));
                 stop.setDisable(!applying.onlyWaits());
                 buttons.getChildren().add(stop);
             }
@@ -109,7 +109,12 @@ final class PushDialog {
         CheckBox force = new CheckBox(verb + " despite the errors");
         Controls.setShown(force, !proposal.isAllowed(false));
         Button apply = Controls.withId(
-                "push-apply", Controls.button(verb, null, () -> flow.apply(force.isSelected()), "accent"));
+                "push-apply",
+                Controls.button(
+                        verb,
+                        null,
+                        () -> flow.apply(force.isSelected()),
+                        verb.equals(PushLauncher.STOP) ? "danger" : "accent"));
         apply.disableProperty()
                 .bind(force.visibleProperty().and(force.selectedProperty().not()));
         buttons.getChildren().setAll(force, Controls.spacer(), apply);

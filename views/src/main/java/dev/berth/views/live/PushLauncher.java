@@ -16,6 +16,9 @@ import java.util.function.Function;
 
 /** Starts a push, an undo or the stop of a job: checks that one is possible now, and opens its dialog. */
 public final class PushLauncher {
+    /** The verb of the one change that cannot be undone. */
+    static final String STOP = "Stop";
+
     private static final double DIALOG_WIDTH = 720;
 
     private final LiveConnectionState liveConnection;
@@ -56,7 +59,7 @@ public final class PushLauncher {
     }
 
     void stop(String job) {
-        open("Stop", "Stop a job on ", cluster -> cluster.proposeStop(job));
+        open(STOP, "Stop a job on ", cluster -> cluster.proposeStop(job));
     }
 
     private void open(String verb, String titlePrefix, Function<LiveCluster, PushProposal> propose) {

@@ -21,7 +21,8 @@ final class RayClusterPicker extends VBox {
         this.liveConnection = liveConnection;
         getChildren().addAll(Controls.row(Controls.growing(contexts), Controls.growing(clusters)), note);
         showNote("");
-        liveConnection.listKubeContexts(names -> fill(contexts, names), this::showNote);
+        liveConnection.listKubeContexts(
+                names -> fill(contexts, names), problem -> showNote("These lists are optional. " + problem));
         contexts.valueProperty().addListener((property, before, picked) -> {
             if (picked != null) {
                 context.setText(picked);

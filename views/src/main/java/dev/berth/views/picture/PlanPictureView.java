@@ -43,7 +43,9 @@ public abstract class PlanPictureView<D extends Drawing> extends BorderPane {
         Legend legend = new Legend(context);
         empty.setId(id + "-empty");
         empty.setVisible(false);
-        setCenter(new StackPane(viewport, empty));
+        StackPane picture = new StackPane(viewport, empty);
+        picture.setMinSize(0, 0);
+        setCenter(picture);
         setBottom(legend);
         setMinSize(0, 0);
         LatestOnlyBackgroundTask<Optional<Content<D>>> contents = new LatestOnlyBackgroundTask<>(content -> {

@@ -59,7 +59,13 @@ final class ToolWindowRegistry {
                 Feather.GIT_PULL_REQUEST,
                 DockArea.PICTURES,
                 "Shortcut+5",
-                () -> new CompareView(context, workbench.comparison, workbench.documents, services.picker(), notice));
+                () -> new CompareView(
+                        context,
+                        workbench.comparison,
+                        workbench.documents,
+                        workbench.openProject,
+                        services.picker(),
+                        notice));
         add(
                 "Inspector",
                 Feather.INFO,
@@ -97,8 +103,13 @@ final class ToolWindowRegistry {
                 Feather.BRIEFCASE,
                 DockArea.BOTTOM,
                 "Shortcut+9",
-                () -> new JobsView(workbench.liveConnection, services.threads(), tables));
-        add("Logs", Feather.ALIGN_LEFT, DockArea.BOTTOM, "Shortcut+0", () -> new LogsView(workbench.logs));
+                () -> new JobsView(workbench.liveConnection, workbench.planner, services.threads(), tables));
+        add(
+                "Logs",
+                Feather.ALIGN_LEFT,
+                DockArea.BOTTOM,
+                "Shortcut+0",
+                () -> new LogsView(workbench.logs, workbench.selection));
         add(
                 "Cost",
                 Feather.DOLLAR_SIGN,

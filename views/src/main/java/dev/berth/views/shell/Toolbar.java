@@ -18,6 +18,9 @@ import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.SuggestingTextField;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +43,9 @@ import org.kordamp.ikonli.feather.Feather;
  * perspectives.
  */
 final class Toolbar extends HBox {
+    private static final DateTimeFormatter CLOCK =
+            DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneId.systemDefault());
+
     /** Below this width, buttons show only their icons. Each optional control that is visible raises the threshold. */
     private static final double MIN_WIDTH_WITH_TEXT = 820;
 
@@ -83,7 +89,8 @@ final class Toolbar extends HBox {
         // clipped.
         selector.setMinWidth(150);
         selector.setPrefWidth(220);
-        selector.setMaxWidth(380);
+        // The field gives way to its count of matches.
+        selector.maxWidthProperty().bind(count.textProperty().map(text -> text.isEmpty() ? 380 : 220));
         count.setMinWidth(0);
         count.setPrefWidth(0);
         count.setMaxWidth(Double.MAX_VALUE);
@@ -98,7 +105,13 @@ final class Toolbar extends HBox {
                 Controls.withId("past", Controls.button("In the past", Feather.X, () -> timeline.moveTo(null), "chip"));
         Controls.lazyTooltip(returnToPresent, () -> "Every view shows a recorded moment. Return to the present");
         Controls.refreshWhileShown(
-                this, () -> Controls.setShown(returnToPresent, timeline.cursor().get() != null), timeline.cursor());
+                this,
+                () -> {
+                    Instant moment = timeline.cursor().get();
+                    Controls.setShown(returnToPresent, moment != null);
+                    returnToPresent.setText(moment == null ? "In the past" : "As at " + CLOCK.format(moment));
+                },
+                timeline.cursor());
         Button run = Controls.withId("dry-run", Controls.button("Dry run", Feather.PLAY, dryRun, "quiet", "go"));
 
         Button theme = Controls.withId(

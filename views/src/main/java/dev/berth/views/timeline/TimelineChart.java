@@ -206,7 +206,7 @@ final class TimelineChart extends StackPane {
         String words = timelineLayout
                 .episodeAt(x, y)
                 .map(episode ->
-                        episode.title() + " · " + episode.cause().rule() + " · " + Words.duration(episode.length()))
+                        episode.title() + " · " + episode.cause().label() + " · " + Words.duration(episode.length()))
                 .or(() -> recording
                         .gapAt(timelineLayout.time(x))
                         .map(gap -> "No data for " + Words.duration(Duration.between(gap.from(), gap.to())) + ". "

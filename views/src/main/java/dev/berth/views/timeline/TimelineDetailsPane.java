@@ -1,5 +1,6 @@
 package dev.berth.views.timeline;
 
+import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.plan.WorkloadStatus;
@@ -7,6 +8,8 @@ import dev.berth.engine.wording.Words;
 import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.Palette;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -19,11 +22,15 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Builds the text beside the Timeline: the result of a replay, and the workloads that were waiting at the cursor. */
 record TimelineDetailsPane(
-        ReadOnlyBooleanProperty darkTheme, @Nullable RecordingReplayResult replay, String replayRefusal) {
+        ReadOnlyBooleanProperty darkTheme,
+        @Nullable RecordingReplayResult replay,
+        String replayRefusal,
+        List<ClusterEvent> stops) {
     private static final int MAX_EPISODES = 4;
 
     List<Node> of(boolean recorded, boolean present, List<WaitingEpisode> waiting) {
         List<Node> all = new ArrayList<>();
+
         if (!replayRefusal.isEmpty()) {
             all.add(CodeStyledText.of(replayRefusal));
         }
@@ -51,12 +58,7 @@ record TimelineDetailsPane(
                 4,
                 title,
                 Controls.wrappingLabel(
-                        episode.cause().rule() + (episode.cause().certain() ? "" : " (not certain)") + " · "
-                                + Words.duration(episode.length()) + ", " + VisiblePeriod.formatTime(episode.from())
-                                + " to "
-                                + VisiblePeriod.formatTime(episode.end()),
-                        "muted",
-                        "small-text"));
+                        episode.cause().label() + " · " + describeLength(episode), "muted", "small-text"));
         RecordingReplayResult.Verdict verdict =
                 replay == null ? null : replay.verdicts().get(episode);
         if (verdict != null) {
@@ -65,15 +67,35 @@ record TimelineDetailsPane(
                     verdict.helps() ? Controls.icon(WorkloadStatus.PLACED) : Controls.icon(Feather.MINUS_CIRCLE));
             box.getChildren().add(words);
         }
+        stops.stream()
+                .filter(stop ->
+                        !stop.time().isBefore(episode.from()) && !stop.time().isAfter(episode.end()))
+                .forEach(stop -> box.getChildren()
+                        .add(Controls.wrappingLabel(
+                                VisiblePeriod.formatTime(stop.time()) + ", from Berth: " + stop.detail() + ".")));
         box.getChildren()
                 .addAll(
                         CodeStyledText.of(
                                 episode.to() == null
                                         ? "Still waiting at " + VisiblePeriod.formatTime(episode.seen()) + "."
                                         : "Ended: " + episode.ending() + "."),
-                        Controls.wrappingLabel("At its last reading", "muted", "small-text"),
+                        Controls.wrappingLabel(
+                                "At the last reading in which it waited"
+                                        + (episode.cause().certain() ? "" : "; the cause is not certain"),
+                                "muted",
+                                "small-text"),
                         CodeStyledText.of(episode.cause().message()));
         return box;
+    }
+
+    /** The bar begins at the first reading with this cause, but the work may have waited since long before. */
+    private static String describeLength(WaitingEpisode episode) {
+        Instant submitted = episode.submitted();
+        if (submitted == null || !submitted.isBefore(episode.from())) {
+            return "waited " + Words.duration(episode.length()) + ", from " + VisiblePeriod.formatTime(episode.from());
+        }
+        return "waited " + Words.duration(Duration.between(submitted, episode.end())) + " in all, from "
+                + VisiblePeriod.formatTime(submitted);
     }
 
     private static String nothingWaitedText(boolean recorded, boolean present) {

@@ -177,7 +177,7 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         if (selected) {
             Palette.outline(graphics, palette.text(), 2, false, box, 5);
         }
-        String cause = bar.episode().cause().rule();
+        String cause = bar.episode().cause().label();
         String both = (avoided ? "✓ " : "")
                 + requireNonNullElse(bar.episode().job(), bar.episode().workload()) + " · " + cause;
         if (box.getHeight() < 13) {

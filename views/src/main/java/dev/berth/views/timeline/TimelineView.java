@@ -3,6 +3,7 @@ package dev.berth.views.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.history.RecordingReplayResult;
 import dev.berth.engine.history.WaitingEpisode;
 import dev.berth.engine.wording.Words;
@@ -54,6 +55,7 @@ public final class TimelineView extends AdaptiveSplitPane {
     private final Node controls;
     private @Nullable RecordingReplayResult replay;
     private String replayRefusal = "";
+
     private List<Object> shownDetailsKey = List.of();
 
     public TimelineView(
@@ -68,6 +70,7 @@ public final class TimelineView extends AdaptiveSplitPane {
         this.picker = picker;
         this.darkTheme = darkTheme;
         picture = new TimelineChart(timeline, darkTheme);
+        timeline.cursor().addListener((property, before, after) -> replayRefusal = "");
         empty = Controls.emptyState(
                 Feather.CLOCK,
                 "Berth records a cluster while it is connected, or with berth record.",
@@ -81,9 +84,7 @@ public final class TimelineView extends AdaptiveSplitPane {
                                         () -> openExample.accept(
                                                 EmbeddedResources.example(EmbeddedResources.RECORDED))))));
         ((HBox) empty.getChildren().get(2)).setMaxWidth(USE_PREF_SIZE);
-        replayBar = new RunWithProgressButton(
-                threads,
-                Controls.withId("replay", Controls.button("Would it have helped?", Feather.ROTATE_CCW, this::replay)));
+        replayBar = new RunWithProgressButton(threads, replayButton());
         Button now = Controls.withId(
                 "timeline-now", Controls.button("Now", Feather.SKIP_FORWARD, () -> timeline.moveTo(null), "quiet"));
         now.disableProperty().bind(Bindings.isNull(timeline.cursor()));
@@ -147,6 +148,15 @@ public final class TimelineView extends AdaptiveSplitPane {
         return items;
     }
 
+    private Button replayButton() {
+        Button button =
+                Controls.withId("replay", Controls.button("Would it have helped?", Feather.ROTATE_CCW, this::replay));
+        Controls.lazyTooltip(
+                button,
+                () -> "Plan the shown period again on the open manifest, to see which waits it would have ended");
+        return button;
+    }
+
     private void replay() {
         picture.currentLayout()
                 .ifPresent(timelineLayout -> replayBar.run(
@@ -186,12 +196,21 @@ public final class TimelineView extends AdaptiveSplitPane {
                 .sorted(Comparator.comparing(each -> !each.isSameAs(selected)))
                 .toList();
         // Rebuild the details only if they changed, so that dragging the cursor within one wait stays fast.
+        List<ClusterEvent> stops = loaded == null
+                ? List.of()
+                : Lists.filter(loaded.recording().events(), event -> event.kind() == ClusterEvent.Kind.STOP);
         List<Object> state = List.of(
-                ordered, cursor == null, loaded == null, Optional.ofNullable(replay), replayRefusal, darkTheme.get());
+                stops,
+                ordered,
+                cursor == null,
+                loaded == null,
+                Optional.ofNullable(replay),
+                replayRefusal,
+                darkTheme.get());
         if (!state.equals(shownDetailsKey)) {
             shownDetailsKey = state;
             details.getChildren()
-                    .setAll(new TimelineDetailsPane(darkTheme, replay, replayRefusal)
+                    .setAll(new TimelineDetailsPane(darkTheme, replay, replayRefusal, stops)
                             .of(loaded != null, cursor == null, ordered));
         }
     }

@@ -21,7 +21,8 @@ public final class GpuDomainsView extends PlanPictureView<GpuDomainsDrawing> {
                 "domains",
                 "Domains",
                 Controls.emptyState(
-                        Feather.SERVER, "No node has ray.io/gpu-domain, or a label that a topology_strategy names."),
+                        Feather.SERVER,
+                        "No node has ray.io/gpu-domain, or a label that a topology_strategy names. For zones, see Resilience, or group Fleet by their label."),
                 GpuDomainsView::prepare);
     }
 

@@ -44,6 +44,10 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     private List<T> rows = List.of();
     private UnaryOperator<List<T>> folding = UnaryOperator.identity();
     private boolean refreshing;
+
+    /** JavaFX throws if a table's selection is changed while it reports a change. */
+    private boolean reportingClick;
+
     private Predicate<T> isSelected = row -> false;
     private Consumer<T> onSelect = row -> {};
     private Consumer<T> onOpen = row -> {};
@@ -77,7 +81,12 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
         table.setPlaceholder(placeholder);
         table.getSelectionModel().selectedItemProperty().addListener((property, before, row) -> {
             if (row != null && !refreshing) {
-                onSelect.accept(row);
+                reportingClick = true;
+                try {
+                    onSelect.accept(row);
+                } finally {
+                    reportingClick = false;
+                }
             }
         });
         table.setOnMouseClicked(click -> {
@@ -207,7 +216,7 @@ public final class DataTable<T> extends BorderPane implements HasHeaderControls 
     }
 
     private void showSelection() {
-        if (selected().filter(isSelected).isPresent() || table.isFocused()) {
+        if (reportingClick || selected().filter(isSelected).isPresent() || table.isFocused()) {
             return;
         }
         refreshing = true;

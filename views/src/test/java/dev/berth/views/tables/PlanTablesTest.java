@@ -26,9 +26,9 @@ class PlanTablesTest {
                         InMemoryConsole.of(HELD).workbench.planner.shownPlan().get())
                 .get(0);
         assertThat(busy.liveOrDraft()).isEqualTo("draft");
-        assertThat(busy.problem().summary().cause()).isEqualTo("It waits for CPU that is in use");
+        assertThat(busy.problem().summary().cause()).isEqualTo("Other work holds the CPU that it needs");
         assertThat(busy.problem().summary().evidence())
-                .contains(new FindingSummary.Fact("Held by", "`old` of job `nightly` (2, for 6 hours)"));
+                .contains(new FindingSummary.Fact("Held by", "`old` of job `nightly` (2 CPU, for 6 hours)"));
     }
 
     @Test

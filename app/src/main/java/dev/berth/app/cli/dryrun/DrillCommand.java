@@ -75,6 +75,10 @@ public final class DrillCommand extends AbstractFileInputCommand {
                                                             : failure.cost().perHour())
                                             .put("certain", failure.certain())
                                             .putIf(failure.takesHead(), "takes_head", true)
+                                            .putIf(
+                                                    !failure.mayAlsoTake().isEmpty(),
+                                                    "may_also_take",
+                                                    failure.mayAlsoTake())
                                             .put("cures", cures.get(failure))
                                             .map()))
                     .putIf(drill.nodesSkipped(), "nodes_skipped", true)
@@ -110,6 +114,14 @@ public final class DrillCommand extends AbstractFileInputCommand {
                                 ? ""
                                 : PlanCost.format(failure.cost().perHour())));
         table.print(terminal, "");
+        new PlanText(terminal)
+                .section(
+                        "Not certain",
+                        drill.failures().stream()
+                                .map(FailureDrillResult.Failure::describeUnknownZones)
+                                .filter(text -> !text.isEmpty())
+                                .distinct()
+                                .toList());
         new PlanText(terminal)
                 .section(
                         "Single points of failure",

@@ -95,7 +95,7 @@ final class WaitsForOtherWorkRule extends Rule<PlannedWorkload> {
         Fleet fleet = subject.evidence().fleet();
         String resource = shortage.resource();
         String free = Resources.format(resource, shortage.free());
-        FindingBuilder finding = waiting(subject, "It waits for " + resource + " that is in use")
+        FindingBuilder finding = waiting(subject, "Other work holds the " + resource + " that it needs")
                 .fact("Pending", pendingNeed(subject.outcome(), bundle, resource));
         if (shortage.nodes() == 1) {
             finding.text(", and the one node")
@@ -146,7 +146,7 @@ final class WaitsForOtherWorkRule extends Rule<PlannedWorkload> {
         return left + (left < all ? " more " : " ") + unit + "s need up to " + amount + " each";
     }
 
-    /** Describes one holder, such as {@code `Eval` of job `nightly` (8, for 6 hours)}. */
+    /** Describes one holder, such as {@code `Eval` of job `nightly` (8 GPU, for 6 hours)}. */
     private static String holder(CachedPlanQueries evidence, Workload holder, String amount) {
         String job = holder.job();
         return code(holder.name()) + (job == null ? "" : " of job " + code(job)) + " (" + amount
@@ -162,7 +162,7 @@ final class WaitsForOtherWorkRule extends Rule<PlannedWorkload> {
         List<String> holders = shortage.holders().stream()
                 .limit(MOST_HOLDERS)
                 .map(entry -> {
-                    String amount = Resources.format(name, entry.getValue());
+                    String amount = Resources.describe(name, entry.getValue());
                     return entry.getKey().equals(workload.name())
                             ? "its own earlier " + workload.spec().unit() + "s (" + amount + ")"
                             : holder(
@@ -178,7 +178,8 @@ final class WaitsForOtherWorkRule extends Rule<PlannedWorkload> {
             holders.add(Words.count(shortage.holders().size() - MOST_HOLDERS, "more workload"));
         }
         if (Resources.toFixedPoint(shortage.heldByUnlistedWork()) > 0) {
-            holders.add("work that is not listed here (" + Resources.format(name, shortage.heldByUnlistedWork()) + ")");
+            holders.add(
+                    "work that is not listed here (" + Resources.describe(name, shortage.heldByUnlistedWork()) + ")");
         }
         return holders;
     }

@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 
 /** Everything that a selector can match: the nodes, a sample node of each type as it would start, and each type as the autoscaler sees it. */
 public final class SelectorMatchCandidates {
+    /** Stands for the count of a label's value that a type's nodes have once they run, and that the type does not declare. */
+    private static final int UNDECLARED = -1;
+
     /** At least the number of hosts in the largest TPU slice. */
     private static final int MOST_SAMPLE_HOSTS = 2304;
 
@@ -134,17 +137,24 @@ public final class SelectorMatchCandidates {
         return keys;
     }
 
-    /** Returns each value of a label with the number of nodes that have it; 0 for a value that only a node type has. */
+    /** Returns each value of a label with the number of nodes that have it; 0 for a value that only a node type has, or {@link #UNDECLARED}. */
     public Map<String, Integer> values(String key) {
         Map<String, Integer> values = new LinkedHashMap<>(nodes.labelValues(key));
         if (!key.equals(Labels.NODE_ID) && !key.equals(Labels.SLICE_NAME)) {
-            startedSamples.labelValues(key).keySet().forEach(value -> values.putIfAbsent(value, 0));
+            Set<String> declared = declaredTypes.labelValues(key).keySet();
+            startedSamples
+                    .labelValues(key)
+                    .keySet()
+                    .forEach(value -> values.putIfAbsent(value, declared.contains(value) ? 0 : UNDECLARED));
         }
         return values;
     }
 
     /** Puts one of the counts of {@link #values} into words. */
     public static String phrase(int nodes) {
+        if (nodes == UNDECLARED) {
+            return "no node, and unknown to the autoscaler";
+        }
         return nodes == 0 ? "can launch" : Words.count(nodes, "node");
     }
 

@@ -12,6 +12,7 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.Fleet;
+import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.UnitPlacements;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Bundle;
@@ -56,7 +57,7 @@ final class FallbackUsedRule extends Rule<PlannedWorkload> {
                 .text(code(workload.name()) + " runs " + share + " on ")
                 .facts("Uses", used, 3)
                 .text(", because ")
-                .fact("Because", whyItLost(fleet, lost))
+                .fact("Because", whyItLost(evidence.plan, lost))
                 .text(".");
         if (evidence.scales() && evidence.catalog.launchesFor(lost)) {
             finding.advice("Ray takes a free fallback before it launches for the first choice.");
@@ -64,8 +65,9 @@ final class FallbackUsedRule extends Rule<PlannedWorkload> {
         return List.of(finding.build());
     }
 
-    private static String whyItLost(Fleet fleet, Bundle firstChoice) {
-        if (fleet.matching(firstChoice.selector()).isEmpty()) {
+    private static String whyItLost(Plan plan, Bundle firstChoice) {
+        Fleet fleet = plan.fleet();
+        if (fleet.matching(firstChoice.selector()).stream().allMatch(plan::isLaunched)) {
             return "no running node matches " + code(firstChoice.selector());
         }
         String matching = FindingPhrases.matching(firstChoice.selector());

@@ -25,9 +25,10 @@ import java.util.function.Predicate;
 /**
  * How many more of a workload fit after everything else: tasks, actors, replicas, whole groups or slices.
  *
+ * @param knowsScaleUp false if the node types are unknown, so that {@code withScaleUp} counts no launch
  * @param most the bound of the search; a count that reaches it means at least so many
  */
-public record Headroom(int now, int withScaleUp, int most) {
+public record Headroom(int now, int withScaleUp, int most, boolean knowsScaleUp) {
     /** How many TPU slices of one shape are in each state of use. */
     public record Slices(String shape, int free, int partlyUsed, int full, int broken) {
         public String describe() {
@@ -51,7 +52,10 @@ public record Headroom(int now, int withScaleUp, int most) {
         int now = more(scenario, options.autoscaling(false), workload, most);
         try {
             return Optional.of(new Headroom(
-                    now, options.scales(scenario.cluster()) ? more(scenario, options, workload, most) : now, most));
+                    now,
+                    options.scales(scenario.cluster()) ? more(scenario, options, workload, most) : now,
+                    most,
+                    !scenario.cluster().unknown().has(UnknownFields.NODE_TYPES)));
         } catch (InputException pastALimit) {
             return Optional.empty();
         }
@@ -103,8 +107,15 @@ public record Headroom(int now, int withScaleUp, int most) {
     }
 
     public String describe() {
+        if (!knowsScaleUp) {
+            return (now == 0 ? "no room for more of it" : "room for " + count(now) + " more")
+                    + " on the nodes that run now";
+        }
         if (withScaleUp == 0 && now == 0) {
             return "no room for more of it, even with scale-up";
+        }
+        if (now == 0) {
+            return "no room for more of it now, and for " + count(withScaleUp) + " more with scale-up";
         }
         return "room for " + count(now) + " more now, "
                 + (withScaleUp > now ? count(withScaleUp) + " with scale-up" : "and no more with scale-up");

@@ -1,10 +1,12 @@
 package dev.berth.engine.format.render;
 
+import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.quote;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputException;
@@ -127,7 +129,12 @@ public final class RenderedManifest {
      * finding says so and quotes the rendered line.
      */
     public Finding traced(Finding found) {
-        Finding finding = found.withAdvice(needsGroupLabels(found) ? labelsAdvice() : "");
+        Finding finding = found.withAdvice(needsGroupLabels(found) ? labelsAdvice() : "")
+                .withAdvice(
+                        ignoresLabelsInValues(found)
+                                ? "Your values have " + code(HelmSourceMapping.GROUP_LABELS)
+                                        + ", which no template of this chart reads. " + labelsAdvice()
+                                : "");
         if (!finding.lazyLocation().file().equals(text.name())) {
             return finding;
         }
@@ -169,9 +176,17 @@ public final class RenderedManifest {
                 && !text.text().contains("\n    labels:");
     }
 
+    /** Labels that the values give and the chart drops look, to their author, like labels that the nodes have. */
+    private boolean ignoresLabelsInValues(Finding finding) {
+        return finding.rule() == RuleId.NO_MATCH
+                && text.text().contains(KUBERAY_TEMPLATE)
+                && !HelmSourceMapping.hasGroupLabels(userFiles)
+                && userFiles.stream().anyMatch(file -> file.text().contains(HelmSourceMapping.GROUP_LABELS + ":"));
+    }
+
     private static String labelsAdvice() {
         return "KubeRay's chart cannot set a group's `labels`: its value of that name goes on the pod, where Ray does not look."
-                + " Keep a copy of the chart, and under each `groupName` of its template add `labels: {{ toJson (.Values.worker."
+                + " In your own copy of the chart, under each `groupName` of its template, add `labels: {{ toJson (.Values.worker."
                 + HelmSourceMapping.GROUP_LABELS
                 + " | default dict) }}`, with `$values` for `.Values.worker` in the additional groups.";
     }

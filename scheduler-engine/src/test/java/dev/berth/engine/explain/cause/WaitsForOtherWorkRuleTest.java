@@ -11,7 +11,7 @@ class WaitsForOtherWorkRuleTest {
         RuleExample.of(RuleId.BUSY, """
                 workloads: [{name: first, kind: actor, num_gpus: 2}, {name: second, kind: actor, num_gpus: 1}]
                 """)
-                .reports(Severity.ERROR, "The GPU is held by `first` (2).")
+                .reports(Severity.ERROR, "The GPU is held by `first` (2 GPU).")
                 .isSilentWith("num_gpus: 2", "num_gpus: 1");
     }
 }

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.Scenario;
+import dev.berth.engine.workload.Workload;
 import dev.berth.service.failure.FailureMessages;
 import dev.berth.service.live.ConnectionSettings;
+import dev.berth.service.live.JobStatus;
 import dev.berth.service.live.LiveCluster;
 import dev.berth.service.live.Snapshot;
 import dev.berth.views.services.ConsoleServices;
@@ -17,9 +20,11 @@ import dev.berth.views.state.recording.TimelineState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -43,6 +48,9 @@ public final class LiveConnectionState {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(5);
     private static final Duration MAX_SNAPSHOT_AGE = Duration.ofMinutes(1);
 
+    /** Up to this many nodes and units, a plan costs so little that every reading gets one. */
+    private static final int CHEAP_TO_PLAN = 2000;
+
     private final ConsoleServices services;
     private final TimelineState timeline;
     private final ConsoleThreads threads;
@@ -55,6 +63,8 @@ public final class LiveConnectionState {
     private final IntegerProperty journalChanges = new SimpleIntegerProperty();
     /** The authentication tokens by cluster address. They are kept in memory only, and never saved. */
     private final Map<String, String> tokens = new HashMap<>();
+
+    private final Set<String> endedJobs = new HashSet<>();
 
     private @Nullable LiveCluster cluster;
     private @Nullable LiveRecorder recorder;
@@ -137,7 +147,18 @@ public final class LiveConnectionState {
                 failed -> onFailed.accept(FailureMessages.describe(failed)));
     }
 
+    /** Notes which jobs have ended, so that none of them is offered for stopping. */
+    public void noteJobs(List<JobStatus> jobs) {
+        endedJobs.clear();
+        jobs.stream().filter(JobStatus::hasEnded).map(JobStatus::id).forEach(endedJobs::add);
+    }
+
+    public boolean hasEnded(String job) {
+        return endedJobs.contains(job);
+    }
+
     public void disconnect() {
+        endedJobs.clear();
         cluster().ifPresent(open -> threads.network().execute(open::close));
         cluster = null;
         Optional.ofNullable(recorder).ifPresent(LiveRecorder::close);
@@ -196,8 +217,12 @@ public final class LiveConnectionState {
         if (before == null) {
             documents.closeUntouchedExample();
         }
-        // Plan again if the cluster changed, and also once a minute, so that the ages shown for live work stay current.
+        // A cluster that has not changed is planned again too, so that the ages shown for live work stay current.
+        Scenario running = snapshot.running().scenario();
+        boolean showsWaits = running.planningSize() <= CHEAP_TO_PLAN
+                && running.workloads().stream().anyMatch(Workload::isPending);
         if (before == null
+                || showsWaits
                 || !textsWithoutTimes(before).equals(textsWithoutTimes(snapshot))
                 || before.taken().isBefore(snapshot.taken().minus(MAX_SNAPSHOT_AGE))) {
             planner.snapshot().set(snapshot);

@@ -8,10 +8,12 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.fix.Fix;
 import dev.berth.engine.fix.Fixer;
 import dev.berth.engine.text.SourceText;
+import dev.berth.engine.wording.Words;
 import dev.berth.views.state.documents.OpenDocuments;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Proves a finding's fixes by planning them, and applies a fix to the open documents. */
 public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Consumer<String> notice) {
@@ -42,14 +44,21 @@ public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Con
                         source.name(),
                         source.text(),
                         TextEdit.apply(source, fix.edits()).text())
-                .orElse(List.of(
-                        "", "+++ " + source.name(), "Not shown: the lines around this edit may hold a secret."));
+                .orElseGet(() -> withoutContext(
+                        source, TextEdit.apply(source, fix.edits()).text()));
         return new ProvenFix(
                 fix,
                 touched,
                 touched.stream()
                         .flatMap(source -> diff.apply(source).stream().skip(1))
                         .toList());
+    }
+
+    private static List<String> withoutContext(SourceText source, String edited) {
+        List<String> lines = TextDiff.changedLines(source.name(), source.text(), edited)
+                .orElse(List.of("Not shown: these lines may hold a secret."));
+        return Stream.concat(Stream.of("", "+++ " + source.name()), lines.stream())
+                .toList();
     }
 
     public void apply(ProvenFix provenFix) {
@@ -73,6 +82,8 @@ public record FixApplier(OpenDocuments documents, BackgroundPlanner planner, Con
                     .orElseThrow();
             planner.reveal(edited.locate(first, first), true);
         }
-        notice.accept("Applied: " + provenFix.fix.title().replace("`", ""));
+        List<String> files = Lists.map(provenFix.provenOn, source -> Words.fileName(source.name()));
+        notice.accept("Applied: " + provenFix.fix.title().replace("`", "")
+                + (files.size() > 1 ? ". File › Save All writes " + Words.list(files, 3) : ""));
     }
 }

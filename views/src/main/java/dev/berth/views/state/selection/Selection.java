@@ -87,7 +87,10 @@ public final class Selection {
     }
 
     public void selectJob(String id) {
-        clear();
+        workload.set(null);
+        node.set(null);
+        slice.set(null);
+        finding.set(null);
         job = id;
         changeCount.set(changeCount.get() + 1);
     }

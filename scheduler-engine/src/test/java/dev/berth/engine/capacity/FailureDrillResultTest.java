@@ -1,0 +1,41 @@
+package dev.berth.engine.capacity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.engine.Scenarios;
+import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.format.document.FileResolver;
+import dev.berth.engine.label.Labels;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FailureDrillResultTest {
+    private static FailureDrillResult.Failure lossOfEast(String labelsOfGpu) {
+        DryRun run = DryRun.read(Scenarios.sources("""
+                cluster:
+                  nodes:
+                    - {id: a, type: cpu, resources: {CPU: 4}, labels: {ray.io/availability-zone: east}}
+                    - {id: b, type: gpu, resources: {CPU: 4, GPU: 1}, labels: %s}
+                workloads: [{name: w, kind: actor, num_gpus: 1}]
+                """.formatted(labelsOfGpu)), FileResolver.NONE);
+        return FailureDrillResult.of(run, List.of(Labels.ZONE), SearchProgress.NONE).failures().stream()
+                .filter(failure -> failure.title().equals("zone east"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void workOnNodesOfNoStatedZoneIsNotCertainToSurviveOne() {
+        FailureDrillResult.Failure failure = lossOfEast("{}");
+        assertThat(failure.stops()).isEmpty();
+        assertThat(failure.certain()).isFalse();
+        assertThat(failure.describeUnknownZones()).contains("zone of `gpu`");
+    }
+
+    @Test
+    void workInAnotherZoneIs() {
+        FailureDrillResult.Failure failure = lossOfEast("{ray.io/availability-zone: west}");
+        assertThat(failure.mayAlsoTake()).isEmpty();
+        assertThat(failure.certain()).isTrue();
+    }
+}
