@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.engine.Scenarios;
 import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.label.Labels;
 import java.util.List;
@@ -11,13 +12,13 @@ import org.junit.jupiter.api.Test;
 
 class FailureDrillResultTest {
     private static FailureDrillResult.Failure lossOfEast(String labelsOfGpu) {
-        DryRun run = DryRun.read(Scenarios.sources("""
+        DryRun run = DryRun.read(new DryRunInputs(Scenarios.sources("""
                 cluster:
                   nodes:
                     - {id: a, type: cpu, resources: {CPU: 4}, labels: {ray.io/availability-zone: east}}
                     - {id: b, type: gpu, resources: {CPU: 4, GPU: 1}, labels: %s}
                 workloads: [{name: w, kind: actor, num_gpus: 1}]
-                """.formatted(labelsOfGpu)), FileResolver.NONE);
+                """.formatted(labelsOfGpu)), FileResolver.NONE));
         return FailureDrillResult.of(run, List.of(Labels.ZONE), SearchProgress.NONE).failures().stream()
                 .filter(failure -> failure.title().equals("zone east"))
                 .findFirst()
