@@ -16,7 +16,7 @@ record CombinedFix(Fix fix, DryRun edited, PlanAnalysis analysis) {
     private static final int MOST_SECOND_REMEDIES = 3;
 
     /**
-     * Returns the first remedy together with one for the error that its workload would still have. Returns empty if
+     * Returns an error's remedy together with one for the error that its workload would still have. Returns empty if
      * there is no such error, or if no second remedy makes the workload run without harm to others.
      *
      * @param trial the result of the first remedy alone
@@ -31,7 +31,7 @@ record CombinedFix(Fix fix, DryRun edited, PlanAnalysis analysis) {
                         .outcome(workload)
                         .filter(outcome -> outcome.status().fails())
                         .isPresent();
-        if (workload == null || !leavesWorkloadStuck) {
+        if (workload == null || !finding.isError() || !leavesWorkloadStuck) {
             return Optional.empty();
         }
         List<Finding> left = alone == null
