@@ -94,7 +94,7 @@ def without_this_machine(responses):
     """The responses as text, less the machine's name, paths and load."""
     nodes = responses[SUMMARY]["data"]
     nodes["summary"] = [{"hostname": "lab", "raylet": {"nodeId": node["raylet"]["nodeId"]}} for node in nodes["summary"]]
-    text = json.dumps(responses)
+    text = json.dumps(responses).replace(sys.argv[1], "out.json")
     for path in (os.environ["BERTH_LAB"], os.environ["HOME"], str(Path(__file__).resolve().parents[3])):
         text = text.replace(path, "/lab")
     return text.replace(f'"{socket.gethostname()}"', '"lab"')

@@ -53,16 +53,15 @@ record RayStatusParser(String text) {
 
     /** Returns the bundles of {@code request_resources}, with their counts. */
     Map<Resources, Integer> requestedBundles() {
-        return shapes(section("From request_resources:").collect(joining("\n")));
+        return shapes(section("From request_resources:", "Total Constraints:").collect(joining("\n")));
     }
 
     boolean hasPendingTasksOrActors() {
-        return section("Pending Demands:")
-                .anyMatch(line -> !GROUPS.matcher(line).find());
+        return demands().anyMatch(line -> !GROUPS.matcher(line).find());
     }
 
     long pendingGroupCount() {
-        return section("Pending Demands:")
+        return demands()
                 .flatMap(line -> GROUPS.matcher(line).results())
                 .mapToLong(count -> Long.parseLong(count.group(1)))
                 .sum();
@@ -75,7 +74,7 @@ record RayStatusParser(String text) {
     Optional<String> strategyOf(List<Resources> bundles) {
         Map<Resources, Integer> counts = new HashMap<>();
         bundles.forEach(bundle -> counts.merge(bundle, 1, Integer::sum));
-        List<String> found = section("Pending Demands:")
+        List<String> found = demands()
                 .filter(line -> shapes(line).equals(counts))
                 .map(STRATEGY::matcher)
                 .filter(Matcher::find)
@@ -97,9 +96,15 @@ record RayStatusParser(String text) {
         return counts;
     }
 
-    private Stream<String> section(String heading) {
+    private Stream<String> demands() {
+        return section("Pending Demands:", "Total Demands:");
+    }
+
+    /** Returns the lines under any of these headings. Two sections have other headings up to Ray 2.49. */
+    private Stream<String> section(String... headings) {
+        List<String> names = List.of(headings);
         return text.lines()
-                .dropWhile(line -> !line.equals(heading))
+                .dropWhile(line -> !names.contains(line))
                 .skip(1)
                 .takeWhile(line -> line.startsWith(" "))
                 .map(String::strip)
