@@ -72,7 +72,7 @@ class RecordedExamplesTest {
                 assertThat(report).contains("crawl", "on-demand", "fallback-no-scale-up");
             } else {
                 assertThat(report)
-                        .contains("changes no status and no count of hosts")
+                        .contains("changes neither what runs nor what launches")
                         .doesNotContain("New findings");
             }
         }

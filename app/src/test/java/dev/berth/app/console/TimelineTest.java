@@ -15,7 +15,11 @@ class TimelineTest extends ConsoleRobot {
     void theCursorMovesEveryViewAndAReplayTellsWhatWouldHaveGone() {
         start();
         act(Hand.KEYBOARD, "File", "Last night, recorded");
-        sees("#episode", "train-7/Trainer (research)", "busy", "it started after Evaluator of job eval-nightly ended");
+        sees(
+                "#episode",
+                "train-7/Trainer (research)",
+                "no free room",
+                "it started after Evaluator of job eval-nightly ended");
         sees("#tree", "train-7 research", "Trainer waits 51 min");
         assertThat(lookup("#push-button").query().isDisabled()).isTrue();
         keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.K);
@@ -35,7 +39,7 @@ class TimelineTest extends ConsoleRobot {
         sees("#summary", "2 placed");
         assertThat(workbench.timeline.cursor().get()).isEqualTo(MadeNight.DUSK);
         type(KeyCode.DOWN, 3);
-        sees("#episode", "report-weekly/Reporter", "no-match");
+        sees("#episode", "report-weekly/Reporter", "no node matches");
         await("its workload picked", () -> "Reporter".equals(workbench.selection.workload()));
         type(KeyCode.END);
         sees("#summary", "no workloads");
@@ -47,8 +51,8 @@ class TimelineTest extends ConsoleRobot {
             start();
             interact(() -> workbench.liveConnection.connect(
                     new ConnectionSettings("demo", ray.address(), "", true, false, null, null, null, null), ""));
-            sees("#episode", "no-match");
-            assertThat(cli.run("history", "--address", ray.address()).out()).contains("no-match");
+            sees("#episode", "no node matches");
+            assertThat(cli.run("history", "--address", ray.address()).out()).contains("no node matches");
             assertThat(cli.run("record", "--address", ray.address()).err())
                     .contains("a connected console, is writing this store");
         }

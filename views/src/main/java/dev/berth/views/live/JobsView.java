@@ -69,7 +69,9 @@ public final class JobsView extends BorderPane implements HasHeaderControls {
                 new DataColumn<>("Job", 180, JobStatus::id),
                 new DataColumn<JobStatus>("State", 130, JobStatus::outcome, JobsView::icon).neverNarrower(),
                 new DataColumn<>("Waiting", 140, this::waitingWork),
-                new DataColumn<>("Started", 160, job -> job.started() == null ? "" : TIME.format(job.started())),
+                new DataColumn<JobStatus>(
+                                "Started", 150, job -> job.started() == null ? "" : TIME.format(job.started()))
+                        .neverNarrower(),
                 new DataColumn<>("Duration", 110, JobsView::length),
                 new DataColumn<>("Submitter", 110, job -> requireNonNullElse(job.submitter(), "")),
                 new DataColumn<>("Entrypoint", 300, job -> requireNonNullElse(job.entrypoint(), "")));

@@ -101,8 +101,9 @@ public final class PlanTables {
             new DataColumn<>("Workload", 140, ProblemRow::describeWorkloads),
             new DataColumn<>("Work", 100, ProblemRow::liveOrDraft).neverNarrower(),
             new DataColumn<>("Cause", 380, ProblemRow::cause),
-            new DataColumn<>("Rule", 140, row -> row.problem.rule()),
-            new DataColumn<>("Place", 150, row -> Controls.fileAndLine(row.problem.lazyLocation())),
+            new DataColumn<ProblemRow>("Rule", 145, row -> row.problem.rule()).neverNarrower(),
+            new DataColumn<ProblemRow>("Place", 150, row -> Controls.fileAndLine(row.problem.lazyLocation()))
+                    .neverNarrower(),
             new DataColumn<>("Message", 0, row -> Controls.withoutBackticks(row.problem.message())));
 
     private static final List<DataColumn<WorkloadRow>> PLAN_COLUMNS = List.of(

@@ -126,7 +126,10 @@ record ClusterTreeEntry(
         Workload work = outcome.workload();
         String draftState = work.replaces() == null ? "" : "replaces live work";
         String state = work.live() ? work.liveMetadata().age(cluster, Words::shortDuration) : draftState;
-        return state.isEmpty() ? outcome.tally() : state + " · " + outcome.tally();
+        if (state.isEmpty()) {
+            return outcome.tally();
+        }
+        return outcome.units().size() == 1 && work.live() ? state : state + " · " + outcome.tally();
     }
 
     private static String heading(Workload work) {

@@ -111,7 +111,7 @@ class SnapshotTest {
         assertThat(named(live.path("findings"), "workload", "big")
                         .path("message")
                         .asText())
-                .contains("`embed` (1 GPU)");
+                .contains("`embed` (1 CPU)");
         assertThat(named(live.path("workloads"), "name", "big").path("certain").asBoolean())
                 .isFalse();
     }
