@@ -66,6 +66,7 @@ public record LocalRecordingStores(Path home, Supplier<List<ClusterGateway.PastP
     /**
      * Returns one SQLite file for each recorded address. A new cluster at the same address gets a further file, which is not listed.
      */
+    @Override
     public List<Path> stores() {
         try (Stream<Path> files = Files.list(home.resolve("history"))) {
             return files.filter(file -> file.toString().endsWith(EXTENSION))

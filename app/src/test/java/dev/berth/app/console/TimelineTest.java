@@ -52,7 +52,7 @@ class TimelineTest extends ConsoleRobot {
             interact(() -> workbench.liveConnection.connect(
                     new ConnectionSettings("demo", ray.address(), "", true, false, null, null, null, null), ""));
             sees("#episode", "no node matches");
-            assertThat(cli.run("history", "--address", ray.address()).out()).contains("no node matches");
+            assertThat(cli.run("history", "--address", ray.address()).out()).contains("no-match");
             assertThat(cli.run("record", "--address", ray.address()).err())
                     .contains("a connected console, is writing this store");
         }

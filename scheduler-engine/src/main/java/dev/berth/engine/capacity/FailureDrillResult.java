@@ -54,6 +54,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
      * The effect of one outage.
      *
      * @param stops the workloads that ran before the outage and cannot run after it, even with new nodes
+     * @param partsLeft for those of them that keep some units, how many, such as {@code 4 of 6}
      * @param needsLaunch the workloads that ran on existing nodes and now need a launch
      * @param takesHead whether the head is lost, which ends all work unless Ray's state is stored externally
      * @param mayAlsoTake for a zone, the node types that hold work and may run in it, and that are taken to survive
@@ -62,6 +63,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
     public record Failure(
             Selector outage,
             List<String> stops,
+            Map<String, String> partsLeft,
             List<String> needsLaunch,
             Map<String, Integer> launch,
             Map<String, Integer> machinesAdded,
@@ -74,7 +76,7 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
             return mayAlsoTake.isEmpty()
                     ? ""
                     : "The inputs do not fix the zone of " + Words.codes(mayAlsoTake, 4)
-                            + ", whose work is taken to go on.";
+                            + ". Berth assumes that those nodes survive.";
         }
 
         /** Returns a short name for the outage, such as {@code slice s-0}. */
@@ -269,6 +271,13 @@ public record FailureDrillResult(List<Failure> failures, boolean nodesSkipped) {
         return new Failure(
                 outage,
                 Lists.map(stopped, WorkloadOutcome::name),
+                stopped.stream()
+                        .filter(outcome ->
+                                !outcome.status().runs() && outcome.units().placed() > 0)
+                        .collect(Collectors.toMap(
+                                WorkloadOutcome::name,
+                                outcome -> outcome.units().placed() + " of "
+                                        + outcome.units().size())),
                 ran.stream()
                         .filter(outcome -> outcome.status() == WorkloadStatus.SCALE_UP
                                 && before.get(outcome.name()) == WorkloadStatus.PLACED)

@@ -57,7 +57,9 @@ public record RecordingOverview(
 
     public List<WaitingEpisode> waitingAt(Instant time) {
         return Lists.filter(
-                episodes, each -> !each.from().isAfter(time) && !each.seen().isBefore(time));
+                episodes,
+                each -> !each.from().isAfter(time)
+                        && (!each.seen().isBefore(time) || each.end().isAfter(time)));
     }
 
     static Instant clamp(Instant time, Instant first, Instant last) {

@@ -36,6 +36,9 @@ public interface RecordingStores {
     /** Where a cluster is recorded unless another file is named. */
     Path storeOf(ConnectionSettings connection);
 
+    /** Returns the store of each address that has been recorded in the data folder. */
+    List<Path> stores();
+
     RecordingStore open(Path store);
 
     /** Follows a recorder of this store to the cluster that it read last, and for a moment to the one that it read then. */

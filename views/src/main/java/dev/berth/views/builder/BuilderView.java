@@ -138,7 +138,7 @@ public final class BuilderView extends BorderPane {
     private static String fallbackCaveat(Plan plan, WorkloadOutcome outcome) {
         boolean hasFallback = outcome.workload().demand().needs().size() > 1;
         return hasFallback && plan.whatIf().scales(plan.scenario().cluster())
-                ? ". If the first choice is out of stock, Ray launches nothing for a fallback"
+                ? ". If the first choice is out of stock, a fallback gets only nodes that run already: try that in Resilience"
                 : "";
     }
 }

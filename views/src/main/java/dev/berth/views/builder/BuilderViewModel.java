@@ -213,6 +213,12 @@ final class BuilderViewModel {
     }
 
     private void proposeCallEdit(WorkloadForm current, String workload) {
+        // Left out, the clause would give a fallback that takes any node.
+        if (current.root.hasUnfinishedClause()) {
+            wantedCall.set(null);
+            problem.set("Give each clause a label and a value, or remove it.");
+            return;
+        }
         try {
             Map<String, Object> wanted = current.workload();
             problem.set("");

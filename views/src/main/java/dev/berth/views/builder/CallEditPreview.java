@@ -92,14 +92,14 @@ final class CallEditPreview extends VBox {
                             .filter(before -> before.status().runs())
                             .isPresent())
                     .toList();
-            String words = "With this edit: "
-                    + BuilderView.describe(
-                            plan,
-                            outcome.status().fails()
-                                    ? edit.after().analyse(plan).findings()
-                                    : List.of(),
-                            outcome)
-                    + (stopped.isEmpty() ? "" : ". Then " + Words.list(stopped, 3) + " would not run");
+            String words =
+                    (stopped.isEmpty() ? "" : Words.list(stopped, 3) + " would no longer run. ") + "With this edit: "
+                            + BuilderView.describe(
+                                    plan,
+                                    outcome.status().fails()
+                                            ? edit.after().analyse(plan).findings()
+                                            : List.of(),
+                                    outcome);
             return new Trial(
                     FixApplier.withDiff(edit.fix(), shownPlan.sources()), outcome.status(), !stopped.isEmpty(), words);
         } catch (InputException refused) {

@@ -34,6 +34,11 @@ abstract sealed class FormEntry
     /** Returns the current values of this entry's controls by key, leaving out empty ones. */
     abstract Map<String, Object> values();
 
+    /** Returns whether a selector in this entry has a clause that still lacks its key or its value. */
+    boolean hasUnfinishedClause() {
+        return false;
+    }
+
     /** Returns this entry and all entries nested in it. */
     Stream<FormEntry> all() {
         return Stream.of(this);

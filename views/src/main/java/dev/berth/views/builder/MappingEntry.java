@@ -149,4 +149,9 @@ final class MappingEntry extends FormEntry {
         Map<String, Object> mapping = mapping();
         return mapping.isEmpty() ? plainChoice.values() : unlessEmpty(mapping);
     }
+
+    @Override
+    boolean hasUnfinishedClause() {
+        return entries.stream().anyMatch(FormEntry::hasUnfinishedClause);
+    }
 }

@@ -40,4 +40,9 @@ final class MappingListEntry extends FormEntry {
     Map<String, Object> values() {
         return unlessEmpty(Lists.filter(Lists.map(items, MappingEntry::mapping), mapping -> !mapping.isEmpty()));
     }
+
+    @Override
+    boolean hasUnfinishedClause() {
+        return items.stream().anyMatch(FormEntry::hasUnfinishedClause);
+    }
 }

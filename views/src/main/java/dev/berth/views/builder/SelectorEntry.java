@@ -75,4 +75,9 @@ final class SelectorEntry extends FormEntry {
     Map<String, Object> values() {
         return key.required() ? Map.of(key.name(), filled()) : unlessEmpty(filled());
     }
+
+    @Override
+    boolean hasUnfinishedClause() {
+        return rows.stream().anyMatch(row -> row.clause().isEmpty() && !valueless.containsKey(row.key));
+    }
 }

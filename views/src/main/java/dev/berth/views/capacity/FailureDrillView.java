@@ -117,6 +117,9 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
                 .count();
         summary.setText(fatal + " of " + Words.count(drill.failures().size(), "failure")
                 + " stop work for good. Pick one to see it, and its cures."
+                + (drill.failures().stream().allMatch(FailureDrillResult.Failure::certain)
+                        ? ""
+                        : " A row with ? is not certain.")
                 + (drill.nodesSkipped() ? " Single nodes are not tried in a fleet this large." : ""));
         detail.getChildren().setAll(summary);
     }
@@ -128,7 +131,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         });
         String effect = failure.stops().isEmpty()
                 ? ", no work stops for good."
-                : ", " + Words.codes(failure.stops(), 4) + " cannot run.";
+                : ", " + Words.list(Lists.map(failure.stops(), name -> describeLoss(failure, name)), 4) + ".";
         detail.getChildren()
                 .setAll(
                         CodeStyledText.of(("Without " + failure.title() + effect + " " + failure.describeUnknownZones())
@@ -149,11 +152,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
                     detail.getChildren()
                             .addAll(1, offers.stream().limit(3).map(this::cure).toList());
                     if (offers.isEmpty() && !failure.stops().isEmpty()) {
-                        detail.getChildren()
-                                .add(
-                                        1,
-                                        Controls.wrappingLabel(
-                                                "No cure was proven: this work has nowhere else to go.", "muted"));
+                        detail.getChildren().add(1, Controls.wrappingLabel("No cure was proven.", "muted"));
                     }
                 },
                 why -> detail.getChildren().add(CodeStyledText.of(why)));
@@ -176,6 +175,11 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         return tools;
     }
 
+    private static String describeLoss(FailureDrillResult.Failure failure, String workload) {
+        String left = failure.partsLeft().get(workload);
+        return Words.code(workload) + (left == null ? " cannot run" : " keeps only " + left);
+    }
+
     /** Wide enough for the word "returns" with its icon, and for a name of usual length. */
     private static double widthOf(String workload) {
         return Math.min(160, Math.max(88, 20 + 7.0 * workload.length()));
@@ -183,7 +187,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
 
     private static String effectText(FailureDrillResult.Failure failure, String workload) {
         if (failure.stops().contains(workload)) {
-            return "stops";
+            return failure.partsLeft().getOrDefault(workload, "stops");
         }
         return failure.needsLaunch().contains(workload) ? "returns" : "";
     }

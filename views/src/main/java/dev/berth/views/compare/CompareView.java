@@ -11,6 +11,7 @@ import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.review.Cause;
+import dev.berth.engine.review.Effect;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.Comparison;
 import dev.berth.service.project.Project;
@@ -25,6 +26,7 @@ import dev.berth.views.widget.CodeStyledText;
 import dev.berth.views.widget.Controls;
 import dev.berth.views.widget.HasHeaderControls;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -138,7 +140,10 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
         verdict.getStyleClass().add("strong");
         WorkloadStatus unlessWorse =
                 planComparison.after().missing().isEmpty() ? WorkloadStatus.PLACED : WorkloadStatus.UNKNOWN;
-        rows.add(row(planComparison.isWorse() ? Controls.icon(Severity.ERROR) : Controls.icon(unlessWorse), verdict));
+        Node unlessFailing = found.review().causes().stream().anyMatch(CompareView::deservesWarning)
+                ? Controls.icon(Severity.WARNING)
+                : Controls.icon(unlessWorse);
+        rows.add(row(planComparison.isWorse() ? Controls.icon(Severity.ERROR) : unlessFailing, verdict));
         rows.add(row(
                 Controls.icon(Feather.GIT_COMMIT),
                 Controls.wrappingLabel(
@@ -153,7 +158,13 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 .limit(MAX_ROWS)
                 .forEach(
                         shift -> rows.add(workload(shift, planComparison.after().plan())));
-        found.review().causes().stream().limit(MAX_ROWS).forEach(cause -> rows.add(card(cause)));
+        if (found.review().causes().size() > 1) {
+            rows.add(Controls.wrappingLabel("Each change, against the plan with only that one undone:", "muted"));
+        }
+        found.review().causes().stream()
+                .sorted(Comparator.comparing(cause -> !deservesWarning(cause)))
+                .limit(MAX_ROWS)
+                .forEach(cause -> rows.add(card(cause)));
         planComparison
                 .launch()
                 .forEach((type, hosts) -> rows.add(row(
@@ -208,12 +219,24 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 : Optional.of(row(Controls.icon(Feather.LAYERS), links));
     }
 
+    /** Longer idling stops nothing, and is not in the cost by the hour, so it is easy to overlook. */
+    private static boolean deservesWarning(Cause cause) {
+        List<Effect> effects = cause.effects();
+        return cause.harms()
+                || (effects != null
+                        && effects.stream()
+                                .anyMatch(effect -> effect.kind() == Effect.Kind.IDLE
+                                        && effect.before() instanceof Number before
+                                        && effect.after() instanceof Number after
+                                        && after.doubleValue() > before.doubleValue()));
+    }
+
     /** Shows one change: a link to its line, what it sets, and its effects. */
     private Node card(Cause cause) {
         Cause.Located first = cause.first();
         Hyperlink place = new Hyperlink(
                 Controls.fileAndLine(first.location()) + (first.inEarlierText() ? " (as it was)" : ""),
-                cause.harms() ? Controls.icon(Severity.WARNING) : Controls.icon(Feather.EDIT_3));
+                deservesWarning(cause) ? Controls.icon(Severity.WARNING) : Controls.icon(Feather.EDIT_3));
         place.setMnemonicParsing(false);
         place.setOnAction(event -> {
             textDiff.goTo(first);
@@ -222,7 +245,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
             }
         });
         VBox card = Controls.styled(new VBox(2, place), "change-card");
-        if (cause.harms()) {
+        if (deservesWarning(cause)) {
             card.getStyleClass().add("harmful");
         }
         cause.describeChanges().stream()
@@ -248,7 +271,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 .orElse(null);
         if (after == null || before == null) {
             return after == null
-                    ? "Cost is unknown: the plan has no prices"
+                    ? "Cost is unknown: no input has prices, or is a price list"
                     : after.phrase() + "; the earlier side has no prices";
         }
         return "By the hour, " + change(before.perHour(), after.perHour()) + "; with every type at its maximum, "

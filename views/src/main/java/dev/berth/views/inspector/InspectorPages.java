@@ -107,6 +107,14 @@ final class InspectorPages {
 
     private static List<InspectorBlock> overview(ShownPlan shownPlan, @Nullable Finding selected) {
         PlanAnalysis analysis = shownPlan.analysis();
+        if (analysis.plan().outcomes().isEmpty()
+                && analysis.findings().isEmpty()
+                && analysis.scenario().cluster().readAt() != null) {
+            return List.of(
+                    new InspectorBlock.Title("No work holds or waits for resources", ""),
+                    new InspectorBlock.Sentence(
+                            "While you are connected, Jobs says how each job ended, and the Timeline who waited."));
+        }
         List<InspectorBlock> page = new ArrayList<>(List.of(new InspectorBlock.Title(
                 headline(shownPlan), (shownPlan.liveState() == null ? "" : "With your edits: ") + analysis.summary())));
         shownPlan.hiddenLiveErrors().stream().findFirst().ifPresent(error -> {
@@ -126,7 +134,14 @@ final class InspectorPages {
         addSection(page, "Launches", hosts);
         KubernetesPages.addOverview(page, shownPlan);
         List<Pair> slices = Lists.map(shownPlan.sliceCounts(), each -> new Pair(each.shape(), each.describe()));
-        addSection(page, "TPU slices after this plan", slices);
+        addSection(
+                page,
+                shownPlan.plan().launch().isEmpty()
+                                && shownPlan.plan().outcomes().stream()
+                                        .allMatch(each -> each.workload().live())
+                        ? "TPU slices"
+                        : "TPU slices after this plan",
+                slices);
         analysis.limitsOfCheck().forEach(line -> page.add(new InspectorBlock.Sentence(line)));
         page.add(new InspectorBlock.Sentence(
                 shownPlan.plan().outcomes().isEmpty()

@@ -62,12 +62,12 @@ public final class PushesView extends BorderPane implements HasHeaderControls {
         this.connectDialog = connectDialog;
         this.pushLauncher = pushLauncher;
         this.notice = notice;
-        table = new DataTable<>(tables, "pushes", COLUMNS, "Nothing has been pushed. Connect to a cluster, then Push.");
+        table = new DataTable<>(tables, "pushes", COLUMNS, "Your pushes and stops of jobs will be listed here.");
         undo = Controls.withId(
                 "undo-push",
                 Controls.button(
                         "Undo…", Feather.ROTATE_CCW, () -> selectedPush().ifPresent(this::undo)));
-        table.bindToSelection(push -> false, push -> undo.setDisable(!push.undoable()), this::undo);
+        table.bindToSelection(push -> false, push -> undo.setDisable(!push.undoable()), push -> undo.fire());
         Button forget = Controls.withId(
                 "forget-push",
                 Controls.button("Forget…", null, () -> selectedPush().ifPresent(this::forget)));

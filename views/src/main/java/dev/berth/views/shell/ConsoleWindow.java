@@ -92,6 +92,7 @@ public final class ConsoleWindow {
                 workbench.planner,
                 workbench.liveConnection,
                 workbench.comparison,
+                workbench.documents,
                 workbench.notice,
                 () -> AutomaticLayoutSwitcher.showCompare(layout));
         Toolbar toolbar = new Toolbar(

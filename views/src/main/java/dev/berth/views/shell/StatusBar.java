@@ -9,6 +9,7 @@ import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.Words;
 import dev.berth.views.state.connection.LiveConnectionState;
+import dev.berth.views.state.documents.OpenDocuments;
 import dev.berth.views.state.planning.BackgroundPlanner;
 import dev.berth.views.state.planning.ComparisonState;
 import dev.berth.views.state.planning.ShownPlan;
@@ -60,6 +61,7 @@ final class StatusBar extends HBox {
             BackgroundPlanner planner,
             LiveConnectionState liveConnection,
             ComparisonState comparison,
+            OpenDocuments documents,
             StringProperty noticeText,
             Runnable showComparison) {
         this.planner = planner;
@@ -76,7 +78,12 @@ final class StatusBar extends HBox {
         Controls.lazyTooltip(summary, summary::getText);
         Stream.of(live, time, age).forEach(label -> label.setMinWidth(USE_PREF_SIZE));
         summary.setMaxWidth(760);
-        getChildren().addAll(live, summary, notice, progress, time, age, release);
+        Label example = Controls.withId("example", Controls.label("Example", "strong"));
+        example.setMinWidth(USE_PREF_SIZE);
+        Controls.lazyTooltip(example, () -> "This is not your cluster. Open your files, or connect");
+        Controls.refreshWhileShown(
+                this, () -> Controls.setShown(example, documents.showsExample()), planner.shownPlan());
+        getChildren().addAll(example, live, summary, notice, progress, time, age, release);
         noticeText.addListener((property, before, after) -> noticeShownAt = Instant.now());
         // Register this first, and in the same way as the refreshes below, so that busySince is updated before they
         // read it.

@@ -81,7 +81,7 @@ record TimelineDetailsPane(
                                         : "Ended: " + episode.ending() + "."),
                         Controls.wrappingLabel(
                                 "At the last reading in which it waited"
-                                        + (episode.cause().certain() ? "" : "; the cause is not certain"),
+                                        + (episode.cause().certain() ? "" : ", as far as Ray reports"),
                                 "muted",
                                 "small-text"),
                         CodeStyledText.of(episode.cause().message()));
@@ -91,11 +91,12 @@ record TimelineDetailsPane(
     /** The bar begins at the first reading with this cause, but the work may have waited since long before. */
     private static String describeLength(WaitingEpisode episode) {
         Instant submitted = episode.submitted();
-        if (submitted == null || !submitted.isBefore(episode.from())) {
-            return "waited " + Words.duration(episode.length()) + ", from " + VisiblePeriod.formatTime(episode.from());
-        }
-        return "waited " + Words.duration(Duration.between(submitted, episode.end())) + " in all, from "
-                + VisiblePeriod.formatTime(submitted);
+        Instant from = submitted != null && submitted.isBefore(episode.from()) ? submitted : episode.from();
+        // The wait ended somewhere between two readings.
+        String least = Words.duration(Duration.between(from, episode.seen()));
+        String most = Words.duration(Duration.between(from, episode.end()));
+        return "waited " + (least.equals(most) ? most : "between " + least + " and " + most) + ", from "
+                + VisiblePeriod.formatTime(from);
     }
 
     private static String nothingWaitedText(boolean recorded, boolean present) {

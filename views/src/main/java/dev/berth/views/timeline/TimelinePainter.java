@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * lanes.
  */
 record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout layout) {
+    private static final double MOST_FLAG_WIDTH = 160;
+
     private static final double GUTTER = TimelineLayout.GUTTER;
     private static final double AXIS = TimelineLayout.AXIS;
     private static final double VALUE = 50;
@@ -206,10 +208,14 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         Color colour = push ? palette.workloads().get(7) : palette.error();
         double x = layout.x(event.time());
         line(x, AXIS, layout.height, colour);
-        double left = Math.min(x, layout.width - (push ? 34 : 44));
-        graphics.fillRoundRect(left, layout.height - 15, push ? 34 : 44, 14, 4, 4);
+        String label = event.kind() == ClusterEvent.Kind.STOP
+                ? event.detail().replaceFirst(" \\(applied\\)$", "")
+                : event.kind().id();
+        double width = Math.min(MOST_FLAG_WIDTH, 10 + 6.0 * label.length());
+        double left = Math.min(x, layout.width - width);
+        graphics.fillRoundRect(left, layout.height - 15, width, 14, 4, 4);
         Palette.drawText(
-                graphics, event.kind().id(), Palette.SMALL, palette.textOnWorkload(), left + 4, layout.height - 8, 60);
+                graphics, label, Palette.SMALL, palette.textOnWorkload(), left + 4, layout.height - 8, width - 4);
     }
 
     /**

@@ -75,7 +75,7 @@ public final class TimelineView extends AdaptiveSplitPane {
                 Feather.CLOCK,
                 "Berth records a cluster while it is connected, or with berth record.",
                 Controls.row(
-                        Controls.button("Open a recording…", null, this::open),
+                        Controls.withId("recordings", Controls.menu("Open a recording", this::recordings)),
                         Controls.withId(
                                 "timeline-example",
                                 Controls.button(
@@ -134,6 +134,14 @@ public final class TimelineView extends AdaptiveSplitPane {
                 timeline.storeError(),
                 picture.selectedEpisode,
                 darkTheme);
+    }
+
+    private List<MenuItem> recordings() {
+        List<MenuItem> items = new ArrayList<>(Lists.map(
+                timeline.ownStores(),
+                store -> Controls.menuItem(String.valueOf(store.getFileName()), () -> timeline.open(store))));
+        items.add(Controls.menuItem("Another file…", this::open));
+        return items;
     }
 
     private void open() {

@@ -46,7 +46,9 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
         FindingBuilder finding = report(workload.place(), "Too few nodes, even when they are empty")
                 .text(FindingPhrases.cannotRun(workload));
         describeShortfall(finding, evidence.fleet(), workload, bundle);
-        finding.text(".").advice(whyNoMore(evidence, bundle));
+        finding.text(".")
+                .advice(whyNoMore(
+                        evidence, bundle, subject.workload().demand().needs().size() > 1));
         if (BundleAssignmentSearch.of(subject)
                 .filter(BundleAssignmentSearch::runsOutOfBudget)
                 .isPresent()) {
@@ -146,7 +148,7 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
                                 + (capped ? " under `max_replicas_per_node`" : ""));
     }
 
-    private static String whyNoMore(CachedPlanQueries evidence, Bundle bundle) {
+    private static String whyNoMore(CachedPlanQueries evidence, Bundle bundle, boolean hasFallback) {
         if (evidence.cluster.unknown().has(UnknownFields.NODE_TYPES)) {
             return "Ask for fewer, or add nodes.";
         }
@@ -165,8 +167,10 @@ final class NotEnoughNodesRule extends Rule<PlannedWorkload> {
             return "No node type can add one: ask for fewer, or add nodes.";
         }
         if (evidence.plan.whatIf().unavailable().containsAll(types)) {
-            return "Only " + codes(types, 3)
-                    + " could add one, and that is out of stock. Widen the selector, or add a fallback.";
+            return "Only " + codes(types, 3) + " could add one, and that is out of stock. "
+                    + (hasFallback
+                            ? "Nothing launches for its fallbacks either: widen the selector."
+                            : "Widen the selector, or add a fallback.");
         }
         if (evidence.catalog.types().stream()
                 .filter(type -> types.contains(type.name()))

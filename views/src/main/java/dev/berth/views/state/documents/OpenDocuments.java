@@ -138,11 +138,18 @@ public final class OpenDocuments {
 
     /** Closes the open example if it has no edits, so that it is not planned together with the user's own cluster. */
     public void closeUntouchedExample() {
-        if (inputs().stream()
-                .allMatch(
-                        document -> document.path() == null && !document.dirty().get())) {
+        if (inputs().stream().allMatch(OpenDocuments::isUntouchedExample)) {
             inputs().forEach(this::remove);
         }
+    }
+
+    /** Returns whether all that is open is an example, as it came. */
+    public boolean showsExample() {
+        return !inputs().isEmpty() && inputs().stream().allMatch(OpenDocuments::isUntouchedExample);
+    }
+
+    private static boolean isUntouchedExample(Document document) {
+        return document.path() == null && !document.dirty().get();
     }
 
     public void replaceWith(EmbeddedResources.Example example) {

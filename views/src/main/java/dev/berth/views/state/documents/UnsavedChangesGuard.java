@@ -88,6 +88,15 @@ public final class UnsavedChangesGuard {
             }
             documents.addToRecent(path);
             backUpUnsaved();
+            // The plan on show may rest on these too.
+            List<String> unsaved = documents.all().stream()
+                    .filter(other -> other.path() != null && other.dirty().get())
+                    .map(other -> other.name().get())
+                    .toList();
+            if (!unsaved.isEmpty()) {
+                notice.accept("Saved " + path.getFileName() + ". Not saved yet: " + Words.list(unsaved, 3)
+                        + ". File › Save All writes them");
+            }
             then.run();
         }
     }

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -126,6 +127,10 @@ public final class TimelineState {
 
     public void open(Path store) {
         follow(clusters.histories().open(store), true);
+    }
+
+    public List<Path> ownStores() {
+        return clusters.histories().stores();
     }
 
     public void openExample() {

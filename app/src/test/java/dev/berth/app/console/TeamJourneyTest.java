@@ -1,0 +1,73 @@
+package dev.berth.app.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.berth.app.Repository;
+import javafx.scene.Node;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.Test;
+
+/** A day in a team's repository: a fallback in Python, the loss of a zone, and a colleague's change. */
+class TeamJourneyTest extends ConsoleRobot {
+    private Repository open() {
+        Repository team = new Repository(cli.folder.resolve("team"))
+                .with("repositories/team")
+                .withChart()
+                .withRayLabels()
+                .commit();
+        cli.environment.put("PATH", System.getenv("PATH"));
+        start(team.root.toString());
+        sees("#summary", "after scale-up");
+        return team;
+    }
+
+    @Test
+    void aCallGetsAFallbackOnlyOnceItsClauseIsWhole() {
+        Repository team = open();
+        interact(() -> workbench.selection.selectWorkload("Parser"));
+        act(Hand.KEYBOARD, "View", "Builder");
+        await("the form", () -> lookup("Add fallback").tryQuery().isPresent());
+        clickOn("Add fallback");
+        write("market");
+        choose(Hand.MOUSE, "ray.io/market-type");
+        sees("#builder-verdict", "Give each clause a label and a value");
+        assertThat(lookup("#apply-call-edit").tryQuery()).isEmpty();
+
+        pick(Hand.MOUSE, ".clause-values", "on-demand");
+        sees("#call-edit", "after scale-up 24/24", "a fallback gets only nodes that run already");
+        press(Hand.MOUSE, "#apply-call-edit");
+        await(
+                "the program",
+                () -> workbench.documents.active().get().name().get().equals("etl.py"));
+        keys(KeyCode.SHORTCUT, KeyCode.S);
+        await("the saved file", () -> team.text("src/batch/etl.py").contains("fallback_strategy"));
+        assertThat(team.text("src/batch/etl.py"))
+                .contains(
+                        "label_selector=SPOT, fallback_strategy=[{\"label_selector\": {\"ray.io/market-type\": \"on-demand\"}}]");
+    }
+
+    @Test
+    void theLossOfAZoneSaysWhatIsLeftAndWhatIsNotKnown() {
+        open();
+        clickOn("#tab-resilience").clickOn("#drill");
+        sees("#resilience-table", "zone us-central1-c ?", "4 of 6");
+        clickOn("zone us-central1-c ?");
+        sees("#cures", "TorchTrainer cannot run", "ranker keeps only 4 of 6", "do not fix the zone of");
+    }
+
+    @Test
+    void aColleaguesChangeIsReviewedInEachEnvironment() {
+        open().run("git", "apply", "risky.patch");
+        sees("#summary", "never");
+        keys(KeyCode.SHORTCUT, KeyCode.D);
+        sees(
+                "#changes",
+                "Parser stops",
+                "of 24 placed",
+                "gpu-h100 launches 3 → 4 hosts",
+                "spare hosts will idle",
+                "This is prod alone");
+        clickOn(from(lookup("#changes")).lookup("search").<Node>query());
+        sees("#changes", "This is search alone", "Embedder");
+    }
+}
