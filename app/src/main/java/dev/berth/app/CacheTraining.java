@@ -38,7 +38,7 @@ public final class CacheTraining {
                 System.exit(ExitStatus.INTERNAL_FAULT);
             }
         }
-        System.exit(0);
+        System.exit(Main.run("--version"));
     }
 
     private static Optional<String> openBriefly(List<Path> files) {

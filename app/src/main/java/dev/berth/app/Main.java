@@ -21,6 +21,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        System.exit(run(arguments));
+    }
+
+    static int run(String... arguments) {
         PrintWriter out = writer(FileDescriptor.out);
         PrintWriter err = writer(FileDescriptor.err);
         Map<String, String> environment = System.getenv();
@@ -32,13 +36,13 @@ public final class Main {
             // This also runs after Ctrl+C.
             Runtime.getRuntime().addShutdownHook(new Thread(progress::close));
         }
-        System.exit(BerthCommand.run(
+        return BerthCommand.run(
                 terminal,
                 files -> {
                     progress.close();
                     return ConsolePrerequisites.missing(environment).or(() -> ConsoleLauncher.open(files, environment));
                 },
-                arguments));
+                arguments);
     }
 
     /** Returns whether standard error goes elsewhere than standard output. Java cannot ask, but Linux and macOS name both as files. */

@@ -73,6 +73,9 @@ public final class Selector {
 
     @Override
     public boolean equals(@Nullable Object other) {
+        if (this == other) {
+            return true;
+        }
         if (!(other instanceof Selector selector)
                 || hash != selector.hash
                 || clauses.size() != selector.clauses.size()) {

@@ -15,6 +15,7 @@ public final class ParseCache<T> {
 
     private final Map<Key, T> parsed = new LinkedHashMap<>(16, 0.75f, true);
     private final long mostCharacters;
+    private final int[] recentHashes = new int[4093];
     private long characters;
 
     public ParseCache(long mostCharacters) {
@@ -24,6 +25,18 @@ public final class ParseCache<T> {
     /** Returns whether a text is short enough to be kept without pushing most others out. */
     public boolean takes(SourceText source) {
         return source.text().length() <= mostCharacters / 4;
+    }
+
+    /**
+     * Notes a text, and returns whether it was probably noted a short while ago. Most texts are read only once, such as
+     * those of trial edits, and are not worth keeping.
+     */
+    public synchronized boolean isRepeated(SourceText source) {
+        int hash = source.text().hashCode();
+        int slot = Math.floorMod(hash, recentHashes.length);
+        boolean repeated = recentHashes[slot] == hash;
+        recentHashes[slot] = hash;
+        return repeated;
     }
 
     /** Returns what the parser made of the same name and text before, or else runs it. A failure is not kept. */

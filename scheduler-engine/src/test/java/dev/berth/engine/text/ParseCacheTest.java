@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ParseCacheTest {
@@ -25,10 +26,18 @@ class ParseCacheTest {
     @Test
     void whatOneReaderMarksOnADocumentDoesNotReachTheNext() {
         SourceText file = new SourceText("shared.yaml", "base: &base {zone: a}\nother: *base\n");
+        DocumentParser.parse(file);
         DocumentParser.parse(file).get(0).withDialect(YamlDialect.GO);
         DocumentValue again = DocumentParser.parse(file).get(0);
         assertThat(again.require("other").require("zone"))
                 .isSameAs(again.require("base").require("zone"));
         assertThat(again.require("other").require("zone").dialect()).isEqualTo(YamlDialect.SCENARIO);
+    }
+
+    @Test
+    void aTextIsRepeatedFromItsSecondReading() {
+        ParseCache<String> cache = new ParseCache<>(4);
+        assertThat(Stream.of("a", "b", "a").map(text -> cache.isRepeated(new SourceText("file", text))))
+                .containsExactly(false, false, true);
     }
 }

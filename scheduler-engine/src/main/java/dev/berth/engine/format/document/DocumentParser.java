@@ -50,7 +50,7 @@ public final class DocumentParser {
     /** Parses a YAML or JSON text and returns its non-empty documents. */
     public static List<DocumentValue> parse(SourceText source) {
         // Readers mark the values that they are given, so each gets a copy.
-        return PARSED.takes(source)
+        return PARSED.takes(source) && PARSED.isRepeated(source)
                 ? DocumentValue.copies(PARSED.get(source, DocumentParser::parseAnew), source)
                 : parseAnew(source);
     }
