@@ -15,12 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the Helm releases that a file declares: Flux's HelmReleases, Argo CD's Applications and Terraform's {@code helm_release}. */
 final class DeclaredReleases {
-    private static final Pattern DECLARES = Pattern.compile("helm\\.toolkit\\.fluxcd\\.io/|argoproj\\.io/");
 
     private DeclaredReleases() {}
 
@@ -36,7 +34,7 @@ final class DeclaredReleases {
 
     /** Returns whether a text may declare a release. It is much faster than reading it. */
     static boolean mayBeIn(String text) {
-        return DECLARES.matcher(text).find();
+        return text.contains("helm.toolkit.fluxcd.io/") || text.contains("argoproj.io/");
     }
 
     static List<DeclaredRelease> in(ReleaseFiles files, Path file) {
