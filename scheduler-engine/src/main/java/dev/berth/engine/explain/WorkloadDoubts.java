@@ -22,7 +22,9 @@ import dev.berth.engine.workload.KnownNeedsExtractor;
 import dev.berth.engine.workload.ObservedRunProvenance;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -36,6 +38,7 @@ final class WorkloadDoubts {
     private final CachedPlanQueries evidence;
     private final List<RayNode> withUnknowns;
 
+    private final Map<String, Boolean> isUnknownSomewhere = new HashMap<>();
     private final boolean clusterRefused;
     private final boolean clusterMayBeRefused;
     /** The first workload so far whose needs are unknown. It may take room from all those after it. */
@@ -102,7 +105,7 @@ final class WorkloadDoubts {
         }
         doubts.addAll(ReleaseDoubts.of(evidence, outcome));
         List<Bundle> needs = workload.demand().allNeeds().toList();
-        if (!withUnknowns.isEmpty()) {
+        if (mayRestOnGuessedLabel(needs)) {
             outcome.units()
                     .distinctNodes()
                     .mapToObj(evidence.fleet()::node)
@@ -156,6 +159,19 @@ final class WorkloadDoubts {
                 .findFirst()
                 .ifPresent(doubts::add);
         return doubts;
+    }
+
+    /** Most live nodes have some unknown, such as their idle time, but few an unknown label. This saves visiting them all. */
+    private boolean mayRestOnGuessedLabel(List<Bundle> needs) {
+        return Stream.concat(
+                        Stream.of(Labels.ACCELERATOR_TYPE),
+                        needs.stream()
+                                .flatMap(need -> need.selector().clauses().stream())
+                                .map(Clause::key))
+                .anyMatch(key -> isUnknownSomewhere.computeIfAbsent(
+                        key,
+                        label -> withUnknowns.stream()
+                                .anyMatch(node -> node.unknown().hasLabel(label))));
     }
 
     private Optional<String> guessedLabel(RayNode node, List<Bundle> needs) {

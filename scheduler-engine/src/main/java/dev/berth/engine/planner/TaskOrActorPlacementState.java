@@ -1,7 +1,9 @@
 package dev.berth.engine.planner;
 
 import dev.berth.engine.autoscale.PendingDemand;
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.label.Selector;
 import dev.berth.engine.placement.FixedPointAmounts;
 import dev.berth.engine.placement.Fleet;
 import dev.berth.engine.placement.ServePackScheduler;
@@ -23,27 +25,35 @@ final class TaskOrActorPlacementState extends WorkloadPlacementState {
         this.demand = demand;
         units = new UnitPlacements(demand.count());
         pending = demand.count();
+        if (workload.runningOn().isEmpty()) {
+            return;
+        }
+        // A node's `available` allows for running work, except for the hidden resource that caps replicas.
+        FixedPointAmounts hidden =
+                fleet.amounts(demand.resources().filter((name, amount) -> name.startsWith(Resources.IMPLICIT_PREFIX)));
         for (int unit = 0; unit < Math.min(units.size(), workload.runningOn().size()); unit++) {
             int node = runningNode(unit, fleet);
             if (node == UnitPlacements.NOWHERE) {
                 continue;
             }
-            units.set(
-                    unit,
-                    node,
-                    IntStream.range(0, demand.selectors().size())
-                            .filter(tier ->
-                                    fleet.node(node).passes(demand.selectors().get(tier)))
-                            .findFirst()
-                            .orElse(0));
+            units.set(unit, node, choiceThatMatches(fleet.node(node)));
             pending--;
-            // A node's `available` allows for running work, except for the hidden resource that caps replicas.
-            FixedPointAmounts hidden = fleet.amounts(
-                    demand.resources().filter((name, amount) -> name.startsWith(Resources.IMPLICIT_PREFIX)));
             if (fleet.capacity(node).fits(hidden)) {
                 fleet.take(node, hidden);
             }
         }
+    }
+
+    /** Returns the first selector that a unit's node passes, or 0 if it passes none. */
+    private int choiceThatMatches(RayNode node) {
+        List<Selector> selectors = demand.selectors();
+        if (selectors.size() <= 1) {
+            return 0;
+        }
+        return IntStream.range(0, selectors.size())
+                .filter(tier -> node.passes(selectors.get(tier)))
+                .findFirst()
+                .orElse(0);
     }
 
     @Override
