@@ -119,7 +119,7 @@ class RealHistoryTest {
             Cli.Run then =
                     cli.run("plan", "--store", store, "--at", wait.path("from").asText());
             assertThat(then.status()).isOne();
-            assertThat(then.out()).contains("error busy", "held by `Evaluator` of job `eval-nightly` (1, for ");
+            assertThat(then.out()).contains("error busy", "held by `Evaluator` of job `eval-nightly` (1 GPU, for ");
             assertThat(cli.run(
                                     "snapshot",
                                     "--store",

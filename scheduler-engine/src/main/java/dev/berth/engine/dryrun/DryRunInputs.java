@@ -136,9 +136,7 @@ public record DryRunInputs(
 
     /** Returns the texts to read, in order: the live cluster's manifest unless a file replaces it, then the files. */
     public List<SourceText> sources() {
-        boolean drafted = manifest != null
-                && (live != null || LiveObjectsText.withoutManifest(manifest).isPresent())
-                && declareNodeTypes();
+        boolean drafted = manifest != null && declareNodeTypes();
         return Stream.concat(
                         Stream.ofNullable(manifest)
                                 .flatMap(text ->
