@@ -6,7 +6,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.OtherEnvironments;
 import dev.berth.engine.dryrun.PlanComparison;
-import dev.berth.engine.dryrun.ServiceUpgradeFinder;
+import dev.berth.engine.dryrun.RayServiceUpgradePredictor;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.plan.WhatIf;
@@ -85,7 +85,7 @@ public final class DryRunService {
             DryRun before, DryRun after, PlanAnalysis plan, ChangeReview.@Nullable ProjectFile project) {
         WhatIf whatIf = plan.plan().whatIf();
         PlanComparison changes = PlanComparison.of(before.checkedAgainstNewestRelease(before.analyse(whatIf)), plan)
-                .withAdded(ServiceUpgradeFinder.findings(before, after, whatIf));
+                .withAdded(RayServiceUpgradePredictor.findings(before, after, whatIf));
         return new Comparison(before, changes, ChangeReview.of(before, after, changes, project), "");
     }
 

@@ -63,9 +63,9 @@ final class ChartFinder {
     }
 
     /**
-     * Returns the releases that are declared, then those that are installed, and then the rest.
+     * Returns the clusters that Helm deploys: those in {@code declared}, then those of the repository's install commands, and then the Ray charts and values files that neither uses.
      *
-     * @param isInOverlay tells whether an overlay already stands for a file */
+     * @param isInOverlay tells whether a kustomize overlay already covers a file */
     List<FoundCluster> find(Map<String, List<ProjectProbe.Release>> declared, Predicate<String> isInOverlay) {
         used.addAll(index.where(isInOverlay));
         declared.forEach(

@@ -8,7 +8,7 @@ import dev.berth.engine.command.Submission;
 import dev.berth.engine.command.SubmissionFinder;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.format.DeclaredCluster;
-import dev.berth.engine.format.InputDocuments;
+import dev.berth.engine.format.InputDocumentReader;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.wording.Words;
@@ -137,7 +137,7 @@ public final class RepositoryScanner {
         try {
             DryRunInputs inputs = probe.inputsOf(cluster.settings);
             return Optional.of(inputs.rendered().stream()
-                    .flatMap(text -> InputDocuments.of(text, inputs.resolver(), inputs.manifestOptions()).stream())
+                    .flatMap(text -> InputDocumentReader.of(text, inputs.resolver(), inputs.manifestOptions()).stream())
                     .toList());
         } catch (InputException refused) {
             return Optional.empty();

@@ -13,7 +13,7 @@ import dev.berth.engine.format.placeholder.TemplateVariables;
 import dev.berth.engine.format.template.TemplateOperators;
 import dev.berth.engine.format.template.TemplateValue;
 import dev.berth.engine.format.template.TemplateValueReader;
-import dev.berth.engine.format.terraform.TemplateFileCall;
+import dev.berth.engine.format.terraform.TemplateFileReference;
 import dev.berth.engine.format.terraform.TerraformModule;
 import dev.berth.engine.format.terraform.TerraformProject;
 import dev.berth.engine.input.FileType;
@@ -187,7 +187,7 @@ final class VariableSources {
                 given);
         Map<Path, TemplateValue> calls = new LinkedHashMap<>();
         TerraformModule module = project.moduleOf(listing.own());
-        for (TemplateFileCall call : Stream.concat(Stream.of(module), module.calledFrom(own).stream())
+        for (TemplateFileReference call : Stream.concat(Stream.of(module), module.calledFrom(own).stream())
                 .flatMap(each -> each.templateCalls().stream())
                 .toList()) {
             file(root, call.file())

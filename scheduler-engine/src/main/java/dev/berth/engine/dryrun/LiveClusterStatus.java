@@ -4,7 +4,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.FileResolver;
-import dev.berth.engine.oncall.WaitingWork;
+import dev.berth.engine.oncall.WaitingWorkload;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.plan.WorkloadStatus;
@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  * @param waiting the live work that is pending
  */
 public record LiveClusterStatus(
-        Map<String, WorkloadOutcome> outcomes, List<Finding> errors, List<WaitingWork> waiting) {
+        Map<String, WorkloadOutcome> outcomes, List<Finding> errors, List<WaitingWorkload> waiting) {
 
     /**
      * Returns the live state that a dry run's drafts are laid over, or empty if there is no live cluster or no draft.
@@ -59,7 +59,7 @@ public record LiveClusterStatus(
             outcomes.put(outcome.name(), downThoughItFits ? outcome.withStatus(WorkloadStatus.WAITING) : outcome);
         }
         return new LiveClusterStatus(
-                outcomes, Lists.filter(analysis.findings(), Finding::isError), WaitingWork.of(analysis));
+                outcomes, Lists.filter(analysis.findings(), Finding::isError), WaitingWorkload.of(analysis));
     }
 
     /** Returns whether the workload is a Serve deployment that wants replicas and has none running. */

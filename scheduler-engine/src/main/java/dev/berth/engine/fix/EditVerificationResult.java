@@ -21,11 +21,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of checking edited inputs against the analysis from before the edit. Most edits already fail on the first
- * plan or its findings, so the full analysis, which takes more plans, runs only for those that pass both.
+ * The result of checking that a proposed fix removes its findings and makes nothing worse. Most fixes are rejected after
+ * one plan and a run of the rules, so only the rest get the full analysis, which plans several times.
  *
  * @param after the analysis of the edited inputs; null if the edit failed
- * @param blamed for each workload that made the edit fail, how it kept its finding or got worse
+ * @param blamed why the fix was rejected, by workload
  */
 record EditVerificationResult(@Nullable PlanAnalysis after, Map<String, String> blamed) {
     /** The key in {@code blamed} for a problem of the cluster, not of a workload. */

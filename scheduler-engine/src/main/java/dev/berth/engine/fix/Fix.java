@@ -2,7 +2,7 @@ package dev.berth.engine.fix;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.ServiceUpgradeFinder;
+import dev.berth.engine.dryrun.RayServiceUpgradePredictor;
 import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanCost;
@@ -37,7 +37,7 @@ public record Fix(String title, List<TextEdit> edits) {
 
     /** Returns this fix with what KubeRay does about it appended to the title, if it changes the cluster of a RayService. */
     public Fix withUpgradeInTitle(DryRun before, DryRun after, WhatIf whatIf) {
-        return ServiceUpgradeFinder.between(before, after, whatIf)
+        return RayServiceUpgradePredictor.between(before, after, whatIf)
                 .map(upgrade -> new Fix(title + " (" + upgrade.brief() + ")", edits))
                 .orElse(this);
     }

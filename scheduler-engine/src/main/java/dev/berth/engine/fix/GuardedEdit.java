@@ -8,7 +8,7 @@ import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.dryrun.PlanComparison;
 import dev.berth.engine.edit.TextEdit;
-import dev.berth.engine.format.InputDocuments;
+import dev.berth.engine.format.InputDocumentReader;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.EditSideEffectCheck;
 import dev.berth.engine.format.document.FileResolver;
@@ -58,7 +58,7 @@ public record GuardedEdit(
             if (isDocument(source, run)) {
                 EditSideEffectCheck.requireNone(
                         source,
-                        text -> InputDocuments.of(
+                        text -> InputDocumentReader.of(
                                 text, run.inputs().resolver(), run.inputs().manifestOptions()),
                         asRead,
                         users -> users.size() <= claim.sharers() || areInClaimedWork(users, claim, run.scenario()));

@@ -47,7 +47,7 @@ public final class ScenarioReader {
         ScenarioBuilder builder =
                 new ScenarioBuilder(files, RayRelease.KNOWN.get(RayRelease.KNOWN.size() - 1), ProgramReader.UNREAD);
         List<DocumentValue> documents =
-                InputErrorCollector.map(sources, source -> InputDocuments.of(source, files, options)).stream()
+                InputErrorCollector.map(sources, source -> InputDocumentReader.of(source, files, options)).stream()
                         .flatMap(List::stream)
                         .toList();
         InputErrorCollector.each(
@@ -73,7 +73,7 @@ public final class ScenarioReader {
         List<DocumentValue> ofAllClusters = new ArrayList<>();
         for (SourceText source : sources) {
             try {
-                List<DocumentValue> sourceDocuments = InputDocuments.of(source, files, manifestOptions);
+                List<DocumentValue> sourceDocuments = InputDocumentReader.of(source, files, manifestOptions);
                 ofAllClusters.addAll(sourceDocuments);
                 parsed.add(() -> sourceDocuments);
             } catch (InputException broken) {

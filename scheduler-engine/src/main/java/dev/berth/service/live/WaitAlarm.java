@@ -7,7 +7,7 @@ import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.explain.PlanAnalysis;
 import dev.berth.engine.format.document.FileResolver;
-import dev.berth.engine.oncall.WaitingWork;
+import dev.berth.engine.oncall.WaitingWorkload;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.wording.Words;
@@ -28,7 +28,7 @@ public final class WaitAlarm {
     public static final Duration USUAL_PATIENCE = Duration.ofMinutes(10);
 
     /** A wait that someone should know of. {@code waited} is at least the time since the first reading that showed it. */
-    public record Alert(WaitingWork work, Duration waited) {
+    public record Alert(WaitingWorkload work, Duration waited) {
         public boolean isHopeless() {
             return work.status() == WorkloadStatus.INFEASIBLE && work.certain();
         }
@@ -50,7 +50,7 @@ public final class WaitAlarm {
     public synchronized List<Alert> check(Snapshot reading, Duration patience) {
         PlanAnalysis analysis =
                 DryRun.read(reading.with(List.of(), FileResolver.NONE)).analyse(WhatIf.NONE);
-        List<WaitingWork> waiting = Lists.filter(WaitingWork.of(analysis), WaitAlarm::isStalled);
+        List<WaitingWorkload> waiting = Lists.filter(WaitingWorkload.of(analysis), WaitAlarm::isStalled);
         // A reading that lacks some work does not show that its wait has ended.
         if (!analysis.scenario().cluster().unknown().has(UnknownFields.WORKLOADS)) {
             Set<String> identities =
@@ -59,7 +59,7 @@ public final class WaitAlarm {
             reported.retainAll(identities);
         }
         List<Alert> alerts = new ArrayList<>();
-        for (WaitingWork work : waiting) {
+        for (WaitingWorkload work : waiting) {
             String identity = work.workload().identity();
             Duration watched =
                     Duration.between(firstSeen.computeIfAbsent(identity, first -> reading.taken()), reading.taken());
@@ -73,7 +73,7 @@ public final class WaitAlarm {
     }
 
     /** Tasks that queue behind others of their kind are making progress. */
-    private static boolean isStalled(WaitingWork work) {
+    private static boolean isStalled(WaitingWorkload work) {
         Workload workload = work.workload();
         boolean takesTurns =
                 workload.demand().queue() && workload.runningOn().stream().anyMatch(Objects::nonNull);

@@ -1,6 +1,6 @@
 package dev.berth.views.fleet;
 
-import dev.berth.engine.oncall.WaitingWork;
+import dev.berth.engine.oncall.WaitingWorkload;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.widget.Controls;
@@ -39,7 +39,7 @@ public final class FleetOverview extends BorderPane {
 
     private void show(Optional<ShownPlan> shown) {
         accelerators.show(shown.map(ShownPlan::accelerators).orElse(List.of()));
-        List<WaitingWork> work = shown.map(ShownPlan::waiting).orElse(List.of());
+        List<WaitingWorkload> work = shown.map(ShownPlan::waiting).orElse(List.of());
         waiting.show(work);
         placeList();
     }

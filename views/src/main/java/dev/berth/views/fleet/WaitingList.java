@@ -3,7 +3,7 @@ package dev.berth.views.fleet;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.oncall.WaitingWork;
+import dev.berth.engine.oncall.WaitingWorkload;
 import dev.berth.engine.plan.WorkloadStatus;
 import dev.berth.engine.workload.Workload;
 import dev.berth.views.state.selection.PlanViewDependencies;
@@ -53,7 +53,7 @@ final class WaitingList extends BorderPane {
         Controls.refreshWhileShown(this, this::followSelection, selection.changeCount());
     }
 
-    void show(List<WaitingWork> waiting) {
+    void show(List<WaitingWorkload> waiting) {
         List<WaitingRow> rows = WaitingRow.fold(waiting);
         List<List<Object>> texts = Lists.map(rows, WaitingRow::shownValues);
         if (!texts.equals(shownTexts)) {
@@ -111,7 +111,7 @@ final class WaitingList extends BorderPane {
             if (row == null) {
                 return;
             }
-            WaitingWork work = row.work();
+            WaitingWorkload work = row.work();
             Workload workload = work.workload();
             name.setText(workload.name());
             name.setMinWidth(beside ? USE_COMPUTED_SIZE : USE_PREF_SIZE);

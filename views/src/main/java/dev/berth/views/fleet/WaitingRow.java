@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.berth.engine.collect.Lists;
-import dev.berth.engine.oncall.WaitingWork;
+import dev.berth.engine.oncall.WaitingWorkload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,19 +15,19 @@ import java.util.Map;
  *
  * @param alikeLeftOut how many further workloads wait for the same cause and have no row
  */
-record WaitingRow(WaitingWork work, int alikeLeftOut) {
+record WaitingRow(WaitingWorkload work, int alikeLeftOut) {
     private static final int ROWS_AT_A_GLANCE = 12;
     private static final int ROWS_FOR_A_CAUSE = 3;
 
     /** Keeps the first few workloads of each cause in a long list, so that a rare cause is not buried. */
-    static List<WaitingRow> fold(List<WaitingWork> waiting) {
+    static List<WaitingRow> fold(List<WaitingWorkload> waiting) {
         if (waiting.size() <= ROWS_AT_A_GLANCE) {
             return Lists.map(waiting, work -> new WaitingRow(work, 0));
         }
-        Map<List<Object>, List<WaitingWork>> byCause = waiting.stream()
+        Map<List<Object>, List<WaitingWorkload>> byCause = waiting.stream()
                 .collect(groupingBy(work -> List.of(work.status(), work.cause()), LinkedHashMap::new, toList()));
         List<WaitingRow> rows = new ArrayList<>();
-        for (List<WaitingWork> alike : byCause.values()) {
+        for (List<WaitingWorkload> alike : byCause.values()) {
             int shown = Math.min(alike.size(), ROWS_FOR_A_CAUSE);
             alike.subList(0, shown - 1).forEach(work -> rows.add(new WaitingRow(work, 0)));
             rows.add(new WaitingRow(alike.get(shown - 1), alike.size() - shown));

@@ -1,10 +1,10 @@
 package dev.berth.views.groups;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.views.picture.AbstractPlanPictureView;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.DrawingViewport;
 import dev.berth.views.picture.Legend;
-import dev.berth.views.picture.PlanPictureView;
 import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The Groups tool window: a picture of every placement group, the split ones first and then those that wait. */
-public final class PlacementGroupsView extends PlanPictureView<PlacementGroupsDrawing> {
+public final class PlacementGroupsView extends AbstractPlanPictureView<PlacementGroupsDrawing> {
     public PlacementGroupsView(PlanViewDependencies context) {
         super(
                 context,

@@ -1,9 +1,9 @@
 package dev.berth.views.topology;
 
+import dev.berth.views.picture.AbstractPlanPictureView;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.Drawing;
 import dev.berth.views.picture.DrawingViewport;
-import dev.berth.views.picture.PlanPictureView;
 import dev.berth.views.state.planning.PlannedNodeState;
 import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.selection.PlanViewDependencies;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 
 /** The Domains tool window: each GPU domain as a rack of nodes, with their devices coloured by workload. */
-public final class GpuDomainsView extends PlanPictureView<GpuDomainsDrawing> {
+public final class GpuDomainsView extends AbstractPlanPictureView<GpuDomainsDrawing> {
     public GpuDomainsView(PlanViewDependencies context) {
         super(
                 context,

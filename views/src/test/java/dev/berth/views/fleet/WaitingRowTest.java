@@ -2,7 +2,7 @@ package dev.berth.views.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.berth.engine.oncall.WaitingWork;
+import dev.berth.engine.oncall.WaitingWorkload;
 import dev.berth.views.InMemoryConsole;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Test;
 class WaitingRowTest {
     @Test
     void aLongListKeepsTheFirstFewOfEachCause() {
-        List<WaitingWork> tour = InMemoryConsole.example("tour").result().waiting();
-        WaitingWork rare = tour.get(0);
-        WaitingWork common = tour.get(1);
-        List<WaitingWork> many =
+        List<WaitingWorkload> tour = InMemoryConsole.example("tour").result().waiting();
+        WaitingWorkload rare = tour.get(0);
+        WaitingWorkload common = tour.get(1);
+        List<WaitingWorkload> many =
                 IntStream.range(0, 100).mapToObj(at -> at == 70 ? rare : common).toList();
 
         assertThat(WaitingRow.fold(many))

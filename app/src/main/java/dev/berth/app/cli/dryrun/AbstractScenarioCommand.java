@@ -4,7 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 import static dev.berth.engine.wording.Words.quote;
 
-import dev.berth.app.cli.option.ChartSourceQuestion;
+import dev.berth.app.cli.option.ChartFetchConsentQuestion;
 import dev.berth.app.cli.option.FileArguments;
 import dev.berth.app.cli.option.LiveOptions;
 import dev.berth.app.cli.option.ManifestFlags;
@@ -94,7 +94,7 @@ public abstract class AbstractScenarioCommand extends AbstractJsonOutputCommand 
 
     AbstractScenarioCommand(Terminal terminal) {
         super(terminal);
-        projects = new LocalProjectReader(terminal.environment(), new ChartSourceQuestion(terminal));
+        projects = new LocalProjectReader(terminal.environment(), new ChartFetchConsentQuestion(terminal));
         view = projects.view();
         service = new DryRunService(view);
     }

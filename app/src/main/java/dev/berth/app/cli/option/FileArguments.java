@@ -28,7 +28,7 @@ public final class FileArguments {
     /** Collects the inputs for a command whose only option about its files is {@code --env}. */
     public static DryRunInputs inputs(List<String> arguments, @Nullable String environment, Terminal terminal) {
         return new DryRunService(
-                        new LocalProjectReader(terminal.environment(), new ChartSourceQuestion(terminal)).view())
+                        new LocalProjectReader(terminal.environment(), new ChartFetchConsentQuestion(terminal)).view())
                 .inputs(DryRunRequest.of(sources(arguments, terminal), environment));
     }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.app.live.ClusterClients;
 import dev.berth.app.live.kubernetes.KubeRayClient;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.dryrun.ServiceUpgradeFinder;
+import dev.berth.engine.dryrun.RayServiceUpgradePredictor;
 import dev.berth.service.live.ClusterException;
 
 /** Says what applying the user's manifest would do to the RayService that owns the live cluster. A push never changes that service's cluster itself. */
@@ -23,7 +23,7 @@ public final class ServiceUpgradeNote {
         }
         try {
             ObjectNode service = clients.kubernetes().get(KubeRayClient.SERVICES, name);
-            ServiceUpgradeFinder.ofDraft(KubeRayClient.asInput(service), live, drafted)
+            RayServiceUpgradePredictor.ofDraft(KubeRayClient.asInput(service), live, drafted)
                     .ifPresent(upgrade -> draft.notes.add(
                             "This push leaves the service's cluster as it is. If you apply your manifest's changes to the service: "
                                     + upgrade.message()));

@@ -132,7 +132,7 @@ public final class CauseFinder {
         }
         Resources free = outcome.trace().freeWhenRefused();
         if (free != null && workload.spec() instanceof PlacementGroup group) {
-            return List.of(TooLittleFreeForLibraryExplainer.of(workload, group.needsFree(), free));
+            return List.of(LibraryResourceCheckFailureExplainer.of(workload, group.needsFree(), free));
         }
 
         if (workload.demand() instanceof Demand.InPlacementGroup inside) {

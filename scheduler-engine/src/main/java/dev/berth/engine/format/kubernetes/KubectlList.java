@@ -110,7 +110,7 @@ public final class KubectlList {
         } else if (kind.equals("Node") || kind.equals("Pod")) {
             String trimmed = YamlItemTrimmer.trim(
                     text, item, ObjectKind.named("v1", kind).orElseThrow().kept);
-            own = PlainYamlAsJson.ofOnlyItem(trimmed).orElse(trimmed);
+            own = KubectlYamlFastPath.ofOnlyItem(trimmed).orElse(trimmed);
         } else {
             return Optional.empty();
         }

@@ -35,7 +35,7 @@ public final class TerraformModule {
     private final String folder;
     private final Map<String, TemplateValue> computed = new HashMap<>();
     private final Set<String> inProgress = new HashSet<>();
-    private final Set<TemplateFileCall> templateCalls = new LinkedHashSet<>();
+    private final Set<TemplateFileReference> templateCalls = new LinkedHashSet<>();
     private final TemplateScope scope = new ModuleScope();
     private @Nullable List<HclBlock> written;
     private @Nullable List<TerraformProject.ModuleCall> calls;
@@ -101,7 +101,7 @@ public final class TerraformModule {
     }
 
     /** Returns the templates that the module fills. A call whose path is not known is left out. */
-    public List<TemplateFileCall> templateCalls() {
+    public List<TemplateFileReference> templateCalls() {
         instances(block ->
                         Set.of("resource", "data", "module", "locals", "output").contains(block.type()))
                 .forEach(this::templateOfDataSource);
@@ -251,13 +251,14 @@ public final class TerraformModule {
         TemplateValue variables = block.attribute("vars").orElse(new Mapping(Map.of()));
         if (block.labels().get(0).equals("kubectl_path_documents")) {
             block.text("pattern")
-                    .ifPresent(file -> templateCalls.add(new TemplateFileCall(path(file), variables, block.range())));
+                    .ifPresent(
+                            file -> templateCalls.add(new TemplateFileReference(path(file), variables, block.range())));
         } else if (block.labels().get(0).equals("template_file")
                 && block.attribute("template").orElse(null) instanceof Text text
                 && text.expanded().pieces().size() == 1
                 && text.expanded().pieces().get(0) instanceof ExpandedText.Copied whole
                 && !whole.range().source().name().endsWith(".tf")) {
-            templateCalls.add(new TemplateFileCall(whole.range().source().name(), variables, block.range()));
+            templateCalls.add(new TemplateFileReference(whole.range().source().name(), variables, block.range()));
         }
     }
 
@@ -279,7 +280,7 @@ public final class TerraformModule {
                 .noneMatch(known -> known.range().equals(call)
                         && known.file().equals(file.get())
                         && TemplateValueWriter.json(known.variables()).equals(TemplateValueWriter.json(variables)))) {
-            templateCalls.add(new TemplateFileCall(file.get(), variables, call));
+            templateCalls.add(new TemplateFileReference(file.get(), variables, call));
         }
         TemplateScope names = name -> {
             TemplateValue value = TemplateOperators.index(variables, TemplateValue.of(name));

@@ -34,7 +34,7 @@ public final class Interpreter {
     private static final int MOST_DEPTH = 220;
 
     public final WorkRequestListener host;
-    public final BuiltinNamespace builtins;
+    public final BuiltinsAndStdlib builtins;
     public final BranchTracker branches = new BranchTracker(this);
     public final AttributeEvaluator attributes = new AttributeEvaluator(this);
     public final SubscriptEvaluator subscripts = new SubscriptEvaluator(this);
@@ -63,7 +63,7 @@ public final class Interpreter {
 
     public Interpreter(
             WorkRequestListener host,
-            Function<Interpreter, BuiltinNamespace> builtins,
+            Function<Interpreter, BuiltinsAndStdlib> builtins,
             PyDict environment,
             List<TracedValue> argv,
             ModuleFinder finder) {

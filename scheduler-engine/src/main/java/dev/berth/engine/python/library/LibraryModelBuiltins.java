@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The names that every model's expressions can use, beside Python's own. */
+/** Further names, such as {@code PACK}, for the Python expressions in a file that describes what a library asks of Ray. */
 final class LibraryModelBuiltins {
     static final Set<String> NAMES = Set.of(
             "PACK",

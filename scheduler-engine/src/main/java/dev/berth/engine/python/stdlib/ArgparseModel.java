@@ -101,7 +101,7 @@ final class ArgparseModel implements PyObject {
         };
     }
 
-    /** Returns why a change of the parser that is made now may not happen; null if it surely does. */
+    /** Returns the unknown condition that decides whether the current call on the {@code ArgumentParser} runs, or null if it always runs. */
     private @Nullable PyUnknown doubtNow() {
         if (interpreter.branches.branchContextId() == certainty) {
             return null;

@@ -3,7 +3,7 @@ package dev.berth.engine.python.stdlib;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.builtin.BuiltinFunctions;
 import dev.berth.engine.python.builtin.BuiltinMethods;
-import dev.berth.engine.python.interpreter.BuiltinNamespace;
+import dev.berth.engine.python.interpreter.BuiltinsAndStdlib;
 import dev.berth.engine.python.interpreter.Interpreter;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.VariableScope;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the interpreter Python's built-ins and the list of library models. */
-public final class BuiltinAndLibraryDispatcher implements BuiltinNamespace {
+public final class BuiltinAndLibraryDispatcher implements BuiltinsAndStdlib {
     /** Even in a package that only reads, a function with such a name changes its argument. */
     private static final Pattern CHANGES_ITS_ARGUMENT = Pattern.compile(
             "(?i).*[._`](update|merge|fill|override|populate|shuffle|apply|load_into|set_?(attr|item))[^.]*");

@@ -28,7 +28,7 @@ public final class SyntaxNode implements PyValueLocation {
     private volatile @Nullable Parts parts;
     private @Nullable String text;
     private @Nullable Boolean generatorFunction;
-    private @Nullable FunctionSignature header;
+    private @Nullable FunctionHeaderSummary header;
 
     /** The named children, and those together with the tokens that have a role, such as operators. */
     private record Parts(List<SyntaxNode> named, List<SyntaxNode> all) {}
@@ -65,10 +65,10 @@ public final class SyntaxNode implements PyValueLocation {
     }
 
     /** Returns a function's name and whether it computes defaults. The result is cached with the tree, which several evaluations share. */
-    public FunctionSignature header() {
-        FunctionSignature known = header;
+    public FunctionHeaderSummary header() {
+        FunctionHeaderSummary known = header;
         if (known == null) {
-            known = FunctionSignature.of(this);
+            known = FunctionHeaderSummary.of(this);
             header = known;
         }
         return known;

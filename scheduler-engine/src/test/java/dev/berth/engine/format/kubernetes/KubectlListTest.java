@@ -125,7 +125,8 @@ class KubectlListTest {
 
     @Test
     void plainYamlIsRewrittenAsJsonAndAnyOtherIsLeftToTheParser() {
-        assertThat(PlainYamlAsJson.ofOnlyItem("-\n  a:\n  - b: 1\n    c: \"x: y\"\n  - d\n  e:\n  f:\n    g/h.i: {}\n"))
+        assertThat(KubectlYamlFastPath.ofOnlyItem(
+                        "-\n  a:\n  - b: 1\n    c: \"x: y\"\n  - d\n  e:\n  f:\n    g/h.i: {}\n"))
                 .contains("{'a':[{'b':'1','c':'x: y'},'d'],'e':null,'f':{'g/h.i':{}}}".replace('\'', '"'));
         assertThat(Stream.of(
                         "a: 'x'",
@@ -136,7 +137,7 @@ class KubectlListTest {
                         "a: &b x",
                         "a: \"x\\n\"",
                         "a: {b: c}"))
-                .allSatisfy(entry -> assertThat(PlainYamlAsJson.ofOnlyItem("- " + entry + "\n"))
+                .allSatisfy(entry -> assertThat(KubectlYamlFastPath.ofOnlyItem("- " + entry + "\n"))
                         .isEmpty());
     }
 

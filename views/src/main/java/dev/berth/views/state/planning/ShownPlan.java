@@ -15,7 +15,7 @@ import dev.berth.engine.finding.Severity;
 import dev.berth.engine.format.scenario.LiveScenario;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.oncall.AcceleratorUse;
-import dev.berth.engine.oncall.WaitingWork;
+import dev.berth.engine.oncall.WaitingWorkload;
 import dev.berth.engine.placement.CapacitySnapshot;
 import dev.berth.engine.plan.Plan;
 import dev.berth.engine.plan.PlanDiff;
@@ -64,7 +64,7 @@ public record ShownPlan(
         @Nullable LiveClusterStatus liveState,
         boolean hasLiveWork,
         List<AcceleratorUse> accelerators,
-        List<WaitingWork> waiting,
+        List<WaitingWorkload> waiting,
         long planningMillis) {
     static ShownPlan of(
             DryRunRequest request,
@@ -108,8 +108,8 @@ public record ShownPlan(
                 (System.nanoTime() - startedNanos) / 1_000_000);
     }
 
-    private static List<WaitingWork> waiting(PlanAnalysis analysis, @Nullable LiveClusterStatus liveState) {
-        List<WaitingWork> planned = WaitingWork.of(analysis);
+    private static List<WaitingWorkload> waiting(PlanAnalysis analysis, @Nullable LiveClusterStatus liveState) {
+        List<WaitingWorkload> planned = WaitingWorkload.of(analysis);
         if (liveState == null) {
             return planned;
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Rewrites YAML in the plain block style of kubectl as JSON, which is parsed several times faster. It gives up on anything else, such as a scalar of
  * several lines, and the YAML parser then reads the text.
  */
-final class PlainYamlAsJson {
+final class KubectlYamlFastPath {
     /** A list item's dash if it has neither a key nor a value; else an entry of a mapping, or a scalar item if it has no key. Both are JSON already. */
     private record Token(
             int column, @Nullable String key, @Nullable String value) {
@@ -25,11 +25,11 @@ final class PlainYamlAsJson {
     private final StringBuilder json = new StringBuilder();
     private int next;
 
-    private PlainYamlAsJson() {}
+    private KubectlYamlFastPath() {}
 
     /** Returns the only item of a YAML list as JSON, with every scalar as a string. */
     static Optional<String> ofOnlyItem(String yaml) {
-        PlainYamlAsJson converter = new PlainYamlAsJson();
+        KubectlYamlFastPath converter = new KubectlYamlFastPath();
         if (!yaml.lines().allMatch(converter::tokenize)
                 || converter.tokens.size() < 2
                 || converter.tokens.get(1).key == null) {

@@ -9,4 +9,4 @@ import dev.berth.engine.text.SourceRange;
  * @param file the template's path, in the form of the project's paths
  * @param variables a mapping, or unknown
  */
-public record TemplateFileCall(String file, TemplateValue variables, SourceRange range) {}
+public record TemplateFileReference(String file, TemplateValue variables, SourceRange range) {}

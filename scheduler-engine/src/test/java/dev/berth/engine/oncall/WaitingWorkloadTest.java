@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.berth.engine.Scenarios;
 import org.junit.jupiter.api.Test;
 
-class WaitingWorkTest {
+class WaitingWorkloadTest {
     private static final String CLUSTER = """
             cluster:
               autoscaler: v2
@@ -27,7 +27,7 @@ class WaitingWorkTest {
 
     @Test
     void listsWhatDoesNotRunYetTheGravestFirstWithItsHolders() {
-        assertThat(WaitingWork.of(Scenarios.analyse(CLUSTER, WORK)))
+        assertThat(WaitingWorkload.of(Scenarios.analyse(CLUSTER, WORK)))
                 .extracting(work -> work.workload().name() + ": " + work.describeState() + ", " + work.asks() + ", "
                         + work.holders())
                 .containsExactly(

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Turns one input into its documents: parses it, fills its placeholders, or evaluates it as Terraform. */
-public final class InputDocuments {
-    private InputDocuments() {}
+public final class InputDocumentReader {
+    private InputDocumentReader() {}
 
     /** Returns the documents of an input. A Python program and a price list have none. */
     public static List<DocumentValue> of(SourceText source, FileResolver files, ManifestOptions options) {
@@ -32,7 +32,10 @@ public final class InputDocuments {
             return TerraformManifests.of(source, files, values);
         }
         return ManifestTemplate.parse(
-                source, values, found.ofTerraformTemplates().containsKey(source.name()), InputDocuments::isScenario);
+                source,
+                values,
+                found.ofTerraformTemplates().containsKey(source.name()),
+                InputDocumentReader::isScenario);
     }
 
     private static boolean isScenario(DocumentValue document) {

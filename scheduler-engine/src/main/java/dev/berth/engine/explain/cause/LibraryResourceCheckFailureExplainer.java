@@ -11,8 +11,8 @@ import dev.berth.engine.finding.Severity;
 import dev.berth.engine.workload.Workload;
 
 /** Explains a group whose library raises an error, because the running nodes have less free than its {@code needs_free}. */
-final class TooLittleFreeForLibraryExplainer {
-    private TooLittleFreeForLibraryExplainer() {}
+final class LibraryResourceCheckFailureExplainer {
+    private LibraryResourceCheckFailureExplainer() {}
 
     static Finding of(Workload workload, Resources needed, Resources free) {
         return new FindingBuilder(

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param explanation the cause in full sentences
  * @param holders the workloads that hold what it waits for, the largest first
  */
-public record WaitingWork(
+public record WaitingWorkload(
         Workload workload,
         WorkloadStatus status,
         boolean certain,
@@ -45,12 +45,12 @@ public record WaitingWork(
     private static final int MOST_NEEDS_TRACED = 50;
 
     /** What cannot mend itself comes first, and then what has waited longest. */
-    public static final Comparator<WaitingWork> GRAVEST_FIRST = Comparator.comparing(
-                    (WaitingWork work) -> !work.status.fails())
-            .thenComparing(WaitingWork::status, Comparator.reverseOrder())
-            .thenComparing(WaitingWork::waited, Comparator.nullsLast(Comparator.reverseOrder()));
+    public static final Comparator<WaitingWorkload> GRAVEST_FIRST = Comparator.comparing(
+                    (WaitingWorkload work) -> !work.status.fails())
+            .thenComparing(WaitingWorkload::status, Comparator.reverseOrder())
+            .thenComparing(WaitingWorkload::waited, Comparator.nullsLast(Comparator.reverseOrder()));
 
-    public static List<WaitingWork> of(PlanAnalysis analysis) {
+    public static List<WaitingWorkload> of(PlanAnalysis analysis) {
         Map<String, Finding> firstErrors = new HashMap<>();
         analysis.findings().stream()
                 .filter(finding -> finding.isError() && finding.workload() != null)
@@ -68,7 +68,7 @@ public record WaitingWork(
                 .toList();
     }
 
-    private static WaitingWork of(
+    private static WaitingWorkload of(
             PlanAnalysis analysis, WorkloadOutcome outcome, @Nullable Finding error, List<String> holders) {
         String name = outcome.name();
         Workload workload = outcome.workload();
@@ -78,7 +78,7 @@ public record WaitingWork(
             cause = error.summary().cause();
             explanation = error.message();
         }
-        return new WaitingWork(
+        return new WaitingWorkload(
                 workload,
                 outcome.status(),
                 analysis.doubtsOf(name).isEmpty(),

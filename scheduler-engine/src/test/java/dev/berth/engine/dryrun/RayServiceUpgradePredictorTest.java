@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class ServiceUpgradeFinderTest {
+class RayServiceUpgradePredictorTest {
     private static final String OLD = service(group("gpu", 2, "cpu: 4, nvidia.com/gpu: 1", ""));
     private static final String NEW = changed(OLD);
     private static final String INCREMENTAL =
@@ -47,7 +47,7 @@ class ServiceUpgradeFinderTest {
     /** Returns the finding after its severity, with the same further documents on both sides. */
     private static String judged(String before, String after, String... others) {
         String rest = Stream.of(others).map(other -> "---\n" + other).collect(joining());
-        return ServiceUpgradeFinder.findings(read(before + rest), read(after + rest), WhatIf.NONE).stream()
+        return RayServiceUpgradePredictor.findings(read(before + rest), read(after + rest), WhatIf.NONE).stream()
                 .map(finding -> finding.severity().id() + ": " + finding.message())
                 .collect(joining());
     }
@@ -60,7 +60,7 @@ class ServiceUpgradeFinderTest {
     @MethodSource("cases")
     void agreesWithTheOperator(DocumentValue each) {
         DryRun after = read(json(each.require("after")) + "\n", operator("v1.7.0", ""));
-        String effect = ServiceUpgradeFinder.between(read(json(each.require("before"))), after, WhatIf.NONE)
+        String effect = RayServiceUpgradePredictor.between(read(json(each.require("before"))), after, WhatIf.NONE)
                 .map(upgrade -> switch (upgrade.change().effect()) {
                     case SECOND_CLUSTER -> "second";
                     case UPDATED_IN_PLACE -> "in-place";
@@ -107,7 +107,7 @@ class ServiceUpgradeFinderTest {
 
     @Test
     void machinesThatTheChangeAddsCount() {
-        assertThat(ServiceUpgradeFinder.between(read(OLD, machines(2)), read(NEW, machines(4)), WhatIf.NONE)
+        assertThat(RayServiceUpgradePredictor.between(read(OLD, machines(2)), read(NEW, machines(4)), WhatIf.NONE)
                         .orElseThrow()
                         .brief())
                 .isEqualTo("starts a second cluster of 3 pods, which fits");

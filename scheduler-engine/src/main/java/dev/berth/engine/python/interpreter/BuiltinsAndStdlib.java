@@ -6,7 +6,7 @@ import dev.berth.engine.python.value.TracedValue;
 import org.jspecify.annotations.Nullable;
 
 /** What the interpreter needs of Python's built-in names and of the standard library. */
-public interface BuiltinNamespace {
+public interface BuiltinsAndStdlib {
     /** Returns the value of a built-in name; null if Python has none of that name. */
     @Nullable
     TracedValue named(SyntaxNode name, VariableScope scope);

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.function.Predicate;
 
 /** Asks on the terminal, if there is one, whether charts may be fetched from an address. */
-public record ChartSourceQuestion(Terminal terminal) implements Predicate<String> {
+public record ChartFetchConsentQuestion(Terminal terminal) implements Predicate<String> {
     @Override
     public boolean test(String address) {
         if (!terminal.interactive()) {

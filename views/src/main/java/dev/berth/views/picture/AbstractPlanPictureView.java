@@ -15,7 +15,7 @@ import javafx.scene.layout.StackPane;
  * The base of tool windows that consist of one drawing of the plan and its legend, or of a hint while there is nothing
  * to draw.
  */
-public abstract class PlanPictureView<D extends Drawing> extends BorderPane {
+public abstract class AbstractPlanPictureView<D extends Drawing> extends BorderPane {
     /**
      * What a picture derives from a plan before its size is known: the function that lays it out, and the legend's
      * entries.
@@ -33,7 +33,7 @@ public abstract class PlanPictureView<D extends Drawing> extends BorderPane {
      * @param prepare derives the content from a plan, possibly off the FX thread. It returns empty if there is nothing
      *     to draw.
      */
-    protected PlanPictureView(
+    protected AbstractPlanPictureView(
             PlanViewDependencies context,
             String id,
             String name,

@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds what KubeRay does when the RayService of one dry run is applied over that of another. */
-public final class ServiceUpgradeFinder {
-    private ServiceUpgradeFinder() {}
+public final class RayServiceUpgradePredictor {
+    private RayServiceUpgradePredictor() {}
 
     /** Returns empty unless both plan the same RayService, and its cluster differs. */
     public static Optional<ServiceUpgrade> between(DryRun before, DryRun after, WhatIf whatIf) {
