@@ -174,7 +174,7 @@ public final class UnfilledRayCluster {
                 });
     }
 
-    /** Returns whether a setting of higher precedence overrides this amount: a group's {@code resources}, then {@code rayStartParams}, then limits, then requests. */
+    /** Returns whether a setting of higher precedence overrides this amount: a group's own resources, then its start parameters, then limits, then requests. */
     private static boolean isOverridden(StandInWriter.Site site, String resource, DocumentValue group) {
         if (site.is("resources .*")) {
             return false;
