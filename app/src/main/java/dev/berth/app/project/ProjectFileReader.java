@@ -73,7 +73,7 @@ final class ProjectFileReader {
                 : InputErrorCollector.map(alternatives, entry -> alternative(file, shared, entry));
     }
 
-    /** Returns one of an environment's alternatives: its shared inputs, plus one entrypoint or a mapping of further {@code files}, {@code code} and {@code entrypoints}. */
+    /** Returns one of an environment's alternatives: its shared inputs, plus one entrypoint or a mapping of further inputs. */
     private static Project.Environment alternative(Path file, Project.Environment shared, DocumentValue value) {
         List<Path> files = new ArrayList<>(shared.files());
         List<Path> code = new ArrayList<>();
