@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 /** Picks out the commands that start work on Ray, and rewrites each as an entrypoint that runs from the repository's root. */
 public final class RayWorkLaunchCommandFinder {
     private static final String RUNS_SCRIPT = "(.*/)?(python[\\d.]*|(ba)?sh|uv|.*\\.(py|sh))";
+    private static final String WEB_SERVER = "uvicorn|gunicorn";
     private static final String YAML = ".*\\.ya?ml";
     private static final String SERVE_TARGET = "[A-Za-z_][\\w.]*[:.][\\w.]+|" + YAML;
 
@@ -54,6 +55,10 @@ public final class RayWorkLaunchCommandFinder {
 
     private List<RayWorkLaunchCommand> of(RepositoryCommand command) {
         String program = command.program();
+        if (program.matches(WEB_SERVER)
+                || (command.text(1).equals("-m") && command.text(2).matches(WEB_SERVER))) {
+            return webApplication(command);
+        }
         return switch (program.matches("ray|serve|kubectl|oc") ? program + " " + command.text(1) : "") {
             case "ray job" -> command.text(2).equals("submit") ? job(command) : List.of();
             case "ray submit", "ray exec" -> throughLauncher(command);
@@ -68,6 +73,21 @@ public final class RayWorkLaunchCommandFinder {
                                 remotely(command.from(command.indexOf("--") + 1)), found -> found.sentTo("", command))
                         : List.of();
         };
+    }
+
+    /** Returns the module that a command such as {@code uvicorn api.main:app} runs. */
+    private List<RayWorkLaunchCommand> webApplication(RepositoryCommand command) {
+        int position = command.indexOf("[A-Za-z_][\\w.]*:[A-Za-z_]\\w*");
+        if (position < 0) {
+            return List.of();
+        }
+        String module = command.text(position).replaceFirst(":.*", "").replace('.', '/');
+        Script script = locate(List.of(module + ".py", module + "/__init__.py"), command.likelyFolders());
+        return List.of(submission(
+                command,
+                Kind.RUN_DIRECTLY,
+                script,
+                entrypoint(script.folder, folder -> variables(command), command.words())));
     }
 
     /** Documents often list files in a code block. A line such as {@code src/train.py}, without {@code ./}, is one of those. */

@@ -33,9 +33,11 @@ public final class ShellCommandFinder implements ShellCommandListener {
     private static final Pattern SUBMITTING_MANIFEST = Pattern.compile("(?m)^kind: *(Job|CronJob|Pod|Deployment)\\b");
 
     /** A regular expression for the programs, with or without a folder, whose commands this class collects. */
-    private static final String WANTED = "(.*/)?(ray|serve|helm|kubectl|oc|envsubst|sed|python[\\d.]*|.*\\.py)";
+    private static final String WANTED =
+            "(.*/)?(ray|serve|helm|kubectl|oc|envsubst|sed|uvicorn|gunicorn|python[\\d.]*|.*\\.py)";
 
-    private static final Pattern MENTIONS_WANTED = Pattern.compile("\\b(ray|serve|helm|envsubst|sed|python\\d?|py)\\b");
+    private static final Pattern MENTIONS_WANTED =
+            Pattern.compile("\\b(ray|serve|helm|envsubst|sed|uvicorn|gunicorn|python\\d?|py)\\b");
     private static final String WRAPPER =
             "sudo|time|timeout|nohup|exec|env|uvx?|poetry|pipenv|conda|mamba|micromamba|pixi|pdm|srun|microk8s";
     private static final String ROOT = ProgramFiles.WORKING_DIRECTORY;

@@ -79,8 +79,20 @@ final class ConfigMapsAndHeadVariables {
         return isMounted ? ProgramSearchPath.nameOf(path) : path;
     }
 
-    /** Returns the environment variables of the head's first container, where job drivers and Serve application builders run. */
-    PyDict environment() {
+    /** Returns the image of the head's first container, unless it is one that Ray's makers publish. */
+    Optional<DocumentValue> ownImage() {
+        return Optional.ofNullable(head)
+                .flatMap(pod -> pod.itemsAt("containers").stream().findFirst())
+                .flatMap(container -> container.find("image"))
+                .filter(image -> image.isScalar() && !image.text().matches("(.*/)?(rayproject|anyscale)/ray.*"));
+    }
+
+    /**
+     * Returns the environment variables of the head's first container, where job drivers and Serve application builders run.
+     *
+     * @param ofImage the variables that its image sets, which the container's own override
+     */
+    PyDict environment(PyDict ofImage) {
         PyDict variables = new PyDict();
         for (DocumentValue container : head == null
                 ? List.<DocumentValue>of()
@@ -104,6 +116,8 @@ final class ConfigMapsAndHeadVariables {
             knownItems(container, "env")
                     .forEach(variable -> variables.put(variable.require("name").text(), value(variable)));
         }
+        ofImage.entries.forEach((name, entry) ->
+                variables.entries.putIfAbsent(name, entry.with(entry.value().or(variables.open))));
         return variables;
     }
 

@@ -438,7 +438,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
     }
 
     private PyDict environment(@Nullable DocumentValue runtimeEnv) {
-        PyDict variables = pods.environment();
+        PyDict variables = pods.environment(variablesOfImage());
         Optional.ofNullable(runtimeEnv)
                 .ifPresent(given -> given.entriesAt("env_vars")
                         .forEach(entry -> variables.put(entry.key(), ConfigMapsAndHeadVariables.text(entry))));
@@ -452,6 +452,14 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
                                                 .get(0))
                                         .fixed())));
         return variables;
+    }
+
+    /** Takes the Dockerfile that is found as the code is for the one that builds the head's image. */
+    private PyDict variablesOfImage() {
+        return pods.ownImage()
+                .flatMap(image -> new ProgramSearchPath(roots(image.location().file())).text("Dockerfile"))
+                .map(DockerfileVariables::of)
+                .orElseGet(PyDict::new);
     }
 
     private ProgramSearchPath lookup(String from, @Nullable DocumentValue runtimeEnv) {

@@ -672,4 +672,17 @@ class PublicProgramIdiomsTest {
                 .startsWith("A ")
                 .endsWith("?[num_gpus]");
     }
+
+    @Test
+    void aMethodThatIsReachedOnlyThroughALibrarysObjectIsUnknownWork() {
+        String program = ACTOR + """
+                import injector
+                class Carrier:
+                    def move(self): A.remote()
+                kept = A.remote()
+                injector.Injector().get('carrier').%s()
+                """;
+        assertThat(needs(program.formatted("move"))).contains("?[code]");
+        assertThat(needs(program.formatted("close"))).isEqualTo(ONE_ACTOR);
+    }
 }

@@ -33,7 +33,7 @@ final class UnknownResourcesRule extends Rule<NodeTypeRuleSubject> {
         return List.of(plainFinding(
                         type.origin(),
                         "The file does not say what resources a node of " + code(type.name())
-                                + " has: the cluster launcher looks them up, and Berth does not query the cloud. Berth counts "
+                                + " has: Ray finds them out at launch, and Berth queries no cloud or machine. Berth counts "
                                 + (type.resources().isEmpty() ? "nothing" : "only " + type.resources())
                                 + " there. State CPU, GPU and memory under `resources`.")
                 .about(type.name()));

@@ -8,7 +8,9 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.release.RayRelease;
 import dev.berth.engine.wording.SpellingSuggestions;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -54,6 +56,7 @@ final class LauncherRefusalCheck {
                             nodes,
                             "the provider `local` takes no " + code(nodes.key())
                                     + ". List the machines under `worker_ips`.")));
+            findings.addAll(repeatedMachines(file.require("provider")));
         }
         if (!release.predatesKnown()) {
             file.find("provider")
@@ -68,6 +71,20 @@ final class LauncherRefusalCheck {
                                                     + " has no provider `kubernetes`. Describe the cluster as a RayCluster of KubeRay, or give an early release with `--ray-version`.")));
         }
         return findings;
+    }
+
+    /** Mirrors the assertions of {@code ClusterState} in {@code python/ray/autoscaler/_private/local/node_provider.py}. */
+    private static List<Finding> repeatedMachines(DocumentValue provider) {
+        Stream<DocumentValue> workers = provider.find("worker_ips").filter(DocumentValue::isList).stream()
+                .flatMap(list -> list.items().stream());
+        Set<String> seen = new HashSet<>();
+        return Stream.concat(provider.find("head_ip").stream(), workers)
+                .filter(address -> address.isScalar() && address.text().matches("[\\d.]+") && !seen.add(address.text()))
+                .map(address -> refusal(
+                        address,
+                        "the machine " + code(address.text())
+                                + " is listed twice. The head takes work too, without being among the `worker_ips`."))
+                .toList();
     }
 
     private static Finding refusal(DocumentValue entry, String reason) {

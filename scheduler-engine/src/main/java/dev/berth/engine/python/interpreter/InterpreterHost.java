@@ -29,6 +29,9 @@ public interface InterpreterHost {
     /** Called when the program calls a value that is completely unknown. */
     default void callsUnknown(CallArguments call) {}
 
+    /** Called when the body of one of the program's classes defines a method. */
+    default void definesMethod(PyFunction method) {}
+
     /**
      * Called when the program imports a library's module or member that it cannot run without. An import directly
      * inside a {@code try} is taken to be optional, and is not reported.

@@ -77,6 +77,7 @@ public final class PyFunction implements HasSettableAttributes {
         PyFunction function = new PyFunction(interpreter, node, scope);
         if (scope.kind == VariableScope.Kind.CLASS) {
             scope.functionsDefined.add(function);
+            interpreter.host.definesMethod(function);
         }
         // Python evaluates parameter defaults at definition time. To save time, constant defaults are evaluated at the
         // first call instead, since most functions are never called.
@@ -146,7 +147,7 @@ public final class PyFunction implements HasSettableAttributes {
         return closure.kind == VariableScope.Kind.CLASS;
     }
 
-    boolean wasCalled() {
+    public boolean wasCalled() {
         return called;
     }
 

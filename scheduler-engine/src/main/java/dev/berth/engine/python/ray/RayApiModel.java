@@ -153,6 +153,7 @@ public final class RayApiModel implements InterpreterHost {
                 interpreter.unread.finish();
             }
             datasets.finish();
+            unmodelled.checkUnfollowedMethods();
         } catch (RaisedException stopped) {
             if (stopped.failed) {
                 reportFailure(stopped, "it");
@@ -199,6 +200,11 @@ public final class RayApiModel implements InterpreterHost {
                             + " starts");
             return null;
         }
+        if (function.matches("torch\\.cuda\\.(is_available|device_count)") && surelySeesNoGpu()) {
+            return function.endsWith("count")
+                    ? TracedValue.of(0L, call.at().fixed())
+                    : TracedValue.of(false, call.at().fixed());
+        }
         if (!function.startsWith("ray.")) {
             unmodelled.checkBackend(call);
             noteForeignCall(function, call);
@@ -210,6 +216,13 @@ public final class RayApiModel implements InterpreterHost {
             unmodelled.checkCall(function, call.at());
         }
         return result;
+    }
+
+    /** The driver of a Ray Client runs outside the cluster, on a machine that may have a GPU. */
+    private boolean surelySeesNoGpu() {
+        boolean mayBeClient = isInDriver()
+                && requests.modules.stream().anyMatch(module -> module.text().contains("ray://"));
+        return !mayBeClient && cluster.surelyHasNoGpu();
     }
 
     /** Dispatches a Ray call by its subpackage and last name only, because Ray exports most functions from several module paths. */
@@ -241,6 +254,11 @@ public final class RayApiModel implements InterpreterHost {
             case "cluster_resources" -> cluster.totals(interpreter, call);
             default -> parts.size() == 2 ? remotes.call(name, call) : null;
         };
+    }
+
+    @Override
+    public void definesMethod(PyFunction method) {
+        unmodelled.noteMethod(method);
     }
 
     @Override

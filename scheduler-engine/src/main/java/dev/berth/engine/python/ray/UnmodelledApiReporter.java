@@ -3,6 +3,7 @@ package dev.berth.engine.python.ray;
 import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.UnreadLibraryMember;
 import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
@@ -11,11 +12,16 @@ import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.release.RayRelease;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +43,8 @@ final class UnmodelledApiReporter {
     private static final Pattern CHOOSES_BACKEND =
             Pattern.compile("backend|engine|executor|runner|launcher|scheduler|strategy");
 
+    private static final Pattern REMOTE_CALL = Pattern.compile("(?m)^[^#\\n]*\\.remote\\(");
+
     private final RayApiModel ray;
     private final HarmlessRayApi harmless = new HarmlessRayApi();
     private final Set<String> reportedAsRemoved = new HashSet<>();
@@ -51,6 +59,11 @@ final class UnmodelledApiReporter {
      * added here, and calling that method on an unknown value gives a warning.
      */
     private final Set<String> methodsOfLostObjects = new HashSet<>();
+
+    private final List<PyFunction> ownMethods = new ArrayList<>();
+
+    /** The first call of each method name on a value that is unknown. */
+    private final Map<String, SyntaxNode> callsOnUnknownValues = new HashMap<>();
 
     UnmodelledApiReporter(RayApiModel ray) {
         this.ray = ray;
@@ -195,6 +208,30 @@ final class UnmodelledApiReporter {
         methodsOfLostObjects.add(method);
     }
 
+    void noteMethod(PyFunction method) {
+        ownMethods.add(method);
+    }
+
+    /**
+     * Warns about each method with Ray work that was never followed, although one of its name was called on an unknown
+     * value. A library may have handed the program's own object back, as one for dependency injection does.
+     */
+    void checkUnfollowedMethods() {
+        Set<SyntaxNode> followed = ownMethods.stream()
+                .filter(PyFunction::wasCalled)
+                .map(PyFunction::node)
+                .collect(Collectors.toSet());
+        for (PyFunction method : ownMethods) {
+            SyntaxNode call = followed.contains(method.node()) ? null : callsOnUnknownValues.get(method.name());
+            if (call != null && REMOTE_CALL.matcher(method.node().text()).find()) {
+                ray.gap(
+                        call,
+                        "it calls " + code(method.name())
+                                + " on a value that Berth lost track of, and a method of that name starts work");
+            }
+        }
+    }
+
     /** Warns about a library's call that picks Ray to run on, such as {@code hyperparameter_search(backend="ray")}. */
     void checkBackend(CallArguments call) {
         call.keywords().entries.forEach((key, entry) -> {
@@ -218,6 +255,7 @@ final class UnmodelledApiReporter {
             return;
         }
         String method = function.get("attribute").text();
+        callsOnUnknownValues.putIfAbsent(method, call.at());
         boolean takesOptions = method.equals("options")
                 || method.startsWith("write_")
                 || RayDataModel.STEPS_WITH_CODE.contains(method);

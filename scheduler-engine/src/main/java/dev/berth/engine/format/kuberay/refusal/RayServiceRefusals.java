@@ -1,8 +1,10 @@
 package dev.berth.engine.format.kuberay.refusal;
 
+import static dev.berth.engine.kubernetes.KubeRayOperatorSettings.Release.V1_0;
 import static dev.berth.engine.kubernetes.KubeRayOperatorSettings.Release.V1_3;
 import static dev.berth.engine.kubernetes.KubeRayOperatorSettings.Release.V1_5;
 import static dev.berth.engine.kubernetes.KubeRayOperatorSettings.Release.V1_7;
+import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.input.Quantity;
 import dev.berth.engine.kubernetes.KubeRayOperatorSettings.Gate;
@@ -46,7 +48,24 @@ final class RayServiceRefusals {
                 incremental(type, service.at("upgradeStrategy", "clusterUpgradeOptions"), cluster, refusals);
             }
         });
+        refusals.check(() -> misnamedServeConfig(service, refusals));
         ClusterSpecRefusals.checkOwned("RayService", cluster, annotations, refusals);
+    }
+
+    /** Without this check, a service whose applications stand under a wrong key would pass as a cluster with no work. */
+    private static void misnamedServeConfig(FieldAsOperatorSeesIt service, OperatorRefusalCollector refusals) {
+        if (service.at("serveConfigV2").isSet()) {
+            return;
+        }
+        service.place().entries().stream()
+                .filter(entry ->
+                        entry.key().matches("(?i:serve\\w+)") && !entry.key().matches("serveService|serveConfig(V2)?"))
+                .forEach(entry -> refusals.add(
+                        V1_0,
+                        entry,
+                        "its schema has no field " + code(entry.key())
+                                + ", so no application is deployed. Write the Serve config under `serveConfigV2`.",
+                        List.of()));
     }
 
     private static boolean isPositiveTime(String text) {
