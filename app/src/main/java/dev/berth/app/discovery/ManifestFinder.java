@@ -21,6 +21,9 @@ final class ManifestFinder {
 
     static final Pattern STARTS_HEAD = Pattern.compile("(?m)^[^#\\n]*\\bray\\W{1,6}start\\b[\\s\\S]{0,200}?--head\\b");
 
+    static final String STARTED_BY_HAND =
+            "it runs `ray start --head` directly. Describe that cluster in a scenario file, or capture it with `berth snapshot`";
+
     /** Matches a CRD, whose schema has the keys of a Ray cluster, though it is none. */
     static final Pattern DEFINES_KIND = Pattern.compile("(?m)^ +openAPIV3Schema:");
 
@@ -155,7 +158,7 @@ final class ManifestFinder {
 
     private boolean isKnownAs(String file, String name) {
         return RelativePathStrings.stemOf(file).equals(name)
-                || index.where(ShellCommandFinder::reads).stream()
+                || index.commandFiles().stream()
                         .map(index::textOf)
                         .anyMatch(text -> text.contains(name) && text.contains(RelativePathStrings.nameOf(file)));
     }

@@ -45,6 +45,7 @@ public final class RepositoryIndex implements RepositoryFiles {
     private final Map<String, String> texts = new TreeMap<>();
     private final Map<String, List<String>> pathsByName = new HashMap<>();
     private final Map<String, String> unread = new TreeMap<>();
+    private final List<String> commandFiles;
 
     RepositoryIndex(Path folder) {
         Path root = folder.toAbsolutePath().normalize();
@@ -55,6 +56,7 @@ public final class RepositoryIndex implements RepositoryFiles {
                     .computeIfAbsent(RelativePathStrings.nameOf(path), name -> new ArrayList<>())
                     .add(path);
         }
+        commandFiles = new ArrayList<>(where(ShellCommandFinder::reads));
     }
 
     /**
@@ -163,6 +165,19 @@ public final class RepositoryIndex implements RepositoryFiles {
 
     List<String> where(Predicate<String> pathTest) {
         return Lists.filter(texts.keySet(), pathTest);
+    }
+
+    /** Removes the files that match, as if the repository did not hold them. */
+    void forget(Predicate<String> pathTest) {
+        texts.keySet().removeIf(pathTest);
+        unread.keySet().retainAll(texts.keySet());
+        commandFiles.retainAll(texts.keySet());
+        pathsByName.values().forEach(paths -> paths.retainAll(texts.keySet()));
+    }
+
+    /** Returns the scripts, Makefiles, workflows and documents. */
+    List<String> commandFiles() {
+        return commandFiles;
     }
 
     /** Returns the files that could not be read in full, as a map from path to reason. */

@@ -36,8 +36,6 @@ public final class RepositoryScanner {
             "its RayCluster is for the operator of Ray 1 (`cluster.ray.io/v1`), which Berth does not read";
 
     private static final int MOST_UNSTARTED_FILES = 10;
-    private static final Pattern PLAIN_WORKLOAD_KIND = Pattern.compile("(?m)^kind: *(Deployment|StatefulSet|Pod)\\s*$");
-    private static final Pattern CLIENT_OF_HEAD = Pattern.compile("name: *\\W?RAY_ADDRESS\\W?\\s+value: *\\W?ray://");
     private static final Pattern SAMPLE_PATH =
             Pattern.compile("(?i)(^|/)(examples?|samples?|tests?|docs?|demos?|old|archived?|backups?|e2e)/");
 
@@ -57,6 +55,7 @@ public final class RepositoryScanner {
     }
 
     public ProjectProposal propose() {
+        leftOut.addAll(VendoredKubeRayFilter.apply(index));
         index.unread().forEach((path, why) -> {
             if (!(path.matches("(.*/)?crds?/.*") && index.holds(path, ManifestFinder.DEFINES_KIND))) {
                 leftOut.add(new LeftOut(path, "not read in full. " + why));
@@ -92,14 +91,10 @@ public final class RepositoryScanner {
                 // Beside other clusters, a script or template with `ray start` is usually a part of one of them.
                 .filter(path -> found.isEmpty()
                         || index.textOf(path).contains("#SBATCH")
-                        || (!isRendered.test(path) && index.holds(path, PLAIN_WORKLOAD_KIND)))
-                .forEach(
-                        path -> leftOut.add(
-                                new LeftOut(
-                                        path,
-                                        index.textOf(path).contains("headPodType")
-                                                ? RAY_1_OPERATOR
-                                                : "it runs `ray start --head` directly. Describe that cluster in a scenario file, or capture it with `berth snapshot`")));
+                        || (!isRendered.test(path) && index.holds(path, UnreadUseFinder.PLAIN_WORKLOAD_KIND)))
+                .forEach(path -> leftOut.add(new LeftOut(
+                        path,
+                        index.textOf(path).contains("headPodType") ? RAY_1_OPERATOR : ManifestFinder.STARTED_BY_HAND)));
         List<FoundCluster> clusters = new ArrayList<>(found.stream()
                 .flatMap(cluster -> oneForEachCluster(cluster).stream())
                 .toList());
@@ -118,7 +113,7 @@ public final class RepositoryScanner {
         pairing.pairByNearness(submissions, manifests.serveConfigs(), manifests.scenariosOfWork());
 
         pairing.pairMountedScripts();
-        nameClientsInOtherPods(isRendered);
+        nameUnreadUses(clusters, isRendered, releases.keySet());
         pairing.keepJobsApartFromAlternatives();
         if (clusters.stream().anyMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())
                 || clusters.isEmpty()) {
@@ -135,20 +130,15 @@ public final class RepositoryScanner {
         return new ProjectProposal(named(clusters), leftOut.stream().distinct().toList());
     }
 
-    /** Names the Deployments and pods that connect to a head, and whose image alone says what they run. */
-    private void nameClientsInOtherPods(Predicate<String> isRendered) {
+    private void nameUnreadUses(List<FoundCluster> clusters, Predicate<String> isRendered, Set<String> releaseFiles) {
         Set<String> withCommands =
                 submissions.stream().map(each -> each.command().file()).collect(Collectors.toSet());
-        index.where(path -> path.matches(".*\\.ya?ml")
-                        && index.holds(path, CLIENT_OF_HEAD)
-                        && index.holds(path, PLAIN_WORKLOAD_KIND)
-                        && !withCommands.contains(path)
-                        && !isRendered.test(path))
-                .forEach(
-                        path -> leftOut.add(
-                                new LeftOut(
-                                        path,
-                                        "its pods connect to a Ray head, but Berth does not know their program. Add it under `entrypoints`")));
+        UnreadUseFinder unread = new UnreadUseFinder(index);
+        leftOut.addAll(unread.clientsInOtherPods(path -> !withCommands.contains(path) && !isRendered.test(path)));
+        leftOut.addAll(unread.chartInstalls(path -> !releaseFiles.contains(path) && !isRendered.test(path)));
+        if (clusters.stream().allMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())) {
+            leftOut.addAll(unread.programsInDocuments());
+        }
     }
 
     /** Names the files with work that is neither planned nor left out yet, so that a cluster "with no work" does not hide them. */

@@ -16,6 +16,9 @@ import java.util.regex.Pattern;
 final class SubmissionTargetFinder {
     private static final Pattern REACHES_A_CLUSTER = Pattern.compile("\\bray (start|up)\\b|--address|RAY_\\w*ADDRESS");
 
+    private static final Pattern USES_A_DEPLOYED_CLUSTER =
+            Pattern.compile("\\b(kubectl|oc|helm|anyscale|ray (up|submit|exec|dashboard|attach)) |-head-svc");
+
     private final RepositoryIndex index;
     private final ProgramFinder programs;
     private final List<FoundCluster> clusters;
@@ -93,6 +96,19 @@ final class SubmissionTargetFinder {
                 && !ShellCommandFinder.isDocument(command.file())
                 && text.lines().limit(command.line()).anyMatch(line -> line.matches(" *ray stop\\b.*"))
                 && !REACHES_A_CLUSTER.matcher(text).find();
+    }
+
+    /**
+     * Returns whether a command's script or Makefile runs {@code ray start --head} itself, and has nothing to do with
+     * the repository's clusters: it has no command that reaches one, and none of them runs it.
+     */
+    boolean goesToHeadOfItsOwnFile(RayWorkLaunchCommand submission) {
+        RepositoryCommand command = submission.command();
+        String name = RelativePathStrings.nameOf(command.file());
+        return !ShellCommandFinder.isDocument(command.file())
+                && index.holds(command.file(), ManifestFinder.STARTS_HEAD)
+                && !index.holds(command.file(), USES_A_DEPLOYED_CLUSTER)
+                && clusters.stream().noneMatch(cluster -> cluster.content.contains(name));
     }
 
     /** Returns whether {@code kubectl exec} runs a script that does not use Ray, in a pod that nothing shows to be Ray's. */

@@ -50,6 +50,7 @@ final class WorkloadClusterMatcher {
     private final List<LeftOut> leftOut;
     private final SubmissionTargetFinder targetFinder;
     private final PairedWorkRecorder recorder;
+    private final MentionedClusterFinder mentions;
 
     /**
      * The general-purpose clusters, which can take any work. Excludes those that name their own program, such as a
@@ -76,6 +77,7 @@ final class WorkloadClusterMatcher {
         this.leftOut = leftOut;
         shared = Lists.filter(clusters, cluster -> !cluster.namesItsWork());
         targetFinder = new SubmissionTargetFinder(index, programs, clusters, shared);
+        mentions = new MentionedClusterFinder(index, shared);
         recorder = new PairedWorkRecorder(index, code);
     }
 
@@ -160,7 +162,10 @@ final class WorkloadClusterMatcher {
     private void pair(RayWorkLaunchCommand submission) {
         List<FoundCluster> targets = targetFinder.targetsOf(submission);
         String place = submission.command().place();
-        if (targetFinder.isAnotherClustersScript(submission, targets)) {
+        if (targetFinder.goesToHeadOfItsOwnFile(submission)) {
+            recorder.give(recorder.noCluster, submission);
+            leftOut.add(new LeftOut(submission.command().file(), ManifestFinder.STARTED_BY_HAND));
+        } else if (targetFinder.isAnotherClustersScript(submission, targets)) {
             leftOut.add(new LeftOut(
                     place,
                     "its script is not where it says, and " + Words.code(submission.script())
@@ -332,7 +337,8 @@ final class WorkloadClusterMatcher {
         List<FoundCluster> named = Lists.filter(
                 shared,
                 cluster -> !cluster.clusterName.isEmpty()
-                        && index.textOf(file).contains(cluster.clusterName + "-head-svc"));
+                        && programs.withImports(file).stream()
+                                .anyMatch(module -> index.textOf(module).contains(cluster.clusterName + "-head-svc")));
         List<FoundCluster> near = nearness.clustersFor(file);
         if (programs.onlyCallsNamedActors(file)) {
             leftOut.add(new LeftOut(file, "it only calls actors that another program starts"));
@@ -349,13 +355,19 @@ final class WorkloadClusterMatcher {
         } else if (!near.isEmpty() && evidenced.containsAll(near)) {
             leftOut.add(new LeftOut(file, "nothing submits it, and other work is submitted to the nearest cluster"));
         } else {
-            giveToAll(
-                    NearestClusterFinder.withDevicesFor(
-                            index.textOf(file), Lists.filter(near, cluster -> !evidenced.contains(cluster))),
-                    file,
-                    clusters.isEmpty(),
-                    giveTo);
+            giveToAll(likeliest(near, file), file, clusters.isEmpty(), giveTo);
         }
+    }
+
+    /**
+     * Picks among equally near clusters. A cluster that a script or document names is in use, so it comes before one
+     * that may be left over, unless only the other has the accelerators that the program asks for.
+     */
+    private List<FoundCluster> likeliest(List<FoundCluster> near, String program) {
+        List<FoundCluster> equipped = NearestClusterFinder.withDevicesFor(index.textOf(program), near);
+        List<FoundCluster> inUse =
+                NearestClusterFinder.best(equipped, cluster -> mentions.isNamedByAnyCommandFile(cluster) ? 1 : 0);
+        return NearestClusterFinder.best(inUse, cluster -> evidenced.contains(cluster) ? 0 : 1);
     }
 
     /**

@@ -1268,7 +1268,11 @@ class InitTest {
                         "head.yaml",
                         "apiVersion: apps/v1\nkind: Deployment\nspec: {template: {spec: {containers: [{command: [ray, start, --head]}]}}}\n")
                 .write("Makefile", "up:\n\tray start --head\ntrain:\n\tray job submit -- python fit.py\n");
-        assertThat(init()).contains("head.yaml: it runs `ray start --head` directly", "a guess at the cluster; line 4");
+        assertThat(init())
+                .contains(
+                        "head.yaml: it runs `ray start --head` directly",
+                        "no-cluster:",
+                        "Makefile: it runs `ray start --head`");
     }
 
     @Test
@@ -1344,5 +1348,98 @@ class InitTest {
                         .berth("plan cluster.yaml app.py")
                         .status())
                 .isOne();
+    }
+
+    @Test
+    void torchSeesNoGpuOnAClusterWithoutOneUnlessItIsAClient() {
+        String program = """
+                import ray, torch
+                %s
+                @ray.remote(num_cpus=1, num_gpus=1 if torch.cuda.is_available() else torch.cuda.device_count())
+                class Model: pass
+                kept = Model.remote()
+                """;
+        repository
+                .write("cpu.yaml", cluster("lab", 0))
+                .write("gpu.yaml", cluster("lab", 1))
+                .write("job.py", program.formatted("ray.init()"))
+                .write("client.py", program.formatted("ray.init('ray://head:10001')"));
+        assertThat(repository.berth("plan cpu.yaml job.py").status()).isZero();
+        assertThat(repository.berth("plan gpu.yaml job.py").status()).isEqualTo(4);
+        assertThat(repository.berth("plan cpu.yaml client.py").status()).isEqualTo(4);
+    }
+
+    @Test
+    void aServeConfigUnderAWrongKeyIsAnError() {
+        repository.write(
+                "service.yaml", service("rank", "import_path: app:app").replace("serveConfigV2", "serveConfigv2"));
+        Cli.Run plan = repository.berth("plan service.yaml");
+        assertThat(plan.status()).as(plan.all()).isOne();
+        assertThat(plan.out()).contains("no field `serveConfigv2`");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"192.0.2.1, 1", "192.0.2.2, 1", "192.0.2.3, 0"})
+    void aMachineThatIsListedTwiceIsRefused(String lastWorker, int status) {
+        repository.write("lab.yaml", """
+                cluster_name: lab
+                provider: {type: local, head_ip: 192.0.2.1, worker_ips: [192.0.2.2, %s]}
+                auth: {ssh_user: ray}
+                """.formatted(lastWorker));
+        Cli.Run plan = repository.berth("plan lab.yaml");
+        assertThat(plan.status()).as(plan.all()).isEqualTo(status);
+    }
+
+    @Test
+    void aScriptGoesToTheClusterInUseAndNotToOneLeftBesideIt() {
+        repository
+                .write("used.yaml", cluster("used", 1))
+                .write("spare.yaml", cluster("spare", 1))
+                .write("a.py", FIT)
+                .write("b.py", FIT)
+                .write("run.sh", "kubectl apply -f used.yaml\nray job submit -- python a.py\n");
+        init();
+        assertThat(repository.berth("plan . --env used").out()).contains("== used/a", "== used/b");
+        assertThat(repository.berth("plan . --env spare").out()).contains("no workloads");
+    }
+
+    @Test
+    void aScriptThatStartsItsOwnHeadSubmitsToThatOne() {
+        repository
+                .write("cluster.yaml", cluster("lab", 0))
+                .write("fit.py", FIT)
+                .write("run.sh", "ray start --head --num-gpus 1\nray job submit -- python fit.py\n");
+        assertThat(init()).contains("no-cluster:");
+        assertThat(repository.berth("plan . --all-envs").status()).isEqualTo(4);
+    }
+
+    @Test
+    void theApplicationOfAWebServersCommandIsWork() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("api/server.py", "import ray\n@ray.remote(num_gpus=2)\nclass Big: pass\napp = Big.remote()\n")
+                .write("Makefile", "serve:\n\tcd api && uvicorn server:app --port 80\n");
+        assertThat(init()).contains("{from: Makefile, name: serve}");
+        assertThat(repository.berth("plan .").out()).contains("`Big` cannot run");
+    }
+
+    @Test
+    void aCopyOfKubeRayGivesOnlyTheClustersThatItsOwnerUses() {
+        repository
+                .write("vendor/ray-operator/config/samples/taken.yaml", cluster("taken", 1))
+                .write("vendor/ray-operator/config/samples/other.yaml", cluster("other", 1))
+                .write("deploy.sh", "kubectl apply -f vendor/ray-operator/config/samples/taken.yaml\n");
+        assertThat(init())
+                .contains("taken:", "vendor/: it is a copy of KubeRay")
+                .doesNotContain("other.yaml");
+    }
+
+    @Test
+    void aChartInAnAnsibleTaskAndAProgramInADocumentAreNamed() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("tasks/main.yml", "- kubernetes.core.helm:\n    chart_ref: kuberay/ray-cluster\n")
+                .write("README.md", "```python\nray.init('ray://head:10001')\nwork.remote()\n```\n");
+        assertThat(init()).contains("tasks/main.yml: it installs the chart", "README.md: a code block in it has work");
     }
 }

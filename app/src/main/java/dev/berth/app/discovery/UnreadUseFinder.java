@@ -1,0 +1,59 @@
+package dev.berth.app.discovery;
+
+import dev.berth.engine.command.ShellCommandFinder;
+import dev.berth.service.project.ProjectProposal.LeftOut;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds uses of Ray in forms that Berth does not read, so that berth.yaml names them instead of passing over them. */
+record UnreadUseFinder(RepositoryIndex index) {
+    static final Pattern PLAIN_WORKLOAD_KIND = Pattern.compile("(?m)^kind: *(Deployment|StatefulSet|Pod)\\s*$");
+
+    private static final Pattern CLIENT_OF_HEAD = Pattern.compile("name: *\\W?RAY_ADDRESS\\W?\\s+value: *\\W?ray://");
+
+    /** Matches KubeRay's chart in an Ansible task, a Helmfile, a Skaffold file, or a program for Pulumi or the CDK. */
+    private static final Pattern INSTALLS_CHART = Pattern.compile(
+            "(?m)^[^#\\n]{0,200}\\b(chart_ref|chart|remoteChart)\"? *[:=] *[\"']?([\\w{} .-]+/)?ray-cluster[\"',\\s]");
+
+    private static final Pattern CONNECTS_TO_CLUSTER = Pattern.compile("\\bray\\.init\\([^)]{0,80}(ray://|auto)");
+    private static final Pattern STARTS_WORK = Pattern.compile("\\.(remote|fit)\\(");
+
+    /** Returns the Deployments and pods that connect to a head, among the files that {@code hasNoKnownProgram} accepts. */
+    List<LeftOut> clientsInOtherPods(Predicate<String> hasNoKnownProgram) {
+        return leftOut(
+                path -> path.matches(".*\\.ya?ml")
+                        && index.holds(path, CLIENT_OF_HEAD)
+                        && index.holds(path, PLAIN_WORKLOAD_KIND)
+                        && hasNoKnownProgram.test(path),
+                "its pods connect to a Ray head, but Berth does not know their program. Add it under `entrypoints`");
+    }
+
+    /** Returns the files that install KubeRay's chart, among those that {@code isUnread} accepts. */
+    List<LeftOut> chartInstalls(Predicate<String> isUnread) {
+        return leftOut(
+                path -> path.matches(".*\\.(ya?ml|py)")
+                        && index.textOf(path).contains("ray-cluster")
+                        && index.holds(path, INSTALLS_CHART)
+                        && isUnread.test(path),
+                "it installs the chart `ray-cluster` with a tool that Berth does not read. Add the chart and its values under `helm`");
+    }
+
+    /** Returns the documents with a code block that connects to a cluster and starts work on it. */
+    List<LeftOut> programsInDocuments() {
+        return leftOut(
+                path -> ShellCommandFinder.isDocument(path)
+                        && Stream.of(index.textOf(path).split("```", -1))
+                                .anyMatch(block ->
+                                        CONNECTS_TO_CLUSTER.matcher(block).find()
+                                                && STARTS_WORK.matcher(block).find()),
+                "a code block in it has work for Ray. Save that as a script, and add it under `entrypoints`");
+    }
+
+    private List<LeftOut> leftOut(Predicate<String> isUse, String reason) {
+        return index.where(isUse).stream()
+                .map(path -> new LeftOut(path, reason))
+                .toList();
+    }
+}
