@@ -168,7 +168,7 @@ final class ManifestFinder {
         return index.where(path -> (documents.contains(path) || ShellCommandFinder.reads(path))
                 && index.holds(path, KUBERAY_CLUSTER)
                 && index.holds(path, RAY_OBJECT_ANYWHERE)
-                && describe(path).isEmpty()
+                && (!documents.contains(path) || describe(path).isEmpty())
                 && !index.textOf(path).contains("CustomResourceDefinition"));
     }
 

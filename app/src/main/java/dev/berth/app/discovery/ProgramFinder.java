@@ -85,6 +85,7 @@ final class ProgramFinder {
     /** Returns the scripts and notebooks that start work when they are run. */
     List<String> scripts() {
         return index.where(path -> (isProgram(path) || triesOutACluster(path))
+                && !path.endsWith("__init__.py")
                 && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK) || initialisesRayWhenRun(path))
                 && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
     }
@@ -110,10 +111,10 @@ final class ProgramFinder {
         return hasWorkOutsideScratchFiles;
     }
 
-    /** Returns whether a file calls {@code ray.init} in a top-level statement, however long, and outside any definition. */
+    /** Returns whether a file starts Ray or reads a dataset in a top-level statement, however long, and outside any definition. */
     private boolean initialisesRayWhenRun(String path) {
         String text = index.textOf(path);
-        if (!text.contains("ray.init(")) {
+        if (!text.contains("ray.init(") && !text.contains("ray.data.")) {
             return false;
         }
         boolean inDefinition = false;
@@ -121,7 +122,8 @@ final class ProgramFinder {
             if (line.matches("[A-Za-z_@].*")) {
                 inDefinition = line.matches("(def |async def |class |@).*");
             }
-            if (!inDefinition && line.strip().startsWith("ray.init(")) {
+            if (!inDefinition
+                    && line.strip().matches("ray\\.init\\(.*|(\\w+ *= *)?ray\\.data\\.(read_|from_|range).*")) {
                 return true;
             }
         }

@@ -87,7 +87,7 @@ final class RepositoryHelmReleaseFinder {
         commands.stream()
                 .flatMap(command -> HelmInstall.of(command, index).stream())
                 .map(this::withOwnChart)
-                .filter(this::installsRay)
+                .filter(install -> installsRay(install) && !isStockAdviceOfCopiedChart(install))
                 .forEach(this::addInstalled);
         List<String> values = index.where(this::mayBeValues);
         List<String> topCharts = Lists.filter(
@@ -168,6 +168,14 @@ final class RepositoryHelmReleaseFinder {
                 Pattern.compile("(?m)^" + key + ": *[\"']?" + Pattern.quote(value) + "[\"']?\\s*$"));
     }
 
+    /** A copy of KubeRay's chart comes with a README that installs the original, which its owner does not do. */
+    private boolean isStockAdviceOfCopiedChart(HelmInstall install) {
+        String file = install.command().file();
+        return !install.chartIsLocal()
+                && ShellCommandFinder.isDocument(file)
+                && declares(RelativePathStrings.folderOf(file), "name", KUBERAY_CHART);
+    }
+
     private boolean installsRay(HelmInstall install) {
         return install.chartIsLocal()
                 ? rayCharts.contains(install.chart())
@@ -199,6 +207,11 @@ final class RepositoryHelmReleaseFinder {
             leftOut.add(new ProjectProposal.LeftOut(
                     install.command().place(),
                     "its `helm` command has " + codes(install.unread(), 2) + ", whose value is not in the repository"));
+            return;
+        }
+        if (install.onlyAmendsARelease()) {
+            leftOut.add(new ProjectProposal.LeftOut(
+                    install.command().place(), "its `helm` command only changes a release that is installed already"));
             return;
         }
         if (install.values().stream().anyMatch(file -> index.holds(file, ManifestFinder.RAY_OBJECT))) {

@@ -137,7 +137,7 @@ public final class RepositoryScanner {
         leftOut.addAll(unread.clientsInOtherPods(path -> !withCommands.contains(path) && !isRendered.test(path)));
         leftOut.addAll(unread.chartInstalls(path -> !releaseFiles.contains(path) && !isRendered.test(path)));
         if (clusters.stream().allMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())) {
-            leftOut.addAll(unread.programsInDocuments());
+            leftOut.addAll(unread.inlinePrograms());
         }
     }
 

@@ -40,15 +40,15 @@ record UnreadUseFinder(RepositoryIndex index) {
                 "it installs the chart `ray-cluster` with a tool that Berth does not read. Add the chart and its values under `helm`");
     }
 
-    /** Returns the documents with a code block that connects to a cluster and starts work on it. */
-    List<LeftOut> programsInDocuments() {
+    /** Returns the documents and shell scripts that hold Python which connects to a cluster and starts work on it. */
+    List<LeftOut> inlinePrograms() {
         return leftOut(
-                path -> ShellCommandFinder.isDocument(path)
+                path -> ShellCommandFinder.reads(path)
                         && Stream.of(index.textOf(path).split("```", -1))
                                 .anyMatch(block ->
                                         CONNECTS_TO_CLUSTER.matcher(block).find()
                                                 && STARTS_WORK.matcher(block).find()),
-                "a code block in it has work for Ray. Save that as a script, and add it under `entrypoints`");
+                "it holds Python with work for Ray. Save that as a script, and add it under `entrypoints`");
     }
 
     private List<LeftOut> leftOut(Predicate<String> isUse, String reason) {

@@ -1440,6 +1440,56 @@ class InitTest {
                 .write("cluster.yaml", cluster("lab", 1))
                 .write("tasks/main.yml", "- kubernetes.core.helm:\n    chart_ref: kuberay/ray-cluster\n")
                 .write("README.md", "```python\nray.init('ray://head:10001')\nwork.remote()\n```\n");
-        assertThat(init()).contains("tasks/main.yml: it installs the chart", "README.md: a code block in it has work");
+        assertThat(init()).contains("tasks/main.yml: it installs the chart", "README.md: it holds Python");
+    }
+
+    @Test
+    void aClusterAndAProgramInAScriptsHereDocumentsAreNamed() {
+        repository.write("cluster.yaml", cluster("lab", 1)).write("smoke.sh", """
+                kubectl apply -f - <<YAML
+                %sYAML
+                kubectl exec head -- python - <<PY
+                ray.init(address="auto")
+                work.remote()
+                PY
+                """.formatted(cluster("smoke", 1)));
+        assertThat(init()).contains("smoke.sh: its Ray cluster is embedded", "smoke.sh: it holds Python");
+    }
+
+    @Test
+    void aCopiedChartsOwnReadmeAndAnUpgradeInPlaceInstallNothing() {
+        repository
+                .write("ray-cluster/Chart.yaml", "apiVersion: v2\nname: ray-cluster\nversion: 1.0.0\n")
+                .write("ray-cluster/templates/cluster.yaml", cluster("lab", 1))
+                .write("ray-cluster/README.md", "```sh\nhelm install stock kuberay/ray-cluster\n```\n")
+                .write("bump.sh", "helm upgrade lab ./ray-cluster --reuse-values --set tag=2\n");
+        assertThat(init())
+                .contains("with its own values", "bump.sh:1: its `helm` command only changes a release")
+                .doesNotContain("stock");
+    }
+
+    @Test
+    void aPipelineInParenthesesIsAProgramAndAPackagesInitialiserIsNone() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("kit/__init__.py", FIT)
+                .write(
+                        "label.py",
+                        "import ray\nrows = (\n    ray.data.read_text('a')\n    .map(str)\n)\nrows.show()\n");
+        assertThat(init()).contains("python label.py").doesNotContain("python kit");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2.54, 2, Ray Data refuses a pool", "2.7, 4, early ones take it"})
+    void aPoolForAnInstanceIsRefusedOnlyByRecentReleases(String release, int status, String reason) {
+        repository.write("cluster.yaml", cluster("lab", 1)).write("label.py", """
+                import ray
+                class Model:
+                    def __call__(self, batch): return batch
+                ray.data.range(9).map_batches(Model(), compute=ray.data.ActorPoolStrategy(size=1)).show()
+                """);
+        Cli.Run plan = repository.berth("plan cluster.yaml label.py --ray-version " + release);
+        assertThat(plan.status()).as(plan.all()).isEqualTo(status);
+        assertThat(plan.all()).contains(reason).doesNotContain("TypeError");
     }
 }

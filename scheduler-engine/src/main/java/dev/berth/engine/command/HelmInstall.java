@@ -94,4 +94,9 @@ public record HelmInstall(
                         .map(added -> added.text(4)))
                 .filter(address -> address.matches("\\w+://[^@]+"));
     }
+
+    /** Returns whether the command keeps the values of a release that must exist already, so that its own say little. */
+    public boolean onlyAmendsARelease() {
+        return command.indexOf("--reuse-values") > 0 && command.indexOf("--install|-i") < 0;
+    }
 }

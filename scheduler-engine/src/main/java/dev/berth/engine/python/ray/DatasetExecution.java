@@ -76,8 +76,10 @@ final class DatasetExecution {
         boolean runsSmaller = !ray.datasets.context.waitsForWholePool(step.at);
         int actors = ask(step, new PyDict().put("pool", TracedValue.of(runsSmaller, step.at.fixed())));
         ray.inNewProcess(null, false, actors, step.at, () -> {
-            TracedValue worker =
-                    ray.callWithWhatItTakes(step.code, arguments(step, "fn_constructor_args", "fn_constructor_kwargs"));
+            TracedValue worker = step.runsFunctionOrInstance()
+                    ? step.code
+                    : ray.callWithWhatItTakes(
+                            step.code, arguments(step, "fn_constructor_args", "fn_constructor_kwargs"));
             return applyToBlocks(step, worker);
         });
     }

@@ -277,11 +277,8 @@ public final class RayDataModel {
     private void checkCompute(RayDatasetValue step) {
         TracedValue concurrency = step.option("compute") == null ? step.option("concurrency") : null;
         boolean hasRange = concurrency != null && concurrency.value() instanceof PyTuple;
-        if (step.code.value() instanceof PyFunction && (hasRange || step.computesWith("ActorPoolStrategy"))) {
-            ray.refuse(
-                    step.at,
-                    "Ray Data refuses a pool of actors for the function " + code(step.name)
-                            + ". Pass a class instead, or run the function in tasks with a single number as `concurrency`.");
+        if (step.runsFunctionOrInstance() && (hasRange || step.computesWith("ActorPoolStrategy"))) {
+            refusePool(step);
         } else if (step.code.value() instanceof PyClass && step.computesWith("TaskPoolStrategy")) {
             ray.refuse(
                     step.at,
@@ -289,6 +286,19 @@ public final class RayDataModel {
                             + ". Use `ActorPoolStrategy`.");
         } else if (concurrency != null && concurrency.value() instanceof PyList) {
             ray.refuse(concurrency.at(), "Ray Data refuses a list in `concurrency`: it takes a number or a tuple.");
+        }
+    }
+
+    private void refusePool(RayDatasetValue step) {
+        String what = "a pool of actors for " + code(step.name) + ", which is not a class";
+        if (ray.releaseIsAssumed || ray.rules.predatesKnown()) {
+            ray.unmodelled.doubtWork("this call", step.at);
+            ray.gap(step.at, "recent releases of Ray Data refuse " + what + ", and early ones take it");
+        } else {
+            ray.refuse(
+                    step.at,
+                    "Ray Data refuses " + what
+                            + ". Pass a class instead, or run it in tasks with a single number as `concurrency`.");
         }
     }
 

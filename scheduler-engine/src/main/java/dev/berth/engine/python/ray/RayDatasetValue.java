@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.python.edit.PlacementArgumentNames;
 import dev.berth.engine.python.interpreter.PyClass;
+import dev.berth.engine.python.interpreter.PyFunction;
+import dev.berth.engine.python.interpreter.PyInstance;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.PyObject;
@@ -67,6 +69,10 @@ final class RayDatasetValue implements PyObject {
         return code.value() instanceof PyClass
                 || (code.doubt() != null && RayApiModel.nameOf(code, "").matches("[A-Z].*"))
                 || computesWith("ActorPoolStrategy");
+    }
+
+    boolean runsFunctionOrInstance() {
+        return code.value() instanceof PyFunction || code.value() instanceof PyInstance;
     }
 
     boolean isRead() {
