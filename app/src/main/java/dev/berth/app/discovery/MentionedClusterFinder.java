@@ -2,7 +2,6 @@ package dev.berth.app.discovery;
 
 import dev.berth.engine.command.RelativePathStrings;
 import dev.berth.engine.command.RepositoryCommand;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,29 +9,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Finds the clusters whose files the repository's scripts and documents name. */
-final class MentionedClusterFinder {
-    private final RepositoryIndex index;
-
-    /** The clusters that run whatever is submitted to them. */
-    private final List<FoundCluster> shared;
-
-    private final Map<FoundCluster, Boolean> isNamed = new HashMap<>();
-
-    MentionedClusterFinder(RepositoryIndex index, List<FoundCluster> shared) {
-        this.index = index;
-        this.shared = shared;
-    }
-
-    /** Returns whether a command installs a cluster, or a script, Makefile, workflow or document names its file. */
-    boolean isNamedByAnyCommandFile(FoundCluster cluster) {
-        return isNamed.computeIfAbsent(cluster, unchecked -> {
-            Pattern name = Pattern.compile(
-                    "(?<![\\w.-])" + Pattern.quote(RelativePathStrings.nameOf(cluster.file)) + "(?![\\w-])");
-            return cluster.installedBy != null
-                    || index.commandFiles().stream().anyMatch(file -> index.holds(file, name));
-        });
-    }
+/**
+ * Finds the cluster that a command submits to from the files that are named around it.
+ *
+ * @param shared the clusters that run whatever is submitted to them
+ */
+record MentionedClusterFinder(RepositoryIndex index, List<FoundCluster> shared) {
 
     /**
      * Returns the cluster mentioned most recently above a command in its file, since a script often creates a cluster

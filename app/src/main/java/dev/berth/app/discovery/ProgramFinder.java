@@ -33,11 +33,11 @@ final class ProgramFinder {
      * {@code ray.init(...)} or {@code f.remote(...)}.
      */
     private static final Pattern STARTS_WORK = Pattern.compile(
-            "(?m)^if __name__|^(?!def |class |@|#|import |from )(?:\\S.*)?(?:\\bray\\.(?:init|get|wait|data\\.\\w+)|\\b(?:serve|tune)\\.run|\\.(?:fit|remote|submit_job))\\("
+            "(?m)^if __name__|^(?!def |class |@|#|import |from )(?:\\S.*)?(?:\\bray\\.(?:init|get|wait|data\\.\\w+)|\\b(?:serve|serve\\.api|tune)\\.run|\\.(?:fit|remote|submit_job))\\("
                     + "|^\\w+ *= *(?:FastAPI|Flask)\\(|^(?:main|run|train)\\w*\\(|^(?:\\w+\\.run|fire\\.Fire)\\(|^(?:for|with|while|try|if)\\b.*:[ \\t\\r]*+\\n(?:(?:[ \\t].*+)?\\r?\\n){0,30}?[ \\t].*(?:\\.remote|\\.fit|\\bray\\.init)\\(");
 
     private static final Pattern ASKS_FOR_WORK = Pattern.compile(
-            "\\.remote\\b|\\.map_batches\\(|\\bserve\\.run|ray\\.(data|tune|train|rllib|util|workflow)|from ray import .*(data|tune|train)|submit_job\\(|_ray\\b|placement_group|request_resources");
+            "\\.remote\\b|\\.map_batches\\(|\\bserve\\.(api\\.)?run|ray\\.(data|tune|train|rllib|util|workflow)|from ray import .*(data|tune|train)|submit_job\\(|_ray\\b|placement_group|request_resources");
     private static final Pattern DEFINES_WORK = Pattern.compile(
             "\\bray\\.(remote|data|tune|train|rllib|serve|workflow|util\\.(?!list_))|\\bfrom ray\\b|\\bimport ray as\\b|submit_job\\(|\\.map_batches\\(|request_resources|placement_group|_ray\\b|vllm");
     private static final Pattern CALLS_FOR_WORK =
@@ -48,8 +48,10 @@ final class ProgramFinder {
             "\\bray\\.init\\((?![^)]*address)[^)]*\\b((num_cpus|num_gpus|object_store_memory|_system_config)(?! *= *(args\\.|None))|local_mode *= *True)|ray\\.init\\(([^)]*address *= *)?.local.[,)\\s]");
     private static final Pattern CONNECTS =
             Pattern.compile("(?m)^[^#\\n]*(ray://|address *= *.auto|ray\\.init\\(.auto|ray\\.init\\(\\)|RAY_ADDRESS)");
-    private static final Pattern RUNS_APPLICATION = Pattern.compile("(?m)^[^#\\n]*\\bserve\\.run\\(");
+    private static final Pattern RUNS_APPLICATION = Pattern.compile("(?m)^[^#\\n]*\\bserve\\.(api\\.)?run\\(");
     private static final Pattern PATH_UPWARDS = Pattern.compile("[\"'](\\.\\./[\\w./-]+)[\"']");
+    private static final Pattern SUBMITTED_SCRIPT =
+            Pattern.compile("\\bentrypoint *= *f?[\"']python3? +([\\w./-]+\\.py)");
     private static final Pattern HAS_TESTS = Pattern.compile("\\b(pytest|unittest)\\b|\\bdef test_");
     private static final Pattern SCRATCH = Pattern.compile(
             "(?i)(.*/)?((old|archived?|backups?|deprecated|scratch|tmp)/.*|(test|tmp|temp|scratch|untitled)\\d*\\.\\w+|[^/]*[ _-](old|bak|backup|copy)\\.\\w+)");
@@ -98,9 +100,9 @@ final class ProgramFinder {
                 && !index.holds(path, HAS_TESTS);
     }
 
-    /** Returns whether a file has a name such as {@code test2.py} or {@code old/train.py}, and some program has a better one. */
+    /** Returns whether a file has a name such as {@code test2.py} or {@code old/train.py}, no script or document names it, and some program has a better name. */
     boolean isScratchBesideOtherWork(String path) {
-        return SCRATCH.matcher(path).matches() && hasWorkOutsideScratchFiles();
+        return SCRATCH.matcher(path).matches() && hasWorkOutsideScratchFiles() && !index.isNamedByACommandFile(path);
     }
 
     private boolean hasWorkOutsideScratchFiles() {
@@ -170,13 +172,16 @@ final class ProgramFinder {
         return STARTS_OWN_CLUSTER.matcher(withoutCommentLines).find() && !index.holds(path, CONNECTS);
     }
 
-    /** Returns whether a script names a file by a path such as {@code ../config.yaml} that leads to it from the script's folder. */
+    /**
+     * Returns whether a script names a file by a path that leads to it from the script's folder: one such as
+     * {@code ../config.yaml}, or that of the program which it submits.
+     */
     boolean expectsToRunInItsFolder(String script) {
-        return PATH_UPWARDS
-                .matcher(index.textOf(script))
-                .results()
-                .anyMatch(found ->
-                        index.has(RelativePathStrings.join(RelativePathStrings.folderOf(script), found.group(1))));
+        String folder = RelativePathStrings.folderOf(script);
+        return !folder.isEmpty()
+                && Stream.of(PATH_UPWARDS, SUBMITTED_SCRIPT)
+                        .flatMap(path -> path.matcher(index.textOf(script)).results())
+                        .anyMatch(found -> index.has(RelativePathStrings.join(folder, found.group(1))));
     }
 
     /** Returns the modules and notebooks, other than tests, that have a call which starts work on Ray. */

@@ -46,6 +46,7 @@ public final class RepositoryIndex implements RepositoryFiles {
     private final Map<String, List<String>> pathsByName = new HashMap<>();
     private final Map<String, String> unread = new TreeMap<>();
     private final List<String> commandFiles;
+    private final Map<String, Boolean> namedByCommandFiles = new HashMap<>();
 
     RepositoryIndex(Path folder) {
         Path root = folder.toAbsolutePath().normalize();
@@ -165,6 +166,14 @@ public final class RepositoryIndex implements RepositoryFiles {
 
     List<String> where(Predicate<String> pathTest) {
         return Lists.filter(texts.keySet(), pathTest);
+    }
+
+    /** Returns whether a script, Makefile, workflow or document has the name of a file, with any folder. */
+    boolean isNamedByACommandFile(String path) {
+        return namedByCommandFiles.computeIfAbsent(RelativePathStrings.nameOf(path), name -> {
+            Pattern wholeName = Pattern.compile("(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w-])");
+            return commandFiles.stream().anyMatch(file -> textOf(file).contains(name) && holds(file, wholeName));
+        });
     }
 
     /** Removes the files that match, as if the repository did not hold them. */

@@ -57,7 +57,9 @@ public final class RepositoryScanner {
     public ProjectProposal propose() {
         leftOut.addAll(VendoredKubeRayFilter.apply(index));
         index.unread().forEach((path, why) -> {
-            if (!(path.matches("(.*/)?crds?/.*") && index.holds(path, ManifestFinder.DEFINES_KIND))) {
+            boolean isSchema = path.matches("(.*/)?crds?/.*") && index.holds(path, ManifestFinder.DEFINES_KIND);
+            // Ray Tune writes pickles under this name.
+            if (!isSchema && !path.matches("(.*/)?basic-variant-state-[^/]*\\.json")) {
                 leftOut.add(new LeftOut(path, "not read in full. " + why));
             }
         });
@@ -220,9 +222,13 @@ public final class RepositoryScanner {
         for (DeclaredCluster cluster : declared) {
             FoundCluster one = declared.size() == 1 ? found : found.picking(cluster.nameAmong(declared));
             one.clusterName = cluster.name();
+            // An Anyscale job or service names its work in another file than its compute config.
+            boolean isOutsideKubernetes =
+                    declared.size() == 1 && !cluster.document().has("kind");
             one.content = DocumentOutline.of(documents.stream()
                     .flatMap(KubernetesObjectUnwrapper::objectsOf)
-                    .filter(object -> object.equals(cluster.document())
+                    .filter(object -> isOutsideKubernetes
+                            || object.equals(cluster.document())
                             || (!cluster.name().isEmpty()
                                     && DeclaredCluster.selectedBy(object).equals(cluster.name())))
                     .toList());

@@ -50,7 +50,6 @@ final class WorkloadClusterMatcher {
     private final List<LeftOut> leftOut;
     private final SubmissionTargetFinder targetFinder;
     private final PairedWorkRecorder recorder;
-    private final MentionedClusterFinder mentions;
 
     /**
      * The general-purpose clusters, which can take any work. Excludes those that name their own program, such as a
@@ -77,7 +76,6 @@ final class WorkloadClusterMatcher {
         this.leftOut = leftOut;
         shared = Lists.filter(clusters, cluster -> !cluster.namesItsWork());
         targetFinder = new SubmissionTargetFinder(index, programs, clusters, shared);
-        mentions = new MentionedClusterFinder(index, shared);
         recorder = new PairedWorkRecorder(index, code);
     }
 
@@ -365,8 +363,8 @@ final class WorkloadClusterMatcher {
      */
     private List<FoundCluster> likeliest(List<FoundCluster> near, String program) {
         List<FoundCluster> equipped = NearestClusterFinder.withDevicesFor(index.textOf(program), near);
-        List<FoundCluster> inUse =
-                NearestClusterFinder.best(equipped, cluster -> mentions.isNamedByAnyCommandFile(cluster) ? 1 : 0);
+        List<FoundCluster> inUse = NearestClusterFinder.best(
+                equipped, cluster -> cluster.installedBy != null || index.isNamedByACommandFile(cluster.file) ? 1 : 0);
         return NearestClusterFinder.best(inUse, cluster -> evidenced.contains(cluster) ? 0 : 1);
     }
 

@@ -444,7 +444,7 @@ class InitTest {
         repository.write("cluster.yaml", cluster("lab", 1));
         repository.write("fit.py", "import sys\nif len(sys.argv) < 2:\n    sys.exit()\n" + FIT);
         Cli.Run plan = repository.berth("plan cluster.yaml fit.py");
-        assertThat(plan.out()).contains("it exits here before it starts any work");
+        assertThat(plan.out()).contains("it exits here, and has started no work");
         assertThat(plan.status()).isEqualTo(4);
     }
 
@@ -1491,5 +1491,90 @@ class InitTest {
         Cli.Run plan = repository.berth("plan cluster.yaml label.py --ray-version " + release);
         assertThat(plan.status()).as(plan.all()).isEqualTo(status);
         assertThat(plan.all()).contains(reason).doesNotContain("TypeError");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--port=6379, 1, 1 running node", "--autoscaling-config=a.yaml, 0, 2 running nodes"})
+    void aHeadWithoutTheLaunchersFileGetsNoWorkers(String option, int status, String nodes) {
+        repository.write("fit.py", FIT).write("lab.yaml", """
+                provider: {type: aws}
+                head_node_type: head
+                available_node_types:
+                  head: {node_config: {InstanceType: m5.large}}
+                  gpu: {min_workers: 1, node_config: {InstanceType: g4dn.xlarge}}
+                head_start_ray_commands: [ray stop, ray start --head %s]
+                """.formatted(option));
+        Cli.Run plan = repository.berth("plan lab.yaml fit.py");
+        assertThat(plan.status()).as(plan.all()).isEqualTo(status);
+        assertThat(plan.out()).contains(nodes);
+        assertThat(plan.out().contains("warning no-autoscaler")).isEqualTo(status == 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"240, 0", "241, 1"})
+    void aTpuVmHasItsHostsCpus(int cpus, int status) {
+        repository.write("lab.yaml", """
+                provider: {type: gcp}
+                head_node_type: head
+                available_node_types:
+                  head: {resources: {CPU: 2}, node_config: {machineType: n1-standard-2}}
+                  tpu: {min_workers: 1, max_workers: 1, resources: {TPU: 4}, node_config: {acceleratorType: v4-8}}
+                ---
+                workloads: [{name: fit, kind: actor, num_cpus: %d, resources: {TPU: 4}}]
+                """.formatted(cpus));
+        Cli.Run plan = repository.berth("plan lab.yaml");
+        assertThat(plan.status()).as(plan.all()).isEqualTo(status);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2.7, true", "2.54, false"})
+    void aPoolThatFitsInPartFailsOnEarlyReleases(String release, boolean fails) {
+        repository.write("cluster.yaml", cluster("lab", 1)).write("label.py", """
+                import ray
+                class Model:
+                    def __call__(self, batch): return batch
+                ray.data.range(9).map_batches(Model, num_gpus=1, compute=ray.data.ActorPoolStrategy(size=4)).show()
+                """);
+        Cli.Run plan = repository.berth("plan cluster.yaml label.py --ray-version " + release);
+        assertThat(plan.status()).as(plan.all()).isEqualTo(fails ? 1 : 0);
+    }
+
+    @Test
+    void aCommandLineThatTheProgramRefusesIsNamedAsTheCause() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("fit.py", "import os\nos.getenv('BUCKET')\n" + FIT)
+                .write("job.yaml", "workloads: [{name: job, kind: job, entrypoint: python fit.py extra}]\n");
+        assertThat(repository.berth("plan cluster.yaml job.yaml").out())
+                .contains("refuses its command line here: it takes no `extra`")
+                .doesNotContain("BUCKET");
+    }
+
+    @Test
+    void anAnyscaleServiceWithAComputeConfigOfItsOwnFileTakesNoOtherWork() {
+        repository
+                .write("gpus.yaml", "head_node_type: {name: head, instance_type: g5.12xlarge}\nworker_node_types: []\n")
+                .write("service.yaml", "compute_config: gpus\napplications:\n  - import_path: app:app\n")
+                .write("app.py", SERVED)
+                .write("fit.py", FIT);
+        init();
+        assertThat(repository.berth("plan . --env service").out())
+                .contains("Ranker")
+                .doesNotContain("Worker");
+        assertThat(repository.berth("plan . --env gpus").out()).contains("Worker");
+    }
+
+    @Test
+    void aScratchNameThatADocumentGivesIsWorkAndASubmitterRunsBesideItsScript() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("README.md", "Then paste test2.py.\n")
+                .write("test2.py", FIT)
+                .write("jobs/fit.py", FIT)
+                .write("jobs/send.py", """
+                        from ray.job_submission import JobSubmissionClient
+                        JobSubmissionClient().submit_job(entrypoint="python fit.py", runtime_env={"working_dir": "."})
+                        """);
+        assertThat(init()).contains("python test2.py", "cd jobs && python send.py");
     }
 }

@@ -50,6 +50,7 @@ public enum RuleId {
     DEPRECATED_STRATEGY("The scheduling strategy is deprecated in favour of selectors."),
     OPERATOR_REJECTS("KubeRay would stop reconciling the cluster."),
     LAUNCHER_REFUSES("The cluster launcher would refuse the file."),
+    NO_AUTOSCALER("The head is started without the launcher's file, so it launches no workers."),
     AUTOSCALER_CONFIG("The configuration stops the autoscaler, or leaves it blind to labels."),
     RESOURCE_CASE("A lower-case cpu, gpu or tpu is a custom resource."),
     RESOURCE_OVERRIDDEN("Ray will use a different resource amount than the one written."),

@@ -403,7 +403,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
             if (!exit.failed && startedNothingButMay(ray, script)) {
                 ray.requests.suppliableGap(
                         exit.at,
-                        "it exits here before it starts any work. Give it the arguments and variables that it needs (`--entrypoint`, `--set-env`)");
+                        "it exits here, and has started no work. It may start some with other arguments or variables (`--entrypoint`, `--set-env`)");
             }
             throw exit;
         }

@@ -201,7 +201,7 @@ public final class ClusterLauncherReader {
         LauncherNodeResources machine = LauncherNodeResources.of(
                 config,
                 RayArgumentReader.resources(entry.get("resources")),
-                OverriddenStartOptionsCheck.given(file, isHead),
+                TpuVmCpus.of(tpu).overlaid(OverriddenStartOptionsCheck.given(file, isHead)),
                 isHead,
                 learnsFromNodes);
         Resources resources = machine.declared();
@@ -258,11 +258,20 @@ public final class ClusterLauncherReader {
         types.forEach(type -> remarks.addAll(
                 OverriddenStartOptionsCheck.overridden(file, type, type.name().equals(head))));
         remarks.addAll(LauncherRefusalCheck.of(file, release));
+        Cluster.AutoscalerVersion autoscaler =
+                release.has(RayFeature.LAUNCHER_V2) ? Cluster.AutoscalerVersion.V2 : Cluster.AutoscalerVersion.V1;
+        Optional<Finding> noAutoscaler = NoAutoscalerCheck.of(file)
+                .filter(finding -> maxWorkers > 0 && types.stream().anyMatch(type -> type.maxWorkers() > 0));
+        if (noAutoscaler.isPresent()) {
+            remarks.add(noAutoscaler.get());
+            autoscaler = Cluster.AutoscalerVersion.NONE;
+            replicas.replaceAll((type, count) -> 0L);
+        }
         Cluster.Origins written = new Cluster.Origins(file, file, null, remarks);
 
         Cluster cluster = new Cluster(
                 RayReleaseDetector.ofLauncher(file).orElse(null),
-                release.has(RayFeature.LAUNCHER_V2) ? Cluster.AutoscalerVersion.V2 : Cluster.AutoscalerVersion.V1,
+                autoscaler,
                 maxWorkers,
                 idle,
                 types,

@@ -46,7 +46,7 @@ record LauncherNodeResources(
      * the resources that the file states.
      *
      * @param stated the node type's {@code resources} field
-     * @param ofStartCommand the resources set by the options of {@code ray start}
+     * @param ofStartCommand the resources that {@code ray start} is given, or detects on a TPU VM
      * @param learnsFromNodes whether the autoscaler takes the type's resources from a running node, as autoscaler v1
      *     does
      */

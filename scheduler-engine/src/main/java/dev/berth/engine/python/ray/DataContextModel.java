@@ -25,6 +25,9 @@ final class DataContextModel implements PyObject {
     private static final String SELECTOR = "label_selector";
     private static final String WAIT = "wait_for_min_actors_s";
 
+    /** Up to this release, a pool fails if its first actors have not all started after ten minutes. */
+    private static final int LAST_RELEASE_THAT_WAITS = 2046;
+
     private final RayApiModel ray;
     private final PyDict settings;
 
@@ -92,7 +95,7 @@ final class DataContextModel implements PyObject {
 
     /**
      * Returns whether a Ray Data actor pool waits for all its initial actors before it processes data, that is, whether
-     * {@code wait_for_min_actors_s} is positive. By default it does not wait.
+     * {@code wait_for_min_actors_s} is positive. By default only early releases wait.
      */
     boolean waitsForWholePool(SyntaxNode at) {
         TracedValue variable = ray.interpreter.environment.get("RAY_DATA_DEFAULT_WAIT_FOR_MIN_ACTORS_S");
@@ -108,7 +111,7 @@ final class DataContextModel implements PyObject {
         if (setting != null || variable != null) {
             ray.gap(at, "whether a Ray Data actor pool waits for all its actors depends on " + code(WAIT));
         }
-        return false;
+        return ray.rules.number() <= LAST_RELEASE_THAT_WAITS;
     }
 
     @Override

@@ -487,7 +487,9 @@ public final class RayApiModel implements InterpreterHost {
                         ? " (" + code(raised.type().name()) + ")"
                         : "");
         List<String> unset = interpreter.unsetVariables.latestFirst();
-        if (unset.isEmpty()) {
+        if (stopped.usageError != null) {
+            requests.suppliableGap(stopped.at, subject + " refuses its command line here: " + stopped.usageError);
+        } else if (unset.isEmpty()) {
             gap(stopped.at, what + ", with the arguments and variables that Berth was given");
         } else {
             requests.suppliableGap(

@@ -187,7 +187,8 @@ final class UnmodelledApiReporter {
                     code(name),
                     at,
                     "recent releases of Ray refuse " + code(name)
-                            + " here. Remove it, or give an older release with `--ray-version`");
+                            + " here. Remove it, or give Ray " + new RayRelease(lastToTake).version()
+                            + " or older with `--ray-version`");
         }
     }
 

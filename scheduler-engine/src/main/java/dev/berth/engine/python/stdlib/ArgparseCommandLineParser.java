@@ -63,13 +63,16 @@ final class ArgparseCommandLineParser {
                     List.of(call.result(namespace), interpreter.list(unrecognised, namespace.open, at)), at);
         }
         if (!unrecognised.isEmpty() && namespace.open == null) {
-            throw usageError();
+            throw usageError(
+                    "it takes no " + code(String.valueOf(unrecognised.get(0).text())));
         }
         return call.result(namespace);
     }
 
-    private RaisedException usageError() {
-        return interpreter.exceptions.exit(CallArguments.of(at, TracedValue.of(2L, at)));
+    private RaisedException usageError(String why) {
+        RaisedException exit = interpreter.exceptions.exit(CallArguments.of(at, TracedValue.of(2L, at)));
+        exit.usageError = why;
+        return exit;
     }
 
     private void read(List<TracedValue> line, @Nullable PyUnknown lineIsOpen) {
@@ -160,7 +163,7 @@ final class ArgparseCommandLineParser {
             return;
         }
         if (matching.size() > 1) {
-            throw usageError();
+            throw usageError("a shortened option fits several");
         }
         String chosen = matching.get(0);
         ArgparseOption option = Lists.first(parser.options, each -> each.flags().contains(chosen))
@@ -179,7 +182,7 @@ final class ArgparseCommandLineParser {
             taken.add(words.remove());
         }
         if (option.doubt() == null && (taken.size() < option.fewestWords() || taken.size() > option.mostWords())) {
-            throw usageError();
+            throw usageError(code(option.destination()) + " has too few or too many values");
         }
         apply(option, chosen, taken);
     }
@@ -197,7 +200,7 @@ final class ArgparseCommandLineParser {
             matched.add(positionals.remove());
         }
         if (matched.isEmpty()) {
-            throw usageError();
+            throw usageError("its positional arguments do not fit");
         }
         int spare = available - needed - (parser.subcommands.isEmpty() ? 0 : 1);
         for (ArgparseOption option : matched) {
@@ -217,7 +220,7 @@ final class ArgparseCommandLineParser {
     private void readSubcommand(String name) {
         ArgparseModel chosen = parser.subcommands.get(name);
         if (chosen == null) {
-            throw usageError();
+            throw usageError("it has no subcommand " + code(name));
         }
         TracedValue word = words.remove();
         if (parser.subcommandDestination != null) {
@@ -278,7 +281,7 @@ final class ArgparseCommandLineParser {
         TracedValue value = converted(option, word);
         TracedValue choices = option.given().given("choices");
         if (choices != null && Boolean.FALSE.equals(interpreter.comparisons.contains(choices, value, at))) {
-            throw usageError();
+            throw usageError("the value of " + code(option.destination()) + " is not among its choices");
         }
         return value;
     }
