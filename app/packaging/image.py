@@ -92,6 +92,11 @@ def copy_jar(to: Path, replaced: dict[str, bytes]) -> None:
     os.utime(to, (JAR_TIME, JAR_TIME))
 
 
+def option_files(kind: str) -> list[Path]:
+    """Java's options for the console or for a command, and those that only this system takes."""
+    return [file for file in (HERE / f"{kind}.options", HERE / f"{kind}-{SYSTEM}.options") if file.exists()]
+
+
 def build(jdk: Path) -> Image:
     folder = TARGET / "image/berth"
     shutil.rmtree(folder, ignore_errors=True)
@@ -105,8 +110,8 @@ def build(jdk: Path) -> Image:
     shutil.copy(HERE / ("berth.cmd" if SYSTEM == "windows" else "berth"), folder / "bin")
     shutil.copy(HERE / "berth.svg", folder / "lib")
     for kind in "command", "console":
-        options = HERE / f"{kind}.options" if has_cache else ROOT / f"app/{kind}.options"
-        shutil.copy(options, folder / "lib")
+        files = option_files(kind) if has_cache else [ROOT / f"app/{kind}.options"]
+        (folder / f"lib/{kind}.options").write_bytes(b"".join(file.read_bytes() for file in files))
     if has_cache:
         training.write_caches(folder, ROOT)
     else:

@@ -46,7 +46,7 @@ public final class ConsoleLauncher {
         ExecutorService writer = Executors.newSingleThreadExecutor(ConsoleLauncher::daemon);
         ConsoleThreads threads = new ConsoleThreads(
                 Platform::runLater,
-                Executors.newSingleThreadExecutor(ConsoleLauncher::daemon),
+                ConsoleThreads.lowPriorityThread("berth-planner"),
                 writer,
                 Executors.newCachedThreadPool(ConsoleLauncher::daemon));
         // Read the settings once now, so that the JSON library loads while the toolkit starts.

@@ -29,7 +29,7 @@ final class RealWindow {
             Stage stage = new Stage();
             ConsoleThreads threads = new ConsoleThreads(
                     Platform::runLater,
-                    Executors.newSingleThreadExecutor(),
+                    ConsoleThreads.lowPriorityThread("berth-planner"),
                     Executors.newSingleThreadExecutor(),
                     Executors.newCachedThreadPool());
             ConsoleWindow shell = new ConsoleWindow(

@@ -8,9 +8,12 @@ import dev.berth.app.store.FileConsoleStateStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import javafx.scene.Node;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.paint.Color;
 import javafx.scene.shape.Shape;
 import org.fxmisc.richtext.CodeArea;
@@ -167,5 +170,18 @@ class EditorTest extends ConsoleRobot {
                 () -> workbench.documents.all().stream()
                         .noneMatch(open -> open.name().get().equals("a-long-name-9.yaml")));
         assertThat(onFx(() -> workbench.documents.all().size())).isEqualTo(11);
+    }
+
+    @Test
+    void aTypedCharacterHasItsColourBeforeItsLineIsStyledAgain() {
+        open();
+        eraseText(4);
+        CodeArea area = lookup(".code-area").query();
+        List<String> styles = new ArrayList<>();
+        interact(() -> {
+            area.fireEvent(new KeyEvent(KeyEvent.KEY_TYPED, "7", "", KeyCode.UNDEFINED, false, false, false, false));
+            styles.addAll(area.getStyleOfChar(area.getLength() - 1));
+        });
+        assertThat(styles).contains("number");
     }
 }

@@ -77,7 +77,7 @@ public final class Editor extends BorderPane {
                                 .set(MinifiedJsonFormatter.breakIntoLines(
                                         document.text().get()))));
         area.setEditable(!document.isReadOnly());
-        // A typed character takes the style of the one before it, so that its line seldom needs restyling.
+        // Inserted text takes the style of the character before it, so that its line seldom needs restyling.
         area.setUseInitialStyleForInsertion(false);
         area.setAccessibleText(document.name().get());
         area.plainTextChanges().subscribe(this::copyToDocument);

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import javafx.application.Platform;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.scene.input.KeyEvent;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
@@ -25,7 +26,7 @@ final class EditorDecorations {
     private record LineStyleKey(Object paragraph, List<List<Object>> marks, int columns) {}
 
     /** Long lines are styled in steps of this many columns, so that horizontal scrolling seldom restyles them. */
-    private static final int COLUMN_STEP = 32;
+    private static final int COLUMN_STEP = 16;
 
     private static final int MARGIN_LINES = 10;
     private static final double MIN_LINE_HEIGHT = 14;
@@ -51,9 +52,10 @@ final class EditorDecorations {
         area.heightProperty().addListener((property, before, after) -> restyleSoon());
         area.plainTextChanges().subscribe(change -> {
             textChanged = true;
-
+            area.setTextInsertionStyle(null);
             restyleSoon();
         });
+        area.addEventFilter(KeyEvent.KEY_TYPED, key -> styleAhead(key.getCharacter()));
         Runnable beforeFrame = this::prepareFrame;
         area.sceneProperty().addListener((property, before, after) -> {
             Optional.ofNullable(before).ifPresent(scene -> scene.removePreLayoutPulseListener(beforeFrame));
@@ -70,6 +72,28 @@ final class EditorDecorations {
         problems.set(found);
         callHints.set(byLine);
         restyleSoon();
+    }
+
+    /** Gives a character its colour before it is inserted, so that its line seldom has to be replaced a second time. */
+    private void styleAhead(String typed) {
+        int line = area.getCurrentParagraph();
+        int lineStart = area.getCaretPosition() - area.getCaretColumn();
+        int from = area.getSelection().getStart() - lineStart;
+        int to = area.getSelection().getEnd() - lineStart;
+        if (from < 0 || to > area.getParagraphLength(line)) {
+            return;
+        }
+        String after =
+                new StringBuilder(area.getText(line)).replace(from, to, typed).toString();
+        int end = 0;
+        for (SyntaxHighlighter.Span span :
+                SyntaxHighlighter.spans(after, problems.get().on(line), document.isPython(), from)) {
+            end += span.length();
+            if (end > from) {
+                area.setTextInsertionStyle(span.classes());
+                return;
+            }
+        }
     }
 
     /**
@@ -89,7 +113,11 @@ final class EditorDecorations {
     private void restyleSoon() {
         if (!restyleQueued) {
             restyleQueued = true;
-            Platform.runLater(this::prepareFrame);
+            // Two tasks, so that the next key need not wait for both.
+            Platform.runLater(() -> {
+                restyle();
+                Platform.runLater(this::prepareFrame);
+            });
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.berth.views.picture;
 
+import dev.berth.views.services.ConsoleThreads;
 import dev.berth.views.state.planning.ShownPlan;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -20,11 +20,7 @@ public final class LatestOnlyBackgroundTask<T> {
      * The pictures' own thread. It is separate from the planner's, so that a picture can be resized while a plan is
      * computed.
      */
-    static final Executor WORKER = Executors.newSingleThreadExecutor(work -> {
-        Thread thread = new Thread(work, "pictures");
-        thread.setDaemon(true);
-        return thread;
-    });
+    static final Executor WORKER = ConsoleThreads.lowPriorityThread("pictures");
 
     private final Consumer<T> receiver;
     private final AtomicLong latestRequest = new AtomicLong();

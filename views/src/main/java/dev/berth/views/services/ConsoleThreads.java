@@ -1,6 +1,7 @@
 package dev.berth.views.services;
 
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -13,6 +14,17 @@ import java.util.function.Supplier;
  * @param network a pool, for requests and other slow work
  */
 public record ConsoleThreads(Executor ui, Executor planner, Executor files, Executor network) {
+    /** Returns one thread for long computations. Its priority is low, so that it gives way to the window's thread. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the priority.
+    public static Executor lowPriorityThread(String name) {
+        return Executors.newSingleThreadExecutor(work -> {
+            Thread thread = new Thread(work, name);
+            thread.setDaemon(true);
+            thread.setPriority(Thread.MIN_PRIORITY);
+            return thread;
+        });
+    }
+
     /**
      * Runs {@code work} on the executor {@code executor}, and then passes its result or its exception to a callback on the FX
      * thread.
