@@ -87,7 +87,7 @@ final class ProgramFinder {
     /** Returns the scripts and notebooks that start work when they are run. */
     List<String> scripts() {
         return index.where(path -> (isProgram(path) || triesOutACluster(path))
-                && !path.endsWith("__init__.py")
+                && (!path.endsWith("__init__.py") || initialisesRayWhenRun(path))
                 && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK) || initialisesRayWhenRun(path))
                 && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
     }

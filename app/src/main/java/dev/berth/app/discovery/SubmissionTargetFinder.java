@@ -16,8 +16,13 @@ import java.util.regex.Pattern;
 final class SubmissionTargetFinder {
     private static final Pattern REACHES_A_CLUSTER = Pattern.compile("\\bray (start|up)\\b|--address|RAY_\\w*ADDRESS");
 
+    private static final Pattern RUNS_HEAD =
+            Pattern.compile("(?m)^[ \\t]*[@-]?(?!echo|printf)([\\w./=-]+ ){0,4}[\\w./-]*ray start\\b[^\\n]*--head\\b");
+
+    /** Matches a tool that deploys or reaches a cluster, or the address of a head that may be on another machine. */
     private static final Pattern USES_A_DEPLOYED_CLUSTER =
-            Pattern.compile("\\b(kubectl|oc|helm|anyscale|ray (up|submit|exec|dashboard|attach)) |-head-svc");
+            Pattern.compile("(?i)\\b(kubectl|oc|helm|anyscale|ray (up|submit|exec|dashboard|attach))\\b|-head-svc"
+                    + "|address[\\s\"'?:=]++(?!(\\w+://)?(localhost|127\\.0\\.0\\.1|auto))");
 
     private final RepositoryIndex index;
     private final ProgramFinder programs;
@@ -106,7 +111,7 @@ final class SubmissionTargetFinder {
         RepositoryCommand command = submission.command();
         String name = RelativePathStrings.nameOf(command.file());
         return !ShellCommandFinder.isDocument(command.file())
-                && index.holds(command.file(), ManifestFinder.STARTS_HEAD)
+                && index.holds(command.file(), RUNS_HEAD)
                 && !index.holds(command.file(), USES_A_DEPLOYED_CLUSTER)
                 && clusters.stream().noneMatch(cluster -> cluster.content.contains(name));
     }

@@ -359,13 +359,19 @@ final class WorkloadClusterMatcher {
 
     /**
      * Picks among equally near clusters. A cluster that a script or document names is in use, so it comes before one
-     * that may be left over, unless only the other has the accelerators that the program asks for.
+     * that may be left over, unless only the other has the accelerators that the program asks for. Of the rest,
+     * those with no work of their own come first.
      */
     private List<FoundCluster> likeliest(List<FoundCluster> near, String program) {
         List<FoundCluster> equipped = NearestClusterFinder.withDevicesFor(index.textOf(program), near);
         List<FoundCluster> inUse = NearestClusterFinder.best(
                 equipped, cluster -> cluster.installedBy != null || index.isNamedByACommandFile(cluster.file) ? 1 : 0);
-        return NearestClusterFinder.best(inUse, cluster -> evidenced.contains(cluster) ? 0 : 1);
+        return NearestClusterFinder.best(
+                inUse,
+                cluster -> evidenced.contains(cluster)
+                                || !MountedScriptFinder.of(cluster).isEmpty()
+                        ? 0
+                        : 1);
     }
 
     /**

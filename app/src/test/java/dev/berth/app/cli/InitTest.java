@@ -1366,6 +1366,10 @@ class InitTest {
                 .write("client.py", program.formatted("ray.init('ray://head:10001')"));
         assertThat(repository.berth("plan cpu.yaml job.py").status()).isZero();
         assertThat(repository.berth("plan gpu.yaml job.py").status()).isEqualTo(4);
+        assertThat(repository
+                        .berth("plan cpu.yaml job.py --set-env RAY_ADDRESS=ray://head:10001")
+                        .status())
+                .isEqualTo(4);
         assertThat(repository.berth("plan cpu.yaml client.py").status()).isEqualTo(4);
     }
 
@@ -1494,7 +1498,12 @@ class InitTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"--port=6379, 1, 1 running node", "--autoscaling-config=a.yaml, 0, 2 running nodes"})
+    @CsvSource({
+        "--port=6379, 1, 1 running node",
+        "--port $PORT, 1, 1 running node",
+        "\"$MORE\", 0, 2 running nodes",
+        "--autoscaling-config=a.yaml, 0, 2 running nodes"
+    })
     void aHeadWithoutTheLaunchersFileGetsNoWorkers(String option, int status, String nodes) {
         repository.write("fit.py", FIT).write("lab.yaml", """
                 provider: {type: aws}
@@ -1576,5 +1585,62 @@ class InitTest {
                         JobSubmissionClient().submit_job(entrypoint="python fit.py", runtime_env={"working_dir": "."})
                         """);
         assertThat(init()).contains("python test2.py", "cd jobs && python send.py");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ray start --head\nray job submit --address http://ray.example:8265",
+                "echo try ray start --head\nray job submit",
+                "ray start --head\n$KUBECTL apply -f cluster.yaml\nray job submit"
+            })
+    void aHeadThatIsStartedForAnotherUseLeavesTheJobOnTheCluster(String commands) {
+        repository
+                .write("cluster.yaml", cluster("lab", 0))
+                .write("fit.py", FIT)
+                .write("run.sh", commands + " -- python fit.py\n");
+        assertThat(init()).doesNotContain("no-cluster:");
+        assertThat(repository.berth("plan .").status()).isOne();
+    }
+
+    @Test
+    void aVariableIsUnknownWhereAnotherDockerfileMayBuildTheImage() {
+        repository
+                .write("cluster.yaml", cluster("lab", 0).replace("{resources:", "{image: team/fit, resources:"))
+                .write("fit.py", "import os\n" + FIT.replace("num_gpus=1", "num_gpus=int(os.getenv('GPUS', 1))"))
+                .write("Dockerfile", "FROM rayproject/ray\nENV GPUS=0\n");
+        assertThat(repository.berth("plan cluster.yaml fit.py").status()).isZero();
+        repository.write("Dockerfile.gpu", "FROM rayproject/ray\nENV GPUS=1\n");
+        assertThat(repository.berth("plan cluster.yaml fit.py").status()).isEqualTo(4);
+    }
+
+    @Test
+    void aCloudsSettingBesideNodeConfigIsRefused() {
+        repository.write("lab.yaml", """
+                provider: {type: aws}
+                head_node_type: head
+                available_node_types:
+                  head:
+                    node_config:
+                    InstanceType: m5.large
+                """);
+        Cli.Run plan = repository.berth("plan lab.yaml");
+        assertThat(plan.status()).as(plan.all()).isOne();
+        assertThat(plan.out()).contains("no key `InstanceType` in a node type");
+    }
+
+    @Test
+    void aClusterThatMountsItsOwnScriptYieldsANearOneToItsNeighbour() {
+        String mounting = cluster("own", 1)
+                .replace("spec: {containers", "spec: {volumes: [{name: code, configMap: {name: code}}], containers");
+        repository
+                .write("fit.py", FIT)
+                .write("plain.yaml", cluster("plain", 1))
+                .write(
+                        "own.yaml",
+                        mounting
+                                + "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: code\ndata:\n  mounted.py: |\n"
+                                + FIT.indent(4));
+        assertThat(init()).containsOnlyOnce("python fit.py").doesNotContain("alternatives");
     }
 }

@@ -326,6 +326,9 @@ final class EntrypointFollower implements ShellCommandListener {
         if (program.isEmpty()) {
             return command.words().get(0).whyUnsure().reason();
         }
+        if (program.matches(WebServerCommand.PROGRAMS)) {
+            return code(program) + " unless it finds the application, and that runs in one process";
+        }
         return code(command.text(1).equals("run") ? (program + " run " + command.text(2)).strip() : program);
     }
 

@@ -68,6 +68,9 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
 
     private int programsStarted;
 
+    /** What the head's Dockerfile sets; null until a program needs it, since finding out lists the repository. */
+    private @Nullable PyDict imageVariables;
+
     /**
      * A phrase for messages that says where the current job's code comes from, such as a remote {@code working_dir};
      * null if the code is local.
@@ -438,7 +441,10 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
     }
 
     private PyDict environment(@Nullable DocumentValue runtimeEnv) {
-        PyDict variables = pods.environment(variablesOfImage());
+        if (imageVariables == null) {
+            imageVariables = variablesOfImage();
+        }
+        PyDict variables = pods.environment(imageVariables);
         Optional.ofNullable(runtimeEnv)
                 .ifPresent(given -> given.entriesAt("env_vars")
                         .forEach(entry -> variables.put(entry.key(), ConfigMapsAndHeadVariables.text(entry))));
@@ -454,12 +460,27 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         return variables;
     }
 
-    /** Takes the Dockerfile that is found as the code is for the one that builds the head's image. */
+    /**
+     * Takes the Dockerfile that is found as the code is for the one that builds the head's image. Its values are only
+     * guesses if the repository also has variants, such as {@code Dockerfile.gpu}.
+     */
     private PyDict variablesOfImage() {
-        return pods.ownImage()
-                .flatMap(image -> new ProgramSearchPath(roots(image.location().file())).text("Dockerfile"))
+        String manifest = pods.ownImage().map(image -> image.location().file()).orElse(null);
+        if (manifest == null) {
+            return new PyDict();
+        }
+        PyDict variables = new ProgramSearchPath(roots(manifest))
+                .text("Dockerfile")
                 .map(DockerfileVariables::of)
                 .orElseGet(PyDict::new);
+        if (!variables.entries.isEmpty()
+                && !files.listAround(manifest, DockerfileVariables::isVariant)
+                        .paths()
+                        .isEmpty()) {
+            variables.entries.replaceAll(
+                    (name, entry) -> DockerfileVariables.doubted(entry, "which Dockerfile builds the image"));
+        }
+        return variables;
     }
 
     private ProgramSearchPath lookup(String from, @Nullable DocumentValue runtimeEnv) {

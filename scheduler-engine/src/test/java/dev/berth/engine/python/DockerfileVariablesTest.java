@@ -39,7 +39,9 @@ class DockerfileVariablesTest {
                 SETS_THREE,
                 "from rayproject/ray\r\nenv CPUS 3\r\n",
                 "FROM rayproject/ray\nENV NOTE=\"a CPUS=9\" \\\n    CPUS='3'\n# ENV CPUS=4\n",
-                "FROM rayproject/ray AS base\nENV CPUS=3\nFROM base AS test\nENV CPUS=5\nFROM base\n"
+                "FROM rayproject/ray\nENV A=1 \\ \n  # why\n\n  CPUS=3\n",
+                "FROM rayproject/ray\nENV CPUS \\\n  3\n",
+                "FROM rayproject/ray AS base\nENV CPUS=3\nFROM base\n"
             })
     void theImagesVariableComesBeforeTheProgramsDefault(String dockerfile) {
         assertThat(needs("image: team/fit", dockerfile)).isEqualTo("A 1x{CPU=3}");
@@ -54,6 +56,8 @@ class DockerfileVariablesTest {
     @Test
     void aVariableThatABuildOrASecretMayChangeIsUnknown() {
         assertThat(needs("image: team/fit", "FROM rayproject/ray\nARG N=3\nENV CPUS=$N\n"))
+                .endsWith("?[num_cpus]");
+        assertThat(needs("image: team/fit", "FROM rayproject/ray AS prod\nENV CPUS=3\nFROM prod AS test\nENV CPUS=1\n"))
                 .endsWith("?[num_cpus]");
         assertThat(needs("image: team/fit, envFrom: [{secretRef: {name: s}}]", SETS_THREE))
                 .endsWith("?[num_cpus]");

@@ -27,6 +27,11 @@ final class LauncherRefusalCheck {
                             + " worker_nodes")
                     .split(" ", -1));
 
+    private static final List<String> KEYS_OF_NODE_TYPE =
+            List.of(("node_config resources labels min_workers max_workers"
+                            + " idle_timeout_s priority initialization_commands worker_setup_commands docker")
+                    .split(" ", -1));
+
     private static final List<String> KEYS_OF_OLD_RELEASES =
             List.of("initial_workers", "autoscaling_mode", "target_utilization_fraction", "worker_default_node_type");
 
@@ -46,6 +51,9 @@ final class LauncherRefusalCheck {
                 findings.add(refusal(entry, "its schema has no key " + code(entry.key()) + "." + advice));
             }
         }
+        file.entriesAt("available_node_types").stream()
+                .filter(DocumentValue::isMapping)
+                .forEach(type -> findings.addAll(ofNodeType(type)));
         if ("local".equals(file.textAt("provider", "type"))) {
             Stream.of("available_node_types", "head_node", "worker_nodes")
                     .flatMap(key -> file.find(key).stream())
@@ -71,6 +79,21 @@ final class LauncherRefusalCheck {
                                                     + " has no provider `kubernetes`. Describe the cluster as a RayCluster of KubeRay, or give an early release with `--ray-version`.")));
         }
         return findings;
+    }
+
+    /** A key that is close to a real one is left to the check for misspelt keys, which has a fix. */
+    private static List<Finding> ofNodeType(DocumentValue type) {
+        return type.entries().stream()
+                .filter(entry -> entry.unfilledKey() == null && entry.undecided() == null && entry.unfilled() == null)
+                .filter(entry -> !KEYS_OF_NODE_TYPE.contains(entry.key())
+                        && SpellingSuggestions.nearest(entry.key(), KEYS_OF_NODE_TYPE)
+                                .isEmpty())
+                .map(entry -> refusal(
+                                entry,
+                                "its schema has no key " + code(entry.key()) + " in a node type. The cloud's own"
+                                        + " settings belong under `node_config`.")
+                        .about(type.key() + "/" + entry.key()))
+                .toList();
     }
 
     /** Mirrors the assertions of {@code ClusterState} in {@code python/ray/autoscaler/_private/local/node_provider.py}. */

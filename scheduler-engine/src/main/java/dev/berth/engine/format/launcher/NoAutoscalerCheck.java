@@ -6,12 +6,17 @@ import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Finds a head that is started without the launcher's file, and so launches no workers. Mirrors
  * {@code warn_about_bad_start_command} in {@code python/ray/autoscaler/_private/commands.py}.
  */
 final class NoAutoscalerCheck {
+    /** Matches a variable that stands where an option could, and so is not the value of the option before it. */
+    private static final Pattern VARIABLE_OPTIONS =
+            Pattern.compile("\\s(--head|--block|--[\\w-]++=\\S*+|[^-\\s]\\S*+)\\s++[\"']?\\$");
+
     private NoAutoscalerCheck() {}
 
     static Optional<Finding> of(DocumentValue file) {
@@ -28,10 +33,11 @@ final class NoAutoscalerCheck {
                         .about("head"));
     }
 
-    /** A variable or a placeholder that stands as a word of its own may hold the option. */
     private static boolean mayGiveConfig(DocumentValue command) {
         return command.text().contains("autoscaling-config")
                 || command.unfilled() != null
-                || command.text().matches("(?s).*ray start.*\\s\\$.*");
+                || VARIABLE_OPTIONS
+                        .matcher(command.text().replaceFirst("(?s).*?(ray start|$)", " start"))
+                        .find();
     }
 }

@@ -220,9 +220,10 @@ public final class RayApiModel implements InterpreterHost {
 
     /** The driver of a Ray Client runs outside the cluster, on a machine that may have a GPU. */
     private boolean surelySeesNoGpu() {
-        boolean mayBeClient = isInDriver()
-                && requests.modules.stream().anyMatch(module -> module.text().contains("ray://"));
-        return !mayBeClient && cluster.surelyHasNoGpu();
+        TracedValue address = interpreter.environment.get("RAY_ADDRESS");
+        boolean mayBeClient = (address != null && !address.is("auto"))
+                || requests.modules.stream().anyMatch(module -> module.text().contains("ray://"));
+        return !(mayBeClient && isInDriver()) && cluster.surelyHasNoGpu();
     }
 
     /** Dispatches a Ray call by its subpackage and last name only, because Ray exports most functions from several module paths. */
