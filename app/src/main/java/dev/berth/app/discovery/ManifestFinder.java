@@ -157,7 +157,10 @@ final class ManifestFinder {
     }
 
     private boolean isKnownAs(String file, String name) {
-        return RelativePathStrings.stemOf(file).equals(name)
+        // A config is often registered under its file's name with the project's in front.
+        return ("-" + name)
+                        .replace('_', '-')
+                        .endsWith("-" + RelativePathStrings.stemOf(file).replace('_', '-'))
                 || index.commandFiles().stream()
                         .map(index::textOf)
                         .anyMatch(text -> text.contains(name) && text.contains(RelativePathStrings.nameOf(file)));

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  */
 final class PinnedRayVersionFinder {
     static final Pattern FILES = Pattern.compile(
-            "(?i)(.*/)?([\\w-]*requirements[\\w.-]*\\.txt|pyproject\\.toml|uv\\.lock|poetry\\.lock|Pipfile|environment\\.ya?ml|[\\w.-]*(docker|container)file[\\w.-]*(?<!\\.png|\\.jpg))");
+            "(?i)(.*/)?([\\w-]*requirements[\\w.-]*\\.txt|pyproject\\.toml|uv\\.lock|poetry\\.lock|Pipfile|(environment|cluster[_-]env)\\.ya?ml|[\\w.-]*(docker|container)file[\\w.-]*(?<!\\.png|\\.jpg))");
 
     private static final Pattern PIN = Pattern.compile(
             "(?m)^[^#\\n]{0,200}?(?:(?<![\\w-])ray(?:\\[[\\w, ]+])?\"? *(?:= *\")?== *|(?:rayproject|anyscale)/ray(?:-ml|-llm)?:)(\\d\\.\\d+)|^name = \"ray\"\\r?\\nversion = \"(\\d\\.\\d+)");

@@ -1643,4 +1643,14 @@ class InitTest {
                                 + FIT.indent(4));
         assertThat(init()).containsOnlyOnce("python fit.py").doesNotContain("alternatives");
     }
+
+    @Test
+    void anAnyscaleServiceFindsItsComputeConfigBehindAPrefixAndItsReleaseInTheClusterEnvironment() {
+        repository
+                .write("gpu_pool.yaml", "head_node_type: {name: head, instance_type: g5.12xlarge}\n")
+                .write("cluster_env.yaml", "base_image: anyscale/ray:2.52.0-py311\n")
+                .write("service.yaml", "compute_config: shop-gpu-pool\napplications:\n  - import_path: app:app\n")
+                .write("app.py", SERVED);
+        assertThat(init()).contains("files: [service.yaml, gpu_pool.yaml]", "ray_version: \"2.52\"");
+    }
 }
