@@ -1548,15 +1548,16 @@ class InitTest {
         assertThat(plan.status()).as(plan.all()).isEqualTo(fails ? 1 : 0);
     }
 
-    @Test
-    void aCommandLineThatTheProgramRefusesIsNamedAsTheCause() {
+    @ParameterizedTest
+    @CsvSource({"hunter2, it takes fewer arguments", "--key=hunter2, it takes no `--key`"})
+    void aCommandLineThatTheProgramRefusesIsNamedAsTheCauseWithoutItsValues(String argument, String cause) {
         repository
                 .write("cluster.yaml", cluster("lab", 1))
                 .write("fit.py", "import os\nos.getenv('BUCKET')\n" + FIT)
-                .write("job.yaml", "workloads: [{name: job, kind: job, entrypoint: python fit.py extra}]\n");
+                .write("job.yaml", "workloads: [{name: job, kind: job, entrypoint: python fit.py " + argument + "}]\n");
         assertThat(repository.berth("plan cluster.yaml job.yaml").out())
-                .contains("refuses its command line here: it takes no `extra`")
-                .doesNotContain("BUCKET");
+                .contains("refuses its command line here: " + cause)
+                .doesNotContain("BUCKET", "hunter2");
     }
 
     @Test

@@ -63,8 +63,9 @@ final class ArgparseCommandLineParser {
                     List.of(call.result(namespace), interpreter.list(unrecognised, namespace.open, at)), at);
         }
         if (!unrecognised.isEmpty() && namespace.open == null) {
-            throw usageError(
-                    "it takes no " + code(String.valueOf(unrecognised.get(0).text())));
+            // Only an option's name is quoted, since a value may be a secret.
+            String first = String.valueOf(unrecognised.get(0).text()).replaceFirst("(?s)=.*", "");
+            throw usageError(first.matches("--[\\w-]+") ? "it takes no " + code(first) : "it takes fewer arguments");
         }
         return call.result(namespace);
     }
@@ -220,7 +221,7 @@ final class ArgparseCommandLineParser {
     private void readSubcommand(String name) {
         ArgparseModel chosen = parser.subcommands.get(name);
         if (chosen == null) {
-            throw usageError("it has no subcommand " + code(name));
+            throw usageError("it has no such subcommand");
         }
         TracedValue word = words.remove();
         if (parser.subcommandDestination != null) {
