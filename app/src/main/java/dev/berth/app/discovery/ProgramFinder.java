@@ -87,8 +87,8 @@ final class ProgramFinder {
     /** Returns the scripts and notebooks that start work when they are run. */
     List<String> scripts() {
         return index.where(path -> (isProgram(path) || triesOutACluster(path))
-                && (!path.endsWith("__init__.py") || initialisesRayWhenRun(path))
-                && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK) || initialisesRayWhenRun(path))
+                && (!path.endsWith("__init__.py") || usesRayAtTopLevel(path))
+                && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK) || usesRayAtTopLevel(path))
                 && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
     }
 
@@ -114,7 +114,7 @@ final class ProgramFinder {
     }
 
     /** Returns whether a file starts Ray or reads a dataset in a top-level statement, however long, and outside any definition. */
-    private boolean initialisesRayWhenRun(String path) {
+    private boolean usesRayAtTopLevel(String path) {
         String text = index.textOf(path);
         if (!text.contains("ray.init(") && !text.contains("ray.data.")) {
             return false;

@@ -52,6 +52,15 @@ class InitTest {
                 + "\n";
     }
 
+    private static String clusterMountingAScript(String name) {
+        return cluster(name, 1)
+                        .replace(
+                                "spec: {containers",
+                                "spec: {volumes: [{name: code, configMap: {name: code}}], containers")
+                + "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: code\ndata:\n  mounted.py: |\n"
+                + FIT.indent(4);
+    }
+
     private static String service(String name, String application) {
         return "apiVersion: ray.io/v1\nkind: RayService\nmetadata: {name: " + name + "}\nspec:\n  rayClusterConfig: "
                 + clusterSpec(2) + "\n  serveConfigV2: |\n    applications:\n    - " + application + "\n";
@@ -1308,15 +1317,7 @@ class InitTest {
 
     @Test
     void aMountedScriptIsPlannedBesideOneThatIsOnlyNear() {
-        String mounting = cluster("lab", 1)
-                .replace("spec: {containers", "spec: {volumes: [{name: code, configMap: {name: code}}], containers");
-        repository
-                .write("fit.py", FIT)
-                .write(
-                        "cluster.yaml",
-                        mounting
-                                + "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: code\ndata:\n  mounted.py: |\n"
-                                + FIT.indent(4));
+        repository.write("fit.py", FIT).write("cluster.yaml", clusterMountingAScript("lab"));
         assertThat(init()).contains("python fit.py", "python mounted.py");
     }
 
@@ -1632,16 +1633,10 @@ class InitTest {
 
     @Test
     void aClusterThatMountsItsOwnScriptYieldsANearOneToItsNeighbour() {
-        String mounting = cluster("own", 1)
-                .replace("spec: {containers", "spec: {volumes: [{name: code, configMap: {name: code}}], containers");
         repository
                 .write("fit.py", FIT)
                 .write("plain.yaml", cluster("plain", 1))
-                .write(
-                        "own.yaml",
-                        mounting
-                                + "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: code\ndata:\n  mounted.py: |\n"
-                                + FIT.indent(4));
+                .write("own.yaml", clusterMountingAScript("own"));
         assertThat(init()).containsOnlyOnce("python fit.py").doesNotContain("alternatives");
     }
 

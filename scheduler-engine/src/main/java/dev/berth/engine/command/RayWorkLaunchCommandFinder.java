@@ -6,6 +6,7 @@ import dev.berth.engine.command.RayWorkLaunchCommand.Whereabouts;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.input.InputException;
+import dev.berth.engine.python.WebServerCommand;
 import dev.berth.engine.python.config.ConsoleScripts;
 import dev.berth.engine.text.SecretHeuristics;
 import dev.berth.engine.text.SourceText;
@@ -26,7 +27,6 @@ import java.util.stream.Stream;
 /** Picks out the commands that start work on Ray, and rewrites each as an entrypoint that runs from the repository's root. */
 public final class RayWorkLaunchCommandFinder {
     private static final String RUNS_SCRIPT = "(.*/)?(python[\\d.]*|(ba)?sh|uv|.*\\.(py|sh))";
-    private static final String WEB_SERVER = "uvicorn|gunicorn";
     private static final String YAML = ".*\\.ya?ml";
     private static final String SERVE_TARGET = "[A-Za-z_][\\w.]*[:.][\\w.]+|" + YAML;
 
@@ -55,8 +55,8 @@ public final class RayWorkLaunchCommandFinder {
 
     private List<RayWorkLaunchCommand> of(RepositoryCommand command) {
         String program = command.program();
-        if (program.matches(WEB_SERVER)
-                || (command.text(1).equals("-m") && command.text(2).matches(WEB_SERVER))) {
+        if (program.matches(WebServerCommand.PROGRAMS)
+                || (command.text(1).equals("-m") && command.text(2).matches(WebServerCommand.PROGRAMS))) {
             return webApplication(command);
         }
         return switch (program.matches("ray|serve|kubectl|oc") ? program + " " + command.text(1) : "") {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.input.FileType;
+import dev.berth.engine.python.WebServerCommand;
 import dev.berth.engine.python.config.ProgramFiles;
 import dev.berth.engine.python.shell.ShellCommandListener;
 import dev.berth.engine.python.shell.ShellInterpreter;
@@ -34,10 +35,10 @@ public final class ShellCommandFinder implements ShellCommandListener {
 
     /** A regular expression for the programs, with or without a folder, whose commands this class collects. */
     private static final String WANTED =
-            "(.*/)?(ray|serve|helm|kubectl|oc|envsubst|sed|uvicorn|gunicorn|python[\\d.]*|.*\\.py)";
+            "(.*/)?(ray|serve|helm|kubectl|oc|envsubst|sed|" + WebServerCommand.PROGRAMS + "|python[\\d.]*|.*\\.py)";
 
     private static final Pattern MENTIONS_WANTED =
-            Pattern.compile("\\b(ray|serve|helm|envsubst|sed|uvicorn|gunicorn|python\\d?|py)\\b");
+            Pattern.compile("\\b(ray|serve|helm|envsubst|sed|" + WebServerCommand.PROGRAMS + "|python\\d?|py)\\b");
     private static final String WRAPPER =
             "sudo|time|timeout|nohup|exec|env|uvx?|poetry|pipenv|conda|mamba|micromamba|pixi|pdm|srun|microk8s";
     private static final String ROOT = ProgramFiles.WORKING_DIRECTORY;

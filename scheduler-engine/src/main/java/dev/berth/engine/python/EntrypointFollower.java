@@ -131,8 +131,8 @@ final class EntrypointFollower implements ShellCommandListener {
         return IntStream.range(1, command.words().size())
                 .filter(index -> !command.text(index - 1).matches(OPTION_WITH_VALUE))
                 .filter(index -> command.text(index)
-                                .matches(
-                                        "(.*/)?(python[\\d.]*|serve|ray|vllm|sglang|bash|uvicorn|gunicorn)|.*\\.(py|sh)")
+                                .matches("(.*/)?(python[\\d.]*|serve|ray|vllm|sglang|bash|" + WebServerCommand.PROGRAMS
+                                        + ")|.*\\.(py|sh)")
                         || isRunByName(command, index))
                 .findFirst()
                 .stream()

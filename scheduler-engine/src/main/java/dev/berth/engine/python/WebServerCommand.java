@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads which application {@code uvicorn} or {@code gunicorn} serves. */
-final class WebServerCommand {
-    static final String PROGRAMS = "uvicorn|gunicorn";
+public final class WebServerCommand {
+    public static final String PROGRAMS = "uvicorn|gunicorn";
 
     private static final Pattern APPLICATION = Pattern.compile("([A-Za-z_][\\w.]*):([A-Za-z_]\\w*)");
 

@@ -91,6 +91,7 @@ public final class RayApiModel implements InterpreterHost {
     final UnmodelledApiReporter unmodelled = new UnmodelledApiReporter(this);
     public ClusterResourcesModel cluster = new ClusterResourcesModel(() -> Cluster.EMPTY);
 
+    private final TorchCudaModel torch = new TorchCudaModel(this);
     private final WaitForNodesModel waitForNodes = new WaitForNodesModel(this);
 
     /** The request for the placement group that the Python code being evaluated runs in; null if it runs in none. */
@@ -200,10 +201,9 @@ public final class RayApiModel implements InterpreterHost {
                             + " starts");
             return null;
         }
-        if (function.matches("torch\\.cuda\\.(is_available|device_count)") && surelySeesNoGpu()) {
-            return function.endsWith("count")
-                    ? TracedValue.of(0L, call.at().fixed())
-                    : TracedValue.of(false, call.at().fixed());
+        TracedValue ofTorch = torch.call(function, call);
+        if (ofTorch != null) {
+            return ofTorch;
         }
         if (!function.startsWith("ray.")) {
             unmodelled.checkBackend(call);
@@ -216,14 +216,6 @@ public final class RayApiModel implements InterpreterHost {
             unmodelled.checkCall(function, call.at());
         }
         return result;
-    }
-
-    /** The driver of a Ray Client runs outside the cluster, on a machine that may have a GPU. */
-    private boolean surelySeesNoGpu() {
-        TracedValue address = interpreter.environment.get("RAY_ADDRESS");
-        boolean mayBeClient = (address != null && !address.is("auto"))
-                || requests.modules.stream().anyMatch(module -> module.text().contains("ray://"));
-        return !(mayBeClient && isInDriver()) && cluster.surelyHasNoGpu();
     }
 
     /** Dispatches a Ray call by its subpackage and last name only, because Ray exports most functions from several module paths. */
