@@ -683,6 +683,7 @@ class PublicProgramIdiomsTest {
                 injector.Injector().get('carrier').%s()
                 """;
         assertThat(needs(program.formatted("move"))).contains("?[code]");
+        assertThat(needs(program.formatted("move") + "raise SystemExit(0)")).contains("?[code]");
         assertThat(needs(program.formatted("close"))).isEqualTo(ONE_ACTOR);
     }
 }

@@ -158,6 +158,8 @@ public final class RayApiModel implements InterpreterHost {
         } catch (RaisedException stopped) {
             if (stopped.failed) {
                 reportFailure(stopped, "it");
+            } else {
+                unmodelled.checkUnfollowedMethods();
             }
         } catch (BudgetSpentException spent) {
             gap(spent.at, "evaluating it takes more steps than Berth allows");
