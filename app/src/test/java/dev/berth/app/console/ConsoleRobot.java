@@ -113,6 +113,10 @@ abstract class ConsoleRobot extends FxRobot {
 
     @AfterEach
     void stop() throws InterruptedException {
+        // A test that is skipped, as for lack of Helm, has started no console.
+        if (workbench == null) {
+            return;
+        }
         interact(() -> {
             List.copyOf(Window.getWindows()).forEach(Window::hide);
             workbench.liveConnection.disconnect();
