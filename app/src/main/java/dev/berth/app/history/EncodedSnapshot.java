@@ -116,8 +116,12 @@ record EncodedSnapshot(List<String> lines) {
     List<String[]> rows(String kind) {
         return lines.stream()
                 .filter(line -> line.startsWith(kind))
-                .map(line -> line.split("\t", -1))
+                .map(EncodedSnapshot::cells)
                 .toList();
+    }
+
+    static String[] cells(String line) {
+        return line.split("\t", -1);
     }
 
     /**

@@ -50,13 +50,16 @@ final class EncodedSnapshotDecoder {
         }
     }
 
-    private record WorkloadLine(JsonNode fields, LiveWorkloadMetadata metadata, List<String> nodeNumbers) {
-        static WorkloadLine parse(String[] row) {
+    private record WorkloadLine(JsonNode fields, LiveWorkloadMetadata metadata, List<@Nullable String> runningOn) {
+        static WorkloadLine parse(String[] row, Map<String, String> nodeIdsByNumber) {
+            List<@Nullable String> runningOn = new ArrayList<>();
+            if (!row[2].isEmpty()) {
+                for (String number : row[2].split(",", -1)) {
+                    runningOn.add(nodeIdsByNumber.get(number));
+                }
+            }
             JsonNode fields = parseJson(row[1]);
-            return new WorkloadLine(
-                    fields,
-                    EncodedSnapshotDecoder.metadata(fields.path("about")),
-                    row[2].isEmpty() ? List.of() : List.of(row[2].split(",", -1)));
+            return new WorkloadLine(fields, EncodedSnapshotDecoder.metadata(fields.path("about")), runningOn);
         }
     }
 
@@ -101,7 +104,8 @@ final class EncodedSnapshotDecoder {
             nodeIdsByNumber.put(node.number, node.id);
             addNode(node.id, node.fields);
         }
-        for (WorkloadLine workload : parseAll(frame, EncodedSnapshot.WORKLOAD, WorkloadLine::parse)) {
+        for (WorkloadLine workload :
+                parseAll(frame, EncodedSnapshot.WORKLOAD, row -> WorkloadLine.parse(row, nodeIdsByNumber))) {
             addWorkload(workload);
         }
         JsonNode cluster = MAPPER.readTree(frame.rows(EncodedSnapshot.CLUSTER).get(0)[1]);
@@ -124,7 +128,11 @@ final class EncodedSnapshotDecoder {
 
     /** Parses a frame's lines of one kind on all cores. Parsing is most of decoding, and no line depends on another. */
     private static <T> List<T> parseAll(EncodedSnapshot frame, String kind, Function<String[], T> parser) {
-        return frame.rows(kind).parallelStream().map(parser).toList();
+        return frame.lines().parallelStream()
+                .filter(line -> line.startsWith(kind))
+                .map(EncodedSnapshot::cells)
+                .map(parser)
+                .toList();
     }
 
     private static JsonNode parseJson(String text) {
@@ -156,12 +164,10 @@ final class EncodedSnapshotDecoder {
     }
 
     private void addWorkload(WorkloadLine line) throws IOException {
-        List<@Nullable String> runningOn = new ArrayList<>(line.nodeNumbers.size());
-        line.nodeNumbers.forEach(number -> runningOn.add(nodeIdsByNumber.get(number)));
         live.addWork(
                 line.fields.path("name").asText(),
                 spec(line.fields),
-                runningOn,
+                line.runningOn,
                 line.metadata,
                 unknownFields(line.fields));
     }

@@ -116,8 +116,11 @@ final class RecordedJobNeedsScanner {
                     visitCurrent(visitor, time.minusSeconds(span.every));
                     List<String> before = row.getBoolean("whole") ? List.of() : lines;
                     try {
-                        lines = SnapshotDeltaCodec.apply(before, row.getBytes("delta"));
-                    } catch (IOException | IndexOutOfBoundsException | BufferUnderflowException unreadable) {
+                        lines = SnapshotDeltaCodec.apply(before, List.of(row.getBytes("delta")));
+                    } catch (IOException
+                            | IndexOutOfBoundsException
+                            | IllegalArgumentException
+                            | BufferUnderflowException unreadable) {
                         throw database.damaged();
                     }
                     linesTime = time;

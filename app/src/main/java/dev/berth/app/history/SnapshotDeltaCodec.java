@@ -2,6 +2,7 @@ package dev.berth.app.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.berth.engine.collect.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,12 +10,15 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes and applies the compressed difference between two recorded snapshots, each given as the lines of a
@@ -163,12 +167,21 @@ final class SnapshotDeltaCodec {
         return low >= 0 ? low : (low & 127) | (readNumber(in) << 7);
     }
 
-    static List<String> apply(List<String> before, byte[] delta) throws IOException {
+    /** Applies deltas in turn. Only the last snapshot's lines are built, since the others' would be thrown away. */
+    static List<String> apply(List<String> before, List<byte[]> deltas) throws IOException {
+        List<Line> lines = Lists.map(before, Line::of);
+        for (byte[] delta : deltas) {
+            lines = applySteps(lines, delta);
+        }
+        return lines.parallelStream().map(Line::text).toList();
+    }
+
+    private static List<Line> applySteps(List<Line> before, byte[] delta) throws IOException {
         ByteBuffer in;
         try (InputStream zip = new InflaterInputStream(new ByteArrayInputStream(delta))) {
             in = ByteBuffer.wrap(zip.readAllBytes());
         }
-        List<String> after = new ArrayList<>(before.size());
+        List<Line> after = new ArrayList<>(before.size());
         int old = 0;
         while (in.hasRemaining()) {
             int step = readNumber(in);
@@ -179,15 +192,52 @@ final class SnapshotDeltaCodec {
                     after.addAll(before.subList(old, old + run));
                     old += run;
                 }
-                case EDIT -> after.add(applyEdits(before.get(old++), in));
-                default -> after.add(applyEdits("", in));
+                case EDIT -> after.add(before.get(old++).edited(takeEdits(in)));
+                default -> after.add(Line.of("").edited(takeEdits(in)));
             }
         }
         return after;
     }
 
-    private static String applyEdits(String line, ByteBuffer in) {
-        StringBuilder text = new StringBuilder(line);
+    /** Returns the edits of one line, and moves {@code in} past them. */
+    private static ByteBuffer takeEdits(ByteBuffer in) {
+        ByteBuffer edits = in.slice();
+        while (readNumber(in) > 0) {
+            readNumber(in);
+            int added = readNumber(in);
+            in.position(in.position() + added);
+        }
+        return edits;
+    }
+
+    /** A line as its first text, and the edits that are yet to be made to it. */
+    private record Line(String first, @Nullable Edits latest) {
+        static Line of(String text) {
+            return new Line(text, null);
+        }
+
+        Line edited(ByteBuffer edits) {
+            return new Line(first, new Edits(edits, latest));
+        }
+
+        String text() {
+            if (latest == null) {
+                return first;
+            }
+            Deque<ByteBuffer> inOrder = new ArrayDeque<>();
+            for (Edits edits = latest; edits != null; edits = edits.earlier) {
+                // Two lines can descend from one, so each reads through a buffer of its own.
+                inOrder.push(edits.encoded.duplicate());
+            }
+            StringBuilder text = new StringBuilder(first);
+            inOrder.forEach(edits -> applyEdits(text, edits));
+            return text.toString();
+        }
+    }
+
+    private record Edits(ByteBuffer encoded, @Nullable Edits earlier) {}
+
+    private static void applyEdits(StringBuilder text, ByteBuffer in) {
         int position = 0;
         for (int keep = readNumber(in); keep > 0; keep = readNumber(in)) {
             position += keep - 1;
@@ -198,6 +248,5 @@ final class SnapshotDeltaCodec {
             text.replace(position, position + drop, added);
             position += added.length();
         }
-        return text.toString();
     }
 }

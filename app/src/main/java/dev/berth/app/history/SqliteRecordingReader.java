@@ -9,6 +9,7 @@ import dev.berth.engine.observe.ObservedJobWorkloads;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -120,13 +121,13 @@ record SqliteRecordingReader(Path file) implements RecordingStore {
                 row -> row.getBytes(1),
                 time);
         try {
-            List<String> lines = List.of();
-            for (byte[] delta : deltas) {
-                lines = SnapshotDeltaCodec.apply(lines, delta);
-            }
+            List<String> lines = SnapshotDeltaCodec.apply(List.of(), deltas);
             return EncodedSnapshotDecoder.decode(
                     new EncodedSnapshot(lines), span.session, time.isAfter(span.last) ? span.last : time);
-        } catch (IOException unreadable) {
+        } catch (IOException
+                | IndexOutOfBoundsException
+                | IllegalArgumentException
+                | BufferUnderflowException unreadable) {
             throw database.damaged();
         }
     }

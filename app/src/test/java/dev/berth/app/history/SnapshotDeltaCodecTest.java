@@ -20,6 +20,7 @@ class SnapshotDeltaCodecTest {
     void rebuildsAnyLinesFromAnyOthers() throws IOException {
         Random random = new Random(17);
         List<String> before = List.of();
+        List<byte[]> deltas = new ArrayList<>();
         for (int round = 0; round < 2000; round++) {
             List<String> after = new ArrayList<>(before);
             after.removeIf(line -> random.nextInt(9) == 0);
@@ -31,8 +32,12 @@ class SnapshotDeltaCodecTest {
             if (round % 50 == 0) {
                 Collections.shuffle(after, random);
             }
-            assertThat(SnapshotDeltaCodec.apply(before, SnapshotDeltaCodec.between(before, after)))
-                    .isEqualTo(after);
+            byte[] delta = SnapshotDeltaCodec.between(before, after);
+            assertThat(SnapshotDeltaCodec.apply(before, List.of(delta))).isEqualTo(after);
+            deltas.add(delta);
+            if (round % 100 == 0) {
+                assertThat(SnapshotDeltaCodec.apply(List.of(), deltas)).isEqualTo(after);
+            }
             before = after;
         }
     }

@@ -46,6 +46,8 @@ public final class Resources {
 
     public static final Resources NONE = new Resources(Map.of());
 
+    private static final int MAX_SCANNED_NAMES = 4;
+
     private final Map<String, Double> amounts;
     /**
      * The resource names of {@code amounts}, with their amounts at the same indexes of {@code values}. The arrays make
@@ -85,7 +87,15 @@ public final class Resources {
     }
 
     public double get(String name) {
-        // Unlike getOrDefault, this boxes nothing. A picture asks for every workload on every node.
+        // A picture asks for every workload on every node, and a few names are found sooner in the arrays.
+        if (names.length <= MAX_SCANNED_NAMES) {
+            for (int index = 0; index < names.length; index++) {
+                if (names[index].equals(name)) {
+                    return values[index];
+                }
+            }
+            return 0;
+        }
         Double amount = amounts.get(name);
         return amount == null ? 0 : amount;
     }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number its index among the plan's nodes; -1 if a what-if change, such as a lost zone, removes it
  * @param mainResource its accelerator resource, or CPU if it has none
+ * @param resources the resources that work can use up, the main resource first
  * @param partlyFree by resource, the free fraction of each partly used device
  */
 public record PlannedNodeViewData(
@@ -30,6 +31,7 @@ public record PlannedNodeViewData(
         RayNode rayNode,
         State state,
         String mainResource,
+        List<String> resources,
         Map<String, Double> free,
         Map<String, List<Double>> partlyFree,
         List<Plan.Tenant> tenants) {
@@ -63,12 +65,20 @@ public record PlannedNodeViewData(
                 .forEach(name -> partlyFree.put(name, plan.fleet().partlyFree(number, name)));
         State alive = plan.isLaunched(number) ? State.LAUNCHED : State.RUNNING;
         State state = plan.fleet().isAlive(number) ? alive : State.ENDED;
-        return new PlannedNodeViewData(number, node, state, mainResource(node), free, partlyFree, plan.tenants(number));
+        return new PlannedNodeViewData(
+                number, node, state, mainResource(node), usableResources(node), free, partlyFree, plan.tenants(number));
     }
 
     static PlannedNodeViewData takenAway(RayNode node) {
         return new PlannedNodeViewData(
-                -1, node, State.TAKEN_AWAY, mainResource(node), node.resources().amounts(), Map.of(), List.of());
+                -1,
+                node,
+                State.TAKEN_AWAY,
+                mainResource(node),
+                usableResources(node),
+                node.resources().amounts(),
+                Map.of(),
+                List.of());
     }
 
     private static String mainResource(RayNode node) {
@@ -78,17 +88,16 @@ public record PlannedNodeViewData(
                         .orElse(Resources.CPU);
     }
 
-    /**
-     * Returns the names of the resources that work can use up, the main resource first. Leaves out those that Ray uses
-     * only as markers, such as {@code node:} resources.
-     */
-    public List<String> resources() {
+    /** Leaves out the resources that Ray uses only as markers, such as those of {@code node:}. */
+    private static List<String> usableResources(RayNode rayNode) {
+        String mainResource = mainResource(rayNode);
+        String slice = rayNode.slice();
         List<String> names = new ArrayList<>(4);
         rayNode.resources().amounts().forEach((name, amount) -> {
             boolean isMarker = name.startsWith("node:")
                     || name.startsWith(Resources.ACCELERATOR_PREFIX)
                     || SliceShape.isHeadResource(name)
-                    || name.equals(rayNode.slice());
+                    || name.equals(slice);
             if (amount > 0 && !isMarker) {
                 names.add(name);
             }
@@ -96,7 +105,7 @@ public record PlannedNodeViewData(
         names.sort(Comparator.comparing((String name) -> !name.equals(mainResource))
                 .thenComparing(name -> !name.equals(Resources.CPU))
                 .thenComparing(name -> !name.equals(Resources.MEMORY)));
-        return names;
+        return List.copyOf(names);
     }
 
     /** Returns whether a reservation holds this host's TPU head resource, by which Ray claims the whole slice. */
