@@ -43,10 +43,23 @@ import org.jspecify.annotations.Nullable;
  * Ray's dashboard lists: tasks, actors, placement groups, Serve deployments and {@code request_resources}.
  */
 final class EncodedSnapshotDecoder {
-    private record NodeLine(String number, String id, JsonNode fields) {
+    private record NodeLine(
+            String number,
+            String id,
+            JsonNode fields,
+            Resources total,
+            Resources available,
+            Map<String, String> labels) {
         static NodeLine parse(String[] row) {
+            String id = parseJson(row[1]).asText();
+            JsonNode fields = parseJson(row[2]);
             return new NodeLine(
-                    EncodedSnapshot.nodeNumber(row), parseJson(row[1]).asText(), parseJson(row[2]));
+                    EncodedSnapshot.nodeNumber(row),
+                    id,
+                    fields,
+                    resources(fields.path("resources")),
+                    resources(fields.path("available")),
+                    labelsOf(id, fields));
         }
     }
 
@@ -102,7 +115,15 @@ final class EncodedSnapshotDecoder {
     private Snapshot snapshot(EncodedSnapshot frame, String session, Instant time) throws IOException {
         for (NodeLine node : parseAll(frame, EncodedSnapshot.NODE, NodeLine::parse)) {
             nodeIdsByNumber.put(node.number, node.id);
-            addNode(node.id, node.fields);
+            live.addNode(
+                    node.id,
+                    node.fields.path("name").textValue(),
+                    node.fields.path("type").textValue(),
+                    node.fields.path("head").asBoolean(),
+                    node.total,
+                    node.available,
+                    node.labels,
+                    unknownFields(node.fields));
         }
         for (WorkloadLine workload :
                 parseAll(frame, EncodedSnapshot.WORKLOAD, row -> WorkloadLine.parse(row, nodeIdsByNumber))) {
@@ -143,7 +164,7 @@ final class EncodedSnapshotDecoder {
         }
     }
 
-    private void addNode(String id, JsonNode node) {
+    private static Map<String, String> labelsOf(String id, JsonNode node) {
         Map<String, String> labels = new LinkedHashMap<>(Map.of(Labels.NODE_ID, id));
         String type = node.path("type").textValue();
         boolean head = node.path("head").asBoolean();
@@ -152,15 +173,7 @@ final class EncodedSnapshotDecoder {
             labels.put(Labels.NODE_GROUP, type);
         }
         labels.putAll(strings(node.path("labels")));
-        live.addNode(
-                id,
-                node.path("name").textValue(),
-                type,
-                head,
-                resources(node.path("resources")),
-                resources(node.path("available")),
-                labels,
-                unknownFields(node));
+        return labels;
     }
 
     private void addWorkload(WorkloadLine line) throws IOException {
@@ -294,7 +307,9 @@ final class EncodedSnapshotDecoder {
     }
 
     private static Set<String> unknownFields(JsonNode owner) {
-        return new LinkedHashSet<>(Lists.map(owner.path("unknown"), JsonNode::asText));
+        return owner.has("unknown")
+                ? new LinkedHashSet<>(Lists.map(owner.path("unknown"), JsonNode::asText))
+                : Set.of();
     }
 
     private static @Nullable Double amount(JsonNode number) {

@@ -12,6 +12,7 @@ import dev.berth.views.picture.SelectionSnapshot;
 import dev.berth.views.state.planning.PlannedNodeViewData;
 import dev.berth.views.state.selection.Selection;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -142,7 +143,9 @@ public final class FleetLayout implements Drawing {
                 new Rectangle2D(
                         place.getMinX(), place.getMinY(), place.getWidth(), FleetSectionColumnsLayout.HEADING)));
         double tall = zoom.height(block.section().resources());
-        int gauges = zoom.gauges(block.section().resources());
+        Iterator<List<NodeResourceShares>> gauges = model.gauges(
+                        block.section(), zoom.gauges(block.section().resources()))
+                .iterator();
         for (int at = 0; at < block.runs().size(); at++) {
             FleetSections.NodeRun run = block.section().runs().get(at);
             Rectangle2D own = block.runs().get(at);
@@ -164,10 +167,7 @@ public final class FleetLayout implements Drawing {
                     zoom.gap());
             for (PlannedNodeViewData node : run.nodes()) {
                 Tile tile = new Tile(
-                        node,
-                        model.gauges(node, gauges),
-                        model.colourScheme().heatOf(node),
-                        hosts.place(zoom.width(), tall));
+                        node, gauges.next(), model.colourScheme().heatOf(node), hosts.place(zoom.width(), tall));
                 tiles.add(tile);
                 regions.add(tile);
             }

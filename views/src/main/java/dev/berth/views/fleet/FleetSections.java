@@ -214,7 +214,15 @@ record FleetSections(
         return names;
     }
 
-    List<NodeResourceShares> gauges(PlannedNodeViewData node, int limit) {
+    /** Returns up to {@code limit} gauges for each node of a section, in the order of its runs. */
+    List<List<NodeResourceShares>> gauges(Section section, int limit) {
+        return section.runs().parallelStream()
+                .flatMap(run -> run.nodes().stream())
+                .map(node -> gauges(node, limit))
+                .toList();
+    }
+
+    private List<NodeResourceShares> gauges(PlannedNodeViewData node, int limit) {
         return resources(node, firstResource).stream()
                 .limit(limit)
                 .map(name -> NodeResourceShares.of(node, name))

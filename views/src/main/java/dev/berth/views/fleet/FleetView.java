@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.label.Labels;
+import dev.berth.engine.plan.PrefetchedComputation;
 import dev.berth.views.machines.PodsByMachineView;
 import dev.berth.views.picture.ColourScheme;
 import dev.berth.views.picture.InteractiveDrawingPane;
@@ -21,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
@@ -74,6 +76,7 @@ public final class FleetView extends BorderPane {
     private boolean sawPendingPods;
 
     private @Nullable FleetSections model;
+    private Runnable layOutLatest = () -> {};
     private long modelCount;
     private String groupingLabel = "";
     private String resource = "";
@@ -237,6 +240,7 @@ public final class FleetView extends BorderPane {
         if (shownPlan == null || nothing || byMachine) {
             models.cancel();
             model = null;
+            layOutLatest = () -> {};
             viewport.clear();
             return;
         }
@@ -245,9 +249,13 @@ public final class FleetView extends BorderPane {
         String first = resource;
         ColourScheme.Mode colouredBy = colourMode;
         Palette palette = Palette.of(context.darkTheme().get());
-        models.compute(
-                LatestOnlyBackgroundTask.isLarge(shownPlan),
+        PrefetchedComputation<FleetSections> sections = new PrefetchedComputation<>(
                 () -> FleetSections.of(shownPlan, before, groupedBy, first, colouredBy, palette));
+        boolean large = LatestOnlyBackgroundTask.isLarge(shownPlan);
+        models.compute(large, sections::get);
+        // Queued at once, so that the layout need not wait for the FX thread to take the sections.
+        layOutLatest = () -> layOut(large, sections::get);
+        layOutLatest.run();
     }
 
     private void showModel(FleetSections next) {
@@ -261,7 +269,6 @@ public final class FleetView extends BorderPane {
                     .execute(() -> Platform.runLater(() -> clearChangeMarks(modelNumber)));
         }
         showLegend();
-        layOut();
     }
 
     private void clearChangeMarks(long modelNumber) {
@@ -289,25 +296,20 @@ public final class FleetView extends BorderPane {
         }
     }
 
-    private void layOut() {
-        FleetSections all = model;
+    private void layOut(boolean large, Supplier<FleetSections> sections) {
         TileZoom chosen = zoom;
-        if (all != null) {
-            viewport.show(
-                    LatestOnlyBackgroundTask.isLarge(all.shownPlan()),
-                    (width, height) -> new FleetLayout(
-                            all,
-                            chosen == null ? FleetLayout.fitting(all, width, height) : chosen,
-                            width,
-                            marksChanges::get));
-        }
+        viewport.show(large, (width, height) -> {
+            FleetSections all = sections.get();
+            return new FleetLayout(
+                    all, chosen == null ? FleetLayout.fitting(all, width, height) : chosen, width, marksChanges::get);
+        });
     }
 
     /** Zooms in by one level for a positive number, and out for a negative one. For 0, fits all nodes into view. */
     private void zoom(int steps) {
         TileZoom now = zoom != null ? zoom : shown().map(layout -> layout.zoom).orElse(null);
         zoom = steps == 0 || now == null ? null : now.next(steps);
-        layOut();
+        layOutLatest.run();
     }
 
     @Override

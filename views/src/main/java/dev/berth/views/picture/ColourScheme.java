@@ -1,6 +1,7 @@
 package dev.berth.views.picture;
 
 import dev.berth.engine.plan.Plan;
+import dev.berth.engine.plan.PrefetchedComputation;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Workload;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -84,7 +86,15 @@ public final class ColourScheme {
             case WORKLOAD, JOB -> null;
         };
         if (heat == null) {
+            // Both visit every workload on every node, so each gets a core.
+            PrefetchedComputation<Boolean> showsOtherWork = new PrefetchedComputation<>(
+                            () -> nodes.stream().anyMatch(this::hasOtherWork))
+                    .offerTo(ForkJoinPool.commonPool());
             colourHolders(nodes);
+            if (showsOtherWork.get()) {
+                addMarkEntry("other work", Legend.Mark.SOLID, palette.otherWork());
+            }
+            addMarkEntry("free", Legend.Mark.SOLID, palette.track());
         } else {
             colourEntries.addAll(heat.legend());
         }
@@ -151,13 +161,8 @@ public final class ColourScheme {
     }
 
     private void addMarkEntries(List<PlannedNodeViewData> nodes) {
-        if (heat == null) {
-            if (nodes.stream().anyMatch(this::hasOtherWork)) {
-                addMarkEntry("other work", Legend.Mark.SOLID, palette.otherWork());
-            }
-            addMarkEntry("free", Legend.Mark.SOLID, palette.track());
-        }
         if (hasLive
+                && shownPlan.plan().outcomes().stream().anyMatch(outcome -> isDraft(outcome.workload()))
                 && nodes.stream()
                         .flatMap(node -> node.tenants().stream())
                         .anyMatch(tenant -> isDraft(tenant.outcome().workload()))) {
