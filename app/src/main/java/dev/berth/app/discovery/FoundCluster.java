@@ -4,6 +4,7 @@ import static dev.berth.engine.wording.Words.code;
 
 import dev.berth.engine.command.RelativePathStrings;
 import dev.berth.engine.command.RepositoryCommand;
+import dev.berth.engine.input.FileType;
 import dev.berth.service.project.ProjectProposal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -92,6 +93,10 @@ final class FoundCluster {
      */
     boolean namesItsWork() {
         return ReferencedCodeFinder.NAMES_WORK.matcher(content).find();
+    }
+
+    boolean isOnKubernetes() {
+        return !settings.containsKey("files") || FileType.isProgram(file) || content.contains("headGroupSpec");
     }
 
     String folder() {

@@ -21,6 +21,8 @@ final class ManifestFinder {
 
     static final Pattern STARTS_HEAD = Pattern.compile("(?m)^[^#\\n]*\\bray\\W{1,6}start\\b[\\s\\S]{0,200}?--head\\b");
 
+    static final Pattern OBJECT_NAME = Pattern.compile("(?m)^metadata:[\\s\\S]*?\\bname: *[\"']?([\\w.-]+)");
+
     static final String STARTED_BY_HAND =
             "it runs `ray start --head` directly. Describe that cluster in a scenario file, or capture it with `berth snapshot`";
 
@@ -30,6 +32,8 @@ final class ManifestFinder {
     private static final String RAY_KIND = "\"?kind\"?: *[\"']?Ray(Cluster|Service|Job|CronJob)\\b";
     static final Pattern RAY_OBJECT = Pattern.compile("(?m)^" + RAY_KIND + "|\\A\\s*\\{[\\s\\S]*" + RAY_KIND
             + "|^items:[\\s\\S]*^[ -]{2,4}" + RAY_KIND + "|^kind: *AppWrapper\\b[\\s\\S]*" + RAY_KIND);
+    private static final Pattern KUBERAY_RAY_CLUSTER =
+            Pattern.compile("(?m)^apiVersion: *ray\\.io/\\w+\\s+kind: *RayCluster\\b");
     private static final Pattern RAY_OBJECT_ANYWHERE = Pattern.compile(RAY_KIND);
     private static final Pattern RAY_KIND_IN_TERRAFORM = Pattern.compile(RAY_KIND.replace(": *", " *[:=] *"));
     private static final Pattern TERRAFORM_MANIFEST = Pattern.compile("(?m)^resource +\"\\w+_manifest\"");
@@ -122,6 +126,11 @@ final class ManifestFinder {
 
     private FoundCluster cluster(String path, String what) {
         return FoundCluster.inFile(path, what, index.textOf(path));
+    }
+
+    List<String> headlessClusters() {
+        return Lists.filter(
+                documents, path -> index.holds(path, KUBERAY_RAY_CLUSTER) && !index.holds(path, KUBERAY_CLUSTER));
     }
 
     /** Returns the cluster files that only Helm could fill, and that no chart renders. */

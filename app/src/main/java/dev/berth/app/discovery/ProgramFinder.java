@@ -3,6 +3,7 @@ package dev.berth.app.discovery;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.command.RayWorkLaunchCommand;
 import dev.berth.engine.command.RelativePathStrings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -169,7 +170,24 @@ final class ProgramFinder {
     /** Returns whether a script starts its own local Ray, as in {@code ray.init(num_cpus=4)}, and never connects to an existing cluster. */
     boolean runsOnlyLocally(String path) {
         String withoutCommentLines = index.textOf(path).replaceAll("(?m)^[ \\t]*#.*$", "");
-        return STARTS_OWN_CLUSTER.matcher(withoutCommentLines).find() && !index.holds(path, CONNECTS);
+        return (STARTS_OWN_CLUSTER.matcher(withoutCommentLines).find() && !index.holds(path, CONNECTS))
+                || wasLastRunLocally(path);
+    }
+
+    /** A notebook's saved output shows which Ray its owner ran it on. */
+    private boolean wasLastRunLocally(String path) {
+        String text = index.textOf(path);
+        return path.endsWith(".ipynb") && text.contains("Started a local Ray instance") && !text.contains("ray://");
+    }
+
+    /** A Django project's {@code manage.py} imports all of the project, but a command of it runs only its own module. */
+    boolean isDjangoCommandWithoutRay(RayWorkLaunchCommand run) {
+        return RelativePathStrings.nameOf(run.script()).equals("manage.py")
+                && index.textOf(run.script()).contains("execute_from_command_line")
+                && run.command().words().stream()
+                        .noneMatch(word -> word.text().equals("runserver")
+                                || index.endingWith("management/commands/" + word.text() + ".py").stream()
+                                        .anyMatch(this::reachesRay));
     }
 
     /**

@@ -3,16 +3,20 @@ package dev.berth.app.discovery;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.command.RelativePathStrings;
 import dev.berth.engine.input.FileType;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds the files that define the Kueue queue to which a cluster is submitted. Without them, its admission is unknown. */
 final class QueueFileFinder {
     private static final Pattern QUEUE_LABEL = Pattern.compile("kueue\\.x-k8s\\.io/queue-name\"?: *[\"']?([\\w.-]+)");
+    private static final Pattern NAMESPACE = Pattern.compile("\\bnamespace: *[\"']?([\\w-]+)");
     private static final Pattern LOCAL_QUEUE = Pattern.compile("(?m)^kind: *LocalQueue\\b");
     private static final List<Pattern> QUOTA_KINDS =
             List.of(Pattern.compile("(?m)^kind: *ClusterQueue\\b"), Pattern.compile("(?m)^kind: *ResourceFlavor\\b"));
@@ -37,14 +41,26 @@ final class QueueFileFinder {
         }
         Pattern named = Pattern.compile("(?m)\\bname: *[\"']?" + Pattern.quote(label.group(1)) + "(?![\\w.-])");
         List<String> nearest = NearestClusterFinder.best(
-                Lists.filter(plainFiles, file -> index.holds(file, LOCAL_QUEUE) && index.holds(file, named)),
+                inNamespaceOf(
+                        cluster,
+                        Lists.filter(plainFiles, file -> index.holds(file, LOCAL_QUEUE) && index.holds(file, named))),
                 file -> RelativePathStrings.sharedDepth(file, cluster.file));
         if (nearest.size() == 1) {
             withQuotas(nearest.get(0)).forEach(file -> cluster.list("files", file));
         }
     }
 
-    /** Returns no file if several define quotas, since those may be rivals, such as one for each environment. */
+    /** Of queues with one name, each namespace has its own. */
+    private List<String> inNamespaceOf(FoundCluster cluster, List<String> queueFiles) {
+        Set<String> namespaces = valuesOf(NAMESPACE, index.textOf(cluster.file));
+        return NearestClusterFinder.best(
+                queueFiles, file -> Collections.disjoint(namespaces, valuesOf(NAMESPACE, index.textOf(file))) ? 0 : 1);
+    }
+
+    /**
+     * Takes all quotas of the folder, since a queue may borrow from the others. Returns no file if two define an object
+     * of the same kind and name: those are rivals, such as one for each environment.
+     */
     private List<String> withQuotas(String queueFile) {
         List<String> beside = Lists.filter(
                 plainFiles, file -> RelativePathStrings.folderOf(file).equals(RelativePathStrings.folderOf(queueFile)));
@@ -52,12 +68,29 @@ final class QueueFileFinder {
         for (Pattern kind : QUOTA_KINDS) {
             if (files.stream().noneMatch(file -> index.holds(file, kind))) {
                 List<String> defining = Lists.filter(beside, file -> index.holds(file, kind));
-                if (defining.size() > 1) {
+                List<String> names =
+                        defining.stream().flatMap(file -> namesOf(kind, file)).toList();
+                if (Set.copyOf(names).size() < names.size()) {
                     return List.of();
                 }
                 files.addAll(defining);
             }
         }
         return List.copyOf(files);
+    }
+
+    private Stream<String> namesOf(Pattern kind, String file) {
+        return Stream.of(index.textOf(file).split("(?m)^---", -1))
+                .filter(document -> kind.matcher(document).find())
+                .map(document -> ManifestFinder.OBJECT_NAME
+                        .matcher(document)
+                        .results()
+                        .findFirst()
+                        .map(found -> found.group(1))
+                        .orElse(""));
+    }
+
+    private static Set<String> valuesOf(Pattern key, String text) {
+        return key.matcher(text).results().map(found -> found.group(1)).collect(Collectors.toSet());
     }
 }

@@ -78,6 +78,11 @@ public final class RepositoryScanner {
                 .strayHelmTemplates()
                 .forEach(path -> leftOut.add(
                         new LeftOut(path, "it is a Helm template, but not among the templates of a chart")));
+        manifests
+                .headlessClusters()
+                .forEach(path -> leftOut.add(new LeftOut(
+                        path,
+                        "its RayCluster has no `headGroupSpec`, so Kubernetes refuses it, unless it is only a patch")));
         manifests.joinComputeConfigs(found);
         manifests.embeddedClusters().stream()
                 .filter(path -> found.isEmpty() || !ShellCommandFinder.isDocument(path))
@@ -119,7 +124,7 @@ public final class RepositoryScanner {
         pairing.keepJobsApartFromAlternatives();
         if (clusters.stream().anyMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())
                 || clusters.isEmpty()) {
-            nameWorkThatNothingStarts(programs, code);
+            nameWorkThatNothingStarts(programs, code, clusters);
         }
 
         List<String> prices = manifests.priceLists();
@@ -144,12 +149,14 @@ public final class RepositoryScanner {
     }
 
     /** Names the files with work that is neither planned nor left out yet, so that a cluster "with no work" does not hide them. */
-    private void nameWorkThatNothingStarts(ProgramFinder programs, ReferencedCodeFinder code) {
+    private void nameWorkThatNothingStarts(
+            ProgramFinder programs, ReferencedCodeFinder code, List<FoundCluster> clusters) {
         Set<String> named = leftOut.stream()
                 .flatMap(each -> programs.withImports(each.what()).stream())
                 .collect(Collectors.toSet());
         programs.filesWithWork().stream()
                 .filter(path -> !code.isReached(path) && !named.contains(path))
+                .filter(path -> clusters.stream().noneMatch(cluster -> cluster.file.equals(path)))
                 .limit(MOST_UNSTARTED_FILES)
                 .forEach(path -> leftOut.add(
                         new LeftOut(path, "it has work for Ray, but Berth found no program that starts it")));

@@ -41,7 +41,8 @@ final class WorkloadClusterMatcher {
     private static final Pattern FORWARDED_CLIENT = Pattern.compile(
             "(?m)^[^#\\n]*\\bray\\.init\\(\\s*(address *= *)?\\W{1,2}ray://(127\\.0\\.0\\.1|localhost):");
 
-    private static final Pattern OBJECT_NAME = Pattern.compile("(?m)^metadata:[\\s\\S]*?\\bname: *[\"']?([\\w.-]+)");
+    private static final Pattern CLIENT_OF_SERVICE =
+            Pattern.compile("(?m)^[^#\\n]*\\bray\\.init\\(\\s*(?:address *= *)?\\W{1,2}ray://([\\w-]+-head-svc)");
 
     private final RepositoryIndex index;
     private final List<FoundCluster> clusters;
@@ -106,7 +107,8 @@ final class WorkloadClusterMatcher {
             }
             boolean hasTwin = files.stream()
                     .anyMatch(other -> !other.equals(file)
-                            && firstGroup(OBJECT_NAME, other).equals(firstGroup(OBJECT_NAME, file)));
+                            && firstGroup(ManifestFinder.OBJECT_NAME, other)
+                                    .equals(firstGroup(ManifestFinder.OBJECT_NAME, file)));
             boolean isShownAlone = commands.stream()
                     .anyMatch(command -> ShellCommandFinder.isDocument(command.file())
                             && command.words().stream()
@@ -217,6 +219,7 @@ final class WorkloadClusterMatcher {
         List<RayWorkLaunchCommand> direct = Lists.filter(
                 submissions,
                 each -> each.kind() == RayWorkLaunchCommand.Kind.RUN_DIRECTLY
+                        && !programs.isDjangoCommandWithoutRay(each)
                         && (programs.reachesRay(each.script())
                                 || (SubmissionTargetFinder.isModelled(each) && !isPlainModelServer(each))));
         List<String> scripts = programs.scripts();
@@ -338,10 +341,14 @@ final class WorkloadClusterMatcher {
                         && programs.withImports(file).stream()
                                 .anyMatch(module -> index.textOf(module).contains(cluster.clusterName + "-head-svc")));
         List<FoundCluster> near = nearness.clustersFor(file);
+        String head = firstGroup(CLIENT_OF_SERVICE, file);
         if (programs.onlyCallsNamedActors(file)) {
             leftOut.add(new LeftOut(file, "it only calls actors that another program starts"));
         } else if (!named.isEmpty()) {
             giveToAll(NearestClusterFinder.closest(named, file), file, false, giveTo);
+        } else if (!head.isEmpty() && !near.isEmpty() && near.stream().noneMatch(FoundCluster::isOnKubernetes)) {
+            leftOut.add(new LeftOut(
+                    file, "it connects to " + Words.code(head) + ", and no cluster near it is on Kubernetes"));
         } else if (index.textOf(file).contains(".submit_job(")) {
             giveToAll(NearestClusterFinder.closest(shared, file), file, clusters.isEmpty(), giveTo);
         } else if (programs.runsOnlyLocally(file) && !clusters.isEmpty()) {

@@ -113,6 +113,18 @@ class ClusterFormatsTest {
     }
 
     @Test
+    void aHeadThatAComputeConfigLeavesOutRunsTheDriverAndNoOtherWork() {
+        repository.write("job.yaml", """
+                name: fit
+                entrypoint: python src/pool.py
+                compute_config:
+                  worker_nodes: [{instance_type: g5.xlarge, max_nodes: 3}]
+                """);
+        assertThat(status("plan job.yaml", "fit")).isEqualTo("placed");
+        assertThat(status("plan job.yaml", "Pool")).isEqualTo("scale_up");
+    }
+
+    @Test
     void readsTheOldFormOfAComputeConfig() {
         JsonNode types = types(repository.cli.file("old.yaml", """
                 head_node_type: {name: head, instance_type: n2-standard-8, resources: {cpu: 0}}

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code berth init} pairs, and what the project that it writes then answers. */
 class InitTest {
-    private static final String FIT = """
+    static final String FIT = """
             import argparse, ray
             parser = argparse.ArgumentParser()
             parser.add_argument("--workers", type=int, default=1)
@@ -47,7 +47,7 @@ class InitTest {
                 + gpus + "}}}]}}}}";
     }
 
-    private static String cluster(String name, int gpus) {
+    static String cluster(String name, int gpus) {
         return "apiVersion: ray.io/v1\nkind: RayCluster\nmetadata: {name: " + name + "}\nspec: " + clusterSpec(gpus)
                 + "\n";
     }

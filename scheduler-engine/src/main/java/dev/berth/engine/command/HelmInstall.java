@@ -44,15 +44,10 @@ public record HelmInstall(
         List<String> settings = new ArrayList<>();
         List<String> unread = new ArrayList<>();
         for (CommandWord file : command.option("-f|--values")) {
-            // A README often omits the `cd` before `helm install`. If the values file is not found from the command's
-            // folder,
-            // accept the repository's only file of that name.
-            List<String> namedAlike = file.known() ? files.endingWith(file.text()) : List.of();
+            // Any chart has a `values.yaml`, so that name alone does not tell which one is meant.
+            boolean hasTellingName = file.known() && !file.text().equals("values.yaml");
             command.resolve(file.text(), files)
-                    .or(() -> namedAlike.stream()
-                            .filter(only ->
-                                    namedAlike.size() == 1 && !file.text().equals("values.yaml"))
-                            .findFirst())
+                    .or(() -> hasTellingName ? command.onlyFileEndingWith(file.text(), files) : Optional.empty())
                     .ifPresentOrElse(values::add, () -> unread.add("--values " + file.text()));
         }
         for (CommandWord setting : command.option("--set|--set-string")) {

@@ -82,7 +82,7 @@ public final class RayWorkLaunchCommandFinder {
             return List.of();
         }
         String module = command.text(position).replaceFirst(":.*", "").replace('.', '/');
-        Script script = locate(List.of(module + ".py", module + "/__init__.py"), command.likelyFolders());
+        Script script = locate(command, List.of(module + ".py", module + "/__init__.py"), command.likelyFolders());
         return List.of(submission(
                 command,
                 Kind.RUN_DIRECTLY,
@@ -235,12 +235,13 @@ public final class RayWorkLaunchCommandFinder {
         String target = command.text(position);
         String appFolder = command.knownOption("--app-dir|--working-dir|-d").orElse(".");
         if (target.matches(YAML)) {
-            Script config = locate(List.of(target), folders);
+            Script config = locate(command, List.of(target), folders);
             return List.of(submission(command, Kind.SERVED, config, ""));
         }
         String module = target.replaceFirst(target.contains(":") ? ":.*" : "\\.\\w+$", "")
                 .replace('.', '/');
         Script script = locate(
+                command,
                 List.of(module + ".py", module + "/__init__.py"),
                 Lists.map(folders, folder -> RelativePathStrings.join(folder, appFolder)));
         List<CommandWord> arguments = Lists.filter(
@@ -264,7 +265,7 @@ public final class RayWorkLaunchCommandFinder {
         int position = command.text(0).matches(".*\\.(py|sh)") ? 0 : command.indexOf("[^-=][^=]*\\.(py|sh)|-c");
         if (module > 0 && (position < 0 || module < position)) {
             String path = command.text(module).replace('.', '/');
-            Script script = locate(List.of(path + ".py", path + "/__main__.py"), folders);
+            Script script = locate(command, List.of(path + ".py", path + "/__main__.py"), folders);
             return List.of(submission(command, kind, script, entrypoint(script.folder, prefix, command.words())));
         }
         if (position < 0 && kind == Kind.SUBMITTED) {
@@ -275,7 +276,7 @@ public final class RayWorkLaunchCommandFinder {
         }
         String written = command.text(position);
         boolean inContainer = written.matches("[/~].*");
-        Script script = locate(inContainer ? RelativePathStrings.endings(written) : List.of(written), folders);
+        Script script = locate(command, inContainer ? RelativePathStrings.endings(written) : List.of(written), folders);
         List<CommandWord> words = new ArrayList<>(command.words());
         if (inContainer && script.whereabouts != Whereabouts.NOT_IN_THE_REPOSITORY) {
             words.set(position, CommandWord.of(RelativePathStrings.relative(script.folder, script.path)));
@@ -303,10 +304,10 @@ public final class RayWorkLaunchCommandFinder {
     }
 
     /**
-     * Finds a script by resolving each candidate path against each folder. Failing that, accepts a file anywhere in the
-     * repository if it is the only one whose path ends with a candidate.
+     * Finds a script by resolving each candidate path against each folder. Failing that, accepts a file whose
+     * path ends with a candidate.
      */
-    private Script locate(List<String> paths, List<String> folders) {
+    private Script locate(RepositoryCommand command, List<String> paths, List<String> folders) {
         for (String path : paths) {
             for (String folder : folders) {
                 if (files.has(RelativePathStrings.join(folder, path))) {
@@ -316,9 +317,8 @@ public final class RayWorkLaunchCommandFinder {
             }
         }
         for (String path : Lists.map(paths, each -> RelativePathStrings.join("", each))) {
-            List<String> alike = files.endingWith(path);
-            if (alike.size() == 1) {
-                String found = alike.get(0);
+            String found = command.onlyFileEndingWith(path, files).orElse(null);
+            if (found != null) {
                 return new Script(
                         found,
                         RelativePathStrings.join("", found.substring(0, found.length() - path.length())),

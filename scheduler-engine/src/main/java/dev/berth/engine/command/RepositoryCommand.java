@@ -1,5 +1,6 @@
 package dev.berth.engine.command;
 
+import dev.berth.engine.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +91,18 @@ public record RepositoryCommand(
                 .map(start -> RelativePathStrings.join(start, path))
                 .filter(files::has)
                 .findFirst();
+    }
+
+    /**
+     * Returns the one file whose path ends as this one does: the only one under the folder of the command's file, or
+     * else the only one of all. Documents often leave out a {@code cd}.
+     */
+    Optional<String> onlyFileEndingWith(String path, RepositoryFiles files) {
+        List<String> anywhere = files.endingWith(path);
+        List<String> below =
+                Lists.filter(anywhere, each -> RelativePathStrings.isInside(each, RelativePathStrings.folderOf(file)));
+        List<String> nearest = below.isEmpty() ? anywhere : below;
+        return nearest.size() == 1 ? Optional.of(nearest.get(0)) : Optional.empty();
     }
 
     public String place() {

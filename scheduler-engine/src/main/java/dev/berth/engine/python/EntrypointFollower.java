@@ -174,8 +174,10 @@ final class EntrypointFollower implements ShellCommandListener {
                                 .matches(
                                         "get|describe|logs|whoami|login|project|version|config|wait|top|port-forward|cp|label|annotate"))
                 || (program.equals("ray")
-                        && command.text(1)
-                                .matches("start|stop|status|list|health-check|disable-usage-stats|--version"));
+                        && command.text(1).matches("start|stop|status|list|health-check|disable-usage-stats|--version"))
+                || (program.equals("ray")
+                        && command.text(1).equals("job")
+                        && command.text(2).matches("status|logs|list"));
     }
 
     private void unwrap(Command command) {

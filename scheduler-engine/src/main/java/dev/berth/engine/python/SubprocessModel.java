@@ -36,6 +36,10 @@ record SubprocessModel(Interpreter interpreter, Supplier<EntrypointFollower> fol
             importNamedApplication(call);
             return null;
         }
+        if (function.matches("django\\.core\\.management\\.(execute_from_command_line|call_command)")) {
+            interpreter.host.gap(call.at(), "Berth does not follow Django's management commands");
+            return null;
+        }
         TracedValue given = call.get(0, "args");
         if (given == null
                 || !function.matches(

@@ -211,6 +211,15 @@ class RayLibrariesTest {
                 .isEqualTo("TorchTrainer 1x{CPU=9}");
     }
 
+    @ParameterizedTest
+    @CsvSource({"2.9.0, XGBoostTrainer 2x{CPU=1}", "2.10.0, XGBoostTrainer 2x{CPU=2}"})
+    void aBoostingTrainerTakesACpuOfItsOwnFromRay210(String release, String needs) {
+        String program = "from ray.train import ScalingConfig\nfrom ray.train.xgboost import XGBoostTrainer\n"
+                + "XGBoostTrainer(scaling_config=ScalingConfig(num_workers=2), label_column='y', params={}).fit()";
+        assertThat(ProgramFiles.needs(on("cluster: {ray_version: " + release + "}", program)))
+                .isEqualTo(needs);
+    }
+
     @Test
     void aPoolThatFitsInPartRunsUnlessItWaitsForAllItsActors() {
         String pipeline = DATA + "ds.map_batches(M, num_gpus=3, concurrency=2, batch_size=8).show()\n";

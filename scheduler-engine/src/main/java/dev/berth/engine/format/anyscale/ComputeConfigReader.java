@@ -109,6 +109,8 @@ final class ComputeConfigReader {
         } else if (headTakesWork) {
             mayHaveMore(
                     config, "The head is the cloud's default machine, which Berth does not know. State `head_node`.");
+        } else {
+            addDefaultHead();
         }
         InputErrorCollector.each(workers, this::addWorkers);
         config.find("max_resources")
@@ -117,7 +119,16 @@ final class ComputeConfigReader {
         config.find("min_resources")
                 .or(() -> config.find("flags", "min_resources"))
                 .ifPresent(this::warnOfUnmetMinimums);
-        return configuration(head == null ? null : HEAD, rayVersion);
+        return configuration(head == null && headTakesWork ? null : HEAD, rayVersion);
+    }
+
+    /** Anyscale picks the machine. It offers no CPU or GPU beside workers, but it runs a job's driver. */
+    private void addDefaultHead() {
+        FieldsWithUnknownValues unknownFields = new FieldsWithUnknownValues(Set.of(
+                FieldsWithUnknownValues.label(Labels.REGION),
+                FieldsWithUnknownValues.label(Labels.ZONE),
+                FieldsWithUnknownValues.resource(Resources.MEMORY)));
+        addType(HEAD, Resources.NONE, Map.of(Labels.MARKET_TYPE, "on-demand"), 0, 0, unknownFields, config);
     }
 
     private void addWorkers(DocumentValue group) {
@@ -195,9 +206,20 @@ final class ComputeConfigReader {
         labels.putAll(SelectorAndLabelReader.labels(group.get("labels")));
         FieldsWithUnknownValues unknownFields = new FieldsWithUnknownValues(unknownOfNode)
                 .without(Lists.map(labels.keySet(), FieldsWithUnknownValues::label));
+        addType(name, resources.positive(), labels, min, max, unknownFields, group);
+    }
+
+    private void addType(
+            String name,
+            Resources resources,
+            Map<String, String> labels,
+            int min,
+            int max,
+            FieldsWithUnknownValues unknownFields,
+            DocumentValue group) {
         types.add(new NodeType(
                 name,
-                resources.positive(),
+                resources,
                 labels,
                 min,
                 max,

@@ -234,8 +234,11 @@ final class RayTrainModel {
      * {@code python/ray/air/config.py}.
      */
     private void askForV1(String name, PyDict scaling, @Nullable TracedValue ofTrainer, SyntaxNode at) {
+        // Until that same release, xgboost_ray or lightgbm_ray made these trainers' group, with an empty first bundle.
+        boolean hasNoDefaultCpu =
+                ray.rules.number() < TRAINER_SHARES_BUNDLE_FROM && name.matches("(XGBoost|LightGBM)Trainer");
         PyDict trainer = ofTrainer == null
-                ? new PyDict().put(Resources.CPU, TracedValue.of(1L, at.fixed()))
+                ? new PyDict().put(Resources.CPU, TracedValue.of(hasNoDefaultCpu ? 0L : 1L, at.fixed()))
                 : RayApiModel.entries(ofTrainer);
         List<TracedValue> amounts = Lists.map(trainer.entries.values(), PyDict.Entry::value);
         boolean isKnown = trainer.keyDoubt() == null && amounts.stream().allMatch(amount -> amount.number() != null);
