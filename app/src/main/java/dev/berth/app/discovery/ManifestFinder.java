@@ -43,6 +43,7 @@ final class ManifestFinder {
             Pattern.compile("(?m)^(?![ \\t]*+#).{0,400}?\\{\\{[^{}\\n]{0,200}?(?<![\\w)])\\.(Values|Release)\\.");
     private static final Pattern LAUNCHER = Pattern.compile(
             "(?m)^\"?available_node_types\"?:|^provider:[\\s\\S]*^(head_node|worker_nodes|head_start_ray_commands):|^auth:\\s+ssh_user:");
+    private static final Pattern NAMES_PROVIDER = Pattern.compile("(?m)^ *\"?provider\"?:[\\s\\S]*\\btype\"?:");
     private static final Pattern ANYSCALE =
             Pattern.compile("(?m)^(head_node_type|worker_node_types|head_node|compute_config):");
     private static final Pattern SCENARIO = Pattern.compile("(?m)^cluster:[\\s\\S]*\\b(nodes|node_types):");
@@ -71,8 +72,9 @@ final class ManifestFinder {
     /** Finds the clusters of plain files. {@code hasOthers} tells whether a chart or an overlay has given any. */
     List<FoundCluster> clusters(boolean hasOthers) {
         List<FoundCluster> found = new ArrayList<>();
+        List<String> fragments = launcherFragments();
         documents.forEach(path -> describe(path)
-                .filter(what -> !index.holds(path, HELM_TEMPLATE))
+                .filter(what -> !index.holds(path, HELM_TEMPLATE) && !fragments.contains(path))
                 .ifPresent(what -> found.add(cluster(path, what))));
         index
                 .where(path -> path.endsWith(".tf")
@@ -126,6 +128,13 @@ final class ManifestFinder {
 
     private FoundCluster cluster(String path, String what) {
         return FoundCluster.inFile(path, what, index.textOf(path));
+    }
+
+    /** Returns the launcher files that name no provider, where others do. A script usually merges them into one of those. */
+    List<String> launcherFragments() {
+        List<String> launchers = Lists.filter(documents, path -> index.holds(path, LAUNCHER));
+        List<String> fragments = Lists.filter(launchers, path -> !index.holds(path, NAMES_PROVIDER));
+        return fragments.size() < launchers.size() ? fragments : List.of();
     }
 
     List<String> headlessClusters() {

@@ -83,6 +83,10 @@ public final class RepositoryScanner {
                 .forEach(path -> leftOut.add(new LeftOut(
                         path,
                         "its RayCluster has no `headGroupSpec`, so Kubernetes refuses it, unless it is only a patch")));
+        manifests
+                .launcherFragments()
+                .forEach(path -> leftOut.add(
+                        new LeftOut(path, "it names no `provider.type`, so it is only a part of a launcher file")));
         manifests.joinComputeConfigs(found);
         manifests.embeddedClusters().stream()
                 .filter(path -> found.isEmpty() || !ShellCommandFinder.isDocument(path))

@@ -125,6 +125,17 @@ class ClusterFormatsTest {
     }
 
     @Test
+    void aMisspeltKeyOfANodeTypeIsFoundAlsoWhenItDoesNotBearOnThePlan() {
+        repository.write("lab.yaml", """
+                provider: {type: aws}
+                head_node_type: head
+                available_node_types:
+                  head: {resources: {CPU: 2}, node_config: {}, worker_setup_command: []}
+                """);
+        assertThat(repository.berth("plan lab.yaml").out()).contains("misspelt-key", "`worker_setup_commands`");
+    }
+
+    @Test
     void readsTheOldFormOfAComputeConfig() {
         JsonNode types = types(repository.cli.file("old.yaml", """
                 head_node_type: {name: head, instance_type: n2-standard-8, resources: {cpu: 0}}

@@ -93,6 +93,17 @@ class InitEvidenceTest {
     }
 
     @Test
+    void aPartOfALauncherFileIsNoCluster() {
+        String types = "available_node_types:\n  head: {resources: {CPU: 2}, node_config: {}}\n";
+        repository
+                .write("whole.yaml", "provider: {type: aws}\nhead_node_type: head\n" + types)
+                .write("part.yaml", types);
+        assertThat(init())
+                .contains("files: [whole.yaml]", "part.yaml: it names no `provider.type`")
+                .doesNotContain("[part.yaml]");
+    }
+
+    @Test
     void eachNamespaceHasItsOwnQueueOfAName() {
         String kueue = "apiVersion: kueue.x-k8s.io/v1beta1\nkind: ";
         for (String team : List.of("a", "b")) {

@@ -3,6 +3,7 @@ package dev.berth.engine.explain;
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 
+import dev.berth.engine.cluster.FieldsWithUnknownValues;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.cause.MayFitUnseenNodeExplainer;
 import dev.berth.engine.explain.intent.NeedsInUnreadCodeRule;
@@ -131,6 +132,12 @@ public final class UnknownStatusExplainer {
         if (guessFails && finding.isError() && dependsOnDataSize(outcome.workload())) {
             return finding.withSeverity(Severity.WARNING)
                     .withAdvice("This holds only if the pool's output outgrows the object store.");
+        }
+        if (!guessFails
+                && finding.rule() == RuleId.STARVED
+                && outcome.workload().unknown().has(FieldsWithUnknownValues.FUSION)) {
+            return finding.withAdvice(
+                    "This holds unless it reads so many files, usually 200, that Ray Data runs the read inside the pool.");
         }
         return guessFails ? ofAGuess(finding) : finding;
     }

@@ -221,6 +221,19 @@ class RayLibrariesTest {
     }
 
     @Test
+    void aReadThatMayFuseIntoItsPoolStarvesOnlyOnThatCondition() {
+        String program = "import ray\nclass M:\n    def __call__(self, row): return row\n"
+                + "ray.data.read_text('s3://texts').map(M, num_cpus=1, concurrency=2).show()";
+        assertThat(on("cluster: {nodes: [{id: head, head: true, resources: {CPU: 2}}]}", program)
+                        .analyse(WhatIf.NONE)
+                        .findings())
+                .filteredOn(finding -> finding.rule() == RuleId.STARVED)
+                .singleElement()
+                .satisfies(
+                        finding -> assertThat(finding.message()).contains("This holds unless it reads so many files"));
+    }
+
+    @Test
     void aPoolThatFitsInPartRunsUnlessItWaitsForAllItsActors() {
         String pipeline = DATA + "ds.map_batches(M, num_gpus=3, concurrency=2, batch_size=8).show()\n";
         PlanAnalysis smaller = ProgramFiles.program(pipeline).analyse(WhatIf.NONE);

@@ -1,5 +1,6 @@
 package dev.berth.views.fleet;
 
+import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.TpuSlice;
@@ -136,6 +137,7 @@ record FleetSections(
                     .forEach(type -> sections.add(new Section(
                             type.name(),
                             shownPlan.plan().whatIf().unavailable().contains(type.name())
+                                            || shownPlan.cluster().scaling() == Cluster.AutoscalerVersion.NONE
                                     ? "0 running, cannot launch"
                                     : "0 running, up to " + limitOf(type),
                             List.of(),

@@ -39,8 +39,6 @@ import org.jspecify.annotations.Nullable;
  * {@code python/ray/autoscaler/ray-schema.json}.
  */
 public final class ClusterLauncherReader {
-    private static final List<String> TYPE_KEYS =
-            List.of("resources", "labels", "min_workers", "max_workers", "node_config");
     private static final int DEFAULT_MAX_WORKERS = 2;
     private static final double DEFAULT_IDLE_MINUTES = 5;
     static final String ON_PREMISES_TYPE = "local.cluster.node";
@@ -175,7 +173,7 @@ public final class ClusterLauncherReader {
                 entry.key(),
                 entry.find("labels").filter(DocumentValue::isMapping).stream()
                         .flatMap(given -> given.entries().stream())));
-        remarks.addAll(MisspeltKeyCheck.among(entry, TYPE_KEYS, entry.key()));
+        remarks.addAll(MisspeltKeyCheck.among(entry, LauncherRefusalCheck.KEYS_OF_NODE_TYPE, entry.key()));
     }
 
     /**

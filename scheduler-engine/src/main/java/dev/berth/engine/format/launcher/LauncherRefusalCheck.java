@@ -27,10 +27,9 @@ final class LauncherRefusalCheck {
                             + " worker_nodes")
                     .split(" ", -1));
 
-    private static final List<String> KEYS_OF_NODE_TYPE =
-            List.of(("node_config resources labels min_workers max_workers"
-                            + " idle_timeout_s priority initialization_commands worker_setup_commands docker")
-                    .split(" ", -1));
+    static final List<String> KEYS_OF_NODE_TYPE = List.of(("node_config resources labels min_workers max_workers"
+                    + " idle_timeout_s priority initialization_commands worker_setup_commands docker")
+            .split(" ", -1));
 
     private static final List<String> KEYS_OF_OLD_RELEASES =
             List.of("initial_workers", "autoscaling_mode", "target_utilization_fraction", "worker_default_node_type");
