@@ -28,6 +28,7 @@ final class ChangeTrackingDiskTree implements DiskOrGitFileTree {
     private final Map<Path, String> stamps = new ConcurrentHashMap<>();
     private final Map<List<Object>, Object> results = new ConcurrentHashMap<>();
     private final Map<List<String>, SourceText> resolved = new ConcurrentHashMap<>();
+    private final Map<Path, Boolean> existing = new ConcurrentHashMap<>();
     private final Map<String, String> identities = new ConcurrentHashMap<>();
 
     /**
@@ -73,7 +74,9 @@ final class ChangeTrackingDiskTree implements DiskOrGitFileTree {
 
     @Override
     public boolean existsAsFile(Path path) {
-        return isFile(path) || (Files.isSymbolicLink(path) && !Files.exists(path));
+        // Each import is looked for in several folders, and again for every environment and every edit that is tried.
+        return existing.computeIfAbsent(
+                path, each -> isFile(each) || (Files.isSymbolicLink(each) && !Files.exists(each)));
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.berth.app.push.draft.PushProposalBuilder;
 import dev.berth.app.push.forecast.JobStopForecast;
 import dev.berth.app.push.journal.JournaledChangeWriter;
 import dev.berth.app.push.journal.PushJournal;
+import dev.berth.engine.history.ClusterEvent;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.Scenario;
 import dev.berth.engine.workload.Workload;
@@ -65,7 +66,7 @@ final class JobStopExecutor {
         Snapshot now = clients.snapshot();
         JobStopForecast forecast = JobStopForecast.of(clients, now, job);
         ClusterChange stop = new ClusterChange(
-                "Stop job " + job,
+                ClusterEvent.stopTitle(job),
                 new ChangeTarget.JobStop(job, listed.path("start_time").asLong()),
                 Json.object().put("status", state),
                 Json.object().put("status", "stopped"));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.berth.app.Repository;
 import javafx.scene.Node;
+import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +55,16 @@ class TeamJourneyTest extends ConsoleRobot {
     }
 
     @Test
+    void anEditThatChangesAConstantOfAnotherFileSaysSo() {
+        open();
+        interact(() -> workbench.selection.selectWorkload("Parser"));
+        act(Hand.KEYBOARD, "View", "Builder");
+        await("the form", () -> lookup("Add fallback").tryQuery().isPresent());
+        pick(Hand.MOUSE, ".clause-values", "on-demand");
+        sees("#call-edit", "The value is set in placement.py");
+    }
+
+    @Test
     void theLossOfAZoneSaysWhatIsLeftAndWhatIsNotKnown() {
         open();
         clickOn("#tab-resilience").clickOn("#drill");
@@ -66,8 +77,12 @@ class TeamJourneyTest extends ConsoleRobot {
                 "do not determine the zone of",
                 "Cannot launch:",
                 "gpu-h100");
-        sees(".cure", "minReplicas", "gpu-l4", "for ranker");
+        sees(".cure", "minReplicas", "gpu-l4", "for ranker", "fewer hosts of gpu-h100");
+        sees("#cures", "limit that helps TorchTrainer");
         sees("#what-if-chip", "What if: no us-central1-c");
+        TableView<?> failures = lookup("#resilience-table").query();
+        interact(() -> failures.scrollTo(failures.getItems().size() - 1));
+        sees("#resilience-table", "must restart");
     }
 
     @Test

@@ -48,13 +48,14 @@ public final class OutageFixFinder {
 
     private OutageFixFinder() {}
 
-    private record Cure(Fix fix, long saved, PlanCost cost) {}
+    /** A fix, the harmed workloads that it keeps running, and the cost of the plan with it and without the outage. */
+    public record Cure(Fix fix, List<String> saved, PlanCost cost) {}
 
     /**
      * Returns the fixes for an outage that a new plan has verified: those that save the most workloads first, then the
      * cheapest.
      */
-    public static List<Fix> of(DryRun run, FailureDrillResult.Failure failure, SearchProgress progress) {
+    public static List<Cure> of(DryRun run, FailureDrillResult.Failure failure, SearchProgress progress) {
         Cluster cluster = run.scenario().cluster();
         PlanAnalysis withoutOutage = run.analyse(progress.whatIf());
         PlanAnalysis withOutage = run.analyse(progress.whatIf().outage(failure.outage(), cluster));
@@ -93,9 +94,8 @@ public final class OutageFixFinder {
                                         failure,
                                         progress)))
                         .stream())
-                .sorted(Comparator.<Cure>comparingLong(cure -> -cure.saved)
+                .sorted(Comparator.<Cure>comparingLong(cure -> -cure.saved.size())
                         .thenComparing(Cure::cost, PlanCost.CHEAPEST_FIRST))
-                .map(Cure::fix)
                 .distinct()
                 .toList();
     }
@@ -178,7 +178,7 @@ public final class OutageFixFinder {
                         remedy,
                         estimated,
                         smaller -> unlessRefused(() -> prove.apply(smaller))
-                                .filter(cure -> cure.saved >= estimated.saved)));
+                                .filter(cure -> cure.saved.size() >= estimated.saved.size())));
     }
 
     /** Work is saved if the outage leaves it as much as it has without one. Room elsewhere does not save work that forbids restarts. */
@@ -213,6 +213,15 @@ public final class OutageFixFinder {
                         .isPresent());
     }
 
+    /** A cure can draw work away from its first choice even without an outage, and so lower the cost by adding hosts. */
+    private static String describeFewerLaunches(PlanComparison change) {
+        List<String> types = change.launch().entrySet().stream()
+                .filter(type -> type.getValue().after() < type.getValue().before())
+                .map(Map.Entry::getKey)
+                .toList();
+        return types.isEmpty() ? "" : "; fewer hosts of " + Words.list(types, 2) + " then launch";
+    }
+
     private static Optional<Cure> proven(
             ScopeCheckedEdit edited,
             PlanAnalysis withoutOutage,
@@ -227,19 +236,18 @@ public final class OutageFixFinder {
             return Optional.empty();
         }
         PlanAnalysis editedWithoutOutage = edited.after().analyse(progress.whatIf());
+        PlanComparison change = PlanComparison.of(withoutOutage, editedWithoutOutage);
         Fix fix = new Fix(
                         OtherEnvironmentsCheck.titleNamingEnvironments(
                                         edited.claim().remedy().title(), OtherEnvironmentsCheck.of(edited))
-                                + (saved.size() < failure.harmed().size() ? ", for " + Words.list(saved, 3) : ""),
+                                + (saved.size() < failure.harmed().size() ? ", for " + Words.list(saved, 3) : "")
+                                + describeFewerLaunches(change),
                         edited.edits())
                 .withCostInTitle(withoutOutage.plan(), editedWithoutOutage.plan())
                 .withUpgradeInTitle(edited.before(), edited.after(), progress.whatIf());
-        return PlanComparison.of(withoutOutage, editedWithoutOutage).isWorse()
-                        || takesRoomFromWork(withoutOutage, editedWithoutOutage)
+        return change.isWorse() || takesRoomFromWork(withoutOutage, editedWithoutOutage)
                 ? Optional.empty()
                 : Optional.of(new Cure(
-                        fix,
-                        saved.size(),
-                        PlanCost.of(editedWithoutOutage.plan()).orElse(new PlanCost(0, 0, 0, List.of()))));
+                        fix, saved, PlanCost.of(editedWithoutOutage.plan()).orElse(new PlanCost(0, 0, 0, List.of()))));
     }
 }

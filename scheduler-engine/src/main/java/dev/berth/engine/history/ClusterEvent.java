@@ -56,4 +56,13 @@ public record ClusterEvent(Instant time, Kind kind, String subject, String detai
             case UNDO -> "Undo of " + subject + ": " + detail;
         };
     }
+
+    /** Returns how the journal, and so the event's detail, names the stop of a job. */
+    public static String stopTitle(String job) {
+        return "Stop job " + job;
+    }
+
+    public boolean isAppliedStopOf(String job) {
+        return kind == Kind.STOP && detail.equals(stopTitle(job) + " (applied)");
+    }
 }

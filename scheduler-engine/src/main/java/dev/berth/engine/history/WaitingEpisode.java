@@ -36,6 +36,8 @@ public record WaitingEpisode(
         Instant seen,
         @Nullable Instant to,
         @Nullable String ending) {
+    /** The ending of a wait whose workload is gone, without a snapshot in which it ran. */
+    public static final String LEFT_THE_CLUSTER = "it was cancelled, or ran and finished between two snapshots";
 
     /**
      * Why the workload waited, according to the latest snapshot. {@code rule} is the id of the check that explains the

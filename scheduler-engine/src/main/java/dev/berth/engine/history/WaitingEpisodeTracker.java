@@ -145,7 +145,7 @@ public final class WaitingEpisodeTracker {
                         identity, unitsByNode(workload).keySet());
                 ended.add(episode.ended(time, describeEnding(cause, nodeIds, recentDepartures, now.cluster())));
             } else if (!partial) {
-                ended.add(episode.ended(time, "it was cancelled, or ran and finished between two snapshots"));
+                ended.add(episode.ended(time, WaitingEpisode.LEFT_THE_CLUSTER));
             } else if (episode.seen().plus(MAX_UNLISTED_TIME).isBefore(time)) {
                 ended.add(episode.ended(episode.seen(), "unknown: Ray returned truncated lists"));
             } else {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.FieldsWithUnknownValues;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.anyscale.AnyscaleConfigReader;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
@@ -503,24 +504,30 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
     }
 
     private ProgramSearchPath.Root folder(String from, String way) {
-        return path -> {
-            String name = ProgramSearchPath.normalised(from + "/../" + way + path);
-            return reach(scripts.stream()
-                    .filter(script ->
-                            ProgramSearchPath.normalised(script.name()).equals(name))
-                    .findFirst()
-                    .or(() -> readUnlessAbsent(from, way + path, name)));
-        };
+        return path -> reach(givenScript(from, way + path).or(() -> readUnlessAbsent(from, way + path)));
     }
 
-    private Optional<SourceText> readUnlessAbsent(String from, String path, String name) {
+    private Optional<SourceText> givenScript(String from, String path) {
+        if (scripts.isEmpty()) {
+            return Optional.empty();
+        }
+        String name = nameFrom(from, path);
+        return Lists.first(
+                scripts, script -> ProgramSearchPath.normalised(script.name()).equals(name));
+    }
+
+    private static String nameFrom(String from, String path) {
+        return ProgramSearchPath.normalised(from + "/../" + path);
+    }
+
+    private Optional<SourceText> readUnlessAbsent(String from, String path) {
         List<String> lookup = List.of(from, path);
         try {
             return absent.contains(lookup) ? Optional.empty() : Optional.of(files.resolve(from, path));
         } catch (FileNotFoundException notThere) {
             absent.add(lookup);
         } catch (IOException cannot) {
-            unreadable.add(code(name) + " cannot be read. " + cannot.getMessage());
+            unreadable.add(code(nameFrom(from, path)) + " cannot be read. " + cannot.getMessage());
         }
         return Optional.empty();
     }

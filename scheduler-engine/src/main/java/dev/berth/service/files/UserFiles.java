@@ -34,6 +34,20 @@ public interface UserFiles {
         }
     }
 
+    /** Has no stack trace, since most places where a module is looked for do not hold it. */
+    final class NoSuchFile extends FileNotFoundException {
+        private static final long serialVersionUID = 1;
+
+        private NoSuchFile() {
+            super("There is no such file or folder");
+        }
+
+        @Override
+        public synchronized Throwable fillInStackTrace() {
+            return this;
+        }
+    }
+
     /** Reads a text file. Throws {@link InputException}, with the reason in plain words, if the file cannot be read as text. */
     Content read(Path file);
 
@@ -72,7 +86,7 @@ public interface UserFiles {
                     throw new IOException(
                             String.valueOf(unreadable.getMessage()).replaceFirst("\\.$", ""), unreadable);
                 }
-                throw new FileNotFoundException("There is no such file or folder");
+                throw new NoSuchFile();
             }
 
             @Override

@@ -79,7 +79,7 @@ class FailureDrillResultTest {
         DryRun run = partlyRunning("");
         assertThat(OutageFixFinder.of(run, firstFailure(run), SearchProgress.NONE))
                 .singleElement()
-                .satisfies(fix -> assertThat(fix.title()).contains("max_workers of west to 2"));
+                .satisfies(cure -> assertThat(cure.fix().title()).contains("max_workers of west to 2"));
     }
 
     @Test

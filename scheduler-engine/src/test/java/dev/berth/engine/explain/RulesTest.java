@@ -108,7 +108,7 @@ class RulesTest {
                 LIVE.replace("available: {CPU: 0}", "available: {CPU: 3}"),
                 "workloads: [{name: w, kind: actor, num_cpus: 1}]");
         assertThat(Headroom.of(scenario, WhatIf.NONE, scenario.workload("w").orElseThrow()))
-                .contains(new Headroom(2, 10, 10_000, true));
+                .contains(new Headroom(2, 10, 10_000, true, ""));
     }
 
     @Test
@@ -207,7 +207,8 @@ class RulesTest {
 
     @Test
     void headroomSaysNothingOfAScaleUpThatIsUnknown() {
-        assertThat(new Headroom(0, 0, 10, false).describe())
+        assertThat(new Headroom(0, 1, 10, true, "whole group").describe()).endsWith("room for 1 more whole group");
+        assertThat(new Headroom(0, 0, 10, false, "").describe())
                 .isEqualTo("no room for more of it on the nodes that run now");
     }
 

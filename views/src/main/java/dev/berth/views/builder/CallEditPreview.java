@@ -1,5 +1,6 @@
 package dev.berth.views.builder;
 
+import dev.berth.engine.edit.TextEdit;
 import dev.berth.engine.finding.Severity;
 import dev.berth.engine.fix.PythonCallArgumentEdit;
 import dev.berth.engine.input.InputException;
@@ -107,7 +108,8 @@ final class CallEditPreview extends VBox {
                                     outcome.status().fails()
                                             ? edit.after().analyse(plan).findings()
                                             : List.of(),
-                                    outcome);
+                                    outcome)
+                            + describeOtherFiles(edit, outcome);
             return new Trial(
                     FixVerifierAndApplier.withDiff(edit.fix(), shownPlan.sources()),
                     outcome.status(),
@@ -121,6 +123,20 @@ final class CallEditPreview extends VBox {
                     "This change cannot be written into the program. "
                             + Controls.withoutBackticks(String.valueOf(refused.getMessage())));
         }
+    }
+
+    /** A value from another file is usually a constant, which programs outside the plan may import too. */
+    private static String describeOtherFiles(PythonCallArgumentEdit edit, WorkloadOutcome outcome) {
+        String ofCall = outcome.workload().origin().location().file();
+        List<String> others = edit.fix().edits().stream()
+                .map(TextEdit::file)
+                .filter(file -> !file.equals(ofCall))
+                .map(Words::fileName)
+                .toList();
+        return others.isEmpty()
+                ? ""
+                : "\nThe value is set in " + Words.list(others, 2)
+                        + ". Programs that Berth does not plan may use it too.";
     }
 
     private void show(Trial trial) {
@@ -139,7 +155,7 @@ final class CallEditPreview extends VBox {
                     .toList();
             getChildren()
                     .addAll(
-                            Controls.scrolling(Controls.diff(changedLines), 170),
+                            Controls.scrolling(Controls.diff(changedLines), 130),
                             Controls.withId(
                                     "apply-call-edit",
                                     Controls.button(

@@ -38,6 +38,7 @@ public final class WorkloadBuilderView extends BorderPane {
     private final WorkloadBuilderViewModel model;
     private final ScrollPane scroll = Controls.scrolling(new Region());
     private final Button add;
+    private final CallEditPreview preview;
     private final Node empty = Controls.emptyState(
             Feather.SLIDERS,
             "Add a workload, or select one from a YAML file or a Python program, to edit it as a form.");
@@ -68,9 +69,9 @@ public final class WorkloadBuilderView extends BorderPane {
         setTop(new VBox(
                 Controls.styled(Controls.row(add, Controls.spacer(), Controls.withId("copy-as", copyMenu)), "bar"),
                 heading));
-        setBottom(new VBox(
-                Controls.styled(verdict, "verdict"),
-                new CallEditPreview(context.planner(), fixes, model.wantedCall())));
+        preview = new CallEditPreview(context.planner(), fixes, model.wantedCall());
+        preview.visibleProperty().addListener((property, before, after) -> showVerdict());
+        setBottom(new VBox(Controls.styled(verdict, "verdict"), preview));
         verdict.setMaxWidth(Double.MAX_VALUE);
         model.form().addListener((property, before, after) -> draw());
         model.problem().addListener((property, before, after) -> showVerdict());
@@ -113,7 +114,8 @@ public final class WorkloadBuilderView extends BorderPane {
             verdict.setText("Not written yet. " + problem);
             verdict.setGraphic(Controls.icon(Severity.ERROR));
         }
-        Controls.setShown(verdict, !verdict.getText().isEmpty());
+        // The preview has its own verdict, and both together would push the form out of a low window.
+        Controls.setShown(verdict, !verdict.getText().isEmpty() && !(preview.isVisible() && problem.isEmpty()));
     }
 
     private void draw() {
@@ -159,7 +161,7 @@ public final class WorkloadBuilderView extends BorderPane {
         return hasFallback
                         && !plan.scenario().cluster().types().isEmpty()
                         && plan.whatIf().scales(plan.scenario().cluster())
-                ? ". If the first choice is out of stock, a fallback can only use nodes that are already running. The Resilience window shows what a stock-out would do."
+                ? ". If the first choice is out of stock, a fallback can only use nodes that are already running."
                 : "";
     }
 }

@@ -2,8 +2,10 @@ package dev.berth.views.capacity;
 
 import dev.berth.engine.capacity.FailureDrillResult;
 import dev.berth.engine.capacity.OutageFixFinder;
+import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.plan.PlanCost;
 import dev.berth.engine.plan.WhatIf;
 import dev.berth.engine.plan.WorkloadStatus;
@@ -124,10 +126,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
                 .neverNarrower());
         // This comes first because the column of a harmed workload may be out of sight.
         columns.add(new DataColumn<FailureDrillResult.Failure>(
-                        "Stops or shrinks",
-                        216,
-                        each -> Words.list(List.copyOf(each.harmed()), 2),
-                        FailureDrillView::harmIcon)
+                        "Stops or shrinks", 216, FailureDrillView::summarise, FailureDrillView::harmIcon)
                 .neverNarrower());
         Stream.of(
                         drill.failures().stream().flatMap(each -> each.stops().stream()),
@@ -184,24 +183,33 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         planner.current().flatMap(this::typesLost).ifPresent(detail.getChildren()::add);
         Controls.setShown(end, true);
         search.run(
-                (run, progress) -> failure.harmed().isEmpty()
-                        ? List.<FixVerifierAndApplier.ProvenFix>of()
-                        : Lists.map(
-                                OutageFixFinder.of(run, failure, progress),
-                                fix -> FixVerifierAndApplier.withDiff(fix, run.sources())),
-                offers -> {
-                    detail.getChildren()
-                            .addAll(1, offers.stream().limit(3).map(this::cure).toList());
-                    if (offers.isEmpty() && !failure.harmed().isEmpty()) {
-                        detail.getChildren()
-                                .add(
-                                        1,
-                                        Controls.wrappingLabel(
-                                                "No selector, fallback or limit helps. Move the node type, add one that survives, or use another accelerator; then try again.",
-                                                "muted"));
-                    }
-                },
+                (run, progress) -> findOffers(run, failure, progress),
+                offers -> detail.getChildren().addAll(1, describe(offers)),
                 why -> detail.getChildren().add(CodeStyledText.of(why)));
+    }
+
+    private record Offers(List<FixVerifierAndApplier.ProvenFix> fixes, List<String> uncured) {}
+
+    private static Offers findOffers(DryRun run, FailureDrillResult.Failure failure, SearchProgress progress) {
+        List<OutageFixFinder.Cure> cures =
+                failure.harmed().isEmpty() ? List.of() : OutageFixFinder.of(run, failure, progress);
+        return new Offers(
+                Lists.map(cures, cure -> FixVerifierAndApplier.withDiff(cure.fix(), run.sources())),
+                Lists.filter(
+                        failure.harmed(),
+                        name -> cures.stream().noneMatch(cure -> cure.saved().contains(name))));
+    }
+
+    private List<Node> describe(Offers offers) {
+        List<Node> rows =
+                new ArrayList<>(offers.fixes.stream().limit(3).map(this::cure).toList());
+        if (!offers.uncured.isEmpty()) {
+            rows.add(
+                    CodeStyledText.of(
+                            "Berth found no selector, fallback or limit that helps " + Words.codes(offers.uncured, 3)
+                                    + ". Move the node type, add one that survives, or use another accelerator; then try again."));
+        }
+        return rows;
     }
 
     /** Returns a link to the definition of each node type that the failure takes, since that is where its zone or market is set. */
@@ -288,6 +296,14 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
             return "can move";
         }
         return failure.needsLaunch().contains(workload) ? "needs launch" : "";
+    }
+
+    private static String summarise(FailureDrillResult.Failure failure) {
+        if (!failure.harmed().isEmpty()) {
+            return Words.list(List.copyOf(failure.harmed()), 2);
+        }
+        int displaced = failure.needsLaunch().size() + failure.moves().size();
+        return displaced == 0 ? "none" : "none; " + displaced + " must restart";
     }
 
     private static @Nullable Node harmIcon(FailureDrillResult.Failure failure) {

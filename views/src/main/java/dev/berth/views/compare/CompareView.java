@@ -219,7 +219,7 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
         planComparison
                 .launch()
                 .forEach((type, hosts) -> rows.add(row(
-                        Controls.icon(Feather.TRENDING_UP),
+                        Controls.icon(hosts.after() < hosts.before() ? Feather.TRENDING_DOWN : Feather.TRENDING_UP),
                         CodeStyledText.of(code(type) + " launches " + hosts.before() + " → " + hosts.after()))));
 
         planComparison.added().stream().limit(MAX_ROWS).forEach(finding -> {
@@ -376,7 +376,8 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
                 .limit(MAX_UNCHECKED)
                 .forEach(cause -> rows.add(row(
                         Controls.icon(Feather.HELP_CIRCLE, "tone-warning"),
-                        CodeStyledText.of("The change at "
+                        CodeStyledText.of("The change to "
+                                + cause.first().change().subject().describe() + " at "
                                 + code(Controls.fileAndLine(cause.first().location())) + ": " + cause.remark()))));
         List<String> outages = found.worseOutages();
         if (!outages.isEmpty()) {

@@ -6,7 +6,7 @@ import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.scenario.ScenarioToMapConverter;
 import dev.berth.engine.plan.WorkloadOutcome;
 import dev.berth.engine.text.Location;
-import dev.berth.engine.wording.Words;
+import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import dev.berth.service.live.LiveActionTarget;
 import dev.berth.service.live.LiveCluster;
@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Lists the actions for the selected job, workload or node of a live cluster, such as showing its logs or stopping the job. */
@@ -101,11 +102,15 @@ public record LiveSelectionActions(
         fields.keySet().removeAll(Set.of("running_on", "about", "unknown"));
         String unread = live.unknown().fields().isEmpty()
                 ? ""
-                : "# Ray does not report its " + Words.list(live.unknown().fields(), 4)
-                        + ".\n# Add the values from the job's code.\n";
-        String text =
-                "# In the plan, this replaces the live workload of the same name.\n# The cluster itself changes only when you push.\n"
-                        + unread + YamlWriter.document(Map.of("workloads", List.of(fields)));
+                : "# Ray does not report these; add them\n# from the job's code:\n"
+                        + live.unknown().fields().stream()
+                                .map(field -> "#   " + field + "\n")
+                                .collect(Collectors.joining());
+        String howToApply = live.spec() instanceof ServeDeployment
+                ? "# The cluster changes only when you push.\n"
+                : "# To apply one, change the job's code,\n# stop the job, and submit it again.\n";
+        String text = "# In the plan, this draft replaces the\n# live workload. Alt+Enter offers fixes.\n" + howToApply
+                + unread + YamlWriter.document(Map.of("workloads", List.of(fields)));
         Document draft = documents.create(live.name().replaceAll("[^\\w.-]+", "-") + ".yaml", text);
         documents.reveal(Location.startOf(draft.id()), List.of(), true);
     }

@@ -147,7 +147,11 @@ public final class RecordedTimelineView extends AdaptiveSplitPane {
     private List<MenuItem> recordings() {
         List<MenuItem> items = new ArrayList<>(Lists.map(
                 timeline.ownStores(),
-                store -> Controls.menuItem(String.valueOf(store.getFileName()), () -> timeline.open(store))));
+                store -> Controls.menuItem(
+                        store.getFileName() + " · "
+                                + VisiblePeriod.formatTime(
+                                        Instant.ofEpochMilli(store.toFile().lastModified())),
+                        () -> timeline.open(store))));
         items.add(Controls.menuItem("Another file…", this::open));
         return items;
     }
@@ -234,6 +238,7 @@ public final class RecordedTimelineView extends AdaptiveSplitPane {
                 ordered,
                 cursor == null,
                 loaded == null,
+                timeline.standalone().get(),
                 Optional.ofNullable(replay),
                 replayRefusal,
                 darkTheme.get());
@@ -242,6 +247,11 @@ public final class RecordedTimelineView extends AdaptiveSplitPane {
             details.getChildren()
                     .setAll(new TimelineCursorDetailsBuilder(darkTheme, replay, replayRefusal, stops, stopsNearCursor)
                             .of(loaded != null, cursor == null, ordered, lastEnded));
+            if (loaded != null && !timeline.standalone().get()) {
+                details.getChildren()
+                        .add(Controls.wrappingLabel(
+                                "Berth records this cluster while it is connected.", "muted", "small-text"));
+            }
         }
     }
 

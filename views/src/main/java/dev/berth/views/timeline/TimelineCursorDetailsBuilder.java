@@ -118,11 +118,20 @@ record TimelineCursorDetailsBuilder(
                 stop -> !stop.time().isBefore(episode.from()) && !stop.time().isAfter(episode.end()));
     }
 
+    private boolean wasStopped(WaitingEpisode episode) {
+        String job = episode.job();
+        return job != null && stopsDuring(episode).stream().anyMatch(stop -> stop.isAppliedStopOf(job));
+    }
+
     private static String describeKind(WaitingEpisode episode) {
         return episode.cause().label() + " · " + describeLength(episode);
     }
 
-    private static String describeEnd(WaitingEpisode episode) {
+    String describeEnd(WaitingEpisode episode) {
+        if (episode.to() != null && WaitingEpisode.LEFT_THE_CLUSTER.equals(episode.ending()) && wasStopped(episode)) {
+            return "The wait was over by " + VisiblePeriod.formatTime(episode.end(), startOf(episode))
+                    + ": its job was stopped.";
+        }
         return episode.to() == null
                 ? "Still waiting at " + VisiblePeriod.formatTime(episode.seen(), startOf(episode)) + "."
                 : "The wait was over by " + VisiblePeriod.formatTime(episode.end(), startOf(episode)) + ": "
@@ -147,9 +156,9 @@ record TimelineCursorDetailsBuilder(
         Instant from = startOf(episode);
         // A wait that is over ended at an unknown time between two snapshots.
         String length = episode.to() == null
-                ? Words.exactDuration(Duration.between(from, episode.seen())) + " by the last recorded snapshot"
+                ? "at least " + Words.exactDuration(Duration.between(from, episode.seen()))
                 : "at most " + Words.exactDuration(Duration.between(from, episode.end()));
-        return "waited " + length + ", from " + VisiblePeriod.formatTime(from);
+        return "waited " + length + ", starting " + VisiblePeriod.formatTime(from);
     }
 
     private static String nothingWaitedText(boolean recorded, boolean present) {

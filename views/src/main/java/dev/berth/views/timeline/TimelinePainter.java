@@ -176,21 +176,22 @@ record TimelinePainter(GraphicsContext graphics, Palette palette, TimelineLayout
         String cause = bar.episode().cause().label();
         Instant submitted = bar.episode().submitted();
         boolean beganOffChart = submitted != null && layout.x(submitted) < GUTTER - 4 && box.getMinX() <= GUTTER;
-        String both = (avoided ? "✓ " : "")
-                + requireNonNullElse(bar.episode().job(), bar.episode().workload()) + " · " + cause;
+        String name = (avoided ? "✓ " : "")
+                + requireNonNullElse(bar.episode().job(), bar.episode().workload());
+        String both = name + " · " + cause;
         if (box.getHeight() < 13) {
             return;
         }
         double middle = box.getMinY() + box.getHeight() / 2;
-        // A bar that began before the chart looks shorter than the wait was, so its start is the last thing to be
-        // dropped.
+        // A bar that began before the chart looks shorter than the wait was, so its start outlasts its cause, which
+        // its colour shows too.
         String since = beganOffChart
                 ? " · since "
                         + VisiblePeriod.formatTime(
                                 requireNonNull(submitted), bar.episode().from())
                 : "";
         Optional<String> inside = Stream.of(
-                        both + since, cause + since, beganOffChart ? since.substring(3) : cause, cause)
+                        both + since, beganOffChart ? name + since : cause, beganOffChart ? name : cause)
                 .filter(text -> Palette.width(text, Palette.SMALL) <= box.getWidth() - 8)
                 .findFirst();
         if (inside.isPresent()) {

@@ -50,9 +50,7 @@ record ClusterTreeEntry(
 
     static List<ClusterTreeEntry> of(ShownPlan shownPlan) {
         List<WorkloadOutcome> outcomes = shownPlan.plan().outcomes();
-        Supplier<List<ClusterTreeEntry>> workloads = () -> outcomes.stream()
-                        .anyMatch(each -> each.workload().live()
-                                || shownPlan.liveBehind(each).isPresent())
+        Supplier<List<ClusterTreeEntry>> workloads = () -> shownPlan.hasLiveWork()
                 ? jobs(shownPlan)
                 : Lists.map(outcomes, each -> workload(each, each.name(), each.tally()));
         return List.of(
@@ -127,7 +125,7 @@ record ClusterTreeEntry(
      */
     private static String detail(WorkloadOutcome outcome, Cluster cluster) {
         Workload work = outcome.workload();
-        String draftState = work.replaces() == null ? "" : "replaces live work";
+        String draftState = work.replaces() == null ? "" : "replaces live";
         String state = work.live() ? work.liveMetadata().age(cluster, Words::shortDuration) : draftState;
         if (state.isEmpty()) {
             return outcome.tally();

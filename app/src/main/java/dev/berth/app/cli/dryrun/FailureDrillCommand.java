@@ -12,7 +12,6 @@ import dev.berth.engine.capacity.OutageFixFinder;
 import dev.berth.engine.capacity.SearchProgress;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.dryrun.DryRun;
-import dev.berth.engine.fix.Fix;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.kubernetes.NodePool;
 import dev.berth.engine.label.Labels;
@@ -60,7 +59,10 @@ public final class FailureDrillCommand extends AbstractFileInputCommand {
         harmful.stream()
                 .limit(CURE_EFFORT / Math.max(1, run.scenario().planningSize()))
                 .forEach(failure -> cures.put(
-                        failure, Lists.map(OutageFixFinder.of(run, failure, SearchProgress.NONE), Fix::title)));
+                        failure,
+                        Lists.map(
+                                OutageFixFinder.of(run, failure, SearchProgress.NONE),
+                                cure -> cure.fix().title())));
         if (json) {
             terminal.json(new MapBuilder()
                     .put(

@@ -18,10 +18,12 @@ import dev.berth.engine.label.Labels;
 import dev.berth.engine.label.Selector;
 import dev.berth.engine.wording.SpellingSuggestions;
 import dev.berth.engine.workload.Workload;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reports a selector clause that no node and no node type passes, and offers the nearest spelling. */
 final class NoMatchRule extends Rule<UnsatisfiableRequest> {
@@ -50,7 +52,7 @@ final class NoMatchRule extends Rule<UnsatisfiableRequest> {
                 .text(". ");
         if (values.isEmpty()) {
             finding.text("Nothing has the key " + code(first.key()) + "; the keys are ")
-                    .codes("Nodes have", catalog.keys(), MOST_VALUES)
+                    .codes("Nodes have", nearestFirst(first.key(), catalog.keys()), MOST_VALUES)
                     .text(".");
         } else {
             finding.text(
@@ -90,6 +92,13 @@ final class NoMatchRule extends Rule<UnsatisfiableRequest> {
                 .flatMap(clause -> catalog.values(clause.key()).keySet().stream()
                         .limit(MOST_VALUES)
                         .map(value -> SelectorRemedies.rewrite(workload, clause, value)))
+                .toList();
+    }
+
+    /** The list is cut short, and the key that was probably meant must stay in it. */
+    private static List<String> nearestFirst(String typed, Collection<String> keys) {
+        return Stream.concat(SpellingSuggestions.nearest(typed, keys).stream(), keys.stream())
+                .distinct()
                 .toList();
     }
 

@@ -27,9 +27,10 @@ import java.util.function.Predicate;
  * placed: {@code now} without autoscaling, and {@code withScaleUp} with it.
  *
  * @param knowsScaleUp false if the node types are unknown, in which case {@code withScaleUp} includes no new nodes
+ * @param unit what is counted, if that is more than one task, actor or replica; otherwise empty
  * @param most the largest number that was tried; a count equal to it means "at least this many"
  */
-public record Headroom(int now, int withScaleUp, int most, boolean knowsScaleUp) {
+public record Headroom(int now, int withScaleUp, int most, boolean knowsScaleUp, String unit) {
     /** How many TPU slices of one shape are in each state of use. */
     public record Slices(String shape, int free, int partlyUsed, int full, int broken) {
         public String describe() {
@@ -60,7 +61,8 @@ public record Headroom(int now, int withScaleUp, int most, boolean knowsScaleUp)
                     now,
                     options.scales(scenario.cluster()) ? more(scenario, options, workload, most) : now,
                     most,
-                    !scenario.cluster().unknown().has(FieldsWithUnknownValues.NODE_TYPES)));
+                    !scenario.cluster().unknown().has(FieldsWithUnknownValues.NODE_TYPES),
+                    unitOf(workload.demand())));
         } catch (InputException pastALimit) {
             return Optional.empty();
         }
@@ -119,17 +121,28 @@ public record Headroom(int now, int withScaleUp, int most, boolean knowsScaleUp)
 
     public String describe() {
         if (!knowsScaleUp) {
-            return (now == 0 ? "no room for more of it" : "room for " + count(now) + " more")
-                    + " on the nodes that run now";
+            return (now == 0 ? "no room for more of it" : "room for " + countMore(now)) + " on the nodes that run now";
         }
         if (withScaleUp == 0 && now == 0) {
             return "no room for more of it, even with scale-up";
         }
         if (now == 0) {
-            return "no room for more of it now, but scale-up makes room for " + count(withScaleUp) + " more";
+            return "no room for more of it now, but scale-up makes room for " + countMore(withScaleUp);
         }
-        return "room for " + count(now) + " more now, "
+        return "room for " + countMore(now) + " now, "
                 + (withScaleUp > now ? count(withScaleUp) + " with scale-up" : "and no more with scale-up");
+    }
+
+    private static String unitOf(Demand demand) {
+        if (demand instanceof Demand.Slices) {
+            return "slice";
+        }
+        return demand instanceof Demand.PlacementGroups ? "whole group" : "";
+    }
+
+    private String countMore(int count) {
+        String plural = count == 1 ? "" : "s";
+        return count(count) + " more" + (unit.isEmpty() ? "" : " " + unit + plural);
     }
 
     private String count(int count) {

@@ -48,7 +48,8 @@ record LiveItemSourceLocation(String file, Supplier<Origin> printed) implements 
 
     @Override
     public List<TextEdit> edits(SourceChange change) {
-        throw refuse("A live cluster is changed by a push, not by an edit.");
+        throw refuse(
+                "This was read from the live cluster, not from a file. Change the code or manifest that made it, and deploy that again.");
     }
 
     @Override

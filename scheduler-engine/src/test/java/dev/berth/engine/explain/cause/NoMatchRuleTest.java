@@ -7,6 +7,12 @@ import org.junit.jupiter.api.Test;
 
 class NoMatchRuleTest {
     @Test
+    void listsTheNearestKeyFirst() {
+        RuleExample.of(RuleId.NO_MATCH, "workloads: [{name: w, kind: task, label_selector: {zoen: east}}]\n")
+                .reports(Severity.ERROR, "the keys are `zone`, ");
+    }
+
+    @Test
     void offersTheNearestValue() {
         RuleExample.of(RuleId.NO_MATCH, """
                 workloads: [{name: w, kind: task, label_selector: {zone: eats}}]
