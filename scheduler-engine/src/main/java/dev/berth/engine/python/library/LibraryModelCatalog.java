@@ -82,6 +82,9 @@ public final class LibraryModelCatalog {
      * the model is used and the module's source is not read.
      */
     public boolean replacesModule(String path) {
+        if (own.isEmpty()) {
+            return false;
+        }
         String module = path.replaceFirst("(/__init__)?\\.py$", "").replace('/', '.');
         return own.stream().anyMatch(model -> model.covers(module));
     }
