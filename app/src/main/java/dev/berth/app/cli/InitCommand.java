@@ -45,7 +45,10 @@ final class InitCommand implements Callable<Integer> {
             if (proposal.isEmpty()) {
                 proposal.leftOut().forEach(item -> terminal.message("Left out " + item.what() + ": " + item.reason()));
                 throw new InputException(
-                        location, "Not written: nothing here describes a Ray cluster, or starts work on one.");
+                        location,
+                        proposal.leftOut().isEmpty()
+                                ? "Not written: nothing here describes a Ray cluster, or starts work on one."
+                                : "Not written: Berth can read none of the clusters or work that it found.");
             }
             String text = proposal.text();
             try {

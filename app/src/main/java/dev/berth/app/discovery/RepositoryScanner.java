@@ -36,6 +36,7 @@ public final class RepositoryScanner {
             "its RayCluster is for the operator of Ray 1 (`cluster.ray.io/v1`), which Berth does not read";
 
     private static final int MOST_UNSTARTED_FILES = 10;
+    private static final Pattern COMPOSE_FILE = Pattern.compile("(?m)^services:");
     private static final Pattern SAMPLE_PATH =
             Pattern.compile("(?i)(^|/)(examples?|samples?|tests?|docs?|demos?|old|archived?|backups?|e2e)/");
 
@@ -102,6 +103,7 @@ public final class RepositoryScanner {
                 // Beside other clusters, a script or template with `ray start` is usually a part of one of them.
                 .filter(path -> found.isEmpty()
                         || index.textOf(path).contains("#SBATCH")
+                        || index.holds(path, COMPOSE_FILE)
                         || (!isRendered.test(path) && index.holds(path, UnreadUseFinder.PLAIN_WORKLOAD_KIND)))
                 .forEach(path -> leftOut.add(new LeftOut(
                         path,

@@ -104,6 +104,31 @@ class InitEvidenceTest {
     }
 
     @Test
+    void aComposeClusterIsNamedBesideOthers() {
+        repository
+                .write("lab.yaml", cluster("lab", 1))
+                .write("compose.yaml", "services:\n  head:\n    command: ray start --head --block\n");
+        assertThat(init()).contains("compose.yaml: it runs `ray start --head` directly");
+    }
+
+    @Test
+    void anOverrideOfAMisnamedDeploymentGivesNoErrorAboutTheCodesOwnCount() {
+        repository
+                .write("app.py", """
+                from ray import serve
+                @serve.deployment(name="ranker", num_replicas=6, ray_actor_options={"num_gpus": 1})
+                class Ranker: pass
+                app = Ranker.bind()
+                """)
+                .write("lab.yaml", cluster("lab", 2))
+                .write(
+                        "serve.yaml",
+                        "applications: [{import_path: 'app:app', deployments: [{name: Ranker, num_replicas: 2}]}]\n");
+        assertThat(repository.berth("plan lab.yaml serve.yaml").out())
+                .contains("error misspelt-key", "proven fix: Rename it to ranker", "1 error");
+    }
+
+    @Test
     void eachNamespaceHasItsOwnQueueOfAName() {
         String kueue = "apiVersion: kueue.x-k8s.io/v1beta1\nkind: ";
         for (String team : List.of("a", "b")) {

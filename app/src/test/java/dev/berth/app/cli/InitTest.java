@@ -1321,17 +1321,14 @@ class InitTest {
         assertThat(init()).contains("python fit.py", "python mounted.py");
     }
 
-    @Test
-    void aServerInTheHeadsOwnCommandIsUnknownWork() {
+    @ParameterizedTest
+    @ValueSource(strings = {"python3, -m, vllm.entrypoints.openai.api_server", "bash, -c, /mounted/start.sh"})
+    void aServerOrScriptInTheHeadsOwnCommandIsUnknownWork(String command) {
         repository.write(
-                "cluster.yaml",
-                cluster("lab", 1)
-                        .replace(
-                                "{resources:",
-                                "{command: [python3, -m, vllm.entrypoints.openai.api_server], resources:"));
+                "cluster.yaml", cluster("lab", 1).replace("{resources:", "{command: [" + command + "], resources:"));
         Cli.Run plan = repository.berth("plan cluster.yaml");
         assertThat(plan.status()).as(plan.all()).isEqualTo(4);
-        assertThat(plan.out()).contains("head-command", "own command starts work");
+        assertThat(plan.out()).contains("head-command", "own command may start work");
     }
 
     @Test

@@ -83,6 +83,23 @@ class OnCallTest extends OnCallJourney {
     }
 
     @Test
+    void aDraftOfWorkWithOneFixOpensWithThatFixMade() {
+        try (FakeRay ray = FakeIncident.start()) {
+            ObjectNode waiting = (ObjectNode) ray.list("actors").path("result").get(2);
+            waiting.putObject("required_resources").put("CPU", 1);
+            waiting.putObject("label_selector").put("zoen", "b");
+            start();
+            interact(() -> workbench.waitNotifier.patienceMinutes().set(0));
+            connect(ray.address(), "");
+            sees("#waiting-work", "never?");
+            interact(() -> workbench.selection.selectWorkload("Finetune"));
+            press(Hand.MOUSE, "#action-draft");
+            sees(".status-bar", "Applied: Change the key to zone");
+            assertThat(editor().getText()).contains("zone: b", "stop the job, and submit it again");
+        }
+    }
+
+    @Test
     void aLongLogTakesBoundedMemory() {
         try (FakeRay ray = FakeIncident.start()) {
             String log = IntStream.range(0, 3 * LogFollower.MOST_LINES)

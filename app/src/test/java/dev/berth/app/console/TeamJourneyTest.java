@@ -77,12 +77,12 @@ class TeamJourneyTest extends ConsoleRobot {
                 "do not determine the zone of",
                 "Cannot launch:",
                 "gpu-h100");
-        sees(".cure", "minReplicas", "gpu-l4", "for ranker", "fewer hosts of gpu-h100");
+        sees(".cure", "minReplicas", "gpu-l4", "for ranker", "takes work off gpu-h100");
         sees("#cures", "limit that helps TorchTrainer");
         sees("#what-if-chip", "What if: no us-central1-c");
         TableView<?> failures = lookup("#resilience-table").query();
         interact(() -> failures.scrollTo(failures.getItems().size() - 1));
-        sees("#resilience-table", "must restart");
+        sees("#resilience-table", "none; ", " restart");
     }
 
     @Test

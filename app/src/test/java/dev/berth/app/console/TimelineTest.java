@@ -25,7 +25,7 @@ class TimelineTest extends ConsoleRobot {
         sees("#summary", "In the past: ");
         clickOn("#copy-wait");
         assertThat(onFx(() -> Clipboard.getSystemClipboard().getString()))
-                .contains("train-7/Trainer (research)", "The cause, as Berth put it at", "The wait was over by");
+                .contains("train-7/Trainer (research)", "The cause, as Berth had put it by", "The wait was over by");
         assertThat(lookup("#push-button").query().isDisabled()).isTrue();
         keys(KeyCode.SHORTCUT, KeyCode.SHIFT, KeyCode.K);
         await("a refusal", () -> workbench.notice.get().contains("the past"));

@@ -219,7 +219,7 @@ public final class OutageFixFinder {
                 .filter(type -> type.getValue().after() < type.getValue().before())
                 .map(Map.Entry::getKey)
                 .toList();
-        return types.isEmpty() ? "" : "; fewer hosts of " + Words.list(types, 2) + " then launch";
+        return types.isEmpty() ? "" : "; on a normal day this also takes work off " + Words.list(types, 2);
     }
 
     private static Optional<Cure> proven(

@@ -113,6 +113,10 @@ public final class UnknownStatusExplainer {
     }
 
     private static Finding softened(Finding finding, WorkloadOutcome outcome, Plan plan) {
+        if (finding.rule() == RuleId.MISSPELT_KEY) {
+            // A typo is a fact about the file, whatever Berth guessed about the work.
+            return finding;
+        }
         if (outcome.status().runs()
                 && finding.rule() == RuleId.OPTIONS_IN_CODE
                 && GuessedFieldAnalyzer.hasGuesses(outcome.workload())) {

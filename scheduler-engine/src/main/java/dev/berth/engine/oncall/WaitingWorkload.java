@@ -177,7 +177,7 @@ public record WaitingWorkload(
         // The live cluster itself reports this workload as pending, so "waiting" gets no question mark even if the
         // prediction is uncertain.
         boolean isFact = status == WorkloadStatus.WAITING && workload.isPending();
-        String doubt = certain || isFact || status == WorkloadStatus.UNKNOWN ? "" : " ?";
+        String doubt = certain || isFact || status == WorkloadStatus.UNKNOWN ? "" : "?";
         String phrase = status == WorkloadStatus.PLACED ? "pending" : status.phrase();
         String state = (partThatRuns.isEmpty() ? phrase : "only " + partThatRuns) + doubt;
         return waited == null ? state : state + " · " + Words.shortDuration(waited);

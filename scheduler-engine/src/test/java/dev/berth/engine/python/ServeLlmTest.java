@@ -49,7 +49,20 @@ class ServeLlmTest {
             """)
     void reservesTheBundlesOfItsRelease(String release, String model, String expected) {
         assertThat(ProgramFiles.needs(read(release, "", model)))
-                .isEqualTo("LLMServer:m " + expected + "; OpenAiIngress 1x{CPU=1}");
+                .isEqualTo(
+                        "LLMServer:m " + expected + "; OpenAiIngress " + (release.equals("2.50") ? 2 : 1) + "x{CPU=1}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2.49 | deployment_config: {autoscaling_config: {min_replicas: 2, max_replicas: 3}} | LLMRouter 4x
+            2.50 | deployment_config: {num_replicas: 2}                                        | OpenAiIngress 2x
+            2.49 | experimental_configs: {num_router_replicas: 3}                              | LLMRouter 3x
+            2.50 | experimental_configs: {num_ingress_replicas: 3}                             | OpenAiIngress 3x
+            2.51 | deployment_config: {autoscaling_config: {min_replicas: 2, max_replicas: 3}} | OpenAiIngress 1x
+            """)
+    void theIngressGrowsWithItsModelsUpToRay250(String release, String model, String ingress) {
+        assertThat(ProgramFiles.needs(read(release, "", model))).endsWith(ingress + "{CPU=1}");
     }
 
     @ParameterizedTest

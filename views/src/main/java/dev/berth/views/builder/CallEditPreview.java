@@ -155,7 +155,7 @@ final class CallEditPreview extends VBox {
                     .toList();
             getChildren()
                     .addAll(
-                            Controls.scrolling(Controls.diff(changedLines), 130),
+                            Controls.scrolling(Controls.diff(changedLines), 170),
                             Controls.withId(
                                     "apply-call-edit",
                                     Controls.button(

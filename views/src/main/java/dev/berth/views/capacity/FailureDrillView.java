@@ -258,8 +258,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         if (sentences.isEmpty()) {
             sentences.add("no work stops for good.");
         }
-        List<String> restarted = Stream.concat(failure.needsLaunch().stream(), failure.moves().stream())
-                .toList();
+        List<String> restarted = displacedBy(failure);
         if (!restarted.isEmpty()) {
             sentences.add("Work that loses a host, and has room elsewhere: " + Words.codes(restarted, 4)
                     + ". Ray restarts a plain actor only if it sets `max_restarts`.");
@@ -302,8 +301,16 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         if (!failure.harmed().isEmpty()) {
             return Words.list(List.copyOf(failure.harmed()), 2);
         }
-        int displaced = failure.needsLaunch().size() + failure.moves().size();
-        return displaced == 0 ? "none" : "none; " + displaced + " must restart";
+        List<String> displaced = displacedBy(failure);
+        return displaced.isEmpty()
+                ? "none"
+                : "none; " + Words.list(displaced, 2) + (displaced.size() == 1 ? " restarts" : " restart");
+    }
+
+    /** Returns the work that loses a host, and has room elsewhere. */
+    private static List<String> displacedBy(FailureDrillResult.Failure failure) {
+        return Stream.concat(failure.needsLaunch().stream(), failure.moves().stream())
+                .toList();
     }
 
     private static @Nullable Node harmIcon(FailureDrillResult.Failure failure) {

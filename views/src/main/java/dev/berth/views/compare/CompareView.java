@@ -168,7 +168,12 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
         textDiff.show(found.review());
         setCenter(body);
         List<Node> rows = new ArrayList<>();
-        Label verdict = Controls.wrappingLabel(found.headline() + costRise(planComparison));
+        String scope = openProject
+                .chosenEnvironment()
+                .filter(chosen -> openProject.environments().size() > 1)
+                .map(chosen -> chosen.name() + " · ")
+                .orElse("");
+        Label verdict = Controls.wrappingLabel(scope + found.headline() + costRise(planComparison));
         verdict.getStyleClass().add("strong");
         WorkloadStatus unlessWorse =
                 planComparison.after().missing().isEmpty() ? WorkloadStatus.PLACED : WorkloadStatus.UNKNOWN;
@@ -262,6 +267,9 @@ public final class CompareView extends BorderPane implements HasHeaderControls {
             Hyperlink link = new Hyperlink(other.name());
             link.setMnemonicParsing(false);
             link.setOnAction(event -> openProject.chooseEnvironment(other.name()));
+            if (links.getChildren().size() > 1) {
+                links.getChildren().add(Controls.label("·", "muted"));
+            }
             links.getChildren().add(link);
         }
         links.setMinWidth(0);

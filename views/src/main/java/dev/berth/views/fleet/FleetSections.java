@@ -43,12 +43,13 @@ record FleetSections(
     record Section(String name, String detail, List<NodeRun> runs, int resources) {
         /**
          * Returns the node counts for the heading. If the heading would be wider than {@code width}, shortens "76
-         * running, 9 to launch" to "76 +9 new", the wording of the Cluster tree.
+         * running, 9 to launch" to "76 +9 new", the wording of the Cluster tree, and "0 running, up to 4" to "up to 4".
          */
         String detailWithin(double width) {
             return CanvasPrimitives.headingWidth(name, detail) <= width
                     ? detail
-                    : detail.replaceFirst(" running, (\\d+) to launch", " +$1 new");
+                    : detail.replaceFirst(" running, (\\d+) to launch", " +$1 new")
+                            .replaceFirst("^0 running, ", "");
         }
     }
 

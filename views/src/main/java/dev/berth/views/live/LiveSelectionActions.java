@@ -2,6 +2,8 @@ package dev.berth.views.live;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.scenario.ScenarioToMapConverter;
 import dev.berth.engine.plan.WorkloadOutcome;
@@ -13,6 +15,8 @@ import dev.berth.service.live.LiveCluster;
 import dev.berth.views.state.connection.LiveConnectionState;
 import dev.berth.views.state.documents.Document;
 import dev.berth.views.state.documents.OpenDocuments;
+import dev.berth.views.state.planning.FixVerifierAndApplier;
+import dev.berth.views.state.planning.ShownPlan;
 import dev.berth.views.state.recording.TimelineState;
 import dev.berth.views.state.selection.PlanViewDependencies;
 import dev.berth.views.state.selection.Selection;
@@ -26,6 +30,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javafx.beans.value.ChangeListener;
+import javafx.beans.value.ObservableValue;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the actions for the selected job, workload or node of a live cluster, such as showing its logs or stopping the job. */
 public record LiveSelectionActions(
@@ -33,6 +40,7 @@ public record LiveSelectionActions(
         LiveConnectionState liveConnection,
         TimelineState timeline,
         OpenDocuments documents,
+        FixVerifierAndApplier fixes,
         LiveClusterChangeLauncher pushLauncher,
         Consumer<LiveActionTarget> showLogs,
         Consumer<String> browser) {
@@ -60,10 +68,7 @@ public record LiveSelectionActions(
                 .map(WorkloadOutcome::workload)
                 .filter(Workload::live)
                 .ifPresent(workload -> {
-                    boolean hasError = context.planner().findings().stream()
-                            .anyMatch(finding -> finding.isError()
-                                    && workload.name().equals(finding.workload())
-                                    && !finding.remedies().isEmpty());
+                    boolean hasError = fixableErrorOf(workload).isPresent();
                     actions.add(new SelectionAction(
                             DRAFT, hasError ? "Fix in a Draft" : "Edit as a Draft", () -> openDraft(workload)));
                 });
@@ -108,10 +113,47 @@ public record LiveSelectionActions(
                                 .collect(Collectors.joining());
         String howToApply = live.spec() instanceof ServeDeployment
                 ? "# The cluster changes only when you push.\n"
-                : "# To apply one, change the job's code,\n# stop the job, and submit it again.\n";
-        String text = "# In the plan, this draft replaces the\n# live workload. Alt+Enter offers fixes.\n" + howToApply
-                + unread + YamlWriter.document(Map.of("workloads", List.of(fields)));
+                : "# To apply a change, edit the job's code,\n# stop the job, and submit it again.\n";
+        String text = "# In the plan, this draft replaces the\n# live workload.\n" + howToApply + unread
+                + YamlWriter.document(Map.of("workloads", List.of(fields)));
         Document draft = documents.create(live.name().replaceAll("[^\\w.-]+", "-") + ".yaml", text);
         documents.reveal(Location.startOf(draft.id()), List.of(), true);
+        if (fixableErrorOf(live).isPresent()) {
+            fixOncePlanned(live, draft);
+        }
+    }
+
+    private Optional<Finding> fixableErrorOf(Workload workload) {
+        return Lists.first(
+                context.planner().findings(),
+                finding -> finding.isError()
+                        && workload.name().equals(finding.workload())
+                        && !finding.remedies().isEmpty());
+    }
+
+    /** Applies the fix to a new draft, unless there are several to choose from, it edits another file, or the user has begun to type. */
+    private void fixOncePlanned(Workload live, Document draft) {
+        String asOpened = draft.text().get();
+        context.planner().shownPlan().addListener(new ChangeListener<@Nullable ShownPlan>() {
+            @Override
+            public void changed(
+                    ObservableValue<? extends @Nullable ShownPlan> plan,
+                    @Nullable ShownPlan before,
+                    @Nullable ShownPlan after) {
+                plan.removeListener(this);
+                fixableErrorOf(live)
+                        .ifPresent(error -> fixes.prove(error, proofs -> {
+                            if (proofs.fixes().size() == 1
+                                    && draft.text().get().equals(asOpened)
+                                    && editsOnly(proofs.fixes().get(0), draft)) {
+                                fixes.apply(proofs.fixes().get(0));
+                            }
+                        }));
+            }
+        });
+    }
+
+    private static boolean editsOnly(FixVerifierAndApplier.ProvenFix proven, Document draft) {
+        return proven.fix().edits().stream().allMatch(edit -> edit.file().equals(draft.id()));
     }
 }

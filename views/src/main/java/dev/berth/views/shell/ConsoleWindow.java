@@ -188,6 +188,7 @@ public final class ConsoleWindow {
                 workbench.liveConnection,
                 workbench.timeline,
                 workbench.documents,
+                workbench.fixes,
                 sharedDialogs.push(),
                 subject -> {
                     workbench.logs.open(subject);

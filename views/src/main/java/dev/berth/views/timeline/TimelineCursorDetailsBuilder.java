@@ -142,7 +142,7 @@ record TimelineCursorDetailsBuilder(
 
     /** Dates the cause, since its message is in the present tense and gives the wait's length at that time. */
     private static String introduceCause(WaitingEpisode episode) {
-        return "The cause, as Berth put it at " + VisiblePeriod.formatTime(episode.seen(), startOf(episode))
+        return "The cause, as Berth had put it by " + VisiblePeriod.formatTime(episode.seen(), startOf(episode))
                 + (episode.cause().certain() ? ":" : " from what Ray reports:");
     }
 

@@ -2,6 +2,7 @@ package dev.berth.engine.explain.cause;
 
 import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.explain.evidence.FindingPhrases;
 import dev.berth.engine.explain.evidence.SelectorMatchCandidates;
 import dev.berth.engine.explain.rule.Rule;
@@ -10,6 +11,7 @@ import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.FindingBuilder;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.finding.Severity;
+import dev.berth.engine.label.Labels;
 import dev.berth.engine.origin.Origin;
 import dev.berth.engine.origin.ScenarioFieldName;
 import dev.berth.engine.origin.SourceChange;
@@ -45,8 +47,11 @@ final class TooBigRule extends Rule<UnsatisfiableRequest> {
         if (closest == null) {
             return List.of();
         }
+        List<String> surelyShort = Lists.filter(
+                asked.amounts().keySet(), name -> share(closest, asked, name) < 1 && !isUnknown(closest, name));
         String resource = Collections.min(
-                asked.amounts().keySet(), Comparator.comparingDouble(name -> share(closest, asked, name)));
+                surelyShort.isEmpty() ? asked.amounts().keySet() : surelyShort,
+                Comparator.comparingDouble(name -> share(closest, asked, name)));
         boolean summed = workload.demand() instanceof Demand.PlacementGroups placementGroups
                 && placementGroups.primary().strategy() == PlacementStrategy.STRICT_PACK
                 && placementGroups.primary().bundles().size() > 1;
@@ -91,6 +96,12 @@ final class TooBigRule extends Rule<UnsatisfiableRequest> {
                     .ifPresent(strategy -> finding.remedy("Use PACK", new SourceChange.Replace(strategy, "PACK")));
         }
         return List.of(finding.build());
+    }
+
+    private static boolean isUnknown(RayNode node, String resource) {
+        return node.unknown().hasResource(resource)
+                || (resource.startsWith(Resources.ACCELERATOR_PREFIX)
+                        && node.unknown().hasLabel(Labels.ACCELERATOR_TYPE));
     }
 
     private static double coverage(RayNode node, Resources asked) {

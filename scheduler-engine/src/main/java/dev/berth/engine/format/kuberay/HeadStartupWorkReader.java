@@ -23,10 +23,13 @@ final class HeadStartupWorkReader {
     private static final Pattern SERVES_OR_SUBMITS = Pattern.compile(
             "\\b(vllm serve|vllm\\.entrypoints|sglang\\.launch_server|serve (run|deploy)|ray job submit)\\b");
 
+    /** A file that is only copied or sourced matches too, since Berth does not tell those from one that is run. */
+    private static final Pattern RUNS_SCRIPT = Pattern.compile("\\w\\.(py|sh)\\b");
+
     private HeadStartupWorkReader() {}
 
     /**
-     * Adds a job of unknown needs if the head's own command starts a server or submits work. It is not followed, because
+     * Adds a job of unknown needs if the head's own command starts a server, submits work or runs a script. It is not followed, because
      * whether Ray is up by then depends on how KubeRay joins it with {@code ray start}.
      */
     static void readContainerCommand(DocumentValue container, ScenarioBuilder builder) {
@@ -37,7 +40,8 @@ final class HeadStartupWorkReader {
                 .filter(DocumentValue::isScalar)
                 .toList();
         String command = words.stream().map(DocumentValue::text).collect(Collectors.joining(" "));
-        if (SERVES_OR_SUBMITS.matcher(command).find()) {
+        if (SERVES_OR_SUBMITS.matcher(command).find()
+                || RUNS_SCRIPT.matcher(command).find()) {
             Workload job = Workload.draft(
                     "head-command",
                     new JobEntrypoint(command, SchedulingOptions.NONE, true),
@@ -48,7 +52,7 @@ final class HeadStartupWorkReader {
                             .withRemarks(List.of(RuleId.OPTIONS_IN_CODE
                                     .error(
                                             words.get(0),
-                                            "The head's own command starts work, which Berth does not follow. Move it into a RayJob, a RayService or a `postStart` hook.")
+                                            "The head's own command may start work, which Berth does not follow. Move it into a RayJob, a RayService or a `postStart` hook.")
                                     .withSeverity(Severity.WARNING))));
         }
     }

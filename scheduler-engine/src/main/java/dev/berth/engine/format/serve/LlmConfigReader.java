@@ -118,7 +118,13 @@ public final class LlmConfigReader {
     private static Workload ingress(
             DocumentValue application, String name, List<DocumentValue> models, RayRelease release) {
         DocumentValue options = application.get("args", "ingress_deployment_config");
-        Workload ingress = supportingDeployment(application, name, "OpenAiIngress", options);
+        Workload ingress = supportingDeployment(
+                application, name, release.has(RayFeature.LLM_INGRESS_NAME) ? "OpenAiIngress" : "LLMRouter", options);
+        if (!release.has(RayFeature.LLM_OWN_INGRESS_COUNT)
+                && application.has("args", "llm_configs")
+                && !models.isEmpty()) {
+            return ingress.withSpec(sizedByModels((ServeDeployment) ingress.spec(), models, name, release));
+        }
         DocumentValue ownClass = application.get("args", "ingress_cls_config", "ingress_cls");
         if (ownClass != null) {
             return dependingOn(ingress, ownClass);
@@ -139,6 +145,35 @@ public final class LlmConfigReader {
         ServeDeployment spec = (ServeDeployment) ingress.spec();
         ServeDeployment.Range range = spec.autoscaling();
         return ingress.withSpec(spec.withReplicas(0, new ServeDeployment.Range(0, range == null ? 1 : range.max())));
+    }
+
+    /**
+     * Up to Ray 2.50, the ingress has two replicas for each of its models'. A model without {@code autoscaling_config}
+     * counts as one, whatever its {@code num_replicas}. Mirrors {@code router.py}.
+     */
+    private static ServeDeployment sizedByModels(
+            ServeDeployment ingress, List<DocumentValue> models, String application, RayRelease release) {
+        String ownCount = release.has(RayFeature.LLM_INGRESS_NAME) ? "num_ingress_replicas" : "num_router_replicas";
+        int stated = models.stream()
+                .flatMap(llm -> llm.find("experimental_configs", ownCount).stream())
+                .mapToInt(count -> (int) count.whole(0, InputLimits.UNITS))
+                .max()
+                .orElse(0);
+        if (stated > 0) {
+            return ingress.withReplicas(stated, new ServeDeployment.Range(stated, stated));
+        }
+        int initial = 0;
+        int min = 0;
+        int max = 0;
+        for (DocumentValue llm : models) {
+            ServeDeployment model =
+                    (ServeDeployment) model(llm, "", application, release).spec();
+            ServeDeployment.Range range = llm.has(OPTIONS, SCALING) ? model.autoscaling() : null;
+            initial += range == null ? 1 : model.replicas();
+            min += range == null ? 1 : range.min();
+            max += range == null ? 1 : range.max();
+        }
+        return ingress.withReplicas(2 * initial, new ServeDeployment.Range(2 * min, 2 * max));
     }
 
     /**

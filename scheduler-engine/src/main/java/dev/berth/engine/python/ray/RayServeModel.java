@@ -356,6 +356,9 @@ public final class RayServeModel {
                                         + ", so Serve fails to deploy it. Its code binds "
                                         + Words.codes(List.copyOf(graph.names), 6) + ".")
                         .about(named.text());
+                // The code's own counts, which the entry was to override, are never asked for.
+                PyUnknown refused = new PyUnknown("how the entry " + code(named.text()) + " is corrected", at);
+                requireNonNull(running.get(name)).forEach(request -> request.possible = refused);
                 ray.requests.remarks.add(
                         near == null
                                 ? finding
