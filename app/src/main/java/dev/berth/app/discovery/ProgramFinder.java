@@ -88,6 +88,7 @@ final class ProgramFinder {
     /** Returns the scripts and notebooks that start work when they are run. */
     List<String> scripts() {
         return index.where(path -> (isProgram(path) || triesOutACluster(path))
+                && !isDjangoManager(path)
                 && (!path.endsWith("__init__.py") || usesRayAtTopLevel(path))
                 && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK) || usesRayAtTopLevel(path))
                 && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
@@ -180,10 +181,14 @@ final class ProgramFinder {
         return path.endsWith(".ipynb") && text.contains("Started a local Ray instance") && !text.contains("ray://");
     }
 
+    private boolean isDjangoManager(String path) {
+        return RelativePathStrings.nameOf(path).equals("manage.py")
+                && index.textOf(path).contains("execute_from_command_line");
+    }
+
     /** A Django project's {@code manage.py} imports all of the project, but a command of it runs only its own module. */
     boolean isDjangoCommandWithoutRay(RayWorkLaunchCommand run) {
-        return RelativePathStrings.nameOf(run.script()).equals("manage.py")
-                && index.textOf(run.script()).contains("execute_from_command_line")
+        return isDjangoManager(run.script())
                 && run.command().words().stream()
                         .noneMatch(word -> word.text().equals("runserver")
                                 || index.endingWith("management/commands/" + word.text() + ".py").stream()

@@ -40,11 +40,11 @@ final class QueueFileFinder {
             return;
         }
         Pattern named = Pattern.compile("(?m)\\bname: *[\"']?" + Pattern.quote(label.group(1)) + "(?![\\w.-])");
-        List<String> nearest = NearestClusterFinder.best(
-                inNamespaceOf(
-                        cluster,
-                        Lists.filter(plainFiles, file -> index.holds(file, LOCAL_QUEUE) && index.holds(file, named))),
-                file -> RelativePathStrings.sharedDepth(file, cluster.file));
+        List<String> nearest = inNamespaceOf(
+                cluster,
+                NearestClusterFinder.best(
+                        Lists.filter(plainFiles, file -> index.holds(file, LOCAL_QUEUE) && index.holds(file, named)),
+                        file -> RelativePathStrings.sharedDepth(file, cluster.file)));
         if (nearest.size() == 1) {
             withQuotas(nearest.get(0)).forEach(file -> cluster.list("files", file));
         }
@@ -54,7 +54,12 @@ final class QueueFileFinder {
     private List<String> inNamespaceOf(FoundCluster cluster, List<String> queueFiles) {
         Set<String> namespaces = valuesOf(NAMESPACE, index.textOf(cluster.file));
         return NearestClusterFinder.best(
-                queueFiles, file -> Collections.disjoint(namespaces, valuesOf(NAMESPACE, index.textOf(file))) ? 0 : 1);
+                queueFiles, file -> mayShare(namespaces, valuesOf(NAMESPACE, index.textOf(file))) ? 1 : 0);
+    }
+
+    /** An object that names no namespace gets the one that it is applied to. */
+    private static boolean mayShare(Set<String> namespaces, Set<String> others) {
+        return namespaces.isEmpty() || others.isEmpty() || !Collections.disjoint(namespaces, others);
     }
 
     /**
@@ -67,16 +72,15 @@ final class QueueFileFinder {
         Set<String> files = new LinkedHashSet<>(List.of(queueFile));
         for (Pattern kind : QUOTA_KINDS) {
             if (files.stream().noneMatch(file -> index.holds(file, kind))) {
-                List<String> defining = Lists.filter(beside, file -> index.holds(file, kind));
-                List<String> names =
-                        defining.stream().flatMap(file -> namesOf(kind, file)).toList();
-                if (Set.copyOf(names).size() < names.size()) {
-                    return List.of();
-                }
-                files.addAll(defining);
+                files.addAll(Lists.filter(beside, file -> index.holds(file, kind)));
             }
         }
-        return List.copyOf(files);
+        return QUOTA_KINDS.stream().anyMatch(kind -> repeatsAName(kind, files)) ? List.of() : List.copyOf(files);
+    }
+
+    private boolean repeatsAName(Pattern kind, Set<String> files) {
+        List<String> names = files.stream().flatMap(file -> namesOf(kind, file)).toList();
+        return Set.copyOf(names).size() < names.size();
     }
 
     private Stream<String> namesOf(Pattern kind, String file) {

@@ -16,10 +16,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Evidence in a repository that confirms a pairing of {@code berth init}, or rules one out. */
 class InitEvidenceTest {
+    @TempDir
+    Path folder;
+
     private Repository repository;
 
     @BeforeEach
-    void start(@TempDir Path folder) throws IOException {
+    void start() throws IOException {
         repository = new Repository(folder);
         Files.createDirectory(folder.resolve(".git"));
     }
@@ -67,7 +70,7 @@ class InitEvidenceTest {
     }
 
     @Test
-    void aDjangoCommandCountsOnlyIfItsOwnModuleUsesRay() {
+    void aDjangoCommandCountsOnlyIfItsOwnModuleUsesRay() throws IOException {
         repository
                 .write("cluster.yaml", cluster("lab", 1))
                 .write("shop/work.py", "import ray\ndef start():\n    ray.remote(len).remote([])\n")
@@ -84,6 +87,10 @@ class InitEvidenceTest {
         Cli.Run plan = repository.berth("plan .");
         assertThat(plan.status()).as(plan.all()).isEqualTo(4);
         assertThat(plan.out()).contains("Django's management commands");
+
+        repository.write("start.sh", "python manage.py migrate\n");
+        Files.delete(folder.resolve("berth.yaml"));
+        assertThat(init()).doesNotContain("python manage.py");
     }
 
     @Test
@@ -126,6 +133,28 @@ class InitEvidenceTest {
                         "applications: [{import_path: 'app:app', deployments: [{name: Ranker, num_replicas: 2}]}]\n");
         assertThat(repository.berth("plan lab.yaml serve.yaml").out())
                 .contains("error misspelt-key", "proven fix: Rename it to ranker", "1 error");
+    }
+
+    @Test
+    void aPackageOrAHostInTheHeadsCommandIsNoScript() {
+        String command = "{args: ['pip install discord.py; wget https://get.example.sh/tool.tgz'], resources:";
+        repository.write("lab.yaml", cluster("lab", 1).replace("{resources:", command));
+        assertThat(repository.berth("plan lab.yaml").status()).isZero();
+    }
+
+    @Test
+    void quotasThatDefineOneFlavorTwiceAreRivals() {
+        String kueue = "apiVersion: kueue.x-k8s.io/v1beta1\nkind: ";
+        for (String stage : List.of("dev", "prod")) {
+            repository.write(
+                    stage + ".yaml",
+                    kueue + "ClusterQueue\nmetadata: {name: " + stage + "}\n---\n" + kueue
+                            + "ResourceFlavor\nmetadata: {name: any}\n");
+        }
+        repository
+                .write("queue.yaml", kueue + "LocalQueue\nmetadata: {name: main}\nspec: {clusterQueue: prod}\n")
+                .write("lab.yaml", cluster("lab, labels: {kueue.x-k8s.io/queue-name: main}", 1));
+        assertThat(init()).contains("files: [lab.yaml]");
     }
 
     @Test

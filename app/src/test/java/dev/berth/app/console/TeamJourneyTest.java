@@ -82,7 +82,7 @@ class TeamJourneyTest extends ConsoleRobot {
         sees("#what-if-chip", "What if: no us-central1-c");
         TableView<?> failures = lookup("#resilience-table").query();
         interact(() -> failures.scrollTo(failures.getItems().size() - 1));
-        sees("#resilience-table", "none; ", " restart");
+        sees("#resilience-table", "none; ", " a host");
     }
 
     @Test

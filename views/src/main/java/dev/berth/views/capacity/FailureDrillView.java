@@ -304,7 +304,7 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
         List<String> displaced = displacedBy(failure);
         return displaced.isEmpty()
                 ? "none"
-                : "none; " + Words.list(displaced, 2) + (displaced.size() == 1 ? " restarts" : " restart");
+                : "none; " + Words.list(displaced, 2) + (displaced.size() == 1 ? " loses a host" : " lose a host");
     }
 
     /** Returns the work that loses a host, and has room elsewhere. */

@@ -140,15 +140,22 @@ public record LiveSelectionActions(
                     ObservableValue<? extends @Nullable ShownPlan> plan,
                     @Nullable ShownPlan before,
                     @Nullable ShownPlan after) {
-                plan.removeListener(this);
-                fixableErrorOf(live)
-                        .ifPresent(error -> fixes.prove(error, proofs -> {
-                            if (proofs.fixes().size() == 1
-                                    && draft.text().get().equals(asOpened)
-                                    && editsOnly(proofs.fixes().get(0), draft)) {
-                                fixes.apply(proofs.fixes().get(0));
-                            }
-                        }));
+                Finding error = fixableErrorOf(live)
+                        .filter(found -> draft.text().get().equals(asOpened))
+                        .orElse(null);
+                if (error == null) {
+                    plan.removeListener(this);
+                    return;
+                }
+                // A newer snapshot cancels the proof, so the listener stays until one is answered.
+                fixes.prove(error, proofs -> {
+                    plan.removeListener(this);
+                    if (proofs.fixes().size() == 1
+                            && draft.text().get().equals(asOpened)
+                            && editsOnly(proofs.fixes().get(0), draft)) {
+                        fixes.apply(proofs.fixes().get(0));
+                    }
+                });
             }
         });
     }

@@ -24,7 +24,7 @@ final class HeadStartupWorkReader {
             "\\b(vllm serve|vllm\\.entrypoints|sglang\\.launch_server|serve (run|deploy)|ray job submit)\\b");
 
     /** A file that is only copied or sourced matches too, since Berth does not tell those from one that is run. */
-    private static final Pattern RUNS_SCRIPT = Pattern.compile("\\w\\.(py|sh)\\b");
+    private static final Pattern RUNS_SCRIPT = Pattern.compile("\\w\\.(py|sh)(?![\\w./-])");
 
     private HeadStartupWorkReader() {}
 
@@ -41,7 +41,9 @@ final class HeadStartupWorkReader {
                 .toList();
         String command = words.stream().map(DocumentValue::text).collect(Collectors.joining(" "));
         if (SERVES_OR_SUBMITS.matcher(command).find()
-                || RUNS_SCRIPT.matcher(command).find()) {
+                || RUNS_SCRIPT
+                        .matcher(command.replaceAll("\\bpip3? install\\b[^;&|\\n]*", ""))
+                        .find()) {
             Workload job = Workload.draft(
                     "head-command",
                     new JobEntrypoint(command, SchedulingOptions.NONE, true),
