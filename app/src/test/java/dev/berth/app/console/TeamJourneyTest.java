@@ -62,6 +62,10 @@ class TeamJourneyTest extends ConsoleRobot {
         await("the form", () -> lookup("Add fallback").tryQuery().isPresent());
         pick(Hand.MOUSE, ".clause-values", "on-demand");
         sees("#call-edit", "The value is set in placement.py");
+
+        sees("#selector-count", "10 of 24 nodes");
+        clickOn("#end-highlight");
+        assertThat(onFx(() -> workbench.selection.highlightedSelector().get())).isNull();
     }
 
     @Test

@@ -32,10 +32,10 @@ import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
-import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
+import javafx.scene.text.Text;
 import org.kordamp.ikonli.feather.Feather;
 
 /**
@@ -59,6 +59,9 @@ final class Toolbar extends HBox {
     private final Label count = Controls.withId("selector-count", Controls.label("", "muted"));
     private final MenuButton connection;
     private final Button push;
+
+    /** Ends a highlight that another window began, which the empty selector field gives no way to clear. */
+    private final Button endHighlight;
 
     Toolbar(
             PlanViewDependencies context,
@@ -91,6 +94,18 @@ final class Toolbar extends HBox {
         selector.setPrefWidth(220);
         // Narrow the selector field while the count of matching nodes is shown beside it.
         selector.maxWidthProperty().bind(count.textProperty().map(text -> text.isEmpty() ? 380 : 220));
+        endHighlight = Controls.withId(
+                "end-highlight",
+                Controls.iconButton(
+                        Feather.X,
+                        "Stop highlighting the matching nodes",
+                        () -> context.selection().highlightedSelector().set(null)));
+        Controls.setShown(endHighlight, false);
+        count.widthProperty().addListener((property, before, after) -> {
+            if (context.selection().highlightedSelector().get() != null) {
+                showCount();
+            }
+        });
         count.setMinWidth(0);
         count.setPrefWidth(0);
         count.setMaxWidth(Double.MAX_VALUE);
@@ -152,6 +167,7 @@ final class Toolbar extends HBox {
                         run,
                         push,
                         Controls.growing(selector),
+                        endHighlight,
                         Controls.growing(count),
                         returnToPresent,
                         whatIf,
@@ -231,22 +247,30 @@ final class Toolbar extends HBox {
         } catch (InputException refused) {
             context.selection().highlightedSelector().set(null);
             count.setText(Controls.withoutBackticks(String.valueOf(refused.getMessage())));
-            count.setTextOverrun(OverrunStyle.ELLIPSIS);
         }
     }
 
     private void showCount() {
         Selector highlighted = context.selection().highlightedSelector().get();
         ShownPlan shownPlan = context.planner().shownPlan().get();
-        // The count comes first, so that a narrow window cuts the selector and never a number.
-        String suffix = highlighted == null || selector.isFocusWithin()
-                ? ""
-                : " · " + highlighted.toString().replace("ray.io/", "");
-        count.setText(
-                highlighted == null || shownPlan == null
-                        ? ""
-                        : shownPlan.describeMatch(shownPlan.match(highlighted)) + suffix);
-        count.setTextOverrun(OverrunStyle.WORD_ELLIPSIS);
+        Controls.setShown(
+                endHighlight, highlighted != null && selector.getText().isBlank());
+        if (highlighted == null || shownPlan == null) {
+            count.setText("");
+            return;
+        }
+        String suffix =
+                selector.isFocusWithin() ? "" : " · " + highlighted.toString().replace("ray.io/", "");
+        String counts = shownPlan.describeMatch(shownPlan.match(highlighted));
+        String nodes = counts.replaceFirst(",.*", "");
+        count.setText(Lists.first(List.of(counts + suffix, nodes + suffix, counts), this::fitsCount)
+                .orElse(nodes));
+    }
+
+    private boolean fitsCount(String words) {
+        Text measured = new Text(words);
+        measured.setFont(count.getFont());
+        return measured.getLayoutBounds().getWidth() <= count.getWidth();
     }
 
     private List<MenuItem> connections() {
