@@ -21,7 +21,7 @@ final class ManifestFinder {
 
     static final Pattern STARTS_HEAD = Pattern.compile("(?m)^[^#\\n]*\\bray\\W{1,6}start\\b[\\s\\S]{0,200}?--head\\b");
 
-    static final Pattern OBJECT_NAME = Pattern.compile("(?m)^metadata:[\\s\\S]*?\\bname: *[\"']?([\\w.-]+)");
+    private static final Pattern OBJECT_NAME = Pattern.compile("(?m)^metadata:[\\s\\S]*?\\bname: *[\"']?([\\w.-]+)");
 
     static final String STARTED_BY_HAND =
             "it runs `ray start --head` directly. Describe that cluster in a scenario file, or capture it with `berth snapshot`";
@@ -128,6 +128,16 @@ final class ManifestFinder {
 
     private FoundCluster cluster(String path, String what) {
         return FoundCluster.inFile(path, what, index.textOf(path));
+    }
+
+    /** Returns the {@code metadata.name} of the first Kubernetes object in a text; empty if there is none. */
+    static String objectNameIn(String text) {
+        return OBJECT_NAME
+                .matcher(text)
+                .results()
+                .findFirst()
+                .map(found -> found.group(1))
+                .orElse("");
     }
 
     /** Returns the launcher files that name no provider, where others do. A script usually merges them into one of those. */

@@ -52,9 +52,8 @@ final class QueueFileFinder {
 
     /** Of queues with one name, each namespace has its own. */
     private List<String> inNamespaceOf(FoundCluster cluster, List<String> queueFiles) {
-        Set<String> namespaces = valuesOf(NAMESPACE, index.textOf(cluster.file));
-        return NearestClusterFinder.best(
-                queueFiles, file -> mayShare(namespaces, valuesOf(NAMESPACE, index.textOf(file))) ? 1 : 0);
+        Set<String> namespaces = namespacesIn(cluster.file);
+        return NearestClusterFinder.best(queueFiles, file -> mayShare(namespaces, namespacesIn(file)) ? 1 : 0);
     }
 
     /** An object that names no namespace gets the one that it is applied to. */
@@ -86,15 +85,14 @@ final class QueueFileFinder {
     private Stream<String> namesOf(Pattern kind, String file) {
         return Stream.of(index.textOf(file).split("(?m)^---", -1))
                 .filter(document -> kind.matcher(document).find())
-                .map(document -> ManifestFinder.OBJECT_NAME
-                        .matcher(document)
-                        .results()
-                        .findFirst()
-                        .map(found -> found.group(1))
-                        .orElse(""));
+                .map(ManifestFinder::objectNameIn);
     }
 
-    private static Set<String> valuesOf(Pattern key, String text) {
-        return key.matcher(text).results().map(found -> found.group(1)).collect(Collectors.toSet());
+    private Set<String> namespacesIn(String file) {
+        return NAMESPACE
+                .matcher(index.textOf(file))
+                .results()
+                .map(found -> found.group(1))
+                .collect(Collectors.toSet());
     }
 }

@@ -107,8 +107,8 @@ final class WorkloadClusterMatcher {
             }
             boolean hasTwin = files.stream()
                     .anyMatch(other -> !other.equals(file)
-                            && firstGroup(ManifestFinder.OBJECT_NAME, other)
-                                    .equals(firstGroup(ManifestFinder.OBJECT_NAME, file)));
+                            && ManifestFinder.objectNameIn(index.textOf(other))
+                                    .equals(ManifestFinder.objectNameIn(index.textOf(file))));
             boolean isShownAlone = commands.stream()
                     .anyMatch(command -> ShellCommandFinder.isDocument(command.file())
                             && command.words().stream()

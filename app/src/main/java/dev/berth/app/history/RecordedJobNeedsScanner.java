@@ -9,7 +9,6 @@ import dev.berth.engine.observe.ObservedJobWorkloads;
 import dev.berth.engine.workload.LiveWorkloadMetadata;
 import dev.berth.engine.workload.Scenario;
 import java.io.IOException;
-import java.nio.BufferUnderflowException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Comparator;
@@ -117,10 +116,7 @@ final class RecordedJobNeedsScanner {
                     List<String> before = row.getBoolean("whole") ? List.of() : lines;
                     try {
                         lines = SnapshotDeltaCodec.apply(before, List.of(row.getBytes("delta")));
-                    } catch (IOException
-                            | IndexOutOfBoundsException
-                            | IllegalArgumentException
-                            | BufferUnderflowException unreadable) {
+                    } catch (IOException unreadable) {
                         throw database.damaged();
                     }
                     linesTime = time;

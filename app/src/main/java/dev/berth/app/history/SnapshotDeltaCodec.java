@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -167,13 +168,17 @@ final class SnapshotDeltaCodec {
         return low >= 0 ? low : (low & 127) | (readNumber(in) << 7);
     }
 
-    /** Applies deltas in turn. Only the last snapshot's lines are built, since the others' would be thrown away. */
+    /** Applies deltas in turn. Only the last snapshot's lines are built, since the others' would be thrown away. Throws {@link IOException} if a delta is damaged. */
     static List<String> apply(List<String> before, List<byte[]> deltas) throws IOException {
         List<Line> lines = Lists.map(before, Line::of);
-        for (byte[] delta : deltas) {
-            lines = applySteps(lines, delta);
+        try {
+            for (byte[] delta : deltas) {
+                lines = applySteps(lines, delta);
+            }
+            return lines.parallelStream().map(Line::text).toList();
+        } catch (IndexOutOfBoundsException | IllegalArgumentException | BufferUnderflowException damaged) {
+            throw new IOException(damaged);
         }
-        return lines.parallelStream().map(Line::text).toList();
     }
 
     private static List<Line> applySteps(List<Line> before, byte[] delta) throws IOException {

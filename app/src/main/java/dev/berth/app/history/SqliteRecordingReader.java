@@ -9,7 +9,6 @@ import dev.berth.engine.observe.ObservedJobWorkloads;
 import dev.berth.service.live.Snapshot;
 import dev.berth.service.recording.RecordingStore;
 import java.io.IOException;
-import java.nio.BufferUnderflowException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -124,10 +123,7 @@ record SqliteRecordingReader(Path file) implements RecordingStore {
             List<String> lines = SnapshotDeltaCodec.apply(List.of(), deltas);
             return EncodedSnapshotDecoder.decode(
                     new EncodedSnapshot(lines), span.session, time.isAfter(span.last) ? span.last : time);
-        } catch (IOException
-                | IndexOutOfBoundsException
-                | IllegalArgumentException
-                | BufferUnderflowException unreadable) {
+        } catch (IOException unreadable) {
             throw database.damaged();
         }
     }

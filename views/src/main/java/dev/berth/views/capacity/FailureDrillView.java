@@ -302,9 +302,10 @@ public final class FailureDrillView extends AdaptiveSplitPane implements HasHead
             return Words.list(List.copyOf(failure.harmed()), 2);
         }
         List<String> displaced = displacedBy(failure);
-        return displaced.isEmpty()
-                ? "none"
-                : "none; " + Words.list(displaced, 2) + (displaced.size() == 1 ? " loses a host" : " lose a host");
+        if (displaced.isEmpty()) {
+            return "none";
+        }
+        return "none; " + Words.list(displaced, 2) + (displaced.size() == 1 ? " loses a host" : " lose a host");
     }
 
     /** Returns the work that loses a host, and has room elsewhere. */

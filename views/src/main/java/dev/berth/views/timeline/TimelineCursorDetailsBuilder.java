@@ -128,16 +128,15 @@ record TimelineCursorDetailsBuilder(
     }
 
     String describeEnd(WaitingEpisode episode) {
-        if (episode.to() != null && WaitingEpisode.LEFT_THE_CLUSTER.equals(episode.ending()) && wasStopped(episode)) {
-            return "The wait was over by " + VisiblePeriod.formatTime(episode.end(), startOf(episode))
-                    + ": its job was stopped.";
+        if (episode.to() == null) {
+            return "Still waiting at " + VisiblePeriod.formatTime(episode.seen(), startOf(episode)) + ".";
         }
-        return episode.to() == null
-                ? "Still waiting at " + VisiblePeriod.formatTime(episode.seen(), startOf(episode)) + "."
-                : "The wait was over by " + VisiblePeriod.formatTime(episode.end(), startOf(episode)) + ": "
-                        + String.valueOf(episode.ending())
-                                .replaceFirst("^it ", Matcher.quoteReplacement(Words.code(episode.workload())) + " ")
-                        + ".";
+        String ending = WaitingEpisode.LEFT_THE_CLUSTER.equals(episode.ending()) && wasStopped(episode)
+                ? "its job was stopped"
+                : String.valueOf(episode.ending())
+                        .replaceFirst("^it ", Matcher.quoteReplacement(Words.code(episode.workload()) + " "));
+        return "The wait was over by " + VisiblePeriod.formatTime(episode.end(), startOf(episode)) + ": " + ending
+                + ".";
     }
 
     /** Dates the cause, since its message is in the present tense and gives the wait's length at that time. */

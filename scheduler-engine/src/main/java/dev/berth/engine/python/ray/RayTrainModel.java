@@ -234,7 +234,7 @@ final class RayTrainModel {
      * {@code python/ray/air/config.py}.
      */
     private void askForV1(String name, PyDict scaling, @Nullable TracedValue ofTrainer, SyntaxNode at) {
-        // Until that same release, xgboost_ray or lightgbm_ray made these trainers' group, with an empty first bundle.
+        // Before Ray 2.10, xgboost_ray or lightgbm_ray made these trainers' group, with an empty first bundle.
         boolean hasNoDefaultCpu =
                 ray.rules.number() < TRAINER_SHARES_BUNDLE_FROM && name.matches("(XGBoost|LightGBM)Trainer");
         PyDict trainer = ofTrainer == null
