@@ -107,15 +107,19 @@ public record LiveSelectionActions(
         fields.keySet().removeAll(Set.of("running_on", "about", "unknown"));
         String unread = live.unknown().fields().isEmpty()
                 ? ""
-                : "# Ray does not report these; add them\n# from the job's code:\n"
+                : "# Ray does not report these;\n# add them from the job's code:\n"
                         + live.unknown().fields().stream()
                                 .map(field -> "#   " + field + "\n")
                                 .collect(Collectors.joining());
         String howToApply = live.spec() instanceof ServeDeployment
-                ? "# The cluster changes only when you push.\n"
-                : "# To apply a change, edit the job's code,\n# stop the job, and submit it again.\n";
-        String text = "# In the plan, this draft replaces the\n# live workload.\n" + howToApply + unread
+                ? "# The cluster changes only\n# when you push.\n"
+                : "# To apply a change,\n# edit the job's code,\n# stop the job, and submit it again.\n";
+        String text = "# In the plan, this draft\n# replaces the live workload.\n" + howToApply + unread
                 + YamlWriter.document(Map.of("workloads", List.of(fields)));
+        if (timeline.cursor().get() != null) {
+            // A past moment is otherwise planned without the open files, and so without the draft.
+            timeline.withFiles().set(true);
+        }
         Document draft = documents.create(live.name().replaceAll("[^\\w.-]+", "-") + ".yaml", text);
         documents.reveal(Location.startOf(draft.id()), List.of(), true);
         if (fixableErrorOf(live).isPresent()) {
