@@ -3,7 +3,10 @@ package dev.berth.app.discovery;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.command.RelativePathStrings;
 import dev.berth.engine.command.ShellCommandFinder;
+import dev.berth.engine.format.placeholder.EmbeddedManifestFinder;
 import dev.berth.engine.input.FileType;
+import dev.berth.engine.input.InputException;
+import dev.berth.engine.text.SourceText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -84,6 +87,13 @@ final class ManifestFinder {
                 .flatMap(path -> filesThatApply(path).stream())
                 .distinct()
                 .forEach(path -> found.add(cluster(path, "a KubeRay object")));
+        List<String> holders = Lists.filter(embeddedClusters(), this::holdsWholeCluster);
+        Lists.filter(holders, path -> !ShellCommandFinder.isDocument(path))
+                .forEach(path -> found.add(cluster(path, "a KubeRay object")));
+        if (!hasOthers && found.isEmpty()) {
+            // Beside real files, what a document shows is usually a copy or an example.
+            holders.forEach(path -> found.add(cluster(path, "a KubeRay object")));
+        }
         List<String> codeFlare = index.where(path ->
                 FileType.isProgram(path) && index.textOf(path).contains("codeflare") && index.holds(path, CODEFLARE));
         List<String> outsideTests = Lists.filter(codeFlare, ProgramFinder::isProgram);
@@ -91,6 +101,17 @@ final class ManifestFinder {
         (!hasOthers && found.isEmpty() && outsideTests.isEmpty() ? codeFlare : outsideTests)
                 .forEach(path -> found.add(cluster(path, "a CodeFlare cluster")));
         return found;
+    }
+
+    private boolean holdsWholeCluster(String path) {
+        SourceText file = new SourceText(path, index.textOf(path));
+        try {
+            return EmbeddedManifestFinder.isHolder(file)
+                    && EmbeddedManifestFinder.objectsIn(file).stream()
+                            .anyMatch(object -> object.text().contains("headGroupSpec:"));
+        } catch (InputException tooMany) {
+            return false;
+        }
     }
 
     /** Returns the Terraform file itself or, if it only defines the object as a local value, those of its module that apply that value. */

@@ -33,6 +33,10 @@ record MentionedClusterFinder(RepositoryIndex index, List<FoundCluster> shared) 
                     .mapToInt(path -> lastMention(before, path, command))
                     .max()
                     .orElse(-1);
+            if (cluster.file.equals(command.file())) {
+                // The file holds the cluster itself, as in a here-document.
+                position = Math.max(0, before.lastIndexOf("name: " + cluster.clusterName + "\n"));
+            }
             if (position >= 0) {
                 positions.put(cluster, isInOrder ? position : 0);
             }

@@ -91,11 +91,10 @@ public final class RepositoryScanner {
         manifests.joinComputeConfigs(found);
         manifests.embeddedClusters().stream()
                 .filter(path -> found.isEmpty() || !ShellCommandFinder.isDocument(path))
-                .forEach(
-                        path -> leftOut.add(
-                                new LeftOut(
-                                        path,
-                                        "its Ray cluster is embedded in a script, a document or another object, which Berth does not read")));
+                .filter(path -> found.stream().noneMatch(cluster -> cluster.file.equals(path)))
+                .forEach(path -> leftOut.add(new LeftOut(
+                        path,
+                        "its Ray cluster is embedded in a form that Berth does not read, or is shown only in part")));
 
         PlaceholderValuesFileFinder placeholders = new PlaceholderValuesFileFinder(index, commands, probe);
         found.forEach(placeholders::addTo);

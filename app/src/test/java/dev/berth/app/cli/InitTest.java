@@ -1446,7 +1446,7 @@ class InitTest {
     }
 
     @Test
-    void aClusterAndAProgramInAScriptsHereDocumentsAreNamed() {
+    void aClusterInAHereDocumentIsReadAndAProgramInOneIsNamed() {
         repository.write("cluster.yaml", cluster("lab", 1)).write("smoke.sh", """
                 kubectl apply -f - <<YAML
                 %sYAML
@@ -1455,7 +1455,7 @@ class InitTest {
                 work.remote()
                 PY
                 """.formatted(cluster("smoke", 1)));
-        assertThat(init()).contains("smoke.sh: its Ray cluster is embedded", "smoke.sh: it holds Python");
+        assertThat(init()).contains("files: [smoke.sh]", "smoke.sh: it holds Python");
     }
 
     @Test

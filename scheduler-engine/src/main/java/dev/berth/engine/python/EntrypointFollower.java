@@ -67,7 +67,7 @@ final class EntrypointFollower implements ShellCommandListener {
             requests.gap(whole, "its command is longer than " + LONGEST + " characters");
             return;
         }
-        EntrypointWithPlaceholders unfilled = EntrypointWithPlaceholders.of(command, environment);
+        PartlyKnownCommand unfilled = PartlyKnownCommand.of(command, environment);
         Command shell = new Command(
                 List.of(TracedValue.of("sh", whole.fixed())),
                 unfilled.environment(),
@@ -344,6 +344,10 @@ final class EntrypointFollower implements ShellCommandListener {
         String target = command.text(first);
         if (option.endsWith("m") && target.matches(WebServerCommand.PROGRAMS)) {
             follow(command.withWords(words.subList(first, words.size())), target);
+            return;
+        }
+        if (option.endsWith("m") && target.equals("pytest")) {
+            gap(at, "Berth reads Python and shell scripts, and cannot follow `pytest`");
             return;
         }
         if (target.equals("--version") || (option.endsWith("m") && target.matches("pip|venv|ensurepip"))) {

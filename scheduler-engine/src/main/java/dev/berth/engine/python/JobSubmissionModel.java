@@ -99,7 +99,14 @@ final class JobSubmissionModel implements JavaLibraryModel {
         TracedValue given = arguments.given("runtime_env");
         PyDict runtimeEnv = given == null ? new PyDict() : given.dict();
         TracedValue folder = runtimeEnv == null ? null : runtimeEnv.given("working_dir");
-        if (entrypoint == null || entrypoint.text() == null) {
+        PyDict variables = clusterVariables.get().putAll(createdVariables);
+        Optional.ofNullable(runtimeEnv)
+                .map(env -> env.given("env_vars"))
+                .ifPresent(own -> addVariables(own, variables));
+        PartlyKnownCommand command = entrypoint == null
+                ? null
+                : PartlyKnownCommand.of(entrypoint, variables).orElse(null);
+        if (entrypoint == null || command == null) {
             follower.gap(
                     call.at(),
                     "it submits a job whose entrypoint depends on "
@@ -120,8 +127,7 @@ final class JobSubmissionModel implements JavaLibraryModel {
                         && !Objects.equals(entry.getValue().value().truth(), false))) {
             follower.gap(call.at(), "Berth does not plan the `entrypoint_*` resources of a job that a program submits");
         }
-        PyDict variables = clusterVariables.get().putAll(createdVariables);
-        Optional.ofNullable(runtimeEnv.given("env_vars")).ifPresent(own -> addVariables(own, variables));
+
         String path = folder == null ? "." : requireNonNull(folder.text()).replaceFirst("(?<=.)/+$", "");
         if (path.contains("://")) {
             follower.gap(
@@ -130,8 +136,8 @@ final class JobSubmissionModel implements JavaLibraryModel {
             return call.unknown();
         }
         follower.run(new ShellCommandListener.Command(
-                List.of(call.result("sh"), call.result("-c"), entrypoint),
-                variables,
+                command.inShell(entrypoint),
+                command.environment(),
                 path.startsWith("/") ? path : ProgramFiles.WORKING_DIRECTORY + "/" + path,
                 interpreter.branches.possible(),
                 interpreter.branches.repeats(),

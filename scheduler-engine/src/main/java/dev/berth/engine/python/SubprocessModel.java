@@ -16,6 +16,7 @@ import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.wording.Words;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,20 +47,24 @@ record SubprocessModel(Interpreter interpreter, Supplier<EntrypointFollower> fol
                         "os\\.system|subprocess\\.(run|call|check_call|check_output|Popen)|runpy\\.run_(path|module)")) {
             return null;
         }
-        List<TracedValue> words = wordsOf(function, given, call);
         TracedValue directory = call.keywords().given("cwd");
         TracedValue variables = call.keywords().given("env");
+        PyDict inherited = new PyDict()
+                .putAll(
+                        variables == null
+                                ? interpreter.environment
+                                : interpreter.subscripts.asMapping(variables, call.at()));
+        Optional<PartlyKnownCommand> text =
+                function.startsWith("runpy") ? Optional.empty() : PartlyKnownCommand.of(given, inherited);
+        List<TracedValue> words =
+                text.map(command -> command.inShell(given)).orElseGet(() -> wordsOf(function, given, call));
         if (words.isEmpty()
                 || words.get(0).text() == null
                 || (directory != null && directory.text() == null)
                 || call.keywords().keyDoubt() != null) {
             return null;
         }
-        PyDict environment = new PyDict()
-                .putAll(
-                        variables == null
-                                ? interpreter.environment
-                                : interpreter.subscripts.asMapping(variables, call.at()));
+        PyDict environment = text.map(PartlyKnownCommand::environment).orElse(inherited);
         ShellCommandListener.Command here = new ShellCommandListener.Command(
                 words,
                 environment,
@@ -128,9 +133,7 @@ record SubprocessModel(Interpreter interpreter, Supplier<EntrypointFollower> fol
             return Stream.concat(Stream.of(call.result("sh"), call.result("-c")), words.items.stream())
                     .toList();
         }
-        if (given.text() != null) {
-            return List.of(call.result("sh"), call.result("-c"), given);
-        }
+
         return given.value() instanceof PySequence list && list.open == null
                 ? Lists.map(list.items, word -> interpreter.texts.str(word, call.at()))
                 : List.of();

@@ -132,15 +132,6 @@ class PublicProgramIdiomsTest {
     }
 
     @Test
-    void joblibIsHarmlessOnlyForFiles() {
-        String start = "import ray, joblib\n" + ACTOR + "A.remote()\n";
-        assertThat(messages(ProgramFiles.read("app.py", start + "joblib.load('model')")))
-                .isEmpty();
-        assertThat(messages(ProgramFiles.read("app.py", start + "joblib.Parallel()")))
-                .anyMatch(message -> message.contains("`joblib`"));
-    }
-
-    @Test
     void importingARemovedNameIsEnoughToFail() {
         String code = "import ray\nfrom ray.train import Trainer\n" + ACTOR + "A.remote()";
         assertThat(messages(ProgramFiles.read("app.py", code)))

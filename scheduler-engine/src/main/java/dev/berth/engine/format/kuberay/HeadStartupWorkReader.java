@@ -11,6 +11,7 @@ import dev.berth.engine.workload.SchedulingOptions;
 import dev.berth.engine.workload.Workload;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,11 +27,15 @@ final class HeadStartupWorkReader {
     /** A file that is only copied or sourced matches too, since Berth does not tell those from one that is run. */
     private static final Pattern RUNS_SCRIPT = Pattern.compile("\\w\\.(py|sh)(?![\\w./-])");
 
+    /** Matches a start of Ray that returns, so that the commands after it find Ray running. */
+    private static final Pattern STARTS_RAY_AND_GOES_ON = Pattern.compile(
+            "\\bray start (?:(?!--block)(?:\\\\\\n|[^;&|\\n$]))*+(?:&&|;|\\n)|\\bray start [^;&|\\n]*+& ");
+
     private HeadStartupWorkReader() {}
 
     /**
-     * Adds a job of unknown needs if the head's own command starts a server, submits work or runs a script. It is not followed, because
-     * whether Ray is up by then depends on how KubeRay joins it with {@code ray start}.
+     * Adds a job if the head's own command starts a server, submits work or runs a script. The job is unknown unless the command
+     * first starts Ray itself, because otherwise KubeRay puts {@code ray start} after it.
      */
     static void readContainerCommand(DocumentValue container, ScenarioBuilder builder) {
         List<DocumentValue> words = Stream.of("command", "args")
@@ -40,10 +45,17 @@ final class HeadStartupWorkReader {
                 .filter(DocumentValue::isScalar)
                 .toList();
         String command = words.stream().map(DocumentValue::text).collect(Collectors.joining(" "));
-        if (SERVES_OR_SUBMITS.matcher(command).find()
-                || RUNS_SCRIPT
-                        .matcher(command.replaceAll("\\bpip3? install\\b[^;&|\\n]*", ""))
-                        .find()) {
+        Matcher start = STARTS_RAY_AND_GOES_ON.matcher(command);
+        if (!namesWork(command)) {
+            return;
+        }
+        if (start.find() && !namesWork(command.substring(0, start.end())) && isShell(words)) {
+            JobEntrypoint job = new JobEntrypoint(words.get(2).text(), SchedulingOptions.NONE, false);
+            builder.startupWork.addAll(builder.programs.job(
+                    Workload.draft("head-command", job, FieldsWithUnknownValues.NONE, words.get(0)),
+                    words.get(2),
+                    null));
+        } else {
             Workload job = Workload.draft(
                     "head-command",
                     new JobEntrypoint(command, SchedulingOptions.NONE, true),
@@ -62,10 +74,7 @@ final class HeadStartupWorkReader {
     /** Adds the hook's command as a job, if it names Python or a shell script. */
     static void readPostStart(DocumentValue command, ScenarioBuilder builder) {
         List<DocumentValue> words = command.isList() ? command.items() : List.of();
-        boolean isShell = words.size() == 3
-                && words.get(0).text().endsWith("sh")
-                && words.get(1).text().matches("-\\w*c");
-        DocumentValue script = isShell
+        DocumentValue script = isShell(words)
                 ? words.get(2)
                 : command.standIn(
                         words.stream().map(word -> asShellWord(word.text())).collect(Collectors.joining(" ")));
@@ -74,6 +83,19 @@ final class HeadStartupWorkReader {
             builder.startupWork.addAll(builder.programs.job(
                     Workload.draft("postStart", job, FieldsWithUnknownValues.NONE, command), script, null));
         }
+    }
+
+    private static boolean namesWork(String command) {
+        return SERVES_OR_SUBMITS.matcher(command).find()
+                || RUNS_SCRIPT
+                        .matcher(command.replaceAll("\\bpip3? install\\b[^;&|\\n]*", ""))
+                        .find();
+    }
+
+    private static boolean isShell(List<DocumentValue> words) {
+        return words.size() == 3
+                && words.get(0).text().endsWith("sh")
+                && words.get(1).text().matches("-\\w*c");
     }
 
     private static String asShellWord(String word) {

@@ -81,7 +81,14 @@ public final class OperatorEvaluator {
                 .flatMap(each -> each.value() instanceof PyUnknown unknown ? unknown.maybe().stream() : Stream.of(each))
                 .filter(each -> each.value() instanceof MutablePyContainer)
                 .toList();
-        return interpreter.unknownResult(at, left, right).whyUnsure().among(containers);
+        TracedValue unknown = interpreter.unknownResult(at, left, right);
+        boolean joinsText = operator.equals("+")
+                && containers.isEmpty()
+                && Stream.of(left, right)
+                        .anyMatch(each -> each.text() != null || !each.pieces().isEmpty());
+        return joinsText
+                ? interpreter.texts.concatenate(List.of(left, right), at)
+                : unknown.whyUnsure().among(containers);
     }
 
     private @Nullable TracedValue ofObjects(String operator, TracedValue left, TracedValue right, SyntaxNode at) {

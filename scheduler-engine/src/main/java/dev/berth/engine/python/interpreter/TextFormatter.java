@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns values into text, as {@code str}, {@code repr}, {@code format} and the {@code %} operator do. */
@@ -36,6 +37,7 @@ public final class TextFormatter {
     public static final int LONGEST_STRING = 100_000;
 
     private static final int LONGEST_SHOWN_CONTAINER = 100;
+    private static final int MOST_PIECES = 200;
     private static final Pattern FORMAT = Pattern.compile(
             "(?:(?<fill>.)?(?<align>[<>^]))?(?<zero>0)?(?<width>\\d{1,3})?(?<comma>,)?(?:\\.(?<precision>\\d{1,2}))?(?<type>[dfs])?");
     private static final Pattern PERCENT_FIELD = Pattern.compile("%(?:\\((\\w+)\\))?(0?\\d*(?:\\.\\d+)?)(.?)");
@@ -58,12 +60,16 @@ public final class TextFormatter {
                 : TracedValue.of(text, at);
     }
 
-    /** Joins strings. If one is unknown, so is the result. */
+    /** Joins strings. If one is unknown, so is the result, but it keeps its pieces for a command that is built from it. */
     public TracedValue concatenate(List<TracedValue> parts, PyValueLocation at) {
         StringBuilder text = new StringBuilder();
         for (TracedValue part : parts) {
             if (part.text() == null) {
-                return part.whyUnsure().spread();
+                List<TracedValue> pieces = parts.stream()
+                        .flatMap(each -> each.pieces().isEmpty() ? Stream.of(each) : each.pieces().stream())
+                        .limit(MOST_PIECES + 1)
+                        .toList();
+                return part.whyUnsure().madeOf(pieces.size() > MOST_PIECES ? List.of() : pieces);
             }
             if (text.length() <= LONGEST_STRING) {
                 text.append(part.text());
@@ -74,7 +80,7 @@ public final class TextFormatter {
 
     /** Python's {@code str}. A string is returned with its original source location, so that a fix can edit it there. */
     public TracedValue str(TracedValue value, SyntaxNode at) {
-        if (value.value() instanceof PyStr) {
+        if (value.value() instanceof PyStr || !value.pieces().isEmpty()) {
             return value;
         }
         TracedValue own = value.value() instanceof PyObject object ? object.special("__str__", List.of(), at) : null;

@@ -208,11 +208,11 @@ public final class UncertainBranchExecutor {
         if (state instanceof PyDict dict) {
             interpreter.work(dict.entries.size(), why.at());
             dict.entries.replaceAll((key, entry) -> {
-                if (entry.value().doubt() == null) {
+                if (entry.value().isKnownAtLeastInPart()) {
                     lose(dict);
                 }
                 return new PyDict.Entry(
-                        entry.value().doubt() == null ? entry.value().or(why) : entry.value(),
+                        entry.value().isKnownAtLeastInPart() ? entry.value().or(why) : entry.value(),
                         entry.key(),
                         entry.keyValue(),
                         false);
@@ -347,7 +347,8 @@ public final class UncertainBranchExecutor {
         endStates.forEach(end -> entries.add(end.getOrDefault(slot, old).orElse(null)));
         PyDict.Entry entry = merged(slot.dict, entries, why);
         boolean newlyUnknown = entry != null
-                && old.map(was -> was.value().doubt() == null && entry.value().doubt() != null)
+                && old.map(was -> was.value().isKnownAtLeastInPart()
+                                && !entry.value().isKnownAtLeastInPart())
                         .orElse(!slot.dict.className.equals(PyDict.SCOPE));
         if (newlyUnknown) {
             oldestMergeLoss = Math.min(oldestMergeLoss, slot.dict.birth.moment());

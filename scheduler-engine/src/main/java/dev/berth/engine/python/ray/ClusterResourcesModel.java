@@ -53,6 +53,24 @@ public final class ClusterResourcesModel {
         return cluster().nodes().size();
     }
 
+    /** Returns the whole CPUs of the running nodes; null if the inputs describe no node, or not the CPUs of each. */
+    @Nullable
+    Long runningCpus() {
+        List<RayNode> nodes = cluster().nodes();
+        if (nodes.isEmpty() || nodes.stream().anyMatch(node -> node.unknown().hasResource(Resources.CPU))) {
+            return null;
+        }
+        return (long) nodes.stream()
+                .mapToDouble(node -> node.resources().get(Resources.CPU))
+                .sum();
+    }
+
+    /** Returns the cluster's whole CPUs; null unless they are known and cannot change. */
+    @Nullable
+    Long fixedCpus() {
+        return cluster().hasFixedSize() ? runningCpus() : null;
+    }
+
     TracedValue totals(Interpreter interpreter, CallArguments call) {
         if (!cluster().hasFixedSize()) {
             return TracedValue.unknown(

@@ -57,7 +57,7 @@ public final class RayApiModel implements InterpreterHost {
      * that Berth does not model. Calling one gives a warning.
      */
     private static final Pattern ASKS_UNSEEN = Pattern.compile(
-            "ray\\.(dag|workflow|job_submission|util\\.(multiprocessing|joblib|dask|spark|iter)|train\\..*Trainer\\.(?!get_model|can_restore)).*"
+            "ray\\.(dag|workflow|job_submission|util\\.(dask|spark|iter)|train\\..*Trainer\\.(?!get_model|can_restore)).*"
                     + "|(modin|daft|raydp|lightgbm_ray|ray_lightning|tune_sklearn|data_juicer|nemo_curator|nemo_rl|skyrl\\w*|slime|rllm)\\..*");
 
     private static final Pattern STARTS_A_PROGRAM = Pattern.compile(
@@ -65,7 +65,7 @@ public final class RayApiModel implements InterpreterHost {
 
     /** Matches the source of a subprocess call that may run Python, Ray or a shell script, and so may start Ray work. */
     private static final Pattern MAY_RUN_RAY = Pattern.compile(
-            "\\b(python[\\d.]*|executable|ray|serve|bash|sh|torchrun|vllm|uv)\\b|\\.(py|sh)\\b|\\A[\\w.]+\\(\\s*[^\\s\"'\\[f]");
+            "\\b(python[\\d.]*|executable|ray|serve|bash|sh|torchrun|vllm|uv)\\b|\\.(py|sh)\\b|\\A[\\w.]+\\(\\s*([^\\s\"'\\[f]|f[\"']\\{)");
 
     private final HarmlessPackages harmless;
 
@@ -91,6 +91,7 @@ public final class RayApiModel implements InterpreterHost {
     final UnmodelledApiReporter unmodelled = new UnmodelledApiReporter(this);
     public ClusterResourcesModel cluster = new ClusterResourcesModel(() -> Cluster.EMPTY);
 
+    private final ProcessPoolModel pools = new ProcessPoolModel(this);
     private final TorchCudaModel torch = new TorchCudaModel(this);
     private final WaitForNodesModel waitForNodes = new WaitForNodesModel(this);
 
@@ -192,6 +193,7 @@ public final class RayApiModel implements InterpreterHost {
             return null;
         }
         TracedValue modelled = libraries.call(function, call);
+        modelled = modelled != null ? modelled : pools.call(function, call);
         if (modelled != null) {
             return modelled;
         }

@@ -64,6 +64,8 @@ final class DataclassModel implements JavaLibraryModel {
                 call.args().isEmpty() ? PyObject.builtin(call.at(), DataclassModel::giveUpOn) : giveUpOn(call);
             case "dataclasses.field", "pydantic.Field", "pydantic.v1.Field" ->
                 call.result(interpreter.dict(FIELD).putAll(call.named("default")));
+            case "pydantic.ConfigDict", "pydantic_settings.SettingsConfigDict" ->
+                call.args().isEmpty() ? call.result(interpreter.dict("").putAll(call.keywords())) : null;
             case "dataclasses.asdict" ->
                 call.fits(1, 1) && fieldsOf(call.arg(0)) != null
                         ? asData(new DeepAndShallowCopier(interpreter, call.at()).deep(call.arg(0)), call, 0)

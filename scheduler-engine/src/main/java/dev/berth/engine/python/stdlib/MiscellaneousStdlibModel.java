@@ -11,6 +11,7 @@ import dev.berth.engine.python.value.CallArguments;
 import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.TracedValue;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,10 @@ record MiscellaneousStdlibModel(Interpreter interpreter) implements JavaLibraryM
             case "asyncio.to_thread" -> call.args().isEmpty() ? null : inThread(call);
             case "asyncio.sleep" -> ready(call.none(), call);
             case "typing.cast" -> call.arg(1);
+            case "shlex.quote" ->
+                Optional.ofNullable(call.arg(0).text())
+                        .map(word -> call.result(quotedForShell(word)))
+                        .orElse(null);
             case "tqdm.tqdm", "tqdm.auto.tqdm" ->
                 call.args().isEmpty() ? null : call.result(interpreter.iteration.iterator(call.arg(0), call.at()));
             case "importlib.import_module" -> importModule(call);
@@ -59,6 +64,10 @@ record MiscellaneousStdlibModel(Interpreter interpreter) implements JavaLibraryM
             case "absl.app.run" -> interpreter.call(call.arg(0), call.at(), call.unknown());
             default -> null;
         };
+    }
+
+    private static String quotedForShell(String word) {
+        return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\"'\"'") + "'";
     }
 
     private TracedValue mayTimeOut(CallArguments call) {

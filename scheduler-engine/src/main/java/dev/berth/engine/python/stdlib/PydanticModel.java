@@ -21,8 +21,8 @@ import dev.berth.engine.python.value.TracedValue;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,18 +30,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a subclass of pydantic's {@code BaseModel} or {@code BaseSettings} its constructor, type conversion and
- * {@code model_dump}. Instances of a class that uses validators, aliases or similar configuration are unknown.
+ * {@code model_dump}. A field with a validator is unknown, and so are instances of a class with a validator of the whole model or an unusual option.
  */
 record PydanticModel(Interpreter interpreter, PyClass type) {
     private static final Pattern OPTIONAL = Pattern.compile("(?:typing\\.)?Optional\\[(.*)]|(.*?)\\s*\\|\\s*None");
     private static final Pattern UNMODELLED = Pattern.compile(
-            "validator|alias|computed_field|serializer|Annotated|\\bextra\\b|strict|env_file|env_nested|env_prefix|case_sensitive|\\sclass Config\\b|validate_(assignment|default)|str_|use_enum|customise_sources");
+            "(model|root)_validator|(?<![@\\w.])(field_)?validator\\(|(Before|After|Wrap|Plain)Validator|computed_field|serializer|customise_sources"
+                    + "|\\Aclass \\w+\\([^)]*\\b(?!extra|frozen)\\w+ *=");
+
+    /** Matches the decorator of a field's validator. Group 1 has its arguments. */
+    private static final Pattern FIELD_VALIDATOR = Pattern.compile("@(?:\\w+\\.)*(?:field_)?validator\\(([^)]*)");
 
     private record ModelField(String name, String annotation, PyClass declaredIn) {}
 
     void install() {
-        if (type.resolutionOrder().stream()
-                .anyMatch(each -> UNMODELLED.matcher(each.node().text()).find())) {
+        if (!PydanticConfig.of(interpreter, type).isUnderstood()
+                || type.resolutionOrder().stream()
+                        .anyMatch(each -> UNMODELLED.matcher(each.node().text()).find())) {
             type.unmodelled = new PyUnknown(
                     "the validators or settings of " + code(type.name()),
                     type.node().get("name"));
@@ -61,7 +66,10 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
                 .forEach(name -> JavaImplementedMethod.install(
                         type,
                         name,
-                        (self, call) -> call.fits(0, 0) ? dump(call.result(self), call, 0) : call.unknown()));
+                        (self, call) -> call.fits(0, 0, "exclude_none")
+                                        && call.values().stream().allMatch(TracedValue::isScalar)
+                                ? dump(call.result(self), call, 0)
+                                : call.unknown()));
         Stream.of("model_copy", "copy").forEach(name -> JavaImplementedMethod.install(type, name, this::copy));
         TracedValue fromMapping = PyObject.builtin(
                 type.node(),
@@ -92,13 +100,21 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
     }
 
     private TracedValue initialise(PyInstance self, CallArguments call) {
-        PyDict given = new PyDict()
-                .putAll(
-                        self.type().libraryBases().anyMatch(base -> base.endsWith("Settings"))
-                                ? fromEnvironment()
-                                : new PyDict())
-                .putAll(call.keywords());
-        for (ModelField field : fieldsOf(self.type())) {
+        PydanticConfig config = PydanticConfig.of(interpreter, self.type());
+        boolean isSettings = self.type().libraryBases().anyMatch(base -> base.endsWith("Settings"));
+        PyDict variables = isSettings ? config.variables(call.at()) : new PyDict();
+        Collection<ModelField> fields = fieldsOf(self.type());
+        // An argument such as `_env_file` replaces an option, and extra ones would be missing from `model_dump`.
+        boolean hasOtherArguments = call.keywords().entries.keySet().stream()
+                .filter(key -> fields.stream().noneMatch(field -> field.name.equals(key)))
+                .anyMatch(key -> config.keepsExtraArguments() || key.toString().startsWith("_"));
+        if (hasOtherArguments) {
+            PyUnknown why =
+                    new PyUnknown("the other arguments of " + code(self.type().name()), call.at());
+            interpreter.branches.forget(self.attributes(), why);
+            variables.open = why;
+        }
+        for (ModelField field : fields) {
             TracedValue member = field.declaredIn.attributes().get(field.name);
             PyDict options = member != null
                             && member.value() instanceof PyDict declared
@@ -108,6 +124,7 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
             if (member != null && options.isRealDict()) {
                 options.put("default", new DeepAndShallowCopier(interpreter, call.at()).deep(member));
             }
+            PyDict given = givenFor(field, options, config, variables, call);
             TracedValue value = DataclassModel.valueOf(interpreter, given, field.name, options, call.at());
             if (value == null) {
                 value = TracedValue.unknown("the field " + code(field.name) + ", which is not given", call.at());
@@ -116,31 +133,61 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
                 interpreter.branches.mayRaise(new PyUnknown("whether pydantic accepts " + code(field.name), call.at()));
             }
             // Pydantic converts a passed value to the field's declared type, but leaves a default value as it is.
-            interpreter.branches.set(
-                    self.attributes(),
-                    field.name,
-                    new PyDict.Entry(
-                            given.get(field.name) == null
-                                    ? value
-                                    : convert(value, field.annotation, field.declaredIn, call.at()),
-                            value.at()));
+            boolean isGiven = given.get(field.name) != null;
+            TracedValue stored = isGiven ? convert(value, field.annotation, field.declaredIn, call.at()) : value;
+            if (isValidated(self.type(), field, isGiven || isSettings)) {
+                PyUnknown why = new PyUnknown(
+                        "the validator of " + code(field.name),
+                        field.declaredIn.node().get("name"));
+                interpreter.branches.mayRaise(why);
+                stored = stored.or(why);
+            }
+            interpreter.branches.set(self.attributes(), field.name, new PyDict.Entry(stored, value.at()));
         }
         self.special("model_post_init", List.of(call.none()), call.at());
         return call.none();
     }
 
-    /**
-     * Returns the environment variables under both their own and their lower-case names, because {@code BaseSettings}
-     * matches them to fields case-insensitively.
-     */
-    private PyDict fromEnvironment() {
-        PyDict variables = new PyDict();
-        variables.open = interpreter.environment.open;
-        interpreter.environment.entries.forEach((name, entry) -> {
-            variables.entries.put(name, entry);
-            variables.entries.put(name.toString().toLowerCase(Locale.ROOT), entry);
-        });
-        return variables;
+    /** Returns what the arguments, or else the variables, give for a field, under the field's own name. */
+    private static PyDict givenFor(
+            ModelField field, PyDict options, PydanticConfig config, PyDict variables, CallArguments call) {
+        PyDict given = new PyDict();
+        given.open = call.keywords().open != null ? call.keywords().open : variables.open;
+        TracedValue aliased = options.given(options.given("validation_alias") != null ? "validation_alias" : "alias");
+        String alias = aliased == null ? null : aliased.text();
+        // pydantic 1 reads the variable that `env` names, and pydantic 2 ignores that option.
+        TracedValue named = options.given("env");
+        boolean dependsOnVersion = named != null
+                && !config.matched(String.valueOf(named.text())).equals(config.variableOf(field.name))
+                && (named.text() == null
+                        || variables.get(config.matched(requireNonNull(named.text()))) != null
+                        || variables.get(config.variableOf(field.name)) != null);
+        if ((aliased != null && alias == null) || dependsOnVersion || field.annotation.contains("alias")) {
+            given.open = new PyUnknown("the alias of the field " + code(field.name), call.at());
+            return given;
+        }
+        boolean takesName = alias == null || config.takesNameBesideAlias();
+        Stream.of(
+                        alias == null ? null : call.keywords().entries.get(alias),
+                        takesName ? call.keywords().entries.get(field.name) : null,
+                        alias == null ? null : variables.entries.get(config.matched(alias)),
+                        takesName ? variables.entries.get(config.variableOf(field.name)) : null)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresent(entry -> given.entries.put(field.name, entry));
+        return given;
+    }
+
+    /** Whether a validator sees a field's value. One sees a default only in settings, or where the model asks for that. */
+    private static boolean isValidated(PyClass model, ModelField field, boolean isGivenOrSetting) {
+        return model.resolutionOrder().stream()
+                .map(each -> each.node().text())
+                .filter(text -> isGivenOrSetting || text.contains("always") || text.contains("validate_default"))
+                .flatMap(text -> FIELD_VALIDATOR.matcher(text).results())
+                .map(found -> found.group(1))
+                .anyMatch(names -> names.contains(field.name)
+                        || names.contains("*")
+                        || !names.strip().matches("(?s)[\"'].*"));
     }
 
     private TracedValue convert(TracedValue value, String annotation, PyClass declaredIn, SyntaxNode at) {
@@ -222,6 +269,15 @@ record PydanticModel(Interpreter interpreter, PyClass type) {
             fieldsOf(model.type())
                     .forEach(field ->
                             dict.put(field.name, dump(model.attribute(field.name, call.at()), call, depth + 1)));
+            dict.open = model.attributes().open;
+            if (Boolean.TRUE.equals(requireNonNullElse(call.keywords().get("exclude_none"), call.none())
+                    .truth())) {
+                dict.entries.values().removeIf(entry -> entry.value().isNone());
+                dict.entries.values().stream()
+                        .flatMap(entry -> Stream.ofNullable(entry.value().doubt()))
+                        .findFirst()
+                        .ifPresent(why -> dict.uncertainKeys = why);
+            }
             return call.result(dict);
         }
         if (value.value() instanceof PyList list) {

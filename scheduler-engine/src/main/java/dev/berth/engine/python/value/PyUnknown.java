@@ -20,17 +20,30 @@ import org.jspecify.annotations.Nullable;
  *     is kept, but only a few scalars
  * @param member whether it is an attribute of something unknown, such as an actor's method
  * @param library the Python package that produced it, if any
+ * @param pieces for a string that is known in part, such as an f-string, its known and unknown pieces; otherwise empty
  */
 public record PyUnknown(
         String reason,
         PyValueLocation at,
         List<TracedValue> maybe,
         boolean member,
-        @Nullable String library) implements PyValue {
+        @Nullable String library,
+        List<TracedValue> pieces)
+        implements PyValue {
     private static final int MOST_SCALAR_GUESSES = 4;
 
     public PyUnknown(String reason, PyValueLocation at) {
         this(reason, at, List.of(), false, null);
+    }
+
+    private PyUnknown(
+            String reason, PyValueLocation at, List<TracedValue> maybe, boolean member, @Nullable String library) {
+        this(reason, at, maybe, member, library, List.of());
+    }
+
+    /** Returns a string that is unknown for this reason, and is made of these pieces. */
+    public TracedValue madeOf(List<TracedValue> textPieces) {
+        return new PyUnknown(reason, at, List.of(), false, library, List.copyOf(textPieces)).traced();
     }
 
     public TracedValue traced() {

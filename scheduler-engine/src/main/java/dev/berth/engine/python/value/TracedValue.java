@@ -129,6 +129,16 @@ public record TracedValue(PyValue value, PyValueLocation at) {
         return value instanceof PyObject object ? object.doubt(at) : as(PyUnknown.class);
     }
 
+    /** Returns the pieces of a string that is known in part; empty for any other value. */
+    public List<TracedValue> pieces() {
+        return value instanceof PyUnknown unknown ? unknown.pieces() : List.of();
+    }
+
+    /** Whether anything is known of this value that a later change could make untrue. */
+    public boolean isKnownAtLeastInPart() {
+        return doubt() == null || !pieces().isEmpty();
+    }
+
     /** Returns the Python truth value, as an {@code if} would test it; null if that is unknown. */
     public @Nullable Boolean truth() {
         if (value instanceof PyObject object) {
