@@ -12,10 +12,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A Ray cluster that {@code berth init} found in the repository. It becomes one environment of berth.yaml. */
 final class FoundCluster {
+
+    private static final Pattern IN_TESTS = Pattern.compile("(^|/)(tests?|testdata|e2e|fixtures)/");
+    private static final Pattern TEARS_DOWN = Pattern.compile("(?m)^[^#\\n]*(\\bcluster\\.down\\(|\\btrap\\b)");
 
     /** The main file that defines the cluster, such as its manifest or its last Helm values file. */
     final String file;
@@ -52,6 +56,9 @@ final class FoundCluster {
     @Nullable
     RepositoryCommand installedBy;
 
+    /** Whether a script or notebook makes the cluster for its own use, and takes it down again. */
+    boolean livesOnlyInItsFile;
+
     FoundCluster(String file, String reason, String name) {
         this.file = file;
         this.reason = reason;
@@ -65,6 +72,10 @@ final class FoundCluster {
         cluster.nameChoices.add(RelativePathStrings.nameOf(path).replaceFirst("\\.\\w+$", ""));
         cluster.list("files", path);
         cluster.content = text;
+        boolean isTestScript = path.matches("(?i)(.*/)?[^/]*(test|smoke)[^/]*\\.sh");
+        cluster.livesOnlyInItsFile = isTestScript
+                || ((FileType.isProgram(path) || path.endsWith(".sh"))
+                        && TEARS_DOWN.matcher(text).find());
         return cluster;
     }
 
@@ -77,6 +88,7 @@ final class FoundCluster {
         one.paths.addAll(paths);
         one.surroundings = surroundings;
         one.installedBy = installedBy;
+        one.livesOnlyInItsFile = livesOnlyInItsFile;
         return one;
     }
 
@@ -93,6 +105,10 @@ final class FoundCluster {
      */
     boolean namesItsWork() {
         return ReferencedCodeFinder.NAMES_WORK.matcher(content).find();
+    }
+
+    boolean isForTests() {
+        return IN_TESTS.matcher(file).find() || content.contains("fake_multinode");
     }
 
     boolean isOnKubernetes() {

@@ -45,7 +45,8 @@ final class ManifestFinder {
     private static final Pattern HELM_TEMPLATE =
             Pattern.compile("(?m)^(?![ \\t]*+#).{0,400}?\\{\\{[^{}\\n]{0,200}?(?<![\\w)])\\.(Values|Release)\\.");
     private static final Pattern LAUNCHER = Pattern.compile(
-            "(?m)^\"?available_node_types\"?:|^provider:[\\s\\S]*^(head_node|worker_nodes|head_start_ray_commands):|^auth:\\s+ssh_user:");
+            "(?m)^\"?available_node_types\"?:|^provider:[\\s\\S]*^(head_node|worker_nodes|head_start_ray_commands):|^auth:\\s+ssh_user:"
+                    + "|^cluster_name:[\\s\\S]*^provider:\\s+type: *(aws|gcp|azure|local)\\b");
     private static final Pattern NAMES_PROVIDER = Pattern.compile("(?m)^ *\"?provider\"?:[\\s\\S]*\\btype\"?:");
     private static final Pattern ANYSCALE =
             Pattern.compile("(?m)^(head_node_type|worker_node_types|head_node|compute_config):");

@@ -42,8 +42,10 @@ final class NearestClusterFinder {
         for (FoundCluster cluster : clusters) {
             scopes.put(
                     cluster,
-                    Lists.first(RelativePathStrings.upFrom(cluster.folder()), foldersWithWork::contains)
-                            .orElse(""));
+                    cluster.isForTests()
+                            ? cluster.folder()
+                            : Lists.first(RelativePathStrings.upFrom(cluster.folder()), foldersWithWork::contains)
+                                    .orElse(""));
         }
     }
 
@@ -61,12 +63,14 @@ final class NearestClusterFinder {
     /**
      * Returns the clusters that the program {@code file} probably runs on: those whose folder in {@code scopes} is the
      * deepest that contains the program, and among them those whose file is named most like it. Clusters that say what
-     * they run, such as RayJobs, are passed over.
+     * they run, such as RayJobs, are passed over, and so are those that their own file takes down.
      */
     List<FoundCluster> clustersFor(String file) {
         List<FoundCluster> around = Lists.filter(
                 scopes.keySet(),
-                cluster -> !cluster.namesItsWork() && RelativePathStrings.isInside(file, scopeOf(cluster)));
+                cluster -> !cluster.namesItsWork()
+                        && RelativePathStrings.isInside(file, scopeOf(cluster))
+                        && !cluster.livesOnlyInItsFile);
         return namedLike(file, best(around, cluster -> scopeOf(cluster).length()), cluster -> cluster.file);
     }
 

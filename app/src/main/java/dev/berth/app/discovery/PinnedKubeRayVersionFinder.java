@@ -2,6 +2,7 @@ package dev.berth.app.discovery;
 
 import dev.berth.engine.command.HelmInstall;
 import dev.berth.engine.command.RepositoryCommand;
+import dev.berth.engine.command.ShellCommandFinder;
 import dev.berth.engine.kubernetes.KubeRayOperatorSettings;
 import dev.berth.engine.kubernetes.KubeRayOperatorSettings.Release;
 import java.util.List;
@@ -33,15 +34,13 @@ final class PinnedKubeRayVersionFinder {
                 .flatMap(command -> HelmInstall.of(command, index).stream())
                 .filter(install -> !install.chartIsLocal() && install.chart().endsWith("kuberay-operator"))
                 .map(install -> install.version().orElse(UNPINNED).replaceAll("^v|-.*", ""));
-        Stream<String> declared =
-                index
-                        .where(path -> path.matches(".*\\.(ya?ml|tf)")
-                                && index.textOf(path).contains("kuberay"))
-                        .stream()
-                        .map(path -> index.textOf(path).replaceAll("(?m)^[ \\t]*+#.*", ""))
-                        .flatMap(text ->
-                                PINS.stream().flatMap(pin -> pin.matcher(text).results()))
-                        .map(found -> found.group(1));
+        Stream<String> declared = index
+                .where(path -> (path.matches(".*\\.(ya?ml|tf)") || ShellCommandFinder.reads(path))
+                        && index.textOf(path).contains("kuberay"))
+                .stream()
+                .map(path -> index.textOf(path).replaceAll("(?m)^[ \\t]*+#.*", ""))
+                .flatMap(text -> PINS.stream().flatMap(pin -> pin.matcher(text).results()))
+                .map(found -> found.group(1));
         List<String> versions = Stream.concat(installed, declared).distinct().toList();
         agreedVersion = versions.size() == 1 ? Optional.of(versions.get(0)) : Optional.empty();
     }

@@ -16,12 +16,12 @@ import java.util.stream.Collectors;
  */
 final class PinnedRayVersionFinder {
     static final Pattern FILES = Pattern.compile(
-            "(?i)(.*/)?([\\w-]*requirements[\\w.-]*\\.txt|pyproject\\.toml|uv\\.lock|poetry\\.lock|Pipfile|(environment|cluster[_-]env)\\.ya?ml|[\\w.-]*(docker|container)file[\\w.-]*(?<!\\.png|\\.jpg))");
+            "(?i)(.*/)?([\\w-]*requirements[\\w.-]*\\.txt|pyproject\\.toml|setup\\.(py|cfg)|uv\\.lock|poetry\\.lock|Pipfile|(environment|cluster[_-]env)\\.ya?ml|[\\w.-]*(docker|container)file[\\w.-]*(?<!\\.png|\\.jpg))");
 
     private static final Pattern PIN = Pattern.compile(
             "(?m)^[^#\\n]{0,200}?(?:(?<![\\w-])ray(?:\\[[\\w, ]+])?\"? *(?:= *\")?== *|(?:rayproject|anyscale)/ray(?:-ml|-llm)?:)(\\d\\.\\d+)|^name = \"ray\"\\r?\\nversion = \"(\\d\\.\\d+)");
     private static final Pattern NAMES_RELEASE = Pattern.compile(
-            "(rayVersion|ray_version)\"?: *\\W?\\d|image\\w*\"?: *\\S*ray[\\w-]*:(\\d\\.\\d+\\.\\d|nightly|latest)");
+            "(rayVersion|ray_version)\"?: *\\W?\\d|(?m)^[^#\\n]{0,200}?image\\w*\"? ?[:=] *\\S*ray[\\w-]*:(\\d\\.\\d+\\.\\d|nightly|latest)");
     private static final Pattern INSTALLS_RAY = Pattern.compile("(?mi)^[^#\\n]*(?<![\\w-])(ray|vllm)(?![\\w-])");
 
     private final Map<String, Set<String>> versionsByFile = new TreeMap<>();

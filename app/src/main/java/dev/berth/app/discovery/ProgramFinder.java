@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,8 @@ final class ProgramFinder {
             Pattern.compile("(.*/)?(tests?/.*|test_[^/]*|[^/]*_tests?\\.py|tests\\.py|conftest\\.py|setup\\.py)");
 
     private static final int MOST_INSTALLED_FOLDERS = 40;
+    private static final int MOST_IMPORTS_TO_RAY = 2;
+    private static final int SMALL_PROGRAM_FILES = 60;
 
     private final RepositoryIndex index;
     private final Map<String, List<String>> importsByFile = new HashMap<>();
@@ -168,17 +171,41 @@ final class ProgramFinder {
                 && files.stream().anyMatch(file -> index.holds(file, ASKS_FOR_WORK));
     }
 
+    /**
+     * Returns whether a script reaches Ray, and imports it within a few steps. A large package often has Ray in one corner,
+     * which each of its tools then imports without using it.
+     */
+    boolean isCloseToRay(String path) {
+        Set<String> within = Set.of(path);
+        for (int step = 0; step < MOST_IMPORTS_TO_RAY; step++) {
+            within = within.stream()
+                    .flatMap(file -> Stream.concat(
+                            Stream.of(file), importsByFile.computeIfAbsent(file, this::importsOf).stream()))
+                    .collect(Collectors.toSet());
+        }
+        return reachesRay(path)
+                && (withImports(path).size() <= SMALL_PROGRAM_FILES
+                        || within.stream().anyMatch(file -> index.holds(file, USES_RAY)));
+    }
+
+    /** Returns the programs that import Ray themselves. */
+    List<String> filesThatImportRay() {
+        return index.where(path -> isProgram(path) && index.holds(path, USES_RAY));
+    }
+
     /** Returns whether a script starts its own local Ray, as in {@code ray.init(num_cpus=4)}, and never connects to an existing cluster. */
     boolean runsOnlyLocally(String path) {
         String withoutCommentLines = index.textOf(path).replaceAll("(?m)^[ \\t]*#.*$", "");
-        return (STARTS_OWN_CLUSTER.matcher(withoutCommentLines).find() && !index.holds(path, CONNECTS))
-                || wasLastRunLocally(path);
+        return STARTS_OWN_CLUSTER.matcher(withoutCommentLines).find() && !index.holds(path, CONNECTS);
     }
 
     /** A notebook's saved output shows which Ray its owner ran it on. */
-    private boolean wasLastRunLocally(String path) {
+    boolean wasLastRunLocally(String path) {
         String text = index.textOf(path);
-        return path.endsWith(".ipynb") && text.contains("Started a local Ray instance") && !text.contains("ray://");
+        return path.endsWith(".ipynb")
+                && text.contains("Started a local Ray instance")
+                && !text.contains("ray://")
+                && !text.contains("RAY_ADDRESS");
     }
 
     private boolean isDjangoManager(String path) {

@@ -24,8 +24,8 @@ final class ReferencedCodeFinder {
 
     private static final Pattern IMPORT_PATH =
             Pattern.compile("\\b(?:import_path|importPath)\"?: *[\"']?([\\w.-]+)[:.](\\w+)");
-    private static final Pattern ENTRYPOINT =
-            Pattern.compile("(?m)^([ -]*)\"?entrypoint\"?:(.*(?:\\n\\1 .*)*)|\\bentrypoint *= *(.*)");
+    private static final Pattern ENTRYPOINT = Pattern.compile(
+            "(?m)^([ -]*)\"?entrypoint\"?:(.*(?:\\n\\1 .*)*)|(?:\\bentrypoint *= *|\\bray start --head\\b)(.*)");
     private static final Pattern SCRIPT = Pattern.compile("(?<![\\w:./$-])([\\w./~-]+\\.(?:py|sh))\\b| -m +([\\w.]+)");
     private static final Pattern LOCAL_WORKING_DIR =
             Pattern.compile("\\bworking_dir\"?: *[\"']?([\\w./-]+)(?![\\w:./-])");

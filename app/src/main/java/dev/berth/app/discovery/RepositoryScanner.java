@@ -148,8 +148,15 @@ public final class RepositoryScanner {
         UnreadUseFinder unread = new UnreadUseFinder(index);
         leftOut.addAll(unread.clientsInOtherPods(path -> !withCommands.contains(path) && !isRendered.test(path)));
         leftOut.addAll(unread.chartInstalls(path -> !releaseFiles.contains(path) && !isRendered.test(path)));
+        Predicate<String> isUnnamed =
+                path -> leftOut.stream().noneMatch(each -> each.what().equals(path))
+                        && clusters.stream().noneMatch(cluster -> cluster.paths.contains(path));
+        leftOut.addAll(unread.generatedClusters(isUnnamed));
         if (clusters.stream().allMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())) {
             leftOut.addAll(unread.inlinePrograms());
+            clusters.stream()
+                    .limit(MOST_UNSTARTED_FILES)
+                    .forEach(cluster -> leftOut.addAll(unread.usersOf(cluster, isUnnamed)));
         }
     }
 
@@ -165,6 +172,15 @@ public final class RepositoryScanner {
                 .limit(MOST_UNSTARTED_FILES)
                 .forEach(path -> leftOut.add(
                         new LeftOut(path, "it has work for Ray, but Berth found no program that starts it")));
+        if (clusters.stream().allMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())) {
+            Set<String> withWork = Set.copyOf(programs.filesWithWork());
+            programs.filesThatImportRay().stream()
+                    .filter(path -> !code.isReached(path) && !named.contains(path) && !withWork.contains(path))
+                    .filter(path -> clusters.stream().noneMatch(cluster -> cluster.file.equals(path)))
+                    .limit(MOST_UNSTARTED_FILES)
+                    .forEach(path -> leftOut.add(new LeftOut(
+                            path, "it imports Ray, but Berth found no work in it. A library may start some")));
+        }
     }
 
     /**

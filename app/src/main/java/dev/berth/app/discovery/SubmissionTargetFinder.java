@@ -103,6 +103,19 @@ final class SubmissionTargetFinder {
                 && !REACHES_A_CLUSTER.matcher(text).find();
     }
 
+    /** Returns whether a document shows {@code serve run} with no address, and names no cluster before it. */
+    boolean mayServeLocally(RayWorkLaunchCommand submission) {
+        RepositoryCommand command = submission.command();
+        return ShellCommandFinder.isDocument(command.file())
+                && command.program().equals("serve")
+                && command.text(1).equals("run")
+                && command.words().stream().noneMatch(word -> word.text().matches("-a|--address(=.*)?"))
+                && command.exported().keySet().stream().noneMatch(name -> name.matches("RAY_\\w*ADDRESS"))
+                && new MentionedClusterFinder(index, shared)
+                        .mentionedBefore(command)
+                        .isEmpty();
+    }
+
     /**
      * Returns whether a command's script or Makefile runs {@code ray start --head} itself, and has nothing to do with
      * the repository's clusters: it has no command that reaches one, and none of them runs it.

@@ -1,6 +1,8 @@
 package dev.berth.app.discovery;
 
 import dev.berth.engine.command.ShellCommandFinder;
+import dev.berth.engine.input.FileType;
+import dev.berth.engine.wording.Words;
 import dev.berth.service.project.ProjectProposal.LeftOut;
 import java.util.List;
 import java.util.function.Predicate;
@@ -17,6 +19,9 @@ record UnreadUseFinder(RepositoryIndex index) {
     private static final Pattern INSTALLS_CHART = Pattern.compile(
             "(?m)^[^#\\n]{0,200}\\b(chart_ref|chart|remoteChart)\"? *[:=] *[\"']?([\\w{} .-]+/)?ray-cluster[\"',\\s]");
 
+    private static final Pattern CLUSTER_AS_DICT = Pattern.compile("[\"']headGroupSpec[\"'] *: *\\{");
+    private static final Pattern MACHINES =
+            Pattern.compile("(?m)^ *(available_node_types|head_node|worker_nodes):\\s*$");
     private static final Pattern CONNECTS_TO_CLUSTER = Pattern.compile("\\bray\\.init\\([^)]{0,80}(ray://|auto)");
     private static final Pattern STARTS_WORK = Pattern.compile("\\.(remote|fit)\\(");
 
@@ -38,6 +43,35 @@ record UnreadUseFinder(RepositoryIndex index) {
                         && index.holds(path, INSTALLS_CHART)
                         && isUnread.test(path),
                 "it installs the chart `ray-cluster` with a tool that Berth does not read. Add the chart and its values under `helm`");
+    }
+
+    /** Returns the files that build a cluster in Python or fill a launcher or Anyscale file from a script, among those that {@code isUnread} accepts. */
+    List<LeftOut> generatedClusters(Predicate<String> isUnread) {
+        return leftOut(
+                path -> isUnread.test(path)
+                        && (path.endsWith(".sh")
+                                ? index.holds(path, MACHINES)
+                                : !FileType.JSON.matches(path)
+                                        && !ShellCommandFinder.isDocument(path)
+                                        && (!path.endsWith(".py") || ProgramFinder.isProgram(path))
+                                        && index.holds(path, CLUSTER_AS_DICT)),
+                "its code makes a Ray cluster's definition, which Berth does not read. Save one that it makes, and add it under `files`");
+    }
+
+    /** Returns the settings and manifests that point at a cluster, among the files that {@code isUnread} accepts. */
+    List<LeftOut> usersOf(FoundCluster cluster, Predicate<String> isUnread) {
+        String name = Pattern.quote(cluster.clusterName);
+        Pattern names = Pattern.compile(
+                "(?im)^[^#\\n]{0,200}(ray://|cluster_?name\\W{1,40}(value\\W{1,4})?" + name + "[\"'\\s])");
+        return leftOut(
+                path -> !cluster.clusterName.isEmpty()
+                        && !cluster.paths.contains(path)
+                        && !ShellCommandFinder.reads(path)
+                        && isUnread.test(path)
+                        && index.textOf(path).contains(cluster.clusterName)
+                        && index.holds(path, names),
+                "it names the cluster " + Words.code(cluster.clusterName)
+                        + ", but Berth does not know what it runs there");
     }
 
     /** Returns the documents and shell scripts that hold Python which connects to a cluster and starts work on it. */

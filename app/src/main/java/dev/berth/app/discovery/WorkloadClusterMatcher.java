@@ -145,14 +145,21 @@ final class WorkloadClusterMatcher {
      * Makefiles take precedence over examples in documentation.
      */
     void pairSubmissions(List<RayWorkLaunchCommand> submissions) {
-        for (RayWorkLaunchCommand submission :
-                Lists.filter(submissions, each -> each.kind() != RayWorkLaunchCommand.Kind.RUN_DIRECTLY)) {
+        List<RayWorkLaunchCommand> sent =
+                Lists.filter(submissions, each -> each.kind() != RayWorkLaunchCommand.Kind.RUN_DIRECTLY);
+        boolean servesOnCluster = sent.stream()
+                .anyMatch(each -> each.command().program().equals("serve") && !targetFinder.mayServeLocally(each));
+        for (RayWorkLaunchCommand submission : sent) {
             if (targetFinder.runsInAnotherKindOfPod(submission)) {
                 continue;
             }
             Optional<String> unusable = targetFinder.whyUnusable(submission);
             if (unusable.isPresent()) {
                 leftOut.add(new LeftOut(submission.command().place(), unusable.get()));
+            } else if (servesOnCluster && !shared.isEmpty() && targetFinder.mayServeLocally(submission)) {
+                leftOut.add(new LeftOut(
+                        submission.command().place(),
+                        "its `serve run` names no cluster, and another command deploys to one"));
             } else if (!isCovered(submission)) {
                 pair(submission);
             }
@@ -220,7 +227,7 @@ final class WorkloadClusterMatcher {
                 submissions,
                 each -> each.kind() == RayWorkLaunchCommand.Kind.RUN_DIRECTLY
                         && !programs.isDjangoCommandWithoutRay(each)
-                        && (programs.reachesRay(each.script())
+                        && (programs.isCloseToRay(each.script())
                                 || (SubmissionTargetFinder.isModelled(each) && !isPlainModelServer(each))));
         List<String> scripts = programs.scripts();
         Map<String, String> applications = programs.applications();
@@ -342,6 +349,7 @@ final class WorkloadClusterMatcher {
                                 .anyMatch(module -> index.textOf(module).contains(cluster.clusterName + "-head-svc")));
         List<FoundCluster> near = nearness.clustersFor(file);
         String head = firstGroup(CLIENT_OF_SERVICE, file);
+        boolean submitsJobs = index.textOf(file).contains(".submit_job(");
         if (programs.onlyCallsNamedActors(file)) {
             leftOut.add(new LeftOut(file, "it only calls actors that another program starts"));
         } else if (!named.isEmpty()) {
@@ -349,19 +357,34 @@ final class WorkloadClusterMatcher {
         } else if (!head.isEmpty() && !near.isEmpty() && near.stream().noneMatch(FoundCluster::isOnKubernetes)) {
             leftOut.add(new LeftOut(
                     file, "it connects to " + Words.code(head) + ", and no cluster near it is on Kubernetes"));
-        } else if (index.textOf(file).contains(".submit_job(")) {
-            giveToAll(NearestClusterFinder.closest(shared, file), file, clusters.isEmpty(), giveTo);
+        } else if (near.isEmpty()
+                && (submitsJobs || index.holds(file, FORWARDED_CLIENT))
+                && targetsOfClient(file).stream()
+                                .map(FoundCluster::folder)
+                                .distinct()
+                                .count()
+                        > 1) {
+            leftOut.add(new LeftOut(file, "it connects to a cluster, but nothing shows to which of several"));
+        } else if (submitsJobs) {
+            giveToAll(targetsOfClient(file), file, clusters.isEmpty(), giveTo);
+        } else if (programs.wasLastRunLocally(file) && !clusters.isEmpty()) {
+            leftOut.add(new LeftOut(file, "its saved output shows a local Ray"));
         } else if (programs.runsOnlyLocally(file) && !clusters.isEmpty()) {
             leftOut.add(new LeftOut(file, "it starts its own local Ray instead of connecting to a cluster"));
         } else if (programs.isScratchBesideOtherWork(file)) {
             leftOut.add(new LeftOut(file, "nothing submits it, and it is named like a scratch file"));
         } else if (near.isEmpty() && index.holds(file, FORWARDED_CLIENT) && !shared.isEmpty()) {
-            giveToAll(NearestClusterFinder.closest(shared, file), file, false, giveTo);
+            giveToAll(targetsOfClient(file), file, false, giveTo);
         } else if (!near.isEmpty() && evidenced.containsAll(near)) {
             leftOut.add(new LeftOut(file, "nothing submits it, and other work is submitted to the nearest cluster"));
         } else {
             giveToAll(likeliest(near, file), file, clusters.isEmpty(), giveTo);
         }
+    }
+
+    private List<FoundCluster> targetsOfClient(String file) {
+        return NearestClusterFinder.closest(
+                Lists.filter(shared, cluster -> !cluster.livesOnlyInItsFile && !cluster.isForTests()), file);
     }
 
     /**

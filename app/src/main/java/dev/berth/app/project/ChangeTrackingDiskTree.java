@@ -29,6 +29,7 @@ final class ChangeTrackingDiskTree implements DiskOrGitFileTree {
     private final Map<List<Object>, Object> results = new ConcurrentHashMap<>();
     private final Map<List<String>, SourceText> resolved = new ConcurrentHashMap<>();
     private final Map<Path, Boolean> existing = new ConcurrentHashMap<>();
+    private final Map<Path, Boolean> folders = new ConcurrentHashMap<>();
     private final Map<String, String> identities = new ConcurrentHashMap<>();
 
     /**
@@ -75,8 +76,15 @@ final class ChangeTrackingDiskTree implements DiskOrGitFileTree {
     @Override
     public boolean existsAsFile(Path path) {
         // Each import is looked for in several folders, and again for every environment and every edit that is tried.
-        return existing.computeIfAbsent(
-                path, each -> isFile(each) || (Files.isSymbolicLink(each) && !Files.exists(each)));
+        // Most of those paths lie in a folder that does not exist, which one look settles for them all.
+        return folders.computeIfAbsent(DiskOrGitFileTree.parent(path), this::isPresentFolder)
+                && existing.computeIfAbsent(
+                        path, each -> isFile(each) || (Files.isSymbolicLink(each) && !Files.exists(each)));
+    }
+
+    /** Tracks a folder only if it is missing, since the time of one that exists changes with every unrelated file in it. */
+    private boolean isPresentFolder(Path folder) {
+        return folder.toAbsolutePath().toFile().isDirectory() || isFolder(folder);
     }
 
     @Override

@@ -66,7 +66,7 @@ class InitEvidenceTest {
                     "ray.init()\\n",
                     "ray.remote(len).remote([])"]}]}
                 """);
-        assertThat(init()).contains("try.ipynb: it starts its own local Ray");
+        assertThat(init()).contains("try.ipynb: its saved output shows a local Ray");
     }
 
     @Test
@@ -174,5 +174,127 @@ class InitEvidenceTest {
         assertThat(init())
                 .contains("b-queue.yaml", "a-quota.yaml", "b-quota.yaml")
                 .doesNotContain("a-queue.yaml");
+    }
+
+    @Test
+    void aClusterForTestsOrForOneScriptTakesNoNearbyWork() {
+        repository
+                .write("tests/cluster.yaml", cluster("fixture", 1))
+                .write(
+                        "check.sh",
+                        "trap 'kubectl delete raycluster brief' EXIT\nkubectl apply -f - <<EOF\n" + cluster("brief", 1)
+                                + "EOF\n")
+                .write("fit.py", FIT);
+        assertThat(init())
+                .contains("files: [check.sh]", "fit.py: nothing submits it")
+                .doesNotContain("python fit.py");
+    }
+
+    @Test
+    void aCommandInADocumentsProseIsEvidence() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("fit.py", FIT)
+                .write("score.py", FIT)
+                .write("other.py", FIT)
+                .write(
+                        "README.md",
+                        "1. ray job submit -- python fit.py \\\n  --fast\n\nThen run `ray job submit -- python score.py` or see `ray job submit --help`.\n");
+        assertThat(init()).contains("python fit.py --fast", "README.md:4 submits it", "other.py: nothing submits it");
+    }
+
+    @Test
+    void aClientBetweenSeveralClustersWithWorkOfTheirOwnIsLeftOut() {
+        for (String name : List.of("one", "two")) {
+            repository.write(name + "/cluster.yaml", cluster(name, 1)).write(name + "/fit.py", FIT);
+        }
+        repository.write(
+                "tools/send.py",
+                "import ray.job_submission\nray.job_submission.JobSubmissionClient().submit_job(entrypoint='ls')\n");
+        assertThat(init()).contains("tools/send.py: it connects to a cluster, but nothing shows to which");
+    }
+
+    @Test
+    void aServeRunWithNoAddressIsLocalBesideACommandThatDeploys() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("app.py", "from ray import serve\n@serve.deployment\nclass A: pass\napp = A.bind()\n")
+                .write("serve.yaml", "applications:\n  - {name: a, import_path: 'app:app'}\n")
+                .write("README.md", "```\nserve run app:app\nserve deploy serve.yaml\n```\n");
+        assertThat(init()).contains("README.md:2: its `serve run` names no cluster", "README.md:3 submits it");
+    }
+
+    @Test
+    void aToolOfALargePackageIsNotPlannedForARemoteImportOfRay() {
+        StringBuilder imports = new StringBuilder("import kit.deep\n");
+        for (int part = 0; part < 60; part++) {
+            repository.write("kit/part" + part + ".py", "");
+            imports.append("import kit.part").append(part).append('\n');
+        }
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("kit/__init__.py", imports.toString())
+                .write("kit/deep.py", "import kit.remote\n")
+                .write("kit/remote.py", "import ray\ndef start():\n    ray.remote(len).remote([])\n")
+                .write("convert.py", "import kit\n")
+                .write("README.md", "```\npython convert.py\n```\n");
+        assertThat(init()).doesNotContain("python convert.py").contains("kit/remote.py: it has work for Ray");
+    }
+
+    @Test
+    void aClusterWithNoWorkNamesWhatMayUseIt() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("store.yaml", "engine:\n  cluster_name: lab\n")
+                .write("service.py", "import ray\n")
+                .write("spawn.py", "SPEC = {'headGroupSpec': {}}\n");
+        assertThat(init())
+                .contains(
+                        "store.yaml: it names the cluster `lab`",
+                        "service.py: it imports Ray",
+                        "spawn.py: its code makes a Ray cluster");
+    }
+
+    @Test
+    void aScriptThatTheHeadRunsIsNotGuessedAgain() {
+        repository.write("fit.py", FIT).write("cluster.yaml", """
+                apiVersion: ray.io/v1
+                kind: RayCluster
+                spec:
+                  headGroupSpec:
+                    template: {spec: {containers: [{name: head, command: [sh, -c, "ray start --head; python /app/fit.py"]}]}}
+                """);
+        assertThat(init()).doesNotContain("a guess");
+    }
+
+    @Test
+    void releasesAreAlsoTakenFromSetupPyAndFromADocumentsCommand() {
+        repository
+                .write("cluster.yaml", """
+                apiVersion: ray.io/v1
+                kind: RayCluster
+                spec:
+                  headGroupSpec:
+                    # image: rayproject/ray:2.40.0
+                    template: {spec: {containers: [{name: head, image: own}]}}
+                """)
+                .write("setup.py", "needs = [\n    \"ray[serve]==2.8.0\",\n]\n")
+                .write(
+                        "README.md",
+                        "kubectl create -k 'github.com/ray-project/kuberay/ray-operator/config/default?ref=v1.1.0'\n");
+        assertThat(init()).contains("ray_version: \"2.8\"", "kuberay_version: \"1.1.0\"");
+    }
+
+    @Test
+    void aLauncherFileWithMisplacedMachinesIsNotPlannedOnRaysDefaults() {
+        repository
+                .write("fit.py", FIT)
+                .write(
+                        "up.yaml",
+                        "cluster_name: lab\nprovider:\n  type: gcp\nworker_node_types: [{machineType: a2-highgpu-8g}]\n");
+        assertThat(init()).contains("a `ray up` cluster");
+        assertThat(repository.berth("plan .").out())
+                .contains("launcher-refuses")
+                .doesNotContain("too-big");
     }
 }

@@ -1,13 +1,17 @@
 package dev.berth.engine.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the fenced blocks of a Markdown file that hold commands. */
+/** Finds the commands of a document: its fenced blocks, and the lines and code spans outside them that submit work or install a chart. */
 final class MarkdownShellExtractor {
+    private static final int MOST_CONTINUED_LINES = 100;
     private static final Pattern FENCE = Pattern.compile("\\s*(?:```|~~~)+\\s*(\\w*).*");
     private static final Pattern ONE_LINE_FENCE = Pattern.compile("\\s*+```([^`]++)```\\s*+");
     private static final Pattern SHELL_LANGUAGE =
@@ -16,6 +20,11 @@ final class MarkdownShellExtractor {
 
     /** Matches a placeholder for the reader to fill in, such as {@code <your-bucket>}, which a shell would misread as a redirection. */
     private static final Pattern BLANK = Pattern.compile("<[A-Za-z][^<>\\n|]{0,60}(?<! )>");
+
+    private static final String DEPLOYS =
+            "(?:ray (?:job submit|submit|exec)|serve (?:run|deploy)|helm (?:install|upgrade)) ";
+    private static final Pattern IN_PROSE = Pattern.compile(
+            "^\\s*+(?:[-*]\\s+|\\d+[.)]\\s+)?(?:\\$ )?(" + DEPLOYS + "[^`]*+)$|`(" + DEPLOYS + "[^`]++)`");
 
     private MarkdownShellExtractor() {}
 
@@ -35,6 +44,7 @@ final class MarkdownShellExtractor {
             }
             Matcher fence = FENCE.matcher(lines.get(index));
             if (!fence.matches()) {
+                inProse(path, lines, index).ifPresent(blocks::add);
                 continue;
             }
             int first = ++index;
@@ -51,6 +61,23 @@ final class MarkdownShellExtractor {
             }
         }
         return blocks;
+    }
+
+    private static Optional<EmbeddedShellSnippet> inProse(String path, List<String> lines, int index) {
+        Matcher found = IN_PROSE.matcher(lines.get(index));
+        if (!found.find()) {
+            return Optional.empty();
+        }
+        List<String> command = new ArrayList<>(List.of(requireNonNullElse(found.group(1), found.group(2))));
+        for (int next = index + 1;
+                next < lines.size()
+                        && command.size() < MOST_CONTINUED_LINES
+                        && lines.get(next - 1).stripTrailing().endsWith("\\");
+                next++) {
+            command.add(lines.get(next));
+        }
+        return Optional.of(new EmbeddedShellSnippet(
+                "", commands(command), index + 1, RelativePathStrings.folderOf(path), Map.of()));
     }
 
     /**

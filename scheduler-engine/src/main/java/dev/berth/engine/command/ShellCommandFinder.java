@@ -28,7 +28,7 @@ public final class ShellCommandFinder implements ShellCommandListener {
     private static final Pattern MAKEFILE = Pattern.compile("(?i)(.*/)?((GNU)?makefile|[^/]*\\.mk)");
     private static final Pattern JUSTFILE = Pattern.compile("(?i)(.*/)?justfile");
     private static final Pattern SCRIPT = Pattern.compile(".*\\.(sh|bash|sbatch|slurm)");
-    private static final Pattern MARKDOWN = Pattern.compile("(?i).*\\.md");
+    private static final Pattern DOCUMENT = Pattern.compile("(?i).*\\.(md|rst)|(.*/)?readme(\\.txt)?");
     private static final Pattern WORKFLOW = Pattern.compile("(\\.github/workflows/.*|\\.gitlab-ci|Taskfile)\\.ya?ml");
 
     private static final Pattern SUBMITTING_MANIFEST = Pattern.compile("(?m)^kind: *(Job|CronJob|Pod|Deployment)\\b");
@@ -61,7 +61,7 @@ public final class ShellCommandFinder implements ShellCommandListener {
     }
 
     public static boolean reads(String path) {
-        return Stream.of(MAKEFILE, JUSTFILE, SCRIPT, MARKDOWN, WORKFLOW)
+        return Stream.of(MAKEFILE, JUSTFILE, SCRIPT, DOCUMENT, WORKFLOW)
                 .anyMatch(kind -> kind.matcher(path).matches());
     }
 
@@ -73,9 +73,9 @@ public final class ShellCommandFinder implements ShellCommandListener {
         return FileType.YAML.matches(path) && SUBMITTING_MANIFEST.matcher(text).find() && !text.contains("{{");
     }
 
-    /** Returns whether a file is Markdown, whose commands are examples for a reader to type. */
+    /** Returns whether a file is a document such as a README, whose commands are examples for a reader to type. */
     public static boolean isDocument(String path) {
-        return MARKDOWN.matcher(path).matches();
+        return DOCUMENT.matcher(path).matches();
     }
 
     /** Returns the commands that concern Ray, Kubernetes or templates, without wrappers such as {@code uv run}. */

@@ -52,6 +52,9 @@ final class ConfigMapsAndHeadVariables {
 
     /** Returns the ConfigMap entry whose key is this file name, or that a head volume's {@code configMap.items} maps to this path. */
     Optional<SourceMappedText> file(String path) {
+        if (configMaps.isEmpty()) {
+            return Optional.empty();
+        }
         String key = head == null
                 ? path
                 : knownItems(head, "volumes").stream()

@@ -677,4 +677,15 @@ class PublicProgramIdiomsTest {
         assertThat(needs(program.formatted("move") + "raise SystemExit(0)")).contains("?[code]");
         assertThat(needs(program.formatted("close"))).isEqualTo(ONE_ACTOR);
     }
+
+    @Test
+    void aTypedDictMayListItsBasesInAnyOrder() {
+        assertThat(needs(ACTOR + """
+            from typing import TypedDict
+            class Base(TypedDict): pass
+            class More(Base): pass
+            class Both(Base, More): pass
+            A.remote()
+            """)).isEqualTo(ONE_ACTOR);
+    }
 }

@@ -41,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterLauncherReader {
     private static final int DEFAULT_MAX_WORKERS = 2;
     private static final double DEFAULT_IDLE_MINUTES = 5;
+    private static final String MISPLACED_MACHINES =
+            "head|workers?|worker_node|worker_groups|nodes|(head_|worker_)?node_types?";
     static final String ON_PREMISES_TYPE = "local.cluster.node";
 
     /**
@@ -125,7 +127,11 @@ public final class ClusterLauncherReader {
         boolean isHead = key.equals("head_node");
         DocumentValue own =
                 file.find(key).filter(config -> !config.entries().isEmpty()).orElse(null);
-        String defaults = DEFAULT_TYPES.get(String.valueOf(file.textAt("provider", "type")));
+        // Where the machines stand under a key that Ray does not know, its defaults are not what the owner means.
+        boolean hasMisplacedMachines =
+                file.entries().stream().anyMatch(entry -> entry.key().matches(MISPLACED_MACHINES) && !entry.isScalar());
+        String defaults =
+                hasMisplacedMachines ? null : DEFAULT_TYPES.get(String.valueOf(file.textAt("provider", "type")));
         if (own != null) {
             int min = isHead ? 0 : Math.min(max, file.wholeAt("min_workers", 0, InputLimits.NODES, 0));
             DocumentValue origin = isHead

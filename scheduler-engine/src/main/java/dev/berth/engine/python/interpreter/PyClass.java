@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -92,6 +93,10 @@ public final class PyClass implements HasSettableAttributes {
                     .filter(head ->
                             lines.stream().noneMatch(line -> !line.element().equals(head) && line.contains(head)))
                     .findFirst()
+                    // Python derives a TypedDict from `dict` alone, so its listed bases may come in any order.
+                    .or(() -> own.stream().flatMap(PyClass::libraryBases).anyMatch(base -> base.endsWith(".TypedDict"))
+                            ? Optional.of(lines.get(0).element())
+                            : Optional.empty())
                     .orElseThrow(() -> interpreter.exceptions.raise("TypeError", node));
             order.add(next);
             lines.forEach(line -> line.remove(next));
