@@ -12,10 +12,12 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class ProgramFinder {
     private static final Pattern USES_RAY = Pattern.compile(
             "(?m)^\\W*(import|from) +(ray|xgboost_ray|lightgbm_ray)\\b|^import .*, *ray\\b|set_runner_ray\\(");
     private static final Pattern ABSOLUTE_IMPORT = Pattern.compile("(?m)^[ \\t]*(?:from|import) +([A-Za-z_]\\w*)");
+    private static final Pattern RELATIVE_IMPORT = Pattern.compile("(?m)^from +\\.");
     private static final Pattern IMPORT =
             Pattern.compile("(?m)^\\s*(?:from +\\.*([\\w.]*) +import +\\(?([\\w, ]*)|import +([\\w.]+))");
 
@@ -35,11 +38,11 @@ final class ProgramFinder {
      * {@code ray.init(...)} or {@code f.remote(...)}.
      */
     private static final Pattern STARTS_WORK = Pattern.compile(
-            "(?m)^if __name__|^(?!def |class |@|#|import |from )(?:\\S.*)?(?:\\bray\\.(?:init|get|wait|data\\.\\w+)|\\b(?:serve|serve\\.api|tune)\\.run|\\.(?:fit|remote|submit_job))\\("
+            "(?m)^if __name__|^(?!def |class |@|#|import |from )(?:\\S.*)?(?:\\bray\\.(?:init|get|wait|data\\.\\w+)|\\b(?:serve|serve\\.api|tune)\\.run|\\.(?:fit|remote|submit_job|deploy))\\("
                     + "|^\\w+ *= *(?:FastAPI|Flask)\\(|^(?:main|run|train)\\w*\\(|^(?:\\w+\\.run|fire\\.Fire)\\(|^(?:for|with|while|try|if)\\b.*:[ \\t\\r]*+\\n(?:(?:[ \\t].*+)?\\r?\\n){0,30}?[ \\t].*(?:\\.remote|\\.fit|\\bray\\.init)\\(");
 
     private static final Pattern ASKS_FOR_WORK = Pattern.compile(
-            "\\.remote\\b|\\.map_batches\\(|\\bserve\\.(api\\.)?run|ray\\.(data|tune|train|rllib|util|workflow)|from ray import .*(data|tune|train)|submit_job\\(|_ray\\b|placement_group|request_resources");
+            "\\.remote\\b|\\.map_batches\\(|\\bserve\\.(api\\.)?run|ray\\.(data|tune|train|rllib|util|workflow)|from ray import .*(data|tune|train)|submit_job\\(|_ray\\b|placement_group|request_resources|\\.deploy\\(|\\bRayExecutor\\b");
     private static final Pattern DEFINES_WORK = Pattern.compile(
             "\\bray\\.(remote|data|tune|train|rllib|serve|workflow|util\\.(?!list_))|\\bfrom ray\\b|\\bimport ray as\\b|submit_job\\(|\\.map_batches\\(|request_resources|placement_group|_ray\\b|vllm");
     private static final Pattern CALLS_FOR_WORK =
@@ -93,8 +96,45 @@ final class ProgramFinder {
         return index.where(path -> (isProgram(path) || triesOutACluster(path))
                 && !isDjangoManager(path)
                 && (!path.endsWith("__init__.py") || usesRayAtTopLevel(path))
-                && (path.endsWith(".ipynb") || index.holds(path, STARTS_WORK) || usesRayAtTopLevel(path))
+                && (path.endsWith(".ipynb") || startsWorkOutsideDocstrings(path) || usesRayAtTopLevel(path))
+                && !isPartOfAPackage(path)
                 && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
+    }
+
+    private boolean startsWorkOutsideDocstrings(String path) {
+        if (!index.holds(path, STARTS_WORK)) {
+            return false;
+        }
+        List<String> parts = List.of(index.textOf(path).split("\"\"\"", -1));
+        String code = IntStream.range(0, parts.size())
+                .filter(part -> part % 2 == 0)
+                .mapToObj(parts::get)
+                .collect(Collectors.joining("''"));
+        return STARTS_WORK.matcher(code).find();
+    }
+
+    /** A module with relative imports cannot be run by its path, and without a main block it is not meant to be run at all. */
+    private boolean isPartOfAPackage(String path) {
+        return index.holds(path, RELATIVE_IMPORT)
+                && !index.textOf(path).contains("__main__")
+                && !path.endsWith("__init__.py")
+                && !path.endsWith("__main__.py");
+    }
+
+    /** Returns the module to give {@code python -m}, if a script's relative imports need that. */
+    Optional<String> moduleToRun(String script) {
+        return Optional.of(script)
+                .filter(path ->
+                        index.holds(path, RELATIVE_IMPORT) && !path.endsWith("__init__.py") && path.contains("/"))
+                .map(path -> RelativePathStrings.relative(rootOfPackage(path), path)
+                        .replaceFirst("(/__main__)?\\.py$", "")
+                        .replace('/', '.'));
+    }
+
+    /** Like {@link #importRoot}, but a folder without {@code __init__.py} is a package too. */
+    String rootOfPackage(String script) {
+        String root = importRoot(script);
+        return root.equals(RelativePathStrings.folderOf(script)) ? RelativePathStrings.folderOf(root) : root;
     }
 
     /** Returns whether a file that is named like a test, such as {@code gpu_test.py}, is a plain script that connects to a cluster. */

@@ -100,7 +100,14 @@ final class RepositoryHelmReleaseFinder {
             List<String> own = Lists.filter(
                     values, file -> chart.equals(nearest(topCharts, file)) && mayConfigure(file, chart, knownKeys));
             addUninstalled(chart, own);
-            if (own.isEmpty() && !used.contains(chart)) {
+            Optional<String> installer =
+                    own.isEmpty() && !used.contains(chart) ? unreadInstallOf(chart) : Optional.empty();
+            if (installer.isPresent()) {
+                leftOut.add(new ProjectProposal.LeftOut(
+                        installer.get(),
+                        "it installs the chart " + code(chart)
+                                + " with values that Berth does not read. Add the chart and its values under `helm`"));
+            } else if (own.isEmpty() && !used.contains(chart)) {
                 add(chart, List.of(), new MapBuilder(), "the chart " + code(shown(chart)) + ", with its own values");
             }
         }
@@ -108,6 +115,13 @@ final class RepositoryHelmReleaseFinder {
                 "kuberay/" + KUBERAY_CHART,
                 Lists.filter(values, file -> !used.contains(file) && index.holds(file, KUBERAY_VALUES)));
         return found;
+    }
+
+    /** Returns the file that installs a chart through Terraform's provider for Argo CD. The chart's defaults are then not the cluster. */
+    private Optional<String> unreadInstallOf(String chart) {
+        Pattern withValues = Pattern.compile("\\bpath *= *\"" + Pattern.quote(chart) + "\"[^{}]*\\bhelm *\\{");
+        return index.where(path -> path.endsWith(".tf") && index.holds(path, withValues)).stream()
+                .findFirst();
     }
 
     /** A values file from elsewhere is taken for a chart's only if the chart knows most of its top-level keys. */

@@ -35,6 +35,7 @@ import java.util.regex.Pattern;
  */
 public final class RepositoryIndex implements RepositoryFiles {
     private static final int MOST_FILES = 200_000;
+    private static final int SHEBANG_BYTES = 40;
     private static final int MAX_FILE_BYTES = 1 << 20;
     private static final int MAX_NOTEBOOK_BYTES = 16 << 20;
     private static final Pattern IGNORED_NAMES =
@@ -82,6 +83,10 @@ public final class RepositoryIndex implements RepositoryFiles {
                     if (!new File(entry, "pyvenv.cfg").exists()) {
                         folders.push(entry);
                     }
+                } else if (ShellCommandFinder.needsShebang(entry.getName())) {
+                    if (entry.isFile() && beginsAsShellScript(entry)) {
+                        found.add(entry.toPath());
+                    }
                 } else if (isWorthReading(pathOf(root, entry.toPath())) && (entry.isFile() || !entry.exists())) {
                     found.add(entry.toPath());
                 }
@@ -89,6 +94,14 @@ public final class RepositoryIndex implements RepositoryFiles {
         }
         Collections.sort(found);
         return found;
+    }
+
+    private static boolean beginsAsShellScript(File file) {
+        try (InputStream in = Files.newInputStream(file.toPath())) {
+            return new String(in.readNBytes(SHEBANG_BYTES), UTF_8).matches("(?s)#![^\\n]*\\b(ba)?sh\\b.*");
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     private static String pathOf(Path root, Path file) {

@@ -102,6 +102,7 @@ public final class RepositoryScanner {
                 // Beside other clusters, a script or template with `ray start` is usually a part of one of them.
                 .filter(path -> found.isEmpty()
                         || index.textOf(path).contains("#SBATCH")
+                        || index.textOf(path).contains("headPodType")
                         || index.holds(path, COMPOSE_FILE)
                         || (!isRendered.test(path) && index.holds(path, UnreadUseFinder.PLAIN_WORKLOAD_KIND)))
                 .forEach(path -> leftOut.add(new LeftOut(

@@ -44,6 +44,9 @@ final class SubmissionTargetFinder {
         if (servesOnItsOwnRay(submission)) {
             return Optional.of("its script stops Ray, so `serve run` starts a Ray of its own");
         }
+        if (servesInItsOwnPod(submission)) {
+            return Optional.of("its `serve run` names no head, so it starts a Ray of its own in that pod");
+        }
         if (submission.whereabouts() == RayWorkLaunchCommand.Whereabouts.NOT_IN_THE_REPOSITORY
                 && !isModelled(submission)) {
             int namedAlike = index.endingWith(submission.script()).size();
@@ -101,6 +104,20 @@ final class SubmissionTargetFinder {
                 && !ShellCommandFinder.isDocument(command.file())
                 && text.lines().limit(command.line()).anyMatch(line -> line.matches(" *ray stop\\b.*"))
                 && !REACHES_A_CLUSTER.matcher(text).find();
+    }
+
+    /** Returns whether a plain pod's command is {@code serve run}, and nothing in its manifest leads to a cluster. */
+    boolean servesInItsOwnPod(RayWorkLaunchCommand submission) {
+        RepositoryCommand command = submission.command();
+        String text = index.textOf(command.file());
+        return command.program().equals("serve")
+                && command.text(1).equals("run")
+                && !clusters.isEmpty()
+                && ShellCommandFinder.isSubmittingManifest(command.file(), text)
+                && !REACHES_A_CLUSTER.matcher(text).find()
+                && !text.contains("envFrom")
+                && !text.contains("ray://")
+                && !index.textOf(submission.script()).contains("ray.init(");
     }
 
     /** Returns whether a document shows {@code serve run} with no address, and names no cluster before it. */

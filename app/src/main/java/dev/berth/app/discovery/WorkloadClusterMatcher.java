@@ -51,6 +51,7 @@ final class WorkloadClusterMatcher {
     private final List<LeftOut> leftOut;
     private final SubmissionTargetFinder targetFinder;
     private final PairedWorkRecorder recorder;
+    private final OtherPlatformJobFinder otherPlatforms;
 
     /**
      * The general-purpose clusters, which can take any work. Excludes those that name their own program, such as a
@@ -78,6 +79,7 @@ final class WorkloadClusterMatcher {
         shared = Lists.filter(clusters, cluster -> !cluster.namesItsWork());
         targetFinder = new SubmissionTargetFinder(index, programs, clusters, shared);
         recorder = new PairedWorkRecorder(index, code);
+        otherPlatforms = new OtherPlatformJobFinder(index);
     }
 
     /**
@@ -281,7 +283,7 @@ final class WorkloadClusterMatcher {
                 .flatMap(script -> code.namedBy(script).stream())
                 .collect(Collectors.toSet());
         Set<String> servedLocally = submissions.stream()
-                .filter(targetFinder::servesOnItsOwnRay)
+                .filter(each -> targetFinder.servesOnItsOwnRay(each) || targetFinder.servesInItsOwnPod(each))
                 .map(RayWorkLaunchCommand::script)
                 .collect(Collectors.toSet());
         Predicate<String> isUnplanned = path -> !alreadyPlanned.contains(path)
@@ -298,8 +300,7 @@ final class WorkloadClusterMatcher {
                     && scripts.stream()
                             .noneMatch(script -> !script.equals(file)
                                     && programs.withImports(script).contains(file))) {
-                String command = (root.isEmpty() ? "" : "cd " + asArgument(root) + " && ") + "serve run "
-                        + asArgument(module + ":" + name);
+                String command = inFolder(root, "serve run " + asArgument(module + ":" + name));
                 offer(nearness, file, cluster -> recorder.giveCommand(cluster, file, command));
             }
         });
@@ -307,12 +308,22 @@ final class WorkloadClusterMatcher {
             offer(nearness, script, cluster -> {
                 if (script.endsWith(".ipynb")) {
                     recorder.giveFile(cluster, script, recorder.nearReason(cluster), false);
+                } else if (programs.moduleToRun(script).isPresent()) {
+                    recorder.giveCommand(
+                            cluster,
+                            script,
+                            inFolder(
+                                    programs.rootOfPackage(script),
+                                    "python -m "
+                                            + asArgument(
+                                                    programs.moduleToRun(script).orElseThrow())));
                 } else if (programs.expectsToRunInItsFolder(script)) {
                     recorder.giveCommand(
                             cluster,
                             script,
-                            "cd " + asArgument(RelativePathStrings.folderOf(script)) + " && python "
-                                    + asArgument(RelativePathStrings.nameOf(script)));
+                            inFolder(
+                                    RelativePathStrings.folderOf(script),
+                                    "python " + asArgument(RelativePathStrings.nameOf(script))));
                 } else {
                     recorder.giveCommand(cluster, script, "python " + asArgument(script));
                 }
@@ -335,6 +346,10 @@ final class WorkloadClusterMatcher {
                             "python " + script,
                             false)));
         }
+    }
+
+    private static String inFolder(String folder, String command) {
+        return folder.isEmpty() ? command : "cd " + asArgument(folder) + " && " + command;
     }
 
     private static String asArgument(String path) {
@@ -367,6 +382,9 @@ final class WorkloadClusterMatcher {
             leftOut.add(new LeftOut(file, "it connects to a cluster, but nothing shows to which of several"));
         } else if (submitsJobs) {
             giveToAll(targetsOfClient(file), file, clusters.isEmpty(), giveTo);
+        } else if (otherPlatforms.jobThatRuns(file).isPresent() && !clusters.isEmpty()) {
+            leftOut.add(new LeftOut(
+                    file, Words.code(otherPlatforms.jobThatRuns(file).orElseThrow()) + " runs it on another platform"));
         } else if (programs.wasLastRunLocally(file) && !clusters.isEmpty()) {
             leftOut.add(new LeftOut(file, "its saved output shows a local Ray"));
         } else if (programs.runsOnlyLocally(file) && !clusters.isEmpty()) {

@@ -105,4 +105,27 @@ class EmbeddedManifestTest {
                 .berth("plan " + folder.resolve("lab.yaml"));
         assertThat(run.out()).as(run.all()).contains("not-enough-nodes").doesNotContain("own command");
     }
+
+    @Test
+    void anObjectOutsideAHereDocumentIsNoClusterOfItsScript() {
+        assertThat(repository
+                        .write("pasted.sh", "set -e\n" + CLUSTER)
+                        .berth("plan " + folder.resolve("pasted.sh"))
+                        .all())
+                .contains("holds no whole RayCluster");
+    }
+
+    @Test
+    void aPodsKeyAtTheWrongDepthIsReported() {
+        String cluster = CLUSTER.replace("${WORKERS}", "1")
+                .replace(
+                        "{name: worker, ",
+                        "{name: worker, nodeSelector: {pool: gpu}, affinity: {}, limits: {cpu: 8}, ");
+        assertThat(repository
+                        .write("lab.yaml", cluster)
+                        .berth("plan " + folder.resolve("lab.yaml"))
+                        .out())
+                .contains("`nodeSelector` is not a valid key here", "Move it under the container's `resources`")
+                .doesNotContain("`affinity`");
+    }
 }

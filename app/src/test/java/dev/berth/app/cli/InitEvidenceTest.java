@@ -297,4 +297,64 @@ class InitEvidenceTest {
                 .contains("launcher-refuses")
                 .doesNotContain("too-big");
     }
+
+    @Test
+    void aServeRunInAPlainPodWithNoAddressIsNotTheClustersWork() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("app.py", "from ray import serve\n@serve.deployment\nclass A: pass\napp = A.bind()\n")
+                .write(
+                        "pod.yaml",
+                        "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n    - command: [serve, run, 'app:app']\n");
+        assertThat(init()).contains("pod.yaml:5: its `serve run` names no head").doesNotContain("app:app");
+    }
+
+    @Test
+    void aScriptOfAnotherPlatformsJobIsLeftOut() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("src/fit.py", FIT)
+                .write(
+                        "job.yml",
+                        "$schema: https://azuremlschemas.azureedge.net/latest/commandJob.schema.json\ncode: ./src\ncommand: python fit.py\n");
+        assertThat(init()).contains("src/fit.py: `job.yml` runs it on another platform");
+    }
+
+    @Test
+    void aModuleIsNoScriptForItsDocstringOrWithRelativeImportsAndNoMainBlock() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("kit/__init__.py", "")
+                .write("kit/base.py", "")
+                .write("kit/told.py", "\"\"\"Calls\nactor.go.remote()\n\"\"\"\nimport ray\n")
+                .write("kit/part.py", "from . import base\nimport ray\nray.remote(len).remote([])\n")
+                .write(
+                        "kit/run.py",
+                        "from . import base\nimport ray\nif __name__ == '__main__':\n    ray.remote(len).remote([])\n");
+        assertThat(init()).contains("python -m kit.run").doesNotContain("python kit/");
+        assertThat(repository.berth("plan .").status()).isZero();
+    }
+
+    @Test
+    void aScriptIsKnownByItsFirstLine() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("fit.py", FIT)
+                .write("deploy", "#!/usr/bin/env bash\nray job submit -- python fit.py\n")
+                .write("notes", "ray job submit -- python other.py\n");
+        assertThat(init()).contains("from: deploy").doesNotContain("other.py");
+        assertThat(repository.berth("plan .").status()).isNotEqualTo(2);
+    }
+
+    @Test
+    void aChartsDefaultsAreNotPlannedWhereAnUnreadInstallGivesValues() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write("chart/Chart.yaml", "apiVersion: v2\nname: own\nversion: 1.0.0\n")
+                .write("chart/templates/ray.yaml", cluster("own", 1))
+                .write(
+                        "main.tf",
+                        "resource \"argocd_application\" \"ray\" {\n  source {\n    path = \"chart\"\n    helm {\n      values = local.all\n    }\n  }\n}\n");
+        assertThat(init()).contains("main.tf: it installs the chart `chart`").doesNotContain("with its own values");
+    }
 }

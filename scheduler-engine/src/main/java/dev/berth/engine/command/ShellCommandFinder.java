@@ -25,9 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the external commands of one file, with its variables filled in. */
 public final class ShellCommandFinder implements ShellCommandListener {
+    /** Matches a file with no extension, which is a script if its first line says so. */
+    private static final String BARE_NAME = "(.*/)?(?!(makefile|justfile|readme|dockerfile|env)$)[a-z][a-z\\d_-]*";
+
     private static final Pattern MAKEFILE = Pattern.compile("(?i)(.*/)?((GNU)?makefile|[^/]*\\.mk)");
     private static final Pattern JUSTFILE = Pattern.compile("(?i)(.*/)?justfile");
-    private static final Pattern SCRIPT = Pattern.compile(".*\\.(sh|bash|sbatch|slurm)");
+    private static final Pattern SCRIPT = Pattern.compile(".*\\.(sh|bash|sbatch|slurm)|" + BARE_NAME);
     private static final Pattern DOCUMENT = Pattern.compile("(?i).*\\.(md|rst)|(.*/)?readme(\\.txt)?");
     private static final Pattern WORKFLOW = Pattern.compile("(\\.github/workflows/.*|\\.gitlab-ci|Taskfile)\\.ya?ml");
 
@@ -63,6 +66,11 @@ public final class ShellCommandFinder implements ShellCommandListener {
     public static boolean reads(String path) {
         return Stream.of(MAKEFILE, JUSTFILE, SCRIPT, DOCUMENT, WORKFLOW)
                 .anyMatch(kind -> kind.matcher(path).matches());
+    }
+
+    /** Returns whether only its first line can tell that a file is a shell script. */
+    public static boolean needsShebang(String path) {
+        return path.matches(BARE_NAME);
     }
 
     /**

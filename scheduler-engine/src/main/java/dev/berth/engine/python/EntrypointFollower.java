@@ -24,8 +24,10 @@ import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.text.SourceMappedText;
 import dev.berth.engine.text.SourceText;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -54,6 +56,9 @@ final class EntrypointFollower implements ShellCommandListener {
      * background. They are marked as ended when the next program starts.
      */
     private final Set<RayRequest> finished = new HashSet<>();
+
+    /** The files that the commands have written from here-documents, by absolute path. */
+    private final Map<String, TracedValue> written = new HashMap<>();
 
     EntrypointFollower(PythonProgramReader programs, RayRequestLog requests, ProgramSearchPath lookup) {
         this.programs = programs;
@@ -86,6 +91,11 @@ final class EntrypointFollower implements ShellCommandListener {
     @Override
     public Optional<SourceMappedText> read(String absolutePath) {
         return lookup.text(absolutePath);
+    }
+
+    @Override
+    public void write(String absolutePath, TracedValue text) {
+        written.put(ProgramSearchPath.normalised(absolutePath), text);
     }
 
     @Override
@@ -353,6 +363,16 @@ final class EntrypointFollower implements ShellCommandListener {
         if (target.equals("--version") || (option.endsWith("m") && target.matches("pip|venv|ensurepip"))) {
             return;
         }
+        TracedValue own = option.isEmpty() ? written.get(ProgramSearchPath.normalised(command.resolve(target))) : null;
+        TracedValue given =
+                own != null ? own : words.stream().skip(first).findFirst().orElse(null);
+        if (given != null && given.text() == null) {
+            gap(
+                    given.at(),
+                    "the program that it gives Python depends on "
+                            + given.whyUnsure().reason());
+            return;
+        }
         List<String> program = option.endsWith("m")
                 ? List.of("python", "-m", target)
                 : List.of("python", ProgramSearchPath.normalised(target));
@@ -404,6 +424,10 @@ final class EntrypointFollower implements ShellCommandListener {
         String text = requireNonNull(target.text());
         if (option.endsWith("c")) {
             return Optional.of(lookup.inline(text, target.at()));
+        }
+        TracedValue own = written.get(ProgramSearchPath.normalised(command.resolve(text)));
+        if (option.isEmpty() && own != null) {
+            return Optional.of(lookup.inline(requireNonNull(own.text()), own.at()));
         }
         if (option.isEmpty()) {
             return lookup.script(command.resolve(text));

@@ -6,6 +6,8 @@ import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.python.syntax.ManifestArgumentLocation;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.PyValueLocation;
+import dev.berth.engine.python.syntax.ShellOrConfigValueLocation;
+import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.text.SourceMappedText;
 import dev.berth.engine.text.SourceText;
 import java.util.ArrayDeque;
@@ -88,20 +90,34 @@ final class ProgramSearchPath {
                 .findFirst();
     }
 
-    /** Wraps the code that a command gives with {@code python -c}. */
+    /** Wraps the code that a command gives with {@code python -c} or a here-document. */
     Found inline(String code, PyValueLocation at) {
-        return new Found(
-                ParsedScript.of(new SourceMappedText(
-                        code,
-                        at instanceof ManifestArgumentLocation given
-                                ? DocumentParser.excerpt(given.scalar()).file()
-                                : new SourceText(at.location().file(), code),
-                        offset -> at instanceof ManifestArgumentLocation
-                                ? at.location().start()
-                                : offset,
-                        false)),
-                "",
-                path -> Optional.empty());
+        return new Found(ParsedScript.of(placed(code, at)), "", path -> Optional.empty());
+    }
+
+    /** Maps code to the file that holds it: line by line where it stands there as it is, and otherwise to its first line. */
+    private static SourceMappedText placed(String code, PyValueLocation at) {
+        PyValueLocation origin = at;
+        while (origin instanceof PyValueLocation.Derived derived) {
+            origin = derived.from();
+        }
+        SourceText file = fileOf(origin).orElse(null);
+        int start = origin.location().start();
+        if (file == null) {
+            return new SourceMappedText(code, new SourceText(at.location().file(), code), offset -> offset, false);
+        }
+        boolean isVerbatim = file.text().startsWith(code, start);
+        return new SourceMappedText(code, file, offset -> isVerbatim ? start + offset : start, false);
+    }
+
+    private static Optional<SourceText> fileOf(PyValueLocation place) {
+        if (place instanceof ManifestArgumentLocation given) {
+            return Optional.of(DocumentParser.excerpt(given.scalar()).file());
+        }
+        if (place instanceof ShellOrConfigValueLocation inScript) {
+            return Optional.of(inScript.file().file());
+        }
+        return place instanceof SyntaxNode node ? Optional.of(node.script.file()) : Optional.empty();
     }
 
     /** Returns a lookup that tries the script's own folder first, as Python's imports do. */

@@ -688,4 +688,39 @@ class PublicProgramIdiomsTest {
             A.remote()
             """)).isEqualTo(ONE_ACTOR);
     }
+
+    @Test
+    void aProgramThatAScriptWritesFromAHereDocumentIsFollowed() {
+        String program = "import ray\n" + ACTOR + "print('a\\n')\nA.remote()\n";
+        for (String start : List.of("cat <<END > fit.py", "mkdir out && cat > ./fit.py <<'END'")) {
+            DryRun run = ProgramFiles.read(
+                    "job.yaml",
+                    ProgramFiles.job("bash run.sh"),
+                    "run.sh",
+                    start + "\n" + program + "END\npython fit.py\n");
+            assertThat(ProgramFiles.needs(run)).isEqualTo(ONE_ACTOR);
+            assertThat(run.scenario().workloads().get(1).origin().location().line())
+                    .isEqualTo(7);
+        }
+    }
+
+    @Test
+    void aFileThatAScriptWritesWithVariablesHidesTheRepositorysCopy() {
+        DryRun run = ProgramFiles.read(
+                "job.yaml",
+                ProgramFiles.job("bash run.sh"),
+                "run.sh",
+                "cat <<END > fit.py\n$CODE\nEND\npython fit.py\n",
+                "fit.py",
+                "");
+        assertThat(messages(run)).anyMatch(message -> message.contains("depends on what the script writes"));
+    }
+
+    @Test
+    void aDeploymentOfServe1IsPlannedAndNamedAsRemoved() {
+        DryRun run = ProgramFiles.program(
+                "from ray import serve\n@serve.deployment(num_replicas=2)\nclass A: pass\nA.deploy()\n");
+        assertThat(ProgramFiles.needs(run)).contains("A 2x{CPU=1} ?[reached]");
+        assertThat(messages(run)).anyMatch(message -> message.contains("refuse `Deployment.deploy`"));
+    }
 }

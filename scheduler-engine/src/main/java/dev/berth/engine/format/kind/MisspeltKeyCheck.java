@@ -39,6 +39,23 @@ public final class MisspeltKeyCheck {
         return findings;
     }
 
+    /** Reports the keys of a mapping that belong under another, which is usually a slip of indentation. */
+    public static List<Finding> misplaced(DocumentValue mapping, List<String> keys, String home, String owner) {
+        return mapping.entries().stream()
+                .filter(entry -> keys.contains(entry.key())
+                        && (entry.isMapping()
+                                ? !entry.entries().isEmpty()
+                                : entry.isList() && !entry.items().isEmpty()))
+                .map(entry -> RuleId.MISSPELT_KEY
+                        .error(
+                                entry,
+                                code(entry.key())
+                                        + " is not a valid key here, so it is dropped and has no effect. Move it under "
+                                        + home + ".")
+                        .about(owner + "/" + entry.key()))
+                .toList();
+    }
+
     static Stream<Finding> inIgnore(DocumentValue workload) {
         return workload.itemsAt("ignore").stream()
                 .filter(item -> !RuleId.ids().contains(item.text()))

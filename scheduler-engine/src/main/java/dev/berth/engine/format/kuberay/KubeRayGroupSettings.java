@@ -2,7 +2,9 @@ package dev.berth.engine.format.kuberay;
 
 import dev.berth.engine.cluster.NodeType;
 import dev.berth.engine.cluster.Resources;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.kind.MisspeltKeyCheck;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +38,22 @@ public record KubeRayGroupSettings(DocumentValue spec) {
         Stream<DocumentValue> entries = Stream.of("labels", "resources", "rayStartParams", "template.spec.nodeSelector")
                 .flatMap(path -> spec.entriesAt(path.split("\\.", -1)).stream());
         return Stream.of(spec.find("groupName").stream(), entries, variables).flatMap(values -> values);
+    }
+
+    /** Reports the keys that would steer or size the group's pods, and stand at the wrong depth. */
+    List<Finding> misplacedKeys(String group) {
+        return Stream.concat(
+                        Stream.of(spec, spec.require("template"), container())
+                                .flatMap(mapping -> MisspeltKeyCheck.misplaced(
+                                        mapping,
+                                        List.of("nodeSelector", "affinity", "tolerations"),
+                                        "`template.spec`",
+                                        group)
+                                        .stream()),
+                        MisspeltKeyCheck.misplaced(
+                                container(), List.of("limits", "requests"), "the container's `resources`", group)
+                                .stream())
+                .toList();
     }
 
     /** Returns the pod's first container, which is the one that runs Ray. */

@@ -121,6 +121,7 @@ final class RayClusterSpecReader {
             remarks.addAll(UnquotedValueCheck.nonStringFindings(type.name(), group.texts()));
             remarks.addAll(scales ? AutoscalerCrashCheck.find(type, group, release) : List.of());
             remarks.addAll(MisspeltKeyCheck.among(group.spec(), KubeRayGroupSettings.KEYS, type.name()));
+            remarks.addAll(group.misplacedKeys(type.name()));
         }
         boolean stopped = remarks.stream().anyMatch(remark -> remark.rule() == RuleId.AUTOSCALER_CONFIG);
         Optional<Boolean> v2 = namesV2(spec);

@@ -138,7 +138,9 @@ public final class EmbeddedManifestFinder {
                         ? text.contains("data:")
                         : text.contains("headGroupSpec:") || text.contains("clusterSelector:"))
                 && own.stream().noneMatch(OMISSION.asMatchPredicate());
-        if (!isWhole) {
+        // An object that no here-document of a script can hold was only pasted there.
+        boolean isPasted = isScript(file) && lines.subList(0, first).stream().noneMatch(line -> line.contains("<<"));
+        if (!isWhole || isPasted) {
             return Optional.empty();
         }
         int start = file.startOfLine(first + 1);

@@ -304,7 +304,12 @@ public final class TerraformModule {
         }
         TemplateScope names = name -> {
             TemplateValue value = TemplateOperators.index(variables, TemplateValue.of(name));
-            return value instanceof Unknown ? project.given().getOrDefault(name, new Unknown(name)) : value;
+            // An argument that is passed but unknown keeps the name of its cause, which is what the user has to supply.
+            boolean isPassed =
+                    variables instanceof Mapping passed && passed.entries().containsKey(name);
+            return value instanceof Unknown
+                    ? project.given().getOrDefault(name, isPassed ? value : new Unknown(name))
+                    : value;
         };
         try {
             return new Text(TemplateExpander.expand(HclTemplateParser.file(text), TerraformFunctions.scope(names)));

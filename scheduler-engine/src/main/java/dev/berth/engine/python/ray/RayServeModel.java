@@ -82,6 +82,8 @@ public final class RayServeModel {
                     PyObject.builtin(
                             at, call -> call.result(new Deployment(ray, code, withOptions(options, call.keywords()))));
                 case "bind" -> PyObject.builtin(at, call -> call.result(new Application(this, call)));
+                case "deploy" -> PyObject.builtin(at, call -> ray.deployments.deployAlone(this, call));
+                case "get_handle" -> PyObject.builtin(at, ray.remotes::handle);
                 case "func_or_class" -> code;
                 default -> ray.unmodelled.member("ray.serve.Deployment", name, at);
             };
@@ -270,6 +272,20 @@ public final class RayServeModel {
                 null,
                 call.at());
         return ray.remotes.handle(call);
+    }
+
+    /** Models the API of Serve 1, in which each deployment is deployed by itself, under its own name. */
+    private TracedValue deployAlone(Deployment deployment, CallArguments call) {
+        ray.unmodelled.checkNotRemoved("Deployment.deploy", 2006, call.at());
+        TracedValue name = deployment.options.given("name");
+        run(
+                call.result(new Application(deployment, call)),
+                name == null
+                        ? RayApiModel.nameOf(deployment.code, "default")
+                        : requireNonNullElse(name.text(), "application " + running.size()),
+                null,
+                call.at());
+        return call.none();
     }
 
     private TracedValue runMany(CallArguments call) {

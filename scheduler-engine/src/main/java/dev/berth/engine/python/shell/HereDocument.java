@@ -29,8 +29,23 @@ final class HereDocument {
                                     part.is("heredoc_start") && part.text().matches("['\"\\\\].*"));
                     return redirect.children().stream()
                             .filter(part -> part.is("heredoc_body")
-                                    && (isQuoted || !part.text().matches("(?s).*[$`\\\\].*")));
+                                    && (isQuoted || !part.text().matches("(?s).*([$`]|\\\\[\\\\\\n]).*")));
                 })
+                .findFirst();
+    }
+
+    /** Returns the redirection by which a command with a here-document writes to a file, as in {@code cat <<END > file}. */
+    static Optional<SyntaxNode> outputOf(SyntaxNode command) {
+        SyntaxNode statement = command.parent;
+        if (statement != null && statement.is("list") && statement.last().equals(command)) {
+            return outputOf(statement);
+        }
+        List<SyntaxNode> parts = statement == null ? List.of() : statement.children();
+        return parts.stream()
+                .filter(part -> part.is("heredoc_redirect"))
+                .flatMap(document -> Stream.concat(parts.stream(), document.children().stream()))
+                .filter(part ->
+                        part.is("file_redirect") && part.text().startsWith(">") && part.find("destination") != null)
                 .findFirst();
     }
 

@@ -54,6 +54,9 @@ public interface ShellCommandListener {
 
     void run(Command command);
 
+    /** Called when the script writes a here-document to a file. {@code text} is unknown if it may not be what the file then holds. */
+    default void write(String absolutePath, TracedValue text) {}
+
     Optional<SourceMappedText> read(String absolutePath);
 
     /** Reports shell code that Berth could not evaluate and that may start Ray work. The user sees {@code why} in a warning. */

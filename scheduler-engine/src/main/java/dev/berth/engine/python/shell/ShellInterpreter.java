@@ -522,10 +522,28 @@ public final class ShellInterpreter {
         Optional.ofNullable(output)
                 .ifPresent(printed -> printed.add(
                         requireNonNullElse(ShellCommandSubstitutionModel.outputOf(command), words().unknown(node))));
+        if (command.text(0).equals("cat")) {
+            HereDocument.outputOf(node).ifPresent(redirect -> write(command, node, redirect));
+        }
         runner.run(HereDocument.literalBodyOf(node)
                 .map(body -> HereDocument.feed(command, TracedValue.of(body.text(), placeOf(body))))
                 .orElse(command));
         return inCondition ? null : Boolean.TRUE;
+    }
+
+    private void write(ShellCommandListener.Command cat, SyntaxNode node, SyntaxNode redirect) {
+        String path = words().joined(redirect.get("destination")).text();
+        boolean replacesFile =
+                possible == null && cat.words().size() == 1 && !redirect.text().startsWith(">>");
+        if (path != null) {
+            runner.write(
+                    cat.resolve(path),
+                    HereDocument.literalBodyOf(node)
+                            .filter(body -> replacesFile)
+                            .map(body -> TracedValue.of(body.text(), placeOf(body)))
+                            .orElseGet(() -> TracedValue.unknown(
+                                    "what the script writes to " + quote(path), placeOf(redirect))));
+        }
     }
 
     /** Returns a command's environment: the exported variables, plus prefix assignments as in {@code A=1 python x.py}. */
