@@ -37,6 +37,9 @@ final class FoundCluster {
 
     final List<ProjectProposal.Work> work = new ArrayList<>();
 
+    /** The script of each command among {@link #work} that is only guessed to run here. */
+    final Map<ProjectProposal.Work, String> guessedScripts = new LinkedHashMap<>();
+
     /** The cluster's name in Kubernetes or in its {@code ray up} config; empty if unknown. */
     String clusterName = "";
 
@@ -115,7 +118,12 @@ final class FoundCluster {
         return !settings.containsKey("files") || FileType.isProgram(file) || content.contains("headGroupSpec");
     }
 
+    /** Returns the file that says where in the repository the cluster is: a remote chart with no values has only its command's. */
+    String place() {
+        return installedBy != null && !file.contains(".") ? installedBy.file() : file;
+    }
+
     String folder() {
-        return RelativePathStrings.folderOf(file);
+        return RelativePathStrings.folderOf(place());
     }
 }

@@ -47,9 +47,11 @@ final class ManifestFinder {
     private static final Pattern LAUNCHER = Pattern.compile(
             "(?m)^\"?available_node_types\"?:|^provider:[\\s\\S]*^(head_node|worker_nodes|head_start_ray_commands):|^auth:\\s+ssh_user:"
                     + "|^cluster_name:[\\s\\S]*^provider:\\s+type: *(aws|gcp|azure|local)\\b");
+    private static final Pattern RAY_1_ON_KUBERNETES =
+            Pattern.compile("(?m)^ +type: *kubernetes\\b[\\s\\S]*^ +image: *rayproject/ray(-ml)?:1\\.");
     private static final Pattern NAMES_PROVIDER = Pattern.compile("(?m)^ *\"?provider\"?:[\\s\\S]*\\btype\"?:");
-    private static final Pattern ANYSCALE =
-            Pattern.compile("(?m)^(head_node_type|worker_node_types|head_node|compute_config):");
+    private static final Pattern ANYSCALE = Pattern.compile(
+            "(?m)^(head_node_type|worker_node_types|head_node|compute_config):|^entrypoint:[\\s\\S]*^image_uri:|^image_uri:[\\s\\S]*^entrypoint:");
     private static final Pattern SCENARIO = Pattern.compile("(?m)^cluster:[\\s\\S]*\\b(nodes|node_types):");
     private static final Pattern OTHER_TOOL =
             Pattern.compile("(?m)^(?!version:|settings:|cluster:|workloads:|prices:|kubernetes:)\\w+:");
@@ -78,7 +80,8 @@ final class ManifestFinder {
         List<FoundCluster> found = new ArrayList<>();
         List<String> fragments = launcherFragments();
         documents.forEach(path -> describe(path)
-                .filter(what -> !index.holds(path, HELM_TEMPLATE) && !fragments.contains(path))
+                .filter(what ->
+                        !index.holds(path, HELM_TEMPLATE) && !fragments.contains(path) && !isLauncherOfRay1(path))
                 .ifPresent(what -> found.add(cluster(path, what))));
         index
                 .where(path -> path.endsWith(".tf")
@@ -167,6 +170,15 @@ final class ManifestFinder {
         List<String> launchers = Lists.filter(documents, path -> index.holds(path, LAUNCHER));
         List<String> fragments = Lists.filter(launchers, path -> !index.holds(path, NAMES_PROVIDER));
         return fragments.size() < launchers.size() ? fragments : List.of();
+    }
+
+    /** Ray 2 has no launcher for Kubernetes, but a file that pins an image of Ray 1 is not wrong for using it. */
+    private boolean isLauncherOfRay1(String path) {
+        return index.holds(path, LAUNCHER) && index.holds(path, RAY_1_ON_KUBERNETES);
+    }
+
+    List<String> launchersOfRay1() {
+        return Lists.filter(documents, this::isLauncherOfRay1);
     }
 
     List<String> headlessClusters() {

@@ -57,7 +57,7 @@ final class NearestClusterFinder {
 
     /** Returns the clusters whose defining file shares the most leading folders with {@code file}. */
     static List<FoundCluster> clustersNearestTo(String file, List<FoundCluster> clusters) {
-        return best(clusters, cluster -> RelativePathStrings.sharedDepth(cluster.file, file));
+        return best(clusters, cluster -> RelativePathStrings.sharedDepth(cluster.place(), file));
     }
 
     /**
@@ -82,7 +82,7 @@ final class NearestClusterFinder {
         List<FoundCluster> closest = best(
                 clusters,
                 cluster -> Stream.of(files)
-                        .mapToInt(file -> RelativePathStrings.sharedDepth(cluster.file, file))
+                        .mapToInt(file -> RelativePathStrings.sharedDepth(cluster.place(), file))
                         .sum());
         return namedLike(String.join("/", files), closest, cluster -> cluster.file);
     }

@@ -14,6 +14,7 @@ import java.util.Set;
 /** Adds work to a cluster's environment, once, with the name and the reason that berth.yaml shows for it. */
 final class PairedWorkRecorder {
     private static final int LONGEST_SUMMARY = 70;
+    private static final String GUESS = "a guess";
 
     private final RepositoryIndex index;
     private final ReferencedCodeFinder code;
@@ -33,7 +34,7 @@ final class PairedWorkRecorder {
     }
 
     String nearReason(FoundCluster cluster) {
-        return cluster.equals(noCluster) ? "it uses Ray" : "a guess: this is the nearest cluster";
+        return cluster.equals(noCluster) ? "it uses Ray" : GUESS + ": this is the nearest cluster";
     }
 
     void give(FoundCluster cluster, RayWorkLaunchCommand submission) {
@@ -53,6 +54,7 @@ final class PairedWorkRecorder {
         // For a command in a script or Makefile, berth.yaml refers to its file instead of copying it, so that later
         // plans see edits to the command. A command from documentation is copied.
         boolean staysInItsFile = !ShellCommandFinder.isDocument(command.file())
+                && !ClientPodFinder.isDockerfile(command.file())
                 && submission.whereabouts() != RayWorkLaunchCommand.Whereabouts.ELSEWHERE;
         Object item = staysInItsFile
                 ? new MapBuilder()
@@ -61,7 +63,7 @@ final class PairedWorkRecorder {
                         .map()
                 : submission.entrypoint();
         String summary = summaryOf(submission.entrypoint());
-        String guess = isGuess(submission, cluster) ? "a guess at the cluster; " : "";
+        String guess = isGuess(submission, cluster) ? GUESS + " at the cluster; " : "";
         String reason =
                 staysInItsFile ? guess + "line " + command.line() + ": " + summary : evidenceOf(submission, cluster);
         add(cluster, submission.script(), new Work(submission.name(), summary, reason, "entrypoints", item, false));
@@ -74,7 +76,9 @@ final class PairedWorkRecorder {
     private boolean isGuess(RayWorkLaunchCommand submission, FoundCluster cluster) {
         boolean startsOwnHead = submission.launcherFile().isEmpty()
                 && index.holds(submission.command().file(), ManifestFinder.STARTS_HEAD);
-        return (submission.kind() == RayWorkLaunchCommand.Kind.RUN_DIRECTLY || startsOwnHead)
+        return ((submission.kind() == RayWorkLaunchCommand.Kind.RUN_DIRECTLY
+                                && !submission.command().namesAHead())
+                        || startsOwnHead)
                 && !cluster.equals(noCluster);
     }
 
@@ -82,9 +86,9 @@ final class PairedWorkRecorder {
         String action = submission.command().place()
                 + (submission.kind() == RayWorkLaunchCommand.Kind.RUN_DIRECTLY ? " runs " : " submits ");
         if (submission.whereabouts() == RayWorkLaunchCommand.Whereabouts.ELSEWHERE) {
-            return "a guess: " + action + "a file of this name, from another folder";
+            return GUESS + ": " + action + "a file of this name, from another folder";
         }
-        return (isGuess(submission, cluster) ? "a guess at the cluster; " : "") + action + "it";
+        return (isGuess(submission, cluster) ? GUESS + " at the cluster; " : "") + action + "it";
     }
 
     private static String summaryOf(String entrypoint) {
@@ -120,7 +124,11 @@ final class PairedWorkRecorder {
                 work.name().replace('/', '-'),
                 "-",
                 wanted -> cluster.work.stream().noneMatch(other -> other.name().equals(wanted)));
-        cluster.work.add(new Work(name, work.what(), work.reason(), work.key(), work.item(), work.runsWithOthers()));
+        Work named = new Work(name, work.what(), work.reason(), work.key(), work.item(), work.runsWithOthers());
+        cluster.work.add(named);
+        if (work.key().equals("entrypoints") && work.reason().startsWith(GUESS) && index.has(file)) {
+            cluster.guessedScripts.put(named, file);
+        }
         paired.add(file);
         code.reach(cluster, file);
     }

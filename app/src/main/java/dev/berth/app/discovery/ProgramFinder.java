@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ProgramFinder {
     private static final Pattern USES_RAY = Pattern.compile(
-            "(?m)^\\W*(import|from) +(ray|xgboost_ray|lightgbm_ray)\\b|^import .*, *ray\\b|set_runner_ray\\(");
+            "(?m)^\\W*(import|from) +(ray|xgboost_ray|lightgbm_ray|ray_lightning)\\b|^import .*, *ray\\b|set_runner_ray\\(");
     private static final Pattern ABSOLUTE_IMPORT = Pattern.compile("(?m)^[ \\t]*(?:from|import) +([A-Za-z_]\\w*)");
     private static final Pattern RELATIVE_IMPORT = Pattern.compile("(?m)^from +\\.");
     private static final Pattern IMPORT =
@@ -38,11 +38,11 @@ final class ProgramFinder {
      * {@code ray.init(...)} or {@code f.remote(...)}.
      */
     private static final Pattern STARTS_WORK = Pattern.compile(
-            "(?m)^if __name__|^(?!def |class |@|#|import |from )(?:\\S.*)?(?:\\bray\\.(?:init|get|wait|data\\.\\w+)|\\b(?:serve|serve\\.api|tune)\\.run|\\.(?:fit|remote|submit_job|deploy))\\("
+            "(?m)^if __name__|^@(\\w+\\.)*pipeline\\b|^(?!def |class |@|#|import |from )(?:\\S.*)?(?:\\bray\\.(?:init|get|wait|data\\.\\w+)|\\b(?:serve|serve\\.api|tune)\\.run|\\.(?:fit|remote|submit_job|deploy))\\("
                     + "|^\\w+ *= *(?:FastAPI|Flask)\\(|^(?:main|run|train)\\w*\\(|^(?:\\w+\\.run|fire\\.Fire)\\(|^(?:for|with|while|try|if)\\b.*:[ \\t\\r]*+\\n(?:(?:[ \\t].*+)?\\r?\\n){0,30}?[ \\t].*(?:\\.remote|\\.fit|\\bray\\.init)\\(");
 
     private static final Pattern ASKS_FOR_WORK = Pattern.compile(
-            "\\.remote\\b|\\.map_batches\\(|\\bserve\\.(api\\.)?run|ray\\.(data|tune|train|rllib|util|workflow)|from ray import .*(data|tune|train)|submit_job\\(|_ray\\b|placement_group|request_resources|\\.deploy\\(|\\bRayExecutor\\b");
+            "\\.remote\\b|\\.map_batches\\(|\\bserve\\.(api\\.)?run|ray\\.(data|tune|train|rllib|util|workflow)|from ray import .*(data|tune|train)|submit_job\\(|_ray\\b|placement_group|request_resources|\\.deploy\\(|\\bRayExecutor\\b|ray_lightning");
     private static final Pattern DEFINES_WORK = Pattern.compile(
             "\\bray\\.(remote|data|tune|train|rllib|serve|workflow|util\\.(?!list_))|\\bfrom ray\\b|\\bimport ray as\\b|submit_job\\(|\\.map_batches\\(|request_resources|placement_group|_ray\\b|vllm");
     private static final Pattern CALLS_FOR_WORK =
@@ -53,10 +53,12 @@ final class ProgramFinder {
             "\\bray\\.init\\((?![^)]*address)[^)]*\\b((num_cpus|num_gpus|object_store_memory|_system_config)(?! *= *(args\\.|None))|local_mode *= *True)|ray\\.init\\(([^)]*address *= *)?.local.[,)\\s]");
     private static final Pattern CONNECTS =
             Pattern.compile("(?m)^[^#\\n]*(ray://|address *= *.auto|ray\\.init\\(.auto|ray\\.init\\(\\)|RAY_ADDRESS)");
+    static final Pattern CONNECTS_FROM_AFAR = Pattern.compile("(?m)^[^#\\n]*(ray://|\\.submit_job\\()");
     private static final Pattern RUNS_APPLICATION = Pattern.compile("(?m)^[^#\\n]*\\bserve\\.(api\\.)?run\\(");
     private static final Pattern PATH_UPWARDS = Pattern.compile("[\"'](\\.\\./[\\w./-]+)[\"']");
     private static final Pattern SUBMITTED_SCRIPT =
             Pattern.compile("\\bentrypoint *= *f?[\"']python3? +([\\w./-]+\\.py)");
+    private static final Pattern CODE_CELL = Pattern.compile("\"cell_type\": *\"code\"");
     private static final Pattern HAS_TESTS = Pattern.compile("\\b(pytest|unittest)\\b|\\bdef test_");
     private static final Pattern SCRATCH = Pattern.compile(
             "(?i)(.*/)?((old|archived?|backups?|deprecated|scratch|tmp)/.*|(test|tmp|temp|scratch|untitled)\\d*\\.\\w+|[^/]*[ _-](old|bak|backup|copy)\\.\\w+)");
@@ -96,7 +98,9 @@ final class ProgramFinder {
         return index.where(path -> (isProgram(path) || triesOutACluster(path))
                 && !isDjangoManager(path)
                 && (!path.endsWith("__init__.py") || usesRayAtTopLevel(path))
-                && (path.endsWith(".ipynb") || startsWorkOutsideDocstrings(path) || usesRayAtTopLevel(path))
+                && (path.endsWith(".ipynb")
+                        ? index.holds(path, CODE_CELL)
+                        : startsWorkOutsideDocstrings(path) || usesRayAtTopLevel(path))
                 && !isPartOfAPackage(path)
                 && (index.holds(path, USES_RAY) ? reachesRay(path) : importsWork(path)));
     }

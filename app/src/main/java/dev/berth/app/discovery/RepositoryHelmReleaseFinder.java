@@ -86,8 +86,9 @@ final class RepositoryHelmReleaseFinder {
                 (file, releases) -> releases.forEach(release -> addDeclared(file, release, !isInOverlay.test(file))));
         commands.stream()
                 .flatMap(command -> HelmInstall.of(command, index).stream())
+                .filter(install -> !isStockAdviceOfCopiedChart(install))
                 .map(this::withOwnChart)
-                .filter(install -> installsRay(install) && !isStockAdviceOfCopiedChart(install))
+                .filter(this::installsRay)
                 .forEach(this::addInstalled);
         List<String> values = index.where(this::mayBeValues);
         List<String> topCharts = Lists.filter(
@@ -164,7 +165,9 @@ final class RepositoryHelmReleaseFinder {
     /** A repository that publishes a chart installs it as {@code repo/name}, though its source is at hand. */
     private HelmInstall withOwnChart(HelmInstall install) {
         String name = RelativePathStrings.nameOf(install.chart());
-        if (install.chartIsLocal() || name.equals(KUBERAY_CHART)) {
+        // A copy of KubeRay's chart stands for the published one only at the very version that is installed.
+        if (install.chartIsLocal()
+                || (name.equals(KUBERAY_CHART) && install.version().isEmpty())) {
             return install;
         }
         List<String> sources = Lists.filter(
@@ -220,7 +223,7 @@ final class RepositoryHelmReleaseFinder {
         if (!install.unread().isEmpty()) {
             leftOut.add(new ProjectProposal.LeftOut(
                     install.command().place(),
-                    "its `helm` command has " + codes(install.unread(), 2) + ", whose value is not in the repository"));
+                    "its `helm` command has " + codes(install.unread(), 2) + ", whose value Berth could not find"));
             return;
         }
         if (install.onlyAmendsARelease()) {

@@ -43,6 +43,7 @@ public final class RepositoryScanner {
     private final RepositoryIndex index;
     private final InitScanInputLoader probe;
     private final List<LeftOut> leftOut = new ArrayList<>();
+    private final Set<String> podsWithKnownProgram = new HashSet<>();
     private final List<RepositoryCommand> commands = new ArrayList<>();
     private final List<RayWorkLaunchCommand> submissions = new ArrayList<>();
 
@@ -88,6 +89,10 @@ public final class RepositoryScanner {
                 .launcherFragments()
                 .forEach(path -> leftOut.add(
                         new LeftOut(path, "it names no `provider.type`, so it is only a part of a launcher file")));
+        manifests
+                .launchersOfRay1()
+                .forEach(path -> leftOut.add(
+                        new LeftOut(path, "it is for the Kubernetes launcher of Ray 1, which Berth does not read")));
         manifests.joinComputeConfigs(found);
         manifests.embeddedClusters().stream()
                 .filter(path -> found.isEmpty() || !ShellCommandFinder.isDocument(path))
@@ -125,6 +130,7 @@ public final class RepositoryScanner {
         pairing.pairSubmissions(submissions);
         pairing.pairByNearness(submissions, manifests.serveConfigs(), manifests.scenariosOfWork());
 
+        new IdleGuessRemover(programs, probe, leftOut).removeFrom(clusters);
         pairing.pairMountedScripts();
         nameUnreadUses(clusters, isRendered, releases.keySet());
         pairing.keepJobsApartFromAlternatives();
@@ -147,8 +153,12 @@ public final class RepositoryScanner {
         Set<String> withCommands =
                 submissions.stream().map(each -> each.command().file()).collect(Collectors.toSet());
         UnreadUseFinder unread = new UnreadUseFinder(index);
-        leftOut.addAll(unread.clientsInOtherPods(path -> !withCommands.contains(path) && !isRendered.test(path)));
-        leftOut.addAll(unread.chartInstalls(path -> !releaseFiles.contains(path) && !isRendered.test(path)));
+        leftOut.addAll(unread.clientsInOtherPods(path ->
+                !withCommands.contains(path) && !podsWithKnownProgram.contains(path) && !isRendered.test(path)));
+        leftOut.addAll(unread.chartInstalls(
+                path -> commands.stream().noneMatch(command -> command.file().equals(path))
+                        && !releaseFiles.contains(path)
+                        && !isRendered.test(path)));
         Predicate<String> isUnnamed =
                 path -> leftOut.stream().noneMatch(each -> each.what().equals(path))
                         && clusters.stream().noneMatch(cluster -> cluster.paths.contains(path));
@@ -206,6 +216,14 @@ public final class RepositoryScanner {
                 leftOut.add(new LeftOut(file, "its commands were not read. " + unreadable.getMessage()));
             }
         }
+        commands.addAll(0, new ToolHelmInstallFinder(index).asCommands());
+        new ClientPodFinder(index).commandsOfImages().forEach((manifest, ofImage) -> {
+            List<RayWorkLaunchCommand> started = finder.among(ofImage);
+            submissions.addAll(started);
+            if (!started.isEmpty()) {
+                podsWithKnownProgram.add(manifest);
+            }
+        });
     }
 
     private Map<String, List<InitScanInputLoader.Release>> declaredReleases() {

@@ -9,12 +9,16 @@ import dev.berth.engine.python.library.LibraryModelCatalog;
 import dev.berth.engine.wording.Words;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Finds the clusters that a command such as {@code ray job submit} sends its work to, or why it reaches none of them. */
 final class SubmissionTargetFinder {
     private static final Pattern REACHES_A_CLUSTER = Pattern.compile("\\bray (start|up)\\b|--address|RAY_\\w*ADDRESS");
+
+    private static final Pattern MANAGES_LOCAL_RAY = Pattern.compile(
+            "(?m)^[ \\t]+[@-]?((uv|poetry) run )?[\\w./$()-]*\\bray (stop\\b|start\\b[^\\n]*(\\\\\\n[^\\n]*)?--head)");
 
     private static final Pattern RUNS_HEAD =
             Pattern.compile("(?m)^[ \\t]*[@-]?(?!echo|printf)([\\w./=-]+ ){0,4}[\\w./-]*ray start\\b[^\\n]*--head\\b");
@@ -87,6 +91,7 @@ final class SubmissionTargetFinder {
      */
     boolean isAnotherClustersScript(RayWorkLaunchCommand submission, List<FoundCluster> targets) {
         return submission.whereabouts() == RayWorkLaunchCommand.Whereabouts.ELSEWHERE
+                && !index.has(submission.launcherFile())
                 && !targets.isEmpty()
                 && !shared.isEmpty()
                 && Collections.disjoint(
@@ -104,6 +109,44 @@ final class SubmissionTargetFinder {
                 && !ShellCommandFinder.isDocument(command.file())
                 && text.lines().limit(command.line()).anyMatch(line -> line.matches(" *ray stop\\b.*"))
                 && !REACHES_A_CLUSTER.matcher(text).find();
+    }
+
+    /**
+     * Returns whether a command that names no head stands under a heading such as "Run locally", or in a Makefile that
+     * starts or stops a Ray on this machine.
+     */
+    boolean isMeantForThisMachine(RayWorkLaunchCommand submission) {
+        RepositoryCommand command = submission.command();
+        boolean needsNoCluster = submission.kind() == RayWorkLaunchCommand.Kind.RUN_DIRECTLY
+                || (command.program().equals("serve") && command.text(1).equals("run"));
+        if (!needsNoCluster
+                || clusters.isEmpty()
+                || namesAnAddress(command)
+                || index.holds(submission.script(), ProgramFinder.CONNECTS_FROM_AFAR)) {
+            return false;
+        }
+        if (!ShellCommandFinder.isDocument(command.file())) {
+            return !command.label().isEmpty() && index.holds(command.file(), MANAGES_LOCAL_RAY);
+        }
+        String heading = headingAbove(command);
+        return heading.matches(".*\\b(local(ly)?|laptop)\\b.*")
+                && !heading.matches(".*(cluster|k8s|kube|kind|k3|from).*");
+    }
+
+    private String headingAbove(RepositoryCommand command) {
+        String heading = "";
+        boolean inBlock = false;
+        for (String line :
+                index.textOf(command.file()).lines().limit(command.line()).toList()) {
+            inBlock ^= line.matches(" *```[^`]*");
+            heading = !inBlock && line.startsWith("#") ? line : heading;
+        }
+        return heading.toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean namesAnAddress(RepositoryCommand command) {
+        return command.words().stream().anyMatch(word -> word.text().matches("-a|--(ray.)?address(=.*)?|.*ray://.*"))
+                || command.exported().keySet().stream().anyMatch(name -> name.matches("RAY_\\w*ADDRESS"));
     }
 
     /** Returns whether a plain pod's command is {@code serve run}, and nothing in its manifest leads to a cluster. */
@@ -126,8 +169,7 @@ final class SubmissionTargetFinder {
         return ShellCommandFinder.isDocument(command.file())
                 && command.program().equals("serve")
                 && command.text(1).equals("run")
-                && command.words().stream().noneMatch(word -> word.text().matches("-a|--address(=.*)?"))
-                && command.exported().keySet().stream().noneMatch(name -> name.matches("RAY_\\w*ADDRESS"))
+                && !namesAnAddress(command)
                 && new MentionedClusterFinder(index, shared)
                         .mentionedBefore(command)
                         .isEmpty();

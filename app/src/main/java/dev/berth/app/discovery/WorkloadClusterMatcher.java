@@ -35,6 +35,8 @@ final class WorkloadClusterMatcher {
     /** The most commands that are taken from documents for one script, so that its examples do not crowd out other work. */
     private static final int MOST_EXAMPLES = 5;
 
+    private static final String RUNS_LOCALLY = "it names no cluster, and stands among commands for a local Ray";
+
     private static final Pattern SELECTOR = Pattern.compile("ray\\.io/cluster\"?: *[\"']?([\\w.-]+)");
 
     /** Matches a Ray Client that connects to this machine, and so to whichever cluster's port was forwarded. */
@@ -147,8 +149,10 @@ final class WorkloadClusterMatcher {
      * Makefiles take precedence over examples in documentation.
      */
     void pairSubmissions(List<RayWorkLaunchCommand> submissions) {
-        List<RayWorkLaunchCommand> sent =
-                Lists.filter(submissions, each -> each.kind() != RayWorkLaunchCommand.Kind.RUN_DIRECTLY);
+        List<RayWorkLaunchCommand> sent = Lists.filter(
+                submissions,
+                each -> each.kind() != RayWorkLaunchCommand.Kind.RUN_DIRECTLY
+                        || (each.command().namesAHead() && !shared.isEmpty() && programs.reachesRay(each.script())));
         boolean servesOnCluster = sent.stream()
                 .anyMatch(each -> each.command().program().equals("serve") && !targetFinder.mayServeLocally(each));
         for (RayWorkLaunchCommand submission : sent) {
@@ -158,6 +162,8 @@ final class WorkloadClusterMatcher {
             Optional<String> unusable = targetFinder.whyUnusable(submission);
             if (unusable.isPresent()) {
                 leftOut.add(new LeftOut(submission.command().place(), unusable.get()));
+            } else if (targetFinder.isMeantForThisMachine(submission)) {
+                leftOut.add(new LeftOut(submission.command().place(), RUNS_LOCALLY));
             } else if (servesOnCluster && !shared.isEmpty() && targetFinder.mayServeLocally(submission)) {
                 leftOut.add(new LeftOut(
                         submission.command().place(),
@@ -263,6 +269,10 @@ final class WorkloadClusterMatcher {
         for (RayWorkLaunchCommand run : Lists.filter(direct, each -> !alreadyPlanned.contains(each.script()))) {
             boolean isExample = ShellCommandFinder.isDocument(run.command().file());
             if (isExample && runByScripts.contains(run.script())) {
+                continue;
+            }
+            if (targetFinder.isMeantForThisMachine(run)) {
+                leftOut.add(new LeftOut(run.command().place(), RUNS_LOCALLY));
                 continue;
             }
             if (isExample && examplesByScript.merge(run.script(), 1, Integer::sum) > MOST_EXAMPLES) {

@@ -1437,12 +1437,12 @@ class InitTest {
     }
 
     @Test
-    void aChartInAnAnsibleTaskAndAProgramInADocumentAreNamed() {
+    void aChartInAnAnsibleTaskIsReadAndAProgramInADocumentIsNamed() {
         repository
                 .write("cluster.yaml", cluster("lab", 1))
                 .write("tasks/main.yml", "- kubernetes.core.helm:\n    chart_ref: kuberay/ray-cluster\n")
                 .write("README.md", "```python\nray.init('ray://head:10001')\nwork.remote()\n```\n");
-        assertThat(init()).contains("tasks/main.yml: it installs the chart", "README.md: it holds Python");
+        assertThat(init()).contains("as tasks/main.yml:1 installs it", "README.md: it holds Python");
     }
 
     @Test

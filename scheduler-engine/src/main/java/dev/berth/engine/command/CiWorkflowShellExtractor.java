@@ -1,5 +1,6 @@
 package dev.berth.engine.command;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.text.SourceText;
@@ -51,7 +52,9 @@ final class CiWorkflowShellExtractor {
                 .findFirst()
                 .map(DocumentValue::text)
                 .orElse(outerFolder);
-        for (DocumentValue entry : value.entries()) {
+        // The `script` of an action for SSH runs on that host, which is none of the repository's clusters.
+        for (DocumentValue entry :
+                Lists.filter(value.entries(), each -> !(value.key().equals("with") && value.has("host")))) {
             if (!entry.key().matches("run|script|cmds") || entry.isMapping()) {
                 collect(entry, variables, folder, blocks);
                 continue;

@@ -105,6 +105,12 @@ public record RepositoryCommand(
         return nearest.size() == 1 ? Optional.of(nearest.get(0)) : Optional.empty();
     }
 
+    /** Returns whether one of its variables holds the address of a Ray head in Kubernetes. */
+    public boolean namesAHead() {
+        return exported.values().stream()
+                .anyMatch(value -> value.matches("ray://(?!localhost|127\\.).*|.*-head-svc\\b.*"));
+    }
+
     public String place() {
         return file + ":" + line;
     }

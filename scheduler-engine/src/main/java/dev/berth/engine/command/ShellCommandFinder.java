@@ -31,7 +31,8 @@ public final class ShellCommandFinder implements ShellCommandListener {
     private static final Pattern MAKEFILE = Pattern.compile("(?i)(.*/)?((GNU)?makefile|[^/]*\\.mk)");
     private static final Pattern JUSTFILE = Pattern.compile("(?i)(.*/)?justfile");
     private static final Pattern SCRIPT = Pattern.compile(".*\\.(sh|bash|sbatch|slurm)|" + BARE_NAME);
-    private static final Pattern DOCUMENT = Pattern.compile("(?i).*\\.(md|rst)|(.*/)?readme(\\.txt)?");
+    private static final Pattern DOCUMENT = Pattern.compile(
+            "(?i).*\\.(md|rst)|(.*/)?readme|(.*/)?[^/]*(readme|notes?|commands?|steps|instructions|howto|submit|usage)[^/]*\\.txt");
     private static final Pattern WORKFLOW = Pattern.compile("(\\.github/workflows/.*|\\.gitlab-ci|Taskfile)\\.ya?ml");
 
     private static final Pattern SUBMITTING_MANIFEST = Pattern.compile("(?m)^kind: *(Job|CronJob|Pod|Deployment)\\b");
@@ -93,6 +94,14 @@ public final class ShellCommandFinder implements ShellCommandListener {
         if (MENTIONS_WANTED.matcher(text).find()) {
             blocks(path, text, files).forEach(finder::follow);
         }
+        return finder.found;
+    }
+
+    /** Returns the commands of the shell text that stands at a line of a file, as the {@code CMD} of a Dockerfile does. */
+    public static List<RepositoryCommand> at(
+            String path, int line, String text, Map<String, String> variables, RepositoryFiles files) {
+        ShellCommandFinder finder = new ShellCommandFinder(path, files);
+        finder.follow(new EmbeddedShellSnippet("", text, line, RelativePathStrings.folderOf(path), variables));
         return finder.found;
     }
 

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.placement.ServePackScheduler;
+import dev.berth.engine.workload.Demand;
 import dev.berth.engine.workload.ServeDeployment;
 import dev.berth.engine.workload.Workload;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,9 @@ final class PlacePendingWorkStep {
                 new ArrayList<>(Lists.filter(state.active, submission -> !submission.isQueuedTasks()));
         if (state.placers.tieBreaker().races()) {
             state.placers.tieBreaker().shuffle(lasting);
+            // Work inside a group can start only after its group, and competes with nothing outside it.
+            lasting.sort(Comparator.comparing(
+                    submission -> submission.workload.demand() instanceof Demand.InPlacementGroup));
         }
         lasting.forEach(submission -> place(submission, List.of()));
         List<WorkloadPlacementState> queued = Lists.filter(state.active, WorkloadPlacementState::isQueuedTasks);

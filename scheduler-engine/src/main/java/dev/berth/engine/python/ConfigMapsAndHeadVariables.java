@@ -30,6 +30,9 @@ final class ConfigMapsAndHeadVariables {
     private final Map<String, DocumentValue> configMaps = new LinkedHashMap<>();
     private @Nullable DocumentValue head;
 
+    /** The name of the RayCluster among the documents; empty if there is none. */
+    String clusterName = "";
+
     /** Records the ConfigMaps and the Ray head pod in a parsed input document. Any other kind of document is ignored. */
     void note(DocumentValue document) {
         DocumentValue kind = document.isMapping() ? document.get("kind") : null;
@@ -43,6 +46,11 @@ final class ConfigMapsAndHeadVariables {
                     .filter(DocumentValue::isMapping)
                     .ifPresent(data -> configMaps.put(String.valueOf(document.textAt("metadata", "name")), data));
         } else if (kind.text().startsWith("Ray")) {
+            if (kind.text().equals("RayCluster")) {
+                document.peek(List.of("metadata", "name"))
+                        .filter(DocumentValue::isScalar)
+                        .ifPresent(name -> clusterName = name.text());
+            }
             Stream.of("spec", "spec.rayClusterSpec", "spec.rayClusterConfig", "spec.jobTemplate.rayClusterSpec")
                     .flatMap(path -> document.find((path + ".headGroupSpec.template.spec").split("\\.", -1)).stream())
                     .findFirst()

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.FieldsWithUnknownValues;
 import dev.berth.engine.collect.Lists;
+import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.anyscale.AnyscaleConfigReader;
 import dev.berth.engine.format.document.DocumentParser;
 import dev.berth.engine.format.document.DocumentValue;
@@ -66,6 +67,9 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
 
     /** The most shell scripts and Python programs that Berth follows for one job, since they may start each other without end. */
     private static final int MOST_PROGRAMS = 24;
+
+    private static final String NO_WORK_FOUND = "Berth found no work in it";
+    private static final String EXITS_WITHOUT_WORK = "it exits here, and has started no work";
 
     private int programsStarted;
 
@@ -348,6 +352,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
                                 .toList())
                 .on(cluster);
         ray.releaseIsAssumed = releaseIsAssumed;
+        ray.connections.clusterName = pods.clusterName;
         ray.libraries = new YamlLibraryModelDispatcher(ray, models);
         return ray;
     }
@@ -407,7 +412,8 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
             if (!exit.failed && startedNothingButMay(ray, script)) {
                 ray.requests.suppliableGap(
                         exit.at,
-                        "it exits here, and has started no work. It may start some with other arguments or variables (`--entrypoint`, `--set-env`)");
+                        EXITS_WITHOUT_WORK
+                                + ". It may start some with other arguments or variables (`--entrypoint`, `--set-env`)");
             }
             throw exit;
         }
@@ -425,7 +431,8 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
                             ? script.root()
                             : requireNonNull(variables.get(bound)).at(),
                     bound == null
-                            ? "Berth found no work in it. It may start some through a library, or with other arguments or variables (`--entrypoint`, `--set-env`)"
+                            ? NO_WORK_FOUND
+                                    + ". It may start some through a library, or with other arguments or variables (`--entrypoint`, `--set-env`)"
                             : "it binds " + code(bound)
                                     + " and never runs it. Open its Serve config too, or give the entrypoint "
                                     + code("serve run "
@@ -433,6 +440,11 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
                                                             script.file().name())
                                                     .replace(".py", "") + ":" + bound));
         }
+    }
+
+    /** Returns whether a job's remark only says that its program was read to its end, and started nothing. */
+    public static boolean saysNoWorkWasFound(Finding remark) {
+        return remark.message().contains(NO_WORK_FOUND) || remark.message().contains(EXITS_WITHOUT_WORK);
     }
 
     private boolean startedNothingButMay(RayApiModel ray, ParsedScript script) {

@@ -36,7 +36,7 @@ entries:
     # All roles share the pool, so their parallel sizes do not change what is asked of Ray.
     ignored: >
       actor_rollout_ref.* algorithm.* critic.* custom_reward_function.* data.* global_profiler.* hydra.run.dir
-      model_engine reward.* reward_model.* sandbox_fusion.* skip.* trainer.* ray_kwargs.timeline_json_file
+      model.* model_engine reward.* reward_model.* sandbox_fusion.* skip.* trainer.* ray_kwargs.timeline_json_file
       ray_kwargs.ray_init.runtime_env.* !*.nnodes !*.n_gpus_per_node !*.agent_loop_manager_class
     do:
       - when: config_path != 'config' or config_name.replace('.yaml', '') not in ('ppo_trainer', 'ppo_megatron_trainer')

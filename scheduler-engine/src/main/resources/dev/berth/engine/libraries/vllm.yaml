@@ -67,14 +67,17 @@ entries:
           world: tensor_parallel_size * pipeline_parallel_size * prefill_context_parallel_size
           backend: "'ray' if worker_use_ray else distributed_executor_backend"
           group: process.bundles
+      - when: not known(process.gpus)
+        then:
+          - unknown: a process whose GPUs are not known
+      - when: not known(device) or not known('VLLM_TARGET_DEVICE' in environ)
+        then:
+          - unknown: a device that the program's unknown settings may choose
       - when: >
           device not in ('auto', 'cuda') or 'VLLM_CPU_KVCACHE_SPACE' in environ or 'VLLM_TARGET_DEVICE' in environ
           or any('TPU' in bundle or 'HPU' in bundle or 'neuron_cores' in bundle for bundle in group or [])
         then:
           - unknown: devices other than GPUs
-      - when: not known(process.gpus)
-        then:
-          - unknown: a process whose GPUs are not known
       - when: process.cluster_has_no_gpu and not process.gpus and not any(bundle.get('GPU', 0) for bundle in group or [])
         then:
           - unknown: a cluster with no GPU, where only a CPU build of vLLM runs

@@ -282,10 +282,10 @@ class PublicProgramIdiomsTest {
                 "ray.data.read_text('x', nonsense=1).count()",
                 "ray.data.from_pandas(None, nonsense=1)",
                 "ray.data.range(9).write_sql('x', None, nonsense=1)",
-                "ray.get(A.remote().go.remote(), nonsense=1)",
+                "ray.get([], nonsense=1)\nA.remote()",
                 "from ray.air.config import RunConfig\nRunConfig(nonsense=1)\nA.remote()"
             })
-    void aKeywordThatRayDoesNotTakeLeavesNoWorkCertain(String code) {
+    void aKeywordThatRayDoesNotTakeLeavesNoLaterWorkCertain(String code) {
         assertThat(needs(ACTOR + code).split("; ", -1)).allMatch(work -> work.contains("?"));
         assertThat(messages(ProgramFiles.program(ACTOR + code)))
                 .anyMatch(message -> message.contains("Ray 2.54 refuses the argument `nonsense`"));

@@ -47,7 +47,7 @@ public final class MisspeltKeyCheck {
                                 ? !entry.entries().isEmpty()
                                 : entry.isList() && !entry.items().isEmpty()))
                 .map(entry -> RuleId.MISSPELT_KEY
-                        .error(
+                        .warning(
                                 entry,
                                 code(entry.key())
                                         + " is not a valid key here, so it is dropped and has no effect. Move it under "

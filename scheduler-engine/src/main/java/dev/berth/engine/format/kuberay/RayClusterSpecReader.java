@@ -233,6 +233,7 @@ final class RayClusterSpecReader {
 
     private static Optional<Finding> roundedUp(String name, KubeRayGroupSettings group) {
         return group.cpu()
+                .filter(cpu -> OwnStartResources.ownStart(group).isEmpty())
                 .filter(cpu -> cpu.key().equals("cpu") && cpu.amount() != Math.ceil(cpu.amount()))
                 .map(cpu -> RuleId.RESOURCE_OVERRIDDEN
                         .warning(
@@ -310,7 +311,7 @@ final class RayClusterSpecReader {
                 }
             });
         }
-        Resources undeclared = undeclared(group, resources);
+        Resources undeclared = undeclared(group, resources).overlaid(OwnStartResources.of(group, resources));
         Resources all = resources.overlaid(undeclared);
         boolean detectsCores = !all.contains(Resources.NEURON_CORES)
                 && group.device("aws.amazon.com/neuron"::equals).isPresent();

@@ -10,11 +10,11 @@ import java.util.regex.Pattern;
 /** The environment variables that a program looks for and that Berth was not given. */
 public final class UnsetVariables {
     /**
-     * Matches the names of variables that hold credentials. These are usually injected from outside the repository, so
+     * Matches the names of variables that hold credentials, or that Anyscale sets. These are usually injected from outside the repository, so
      * one that the inputs lack may still be set.
      */
     private static final Pattern CREDENTIAL =
-            Pattern.compile("(.*_)?(TOKEN|API_KEY|ACCESS_KEY(_ID)?|SECRET(_KEY)?|PASSWORD)");
+            Pattern.compile("(.*_)?(TOKEN|API_KEY|ACCESS_KEY(_ID)?|SECRET(_KEY)?|PASSWORD)|ANYSCALE_\\w+");
 
     private final Set<String> missed = new LinkedHashSet<>();
 

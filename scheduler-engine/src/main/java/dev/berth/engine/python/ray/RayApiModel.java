@@ -92,6 +92,7 @@ public final class RayApiModel implements InterpreterHost {
     public ClusterResourcesModel cluster = new ClusterResourcesModel(() -> Cluster.EMPTY);
 
     private final ProcessPoolModel pools = new ProcessPoolModel(this);
+    public final ConnectionTracker connections;
     private final TorchCudaModel torch = new TorchCudaModel(this);
     private final WaitForNodesModel waitForNodes = new WaitForNodesModel(this);
 
@@ -132,6 +133,7 @@ public final class RayApiModel implements InterpreterHost {
         this.rules = rules;
         this.files = files;
         harmless = new HarmlessPackages(requests.modules);
+        connections = new ConnectionTracker(requests);
         interpreter = new Interpreter(
                 this,
                 interpreter -> new BuiltinAndLibraryDispatcher(interpreter, moreModels.apply(interpreter)),
@@ -169,6 +171,7 @@ public final class RayApiModel implements InterpreterHost {
                     .forEach(each -> each.repeats = new PyUnknown("code that Berth stopped following", spent.at));
         }
         unmodelled.doubtWorkIfRefused();
+        connections.finish();
     }
 
     @Override

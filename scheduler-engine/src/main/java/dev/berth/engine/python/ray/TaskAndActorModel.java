@@ -259,7 +259,8 @@ public final class TaskAndActorModel {
                 given, Stream.concat(OWN_NODE.stream(), Stream.of(LOCAL_MODE)).toList(), "ray.init");
         // A local `ray.init` under an unknown condition is usually a fallback for running without a cluster, so warn
         // only if the call is certain to run.
-        if (ray.interpreter.branches.possible() == null) {
+        if (ray.interpreter.branches.possible() == null
+                && !ray.connections.connectsElsewhereForAWhile(given.given("address"), at)) {
             whyInitMissesTheCluster(given).ifPresent(why -> {
                 ray.unmodelled.doubtWork("`ray.init` to the planned cluster", at);
                 ray.gap(at, why);

@@ -5,6 +5,7 @@ import static dev.berth.engine.wording.Words.code;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.UnreadLibraryMember;
+import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.CallArguments;
@@ -51,6 +52,9 @@ final class UnmodelledApiReporter {
 
     /** The first use of something that the planned release of Ray does not have; null if there is none. */
     private @Nullable PyUnknown refusedUse;
+
+    /** How much of each request had started by then, and so starts whatever becomes of that use. */
+    private final Map<RayRequest, Integer> countsBeforeRefusal = new HashMap<>();
 
     /**
      * The names of the methods that may start Ray work when called on an unknown value. If the program passes a Ray
@@ -126,19 +130,22 @@ final class UnmodelledApiReporter {
     }
 
     /**
-     * Records a place where the program may stop with an error. {@link #doubtWorkIfRefused} later marks all of the
-     * program's work as possibly never started.
+     * Records a place where the program may stop with an error. {@link #doubtWorkIfRefused} later marks the
+     * work after it as possibly never started.
      */
     void doubtWork(String point, PyValueLocation at) {
         if (refusedUse == null) {
             refusedUse = new PyUnknown("whether the program gets past " + point, at);
+            ray.requests.all.forEach(earlier -> countsBeforeRefusal.put(earlier, earlier.count));
         }
     }
 
     /** Marks the program's work as possibly never started, if the program uses something that the planned release refuses. */
     void doubtWorkIfRefused() {
         if (refusedUse != null) {
-            ray.requests.all.forEach(each -> each.possible = each.possible == null ? refusedUse : each.possible);
+            ray.requests.all.stream()
+                    .filter(each -> each.count > countsBeforeRefusal.getOrDefault(each, -1))
+                    .forEach(each -> each.possible = each.possible == null ? refusedUse : each.possible);
         }
     }
 

@@ -53,6 +53,9 @@ public final class RayRequestLog {
      */
     public @Nullable Resources driverResources;
 
+    /** Whether the program is connected to another Ray than the planned cluster, so that its requests are not recorded. */
+    public boolean isConnectedElsewhere;
+
     private final Map<List<Object>, RayRequest> latest = new HashMap<>();
     private final Set<RayRequest> unawaited = new LinkedHashSet<>();
     /**
@@ -116,6 +119,9 @@ public final class RayRequestLog {
      * an earlier request raise that request's count instead, and that one is returned.
      */
     public RayRequest add(Interpreter interpreter, RayRequest call) {
+        if (isConnectedElsewhere) {
+            return call;
+        }
         PyUnknown shutdown = pendingShutdown;
         if (shutdown != null) {
             List.of("actor", "placement_group", "tpu_slice").forEach(kind -> mayEnd(kind, shutdown));

@@ -528,7 +528,7 @@ public final class ShellInterpreter {
         runner.run(HereDocument.literalBodyOf(node)
                 .map(body -> HereDocument.feed(command, TracedValue.of(body.text(), placeOf(body))))
                 .orElse(command));
-        return inCondition ? null : Boolean.TRUE;
+        return inCondition && !command.text(0).equals("echo") ? null : Boolean.TRUE;
     }
 
     private void write(ShellCommandListener.Command cat, SyntaxNode node, SyntaxNode redirect) {
