@@ -12,13 +12,13 @@ import java.util.Set;
 
 /** Takes back the guess that a script runs on a cluster, where reading the script to its end shows that it starts nothing. */
 final class IdleGuessRemover {
-    /** Each reading can take seconds, and {@code init} must stay quick. */
-    private static final int MOST_READINGS = 20;
+    /** Reading a large program takes seconds, so {@code init} stops trying after this many that do start work, or may. */
+    private static final int MOST_FRUITLESS_READINGS = 4;
 
     private final ProgramFinder programs;
     private final InitScanInputLoader probe;
     private final List<ProjectProposal.LeftOut> leftOut;
-    private int readings;
+    private int fruitlessReadings;
 
     IdleGuessRemover(ProgramFinder programs, InitScanInputLoader probe, List<ProjectProposal.LeftOut> leftOut) {
         this.programs = programs;
@@ -31,7 +31,12 @@ final class IdleGuessRemover {
         Set<String> withOwnWork = Set.copyOf(programs.filesWithWork());
         for (FoundCluster cluster : clusters) {
             cluster.guessedScripts.forEach((work, script) -> {
-                if (!withOwnWork.contains(script) && ++readings <= MOST_READINGS && startsNothing(cluster, work)) {
+                if (withOwnWork.contains(script) || fruitlessReadings == MOST_FRUITLESS_READINGS) {
+                    return;
+                }
+                if (!startsNothing(cluster, work)) {
+                    fruitlessReadings++;
+                } else {
                     cluster.work.remove(work);
                     leftOut.add(new ProjectProposal.LeftOut(
                             script, "nothing submits it, and as the repository runs it, it starts no work"));

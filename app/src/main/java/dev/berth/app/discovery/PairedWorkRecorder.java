@@ -6,13 +6,20 @@ import dev.berth.engine.command.RepositoryCommand;
 import dev.berth.engine.command.ShellCommandFinder;
 import dev.berth.engine.format.document.MapBuilder;
 import dev.berth.engine.wording.Words;
+import dev.berth.service.project.ProjectProposal.LeftOut;
 import dev.berth.service.project.ProjectProposal.Work;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Adds work to a cluster's environment, once, with the name and the reason that berth.yaml shows for it. */
 final class PairedWorkRecorder {
+    /** If more clusters than this are equally likely to run a program, the program is left out of berth.yaml. */
+    private static final int MOST_TIED = 8;
+
+    static final int MOST_ALTERNATIVES = 20;
+
     private static final int LONGEST_SUMMARY = 70;
     private static final String GUESS = "a guess";
 
@@ -21,10 +28,19 @@ final class PairedWorkRecorder {
     private final Set<String> paired = new HashSet<>();
     private final Set<List<Object>> given = new HashSet<>();
 
+    private final List<LeftOut> leftOut;
+
+    /**
+     * The clusters that a {@code clusterSelector} or a submit command explicitly sends work to. Scripts are not added
+     * to them merely for being in a nearby folder.
+     */
+    final Set<FoundCluster> evidenced = new HashSet<>();
+
     final FoundCluster noCluster = new FoundCluster(
             "", "work for which Berth found no cluster that it can read: add one under `files`", "no-cluster");
 
-    PairedWorkRecorder(RepositoryIndex index, ReferencedCodeFinder code) {
+    PairedWorkRecorder(RepositoryIndex index, ReferencedCodeFinder code, List<LeftOut> leftOut) {
+        this.leftOut = leftOut;
         this.index = index;
         this.code = code;
     }
@@ -131,5 +147,25 @@ final class PairedWorkRecorder {
         }
         paired.add(file);
         code.reach(cluster, file);
+    }
+
+    /**
+     * Assigns a script or other work to each of the equally likely clusters in {@code targets}, or records why it is
+     * left out of berth.yaml.
+     *
+     * @param surelyRuns if true and there are no targets, the work is kept, and goes to the environment named
+     *     {@code no-cluster}
+     */
+    void giveToAll(List<FoundCluster> targets, String what, boolean surelyRuns, Consumer<FoundCluster> giveTo) {
+        List<FoundCluster> chosen = targets.isEmpty() && surelyRuns ? List.of(noCluster) : targets;
+        if (chosen.isEmpty()) {
+            leftOut.add(new LeftOut(what, "nothing submits it, and Berth read no general-purpose cluster near it"));
+        } else if (chosen.size() > MOST_TIED) {
+            leftOut.add(new LeftOut(what, "it could run on any of " + chosen.size() + " clusters"));
+        } else if (chosen.stream().anyMatch(cluster -> cluster.work.size() >= MOST_ALTERNATIVES)) {
+            leftOut.add(new LeftOut(what, "its environment has " + MOST_ALTERNATIVES + " alternatives already"));
+        } else {
+            chosen.forEach(giveTo);
+        }
     }
 }

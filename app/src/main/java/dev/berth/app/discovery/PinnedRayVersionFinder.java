@@ -24,8 +24,8 @@ final class PinnedRayVersionFinder {
     private static final Pattern PIN = Pattern.compile(
             "(?m)^[^#\\n]{0,200}?(?:(?<![\\w-])ray(?:\\[[\\w, ]+])?\"? *(?:= *\")?== *|(?:rayproject|anyscale)/ray(?:-ml|-llm)?:)(\\d\\.\\d+)|^name = \"ray\"\\r?\\nversion = \"(\\d\\.\\d+)");
     private static final Pattern STATES_RELEASE = Pattern.compile("(rayVersion|ray_version)\"?: *\\W?(\\d\\.\\d+)");
-    private static final Pattern IMAGE_NAMES_RELEASE =
-            Pattern.compile("(?m)^[^#\\n]{0,200}?image\\w*\"? ?[:=] *\\S*ray[\\w-]*:(\\d\\.\\d+\\.\\d|nightly|latest)");
+    private static final Pattern IMAGE_NAMES_RELEASE = Pattern.compile(
+            "(?m)^[^#\\n]{0,200}?image\\w*\"? ?[:=] *\\S*(ray[\\w-]*:\\d\\.\\d+\\.\\d|(rayproject|anyscale)/ray[\\w-]*:(nightly|latest))");
     private static final Pattern OFFICIAL_IMAGE = Pattern.compile("(rayproject|anyscale)/ray");
     private static final Pattern INSTALLS_RAY = Pattern.compile("(?mi)^[^#\\n]*(?<![\\w-])(ray|vllm)(?![\\w-])");
 

@@ -177,6 +177,15 @@ public final class RepositoryIndex implements RepositoryFiles {
         return content.matcher(textOf(path)).find();
     }
 
+    /** Returns group 1 of the first match in a file; empty if there is none. */
+    String firstGroup(Pattern pattern, String file) {
+        return pattern.matcher(textOf(file))
+                .results()
+                .findFirst()
+                .map(found -> found.group(1))
+                .orElse("");
+    }
+
     List<String> where(Predicate<String> pathTest) {
         return Lists.filter(texts.keySet(), pathTest);
     }

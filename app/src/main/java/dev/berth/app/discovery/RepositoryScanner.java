@@ -1,9 +1,7 @@
 package dev.berth.app.discovery;
 
-import dev.berth.engine.collect.Lists;
 import dev.berth.engine.command.RayWorkLaunchCommand;
 import dev.berth.engine.command.RayWorkLaunchCommandFinder;
-import dev.berth.engine.command.RelativePathStrings;
 import dev.berth.engine.command.RepositoryCommand;
 import dev.berth.engine.command.ShellCommandFinder;
 import dev.berth.engine.dryrun.DryRunInputs;
@@ -12,13 +10,11 @@ import dev.berth.engine.format.InputDocumentReader;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kuberay.KubernetesObjectUnwrapper;
 import dev.berth.engine.input.InputException;
-import dev.berth.engine.wording.Words;
 import dev.berth.service.project.ProjectProposal;
 import dev.berth.service.project.ProjectProposal.LeftOut;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +24,6 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Scans a repository for Ray clusters and the work that runs on them, and proposes a berth.yaml with one environment for each cluster. */
 public final class RepositoryScanner {
@@ -124,14 +119,17 @@ public final class RepositoryScanner {
             code.addConfigMaps(cluster);
             code.addCode(cluster, cluster.file, cluster.content);
         }
+        PairedWorkRecorder recorder = new PairedWorkRecorder(index, code, leftOut);
         WorkloadClusterMatcher pairing =
-                new WorkloadClusterMatcher(index, List.copyOf(clusters), programs, code, leftOut);
+                new WorkloadClusterMatcher(index, List.copyOf(clusters), programs, code, recorder, leftOut);
+        NearbyWorkMatcher guessing =
+                new NearbyWorkMatcher(index, List.copyOf(clusters), programs, code, recorder, leftOut);
         pairing.pairJobs(manifests.jobsForOtherClusters(), commands);
         pairing.pairSubmissions(submissions);
-        pairing.pairByNearness(submissions, manifests.serveConfigs(), manifests.scenariosOfWork());
+        guessing.pairByNearness(submissions, manifests.serveConfigs(), manifests.scenariosOfWork());
 
         new IdleGuessRemover(programs, probe, leftOut).removeFrom(clusters);
-        pairing.pairMountedScripts();
+        guessing.pairMountedScripts();
         nameUnreadUses(clusters, isRendered, releases.keySet());
         pairing.keepJobsApartFromAlternatives();
         if (clusters.stream().anyMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())
@@ -146,7 +144,8 @@ public final class RepositoryScanner {
         pairing.withoutCluster().ifPresent(clusters::add);
         clusters.forEach(new PinnedRayVersionFinder(index)::addTo);
         clusters.forEach(new PinnedKubeRayVersionFinder(index, commands)::addTo);
-        return new ProjectProposal(named(clusters), leftOut.stream().distinct().toList());
+        return new ProjectProposal(
+                EnvironmentNamer.named(clusters), leftOut.stream().distinct().toList());
     }
 
     private void nameUnreadUses(List<FoundCluster> clusters, Predicate<String> isRendered, Set<String> releaseFiles) {
@@ -282,42 +281,5 @@ public final class RepositoryScanner {
             each.add(one);
         }
         return each.isEmpty() ? List.of(found) : each;
-    }
-
-    /**
-     * Names each cluster's environment with its first candidate name that no other cluster competes for. If there is
-     * none, a suffix makes the name unique.
-     */
-    private static List<ProjectProposal.Environment> named(List<FoundCluster> clusters) {
-        Map<String, Long> uses = clusters.stream()
-                .flatMap(cluster -> namesOf(cluster).stream())
-                .collect(Collectors.groupingBy(name -> name, HashMap::new, Collectors.counting()));
-        Map<String, Long> firstChoices = clusters.stream()
-                .flatMap(cluster -> namesOf(cluster).stream().limit(1))
-                .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
-        uses.putAll(firstChoices);
-        Set<String> taken = new HashSet<>();
-        List<ProjectProposal.Environment> environments = new ArrayList<>();
-        for (FoundCluster cluster : clusters) {
-            List<String> names = namesOf(cluster);
-            String wanted = Lists.first(names, name -> uses.getOrDefault(name, 0L) == 1)
-                    .orElse(names.isEmpty() ? "default" : names.get(0));
-            String name = Words.freeName(wanted, "-", candidate -> !taken.contains(candidate));
-            taken.add(name);
-            environments.add(new ProjectProposal.Environment(name, cluster.reason, cluster.settings, cluster.work));
-        }
-        return environments;
-    }
-
-    private static List<String> namesOf(FoundCluster cluster) {
-        String folder = RelativePathStrings.nameOf(cluster.folder());
-        String parent = RelativePathStrings.nameOf(RelativePathStrings.folderOf(cluster.folder()));
-        return Stream.concat(
-                        cluster.nameChoices.stream(),
-                        Stream.of(folder, folder + "-" + cluster.nameChoices.get(0), parent, parent + "-" + folder))
-                .map(name -> name.replaceAll("[^\\p{L}\\d._]+", "-").replaceAll("^-|-$", ""))
-                .filter(name -> !name.isEmpty())
-                .distinct()
-                .toList();
     }
 }

@@ -11,10 +11,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Finds the clusters that a command such as {@code ray job submit} sends its work to, or why it reaches none of them. */
 final class SubmissionTargetFinder {
+    static final String RUNS_LOCALLY = "it names no cluster, and stands among commands for a local Ray";
+
     private static final Pattern REACHES_A_CLUSTER = Pattern.compile("\\bray (start|up)\\b|--address|RAY_\\w*ADDRESS");
 
     private static final Pattern MANAGES_LOCAL_RAY = Pattern.compile(
@@ -196,6 +199,14 @@ final class SubmissionTargetFinder {
                 && index.has(submission.script())
                 && command.words().stream().noneMatch(word -> word.text().matches("(?is).*(ray|head|serve).*"))
                 && !programs.reachesRay(submission.script());
+    }
+
+    /** Returns whether a RayService deploys all the applications of a Serve config. */
+    boolean isCopyOfService(String serveConfig) {
+        Set<String> applications = ReferencedCodeFinder.importPaths(index.textOf(serveConfig));
+        return clusters.stream()
+                .anyMatch(cluster -> cluster.namesItsWork()
+                        && ReferencedCodeFinder.importPaths(cluster.content).containsAll(applications));
     }
 
     static boolean isModelled(RayWorkLaunchCommand submission) {

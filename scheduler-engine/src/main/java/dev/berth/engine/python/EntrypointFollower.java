@@ -12,7 +12,6 @@ import dev.berth.engine.python.request.RayRequest;
 import dev.berth.engine.python.request.RayRequestLog;
 import dev.berth.engine.python.shell.ShellCommandListener;
 import dev.berth.engine.python.shell.ShellInterpreter;
-import dev.berth.engine.python.stdlib.BundledNameListLoader;
 import dev.berth.engine.python.syntax.ManifestArgumentLocation;
 import dev.berth.engine.python.syntax.ParsedScript;
 import dev.berth.engine.python.syntax.PyValueLocation;
@@ -39,7 +38,6 @@ final class EntrypointFollower implements ShellCommandListener {
     private static final Set<String> WRAPPERS =
             Set.of("exec", "time", "env", "nohup", "command", "stdbuf", "nice", "setsid");
 
-    private static final Set<String> HARMLESS = BundledNameListLoader.load("harmless-commands.txt");
     private static final String OPTION_WITHOUT_VALUE =
             "-q|--[\\w-]+=.*|--(active|frozen|locked|isolated|offline|quiet|all-extras|no-(sync|project|dev|capture-output))";
 
@@ -132,7 +130,7 @@ final class EntrypointFollower implements ShellCommandListener {
                 inner.add(0, TracedValue.of("python", inner.get(0).at().fixed()));
             }
             run(command.withWords(inner));
-        } else if (!isHarmless(command, program)) {
+        } else if (!HarmlessCommands.contains(command, program)) {
             start(command, program);
         }
     }
@@ -164,30 +162,6 @@ final class EntrypointFollower implements ShellCommandListener {
                                         || command.text(earlier - 1).matches(OPTION_WITH_VALUE))
                 && (command.text(index).equals("-m")
                         || consoleScript(command, command.text(index)).isPresent());
-    }
-
-    private static boolean isHarmless(Command command, String program) {
-        boolean onlyManagesPackages = program.matches("uv|poetry|pipenv|conda|mamba|micromamba|pixi")
-                && !command.text(1).equals("run");
-        if (program.equals("sudo")) {
-            // sudo changes the environment, so only a command that starts no work is understood behind it.
-            int inner = command.text(1).equals("-E") ? 2 : 1;
-            return HARMLESS.contains(command.text(inner));
-        }
-        return HARMLESS.contains(program)
-                || onlyManagesPackages
-                || (program.equals("find")
-                        && IntStream.range(1, command.words().size())
-                                .noneMatch(index -> command.text(index).matches("-(exec|ok)(dir)?")))
-                || (program.matches("kubectl|oc")
-                        && command.text(1)
-                                .matches(
-                                        "get|describe|logs|whoami|login|project|version|config|wait|top|port-forward|cp|label|annotate"))
-                || (program.equals("ray")
-                        && command.text(1).matches("start|stop|status|list|health-check|disable-usage-stats|--version"))
-                || (program.equals("ray")
-                        && command.text(1).equals("job")
-                        && command.text(2).matches("status|logs|list"));
     }
 
     private void unwrap(Command command) {
@@ -243,7 +217,7 @@ final class EntrypointFollower implements ShellCommandListener {
             new ShellInterpreter(this, command.withWords(arguments))
                     .run(SourceMappedText.of(new SourceText("", text)), (start, end) -> at.fixed());
         } else {
-            requests.suppliableGap(at, programs.whyMissing(text.isEmpty() ? "its shell script" : code(text)));
+            requests.suppliableGap(at, programs.finder.whyMissing(text.isEmpty() ? "its shell script" : code(text)));
         }
     }
 
@@ -391,7 +365,7 @@ final class EntrypointFollower implements ShellCommandListener {
         if (found.isEmpty()) {
             requests.suppliableGap(
                     first < words.size() ? words.get(first).at() : at,
-                    programs.whyMissing(target.isEmpty() ? "its script" : code(target)));
+                    programs.finder.whyMissing(target.isEmpty() ? "its script" : code(target)));
             return;
         }
         ProgramSearchPath workingDirectory = lookup.within(command.resolve(""));

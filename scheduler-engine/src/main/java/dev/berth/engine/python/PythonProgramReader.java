@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.berth.engine.cluster.Cluster;
 import dev.berth.engine.cluster.FieldsWithUnknownValues;
-import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.format.anyscale.AnyscaleConfigReader;
 import dev.berth.engine.format.document.DocumentParser;
@@ -13,7 +12,6 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.PythonWorkloadFinder;
-import dev.berth.engine.format.kind.RemoteWorkingDirHint;
 import dev.berth.engine.format.scenario.NodeTypesAndInitialReplicas;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputErrorCollector;
@@ -44,8 +42,6 @@ import dev.berth.engine.text.SourceText;
 import dev.berth.engine.workload.JobEntrypoint;
 import dev.berth.engine.workload.SchedulingOptions;
 import dev.berth.engine.workload.Workload;
-import java.io.FileNotFoundException;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -76,12 +72,6 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
     /** What the head's Dockerfile sets; null until a program needs it, since finding out lists the repository. */
     private @Nullable PyDict imageVariables;
 
-    /**
-     * A phrase for messages that says where the current job's code comes from, such as a remote {@code working_dir};
-     * null if the code is local.
-     */
-    private @Nullable String remoteCode;
-
     private final List<SourceText> scripts;
     private final FileResolver files;
     private final RayRelease rules;
@@ -90,23 +80,12 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
     private final boolean releaseIsAssumed;
 
     private final ProgramOptions options;
+    final ProgramFileFinder finder;
     private final ClusterResourcesModel cluster;
     private final ConfigMapsAndHeadVariables pods = new ConfigMapsAndHeadVariables();
     private final CodeFlareClusterRegistry createdClusters = new CodeFlareClusterRegistry();
     private final Set<String> names = new HashSet<>();
     private final Set<SyntaxNode> modules = new LinkedHashSet<>();
-
-    /**
-     * The names of the files that some program has run, imported or read. An input script listed here is not run again
-     * as a program of its own.
-     */
-    private final Set<String> reached = new HashSet<>();
-
-    /** The lookups that found no file. Each import tries every folder of the search path, and many of those overlap. */
-    private final Set<List<String>> absent = new HashSet<>();
-
-    /** One message for each file that the current program asked for and that exists but could not be read. */
-    private final Set<String> unreadable = new LinkedHashSet<>();
 
     /** Creates a reader. {@code scripts} are the Python inputs, and {@code documents} are the parsed contents of all other inputs. */
     public PythonProgramReader(
@@ -123,6 +102,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         this.rules = rules;
         this.releaseIsAssumed = releaseIsAssumed;
         this.options = options;
+        finder = new ProgramFileFinder(scripts, files, options, pods);
         for (DocumentValue document : documents) {
             pods.note(document);
             Optional.of(document)
@@ -141,7 +121,12 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
     @Override
     public List<Workload> job(Workload job, DocumentValue entrypoint, @Nullable DocumentValue runtimeEnv) {
         return entrypoint.isScalar()
-                ? job(job, entrypoint, runtimeEnv, lookup(entrypoint.location().file(), runtimeEnv), true)
+                ? job(
+                        job,
+                        entrypoint,
+                        runtimeEnv,
+                        finder.lookup(entrypoint.location().file(), runtimeEnv),
+                        true)
                 : PythonWorkloadFinder.UNREAD.job(job, entrypoint, runtimeEnv);
     }
 
@@ -188,21 +173,22 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         }
         if (!application(
                 requests,
-                lookup(path.location().file(), runtimeEnv),
+                finder.lookup(path.location().file(), runtimeEnv),
                 environment(runtimeEnv),
                 path.text(),
                 argumentsOf(application),
                 name,
                 application)) {
-            unreadable.add(whyMissing("the module of " + code(path.text())).replaceFirst("\\.$", ""));
+            finder.unreadable.add(
+                    finder.whyMissing("the module of " + code(path.text())).replaceFirst("\\.$", ""));
             return List.of();
         }
         List<Workload> work = new ArrayList<>(new RequestToWorkloadConverter(requests, rules, names).workloads());
         if (work.isEmpty()) {
             requests.gaps.values().stream()
                     .limit(1)
-                    .forEach(
-                            gap -> unreadable.add(gap.why() + ", at " + gap.at().location()));
+                    .forEach(gap ->
+                            finder.unreadable.add(gap.why() + ", at " + gap.at().location()));
         } else {
             work.set(
                     0,
@@ -250,23 +236,24 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
      */
     public List<Workload> rest(String firstInput) {
         List<Workload> all = new ArrayList<>();
-        remoteCode = null;
+        finder.remoteCode = null;
         for (String command : options.entrypoints()) {
             DocumentValue typed = DocumentParser.parse(new SourceText("--entrypoint", YamlWriter.quoted(command)))
                     .get(0);
-            List<ProgramSearchPath.Root> roots = new ArrayList<>(roots(firstInput));
-            roots.add(options.folders().size(), folder("_", ""));
+            List<ProgramSearchPath.Root> roots = new ArrayList<>(finder.roots(firstInput));
+            roots.add(options.folders().size(), finder.folder("_", ""));
             all.addAll(job(standIn("entrypoint", command, typed), typed, null, new ProgramSearchPath(roots), false));
         }
         // An input script that another input imports is treated as a module and not as a program, whatever the order of
         // the inputs.
         Map<SourceText, RayRequestLog> runs = new LinkedHashMap<>();
         InputErrorCollector.each(scripts, script -> {
-            if (!reached.contains(script.name())) {
+            if (!finder.reached.contains(script.name())) {
                 RayRequestLog requests = new RayRequestLog(modules);
                 ParsedScript parsed = ParsedScript.of(SourceMappedText.of(script));
                 ProgramSearchPath lookup = new ProgramSearchPath(Stream.concat(
-                                Stream.of(writtenBy(script), folder(script.name(), "")), roots(script.name()).stream())
+                                Stream.of(writtenBy(script), finder.folder(script.name(), "")),
+                                finder.roots(script.name()).stream())
                         .toList());
                 RayApiModel ray = start(
                         requests,
@@ -275,11 +262,11 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
                         lookup,
                         lookup);
                 ray.follow(() -> main(ray, parsed, ""));
-                reached.remove(script.name());
+                finder.reached.remove(script.name());
                 runs.put(script, requests);
             }
         });
-        runs.keySet().removeIf(script -> reached.contains(script.name()) && runs.size() > 1);
+        runs.keySet().removeIf(script -> finder.reached.contains(script.name()) && runs.size() > 1);
         runs.forEach((script, requests) -> {
             SyntaxNode root = ParsedScript.of(SourceMappedText.of(script)).root();
             String name = ProgramSearchPath.nameOf(script.name());
@@ -328,7 +315,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         LibraryModelCatalog models = workingDirectory.libraryModels();
         RepositoryProgramFiles repository =
                 new RepositoryProgramFiles(files, importable, workingDirectory, models, module -> {
-                    takeUnreadable()
+                    finder.takeUnreadable()
                             .forEach(why -> requests.suppliableGap(argv.get(0).at(), why));
                     module.ifPresent(script -> modules.add(script.root()));
                 });
@@ -362,6 +349,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         JobSubmissionModel jobs = new JobSubmissionModel(interpreter, followers, () -> environment(null));
         return Stream.of(
                 new SubprocessModel(interpreter, followers),
+                new WebLifespanModel(interpreter),
                 jobs,
                 new CodeFlareModel(interpreter, jobs, createdClusters, modules));
     }
@@ -482,7 +470,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         if (manifest == null) {
             return new PyDict();
         }
-        PyDict variables = new ProgramSearchPath(roots(manifest))
+        PyDict variables = new ProgramSearchPath(finder.roots(manifest))
                 .text("Dockerfile")
                 .map(DockerfileVariables::of)
                 .orElseGet(PyDict::new);
@@ -494,74 +482,6 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
                     (name, entry) -> DockerfileVariables.doubted(entry, "which Dockerfile builds the image"));
         }
         return variables;
-    }
-
-    private ProgramSearchPath lookup(String from, @Nullable DocumentValue runtimeEnv) {
-        String folder = runtimeEnv == null ? null : runtimeEnv.textAt("working_dir");
-        remoteCode = RemoteWorkingDirHint.of(runtimeEnv).orElse(null);
-        return new ProgramSearchPath(roots(from)).within(folder == null || folder.contains("://") ? "" : folder + "/");
-    }
-
-    private List<ProgramSearchPath.Root> roots(String from) {
-        List<ProgramSearchPath.Root> roots = new ArrayList<>();
-        options.folders().forEach(folder -> roots.add(folder(folder + "/_", "")));
-        roots.add(pods::file);
-        files.pathsToRoot(from).forEach(way -> roots.add(folder(from, way)));
-        // As a last resort, accept any input script whose path ends with the wanted path, because the user may have
-        // opened it from any folder.
-        roots.add(path -> reach(scripts.stream()
-                .filter(script -> ("/" + ProgramSearchPath.normalised(script.name())).endsWith("/" + path))
-                .findFirst()));
-        return roots;
-    }
-
-    private ProgramSearchPath.Root folder(String from, String way) {
-        return path -> reach(givenScript(from, way + path).or(() -> readUnlessAbsent(from, way + path)));
-    }
-
-    private Optional<SourceText> givenScript(String from, String path) {
-        if (scripts.isEmpty()) {
-            return Optional.empty();
-        }
-        String name = nameFrom(from, path);
-        return Lists.first(
-                scripts, script -> ProgramSearchPath.normalised(script.name()).equals(name));
-    }
-
-    private static String nameFrom(String from, String path) {
-        return ProgramSearchPath.normalised(from + "/../" + path);
-    }
-
-    private Optional<SourceText> readUnlessAbsent(String from, String path) {
-        List<String> lookup = List.of(from, path);
-        try {
-            return absent.contains(lookup) ? Optional.empty() : Optional.of(files.resolve(from, path));
-        } catch (FileNotFoundException notThere) {
-            absent.add(lookup);
-        } catch (IOException cannot) {
-            unreadable.add(code(nameFrom(from, path)) + " cannot be read. " + cannot.getMessage());
-        }
-        return Optional.empty();
-    }
-
-    /** Returns a message that explains why the file lookup just made for {@code name} found nothing. */
-    String whyMissing(String name) {
-        return takeUnreadable().stream()
-                .findFirst()
-                .orElse(name + " was not found"
-                        + (remoteCode == null ? ". Open it too, or say with `--code` where it is" : ": " + remoteCode));
-    }
-
-    @Override
-    public List<String> takeUnreadable() {
-        List<String> reasons = List.copyOf(unreadable);
-        unreadable.clear();
-        return reasons;
-    }
-
-    private Optional<SourceMappedText> reach(Optional<SourceText> file) {
-        file.ifPresent(found -> reached.add(found.name()));
-        return file.map(SourceMappedText::of);
     }
 
     /** Returns the {@code args} of an application in a Serve config, as its builder function gets them. */
@@ -581,5 +501,10 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         return module.contains(".")
                 && files.listAround(usedAt.location().file(), ProgramSearchPath.nameOf(path)::equals).paths().stream()
                         .anyMatch(each -> ("/" + each).endsWith(path));
+    }
+
+    @Override
+    public List<String> takeUnreadable() {
+        return finder.takeUnreadable();
     }
 }

@@ -55,7 +55,7 @@ record ServeCommandFollower(PythonProgramReader programs, RayRequestLog requests
                 ray -> new TracedValue(ray.interpreter.dict("").putAll(arguments), at),
                 name,
                 null)) {
-            requests.suppliableGap(at, programs.whyMissing(code(path)));
+            requests.suppliableGap(at, programs.finder.whyMissing(code(path)));
         }
     }
 
@@ -98,7 +98,7 @@ record ServeCommandFollower(PythonProgramReader programs, RayRequestLog requests
                     PythonProgramReader.argumentsOf(application),
                     name,
                     application)) {
-                requests.suppliableGap(at, programs.whyMissing("the module of " + code(importPath)));
+                requests.suppliableGap(at, programs.finder.whyMissing("the module of " + code(importPath)));
             }
         }
     }

@@ -19,7 +19,7 @@ entries:
       num_gpus: 0
       _fake_gpus: false
       placement_strategy: PACK
-      enable_rl_module_and_learner: true
+      enable_rl_module_and_learner: null
       num_env_runners: 0
       num_cpus_per_env_runner: 1
       num_gpus_per_env_runner: 0
@@ -32,7 +32,7 @@ entries:
       evaluation_config: null
     aliases:
       num_cpus_for_main_process: num_cpus_for_driver num_cpus_for_local_worker
-      num_env_runners: num_workers
+      num_env_runners: num_workers num_rollout_workers
       num_cpus_per_env_runner: num_cpus_per_worker
       num_gpus_per_env_runner: num_gpus_per_worker
       custom_resources_per_env_runner: custom_resources_per_worker
@@ -71,10 +71,11 @@ entries:
         positional: config_dict
         returns: self.resources(**settings(config_dict))
       rollouts:
-        ignored: "*"
         do:
-          - unknown: "`rollouts`, which raises an error on recent releases of Ray. Call `env_runners` instead"
-        returns: self
+          - when: process.ray_release > 2040
+            then:
+              - unknown: "`rollouts`, which raises an error on recent releases of Ray. Call `env_runners` instead"
+        sets: true
       copy:
         ignored: "*"
         returns: config_of(name=algo_class, given=self)
@@ -137,16 +138,21 @@ entries:
   parts:
     like: AlgorithmConfig
     do:
+      # The new API stack is off by default in Ray 2.37, and on in 2.40.
+      - when: enable_rl_module_and_learner is None and 2037 < process.ray_release < 2040
+        then:
+          - unknown: which API stack is the default in Ray 2.38 and 2.39
       - let:
+          new_stack: process.ray_release >= 2040 if enable_rl_module_and_learner is None else enable_rl_module_and_learner
           evaluation: config_of(name=algo_class, given=arguments).resources(**settings(evaluation_config))
           learner_cpus: num_cpus_per_learner if num_cpus_per_learner != 'auto' else 1 if num_gpus_per_learner == 0 else 0
-          learners: num_learners if enable_rl_module_and_learner else 0
-          aggregators: num_aggregator_actors_per_learner if enable_rl_module_and_learner else 0
+          learners: num_learners if new_stack else 0
+          aggregators: num_aggregator_actors_per_learner if new_stack else 0
     returns: >
       {'runner': {'CPU': num_cpus_per_env_runner, 'GPU': num_gpus_per_env_runner, **custom_resources_per_env_runner},
        'evaluator': {'CPU': evaluation.num_cpus_per_env_runner, 'GPU': evaluation.num_gpus_per_env_runner,
                      **evaluation.custom_resources_per_env_runner},
-       'learner_cpus': learner_cpus, 'learners': learners, 'aggregators': aggregators}
+       'learner_cpus': learner_cpus, 'learners': learners, 'aggregators': aggregators, 'new_stack': new_stack}
 
   # Outside of Tune the parts are plain actors, and the main process is the caller's.
   algorithm:
@@ -211,15 +217,15 @@ entries:
     do:
       - let:
           part: parts(**arguments)
-      - when: not enable_rl_module_and_learner
+      - when: not part['new_stack']
         then:
           - let: {main: "{'CPU': num_cpus_for_main_process, 'GPU': 0 if _fake_gpus else num_gpus}", learners: "[]"}
-      - when: enable_rl_module_and_learner and num_learners == 0
+      - when: part['new_stack'] and num_learners == 0
         then:
           - let:
               main: "{'CPU': max(part['learner_cpus'], num_cpus_for_main_process), 'GPU': num_gpus_per_learner}"
               learners: "[{'CPU': 1}] * part['aggregators']"
-      - when: enable_rl_module_and_learner and num_learners != 0
+      - when: part['new_stack'] and num_learners != 0
         then:
           - let:
               main: "{'CPU': num_cpus_for_main_process}"

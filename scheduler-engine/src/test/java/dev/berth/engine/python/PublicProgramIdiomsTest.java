@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.engine.dryrun.DryRun;
+import dev.berth.engine.dryrun.DryRunInputs;
 import dev.berth.engine.finding.Finding;
+import dev.berth.engine.format.document.FileResolver;
 import dev.berth.engine.plan.WhatIf;
+import dev.berth.engine.text.SourceText;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -722,5 +726,37 @@ class PublicProgramIdiomsTest {
                 "from ray import serve\n@serve.deployment(num_replicas=2)\nclass A: pass\nA.deploy()\n");
         assertThat(ProgramFiles.needs(run)).contains("A 2x{CPU=1} ?[reached]");
         assertThat(messages(run)).anyMatch(message -> message.contains("refuse `Deployment.deploy`"));
+    }
+
+    @Test
+    void aWebApplicationsLifespanRunsOnce() {
+        assertThat(needs(ACTOR + """
+            import contextlib, fastapi
+            @contextlib.asynccontextmanager
+            async def lifespan(app):
+                app.state.worker = A.remote()
+                yield
+            app = fastapi.FastAPI(lifespan=lifespan)
+            """)).isEqualTo(ONE_ACTOR + " ?[reached]");
+    }
+
+    @Test
+    void rllibTakesTheApiStackAndMethodsOfTheRelease() {
+        String program = """
+            from ray import tune
+            from ray.rllib.algorithms.ppo import PPOConfig
+            tune.run("PPO", config=PPOConfig().resources(num_gpus=1).%s(num_rollout_workers=3).to_dict())
+            """;
+        BiFunction<String, String, String> needsOn =
+                (release, method) -> ProgramFiles.needs(DryRun.read(new DryRunInputs(
+                        List.of(
+                                new SourceText("app.py", program.formatted(method)),
+                                new SourceText(
+                                        "cluster.yaml", ProgramFiles.CLUSTER + "  ray_version: '" + release + "'\n")),
+                        FileResolver.NONE)));
+        assertThat(needsOn.apply("2.9.3", "rollouts")).isEqualTo("PPO 4x{CPU=1, GPU=1}");
+        assertThat(needsOn.apply("2.40.0", "rollouts")).isEqualTo("PPO 4x{CPU=1}");
+        assertThat(needsOn.apply("2.39.0", "rollouts")).contains("?[code]");
+        assertThat(needsOn.apply("2.54.0", "rollouts")).contains("?[code]");
     }
 }

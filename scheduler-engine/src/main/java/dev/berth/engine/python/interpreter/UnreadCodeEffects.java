@@ -144,6 +144,11 @@ public final class UnreadCodeEffects {
         }
     }
 
+    /** Evaluates code once the program's top-level code has run, as a web server does with its start-up hook. */
+    public void runAtEnd(Runnable code) {
+        atEnd.add(code);
+    }
+
     /**
      * Evaluates the program's functions that a library's decorator may call later, such as a web server's routes, since
      * they may start work. Call it after the program's top-level code.

@@ -26,12 +26,13 @@ final class CallerGpusAndBundles {
 
     /**
      * Returns the {@code process} variable that expressions in a YAML library model can use, with the attributes
-     * {@code gpus}, {@code bundles} and {@code cluster_has_no_gpu}.
+     * {@code gpus}, {@code bundles}, {@code ray_release} and {@code cluster_has_no_gpu}.
      */
     TracedValue asValue() {
         PyDict process = ray.interpreter.dict("process");
         process.put("gpus", gpus())
                 .put("bundles", bundles())
+                .put("ray_release", TracedValue.of((long) ray.rules.number(), site.fixed()))
                 .put("cluster_has_no_gpu", TracedValue.of(ray.cluster.surelyHasNoGpu(), site.fixed()));
         return new TracedValue(process, site.fixed());
     }
