@@ -38,8 +38,10 @@ final class IdleGuessRemover {
                     fruitlessReadings++;
                 } else {
                     cluster.work.remove(work);
-                    leftOut.add(new ProjectProposal.LeftOut(
-                            script, "nothing submits it, and as the repository runs it, it starts no work"));
+                    leftOut.add(
+                            new ProjectProposal.LeftOut(
+                                    script,
+                                    "Berth found no command that submits it, and as the repository runs it, it starts no work"));
                 }
             });
         }

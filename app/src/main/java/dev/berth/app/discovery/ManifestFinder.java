@@ -1,5 +1,7 @@
 package dev.berth.app.discovery;
 
+import static dev.berth.app.discovery.RepositoryIndex.inOrder;
+
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.command.RelativePathStrings;
 import dev.berth.engine.command.ShellCommandFinder;
@@ -33,33 +35,37 @@ final class ManifestFinder {
     static final Pattern DEFINES_KIND = Pattern.compile("(?m)^ +openAPIV3Schema:");
 
     private static final String RAY_KIND = "\"?kind\"?: *[\"']?Ray(Cluster|Service|Job|CronJob)\\b";
-    static final Pattern RAY_OBJECT = Pattern.compile("(?m)^" + RAY_KIND + "|\\A\\s*\\{[\\s\\S]*" + RAY_KIND
-            + "|^items:[\\s\\S]*^[ -]{2,4}" + RAY_KIND + "|^kind: *AppWrapper\\b[\\s\\S]*" + RAY_KIND);
+    static final Pattern RAY_OBJECT = Pattern.compile("(?m)^" + RAY_KIND + "|\\A\\s*+\\{[\\s\\S]*" + RAY_KIND + "|"
+            + inOrder("^items:", "^[ -]{2,4}" + RAY_KIND) + "|" + inOrder("^kind: *AppWrapper\\b", RAY_KIND));
     private static final Pattern KUBERAY_RAY_CLUSTER =
             Pattern.compile("(?m)^apiVersion: *ray\\.io/\\w+\\s+kind: *RayCluster\\b");
     private static final Pattern RAY_OBJECT_ANYWHERE = Pattern.compile(RAY_KIND);
+    private static final Pattern OTHER_OPERATORS_OBJECT =
+            Pattern.compile("(?m)^kind: *(?!ConfigMap|Kustomization|Application|HelmRelease)\\w");
     private static final Pattern RAY_KIND_IN_TERRAFORM = Pattern.compile(RAY_KIND.replace(": *", " *[:=] *"));
     private static final Pattern TERRAFORM_MANIFEST = Pattern.compile("(?m)^resource +\"\\w+_manifest\"");
     private static final Pattern APPLIED_LOCAL =
             Pattern.compile("(?m)^ *(?:yaml_body|manifest) *=.*?\\blocal\\.(\\w+)");
     private static final Pattern HELM_TEMPLATE =
             Pattern.compile("(?m)^(?![ \\t]*+#).{0,400}?\\{\\{[^{}\\n]{0,200}?(?<![\\w)])\\.(Values|Release)\\.");
-    private static final Pattern LAUNCHER = Pattern.compile(
-            "(?m)^\"?available_node_types\"?:|^provider:[\\s\\S]*^(head_node|worker_nodes|head_start_ray_commands):|^auth:\\s+ssh_user:"
-                    + "|^cluster_name:[\\s\\S]*^provider:\\s+type: *(aws|gcp|azure|local)\\b");
+    private static final Pattern LAUNCHER = Pattern.compile("(?m)^\"?available_node_types\"?:|^auth:\\s+ssh_user:|"
+            + inOrder("^provider:", "^(head_node|worker_nodes|head_start_ray_commands):") + "|"
+            + inOrder("^cluster_name:", "^provider:\\s+type: *(aws|gcp|azure|local)\\b"));
     private static final Pattern RAY_1_ON_KUBERNETES =
-            Pattern.compile("(?m)^ +type: *kubernetes\\b[\\s\\S]*^ +image: *rayproject/ray(-ml)?:1\\.");
-    private static final Pattern NAMES_PROVIDER = Pattern.compile("(?m)^ *\"?provider\"?:[\\s\\S]*\\btype\"?:");
-    private static final Pattern ANYSCALE = Pattern.compile(
-            "(?m)^(head_node_type|worker_node_types|head_node|compute_config):|^entrypoint:[\\s\\S]*^image_uri:|^image_uri:[\\s\\S]*^entrypoint:");
-    private static final Pattern SCENARIO = Pattern.compile("(?m)^cluster:[\\s\\S]*\\b(nodes|node_types):");
+            Pattern.compile("(?m)" + inOrder("^ +type: *kubernetes\\b", "^ +image: *rayproject/ray(-ml)?:1\\."));
+    private static final Pattern NAMES_PROVIDER =
+            Pattern.compile("(?m)" + inOrder("^ *\"?provider\"?:", "\\btype\"?:"));
+    private static final Pattern ANYSCALE =
+            Pattern.compile("(?m)^(head_node_type|worker_node_types|head_node|compute_config):|"
+                    + inOrder("^entrypoint:", "^image_uri:") + "|" + inOrder("^image_uri:", "^entrypoint:"));
+    private static final Pattern SCENARIO = Pattern.compile("(?m)" + inOrder("^cluster:", "\\b(nodes|node_types):"));
     private static final Pattern OTHER_TOOL =
             Pattern.compile("(?m)^(?!version:|settings:|cluster:|workloads:|prices:|kubernetes:)\\w+:");
     private static final Pattern CODEFLARE = Pattern.compile("\\b(Managed)?ClusterConfig(uration)?\\(");
-    private static final Pattern SERVE_CONFIG = Pattern.compile("(?m)^applications:[\\s\\S]*\\bimport_path:");
-    private static final Pattern WORKLOADS = Pattern.compile("(?m)^workloads:[\\s\\S]*\\bkind\"?:");
-    private static final Pattern PRICES =
-            Pattern.compile("(?m)^prices:[\\s\\S]*\\bper_hour\\b|\\A\\W*(node_type|label_selector)\\b.*\\bper_hour\\b");
+    private static final Pattern SERVE_CONFIG = Pattern.compile("(?m)" + inOrder("^applications:", "\\bimport_path:"));
+    private static final Pattern WORKLOADS = Pattern.compile("(?m)" + inOrder("^workloads:", "\\bkind\"?:"));
+    private static final Pattern PRICES = Pattern.compile(
+            "(?m)" + inOrder("^prices:", "\\bper_hour\\b") + "|\\A\\W*(node_type|label_selector)\\b.*\\bper_hour\\b");
 
     private final RepositoryIndex index;
     private final Set<String> documents;
@@ -232,7 +238,7 @@ final class ManifestFinder {
     List<String> embeddedClusters() {
         return index.where(path -> (documents.contains(path) || ShellCommandFinder.reads(path))
                 && index.holds(path, KUBERAY_CLUSTER)
-                && index.holds(path, RAY_OBJECT_ANYWHERE)
+                && (index.holds(path, RAY_OBJECT_ANYWHERE) || index.holds(path, OTHER_OPERATORS_OBJECT))
                 && (!documents.contains(path) || describe(path).isEmpty())
                 && !index.textOf(path).contains("CustomResourceDefinition"));
     }

@@ -92,7 +92,7 @@ final class NearbyWorkMatcher {
         }
         for (String file : Lists.filter(serveConfigs, each -> !recorder.isPaired(each))) {
             if (targetFinder.isCopyOfService(file)) {
-                leftOut.add(new LeftOut(file, "a RayService deploys the same applications"));
+                leftOut.add(new LeftOut(file, "a service deploys the same applications"));
             } else {
                 offer(nearness, file, cluster -> recorder.giveFile(cluster, file, recorder.nearReason(cluster), false));
             }
@@ -239,11 +239,14 @@ final class NearbyWorkMatcher {
         } else if (programs.runsOnlyLocally(file) && !clusters.isEmpty()) {
             leftOut.add(new LeftOut(file, "it starts its own local Ray instead of connecting to a cluster"));
         } else if (programs.isScratchBesideOtherWork(file)) {
-            leftOut.add(new LeftOut(file, "nothing submits it, and it is named like a scratch file"));
+            leftOut.add(
+                    new LeftOut(file, "Berth found no command that submits it, and it is named like a scratch file"));
         } else if (near.isEmpty() && index.holds(file, FORWARDED_CLIENT) && !shared.isEmpty()) {
             recorder.giveToAll(targetsOfClient(file), file, false, giveTo);
         } else if (!near.isEmpty() && recorder.evidenced.containsAll(near)) {
-            leftOut.add(new LeftOut(file, "nothing submits it, and other work is submitted to the nearest cluster"));
+            leftOut.add(new LeftOut(
+                    file,
+                    "Berth found no command that submits it, and other work is submitted to the nearest cluster"));
         } else {
             recorder.giveToAll(likeliest(near, file), file, clusters.isEmpty(), giveTo);
         }

@@ -1,5 +1,7 @@
 package dev.berth.app.discovery;
 
+import static dev.berth.app.discovery.RepositoryIndex.inOrder;
+
 import dev.berth.engine.command.RelativePathStrings;
 import java.util.HashMap;
 import java.util.List;
@@ -9,8 +11,8 @@ import java.util.regex.Pattern;
 
 /** Finds the scripts that a job of Azure ML, SkyPilot or Slurm runs. Such a job brings its own machines. */
 final class OtherPlatformJobFinder {
-    private static final Pattern JOB = Pattern.compile(
-            "(?m)^\\$schema:.*azuremlschemas|^#SBATCH |^num_nodes:[\\s\\S]*^run:|^resources:[\\s\\S]*^run:");
+    private static final Pattern JOB =
+            Pattern.compile("(?m)^\\$schema:.*azuremlschemas|^#SBATCH |" + inOrder("^(num_nodes|resources):", "^run:"));
     private static final Pattern SCRIPT = Pattern.compile("(?m)^[^#\\n]*\\bpython[\\d.]* +(?:-u +)?([\\w./-]+\\.py)");
 
     private final Map<String, String> jobsByScript = new HashMap<>();

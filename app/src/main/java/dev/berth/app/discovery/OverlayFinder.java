@@ -1,5 +1,6 @@
 package dev.berth.app.discovery;
 
+import static dev.berth.app.discovery.RepositoryIndex.inOrder;
 import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +26,7 @@ final class OverlayFinder {
     private static final Pattern KUSTOMIZATION = Pattern.compile("(.*/)?(kustomization\\.ya?ml|Kustomization)");
     private static final Pattern CHANGES_OBJECTS =
             Pattern.compile("(?mi)^(patches\\w*|replacements|components|transformers|helmCharts|vars|replicas):");
-    private static final Pattern RAY_CHART = Pattern.compile("(?m)^helmCharts:[\\s\\S]*\\bname: *\"?ray\\b");
+    private static final Pattern RAY_CHART = Pattern.compile("(?m)" + inOrder("^helmCharts:", "\\bname: *\"?ray\\b"));
 
     private final RepositoryIndex index;
 

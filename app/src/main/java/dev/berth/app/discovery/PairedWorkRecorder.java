@@ -159,7 +159,8 @@ final class PairedWorkRecorder {
     void giveToAll(List<FoundCluster> targets, String what, boolean surelyRuns, Consumer<FoundCluster> giveTo) {
         List<FoundCluster> chosen = targets.isEmpty() && surelyRuns ? List.of(noCluster) : targets;
         if (chosen.isEmpty()) {
-            leftOut.add(new LeftOut(what, "nothing submits it, and Berth read no general-purpose cluster near it"));
+            leftOut.add(new LeftOut(
+                    what, "Berth found no command that submits it, and no general-purpose cluster near it"));
         } else if (chosen.size() > MOST_TIED) {
             leftOut.add(new LeftOut(what, "it could run on any of " + chosen.size() + " clusters"));
         } else if (chosen.stream().anyMatch(cluster -> cluster.work.size() >= MOST_ALTERNATIVES)) {

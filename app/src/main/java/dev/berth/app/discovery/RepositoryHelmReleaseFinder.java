@@ -1,5 +1,6 @@
 package dev.berth.app.discovery;
 
+import static dev.berth.app.discovery.RepositoryIndex.inOrder;
 import static dev.berth.engine.wording.Words.code;
 import static dev.berth.engine.wording.Words.codes;
 
@@ -37,8 +38,8 @@ final class RepositoryHelmReleaseFinder {
             Pattern.compile("(?m)^\\s*(\"?headGroupSpec\"?:|kind: *\"?Ray(Cluster|Service|Job))");
     private static final Pattern GROUPS =
             Pattern.compile("(?m)^\\s*(head|worker|additionalWorkerGroups|workerGroups):");
-    private static final Pattern KUBERAY_VALUES = Pattern.compile(
-            "(?m)^(additionalWorkerGroups:|(head|worker):[\\s\\S]*^ +(rayStartParams|groupName|enableInTreeAutoscaling):)");
+    private static final Pattern KUBERAY_VALUES = Pattern.compile("(?m)^additionalWorkerGroups:|"
+            + inOrder("^(head|worker):", "^ +(rayStartParams|groupName|enableInTreeAutoscaling):"));
     private static final Pattern TOP_LEVEL_KEY = Pattern.compile("(?m)^([\\w-]+):");
 
     /** Matches a key that a chart has a default for, that its templates read, or that names one of its dependencies. */

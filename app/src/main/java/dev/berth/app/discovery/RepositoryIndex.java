@@ -173,6 +173,11 @@ public final class RepositoryIndex implements RepositoryFiles {
         return texts.getOrDefault(path, "");
     }
 
+    /** Returns a pattern for a text that has {@code later} after {@code first}. It tries only the first match of that, and so takes linear time. */
+    static String inOrder(String first, String later) {
+        return "\\A(?>[\\s\\S]*?(?:" + first + "))[\\s\\S]*?(?:" + later + ")";
+    }
+
     boolean holds(String path, Pattern content) {
         return content.matcher(textOf(path)).find();
     }

@@ -13,10 +13,11 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the clusters that a command such as {@code ray job submit} sends its work to, or why it reaches none of them. */
 final class SubmissionTargetFinder {
-    static final String RUNS_LOCALLY = "it names no cluster, and stands among commands for a local Ray";
+    static final String RUNS_LOCALLY = "it names no cluster, and where it stands it starts a Ray of its own";
 
     private static final Pattern REACHES_A_CLUSTER = Pattern.compile("\\bray (start|up)\\b|--address|RAY_\\w*ADDRESS");
 
@@ -115,7 +116,7 @@ final class SubmissionTargetFinder {
     }
 
     /**
-     * Returns whether a command that names no head stands under a heading such as "Run locally", or in a Makefile that
+     * Returns whether a command that names no head stands under a heading such as "Run locally", in a plain pod, or in a Makefile that
      * starts or stops a Ray on this machine.
      */
     boolean isMeantForThisMachine(RayWorkLaunchCommand submission) {
@@ -128,12 +129,21 @@ final class SubmissionTargetFinder {
                 || index.holds(submission.script(), ProgramFinder.CONNECTS_FROM_AFAR)) {
             return false;
         }
+        if (ShellCommandFinder.isSubmittingManifest(command.file(), index.textOf(command.file()))) {
+            return leadsToNoCluster(command.file())
+                    && !index.textOf(submission.script()).contains("address");
+        }
         if (!ShellCommandFinder.isDocument(command.file())) {
             return !command.label().isEmpty() && index.holds(command.file(), MANAGES_LOCAL_RAY);
         }
         String heading = headingAbove(command);
         return heading.matches(".*\\b(local(ly)?|laptop)\\b.*")
                 && !heading.matches(".*(cluster|k8s|kube|kind|k3|from).*");
+    }
+
+    private boolean leadsToNoCluster(String manifest) {
+        return !index.holds(manifest, REACHES_A_CLUSTER)
+                && Stream.of("envFrom", "ray://", "-head-svc").noneMatch(index.textOf(manifest)::contains);
     }
 
     private String headingAbove(RepositoryCommand command) {
@@ -160,9 +170,7 @@ final class SubmissionTargetFinder {
                 && command.text(1).equals("run")
                 && !clusters.isEmpty()
                 && ShellCommandFinder.isSubmittingManifest(command.file(), text)
-                && !REACHES_A_CLUSTER.matcher(text).find()
-                && !text.contains("envFrom")
-                && !text.contains("ray://")
+                && leadsToNoCluster(command.file())
                 && !index.textOf(submission.script()).contains("ray.init(");
     }
 

@@ -26,6 +26,13 @@ record ToolHelmInstallFinder(RepositoryIndex index) {
     private static final Pattern DECLARES_RELEASE = Pattern.compile("(?m)^[ -]*(releases|chart_ref):");
     private static final Pattern ANSIBLE_VARIABLE = Pattern.compile("\\{\\{ *(\\w+) *}}");
 
+    /** Only values under these keys are copied into berth.yaml, since any other may be a secret. */
+    private static final Pattern SHAPES_CLUSTER = Pattern.compile(
+            "(?i)replica|resources|rayStartParams|autoscal|label|selector|groupName|numOfHosts|(dis|en)abled|image\\.(tag|repository)|rayVersion|nameOverride|toleration|affinity|cpu|gpu|memory");
+
+    /** A value under these keys decides what runs, and is not copied either, so its release is left out. */
+    private static final Pattern NAMES_WORK = Pattern.compile("(?i)serveConfig|entrypoint|(^|\\.)(command|args)\\b");
+
     /** The option of Helm for each key of a release, as any of the three tools spells it. */
     private static final Map<String, String> OPTIONS = Map.of(
             "version",
@@ -118,7 +125,9 @@ record ToolHelmInstallFinder(RepositoryIndex index) {
             IntStream.range(0, value.items().size())
                     .forEach(item ->
                             addSettings(path + "[" + item + "]", value.items().get(item), words));
-        } else {
+        } else if (NAMES_WORK.matcher(path).find()) {
+            words.addAll(List.of("--values", "{{ " + path + " }}"));
+        } else if (SHAPES_CLUSTER.matcher(path).find() && !path.matches("(?i).*(env|secret|passw).*")) {
             words.addAll(List.of(
                     "--set", path + "=" + value.text().replace("\\", "\\\\").replace(",", "\\,")));
         }

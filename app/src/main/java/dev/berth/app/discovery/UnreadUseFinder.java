@@ -38,7 +38,7 @@ record UnreadUseFinder(RepositoryIndex index) {
     /** Returns the files that install KubeRay's chart, among those that {@code isUnread} accepts. */
     List<LeftOut> chartInstalls(Predicate<String> isUnread) {
         return leftOut(
-                path -> path.matches(".*\\.(ya?ml|py)")
+                path -> path.matches(".*\\.(ya?ml|py|tf)")
                         && index.textOf(path).contains("ray-cluster")
                         && index.holds(path, INSTALLS_CHART)
                         && isUnread.test(path),

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clusters that stand in a here-document, a code block or a step of an Argo Workflow. */
 class EmbeddedManifestTest {
@@ -99,7 +101,7 @@ class EmbeddedManifestTest {
 
     @Test
     void aHeadsCommandIsFollowedOnceItHasStartedRay() {
-        String command = "{name: head, command: [bash, -c, 'ulimit -n 65536; ray start --head && python fit.py'], ";
+        String command = "{name: head, command: [bash, -c, 'ulimit -n 65536; ray start --head --num-cpus=0 && python fit.py'], ";
         Cli.Run run = repository
                 .write("lab.yaml", CLUSTER.replace("${WORKERS}", "1").replace("{name: head, ", command))
                 .berth("plan " + folder.resolve("lab.yaml"));
@@ -127,5 +129,28 @@ class EmbeddedManifestTest {
                         .out())
                 .contains("`nodeSelector` is not a valid key here", "Move it under the container's `resources`")
                 .doesNotContain("`affinity`");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WORKERS=2\nsource prod.env",
+                "WORKERS=2\nread -p 'how many? ' WORKERS",
+                "WORKERS=2\n[ -z \"$1\" ] || ((WORKERS = 1))",
+                "if [ -n \"$1\" ]; then\nWORKERS=2\nfi",
+            })
+    void aVariableThatMayHaveAnotherValueIsUnknown(String before) {
+        assertThat(plan("up.sh", script(before)).status()).isEqualTo(4);
+    }
+
+    @Test
+    void aVariableThatIsSetAfterTheObjectIsUnknown() {
+        assertThat(plan("up.sh", script("") + "WORKERS=2\n").status()).isEqualTo(4);
+    }
+
+    @Test
+    void aHereDocumentThatIsEditedOnItsWayIsNotRead() {
+        repository.write("up.sh", script("").replace("| kubectl", "| sed s/4/1/ | kubectl"));
+        assertThat(repository.berth("init .").all()).contains("up.sh: its Ray cluster is embedded");
     }
 }

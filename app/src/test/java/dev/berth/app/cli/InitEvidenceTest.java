@@ -186,7 +186,7 @@ class InitEvidenceTest {
                                 + "EOF\n")
                 .write("fit.py", FIT);
         assertThat(init())
-                .contains("files: [check.sh]", "fit.py: nothing submits it")
+                .contains("files: [check.sh]", "fit.py: Berth found no command that submits it")
                 .doesNotContain("python fit.py");
     }
 
@@ -200,7 +200,11 @@ class InitEvidenceTest {
                 .write(
                         "README.md",
                         "1. ray job submit -- python fit.py \\\n  --fast\n\nThen run `ray job submit -- python score.py` or see `ray job submit --help`.\n");
-        assertThat(init()).contains("python fit.py --fast", "README.md:4 submits it", "other.py: nothing submits it");
+        assertThat(init())
+                .contains(
+                        "python fit.py --fast",
+                        "README.md:4 submits it",
+                        "other.py: Berth found no command that submits it");
     }
 
     @Test

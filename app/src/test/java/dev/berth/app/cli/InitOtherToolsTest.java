@@ -64,7 +64,7 @@ class InitOtherToolsTest {
                 .contains(
                         "SHARDS=100 API_TOKEN=hidden python fit.py --fast",
                         "# Dockerfile.trainer:3 runs it",
-                        "other.py: nothing submits it");
+                        "other.py: Berth found no command that submits it");
     }
 
     @Test
@@ -152,7 +152,9 @@ class InitOtherToolsTest {
                 .write("near.py", "import kit\nif __name__ == '__main__': kit.start(False)\n")
                 .write("far.py", "import kit\nif __name__ == '__main__': kit.start(True)\n");
         assertThat(init())
-                .contains("python far.py", "near.py: nothing submits it, and as the repository runs it")
+                .contains(
+                        "python far.py",
+                        "near.py: Berth found no command that submits it, and as the repository runs it")
                 .doesNotContain("python near.py");
     }
 
@@ -191,5 +193,31 @@ class InitOtherToolsTest {
                 "helmfile.yaml",
                 "releases:\n{{ range .Values.teams }}\n  - name: lab\n    chart: kuberay/ray-cluster\n{{ end }}\n");
         assertThat(init()).contains("helmfile.yaml: it installs the chart `ray-cluster`");
+    }
+
+    @Test
+    void onlyTheValuesThatShapeAClusterAreCopied() {
+        repository.write("helmfile.yaml", """
+                releases:
+                  - {name: lab, chart: kuberay/ray-cluster, values: [{worker: {replicas: 3}, extra: {db: hunter2}}]}
+                  - {name: own, chart: kuberay/ray-cluster, values: [{head: {args: [mysql -phunter3]}}]}
+                """);
+        assertThat(init())
+                .contains("worker.replicas=3", "helmfile.yaml:3: its `helm` command")
+                .doesNotContain("hunter");
+    }
+
+    @Test
+    void aPlainPodWithNoHeadsAddressRunsItsOwnRay() {
+        repository
+                .write("cluster.yaml", cluster("lab", 1))
+                .write(
+                        "pod.yaml",
+                        "kind: Pod\nspec:\n  containers:\n    - command: [vllm, serve, m]\n    - command: [python, -m, vllm.entrypoints.openai.api_server, --distributed-executor-backend, ray]\n")
+                .write("fleet.yaml", "kind: RayClusterFleet\nspec:\n  template:\n    headGroupSpec: {}\n")
+                .write("README.md", "`".repeat(50_000));
+        assertThat(init())
+                .contains("pod.yaml:5: it names no cluster", "fleet.yaml: its Ray cluster is embedded")
+                .doesNotContain("from: pod.yaml");
     }
 }

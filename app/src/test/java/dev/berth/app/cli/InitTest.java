@@ -94,7 +94,8 @@ class InitTest {
         repository.write("cluster.yaml", cluster("lab", 2)).write("fit.py", FIT).write("tools/probe.py", FIT);
         repository.write(
                 "Makefile", "N = 2\ntrain:\n\tray job submit --working-dir . -- python fit.py --workers $(N)\n");
-        assertThat(init()).contains("{from: Makefile, name: train}", "tools/probe.py: nothing submits it");
+        assertThat(init())
+                .contains("{from: Makefile, name: train}", "tools/probe.py: Berth found no command that submits it");
         assertThat(repository.commit().berth("plan .").status()).isZero();
 
         repository.replace("Makefile", "N = 2", "N = 3");
@@ -168,7 +169,7 @@ class InitTest {
                 .write("k8s/service.yaml", service("ranker", "import_path: ranker:app"))
                 .write("images/serve/ranker.py", SERVED);
         repository.write("local.yaml", "applications:\n- import_path: ranker:app\n");
-        assertThat(init()).contains("code: [images/serve]", "local.yaml: a RayService deploys the same applications");
+        assertThat(init()).contains("code: [images/serve]", "local.yaml: a service deploys the same applications");
         assertThat(repository
                         .berth("plan . --json")
                         .json()
@@ -1059,8 +1060,8 @@ class InitTest {
                 .write("old/fit.py", FIT);
         assertThat(init())
                 .contains("python fit.py")
-                .contains("test2.py: nothing submits it, and it is named like a scratch file")
-                .contains("old/fit.py: nothing submits it, and it is named like a scratch file");
+                .contains("test2.py: Berth found no command that submits it, and it is named like a scratch file")
+                .contains("old/fit.py: Berth found no command that submits it, and it is named like a scratch file");
     }
 
     @Test
@@ -1118,7 +1119,9 @@ class InitTest {
                 .write("ranker.yaml", service("ranker", "import_path: ranker:app"))
                 .write("ranker.py", SERVED)
                 .write("test.py", "from ray import serve\nfrom ranker import app\nserve.run(app)\n");
-        assertThat(init()).contains("test.py: nothing submits it").doesNotContain("python test.py");
+        assertThat(init())
+                .contains("test.py: Berth found no command that submits it")
+                .doesNotContain("python test.py");
     }
 
     @Test

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** Finds the commands of a document: its fenced blocks, and the lines and code spans outside them that submit work or install a chart. */
 final class MarkdownShellExtractor {
     private static final int MOST_CONTINUED_LINES = 100;
-    private static final Pattern FENCE = Pattern.compile("\\s*(?:```|~~~)+\\s*(\\w*).*");
+    private static final Pattern FENCE = Pattern.compile("\\s*+(?:`{3,}+|~{3,}+)\\s*+(\\w*+).*");
     private static final Pattern ONE_LINE_FENCE = Pattern.compile("\\s*+```([^`]++)```\\s*+");
     private static final Pattern SHELL_LANGUAGE =
             Pattern.compile("(?i)|(ba|z)?sh|shell\\w*|console|text|commandline|cmd|terminal");
@@ -89,7 +89,9 @@ final class MarkdownShellExtractor {
                 lines.stream().anyMatch(line -> PROMPT.matcher(line).find());
         StringBuilder text = new StringBuilder();
         boolean continues = false;
-        for (String line : lines) {
+        for (String written : lines) {
+            // MkDocs puts the number of a note after a line's backslash.
+            String line = written.replaceFirst("\\\\ ++# \\(\\d+\\)!? *$", "\\\\");
             boolean isCommand =
                     !showsPrompts || continues || PROMPT.matcher(line).find();
             text.append(isCommand ? PROMPT.matcher(line).replaceFirst("").stripTrailing() : "")

@@ -6,6 +6,7 @@ import dev.berth.engine.format.kubernetes.LargeKubectlListReader;
 import dev.berth.engine.format.placeholder.DiscoveredPlaceholderValues;
 import dev.berth.engine.format.placeholder.EmbeddedManifestFinder;
 import dev.berth.engine.format.placeholder.ManifestTemplate;
+import dev.berth.engine.format.placeholder.ScriptConstants;
 import dev.berth.engine.format.template.TemplateValue;
 import dev.berth.engine.format.terraform.TerraformManifests;
 import dev.berth.engine.input.FileType;
@@ -51,8 +52,8 @@ public final class InputDocumentReader {
                     holder.name(),
                     "This file holds no whole RayCluster, RayJob or RayService. To plan a script's commands, give them with `--entrypoint`.");
         }
-        Map<String, TemplateValue> values =
-                new HashMap<>(DiscoveredPlaceholderValues.typed(EmbeddedManifestFinder.constantsOf(holder)));
+        Map<String, TemplateValue> values = new HashMap<>(DiscoveredPlaceholderValues.typed(
+                EmbeddedManifestFinder.isScript(holder) ? ScriptConstants.of(holder) : Map.of()));
         values.putAll(given);
         return objects.stream()
                 .flatMap(object -> ManifestTemplate.parse(object, values, false, document -> false).stream())

@@ -13,7 +13,8 @@ public final class RayStartOptions {
     public static final Pattern FIGURE = Pattern.compile("--(num-cpus|num-gpus|memory)[= ]+[\"']?(\\d+(?:\\.\\d+)?)");
 
     private static final Pattern CUSTOM = Pattern.compile("--resources[= ]+[\"']?(\\{[^}]*})");
-    private static final Pattern AMOUNT = Pattern.compile("\"([^\"]+)\"\\s*:\\s*(\\d{1,12}(?:\\.\\d+)?)");
+    private static final Pattern AMOUNT =
+            Pattern.compile("\"([^\"]+)\"\\s*:\\s*(\\d{1,12}(?:\\.\\d+)?(?:[eE]\\+?\\d{1,2})?)");
 
     /** The resource of each option that {@link #FIGURE} matches. */
     public static final Map<String, String> RESOURCES =

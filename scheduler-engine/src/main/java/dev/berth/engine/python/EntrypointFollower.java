@@ -132,6 +132,12 @@ final class EntrypointFollower implements ShellCommandListener {
             run(command.withWords(inner));
         } else if (!HarmlessCommands.contains(command, program)) {
             start(command, program);
+        } else if (program.matches("sed|cp|mv|tee|ln|curl|wget")) {
+            words.stream()
+                    .filter(word -> word.text() != null)
+                    .forEach(word -> written.computeIfPresent(
+                            ProgramSearchPath.normalised(command.resolve(requireNonNull(word.text()))),
+                            (path, text) -> TracedValue.unknown("what " + code(program) + " does to it", word.at())));
         }
     }
 
@@ -315,7 +321,8 @@ final class EntrypointFollower implements ShellCommandListener {
         if (program.matches(WebServerCommand.PROGRAMS)) {
             return code(program) + " unless it finds the application, and that runs in one process";
         }
-        return code(command.text(1).equals("run") ? (program + " run " + command.text(2)).strip() : program);
+        String inner = command.text(2).startsWith("-") ? "…" : command.text(2);
+        return code(command.text(1).equals("run") ? (program + " run " + inner).strip() : program);
     }
 
     private void python(Command command, PyValueLocation at) {

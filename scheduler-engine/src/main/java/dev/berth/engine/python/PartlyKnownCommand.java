@@ -58,16 +58,22 @@ record PartlyKnownCommand(String text, PyDict environment) {
     private static PartlyKnownCommand ofPieces(List<TracedValue> pieces, PyDict environment) {
         PyDict variables = new PyDict().putAll(environment);
         StringBuilder text = new StringBuilder();
+        StringBuilder unknownCommands = new StringBuilder();
         for (TracedValue piece : pieces) {
             if (piece.text() != null) {
                 text.append(piece.text());
             } else {
                 String name = "PLACEHOLDER_AT_" + text.length();
                 variables.put(name, piece.whyUnsure().spread());
+                // Unlike a shell's variable, text that is pasted in can add a command.
+                if (piece.whyUnsure().maybe().stream()
+                        .anyMatch(each -> String.valueOf(each.text()).matches("(?s).*[;&|\\n].*"))) {
+                    unknownCommands.append("\n${").append(name).append('}');
+                }
                 text.append(endsInSingleQuotes(text) ? "'\"${" + name + "}\"'" : "${" + name + "}");
             }
         }
-        return new PartlyKnownCommand(text.toString(), variables);
+        return new PartlyKnownCommand(text.append(unknownCommands).toString(), variables);
     }
 
     private static boolean endsInSingleQuotes(CharSequence text) {

@@ -138,6 +138,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
             boolean listsJob) {
         RayRequestLog requests = new RayRequestLog(modules);
         programsStarted = 0;
+        requests.pipRequirements = pipRequirementsOf(runtimeEnv);
         requests.driverResources =
                 listsJob ? ((JobEntrypoint) job.spec()).options().requestedResources(0) : null;
         new EntrypointFollower(this, requests, lookup).run(entrypoint, environment(runtimeEnv));
@@ -168,6 +169,7 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         DocumentValue path = application.get("import_path");
         DocumentValue runtimeEnv = AnyscaleConfigReader.runtimeEnvOf(application);
         RayRequestLog requests = new RayRequestLog(modules);
+        requests.pipRequirements = pipRequirementsOf(runtimeEnv);
         if (path == null) {
             return List.of();
         }
@@ -439,6 +441,17 @@ public final class PythonProgramReader implements PythonWorkloadFinder {
         return ray.requests.all.isEmpty()
                 && ray.requests.gaps.isEmpty()
                 && PossibleRayWorkDetector.mayStartWork(script, modules);
+    }
+
+    private static List<String> pipRequirementsOf(@Nullable DocumentValue runtimeEnv) {
+        return Stream.ofNullable(runtimeEnv)
+                .flatMap(given -> Stream.of(List.of("pip"), List.of("pip", "packages"))
+                        .flatMap(path -> given.peek(path).stream()))
+                .filter(DocumentValue::isList)
+                .flatMap(list -> list.items().stream())
+                .filter(DocumentValue::isScalar)
+                .map(DocumentValue::text)
+                .toList();
     }
 
     private PyDict environment(@Nullable DocumentValue runtimeEnv) {

@@ -65,6 +65,8 @@ entries:
     do:
       - let:
           world: tensor_parallel_size * pipeline_parallel_size * prefill_context_parallel_size
+          # 0.7 removed this setting, and assigning it does nothing there.
+          worker_use_ray: worker_use_ray and (pinned('vllm') or (0, 0)) < (0, 7)
           backend: "'ray' if worker_use_ray else distributed_executor_backend"
           group: process.bundles
       - when: not known(process.gpus)

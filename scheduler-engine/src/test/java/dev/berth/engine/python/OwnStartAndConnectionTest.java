@@ -2,6 +2,7 @@ package dev.berth.engine.python;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.engine.cluster.RayNode;
 import dev.berth.engine.cluster.Resources;
 import dev.berth.engine.dryrun.DryRun;
 import dev.berth.engine.dryrun.DryRunInputs;
@@ -102,5 +103,25 @@ class OwnStartAndConnectionTest {
                   - {name: in, kind: actor, count: 16, num_cpus: 0, num_gpus: 1, scheduling_strategy: {placement_group: pg}}
                 """)), FileResolver.NONE));
         assertThat(run.analyse(WhatIf.NONE).unsure()).isEmpty();
+    }
+
+    @Test
+    void anAmountOfItsOwnStartThatIsNotLiteralIsUnknown() {
+        RayNode head = ProgramFiles.read("lab.yaml", cluster("args: ['ray start --head --num-cpus=$N --num-gpus $G']"))
+                .scenario()
+                .cluster()
+                .nodes()
+                .get(0);
+        assertThat(List.of("CPU", "GPU")).allMatch(head.unknown()::hasResource);
+        assertThat(head("args: [\"# ray start --num-cpus=64\\necho\"]").get("CPU"))
+                .isZero();
+    }
+
+    @Test
+    void anInitWithoutAShutdownChangesNoConnection() {
+        assertThat(
+                        needs(
+                                "ray.init()\nray.init(address='local', ignore_reinit_error=True)\nA.options(num_cpus=64).remote()"))
+                .contains("CPU=64");
     }
 }

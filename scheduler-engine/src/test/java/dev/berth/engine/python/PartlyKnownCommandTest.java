@@ -56,4 +56,10 @@ class PartlyKnownCommandTest {
                     command += ' --gpus 9'
                 """)).contains("?[code]");
     }
+
+    @Test
+    void aPartThatMayHoldAnotherCommandIsUnknown() {
+        assertThat(needs("more = '&& python fit.py' if now else ''\nos.system(f'echo start {more}')"))
+                .contains("?[code]");
+    }
 }

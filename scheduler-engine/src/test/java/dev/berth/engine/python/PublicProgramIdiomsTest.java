@@ -759,4 +759,57 @@ class PublicProgramIdiomsTest {
         assertThat(needsOn.apply("2.39.0", "rollouts")).contains("?[code]");
         assertThat(needsOn.apply("2.54.0", "rollouts")).contains("?[code]");
     }
+
+    @Test
+    void theTasksOfTasksThatRunTogetherCountTogether() {
+        String tasks = """
+            @ray.remote
+            def leaf(): pass
+            @ray.remote
+            def branch():
+                for _ in range(2): ray.get([leaf.remote() for _ in range(10)])
+            """;
+        assertThat(needs(tasks + "ray.get([branch.remote() for _ in range(3)])"))
+                .contains("leaf 30x");
+        assertThat(needs(tasks + "for _ in range(3): ray.get(branch.remote())")).contains("leaf 10x");
+    }
+
+    @Test
+    void aWrittenFileThatIsChangedAgainIsUnknown() {
+        for (String change : List.of("sed -i s/1/9/ fit.py", "cp big.py fit.py", "echo more >> fit.py")) {
+            DryRun run = ProgramFiles.read(
+                    "job.yaml",
+                    ProgramFiles.job("bash run.sh"),
+                    "run.sh",
+                    "cat > fit.py <<'END'\npass\nEND\n" + change + "\npython fit.py\n");
+            assertThat(ProgramFiles.needs(run)).as(change).contains("?[code]");
+        }
+    }
+
+    @Test
+    void aPinnedVllmWithoutWorkerUseRayStartsNoGroup() {
+        String program = """
+            import ray, vllm
+            @ray.remote(num_gpus=1)
+            class Engine:
+                def __init__(self):
+                    given = vllm.AsyncEngineArgs("m")
+                    given.worker_use_ray = True
+                    vllm.AsyncLLMEngine.from_engine_args(given)
+            kept = Engine.remote()
+            """;
+        String job = """
+            apiVersion: ray.io/v1
+            kind: RayJob
+            metadata: {name: job}
+            spec:
+              clusterSelector: {ray.io/cluster: lab}
+              entrypoint: python app.py
+              runtimeEnvYAML: "pip: [vllm==%s]"
+            """;
+        assertThat(ProgramFiles.needs(ProgramFiles.read("job.yaml", job.formatted("0.6.1"), "app.py", program)))
+                .contains("vllm 1x");
+        assertThat(ProgramFiles.needs(ProgramFiles.read("job.yaml", job.formatted("0.7.0"), "app.py", program)))
+                .isEqualTo("Engine 1x{CPU=1, GPU=1}");
+    }
 }

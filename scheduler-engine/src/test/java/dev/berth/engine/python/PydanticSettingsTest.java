@@ -28,6 +28,7 @@ class PydanticSettingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             gpus: int = 1 | 2
+            gpus: int = 1;class Base: env_prefix = 'FIT_';class Config(Base): pass | 3
             gpus: int = 1;class Config: env_prefix = 'FIT_' | 3
             gpus: int = 1;model_config = SettingsConfigDict(env_prefix='fit_', extra='ignore') | 3
             gpus: int = 1;model_config = SettingsConfigDict(env_prefix='fit_', case_sensitive=True) | 1

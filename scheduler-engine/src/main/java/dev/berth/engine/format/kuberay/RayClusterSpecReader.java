@@ -311,7 +311,8 @@ final class RayClusterSpecReader {
                 }
             });
         }
-        Resources undeclared = undeclared(group, resources).overlaid(OwnStartResources.of(group, resources));
+        OwnStartResources own = OwnStartResources.of(group);
+        Resources undeclared = undeclared(group, resources).overlaid(own.amounts());
         Resources all = resources.overlaid(undeclared);
         boolean detectsCores = !all.contains(Resources.NEURON_CORES)
                 && group.device("aws.amazon.com/neuron"::equals).isPresent();
@@ -330,8 +331,11 @@ final class RayClusterSpecReader {
             unknownLabels.addAll(List.of(Labels.ACCELERATOR_TYPE, Labels.TOPOLOGY, Labels.POD_TYPE));
         }
         unknownLabels.removeAll(declared.keySet());
-        Stream<String> detected = Stream.of(Resources.CPU, Resources.MEMORY, Resources.NEURON_CORES)
-                .filter(name -> !all.contains(name) && (detectsCores || !name.equals(Resources.NEURON_CORES)))
+        Stream<String> detected = Stream.concat(
+                        own.unknown().stream(),
+                        Stream.of(Resources.CPU, Resources.MEMORY, Resources.NEURON_CORES)
+                                .filter(name ->
+                                        !all.contains(name) && (detectsCores || !name.equals(Resources.NEURON_CORES))))
                 .map(FieldsWithUnknownValues::resource);
         return new NodeType.Started(
                 tpu,

@@ -1,18 +1,12 @@
 package dev.berth.engine.format.placeholder;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.berth.engine.input.InputException;
 import dev.berth.engine.input.InputLimits;
-import dev.berth.engine.text.SecretHeuristics;
 import dev.berth.engine.text.SourceText;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -32,8 +26,6 @@ public final class EmbeddedManifestFinder {
 
     private static final Pattern ARGO_WORKFLOW = Pattern.compile("(?m)^kind: *(Cron|Cluster)?Workflow(Template)?\\s*$");
     private static final Pattern OWN_RAY_OBJECT = Pattern.compile("(?m)^kind: *[\"']?Ray");
-    private static final Pattern PLAIN_ASSIGNMENT = Pattern.compile(
-            "(?m)^(?:export |readonly )?(\\w+)=([\"']?)(?:([\\w./:@+-]+)|\\$\\{\\1:-([\\w./:@+-]+)})\\2[ \\t]*(?: #.*)?$");
 
     private final SourceText file;
     private final List<String> lines;
@@ -78,26 +70,6 @@ public final class EmbeddedManifestFinder {
         return objects;
     }
 
-    /** Returns the variables that a shell script sets once, outside any condition or function, to a plain word. */
-    public static Map<String, String> constantsOf(SourceText file) {
-        Map<String, String> constants = new LinkedHashMap<>();
-        if (isScript(file)) {
-            Map<String, Long> mentions = Pattern.compile("(?<![\\w$-])(\\w++)\\+?=|\\b(?:for|read(?: -\\w+)*) +(\\w+)")
-                    .matcher(file.text())
-                    .results()
-                    .collect(Collectors.groupingBy(
-                            found -> requireNonNullElse(found.group(1), found.group(2)), Collectors.counting()));
-            PLAIN_ASSIGNMENT
-                    .matcher(file.text())
-                    .results()
-                    .filter(found -> mentions.getOrDefault(found.group(1), 0L) == 1
-                            && !SecretHeuristics.mayContainSecret(found.group(1)))
-                    .forEach(
-                            found -> constants.put(found.group(1), requireNonNullElse(found.group(3), found.group(4))));
-        }
-        return constants;
-    }
-
     /** Returns the last line of the object around a {@code kind} line, going up ({@code step} -1) or down (1). */
     private int edge(int kind, int step) {
         int indent = indentOf(lines.get(kind));
@@ -117,7 +89,7 @@ public final class EmbeddedManifestFinder {
         return edge;
     }
 
-    private static boolean isScript(SourceText file) {
+    public static boolean isScript(SourceText file) {
         return file.name().matches(".*\\.(ba)?sh");
     }
 
@@ -138,9 +110,15 @@ public final class EmbeddedManifestFinder {
                         ? text.contains("data:")
                         : text.contains("headGroupSpec:") || text.contains("clusterSelector:"))
                 && own.stream().noneMatch(OMISSION.asMatchPredicate());
-        // An object that no here-document of a script can hold was only pasted there.
-        boolean isPasted = isScript(file) && lines.subList(0, first).stream().noneMatch(line -> line.contains("<<"));
-        if (!isWhole || isPasted) {
+        // An object that no here-document of a script can hold was only pasted there, and one that is edited on its way
+        // is not what is applied.
+        Optional<String> opening = lines.subList(0, first).stream()
+                .filter(line -> line.contains("<<"))
+                .reduce((earlier, later) -> later);
+        boolean isApplied = !isScript(file)
+                || opening.filter(line -> !line.matches(".*\\b(sed|yq|jq|awk)\\b.*"))
+                        .isPresent();
+        if (!isWhole || !isApplied) {
             return Optional.empty();
         }
         int start = file.startOfLine(first + 1);

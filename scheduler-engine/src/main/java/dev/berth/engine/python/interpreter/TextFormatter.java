@@ -3,6 +3,7 @@ package dev.berth.engine.python.interpreter;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.berth.engine.collect.Lists;
 import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyBool;
@@ -15,6 +16,7 @@ import dev.berth.engine.python.value.PyObject;
 import dev.berth.engine.python.value.PySequence;
 import dev.berth.engine.python.value.PyStr;
 import dev.berth.engine.python.value.PyTuple;
+import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.PyValue;
 import dev.berth.engine.python.value.TracedValue;
 import java.math.BigDecimal;
@@ -82,6 +84,9 @@ public final class TextFormatter {
     public TracedValue str(TracedValue value, SyntaxNode at) {
         if (value.value() instanceof PyStr || !value.pieces().isEmpty()) {
             return value;
+        }
+        if (value.value() instanceof PyUnknown unknown) {
+            return unknown.among(Lists.filter(unknown.maybe(), each -> each.text() != null));
         }
         TracedValue own = value.value() instanceof PyObject object ? object.special("__str__", List.of(), at) : null;
         if (own == null

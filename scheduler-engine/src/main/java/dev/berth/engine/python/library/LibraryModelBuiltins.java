@@ -18,6 +18,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Defines the extra names, such as {@code PACK} and {@code environ}, that Python expressions in a YAML library model can use. */
@@ -34,6 +36,7 @@ final class LibraryModelBuiltins {
             "flags",
             "name_of",
             "known",
+            "pinned",
             "unsure",
             "function",
             "actor_class");
@@ -65,6 +68,7 @@ final class LibraryModelBuiltins {
             case "name_of" -> PyObject.builtin(site, call -> call.result(nameOf(call.arg(0))));
             case "known" ->
                 PyObject.builtin(site, call -> call.result(call.arg(0).doubt() == null));
+            case "pinned" -> PyObject.builtin(site, this::pinned);
             case "unsure" ->
                 PyObject.builtin(
                         site,
@@ -79,6 +83,22 @@ final class LibraryModelBuiltins {
                                 call, site));
             default -> null;
         };
+    }
+
+    /** Implements {@code pinned('package')}: the major and minor version that the runtime environment installs, or {@code None}. */
+    private TracedValue pinned(CallArguments call) {
+        Pattern pin = Pattern.compile(
+                Pattern.quote(String.valueOf(call.arg(0).text())) + "(?:\\[.*])? *== *(\\d{1,4})\\.(\\d{1,4})\\b.*");
+        return ray.requests.pipRequirements.stream()
+                .map(pin::matcher)
+                .filter(Matcher::matches)
+                .findFirst()
+                .map(version -> TracedValue.tuple(
+                        List.of(
+                                call.result(Long.parseLong(version.group(1))),
+                                call.result(Long.parseLong(version.group(2)))),
+                        call.at()))
+                .orElse(call.none());
     }
 
     /**

@@ -16,6 +16,8 @@ public final class ConnectionTracker {
 
     private final RayRequestLog requests;
     private @Nullable SyntaxNode lastInit;
+    private boolean isConnected;
+    private boolean wasElsewhere;
 
     /** The name of the planned RayCluster; empty if it is not known. */
     public String clusterName = "";
@@ -26,6 +28,11 @@ public final class ConnectionTracker {
 
     /** Notes a {@code ray.init}, and returns whether it leaves the planned cluster, which the same file connects to at another time. */
     boolean connectsElsewhereForAWhile(@Nullable TracedValue address, SyntaxNode at) {
+        if (isConnected) {
+            // Ray refuses or ignores a second `ray.init`.
+            return requests.isConnectedElsewhere;
+        }
+        isConnected = true;
         String text = address == null ? "" : requireNonNullElse(address.text(), "");
         lastInit = at;
         String program = at.script.root().text();
@@ -35,12 +42,18 @@ public final class ConnectionTracker {
                 : head.matches()
                         && !head.group(1).equals(clusterName)
                         && program.contains("ray://" + clusterName + "-head-svc");
+        wasElsewhere |= requests.isConnectedElsewhere;
         return requests.isConnectedElsewhere;
     }
 
-    /** Reports a program that ended on another Ray with no work on the planned one, and records the next program's requests again. */
+    void disconnect() {
+        isConnected = false;
+        requests.isConnectedElsewhere = false;
+    }
+
+    /** Reports a program that used another Ray and has no work on the planned one, and records the next program's requests again. */
     void finish() {
-        if (lastInit != null && requests.isConnectedElsewhere && requests.all.isEmpty()) {
+        if (lastInit != null && wasElsewhere && requests.all.isEmpty()) {
             requests.gap(lastInit, "it connects to another Ray, and does not use this cluster");
         }
         requests.isConnectedElsewhere = false;

@@ -132,7 +132,7 @@ final class ProcessPoolModel {
         @Override
         public TracedValue attribute(String name, SyntaxNode at) {
             return PyObject.builtin(
-                    at, call -> name.matches("close|terminate|unregister") ? end(call.at()) : runInActors(call));
+                    at, call -> name.matches("join|terminate|unregister") ? end(call.at()) : runInActors(call));
         }
 
         TracedValue runInActors(CallArguments call) {

@@ -482,7 +482,10 @@ public final class RayApiModel implements InterpreterHost {
     }
 
     private void reportFailure(RaisedException stopped, String subject) {
-        String what = subject + " stops here with an error"
+        // What unread code has left undone, such as filling a registry, can make Berth's reading fail where the program
+        // does not.
+        String stops = requests.gaps.isEmpty() ? " stops" : " may stop";
+        String what = subject + stops + " here with an error"
                 + (stopped.exception.value() instanceof PyInstance raised
                         ? " (" + code(raised.type().name()) + ")"
                         : "");

@@ -235,6 +235,7 @@ public final class TaskAndActorModel {
             case "shutdown" -> {
                 // `ray.shutdown()` ends the job's actors and placement groups unless they are detached, so mark them as
                 // possibly ended.
+                ray.connections.disconnect();
                 ray.requests.shutDown(new PyUnknown("what `ray.shutdown` ends", call.at()));
                 return call.none();
             }
@@ -341,11 +342,14 @@ public final class TaskAndActorModel {
             ray.handles.started(counted, call.at());
         }
         int process = ray.interpreter.branches.newProcess();
-        TracedValue result = body(counted, captures, process, body, call);
         if (!actor) {
-            return call.result(new ObjectRef(
-                    ray, result, new UnawaitedRemoteCall(counted, call, ray.interpreter.branches.armId())));
+            ray.requests.enterTask();
+            TracedValue value = body(counted, captures, process, body, call);
+            UnawaitedRemoteCall task = new UnawaitedRemoteCall(counted, call, ray.interpreter.branches.armId());
+            task.children = ray.requests.leaveTask();
+            return call.result(new ObjectRef(ray, value, task));
         }
+        TracedValue result = body(counted, captures, process, body, call);
         TracedValue handle = call.result(new Handle(this, counted, captures, process, result));
         Optional.ofNullable(definition.options.given("name")).ifPresent(given -> named.put(given.value(), handle));
         return handle;

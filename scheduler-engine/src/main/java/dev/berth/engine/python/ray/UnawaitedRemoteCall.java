@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a remote function or of an actor's method, until the program has waited for its result. */
@@ -17,6 +18,9 @@ final class UnawaitedRemoteCall {
 
     /** The tasks whose results are arguments of this one, and which therefore end before it. */
     private final List<UnawaitedRemoteCall> inputs = new ArrayList<>();
+
+    /** How many tasks of each request this task keeps under way until it ends. */
+    Map<RayRequest, Integer> children = Map.of();
 
     private boolean ended;
 
@@ -60,6 +64,7 @@ final class UnawaitedRemoteCall {
         PyUnknown condition = ray.interpreter.branches.possible();
         if (condition == null || arm == ray.interpreter.branches.armId()) {
             ray.requests.setAlive(request, request.alive - 1);
+            children.forEach((child, held) -> ray.requests.setAlive(child, Math.max(0, child.alive - held)));
         } else if (request.repeats == null) {
             // The program may or may not wait here, so it is unknown how many of these tasks run at once.
             request.repeats = condition;

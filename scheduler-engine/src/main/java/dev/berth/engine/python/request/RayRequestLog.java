@@ -56,6 +56,12 @@ public final class RayRequestLog {
     /** Whether the program is connected to another Ray than the planned cluster, so that its requests are not recorded. */
     public boolean isConnectedElsewhere;
 
+    /** The {@code pip} list of the program's runtime environment, as it is written. */
+    public List<String> pipRequirements = List.of();
+
+    /** For each task whose body is being evaluated, the innermost first, the most of each request that were alive during it. */
+    private final Deque<Map<RayRequest, Integer>> peaksOfOpenTasks = new ArrayDeque<>();
+
     private final Map<List<Object>, RayRequest> latest = new HashMap<>();
     private final Set<RayRequest> unawaited = new LinkedHashSet<>();
     /**
@@ -180,8 +186,34 @@ public final class RayRequestLog {
         }
         if (request.isTask()) {
             unawaited.add(request);
+            if (!peaksOfOpenTasks.isEmpty()) {
+                peaksOfOpenTasks.element().merge(request, request.alive, Math::max);
+            }
         }
         return request;
+    }
+
+    /** Call before evaluating a task's body, and {@link #leaveTask} after it. */
+    public void enterTask() {
+        peaksOfOpenTasks.push(new LinkedHashMap<>());
+    }
+
+    /**
+     * A task's body is evaluated to its end at once, although it really runs beside the other tasks. So the most tasks that it had
+     * under way count as alive again. Returns those, which the caller ends once the program has waited for this task.
+     */
+    public Map<RayRequest, Integer> leaveTask() {
+        Map<RayRequest, Integer> held = new LinkedHashMap<>();
+        peaksOfOpenTasks.pop().forEach((child, peak) -> {
+            if (peak > child.alive) {
+                held.put(child, peak - child.alive);
+                setAlive(child, peak);
+            }
+            if (!peaksOfOpenTasks.isEmpty()) {
+                peaksOfOpenTasks.element().merge(child, peak, Math::max);
+            }
+        });
+        return held;
     }
 
     /**

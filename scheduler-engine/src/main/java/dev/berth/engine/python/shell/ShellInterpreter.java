@@ -158,6 +158,7 @@ public final class ShellInterpreter {
             case "declaration_command" -> declare(node);
             case "unset_command" -> node.children().forEach(name -> state.variables.entries.remove(name.text()));
             case "redirected_statement" -> {
+                forgetOverwrittenFiles(node);
                 Boolean succeeds = node.find("body") == null ? Boolean.TRUE : statement(node.get("body"));
                 for (SyntaxNode next : HereDocument.commandsAfterMarker(node)) {
                     either(node, () -> statement(next), () -> {});
@@ -529,6 +530,19 @@ public final class ShellInterpreter {
                 .map(body -> HereDocument.feed(command, TracedValue.of(body.text(), placeOf(body))))
                 .orElse(command));
         return inCondition && !command.text(0).equals("echo") ? null : Boolean.TRUE;
+    }
+
+    private void forgetOverwrittenFiles(SyntaxNode redirected) {
+        for (SyntaxNode redirect : redirected.children()) {
+            SyntaxNode file = redirect.is("file_redirect") && redirect.text().startsWith(">")
+                    ? redirect.find("destination")
+                    : null;
+            if (file != null && file.text().matches("[\\w./-]+\\.py") && state.directory != null) {
+                runner.write(
+                        file.text().startsWith("/") ? file.text() : state.directory + "/" + file.text(),
+                        TracedValue.unknown("what the script writes to " + quote(file.text()), placeOf(redirect)));
+            }
+        }
     }
 
     private void write(ShellCommandListener.Command cat, SyntaxNode node, SyntaxNode redirect) {

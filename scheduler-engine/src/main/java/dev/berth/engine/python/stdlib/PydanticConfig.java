@@ -10,6 +10,7 @@ import dev.berth.engine.python.value.PyDict;
 import dev.berth.engine.python.value.TracedValue;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,11 +27,13 @@ record PydanticConfig(Interpreter interpreter, PyDict options) {
             PyDict members = model.resolutionOrder().get(index).attributes();
             for (String name : List.of("Config", "model_config")) {
                 TracedValue given = members.get(name);
-                if (given != null) {
-                    options.putAll(
-                            given.value() instanceof PyClass inner
-                                    ? inner.attributes()
-                                    : interpreter.subscripts.asMapping(given, model.node()));
+                if (given != null && given.value() instanceof PyClass inner) {
+                    for (int base = inner.resolutionOrder().size() - 1; base >= 0; base--) {
+                        options.putAll(inner.resolutionOrder().get(base).attributes());
+                    }
+                    Optional.ofNullable(inner.unreadBase()).ifPresent(unread -> options.open = unread.whyUnsure());
+                } else if (given != null) {
+                    options.putAll(interpreter.subscripts.asMapping(given, model.node()));
                 }
             }
         }
