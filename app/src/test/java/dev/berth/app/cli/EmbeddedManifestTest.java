@@ -101,7 +101,8 @@ class EmbeddedManifestTest {
 
     @Test
     void aHeadsCommandIsFollowedOnceItHasStartedRay() {
-        String command = "{name: head, command: [bash, -c, 'ulimit -n 65536; ray start --head --num-cpus=0 && python fit.py'], ";
+        String command =
+                "{name: head, command: [bash, -c, 'ulimit -n 65536; ray start --head --num-cpus=0 && python fit.py'], ";
         Cli.Run run = repository
                 .write("lab.yaml", CLUSTER.replace("${WORKERS}", "1").replace("{name: head, ", command))
                 .berth("plan " + folder.resolve("lab.yaml"));

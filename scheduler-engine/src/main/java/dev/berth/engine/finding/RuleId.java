@@ -58,7 +58,7 @@ public enum RuleId {
     TOPOLOGY_HOSTS("Hosts times chips per host is not the topology's chip count."),
     TPU_HEAD_NAME("The autoscaler and the nodes name the TPU head resource differently."),
     UNKNOWN_RESOURCES("Only the cloud, or a started node, knows a node type's resources."),
-    MISSPELT_KEY("A key looks like a misspelling, and Ray or Kubernetes ignores it."),
+    MISSPELT_KEY("A key is misspelt or misplaced, and Ray or Kubernetes ignores it."),
     DUPLICATE_KEY("A key is given twice, and the last one counts."),
     UNFILLED_PLACEHOLDER("A template placeholder that affects the plan has no value."),
     RAY_VERSION("The cluster's release of Ray refuses, ignores or changes a feature that the inputs use."),

@@ -124,4 +124,10 @@ class OwnStartAndConnectionTest {
                                 "ray.init()\nray.init(address='local', ignore_reinit_error=True)\nA.options(num_cpus=64).remote()"))
                 .contains("CPU=64");
     }
+
+    @Test
+    void workAfterASecondInitThatMayNotConnectIsPlannedAndDoubted() {
+        assertThat(needs("ray.init(address='local')\nray.init()\nA.options(num_cpus=2).remote()"))
+                .isEqualTo("entrypoint ?[code]; A 1x{CPU=2}");
+    }
 }

@@ -13,6 +13,7 @@ import dev.berth.engine.format.document.YamlWriter;
 import dev.berth.engine.format.kind.PythonWorkloadFinder;
 import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
 import dev.berth.engine.format.kind.WorkloadKinds;
+import dev.berth.engine.format.placeholder.EmbeddedManifestFinder;
 import dev.berth.engine.format.scenario.ScenarioSchema;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.input.InputException;
@@ -327,7 +328,7 @@ final class WorkloadBuilderViewModel {
             }
             // Do not parse files that cannot have a `workloads` list: a Helm template or a Terraform file need not be
             // valid YAML.
-            if (!source.text().contains("workloads")) {
+            if (!source.text().contains("workloads") || EmbeddedManifestFinder.isHolder(source)) {
                 continue;
             }
             Optional<DocumentValue> list = DocumentParser.parse(source).stream()

@@ -64,7 +64,7 @@ public final class NativeFilePicker implements FilePicker {
 
     private static List<String> patterns() {
         Stream<String> inputs = Arrays.stream(FileType.values()).flatMap(type -> type.extensions().stream());
-        return Stream.concat(inputs, Stream.of("db"))
+        return Stream.concat(inputs, Stream.of("sh", "md", "db"))
                 .map(extension -> "*." + extension)
                 .toList();
     }

@@ -14,6 +14,7 @@ import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.document.YamlDialect;
 import dev.berth.engine.format.kind.WorkloadToMapConverter;
 import dev.berth.engine.format.kuberay.KubernetesObjectUnwrapper;
+import dev.berth.engine.format.placeholder.EmbeddedManifestFinder;
 import dev.berth.engine.format.placeholder.ManifestTemplate;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.text.SourceText;
@@ -61,6 +62,9 @@ public final class UnpushableServeSettingsFinder {
     public static List<String> ofConfigs(List<SourceText> files, JsonNode serve) {
         return files.stream()
                 .filter(file -> !FileType.isProgram(file.name()) && !FileType.PRICE_LIST.matches(file.name()))
+                .flatMap(file -> EmbeddedManifestFinder.isHolder(file)
+                        ? EmbeddedManifestFinder.objectsIn(file).stream()
+                        : Stream.of(file))
                 .flatMap(file -> ManifestTemplate.parse(file).stream())
                 .flatMap(KubernetesObjectUnwrapper::objectsOf)
                 .flatMap(UnpushableServeSettingsFinder::configs)

@@ -29,8 +29,13 @@ public final class ConnectionTracker {
     /** Notes a {@code ray.init}, and returns whether it leaves the planned cluster, which the same file connects to at another time. */
     boolean connectsElsewhereForAWhile(@Nullable TracedValue address, SyntaxNode at) {
         if (isConnected) {
-            // Ray refuses or ignores a second `ray.init`.
-            return requests.isConnectedElsewhere;
+            if (requests.isConnectedElsewhere) {
+                requests.gap(
+                        at,
+                        "it calls `ray.init` again with no `ray.shutdown`, which Ray refuses or ignores, so its work may go to another Ray");
+            }
+            requests.isConnectedElsewhere = false;
+            return false;
         }
         isConnected = true;
         String text = address == null ? "" : requireNonNullElse(address.text(), "");

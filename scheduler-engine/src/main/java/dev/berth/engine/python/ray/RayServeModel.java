@@ -4,17 +4,12 @@ import static dev.berth.engine.wording.Words.code;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.engine.cluster.FieldsWithUnknownValues;
 import dev.berth.engine.collect.Lists;
 import dev.berth.engine.finding.Finding;
 import dev.berth.engine.finding.RuleId;
 import dev.berth.engine.format.document.DocumentValue;
 import dev.berth.engine.format.kind.ServeDeploymentKindCodec;
-import dev.berth.engine.format.kind.WorkloadKinds;
-import dev.berth.engine.format.serve.LlmConfigReader;
 import dev.berth.engine.origin.SourceChange;
-import dev.berth.engine.python.edit.PlacementArgumentNames;
-import dev.berth.engine.python.edit.PythonValueEditor;
 import dev.berth.engine.python.interpreter.PyClass;
 import dev.berth.engine.python.interpreter.PyFunction;
 import dev.berth.engine.python.interpreter.UnreadLibraryMember;
@@ -34,28 +29,17 @@ import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.wording.SpellingSuggestions;
 import dev.berth.engine.wording.Words;
 import dev.berth.engine.workload.ServeDeployment;
-import dev.berth.engine.workload.Workload;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Models Ray Serve: deployments, the applications that bind them, and the calls that run those. */
 public final class RayServeModel {
-    private static final String ACTOR = "ray_actor_options";
-    private static final String REPLICAS = "num_replicas";
-    private static final String SCALING = "autoscaling_config";
-    private static final List<String> ONLY_OF_DEPLOYMENT =
-            List.of(REPLICAS, SCALING, "max_replicas_per_node", "max_ongoing_requests");
-    private static final String AUTO = "auto";
     private static final String RUN_TARGET = "RunTarget";
     private static final int DEEPEST = 64;
     private static final int LAST_WITH_GRAPHS = 2008;
@@ -80,7 +64,9 @@ public final class RayServeModel {
             return switch (name) {
                 case "options" ->
                     PyObject.builtin(
-                            at, call -> call.result(new Deployment(ray, code, withOptions(options, call.keywords()))));
+                            at,
+                            call -> call.result(new Deployment(
+                                    ray, code, ServeDeploymentOptions.withOptions(options, call.keywords()))));
                 case "bind" -> PyObject.builtin(at, call -> call.result(new Application(this, call)));
                 case "deploy" -> PyObject.builtin(at, call -> ray.deployments.deployAlone(this, call));
                 case "get_handle" -> PyObject.builtin(at, ray.remotes::handle);
@@ -93,36 +79,6 @@ public final class RayServeModel {
         public void reachesUnreadCode(PyUnknown why, boolean mayChange) {
             ray.unmodelled.lose("bind");
         }
-    }
-
-    /**
-     * Merges the arguments of an {@code .options()} call over a deployment's earlier options, as Serve's
-     * {@code deployment.py} does. Serve converts {@code num_replicas="auto"} to an {@code autoscaling_config} as soon
-     * as it is given. So {@code "auto"} replaces any earlier {@code autoscaling_config}, and a later
-     * {@code .options(num_replicas=3)} does not turn autoscaling off again.
-     */
-    private static PyDict withOptions(PyDict earlier, PyDict later) {
-        PyDict kept = new PyDict().putAll(earlier);
-        PyDict added = new PyDict().putAll(later);
-        TracedValue replicas = later.given(REPLICAS);
-        boolean wasAuto = earlier.get(REPLICAS) != null
-                && requireNonNull(earlier.get(REPLICAS)).is(AUTO);
-        if (replicas == null) {
-            added.entries.remove(REPLICAS);
-        }
-        if (replicas != null && replicas.is(AUTO)) {
-            kept.entries.remove(SCALING);
-        } else if (later.get(SCALING) != null) {
-            if (wasAuto) {
-                kept.entries.remove(REPLICAS);
-            }
-        } else if (replicas != null && replicas.doubt() != null && earlier.given(SCALING) != null) {
-            // The unknown `num_replicas` may be "auto", which would replace the earlier `autoscaling_config`.
-            kept.put(SCALING, requireNonNull(earlier.get(SCALING)).or(replicas.doubt()));
-        } else if (wasAuto) {
-            added.entries.remove(REPLICAS);
-        }
-        return TaskAndActorModel.overlay(kept, added);
     }
 
     /**
@@ -174,7 +130,7 @@ public final class RayServeModel {
      * The state of the walk over one Serve application as it is deployed: its name, its entry in a Serve config, the
      * bound deployments already visited, and the deployment names already taken.
      */
-    private record Graph(String name, @Nullable DocumentValue config, Set<Application> seen, Set<String> names) {}
+    record Graph(String name, @Nullable DocumentValue config, Set<Application> seen, Set<String> names) {}
 
     @Nullable
     TracedValue call(String name, CallArguments call) {
@@ -434,7 +390,7 @@ public final class RayServeModel {
         CallArguments bound = application.bound;
         Deployment deployment = application.deployment;
         if (deployment == null) {
-            model(application, graph);
+            ServeLlmBuilders.record(ray, application.builder, application.bound, graph.name);
             return;
         }
         CallArguments arguments = new CallArguments(
@@ -455,7 +411,7 @@ public final class RayServeModel {
                     "the name of " + code(name) + ", by which the config overrides it, comes from "
                             + given.whyUnsure().reason());
         }
-        RayRequest request = ray.ask(request(deployment.options, name, graph, bound.at()));
+        RayRequest request = ray.ask(ServeDeploymentOptions.request(ray, deployment.options, name, graph, bound.at()));
         boolean grouped = request.arguments.get(ServeDeploymentKindCodec.BUNDLES) != null
                 || (request.overrides != null && request.overrides.has(ServeDeploymentKindCodec.BUNDLES));
         int replicas = RequestToWorkloadConverter.known(request, ray.rules)
@@ -465,95 +421,6 @@ public final class RayServeModel {
             ray.inNewProcess(
                     grouped ? request : null, true, replicas, bound.at(), () -> replica(deployment.code, arguments));
         }
-    }
-
-    private RayRequest request(PyDict options, String name, Graph graph, SyntaxNode at) {
-        DocumentValue overrides = graph.config == null
-                ? null
-                : graph.config.itemsAt("deployments").stream()
-                        .filter(entry -> entry.require("name").text().equals(name))
-                        .findFirst()
-                        .orElse(null);
-        ray.unmodelled.checkArguments(
-                ray.unmodelled.withoutRemoved(
-                        ray.unmodelled.withoutRemoved(options, 2038, "route_prefix"), 2030, "max_concurrent_queries"),
-                WorkloadKinds.SERVE.configKeys(),
-                "ray.serve.deployment");
-        PyDict arguments = ray.frozen(options.pick(WorkloadKinds.SERVE.configKeys()), at);
-        if (overrides != null && (overrides.has(REPLICAS) || overrides.has(SCALING))) {
-            spellOutAuto(arguments, at);
-        }
-        arguments.entries.keySet().removeIf(key -> overrides != null && overrides.entry(key.toString()) != null);
-        // An autoscaling_config set earlier stays in force when a later `.options()` call or the Serve config file sets
-        // num_replicas, so that number is dropped.
-        boolean scales = arguments.get(SCALING) != null || (overrides != null && overrides.has(SCALING));
-        TracedValue replicas = arguments.get(REPLICAS);
-        if (scales && replicas != null && !replicas.is("auto") && !sameCall(options, overrides)) {
-            arguments.entries.remove(REPLICAS);
-        }
-        TracedValue actor = arguments.get(ACTOR);
-        if (actor != null && actor.value() instanceof PyDict own) {
-            Lists.first(
-                            ONLY_OF_DEPLOYMENT,
-                            key -> own.entries.containsKey(key)
-                                    && requireNonNull(own.entries.get(key)).certain())
-                    .ifPresent(key -> ray.refuse(
-                            requireNonNull(own.entries.get(key)).key(),
-                            "Serve refuses " + code(key) + " in " + code(ACTOR)
-                                    + ". Give it to the deployment itself."));
-            ray.unmodelled.checkArguments(own, PlacementArgumentNames.OF_TASK_OR_ACTOR, "ray.remote");
-            arguments.entries.put(
-                    ACTOR,
-                    new PyDict.Entry(
-                            new TracedValue(own.pick(PlacementArgumentNames.OF_TASK_OR_ACTOR), actor.at()),
-                            requireNonNull(arguments.entries.get(ACTOR)).key()));
-        }
-        RayRequest request = new RayRequest("serve_deployment", name, arguments, at);
-        request.overrides = overrides;
-        boolean ignoresNumber = arguments.get(SCALING) != null
-                && overrides != null
-                && overrides.has(REPLICAS)
-                && !"auto".equals(overrides.textAt(REPLICAS));
-        request.reader = item -> {
-            PythonValueEditor text = new PythonValueEditor(
-                    new PyDict.Entry(new TracedValue(arguments, at), at), overrides, ray.requests.modules);
-            List<DocumentValue> entries = new ArrayList<>(item.entries());
-            entries.removeIf(entry -> ignoresNumber && entry.key().equals(REPLICAS));
-            if (!item.has(ACTOR)) {
-                entries.add(0, text.mapping(ACTOR, List.of()));
-            }
-            return List.of(WorkloadKinds.SERVE.fromConfig(
-                    ServeDeploymentKindCodec.deployment(text.mapping(null, entries), graph.name, name, true),
-                    FieldsWithUnknownValues.NONE,
-                    item));
-        };
-        return request;
-    }
-
-    /**
-     * Expands {@code num_replicas="auto"} into the equivalent {@code autoscaling_config}, so that a Serve config file
-     * overrides it as it would an explicit one.
-     */
-    private static void spellOutAuto(PyDict arguments, SyntaxNode at) {
-        TracedValue replicas = arguments.get(REPLICAS);
-        if (replicas == null || !replicas.is(AUTO)) {
-            return;
-        }
-        PyDict scaling = new PyDict()
-                .put("max_replicas", TracedValue.of((long) ServeDeploymentKindCodec.AUTO_MAXIMUM, at.fixed()));
-        Optional.ofNullable(arguments.get(SCALING)).map(RayApiModel::entries).ifPresent(scaling::putAll);
-        arguments.entries.remove(REPLICAS);
-        arguments.put(SCALING, new TracedValue(scaling, at.fixed()));
-    }
-
-    /** Returns whether one call gives both {@code num_replicas} and {@code autoscaling_config}, which Serve refuses. */
-    private static boolean sameCall(PyDict options, @Nullable DocumentValue overrides) {
-        PyDict.Entry scaling = options.entries.get(SCALING);
-        return (overrides == null || !overrides.has(SCALING))
-                && scaling != null
-                && scaling.key() instanceof SyntaxNode one
-                && requireNonNull(options.entries.get(REPLICAS)).key() instanceof SyntaxNode other
-                && Objects.equals(one.parent, other.parent);
     }
 
     /** Evaluates a replica's constructor, and then each of its public methods with unknown arguments. */
@@ -572,44 +439,6 @@ public final class RayServeModel {
                 .forEach(method -> ray.interpreter.unread.callBack(
                         ray.interpreter.attribute(replica, method, arguments.at()), requests));
         return replica;
-    }
-
-    /**
-     * Records the deployments that a Serve LLM builder function, such as {@code build_openai_app}, creates. The call's
-     * arguments are read as if they were an application's {@code args} in a Serve config file.
-     */
-    private void model(Application application, Graph graph) {
-        CallArguments call = application.bound;
-        boolean alone = application.builder.endsWith("_deployment");
-        List<String> ownArguments =
-                List.of("llm_config", "llm_serving_args", "dp_serving_args", "pd_serving_args", "builder_config");
-        ray.unmodelled.checkArguments(call.keywords(), ownArguments, "ray.serve.llm.builder");
-        TracedValue given = ownArguments.stream()
-                .flatMap(key -> Stream.ofNullable(call.get(0, key)))
-                .findFirst()
-                .orElse(call.unknown());
-        // Treat `build_llm_deployment` and `build_dp_deployment` as the matching `build_*openai_app`, and drop the
-        // ingress deployment from the result.
-        String builder =
-                application.builder.replace("llm_deployment", "openai_app").replace("deployment", "openai_app");
-        TracedValue args = switch (application.builder) {
-            case "build_llm_deployment" ->
-                call.result(new PyDict().put("llm_configs", TracedValue.list(List.of(given), given.at())));
-            case "build_dp_deployment" -> call.result(new PyDict().put("llm_config", given));
-            default -> given;
-        };
-        PyDict arguments = new PyDict()
-                .put(
-                        "import_path",
-                        TracedValue.of("ray.serve.llm:" + builder, call.at().fixed()))
-                .put("args", LlmSchedulingArgumentFilter.keep(args, 0));
-        RayRequest request =
-                new RayRequest("serve_deployment", application.builder, ray.frozen(arguments, call.at()), call.at());
-        request.reader = item -> {
-            List<Workload> all = LlmConfigReader.read(item, graph.name, ray.files, ray.rules);
-            return alone ? all.subList(0, all.size() - 1) : all;
-        };
-        ray.ask(request);
     }
 
     /**

@@ -11,7 +11,6 @@ import dev.berth.engine.python.syntax.PyValueLocation;
 import dev.berth.engine.python.syntax.ShellOrConfigValueLocation;
 import dev.berth.engine.python.syntax.SyntaxNode;
 import dev.berth.engine.python.value.PyDict;
-import dev.berth.engine.python.value.PyTuple;
 import dev.berth.engine.python.value.PyUnknown;
 import dev.berth.engine.python.value.TracedValue;
 import dev.berth.engine.text.SourceMappedText;
@@ -106,6 +105,14 @@ public final class ShellInterpreter {
         return requireNonNull(placers.get(node.script)).apply(node.start, node.end);
     }
 
+    private ShellAssignments assignments() {
+        return new ShellAssignments(state, words(), this::placeOf);
+    }
+
+    private ShellFileWrites writes() {
+        return new ShellFileWrites(runner, words(), this::placeOf);
+    }
+
     private WordExpander words() {
         return new WordExpander(state, this::placeOf, this::substitute);
     }
@@ -151,14 +158,14 @@ public final class ShellInterpreter {
             case "command" -> {
                 return command(node);
             }
-            case "variable_assignment" -> assign(node);
+            case "variable_assignment" -> assignments().assign(node);
             case "variable_assignments", "compound_statement", "do_group" -> {
                 return node.text().startsWith("((") ? arithmeticCommand(node.first()) : sequence(node.children());
             }
-            case "declaration_command" -> declare(node);
+            case "declaration_command" -> assignments().declare(node);
             case "unset_command" -> node.children().forEach(name -> state.variables.entries.remove(name.text()));
             case "redirected_statement" -> {
-                forgetOverwrittenFiles(node);
+                writes().forgetOverwrittenFiles(node, state.directory);
                 Boolean succeeds = node.find("body") == null ? Boolean.TRUE : statement(node.get("body"));
                 for (SyntaxNode next : HereDocument.commandsAfterMarker(node)) {
                     either(node, () -> statement(next), () -> {});
@@ -229,64 +236,6 @@ public final class ShellInterpreter {
                         && !node.text().contains(">&")
                 ? new TracedValue(printed.get(0).value(), placeOf(node).fixed())
                 : words().unknown(node);
-    }
-
-    private void assign(SyntaxNode node) {
-        SyntaxNode target = node.get("name");
-        SyntaxNode written = node.find("value");
-        TracedValue value = written == null ? TracedValue.of("", placeOf(node).fixed()) : valueOf(written);
-        if (node.text().startsWith("+=", target.end - node.start)) {
-            TracedValue old = requireNonNullElse(
-                    state.variables.get(target.text()),
-                    value.value() instanceof PyTuple
-                            ? TracedValue.tuple(List.of(), value.at())
-                            : TracedValue.of("", value.at()));
-            if (old.value() instanceof PyTuple first && value.value() instanceof PyTuple more) {
-                value = TracedValue.tuple(
-                        Stream.concat(first.items.stream(), more.items.stream())
-                                .limit(MOST_STATEMENTS)
-                                .toList(),
-                        value.at());
-            } else {
-                value = old.text() == null || value.text() == null
-                        ? words().unknown(node)
-                        : TracedValue.of(old.text() + value.text(), value.at().fixed());
-            }
-        }
-        state.set(
-                target.is("subscript") ? target.first().text() : target.text(),
-                target.is("subscript") ? words().unknown(node) : value);
-    }
-
-    private TracedValue valueOf(SyntaxNode written) {
-        return written.is("array")
-                ? TracedValue.tuple(expand(written.children()), placeOf(written))
-                : words().joined(written);
-    }
-
-    private List<TracedValue> expand(List<SyntaxNode> written) {
-        return written.stream().flatMap(word -> words().split(word).stream()).toList();
-    }
-
-    private void declare(SyntaxNode node) {
-        boolean exports = node.text().matches("(?s)export\\b.*|declare\\s+-\\w*x.*");
-        for (SyntaxNode part : node.children()) {
-            if (part.is("variable_assignment")) {
-                assign(part);
-            } else if (!part.is("variable_name") && !part.text().startsWith("-")) {
-                forgetAll(words().unknown(part).whyUnsure());
-            }
-            if (exports) {
-                state.exported.add(
-                        part.is("variable_assignment") ? part.get("name").text() : part.text());
-            }
-        }
-    }
-
-    private void forgetAll(PyUnknown why) {
-        state.variables.entries.replaceAll((name, entry) ->
-                name.equals("BASH_SOURCE") ? entry : entry.with(entry.value().or(why)));
-        state.variables.open = why;
     }
 
     private @Nullable Boolean condition(List<SyntaxNode> commands) {
@@ -408,7 +357,7 @@ public final class ShellInterpreter {
         String name = node.get("variable").text();
         List<TracedValue> items = node.all("value").isEmpty()
                 ? state.arguments.subList(1, state.arguments.size())
-                : expand(node.all("value"));
+                : assignments().expand(node.all("value"));
         if (items.stream()
                 .anyMatch(item ->
                         item.text() == null || requireNonNull(item.text()).contains("*"))) {
@@ -500,12 +449,12 @@ public final class ShellInterpreter {
         List<List<SyntaxNode>> written = WordExpander.regroup(Lists.filter(
                 node.children(),
                 part -> part.is("variable_assignment") || part.equals(name) || arguments.contains(part)));
-        if (written.stream().allMatch(ShellInterpreter::isAssignment)) {
-            written.forEach(this::assignRegrouped);
+        if (written.stream().allMatch(ShellAssignments::isAssignment)) {
+            written.forEach(word -> assignments().assignRegrouped(word));
             return true;
         }
         List<TracedValue> all = written.stream()
-                .filter(word -> !isAssignment(word))
+                .filter(word -> !ShellAssignments.isAssignment(word))
                 .flatMap(word -> words().split(word).stream())
                 .toList();
         if (all.isEmpty()) {
@@ -516,7 +465,7 @@ public final class ShellInterpreter {
             return callFunction(function, all);
         }
         ShellCommandListener.Command command = new ShellCommandListener.Command(
-                all, environmentFor(written), state.directory, possible, repeats, inBackground);
+                all, assignments().environmentFor(written), state.directory, possible, repeats, inBackground);
         if (runBuiltin(command, node)) {
             return !command.text(0).equals("false");
         }
@@ -524,76 +473,12 @@ public final class ShellInterpreter {
                 .ifPresent(printed -> printed.add(
                         requireNonNullElse(ShellCommandSubstitutionModel.outputOf(command), words().unknown(node))));
         if (command.text(0).equals("cat")) {
-            HereDocument.outputOf(node).ifPresent(redirect -> write(command, node, redirect));
+            HereDocument.outputOf(node).ifPresent(redirect -> writes().write(command, node, redirect));
         }
         runner.run(HereDocument.literalBodyOf(node)
                 .map(body -> HereDocument.feed(command, TracedValue.of(body.text(), placeOf(body))))
                 .orElse(command));
-        return inCondition && !command.text(0).equals("echo") ? null : Boolean.TRUE;
-    }
-
-    private void forgetOverwrittenFiles(SyntaxNode redirected) {
-        for (SyntaxNode redirect : redirected.children()) {
-            SyntaxNode file = redirect.is("file_redirect") && redirect.text().startsWith(">")
-                    ? redirect.find("destination")
-                    : null;
-            if (file != null && file.text().matches("[\\w./-]+\\.py") && state.directory != null) {
-                runner.write(
-                        file.text().startsWith("/") ? file.text() : state.directory + "/" + file.text(),
-                        TracedValue.unknown("what the script writes to " + quote(file.text()), placeOf(redirect)));
-            }
-        }
-    }
-
-    private void write(ShellCommandListener.Command cat, SyntaxNode node, SyntaxNode redirect) {
-        String path = words().joined(redirect.get("destination")).text();
-        boolean replacesFile =
-                possible == null && cat.words().size() == 1 && !redirect.text().startsWith(">>");
-        if (path != null) {
-            runner.write(
-                    cat.resolve(path),
-                    HereDocument.literalBodyOf(node)
-                            .filter(body -> replacesFile)
-                            .map(body -> TracedValue.of(body.text(), placeOf(body)))
-                            .orElseGet(() -> TracedValue.unknown(
-                                    "what the script writes to " + quote(path), placeOf(redirect))));
-        }
-    }
-
-    /** Returns a command's environment: the exported variables, plus prefix assignments as in {@code A=1 python x.py}. */
-    private PyDict environmentFor(List<List<SyntaxNode>> command) {
-        PyDict environment = state.environment();
-        for (List<SyntaxNode> word : Lists.filter(command, ShellInterpreter::isAssignment)) {
-            environment.put(word.get(0).get("name").text(), assignedValue(word));
-        }
-        return environment;
-    }
-
-    /**
-     * Evaluates a variable assignment that tree-sitter may have split into several nodes, such as
-     * {@code URL=$host:$port/path}. If it was split, only the form {@code NAME=value} is modelled. Appending
-     * ({@code NAME+=value}) or setting an array item ({@code NAME[0]=value}) then makes the variable unknown.
-     */
-    private void assignRegrouped(List<SyntaxNode> word) {
-        SyntaxNode first = word.get(0);
-        if (word.size() == 1) {
-            assign(first);
-        } else {
-            String name = first.text().replaceFirst("(?s)\\W.*", "");
-            state.set(name, first.text().startsWith(name + "=") ? assignedValue(word) : words().unknown(first));
-        }
-    }
-
-    private static boolean isAssignment(List<SyntaxNode> word) {
-        return word.get(0).is("variable_assignment");
-    }
-
-    private TracedValue assignedValue(List<SyntaxNode> word) {
-        List<SyntaxNode> pieces = Stream.concat(
-                        Stream.ofNullable(word.get(0).find("value")),
-                        word.stream().skip(1))
-                .toList();
-        return pieces.isEmpty() ? TracedValue.of("", placeOf(word.get(0)).fixed()) : words().joined(pieces);
+        return (inCondition && !command.text(0).equals("echo")) ? null : Boolean.TRUE;
     }
 
     private @Nullable Boolean callFunction(SyntaxNode body, List<TracedValue> all) {
@@ -689,7 +574,7 @@ public final class ShellInterpreter {
             if (node.all("argument").isEmpty()
                     || !ACTIVATION.matcher(node.all("argument").get(0).text()).matches()) {
                 runner.gap(placeOf(node), "the script that it sources was not found");
-                forgetAll(new PyUnknown("a script that was not found", placeOf(node)));
+                assignments().forgetAll(new PyUnknown("a script that was not found", placeOf(node)));
             }
             return;
         }
