@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * detected.
  */
 final class ChangeTrackingDiskTree implements DiskOrGitFileTree {
+    private static final String STAMP_OF_MISSING_PATH = "0 0";
+
     private final Map<Path, String> stamps = new ConcurrentHashMap<>();
     private final Map<List<Object>, Object> results = new ConcurrentHashMap<>();
     private final Map<List<String>, SourceText> resolved = new ConcurrentHashMap<>();
@@ -77,14 +79,29 @@ final class ChangeTrackingDiskTree implements DiskOrGitFileTree {
     public boolean existsAsFile(Path path) {
         // Each import is looked for in several folders, and again for every environment and every edit that is tried.
         // Most of those paths lie in a folder that does not exist, which one look settles for them all.
-        return folders.computeIfAbsent(DiskOrGitFileTree.parent(path), this::isPresentFolder)
+        return mayHoldFiles(path.getParent())
                 && existing.computeIfAbsent(
                         path, each -> isFile(each) || (Files.isSymbolicLink(each) && !Files.exists(each)));
     }
 
-    /** Tracks a folder only if it is missing, since the time of one that exists changes with every unrelated file in it. */
-    private boolean isPresentFolder(Path folder) {
-        return folder.toAbsolutePath().toFile().isDirectory() || isFolder(folder);
+    /**
+     * Returns false for a folder that does not exist; null stands for the working directory. Only the topmost missing folder is
+     * tracked, since the time of one that exists changes with every unrelated file in it.
+     */
+    private boolean mayHoldFiles(@Nullable Path folder) {
+        if (folder == null) {
+            return true;
+        }
+        Boolean known = folders.get(folder);
+        if (known == null) {
+            known = mayHoldFiles(folder.getParent());
+            if (known && !folder.toFile().exists()) {
+                stamps.putIfAbsent(folder, STAMP_OF_MISSING_PATH);
+                known = false;
+            }
+            folders.put(folder, known);
+        }
+        return known;
     }
 
     @Override
