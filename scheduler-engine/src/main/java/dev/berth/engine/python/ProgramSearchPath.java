@@ -131,7 +131,8 @@ final class ProgramSearchPath {
     /** Returns a search path that looks in the working directory {@code folder} first, and then in this path's folders. */
     ProgramSearchPath within(String folder) {
         Root inside = path -> text(folder + path);
-        return folder.isEmpty()
+        // The default working directory is this path's own folders, which would only be searched twice.
+        return (folder.isEmpty() || folder.equals(ProgramFiles.WORKING_DIRECTORY + "/"))
                 ? this
                 : new ProgramSearchPath(
                         Stream.concat(Stream.of(inside), roots.stream()).toList());
