@@ -11,6 +11,7 @@ import dev.berth.service.project.ProjectProposal.Work;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -130,9 +131,7 @@ final class NearbyWorkMatcher {
                 .flatMap(script -> code.namedBy(script).stream())
                 .collect(Collectors.toSet());
         Set<String> servedLocally = submissions.stream()
-                .filter(each -> targetFinder.servesOnItsOwnRay(each)
-                        || targetFinder.servesInItsOwnPod(each)
-                        || targetFinder.isMeantForThisMachine(each))
+                .filter(each -> targetFinder.servesOnItsOwnRay(each) || targetFinder.isMeantForThisMachine(each))
                 .map(RayWorkLaunchCommand::script)
                 .collect(Collectors.toSet());
         Predicate<String> isUnplanned = path -> !alreadyPlanned.contains(path)
@@ -157,24 +156,8 @@ final class NearbyWorkMatcher {
             offer(nearness, script, cluster -> {
                 if (script.endsWith(".ipynb")) {
                     recorder.giveFile(cluster, script, recorder.nearReason(cluster), false);
-                } else if (programs.moduleToRun(script).isPresent()) {
-                    recorder.giveCommand(
-                            cluster,
-                            script,
-                            inFolder(
-                                    programs.rootOfPackage(script),
-                                    "python -m "
-                                            + asArgument(
-                                                    programs.moduleToRun(script).orElseThrow())));
-                } else if (programs.expectsToRunInItsFolder(script)) {
-                    recorder.giveCommand(
-                            cluster,
-                            script,
-                            inFolder(
-                                    RelativePathStrings.folderOf(script),
-                                    "python " + asArgument(RelativePathStrings.nameOf(script))));
                 } else {
-                    recorder.giveCommand(cluster, script, "python " + asArgument(script));
+                    recorder.giveCommand(cluster, script, commandFor(script));
                 }
             });
         }
@@ -195,6 +178,18 @@ final class NearbyWorkMatcher {
                             "python " + script,
                             false)));
         }
+    }
+
+    private String commandFor(String script) {
+        Optional<String> module = programs.moduleToRun(script);
+        if (module.isPresent()) {
+            return inFolder(programs.rootOfPackage(script), "python -m " + asArgument(module.get()));
+        }
+        return programs.expectsToRunInItsFolder(script)
+                ? inFolder(
+                        RelativePathStrings.folderOf(script),
+                        "python " + asArgument(RelativePathStrings.nameOf(script)))
+                : "python " + asArgument(script);
     }
 
     private static String inFolder(String folder, String command) {

@@ -30,7 +30,6 @@ public final class RepositoryScanner {
     private static final String RAY_1_OPERATOR =
             "its RayCluster is for the operator of Ray 1 (`cluster.ray.io/v1`), which Berth does not read";
 
-    private static final int MOST_UNSTARTED_FILES = 10;
     private static final Pattern COMPOSE_FILE = Pattern.compile("(?m)^services:");
     private static final Pattern SAMPLE_PATH =
             Pattern.compile("(?i)(^|/)(examples?|samples?|tests?|docs?|demos?|old|archived?|backups?|e2e)/");
@@ -134,7 +133,7 @@ public final class RepositoryScanner {
         pairing.keepJobsApartFromAlternatives();
         if (clusters.stream().anyMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())
                 || clusters.isEmpty()) {
-            nameWorkThatNothingStarts(programs, code, clusters);
+            leftOut.addAll(new UnreadUseFinder(index).workThatNothingStarts(programs, code, clusters, leftOut));
         }
 
         List<String> prices = manifests.priceLists();
@@ -165,31 +164,8 @@ public final class RepositoryScanner {
         if (clusters.stream().allMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())) {
             leftOut.addAll(unread.inlinePrograms());
             clusters.stream()
-                    .limit(MOST_UNSTARTED_FILES)
+                    .limit(UnreadUseFinder.MOST_UNSTARTED_FILES)
                     .forEach(cluster -> leftOut.addAll(unread.usersOf(cluster, isUnnamed)));
-        }
-    }
-
-    /** Names the files with work that is neither planned nor left out yet, so that a cluster "with no work" does not hide them. */
-    private void nameWorkThatNothingStarts(
-            ProgramFinder programs, ReferencedCodeFinder code, List<FoundCluster> clusters) {
-        Set<String> named = leftOut.stream()
-                .flatMap(each -> programs.withImports(each.what()).stream())
-                .collect(Collectors.toSet());
-        programs.filesWithWork().stream()
-                .filter(path -> !code.isReached(path) && !named.contains(path))
-                .filter(path -> clusters.stream().noneMatch(cluster -> cluster.file.equals(path)))
-                .limit(MOST_UNSTARTED_FILES)
-                .forEach(path -> leftOut.add(
-                        new LeftOut(path, "it has work for Ray, but Berth found no program that starts it")));
-        if (clusters.stream().allMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())) {
-            Set<String> withWork = Set.copyOf(programs.filesWithWork());
-            programs.filesThatImportRay().stream()
-                    .filter(path -> !code.isReached(path) && !named.contains(path) && !withWork.contains(path))
-                    .filter(path -> clusters.stream().noneMatch(cluster -> cluster.file.equals(path)))
-                    .limit(MOST_UNSTARTED_FILES)
-                    .forEach(path -> leftOut.add(new LeftOut(
-                            path, "it imports Ray, but Berth found no work in it. A library may start some")));
         }
     }
 

@@ -52,9 +52,7 @@ final class SubmissionTargetFinder {
         if (servesOnItsOwnRay(submission)) {
             return Optional.of("its script stops Ray, so `serve run` starts a Ray of its own");
         }
-        if (servesInItsOwnPod(submission)) {
-            return Optional.of("its `serve run` names no head, so it starts a Ray of its own in that pod");
-        }
+
         if (submission.whereabouts() == RayWorkLaunchCommand.Whereabouts.NOT_IN_THE_REPOSITORY
                 && !isModelled(submission)) {
             int namedAlike = index.endingWith(submission.script()).size();
@@ -162,18 +160,6 @@ final class SubmissionTargetFinder {
                 || command.exported().keySet().stream().anyMatch(name -> name.matches("RAY_\\w*ADDRESS"));
     }
 
-    /** Returns whether a plain pod's command is {@code serve run}, and nothing in its manifest leads to a cluster. */
-    boolean servesInItsOwnPod(RayWorkLaunchCommand submission) {
-        RepositoryCommand command = submission.command();
-        String text = index.textOf(command.file());
-        return command.program().equals("serve")
-                && command.text(1).equals("run")
-                && !clusters.isEmpty()
-                && ShellCommandFinder.isSubmittingManifest(command.file(), text)
-                && leadsToNoCluster(command.file())
-                && !index.textOf(submission.script()).contains("ray.init(");
-    }
-
     /** Returns whether a document shows {@code serve run} with no address, and names no cluster before it. */
     boolean mayServeLocally(RayWorkLaunchCommand submission) {
         RepositoryCommand command = submission.command();
@@ -209,7 +195,7 @@ final class SubmissionTargetFinder {
                 && !programs.reachesRay(submission.script());
     }
 
-    /** Returns whether a RayService deploys all the applications of a Serve config. */
+    /** Returns whether a RayService or an Anyscale service deploys all the applications of a Serve config. */
     boolean isCopyOfService(String serveConfig) {
         Set<String> applications = ReferencedCodeFinder.importPaths(index.textOf(serveConfig));
         return clusters.stream()

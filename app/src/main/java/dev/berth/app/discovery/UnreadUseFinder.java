@@ -4,20 +4,25 @@ import dev.berth.engine.command.ShellCommandFinder;
 import dev.berth.engine.input.FileType;
 import dev.berth.engine.wording.Words;
 import dev.berth.service.project.ProjectProposal.LeftOut;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds uses of Ray in forms that Berth does not read, so that berth.yaml names them instead of passing over them. */
 record UnreadUseFinder(RepositoryIndex index) {
+    static final int MOST_UNSTARTED_FILES = 10;
+
     static final Pattern PLAIN_WORKLOAD_KIND = Pattern.compile("(?m)^kind: *(Deployment|StatefulSet|Pod)\\s*$");
 
     private static final Pattern CLIENT_OF_HEAD = Pattern.compile("name: *\\W?RAY_ADDRESS\\W?\\s+value: *\\W?ray://");
 
-    /** Matches KubeRay's chart in an Ansible task, a Helmfile, a Skaffold file, or a program for Pulumi or the CDK. */
+    /** Matches KubeRay's chart in an Ansible task, a Helmfile, a Skaffold file, a vendor's Terraform resource, or a program for Pulumi or the CDK. */
     private static final Pattern INSTALLS_CHART = Pattern.compile(
-            "(?m)^[^#\\n]{0,200}\\b(chart_ref|chart|remoteChart)\"? *[:=] *[\"']?([\\w{} .-]+/)?ray-cluster[\"',\\s]");
+            "(?m)^[^#\\n]{0,200}\\b(chart_ref|chart|remoteChart)\"? *[:=] *[\"']?([\\w{} .-]+/)?ray-cluster[\"',\\s]|^ *\\w+ *= *\"[\\w-]+/ray-cluster\"");
 
     private static final Pattern CLUSTER_AS_DICT = Pattern.compile("[\"']headGroupSpec[\"'] *: *\\{");
     private static final Pattern MACHINES =
@@ -48,14 +53,18 @@ record UnreadUseFinder(RepositoryIndex index) {
     /** Returns the files that build a cluster in Python or fill a launcher or Anyscale file from a script, among those that {@code isUnread} accepts. */
     List<LeftOut> generatedClusters(Predicate<String> isUnread) {
         return leftOut(
-                path -> isUnread.test(path)
-                        && (path.endsWith(".sh")
-                                ? index.holds(path, MACHINES)
-                                : !FileType.JSON.matches(path)
-                                        && !ShellCommandFinder.isDocument(path)
-                                        && (!path.endsWith(".py") || ProgramFinder.isProgram(path))
-                                        && index.holds(path, CLUSTER_AS_DICT)),
+                path -> isUnread.test(path) && makesCluster(path),
                 "its code makes a Ray cluster's definition, which Berth does not read. Save one that it makes, and add it under `files`");
+    }
+
+    private boolean makesCluster(String path) {
+        if (path.endsWith(".sh")) {
+            return index.holds(path, MACHINES);
+        }
+        boolean mayHoldCode = path.endsWith(".py")
+                ? ProgramFinder.isProgram(path)
+                : !FileType.JSON.matches(path) && !ShellCommandFinder.isDocument(path);
+        return mayHoldCode && index.holds(path, CLUSTER_AS_DICT);
     }
 
     /** Returns the settings and manifests that point at a cluster, among the files that {@code isUnread} accepts. */
@@ -83,6 +92,31 @@ record UnreadUseFinder(RepositoryIndex index) {
                                         CONNECTS_TO_CLUSTER.matcher(block).find()
                                                 && STARTS_WORK.matcher(block).find()),
                 "it holds Python with work for Ray. Save that as a script, and add it under `entrypoints`");
+    }
+
+    /** Returns the files with work that is neither planned nor left out yet, so that a cluster "with no work" does not hide them. */
+    List<LeftOut> workThatNothingStarts(
+            ProgramFinder programs, ReferencedCodeFinder code, List<FoundCluster> clusters, List<LeftOut> leftOut) {
+        List<LeftOut> found = new ArrayList<>();
+        Set<String> named = leftOut.stream()
+                .flatMap(each -> programs.withImports(each.what()).stream())
+                .collect(Collectors.toSet());
+        programs.filesWithWork().stream()
+                .filter(path -> !code.isReached(path) && !named.contains(path))
+                .filter(path -> clusters.stream().noneMatch(cluster -> cluster.file.equals(path)))
+                .limit(MOST_UNSTARTED_FILES)
+                .forEach(path ->
+                        found.add(new LeftOut(path, "it has work for Ray, but Berth found no program that starts it")));
+        if (clusters.stream().allMatch(cluster -> !cluster.namesItsWork() && cluster.work.isEmpty())) {
+            Set<String> withWork = Set.copyOf(programs.filesWithWork());
+            programs.filesThatImportRay().stream()
+                    .filter(path -> !code.isReached(path) && !named.contains(path) && !withWork.contains(path))
+                    .filter(path -> clusters.stream().noneMatch(cluster -> cluster.file.equals(path)))
+                    .limit(MOST_UNSTARTED_FILES)
+                    .forEach(path -> found.add(new LeftOut(
+                            path, "it imports Ray, but Berth found no work in it. A library may start some")));
+        }
+        return found;
     }
 
     private List<LeftOut> leftOut(Predicate<String> isUse, String reason) {

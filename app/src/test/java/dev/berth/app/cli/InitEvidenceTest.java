@@ -310,7 +310,7 @@ class InitEvidenceTest {
                 .write(
                         "pod.yaml",
                         "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n    - command: [serve, run, 'app:app']\n");
-        assertThat(init()).contains("pod.yaml:5: its `serve run` names no head").doesNotContain("app:app");
+        assertThat(init()).contains("pod.yaml:5: it names no cluster").doesNotContain("app:app");
     }
 
     @Test

@@ -220,4 +220,10 @@ class InitOtherToolsTest {
                 .contains("pod.yaml:5: it names no cluster", "fleet.yaml: its Ray cluster is embedded")
                 .doesNotContain("from: pod.yaml");
     }
+
+    @Test
+    void aVendorsCopyOfTheChartIsNamed() {
+        repository.write("main.tf", "resource \"vendor_release\" \"ray\" {\n  product = \"vendor/ray-cluster\"\n}\n");
+        assertThat(init()).contains("main.tf: it installs the chart `ray-cluster`");
+    }
 }

@@ -130,4 +130,16 @@ class OwnStartAndConnectionTest {
         assertThat(needs("ray.init(address='local')\nray.init()\nA.options(num_cpus=2).remote()"))
                 .isEqualTo("entrypoint ?[code]; A 1x{CPU=2}");
     }
+
+    @Test
+    void aProgramThatAnotherStartsHasItsOwnConnection() {
+        assertThat(needs("""
+                import subprocess
+                ray.init(address='local')
+                subprocess.run(['python', '-c', 'import ray\\n@ray.remote\\ndef far(): pass\\nfar.remote()'])
+                A.remote()
+                ray.shutdown()
+                ray.init()
+                """)).isEqualTo("far 1x{CPU=1}");
+    }
 }

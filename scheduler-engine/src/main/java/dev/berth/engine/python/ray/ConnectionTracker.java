@@ -16,6 +16,7 @@ public final class ConnectionTracker {
 
     private final RayRequestLog requests;
     private @Nullable SyntaxNode lastInit;
+    private final boolean starterIsElsewhere;
     private boolean isConnected;
     private boolean wasElsewhere;
 
@@ -24,6 +25,9 @@ public final class ConnectionTracker {
 
     ConnectionTracker(RayRequestLog requests) {
         this.requests = requests;
+        // A program that another one starts has a connection of its own.
+        starterIsElsewhere = requests.isConnectedElsewhere;
+        requests.isConnectedElsewhere = false;
     }
 
     /** Notes a {@code ray.init}, and returns whether it leaves the planned cluster, which the same file connects to at another time. */
@@ -56,11 +60,11 @@ public final class ConnectionTracker {
         requests.isConnectedElsewhere = false;
     }
 
-    /** Reports a program that used another Ray and has no work on the planned one, and records the next program's requests again. */
+    /** Reports a program that used another Ray and has no work on the planned one. */
     void finish() {
         if (lastInit != null && wasElsewhere && requests.all.isEmpty()) {
             requests.gap(lastInit, "it connects to another Ray, and does not use this cluster");
         }
-        requests.isConnectedElsewhere = false;
+        requests.isConnectedElsewhere = starterIsElsewhere;
     }
 }
