@@ -3,8 +3,8 @@ package dev.berth.engine.format.kuberay;
 import static java.util.stream.Collectors.joining;
 
 import dev.berth.engine.cluster.Resources;
-import dev.berth.engine.format.RayStartOptions;
 import dev.berth.engine.format.document.DocumentValue;
+import dev.berth.engine.format.machine.RayStartOptions;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

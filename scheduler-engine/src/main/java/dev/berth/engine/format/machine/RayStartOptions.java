@@ -1,4 +1,4 @@
-package dev.berth.engine.format;
+package dev.berth.engine.format.machine;
 
 import static java.util.Objects.requireNonNull;
 
